@@ -1,0 +1,6 @@
+subdir('window')
+subdir('settings')
+subdir('overview')
+subdir('graph')
+subdir('heat')
+subdir('source')

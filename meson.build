@@ -1,0 +1,54 @@
+project('heatline', 'c',
+  version: '1.0.0',
+  license: 'MIT',
+  meson_version: '>= 1.0.0',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+app_id = 'io.github.heatline.Heatline'
+gnome = import('gnome')
+i18n = import('i18n')
+cc = meson.get_compiler('c')
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DG_LOG_DOMAIN="Heatline"',
+  '-DGETTEXT_PACKAGE="heatline"',
+  '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
+  '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
+  '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
+  '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
+  '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
+  '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
+  cc.get_supported_arguments(
+    '-Wno-unused-parameter',
+    '-Wno-missing-field-initializers',
+    '-Wformat-security',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wvla',
+  ),
+  language: 'c',
+)
+
+adwaita_dep = dependency('libadwaita-1', version: '>= 1.2')
+archive_dep = dependency('libarchive')
+capstone_dep = dependency('capstone')
+elf_dep = dependency('libelf')
+gio_dep = dependency('gio-unix-2.0', version: '>= 2.74')
+glib_dep = dependency('glib-2.0', version: '>= 2.74')
+gtk_dep = dependency('gtk4', version: '>= 4.8')
+json_dep = dependency('json-glib-1.0')
+math_dep = cc.find_library('m', required: false)
+pangocairo_dep = dependency('pangocairo')
+sourceview_dep = dependency('gtksourceview-5')
+zlib_dep = dependency('zlib')
+
+# Compiled GResources, which are linked into the window.
+ui_resources = []
+
+subdir('icons')
+subdir('data')
+subdir('src')
+subdir('po')
+subdir('tests')

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "analysis/hl-projection.h"
+
+typedef enum
+{
+  HL_ORDER_SELF,
+  HL_ORDER_INCLUSIVE,
+  HL_ORDER_CALLED,
+  HL_ORDER_NAME,
+  /* These need a base. Changes go by their size, whichever their sign. */
+  HL_ORDER_BASE_SELF,
+  HL_ORDER_SELF_CHANGE,
+  HL_ORDER_INCLUSIVE_CHANGE,
+} HlFunctionOrder;
+
+/* The indexes (guint32) of the listed functions: largest first or from A to Z, ties by name. Only
+ * the first LIMIT are given, which is faster; G_MAXUINT32 gives all. */
+GArray *
+hl_projection_sort_functions (const HlProjection *self, HlFunctionOrder order, guint32 limit);
+
+/* By name, then file, then object. */
+int hl_function_compare (const HlFunction *a, const HlFunction *b);

@@ -1,0 +1,142 @@
+#pragma once
+
+#include <gio/gio.h>
+
+#include "analysis/hl-spec.h"
+#include "profile/hl-details.h"
+#include "profile/hl-samples.h"
+
+typedef enum
+{
+  HL_FUNCTION_PRESENT = 1 << 0,     /* something of it passed the filter; list only these */
+  HL_FUNCTION_IN_CYCLE = 1 << 1,    /* it shares its component with another function */
+  HL_FUNCTION_LOWER_BOUND = 1 << 2, /* its inclusive cost is at least the one given: "≥" */
+  HL_FUNCTION_ESTIMATED = 1 << 3,   /* it was charged an estimated share of hidden cost: "≈" */
+} HlFunctionFlags;
+
+typedef enum
+{
+  HL_ARC_NESTED = 1 << 0,    /* recursion counts its cost once a level: never show it as a share */
+  HL_ARC_INDIRECT = 1 << 1,  /* it leads through hidden functions */
+  HL_ARC_ESTIMATED = 1 << 2, /* and its numbers are a proportional share */
+} HlArcFlags;
+
+/* All calls from one function to another. */
+typedef struct
+{
+  guint32 caller;
+  guint32 callee;
+  guint64 count;
+  HlCost cost;
+  HlArcFlags flags;
+} HlArc;
+
+/* One distinct stack of shown functions. A parent's index is below its children's. */
+typedef struct
+{
+  guint32 parent; /* HL_NONE for a root */
+  guint32 function;
+  HlCost total;    /* of the samples whose stack starts with this one */
+  guint64 samples; /* their number */
+} HlTreeNode;
+
+/* A profile's costs in one event, after a filter and folding. It never changes, so any thread may
+ * read it. Function indexes are the projection's own: they equal the profile's only while nothing
+ * is merged or compared, and stay the same while the profiles and the folding do. */
+typedef struct _HlProjection HlProjection;
+
+struct _HlProjection
+{
+  HlProfile *profile;
+  HlSpec spec;
+  const HlEvent *event;
+  HlCost total;       /* 100 % */
+  gboolean is_capped; /* some sum passed 2^64 and stopped at HL_COST_MAX */
+
+  const HlFunction *functions;
+  guint32 n_functions;
+  HlCost *self;
+  HlCost *inclusive; /* never above the total */
+  guint64 *called;
+  guint8 *flags;      /* HlFunctionFlags */
+  guint32 *component; /* strongly connected; a callee's number is never above its caller's */
+  guint32 hottest;    /* by self cost, a named function if possible; HL_NONE if none is present */
+
+  /* Function f makes arcs[first_callee[f]] up to arcs[first_callee[f + 1]], and is called by the
+   * arcs whose indexes are caller_arcs[first_caller[f]] up to caller_arcs[first_caller[f + 1]]. */
+  HlArc *arcs;
+  guint32 n_arcs;
+  guint32 *first_callee;
+  guint32 *first_caller;
+  guint32 *caller_arcs;
+
+  /* The exact call tree of a profile of samples; otherwise empty. */
+  HlTreeNode *tree;
+  guint32 n_tree_nodes;
+
+  /* When comparing: the older run, with the same `functions`, so that an index means the same
+   * function in both. A new function is present only here, a vanished one only there. */
+  HlProjection *base;
+  double base_scale; /* what to multiply the base's costs by: 1 unless totals are normalised */
+
+  guint8 *kept_parts;  /* a flag for each of the profile's parts */
+  guint8 *kept_tracks; /* and for each of its tracks */
+
+  /*< private >*/
+  struct _HlFunctionMap *map;
+};
+
+/* BASE, the profile to compare with, may be NULL; it is an error if it lacks the event. */
+HlProjection *hl_projection_new (HlProfile *profile,
+                                 HlProfile *base,
+                                 const HlSpec *spec,
+                                 GCancellable *cancellable,
+                                 GError **error);
+/* The same profiles and folding, so the same function indexes, with another event or filter (NULL
+ * keeps the filter). A base that lacks the event is left out. NULL only if cancelled. */
+HlProjection *hl_projection_derive (const HlProjection *self,
+                                    guint32 event,
+                                    const HlFilter *filter,
+                                    GCancellable *cancellable);
+HlProjection *hl_projection_ref (HlProjection *self);
+void hl_projection_unref (HlProjection *self);
+
+/* Whether FUNCTION is present here or in the base. */
+gboolean hl_projection_lists (const HlProjection *self, guint32 function);
+/* NULL if there is none. */
+const HlArc *hl_projection_find_arc (const HlProjection *self, guint32 caller, guint32 callee);
+/* The hottest listed function with this name, or HL_NONE. FILE and OBJECT may be NULL for any, and
+ * match a whole path or its last components. */
+guint32 hl_projection_find_function (const HlProjection *self,
+                                     const char *name,
+                                     const char *file,
+                                     const char *object);
+/* A cost of the base on this projection's scale, and how much COST is above that. */
+HlCost hl_projection_scale_base (const HlProjection *self, HlCost base_cost);
+double hl_projection_get_change (const HlProjection *self, HlCost cost, HlCost base_cost);
+
+/* The line, instruction, call and branch records of FUNCTION, or of all for HL_NONE, that pass the
+ * filter, with the projection's function indexes. Records stay where they were measured, so hidden
+ * functions keep theirs. For samples it takes a pass over all runs. */
+void hl_projection_foreach_detail (const HlProjection *self,
+                                   guint32 function,
+                                   HlDetailKind kinds,
+                                   HlDetailFunc func,
+                                   gpointer data,
+                                   GCancellable *cancellable);
+
+/* For sums: the self costs of one part, whether it is kept or not, after folding. A function may
+ * come several times. Over the kept parts they add up to `self`. */
+typedef void (*HlSelfFunc) (guint32 function, HlCost cost, gpointer data);
+void hl_projection_foreach_part_self (const HlProjection *self,
+                                      guint32 part,
+                                      HlSelfFunc func,
+                                      gpointer data);
+
+/* For samples: by frame of the profile, the function that is charged for a run with that stack. */
+const guint32 *hl_projection_get_stack_owners (const HlProjection *self);
+/* The projection's index for a function of its profile, and whether such an index is hidden. */
+guint32 hl_projection_map_function (const HlProjection *self, guint32 profile_function);
+gboolean hl_projection_hides (const HlProjection *self, guint32 function);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlProjection, hl_projection_unref)

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "profile/hl-profile.h"
+
+/* Which costs count. */
+typedef struct
+{
+  GArray *threads; /* guint32; NULL keeps all */
+  GArray *parts;   /* likewise */
+  guint64 from;    /* nanoseconds; from <= time < to */
+  guint64 to;      /* G_MAXUINT64 for no end */
+  gboolean skip_idle;
+} HlFilter;
+
+#define HL_FILTER_INIT                                                                             \
+  {                                                                                                \
+    NULL, NULL, 0, G_MAXUINT64, FALSE                                                              \
+  }
+
+/* Which functions are shown as one, or not at all. Hidden cost is charged to the callers. */
+typedef struct
+{
+  gboolean merge_contexts; /* f'2 and f'caller become f */
+  gboolean hide_system;    /* the system's libraries */
+  char **hidden_functions; /* by name; may be NULL */
+  char **hidden_objects;   /* by path or base name; may be NULL */
+} HlFolding;
+
+/* How to look at a profile. */
+typedef struct
+{
+  guint32 event; /* never a ratio */
+  HlFilter filter;
+  HlFolding folding;
+  gboolean normalize; /* scale a base profile to the same total */
+} HlSpec;
+
+#define HL_SPEC_INIT                                                                               \
+  {                                                                                                \
+    0, HL_FILTER_INIT, { 0 }, FALSE                                                                \
+  }
+
+/* A copy is deep, and overwrites COPY without clearing it. */
+void hl_filter_copy (HlFilter *copy, const HlFilter *filter);
+void hl_filter_clear (HlFilter *self);
+gboolean hl_filter_equal (const HlFilter *a, const HlFilter *b);
+gboolean hl_filter_has_time_range (const HlFilter *self);
+/* THREAD may be HL_NONE. */
+gboolean hl_filter_keeps_thread (const HlFilter *self, const HlProfile *profile, guint32 thread);
+/* Fills COPY with what FILTER of profile FROM means in profile TO: threads go by name. */
+void hl_filter_translate (HlFilter *copy,
+                          const HlFilter *filter,
+                          const HlProfile *from,
+                          const HlProfile *to);
+
+void hl_folding_copy (HlFolding *copy, const HlFolding *folding);
+void hl_folding_clear (HlFolding *self);
+gboolean hl_folding_equal (const HlFolding *a, const HlFolding *b);
+gboolean hl_folding_hides_any (const HlFolding *self);
+
+void hl_spec_copy (HlSpec *copy, const HlSpec *spec);
+void hl_spec_clear (HlSpec *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (HlFilter, hl_filter_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (HlFolding, hl_folding_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (HlSpec, hl_spec_clear)

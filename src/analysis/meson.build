@@ -1,0 +1,24 @@
+analysis_sources = files(
+  'hl-call-tree.c',
+  'hl-components.c',
+  'hl-function-map.c',
+  'hl-function-match.c',
+  'hl-function-order.c',
+  'hl-hiding.c',
+  'hl-names.c',
+  'hl-part-costs.c',
+  'hl-projection.c',
+  'hl-projection-details.c',
+  'hl-spec.c',
+)
+
+subdir('findings')
+subdir('graph')
+subdir('heat')
+subdir('source')
+
+analysis_needs = [profile_dep, gio_dep, capstone_dep, elf_dep]
+analysis_dep = declare_dependency(
+  link_with: static_library('hl-analysis', analysis_sources, dependencies: analysis_needs),
+  dependencies: analysis_needs,
+)

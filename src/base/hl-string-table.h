@@ -1,0 +1,21 @@
+#pragma once
+
+#include "base/hl-types.h"
+
+/* Gives each distinct run of bytes an index, counted from 0. */
+typedef struct _HlStringTable HlStringTable;
+
+HlStringTable *hl_string_table_new (void);
+void hl_string_table_free (HlStringTable *self);
+
+guint32 hl_string_table_intern (HlStringTable *self, const char *bytes, gsize length);
+/* HL_NONE if the bytes were never interned. */
+guint32 hl_string_table_find (const HlStringTable *self, const char *bytes, gsize length);
+guint32 hl_string_table_get_size (const HlStringTable *self);
+/* The bytes, followed by a NUL. They stay in place until the table is freed. LENGTH may be NULL. */
+const char *hl_string_table_get (const HlStringTable *self, guint32 index, gsize *length);
+
+/* Makes every string valid UTF-8 and drops the lookup table: only _get () works afterwards. */
+void hl_string_table_freeze (HlStringTable *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlStringTable, hl_string_table_free)

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <glib.h>
+
+/* Appends UTF-8 TEXT with its control characters spelled out ("\t", "\x1b"), so that it cannot
+ * break a line or command a terminal. */
+void hl_text_append_printable (GString *out, const char *text);
+/* The same for a TSV field, which a spreadsheet must not take for a formula or a quotation. */
+void hl_text_append_tsv (GString *out, const char *text);
+/* The terminal columns that TEXT takes. */
+gsize hl_text_get_width (const char *text);

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <glib.h>
+
+/* The index of nothing: no function, thread, string or stack. */
+#define HL_NONE G_MAXUINT32
+#define HL_NO_ADDRESS G_MAXUINT64
+
+typedef guint64 HlCost;
+
+/* Sums and products stop at this value instead of wrapping. */
+#define HL_COST_MAX G_MAXUINT64
+
+static inline HlCost
+hl_cost_add (HlCost a, HlCost b)
+{
+  HlCost sum = a + b;
+
+  return sum < a ? HL_COST_MAX : sum;
+}
+
+static inline HlCost
+hl_cost_multiply (HlCost a, HlCost b)
+{
+  HlCost product;
+
+  return g_uint64_checked_mul (&product, a, b) ? product : HL_COST_MAX;
+}
+
+/* PART as a fraction of WHOLE; 0 when there is no whole. */
+static inline double
+hl_share (HlCost part, HlCost whole)
+{
+  return whole == 0 ? 0.0 : (double)part / (double)whole;
+}
+
+/* Negative, zero or positive, for sorting numbers of any width. */
+#define HL_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

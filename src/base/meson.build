@@ -1,0 +1,14 @@
+base_sources = files(
+  'hl-error.c',
+  'hl-index-table.c',
+  'hl-locale.c',
+  'hl-output.c',
+  'hl-string-table.c',
+  'hl-text.c',
+)
+
+base_needs = [glib_dep, math_dep, declare_dependency(include_directories: src_include)]
+base_dep = declare_dependency(
+  link_with: static_library('hl-base', base_sources, dependencies: base_needs),
+  dependencies: base_needs,
+)

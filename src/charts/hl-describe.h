@@ -1,0 +1,24 @@
+#pragma once
+
+#include "analysis/hl-projection.h"
+
+/* Translated words for what a projection shows. */
+
+/* "Instructions (Ir)" */
+char *hl_describe_event (const HlEvent *event);
+/* "100 % = 537,962 instructions" */
+char *hl_describe_total (const HlProjection *projection);
+/* "threads.out-02, dump 3, thread 2", as far as that tells it from the other parts. */
+char *hl_describe_part (const HlProfile *profile, guint32 part);
+
+/* Each of these is NULL if the filter does not restrict that. */
+char *hl_describe_threads (const HlProfile *profile, const HlFilter *filter);
+char *hl_describe_parts (const HlProfile *profile, const HlFilter *filter);
+char *hl_describe_time_range (const HlProfile *profile, const HlFilter *filter);
+char *hl_describe_idle (const HlProfile *profile, const HlFilter *filter);
+char *hl_describe_folding (const HlFolding *folding);
+
+/* The file, event, filters and total on one line. */
+char *hl_describe_projection (const HlProjection *projection);
+/* Lines of plain text for a tooltip: the full name, the file and object, and exact figures. */
+char *hl_describe_function (const HlProjection *projection, guint32 function);

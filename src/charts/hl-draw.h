@@ -1,0 +1,46 @@
+#pragma once
+
+#include <pango/pangocairo.h>
+
+#include "charts/hl-palette.h"
+
+/* The font of charts that no window styles. */
+#define HL_DEFAULT_FONT "Cantarell, Sans 10"
+
+/* A single-line layout for the calling thread. FONT may be NULL; its points are 96 dpi pixels. Text
+ * measures the same at any zoom and on any surface. */
+PangoLayout *hl_draw_new_layout (const PangoFontDescription *font);
+double hl_draw_measure_text (PangoLayout *layout, const char *text);
+double hl_draw_get_line_height (PangoLayout *layout);
+/* Draws plain TEXT, aligned and ellipsized within WIDTH from X, with its top at Y. */
+void hl_draw_text (cairo_t *cr,
+                   PangoLayout *layout,
+                   const char *text,
+                   double x,
+                   double y,
+                   double width,
+                   PangoAlignment alignment);
+
+void hl_draw_set_color (cairo_t *cr, HlColor color);
+/* Adds a path. */
+void hl_draw_rounded_rectangle (
+    cairo_t *cr, double x, double y, double width, double height, double radius);
+
+/* The key to a ramp: "title  low ▁▃▅▇ high". */
+typedef struct
+{
+  char *title;
+  char *low;
+  char *high;
+  gboolean is_change; /* the diverging ramp */
+} HlLegend;
+
+void hl_legend_clear (HlLegend *self);
+/* It is one line high. */
+double hl_legend_measure (const HlLegend *self, PangoLayout *layout);
+void hl_legend_paint (const HlLegend *self,
+                      cairo_t *cr,
+                      PangoLayout *layout,
+                      const HlPalette *palette,
+                      double x,
+                      double y);

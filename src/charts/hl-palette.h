@@ -1,0 +1,34 @@
+#pragma once
+
+#include <glib.h>
+
+typedef struct
+{
+  double red, green, blue, alpha;
+} HlColor;
+
+typedef struct
+{
+  gboolean is_dark;
+  gboolean is_high_contrast;
+  HlColor background;
+  HlColor surface; /* headers and boxes that carry no cost */
+  HlColor text;
+  HlColor dim_text;
+  HlColor rule;   /* grid lines and outlines */
+  HlColor line;   /* edges and arcs */
+  HlColor accent; /* the selection; never a cost */
+  HlColor match;  /* search results */
+} HlPalette;
+
+const HlPalette *hl_palette_get (gboolean dark, gboolean high_contrast);
+
+/* The one colour-blind-safe ramp for cost, from 0 (near the background) to 1. */
+HlColor hl_palette_heat (const HlPalette *self, double level);
+/* The diverging ramp for change: -1 (blue, cheaper), 0 (neutral), 1 (orange, dearer). */
+HlColor hl_palette_change (const HlPalette *self, double level);
+
+/* Black or white, whichever reads better on an opaque FILL. */
+HlColor hl_color_get_text (HlColor fill);
+HlColor hl_color_mix (HlColor from, HlColor to, double amount);
+HlColor hl_color_with_alpha (HlColor color, double alpha);

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "charts/hl-chart.h"
+#include "cli/hl-report.h"
+#include "model/hl-document.h"
+
+/* One run of heatline-cli, with its files read and the common options checked. */
+typedef struct
+{
+  HlDocument *document;
+  HlDocument *base; /* from --base, or NULL */
+  HlProfile *profile;
+  HlSpec spec; /* idle threads are kept; a command that skips them sets that before projecting */
+  HlReportFormat format;
+  gboolean has_limit;
+  guint32 limit;
+  gboolean include_idle;
+  gboolean absolute;   /* --absolute: charts show costs instead of shares */
+  gboolean full_names; /* --full-names */
+  char *output;        /* -o */
+  char *function;      /* --function, --file and --object; each may be NULL */
+  char *file;
+  char *object;
+  int exit_status; /* for a command that succeeds */
+} HlCli;
+
+typedef enum
+{
+  HL_CLI_TAKES_FUNCTION = 1 << 0,
+  HL_CLI_TAKES_BASE = 1 << 1,
+  HL_CLI_NEEDS_OUTPUT = 1 << 2,
+} HlCliFlags;
+
+/* An HL_ERROR_USAGE from any of these functions is exit status 2, and any other error 1. */
+typedef struct
+{
+  const char *name;
+  const char *summary; /* marked with N_ () */
+  HlCliFlags flags;
+  const GOptionEntry *options;                    /* its own; may be NULL */
+  gboolean (*check) (HlCli *cli, GError **error); /* of the options, before reading; may be NULL */
+  gboolean (*run) (HlCli *cli, GError **error);
+} HlCliCommand;
+
+/* One kind of chart for `export`. */
+typedef struct
+{
+  const char *name;
+  const char *summary;
+  const GOptionEntry *options;
+  gboolean (*check) (HlCli *cli, GError **error);
+  /* PROJECTION leaves out idle threads unless they were asked for. */
+  HlChart *(*create) (HlCli *cli, HlProjection *projection, GError **error);
+} HlCliExport;
+
+HlProjection *hl_cli_project (HlCli *cli, GError **error);
+/* The function that the options name, or else the hottest; HL_NONE with an error. */
+guint32 hl_cli_find_function (HlCli *cli, const HlProjection *projection, GError **error);
+/* How many of N_ROWS to print. */
+guint32 hl_cli_count_rows (HlCli *cli, guint32 n_rows);
+/* After the rows: tells people how many were left out, if any. */
+void hl_cli_mention_rest (HlCli *cli, HlReport *report, guint32 n_rows);
+void hl_cli_warn (const char *format, ...) G_GNUC_PRINTF (1, 2);

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <glib.h>
+#include <stdio.h>
+
+/* Streams JSON, with numbers of all 64 bits. KEY is NULL inside an array and at the top. */
+typedef struct
+{
+  FILE *stream;
+  guint depth;
+  gboolean needs_comma;
+} HlJson;
+
+void hl_json_begin_object (HlJson *self, const char *key);
+void hl_json_end_object (HlJson *self);
+void hl_json_begin_array (HlJson *self, const char *key);
+void hl_json_end_array (HlJson *self);
+
+/* NULL is null. */
+void hl_json_text (HlJson *self, const char *key, const char *text);
+void hl_json_number (HlJson *self, const char *key, guint64 number);
+/* What is not finite is null. */
+void hl_json_double (HlJson *self, const char *key, double number);
+void hl_json_boolean (HlJson *self, const char *key, gboolean value);

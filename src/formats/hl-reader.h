@@ -1,0 +1,47 @@
+#pragma once
+
+#include "formats/hl-input.h"
+
+/* What a profile is read with, besides its own files. Any list may be NULL. */
+typedef struct
+{
+  char **symbols;
+  char **classpath; /* an entry may be a list with ':' */
+  char **formulas;  /* the user's derived events; see HlFormula */
+} HlReadOptions;
+
+#define HL_TYPE_READER (hl_reader_get_type ())
+G_DECLARE_DERIVABLE_TYPE (HlReader, hl_reader, HL, READER, GObject)
+
+/* A family of formats. One instance reads all the files of one profile into one builder. */
+struct _HlReaderClass
+{
+  GObjectClass parent_class;
+
+  const char *format; /* for scripts; a reader may set another on its builder */
+  const char *title;  /* marked with N_ () */
+
+  /* Whether HEAD, the start of a file with any byte order mark removed, is of this family. It is
+   * followed by a NUL. */
+  gboolean (*recognize) (const char *head, gsize length);
+  /* Reads one file. The caller finishes and frees INPUT. */
+  gboolean (*read) (HlReader *self, HlInput *input, GError **error);
+
+  /* The rest are optional. */
+
+  /* Runs after the last file. */
+  gboolean (*finish) (HlReader *self, GError **error);
+  /* What PATH would add to such a profile. HEAD is NULL for a directory. */
+  HlSideFiles (*recognize_side_file) (const char *path, const char *head, gsize length);
+  /* Adds the existing files that were recorded together with PATH, which may be an empty file. */
+  void (*find_siblings) (const char *path, GPtrArray *paths);
+};
+
+HlReader *hl_reader_new (GType type,
+                         HlBuilder *builder,
+                         const HlReadOptions *options,
+                         GCancellable *cancellable);
+
+HlBuilder *hl_reader_get_builder (HlReader *self);
+const HlReadOptions *hl_reader_get_options (HlReader *self);
+GCancellable *hl_reader_get_cancellable (HlReader *self);

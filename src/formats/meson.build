@@ -1,0 +1,20 @@
+formats_sources = files(
+  'hl-formats.c',
+  'hl-input.c',
+  'hl-read-ahead.c',
+  'hl-reader.c',
+)
+
+subdir('callgrind')
+subdir('kuroko')
+subdir('jikes')
+subdir('perf')
+subdir('folded')
+subdir('symbian')
+subdir('writers')
+
+formats_needs = [profile_dep, gio_dep, zlib_dep, archive_dep]
+formats_dep = declare_dependency(
+  link_with: static_library('hl-formats', formats_sources, dependencies: formats_needs),
+  dependencies: formats_needs,
+)

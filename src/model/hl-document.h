@@ -1,0 +1,26 @@
+#pragma once
+
+#include "formats/hl-formats.h"
+
+/* The files to read for one profile. Any list may be NULL. */
+typedef struct
+{
+  char **paths;
+  HlReadOptions options;
+  char **source_dirs;
+} HlRecipe;
+
+HlRecipe *hl_recipe_copy (const HlRecipe *self);
+void hl_recipe_free (HlRecipe *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlRecipe, hl_recipe_free)
+
+/* A profile, and the recipe by which it can be read again. It never changes. */
+#define HL_TYPE_DOCUMENT (hl_document_get_type ())
+G_DECLARE_FINAL_TYPE (HlDocument, hl_document, HL, DOCUMENT, GObject)
+
+/* References PROFILE and copies RECIPE. */
+HlDocument *hl_document_new (HlProfile *profile, const HlRecipe *recipe);
+
+HlProfile *hl_document_get_profile (HlDocument *self);
+const HlRecipe *hl_document_get_recipe (HlDocument *self);

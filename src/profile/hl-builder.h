@@ -1,0 +1,130 @@
+#pragma once
+
+#include "profile/hl-details.h"
+#include "profile/hl-formula.h"
+#include "profile/hl-samples.h"
+
+/* Collects what readers find, summing as it goes, and makes the profile. A profile holds either
+ * sums (costs, calls, branches) or samples. Text may be any bytes, and is copied. */
+typedef struct _HlBuilder HlBuilder;
+
+typedef struct
+{
+  guint64 address; /* HL_NO_ADDRESS if unknown */
+  guint32 file;    /* a string, or HL_NONE */
+  guint32 line;    /* 0 if unknown */
+} HlPosition;
+
+typedef struct
+{
+  HlDetailKind kind; /* a jump, a conditional or an arm */
+  HlDirection direction;
+  guint32 arm;
+  guint32 target_function;
+  HlPosition target;
+  guint64 taken;
+  guint64 executed; /* of a conditional */
+} HlBranchCounts;
+
+HlBuilder *hl_builder_new (void);
+void hl_builder_free (HlBuilder *self);
+/* Only hl_builder_free () may follow. */
+HlProfile *hl_builder_finish (HlBuilder *self);
+
+/* The profile as a whole */
+
+/* FORMAT and TITLE are static. */
+void hl_builder_set_format (HlBuilder *self, const char *format, const char *title);
+void hl_builder_set_name (HlBuilder *self, const char *name);
+void hl_builder_add_path (HlBuilder *self, const char *path);
+void hl_builder_add_features (HlBuilder *self, HlFeatures features);
+void hl_builder_set_side_files (HlBuilder *self, HlSideFiles takes, HlSideFiles wants);
+/* See hl_profile_get_advice (). TEXT is translated and static. */
+void hl_builder_set_advice (HlBuilder *self, HlFeatures feature, const char *text);
+void hl_builder_warn (HlBuilder *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Strings. The index is good for a function's name, file or object. */
+
+guint32 hl_builder_intern (HlBuilder *self, const char *bytes, gssize length);
+const char *hl_builder_get_string (HlBuilder *self, guint32 string);
+/* A valid UTF-8 copy that lives as long as the profile, for the fields of parts and threads. */
+const char *hl_builder_keep (HlBuilder *self, const char *bytes, gssize length);
+
+/* Events */
+
+/* The recorded event NAME, added if it is new; HL_NONE if there are HL_MAX_EVENTS already. */
+guint32 hl_builder_add_event (HlBuilder *self, const char *name);
+/* For changing its long name or unit. Good until the next event is added. */
+HlEvent *hl_builder_get_event (HlBuilder *self, guint32 event);
+/* Takes FORMULA. An OPTIONAL one is left out unless the profile has something that it names. */
+void hl_builder_add_formula (HlBuilder *self, HlFormula *formula, gboolean optional);
+
+/* Functions. One is in the profile once it has a cost (even 0), a call or a branch, is called, or
+ * is in a frame. */
+
+/* VARIANT keeps apart functions that agree in all else; it is normally 0. */
+guint32 hl_builder_add_function (
+    HlBuilder *self, guint32 name, guint32 file, guint32 object, guint32 variant);
+guint32 hl_builder_get_n_functions (HlBuilder *self);
+void hl_builder_get_function (
+    HlBuilder *self, guint32 function, guint32 *name, guint32 *file, guint32 *object);
+/* SUFFIX is appended to the name, to tell namesakes apart. */
+void hl_builder_set_function_suffix (HlBuilder *self, guint32 function, const char *suffix);
+void hl_builder_set_function_signature (HlBuilder *self, guint32 function, const char *signature);
+void hl_builder_set_function_compiler (HlBuilder *self, guint32 function, const char *compiler);
+void hl_builder_set_function_other (HlBuilder *self, guint32 function);
+/* Everything said of FUNCTION, before or after, holds of TARGET, which is not itself redirected. */
+void hl_builder_redirect_function (HlBuilder *self, guint32 function, guint32 target);
+
+/* Threads and parts. Pointers are good until the next one is added. */
+
+/* Always a new thread. It can be renamed until the builder finishes. */
+guint32 hl_builder_add_thread (HlBuilder *self, const char *name);
+HlThread *hl_builder_get_thread (HlBuilder *self, guint32 thread);
+
+/* Ends the current part and starts one, read from the file with the base name SOURCE. */
+guint32 hl_builder_begin_part (HlBuilder *self, const char *source);
+/* For setting the fields above its sums. The first command becomes the profile's. */
+HlPart *hl_builder_get_part (HlBuilder *self, guint32 part);
+
+/* Sums, which go to the current part */
+
+/* The recorded event of each entry in `costs` below. Set it once for a part, before any sum. */
+void hl_builder_set_columns (HlBuilder *self, const guint32 *events, guint32 n_columns);
+/* FALSE, with nothing added, if an event's total would pass 2^64. */
+gboolean hl_builder_add_cost (HlBuilder *self,
+                              guint32 function,
+                              const HlPosition *position,
+                              const HlCost *costs);
+void hl_builder_add_call (HlBuilder *self,
+                          guint32 caller,
+                          const HlPosition *position,
+                          guint32 callee,
+                          guint64 count,
+                          const HlCost *costs);
+void hl_builder_add_branch (HlBuilder *self,
+                            guint32 function,
+                            const HlPosition *position,
+                            const HlBranchCounts *branch);
+/* Says that the records which follow are a fresh listing of their function. Repeated listings are
+ * summed at once, which keeps a file with a listing for each call small in memory. */
+void hl_builder_begin_block (HlBuilder *self);
+
+/* Samples */
+
+/* The recorded event to which each sample adds 1. */
+void hl_builder_set_count_event (HlBuilder *self, guint32 event);
+/* The frame with these properties, added if it is new. CALLER and FILE may be HL_NONE. */
+guint32 hl_builder_add_frame (HlBuilder *self,
+                              guint32 caller,
+                              guint32 function,
+                              guint32 file,
+                              guint32 line,
+                              gboolean is_inlined);
+/* Always a new track; see HlTrack. The profile has time if a period or a run's time is above 0. */
+guint32
+hl_builder_add_track (HlBuilder *self, guint32 part, guint32 thread, guint32 event, guint64 period);
+/* FALSE, with nothing added, if an event's total or the time would pass 2^64. */
+gboolean hl_builder_add_run (HlBuilder *self, guint32 track, const HlRun *run);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlBuilder, hl_builder_free)

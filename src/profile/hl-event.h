@@ -1,0 +1,36 @@
+#pragma once
+
+#include "base/hl-types.h"
+
+#define HL_MAX_EVENTS 256
+
+typedef enum
+{
+  HL_EVENT_RECORDED,
+  HL_EVENT_DERIVED, /* a weighted sum of recorded events */
+  HL_EVENT_RATIO,   /* one event divided by another: computed for display, never summed */
+} HlEventKind;
+
+typedef enum
+{
+  HL_UNIT_COUNT,
+  HL_UNIT_TIME,
+  HL_UNIT_BYTES,
+} HlUnit;
+
+typedef struct
+{
+  char *name;
+  char *long_name; /* translated where Heatline knows the event; NULL if there is none */
+  char *formula;   /* NULL for a recorded event */
+  HlEventKind kind;
+  HlUnit unit;
+  guint64 unit_scale; /* nanoseconds or bytes in a cost of 1 */
+  guint64 *weights;   /* of each recorded event in this one; NULL for a ratio */
+  guint32 numerator;  /* the events of a ratio */
+  guint32 denominator;
+} HlEvent;
+
+/* Names the event, and takes its long name and unit from what is known about that name. */
+void hl_event_init (HlEvent *self, const char *name, HlEventKind kind);
+void hl_event_clear (HlEvent *self);

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "profile/hl-event.h"
+
+typedef struct
+{
+  guint64 factor;
+  char *name;
+} HlFormulaTerm;
+
+/* The definition of a derived event: "NAME = A + 10 B + 2 * C", or the ratio "NAME = A / B".
+ * Either may end in ": long name". */
+typedef struct
+{
+  char *name;
+  char *long_name; /* may be NULL */
+  char *text;      /* between the = and the long name */
+  GArray *terms;   /* HlFormulaTerm; for a ratio, its numerator and denominator */
+  gboolean is_ratio;
+} HlFormula;
+
+HlFormula *hl_formula_parse (const char *definition, GError **error);
+void hl_formula_free (HlFormula *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlFormula, hl_formula_free)

@@ -1,0 +1,172 @@
+#pragma once
+
+#include "base/hl-string-table.h"
+#include "profile/hl-event.h"
+
+/* What a profile has. Views ask for these and never for the format. */
+typedef enum
+{
+  HL_HAS_CALLS = 1 << 0,
+  HL_HAS_THREADS = 1 << 1,
+  HL_HAS_TIME = 1 << 2, /* samples carry a time */
+  HL_HAS_LINES = 1 << 3,
+  HL_HAS_ADDRESSES = 1 << 4,
+  HL_HAS_BRANCHES = 1 << 5,
+  HL_HAS_SAMPLES = 1 << 6, /* costs are tracks of samples with stacks, and parts hold no sums */
+
+  /* The builder finds those above by itself; a reader declares those below. */
+  HL_HAS_FULL_STACKS = 1 << 7,       /* stacks reach down to the root */
+  HL_HAS_SAMPLED_CALLS = 1 << 8,     /* a call's count is of samples, not of calls */
+  HL_HAS_FLAT_ADDRESSES = 1 << 9,    /* one address space; otherwise each object has its own */
+  HL_HAS_BYTECODE = 1 << 10,         /* an address is an index into its function's bytecode */
+  HL_HAS_THUMB_ADDRESSES = 1 << 11,  /* an odd address is ARM Thumb code */
+  HL_HAS_UNTAKEN_BRANCHES = 1 << 12, /* branches that were never taken or run are recorded too */
+  HL_HAS_REUSED_THREADS = 1 << 13,   /* one thread may stand for several that ran in turn */
+  HL_HAS_SHALLOW_CALLS = 1 << 14,    /* a call's cost is only the callee's own, not what it calls */
+} HlFeatures;
+
+/* Files that add names or lines to a profile. */
+typedef enum
+{
+  HL_SIDE_NONE = 0,
+  HL_SIDE_SYMBOLS = 1 << 0,
+  HL_SIDE_CLASSES = 1 << 1,
+} HlSideFiles;
+
+typedef struct
+{
+  const char *name;      /* as shown: the base name, then whatever tells namesakes apart */
+  const char *file;      /* NULL if unknown. Within one profile, equal paths are equal pointers */
+  const char *object;    /* likewise */
+  const char *signature; /* the producer's own spelling, for writing it back; may be NULL */
+  const char *compiler;  /* the tier of a just-in-time compiler; may be NULL */
+  guint32 base_length;   /* bytes of the base name */
+  gboolean is_other;     /* stands for code that could not be named */
+} HlFunction;
+
+typedef struct
+{
+  const char *name;
+  const char *process; /* NULL: that of its part */
+  gboolean is_idle;
+} HlThread;
+
+/* One dump, run or stream. */
+typedef struct
+{
+  const char *source;  /* the base name of its file */
+  const char *command; /* may be NULL */
+  const char *creator; /* may be NULL */
+  guint64 pid;         /* 0 if unknown */
+  guint64 dump;        /* the producer's number for it; 0 if unknown */
+  guint32 thread;      /* HL_NONE if there are no threads, or they belong to the samples */
+  gboolean has_span;   /* it covers span_start to span_end, in basic blocks */
+  guint64 span_start;
+  guint64 span_end;
+  GPtrArray *descriptions; /* of "Type: text" */
+
+  /* Sums, with n_columns costs to a row. A function or a pair may have several rows. */
+  guint32 n_columns;
+  guint32 *column_events;
+  HlCost *totals;
+  guint32 n_selves;
+  guint32 *self_functions;
+  HlCost *self_costs;
+  guint32 n_calls;
+  struct _HlPartCall *calls;
+  HlCost *call_costs;
+} HlPart;
+
+typedef struct _HlPartCall
+{
+  guint32 caller;
+  guint32 callee;
+  guint64 count;
+} HlPartCall;
+
+/* A stack is known by its innermost frame. A caller's index is below its callees'. */
+typedef struct
+{
+  guint32 caller; /* a frame, or HL_NONE */
+  guint32 function;
+  guint32 file; /* a string, or HL_NONE for the function's file */
+  guint32 line;
+  guint32 owner; /* the frame that is charged self cost: the first one that is not inlined */
+  gboolean is_inlined;
+  guint64 anchor; /* addresses of samples are packed relative to this one */
+} HlFrame;
+
+/* The samples of one thread and event in one part. Read them with profile/hl-samples.h. */
+typedef struct
+{
+  guint32 part;
+  guint32 thread; /* HL_NONE if there are no threads */
+  guint32 event;  /* what a sample's weight is of; HL_NONE if samples are only counted */
+  guint64 period; /* nanoseconds between the samples of a run */
+  struct _HlSampleBlocks *blocks;
+} HlTrack;
+
+/* Everything that was read. It never changes, so any thread may read it, and all its text is valid
+ * UTF-8. Views read it through an HlProjection. */
+typedef struct
+{
+  const char *format;  /* for scripts, such as "callgrind" */
+  const char *title;   /* the format's translated name */
+  const char *name;    /* what to call the profile: the base name of its first file */
+  const char *command; /* may be NULL */
+  char **paths;        /* every file that was read, side files too */
+  char **warnings;
+  HlFeatures features;
+  HlSideFiles takes; /* the side files that its format can use */
+  HlSideFiles wants; /* those of them that were not given */
+
+  HlEvent *events; /* recorded events first */
+  guint32 n_events;
+  guint32 n_recorded;
+  HlCost *totals;      /* of each recorded event */
+  guint32 count_event; /* the event that counts samples, or HL_NONE */
+
+  HlFunction *functions;
+  guint32 n_functions;
+  HlThread *threads;
+  guint32 n_threads;
+  HlPart *parts;
+  guint32 n_parts;
+
+  HlFrame *frames;
+  guint32 n_frames;
+  HlTrack *tracks;
+  guint32 n_tracks;
+  guint64 duration; /* nanoseconds; every sample's time is below it */
+
+  HlStringTable *strings;
+
+  /*< private >*/
+  struct _HlDetailStore *details;
+  GHashTable *advice;
+} HlProfile;
+
+HlProfile *hl_profile_ref (HlProfile *self);
+void hl_profile_unref (HlProfile *self);
+
+/* Whether it has all of FEATURES. */
+static inline gboolean
+hl_profile_has (const HlProfile *self, HlFeatures features)
+{
+  return (self->features & features) == features;
+}
+
+/* Translated sentences on why one FEATURE is missing and how to record it. Never NULL. */
+const char *hl_profile_get_advice (const HlProfile *self, HlFeatures feature);
+
+/* These give HL_NONE for an unknown name. */
+guint32 hl_profile_find_event (const HlProfile *self, const char *name);
+guint32 hl_profile_find_thread (const HlProfile *self, const char *name);
+
+/* NULL for HL_NONE. */
+const char *hl_profile_get_string (const HlProfile *self, guint32 string);
+
+/* The cost of EVENT in one row of a part's COSTS. */
+HlCost hl_part_get_cost (const HlPart *part, const HlCost *costs, const HlEvent *event);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlProfile, hl_profile_unref)

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "profile/hl-profile.h"
+
+/* COUNT equal samples, the first at TIME and the others one period of their track apart. */
+typedef struct
+{
+  guint64 time; /* nanoseconds */
+  guint64 count;
+  guint64 weight;  /* of each sample, in the track's event */
+  guint64 address; /* of the innermost frame, or HL_NO_ADDRESS */
+  guint32 stack;   /* a frame */
+} HlRun;
+
+typedef void (*HlRunsFunc) (const HlTrack *track, const HlRun *runs, gsize n_runs, gpointer data);
+
+/* Unpacks the runs of TRACK in batches, in the order added, cut to FROM <= time < TO. */
+void hl_profile_foreach_run (const HlProfile *self,
+                             const HlTrack *track,
+                             guint64 from,
+                             guint64 to,
+                             HlRunsFunc func,
+                             gpointer data);
+
+/* What a sample of one track costs in one event. */
+typedef struct
+{
+  guint64 per_sample;
+  guint64 per_weight;
+} HlSamplePrice;
+
+HlSamplePrice
+hl_profile_get_sample_price (const HlProfile *self, const HlTrack *track, const HlEvent *event);
+
+static inline HlCost
+hl_run_get_cost (const HlRun *run, HlSamplePrice price)
+{
+  return hl_cost_multiply (
+      run->count, hl_cost_add (price.per_sample, hl_cost_multiply (price.per_weight, run->weight)));
+}

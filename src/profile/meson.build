@@ -1,0 +1,16 @@
+profile_sources = files(
+  'hl-builder.c',
+  'hl-builder-details.c',
+  'hl-builder-finish.c',
+  'hl-details.c',
+  'hl-event.c',
+  'hl-formula.c',
+  'hl-profile.c',
+  'hl-samples.c',
+)
+
+profile_needs = [base_dep]
+profile_dep = declare_dependency(
+  link_with: static_library('hl-profile', profile_sources, dependencies: profile_needs),
+  dependencies: profile_needs,
+)
