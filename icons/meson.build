@@ -1,0 +1,1 @@
+ui_resources += gnome.compile_resources('hl-icon-resources', 'icons.gresource.xml', c_name: 'hl_icons')

@@ -1,0 +1,5 @@
+ui_sources += files(
+  'hl-dialogs.c',
+  'hl-preferences.c',
+  'hl-settings.c',
+)
