@@ -1,0 +1,245 @@
+#include "ui/window/hl-workspace.h"
+
+#include <glib/gi18n.h>
+
+#include "ui/window/hl-pane-size.h"
+#include "ui/window/hl-view-classes.h"
+
+struct _HlWorkspace
+{
+  AdwBin parent_instance;
+
+  GtkPaned *paned;
+  AdwViewStack *stack; /* the companion's page is empty: the stack gives way to it instead */
+  AdwBin *companion_slot;
+  AdwBin *dock_slot;
+
+  HlSelection *selection;
+  GSettings *settings;
+  HlViewClass *companion; /* either may be NULL */
+  HlViewClass *dock;
+  gboolean can_dock;
+};
+
+G_DEFINE_FINAL_TYPE (HlWorkspace, hl_workspace, ADW_TYPE_BIN)
+
+enum
+{
+  PROP_PAGE = 1,
+  PROP_CAN_DOCK,
+  N_PROPERTIES
+};
+
+static GParamSpec *properties[N_PROPERTIES];
+
+static const HlProfile *
+get_profile (HlWorkspace *self)
+{
+  HlProjection *projection = hl_selection_get_projection (self->selection);
+
+  return projection != NULL ? projection->profile : NULL;
+}
+
+static gboolean
+view_suits (const HlViewClass *view, const HlProfile *profile)
+{
+  return view != NULL && profile != NULL && (view->suits == NULL || view->suits (profile));
+}
+
+static void
+show_slot (HlWorkspace *self, AdwBin *slot, HlViewClass *view, gboolean shown)
+{
+  if (shown && adw_bin_get_child (slot) == NULL)
+    adw_bin_set_child (slot, GTK_WIDGET (hl_view_new (G_TYPE_FROM_CLASS (view), self->selection)));
+  gtk_widget_set_visible (GTK_WIDGET (slot), shown);
+}
+
+static void
+arrange (HlWorkspace *self)
+{
+  const HlProfile *profile = get_profile (self);
+  HlViewClass *page
+      = hl_view_classes_find_page (adw_view_stack_get_visible_child_name (self->stack));
+  gboolean can_dock = view_suits (self->dock, profile);
+
+  if (self->can_dock != can_dock)
+    {
+      self->can_dock = can_dock;
+      g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_CAN_DOCK]);
+    }
+  if (profile == NULL || page == NULL)
+    return;
+
+  gtk_widget_set_visible (GTK_WIDGET (self->stack), page != self->companion);
+  if (page != self->companion)
+    show_slot (self, ADW_BIN (adw_view_stack_get_visible_child (self->stack)), page, TRUE);
+  show_slot (
+      self, self->companion_slot, self->companion,
+      page == self->companion
+          || (self->companion != NULL && g_settings_get_boolean (self->settings, "source-beside")));
+  show_slot (self, self->dock_slot, self->dock,
+             can_dock && g_settings_get_boolean (self->settings, "show-timeline"));
+}
+
+static void
+on_page_changed (HlWorkspace *self)
+{
+  arrange (self);
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_PAGE]);
+}
+
+static void
+on_reveal (HlWorkspace *self)
+{
+  if (self->companion != NULL && !gtk_widget_get_visible (GTK_WIDGET (self->companion_slot)))
+    adw_view_stack_set_visible_child_name (self->stack, self->companion->name);
+}
+
+static void
+add_views (HlWorkspace *self)
+{
+  for (HlViewClass *const *each = hl_view_classes_list (); *each != NULL; each++)
+    {
+      HlViewClass *view = *each;
+
+      if (view->role == HL_VIEW_DOCK)
+        {
+          self->dock = view;
+          continue;
+        }
+      if (view->role == HL_VIEW_COMPANION)
+        self->companion = view;
+      adw_view_stack_add_titled_with_icon (self->stack, adw_bin_new (), view->name,
+                                           _(view->title), view->icon_name);
+    }
+}
+
+static void
+hl_workspace_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  HlWorkspace *self = HL_WORKSPACE (object);
+  const char *page = adw_view_stack_get_visible_child_name (self->stack);
+
+  if (id == PROP_PAGE)
+    g_value_set_string (value, page != NULL ? page : "");
+  else
+    g_value_set_boolean (value, self->can_dock);
+}
+
+static void
+hl_workspace_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  if (hl_view_classes_find_page (g_value_get_string (value)) != NULL)
+    adw_view_stack_set_visible_child_name (HL_WORKSPACE (object)->stack,
+                                           g_value_get_string (value));
+}
+
+static void
+hl_workspace_dispose (GObject *object)
+{
+  HlWorkspace *self = HL_WORKSPACE (object);
+
+  if (self->selection != NULL)
+    {
+      g_signal_handlers_disconnect_by_data (self->stack, self);
+      g_signal_handlers_disconnect_by_data (self->selection, self);
+      g_signal_handlers_disconnect_by_data (self->settings, self);
+    }
+  g_clear_object (&self->selection);
+  g_clear_object (&self->settings);
+  G_OBJECT_CLASS (hl_workspace_parent_class)->dispose (object);
+}
+
+static void
+hl_workspace_class_init (HlWorkspaceClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  object_class->get_property = hl_workspace_get_property;
+  object_class->set_property = hl_workspace_set_property;
+  object_class->dispose = hl_workspace_dispose;
+
+  properties[PROP_PAGE] = g_param_spec_string (
+      "page", NULL, NULL, "", G_PARAM_READWRITE | G_PARAM_EXPLICIT_NOTIFY | G_PARAM_STATIC_STRINGS);
+  properties[PROP_CAN_DOCK] = g_param_spec_boolean ("can-dock", NULL, NULL, FALSE,
+                                                    G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+  g_object_class_install_properties (object_class, N_PROPERTIES, properties);
+
+  gtk_widget_class_set_template_from_resource (
+      widget_class, "/io/github/heatline/Heatline/window/hl-workspace.ui");
+  gtk_widget_class_bind_template_child (widget_class, HlWorkspace, paned);
+  gtk_widget_class_bind_template_child (widget_class, HlWorkspace, stack);
+  gtk_widget_class_bind_template_child (widget_class, HlWorkspace, companion_slot);
+  gtk_widget_class_bind_template_child (widget_class, HlWorkspace, dock_slot);
+}
+
+static void
+hl_workspace_init (HlWorkspace *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  add_views (self);
+}
+
+HlWorkspace *
+hl_workspace_new (HlSelection *selection, GSettings *settings)
+{
+  HlWorkspace *self = g_object_new (HL_TYPE_WORKSPACE, NULL);
+
+  self->selection = g_object_ref (selection);
+  self->settings = g_object_ref (settings);
+  hl_pane_size_bind (self->paned, settings, "companion-width", 0.55);
+  g_signal_connect_swapped (self->stack, "notify::visible-child", G_CALLBACK (on_page_changed),
+                            self);
+  g_signal_connect_data (selection, "changed", G_CALLBACK (arrange), self, NULL,
+                         G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  g_signal_connect_swapped (selection, "reveal", G_CALLBACK (on_reveal), self);
+  g_signal_connect_swapped (settings, "changed::source-beside", G_CALLBACK (arrange), self);
+  g_signal_connect_swapped (settings, "changed::show-timeline", G_CALLBACK (arrange), self);
+  return self;
+}
+
+AdwViewStack *
+hl_workspace_get_stack (HlWorkspace *self)
+{
+  return self->stack;
+}
+
+void
+hl_workspace_choose_page (HlWorkspace *self, const char *wanted)
+{
+  const HlProfile *profile = get_profile (self);
+  HlViewClass *first = hl_view_classes_list ()[0];
+
+  /* Without symbols there is nothing to say of functions, but addresses can be put in buckets. */
+  if (wanted == NULL && profile != NULL && (profile->wants & HL_SIDE_SYMBOLS) != 0
+      && view_suits (hl_view_classes_find_page ("heat"), profile))
+    wanted = "heat";
+  if (wanted == NULL && first != NULL)
+    wanted = first->name;
+  g_object_set (self, "page", wanted, NULL);
+}
+
+GPtrArray *
+hl_workspace_list_shown_views (HlWorkspace *self)
+{
+  GtkWidget *slots[] = { adw_view_stack_get_visible_child (self->stack),
+                         GTK_WIDGET (self->companion_slot), GTK_WIDGET (self->dock_slot) };
+  GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (GTK_WIDGET (self)));
+  GPtrArray *views = g_ptr_array_new ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (slots); i++)
+    if (slots[i] != NULL && gtk_widget_is_visible (slots[i])
+        && adw_bin_get_child (ADW_BIN (slots[i])) != NULL)
+      g_ptr_array_insert (views, focus != NULL && gtk_widget_is_ancestor (focus, slots[i]) ? 0 : -1,
+                          adw_bin_get_child (ADW_BIN (slots[i])));
+  return views;
+}
+
+HlView *
+hl_workspace_get_current_view (HlWorkspace *self)
+{
+  g_autoptr (GPtrArray) views = hl_workspace_list_shown_views (self);
+
+  return views->len > 0 ? g_ptr_array_index (views, 0) : NULL;
+}
