@@ -1,0 +1,6 @@
+cli_sources += files(
+  'hl-cli-branches.c',
+  'hl-cli-lines.c',
+)
+
+commands += ['lines', 'branches']

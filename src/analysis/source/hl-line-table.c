@@ -1,0 +1,109 @@
+#include "analysis/source/hl-line-table.h"
+
+#include "base/hl-index-table.h"
+
+/* Records are first summed by line and function, in a table that is small enough for the cache. */
+#define BATCH_SIZE 2048
+
+typedef struct
+{
+  HlIndexTable keys;
+  GArray *lines;
+} LineSums;
+
+typedef struct
+{
+  LineSums program;
+  LineSums batch;
+  HlLineCost *last; /* in the batch; neighbouring instructions mostly share a line */
+} Summer;
+
+static HlLineCost *
+get_sum (LineSums *sums, const char *file, guint32 line, guint32 function)
+{
+  guint32 index = hl_index_table_intern (&sums->keys, (guintptr)file, hl_pair (line, function));
+
+  if (index == sums->lines->len)
+    {
+      HlLineCost sum = { file, line, function };
+
+      g_array_append_val (sums->lines, sum);
+    }
+  return &g_array_index (sums->lines, HlLineCost, index);
+}
+
+static void
+add_record (const HlDetail *detail, gpointer data)
+{
+  Summer *self = data;
+  HlLineCost *sum = self->last;
+
+  if (detail->cost == 0)
+    return;
+  if (sum == NULL || sum->line != detail->place.line || sum->file != detail->place.file
+      || sum->function != detail->function)
+    sum = get_sum (&self->batch, detail->place.file, detail->place.line, detail->function);
+  sum->self = hl_cost_add (sum->self, detail->cost);
+  self->last = sum;
+}
+
+static void
+flush_batch (Summer *self)
+{
+  for (guint i = 0; i < self->batch.lines->len; i++)
+    {
+      const HlLineCost *part = &g_array_index (self->batch.lines, HlLineCost, i);
+      HlLineCost *sum = get_sum (&self->program, part->file, part->line, HL_NONE);
+
+      sum->self = hl_cost_add (sum->self, part->self);
+      if (part->self > sum->function_self)
+        {
+          sum->function = part->function;
+          sum->function_self = part->self;
+        }
+    }
+  g_array_set_size (self->batch.lines, 0);
+  hl_index_table_clear (&self->batch.keys);
+  self->batch.keys = (HlIndexTable){ 0 };
+  self->last = NULL;
+}
+
+static int
+compare_lines (gconstpointer first, gconstpointer second)
+{
+  const HlLineCost *a = first, *b = second;
+
+  if (a->self != b->self)
+    return HL_COMPARE (b->self, a->self);
+  if (a->file != b->file)
+    return g_strcmp0 (a->file, b->file);
+  return HL_COMPARE (a->line, b->line);
+}
+
+GArray *
+hl_line_table_new (const HlProjection *projection, guint32 function, GCancellable *cancellable)
+{
+  Summer self = {
+    .program.lines = g_array_new (FALSE, FALSE, sizeof (HlLineCost)),
+    .batch.lines = g_array_new (FALSE, FALSE, sizeof (HlLineCost)),
+  };
+
+  if (function != HL_NONE || hl_profile_has (projection->profile, HL_HAS_SAMPLES))
+    hl_projection_foreach_detail (projection, function, HL_DETAIL_SELF, add_record, &self,
+                                  cancellable);
+  else
+    for (guint32 f = 0; f < projection->n_functions; f++)
+      {
+        if (g_cancellable_is_cancelled (cancellable))
+          break;
+        hl_projection_foreach_detail (projection, f, HL_DETAIL_SELF, add_record, &self, NULL);
+        if (self.batch.lines->len >= BATCH_SIZE)
+          flush_batch (&self);
+      }
+  flush_batch (&self);
+
+  g_array_unref (self.batch.lines);
+  hl_index_table_clear (&self.program.keys);
+  g_array_sort (self.program.lines, compare_lines);
+  return self.program.lines;
+}

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "analysis/hl-projection.h"
+
+/* The self cost of one source line, over all functions that have code on it. */
+typedef struct
+{
+  const char *file; /* NULL if unknown */
+  guint32 line;     /* 0 if unknown */
+  guint32 function; /* the one that spent most there */
+  HlCost self;
+  HlCost function_self; /* its part of that */
+} HlLineCost;
+
+/* The lines (HlLineCost) that cost anything in FUNCTION, or in the whole program for HL_NONE:
+ * largest first, ties by file and line. Those of the program add up to its total. */
+GArray *
+hl_line_table_new (const HlProjection *projection, guint32 function, GCancellable *cancellable);

@@ -1,0 +1,63 @@
+#include <glib/gi18n.h>
+
+#include "analysis/source/hl-line-table.h"
+#include "charts/hl-describe.h"
+#include "charts/hl-format.h"
+#include "cli/hl-cli.h"
+
+static const HlColumn columns[] = {
+  { NULL, N_("Share"), TRUE },
+    { "self", N_("Self"), TRUE },
+      { "file", N_("File"), FALSE },
+        { "line", N_("Line"), TRUE },
+          { "function", N_("Mostly In"), FALSE },
+        };
+
+static gboolean
+run (HlCli *cli, GError **error)
+{
+  g_autoptr (HlProjection) projection = hl_cli_project (cli, error);
+  g_autoptr (HlReport) report = NULL;
+  g_autoptr (GArray) lines = NULL;
+  g_autofree char *caption = NULL;
+  guint32 function = HL_NONE;
+
+  if (projection == NULL)
+    return FALSE;
+  if ((cli->function != NULL || cli->file != NULL || cli->object != NULL)
+      && (function = hl_cli_find_function (cli, projection, error)) == HL_NONE)
+    return FALSE;
+
+  lines = hl_line_table_new (projection, function, NULL);
+  report = hl_report_new (cli->format);
+  caption = hl_describe_projection (projection);
+  hl_report_say (report, "%s", caption);
+  if (!hl_profile_has (cli->profile, HL_HAS_LINES))
+    hl_report_say (report, "%s", hl_profile_get_advice (cli->profile, HL_HAS_LINES));
+  if (hl_report_get_json (report) != NULL)
+    hl_json_text (hl_report_get_json (report), "event", projection->event->name);
+
+  hl_report_begin_rows (report, "lines", columns, G_N_ELEMENTS (columns));
+  for (guint32 i = 0, n = hl_cli_count_rows (cli, lines->len); i < n; i++)
+    {
+      const HlLineCost *line = &g_array_index (lines, HlLineCost, i);
+
+      hl_report_take_text (report, hl_report_is_for_people (report)
+                                       ? hl_format_value (projection, line->self, TRUE)
+                                       : NULL);
+      hl_report_number (report, line->self);
+      hl_report_text (report, line->file);
+      hl_report_optional (report, line->line, 0);
+      hl_report_text (report, projection->functions[line->function].name);
+      hl_report_end_row (report);
+    }
+  hl_report_end_rows (report);
+  hl_cli_mention_rest (cli, report, lines->len);
+  return TRUE;
+}
+
+const HlCliCommand hl_cli_lines_command = {
+  .name = "lines",
+  .summary
+  = N_("List the self cost of each source line"), .flags = HL_CLI_TAKES_FUNCTION, .run = run,
+  };
