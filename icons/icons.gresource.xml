@@ -8,5 +8,7 @@
     <file>actions/heatline-overview-symbolic.svg</file>
     <file>actions/heatline-source-symbolic.svg</file>
     <file>actions/heatline-timeline-symbolic.svg</file>
+    <file>apps/io.github.heatline.Heatline.svg</file>
+    <file>apps/io.github.heatline.Heatline-symbolic.svg</file>
   </gresource>
 </gresources>
