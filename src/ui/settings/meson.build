@@ -1,5 +1,6 @@
 ui_sources += files(
   'hl-dialogs.c',
   'hl-preferences.c',
+  'hl-setting-list.c',
   'hl-settings.c',
 )
