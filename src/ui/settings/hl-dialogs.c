@@ -37,9 +37,9 @@ hl_show_about (GtkWindow *parent)
   adw_about_window_set_application_name (about, "Heatline");
   adw_about_window_set_application_icon (about, HL_APP_ID);
   adw_about_window_set_version (about, HL_VERSION);
-  adw_about_window_set_developer_name (about, _("See where a program spends its time"));
+  adw_about_window_set_developer_name (about, _ ("See where a program spends its time"));
   adw_about_window_set_license_type (about, GTK_LICENSE_MIT_X11);
   /* Translators: say here who or what made the translation. */
-  adw_about_window_set_translator_credits (about, _("translator-credits"));
+  adw_about_window_set_translator_credits (about, _ ("translator-credits"));
   present_over (GTK_WINDOW (about), parent);
 }

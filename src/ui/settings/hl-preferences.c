@@ -36,13 +36,12 @@ static const struct
   const char *title;
   const char *subtitle;
 } switches[] = {
-  { "percent", N_("_Percentages"), N_("Show costs as shares of the total") },
-    { "short-names", N_("Short _Names"), N_("Leave out template arguments and parameters") },
-      { "source-beside",
-        N_("Source _Beside Views"), N_("Keep the source next to any other view") },
-        { "source-show-jumps", N_("_Jumps"), N_("Draw arrows beside the source") },
-          { "show-timeline", N_("_Timeline"), N_("For profiles with time or several dumps") },
-          };
+  { "percent", N_ ("_Percentages"), N_ ("Show costs as shares of the total") },
+  { "short-names", N_ ("Short _Names"), N_ ("Leave out template arguments and parameters") },
+  { "source-beside", N_ ("Source _Beside Views"), N_ ("Keep the source next to any other view") },
+  { "source-show-jumps", N_ ("_Jumps"), N_ ("Draw arrows beside the source") },
+  { "show-timeline", N_ ("_Timeline"), N_ ("For profiles with time or several dumps") },
+};
 
 static gboolean
 color_scheme_to_position (GValue *position, GVariant *name, gpointer unused)
@@ -104,8 +103,8 @@ add_source_dir (GtkWidget *widget, const char *const *paths)
 static void
 choose_source_dir (HlPreferences *self)
 {
-  hl_choose_files (GTK_WIDGET (self), HL_CHOOSE_FOLDER,
-                   _("Add Source Folder"), NULL, add_source_dir);
+  hl_choose_files (GTK_WIDGET (self), HL_CHOOSE_FOLDER, _ ("Add Source Folder"), NULL,
+                   add_source_dir);
 }
 
 static HlSettingLabel
@@ -139,8 +138,8 @@ static void
 choose_mapped_dir (HlPreferences *self)
 {
   if (!is_blank (gtk_editable_get_text (self->new_prefix)))
-    hl_choose_files (GTK_WIDGET (self), HL_CHOOSE_FOLDER,
-                     _("Map to Folder"), NULL, add_path_mapping);
+    hl_choose_files (GTK_WIDGET (self), HL_CHOOSE_FOLDER, _ ("Map to Folder"), NULL,
+                     add_path_mapping);
 }
 
 static void
@@ -241,7 +240,7 @@ hl_preferences_init (HlPreferences *self)
                                 G_SETTINGS_BIND_DEFAULT, color_scheme_to_position,
                                 position_to_color_scheme, NULL, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (switches); i++)
-    add_switch (self, switches[i].key, _(switches[i].title), _(switches[i].subtitle));
+    add_switch (self, switches[i].key, _ (switches[i].title), _ (switches[i].subtitle));
 
   hl_setting_list_bind (self->source_dirs, self->settings, "source-dirs", label_source_dir);
   hl_setting_list_bind (self->path_mappings, self->settings, "path-mappings", label_path_mapping);

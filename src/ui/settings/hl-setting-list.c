@@ -69,7 +69,7 @@ create_row (const HlSettingLabel *label)
   GtkWidget *row = adw_action_row_new ();
   GtkWidget *button = gtk_button_new_from_icon_name ("user-trash-symbolic");
   /* Translators: %s is a folder, the start of a path, or the name of an event. */
-  g_autofree char *purpose = g_strdup_printf (_("Remove %s"), label->name);
+  g_autofree char *purpose = g_strdup_printf (_ ("Remove %s"), label->name);
 
   adw_preferences_row_set_use_markup (ADW_PREFERENCES_ROW (row), FALSE);
   adw_preferences_row_set_title (ADW_PREFERENCES_ROW (row), label->name);
