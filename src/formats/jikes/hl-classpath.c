@@ -1,0 +1,246 @@
+#include "formats/jikes/hl-classpath.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define CLASS_SUFFIX ".class"
+#define CHUNK_SIZE 65536
+#define MAX_ENTRIES_TO_RECOGNIZE 5000
+
+typedef struct
+{
+  const HlClassSearch *search;
+  guint8 *is_settled; /* by wanted name */
+  GByteArray *bytes;
+} Searcher;
+
+typedef gssize (*ReadFunc) (gpointer source, void *buffer, gsize size);
+
+static gboolean
+is_cancelled (Searcher *self)
+{
+  return g_cancellable_is_cancelled (self->search->cancellable);
+}
+
+static void
+report (Searcher *self, const char *origin, const char *reason)
+{
+  self->search->failed (origin, reason, self->search->data);
+}
+
+/* The index of a class that is wanted and not found yet, or HL_NONE. */
+static guint32
+find_missing (Searcher *self, HlJavaText name)
+{
+  guint32 index = hl_string_table_find (self->search->wanted, name.start, name.length);
+
+  return index != HL_NONE && !self->is_settled[index] ? index : HL_NONE;
+}
+
+/* Gives the reason for a failure, or NULL. The size that a jar states is not to be trusted. */
+static const char *
+load_class (Searcher *self, ReadFunc read_some, gpointer source)
+{
+  gssize n_read;
+
+  g_byte_array_set_size (self->bytes, 0);
+  do
+    {
+      guint length = self->bytes->len;
+
+      g_byte_array_set_size (self->bytes, length + CHUNK_SIZE);
+      n_read = read_some (source, self->bytes->data + length, CHUNK_SIZE);
+      g_byte_array_set_size (self->bytes, length + (guint)MAX (n_read, 0));
+
+      if (self->bytes->len >= 4 && !hl_class_file_has_magic (self->bytes->data, self->bytes->len))
+        return _("It is not a class file.");
+      if (self->bytes->len > HL_MAX_CLASS_SIZE)
+        return _("It is larger than 16 MiB, the limit for a class file.");
+    }
+  while (n_read > 0);
+
+  return n_read < 0 ? _("It cannot be read to its end.") : NULL;
+}
+
+/* A class is known by the name inside it. */
+static void
+read_class (Searcher *self, const char *origin, ReadFunc read_some, gpointer source)
+{
+  const char *failure = load_class (self, read_some, source);
+  g_autoptr (HlClassFile) class_file
+      = failure == NULL ? hl_class_file_parse (self->bytes->data, self->bytes->len) : NULL;
+  guint32 index;
+
+  if (class_file == NULL)
+    {
+      report (self, origin, failure != NULL ? failure : _("The class file is damaged."));
+      return;
+    }
+
+  index = find_missing (self, hl_class_file_get_name (class_file));
+  if (index != HL_NONE)
+    {
+      self->is_settled[index] = TRUE;
+      self->search->found (index, class_file, origin, self->search->data);
+    }
+}
+
+static gssize
+read_from_fd (gpointer fd, void *buffer, gsize size)
+{
+  return read (*(int *)fd, buffer, size);
+}
+
+static gssize
+read_from_jar (gpointer jar, void *buffer, gsize size)
+{
+  return archive_read_data (jar, buffer, size);
+}
+
+static void
+search_jar_entry (Searcher *self, const char *path, struct archive *jar, const char *name)
+{
+  g_autofree char *origin = NULL;
+
+  if (name == NULL || !g_str_has_suffix (name, CLASS_SUFFIX)
+      || find_missing (self, (HlJavaText){ name, strlen (name) - strlen (CLASS_SUFFIX) })
+             == HL_NONE)
+    return;
+
+  origin = g_strconcat (path, "!/", name, NULL);
+  read_class (self, origin, read_from_jar, jar);
+}
+
+/* `jar` leaves the sizes out of the local headers, so the reader has to seek to the directory. */
+static void
+search_jar (Searcher *self, const char *path, int fd)
+{
+  struct archive *jar = archive_read_new ();
+  struct archive_entry *entry;
+  int status;
+
+  archive_read_support_format_zip_seekable (jar);
+  status = archive_read_open_fd (jar, fd, CHUNK_SIZE);
+  if (status != ARCHIVE_OK)
+    report (self, path, _("It is not a whole jar or a class file."));
+  else
+    {
+      while (!is_cancelled (self)
+             && ((status = archive_read_next_header (jar, &entry)) == ARCHIVE_OK
+                 || status == ARCHIVE_WARN))
+        search_jar_entry (self, path, jar, archive_entry_pathname (entry));
+
+      if (status < ARCHIVE_WARN)
+        report (self, path, _("The jar is damaged."));
+    }
+  archive_read_free (jar);
+}
+
+static void
+search_file (Searcher *self, const char *path, gboolean may_be_jar)
+{
+  /* Opening a FIFO must not wait for a writer. */
+  int fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  struct stat status;
+  char magic[4];
+
+  if (fd < 0)
+    {
+      report (self, path, g_strerror (errno));
+      return;
+    }
+
+  self->search->opened (path, self->search->data);
+  if (fstat (fd, &status) != 0 || !S_ISREG (status.st_mode))
+    report (self, path, _("It is not a regular file."));
+  else if (!may_be_jar
+           || (pread (fd, magic, sizeof magic, 0) == sizeof magic
+               && hl_class_file_has_magic (magic, sizeof magic)))
+    read_class (self, path, read_from_fd, &fd);
+  else
+    search_jar (self, path, fd);
+  close (fd);
+}
+
+static void
+search_directory (Searcher *self, const char *directory)
+{
+  guint32 n_wanted = hl_string_table_get_size (self->search->wanted);
+
+  for (guint32 i = 0; i < n_wanted && !is_cancelled (self); i++)
+    {
+      const char *name = hl_string_table_get (self->search->wanted, i, NULL);
+      g_autofree char *file_name = NULL;
+      g_autofree char *path = NULL;
+
+      /* No class has a dot in this spelling of its name, and ".." would leave the directory. */
+      if (self->is_settled[i] || strchr (name, '.') != NULL)
+        continue;
+
+      file_name = g_strconcat (name, CLASS_SUFFIX, NULL);
+      path = g_build_filename (directory, file_name, NULL);
+      if (g_file_test (path, G_FILE_TEST_EXISTS))
+        search_file (self, path, FALSE);
+    }
+}
+
+static void
+search_path (Searcher *self, const char *path)
+{
+  if (g_file_test (path, G_FILE_TEST_IS_DIR))
+    search_directory (self, path);
+  else if (*path != '\0')
+    search_file (self, path, TRUE);
+}
+
+void
+hl_classpath_search (char *const *entries, const HlClassSearch *search)
+{
+  g_autofree guint8 *is_settled = g_new0 (guint8, hl_string_table_get_size (search->wanted) + 1);
+  g_autoptr (GByteArray) bytes = g_byte_array_new ();
+  Searcher searcher = { search, is_settled, bytes };
+
+  for (; entries != NULL && *entries != NULL; entries++)
+    {
+      /* A file that was picked or dropped may have a colon in its name. */
+      g_auto (GStrv) paths
+          = g_strsplit (*entries, ":", g_file_test (*entries, G_FILE_TEST_EXISTS) ? 1 : -1);
+
+      for (char **path = paths; *path != NULL; path++)
+        search_path (&searcher, *path);
+    }
+}
+
+gboolean
+hl_classpath_recognize_file (const char *head, gsize length)
+{
+  return hl_class_file_has_magic (head, length)
+         || (length >= 4 && memcmp (head, "PK\003\004", 4) == 0);
+}
+
+gboolean
+hl_classpath_recognize_directory (const char *path)
+{
+  g_autoptr (GPtrArray) queue = g_ptr_array_new_with_free_func (g_free);
+
+  g_ptr_array_add (queue, g_strdup (path));
+  for (guint i = 0; i < queue->len; i++)
+    {
+      g_autoptr (GDir) directory = g_dir_open (queue->pdata[i], 0, NULL);
+      const char *name;
+
+      while (directory != NULL && queue->len < MAX_ENTRIES_TO_RECOGNIZE
+             && (name = g_dir_read_name (directory)) != NULL)
+        if (g_str_has_suffix (name, CLASS_SUFFIX))
+          return TRUE;
+        else if (strchr (name, '.') == NULL) /* as in the name of a package's directory */
+          g_ptr_array_add (queue, g_build_filename (queue->pdata[i], name, NULL));
+    }
+  return FALSE;
+}

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "formats/hl-input.h"
+#include "formats/jikes/hl-jikes-counts.h"
+
+/* What INPUT holds, before anything is read from it. */
+HlJikesFileKind hl_jikes_peek (HlInput *input);
+/* Adds a file of any of the three kinds to COUNTS. */
+gboolean
+hl_jikes_read_file (HlJikesCounts *counts, HlInput *input, HlBuilder *builder, GError **error);

@@ -1,0 +1,101 @@
+#include <glib/gi18n.h>
+#include <string.h>
+
+#include "formats/hl-reader.h"
+#include "formats/kuroko/hl-kuroko-costs.h"
+#include "formats/kuroko/hl-kuroko-line.h"
+
+/* Reads the traces that `kuroko -T` writes, with a line for each call that returned. */
+G_DECLARE_FINAL_TYPE (HlKurokoReader, hl_kuroko_reader, HL, KUROKO_READER, HlReader)
+
+struct _HlKurokoReader
+{
+  HlReader parent_instance;
+
+  GPtrArray *traces;
+  GArray *functions;
+};
+
+G_DEFINE_FINAL_TYPE (HlKurokoReader, hl_kuroko_reader, HL_TYPE_READER)
+
+static gboolean
+hl_kuroko_reader_recognize (const char *head, gsize length)
+{
+  const char *line = head + strspn (head, " \t\r\n");
+  HlKurokoFrame caller, callee;
+  gsize site_length;
+  guint64 duration;
+
+  return hl_kuroko_split_duration (line, hl_kuroko_trim (line, strcspn (line, "\n")), &site_length,
+                                   &duration)
+         && hl_kuroko_split_site (line, site_length, &caller, &callee);
+}
+
+static gboolean
+hl_kuroko_reader_read (HlReader *reader, HlInput *input, GError **error)
+{
+  HlKurokoReader *self = HL_KUROKO_READER (reader);
+  HlKurokoTrace *trace
+      = hl_kuroko_trace_read (input, hl_reader_get_builder (reader), self->functions, error);
+
+  if (trace == NULL)
+    return FALSE;
+  g_ptr_array_add (self->traces, trace);
+  return TRUE;
+}
+
+static void
+give_advice (HlBuilder *builder)
+{
+  const char *only_calls = _("A Kuroko trace records calls only, and nothing inside a function.");
+
+  hl_builder_set_advice (builder, HL_HAS_BRANCHES, only_calls);
+  hl_builder_set_advice (builder, HL_HAS_ADDRESSES, only_calls);
+  hl_builder_set_advice (builder, HL_HAS_THREADS,
+                         _("A Kuroko trace does not say which thread made a call."));
+  hl_builder_set_advice (builder, HL_HAS_TIME,
+                         _("A Kuroko trace says how long each call took, but not when it began."));
+}
+
+static gboolean
+hl_kuroko_reader_finish (HlReader *reader, GError **error)
+{
+  HlKurokoReader *self = HL_KUROKO_READER (reader);
+  HlBuilder *builder = hl_reader_get_builder (reader);
+
+  give_advice (builder);
+  hl_kuroko_tell_namesakes_apart (builder, self->functions);
+  return hl_kuroko_add_costs (builder, self->traces, self->functions, error);
+}
+
+static void
+hl_kuroko_reader_finalize (GObject *object)
+{
+  HlKurokoReader *self = HL_KUROKO_READER (object);
+
+  g_ptr_array_unref (self->traces);
+  g_array_unref (self->functions);
+
+  G_OBJECT_CLASS (hl_kuroko_reader_parent_class)->finalize (object);
+}
+
+static void
+hl_kuroko_reader_class_init (HlKurokoReaderClass *klass)
+{
+  HlReaderClass *reader_class = HL_READER_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = hl_kuroko_reader_finalize;
+
+  reader_class->format = "kuroko-trace";
+  reader_class->title = N_("Kuroko trace");
+  reader_class->recognize = hl_kuroko_reader_recognize;
+  reader_class->read = hl_kuroko_reader_read;
+  reader_class->finish = hl_kuroko_reader_finish;
+}
+
+static void
+hl_kuroko_reader_init (HlKurokoReader *self)
+{
+  self->traces = g_ptr_array_new_with_free_func ((GDestroyNotify)hl_kuroko_trace_free);
+  self->functions = g_array_new (FALSE, FALSE, sizeof (HlKurokoFunction));
+}
