@@ -1,0 +1,108 @@
+#include <glib/gi18n.h>
+
+#include "base/hl-error.h"
+#include "base/hl-output.h"
+#include "cli/convert/hl-folded-writer.h"
+#include "cli/hl-cli.h"
+#include "formats/writers/hl-writers.h"
+
+static gboolean flat;
+static char *command;
+
+static const GOptionEntry options[] = {
+  { "flat", 0, 0, G_OPTION_ARG_NONE, &flat,
+    N_ ("Sum all parts and threads into one, for callgrind_annotate"), NULL },
+  { "command", 0, 0, G_OPTION_ARG_STRING, &command, N_ ("Name this as the profiled command"),
+    N_ ("TEXT") },
+  { NULL },
+};
+
+static HlWriteFilter
+get_filter (const HlProjection *projection)
+{
+  return (HlWriteFilter){ projection->kept_parts, projection->kept_tracks,
+                          projection->spec.filter.from, projection->spec.filter.to };
+}
+
+static gboolean
+write_callgrind (FILE *stream, gpointer data, GError **error)
+{
+  const HlProjection *projection = data;
+  HlWriteFilter filter = get_filter (projection);
+
+  hl_write_callgrind (projection->profile, &filter, &(HlCallgrindOptions){ flat, command }, stream);
+  return TRUE;
+}
+
+static gboolean
+write_edge_counts (FILE *stream, gpointer data, GError **error)
+{
+  const HlProjection *projection = data;
+  HlWriteFilter filter = get_filter (projection);
+  guint n_scaled;
+
+  if (!hl_write_edge_counts (projection->profile, &filter, stream, &n_scaled, error))
+    return FALSE;
+
+  if (n_scaled > 0)
+    hl_cli_warn (ngettext ("The counts of %u method were scaled down to fit Jikes RVM’s counters.",
+                           "The counts of %u methods were scaled down to fit Jikes RVM’s counters.",
+                           n_scaled),
+                 n_scaled);
+  return TRUE;
+}
+
+static gboolean
+write_folded (FILE *stream, gpointer projection, GError **error)
+{
+  return hl_write_folded (projection, stream, error);
+}
+
+static HlWriteFunc
+choose_writer (const char *path)
+{
+  if (hl_output_has_extension (path, "ec"))
+    return write_edge_counts;
+  return hl_output_has_extension (path, "folded") ? write_folded : write_callgrind;
+}
+
+static gboolean
+check (HlCli *cli, GError **error)
+{
+  if (choose_writer (cli->output) == write_callgrind || command == NULL)
+    return TRUE;
+
+  g_set_error_literal (error, HL_ERROR, HL_ERROR_USAGE,
+                       _ ("Only a Callgrind file has a place for --command."));
+  return FALSE;
+}
+
+static gboolean
+run (HlCli *cli, GError **error)
+{
+  HlWriteFunc write = choose_writer (cli->output);
+  g_autoptr (HlProjection) projection = NULL;
+
+  if (write != write_folded
+      && (cli->spec.folding.merge_contexts || hl_folding_hides_any (&cli->spec.folding)))
+    {
+      g_set_error_literal (error, HL_ERROR, HL_ERROR_USAGE,
+                           _ ("Functions can be merged or hidden only in a .folded file. The other "
+                              "formats keep every function as it was measured."));
+      return FALSE;
+    }
+
+  projection = hl_cli_project (cli, error);
+  return projection != NULL
+         && hl_output_write (cli->output, (const char *const *)cli->profile->paths, write,
+                             projection, error);
+}
+
+const HlCliCommand hl_cli_convert_command = {
+  .name = "convert",
+  .summary = N_ ("Write a Callgrind file, or edge counts (.ec) or folded stacks (.folded)"),
+  .flags = HL_CLI_NEEDS_OUTPUT,
+  .options = options,
+  .check = check,
+  .run = run,
+};

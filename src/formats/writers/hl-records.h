@@ -1,0 +1,50 @@
+#pragma once
+
+#include "profile/hl-details.h"
+
+/* Details on their way out: gathered in any order, then sorted and summed. */
+typedef struct
+{
+  guint32 n_events;
+  GArray *details; /* HlDetail, whose `cost` is the index of its row of `costs` */
+  GArray *costs;   /* a row has every recorded event of the profile */
+} HlRecords;
+
+void hl_records_init (HlRecords *self, const HlProfile *profile);
+void hl_records_clear (HlRecords *self);
+void hl_records_reset (HlRecords *self);
+
+/* Gives the new record's costs to be filled in, which are zeros. Good until the next is added. */
+HlCost *hl_records_add (HlRecords *self, const HlDetail *detail);
+/* Adds the records of FUNCTION, with each part replaced by 0 if JOIN_PARTS. */
+void hl_records_add_function (HlRecords *self,
+                              const HlProfile *profile,
+                              guint32 function,
+                              HlDetailKind kinds,
+                              const guint8 *parts,
+                              gboolean join_parts);
+
+/* Orders the records by part, function and place, and makes one of those that differ in their
+ * numbers only. */
+void hl_records_sum (HlRecords *self);
+
+static inline const HlDetail *
+hl_records_get (const HlRecords *self, guint index)
+{
+  return &g_array_index (self->details, HlDetail, index);
+}
+
+static inline HlCost *
+hl_records_get_costs (const HlRecords *self, const HlDetail *detail)
+{
+  return &g_array_index (self->costs, HlCost, detail->cost * self->n_events);
+}
+
+static inline void
+hl_costs_add (HlCost *sums, const HlCost *costs, guint32 n_costs)
+{
+  for (guint32 i = 0; i < n_costs; i++)
+    sums[i] = hl_cost_add (sums[i], costs[i]);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (HlRecords, hl_records_clear)
