@@ -1,0 +1,3 @@
+formats_sources += files('hl-folded-reader.c')
+
+readers += 'folded'
