@@ -212,13 +212,13 @@ hl_folded_reader_read (HlReader *reader, HlInput *input, GError **error)
         {
           hl_input_warn (input, builder,
                          hl_input_ended_mid_line (input)
-                         ? _("The file ends early, in the middle of a stack")
-                         : _("The line was skipped: it does not end in a number of samples"));
+                             ? _ ("The file ends early, in the middle of a stack")
+                             : _ ("The line was skipped: it does not end in a number of samples"));
           continue;
         }
 
       if (record.is_rounded && !has_rounded)
-        hl_input_warn (input, builder, _("Fractions of a sample are rounded, from here on"));
+        hl_input_warn (input, builder, _ ("Fractions of a sample are rounded, from here on"));
       has_rounded |= record.is_rounded;
       has_two_counts = has_two_counts && parse_record (line, record.stack_end, &before);
       n_records++;
@@ -229,13 +229,15 @@ hl_folded_reader_read (HlReader *reader, HlInput *input, GError **error)
       run.stack = add_stack (self, builder, &record);
       if (record.is_too_large || !hl_builder_add_run (builder, track, &run))
         return hl_input_fail (input, error, HL_ERROR_LIMIT,
-                              _("The samples add up to more than 64 bits can hold"));
+                              _ ("The samples add up to more than 64 bits can hold"));
     }
 
   if (has_two_counts && n_records > 2)
     hl_builder_warn (
-        builder, _("%s: Every line ends in two numbers. The last was taken as its samples, and the other as part of a name; to compare two runs, open each run’s own file"),
-                    hl_input_get_name (input));
+        builder,
+        _ ("%s: Every line ends in two numbers. The last was taken as its samples, and the other "
+           "as part of a name; to compare two runs, open each run’s own file"),
+        hl_input_get_name (input));
   return TRUE;
 }
 
@@ -243,18 +245,20 @@ static gboolean
 hl_folded_reader_finish (HlReader *reader, GError **error)
 {
   HlBuilder *builder = hl_reader_get_builder (reader);
-  const char *summed = _("Folded stacks are sums, without threads or times. For those, open the recording that they were made from, such as perf.data.");
+  const char *summed = _ ("Folded stacks are sums, without threads or times. For those, open the "
+                          "recording that they were made from, such as perf.data.");
 
   hl_builder_add_features (builder, HL_HAS_FULL_STACKS | HL_HAS_SAMPLED_CALLS);
   hl_builder_set_advice (builder, HL_HAS_THREADS, summed);
   hl_builder_set_advice (builder, HL_HAS_TIME, summed);
-  hl_builder_set_advice (builder, HL_HAS_CALLS, _("Every stack in this file has only one frame."));
+  hl_builder_set_advice (builder, HL_HAS_CALLS, _ ("Every stack in this file has only one frame."));
   hl_builder_set_advice (builder, HL_HAS_LINES,
-                         _("These stacks hold only names. Heatline finds source lines in names of the form “function (file:line)”, which py-spy writes."));
-  hl_builder_set_advice (builder, HL_HAS_ADDRESSES, _("Folded stacks have no addresses."));
+                         _ ("These stacks hold only names. Heatline finds source lines in names of "
+                            "the form “function (file:line)”, which py-spy writes."));
+  hl_builder_set_advice (builder, HL_HAS_ADDRESSES, _ ("Folded stacks have no addresses."));
   hl_builder_set_advice (
       builder, HL_HAS_BRANCHES,
-      _("Folded stacks do not count branches. Callgrind does, with --collect-jumps=yes."));
+      _ ("Folded stacks do not count branches. Callgrind does, with --collect-jumps=yes."));
   return TRUE;
 }
 
@@ -277,7 +281,7 @@ hl_folded_reader_class_init (HlFoldedReaderClass *klass)
   G_OBJECT_CLASS (klass)->finalize = hl_folded_reader_finalize;
 
   reader_class->format = "folded-stacks";
-  reader_class->title = N_("Folded stacks");
+  reader_class->title = N_ ("Folded stacks");
   reader_class->recognize = hl_folded_reader_recognize;
   reader_class->read = hl_folded_reader_read;
   reader_class->finish = hl_folded_reader_finish;

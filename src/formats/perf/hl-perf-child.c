@@ -140,15 +140,17 @@ hl_perf_child_start (HlInput *recording, GCancellable *cancellable, GError **err
   if (!is_plain_file (hl_input_get_path (recording)))
     {
       hl_input_fail (recording, error, HL_ERROR_TOOL,
-                     _("perf reads a recording only from a plain file. Unpack or save it first, or pass on the output of “perf script”"));
+                     _ ("perf reads a recording only from a plain file. Unpack or save it first, "
+                        "or pass on the output of “perf script”"));
       return NULL;
     }
   if (program == NULL)
     {
       hl_input_fail (
           recording, error, HL_ERROR_TOOL,
-          _("Reading this recording takes the perf program, which was not found. Run “perf script --header -F +pid -i %s > perf.txt” in a terminal and open perf.txt"),
-             quoted);
+          _ ("Reading this recording takes the perf program, which was not found. Run “perf script "
+             "--header -F +pid -i %s > perf.txt” in a terminal and open perf.txt"),
+          quoted);
       return NULL;
     }
 
@@ -214,11 +216,11 @@ hl_perf_child_finish (HlPerfChild *self, gboolean has_samples, HlBuilder *builde
   reason = failure != NULL && *complaints == '\0' ? failure->message : complaints;
   if (failure != NULL && !has_samples)
     return hl_input_fail (self->recording, error, HL_ERROR_TOOL,
-                          _("perf could not read the recording: %s"), reason);
+                          _ ("perf could not read the recording: %s"), reason);
   if (failure != NULL)
-    hl_input_warn (self->recording, builder,
-                   _("perf stopped before the end of the recording: %s"), reason);
+    hl_input_warn (self->recording, builder, _ ("perf stopped before the end of the recording: %s"),
+                   reason);
   else if (*complaints != '\0')
-    hl_input_warn (self->recording, builder, _("perf says: %s"), complaints);
+    hl_input_warn (self->recording, builder, _ ("perf says: %s"), complaints);
   return TRUE;
 }

@@ -69,10 +69,13 @@ static const char *
 explain_missing_lines (HlPerfReader *self)
 {
   if (self->skipped_lines)
-    return _("Source lines were not looked up, because perf is slow at that on a recording this long. Run “perf script -F +pid,+srcline --full-source-path > perf.txt” once, and open perf.txt.");
+    return _ ("Source lines were not looked up, because perf is slow at that on a recording this "
+              "long. Run “perf script -F +pid,+srcline --full-source-path > perf.txt” once, and "
+              "open perf.txt.");
   if (self->asked_for_lines)
-    return _("perf found no source lines. Build the program with -g, and record it again.");
-  return _("This output has no source lines. Build the program with -g, and print the recording with “perf script -F +srcline --full-source-path”.");
+    return _ ("perf found no source lines. Build the program with -g, and record it again.");
+  return _ ("This output has no source lines. Build the program with -g, and print the recording "
+            "with “perf script -F +srcline --full-source-path”.");
 }
 
 static gboolean
@@ -81,21 +84,24 @@ hl_perf_reader_finish (HlReader *reader, GError **error)
   HlPerfReader *self = HL_PERF_READER (reader);
   HlBuilder *builder = hl_reader_get_builder (reader);
   const char *no_chains
-      = _("These samples have no call chains. Record with “perf record -g”, or with “perf record --call-graph=dwarf” if the program has no frame pointers.");
+      = _ ("These samples have no call chains. Record with “perf record -g”, or with “perf record "
+           "--call-graph=dwarf” if the program has no frame pointers.");
 
   hl_builder_set_advice (builder, HL_HAS_CALLS, no_chains);
   hl_builder_set_advice (builder, HL_HAS_FULL_STACKS, no_chains);
   hl_builder_set_advice (builder, HL_HAS_LINES, explain_missing_lines (self));
   hl_builder_set_advice (builder, HL_HAS_TIME,
-                         _("These samples have no times. Record with “perf record --timestamp”, and keep the time field of “perf script”."));
+                         _ ("These samples have no times. Record with “perf record --timestamp”, "
+                            "and keep the time field of “perf script”."));
   hl_builder_set_advice (
       builder, HL_HAS_THREADS,
-      _("This output names no threads. Print the recording with “perf script -F +comm,+tid”."));
+      _ ("This output names no threads. Print the recording with “perf script -F +comm,+tid”."));
   hl_builder_set_advice (
       builder, HL_HAS_ADDRESSES,
-      _("This output has no addresses. Print the recording with “perf script -F +ip,+sym,+dso”."));
+      _ ("This output has no addresses. Print the recording with “perf script -F +ip,+sym,+dso”."));
   hl_builder_set_advice (builder, HL_HAS_BRANCHES,
-                         _("Samples do not tell how often a branch is taken. Callgrind does, with --collect-jumps=yes."));
+                         _ ("Samples do not tell how often a branch is taken. Callgrind does, with "
+                            "--collect-jumps=yes."));
   return hl_perf_script_finish (get_script (self), error);
 }
 
@@ -115,7 +121,7 @@ hl_perf_reader_class_init (HlPerfReaderClass *klass)
   G_OBJECT_CLASS (klass)->finalize = hl_perf_reader_finalize;
 
   reader_class->format = "perf-script";
-  reader_class->title = N_("Linux perf recording");
+  reader_class->title = N_ ("Linux perf recording");
   reader_class->recognize = hl_perf_reader_recognize;
   reader_class->read = hl_perf_reader_read;
   reader_class->finish = hl_perf_reader_finish;

@@ -132,8 +132,8 @@ find_thread (HlPerfScript *self, const HlPerfHeader *header)
 static gboolean
 fail_too_many_events (GError **error)
 {
-  g_set_error (error, HL_ERROR, HL_ERROR_LIMIT,
-               _("A profile may have at most %d events"), HL_MAX_EVENTS);
+  g_set_error (error, HL_ERROR, HL_ERROR_LIMIT, _ ("A profile may have at most %d events"),
+               HL_MAX_EVENTS);
   return FALSE;
 }
 
@@ -205,7 +205,7 @@ end_sample (HlPerfScript *self, GError **error)
   hl_perf_stacks_take (self->stacks, &self->run);
   return hl_builder_add_run (self->builder, track, &self->run)
          || hl_input_fail (self->input, error, HL_ERROR_LIMIT,
-                           _("The periods add up to more than 64 bits can hold"));
+                           _ ("The periods add up to more than 64 bits can hold"));
 }
 
 static gboolean
@@ -226,7 +226,7 @@ begin_sample (HlPerfScript *self, const HlPerfHeader *header, GError **error)
   if (self->is_skipping)
     {
       if (hl_perf_text_has_prefix (rest, "PERF_RECORD_LOST"))
-        hl_input_warn (self->input, self->builder, _("perf lost some samples here"));
+        hl_input_warn (self->input, self->builder, _ ("perf lost some samples here"));
       return TRUE;
     }
 
@@ -271,11 +271,11 @@ static void
 read_comment (HlPerfScript *self, const char *line)
 {
   static const char *const shown[][2] = {
-    { "captured on", N_("Recorded") },
-      { "hostname", N_("Host") },
-        { "os release", N_("Kernel") },
-          { "cpudesc", N_("Processor") },
-        };
+    { "captured on", N_ ("Recorded") },
+    { "hostname", N_ ("Host") },
+    { "os release", N_ ("Kernel") },
+    { "cpudesc", N_ ("Processor") },
+  };
   HlPart *part = hl_builder_get_part (self->builder, self->part);
   g_auto (GStrv) fields = g_strsplit (line + 1, ":", 2);
 
@@ -297,7 +297,7 @@ read_comment (HlPerfScript *self, const char *line)
       {
         g_autofree char *value = g_utf8_make_valid (fields[1], -1);
 
-        g_ptr_array_add (part->descriptions, g_strdup_printf ("%s: %s", _(shown[i][1]), value));
+        g_ptr_array_add (part->descriptions, g_strdup_printf ("%s: %s", _ (shown[i][1]), value));
       }
 }
 
@@ -313,7 +313,7 @@ skip_line (HlPerfScript *self, gboolean is_indented, GError **error)
     }
 
   hl_input_warn (self->input, self->builder,
-                 _("The line was skipped: it is neither a sample nor a frame"));
+                 _ ("The line was skipped: it is neither a sample nor a frame"));
   self->is_skipping = !is_indented;
   return is_indented || end_sample (self, error);
 }
@@ -370,7 +370,7 @@ hl_perf_script_read (HlPerfScript *self, HlInput *input, const char *source, GEr
     }
   if (self->is_cut)
     hl_input_warn (input, self->builder,
-                   _("The file ends early, in the middle of a sample, which was left out"));
+                   _ ("The file ends early, in the middle of a sample, which was left out"));
   return end_sample (self, error);
 }
 

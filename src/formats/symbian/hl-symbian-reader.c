@@ -137,8 +137,8 @@ read_container (HlSymbianReader *self, HlInput *input, GError **error)
       if (read_cpu (self, input, &container, itt, cpu, &last_fault))
         has_samples = TRUE;
       else
-        hl_input_warn (input, builder,
-                       _("The samples of CPU %u were skipped: %s"), cpu, last_fault->message);
+        hl_input_warn (input, builder, _ ("The samples of CPU %u were skipped: %s"), cpu,
+                       last_fault->message);
     }
 
   if (g_cancellable_set_error_if_cancelled (hl_reader_get_cancellable (HL_READER (self)), error))
@@ -148,7 +148,7 @@ read_container (HlSymbianReader *self, HlInput *input, GError **error)
   if (last_fault != NULL)
     return hl_input_fail (input, error, last_fault->code, "%s", last_fault->message);
   return hl_input_fail (input, error, HL_ERROR_NO_DATA,
-                        _("This PIProfiler file has no samples: it lacks a GPP stream"));
+                        _ ("This PIProfiler file has no samples: it lacks a GPP stream"));
 }
 
 static gboolean
@@ -182,10 +182,13 @@ static const char *
 explain_missing_calls (HlSymbianReader *self)
 {
   if (!self->has_callers)
-    return _("This trace holds only the interrupted address of each sample. To see callers, record with PIProfiler and turn on its function call sampler (GFC).");
+    return _ ("This trace holds only the interrupted address of each sample. To see callers, "
+              "record with PIProfiler and turn on its function call sampler (GFC).");
   if (!self->has_symbols)
-    return _("The trace has callers, but they cannot be told apart without symbols. Add the ROM’s .symbol file.");
-  return _("No sample has a caller in another known function. Check that the symbols belong to this ROM.");
+    return _ ("The trace has callers, but they cannot be told apart without symbols. Add the ROM’s "
+              ".symbol file.");
+  return _ ("No sample has a caller in another known function. Check that the symbols belong to "
+            "this ROM.");
 }
 
 static gboolean
@@ -205,11 +208,13 @@ hl_symbian_reader_finish (HlReader *reader, GError **error)
 
   hl_builder_set_advice (builder, HL_HAS_CALLS, explain_missing_calls (self));
   hl_builder_set_advice (builder, HL_HAS_FULL_STACKS,
-                         _("Symbian’s profilers record no stacks. PIProfiler’s function call sampler (GFC) adds one caller to a sample."));
+                         _ ("Symbian’s profilers record no stacks. PIProfiler’s function call "
+                            "sampler (GFC) adds one caller to a sample."));
   hl_builder_set_advice (builder, HL_HAS_LINES,
-                         _("Symbian’s traces and symbol files have no source lines. The heat table can show the hot addresses instead."));
+                         _ ("Symbian’s traces and symbol files have no source lines. The heat "
+                            "table can show the hot addresses instead."));
   hl_builder_set_advice (builder, HL_HAS_BRANCHES,
-                         _("Symbian’s profilers take samples, and do not count branches."));
+                         _ ("Symbian’s profilers take samples, and do not count branches."));
   return TRUE;
 }
 
@@ -233,7 +238,7 @@ hl_symbian_reader_class_init (HlSymbianReaderClass *klass)
   G_OBJECT_CLASS (klass)->finalize = hl_symbian_reader_finalize;
 
   reader_class->format = "symbian-trace";
-  reader_class->title = N_("Symbian sampling trace");
+  reader_class->title = N_ ("Symbian sampling trace");
   reader_class->recognize = hl_symbian_reader_recognize;
   reader_class->recognize_side_file = hl_symbian_reader_recognize_side_file;
   reader_class->read = hl_symbian_reader_read;

@@ -41,9 +41,9 @@ describe_part (HlSymbianStream *self)
 
   part->creator = hl_builder_keep (self->builder, creator, -1);
   g_ptr_array_add (part->descriptions,
-                   g_strdup_printf (_("Sampling period: %u ms"), self->header.period_ms));
+                   g_strdup_printf (_ ("Sampling period: %u ms"), self->header.period_ms));
   if (self->header.cpu >= 0)
-    g_ptr_array_add (part->descriptions, g_strdup_printf (_("CPU: %d"), self->header.cpu));
+    g_ptr_array_add (part->descriptions, g_strdup_printf (_ ("CPU: %d"), self->header.cpu));
 }
 
 HlSymbianStream *
@@ -196,8 +196,8 @@ read_error_report (HlSymbianStream *self, HlSymbianCursor *cursor)
   if (flags & FLAG_SEGMENTS_UNAVAILABLE)
     hl_input_warn (
         self->input, self->builder,
-        _("The phone’s kernel could not report loaded code, so code outside the ROM has "
-                     "no names"));
+        _ ("The phone’s kernel could not report loaded code, so code outside the ROM has "
+           "no names"));
 }
 
 static void
@@ -297,11 +297,11 @@ hl_symbian_stream_finish (HlSymbianStream *self)
   if (self->is_too_long)
     hl_input_warn (
         self->input, self->builder,
-        _("The trace claims to last longer than 2⁶⁴ nanoseconds; the rest was skipped"));
+        _ ("The trace claims to last longer than 2⁶⁴ nanoseconds; the rest was skipped"));
   else if (self->is_damaged)
     hl_input_warn (self->input, self->builder,
-                   _("The sample stream is damaged at its byte %s; the rest was skipped"), offset);
+                   _ ("The sample stream is damaged at its byte %s; the rest was skipped"), offset);
   else if (self->offset > 0 && self->pending->len > 0)
     hl_input_warn (self->input, self->builder,
-                   _("The sample stream ends early, inside the record at its byte %s"), offset);
+                   _ ("The sample stream ends early, inside the record at its byte %s"), offset);
 }
