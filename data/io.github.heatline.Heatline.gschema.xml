@@ -50,7 +50,8 @@
       <summary>Start the flame graph from the innermost functions</summary>
     </key>
     <key name="graph-nodes" type="i">
-      <default>30</default>
+      <range min="10" max="200"/>
+      <default>40</default>
       <summary>Most functions in the call graph</summary>
     </key>
     <key name="heat-scale" type="s">

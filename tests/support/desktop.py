@@ -24,6 +24,7 @@ from typing import Any, Callable, Iterator, Mapping, Optional, TypeVar, Union
 APP_ID = "io.github.heatline.Heatline"
 OBJECT_PATH = "/" + APP_ID.replace(".", "/")
 SOURCE_ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("HEATLINE", SOURCE_ROOT / "_build/src/heatline")).parents[1]
 EXAMPLE = sorted((SOURCE_ROOT / "data/example").glob("crew.out-*"))
 
 TIMEOUT_S = 90.0
@@ -91,9 +92,8 @@ class Desktop:
     def __init__(self, *, dark: bool = False, size: Optional[tuple[int, int]] = None,
                  scale: int = 1, settings: Optional[Mapping[str, str]] = None,
                  env: Optional[Mapping[str, str]] = None, build: Optional[Path] = None) -> None:
-        default = os.environ.get("HEATLINE", SOURCE_ROOT / "_build/src/heatline")
-        self.program = (build / "src/heatline" if build else Path(default)).resolve()
-        self._build = self.program.parents[1]
+        self.build = (build or BUILD).resolve()
+        self.program = self.build / "src/heatline"
         self._screen = [max(least, wanted + 200) * scale
                         for least, wanted in zip((1600, 1000), size or (0, 0))]
         self._extra_env = {"GDK_SCALE": str(scale), **(env or {})}
@@ -128,7 +128,7 @@ class Desktop:
             HOME=str(self.home), XDG_RUNTIME_DIR=str(self.home), DEBUGINFOD_URLS="",
             G_DEBUG="fatal-warnings", GDK_BACKEND="x11", GDK_DEBUG="gl-disable",
             GIO_USE_VFS="local", GSETTINGS_BACKEND="keyfile", GSK_RENDERER="cairo",
-            GSETTINGS_SCHEMA_DIR=str(self._build / "data"), GTK_A11Y="none")
+            GTK_A11Y="none")
         self.env.update(self._extra_env)
         self.write(".config/gtk-4.0/settings.ini", GTK_SETTINGS)
         self.write(".config/gtk-4.0/gtk.css", GTK_CSS)
@@ -266,7 +266,7 @@ class Desktop:
     def drag_source(self, *paths: Argument) -> Window:
         """A small window in the corner, from which PATHS can be dragged once."""
         process = self.start("env", "ASAN_OPTIONS=detect_leaks=0",
-                             self._build / "tests/desktop/drag-source", *paths)
+                             self.build / "tests/desktop/drag-source", *paths)
         source = self.window(pid=process.pid)
         self.run("xdotool", "windowmove", source.id, 0, 0)
         self.settle()
