@@ -1,0 +1,4 @@
+unit_tests += {
+  'jikes/test-classes': [],
+  'jikes/test-profiles': [],
+}

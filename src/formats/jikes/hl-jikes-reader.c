@@ -40,24 +40,24 @@ static void
 give_advice (HlBuilder *builder, gboolean has_classes)
 {
   hl_builder_set_advice (builder, HL_HAS_CALLS,
-                         _("Edge counts hold no calls. Record a call graph with "
-                           "-X:aos:enable_advice_generation=true -X:aos:dcfo=NAME.dc, and open it "
-                           "together with the .ec file."));
+                         _ ("Edge counts hold no calls. Record a call graph with "
+                            "-X:aos:enable_advice_generation=true -X:aos:dcfo=NAME.dc, and open it "
+                            "together with the .ec file."));
   hl_builder_set_advice (
       builder, HL_HAS_BRANCHES,
-      _("A call graph holds no branches. Record edge counts with "
-                           "-X:base:profile_edge_counters=true "
-                           "-X:base:profile_edge_counter_file=NAME.ec, and open them together with "
-                           "the .dc file."));
+      _ ("A call graph holds no branches. Record edge counts with "
+         "-X:base:profile_edge_counters=true "
+         "-X:base:profile_edge_counter_file=NAME.ec, and open them together with "
+         "the .dc file."));
   hl_builder_set_advice (
       builder, HL_HAS_LINES,
-      has_classes ? _("The classes give no lines. Use those of the recorded run, compiled without "
-                      "-g:none.")
-                  : _("Jikes RVM records bytecode indexes, not lines. Add the program’s jars or "
-                      "class folders (--classpath) to get lines."));
-  hl_builder_set_advice (builder, HL_HAS_THREADS, _("Jikes RVM counts for all threads together."));
+      has_classes ? _ ("The classes give no lines. Use those of the recorded run, compiled without "
+                       "-g:none.")
+                  : _ ("Jikes RVM records bytecode indexes, not lines. Add the program’s jars or "
+                       "class folders (--classpath) to get lines."));
+  hl_builder_set_advice (builder, HL_HAS_THREADS, _ ("Jikes RVM counts for all threads together."));
   hl_builder_set_advice (builder, HL_HAS_TIME,
-                         _("Jikes RVM writes only the counts at the end of a run."));
+                         _ ("Jikes RVM writes only the counts at the end of a run."));
 }
 
 static gboolean
@@ -70,9 +70,9 @@ hl_jikes_reader_finish (HlReader *reader, GError **error)
   if (self->counts.parts->len == 0)
     {
       g_set_error (error, HL_ERROR, HL_ERROR_NO_DATA,
-                   _("%s: Compiler advice holds no costs. Open it together with the run’s .ec or "
-                     ".dc file."),
-                      self->first_name);
+                   _ ("%s: Compiler advice holds no costs. Open it together with the run’s .ec or "
+                      ".dc file."),
+                   self->first_name);
       return FALSE;
     }
 
@@ -83,12 +83,12 @@ hl_jikes_reader_finish (HlReader *reader, GError **error)
   hl_builder_add_features (builder, HL_HAS_BYTECODE);
   if (hl_jikes_counts_has_part (&self->counts, HL_JIKES_CALL_GRAPH))
     {
-      hl_builder_set_format (builder, "jikes-call-graph", _("Jikes RVM call graph"));
+      hl_builder_set_format (builder, "jikes-call-graph", _ ("Jikes RVM call graph"));
       hl_builder_add_features (builder, HL_HAS_SAMPLED_CALLS | HL_HAS_SHALLOW_CALLS);
     }
   if (hl_jikes_counts_has_part (&self->counts, HL_JIKES_EDGE_COUNTS))
     {
-      hl_builder_set_format (builder, "jikes-edge-counts", _("Jikes RVM edge counts"));
+      hl_builder_set_format (builder, "jikes-edge-counts", _ ("Jikes RVM edge counts"));
       hl_builder_add_features (builder, HL_HAS_UNTAKEN_BRANCHES);
     }
   hl_builder_set_side_files (builder, HL_SIDE_CLASSES,
@@ -180,7 +180,7 @@ hl_jikes_reader_class_init (HlJikesReaderClass *klass)
   G_OBJECT_CLASS (klass)->finalize = hl_jikes_reader_finalize;
 
   reader_class->format = "jikes-edge-counts";
-  reader_class->title = N_("Jikes RVM profile");
+  reader_class->title = N_ ("Jikes RVM profile");
   reader_class->recognize = hl_jikes_reader_recognize;
   reader_class->read = hl_jikes_reader_read;
   reader_class->finish = hl_jikes_reader_finish;

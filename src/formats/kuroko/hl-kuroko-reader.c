@@ -47,14 +47,14 @@ hl_kuroko_reader_read (HlReader *reader, HlInput *input, GError **error)
 static void
 give_advice (HlBuilder *builder)
 {
-  const char *only_calls = _("A Kuroko trace records calls only, and nothing inside a function.");
+  const char *only_calls = _ ("A Kuroko trace records calls only, and nothing inside a function.");
 
   hl_builder_set_advice (builder, HL_HAS_BRANCHES, only_calls);
   hl_builder_set_advice (builder, HL_HAS_ADDRESSES, only_calls);
   hl_builder_set_advice (builder, HL_HAS_THREADS,
-                         _("A Kuroko trace does not say which thread made a call."));
+                         _ ("A Kuroko trace does not say which thread made a call."));
   hl_builder_set_advice (builder, HL_HAS_TIME,
-                         _("A Kuroko trace says how long each call took, but not when it began."));
+                         _ ("A Kuroko trace says how long each call took, but not when it began."));
 }
 
 static gboolean
@@ -87,7 +87,7 @@ hl_kuroko_reader_class_init (HlKurokoReaderClass *klass)
   G_OBJECT_CLASS (klass)->finalize = hl_kuroko_reader_finalize;
 
   reader_class->format = "kuroko-trace";
-  reader_class->title = N_("Kuroko trace");
+  reader_class->title = N_ ("Kuroko trace");
   reader_class->recognize = hl_kuroko_reader_recognize;
   reader_class->read = hl_kuroko_reader_read;
   reader_class->finish = hl_kuroko_reader_finish;
