@@ -1,0 +1,76 @@
+#include "robustness/hl-fuzz-targets.h"
+
+#include <string.h>
+
+#include "formats/hl-formats.h"
+#include "robustness/hl-invariants.h"
+#include "robustness/hl-round-trip.h"
+
+#define PERF_MAGIC "PERFILE"
+
+const HlFuzzTarget hl_fuzz_targets[] = {
+  { "callgrind", HL_FUZZ_PROFILE, "input" },
+  { "kuroko", HL_FUZZ_PROFILE, "input" },
+  { "jikes", HL_FUZZ_PROFILE, "input" },
+  { "perf", HL_FUZZ_PROFILE, "input" },
+  { "folded", HL_FUZZ_PROFILE, "input" },
+  { "symbian", HL_FUZZ_PROFILE, "input", NULL, "symbols/rom.symbol" },
+  { "symbols", HL_FUZZ_SYMBOLS, "input.symbol", "symbian/loads.dat" },
+  { "maps", HL_FUZZ_SYMBOLS, "snakes.exe.map", "symbian/loads.dat" },
+  { "oby", HL_FUZZ_SYMBOLS, "input.oby", "symbian/loads.dat", "symbols/rofs.symbol" },
+  { "classes", HL_FUZZ_CLASSES, "input.class", "jikes/gate.ec" },
+  { "formulas", HL_FUZZ_FORMULAS, "input", "callgrind/parts.out" },
+  { NULL },
+};
+
+static HlProfile *
+read_input (
+    const HlFuzzTarget *self, char *input, const char *text, const char *seeds, GError **error)
+{
+  g_autofree char *profile
+      = self->profile != NULL ? g_build_filename (seeds, self->profile, NULL) : g_strdup (input);
+  g_autofree char *other_symbols
+      = self->symbols != NULL ? g_build_filename (seeds, self->symbols, NULL) : NULL;
+  g_auto (GStrv) formulas = self->role == HL_FUZZ_FORMULAS ? g_strsplit (text, "\n", 0) : NULL;
+  char *symbols[] = { input, other_symbols, NULL }, *classpath[] = { input, NULL };
+  HlReadOptions options = {
+    .symbols = self->role == HL_FUZZ_SYMBOLS ? symbols : symbols + 1,
+    .classpath = self->role == HL_FUZZ_CLASSES ? classpath : NULL,
+    .formulas = formulas,
+  };
+
+  return hl_formats_read ((const char *const[]){ profile, NULL }, &options, NULL, NULL, NULL,
+                          error);
+}
+
+gboolean
+hl_fuzz_target_run (const HlFuzzTarget *self,
+                    const guint8 *bytes,
+                    gsize length,
+                    const char *seeds,
+                    const char *scratch)
+{
+  g_autofree char *input = g_build_filename (scratch, self->file_name, NULL);
+  g_autofree char *text = g_strndup ((const char *)bytes, length);
+  g_autoptr (HlProfile) profile = NULL;
+  g_autoptr (GError) error = NULL;
+
+  /* That is for the program `perf` to parse. */
+  if (g_str_has_prefix (text, PERF_MAGIC))
+    return FALSE;
+
+  g_assert_true (g_file_set_contents_full (input, (const char *)bytes, (gssize)length,
+                                           G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+  profile = read_input (self, input, text, seeds, &error);
+  if (profile == NULL)
+    {
+      g_assert_nonnull (error);
+      g_assert_cmpstr (error->message, !=, "");
+      return FALSE;
+    }
+
+  g_assert_no_error (error);
+  hl_assert_invariants (profile);
+  hl_assert_round_trip (profile, scratch);
+  return TRUE;
+}

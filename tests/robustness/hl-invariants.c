@@ -1,0 +1,131 @@
+#include "robustness/hl-invariants.h"
+
+#include "analysis/hl-function-order.h"
+#include "analysis/hl-names.h"
+#include "analysis/source/hl-branch-table.h"
+#include "analysis/source/hl-line-table.h"
+
+static void
+assert_text (const char *text)
+{
+  g_assert_true (text == NULL || g_utf8_validate (text, -1, NULL));
+}
+
+static void
+check_texts (const HlProfile *profile)
+{
+  for (guint32 i = 0; i < profile->n_functions; i++)
+    {
+      const HlFunction *function = &profile->functions[i];
+      g_autofree char *short_name = hl_function_get_short_name (function);
+      g_autofree char *class_name = hl_function_get_class (function);
+
+      assert_text (function->name);
+      assert_text (function->file);
+      assert_text (function->object);
+      assert_text (short_name);
+      assert_text (class_name);
+    }
+  for (guint32 i = 0; i < profile->n_threads; i++)
+    assert_text (profile->threads[i].name);
+  for (guint32 i = 0; i < profile->n_events; i++)
+    {
+      assert_text (profile->events[i].name);
+      assert_text (profile->events[i].long_name);
+    }
+  for (char **warning = profile->warnings; *warning != NULL; warning++)
+    assert_text (*warning);
+  assert_text (profile->command);
+}
+
+static void
+check_costs (const HlProjection *projection)
+{
+  g_autoptr (GArray) order = hl_projection_sort_functions (projection, HL_ORDER_SELF, G_MAXUINT32);
+  HlCost sum = 0, previous = HL_COST_MAX;
+
+  for (guint i = 0; i < order->len; i++)
+    {
+      guint32 function = g_array_index (order, guint32, i);
+
+      g_assert_cmpuint (projection->self[function], <=, previous);
+      g_assert_cmpuint (projection->self[function], <=, projection->inclusive[function]);
+      g_assert_cmpuint (projection->inclusive[function], <=, projection->total);
+      previous = projection->self[function];
+      sum = hl_cost_add (sum, previous);
+    }
+  g_assert_cmpuint (sum, ==, projection->total);
+
+  for (guint32 i = 0; i < projection->n_tree_nodes; i++)
+    {
+      const HlTreeNode *node = &projection->tree[i];
+
+      g_assert_cmpuint (node->total, <=,
+                        node->parent != HL_NONE ? projection->tree[node->parent].total
+                                                : projection->total);
+    }
+}
+
+static void
+check_lines (const HlProjection *projection)
+{
+  g_autoptr (GArray) lines = hl_line_table_new (projection, HL_NONE, NULL);
+  HlCost sum = 0;
+
+  for (guint i = 0; i < lines->len; i++)
+    sum = hl_cost_add (sum, g_array_index (lines, HlLineCost, i).self);
+  g_assert_cmpuint (sum, ==, projection->total);
+}
+
+static void
+check_branch (const HlBranch *branch, gpointer data)
+{
+  g_assert_cmpuint (branch->taken.count, <=, branch->executed);
+  g_assert_cmpfloat (hl_branch_get_taken_share (branch), <=, 1);
+}
+
+static void
+check_projection (HlProfile *profile, HlProfile *base, const HlSpec *spec)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (HlProjection) projection = hl_projection_new (profile, base, spec, NULL, &error);
+
+  g_assert_no_error (error);
+  check_costs (projection);
+  check_lines (projection);
+  hl_projection_foreach_branch (projection, HL_NONE, HL_BRANCH_ANY, check_branch, NULL, NULL);
+}
+
+static guint32
+find_last_summable_event (const HlProfile *profile)
+{
+  guint32 event = profile->n_events - 1;
+
+  while (profile->events[event].kind == HL_EVENT_RATIO)
+    event--;
+  return event;
+}
+
+void
+hl_assert_invariants (HlProfile *profile)
+{
+  g_autoptr (GArray) only_first = g_array_new (FALSE, TRUE, sizeof (guint32));
+  char *hidden[] = { profile->n_functions > 0 ? (char *)profile->functions[0].name : NULL, NULL };
+  HlSpec whole = HL_SPEC_INIT, folded = HL_SPEC_INIT, filtered = HL_SPEC_INIT;
+
+  g_assert_cmpuint (profile->n_recorded, >, 0);
+  check_texts (profile);
+  check_projection (profile, NULL, &whole);
+
+  folded.folding
+      = (HlFolding){ .merge_contexts = TRUE, .hide_system = TRUE, .hidden_functions = hidden };
+  check_projection (profile, NULL, &folded);
+
+  g_array_set_size (only_first, 1);
+  filtered.event = find_last_summable_event (profile);
+  filtered.filter.skip_idle = TRUE;
+  filtered.filter.parts = profile->n_parts > 0 ? only_first : NULL;
+  filtered.filter.from = profile->duration / 3;
+  filtered.normalize = TRUE;
+  check_projection (profile, profile, &filtered);
+}

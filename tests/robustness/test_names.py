@@ -1,0 +1,86 @@
+"""Whatever a profile calls things, it comes out as text."""
+from xml.etree import ElementTree
+
+from cli_test import CliTest
+
+NAMES = [b'<b>&"', b"=1+1", b"$(touch x)", b"%s%n", b"a\tb", b"bad\xff\xc0", b"\x1b[2J", b'"q\\',
+         b"@x", b"-->]]>", b"|{`", b"a\x01\xef\xbf\xbe"]
+SHOWN = [name.decode(errors="replace") for name in NAMES]
+REPORTS = [["info"], ["functions"], ["calls"], ["lines"], ["branches"], ["heat"], ["findings"],
+           ["heat", "--by", "object"], ["heat", "--by", "file"], ["diff", "--base", "p"],
+           ["instructions", "--function", "=1+1"]]
+
+
+def make_callgrind():
+    """Each name is a function, its file and its object, and calls the next."""
+    text = b"cmd: %s\ndesc: %s: x\npositions: instr line\n" % (b" ".join(NAMES), NAMES[6])
+    text += b"event: Ir : %s\nevents: Ir =1+1\n" % NAMES[0]
+    for index, (name, callee) in enumerate(zip(NAMES, NAMES[1:] + NAMES[:1])):
+        text += b"ob=%s\nfl=%s\nfn=%s\n16 3 1000\njcnd=500/1000 8 1\n16 3\n" % (name, name, name)
+        text += b"cob=%s\ncfi=%s\ncfn=%s\ncalls=1 0 0\n" % (callee, callee, callee)
+        text += b"20 4 %d\n" % (1000 * (len(NAMES) - 1 - index))
+    return text + b"\x1b[2J\xff%n\nfn=(\x1b)\n"
+
+
+def make_samples():
+    """Each name is a thread and a function."""
+    return b"".join(b"%s %d %d.000000: 1 cycles:\n\t10 %s+0x1 (/a)\n\t20 main+0x1 (/a)\n\n"
+                    % (name, index, index, name) for index, name in enumerate([b"a"] + NAMES, 1))
+
+
+class Names(CliTest):
+    def setUp(self):
+        super().setUp()
+        self.write("p", make_callgrind())
+        self.write("samples", make_samples())
+
+    def tearDown(self):
+        self.assertFalse((self.directory / "x").exists())
+
+    def reports(self, *options):
+        for arguments in [report + ["p"] for report in REPORTS] + [["info", "samples"],
+                                                                   ["heat", "samples"]]:
+            yield arguments, *self.finish(self.start(*arguments, *options))
+
+    def test_json(self):
+        for arguments in REPORTS:
+            self.ask(*arguments, "p")
+        for key in ["name", "file", "object"]:
+            self.assertCountEqual([row[key] for row in self.ask("functions", "p")["functions"]],
+                                  SHOWN)
+
+    def test_tables_and_messages(self):
+        for arguments, output, messages in self.reports():
+            with self.subTest(arguments):
+                self.assertNotRegex(output + messages, "[\x00-\x09\x0b-\x1f]")
+        table = self.run_cli("functions", "p")
+        for name in SHOWN[:4]:
+            self.assertIn(name, table)
+
+    def test_tsv(self):
+        for arguments, output, _ in self.reports("--tsv"):
+            with self.subTest(arguments):
+                rows = [line.split("\t") for line in output.splitlines()]
+                self.assertEqual(len({len(row) for row in rows}), 1)
+                for row in rows:
+                    for field in row:
+                        self.assertNotRegex(field, r'^[=@+"]|^-\D|[\x00-\x1f]')
+
+    def test_a_file_name(self):
+        for name in SHOWN:
+            self.assertNotRegex(self.refusal("info", "missing " + name), "[\x00-\x09\x0b-\x1f]")
+
+    def test_charts(self):
+        for chart, profile in [("graph", "p"), ("heat", "p"), ("source", "p"), ("flame", "p"),
+                               ("heat", "samples"), ("flame", "samples"), ("timeline", "samples")]:
+            with self.subTest(chart=chart, profile=profile):
+                self.run_cli("export", chart, "-o", "chart.svg", profile)
+                tags = {node.tag for node in ElementTree.parse(self.directory / "chart.svg").iter()}
+                self.assertNotIn("{http://www.w3.org/2000/svg}b", tags)
+                self.run_cli("export", chart, "-o", "chart.pdf", profile)
+                self.assertTrue((self.directory / "chart.pdf").read_bytes().endswith(b"%%EOF\n"))
+
+    def test_convert(self):
+        self.run_cli("convert", "--command", "one\nfn=two", "-o", "copy", "p")
+        self.assertEqual(self.ask("functions", "copy"), self.ask("functions", "p"))
+        self.assertEqual(self.ask("info", "copy")["command"], "one fn=two")
