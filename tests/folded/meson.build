@@ -1,0 +1,1 @@
+unit_tests += {'folded/test-folded': [symbian_test_dep]}

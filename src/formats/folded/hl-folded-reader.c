@@ -212,13 +212,13 @@ hl_folded_reader_read (HlReader *reader, HlInput *input, GError **error)
         {
           hl_input_warn (input, builder,
                          hl_input_ended_mid_line (input)
-                             ? _ ("The file ends early, in the middle of a stack")
-                             : _ ("The line was skipped: it does not end in a number of samples"));
+                             ? _ ("the file ends early, in the middle of a stack")
+                             : _ ("the line was skipped: it does not end in a number of samples"));
           continue;
         }
 
       if (record.is_rounded && !has_rounded)
-        hl_input_warn (input, builder, _ ("Fractions of a sample are rounded, from here on"));
+        hl_input_warn (input, builder, _ ("fractions of a sample are rounded, from here on"));
       has_rounded |= record.is_rounded;
       has_two_counts = has_two_counts && parse_record (line, record.stack_end, &before);
       n_records++;
@@ -229,13 +229,13 @@ hl_folded_reader_read (HlReader *reader, HlInput *input, GError **error)
       run.stack = add_stack (self, builder, &record);
       if (record.is_too_large || !hl_builder_add_run (builder, track, &run))
         return hl_input_fail (input, error, HL_ERROR_LIMIT,
-                              _ ("The samples add up to more than 64 bits can hold"));
+                              _ ("the samples add up to more than 64 bits can hold"));
     }
 
   if (has_two_counts && n_records > 2)
     hl_builder_warn (
         builder,
-        _ ("%s: Every line ends in two numbers. The last was taken as its samples, and the other "
+        _ ("%s: every line ends in two numbers. The last was taken as its samples, and the other "
            "as part of a name; to compare two runs, open each run’s own file"),
         hl_input_get_name (input));
   return TRUE;

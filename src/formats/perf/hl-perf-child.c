@@ -148,7 +148,7 @@ hl_perf_child_start (HlInput *recording, GCancellable *cancellable, GError **err
     {
       hl_input_fail (
           recording, error, HL_ERROR_TOOL,
-          _ ("Reading this recording takes the perf program, which was not found. Run “perf script "
+          _ ("reading this recording takes the perf program, which was not found. Run “perf script "
              "--header -F +pid -i %s > perf.txt” in a terminal and open perf.txt"),
           quoted);
       return NULL;

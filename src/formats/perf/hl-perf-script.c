@@ -132,7 +132,7 @@ find_thread (HlPerfScript *self, const HlPerfHeader *header)
 static gboolean
 fail_too_many_events (GError **error)
 {
-  g_set_error (error, HL_ERROR, HL_ERROR_LIMIT, _ ("A profile may have at most %d events"),
+  g_set_error (error, HL_ERROR, HL_ERROR_LIMIT, _ ("a profile may have at most %d events"),
                HL_MAX_EVENTS);
   return FALSE;
 }
@@ -205,7 +205,7 @@ end_sample (HlPerfScript *self, GError **error)
   hl_perf_stacks_take (self->stacks, &self->run);
   return hl_builder_add_run (self->builder, track, &self->run)
          || hl_input_fail (self->input, error, HL_ERROR_LIMIT,
-                           _ ("The periods add up to more than 64 bits can hold"));
+                           _ ("the periods add up to more than 64 bits can hold"));
 }
 
 static gboolean
@@ -295,9 +295,9 @@ read_comment (HlPerfScript *self, const char *line)
   for (gsize i = 0; i < G_N_ELEMENTS (shown); i++)
     if (g_str_equal (fields[0], shown[i][0]))
       {
-        g_autofree char *value = g_utf8_make_valid (fields[1], -1);
+        g_autofree char *text = g_strdup_printf ("%s: %s", _ (shown[i][1]), fields[1]);
 
-        g_ptr_array_add (part->descriptions, g_strdup_printf ("%s: %s", _ (shown[i][1]), value));
+        g_ptr_array_add (part->descriptions, (char *)hl_builder_keep (self->builder, text, -1));
       }
 }
 
@@ -313,7 +313,7 @@ skip_line (HlPerfScript *self, gboolean is_indented, GError **error)
     }
 
   hl_input_warn (self->input, self->builder,
-                 _ ("The line was skipped: it is neither a sample nor a frame"));
+                 _ ("the line was skipped: it is neither a sample nor a frame"));
   self->is_skipping = !is_indented;
   return is_indented || end_sample (self, error);
 }
@@ -370,7 +370,7 @@ hl_perf_script_read (HlPerfScript *self, HlInput *input, const char *source, GEr
     }
   if (self->is_cut)
     hl_input_warn (input, self->builder,
-                   _ ("The file ends early, in the middle of a sample, which was left out"));
+                   _ ("the file ends early, in the middle of a sample, which was left out"));
   return end_sample (self, error);
 }
 

@@ -104,13 +104,13 @@ hl_symbian_container_read (HlSymbianContainer *self,
         kept += size;
         if (kept >= (gsize)MAX_KEPT_MIB << 20)
           return hl_input_fail (input, error, HL_ERROR_LIMIT,
-                                _ ("The samples in a PIProfiler file may take at most %d MiB"),
+                                _ ("the samples in a PIProfiler file may take at most %d MiB"),
                                 MAX_KEPT_MIB);
         g_byte_array_append (stream, piece, size);
       }
 
   if (walk.header_length > 0 || walk.payload_left > 0)
-    hl_input_warn (input, builder, _ ("The file ends inside a chunk, so it was cut short"));
+    hl_input_warn (input, builder, _ ("the file ends inside a chunk, so it was cut short"));
   return TRUE;
 }
 

@@ -24,7 +24,7 @@ hl_symbian_gfc_init (HlSymbianGfc *self,
     return TRUE;
 
   hl_input_warn (input, builder,
-                 _ ("The list of callers has the unknown version “%s” and was skipped"), title);
+                 _ ("the list of callers has the unknown version “%s” and was skipped"), title);
   return FALSE;
 }
 
@@ -100,6 +100,6 @@ hl_symbian_gfc_finish (HlSymbianGfc *self, HlInput *input, HlBuilder *builder)
     continue;
   if (self->cursor.state != HL_SYMBIAN_SOUND)
     hl_input_warn (input, builder,
-                   _ ("The list of callers (GFC) is cut short or damaged, so later samples have no "
+                   _ ("the list of callers (GFC) is cut short or damaged, so later samples have no "
                       "caller"));
 }

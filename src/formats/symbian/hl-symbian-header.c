@@ -30,7 +30,7 @@ parse_profile (HlSymbianHeader *self, HlSymbianCursor *cursor, GError **error)
     return TRUE;
 
   g_set_error (error, HL_ERROR, HL_ERROR_UNKNOWN_FORMAT,
-               _ ("This Symbian trace has version %s; Heatline reads versions 1 and 2"),
+               _ ("this Symbian trace has version %s; Heatline reads versions 1 and 2"),
                self->version);
   return FALSE;
 }
@@ -56,7 +56,7 @@ parse_gpp (HlSymbianHeader *self, const char *title, HlSymbianCursor *cursor, GE
   if (!g_strv_contains (versions, version))
     {
       g_set_error (error, HL_ERROR, HL_ERROR_UNKNOWN_FORMAT,
-                   _ ("This GPP stream has version %s; Heatline reads 1.10, 1.64, 2.00 and 2.01"),
+                   _ ("this GPP stream has version %s; Heatline reads 1.10, 1.64, 2.00 and 2.01"),
                    version);
       return FALSE;
     }
@@ -92,11 +92,11 @@ hl_symbian_header_parse (HlSymbianHeader *self, const guint8 *bytes, gsize lengt
     }
 
   if (cursor.state == HL_SYMBIAN_CUT)
-    fault = _ ("The trace ends inside its header");
+    fault = _ ("the trace ends inside its header");
   else if (cursor.state == HL_SYMBIAN_DAMAGED)
-    fault = _ ("The trace’s header is damaged");
+    fault = _ ("the trace’s header is damaged");
   else if (self->period_ms == 0)
-    fault = _ ("The trace’s header gives a sampling period of 0");
+    fault = _ ("the trace’s header gives a sampling period of 0");
   if (fault != NULL)
     {
       g_set_error_literal (error, HL_ERROR, HL_ERROR_DAMAGED, fault);

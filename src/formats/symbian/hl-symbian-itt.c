@@ -61,13 +61,13 @@ hl_symbian_itt_parse (const GByteArray *stream, HlInput *input, HlBuilder *build
   else if (cursor.state == HL_SYMBIAN_SOUND)
     hl_input_warn (
         input, builder,
-        _ ("The list of loaded binaries has the unknown version “%s” and was skipped, so "
+        _ ("the list of loaded binaries has the unknown version “%s” and was skipped, so "
            "code outside the ROM has no names"),
         title);
 
   if (cursor.state != HL_SYMBIAN_SOUND)
     hl_input_warn (input, builder,
-                   _ ("The list of loaded binaries (ITT) is cut short or damaged, so some code "
+                   _ ("the list of loaded binaries (ITT) is cut short or damaged, so some code "
                       "outside the ROM may have no name"));
   g_array_sort (records, compare_times);
   return records;

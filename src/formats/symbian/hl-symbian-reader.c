@@ -137,7 +137,7 @@ read_container (HlSymbianReader *self, HlInput *input, GError **error)
       if (read_cpu (self, input, &container, itt, cpu, &last_fault))
         has_samples = TRUE;
       else
-        hl_input_warn (input, builder, _ ("The samples of CPU %u were skipped: %s"), cpu,
+        hl_input_warn (input, builder, _ ("the samples of CPU %u were skipped: %s"), cpu,
                        last_fault->message);
     }
 
@@ -148,7 +148,7 @@ read_container (HlSymbianReader *self, HlInput *input, GError **error)
   if (last_fault != NULL)
     return hl_input_fail (input, error, last_fault->code, "%s", last_fault->message);
   return hl_input_fail (input, error, HL_ERROR_NO_DATA,
-                        _ ("This PIProfiler file has no samples: it lacks a GPP stream"));
+                        _ ("this PIProfiler file has no samples: it lacks a GPP stream"));
 }
 
 static gboolean

@@ -38,12 +38,13 @@ describe_part (HlSymbianStream *self)
   HlPart *part = hl_builder_get_part (self->builder, self->part);
   g_autofree char *creator = g_strdup_printf (
       self->header.is_gpp ? "PIProfiler (GPP %s)" : "profiler (version %s)", self->header.version);
+  g_autofree char *period = g_strdup_printf (_ ("Sampling period: %u ms"), self->header.period_ms);
+  g_autofree char *cpu = g_strdup_printf (_ ("CPU: %d"), self->header.cpu);
 
   part->creator = hl_builder_keep (self->builder, creator, -1);
-  g_ptr_array_add (part->descriptions,
-                   g_strdup_printf (_ ("Sampling period: %u ms"), self->header.period_ms));
+  g_ptr_array_add (part->descriptions, (char *)hl_builder_keep (self->builder, period, -1));
   if (self->header.cpu >= 0)
-    g_ptr_array_add (part->descriptions, g_strdup_printf (_ ("CPU: %d"), self->header.cpu));
+    g_ptr_array_add (part->descriptions, (char *)hl_builder_keep (self->builder, cpu, -1));
 }
 
 HlSymbianStream *
@@ -183,20 +184,20 @@ read_error_report (HlSymbianStream *self, HlSymbianCursor *cursor)
 
   if (lost_samples > 0)
     hl_input_warn (self->input, self->builder,
-                   ngettext ("The phone lost %u sample because its buffer was full",
-                             "The phone lost %u samples because its buffer was full", lost_samples),
+                   ngettext ("the phone lost %u sample because its buffer was full",
+                             "the phone lost %u samples because its buffer was full", lost_samples),
                    lost_samples);
   if (lost_segments > 0)
     hl_input_warn (
         self->input, self->builder,
-        ngettext ("The phone lost %u record of loaded code, so names outside the ROM may be wrong",
-                  "The phone lost %u records of loaded code, so names outside the ROM may be wrong",
+        ngettext ("the phone lost %u record of loaded code, so names outside the ROM may be wrong",
+                  "the phone lost %u records of loaded code, so names outside the ROM may be wrong",
                   lost_segments),
         lost_segments);
   if (flags & FLAG_SEGMENTS_UNAVAILABLE)
     hl_input_warn (
         self->input, self->builder,
-        _ ("The phone’s kernel could not report loaded code, so code outside the ROM has "
+        _ ("the phone’s kernel could not report loaded code, so code outside the ROM has "
            "no names"));
 }
 
@@ -297,11 +298,11 @@ hl_symbian_stream_finish (HlSymbianStream *self)
   if (self->is_too_long)
     hl_input_warn (
         self->input, self->builder,
-        _ ("The trace claims to last longer than 2⁶⁴ nanoseconds; the rest was skipped"));
+        _ ("the trace claims to last longer than 2⁶⁴ nanoseconds; the rest was skipped"));
   else if (self->is_damaged)
     hl_input_warn (self->input, self->builder,
-                   _ ("The sample stream is damaged at its byte %s; the rest was skipped"), offset);
+                   _ ("the sample stream is damaged at its byte %s; the rest was skipped"), offset);
   else if (self->offset > 0 && self->pending->len > 0)
     hl_input_warn (self->input, self->builder,
-                   _ ("The sample stream ends early, inside the record at its byte %s"), offset);
+                   _ ("the sample stream ends early, inside the record at its byte %s"), offset);
 }

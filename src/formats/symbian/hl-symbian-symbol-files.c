@@ -199,10 +199,10 @@ hl_symbian_symbol_file_read (const char *path,
   if (parse != NULL)
     parse (symbols, input);
   else if (length == 0)
-    hl_input_warn (input, builder, _ ("The symbol file is empty"));
+    hl_input_warn (input, builder, _ ("the symbol file is empty"));
   else
     return hl_input_fail (input, error, HL_ERROR_UNKNOWN_FORMAT,
-                          _ ("This is not a Symbian .symbol, .map or .oby file"));
+                          _ ("this is not a Symbian .symbol, .map or .oby file"));
 
   hl_builder_add_path (builder, path);
   return hl_input_finish (input, builder, error);
