@@ -89,6 +89,15 @@ get_other (HlSymbianRecorder *self)
   return self->other;
 }
 
+static guint32
+find_range (const HlSymbianRanges *ranges, guint32 address)
+{
+  guint32 range;
+
+  hl_symbian_ranges_find (ranges, &address, &range, 1);
+  return range;
+}
+
 static Place
 find_in_ram (HlSymbianRecorder *self, guint32 address)
 {
@@ -99,7 +108,7 @@ find_in_ram (HlSymbianRecorder *self, guint32 address)
 
   if (segment->ranges != NULL)
     {
-      guint32 range = hl_symbian_ranges_find (segment->ranges, address - segment->address);
+      guint32 range = find_range (segment->ranges, address - segment->address);
       const HlSymbianSymbol *symbol = &segment->ranges->symbols[range];
 
       if (symbol->name != NULL)
@@ -109,10 +118,10 @@ find_in_ram (HlSymbianRecorder *self, guint32 address)
                     segment->object, segment->address, segment->size);
 }
 
+/* RANGE is that of ADDRESS in the ROM. */
 static inline Place
-find_place (HlSymbianRecorder *self, guint32 address)
+find_place (HlSymbianRecorder *self, guint32 address, guint32 range)
 {
-  guint32 range = hl_symbian_ranges_find (self->rom, address);
   Place *place = &self->rom_places[range];
 
   if (G_UNLIKELY (place->frame == HL_NONE))
@@ -199,7 +208,8 @@ add_caller (HlSymbianRecorder *self, Place callee, guint64 *count)
     return callee.frame;
 
   /* The register points after the call, which can be past the end of the caller. */
-  caller = find_place (self, (link & ~1U) - 2);
+  link = (link & ~1U) - 2;
+  caller = find_place (self, link, find_range (self->rom, link));
   if (caller.function == self->other.function || caller.function == callee.function)
     return callee.frame;
   return hl_builder_add_frame (self->builder, caller.frame, callee.function, HL_NONE, 0, FALSE);
@@ -207,7 +217,7 @@ add_caller (HlSymbianRecorder *self, Place callee, guint64 *count)
 
 /* Adds it in pieces, since a binary may be loaded or the caller change while it lasts. */
 static inline gboolean
-add_run (HlSymbianRecorder *self, const HlSymbianRun *samples)
+add_run (HlSymbianRecorder *self, const HlSymbianRun *samples, guint32 range)
 {
   HlRun run = { .address = samples->is_native ? HL_NO_ADDRESS : samples->address };
 
@@ -217,7 +227,7 @@ add_run (HlSymbianRecorder *self, const HlSymbianRun *samples)
 
       if (G_UNLIKELY (self->n_samples >= self->next_itt_sample))
         follow_itt (self);
-      place = samples->is_native ? get_other (self) : find_place (self, samples->address);
+      place = samples->is_native ? get_other (self) : find_place (self, samples->address, range);
 
       run.count = MIN (left, self->next_itt_sample - self->n_samples);
       run.stack = self->gfc != NULL && !samples->is_idle ? add_caller (self, place, &run.count)
@@ -234,8 +244,20 @@ add_run (HlSymbianRecorder *self, const HlSymbianRun *samples)
 gboolean
 hl_symbian_recorder_add (HlSymbianRecorder *self, const HlSymbianRun *runs, gsize n_runs)
 {
+  guint32 addresses[HL_SYMBIAN_MAX_RUNS];
+  guint32 ranges[HL_SYMBIAN_MAX_RUNS];
+
+  if (n_runs == 0)
+    return TRUE;
+
   for (gsize i = 0; i < n_runs; i++)
-    if (!add_run (self, &runs[i]))
+    addresses[i] = runs[i].address;
+  hl_symbian_ranges_find (self->rom, addresses, ranges, n_runs);
+  for (gsize i = 0; i < n_runs; i++)
+    __builtin_prefetch (&self->rom_places[ranges[i]]);
+
+  for (gsize i = 0; i < n_runs; i++)
+    if (!add_run (self, &runs[i], ranges[i]))
       return FALSE;
   return TRUE;
 }

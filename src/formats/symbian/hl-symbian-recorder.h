@@ -3,6 +3,8 @@
 #include "formats/symbian/hl-symbian-gfc.h"
 #include "formats/symbian/hl-symbian-symbols.h"
 
+#define HL_SYMBIAN_MAX_RUNS 128
+
 /* Consecutive samples of one thread at one address. */
 typedef struct
 {
@@ -29,5 +31,5 @@ void hl_symbian_recorder_begin (HlSymbianRecorder *self,
 void
 hl_symbian_recorder_load (HlSymbianRecorder *self, guint32 address, guint32 size, const char *path);
 void hl_symbian_recorder_unload (HlSymbianRecorder *self, guint32 address);
-/* FALSE if the time or the number of samples would pass 2^64. */
+/* Takes up to HL_SYMBIAN_MAX_RUNS. FALSE if the time or the number of samples would pass 2^64. */
 gboolean hl_symbian_recorder_add (HlSymbianRecorder *self, const HlSymbianRun *runs, gsize n_runs);

@@ -4,7 +4,6 @@
 
 #include "base/hl-index-table.h"
 
-#define BATCH_LENGTH 512
 #define NANOSECONDS_PER_MS 1000000
 #define FLAG_SEGMENTS_UNAVAILABLE 2
 
@@ -28,7 +27,7 @@ struct _HlSymbianStream
   gboolean is_too_long;
 
   HlSymbianRun current; /* its track is HL_NONE before the first sample */
-  HlSymbianRun batch[BATCH_LENGTH];
+  HlSymbianRun batch[HL_SYMBIAN_MAX_RUNS];
   gsize n_batched;
 };
 
@@ -103,7 +102,7 @@ add_samples (HlSymbianStream *self, guint32 address, guint64 count)
 
   if (G_UNLIKELY (self->current.track == HL_NONE))
     self->current.track = add_track (self, hl_symbian_threads_get_unknown (self->all_threads));
-  if (G_UNLIKELY (self->n_batched == BATCH_LENGTH))
+  if (G_UNLIKELY (self->n_batched == HL_SYMBIAN_MAX_RUNS))
     flush (self);
 
   run = &self->batch[self->n_batched++];

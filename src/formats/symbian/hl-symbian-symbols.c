@@ -121,6 +121,41 @@ slice_ranges (HlSymbianRanges *self)
     }
 }
 
+static inline const guint32 *
+find_slice (const HlSymbianRanges *self, guint32 address)
+{
+  return &self->slices[MIN ((address - self->low) >> self->shift, self->n_slices - 1)];
+}
+
+/* A ROM's tables outgrow the cache, so each step fetches what the next one needs. */
+void
+hl_symbian_ranges_find (const HlSymbianRanges *self,
+                        const guint32 *addresses,
+                        guint32 *ranges,
+                        gsize n)
+{
+  for (gsize i = 0; i < n; i++)
+    __builtin_prefetch (find_slice (self, addresses[i]));
+  for (gsize i = 0; i < n; i++)
+    __builtin_prefetch (&self->starts[*find_slice (self, addresses[i])]);
+
+  for (gsize i = 0; i < n; i++)
+    {
+      const guint32 *slice = find_slice (self, addresses[i]);
+      guint32 first = slice[0];
+      guint32 count = slice[1] - first + 1;
+
+      /* A step too many does no harm, and costs less than a branch that goes either way. */
+      do
+        {
+          first += self->starts[first + count / 2] <= addresses[i] ? count / 2 : 0;
+          count -= count / 2;
+        }
+      while (count > 1);
+      ranges[i] = addresses[i] < self->low ? 0 : first;
+    }
+}
+
 static HlSymbianRanges *
 ranges_new (GArray *claims)
 {

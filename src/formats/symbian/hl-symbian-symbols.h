@@ -21,30 +21,19 @@ typedef struct
   guint32 *starts;          /* the first is 0 */
   HlSymbianSymbol *symbols; /* with a NULL name where there is none */
 
-  /* For each slice of 2^shift addresses from `low` up, the range that holds its start. */
+  /* For each slice of 2^shift addresses from `low` up, the range that holds its start. The last
+   * slice reaches to the top, and the entry after it is the last range. */
   guint32 *slices;
   guint32 n_slices;
   guint32 low;
   guint shift;
 } HlSymbianRanges;
 
-static inline guint32
-hl_symbian_ranges_find (const HlSymbianRanges *self, guint32 address)
-{
-  guint32 slice = (address - self->low) >> self->shift;
-  guint32 first;
-  guint32 count;
-
-  if (address < self->low)
-    return 0;
-  if (slice >= self->n_slices)
-    return self->n_ranges - 1;
-
-  first = self->slices[slice];
-  for (count = self->slices[slice + 1] - first + 1; count > 1; count -= count / 2)
-    first += self->starts[first + count / 2] <= address ? count / 2 : 0;
-  return first;
-}
+/* Finds the range of each of N ADDRESSES. Many at once are faster than one by one. */
+void hl_symbian_ranges_find (const HlSymbianRanges *self,
+                             const guint32 *addresses,
+                             guint32 *ranges,
+                             gsize n);
 
 /* Everything that the symbol, map and OBY files of a profile say. */
 typedef struct _HlSymbianSymbols HlSymbianSymbols;
