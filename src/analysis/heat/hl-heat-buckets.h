@@ -1,0 +1,22 @@
+#pragma once
+
+#include "analysis/heat/hl-heat-table.h"
+
+/* Finds the row that a cost belongs in, making rows as they are needed. */
+typedef struct _HlHeatBuckets HlHeatBuckets;
+
+/* Both arguments must outlive it. */
+HlHeatBuckets *hl_heat_buckets_new (const HlProjection *projection, const HlHeatQuery *query);
+void hl_heat_buckets_free (HlHeatBuckets *self);
+
+/* Whether a row depends on more than the function. */
+gboolean hl_heat_query_needs_places (const HlHeatQuery *query);
+
+/* These give HL_NONE for cost that the query drops. */
+guint32 hl_heat_buckets_find_function (HlHeatBuckets *self, guint32 function);
+guint32 hl_heat_buckets_find_place (HlHeatBuckets *self, guint32 function, const HlPlace *place);
+
+/* Of HlHeatRow. */
+GArray *hl_heat_buckets_get_rows (HlHeatBuckets *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlHeatBuckets, hl_heat_buckets_free)

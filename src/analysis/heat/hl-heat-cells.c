@@ -1,0 +1,294 @@
+#include "analysis/heat/hl-heat-cells.h"
+
+#include "analysis/heat/hl-heat-buckets.h"
+#include "analysis/heat/hl-heat-columns.h"
+#include "base/hl-index-table.h"
+
+/* Sums one column at a time in a dense array, which is then packed and used again. */
+typedef struct
+{
+  HlHeatTable *table;
+  HlHeatBuckets *buckets;
+  GPtrArray *drafts;
+  GCancellable *cancellable;
+  gboolean has_base;
+
+  HlHeatValue *sums; /* by row */
+  guint32 *touched;  /* the rows whose sum is not empty */
+  guint32 n_touched;
+  guint32 capacity;
+
+  guint side; /* 1 for the base */
+  const HlProjection *projection;
+  const guint32 *owners;
+  HlSamplePrice price;
+} Summer;
+
+/* Details come function by function, so they wait for their column's turn. */
+typedef struct
+{
+  Summer *summer;
+  HlIndexTable sources; /* a part and a thread */
+  GPtrArray *waiting;   /* by source, a GByteArray of packed rows and costs */
+} Details;
+
+static void
+grow (Summer *self, guint32 row)
+{
+  guint32 capacity = MAX (row + 1, self->capacity * 2);
+
+  self->sums = g_renew (HlHeatValue, self->sums, capacity);
+  self->touched = g_renew (guint32, self->touched, capacity);
+  memset (self->sums + self->capacity, 0, (capacity - self->capacity) * sizeof (HlHeatValue));
+  self->capacity = capacity;
+}
+
+static inline void
+add_cost (Summer *self, guint32 row, HlCost cost)
+{
+  HlHeatValue *sum;
+
+  if (row == HL_NONE)
+    return;
+  if (G_UNLIKELY (row >= self->capacity))
+    grow (self, row);
+
+  sum = &self->sums[row];
+  if (hl_heat_value_is_empty (*sum))
+    self->touched[self->n_touched++] = row;
+  if (self->side == 0)
+    sum->cost = hl_cost_add (sum->cost, cost);
+  else
+    sum->base = hl_cost_add (sum->base, cost);
+}
+
+static void
+add_self (guint32 function, HlCost cost, gpointer data)
+{
+  Summer *self = data;
+
+  if (cost > 0)
+    add_cost (self, hl_heat_buckets_find_function (self->buckets, function), cost);
+}
+
+static void
+add_runs (const HlTrack *track, const HlRun *runs, gsize n_runs, gpointer data)
+{
+  Summer *self = data;
+
+  for (gsize i = 0; i < n_runs; i++)
+    add_self (self->owners[runs[i].stack], hl_run_get_cost (&runs[i], self->price), self);
+}
+
+static void
+add_run_addresses (const HlTrack *track, const HlRun *runs, gsize n_runs, gpointer data)
+{
+  Summer *self = data;
+  const HlFrame *frames = self->projection->profile->frames;
+  gboolean by_address = self->table->query.by == HL_HEAT_BY_ADDRESS;
+
+  for (gsize i = 0; i < n_runs; i++)
+    {
+      HlCost cost = hl_run_get_cost (&runs[i], self->price);
+      HlPlace place = { .address = runs[i].address };
+      /* An address stays with its own function, even if that is hidden. */
+      guint32 function = by_address ? hl_projection_map_function (
+                             self->projection, frames[frames[runs[i].stack].owner].function)
+                                    : self->owners[runs[i].stack];
+
+      if (cost > 0)
+        add_cost (self, hl_heat_buckets_find_place (self->buckets, function, &place), cost);
+    }
+}
+
+static void
+append_cell (GByteArray *cells, guint32 row, HlHeatValue value, gboolean has_base)
+{
+  guint8 packed[HL_HEAT_MAX_CELL_SIZE];
+
+  g_byte_array_append (cells, packed, hl_heat_pack_cell (packed, row, value, has_base));
+}
+
+static void
+keep_detail (const HlDetail *detail, gpointer data)
+{
+  Details *self = data;
+  guint32 row, source;
+
+  if (detail->cost == 0)
+    return;
+  row = hl_heat_buckets_find_place (self->summer->buckets, detail->function, &detail->place);
+  if (row == HL_NONE)
+    return;
+
+  source = hl_index_table_intern (&self->sources, detail->part, detail->thread);
+  if (source == self->waiting->len)
+    g_ptr_array_add (self->waiting, g_byte_array_new ());
+  append_cell (self->waiting->pdata[source], row, (HlHeatValue){ detail->cost }, FALSE);
+}
+
+static void
+add_details (Summer *self, Details *details, guint32 part, guint32 thread)
+{
+  guint32 source = hl_index_table_find (&details->sources, part, thread);
+  GByteArray *waiting;
+
+  if (source == HL_NONE)
+    return;
+  waiting = details->waiting->pdata[source];
+  for (const guint8 *at = waiting->data; at < waiting->data + waiting->len;)
+    {
+      HlHeatValue value;
+      guint32 row = hl_heat_unpack_cell (&at, &value, FALSE);
+
+      add_cost (self, row, value.cost);
+    }
+  /* Several tracks may share a part and a thread. */
+  g_byte_array_set_size (waiting, 0);
+}
+
+static gboolean
+needs_details (const HlProjection *projection, const HlHeatQuery *query)
+{
+  if (hl_profile_has (projection->profile, HL_HAS_SAMPLES))
+    return query->by == HL_HEAT_BY_LINE;
+  return hl_heat_query_needs_places (query);
+}
+
+static void
+collect_details (Summer *self, const HlProjection *projection, Details *details)
+{
+  const HlHeatQuery *query = &self->table->query;
+
+  details->summer = self;
+  details->waiting = g_ptr_array_new_with_free_func ((GDestroyNotify)g_byte_array_unref);
+  if (projection != NULL && needs_details (projection, query))
+    hl_projection_foreach_detail (projection, query->drops_outside ? query->function : HL_NONE,
+                                  HL_DETAIL_SELF, keep_detail, details, self->cancellable);
+}
+
+static void
+add_source (Summer *self, guint32 source, Details *details)
+{
+  const HlProjection *projection = self->projection;
+  const HlProfile *profile = projection->profile;
+  const HlHeatQuery *query = &self->table->query;
+  const HlTrack *track = hl_profile_has (profile, HL_HAS_SAMPLES) ? &profile->tracks[source] : NULL;
+
+  if (needs_details (projection, query))
+    add_details (self, details, track != NULL ? track->part : source,
+                 track != NULL ? track->thread : profile->parts[source].thread);
+  else if (track == NULL)
+    hl_projection_foreach_part_self (projection, source, add_self, self);
+  else
+    {
+      self->owners = hl_projection_get_stack_owners (projection);
+      self->price = hl_profile_get_sample_price (profile, track, projection->event);
+      hl_profile_foreach_run (
+          profile, track, projection->spec.filter.from, projection->spec.filter.to,
+          hl_heat_query_needs_places (query) ? add_run_addresses : add_runs, self);
+    }
+}
+
+static void
+sum_column (Summer *self, HlHeatDraft *draft, Details *details)
+{
+  HlHeatRow *rows;
+
+  for (self->side = 0; self->side < 2; self->side++)
+    {
+      GArray *sources = draft->sources[self->side];
+
+      self->projection = self->side == 0 ? self->table->projection : self->table->projection->base;
+      for (guint i = 0; i < sources->len && !g_cancellable_is_cancelled (self->cancellable); i++)
+        add_source (self, g_array_index (sources, guint32, i), &details[self->side]);
+    }
+
+  rows = (HlHeatRow *)hl_heat_buckets_get_rows (self->buckets)->data;
+  for (guint32 i = 0; i < self->n_touched; i++)
+    {
+      guint32 row = self->touched[i];
+
+      append_cell (draft->cells, row, self->sums[row], self->has_base);
+      hl_heat_value_add (&rows[row].total, self->sums[row]);
+      hl_heat_value_add (&draft->column.total, self->sums[row]);
+      self->sums[row] = (HlHeatValue){ 0 };
+    }
+  self->n_touched = 0;
+}
+
+/* Moves the end of each row past its cell of COLUMN, which is written there if CELLS is given. */
+static void
+scatter_column (Summer *self, guint32 column, gsize *row_ends, guint8 *cells)
+{
+  const GByteArray *packed = ((HlHeatDraft *)self->drafts->pdata[column])->cells;
+  guint8 scratch[HL_HEAT_MAX_CELL_SIZE];
+
+  for (const guint8 *at = packed->data; at < packed->data + packed->len;)
+    {
+      HlHeatValue value;
+      gsize *end = &row_ends[hl_heat_unpack_cell (&at, &value, self->has_base)];
+
+      *end += hl_heat_pack_cell (cells != NULL ? cells + *end : scratch, column, value,
+                                 self->has_base);
+    }
+}
+
+static void
+transpose (Summer *self)
+{
+  HlHeatTable *table = self->table;
+  gsize *starts = g_new0 (gsize, (gsize)table->n_rows + 2);
+
+  /* Sizes go two places up and starts one, so that filling leaves each start in its own place. */
+  for (guint32 i = 0; i < table->n_columns; i++)
+    scatter_column (self, i, starts + 2, NULL);
+  for (guint32 i = 0; i < table->n_rows; i++)
+    starts[i + 2] += starts[i + 1];
+
+  table->row_starts = starts;
+  table->cells = g_malloc (starts[table->n_rows + 1] + 1);
+  table->columns = g_new (HlHeatColumn, table->n_columns);
+  for (guint32 i = 0; i < table->n_columns; i++)
+    {
+      HlHeatDraft *draft = self->drafts->pdata[i];
+
+      scatter_column (self, i, starts + 1, table->cells);
+      g_clear_pointer (&draft->cells, g_byte_array_unref);
+      table->columns[i] = draft->column;
+      draft->column = (HlHeatColumn){ 0 };
+      hl_heat_value_add (&table->total, table->columns[i].total);
+    }
+}
+
+gboolean
+hl_heat_table_sum (HlHeatTable *table, GCancellable *cancellable)
+{
+  g_autoptr (HlHeatBuckets) buckets = hl_heat_buckets_new (table->projection, &table->query);
+  g_autoptr (GPtrArray) drafts = hl_heat_plan_columns (table->projection, table->query.per);
+  Summer self = { table, buckets, drafts, cancellable, table->projection->base != NULL };
+  Details details[2] = { 0 };
+  gsize n_rows;
+
+  collect_details (&self, table->projection, &details[0]);
+  collect_details (&self, table->projection->base, &details[1]);
+  for (guint i = 0; i < drafts->len; i++)
+    sum_column (&self, drafts->pdata[i], details);
+
+  for (guint side = 0; side < 2; side++)
+    {
+      hl_index_table_clear (&details[side].sources);
+      g_ptr_array_unref (details[side].waiting);
+    }
+  g_free (self.sums);
+  g_free (self.touched);
+  if (g_cancellable_is_cancelled (cancellable))
+    return FALSE;
+
+  hl_heat_order_columns (drafts, table->query.per);
+  table->rows = g_array_steal (hl_heat_buckets_get_rows (buckets), &n_rows);
+  table->n_rows = n_rows;
+  table->n_columns = drafts->len;
+  transpose (&self);
+  return TRUE;
+}

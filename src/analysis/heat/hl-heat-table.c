@@ -1,0 +1,344 @@
+#include "analysis/heat/hl-heat-table.h"
+
+#include <stdlib.h>
+
+#include "analysis/heat/hl-heat-cells.h"
+#include "analysis/heat/hl-heat-columns.h"
+#include "analysis/hl-names.h"
+
+/* How many slices a slice is cut into when one looks inside it. */
+#define SLICES_IN_A_SLICE 64
+
+typedef struct
+{
+  HlSamplePrice price;
+  HlCost sum;
+} TrackSum;
+
+static void
+sum_runs (const HlTrack *track, const HlRun *runs, gsize n_runs, gpointer data)
+{
+  TrackSum *sum = data;
+
+  for (gsize i = 0; i < n_runs; i++)
+    sum->sum = hl_cost_add (sum->sum, hl_run_get_cost (&runs[i], sum->price));
+}
+
+/* SOURCE is a track if there are samples, or else a part. */
+static HlCost
+sum_source (const HlProjection *projection, guint32 source)
+{
+  const HlProfile *profile = projection->profile;
+  const HlFilter *filter = &projection->spec.filter;
+  TrackSum sum = { 0 };
+
+  if (!hl_profile_has (profile, HL_HAS_SAMPLES))
+    return hl_part_get_cost (&profile->parts[source], profile->parts[source].totals,
+                             projection->event);
+
+  sum.price = hl_profile_get_sample_price (profile, &profile->tracks[source], projection->event);
+  hl_profile_foreach_run (profile, &profile->tracks[source], filter->from, filter->to, sum_runs,
+                          &sum);
+  return sum.sum;
+}
+
+/* Only what the filter's threads leave out needs summing: the rest is the projection's total. */
+static void
+count_samples (HlHeatTable *self, GCancellable *cancellable)
+{
+  const HlProjection *projection = self->projection;
+  const HlProfile *profile = projection->profile;
+  const HlFilter *filter = &projection->spec.filter;
+  gboolean sampled = hl_profile_has (profile, HL_HAS_SAMPLES);
+  g_autofree guint8 *chosen_parts = g_new0 (guint8, profile->n_parts + 1);
+
+  for (guint i = 0; filter->parts != NULL && i < filter->parts->len; i++)
+    chosen_parts[MIN (g_array_index (filter->parts, guint32, i), profile->n_parts)] = TRUE;
+
+  self->samples = self->active = self->counted = projection->total;
+  for (guint32 i = 0; i < (sampled ? profile->n_tracks : profile->n_parts); i++)
+    {
+      guint32 thread = sampled ? profile->tracks[i].thread : profile->parts[i].thread;
+      HlCost cost;
+
+      if ((sampled ? projection->kept_tracks[i] : projection->kept_parts[i])
+          || (filter->parts != NULL && !chosen_parts[sampled ? profile->tracks[i].part : i])
+          || g_cancellable_is_cancelled (cancellable))
+        continue;
+
+      cost = sum_source (projection, i);
+      self->samples = hl_cost_add (self->samples, cost);
+      if (!filter->skip_idle || thread == HL_NONE || !profile->threads[thread].is_idle)
+        self->active = hl_cost_add (self->active, cost);
+    }
+}
+
+static int
+compare_costs (const void *a, const void *b)
+{
+  return HL_COMPARE (*(const HlCost *)b, *(const HlCost *)a);
+}
+
+double
+hl_heat_median (HlCost *costs, guint32 n_costs, guint32 n_all)
+{
+  guint32 upper = (n_all - 1) / 2, lower = n_all / 2;
+
+  if (n_all == 0 || upper >= n_costs)
+    return 0;
+  qsort (costs, n_costs, sizeof (HlCost), compare_costs);
+  return ((double)costs[upper] + (lower < n_costs ? (double)costs[lower] : 0)) / 2;
+}
+
+static double
+find_median_column (const HlHeatTable *self)
+{
+  g_autofree HlCost *totals = g_new (HlCost, self->n_columns + 1);
+  guint32 n_totals = 0;
+
+  for (guint32 i = 0; i < self->n_columns; i++)
+    if (self->columns[i].total.cost > 0)
+      totals[n_totals++] = self->columns[i].total.cost;
+  return hl_heat_median (totals, n_totals, n_totals);
+}
+
+HlHeatTable *
+hl_heat_table_new (HlProjection *projection, const HlHeatQuery *query, GCancellable *cancellable)
+{
+  g_autoptr (HlHeatTable) self = g_atomic_rc_box_new0 (HlHeatTable);
+
+  self->projection = hl_projection_ref (projection);
+  hl_heat_query_copy (&self->query, query);
+  count_samples (self, cancellable);
+  if (!hl_heat_table_sum (self, cancellable))
+    return NULL;
+  self->median = find_median_column (self);
+  return g_steal_pointer (&self);
+}
+
+HlHeatTable *
+hl_heat_table_ref (HlHeatTable *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_table (gpointer data)
+{
+  HlHeatTable *self = data;
+
+  for (guint32 i = 0; i < self->n_columns; i++)
+    hl_heat_column_clear (&self->columns[i]);
+  g_free (self->columns);
+  g_free (self->rows);
+  g_free (self->cells);
+  g_free (self->row_starts);
+  hl_heat_query_clear (&self->query);
+  hl_projection_unref (self->projection);
+}
+
+void
+hl_heat_table_unref (HlHeatTable *self)
+{
+  g_atomic_rc_box_release_full (self, clear_table);
+}
+
+guint32
+hl_heat_table_get_cells (const HlHeatTable *self, guint32 row, HlHeatCell *cells)
+{
+  const guint8 *end = self->cells + self->row_starts[row + 1];
+  gboolean has_base = self->projection->base != NULL;
+  guint32 n_cells = 0;
+
+  for (const guint8 *at = self->cells + self->row_starts[row]; at < end; n_cells++)
+    cells[n_cells].column = hl_heat_unpack_cell (&at, &cells[n_cells].value, has_base);
+  return n_cells;
+}
+
+HlHeatValue
+hl_heat_table_get_cell (const HlHeatTable *self, guint32 row, guint32 column)
+{
+  const guint8 *end = self->cells + self->row_starts[row + 1];
+  HlHeatValue value;
+
+  for (const guint8 *at = self->cells + self->row_starts[row]; at < end;)
+    if (hl_heat_unpack_cell (&at, &value, self->projection->base != NULL) == column)
+      return value;
+  return (HlHeatValue){ 0 };
+}
+
+static char *
+name_slice (const HlHeatTable *self, guint64 start)
+{
+  if (self->query.function != HL_NONE)
+    {
+      const HlFunction *function = &self->projection->functions[self->query.function];
+
+      if (start >= function->start && start - function->start < function->size)
+        return g_strdup_printf ("+ %04" G_GINT64_MODIFIER "x", start - function->start);
+    }
+  return g_strdup_printf ("%08" G_GINT64_MODIFIER "x", start);
+}
+
+char *
+hl_heat_table_name_row (const HlHeatTable *self, guint32 index)
+{
+  const HlHeatRow *row = &self->rows[index];
+
+  if (!row->is_other && self->query.by == HL_HEAT_BY_ADDRESS)
+    return name_slice (self, row->position);
+  if (!row->is_other && self->query.by == HL_HEAT_BY_LINE)
+    return g_strdup_printf ("%s:%" G_GUINT64_FORMAT, row->name != NULL ? row->name : "",
+                            row->position);
+  return g_strdup (row->name);
+}
+
+char *
+hl_heat_table_name_row_alone (const HlHeatTable *self, guint32 index)
+{
+  const HlHeatRow *row = &self->rows[index];
+  g_autofree char *name = hl_heat_table_name_row (self, index);
+
+  if (self->query.by == HL_HEAT_BY_ADDRESS && !row->is_other && row->name != NULL)
+    return g_strdup_printf ("%s (%s)", name, hl_path_get_base (row->name));
+  return g_steal_pointer (&name);
+}
+
+const char *
+hl_heat_table_get_row_file (const HlHeatTable *self, guint32 index)
+{
+  const HlHeatRow *row = &self->rows[index];
+  HlHeatBy by = self->query.by;
+
+  if (row->is_other)
+    return NULL;
+  if (by == HL_HEAT_BY_FUNCTION)
+    return self->projection->functions[row->function].file;
+  return by == HL_HEAT_BY_FILE || by == HL_HEAT_BY_LINE ? row->name : NULL;
+}
+
+const char *
+hl_heat_table_get_row_object (const HlHeatTable *self, guint32 index)
+{
+  const HlHeatRow *row = &self->rows[index];
+  HlHeatBy by = self->query.by;
+
+  if (row->is_other || by == HL_HEAT_BY_FILE || by == HL_HEAT_BY_LINE)
+    return NULL;
+  if (by == HL_HEAT_BY_OBJECT
+      || (by == HL_HEAT_BY_ADDRESS && !hl_profile_has (self->projection->profile, HL_HAS_BYTECODE)))
+    return row->name;
+  return row->function != HL_NONE ? self->projection->functions[row->function].object : NULL;
+}
+
+gboolean
+hl_heat_table_has_no_threads (const HlHeatTable *self)
+{
+  return self->query.per == HL_HEAT_PER_THREAD && self->n_columns == 1
+         && self->columns[0].name == NULL;
+}
+
+static gboolean
+replace_indexes (GArray **filtered, const GArray *indexes, guint32 n_possible)
+{
+  g_autofree guint8 *chosen = g_new0 (guint8, n_possible + 1);
+
+  if (indexes->len == 0)
+    return FALSE;
+  for (guint i = 0; i < indexes->len; i++)
+    chosen[g_array_index (indexes, guint32, i)] = TRUE;
+
+  g_clear_pointer (filtered, g_array_unref);
+  *filtered = g_array_new (FALSE, FALSE, sizeof (guint32));
+  for (guint32 i = 0; i < n_possible; i++)
+    if (chosen[i])
+      g_array_append_val (*filtered, i);
+  return TRUE;
+}
+
+gboolean
+hl_heat_table_filter_column (const HlHeatTable *self, guint32 index, HlFilter *filter)
+{
+  const HlProfile *profile = self->projection->profile;
+  const HlHeatColumn *column = &self->columns[index];
+  gboolean by_threads = self->query.per == HL_HEAT_PER_THREAD;
+
+  if (self->query.per == HL_HEAT_PER_PROCESS && column->threads->len > 0)
+    by_threads = profile->threads[g_array_index (column->threads, guint32, 0)].process != NULL;
+
+  return by_threads ? replace_indexes (&filter->threads, column->threads, profile->n_threads)
+                    : replace_indexes (&filter->parts, column->parts, profile->n_parts);
+}
+
+static void
+replace_path (char **path, const HlHeatRow *row)
+{
+  g_free (*path);
+  *path = g_strdup (row->is_other || row->name == NULL ? "" : row->name);
+}
+
+static gboolean
+narrow_to_slice (const HlHeatTable *self, const HlHeatRow *row, HlHeatQuery *query)
+{
+  const HlProfile *profile = self->projection->profile;
+  guint64 size = hl_heat_query_get_slice_size (query);
+
+  if (row->is_other || size <= 4 || hl_profile_has (profile, HL_HAS_BYTECODE))
+    return FALSE;
+  if (!hl_profile_has (profile, HL_HAS_FLAT_ADDRESSES))
+    replace_path (&query->object, row);
+
+  query->high
+      = MIN (hl_cost_add (row->position, size), query->has_range ? query->high : G_MAXUINT64);
+  query->low = row->position;
+  query->has_range = TRUE;
+  query->bucket_size = MAX (size / SLICES_IN_A_SLICE, 4);
+  return TRUE;
+}
+
+static gboolean
+narrow_to_function (const HlHeatTable *self, const HlHeatRow *row, HlHeatQuery *query)
+{
+  const HlProfile *profile = self->projection->profile;
+  gboolean has_addresses = hl_profile_has (profile, HL_HAS_ADDRESSES);
+  const HlFunction *function;
+
+  if (row->function == HL_NONE || (!has_addresses && !hl_profile_has (profile, HL_HAS_LINES)))
+    return FALSE;
+
+  function = &self->projection->functions[row->function];
+  query->function = row->function;
+  query->by = hl_profile_has (profile, HL_HAS_LINES) && (function->file != NULL || !has_addresses)
+                  ? HL_HEAT_BY_LINE
+                  : HL_HEAT_BY_ADDRESS;
+  /* Unnamed code is scattered. Without a known start, each instruction gets a row. */
+  if (function->is_other)
+    query->bucket_size = 4096;
+  else
+    query->bucket_size = function->start == HL_NO_ADDRESS ? 1 : 0;
+  return TRUE;
+}
+
+gboolean
+hl_heat_table_drill (const HlHeatTable *self, guint32 index, HlHeatQuery *inside)
+{
+  const HlHeatRow *row = &self->rows[index];
+  HlHeatBy by = self->query.by;
+  gboolean has_inside = by != HL_HEAT_BY_LINE;
+
+  hl_heat_query_copy (inside, &self->query);
+  inside->drops_outside = TRUE;
+  if (by == HL_HEAT_BY_OBJECT || by == HL_HEAT_BY_FILE)
+    {
+      replace_path (by == HL_HEAT_BY_OBJECT ? &inside->object : &inside->file, row);
+      inside->by = HL_HEAT_BY_FUNCTION;
+    }
+  else if (by == HL_HEAT_BY_FUNCTION)
+    has_inside = narrow_to_function (self, row, inside);
+  else if (by == HL_HEAT_BY_ADDRESS)
+    has_inside = narrow_to_slice (self, row, inside);
+
+  if (!has_inside)
+    hl_heat_query_clear (inside);
+  return has_inside;
+}

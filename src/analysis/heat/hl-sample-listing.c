@@ -1,0 +1,93 @@
+#include "analysis/heat/hl-sample-listing.h"
+
+/* Tracks are merged one window of time after another. A window with more runs is halved. */
+#define MAX_RUNS_IN_WINDOW (1 << 18)
+#define FIRST_WINDOW_NS 1000000000
+
+typedef struct
+{
+  HlRun run;
+  const HlTrack *track;
+} Listed;
+
+typedef struct
+{
+  GArray *runs;
+  guint64 length;
+} Window;
+
+static gboolean
+is_overfull (const Window *window)
+{
+  return window->runs->len > MAX_RUNS_IN_WINDOW && window->length > 1;
+}
+
+static void
+gather_runs (const HlTrack *track, const HlRun *runs, gsize n_runs, gpointer data)
+{
+  Window *window = data;
+
+  for (gsize i = 0; i < n_runs && !is_overfull (window); i++)
+    g_array_append_vals (window->runs, &(Listed){ runs[i], track }, 1);
+}
+
+static void
+fill_window (Window *window, const HlProjection *projection, guint32 part, guint64 from)
+{
+  const HlProfile *profile = projection->profile;
+
+  g_array_set_size (window->runs, 0);
+  for (guint32 i = 0; i < profile->n_tracks && !is_overfull (window); i++)
+    {
+      const HlTrack *track = &profile->tracks[i];
+      HlSamplePrice price = hl_profile_get_sample_price (profile, track, projection->event);
+
+      if (track->part == part && projection->kept_tracks[i]
+          && (price.per_sample > 0 || price.per_weight > 0))
+        hl_profile_foreach_run (profile, track, from, from + window->length, gather_runs, window);
+    }
+}
+
+static int
+compare_times (gconstpointer a, gconstpointer b)
+{
+  return HL_COMPARE (((const Listed *)a)->run.time, ((const Listed *)b)->run.time);
+}
+
+static gboolean
+list_part (const HlProjection *projection, guint32 part, HlListedFunc func, gpointer data)
+{
+  g_autoptr (GArray) runs = g_array_new (FALSE, FALSE, sizeof (Listed));
+  guint64 end = MIN (projection->spec.filter.to, projection->profile->duration);
+  Window window = { runs, FIRST_WINDOW_NS };
+
+  for (guint64 from = projection->spec.filter.from; from < end;)
+    {
+      window.length = MIN (window.length, end - from);
+      fill_window (&window, projection, part, from);
+      if (is_overfull (&window))
+        {
+          window.length /= 2;
+          continue;
+        }
+
+      g_array_sort (runs, compare_times);
+      for (guint i = 0; i < runs->len; i++)
+        if (!func (g_array_index (runs, Listed, i).track, &g_array_index (runs, Listed, i).run,
+                   data))
+          return FALSE;
+
+      from += window.length;
+      if (runs->len < MAX_RUNS_IN_WINDOW / 4)
+        window.length = hl_cost_multiply (window.length, 2);
+    }
+  return TRUE;
+}
+
+void
+hl_projection_list_runs (const HlProjection *projection, HlListedFunc func, gpointer data)
+{
+  for (guint32 part = 0; part < projection->profile->n_parts; part++)
+    if (!list_part (projection, part, func, data))
+      return;
+}

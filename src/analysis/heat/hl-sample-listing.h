@@ -1,0 +1,10 @@
+#pragma once
+
+#include "analysis/hl-projection.h"
+
+/* Gives FALSE to end the listing. */
+typedef gboolean (*HlListedFunc) (const HlTrack *track, const HlRun *run, gpointer data);
+
+/* Passes on the runs that a projection of samples counts, part by part and in order of time. Only
+ * a bounded number of them is in memory at once. */
+void hl_projection_list_runs (const HlProjection *projection, HlListedFunc func, gpointer data);
