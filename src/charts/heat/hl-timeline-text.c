@@ -1,0 +1,104 @@
+#include "charts/heat/hl-timeline-text.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/hl-names.h"
+#include "base/hl-text.h"
+#include "charts/hl-format.h"
+
+const char *
+hl_timeline_get_axis_title (const HlTimeline *timeline)
+{
+  if (timeline->axis == HL_AXIS_TIME)
+    return _ ("Time");
+  /* Translators: a dump is one of several profiles written during a run. */
+  return timeline->axis == HL_AXIS_BLOCKS ? _ ("Basic blocks") : _ ("Dump");
+}
+
+char *
+hl_timeline_format_position (const HlTimeline *timeline, guint64 position, guint64 step)
+{
+  static const char *const time_units[] = { "ns", "µs", "ms", "s", NULL };
+  static const char *const count_units[] = { "", "k", "M", "G", "T", NULL };
+  const char *const *unit = timeline->axis == HL_AXIS_TIME ? time_units : count_units;
+  guint64 size = 1;
+  int decimals = 0;
+
+  /* One unit serves the whole axis, unless that would take more than three decimals. */
+  for (; unit[1] != NULL && timeline->extent.end / size >= 2000; unit++)
+    size *= 1000;
+  for (guint64 digit = size; step % digit != 0; digit /= 10)
+    decimals++;
+  for (; decimals > 3 && position < size; decimals -= 3, unit--)
+    size /= 1000;
+
+  return g_strchomp (
+      g_strdup_printf ("%'.*f %s", decimals, (double)position / (double)size, *unit));
+}
+
+char *
+hl_timeline_describe_bins (const HlTimeline *timeline, guint32 first, guint32 last)
+{
+  guint64 start = hl_timeline_get_bin_span (timeline, first).start;
+  guint64 end = hl_timeline_get_bin_span (timeline, last).end;
+  guint64 step = timeline->query.bin_width;
+  gboolean has_time = timeline->axis == HL_AXIS_TIME;
+  g_autofree char *from
+      = has_time ? hl_timeline_format_position (timeline, start, step) : hl_format_count (start);
+  g_autofree char *to
+      = has_time ? hl_timeline_format_position (timeline, end, step) : hl_format_count (end);
+
+  if (has_time)
+    return g_strdup_printf ("%s – %s", from, to);
+  if (timeline->axis == HL_AXIS_DUMPS)
+    return first == last ? g_strdup_printf (_ ("Dump %u"), first + 1)
+                         : g_strdup_printf (_ ("Dumps %u – %u"), first + 1, last + 1);
+  if (first == last)
+    return g_strdup_printf (_ ("Dump %u, basic blocks %s – %s"), first + 1, from, to);
+  return g_strdup_printf (_ ("Dumps %u – %u, basic blocks %s – %s"), first + 1, last + 1, from, to);
+}
+
+static void
+add_function (GString *text, const HlFunction *function, HlCost cost, HlCost whole)
+{
+  g_autofree char *share = hl_format_share (hl_share (cost, whole));
+  g_autofree char *name = hl_function_get_short_name (function);
+
+  g_string_append_printf (text, "\n%s\t", share);
+  hl_text_append_printable (text, name);
+}
+
+char *
+hl_timeline_describe_bin (const HlTimeline *timeline,
+                          guint32 index,
+                          guint32 bin,
+                          const GArray *hottest)
+{
+  const HlProjection *projection = timeline->projection;
+  const HlTimelineLane *lane = index != HL_NONE ? &timeline->lanes[index] : &timeline->all;
+  HlTimelineBin sums = lane->bins != NULL ? lane->bins[bin] : (HlTimelineBin){ 0 };
+  g_autofree char *when = hl_timeline_describe_bins (timeline, bin, bin);
+  g_autofree char *cost = hl_format_cost_long (projection->event, sums.cost);
+  GString *text = g_string_new (NULL);
+  gboolean lists_marked = FALSE;
+
+  if (lane->thread != HL_NONE)
+    {
+      hl_text_append_printable (text, projection->profile->threads[lane->thread].name);
+      g_string_append_c (text, '\n');
+    }
+  g_string_append_printf (text, "%s\n%s", when, cost);
+
+  if (hottest != NULL && hottest->len > 0)
+    g_string_append_c (text, '\n');
+  for (guint i = 0; hottest != NULL && i < hottest->len; i++)
+    {
+      const HlTimelineEntry *entry = &g_array_index (hottest, HlTimelineEntry, i);
+
+      add_function (text, &projection->functions[entry->function], entry->cost, sums.cost);
+      lists_marked |= entry->function == timeline->query.function;
+    }
+  if (hottest != NULL && sums.marked > 0 && !lists_marked)
+    add_function (text, &projection->functions[timeline->query.function], sums.marked, sums.cost);
+  return g_string_free (text, FALSE);
+}
