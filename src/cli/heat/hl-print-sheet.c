@@ -1,0 +1,107 @@
+#include "cli/heat/hl-print.h"
+
+#include <glib/gi18n.h>
+
+#include "base/hl-text.h"
+
+#define VALUE_WIDTH 7
+
+const char *
+hl_print_get_thread_name (const HlProfile *profile, guint32 thread)
+{
+  return thread != HL_NONE ? profile->threads[thread].name : "all";
+}
+
+void
+hl_sheet_init (HlSheet *self, const HlCli *cli, gboolean shows_zeros, HlCost largest)
+{
+  *self = (HlSheet){ cli->format == HL_REPORT_TSV, cli->absolute, shows_zeros, VALUE_WIDTH,
+                     g_string_new (NULL) };
+  if (self->shows_counts)
+    self->width = MAX (VALUE_WIDTH, snprintf (NULL, 0, "%" G_GUINT64_FORMAT, largest));
+}
+
+void
+hl_sheet_clear (HlSheet *self)
+{
+  if (self->line != NULL)
+    g_string_free (g_steal_pointer (&self->line), TRUE);
+}
+
+static void
+add_spaces (HlSheet *self, int count)
+{
+  for (; count > 0; count--)
+    g_string_append_c (self->line, ' ');
+}
+
+void
+hl_sheet_add_value (HlSheet *self, HlCost cost, HlCost whole)
+{
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+  if (cost == 0 && !self->shows_zeros)
+    text[0] = '\0';
+  else if (self->shows_counts)
+    snprintf (text, sizeof text, "%" G_GUINT64_FORMAT, cost);
+  else if (self->is_tsv)
+    g_ascii_formatd (text, sizeof text, "%.5f", hl_share (cost, whole));
+  else
+    g_strlcat (g_ascii_formatd (text, sizeof text, "%.2f", 100 * hl_share (cost, whole)), "%",
+               sizeof text);
+
+  if (!self->is_tsv)
+    add_spaces (self, self->width - (int)strlen (text));
+  g_string_append (self->line, text);
+}
+
+void
+hl_sheet_add_name (HlSheet *self, const char *name)
+{
+  if (self->is_tsv)
+    hl_text_append_tsv (self->line, name);
+  else
+    hl_text_append_printable (self->line, name);
+}
+
+static int
+add_letters (HlSheet *self, guint32 index)
+{
+  gssize start = (gssize)self->line->len;
+
+  for (guint64 left = (guint64)index + 1; left > 0; left = (left - 1) / 26)
+    g_string_insert_c (self->line, start, (char)('A' + (left - 1) % 26));
+  return (int)(self->line->len - start);
+}
+
+void
+hl_sheet_add_letters (HlSheet *self, guint32 index)
+{
+  int indent = self->width - 4;
+
+  add_spaces (self, indent);
+  add_spaces (self, self->width - indent - add_letters (self, index));
+}
+
+gboolean
+hl_sheet_end_line (HlSheet *self)
+{
+  g_string_append_c (self->line, '\n');
+  fwrite (self->line->str, 1, self->line->len, stdout);
+  g_string_truncate (self->line, 0);
+  return !ferror (stdout);
+}
+
+void
+hl_sheet_print_key (HlSheet *self, const char *title, const GPtrArray *names)
+{
+  /* Translators: heads a list of column letters; keep it within three characters. */
+  printf ("%-3s %s\n", _ ("ID"), title);
+  for (guint i = 0; i < names->len; i++)
+    {
+      add_spaces (self, 4 - add_letters (self, i));
+      hl_sheet_add_name (self, names->pdata[i]);
+      hl_sheet_end_line (self);
+    }
+  hl_sheet_end_line (self);
+}
