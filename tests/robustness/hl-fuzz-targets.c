@@ -1,12 +1,8 @@
 #include "robustness/hl-fuzz-targets.h"
 
-#include <string.h>
-
 #include "formats/hl-formats.h"
 #include "robustness/hl-invariants.h"
 #include "robustness/hl-round-trip.h"
-
-#define PERF_MAGIC "PERFILE"
 
 const HlFuzzTarget hl_fuzz_targets[] = {
   { "callgrind", HL_FUZZ_PROFILE, "input" },
@@ -56,7 +52,7 @@ hl_fuzz_target_run (const HlFuzzTarget *self,
   g_autoptr (GError) error = NULL;
 
   /* That is for the program `perf` to parse. */
-  if (g_str_has_prefix (text, PERF_MAGIC))
+  if (g_str_has_prefix (text, "PERF") || g_str_has_prefix (text, "2ELIFREP"))
     return FALSE;
 
   g_assert_true (g_file_set_contents_full (input, (const char *)bytes, (gssize)length,

@@ -1,5 +1,7 @@
 #include "robustness/hl-invariants.h"
 
+#include "analysis/heat/hl-heat-grid.h"
+#include "analysis/heat/hl-timeline.h"
 #include "analysis/hl-function-order.h"
 #include "analysis/hl-names.h"
 #include "analysis/source/hl-branch-table.h"
@@ -85,6 +87,34 @@ check_branch (const HlBranch *branch, gpointer data)
 }
 
 static void
+check_heat (HlProjection *projection, HlHeatBy by, HlHeatPer per)
+{
+  HlHeatQuery query = { by, per, .function = HL_NONE };
+  g_autoptr (HlHeatTable) table = hl_heat_table_new (projection, &query, NULL);
+  g_autoptr (HlHeatGrid) grid = hl_heat_grid_new (table, &(HlHeatArrangement){ .cutoff = 5 }, NULL);
+  g_autofree HlHeatValue *cells = g_new (HlHeatValue, grid->n_columns + 1);
+  HlCost sum = 0;
+
+  for (guint32 row = 0; row < hl_heat_grid_count_rows (grid); row++)
+    {
+      hl_heat_grid_get_row (grid, row, cells);
+      for (guint32 column = 0; column < hl_heat_grid_count_columns (grid); column++)
+        sum = hl_cost_add (sum, cells[column].cost);
+    }
+  g_assert_cmpuint (sum, ==, projection->total);
+}
+
+static void
+check_timeline (HlProjection *projection)
+{
+  HlTimelineQuery query
+      = hl_timeline_plan (projection->profile, (HlSpan){ 0, projection->profile->duration }, 16);
+  g_autoptr (HlTimeline) timeline = hl_timeline_new (projection, &query, NULL);
+
+  g_assert_cmpuint (timeline->all.total, >=, projection->total);
+}
+
+static void
 check_projection (HlProfile *profile, HlProfile *base, const HlSpec *spec)
 {
   g_autoptr (GError) error = NULL;
@@ -94,6 +124,10 @@ check_projection (HlProfile *profile, HlProfile *base, const HlSpec *spec)
   check_costs (projection);
   check_lines (projection);
   hl_projection_foreach_branch (projection, HL_NONE, HL_BRANCH_ANY, check_branch, NULL, NULL);
+  check_heat (projection, HL_HEAT_BY_FUNCTION, HL_HEAT_PER_THREAD);
+  check_heat (projection, base != NULL ? HL_HEAT_BY_LINE : HL_HEAT_BY_ADDRESS, HL_HEAT_PER_PART);
+  if (hl_timeline_suits (profile))
+    check_timeline (projection);
 }
 
 static guint32

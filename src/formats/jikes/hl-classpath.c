@@ -59,13 +59,13 @@ load_class (Searcher *self, ReadFunc read_some, gpointer source)
       g_byte_array_set_size (self->bytes, length + (guint)MAX (n_read, 0));
 
       if (self->bytes->len >= 4 && !hl_class_file_has_magic (self->bytes->data, self->bytes->len))
-        return _ ("It is not a class file.");
+        return _ ("it is not a class file");
       if (self->bytes->len > HL_MAX_CLASS_SIZE)
-        return _ ("It is larger than 16 MiB, the limit for a class file.");
+        return _ ("it is larger than 16 MiB, the limit for a class file");
     }
   while (n_read > 0);
 
-  return n_read < 0 ? _ ("It cannot be read to its end.") : NULL;
+  return n_read < 0 ? _ ("it cannot be read to its end") : NULL;
 }
 
 /* A class is known by the name inside it. */
@@ -79,7 +79,7 @@ read_class (Searcher *self, const char *origin, ReadFunc read_some, gpointer sou
 
   if (class_file == NULL)
     {
-      report (self, origin, failure != NULL ? failure : _ ("The class file is damaged."));
+      report (self, origin, failure != NULL ? failure : _ ("the class file is damaged"));
       return;
     }
 
@@ -128,7 +128,7 @@ search_jar (Searcher *self, const char *path, int fd)
   archive_read_support_format_zip_seekable (jar);
   status = archive_read_open_fd (jar, fd, CHUNK_SIZE);
   if (status != ARCHIVE_OK)
-    report (self, path, _ ("It is not a whole jar or a class file."));
+    report (self, path, _ ("it is not a whole jar or a class file"));
   else
     {
       while (!is_cancelled (self)
@@ -137,7 +137,7 @@ search_jar (Searcher *self, const char *path, int fd)
         search_jar_entry (self, path, jar, archive_entry_pathname (entry));
 
       if (status < ARCHIVE_WARN)
-        report (self, path, _ ("The jar is damaged."));
+        report (self, path, _ ("the jar is damaged"));
     }
   archive_read_free (jar);
 }
@@ -158,7 +158,7 @@ search_file (Searcher *self, const char *path, gboolean may_be_jar)
 
   self->search->opened (path, self->search->data);
   if (fstat (fd, &status) != 0 || !S_ISREG (status.st_mode))
-    report (self, path, _ ("It is not a regular file."));
+    report (self, path, _ ("it is not a regular file"));
   else if (!may_be_jar
            || (pread (fd, magic, sizeof magic, 0) == sizeof magic
                && hl_class_file_has_magic (magic, sizeof magic)))

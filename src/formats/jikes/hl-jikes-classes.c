@@ -98,8 +98,8 @@ on_found (guint32 class_index, const HlClassFile *class_file, const char *origin
 
           hl_builder_warn (self->builder,
                            /* Translators: a class file and a method. */
-                           _ ("%s: The counts of “%s” are of another version of this class, so the "
-                              "method has no lines."),
+                           _ ("%s: the counts of “%s” are of another version of this class, so the "
+                              "method has no lines"),
                            origin, name);
         }
     }
@@ -118,7 +118,7 @@ on_failed (const char *origin, const char *reason, gpointer data)
 
   if (self->n_warnings++ < MAX_WARNINGS)
     /* Translators: a file, and the reason. */
-    hl_builder_warn (self->builder, _ ("%s: Skipped on the classpath: %s"), origin, reason);
+    hl_builder_warn (self->builder, _ ("%s: skipped on the classpath: %s"), origin, reason);
 }
 
 static HlStringTable *

@@ -54,8 +54,8 @@ end_block (Parser *self)
       hl_input_set_line_number (self->input, self->header_line);
       hl_input_warn (self->input, self->builder,
                      self->n_found < self->n_announced
-                         ? _ ("Some counters of “%s” are missing.")
-                         : _ ("“%s” has more counters than its header says."),
+                         ? _ ("some counters of “%s” are missing")
+                         : _ ("“%s” has more counters than its header says"),
                      name);
       hl_input_set_line_number (self->input, line);
     }
@@ -71,7 +71,7 @@ read_header (Parser *self, const char *line)
   if (!hl_jikes_parse_header (line, &reference, &self->n_announced))
     {
       hl_input_warn (self->input, self->builder,
-                     _ ("Skipped a method and its branches, because its header is damaged."));
+                     _ ("skipped a method and its branches, because its header is damaged"));
       return LINE_SKIPPED;
     }
 
@@ -105,8 +105,8 @@ read_edge_counts (Parser *self, const char *line)
   if (site == HL_NONE)
     {
       hl_input_warn (self->input, self->builder,
-                     _ ("Skipped a branch that differs from the one read earlier at the same "
-                        "place. The counts may be of different versions of a class."));
+                     _ ("skipped a branch that differs from the one read earlier at the same "
+                        "place; the counts may be of different versions of a class"));
       return LINE_SKIPPED;
     }
   return hl_jikes_counts_add (self->counts, site, HL_NONE, (const guint64 *)self->counters->data)
@@ -181,16 +181,16 @@ hl_jikes_read_file (HlJikesCounts *counts, HlInput *input, HlBuilder *builder, G
                                              : read_advice (&parser, line);
       if (result == LINE_OVERFLOWED)
         return hl_input_fail (input, error, HL_ERROR_LIMIT,
-                              _ ("The counts add up to more than 64 bits can hold."));
+                              _ ("the counts add up to more than 64 bits can hold"));
       if (result == LINE_MALFORMED)
         hl_input_warn (input, builder,
                        hl_input_ended_mid_line (input)
-                           ? _ ("The file ends in the middle of a line.")
-                           : _ ("Skipped a line that Jikes RVM would not write."));
+                           ? _ ("the file ends in the middle of a line")
+                           : _ ("skipped a line that Jikes RVM would not write"));
       has_used_line |= result == LINE_USED;
     }
   end_block (&parser);
 
   return has_used_line
-         || hl_input_fail (input, error, HL_ERROR_DAMAGED, _ ("No line of the file can be read."));
+         || hl_input_fail (input, error, HL_ERROR_DAMAGED, _ ("no line of the file can be read"));
 }

@@ -70,7 +70,7 @@ hl_jikes_reader_finish (HlReader *reader, GError **error)
   if (self->counts.parts->len == 0)
     {
       g_set_error (error, HL_ERROR, HL_ERROR_NO_DATA,
-                   _ ("%s: Compiler advice holds no costs. Open it together with the run’s .ec or "
+                   _ ("%s: compiler advice holds no costs. Open it together with the run’s .ec or "
                       ".dc file."),
                    self->first_name);
       return FALSE;

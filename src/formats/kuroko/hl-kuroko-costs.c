@@ -126,7 +126,7 @@ static gboolean
 fail_on_overflow (const HlKurokoTrace *trace, GError **error)
 {
   g_set_error (error, HL_ERROR, HL_ERROR_LIMIT,
-               _ ("%s: The durations add up to more than 64 bits can hold."), trace->name);
+               _ ("%s: the durations add up to more than 64 bits can hold"), trace->name);
   return FALSE;
 }
 

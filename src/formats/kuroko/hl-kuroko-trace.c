@@ -154,9 +154,9 @@ read_lines (Parser *self)
         continue;
 
       if (hl_input_ended_mid_line (self->input))
-        hl_input_warn (self->input, self->builder, _ ("The trace ends in the middle of a call."));
+        hl_input_warn (self->input, self->builder, _ ("the trace ends in the middle of a call"));
       else
-        hl_input_warn (self->input, self->builder, _ ("Skipped a line that is not a call."));
+        hl_input_warn (self->input, self->builder, _ ("skipped a line that is not a call"));
     }
 }
 
@@ -255,7 +255,7 @@ hl_kuroko_trace_read (HlInput *input, HlBuilder *builder, GArray *functions, GEr
   read_lines (&parser);
   if (parser.sites->len == 0)
     {
-      hl_input_fail (input, error, HL_ERROR_DAMAGED, _ ("The trace has no complete call."));
+      hl_input_fail (input, error, HL_ERROR_DAMAGED, _ ("the trace has no complete call"));
       return NULL;
     }
   drop_impossible_times (&parser);
