@@ -1,5 +1,17 @@
 analysis_sources += files(
+  'hl-binary.c',
   'hl-branch.c',
+  'hl-branch-change.c',
+  'hl-branch-survey.c',
   'hl-branch-table.c',
+  'hl-disassembly.c',
+  'hl-flow-arcs.c',
+  'hl-function-code.c',
+  'hl-line-alignment.c',
   'hl-line-table.c',
+  'hl-listing.c',
+  'hl-listing-draft.c',
+  'hl-listing-rows.c',
+  'hl-loops.c',
+  'hl-source-text.c',
 )

@@ -1,0 +1,4 @@
+model_sources += files(
+  'hl-editor.c',
+  'hl-resolver.c',
+)

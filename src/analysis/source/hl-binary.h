@@ -1,0 +1,47 @@
+#pragma once
+
+#include "base/hl-types.h"
+
+typedef enum
+{
+  HL_FLOW_NEXT,
+  HL_FLOW_CONDITIONAL,
+  HL_FLOW_JUMP,
+  HL_FLOW_CALL,
+} HlFlow;
+
+typedef struct
+{
+  guint64 address;
+  guint64 target; /* of a direct jump or call; otherwise HL_NO_ADDRESS */
+  char *text;     /* NULL if it was not asked for */
+  guint length;
+  HlFlow flow;
+  gboolean is_locked; /* code may jump past an x86 lock prefix, into the instruction */
+} HlInstruction;
+
+/* An ELF program or library for x86, x86-64, ARM or AArch64. One thread may use it at a time. */
+typedef struct _HlBinary HlBinary;
+
+HlBinary *hl_binary_open (const char *path, GError **error);
+void hl_binary_free (HlBinary *self);
+
+/* For messages. */
+const char *hl_binary_get_name (const HlBinary *self);
+/* In seconds. */
+gint64 hl_binary_get_modified (const HlBinary *self);
+/* Whether functions are free of data, so that decoding can run through code that never ran. */
+gboolean hl_binary_has_pure_code (const HlBinary *self);
+
+/* Looks for a function NAME that holds ADDRESS, or would if the file were loaded BIAS higher. Gives
+ * FALSE if the functions of that name are all elsewhere. START is HL_NO_ADDRESS if there is none.
+ */
+gboolean hl_binary_place_function (
+    HlBinary *self, const char *name, guint64 address, guint64 *start, guint64 *bias);
+
+/* FALSE if ADDRESS, less BIAS, is not in the file's code. INSTRUCTION's length is 0 if the bytes
+ * there are no instruction. On ARM an odd address is Thumb code. */
+gboolean hl_binary_decode (
+    HlBinary *self, guint64 address, guint64 bias, gboolean with_text, HlInstruction *instruction);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlBinary, hl_binary_free)

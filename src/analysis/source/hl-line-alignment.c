@@ -1,0 +1,389 @@
+#include "analysis/source/hl-line-alignment.h"
+
+#include <stdlib.h>
+
+#include "analysis/hl-names.h"
+#include "base/hl-index-table.h"
+
+/* An edit shifts all lines after it alike. So the best alignment is the chain of pairs that are
+ * most alike, less a penalty for each place where the shift changes. */
+#define SHIFT_PENALTY 2.5f
+/* Pairs of lines that may be weighed for one file of one function. */
+#define MAX_PAIRS 4000000
+
+typedef struct
+{
+  guint32 number;
+  guint32 n_instructions;
+  guint32 n_branches;
+  HlCost self;
+  guint64 callees;   /* a hash of the set; 0 for none */
+  guint32 partner;   /* of an old line: the index of the new one, or HL_NONE */
+  guint32 neighbour; /* and the number of the new line that it is, or stood next to */
+} Line;
+
+typedef struct _File
+{
+  const char *path;
+  GArray *lines; /* by number, without line 0 */
+  struct _File *partner;
+  gboolean is_unaligned;
+  gboolean has_moves;
+} File;
+
+struct _HlLineAlignment
+{
+  GPtrArray *before; /* File */
+  GPtrArray *now;
+};
+
+typedef struct
+{
+  float score;
+  guint32 pair; /* the chain's last, as an index into the table of pairs */
+} Chain;
+
+static void
+file_free (gpointer file)
+{
+  g_array_unref (((File *)file)->lines);
+  g_free (file);
+}
+
+static File *
+find_file (const GPtrArray *files, const char *path)
+{
+  for (guint i = 0; i < files->len; i++)
+    if (((File *)files->pdata[i])->path == path)
+      return files->pdata[i];
+  return NULL;
+}
+
+static int
+compare_numbers (const void *a, const void *b)
+{
+  return HL_COMPARE (((const Line *)a)->number, ((const Line *)b)->number);
+}
+
+static void
+add_line (GPtrArray *files, const HlPlace *place, Line line)
+{
+  File *file = find_file (files, place->file);
+
+  if (file == NULL)
+    {
+      file = g_new0 (File, 1);
+      file->path = place->file;
+      file->lines = g_array_new (FALSE, FALSE, sizeof (Line));
+      g_ptr_array_add (files, file);
+    }
+  line.number = place->line;
+  line.partner = HL_NONE;
+  if (line.number != 0)
+    g_array_append_val (file->lines, line);
+}
+
+static void
+sum_lines (File *file)
+{
+  Line *lines;
+  guint n = 0;
+
+  g_array_sort (file->lines, compare_numbers);
+  lines = (Line *)file->lines->data;
+  for (guint i = 0; i < file->lines->len; i++)
+    if (n > 0 && lines[n - 1].number == lines[i].number)
+      {
+        lines[n - 1].n_instructions += lines[i].n_instructions;
+        lines[n - 1].n_branches += lines[i].n_branches;
+        lines[n - 1].self = hl_cost_add (lines[n - 1].self, lines[i].self);
+        lines[n - 1].callees += lines[i].callees;
+      }
+    else
+      lines[n++] = lines[i];
+  g_array_set_size (file->lines, n);
+}
+
+static GPtrArray *
+list_files (const HlFunctionCode *code)
+{
+  GPtrArray *files = g_ptr_array_new_with_free_func (file_free);
+
+  for (guint i = 0; i < code->spots->len; i++)
+    {
+      const HlSpot *spot = &g_array_index (code->spots, HlSpot, i);
+
+      add_line (files, &spot->place,
+                (Line){ .n_instructions = spot->runs > 0, .self = spot->self });
+    }
+  for (guint i = 0; i < code->calls->len; i++)
+    {
+      const HlCallSite *call = &g_array_index (code->calls, HlCallSite, i);
+
+      add_line (files, &call->place, (Line){ .callees = hl_hash_mix (0, call->callee + 1ull) });
+    }
+  for (guint i = 0; i < code->branches->len; i++)
+    {
+      const HlBranch *branch = &g_array_index (code->branches, HlBranch, i);
+
+      if (!(branch->flags & HL_BRANCH_RECOVERED))
+        add_line (files, &branch->place, (Line){ .n_branches = branch->kind != HL_BRANCH_JUMP });
+    }
+  for (guint i = 0; i < files->len; i++)
+    sum_lines (files->pdata[i]);
+  return files;
+}
+
+static File *
+find_only_single (const GPtrArray *files)
+{
+  File *single = NULL;
+
+  for (guint i = 0; i < files->len; i++)
+    if (((File *)files->pdata[i])->partner == NULL)
+      {
+        if (single != NULL)
+          return NULL;
+        single = files->pdata[i];
+      }
+  return single;
+}
+
+static void
+pair_files_by (HlLineAlignment *self, gboolean base_name)
+{
+  for (guint i = 0; i < self->before->len; i++)
+    for (guint j = 0; j < self->now->len; j++)
+      {
+        File *a = self->before->pdata[i], *b = self->now->pdata[j];
+
+        if (a->partner == NULL && b->partner == NULL
+            && g_strcmp0 (base_name ? hl_path_get_base (a->path) : a->path,
+                          base_name ? hl_path_get_base (b->path) : b->path)
+                   == 0)
+          {
+            a->partner = b;
+            b->partner = a;
+          }
+      }
+}
+
+static void
+pair_files (HlLineAlignment *self)
+{
+  File *before, *now;
+
+  pair_files_by (self, FALSE);
+  pair_files_by (self, TRUE);
+
+  /* What is left may have been renamed. */
+  before = find_only_single (self->before);
+  now = find_only_single (self->now);
+  if (before != NULL && now != NULL)
+    {
+      before->partner = now;
+      now->partner = before;
+    }
+}
+
+static float
+weigh_pair (const Line *a, const Line *b)
+{
+  float score = 1 + 1.5f * (float)hl_share (MIN (a->self, b->self), MAX (a->self, b->self));
+
+  if (a->self == b->self && a->self > 0)
+    score += 2;
+  if (a->callees != b->callees)
+    score *= 0.5f;
+  else if (a->callees != 0)
+    score += 3;
+  if (a->n_instructions == b->n_instructions && a->n_instructions > 0)
+    score += a->n_instructions > 1 ? 1.5f : 0.5f;
+  if (a->n_branches == b->n_branches && a->n_branches > 0)
+    score += 1;
+  return a->number == b->number ? score + 0.25f : score;
+}
+
+static Chain
+pick_better (Chain a, Chain b)
+{
+  return b.score > a.score ? b : a;
+}
+
+static void
+find_best_chain (Line *before, guint n, const Line *now, guint m)
+{
+  g_auto (HlIndexTable) shifts = { 0 };
+  g_autoptr (GArray) by_shift = g_array_new (FALSE, FALSE, sizeof (Chain));
+  g_autofree guint32 *previous = g_new0 (guint32, (gsize)n * m);
+  g_autofree Chain *up_to = g_new0 (Chain, m); /* the best that ends at or before each new line */
+  const Chain empty = { 0, HL_NONE };
+
+  for (guint j = 0; j < m; j++)
+    up_to[j] = empty;
+  for (guint i = 0; i < n; i++)
+    {
+      Chain earlier = empty, best = empty;
+
+      for (guint j = 0; j < m; j++)
+        {
+          guint32 shift = hl_index_table_intern (&shifts, now[j].number - before[i].number, 0);
+          Chain *steady, chain;
+
+          if (shift == by_shift->len)
+            g_array_append_val (by_shift, empty);
+          steady = &g_array_index (by_shift, Chain, shift);
+          chain = pick_better (*steady, (Chain){ earlier.score - SHIFT_PENALTY, earlier.pair });
+          previous[i * m + j] = chain.pair;
+          *steady = (Chain){ chain.score + weigh_pair (&before[i], &now[j]), i * m + j };
+
+          earlier = up_to[j];
+          best = pick_better (best, *steady);
+          up_to[j] = pick_better (up_to[j], best);
+        }
+    }
+  for (guint32 pair = up_to[m - 1].pair; pair != HL_NONE; pair = previous[pair])
+    before[pair / m].partner = pair % m;
+}
+
+static gboolean
+pair_if_evenly_shifted (Line *before, guint n, const Line *now, guint m)
+{
+  if (n != m)
+    return FALSE;
+  for (guint i = 0; i < n; i++)
+    if (now[i].number - before[i].number != now[0].number - before[0].number)
+      return FALSE;
+  for (guint i = 0; i < n; i++)
+    before[i].partner = i;
+  return TRUE;
+}
+
+/* A pair counts if it shows a likeness of its own, stayed in place, or is in a run of one shift. */
+static guint
+count_convincing_pairs (const Line *before, guint n, const Line *now)
+{
+  guint count = 0, run = 0, doubtful = 0;
+  guint32 last_shift = 0;
+
+  for (guint i = 0; i < n; i++)
+    {
+      const Line *a = &before[i], *b;
+      guint32 shift;
+
+      if (a->partner == HL_NONE)
+        continue;
+      b = &now[a->partner];
+      shift = b->number - a->number;
+      if (shift != last_shift)
+        run = doubtful = 0;
+      last_shift = shift;
+
+      if (shift == 0 || (a->self == b->self && a->self > 0)
+          || (a->callees == b->callees && a->callees != 0)
+          || (a->n_instructions == b->n_instructions && a->n_instructions > 1))
+        count++;
+      else
+        doubtful++;
+      if (++run >= 3)
+        {
+          count += doubtful;
+          doubtful = 0;
+        }
+    }
+  return count;
+}
+
+static void
+find_neighbours (File *file)
+{
+  Line *before = (Line *)file->lines->data;
+  const Line *now = (const Line *)file->partner->lines->data;
+  guint32 neighbour = now[0].number;
+
+  for (guint i = 0; i < file->lines->len; i++)
+    {
+      if (before[i].partner != HL_NONE)
+        {
+          neighbour = now[before[i].partner].number;
+          file->partner->has_moves |= neighbour != before[i].number;
+        }
+      before[i].neighbour = neighbour;
+    }
+}
+
+static void
+align_file (File *file)
+{
+  Line *before = (Line *)file->lines->data;
+  const Line *now = (const Line *)file->partner->lines->data;
+  guint n = file->lines->len, m = file->partner->lines->len;
+  gboolean is_aligned = pair_if_evenly_shifted (before, n, now, m);
+
+  if (!is_aligned && n > 0 && m > 0 && (guint64)n * m <= MAX_PAIRS)
+    {
+      find_best_chain (before, n, now, m);
+      is_aligned = 2 * count_convincing_pairs (before, n, now) >= MIN (n, m);
+    }
+  file->is_unaligned = file->partner->is_unaligned = !is_aligned;
+  if (is_aligned && m > 0)
+    find_neighbours (file);
+}
+
+HlLineAlignment *
+hl_line_alignment_new (const HlFunctionCode *before, const HlFunctionCode *now)
+{
+  HlLineAlignment *self = g_new (HlLineAlignment, 1);
+
+  self->before = list_files (before);
+  self->now = list_files (now);
+  pair_files (self);
+  for (guint i = 0; i < self->before->len; i++)
+    if (((File *)self->before->pdata[i])->partner != NULL)
+      align_file (self->before->pdata[i]);
+  return self;
+}
+
+void
+hl_line_alignment_free (HlLineAlignment *self)
+{
+  g_ptr_array_unref (self->before);
+  g_ptr_array_unref (self->now);
+  g_free (self);
+}
+
+HlLineFate
+hl_line_alignment_map (const HlLineAlignment *self, const HlPlace *before, HlPlace *now)
+{
+  const File *file = find_file (self->before, before->file);
+  const Line key = { .number = before->line }, *line = NULL;
+
+  *now = (HlPlace){ NULL, 0, HL_NO_ADDRESS };
+  if (file == NULL || file->partner == NULL)
+    return HL_LINE_ELSEWHERE;
+  now->file = file->partner->path;
+  if (before->line == 0)
+    return HL_LINE_KEPT;
+  if (!file->is_unaligned && file->lines->len > 0)
+    line = bsearch (&key, file->lines->data, file->lines->len, sizeof (Line), compare_numbers);
+  if (line == NULL)
+    return HL_LINE_UNALIGNED;
+  now->line = line->neighbour;
+  return line->partner != HL_NONE ? HL_LINE_KEPT : HL_LINE_REMOVED;
+}
+
+gboolean
+hl_line_alignment_covers (const HlLineAlignment *self, const char *file)
+{
+  const File *found = find_file (self->now, file);
+
+  return found == NULL || !found->is_unaligned;
+}
+
+gboolean
+hl_line_alignment_moves (const HlLineAlignment *self, const char *file)
+{
+  const File *found = find_file (self->now, file);
+
+  return found != NULL && found->has_moves;
+}

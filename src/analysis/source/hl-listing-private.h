@@ -1,0 +1,33 @@
+#pragma once
+
+#include "analysis/source/hl-listing.h"
+#include "base/hl-index-table.h"
+
+/* A listing while its functions are added. Its rows have no index or order yet. */
+typedef struct
+{
+  HlListing *listing;
+  HlIndexTable keys; /* a row's line or address, by its position in the listing's `rows` */
+  GArray *best;      /* HlCost: by the same position, the most that one record spent there */
+  gboolean has_moves;
+  GPtrArray *unaligned; /* the names of functions */
+} HlListingDraft;
+
+/* The row for PLACE, added if it is new. NULL if the place is in another file. */
+HlRow *hl_listing_draft_get_row (HlListingDraft *self, const HlPlace *place);
+/* BEFORE, the function's code in the older run, may be NULL. */
+void hl_listing_draft_add (HlListingDraft *self,
+                           const HlFunctionCode *code,
+                           const HlFunctionCode *before);
+
+/* Orders the rows and gives them their text. INSTRUCTIONS may be NULL. */
+void hl_listing_draft_lay_out_lines (HlListingDraft *self);
+void hl_listing_draft_lay_out_addresses (HlListingDraft *self,
+                                         const GArray *instructions,
+                                         HlFindFileFunc find,
+                                         gpointer finder);
+/* Once the rows are in order: their totals, their notes' order, and the arcs. */
+void hl_listing_finish (HlListing *self);
+
+HlNote *hl_row_add_note (HlRow *self, HlNoteKind kind);
+void hl_row_free (gpointer row);

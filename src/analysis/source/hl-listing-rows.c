@@ -1,0 +1,382 @@
+/* Puts the rows of a listing in order, gives them their text and arcs, and finds them again. */
+
+#include <glib/gi18n.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/hl-names.h"
+#include "analysis/source/hl-listing-private.h"
+
+/* Of a source line that heads instructions. */
+#define MAX_HEADING_CHARACTERS 200
+
+static int
+compare_lines (gconstpointer a, gconstpointer b)
+{
+  /* Wrapping puts the unknown line last. */
+  return HL_COMPARE ((*(HlRow *const *)a)->place.line - 1, (*(HlRow *const *)b)->place.line - 1);
+}
+
+static int
+compare_addresses (gconstpointer a, gconstpointer b)
+{
+  return HL_COMPARE ((*(HlRow *const *)a)->place.address, (*(HlRow *const *)b)->place.address);
+}
+
+static void
+append_row (HlListing *listing, HlRow *row, const char *text)
+{
+  row->index = hl_listing_count_rows (listing);
+  hl_source_text_append (listing->text, text);
+}
+
+void
+hl_listing_draft_lay_out_lines (HlListingDraft *self)
+{
+  HlListing *listing = self->listing;
+  guint32 function = HL_NONE;
+
+  g_ptr_array_sort (listing->rows, compare_lines);
+  for (guint i = 0; i < listing->rows->len; i++)
+    {
+      HlRow *row = listing->rows->pdata[i];
+      const char *text = "";
+
+      if (row->place.line != 0 && row->place.line <= listing->n_source_rows)
+        {
+          row->index = row->place.line - 1;
+          continue;
+        }
+      if (row->place.line == 0)
+        text = _("Code without a line number");
+      else if (row->function != function && row->function != HL_NONE)
+        {
+          function = row->function;
+          text = listing->projection->functions[function].name;
+        }
+      row->flags |= HL_ROW_REMARK;
+      append_row (listing, row, text);
+    }
+}
+
+typedef struct
+{
+  HlFindFileFunc find;
+  gpointer finder;
+  GHashTable *texts; /* by file; an empty one if it is not here */
+} Sources;
+
+static char *
+make_heading (Sources *sources, const HlPlace *place)
+{
+  HlSourceText *text = g_hash_table_lookup (sources->texts, place->file);
+  g_autofree char *code = NULL;
+
+  if (text == NULL)
+    {
+      g_autofree char *path = sources->find != NULL && place->file != NULL
+                                  ? sources->find (sources->finder, place->file)
+                                  : NULL;
+
+      text = path != NULL ? hl_source_text_read (path, NULL) : NULL;
+      text = text != NULL ? text : hl_source_text_new ();
+      g_hash_table_insert (sources->texts, (gpointer)place->file, text);
+    }
+  code = g_strdup_printf ("%s", place->line <= hl_source_text_count_lines (text)
+                                    ? hl_source_text_get_line (text, place->line - 1)
+                                    : "");
+  if (g_utf8_strlen (g_strstrip (code), -1) > MAX_HEADING_CHARACTERS)
+    *g_utf8_offset_to_pointer (code, MAX_HEADING_CHARACTERS) = '\0';
+  return g_strdup_printf ("%s:%u  %s", place->file != NULL ? hl_path_get_base (place->file) : "",
+                          place->line, code);
+}
+
+static void
+append_heading (HlListing *listing, Sources *sources, const HlPlace *place)
+{
+  g_autofree char *text = make_heading (sources, place);
+  HlRow *row = g_new0 (HlRow, 1);
+
+  *row = (HlRow){ .function = HL_NONE, .place = *place, .flags = HL_ROW_HEADING };
+  g_ptr_array_add (listing->rows, row);
+  append_row (listing, row, text);
+}
+
+void
+hl_listing_draft_lay_out_addresses (HlListingDraft *self,
+                                    const GArray *instructions,
+                                    HlFindFileFunc find,
+                                    gpointer finder)
+{
+  HlListing *listing = self->listing;
+  g_autoptr (GHashTable) texts
+      = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)hl_source_text_free);
+  Sources sources = { find, finder, texts };
+  guint n_instructions = instructions != NULL ? instructions->len : 0, next = 0;
+  g_autofree HlRow **rows = NULL;
+  HlPlace heading = { 0 };
+  gsize n_rows;
+
+  for (guint i = 0; i < n_instructions; i++)
+    hl_listing_draft_get_row (
+        self, &(HlPlace){ NULL, 0, g_array_index (instructions, HlInstruction, i).address });
+  g_ptr_array_sort (listing->rows, compare_addresses);
+  rows = (HlRow **)g_ptr_array_steal (listing->rows, &n_rows);
+
+  for (gsize i = 0; i < n_rows; i++)
+    {
+      HlRow *row = rows[i];
+      const char *text = NULL;
+
+      if (row->place.line != 0
+          && (row->place.line != heading.line || row->place.file != heading.file))
+        {
+          heading = row->place;
+          append_heading (listing, &sources, &heading);
+        }
+      if (next < n_instructions
+          && g_array_index (instructions, HlInstruction, next).address == row->place.address)
+        {
+          text = g_array_index (instructions, HlInstruction, next++).text;
+          if (row->now.outer == 0 && row->place.line == 0)
+            row->flags |= HL_ROW_NEVER_RAN;
+        }
+      else if (row->place.address == HL_NO_ADDRESS)
+        {
+          text = _("Code without an address");
+          row->flags |= HL_ROW_REMARK;
+        }
+      g_ptr_array_add (listing->rows, row);
+      append_row (listing, row, text != NULL ? text : "");
+    }
+}
+
+static int
+compare_to_index (const void *index, const void *row)
+{
+  return HL_COMPARE (*(const guint32 *)index, (*(HlRow *const *)row)->index);
+}
+
+const HlRow *
+hl_listing_get_row (const HlListing *self, guint32 index)
+{
+  HlRow **found = self->rows->len == 0 ? NULL
+                                       : bsearch (&index, self->rows->pdata, self->rows->len,
+                                                  sizeof (HlRow *), compare_to_index);
+
+  return found != NULL ? *found : NULL;
+}
+
+guint32
+hl_listing_get_line (const HlListing *self, guint32 index)
+{
+  const HlRow *row;
+
+  if (index < self->n_source_rows)
+    return index + 1;
+  row = hl_listing_get_row (self, index);
+  return row != NULL ? row->place.line : 0;
+}
+
+static guint32
+find_instruction_of_line (const HlListing *self, const HlPlace *place)
+{
+  const HlRow *best = NULL;
+
+  for (guint i = 0; i < self->rows->len && place->line != 0; i++)
+    {
+      const HlRow *row = self->rows->pdata[i];
+
+      if (row->place.line == place->line && g_strcmp0 (row->place.file, place->file) == 0
+          && (best == NULL || row->now.inclusive > best->now.inclusive))
+        best = row;
+    }
+  return best != NULL ? best->index : HL_NONE;
+}
+
+guint32
+hl_listing_find_place (const HlListing *self, const HlPlace *place)
+{
+  const HlRow key = { .place = *place }, *key_pointer = &key;
+  HlRow **found = NULL;
+
+  if (self->by_address && place->address == HL_NO_ADDRESS)
+    return find_instruction_of_line (self, place);
+  if (!self->by_address && (place->line == 0 || g_strcmp0 (place->file, self->file) != 0))
+    return HL_NONE;
+  if (!self->by_address && place->line <= self->n_source_rows)
+    return place->line - 1;
+
+  if (self->rows->len > 0)
+    found = bsearch (&key_pointer, self->rows->pdata, self->rows->len, sizeof (HlRow *),
+                     self->by_address ? compare_addresses : compare_lines);
+  if (found == NULL)
+    return HL_NONE;
+
+  /* A heading has the address of the instruction below it. */
+  return (*found)->index + (((*found)->flags & HL_ROW_HEADING) != 0);
+}
+
+double
+hl_listing_get_change (const HlListing *self, const HlRow *row, gboolean with_calls)
+{
+  if (!self->compares || (row->flags & HL_ROW_UNALIGNED))
+    return 0;
+  return with_calls
+             ? hl_projection_get_change (self->projection, row->now.inclusive, row->base.inclusive)
+             : hl_projection_get_change (self->projection, row->now.self, row->base.self);
+}
+
+double
+hl_listing_weigh_row (const HlListing *self, const HlRow *row, gboolean with_calls)
+{
+  double weight;
+
+  if (!self->compares)
+    return (double)(with_calls ? row->now.inclusive : row->now.self);
+
+  weight = fabs (hl_listing_get_change (self, row, with_calls));
+  for (guint i = 0; row->notes != NULL && i < row->notes->len; i++)
+    {
+      const HlNote *note = row->notes->pdata[i];
+
+      if (note->kind == HL_NOTE_REMOVED)
+        weight
+            = MAX (weight, (double)hl_projection_scale_base (self->projection, note->removed.cost));
+    }
+  return weight;
+}
+
+static void
+add_arcs (HlListing *self, const HlNote *note)
+{
+  const GArray *arms = note->branch.arms;
+
+  for (guint i = 0; i < (arms != NULL ? arms->len : 1); i++)
+    {
+      const HlBranchArm *arm
+          = arms != NULL ? &g_array_index (arms, HlBranchArm, i) : &note->branch.site.taken;
+      HlFlowArc arc = { note->row, HL_NONE, arm->count, arms != NULL, note };
+      HlRow *target;
+
+      if (!self->by_address || arm->target.address != HL_NO_ADDRESS)
+        arc.to = hl_listing_find_place (self, &arm->target);
+      if (arc.to == HL_NONE || arc.to == arc.from)
+        continue;
+      if (arm->count > 0)
+        g_array_append_val (self->arcs, arc);
+
+      target = arms != NULL ? (HlRow *)hl_listing_get_row (self, arc.to) : NULL;
+      if (target != NULL)
+        {
+          HlNote *arrival = hl_row_add_note (target, HL_NOTE_ARM);
+
+          arrival->row = arc.to;
+          arrival->arm.origin = note;
+          arrival->arm.index = i;
+        }
+    }
+}
+
+static void
+finish_notes (HlListing *self, HlRow *row)
+{
+  for (guint i = row->notes->len; i-- > 0;)
+    {
+      HlNote *note = row->notes->pdata[i];
+
+      note->row = row->index;
+      if (note->kind != HL_NOTE_BRANCH)
+        continue;
+      if (note->branch.site.kind == HL_BRANCH_JUMP && !self->options.show_jumps)
+        {
+          g_ptr_array_remove_index (row->notes, i);
+          continue;
+        }
+      if (note->branch.site.arms != NULL)
+        note->branch.arms = hl_branch_join_arms (&note->branch.site, !self->by_address);
+      add_arcs (self, note);
+    }
+}
+
+/* What matters most comes first, where it is sure of a place. */
+static int
+compare_notes (gconstpointer first, gconstpointer second)
+{
+  const HlNote *a = *(HlNote *const *)first, *b = *(HlNote *const *)second;
+
+  if (a->kind != b->kind)
+    return HL_COMPARE (a->kind, b->kind);
+  if (a->kind == HL_NOTE_CALL)
+    return HL_COMPARE (MAX (b->call.cost, b->call.base_cost),
+                       MAX (a->call.cost, a->call.base_cost));
+  if (a->kind != HL_NOTE_BRANCH)
+    return 0;
+  if ((a->branch.arms != NULL) != (b->branch.arms != NULL))
+    return a->branch.arms != NULL ? -1 : 1;
+  return HL_COMPARE (b->branch.site.executed, a->branch.site.executed);
+}
+
+static int
+compare_arcs (gconstpointer a, gconstpointer b)
+{
+  return HL_COMPARE (((const HlFlowArc *)b)->count, ((const HlFlowArc *)a)->count);
+}
+
+static void
+finish_costs (HlRowCosts *costs, HlCost total)
+{
+  costs->inclusive = MAX (costs->self, MIN (total, MAX (costs->outer, costs->inner)));
+}
+
+static void
+find_extent (HlListing *self)
+{
+  const HlRow *first = NULL, *hottest = NULL;
+  double most = 0;
+
+  for (guint i = 0; i < self->rows->len; i++)
+    {
+      const HlRow *row = self->rows->pdata[i];
+      double weight = hl_listing_weigh_row (self, row, TRUE);
+
+      if (!(row->flags & HL_ROW_SELECTED)
+          || (first != NULL && !self->by_address && row->place.line == 0))
+        continue;
+      if (first == NULL)
+        first = row;
+      if (hottest == NULL || weight > most
+          || (weight == most && row->now.inclusive > hottest->now.inclusive))
+        {
+          hottest = row;
+          most = weight;
+        }
+      self->first_row = first->index;
+      self->last_row = row->index;
+      self->hottest_row = hottest->index;
+    }
+}
+
+void
+hl_listing_finish (HlListing *self)
+{
+  const HlProjection *base = self->projection->base;
+
+  for (guint i = 0; i < self->rows->len; i++)
+    {
+      HlRow *row = self->rows->pdata[i];
+
+      finish_costs (&row->now, self->projection->total);
+      finish_costs (&row->base, base != NULL ? base->total : 0);
+      if (row->notes != NULL)
+        finish_notes (self, row);
+    }
+  for (guint i = 0; i < self->rows->len; i++)
+    if (((HlRow *)self->rows->pdata[i])->notes != NULL)
+      g_ptr_array_sort (((HlRow *)self->rows->pdata[i])->notes, compare_notes);
+
+  g_array_sort (self->arcs, compare_arcs);
+  self->n_lanes
+      = hl_flow_arcs_assign_lanes ((HlFlowArc *)self->arcs->data, self->arcs->len, HL_MAX_LANES);
+  find_extent (self);
+}

@@ -1,0 +1,421 @@
+/* Decides what a listing shows, reads its functions and files, and says what is amiss. */
+
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+
+#include "analysis/hl-names.h"
+#include "analysis/source/hl-listing-private.h"
+
+/* Files that were copied or checked out together differ by a moment. */
+#define SECONDS_OF_GRACE 5
+
+typedef struct
+{
+  HlListingDraft draft;
+  HlFindFileFunc find;
+  gpointer finder;
+  GCancellable *cancellable;
+  HlBinaries *binaries;
+  GArray *instructions; /* of the listing's function; may be NULL */
+  GError *binary_error; /* why not */
+} Maker;
+
+static void
+add_notice (HlListing *self, HlRemedy remedy, gboolean is_minor, const char *format, ...)
+    G_GNUC_PRINTF (4, 5);
+
+static void
+add_notice (HlListing *self, HlRemedy remedy, gboolean is_minor, const char *format, ...)
+{
+  HlNotice notice = { NULL, remedy, is_minor };
+  va_list arguments;
+
+  va_start (arguments, format);
+  notice.text = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  g_array_append_val (self->notices, notice);
+}
+
+static void
+notice_clear (gpointer notice)
+{
+  g_free (((HlNotice *)notice)->text);
+}
+
+static gboolean
+is_newer_than_profile (const HlProfile *profile, gint64 modified)
+{
+  GStatBuf status;
+
+  return profile->paths != NULL && profile->paths[0] != NULL
+         && g_stat (profile->paths[0], &status) == 0 && S_ISREG (status.st_mode)
+         && modified > status.st_mtime + SECONDS_OF_GRACE;
+}
+
+static void
+add_file_cost (GArray *files, const HlPlace *place, HlCost cost)
+{
+  HlFileCost fresh = { place->file, cost };
+
+  if (place->line == 0)
+    return;
+  for (guint i = files->len; i-- > 0;)
+    {
+      HlFileCost *known = &g_array_index (files, HlFileCost, i);
+
+      if (known->file == place->file)
+        {
+          known->cost = hl_cost_add (known->cost, cost);
+          return;
+        }
+    }
+  g_array_append_val (files, fresh);
+}
+
+static int
+compare_file_costs (gconstpointer a, gconstpointer b)
+{
+  return HL_COMPARE (((const HlFileCost *)b)->cost, ((const HlFileCost *)a)->cost);
+}
+
+static void
+list_files (GArray *files, const HlFunctionCode *code)
+{
+  for (guint i = 0; i < code->spots->len; i++)
+    add_file_cost (files, &g_array_index (code->spots, HlSpot, i).place,
+                   g_array_index (code->spots, HlSpot, i).self);
+  for (guint i = 0; i < code->calls->len; i++)
+    {
+      const HlCallSite *call = &g_array_index (code->calls, HlCallSite, i);
+
+      add_file_cost (files, &call->place, call->is_nested ? 0 : call->cost);
+    }
+  for (guint i = 0; i < code->branches->len; i++)
+    add_file_cost (files, &g_array_index (code->branches, HlBranch, i).place, 0);
+  g_array_sort (files, compare_file_costs);
+}
+
+static const char *
+choose_file (const HlListing *self)
+{
+  const char *wishes[]
+      = { self->options.file, self->projection->functions[self->options.function].file };
+
+  for (guint w = 0; w < G_N_ELEMENTS (wishes); w++)
+    for (guint i = 0; wishes[w] != NULL && i < self->files->len; i++)
+      if (hl_path_ends_with (g_array_index (self->files, HlFileCost, i).file, wishes[w]))
+        return g_array_index (self->files, HlFileCost, i).file;
+  return self->files->len > 0 ? g_array_index (self->files, HlFileCost, 0).file : wishes[1];
+}
+
+static gboolean
+has_addresses (const HlFunctionCode *code)
+{
+  return hl_places_find (code->spots, HL_NO_ADDRESS) > 0
+         || hl_places_find (code->calls, HL_NO_ADDRESS) > 0
+         || hl_places_find (code->branches, HL_NO_ADDRESS) > 0;
+}
+
+static void
+derive_extras (HlListing *self, GCancellable *cancellable)
+{
+  const HlProfile *profile = self->projection->profile;
+  const HlEvent *event;
+
+  if (self->options.extra_event >= profile->n_events)
+    return;
+  event = self->extra_event = &profile->events[self->options.extra_event];
+  if (event->kind != HL_EVENT_RATIO)
+    {
+      self->extras[0]
+          = hl_projection_derive (self->projection, self->options.extra_event, NULL, cancellable);
+      return;
+    }
+  self->extras[0] = hl_projection_derive (self->projection, event->numerator, NULL, cancellable);
+  self->extras[1] = hl_projection_derive (self->projection, event->denominator, NULL, cancellable);
+}
+
+static void
+read_source (Maker *maker)
+{
+  HlListing *self = maker->draft.listing;
+  g_autoptr (GError) error = NULL;
+  HlSourceText *text;
+
+  if (self->file == NULL)
+    {
+      add_notice (self, HL_REMEDY_NONE, FALSE, "%s",
+                  _("The profile does not name the source file of this function."));
+      return;
+    }
+  if (maker->find == NULL || (self->path = maker->find (maker->finder, self->file)) == NULL)
+    {
+      add_notice (self, HL_REMEDY_LOCATE_SOURCE, FALSE,
+                  _("The source file %s was not found."), self->file);
+      return;
+    }
+  if ((text = hl_source_text_read (self->path, &error)) == NULL)
+    {
+      add_notice (self, HL_REMEDY_LOCATE_SOURCE, FALSE, "%s", error->message);
+      g_clear_pointer (&self->path, g_free);
+      return;
+    }
+  hl_source_text_free (self->text);
+  self->text = text;
+  self->n_source_rows = hl_source_text_count_lines (text);
+}
+
+static void
+check_source (HlListing *self)
+{
+  guint32 last_line = 0;
+
+  for (guint i = 0; i < self->rows->len; i++)
+    last_line = MAX (last_line, ((HlRow *)self->rows->pdata[i])->place.line);
+
+  /* Some interpreters charge a module's end to the line after its last. */
+  if (last_line > self->n_source_rows + 1)
+    add_notice (
+        self, HL_REMEDY_LOCATE_SOURCE, FALSE,
+        _("%s ends at line %u, but the profile has line %u. Costs may be on the wrong lines."),
+           hl_path_get_base (self->file), self->n_source_rows, last_line);
+  else if (is_newer_than_profile (self->projection->profile, self->text->modified))
+    add_notice (self, HL_REMEDY_NONE, FALSE,
+                _("%s is newer than the profile. Costs may be on the wrong lines."),
+                   hl_path_get_base (self->file));
+}
+
+static void
+read_binary (Maker *maker, HlFunctionCode *code)
+{
+  const HlListing *self = maker->draft.listing;
+  const HlProfile *profile = self->projection->profile;
+  gboolean is_own = code->function == self->options.function;
+  gboolean recovers = hl_profile_can_recover_branches (profile);
+  g_autoptr (GArray) instructions = NULL;
+
+  if (hl_profile_has (profile, HL_HAS_BYTECODE) || !(recovers || self->by_address))
+    return;
+  instructions = hl_binaries_disassemble (maker->binaries, code, self->by_address,
+                                          is_own ? &maker->binary_error : NULL);
+  if (instructions != NULL && recovers)
+    hl_function_code_recover_branches (code, instructions);
+  if (is_own)
+    maker->instructions = g_steal_pointer (&instructions);
+}
+
+static GArray *
+list_neighbours (const HlListing *self)
+{
+  const HlProjection *projection = self->projection;
+  GArray *functions = g_array_new (FALSE, FALSE, sizeof (guint32));
+
+  for (guint32 f = 0; self->options.whole_file && f < projection->n_functions; f++)
+    if (f != self->options.function && projection->functions[f].file == self->file
+        && (projection->flags[f] & HL_FUNCTION_PRESENT))
+      g_array_append_val (functions, f);
+  return functions;
+}
+
+static void
+add_functions (Maker *maker, HlFunctionCode *own)
+{
+  HlListing *self = maker->draft.listing;
+  const HlProjection *base = self->projection->base;
+  g_autoptr (GArray) others = list_neighbours (self);
+  const guint32 *functions = (const guint32 *)others->data;
+  g_autoptr (HlCodeReader) reader = hl_code_reader_new (self->projection, self->extras, functions,
+                                                        others->len, maker->cancellable);
+  g_autoptr (HlCodeReader) old_reader
+      = base != NULL ? hl_code_reader_new (base, NULL, functions, others->len, maker->cancellable)
+                     : NULL;
+
+  for (guint i = 0; i <= others->len && !g_cancellable_is_cancelled (maker->cancellable); i++)
+    {
+      g_autoptr (HlFunctionCode) other
+          = i > 0 ? hl_code_reader_take (reader, functions[i - 1]) : NULL;
+      HlFunctionCode *code = other != NULL ? other : own;
+      g_autoptr (HlFunctionCode) before
+          = old_reader != NULL ? hl_code_reader_take (old_reader, code->function) : NULL;
+
+      read_binary (maker, code);
+      hl_listing_draft_add (&maker->draft, code, before);
+    }
+}
+
+static void
+explain_binary (Maker *maker)
+{
+  HlListing *self = maker->draft.listing;
+  const HlProfile *profile = self->projection->profile;
+  const HlFunction *function = &self->projection->functions[self->options.function];
+  HlRemedy remedy = function->object != NULL ? HL_REMEDY_LOCATE_BINARY : HL_REMEDY_NONE;
+
+  if (self->by_address && hl_profile_has (profile, HL_HAS_BYTECODE))
+    add_notice (self, self->files->len == 0 ? HL_REMEDY_ADD_CLASSES : HL_REMEDY_NONE,
+                self->files->len > 0, "%s",
+                self->files->len == 0
+                ? _("Rows are bytecode indexes. Source lines need the classes that were run.")
+                : _("Rows are bytecode indexes."));
+  else if (self->by_address && maker->binary_error != NULL)
+    add_notice (self, remedy, FALSE, "%s", maker->binary_error->message);
+  else if (self->by_address && maker->instructions != NULL)
+    {
+      const HlBinary *binary = hl_binaries_get (maker->binaries, self->options.function, NULL);
+
+      if (is_newer_than_profile (profile, hl_binary_get_modified (binary)))
+        add_notice (self, HL_REMEDY_NONE, TRUE,
+                    _("%s is newer than the profile, but its instructions still fit."),
+                       hl_binary_get_name (binary));
+    }
+
+  if (!hl_profile_has (profile, HL_HAS_BRANCHES)
+      || hl_profile_has (profile, HL_HAS_UNTAKEN_BRANCHES))
+    return;
+  if (!hl_profile_can_recover_branches (profile))
+    add_notice (self, HL_REMEDY_NONE, TRUE, "%s",
+                _("Branches that never jumped are not recorded, and others may have run more often than shown."));
+  else if (maker->instructions == NULL)
+    add_notice (
+        self, self->by_address ? HL_REMEDY_NONE : remedy, TRUE, "%s",
+        _("Branches that never jumped are not recorded. They show with the profiled binary."));
+}
+
+static void
+explain_comparison (const HlListingDraft *draft)
+{
+  HlListing *self = draft->listing;
+
+  if (self->by_address)
+    add_notice (
+        self, HL_REMEDY_NONE, TRUE, "%s",
+        _("Addresses differ between builds, so changes of cost show only for source lines."));
+  if (draft->unaligned->len == 1)
+    add_notice (self, HL_REMEDY_NONE, FALSE,
+                _("The lines of %s differ too much from the older run to be aligned."),
+                   (const char *)draft->unaligned->pdata[0]);
+  else if (draft->unaligned->len > 1)
+    add_notice (
+        self, HL_REMEDY_NONE, FALSE,
+        ngettext ("The lines of %u function differ too much from the older run to be aligned.",
+                  "The lines of %u functions differ too much from the older run to be aligned.",
+                  draft->unaligned->len),
+        draft->unaligned->len);
+  if (draft->has_moves)
+    add_notice (self, HL_REMEDY_NONE, TRUE, "%s",
+                _("Lines moved since the older run. They were aligned by their costs and calls."));
+}
+
+static void
+fill (Maker *maker, gboolean is_vanished)
+{
+  HlListing *self = maker->draft.listing;
+  const HlProjection *projection = self->projection;
+  g_autoptr (HlCodeReader) reader
+      = hl_code_reader_new (projection, self->extras, NULL, 0, maker->cancellable);
+  g_autoptr (HlFunctionCode) code = hl_code_reader_take (reader, self->options.function);
+
+  list_files (self->files, code);
+  self->file = self->options.file = choose_file (self);
+  self->by_address = (self->options.machine_code || self->files->len == 0) && has_addresses (code);
+  self->compares = projection->base != NULL && !self->by_address;
+  self->options.whole_file &= !self->by_address && !is_vanished && self->files->len > 0
+                              && self->file != NULL
+                              && self->file == projection->functions[code->function].file;
+  if (!self->by_address && self->files->len == 0)
+    return;
+
+  if (is_vanished)
+    add_notice (
+        self, HL_REMEDY_NONE, FALSE, "%s",
+        _("This function is only in the older run. These are its lines and costs of that time."));
+  else if (!self->by_address)
+    read_source (maker);
+  add_functions (maker, code);
+
+  if (self->by_address)
+    hl_listing_draft_lay_out_addresses (&maker->draft, maker->instructions, maker->find,
+                                        maker->finder);
+  else
+    hl_listing_draft_lay_out_lines (&maker->draft);
+  hl_listing_finish (self);
+
+  if (self->path != NULL)
+    check_source (self);
+  if (projection->base != NULL)
+    explain_comparison (&maker->draft);
+  if (!is_vanished)
+    explain_binary (maker);
+}
+
+HlListing *
+hl_listing_new (HlProjection *projection,
+                const HlListingOptions *options,
+                HlFindFileFunc find,
+                gpointer finder,
+                GCancellable *cancellable)
+{
+  HlListing *self = g_atomic_rc_box_new0 (HlListing);
+  gboolean is_vanished = projection->base != NULL
+                         && !(projection->flags[options->function] & HL_FUNCTION_PRESENT)
+                         && (projection->base->flags[options->function] & HL_FUNCTION_PRESENT);
+  Maker maker = {
+    .draft = { .listing = self,
+               .best = g_array_new (FALSE, TRUE, sizeof (HlCost)),
+               .unaligned = g_ptr_array_new () },
+    .find = is_vanished ? NULL : find,
+    .finder = finder,
+    .cancellable = cancellable,
+  };
+
+  self->owner = hl_projection_ref (projection);
+  self->projection = is_vanished ? projection->base : projection;
+  self->options = *options;
+  self->files = g_array_new (FALSE, FALSE, sizeof (HlFileCost));
+  self->text = hl_source_text_new ();
+  self->rows = g_ptr_array_new_with_free_func (hl_row_free);
+  self->arcs = g_array_new (FALSE, FALSE, sizeof (HlFlowArc));
+  self->notices = g_array_new (FALSE, FALSE, sizeof (HlNotice));
+  g_array_set_clear_func (self->notices, notice_clear);
+  maker.binaries = hl_binaries_new (self->projection, maker.find, finder);
+
+  if (!is_vanished)
+    derive_extras (self, cancellable);
+  fill (&maker, is_vanished);
+
+  hl_index_table_clear (&maker.draft.keys);
+  g_array_unref (maker.draft.best);
+  g_ptr_array_unref (maker.draft.unaligned);
+  g_clear_pointer (&maker.instructions, g_array_unref);
+  g_clear_error (&maker.binary_error);
+  hl_binaries_free (maker.binaries);
+  return self;
+}
+
+HlListing *
+hl_listing_ref (HlListing *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+listing_clear (gpointer data)
+{
+  HlListing *self = data;
+
+  for (guint i = 0; i < HL_N_EXTRA_EVENTS; i++)
+    g_clear_pointer (&self->extras[i], hl_projection_unref);
+  g_array_unref (self->files);
+  g_free (self->path);
+  hl_source_text_free (self->text);
+  g_ptr_array_unref (self->rows);
+  g_array_unref (self->arcs);
+  g_array_unref (self->notices);
+  hl_projection_unref (self->owner);
+}
+
+void
+hl_listing_unref (HlListing *self)
+{
+  g_atomic_rc_box_release_full (self, listing_clear);
+}

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "base/hl-types.h"
+
+#define HL_SOURCE_SIZE_LIMIT (64 << 20)
+
+/* Lines of valid UTF-8. Only a line feed ends a line, as for the compiler that numbered them. */
+typedef struct
+{
+  GString *text;   /* the lines, each ended by a NUL */
+  GArray *starts;  /* guint32 */
+  gint64 modified; /* of the file, in seconds */
+} HlSourceText;
+
+HlSourceText *hl_source_text_new (void);
+HlSourceText *hl_source_text_read (const char *path, GError **error);
+void hl_source_text_free (HlSourceText *self);
+
+void hl_source_text_append (HlSourceText *self, const char *line);
+
+static inline guint32
+hl_source_text_count_lines (const HlSourceText *self)
+{
+  return self->starts->len;
+}
+
+/* INDEX counts from 0. */
+static inline const char *
+hl_source_text_get_line (const HlSourceText *self, guint32 index)
+{
+  return self->text->str + g_array_index (self->starts, guint32, index);
+}
+
+/* The descriptor of a file that a profile names, or -1: a device or a pipe could block forever.
+ * MODIFIED is in seconds. */
+int hl_open_regular_file (const char *path, guint64 *size, gint64 *modified, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlSourceText, hl_source_text_free)

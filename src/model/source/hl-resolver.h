@@ -1,0 +1,27 @@
+#pragma once
+
+#include "model/hl-document.h"
+
+/* Finds the sources and binaries that a profile names. Fill it first; after that, any thread may
+ * use it. */
+typedef struct _HlResolver HlResolver;
+
+/* Looks beside the recipe's files and under its source folders. */
+HlResolver *hl_resolver_new (const HlRecipe *recipe);
+HlResolver *hl_resolver_ref (HlResolver *self);
+void hl_resolver_unref (HlResolver *self);
+
+void hl_resolver_add_dir (HlResolver *self, const char *dir);
+/* Paths that start with FROM in the profile start with TO here. An empty FROM fits those that are
+ * relative. Of two with the same FROM, the later is tried first. */
+void hl_resolver_add_mapping (HlResolver *self, const char *from, const char *to);
+/* Where the system's own files are, if not at the root. In a Flatpak that is /run/host already. */
+void hl_resolver_set_host (HlResolver *self, const char *host);
+
+/* The regular file that PATH stands for, or NULL. It is an HlFindFileFunc of a resolver. */
+char *hl_resolver_find (gpointer resolver, const char *path);
+
+/* The mapping that is learnt from the user's pointing out that PATH is the file LOCATED. */
+void hl_resolver_learn_mapping (const char *path, const char *located, char **from, char **to);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlResolver, hl_resolver_unref)
