@@ -104,13 +104,13 @@ hl_binary_open (const char *path, GError **error)
   if (self->elf == NULL || gelf_getehdr (self->elf, &header) == NULL)
     {
       g_set_error (error, HL_ERROR, HL_ERROR_UNKNOWN_FORMAT,
-                   _("%s is not an ELF program or library"), self->name);
+                   _ ("%s is not an ELF program or library"), self->name);
       return NULL;
     }
   if (!open_decoder (self, &header))
     {
       g_set_error (error, HL_ERROR, HL_ERROR_UNKNOWN_FORMAT,
-                   _("%s is not for x86, x86-64, ARM or AArch64"), self->name);
+                   _ ("%s is not for x86, x86-64, ARM or AArch64"), self->name);
       return NULL;
     }
   self->is_movable = header.e_type == ET_DYN;

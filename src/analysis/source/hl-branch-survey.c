@@ -13,6 +13,22 @@ typedef struct
   guint32 group; /* the lowest comes first, before the key counts */
 } Ranked;
 
+gboolean
+hl_branch_rank_suits (HlBranchRank rank, const HlProjection *projection)
+{
+  if (rank == HL_RANK_MISPREDICTED)
+    return hl_profile_has_mispredictions (projection->profile);
+  if (rank == HL_RANK_NEVER_RAN)
+    return hl_profile_has (projection->profile, HL_HAS_UNTAKEN_BRANCHES);
+  return rank != HL_RANK_CHANGE || projection->base != NULL;
+}
+
+gboolean
+hl_branch_rank_is_thorough (HlBranchRank rank)
+{
+  return rank == HL_RANK_ONE_SIDED || rank == HL_RANK_CHANGE;
+}
+
 static void
 recover_branches (HlBranchSurvey *self, HlBinaries *binaries, HlFunctionCode *code)
 {

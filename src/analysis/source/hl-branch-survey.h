@@ -16,6 +16,10 @@ typedef enum
   HL_RANK_PLACE,
 } HlBranchRank;
 
+gboolean hl_branch_rank_suits (HlBranchRank rank, const HlProjection *projection);
+/* Whether a ranking is worth a thorough survey. */
+gboolean hl_branch_rank_is_thorough (HlBranchRank rank);
+
 /* All decisions of a program, without its plain jumps. It never changes. */
 typedef struct
 {

@@ -21,7 +21,6 @@ typedef struct
   HlBranchArm arm;
   guint64 executed;
   HlDetailKind kind;
-  guint32 arm_number;
 } Record;
 
 /* What the function's self costs say about a place that has branches. */
@@ -93,10 +92,11 @@ add_record (const HlDetail *detail, gpointer data)
   Collector *self = data;
   Record record = {
     .place = detail->place,
-    .arm = { detail->target, detail->count, detail->target_function, is_backward (detail) },
+    .arm = { detail->target, detail->count, detail->target_function,
+             detail->kind == HL_DETAIL_ARM ? detail->arm : 0, is_backward (detail) },
     .executed = detail->executed,
     .kind = detail->kind,
-    .arm_number = detail->kind == HL_DETAIL_ARM ? detail->arm : 0,
+
   };
 
   g_array_append_val (self->records, record);
@@ -113,7 +113,7 @@ compare_records (const void *first, const void *second)
   if (a->kind != b->kind)
     return HL_COMPARE (b->kind, a->kind);
   if (a->kind == HL_DETAIL_ARM)
-    return HL_COMPARE (a->arm_number, b->arm_number);
+    return HL_COMPARE (a->arm.number, b->arm.number);
   return hl_place_compare (&a->arm.target, &b->arm.target);
 }
 

@@ -24,8 +24,9 @@ typedef struct
 {
   HlPlace target;
   guint64 count;
-  guint32 function; /* of the target */
-  gboolean is_backward;
+  guint32 function;  /* of the target */
+  guint number : 24; /* its position in a switch */
+  guint is_backward : 1;
 } HlBranchArm;
 
 /* One branch site. */

@@ -69,13 +69,13 @@ open_object (HlBinaries *self, const char *object, GError **error)
   if (object == NULL)
     {
       g_set_error_literal (error, HL_ERROR, HL_ERROR_NO_DATA,
-                           _("The profile does not say which binary holds this function"));
+                           _ ("The profile does not say which binary holds this function"));
       return NULL;
     }
   if (self->find == NULL || (path = self->find (self->finder, object)) == NULL)
     {
-      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
-                   _("The binary %s was not found"), object);
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("The binary %s was not found"),
+                   object);
       return NULL;
     }
   return hl_binary_open (path, error);
@@ -218,8 +218,8 @@ hl_binaries_disassemble (HlBinaries *self,
   place = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", wrong);
   g_set_error (error, HL_ERROR, HL_ERROR_DAMAGED,
                /* Translators: a file, then an address. */
-               _("%s does not match the profile at %s. Was it rebuilt since?"),
-                  hl_binary_get_name (decoder.binary), place);
+               _ ("%s does not match the profile at %s. Was it rebuilt since?"),
+               hl_binary_get_name (decoder.binary), place);
   return NULL;
 }
 
@@ -264,7 +264,7 @@ hl_function_code_recover_branches (HlFunctionCode *code, const GArray *instructi
       branch = (HlBranch){
         .place = find_place (code, address),
         .executed = spot != NULL ? spot->runs : 0,
-        .taken = { find_place (code, instruction->target), 0, code->function,
+        .taken = { find_place (code, instruction->target), 0, code->function, 0,
                    instruction->target <= address },
         .function = code->function,
         .n_arms = 1,

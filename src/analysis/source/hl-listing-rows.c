@@ -48,7 +48,7 @@ hl_listing_draft_lay_out_lines (HlListingDraft *self)
           continue;
         }
       if (row->place.line == 0)
-        text = _("Code without a line number");
+        text = _ ("Code without a line number");
       else if (row->function != function && row->function != HL_NONE)
         {
           function = row->function;
@@ -143,7 +143,7 @@ hl_listing_draft_lay_out_addresses (HlListingDraft *self,
         }
       else if (row->place.address == HL_NO_ADDRESS)
         {
-          text = _("Code without an address");
+          text = _ ("Code without an address");
           row->flags |= HL_ROW_REMARK;
         }
       g_ptr_array_add (listing->rows, row);

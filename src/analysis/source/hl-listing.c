@@ -145,13 +145,13 @@ read_source (Maker *maker)
   if (self->file == NULL)
     {
       add_notice (self, HL_REMEDY_NONE, FALSE, "%s",
-                  _("The profile does not name the source file of this function."));
+                  _ ("The profile does not name the source file of this function."));
       return;
     }
   if (maker->find == NULL || (self->path = maker->find (maker->finder, self->file)) == NULL)
     {
-      add_notice (self, HL_REMEDY_LOCATE_SOURCE, FALSE,
-                  _("The source file %s was not found."), self->file);
+      add_notice (self, HL_REMEDY_LOCATE_SOURCE, FALSE, _ ("The source file %s was not found."),
+                  self->file);
       return;
     }
   if ((text = hl_source_text_read (self->path, &error)) == NULL)
@@ -177,12 +177,12 @@ check_source (HlListing *self)
   if (last_line > self->n_source_rows + 1)
     add_notice (
         self, HL_REMEDY_LOCATE_SOURCE, FALSE,
-        _("%s ends at line %u, but the profile has line %u. Costs may be on the wrong lines."),
-           hl_path_get_base (self->file), self->n_source_rows, last_line);
+        _ ("%s ends at line %u, but the profile has line %u. Costs may be on the wrong lines."),
+        hl_path_get_base (self->file), self->n_source_rows, last_line);
   else if (is_newer_than_profile (self->projection->profile, self->text->modified))
     add_notice (self, HL_REMEDY_NONE, FALSE,
-                _("%s is newer than the profile. Costs may be on the wrong lines."),
-                   hl_path_get_base (self->file));
+                _ ("%s is newer than the profile. Costs may be on the wrong lines."),
+                hl_path_get_base (self->file));
 }
 
 static void
@@ -255,8 +255,8 @@ explain_binary (Maker *maker)
     add_notice (self, self->files->len == 0 ? HL_REMEDY_ADD_CLASSES : HL_REMEDY_NONE,
                 self->files->len > 0, "%s",
                 self->files->len == 0
-                ? _("Rows are bytecode indexes. Source lines need the classes that were run.")
-                : _("Rows are bytecode indexes."));
+                    ? _ ("Rows are bytecode indexes. Source lines need the classes that were run.")
+                    : _ ("Rows are bytecode indexes."));
   else if (self->by_address && maker->binary_error != NULL)
     add_notice (self, remedy, FALSE, "%s", maker->binary_error->message);
   else if (self->by_address && maker->instructions != NULL)
@@ -265,8 +265,8 @@ explain_binary (Maker *maker)
 
       if (is_newer_than_profile (profile, hl_binary_get_modified (binary)))
         add_notice (self, HL_REMEDY_NONE, TRUE,
-                    _("%s is newer than the profile, but its instructions still fit."),
-                       hl_binary_get_name (binary));
+                    _ ("%s is newer than the profile, but its instructions still fit."),
+                    hl_binary_get_name (binary));
     }
 
   if (!hl_profile_has (profile, HL_HAS_BRANCHES)
@@ -274,11 +274,12 @@ explain_binary (Maker *maker)
     return;
   if (!hl_profile_can_recover_branches (profile))
     add_notice (self, HL_REMEDY_NONE, TRUE, "%s",
-                _("Branches that never jumped are not recorded, and others may have run more often than shown."));
+                _ ("Branches that never jumped are not recorded, and others may have run more "
+                   "often than shown."));
   else if (maker->instructions == NULL)
     add_notice (
         self, self->by_address ? HL_REMEDY_NONE : remedy, TRUE, "%s",
-        _("Branches that never jumped are not recorded. They show with the profiled binary."));
+        _ ("Branches that never jumped are not recorded. They show with the profiled binary."));
 }
 
 static void
@@ -289,11 +290,11 @@ explain_comparison (const HlListingDraft *draft)
   if (self->by_address)
     add_notice (
         self, HL_REMEDY_NONE, TRUE, "%s",
-        _("Addresses differ between builds, so changes of cost show only for source lines."));
+        _ ("Addresses differ between builds, so changes of cost show only for source lines."));
   if (draft->unaligned->len == 1)
     add_notice (self, HL_REMEDY_NONE, FALSE,
-                _("The lines of %s differ too much from the older run to be aligned."),
-                   (const char *)draft->unaligned->pdata[0]);
+                _ ("The lines of %s differ too much from the older run to be aligned."),
+                (const char *)draft->unaligned->pdata[0]);
   else if (draft->unaligned->len > 1)
     add_notice (
         self, HL_REMEDY_NONE, FALSE,
@@ -303,7 +304,7 @@ explain_comparison (const HlListingDraft *draft)
         draft->unaligned->len);
   if (draft->has_moves)
     add_notice (self, HL_REMEDY_NONE, TRUE, "%s",
-                _("Lines moved since the older run. They were aligned by their costs and calls."));
+                _ ("Lines moved since the older run. They were aligned by their costs and calls."));
 }
 
 static void
@@ -328,7 +329,7 @@ fill (Maker *maker, gboolean is_vanished)
   if (is_vanished)
     add_notice (
         self, HL_REMEDY_NONE, FALSE, "%s",
-        _("This function is only in the older run. These are its lines and costs of that time."));
+        _ ("This function is only in the older run. These are its lines and costs of that time."));
   else if (!self->by_address)
     read_source (maker);
   add_functions (maker, code);

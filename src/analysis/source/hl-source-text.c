@@ -19,7 +19,7 @@ hl_open_regular_file (const char *path, guint64 *size, gint64 *modified, GError 
     {
       if (!S_ISREG (status.st_mode))
         {
-          g_set_error (error, HL_ERROR, HL_ERROR_NO_DATA, _("%s is not a regular file"), name);
+          g_set_error (error, HL_ERROR, HL_ERROR_NO_DATA, _ ("%s is not a regular file"), name);
           return -1;
         }
       *size = status.st_size;
@@ -97,7 +97,7 @@ hl_source_text_read (const char *path, GError **error)
   if (size > HL_SOURCE_SIZE_LIMIT)
     {
       g_set_error (error, HL_ERROR, HL_ERROR_LIMIT,
-                   _("%s is larger than 64 MiB, the limit for a source file"), name);
+                   _ ("%s is larger than 64 MiB, the limit for a source file"), name);
       return NULL;
     }
 

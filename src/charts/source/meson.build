@@ -1,0 +1,11 @@
+charts_sources += files(
+  'hl-branch-cells.c',
+  'hl-branch-chart.c',
+  'hl-branch-words.c',
+  'hl-highlighter.c',
+  'hl-label.c',
+  'hl-listing-chart.c',
+  'hl-listing-overlays.c',
+  'hl-listing-painter.c',
+  'hl-listing-words.c',
+)

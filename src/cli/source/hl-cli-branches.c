@@ -19,18 +19,20 @@ typedef struct
 } Table;
 
 static const HlColumn columns[] = {
-  { "executed", N_("Executed"), TRUE },
-    { NULL, N_("Taken"), TRUE }, { "taken", NULL, TRUE },
-      { "mispredicted", N_("Mispredicted"), TRUE },
-        { "kind", N_("Kind"), FALSE },
-          { "address", N_("Address"), TRUE },
-            { "line", N_("Line"), TRUE },
-              { "target_line", N_("To Line"), TRUE }, { "target_address", NULL, TRUE },
-                { "backward", NULL, FALSE },
-                { "function", N_("Function"), FALSE },
-                  { "file", N_("File"), FALSE },
-                    { "counts", N_("Arms"), FALSE },
-                  };
+  { "executed", N_ ("Executed"), TRUE },
+  { NULL, N_ ("Taken"), TRUE },
+  { "taken", NULL, TRUE },
+  { "mispredicted", N_ ("Mispredicted"), TRUE },
+  { "kind", N_ ("Kind"), FALSE },
+  { "address", N_ ("Address"), TRUE },
+  { "line", N_ ("Line"), TRUE },
+  { "target_line", N_ ("To Line"), TRUE },
+  { "target_address", NULL, TRUE },
+  { "backward", NULL, FALSE },
+  { "function", N_ ("Function"), FALSE },
+  { "file", N_ ("File"), FALSE },
+  { "counts", N_ ("Arms"), FALSE },
+};
 
 static int
 compare_rows (gconstpointer first, gconstpointer second, gpointer data)
@@ -167,7 +169,7 @@ run (HlCli *cli, GError **error)
 
 const HlCliCommand hl_cli_branches_command = {
   .name = "branches",
-  .summary = N_("List branches, and how often each went which way"),
-                 .flags = HL_CLI_TAKES_FUNCTION,
-                 .run = run,
-  };
+  .summary = N_ ("List branches, and how often each went which way"),
+  .flags = HL_CLI_TAKES_FUNCTION,
+  .run = run,
+};

@@ -6,12 +6,12 @@
 #include "cli/hl-cli.h"
 
 static const HlColumn columns[] = {
-  { NULL, N_("Share"), TRUE },
-    { "self", N_("Self"), TRUE },
-      { "file", N_("File"), FALSE },
-        { "line", N_("Line"), TRUE },
-          { "function", N_("Mostly In"), FALSE },
-        };
+  { NULL, N_ ("Share"), TRUE },
+  { "self", N_ ("Self"), TRUE },
+  { "file", N_ ("File"), FALSE },
+  { "line", N_ ("Line"), TRUE },
+  { "function", N_ ("Mostly In"), FALSE },
+};
 
 static gboolean
 run (HlCli *cli, GError **error)
@@ -58,6 +58,7 @@ run (HlCli *cli, GError **error)
 
 const HlCliCommand hl_cli_lines_command = {
   .name = "lines",
-  .summary
-  = N_("List the self cost of each source line"), .flags = HL_CLI_TAKES_FUNCTION, .run = run,
-  };
+  .summary = N_ ("List the self cost of each source line"),
+  .flags = HL_CLI_TAKES_FUNCTION,
+  .run = run,
+};

@@ -1,6 +1,11 @@
 cli_sources += files(
   'hl-cli-branches.c',
+  'hl-cli-export-branches.c',
+  'hl-cli-export-source.c',
+  'hl-cli-instructions.c',
   'hl-cli-lines.c',
+  'hl-cli-listing.c',
 )
 
-commands += ['lines', 'branches']
+commands += ['lines', 'branches', 'instructions']
+exports += ['source', 'branches']

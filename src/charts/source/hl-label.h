@@ -1,0 +1,65 @@
+#pragma once
+
+#include "charts/hl-draw.h"
+
+#define HL_LABEL_MAX_BARS 10
+#define HL_LABEL_MAX_TAGS 2
+
+typedef enum
+{
+  HL_GLYPH_NONE,
+  HL_GLYPH_SPLIT,     /* shares[0] jumped, and the rest fell through */
+  HL_GLYPH_HOLLOW,    /* a split bar of nothing */
+  HL_GLYPH_SHARE,     /* shares[0] of a switch came here */
+  HL_GLYPH_HISTOGRAM, /* all the shares */
+} HlGlyph;
+
+/* How much a label says. Each leaves out more than the one before. */
+typedef enum
+{
+  HL_WORDS_ALL,
+  HL_WORDS_MOST,
+  HL_WORDS_SOME,
+  HL_WORDS_FEW,
+  HL_WORDS_LEAST,
+} HlWords;
+
+typedef struct
+{
+  char *text; /* NULL for no tag */
+  gboolean is_loud;
+} HlTag;
+
+/* A small picture, strong words, quiet words and tags, on one line. A zeroed one is empty. */
+typedef struct
+{
+  HlGlyph glyph;
+  double shares[HL_LABEL_MAX_BARS];
+  guint n_shares;
+  gboolean is_small;
+  gboolean is_backward;
+  gboolean is_link;
+  char *lead; /* either may be NULL */
+  char *rest;
+  HlTag tags[HL_LABEL_MAX_TAGS];
+} HlLabel;
+
+void hl_label_clear (HlLabel *self);
+/* Takes TEXT, and drops it if the label has its fill of tags. */
+void hl_label_add_tag (HlLabel *self, char *text, gboolean is_loud);
+
+double hl_label_measure (const HlLabel *self, PangoLayout *layout);
+/* From X, centred on the line Y. */
+void hl_label_paint (const HlLabel *self,
+                     cairo_t *cr,
+                     PangoLayout *layout,
+                     const HlPalette *palette,
+                     double x,
+                     double y);
+
+/* The colour of jumps, in bars and arcs. It is on neither ramp. */
+HlColor hl_palette_flow (const HlPalette *palette, gboolean is_backward);
+/* And that of falling through. */
+HlColor hl_palette_fall (const HlPalette *palette);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (HlLabel, hl_label_clear)

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "charts/source/hl-listing-painter.h"
+
+#define HL_N_HEAT_MARKS 400
+
+struct _HlListingPainter
+{
+  const HlListing *listing;
+  const HlHighlighter *highlighter;
+  HlListingStyle style;
+  PangoLayout *code;  /* a row's text, with its colours */
+  PangoLayout *fixed; /* positions */
+  PangoLayout *words; /* numbers and labels */
+  double unit;        /* the height of a line of words */
+  double character_width;
+  double row_height;
+  double position_width;
+  double code_width;
+  double notes_offset; /* from the start of the code; 0 to go by the width of the view */
+  double column_widths[HL_N_COST_COLUMNS];
+  double column_scales[HL_N_COST_COLUMNS]; /* the value of a full bar */
+  double tint_scale;
+  float marks[HL_N_HEAT_MARKS]; /* the strongest tint in each stretch of rows */
+
+  /* These depend on the view's width. */
+  HlCostColumn columns[HL_N_COST_COLUMNS];
+  guint n_columns;
+  gboolean is_narrow;
+  double lane_width;
+  double positions_x;
+  double arcs_x;
+  double code_x;
+
+  /* And these hold while painting. */
+  cairo_t *cr;
+  const HlPalette *palette;
+  const HlListingViewport *viewport;
+  double right; /* where the code and its notes end */
+  GArray *hits;
+};
+
+static inline double
+hl_listing_painter_get_row_y (const HlListingPainter *self, guint32 row)
+{
+  return hl_listing_painter_get_header_height (self) + row * self->row_height
+         - self->viewport->scroll_y;
+}
+
+/* The width of a row's notes with all their words. */
+double hl_listing_painter_measure_notes (HlListingPainter *self, const HlRow *row);
+/* The row's text ends at TEXT_END, and without its comment at CODE_END. FILL is behind it. */
+void hl_listing_painter_paint_notes (
+    HlListingPainter *self, const HlRow *row, double code_end, double text_end, HlColor fill);
+void hl_listing_painter_paint_arcs (HlListingPainter *self, guint32 first, guint32 last);
+/* What bars and arcs mean, ending at RIGHT, if there is room after LEFT. */
+void hl_listing_painter_paint_key (HlListingPainter *self, double left, double right);
