@@ -54,9 +54,11 @@ const char *hl_builder_keep (HlBuilder *self, const char *bytes, gssize length);
 
 /* The recorded event NAME, added if it is new; HL_NONE if there are HL_MAX_EVENTS already. */
 guint32 hl_builder_add_event (HlBuilder *self, const char *name);
+guint32 hl_builder_get_n_events (HlBuilder *self);
 /* For changing its long name or unit. Good until the next event is added. */
 HlEvent *hl_builder_get_event (HlBuilder *self, guint32 event);
-/* Takes FORMULA. An OPTIONAL one is left out unless the profile has something that it names. */
+/* Takes FORMULA. An OPTIONAL one is left out unless the profile has two of its terms, or its only
+ * one. */
 void hl_builder_add_formula (HlBuilder *self, HlFormula *formula, gboolean optional);
 
 /* Functions. One is in the profile once it has a cost (even 0), a call or a branch, is called, or
@@ -72,6 +74,8 @@ void hl_builder_get_function (
 void hl_builder_set_function_suffix (HlBuilder *self, guint32 function, const char *suffix);
 void hl_builder_set_function_signature (HlBuilder *self, guint32 function, const char *signature);
 void hl_builder_set_function_compiler (HlBuilder *self, guint32 function, const char *compiler);
+void
+hl_builder_set_function_extent (HlBuilder *self, guint32 function, guint64 start, guint64 size);
 void hl_builder_set_function_other (HlBuilder *self, guint32 function);
 /* Everything said of FUNCTION, before or after, holds of TARGET, which is not itself redirected. */
 void hl_builder_redirect_function (HlBuilder *self, guint32 function, guint32 target);
@@ -106,6 +110,8 @@ void hl_builder_add_branch (HlBuilder *self,
                             guint32 function,
                             const HlPosition *position,
                             const HlBranchCounts *branch);
+/* The self costs of one column so far. */
+HlCost hl_builder_get_part_total (HlBuilder *self, guint32 column);
 /* Says that the records which follow are a fresh listing of their function. Repeated listings are
  * summed at once, which keeps a file with a listing for each call small in memory. */
 void hl_builder_begin_block (HlBuilder *self);

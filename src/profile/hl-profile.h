@@ -40,6 +40,8 @@ typedef struct
   const char *object;    /* likewise */
   const char *signature; /* the producer's own spelling, for writing it back; may be NULL */
   const char *compiler;  /* the tier of a just-in-time compiler; may be NULL */
+  guint64 start;         /* its first address, or HL_NO_ADDRESS */
+  guint64 size;          /* of its code, in bytes; 0 if unknown */
   guint32 base_length;   /* bytes of the base name */
   gboolean is_other;     /* stands for code that could not be named */
 } HlFunction;

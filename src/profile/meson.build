@@ -1,6 +1,7 @@
 profile_sources = files(
   'hl-builder.c',
   'hl-builder-details.c',
+  'hl-builder-events.c',
   'hl-builder-finish.c',
   'hl-details.c',
   'hl-event.c',

@@ -1,0 +1,7 @@
+#include "base/hl-error.h"
+
+GQuark
+hl_error_quark (void)
+{
+  return g_quark_from_static_string ("hl-error");
+}

@@ -1,0 +1,47 @@
+#include "base/hl-index-table.h"
+
+#define FIRST_SLOTS 32
+
+static void
+place (HlIndexTable *self, guint32 index)
+{
+  guint32 at = hl_index_table_hash (self, self->keys[index].first, self->keys[index].second);
+
+  while (self->slots[at & self->mask] != 0)
+    at++;
+  self->slots[at & self->mask] = index + 1;
+}
+
+/* At most half of the slots are ever in use. */
+static void
+grow (HlIndexTable *self)
+{
+  gsize n_slots = self->slots == NULL ? FIRST_SLOTS : ((gsize)self->mask + 1) * 2;
+
+  /* The address varies from run to run, so no file can be made to collide. */
+  self->seed = (guintptr)self;
+  self->mask = (guint32)(n_slots - 1);
+  self->keys = g_renew (HlIndexKey, self->keys, n_slots / 2);
+  g_free (self->slots);
+  self->slots = g_new0 (guint32, n_slots);
+  for (guint32 index = 0; index < self->size; index++)
+    place (self, index);
+}
+
+guint32
+hl_index_table_append (HlIndexTable *self, guint64 first, guint64 second)
+{
+  if (self->slots == NULL || self->size > self->mask / 2)
+    grow (self);
+  self->keys[self->size] = (HlIndexKey){ first, second };
+  place (self, self->size);
+  return self->size++;
+}
+
+void
+hl_index_table_clear (HlIndexTable *self)
+{
+  g_free (self->keys);
+  g_free (self->slots);
+  *self = (HlIndexTable){ 0 };
+}

@@ -1,0 +1,169 @@
+#include "base/hl-string-table.h"
+
+#include <string.h>
+
+#include "base/hl-index-table.h"
+
+#define FIRST_SLOTS 64
+#define STORAGE_BLOCK_SIZE ((gsize)64 << 10)
+#define HIGH_BITS G_GUINT64_CONSTANT (0x8080808080808080)
+
+typedef struct
+{
+  const char *bytes;
+  guint32 length;
+  gboolean is_ascii;
+} Entry;
+
+typedef struct
+{
+  guint32 hash;
+  guint32 index; /* plus 1, or 0 when free */
+} Slot;
+
+struct _HlStringTable
+{
+  GStringChunk *storage;
+  GArray *entries;
+  Slot *slots;
+  guint32 mask;
+};
+
+HlStringTable *
+hl_string_table_new (void)
+{
+  HlStringTable *self = g_new0 (HlStringTable, 1);
+
+  self->storage = g_string_chunk_new (STORAGE_BLOCK_SIZE);
+  self->entries = g_array_new (FALSE, FALSE, sizeof (Entry));
+  self->slots = g_new0 (Slot, FIRST_SLOTS);
+  self->mask = FIRST_SLOTS - 1;
+  return self;
+}
+
+void
+hl_string_table_free (HlStringTable *self)
+{
+  g_string_chunk_free (self->storage);
+  g_array_unref (self->entries);
+  g_free (self->slots);
+  g_free (self);
+}
+
+/* C++ names run to kilobytes, so this takes two independent words at a time. */
+static guint32
+hash_bytes (const HlStringTable *self, const char *bytes, gsize length, gboolean *is_ascii)
+{
+  guint64 even = (guintptr)self, odd = length, seen = 0;
+  guint64 words[2];
+
+  for (; length >= sizeof words; bytes += sizeof words, length -= sizeof words)
+    {
+      memcpy (words, bytes, sizeof words);
+      even = hl_hash_mix (even, words[0]);
+      odd = hl_hash_mix (odd, words[1]);
+      seen |= words[0] | words[1];
+    }
+  words[0] = words[1] = 0;
+  memcpy (words, bytes, length);
+  *is_ascii = ((seen | words[0] | words[1]) & HIGH_BITS) == 0;
+  return (guint32)hl_hash_mix (hl_hash_mix (hl_hash_mix (even, words[0]), words[1]),
+                               hl_hash_mix (odd, 0));
+}
+
+static Slot *
+find_slot (const HlStringTable *self, const char *bytes, gsize length, guint32 hash)
+{
+  for (guint32 at = hash;; at++)
+    {
+      Slot *slot = &self->slots[at & self->mask];
+      const Entry *entry;
+
+      if (slot->index == 0)
+        return slot;
+      if (slot->hash != hash)
+        continue;
+      entry = &g_array_index (self->entries, Entry, slot->index - 1);
+      if (entry->length == length && memcmp (entry->bytes, bytes, length) == 0)
+        return slot;
+    }
+}
+
+static void
+grow (HlStringTable *self)
+{
+  g_autofree Slot *old = self->slots;
+  gsize n_old = (gsize)self->mask + 1;
+
+  self->slots = g_new0 (Slot, n_old * 2);
+  self->mask = (guint32)(n_old * 2 - 1);
+  for (gsize i = 0; i < n_old; i++)
+    {
+      guint32 at = old[i].hash;
+
+      if (old[i].index == 0)
+        continue;
+      while (self->slots[at & self->mask].index != 0)
+        at++;
+      self->slots[at & self->mask] = old[i];
+    }
+}
+
+guint32
+hl_string_table_intern (HlStringTable *self, const char *bytes, gsize length)
+{
+  Entry entry = { .length = (guint32)length };
+  guint32 hash = hash_bytes (self, bytes, length, &entry.is_ascii);
+  Slot *slot = find_slot (self, bytes, length, hash);
+
+  if (slot->index != 0)
+    return slot->index - 1;
+
+  entry.bytes = g_string_chunk_insert_len (self->storage, bytes, (gssize)length);
+  g_array_append_val (self->entries, entry);
+  *slot = (Slot){ hash, self->entries->len };
+  if (self->entries->len > self->mask / 2)
+    grow (self);
+  return self->entries->len - 1;
+}
+
+guint32
+hl_string_table_find (const HlStringTable *self, const char *bytes, gsize length)
+{
+  gboolean is_ascii;
+
+  return find_slot (self, bytes, length, hash_bytes (self, bytes, length, &is_ascii))->index - 1;
+}
+
+guint32
+hl_string_table_get_size (const HlStringTable *self)
+{
+  return self->entries->len;
+}
+
+const char *
+hl_string_table_get (const HlStringTable *self, guint32 index, gsize *length)
+{
+  const Entry *entry = &g_array_index (self->entries, Entry, index);
+
+  if (length != NULL)
+    *length = entry->length;
+  return entry->bytes;
+}
+
+void
+hl_string_table_freeze (HlStringTable *self)
+{
+  g_clear_pointer (&self->slots, g_free);
+  for (guint32 i = 0; i < self->entries->len; i++)
+    {
+      Entry *entry = &g_array_index (self->entries, Entry, i);
+      g_autofree char *valid = NULL;
+
+      if (entry->is_ascii || g_utf8_validate_len (entry->bytes, entry->length, NULL))
+        continue;
+      valid = g_utf8_make_valid (entry->bytes, entry->length);
+      entry->bytes = g_string_chunk_insert (self->storage, valid);
+      entry->length = (guint32)strlen (valid);
+    }
+}

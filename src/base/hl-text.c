@@ -1,0 +1,54 @@
+#include "base/hl-text.h"
+
+#include <string.h>
+
+void
+hl_text_append_printable (GString *out, const char *text)
+{
+  const char *plain = text;
+
+  for (; *text != '\0'; text = g_utf8_next_char (text))
+    {
+      gunichar character = (guchar)*text < 0x80 ? (gunichar)*text : g_utf8_get_char (text);
+
+      if (character >= 0x20 && (character < 0x7f || character > 0x9f))
+        continue;
+
+      g_string_append_len (out, plain, text - plain);
+      plain = g_utf8_next_char (text);
+      if (character == '\t')
+        g_string_append (out, "\\t");
+      else if (character == '\n')
+        g_string_append (out, "\\n");
+      else
+        g_string_append_printf (out, "\\x%02x", character);
+    }
+  g_string_append_len (out, plain, text - plain);
+}
+
+void
+hl_text_append_tsv (GString *out, const char *text)
+{
+  char first = text[strspn (text, " ")];
+
+  if (first != '\0' && strchr ("=+-@\"", first) != NULL)
+    g_string_append_c (out, '\'');
+  hl_text_append_printable (out, text);
+}
+
+gsize
+hl_text_get_width (const char *text)
+{
+  gsize width = 0;
+
+  for (; *text != '\0'; text = g_utf8_next_char (text))
+    {
+      gunichar character = g_utf8_get_char (text);
+
+      if (character < 0x80)
+        width++;
+      else if (!g_unichar_iszerowidth (character))
+        width += g_unichar_iswide (character) ? 2 : 1;
+    }
+  return width;
+}

@@ -1,0 +1,176 @@
+#include "profile/hl-builder-private.h"
+
+#include <glib/gi18n.h>
+
+static gpointer
+steal_array (GArray *array, guint32 *length)
+{
+  *length = array->len;
+  return g_array_steal (array, NULL);
+}
+
+static char **
+steal_strings (GPtrArray *strings)
+{
+  char **stolen = (char **)g_ptr_array_steal (strings, NULL);
+
+  return stolen != NULL ? stolen : g_new0 (char *, 1);
+}
+
+/* By the builder's index, the profile's: HL_NONE for a function that nothing was said of. */
+static guint32 *
+number_functions (HlBuilder *self)
+{
+  guint32 n_drafts = self->functions->len;
+  guint32 *final = g_new (guint32, n_drafts);
+  HlDraftFunction *drafts = (HlDraftFunction *)(gpointer)self->functions->data;
+
+  for (guint32 i = 0; i < n_drafts; i++)
+    if (drafts[i].redirect != HL_NONE)
+      drafts[drafts[i].redirect].is_used |= drafts[i].is_used;
+  for (guint32 i = 0; i < n_drafts; i++)
+    final[i] = drafts[i].is_used && drafts[i].redirect == HL_NONE ? self->profile->n_functions++
+                                                                  : HL_NONE;
+  for (guint32 i = 0; i < n_drafts; i++)
+    if (drafts[i].redirect != HL_NONE)
+      final[i] = final[drafts[i].redirect];
+  return final;
+}
+
+static const HlFunctionExtras *
+get_extras (HlBuilder *self, guint32 function)
+{
+  static const HlFunctionExtras none = { .start = HL_NO_ADDRESS };
+  guint32 extras = hl_builder_get_draft (self, function)->extras;
+
+  return extras == HL_NONE ? &none : &g_array_index (self->extras, HlFunctionExtras, extras);
+}
+
+static void
+make_functions (HlBuilder *self, const guint32 *final)
+{
+  HlProfile *profile = self->profile;
+  g_autofree guint32 *names = g_new (guint32, self->functions->len);
+  guint32 base, file, object;
+
+  for (guint32 i = 0; i < self->functions->len; i++)
+    {
+      const char *suffix = get_extras (self, i)->suffix;
+
+      hl_builder_get_function (self, i, &names[i], &file, &object);
+      if (suffix != NULL)
+        {
+          g_autofree char *name
+              = g_strconcat (hl_builder_get_string (self, names[i]), suffix, NULL);
+
+          names[i] = hl_builder_intern (self, name, -1);
+        }
+    }
+  hl_string_table_freeze (profile->strings);
+
+  profile->functions = g_new (HlFunction, profile->n_functions);
+  for (guint32 i = 0; i < self->functions->len; i++)
+    {
+      const HlFunctionExtras *extras = get_extras (self, i);
+
+      if (final[i] == HL_NONE || hl_builder_get_draft (self, i)->redirect != HL_NONE)
+        continue;
+
+      hl_builder_get_function (self, i, &base, &file, &object);
+      profile->functions[final[i]] = (HlFunction){
+        .name = hl_profile_get_string (profile, names[i]),
+        .file = hl_profile_get_string (profile, file),
+        .object = hl_profile_get_string (profile, object),
+        .signature = extras->signature,
+        .compiler = extras->compiler,
+        .start = extras->start,
+        .size = extras->size,
+        .base_length = (guint32)strlen (hl_profile_get_string (profile, base)),
+        .is_other = extras->is_other,
+      };
+    }
+}
+
+static void
+renumber_sums_and_frames (HlProfile *profile, const guint32 *final)
+{
+  for (guint32 i = 0; i < profile->n_parts; i++)
+    {
+      HlPart *part = &profile->parts[i];
+
+      for (guint32 row = 0; row < part->n_selves; row++)
+        part->self_functions[row] = final[part->self_functions[row]];
+      for (guint32 row = 0; row < part->n_calls; row++)
+        {
+          part->calls[row].caller = final[part->calls[row].caller];
+          part->calls[row].callee = final[part->calls[row].callee];
+        }
+    }
+  for (guint32 i = 0; i < profile->n_frames; i++)
+    profile->frames[i].function = final[profile->frames[i].function];
+}
+
+static void
+sort_segments (HlBuilder *self, HlDetailStore *store)
+{
+  guint32 n_functions = self->profile->n_functions;
+  guint32 *first = g_new0 (guint32, (gsize)n_functions + 2);
+
+  for (guint i = 0; i < self->segments->len; i++)
+    {
+      HlSegment *segment = &g_array_index (self->segments, HlSegment, i);
+
+      segment->function = store->final_function[segment->function];
+      first[segment->function + 2]++;
+    }
+  for (guint32 function = 0; function < n_functions; function++)
+    first[function + 2] += first[function + 1];
+
+  store->segments = g_new (HlSegment, self->segments->len);
+  for (guint i = 0; i < self->segments->len; i++)
+    {
+      const HlSegment *segment = &g_array_index (self->segments, HlSegment, i);
+
+      store->segments[first[segment->function + 1]++] = *segment;
+    }
+  store->first_segment = first;
+}
+
+HlProfile *
+hl_builder_finish (HlBuilder *self)
+{
+  HlProfile *profile = self->profile;
+  HlDetailStore *store = profile->details;
+
+  hl_builder_end_part (self);
+  if (self->is_capped)
+    hl_builder_warn (self, _("%s: some calls add up to more than 64 bits can hold, and are shown as the largest number"),
+                              profile->name);
+
+  profile->n_recorded = self->events->len;
+  profile->totals = g_memdup2 (self->totals, profile->n_recorded * sizeof (HlCost));
+  hl_builder_derive_events (self);
+
+  profile->events = steal_array (self->events, &profile->n_events);
+  profile->threads = steal_array (self->threads, &profile->n_threads);
+  profile->parts = steal_array (self->parts, &profile->n_parts);
+  profile->frames = steal_array (self->frames, &profile->n_frames);
+  profile->tracks = steal_array (self->tracks, &profile->n_tracks);
+  profile->paths = steal_strings (self->paths);
+  profile->warnings = steal_strings (self->warnings);
+
+  for (guint32 i = 0; i < profile->n_parts && profile->command == NULL; i++)
+    profile->command = profile->parts[i].command;
+  for (guint32 i = 0; i < profile->n_tracks; i++)
+    hl_sample_blocks_close (profile->tracks[i].blocks);
+  if (profile->n_threads > 0)
+    profile->features |= HL_HAS_THREADS;
+
+  store->bytes = g_realloc (self->details.data, self->details.length);
+  store->final_function = number_functions (self);
+  make_functions (self, store->final_function);
+  renumber_sums_and_frames (profile, store->final_function);
+  sort_segments (self, store);
+
+  return g_steal_pointer (&self->profile);
+}

@@ -1,0 +1,93 @@
+#pragma once
+
+#include "base/hl-index-table.h"
+#include "profile/hl-builder.h"
+#include "profile/hl-details-private.h"
+
+/* What is kept of a function while reading. Its name, file and object are its key in the index. */
+typedef struct
+{
+  guint32 redirect;
+  guint32 self_row;
+  guint32 self_part;   /* the part, plus 1, that self_row is in */
+  guint32 listed_part; /* the last part, plus 1, that had a block of it */
+  guint32 extras;      /* an index, or HL_NONE */
+  gboolean is_used;
+} HlDraftFunction;
+
+/* What only some readers say of a function. */
+typedef struct
+{
+  const char *suffix;
+  const char *signature;
+  const char *compiler;
+  guint64 start;
+  guint64 size;
+  gboolean is_other;
+} HlFunctionExtras;
+
+typedef struct
+{
+  HlFormula *formula;
+  gboolean optional;
+} HlDraftFormula;
+
+/* The sums of the current part. */
+typedef struct
+{
+  guint32 n_columns;
+  HlCost totals[HL_MAX_EVENTS]; /* by column; earlier parts included, to see an overflow */
+  GArray *self_functions;
+  GArray *self_costs;
+  GArray *calls;
+  GArray *call_costs;
+
+  /* The open segment, if `function` is not HL_NONE. */
+  guint32 function;
+  HlSegment segment;
+  HlPosition position;
+  guint32 n_records;
+
+  /* Records of repeated listings, by function, callee, file and line: a count, then the costs. */
+  HlIndexTable sites;
+  GArray *site_sums;
+} HlDraftPart;
+
+struct _HlBuilder
+{
+  HlProfile *profile;
+  HlCost totals[HL_MAX_EVENTS];
+  GArray *events;
+  GArray *formulas;
+  GArray *threads;
+  GArray *parts;
+  GPtrArray *paths;
+  GPtrArray *warnings;
+
+  HlIndexTable function_index;
+  GArray *functions;
+  GArray *extras;
+
+  HlDraftPart part;
+  HlPackBuffer details;
+  GArray *segments;
+  gboolean is_capped;
+
+  HlIndexTable frame_index;
+  GArray *frames;
+  GArray *tracks;
+};
+
+static inline HlDraftFunction *
+hl_builder_get_draft (HlBuilder *self, guint32 function)
+{
+  return &g_array_index (self->functions, HlDraftFunction, function);
+}
+
+/* Moves the current part's sums into it. */
+void hl_builder_end_part (HlBuilder *self);
+/* Appends the derived events and ratios. */
+void hl_builder_derive_events (HlBuilder *self);
+
+void hl_sample_blocks_close (struct _HlSampleBlocks *self);
+void hl_sample_blocks_free (struct _HlSampleBlocks *self);

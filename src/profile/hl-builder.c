@@ -1,0 +1,313 @@
+#include "profile/hl-builder-private.h"
+
+#include <string.h>
+
+static void
+clear_formula (gpointer draft)
+{
+  hl_formula_free (((HlDraftFormula *)draft)->formula);
+}
+
+HlBuilder *
+hl_builder_new (void)
+{
+  HlBuilder *self = g_new0 (HlBuilder, 1);
+
+  self->profile = g_atomic_rc_box_new0 (HlProfile);
+  self->profile->format = self->profile->title = self->profile->name = "";
+  self->profile->count_event = HL_NONE;
+  self->profile->strings = hl_string_table_new ();
+  self->profile->advice = g_hash_table_new (NULL, NULL);
+  self->profile->details = g_new0 (HlDetailStore, 1);
+
+  self->events = g_array_new (FALSE, TRUE, sizeof (HlEvent));
+  self->formulas = g_array_new (FALSE, FALSE, sizeof (HlDraftFormula));
+  g_array_set_clear_func (self->formulas, clear_formula);
+  self->threads = g_array_new (FALSE, FALSE, sizeof (HlThread));
+  self->parts = g_array_new (FALSE, FALSE, sizeof (HlPart));
+  self->paths = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  self->warnings = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  self->functions = g_array_new (FALSE, FALSE, sizeof (HlDraftFunction));
+  self->extras = g_array_new (FALSE, FALSE, sizeof (HlFunctionExtras));
+  self->segments = g_array_new (FALSE, FALSE, sizeof (HlSegment));
+  self->frames = g_array_new (FALSE, FALSE, sizeof (HlFrame));
+  self->tracks = g_array_new (FALSE, FALSE, sizeof (HlTrack));
+
+  self->part.function = HL_NONE;
+  self->part.self_functions = g_array_new (FALSE, FALSE, sizeof (guint32));
+  self->part.self_costs = g_array_new (FALSE, TRUE, sizeof (HlCost));
+  self->part.calls = g_array_new (FALSE, FALSE, sizeof (HlPartCall));
+  self->part.call_costs = g_array_new (FALSE, FALSE, sizeof (HlCost));
+  self->part.site_sums = g_array_new (FALSE, TRUE, sizeof (guint64));
+  return self;
+}
+
+void
+hl_builder_free (HlBuilder *self)
+{
+  /* What was read so far is freed as a profile. */
+  if (self->profile != NULL)
+    hl_profile_unref (hl_builder_finish (self));
+
+  g_array_unref (self->events);
+  g_array_unref (self->formulas);
+  g_array_unref (self->threads);
+  g_array_unref (self->parts);
+  g_ptr_array_unref (self->paths);
+  g_ptr_array_unref (self->warnings);
+  hl_index_table_clear (&self->function_index);
+  g_array_unref (self->functions);
+  g_array_unref (self->extras);
+  g_array_unref (self->segments);
+  hl_index_table_clear (&self->frame_index);
+  g_array_unref (self->frames);
+  g_array_unref (self->tracks);
+  g_array_unref (self->part.self_functions);
+  g_array_unref (self->part.self_costs);
+  g_array_unref (self->part.calls);
+  g_array_unref (self->part.call_costs);
+  g_array_unref (self->part.site_sums);
+  g_free (self);
+}
+
+void
+hl_builder_set_format (HlBuilder *self, const char *format, const char *title)
+{
+  self->profile->format = format;
+  self->profile->title = title;
+}
+
+void
+hl_builder_set_name (HlBuilder *self, const char *name)
+{
+  self->profile->name = hl_builder_keep (self, name, -1);
+}
+
+void
+hl_builder_add_path (HlBuilder *self, const char *path)
+{
+  g_ptr_array_add (self->paths, g_strdup (path));
+}
+
+void
+hl_builder_add_features (HlBuilder *self, HlFeatures features)
+{
+  self->profile->features |= features;
+}
+
+void
+hl_builder_set_side_files (HlBuilder *self, HlSideFiles takes, HlSideFiles wants)
+{
+  self->profile->takes = takes;
+  self->profile->wants = wants;
+}
+
+void
+hl_builder_set_advice (HlBuilder *self, HlFeatures feature, const char *text)
+{
+  g_hash_table_insert (self->profile->advice, GUINT_TO_POINTER (feature), (gpointer)text);
+}
+
+void
+hl_builder_warn (HlBuilder *self, const char *format, ...)
+{
+  g_autofree char *message = NULL;
+  va_list arguments;
+
+  va_start (arguments, format);
+  message = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  g_ptr_array_add (self->warnings, g_utf8_make_valid (message, -1));
+}
+
+guint32
+hl_builder_intern (HlBuilder *self, const char *bytes, gssize length)
+{
+  return hl_string_table_intern (self->profile->strings, bytes,
+                                 length < 0 ? strlen (bytes) : (gsize)length);
+}
+
+const char *
+hl_builder_get_string (HlBuilder *self, guint32 string)
+{
+  return hl_profile_get_string (self->profile, string);
+}
+
+const char *
+hl_builder_keep (HlBuilder *self, const char *bytes, gssize length)
+{
+  g_autofree char *valid = NULL;
+
+  if (bytes == NULL)
+    return NULL;
+  valid = g_utf8_make_valid (bytes, length);
+  return hl_builder_get_string (self, hl_builder_intern (self, valid, -1));
+}
+
+guint32
+hl_builder_add_event (HlBuilder *self, const char *name)
+{
+  g_autofree char *valid = g_utf8_make_valid (name, -1);
+  guint32 event;
+
+  for (event = 0; event < self->events->len; event++)
+    if (g_str_equal (hl_builder_get_event (self, event)->name, valid))
+      return event;
+  if (event == HL_MAX_EVENTS)
+    return HL_NONE;
+
+  g_array_set_size (self->events, event + 1);
+  hl_event_init (hl_builder_get_event (self, event), valid, HL_EVENT_RECORDED);
+  return event;
+}
+
+guint32
+hl_builder_get_n_events (HlBuilder *self)
+{
+  return self->events->len;
+}
+
+HlEvent *
+hl_builder_get_event (HlBuilder *self, guint32 event)
+{
+  return &g_array_index (self->events, HlEvent, event);
+}
+
+void
+hl_builder_add_formula (HlBuilder *self, HlFormula *formula, gboolean optional)
+{
+  HlDraftFormula draft = { formula, optional };
+  gboolean is_wanted = self->formulas->len < HL_MAX_EVENTS;
+
+  /* Every part may repeat the definitions. */
+  for (guint i = 0; is_wanted && i < self->formulas->len; i++)
+    is_wanted = !g_str_equal (g_array_index (self->formulas, HlDraftFormula, i).formula->name,
+                              formula->name);
+
+  if (is_wanted)
+    g_array_append_val (self->formulas, draft);
+  else
+    hl_formula_free (formula);
+}
+
+guint32
+hl_builder_add_function (
+    HlBuilder *self, guint32 name, guint32 file, guint32 object, guint32 variant)
+{
+  guint32 function = hl_index_table_intern (&self->function_index, hl_pair (name, file),
+                                            hl_pair (object, variant));
+
+  if (function == self->functions->len)
+    {
+      HlDraftFunction draft = { .redirect = HL_NONE, .extras = HL_NONE };
+
+      g_array_append_val (self->functions, draft);
+    }
+  return function;
+}
+
+guint32
+hl_builder_get_n_functions (HlBuilder *self)
+{
+  return self->functions->len;
+}
+
+void
+hl_builder_get_function (
+    HlBuilder *self, guint32 function, guint32 *name, guint32 *file, guint32 *object)
+{
+  const HlIndexKey *key = &self->function_index.keys[function];
+
+  *name = (guint32)(key->first >> 32);
+  *file = (guint32)key->first;
+  *object = (guint32)(key->second >> 32);
+}
+
+static HlFunctionExtras *
+ensure_extras (HlBuilder *self, guint32 function)
+{
+  HlDraftFunction *draft = hl_builder_get_draft (self, function);
+
+  if (draft->extras == HL_NONE)
+    {
+      HlFunctionExtras extras = { .start = HL_NO_ADDRESS };
+
+      draft->extras = self->extras->len;
+      g_array_append_val (self->extras, extras);
+    }
+  return &g_array_index (self->extras, HlFunctionExtras, draft->extras);
+}
+
+void
+hl_builder_set_function_suffix (HlBuilder *self, guint32 function, const char *suffix)
+{
+  ensure_extras (self, function)->suffix = hl_builder_keep (self, suffix, -1);
+}
+
+void
+hl_builder_set_function_signature (HlBuilder *self, guint32 function, const char *signature)
+{
+  ensure_extras (self, function)->signature = hl_builder_keep (self, signature, -1);
+}
+
+void
+hl_builder_set_function_compiler (HlBuilder *self, guint32 function, const char *compiler)
+{
+  ensure_extras (self, function)->compiler = hl_builder_keep (self, compiler, -1);
+}
+
+void
+hl_builder_set_function_extent (HlBuilder *self, guint32 function, guint64 start, guint64 size)
+{
+  HlFunctionExtras *extras = ensure_extras (self, function);
+
+  extras->start = start;
+  extras->size = size;
+}
+
+void
+hl_builder_set_function_other (HlBuilder *self, guint32 function)
+{
+  ensure_extras (self, function)->is_other = TRUE;
+}
+
+void
+hl_builder_redirect_function (HlBuilder *self, guint32 function, guint32 target)
+{
+  hl_builder_get_draft (self, function)->redirect = function == target ? HL_NONE : target;
+}
+
+guint32
+hl_builder_add_thread (HlBuilder *self, const char *name)
+{
+  HlThread thread = { .name = hl_builder_keep (self, name, -1) };
+
+  g_array_append_val (self->threads, thread);
+  return self->threads->len - 1;
+}
+
+HlThread *
+hl_builder_get_thread (HlBuilder *self, guint32 thread)
+{
+  return &g_array_index (self->threads, HlThread, thread);
+}
+
+guint32
+hl_builder_begin_part (HlBuilder *self, const char *source)
+{
+  HlPart part = {
+    .source = hl_builder_keep (self, source, -1),
+    .thread = HL_NONE,
+    .descriptions = g_ptr_array_new (),
+  };
+
+  hl_builder_end_part (self);
+  g_array_append_val (self->parts, part);
+  return self->parts->len - 1;
+}
+
+HlPart *
+hl_builder_get_part (HlBuilder *self, guint32 part)
+{
+  return &g_array_index (self->parts, HlPart, part);
+}

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "profile/hl-details.h"
+#include "profile/hl-packing.h"
+
+/* A packed record is a tag byte, the address as a difference from the previous record's, the file
+ * (plus 1) and the line's difference if the tag says that they changed, and then
+ *
+ *   self    the costs
+ *   call    callee, count, the costs
+ *   branch  taken, executed or the arm, and the target's function (plus 1), file (plus 1), line and
+ *           address, the last two as differences from the branch's own
+ */
+enum
+{
+  HL_TAG_KIND_MASK = 0x07, /* the bit number of an HlDetailKind */
+  HL_TAG_NEW_FILE = 0x08,
+  HL_TAG_NEW_LINE = 0x10,
+  HL_TAG_DIRECTION_SHIFT = 5,
+};
+
+/* Consecutive records of one function in one part. Differences start afresh in each. */
+typedef struct
+{
+  guint32 function;
+  guint32 part;
+  gsize start;
+  gsize end;
+  HlDetailKind kinds;
+} HlSegment;
+
+typedef struct _HlDetailStore
+{
+  guint8 *bytes;
+  HlSegment *segments;     /* sorted by function */
+  guint32 *first_segment;  /* by function, and one more */
+  guint32 *final_function; /* for the builder's indexes, which the records hold */
+} HlDetailStore;

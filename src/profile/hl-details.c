@@ -1,0 +1,106 @@
+#include "profile/hl-details-private.h"
+
+typedef struct
+{
+  const HlProfile *profile;
+  HlDetailKind kinds;
+  HlDetailFunc func;
+  gpointer data;
+} Walk;
+
+static const char *
+unpack_file (const HlProfile *profile, const guint8 **in)
+{
+  return hl_profile_get_string (profile, (guint32)hl_unpack_number (in) - 1);
+}
+
+static void
+unpack_branch (const HlProfile *profile, const guint8 **in, HlDetail *detail)
+{
+  guint64 extra;
+  guint32 target;
+
+  detail->count = hl_unpack_number (in);
+  extra = hl_unpack_number (in);
+  detail->executed = detail->kind == HL_DETAIL_CONDITIONAL ? extra : 0;
+  detail->arm = detail->kind == HL_DETAIL_ARM ? (guint32)extra : 0;
+  target = (guint32)hl_unpack_number (in) - 1;
+  detail->target_function
+      = target == HL_NONE ? detail->function : profile->details->final_function[target];
+  detail->target.file = unpack_file (profile, in);
+  detail->target.line = detail->place.line + (guint32)hl_unzigzag (hl_unpack_number (in));
+  detail->target.address = detail->place.address + hl_unzigzag (hl_unpack_number (in));
+}
+
+static void
+unpack_segment (const Walk *walk, const HlSegment *segment)
+{
+  static const HlCost no_costs[HL_MAX_EVENTS];
+  const HlProfile *profile = walk->profile;
+  const HlPart *part = &profile->parts[segment->part];
+  const guint8 *in = profile->details->bytes + segment->start;
+  const guint8 *end = profile->details->bytes + segment->end;
+  HlPlace place = { .address = HL_NO_ADDRESS };
+  HlCost costs[HL_MAX_EVENTS];
+
+  while (in < end)
+    {
+      guint tag = *in++;
+      HlDetail detail;
+
+      place.address += hl_unzigzag (hl_unpack_number (&in));
+      if (tag & HL_TAG_NEW_FILE)
+        place.file = unpack_file (profile, &in);
+      if (tag & HL_TAG_NEW_LINE)
+        place.line += (guint32)hl_unzigzag (hl_unpack_number (&in));
+
+      detail.kind = 1 << (tag & HL_TAG_KIND_MASK);
+      detail.function = segment->function;
+      detail.part = segment->part;
+      detail.thread = part->thread;
+      detail.place = place;
+      detail.costs = no_costs;
+      detail.cost = detail.count = detail.executed = 0;
+      detail.target_function = HL_NONE;
+      detail.target = (HlPlace){ .address = HL_NO_ADDRESS };
+      detail.arm = 0;
+      detail.direction = tag >> HL_TAG_DIRECTION_SHIFT;
+
+      if (detail.kind & HL_DETAIL_BRANCHES)
+        unpack_branch (profile, &in, &detail);
+      else
+        {
+          if (detail.kind == HL_DETAIL_CALL)
+            {
+              detail.target_function = profile->details->final_function[hl_unpack_number (&in)];
+              detail.count = hl_unpack_number (&in);
+            }
+          for (guint32 column = 0; column < part->n_columns; column++)
+            costs[column] = hl_unpack_number (&in);
+          detail.costs = costs;
+        }
+
+      if (detail.kind & walk->kinds)
+        walk->func (&detail, walk->data);
+    }
+}
+
+void
+hl_profile_foreach_detail (const HlProfile *self,
+                           guint32 function,
+                           HlDetailKind kinds,
+                           const guint8 *parts,
+                           HlDetailFunc func,
+                           gpointer data)
+{
+  const HlDetailStore *store = self->details;
+  Walk walk = { self, kinds, func, data };
+
+  for (guint32 i = store->first_segment[function]; i < store->first_segment[function + 1]; i++)
+    {
+      const HlSegment *segment = &store->segments[i];
+
+      if ((segment->kinds & kinds) && (parts == NULL || parts[segment->part]))
+        unpack_segment (&walk, segment);
+    }
+}

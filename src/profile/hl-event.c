@@ -1,0 +1,111 @@
+#include "profile/hl-event.h"
+
+#include <glib/gi18n.h>
+
+#define MICROSECOND G_GUINT64_CONSTANT (1000)
+#define MILLISECOND (1000 * MICROSECOND)
+#define SECOND (1000 * MILLISECOND)
+
+typedef struct
+{
+  const char *name;
+  const char *long_name;
+  HlUnit unit;
+  guint64 unit_scale;
+} KnownEvent;
+
+static const KnownEvent known_events[] = {
+  { "Ir", N_("Instructions") },
+    { "Dr", N_("Data reads") },
+      { "Dw", N_("Data writes") },
+        { "I1mr", N_("L1 instruction misses") },
+          { "D1mr", N_("L1 read misses") },
+            { "D1mw", N_("L1 write misses") },
+              { "I2mr", N_("L2 instruction misses") },
+                { "D2mr", N_("L2 read misses") },
+                  { "D2mw", N_("L2 write misses") },
+                    { "ILmr", N_("Last-level instruction misses") },
+                      { "DLmr", N_("Last-level read misses") },
+                        { "DLmw", N_("Last-level write misses") },
+                          { "Bc", N_("Conditional branches") },
+                            { "Bcm", N_("Mispredicted conditional branches") },
+                              { "Bi", N_("Indirect branches") },
+                                { "Bim", N_("Mispredicted indirect branches") },
+                                  { "Ge", N_("Global bus events") },
+                                    { "L1m", N_("L1 misses") },
+                                      { "L2m", N_("L2 misses") },
+                                        { "LLm", N_("Last-level misses") },
+                                          { "Bm", N_("Mispredicted branches") },
+                                            { "CEst", N_("Estimated cycles") },
+                                              { "sysCount", N_("System calls") },
+                                                { "curB", NULL, HL_UNIT_BYTES, 1 },
+                                                { "totB", NULL, HL_UNIT_BYTES, 1 },
+                                                { "totFdB", NULL, HL_UNIT_BYTES, 1 },
+                                                { "RB", NULL, HL_UNIT_BYTES, 1 },
+                                                { "PB", NULL, HL_UNIT_BYTES, 1 },
+                                                { "IB", NULL, HL_UNIT_BYTES, 1 },
+                                                { "DB", NULL, HL_UNIT_BYTES, 1 },
+                                                { "Time_(10ns)", N_("Time"), HL_UNIT_TIME, 10 },
+                                                  { "Memory_(bytes)",
+                                                    N_("Memory"), HL_UNIT_BYTES, 1 },
+                                                    { "nanoseconds", N_("Time"), HL_UNIT_TIME, 1 },
+                                                      { "microseconds",
+                                                        N_("Time"), HL_UNIT_TIME, MICROSECOND },
+                                                        { "milliseconds",
+                                                          N_("Time"), HL_UNIT_TIME, MILLISECOND },
+                                                          { "ns", N_("Time"), HL_UNIT_TIME, 1 },
+                                                            { "us",
+                                                              N_("Time"),
+                                                                  HL_UNIT_TIME,
+                                                                  MICROSECOND },
+                                                              { "ms",
+                                                                N_("Time"),
+                                                                    HL_UNIT_TIME,
+                                                                    MILLISECOND },
+                                                                { "samples", N_("Samples") },
+                                                              };
+
+/* Units that a name may end in, as in "cpu(ms)". */
+static const KnownEvent known_suffixes[] = {
+  { "(ns)", NULL, HL_UNIT_TIME, 1 },           { "(10ns)", NULL, HL_UNIT_TIME, 10 },
+  { "(us)", NULL, HL_UNIT_TIME, MICROSECOND }, { "(µs)", NULL, HL_UNIT_TIME, MICROSECOND },
+  { "(ms)", NULL, HL_UNIT_TIME, MILLISECOND }, { "(s)", NULL, HL_UNIT_TIME, SECOND },
+  { "(bytes)", NULL, HL_UNIT_BYTES, 1 },       { "(B)", NULL, HL_UNIT_BYTES, 1 },
+  { "(kB)", NULL, HL_UNIT_BYTES, 1 << 10 },    { "(MB)", NULL, HL_UNIT_BYTES, 1 << 20 },
+};
+
+static const KnownEvent *
+look_up (const char *name)
+{
+  static const KnownEvent unknown = { 0 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (known_events); i++)
+    if (g_str_equal (name, known_events[i].name))
+      return &known_events[i];
+  for (gsize i = 0; i < G_N_ELEMENTS (known_suffixes); i++)
+    if (g_str_has_suffix (name, known_suffixes[i].name))
+      return &known_suffixes[i];
+  return &unknown;
+}
+
+void
+hl_event_init (HlEvent *self, const char *name, HlEventKind kind)
+{
+  const KnownEvent *known = look_up (name);
+
+  *self = (HlEvent){
+    .name = g_strdup (name),
+    .long_name = known->long_name != NULL ? g_strdup (
+        _(known->long_name)) : NULL, .kind = kind, .unit = known->unit,
+        .unit_scale = MAX (known->unit_scale, 1), .numerator = HL_NONE, .denominator = HL_NONE,
+    };
+}
+
+void
+hl_event_clear (HlEvent *self)
+{
+  g_clear_pointer (&self->name, g_free);
+  g_clear_pointer (&self->long_name, g_free);
+  g_clear_pointer (&self->formula, g_free);
+  g_clear_pointer (&self->weights, g_free);
+}

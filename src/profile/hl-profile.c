@@ -1,0 +1,101 @@
+#include "profile/hl-builder-private.h"
+
+#include <glib/gi18n.h>
+
+static void
+clear_part (HlPart *part)
+{
+  g_ptr_array_unref (part->descriptions);
+  g_free (part->column_events);
+  g_free (part->totals);
+  g_free (part->self_functions);
+  g_free (part->self_costs);
+  g_free (part->calls);
+  g_free (part->call_costs);
+}
+
+static void
+clear_profile (gpointer data)
+{
+  HlProfile *self = data;
+
+  for (guint32 i = 0; i < self->n_events; i++)
+    hl_event_clear (&self->events[i]);
+  for (guint32 i = 0; i < self->n_parts; i++)
+    clear_part (&self->parts[i]);
+  for (guint32 i = 0; i < self->n_tracks; i++)
+    hl_sample_blocks_free (self->tracks[i].blocks);
+
+  g_strfreev (self->paths);
+  g_strfreev (self->warnings);
+  g_free (self->events);
+  g_free (self->totals);
+  g_free (self->functions);
+  g_free (self->threads);
+  g_free (self->parts);
+  g_free (self->frames);
+  g_free (self->tracks);
+  hl_string_table_free (self->strings);
+  g_hash_table_unref (self->advice);
+
+  g_free (self->details->bytes);
+  g_free (self->details->segments);
+  g_free (self->details->first_segment);
+  g_free (self->details->final_function);
+  g_free (self->details);
+}
+
+HlProfile *
+hl_profile_ref (HlProfile *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+void
+hl_profile_unref (HlProfile *self)
+{
+  g_atomic_rc_box_release_full (self, clear_profile);
+}
+
+const char *
+hl_profile_get_advice (const HlProfile *self, HlFeatures feature)
+{
+  const char *advice = g_hash_table_lookup (self->advice, GUINT_TO_POINTER (feature));
+
+  return advice != NULL ? advice : _("This kind of profile does not record that.");
+}
+
+guint32
+hl_profile_find_event (const HlProfile *self, const char *name)
+{
+  for (guint32 event = 0; event < self->n_events; event++)
+    if (g_str_equal (self->events[event].name, name))
+      return event;
+  return HL_NONE;
+}
+
+guint32
+hl_profile_find_thread (const HlProfile *self, const char *name)
+{
+  for (guint32 thread = 0; thread < self->n_threads; thread++)
+    if (g_str_equal (self->threads[thread].name, name))
+      return thread;
+  return HL_NONE;
+}
+
+const char *
+hl_profile_get_string (const HlProfile *self, guint32 string)
+{
+  return string == HL_NONE ? NULL : hl_string_table_get (self->strings, string, NULL);
+}
+
+HlCost
+hl_part_get_cost (const HlPart *part, const HlCost *costs, const HlEvent *event)
+{
+  HlCost cost = 0;
+
+  for (guint32 column = 0; column < part->n_columns; column++)
+    cost = hl_cost_add (
+        cost, hl_cost_multiply (event->weights[part->column_events[column]], costs[column]));
+  return cost;
+}

@@ -1,0 +1,319 @@
+/* Runs of samples, packed in blocks that a time filter can skip.
+ *
+ * A run is a tag byte, its stack in one to four bytes, its address as a difference from that
+ * frame's anchor in zero, two, four or eight, and then what the tag marks as unusual: a gap since
+ * the previous run, a count other than 1, a new weight. */
+
+#include "profile/hl-builder-private.h"
+
+#include <string.h>
+
+#define RUNS_PER_BLOCK 1024
+#define MAX_RUN_LENGTH (1 + 4 + 8 + 3 * HL_MAX_VARINT_LENGTH)
+
+enum
+{
+  TAG_STACK_MASK = 0x03, /* its bytes, less 1 */
+  TAG_ADDRESS_SHIFT = 2, /* two bits: an index of address_lengths */
+  TAG_GAP = 0x10,
+  TAG_GAP_IN_PERIODS = 0x20,
+  TAG_COUNT = 0x40,
+  TAG_WEIGHT = 0x80,
+};
+
+static const guint8 address_lengths[] = { 0, 2, 4, 8 };
+static const guint64 byte_masks[] = { 0, 0xff, 0xffff, 0xffffff, 0xffffffff, 0, 0, 0, G_MAXUINT64 };
+
+typedef struct
+{
+  guint64 earliest;
+  guint64 latest;
+  guint8 *bytes;
+  guint32 n_runs;
+} Block;
+
+typedef struct _HlSampleBlocks
+{
+  GArray *blocks;
+
+  /* The block being filled. */
+  Block open;
+  HlPackBuffer buffer;
+  guint64 next_time;
+  guint64 weight;
+} HlSampleBlocks;
+
+/* Numbers are stored and loaded as whole words, of which only the low bytes are kept. */
+
+static guint8 *
+store_low_bytes (guint8 *out, guint64 number, guint length)
+{
+  number = GUINT64_TO_LE (number);
+  memcpy (out, &number, sizeof number);
+  return out + length;
+}
+
+static guint64
+load_low_bytes (const guint8 **in, guint length)
+{
+  guint64 number;
+
+  memcpy (&number, *in, sizeof number);
+  *in += length;
+  return GUINT64_FROM_LE (number) & byte_masks[length];
+}
+
+void
+hl_sample_blocks_close (HlSampleBlocks *self)
+{
+  if (self->open.n_runs == 0)
+    return;
+
+  store_low_bytes (hl_pack_reserve (&self->buffer, sizeof (guint64)), 0, 0);
+  self->open.bytes = g_memdup2 (self->buffer.data, self->buffer.length + sizeof (guint64));
+  g_array_append_val (self->blocks, self->open);
+  self->open = (Block){ .earliest = G_MAXUINT64 };
+  self->buffer.length = 0;
+  self->next_time = self->weight = 0;
+}
+
+void
+hl_sample_blocks_free (HlSampleBlocks *self)
+{
+  for (guint i = 0; i < self->blocks->len; i++)
+    g_free (g_array_index (self->blocks, Block, i).bytes);
+  g_array_unref (self->blocks);
+  g_free (self->buffer.data);
+  g_free (self);
+}
+
+void
+hl_builder_set_count_event (HlBuilder *self, guint32 event)
+{
+  self->profile->count_event = event;
+  self->profile->features |= HL_HAS_SAMPLES;
+}
+
+guint32
+hl_builder_add_frame (HlBuilder *self,
+                      guint32 caller,
+                      guint32 function,
+                      guint32 file,
+                      guint32 line,
+                      gboolean is_inlined)
+{
+  guint32 index = hl_index_table_intern (&self->frame_index, hl_pair (caller, function),
+                                         hl_pair (file, line << 1 | (is_inlined != FALSE)));
+  HlFrame frame = { caller, function, file, line, index, is_inlined, HL_NO_ADDRESS };
+
+  if (index < self->frames->len)
+    return index;
+
+  if (caller != HL_NONE)
+    {
+      self->profile->features |= HL_HAS_CALLS | HL_HAS_SAMPLED_CALLS;
+      if (is_inlined)
+        frame.owner = g_array_index (self->frames, HlFrame, caller).owner;
+    }
+  if (line != 0)
+    self->profile->features |= HL_HAS_LINES;
+  hl_builder_get_draft (self, function)->is_used = TRUE;
+  g_array_append_val (self->frames, frame);
+  return index;
+}
+
+guint32
+hl_builder_add_track (HlBuilder *self, guint32 part, guint32 thread, guint32 event, guint64 period)
+{
+  HlTrack track = { part, thread, event, period, g_new0 (HlSampleBlocks, 1) };
+
+  track.blocks->blocks = g_array_new (FALSE, FALSE, sizeof (Block));
+  track.blocks->open.earliest = G_MAXUINT64;
+  g_array_append_val (self->tracks, track);
+  self->profile->features |= HL_HAS_SAMPLES | (period > 0 ? HL_HAS_TIME : 0);
+  return self->tracks->len - 1;
+}
+
+static gboolean
+add_to_totals (HlBuilder *self, const HlTrack *track, const HlRun *run)
+{
+  guint32 count_event = self->profile->count_event;
+  HlCost count = 0, weight = 0;
+
+  if (count_event != HL_NONE
+      && !g_uint64_checked_add (&count, self->totals[count_event], run->count))
+    return FALSE;
+  if (track->event != HL_NONE)
+    {
+      if (!g_uint64_checked_mul (&weight, run->count, run->weight)
+          || !g_uint64_checked_add (&weight, weight, self->totals[track->event]))
+        return FALSE;
+      self->totals[track->event] = weight;
+    }
+  if (count_event != HL_NONE)
+    self->totals[count_event] = count;
+  return TRUE;
+}
+
+static void
+pack_run (const HlTrack *track, const HlRun *run, guint64 anchor)
+{
+  HlSampleBlocks *blocks = track->blocks;
+  guint8 *start = hl_pack_reserve (&blocks->buffer, MAX_RUN_LENGTH);
+  guint tag = (run->stack > 0xff) + (run->stack > 0xffff) + (run->stack > 0xffffff);
+  guint8 *out = store_low_bytes (start + 1, run->stack, tag + 1);
+
+  if (run->address != HL_NO_ADDRESS)
+    {
+      guint64 offset = hl_zigzag (run->address - anchor);
+      guint size = 1 + (offset > 0xffff) + (offset > 0xffffffff);
+
+      tag |= size << TAG_ADDRESS_SHIFT;
+      out = store_low_bytes (out, offset, address_lengths[size]);
+    }
+  if (run->time != blocks->next_time)
+    {
+      guint64 gap = run->time - blocks->next_time;
+      gboolean in_periods = track->period > 0 && gap % track->period == 0;
+
+      tag |= TAG_GAP | (in_periods ? TAG_GAP_IN_PERIODS : 0);
+      out = hl_pack_number (out, in_periods ? gap / track->period : gap);
+    }
+  if (run->count != 1)
+    {
+      tag |= TAG_COUNT;
+      out = hl_pack_number (out, run->count);
+    }
+  if (run->weight != blocks->weight)
+    {
+      tag |= TAG_WEIGHT;
+      out = hl_pack_number (out, run->weight);
+      blocks->weight = run->weight;
+    }
+  *start = (guint8)tag;
+  hl_pack_commit (&blocks->buffer, out);
+}
+
+gboolean
+hl_builder_add_run (HlBuilder *self, guint32 track_index, const HlRun *run)
+{
+  const HlTrack *track = &g_array_index (self->tracks, HlTrack, track_index);
+  HlSampleBlocks *blocks = track->blocks;
+  HlFrame *frame = &g_array_index (self->frames, HlFrame, run->stack);
+  HlProfile *profile = self->profile;
+  guint64 end = hl_cost_add (run->time, hl_cost_multiply (run->count, track->period));
+
+  if (run->count == 0)
+    return TRUE;
+  if (end >= G_MAXUINT64 - 1 || !add_to_totals (self, track, run))
+    return FALSE;
+
+  if (G_UNLIKELY (frame->anchor == HL_NO_ADDRESS) && run->address != HL_NO_ADDRESS)
+    {
+      frame->anchor = run->address;
+      profile->features |= HL_HAS_ADDRESSES;
+    }
+  pack_run (track, run, frame->anchor);
+
+  blocks->next_time = end;
+  blocks->open.earliest = MIN (blocks->open.earliest, run->time);
+  blocks->open.latest = MAX (blocks->open.latest, end - track->period);
+  if (++blocks->open.n_runs == RUNS_PER_BLOCK)
+    hl_sample_blocks_close (blocks);
+
+  profile->duration = MAX (profile->duration, end + (track->period == 0));
+  if (run->time > 0)
+    profile->features |= HL_HAS_TIME;
+  return TRUE;
+}
+
+static void
+unpack_block (const HlProfile *profile, const HlTrack *track, const Block *block, HlRun *runs)
+{
+  const guint8 *in = block->bytes;
+  guint64 time = 0, weight = 0;
+
+  for (HlRun *run = runs; run < runs + block->n_runs; run++)
+    {
+      guint tag = *in++;
+      guint address_length = address_lengths[(tag >> TAG_ADDRESS_SHIFT) & 3];
+      guint32 stack = (guint32)load_low_bytes (&in, (tag & TAG_STACK_MASK) + 1);
+      guint64 offset = hl_unzigzag (load_low_bytes (&in, address_length));
+      guint64 count = 1;
+
+      if (tag & TAG_GAP)
+        time += hl_unpack_number (&in) * (tag & TAG_GAP_IN_PERIODS ? track->period : 1);
+      if (tag & TAG_COUNT)
+        count = hl_unpack_number (&in);
+      if (tag & TAG_WEIGHT)
+        weight = hl_unpack_number (&in);
+
+      *run = (HlRun){ time, count, weight,
+                      address_length > 0 ? profile->frames[stack].anchor + offset : HL_NO_ADDRESS,
+                      stack };
+      time += count * track->period;
+    }
+}
+
+/* How many of a run's samples come before LIMIT. */
+static guint64
+count_before (const HlRun *run, guint64 period, guint64 limit)
+{
+  if (limit <= run->time)
+    return 0;
+  return period == 0 ? run->count : MIN (run->count, (limit - run->time - 1) / period + 1);
+}
+
+static gsize
+cut_runs (HlRun *runs, gsize n_runs, guint64 period, guint64 from, guint64 to)
+{
+  gsize n_kept = 0;
+
+  for (gsize i = 0; i < n_runs; i++)
+    {
+      guint64 first = count_before (&runs[i], period, from);
+      guint64 end = count_before (&runs[i], period, to);
+
+      if (first >= end)
+        continue;
+      runs[n_kept] = runs[i];
+      runs[n_kept].time += first * period;
+      runs[n_kept++].count = end - first;
+    }
+  return n_kept;
+}
+
+void
+hl_profile_foreach_run (const HlProfile *self,
+                        const HlTrack *track,
+                        guint64 from,
+                        guint64 to,
+                        HlRunsFunc func,
+                        gpointer data)
+{
+  GArray *blocks = track->blocks->blocks;
+  HlRun runs[RUNS_PER_BLOCK];
+
+  for (guint i = 0; i < blocks->len; i++)
+    {
+      const Block *block = &g_array_index (blocks, Block, i);
+      gsize n_runs = block->n_runs;
+
+      if (block->latest < from || block->earliest >= to)
+        continue;
+      unpack_block (self, track, block, runs);
+      if (block->earliest < from || block->latest >= to)
+        n_runs = cut_runs (runs, n_runs, track->period, from, to);
+      if (n_runs > 0)
+        func (track, runs, n_runs, data);
+    }
+}
+
+HlSamplePrice
+hl_profile_get_sample_price (const HlProfile *self, const HlTrack *track, const HlEvent *event)
+{
+  return (HlSamplePrice){
+    .per_sample = self->count_event == HL_NONE ? 0 : event->weights[self->count_event],
+    .per_weight = track->event == HL_NONE ? 0 : event->weights[track->event],
+  };
+}
