@@ -1,0 +1,9 @@
+readers += 'callgrind'
+formats_sources += files(
+  'hl-callgrind-body.c',
+  'hl-callgrind-callees.c',
+  'hl-callgrind-header.c',
+  'hl-callgrind-ids.c',
+  'hl-callgrind-reader.c',
+  'hl-callgrind-siblings.c',
+)

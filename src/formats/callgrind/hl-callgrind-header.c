@@ -1,0 +1,384 @@
+/* "key: value" lines, and where parts begin and end. */
+
+#include "formats/callgrind/hl-callgrind-parser.h"
+
+#include <glib/gi18n.h>
+
+#include "base/hl-error.h"
+#include "formats/callgrind/hl-callgrind-scan.h"
+
+#define MAX_DESCRIPTIONS 256
+#define MAX_KEY_LENGTH 64
+
+static HlPart *
+get_part (HlCallgrindParser *self)
+{
+  return hl_builder_get_part (self->builder, self->part.index);
+}
+
+static gboolean
+is_past_header (HlCallgrindParser *self)
+{
+  return self->part.has_body || self->part.is_closed;
+}
+
+/* Where a header line that cannot start a part goes. */
+static HlPart *
+get_header (HlCallgrindParser *self)
+{
+  return is_past_header (self) ? &self->late : get_part (self);
+}
+
+static void
+fail (HlCallgrindParser *self, HlError code, const char *message)
+{
+  hl_input_set_line_number (self->input, self->line_number);
+  if (self->error == NULL)
+    hl_input_fail (self->input, &self->error, code, "%s", message);
+}
+
+static gboolean
+is_made_by (const HlPart *part, const char *producer)
+{
+  return part->creator != NULL && g_str_has_prefix (part->creator, producer);
+}
+
+static void
+move_late_lines (HlCallgrindParser *self, gboolean replace)
+{
+  HlPart *part = get_part (self);
+  HlPart *late = &self->late;
+
+  if (late->command != NULL && (replace || part->command == NULL))
+    part->command = late->command;
+  if (late->creator != NULL && (replace || part->creator == NULL))
+    part->creator = late->creator;
+  if (late->has_span)
+    {
+      part->has_span = TRUE;
+      part->span_start = late->span_start;
+      part->span_end = late->span_end;
+    }
+  if (late->descriptions != NULL)
+    g_ptr_array_extend_and_steal (part->descriptions, late->descriptions);
+  *late = (HlPart){ 0 };
+}
+
+void
+hl_callgrind_begin_part (HlCallgrindParser *self)
+{
+  self->part = (HlCallgrindPart){
+    .index = hl_builder_begin_part (self->builder, hl_input_get_base_name (self->input)),
+    .thread = 1,
+  };
+  hl_callgrind_reset_body (self);
+}
+
+static void
+check_totals (HlCallgrindParser *self)
+{
+  GArray *stated = self->part.stated_totals;
+
+  for (guint32 column = 0; column < MIN (stated->len, self->n_columns); column++)
+    {
+      HlCost sum = hl_builder_get_part_total (self->builder, column);
+      g_autofree char *said
+          = g_strdup_printf ("%" G_GUINT64_FORMAT, g_array_index (stated, HlCost, column));
+      g_autofree char *found = g_strdup_printf ("%" G_GUINT64_FORMAT, sum);
+
+      if (sum == g_array_index (stated, HlCost, column))
+        continue;
+      hl_input_set_line_number (self->input, self->part.totals_line);
+      hl_input_warn (self->input, self->builder,
+                     _("the file gives %s as the total of %s, but its costs add up to %s, which is what is shown"),
+                        said, hl_builder_get_event (self->builder, self->columns[column])->name,
+                        found);
+      return;
+    }
+}
+
+/* Callgrind ends every part with `totals:`, and Xdebug every run with `summary:`. */
+static gboolean
+lacks_its_end (HlCallgrindParser *self)
+{
+  const HlPart *part = get_part (self);
+
+  return (is_made_by (part, "callgrind-") && self->part.stated_totals == NULL)
+         || (is_made_by (part, "xdebug") && !self->part.has_summary);
+}
+
+static void
+end_part (HlCallgrindParser *self)
+{
+  HlIndexTable *threads = &self->session->threads;
+  guint32 n_threads = threads->size;
+  guint32 thread = hl_index_table_intern (threads, self->part.thread, 0);
+
+  if (thread == n_threads)
+    {
+      g_autofree char *name = g_strdup_printf ("thread %" G_GUINT64_FORMAT, self->part.thread);
+
+      hl_builder_add_thread (self->builder, name);
+    }
+  get_part (self)->thread = thread;
+  if (!self->part.has_body)
+    hl_builder_set_columns (self->builder, self->columns, self->n_columns);
+
+  if (!hl_callgrind_end_body (self) || lacks_its_end (self))
+    hl_callgrind_warn (self, _("the profile ends early, so costs are missing"));
+  if (self->part.stated_totals != NULL)
+    check_totals (self);
+  g_clear_pointer (&self->part.stated_totals, g_array_unref);
+}
+
+/* Later parts of a file leave out what has not changed. */
+static void
+begin_next_part (HlCallgrindParser *self)
+{
+  HlPart previous = *get_part (self);
+  HlPart *part;
+
+  end_part (self);
+  hl_callgrind_begin_part (self);
+  part = get_part (self);
+  part->command = previous.command;
+  part->creator = previous.creator;
+  part->pid = previous.pid;
+  move_late_lines (self, TRUE);
+}
+
+void
+hl_callgrind_enter_body (HlCallgrindParser *self)
+{
+  if (self->n_columns == 0)
+    {
+      fail (self, HL_ERROR_DAMAGED, _("costs come before the “events:” line that names them"));
+      return;
+    }
+  if (!self->part.has_body)
+    hl_builder_set_columns (self->builder, self->columns, self->n_columns);
+  move_late_lines (self, FALSE);
+  self->part.has_body = self->in_body = TRUE;
+  self->part.is_closed = FALSE;
+}
+
+void
+hl_callgrind_end_file (HlCallgrindParser *self)
+{
+  if (self->n_columns == 0)
+    fail (self, HL_ERROR_DAMAGED, _("there is no “events:” line that names the costs"));
+  move_late_lines (self, FALSE);
+  end_part (self);
+}
+
+static guint64
+to_number (const char *value)
+{
+  guint64 number = 0;
+
+  hl_callgrind_scan_long_number (value, &number);
+  return number;
+}
+
+/* Cuts the next word off *TEXT; NULL if there is none. */
+static char *
+next_word (char **text)
+{
+  return strtok_r (*text, " \t", text);
+}
+
+static void
+parse_events (HlCallgrindParser *self, char *value)
+{
+  guint8 is_listed[HL_MAX_EVENTS] = { 0 };
+  const char *name;
+
+  if (self->part.has_events)
+    begin_next_part (self);
+  self->part.has_events = TRUE;
+
+  for (self->n_columns = 0; (name = next_word (&value)) != NULL;)
+    {
+      guint32 event = hl_builder_add_event (self->builder, name);
+
+      /* Two columns of one name are still two events. */
+      for (guint copy = 2; event != HL_NONE && is_listed[event]; copy++)
+        {
+          g_autofree char *numbered = g_strdup_printf ("%s#%u", name, copy);
+
+          event = hl_builder_add_event (self->builder, numbered);
+        }
+      if (event == HL_NONE)
+        {
+          fail (self, HL_ERROR_LIMIT, _("there are more events than the limit of 256"));
+          return;
+        }
+      is_listed[event] = TRUE;
+      self->columns[self->n_columns++] = event;
+    }
+}
+
+static void
+parse_positions (HlCallgrindParser *self, char *value)
+{
+  const char *name;
+
+  self->n_positions = 0;
+  self->address_column = self->line_column = -1;
+  while ((name = next_word (&value)) != NULL)
+    {
+      if (self->n_positions == HL_MAX_POSITIONS)
+        {
+          fail (self, HL_ERROR_DAMAGED, _("there are more positions than “instr bb line”"));
+          return;
+        }
+      if (g_str_equal (name, "instr"))
+        self->address_column = (int)self->n_positions;
+      else if (g_str_equal (name, "line"))
+        self->line_column = (int)self->n_positions;
+      self->n_positions++;
+    }
+  if (self->n_positions == 0)
+    {
+      self->n_positions = 1;
+      self->line_column = 0;
+    }
+}
+
+/* "NAME = FORMULA : long name", of which either of the last two may be missing. */
+static void
+parse_event (HlCallgrindParser *self, char *value)
+{
+  char *separator = strpbrk (value, "=:");
+  g_autoptr (GError) error = NULL;
+  HlFormula *formula;
+
+  if (separator == NULL)
+    return;
+  if (*separator == ':')
+    {
+      *separator = '\0';
+      if (g_hash_table_size (self->session->long_names) < 4 * HL_MAX_EVENTS)
+        g_hash_table_insert (self->session->long_names, g_strdup (g_strstrip (value)),
+                             g_utf8_make_valid (g_strstrip (separator + 1), -1));
+      return;
+    }
+
+  formula = hl_formula_parse (value, &error);
+  if (formula != NULL)
+    hl_builder_add_formula (self->builder, formula, FALSE);
+  else
+    hl_callgrind_warn (self, _("the derived event was skipped: %s"), error->message);
+}
+
+/* TEXT holds "… FIRST - LAST". */
+static void
+parse_span (HlPart *part, const char *text)
+{
+  const char *first = strpbrk (text, "0123456789");
+  const char *dash = first != NULL ? strchr (first, '-') : NULL;
+
+  if (dash == NULL)
+    return;
+  part->span_start = to_number (first);
+  part->span_end = to_number (hl_skip_blanks (dash + 1));
+  part->has_span = part->span_start <= part->span_end;
+}
+
+static void
+parse_description (HlCallgrindParser *self, const char *value)
+{
+  HlPart *part = get_header (self);
+
+  if (g_str_has_prefix (value, "Timerange:"))
+    parse_span (part, value);
+  if (part->descriptions == NULL)
+    part->descriptions = g_ptr_array_new ();
+  if (part->descriptions->len < MAX_DESCRIPTIONS)
+    g_ptr_array_add (part->descriptions, (gpointer)hl_builder_keep (self->builder, value, -1));
+}
+
+static void
+parse_totals (HlCallgrindParser *self, char *value)
+{
+  const char *word;
+
+  if (self->part.stated_totals == NULL)
+    self->part.stated_totals = g_array_new (FALSE, FALSE, sizeof (HlCost));
+  g_array_set_size (self->part.stated_totals, 0);
+  while ((word = next_word (&value)) != NULL && self->part.stated_totals->len < HL_MAX_EVENTS)
+    {
+      HlCost total = to_number (word);
+
+      g_array_append_val (self->part.stated_totals, total);
+    }
+  self->part.totals_line = self->line_number;
+  /* Before the events it is one more header line. */
+  self->part.is_closed = self->n_columns > 0;
+}
+
+const char *
+hl_callgrind_find_colon (const char *line)
+{
+  const char *p = line;
+
+  if (!g_ascii_isalpha (*p))
+    return NULL;
+  while (p - line < MAX_KEY_LENGTH
+         && (g_ascii_isalnum (*p) || (*p != '\0' && strchr ("_- ()", *p) != NULL)))
+    p++;
+  return *p == ':' ? p : NULL;
+}
+
+gboolean
+hl_callgrind_parse_header (HlCallgrindParser *self, const char *start, const char *end)
+{
+  static const char *const part_keys[] = { "pid", "part", "thread", "positions", "events", NULL };
+  const char *colon = hl_callgrind_find_colon (start);
+  g_autofree char *key = NULL;
+  g_autofree char *value = NULL;
+
+  if (colon == NULL)
+    return FALSE;
+  key = g_strchomp (g_strndup (start, (gsize)(colon - start)));
+  value = g_strstrip (g_strndup (colon + 1, (gsize)(end - colon - 1)));
+
+  self->in_body = FALSE;
+  if (is_past_header (self) && g_strv_contains (part_keys, key))
+    begin_next_part (self);
+
+  if (g_str_equal (key, "events"))
+    parse_events (self, value);
+  else if (g_str_equal (key, "positions"))
+    parse_positions (self, value);
+  else if (g_str_equal (key, "event"))
+    parse_event (self, value);
+  else if (g_str_equal (key, "totals"))
+    parse_totals (self, value);
+  else if (g_str_equal (key, "desc"))
+    parse_description (self, value);
+  else if (g_str_equal (key, "timeframe (BB)"))
+    parse_span (get_header (self), value);
+  else if (g_str_equal (key, "summary"))
+    self->part.has_summary = TRUE;
+  else if (g_str_equal (key, "pid"))
+    get_part (self)->pid = to_number (value);
+  else if (g_str_equal (key, "part"))
+    get_part (self)->dump = to_number (value);
+  else if (g_str_equal (key, "cmd") && *value != '\0')
+    get_header (self)->command = hl_builder_keep (self->builder, value, -1);
+  else if (g_str_equal (key, "creator"))
+    get_header (self)->creator = hl_builder_keep (self->builder, value, -1);
+  else if (g_str_equal (key, "arch") && g_str_equal (value, "arm"))
+    hl_builder_add_features (self->builder, HL_HAS_THUMB_ADDRESSES);
+  else if (g_str_equal (key, "thread"))
+    {
+      self->part.thread = to_number (value);
+      hl_builder_add_features (self->builder, HL_HAS_REUSED_THREADS);
+    }
+
+  if ((g_str_equal (key, "creator") && g_str_has_prefix (value, "xdebug 2."))
+      || (g_str_equal (key, "version") && g_str_equal (value, "0.9.6")))
+    self->session->is_xdebug_2 = TRUE;
+  return TRUE;
+}

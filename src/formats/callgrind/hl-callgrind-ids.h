@@ -1,0 +1,40 @@
+#pragma once
+
+#include "base/hl-index-table.h"
+
+/* What "(7)" stands for. */
+typedef struct
+{
+  guint32 text; /* a string, or HL_NONE for an unknown name */
+  gboolean is_defined;
+
+  /* The function that this name last made, to spare looking it up again. */
+  guint32 function;
+  guint32 file;
+  guint32 object;
+} HlCallgrindName;
+
+/* One of a file's three tables of ids. Ids are mostly small, but may be any number. A zeroed table
+ * is empty. */
+typedef struct
+{
+  HlCallgrindName *dense;
+  guint64 n_dense;
+  guint64 n_defined;
+  HlIndexTable sparse_index;
+  GArray *sparse;
+} HlCallgrindIds;
+
+void hl_callgrind_ids_clear (HlCallgrindIds *self);
+
+/* These results are good until the next definition. */
+HlCallgrindName *hl_callgrind_ids_define (HlCallgrindIds *self, guint64 id, guint32 text);
+HlCallgrindName *hl_callgrind_ids_find_sparse (HlCallgrindIds *self, guint64 id);
+
+static inline HlCallgrindName *
+hl_callgrind_ids_find (HlCallgrindIds *self, guint64 id)
+{
+  if (G_LIKELY (id < self->n_dense && self->dense[id].is_defined))
+    return &self->dense[id];
+  return hl_callgrind_ids_find_sparse (self, id);
+}

@@ -1,0 +1,125 @@
+#pragma once
+
+#include "formats/callgrind/hl-callgrind-ids.h"
+#include "formats/hl-input.h"
+
+#define HL_MAX_POSITIONS 3
+
+/* What the files say of a function, by the builder's index. */
+typedef enum
+{
+  HL_USE_LISTED = 1 << 0,
+  HL_USE_CALLED = 1 << 1,
+  HL_USE_FILE_SPELLED = 1 << 2, /* by a call to it */
+  HL_USE_OBJECT_SPELLED = 1 << 3,
+} HlCallgrindUse;
+
+/* What lasts over all the files of a profile. */
+typedef struct
+{
+  HlBuilder *builder;
+  GByteArray *uses;       /* HlCallgrindUse */
+  HlIndexTable threads;   /* by number; the indexes are the builder's */
+  GHashTable *long_names; /* of events */
+  gboolean is_xdebug_2;
+} HlCallgrindSession;
+
+/* What the next cost line stands for. */
+typedef enum
+{
+  HL_NEXT_SELF,
+  HL_NEXT_CALL,
+  HL_NEXT_BRANCH,
+  HL_NEXT_DAMAGED_CALL,
+} HlCallgrindNext;
+
+/* The state that body lines change. It starts afresh in each part. */
+typedef struct
+{
+  guint64 position[HL_MAX_POSITIONS];
+  guint32 object;
+  guint32 function_file;
+  gboolean has_function_file;
+  guint32 file;
+  guint32 function;
+  gboolean function_has_records;
+
+  HlCallgrindName callee;        /* is_defined once there was a cfn= */
+  HlCallgrindName *callee_entry; /* its entry among the ids, while that is good */
+  guint32 callee_file;
+  guint32 callee_object;
+  HlCallgrindUse callee_spelled;
+
+  guint32 jump_name;
+  guint32 jump_file;
+  gboolean has_jump_file;
+
+  HlCallgrindNext next;
+  guint32 call_target;
+  guint64 call_count;
+  HlBranchCounts branch;
+} HlCallgrindBody;
+
+/* The header lines of the current part. */
+typedef struct
+{
+  guint32 index;
+  guint64 thread;
+  gboolean has_events; /* of its own */
+  gboolean has_body;
+  gboolean has_summary;
+  gboolean is_closed; /* by `totals:` */
+  GArray *stated_totals;
+  guint64 totals_line;
+} HlCallgrindPart;
+
+/* One file. */
+typedef struct
+{
+  HlCallgrindSession *session;
+  HlBuilder *builder;
+  HlInput *input;
+  guint64 line_number;
+  GError *error;
+
+  gboolean in_body; /* no header line came since the last body line */
+  HlCallgrindBody body;
+  HlCallgrindIds objects;
+  HlCallgrindIds files;
+  HlCallgrindIds functions;
+  gboolean warned_of_negative_cost;
+
+  guint n_positions;
+  int address_column; /* -1 if there is none */
+  int line_column;
+  guint32 n_columns;
+  guint32 columns[HL_MAX_EVENTS];
+  HlCost costs[HL_MAX_EVENTS];
+
+  HlCallgrindPart part;
+  HlPart late; /* header lines that follow a body: they belong to the next part, if one comes */
+} HlCallgrindParser;
+
+#define hl_callgrind_warn(self, ...)                                                               \
+  (hl_input_set_line_number ((self)->input, (self)->line_number),                                  \
+   hl_input_warn ((self)->input, (self)->builder, __VA_ARGS__))
+
+/* Body lines. Parsing stops early if it sets the parser's error. */
+void hl_callgrind_parse_span (HlCallgrindParser *self, const char *start, const char *end);
+void hl_callgrind_reset_body (HlCallgrindParser *self);
+/* FALSE if a call or a jump was still waiting for its position. */
+gboolean hl_callgrind_end_body (HlCallgrindParser *self);
+
+/* Parts and their header lines. FALSE if the line from START to the LF at END is not one. */
+gboolean hl_callgrind_parse_header (HlCallgrindParser *self, const char *start, const char *end);
+/* The colon of a "key: value" line, or NULL. */
+const char *hl_callgrind_find_colon (const char *line);
+void hl_callgrind_begin_part (HlCallgrindParser *self);
+void hl_callgrind_enter_body (HlCallgrindParser *self);
+void hl_callgrind_end_file (HlCallgrindParser *self);
+
+/* Sends calls that left out the callee's file or object to the one function that fits. */
+void hl_callgrind_resolve_callees (HlCallgrindSession *session);
+
+/* See HlReaderClass.find_siblings. */
+void hl_callgrind_find_siblings (const char *path, GPtrArray *paths);

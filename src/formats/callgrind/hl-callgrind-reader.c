@@ -1,0 +1,162 @@
+#include <glib/gi18n.h>
+
+#include "formats/callgrind/hl-callgrind-parser.h"
+#include "formats/hl-reader.h"
+
+/* Callgrind's format, which Cachegrind, Xdebug and many converters write too. */
+G_DECLARE_FINAL_TYPE (HlCallgrindReader, hl_callgrind_reader, HL, CALLGRIND_READER, HlReader)
+
+struct _HlCallgrindReader
+{
+  HlReader parent_instance;
+  HlCallgrindSession session;
+};
+
+G_DEFINE_FINAL_TYPE (HlCallgrindReader, hl_callgrind_reader, HL_TYPE_READER)
+
+static const char *const usual_formulas[] = {
+  "L1m = I1mr + D1mr + D1mw",
+  "LLm = ILmr + DLmr + DLmw",
+  "L2m = I2mr + D2mr + D2mw",
+  "Bm = Bim + Bcm",
+  "CEst = Ir + 10 Bm + 10 L1m + 20 Ge + 100 L2m + 100 LLm",
+};
+
+static gboolean
+recognize (const char *head, gsize length)
+{
+  for (const char *line = head; line != NULL; line = strchr (line, '\n'))
+    {
+      line += strspn (line, " \t\r\n");
+      if (strncmp (line, "# callgrind format", 18) == 0 || strncmp (line, "events:", 7) == 0)
+        return TRUE;
+      if (*line != '#' && strncmp (line, "====", 4) != 0 && hl_callgrind_find_colon (line) == NULL)
+        return FALSE;
+    }
+  return FALSE;
+}
+
+static gboolean
+read_file (HlReader *reader, HlInput *input, GError **error)
+{
+  HlCallgrindSession *session = &HL_CALLGRIND_READER (reader)->session;
+  g_autofree HlCallgrindParser *parser = g_new0 (HlCallgrindParser, 1);
+  const char *start, *end;
+
+  session->builder = parser->builder = hl_reader_get_builder (reader);
+  parser->session = session;
+  parser->input = input;
+  parser->n_positions = 1;
+  parser->address_column = -1;
+
+  hl_callgrind_begin_part (parser);
+  while (parser->error == NULL && hl_input_next_span (input, &start, &end))
+    hl_callgrind_parse_span (parser, start, end);
+  hl_callgrind_end_file (parser);
+  hl_input_set_line_number (input, parser->line_number);
+
+  hl_callgrind_ids_clear (&parser->objects);
+  hl_callgrind_ids_clear (&parser->files);
+  hl_callgrind_ids_clear (&parser->functions);
+  if (parser->error == NULL)
+    return TRUE;
+  g_propagate_error (error, parser->error);
+  return FALSE;
+}
+
+static void
+set_time_unit (HlEvent *event, guint64 nanoseconds)
+{
+  event->unit = HL_UNIT_TIME;
+  event->unit_scale = nanoseconds;
+}
+
+static void
+describe_event (HlCallgrindSession *session, HlEvent *event)
+{
+  const char *long_name = g_hash_table_lookup (session->long_names, event->name);
+
+  if (session->is_xdebug_2 && g_str_equal (event->name, "Time"))
+    set_time_unit (event, 1000);
+  else if (session->is_xdebug_2 && g_str_equal (event->name, "Memory"))
+    event->unit = HL_UNIT_BYTES;
+
+  if (long_name == NULL || *long_name == '\0')
+    return;
+  g_free (event->long_name);
+  event->long_name = g_strdup (long_name);
+
+  /* --collect-systime states its unit only here. */
+  if (g_str_has_suffix (long_name, " ns)"))
+    set_time_unit (event, 1);
+  else if (g_str_has_suffix (long_name, " us)"))
+    set_time_unit (event, 1000);
+  else if (g_str_has_suffix (long_name, " ms)"))
+    set_time_unit (event, 1000000);
+}
+
+static void
+set_advice (HlBuilder *builder)
+{
+  hl_builder_set_advice (builder, HL_HAS_CALLS,
+                         _("This profile records no calls. Cachegrind never does: record with “valgrind --tool=callgrind”."));
+  hl_builder_set_advice (builder, HL_HAS_BRANCHES,
+                         _("This profile records no jumps. Callgrind records them with “--collect-jumps=yes --dump-instr=yes”."));
+  hl_builder_set_advice (
+      builder, HL_HAS_ADDRESSES,
+      _("This profile records no addresses. Callgrind records them with “--dump-instr=yes”."));
+  hl_builder_set_advice (builder, HL_HAS_LINES,
+                         _("This profile records no source lines. Build the program with “-g”, and leave “--dump-line” on."));
+  hl_builder_set_advice (builder, HL_HAS_THREADS,
+                         _("Callgrind keeps threads apart with “--separate-threads=yes”."));
+  hl_builder_set_advice (builder, HL_HAS_TIME,
+                         _("This profile has no clock. Callgrind writes a series of dumps with “--dump-every-bb=COUNT”."));
+}
+
+static gboolean
+finish (HlReader *reader, GError **error)
+{
+  HlCallgrindSession *session = &HL_CALLGRIND_READER (reader)->session;
+  HlBuilder *builder = session->builder;
+
+  hl_callgrind_resolve_callees (session);
+  for (guint32 event = 0; event < hl_builder_get_n_events (builder); event++)
+    describe_event (session, hl_builder_get_event (builder, event));
+  for (gsize i = 0; i < G_N_ELEMENTS (usual_formulas); i++)
+    hl_builder_add_formula (builder, hl_formula_parse (usual_formulas[i], NULL), TRUE);
+  set_advice (builder);
+  return TRUE;
+}
+
+static void
+hl_callgrind_reader_finalize (GObject *object)
+{
+  HlCallgrindSession *session = &HL_CALLGRIND_READER (object)->session;
+
+  g_byte_array_unref (session->uses);
+  hl_index_table_clear (&session->threads);
+  g_hash_table_unref (session->long_names);
+
+  G_OBJECT_CLASS (hl_callgrind_reader_parent_class)->finalize (object);
+}
+
+static void
+hl_callgrind_reader_class_init (HlCallgrindReaderClass *klass)
+{
+  HlReaderClass *reader_class = HL_READER_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = hl_callgrind_reader_finalize;
+  reader_class->format = "callgrind";
+  reader_class->title = N_("Callgrind, Cachegrind or Xdebug profile");
+  reader_class->recognize = recognize;
+  reader_class->read = read_file;
+  reader_class->finish = finish;
+  reader_class->find_siblings = hl_callgrind_find_siblings;
+}
+
+static void
+hl_callgrind_reader_init (HlCallgrindReader *self)
+{
+  self->session.uses = g_byte_array_new ();
+  self->session.long_names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+}

@@ -1,0 +1,362 @@
+#include "formats/hl-input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+#include "base/hl-error.h"
+#include "formats/hl-read-ahead.h"
+
+#define MAX_WARNINGS 10
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+struct _HlInput
+{
+  char *path;
+  char *name;
+  char *base_name;
+  guint64 size; /* when it was opened; 0 unless it is a regular file */
+  GCancellable *cancellable;
+  HlInputProgressFunc progress;
+  gpointer progress_data;
+
+  HlReadAhead *ahead;
+  HlChunk *chunk; /* NULL once cancelled */
+  gsize consumed;
+  gboolean has_started;
+
+  GString *joined; /* a line that lies in several chunks */
+  char *line;      /* the rest of the span that lines are taken from */
+  char *span_end;
+  guint64 line_number;
+  gboolean ended_mid_line;
+  gboolean met_endless_line;
+  guint64 n_warnings;
+};
+
+static gboolean
+fail_with_errno (const char *name, int number, GError **error)
+{
+  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (number), "%s: %s", name,
+               g_strerror (number));
+  return FALSE;
+}
+
+HlInput *
+hl_input_new_for_fd (int fd, const char *name, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (HlInput) self = g_new0 (HlInput, 1);
+
+  self->name = g_filename_display_name (name);
+  self->base_name = g_filename_display_basename (name);
+  self->cancellable = cancellable != NULL ? g_object_ref (cancellable) : NULL;
+  self->joined = g_string_new (NULL);
+  self->ahead = hl_read_ahead_new (fd);
+  self->chunk = hl_read_ahead_next (self->ahead, cancellable);
+  if (self->chunk->status == HL_CHUNK_FAILED)
+    {
+      fail_with_errno (self->name, self->chunk->error_number, error);
+      return NULL;
+    }
+  return g_steal_pointer (&self);
+}
+
+HlInput *
+hl_input_open (const char *path, GCancellable *cancellable, GError **error)
+{
+  gboolean is_standard_input = g_str_equal (path, "-");
+  int fd
+      = is_standard_input ? dup (STDIN_FILENO) : g_open (path, O_RDONLY | O_CLOEXEC | O_NOCTTY, 0);
+  struct stat status;
+  gboolean is_regular;
+  HlInput *self;
+
+  if (fd < 0)
+    {
+      int number = errno;
+      g_autofree char *name = g_filename_display_name (path);
+
+      fail_with_errno (name, number, error);
+      return NULL;
+    }
+
+  is_regular = !is_standard_input && fstat (fd, &status) == 0 && S_ISREG (status.st_mode);
+  self = hl_input_new_for_fd (fd, is_standard_input ? _("standard input") : path, cancellable,
+                                                         error);
+  if (self != NULL && is_regular)
+    {
+      self->path = g_strdup (path);
+      self->size = (guint64)status.st_size;
+    }
+  return self;
+}
+
+void
+hl_input_free (HlInput *self)
+{
+  hl_read_ahead_free (self->ahead);
+  g_clear_object (&self->cancellable);
+  g_string_free (self->joined, TRUE);
+  g_free (self->path);
+  g_free (self->name);
+  g_free (self->base_name);
+  g_free (self);
+}
+
+void
+hl_input_set_progress (HlInput *self, HlInputProgressFunc func, gpointer data)
+{
+  self->progress = func;
+  self->progress_data = data;
+}
+
+const char *
+hl_input_get_path (HlInput *self)
+{
+  return self->path;
+}
+
+const char *
+hl_input_get_name (HlInput *self)
+{
+  return self->name;
+}
+
+const char *
+hl_input_get_base_name (HlInput *self)
+{
+  return self->base_name;
+}
+
+const guint8 *
+hl_input_peek (HlInput *self, gsize *length)
+{
+  *length = self->chunk->length;
+  return (const guint8 *)self->chunk->data;
+}
+
+/* Whether there are unconsumed bytes, in this chunk or the next. */
+static gboolean
+has_bytes (HlInput *self)
+{
+  while (self->chunk != NULL && self->consumed == self->chunk->length
+         && self->chunk->status == HL_CHUNK_MORE)
+    {
+      if (self->progress != NULL)
+        self->progress (self->chunk->file_offset, self->progress_data);
+      self->chunk = hl_read_ahead_next (self->ahead, self->cancellable);
+      self->consumed = 0;
+    }
+  return self->chunk != NULL && self->consumed < self->chunk->length;
+}
+
+gboolean
+hl_input_next_bytes (HlInput *self, const guint8 **bytes, gsize *length)
+{
+  if (!has_bytes (self))
+    return FALSE;
+  *bytes = (const guint8 *)self->chunk->data + self->consumed;
+  *length = self->chunk->length - self->consumed;
+  self->consumed = self->chunk->length;
+  return TRUE;
+}
+
+/* Gathers the line that starts at the end of a chunk. */
+static gboolean
+join_line (HlInput *self)
+{
+  static const char padding[HL_INPUT_PADDING];
+  const char *newline = NULL;
+
+  g_string_truncate (self->joined, 0);
+  while (newline == NULL && has_bytes (self))
+    {
+      const char *start = self->chunk->data + self->consumed;
+      gsize length = self->chunk->length - self->consumed;
+
+      newline = memchr (start, '\n', length);
+      if (newline != NULL)
+        length = (gsize)(newline - start);
+      if (self->joined->len + length > HL_MAX_LINE_LENGTH)
+        {
+          self->met_endless_line = TRUE;
+          return FALSE;
+        }
+      g_string_append_len (self->joined, start, (gssize)length);
+      self->consumed += length + (newline != NULL);
+    }
+
+  /* Where a gzip stream breaks off, the last line is known to be incomplete. */
+  if (newline == NULL && (self->chunk == NULL || self->chunk->status != HL_CHUNK_LAST))
+    return FALSE;
+
+  self->ended_mid_line = newline == NULL;
+  g_string_append_c (self->joined, '\n');
+  g_string_append_len (self->joined, padding, sizeof padding);
+  return TRUE;
+}
+
+static gboolean
+next_span (HlInput *self, char **start, char **end)
+{
+  char *last_newline;
+
+  if (!self->has_started && g_str_has_prefix (self->chunk->data, BYTE_ORDER_MARK))
+    self->consumed = strlen (BYTE_ORDER_MARK);
+  self->has_started = TRUE;
+
+  if (self->met_endless_line || !has_bytes (self))
+    return FALSE;
+
+  *start = self->chunk->data + self->consumed;
+  last_newline = memrchr (*start, '\n', self->chunk->length - self->consumed);
+  if (last_newline != NULL)
+    {
+      *end = last_newline + 1;
+      self->consumed = (gsize)(*end - self->chunk->data);
+      return TRUE;
+    }
+
+  if (!join_line (self))
+    return FALSE;
+  *start = self->joined->str;
+  *end = self->joined->str + self->joined->len - HL_INPUT_PADDING;
+  return TRUE;
+}
+
+gboolean
+hl_input_next_span (HlInput *self, const char **start, const char **end)
+{
+  return next_span (self, (char **)start, (char **)end);
+}
+
+gboolean
+hl_input_next_line (HlInput *self, char **line, gsize *length)
+{
+  char *end;
+
+  if (self->line == self->span_end && !next_span (self, &self->line, &self->span_end))
+    {
+      self->line = self->span_end;
+      return FALSE;
+    }
+
+  *line = self->line;
+  end = rawmemchr (self->line, '\n');
+  self->line = end + 1;
+  if (end > *line && end[-1] == '\r')
+    end--;
+  *end = '\0';
+  *length = (gsize)(end - *line);
+  self->line_number++;
+  return TRUE;
+}
+
+guint64
+hl_input_get_line_number (HlInput *self)
+{
+  return self->line_number;
+}
+
+void
+hl_input_set_line_number (HlInput *self, guint64 number)
+{
+  self->line_number = number;
+}
+
+gboolean
+hl_input_ended_mid_line (HlInput *self)
+{
+  return self->ended_mid_line;
+}
+
+static char *
+add_place (HlInput *self, const char *message)
+{
+  g_autofree char *valid = g_utf8_make_valid (message, -1);
+  g_autofree char *line = g_strdup_printf ("%" G_GUINT64_FORMAT, self->line_number);
+
+  if (self->line_number == 0)
+    return g_strdup_printf ("%s: %s", self->name, valid);
+  /* Translators: a file, a line number and what is wrong there */
+  return g_strdup_printf (_("%s, line %s: %s"), self->name, line, valid);
+}
+
+static void
+warn_always (HlInput *self, HlBuilder *builder, const char *message)
+{
+  g_autofree char *placed = add_place (self, message);
+
+  hl_builder_warn (builder, "%s", placed);
+}
+
+void
+hl_input_warn (HlInput *self, HlBuilder *builder, const char *format, ...)
+{
+  g_autofree char *message = NULL;
+  va_list arguments;
+
+  if (++self->n_warnings > MAX_WARNINGS)
+    return;
+  va_start (arguments, format);
+  message = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  warn_always (self, builder, message);
+}
+
+gboolean
+hl_input_fail (HlInput *self, GError **error, int code, const char *format, ...)
+{
+  g_autofree char *message = NULL;
+  g_autofree char *placed = NULL;
+  va_list arguments;
+
+  va_start (arguments, format);
+  message = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  placed = add_place (self, message);
+  g_set_error_literal (error, HL_ERROR, code, placed);
+  return FALSE;
+}
+
+gboolean
+hl_input_finish (HlInput *self, HlBuilder *builder, GError **error)
+{
+  if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
+    return FALSE;
+  if (self->chunk->status == HL_CHUNK_FAILED)
+    return fail_with_errno (self->name, self->chunk->error_number, error);
+
+  if (self->n_warnings > MAX_WARNINGS)
+    {
+      gulong n_more = (gulong)(self->n_warnings - MAX_WARNINGS);
+
+      hl_builder_warn (builder,
+                       ngettext ("%s: %lu more problem is not listed",
+                                 "%s: %lu more problems are not listed", n_more),
+                       self->name, n_more);
+    }
+
+  if (self->met_endless_line)
+    {
+      self->line_number++;
+      warn_always (
+          self, builder,
+          _("the line is longer than the limit of 16 MiB, so the rest of the file was not read"));
+    }
+  else if (self->chunk->status == HL_CHUNK_GZIP_CUT)
+    warn_always (self, builder, _("the gzip data ends early, so costs are missing"));
+  else if (self->chunk->status == HL_CHUNK_GZIP_DAMAGED)
+    warn_always (self, builder, _("the gzip data is damaged, so costs are missing"));
+  else if (self->chunk->status == HL_CHUNK_LAST && self->path != NULL)
+    {
+      GStatBuf status;
+
+      if (g_stat (self->path, &status) == 0 && (guint64)status.st_size < self->size)
+        warn_always (self, builder,
+                     _("the file shrank while it was read, so costs may be missing"));
+    }
+  return TRUE;
+}

@@ -1,0 +1,53 @@
+#include "formats/hl-reader.h"
+
+typedef struct
+{
+  HlBuilder *builder;
+  const HlReadOptions *options;
+  GCancellable *cancellable;
+} HlReaderPrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (HlReader, hl_reader, G_TYPE_OBJECT)
+
+static void
+hl_reader_class_init (HlReaderClass *klass)
+{
+}
+
+static void
+hl_reader_init (HlReader *self)
+{
+}
+
+/* The arguments must outlive the reader. */
+HlReader *
+hl_reader_new (GType type,
+               HlBuilder *builder,
+               const HlReadOptions *options,
+               GCancellable *cancellable)
+{
+  static const HlReadOptions no_options;
+  HlReader *self = g_object_new (type, NULL);
+  HlReaderPrivate *priv = hl_reader_get_instance_private (self);
+
+  *priv = (HlReaderPrivate){ builder, options != NULL ? options : &no_options, cancellable };
+  return self;
+}
+
+HlBuilder *
+hl_reader_get_builder (HlReader *self)
+{
+  return ((HlReaderPrivate *)hl_reader_get_instance_private (self))->builder;
+}
+
+const HlReadOptions *
+hl_reader_get_options (HlReader *self)
+{
+  return ((HlReaderPrivate *)hl_reader_get_instance_private (self))->options;
+}
+
+GCancellable *
+hl_reader_get_cancellable (HlReader *self)
+{
+  return ((HlReaderPrivate *)hl_reader_get_instance_private (self))->cancellable;
+}
