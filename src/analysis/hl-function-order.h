@@ -21,3 +21,6 @@ hl_projection_sort_functions (const HlProjection *self, HlFunctionOrder order, g
 
 /* By name, then file, then object. */
 int hl_function_compare (const HlFunction *a, const HlFunction *b);
+
+/* How many functions hl_projection_sort_functions () would give without a limit. */
+guint32 hl_projection_count_functions (const HlProjection *self);

@@ -1,0 +1,211 @@
+#include "analysis/hl-function-map.h"
+
+#include <string.h>
+
+#include "analysis/hl-names.h"
+#include "base/hl-index-table.h"
+
+static void
+clear_shown (gpointer data)
+{
+  HlShownFunctions *self = data;
+
+  g_free (self->is_hidden);
+  g_clear_pointer (&self->profiles[0], hl_profile_unref);
+  g_clear_pointer (&self->profiles[1], hl_profile_unref);
+  g_clear_pointer (&self->own_functions, g_array_unref);
+  g_string_chunk_free (self->own_names);
+}
+
+static void
+clear_map (gpointer data)
+{
+  HlFunctionMap *self = data;
+
+  g_atomic_rc_box_release_full (self->shown, clear_shown);
+  g_free (self->shown_of);
+  g_free (self->first_member);
+  g_free (self->members);
+  g_free (self->visible_frames);
+  g_free (self->stack_owners);
+}
+
+HlFunctionMap *
+hl_function_map_ref (HlFunctionMap *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+void
+hl_function_map_unref (HlFunctionMap *self)
+{
+  g_atomic_rc_box_release_full (self, clear_map);
+}
+
+/* The profile's functions, with those that differ only in context as one if MERGE is set. */
+static GArray *
+list_functions (HlFunctionMap *map, const HlProfile *profile, gboolean merge)
+{
+  GArray *functions = g_array_new (FALSE, FALSE, sizeof (HlFunction));
+  g_autoptr (HlStringTable) names = hl_string_table_new ();
+  g_auto (HlIndexTable) places = { 0 };
+  g_auto (HlIndexTable) merged = { 0 };
+
+  map->shown_of = g_new (guint32, (gsize)profile->n_functions + 1);
+  for (guint32 i = 0; i < profile->n_functions; i++)
+    {
+      HlFunction function = profile->functions[i];
+      gsize length = merge ? hl_name_get_context_start (function.name) : 0;
+
+      map->shown_of[i] = i;
+      if (merge)
+        map->shown_of[i] = hl_index_table_intern (
+            &merged, hl_string_table_intern (names, function.name, length),
+            hl_index_table_intern (&places, (guintptr)function.file, (guintptr)function.object));
+      if (map->shown_of[i] < functions->len)
+        continue;
+
+      if (merge && function.name[length] != '\0')
+        {
+          function.name
+              = g_string_chunk_insert_len (map->shown->own_names, function.name, (gssize)length);
+          function.base_length = MIN (function.base_length, (guint32)length);
+        }
+      g_array_append_val (functions, function);
+    }
+  return functions;
+}
+
+/* Gives the base's functions the indexes of their matches, and appends those that have none. */
+static void
+join_base (HlFunctionMap *base_map, const HlProfile *base, gboolean merge)
+{
+  GArray *shown = base_map->shown->own_functions;
+  g_autoptr (GArray) older = list_functions (base_map, base, merge);
+  g_autofree guint32 *matches
+      = hl_functions_match ((HlFunction *)(gpointer)shown->data, shown->len,
+                            (HlFunction *)(gpointer)older->data, older->len);
+
+  for (guint32 i = 0; i < older->len; i++)
+    if (matches[i] == HL_NONE)
+      {
+        matches[i] = shown->len;
+        g_array_append_val (shown, g_array_index (older, HlFunction, i));
+      }
+  for (guint32 i = 0; i < base->n_functions; i++)
+    base_map->shown_of[i] = matches[base_map->shown_of[i]];
+}
+
+static gboolean
+is_hidden (const HlFunction *function, const HlFolding *folding)
+{
+  if (folding->hide_system
+      && (hl_object_is_system (function->object)
+          || g_strcmp0 (function->file, "php:internal") == 0))
+    return TRUE;
+  if (folding->hidden_functions != NULL
+      && g_strv_contains ((const char *const *)folding->hidden_functions, function->name))
+    return TRUE;
+  for (char **object = folding->hidden_objects; object != NULL && *object != NULL; object++)
+    if (hl_path_ends_with (function->object, *object))
+      return TRUE;
+  return FALSE;
+}
+
+static void
+list_members (HlFunctionMap *self, const HlProfile *profile)
+{
+  guint32 *first = self->first_member = g_new0 (guint32, (gsize)self->shown->n_functions + 2);
+
+  self->members = g_new (guint32, profile->n_functions);
+  for (guint32 i = 0; i < profile->n_functions; i++)
+    first[self->shown_of[i] + 2]++;
+  for (guint32 i = 0; i < self->shown->n_functions; i++)
+    first[i + 2] += first[i + 1];
+  for (guint32 i = 0; i < profile->n_functions; i++)
+    self->members[first[self->shown_of[i] + 1]++] = i;
+}
+
+/* A stack that is hidden altogether is charged to its root, so that no cost is lost. */
+static void
+find_stack_owners (HlFunctionMap *self, const HlProfile *profile)
+{
+  g_autofree guint32 *charged = g_new (guint32, profile->n_frames);
+
+  self->visible_frames = g_new (guint32, profile->n_frames);
+  self->stack_owners = g_new (guint32, profile->n_frames);
+  for (guint32 i = 0; i < profile->n_frames; i++)
+    {
+      const HlFrame *frame = &profile->frames[i];
+      guint32 function = hl_function_map_get (self, frame->function);
+      gboolean is_root = frame->caller == HL_NONE;
+
+      if (!hl_function_map_hides (self, function))
+        self->visible_frames[i] = i;
+      else
+        self->visible_frames[i] = is_root ? HL_NONE : self->visible_frames[frame->caller];
+
+      charged[i] = is_root || self->visible_frames[i] == i ? function : charged[frame->caller];
+      self->stack_owners[i] = charged[frame->owner];
+      /* Code inlined into hidden code is all that shows of its stack. */
+      if (self->visible_frames[frame->owner] == HL_NONE)
+        self->stack_owners[i] = charged[i];
+    }
+}
+
+static HlFunctionMap *
+new_map (HlShownFunctions *shown)
+{
+  HlFunctionMap *self = g_atomic_rc_box_new0 (HlFunctionMap);
+
+  self->shown = shown;
+  return self;
+}
+
+static void
+complete_map (HlFunctionMap *self, const HlProfile *profile)
+{
+  if (self->shown_of != NULL)
+    list_members (self, profile);
+  find_stack_owners (self, profile);
+}
+
+HlFunctionMap *
+hl_function_map_new (HlProfile *profile,
+                     HlProfile *base,
+                     const HlFolding *folding,
+                     HlFunctionMap **base_map)
+{
+  HlShownFunctions *shown = g_atomic_rc_box_new0 (HlShownFunctions);
+  HlFunctionMap *self = new_map (shown);
+
+  shown->profiles[0] = hl_profile_ref (profile);
+  shown->own_names = g_string_chunk_new (4096);
+  shown->functions = profile->functions;
+  shown->n_functions = profile->n_functions;
+
+  if (base != NULL || folding->merge_contexts)
+    {
+      shown->own_functions = list_functions (self, profile, folding->merge_contexts);
+      if (base != NULL)
+        {
+          shown->profiles[1] = hl_profile_ref (base);
+          *base_map = new_map (g_atomic_rc_box_acquire (shown));
+          join_base (*base_map, base, folding->merge_contexts);
+        }
+      shown->functions = (HlFunction *)(gpointer)shown->own_functions->data;
+      shown->n_functions = shown->own_functions->len;
+    }
+
+  if (hl_folding_hides_any (folding))
+    {
+      shown->is_hidden = g_new (guint8, shown->n_functions);
+      for (guint32 i = 0; i < shown->n_functions; i++)
+        shown->is_hidden[i] = (guint8)is_hidden (&shown->functions[i], folding);
+    }
+
+  complete_map (self, profile);
+  if (base != NULL)
+    complete_map (*base_map, base);
+  return self;
+}

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "analysis/hl-spec.h"
+
+/* The functions that a projection shows. The two sides of a comparison share one. */
+typedef struct
+{
+  const HlFunction *functions;
+  guint32 n_functions;
+  guint8 *is_hidden; /* NULL if none is */
+
+  /*< private >*/
+  HlProfile *profiles[2]; /* which own the text */
+  GArray *own_functions;
+  GStringChunk *own_names;
+} HlShownFunctions;
+
+/* How the functions of one profile become shown ones. */
+typedef struct _HlFunctionMap
+{
+  HlShownFunctions *shown;
+  guint32 *shown_of; /* by the profile's function; NULL if each keeps its index */
+
+  /* The profile's functions behind shown function f are members[first_member[f]] up to
+   * members[first_member[f + 1]]. NULL like shown_of. */
+  guint32 *first_member;
+  guint32 *members;
+
+  /* By frame: the nearest frame at or above it that is not hidden (HL_NONE if all are), and the
+   * shown function that is charged for its samples. */
+  guint32 *visible_frames;
+  guint32 *stack_owners;
+} HlFunctionMap;
+
+/* BASE may be NULL; if not, BASE_MAP is set too. */
+HlFunctionMap *hl_function_map_new (HlProfile *profile,
+                                    HlProfile *base,
+                                    const HlFolding *folding,
+                                    HlFunctionMap **base_map);
+HlFunctionMap *hl_function_map_ref (HlFunctionMap *self);
+void hl_function_map_unref (HlFunctionMap *self);
+
+static inline guint32
+hl_function_map_get (const HlFunctionMap *self, guint32 function)
+{
+  return self->shown_of != NULL ? self->shown_of[function] : function;
+}
+
+static inline gboolean
+hl_function_map_hides (const HlFunctionMap *self, guint32 shown)
+{
+  return self->shown->is_hidden != NULL && self->shown->is_hidden[shown];
+}
+
+/* For each function of OLDER, the one of NEWER that it became, or HL_NONE. No two get the same. */
+guint32 *hl_functions_match (const HlFunction *newer,
+                             guint32 n_newer,
+                             const HlFunction *older,
+                             guint32 n_older);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlFunctionMap, hl_function_map_unref)

@@ -1,0 +1,418 @@
+#include "analysis/hl-projection.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "analysis/hl-components.h"
+#include "analysis/hl-function-map.h"
+#include "analysis/hl-function-order.h"
+#include "analysis/hl-names.h"
+#include "analysis/hl-part-costs.h"
+#include "base/hl-error.h"
+
+static void
+clear_projection (gpointer data)
+{
+  HlProjection *self = data;
+
+  hl_profile_unref (self->profile);
+  hl_spec_clear (&self->spec);
+  hl_function_map_unref (self->map);
+  g_clear_pointer (&self->base, hl_projection_unref);
+  g_free (self->self);
+  g_free (self->inclusive);
+  g_free (self->called);
+  g_free (self->flags);
+  g_free (self->component);
+  g_free (self->arcs);
+  g_free (self->first_callee);
+  g_free (self->first_caller);
+  g_free (self->caller_arcs);
+  g_free (self->tree);
+  g_free (self->kept_parts);
+  g_free (self->kept_tracks);
+}
+
+HlProjection *
+hl_projection_ref (HlProjection *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+void
+hl_projection_unref (HlProjection *self)
+{
+  g_atomic_rc_box_release_full (self, clear_projection);
+}
+
+static void
+apply_filter (HlProjection *self)
+{
+  const HlProfile *profile = self->profile;
+  const HlFilter *filter = &self->spec.filter;
+
+  self->kept_parts = g_new0 (guint8, (gsize)profile->n_parts + 1);
+  self->kept_tracks = g_new0 (guint8, (gsize)profile->n_tracks + 1);
+
+  if (filter->parts == NULL)
+    memset (self->kept_parts, TRUE, profile->n_parts);
+  for (guint i = 0; filter->parts != NULL && i < filter->parts->len; i++)
+    if (g_array_index (filter->parts, guint32, i) < profile->n_parts)
+      self->kept_parts[g_array_index (filter->parts, guint32, i)] = TRUE;
+
+  for (guint32 i = 0; i < profile->n_tracks; i++)
+    self->kept_tracks[i] = self->kept_parts[profile->tracks[i].part]
+                           && hl_filter_keeps_thread (filter, profile, profile->tracks[i].thread);
+  for (guint32 i = 0; i < profile->n_parts && !hl_profile_has (profile, HL_HAS_SAMPLES); i++)
+    self->kept_parts[i]
+        = self->kept_parts[i] && hl_filter_keeps_thread (filter, profile, profile->parts[i].thread);
+}
+
+static void
+mark_present (const HlDetail *detail, gpointer flags)
+{
+  *(guint8 *)flags |= HL_FUNCTION_PRESENT;
+}
+
+/* A function with a branch but neither cost nor call has no row among the sums. */
+static void
+mark_functions_with_only_branches (HlProjection *self)
+{
+  for (guint32 i = 0; i < self->profile->n_functions; i++)
+    {
+      guint32 shown = hl_function_map_get (self->map, i);
+
+      if (self->flags[shown] == 0 && !hl_function_map_hides (self->map, shown))
+        hl_profile_foreach_detail (self->profile, i, HL_DETAIL_BRANCHES, self->kept_parts,
+                                   mark_present, &self->flags[shown]);
+    }
+}
+
+static void
+sum_parts (HlProjection *self, GArray **arcs, GCancellable *cancellable)
+{
+  g_autoptr (GArray) selves = g_array_new (FALSE, FALSE, sizeof (HlSelfCost));
+  guint n_merged = self->n_functions;
+
+  for (guint32 part = 0; part < self->profile->n_parts && !g_cancellable_is_cancelled (cancellable);
+       part++)
+    {
+      if (!self->kept_parts[part])
+        continue;
+
+      /* Parts mostly repeat one another's calls, so merging now and then keeps the list short. */
+      if ((*arcs)->len / 2 > n_merged)
+        {
+          g_free (hl_arcs_sort (arcs, self->n_functions));
+          n_merged = MAX ((*arcs)->len, self->n_functions);
+        }
+
+      g_array_set_size (selves, 0);
+      hl_part_costs_append (self, &self->profile->parts[part], selves, *arcs);
+      for (guint i = 0; i < selves->len; i++)
+        {
+          const HlSelfCost *row = &g_array_index (selves, HlSelfCost, i);
+
+          self->self[row->function] = hl_cost_add (self->self[row->function], row->cost);
+          self->flags[row->function]
+              |= HL_FUNCTION_PRESENT | (row->is_estimated ? HL_FUNCTION_ESTIMATED : 0);
+          self->total = hl_cost_add (self->total, row->cost);
+        }
+    }
+}
+
+static void
+index_arcs (HlProjection *self, GArray *arcs)
+{
+  self->first_callee = hl_arcs_sort (&arcs, self->n_functions);
+  self->n_arcs = arcs->len;
+  self->arcs = (HlArc *)(gpointer)g_array_free (arcs, FALSE);
+  self->caller_arcs
+      = hl_arcs_index_callers (self->arcs, self->n_arcs, self->n_functions, &self->first_caller);
+  self->component = hl_find_components (self->arcs, self->first_callee, self->n_functions, NULL);
+
+  for (guint32 i = 0; i < self->n_arcs; i++)
+    {
+      const HlArc *arc = &self->arcs[i];
+      gboolean in_cycle = arc->caller != arc->callee
+                          && self->component[arc->caller] == self->component[arc->callee];
+      guint8 flags = HL_FUNCTION_PRESENT | (in_cycle ? HL_FUNCTION_IN_CYCLE : 0);
+
+      self->flags[arc->caller] |= flags;
+      self->flags[arc->callee] |= flags;
+      self->called[arc->callee] = hl_cost_add (self->called[arc->callee], arc->count);
+      self->is_capped |= arc->cost == HL_COST_MAX || self->called[arc->callee] == HL_COST_MAX;
+    }
+}
+
+/* Within a cycle, a call graph gives only lower bounds. One is known to be exact when it is the
+ * cost of the whole cycle, as for the cycle's only way in. */
+static void
+mark_lower_bounds (HlProjection *self, const HlCost *own_and_out)
+{
+  g_autofree HlCost *cycle_costs = g_new0 (HlCost, (gsize)self->n_functions + 1);
+
+  for (guint32 i = 0; i < self->n_functions; i++)
+    cycle_costs[self->component[i]] = hl_cost_add (cycle_costs[self->component[i]], own_and_out[i]);
+  for (guint32 i = 0; i < self->n_functions; i++)
+    if ((self->flags[i] & HL_FUNCTION_IN_CYCLE)
+        && self->inclusive[i] < MIN (cycle_costs[self->component[i]], self->total))
+      self->flags[i] |= HL_FUNCTION_LOWER_BOUND;
+}
+
+/* inclusive = min (total, max (self + external calls made, external calls received)), where a call
+ * is external if it leaves its strongly connected component. */
+static void
+apply_cycle_rule (HlProjection *self)
+{
+  g_autofree HlCost *own_and_out
+      = g_memdup2 (self->self, ((gsize)self->n_functions + 1) * sizeof (HlCost));
+
+  for (guint32 i = 0; i < self->n_arcs; i++)
+    {
+      HlArc *arc = &self->arcs[i];
+
+      if (self->component[arc->caller] == self->component[arc->callee])
+        {
+          arc->flags |= HL_ARC_NESTED;
+          continue;
+        }
+      own_and_out[arc->caller] = hl_cost_add (own_and_out[arc->caller], arc->cost);
+      self->inclusive[arc->callee] = hl_cost_add (self->inclusive[arc->callee], arc->cost);
+    }
+  for (guint32 i = 0; i < self->n_functions; i++)
+    self->inclusive[i] = MIN (self->total, MAX (own_and_out[i], self->inclusive[i]));
+
+  if (!hl_profile_has (self->profile, HL_HAS_SHALLOW_CALLS))
+    mark_lower_bounds (self, own_and_out);
+}
+
+static gboolean
+is_hotter (const HlProjection *self, guint32 a, guint32 b)
+{
+  gboolean a_is_named = !self->functions[a].is_other && self->self[a] > 0;
+  gboolean b_is_named = !self->functions[b].is_other && self->self[b] > 0;
+
+  if (a_is_named != b_is_named)
+    return a_is_named;
+  if (self->self[a] != self->self[b])
+    return self->self[a] > self->self[b];
+  return hl_function_compare (&self->functions[a], &self->functions[b]) < 0;
+}
+
+static void
+find_hottest (HlProjection *self)
+{
+  self->hottest = HL_NONE;
+  for (guint32 i = 0; i < self->n_functions; i++)
+    if ((self->flags[i] & HL_FUNCTION_PRESENT)
+        && (self->hottest == HL_NONE || is_hotter (self, i, self->hottest)))
+      self->hottest = i;
+}
+
+static HlProjection *
+project (HlProfile *profile, HlFunctionMap *map, const HlSpec *spec, GCancellable *cancellable)
+{
+  HlProjection *self = g_atomic_rc_box_new0 (HlProjection);
+  GArray *arcs = g_array_new (FALSE, FALSE, sizeof (HlArc));
+  gsize n = (gsize)map->shown->n_functions + 1;
+
+  self->profile = hl_profile_ref (profile);
+  hl_spec_copy (&self->spec, spec);
+  self->event = &profile->events[spec->event];
+  self->map = hl_function_map_ref (map);
+  self->functions = map->shown->functions;
+  self->n_functions = map->shown->n_functions;
+  self->self = g_new0 (HlCost, n);
+  self->inclusive = g_new0 (HlCost, n);
+  self->called = g_new0 (guint64, n);
+  self->flags = g_new0 (guint8, n);
+  self->base_scale = 1.0;
+  apply_filter (self);
+
+  if (hl_profile_has (profile, HL_HAS_SAMPLES))
+    {
+      hl_call_tree_project (self, arcs, cancellable);
+      index_arcs (self, arcs);
+    }
+  else
+    {
+      sum_parts (self, &arcs, cancellable);
+      index_arcs (self, arcs);
+      apply_cycle_rule (self);
+      mark_functions_with_only_branches (self);
+    }
+  self->is_capped |= self->total == HL_COST_MAX && self->event->kind == HL_EVENT_DERIVED;
+  find_hottest (self);
+  return self;
+}
+
+static guint32
+find_summable_event (const HlProfile *profile, const char *name)
+{
+  guint32 event = hl_profile_find_event (profile, name);
+
+  return event != HL_NONE && profile->events[event].kind != HL_EVENT_RATIO ? event : HL_NONE;
+}
+
+static void
+project_base (HlProjection *self, HlProfile *base, HlFunctionMap *map, GCancellable *cancellable)
+{
+  HlSpec spec = { find_summable_event (base, self->event->name), .folding = self->spec.folding };
+
+  if (spec.event == HL_NONE)
+    return;
+  hl_filter_translate (&spec.filter, &self->spec.filter, self->profile, base);
+  self->base = project (base, map, &spec, cancellable);
+  hl_filter_clear (&spec.filter);
+  if (self->spec.normalize && self->base->total > 0)
+    self->base_scale = hl_share (self->total, self->base->total);
+}
+
+HlProjection *
+hl_projection_new (HlProfile *profile,
+                   HlProfile *base,
+                   const HlSpec *spec,
+                   GCancellable *cancellable,
+                   GError **error)
+{
+  g_autoptr (HlFunctionMap) map = NULL;
+  g_autoptr (HlFunctionMap) base_map = NULL;
+  g_autoptr (HlProjection) self = NULL;
+
+  g_return_val_if_fail (
+      spec->event < profile->n_events && profile->events[spec->event].kind != HL_EVENT_RATIO, NULL);
+
+  if (base != NULL && find_summable_event (base, profile->events[spec->event].name) == HL_NONE)
+    {
+      g_set_error (error, HL_ERROR, HL_ERROR_NO_DATA,
+                   _("%s cannot be compared with %s, which has no event %s"), profile->name,
+                      base->name, profile->events[spec->event].name);
+      return NULL;
+    }
+
+  map = hl_function_map_new (profile, base, &spec->folding, &base_map);
+  self = project (profile, map, spec, cancellable);
+  if (base != NULL)
+    project_base (self, base, base_map, cancellable);
+  return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&self);
+}
+
+HlProjection *
+hl_projection_derive (const HlProjection *self,
+                      guint32 event,
+                      const HlFilter *filter,
+                      GCancellable *cancellable)
+{
+  HlSpec spec = self->spec;
+  g_autoptr (HlProjection) derived = NULL;
+
+  g_return_val_if_fail (
+      event < self->profile->n_events && self->profile->events[event].kind != HL_EVENT_RATIO, NULL);
+
+  spec.event = event;
+  if (filter != NULL)
+    spec.filter = *filter;
+  derived = project (self->profile, self->map, &spec, cancellable);
+  if (self->base != NULL)
+    project_base (derived, self->base->profile, self->base->map, cancellable);
+  return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&derived);
+}
+
+gboolean
+hl_projection_lists (const HlProjection *self, guint32 function)
+{
+  return ((self->flags[function] | (self->base != NULL ? self->base->flags[function] : 0))
+          & HL_FUNCTION_PRESENT)
+         != 0;
+}
+
+const HlArc *
+hl_projection_find_arc (const HlProjection *self, guint32 caller, guint32 callee)
+{
+  guint32 low = self->first_callee[caller], high = self->first_callee[caller + 1];
+
+  while (low < high)
+    {
+      guint32 middle = low + (high - low) / 2;
+
+      if (self->arcs[middle].callee == callee)
+        return &self->arcs[middle];
+      if (self->arcs[middle].callee < callee)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return NULL;
+}
+
+guint32
+hl_projection_find_function (const HlProjection *self,
+                             const char *name,
+                             const char *file,
+                             const char *object)
+{
+  guint32 found = HL_NONE;
+
+  for (guint32 i = 0; i < self->n_functions; i++)
+    {
+      const HlFunction *function = &self->functions[i];
+
+      if (hl_projection_lists (self, i) && g_str_equal (function->name, name)
+          && (file == NULL || hl_path_ends_with (function->file, file))
+          && (object == NULL || hl_path_ends_with (function->object, object))
+          && (found == HL_NONE || is_hotter (self, i, found)))
+        found = i;
+    }
+  return found;
+}
+
+HlCost
+hl_projection_scale_base (const HlProjection *self, HlCost base_cost)
+{
+  double scaled = round ((double)base_cost * self->base_scale);
+
+  if (self->base_scale == 1.0)
+    return base_cost;
+  return scaled >= (double)HL_COST_MAX ? HL_COST_MAX : (HlCost)scaled;
+}
+
+double
+hl_projection_get_change (const HlProjection *self, HlCost cost, HlCost base_cost)
+{
+  HlCost before = hl_projection_scale_base (self, base_cost);
+
+  return cost >= before ? (double)(cost - before) : -(double)(before - cost);
+}
+
+void
+hl_projection_foreach_part_self (const HlProjection *self,
+                                 guint32 part,
+                                 HlSelfFunc func,
+                                 gpointer data)
+{
+  g_autoptr (GArray) selves = g_array_new (FALSE, FALSE, sizeof (HlSelfCost));
+
+  hl_part_costs_append (self, &self->profile->parts[part], selves, NULL);
+  for (guint i = 0; i < selves->len; i++)
+    func (g_array_index (selves, HlSelfCost, i).function,
+          g_array_index (selves, HlSelfCost, i).cost, data);
+}
+
+const guint32 *
+hl_projection_get_stack_owners (const HlProjection *self)
+{
+  return self->map->stack_owners;
+}
+
+guint32
+hl_projection_map_function (const HlProjection *self, guint32 profile_function)
+{
+  return hl_function_map_get (self->map, profile_function);
+}
+
+gboolean
+hl_projection_hides (const HlProjection *self, guint32 function)
+{
+  return hl_function_map_hides (self->map, function);
+}

@@ -1,0 +1,141 @@
+#include "analysis/hl-spec.h"
+
+#include <string.h>
+
+static GArray *
+copy_indexes (GArray *indexes)
+{
+  return indexes != NULL ? g_array_copy (indexes) : NULL;
+}
+
+static gboolean
+indexes_equal (const GArray *a, const GArray *b)
+{
+  if (a == NULL || b == NULL)
+    return a == b;
+  return a->len == b->len
+         && (a->len == 0 || memcmp (a->data, b->data, a->len * sizeof (guint32)) == 0);
+}
+
+static gboolean
+is_empty (char **names)
+{
+  return names == NULL || names[0] == NULL;
+}
+
+static gboolean
+names_equal (char **a, char **b)
+{
+  if (is_empty (a) || is_empty (b))
+    return is_empty (a) == is_empty (b);
+  return g_strv_equal ((const char *const *)a, (const char *const *)b);
+}
+
+void
+hl_filter_copy (HlFilter *copy, const HlFilter *filter)
+{
+  *copy = *filter;
+  copy->threads = copy_indexes (filter->threads);
+  copy->parts = copy_indexes (filter->parts);
+}
+
+void
+hl_filter_clear (HlFilter *self)
+{
+  g_clear_pointer (&self->threads, g_array_unref);
+  g_clear_pointer (&self->parts, g_array_unref);
+}
+
+gboolean
+hl_filter_equal (const HlFilter *a, const HlFilter *b)
+{
+  return a->from == b->from && a->to == b->to && !a->skip_idle == !b->skip_idle
+         && indexes_equal (a->threads, b->threads) && indexes_equal (a->parts, b->parts);
+}
+
+gboolean
+hl_filter_has_time_range (const HlFilter *self)
+{
+  return self->from > 0 || self->to < G_MAXUINT64;
+}
+
+gboolean
+hl_filter_keeps_thread (const HlFilter *self, const HlProfile *profile, guint32 thread)
+{
+  if (thread != HL_NONE && self->skip_idle && profile->threads[thread].is_idle)
+    return FALSE;
+  if (self->threads == NULL)
+    return TRUE;
+
+  for (guint i = 0; i < self->threads->len; i++)
+    if (g_array_index (self->threads, guint32, i) == thread)
+      return TRUE;
+  return FALSE;
+}
+
+void
+hl_filter_translate (HlFilter *copy,
+                     const HlFilter *filter,
+                     const HlProfile *from,
+                     const HlProfile *to)
+{
+  hl_filter_copy (copy, filter);
+
+  for (guint i = copy->threads != NULL ? copy->threads->len : 0; i-- > 0;)
+    {
+      guint32 *thread = &g_array_index (copy->threads, guint32, i);
+
+      if (*thread < from->n_threads && from != to)
+        *thread = hl_profile_find_thread (to, from->threads[*thread].name);
+      if (*thread >= to->n_threads)
+        g_array_remove_index (copy->threads, i);
+    }
+  for (guint i = copy->parts != NULL ? copy->parts->len : 0; i-- > 0;)
+    if (g_array_index (copy->parts, guint32, i) >= to->n_parts)
+      g_array_remove_index (copy->parts, i);
+}
+
+void
+hl_folding_copy (HlFolding *copy, const HlFolding *folding)
+{
+  *copy = *folding;
+  copy->hidden_functions = g_strdupv (folding->hidden_functions);
+  copy->hidden_objects = g_strdupv (folding->hidden_objects);
+}
+
+void
+hl_folding_clear (HlFolding *self)
+{
+  g_clear_pointer (&self->hidden_functions, g_strfreev);
+  g_clear_pointer (&self->hidden_objects, g_strfreev);
+}
+
+gboolean
+hl_folding_equal (const HlFolding *a, const HlFolding *b)
+{
+  return !a->merge_contexts == !b->merge_contexts && !a->hide_system == !b->hide_system
+         && names_equal (a->hidden_functions, b->hidden_functions)
+         && names_equal (a->hidden_objects, b->hidden_objects);
+}
+
+gboolean
+hl_folding_hides_any (const HlFolding *self)
+{
+  return self->hide_system || !is_empty (self->hidden_functions)
+         || !is_empty (self->hidden_objects);
+}
+
+void
+hl_spec_copy (HlSpec *copy, const HlSpec *spec)
+{
+  *copy = *spec;
+  hl_filter_copy (&copy->filter, &spec->filter);
+  hl_folding_copy (&copy->folding, &spec->folding);
+}
+
+void
+hl_spec_clear (HlSpec *self)
+{
+  hl_filter_clear (&self->filter);
+  hl_folding_clear (&self->folding);
+}

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "analysis/hl-projection.h"
+
+/* Totals under a projection's filter. */
+
+/* By event of the profile; 0 for a ratio. */
+HlCost *hl_projection_sum_events (const HlProjection *self, GCancellable *cancellable);
+/* By thread, in the projection's event. IS_PRESENT, if given, is set to a flag for each thread:
+ * whether any part or sample of it passed the filter. */
+HlCost *hl_projection_sum_threads (const HlProjection *self,
+                                   guint8 **is_present,
+                                   GCancellable *cancellable);
+/* The present threads (guint32) by such totals: largest first, ties by name. */
+GArray *hl_sort_threads (const HlProfile *profile, const HlCost *totals, const guint8 *is_present);
