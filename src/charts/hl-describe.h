@@ -8,6 +8,8 @@
 char *hl_describe_event (const HlEvent *event);
 /* "100 % = 537,962 instructions" */
 char *hl_describe_total (const HlProjection *projection);
+/* When comparing, with the totals as measured: "The total fell from 1,200 to 900, by 25.0 %.". */
+char *hl_describe_total_change (const HlProjection *projection);
 /* "threads.out-02, dump 3, thread 2", as far as that tells it from the other parts. */
 char *hl_describe_part (const HlProfile *profile, guint32 part);
 

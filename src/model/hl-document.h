@@ -21,6 +21,12 @@ G_DECLARE_FINAL_TYPE (HlDocument, hl_document, HL, DOCUMENT, GObject)
 
 /* References PROFILE and copies RECIPE. */
 HlDocument *hl_document_new (HlProfile *profile, const HlRecipe *recipe);
+/* Blocks; HlLoader does this on a thread. PROGRESS may be NULL. */
+HlDocument *hl_document_read (const HlRecipe *recipe,
+                              HlProgressFunc progress,
+                              gpointer progress_data,
+                              GCancellable *cancellable,
+                              GError **error);
 
 HlProfile *hl_document_get_profile (HlDocument *self);
 const HlRecipe *hl_document_get_recipe (HlDocument *self);

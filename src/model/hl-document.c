@@ -1,0 +1,96 @@
+#include "model/hl-document.h"
+
+HlRecipe *
+hl_recipe_copy (const HlRecipe *self)
+{
+  HlRecipe *copy = g_new (HlRecipe, 1);
+
+  copy->paths = g_strdupv (self->paths);
+  copy->options.symbols = g_strdupv (self->options.symbols);
+  copy->options.classpath = g_strdupv (self->options.classpath);
+  copy->options.formulas = g_strdupv (self->options.formulas);
+  copy->source_dirs = g_strdupv (self->source_dirs);
+  return copy;
+}
+
+void
+hl_recipe_free (HlRecipe *self)
+{
+  g_strfreev (self->paths);
+  g_strfreev (self->options.symbols);
+  g_strfreev (self->options.classpath);
+  g_strfreev (self->options.formulas);
+  g_strfreev (self->source_dirs);
+  g_free (self);
+}
+
+struct _HlDocument
+{
+  GObject parent_instance;
+  HlProfile *profile;
+  HlRecipe *recipe;
+};
+
+G_DEFINE_FINAL_TYPE (HlDocument, hl_document, G_TYPE_OBJECT)
+
+static void
+hl_document_finalize (GObject *object)
+{
+  HlDocument *self = HL_DOCUMENT (object);
+
+  hl_profile_unref (self->profile);
+  hl_recipe_free (self->recipe);
+
+  G_OBJECT_CLASS (hl_document_parent_class)->finalize (object);
+}
+
+static void
+hl_document_class_init (HlDocumentClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = hl_document_finalize;
+}
+
+static void
+hl_document_init (HlDocument *self)
+{
+}
+
+HlDocument *
+hl_document_new (HlProfile *profile, const HlRecipe *recipe)
+{
+  HlDocument *self = g_object_new (HL_TYPE_DOCUMENT, NULL);
+
+  self->profile = hl_profile_ref (profile);
+  self->recipe = hl_recipe_copy (recipe);
+  return self;
+}
+
+HlDocument *
+hl_document_read (const HlRecipe *recipe,
+                  HlProgressFunc progress,
+                  gpointer progress_data,
+                  GCancellable *cancellable,
+                  GError **error)
+{
+  g_autoptr (HlProfile) profile
+      = hl_formats_read ((const char *const *)recipe->paths, &recipe->options, progress,
+                         progress_data, cancellable, error);
+
+  return profile != NULL ? hl_document_new (profile, recipe) : NULL;
+}
+
+HlProfile *
+hl_document_get_profile (HlDocument *self)
+{
+  g_return_val_if_fail (HL_IS_DOCUMENT (self), NULL);
+
+  return self->profile;
+}
+
+const HlRecipe *
+hl_document_get_recipe (HlDocument *self)
+{
+  g_return_val_if_fail (HL_IS_DOCUMENT (self), NULL);
+
+  return self->recipe;
+}

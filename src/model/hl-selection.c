@@ -1,0 +1,569 @@
+#include "model/hl-selection.h"
+
+#include "model/hl-history.h"
+#include "model/hl-job.h"
+
+/* Documents and how to look at them. */
+typedef struct
+{
+  HlDocument *document;
+  HlDocument *base;
+  HlSpec spec;
+} Request;
+
+struct _HlSelection
+{
+  GObject parent_instance;
+
+  Request wanted;
+  Request shown;
+  HlProjection *projection;
+  HlJob job;
+
+  guint32 function;
+  guint32 focus;
+  gboolean is_chosen; /* by the user; until then the selection follows the hottest function */
+  HlPlace place;
+  gboolean has_place;
+  HlHistory *history;
+
+  gboolean percent;
+  gboolean short_names;
+};
+
+enum
+{
+  PROP_PERCENT = 1,
+  PROP_SHORT_NAMES,
+  PROP_BUSY,
+  PROP_CAN_GO_BACK,
+  PROP_CAN_GO_FORWARD,
+  N_PROPERTIES,
+};
+
+enum
+{
+  SIGNAL_CHANGED,
+  SIGNAL_REVEAL,
+  SIGNAL_FAILED,
+  N_SIGNALS,
+};
+
+static GParamSpec *properties[N_PROPERTIES];
+static guint signals[N_SIGNALS];
+
+G_DEFINE_FINAL_TYPE (HlSelection, hl_selection, G_TYPE_OBJECT)
+
+static void
+clear_request (Request *request)
+{
+  g_clear_object (&request->document);
+  g_clear_object (&request->base);
+  hl_spec_clear (&request->spec);
+  request->spec = (HlSpec)HL_SPEC_INIT;
+  request->spec.filter.skip_idle = TRUE;
+}
+
+static void
+assign_request (Request *request, const Request *from)
+{
+  g_set_object (&request->document, from->document);
+  g_set_object (&request->base, from->base);
+  hl_spec_clear (&request->spec);
+  hl_spec_copy (&request->spec, &from->spec);
+}
+
+static HlProfile *
+get_profile (HlDocument *document)
+{
+  return document != NULL ? hl_document_get_profile (document) : NULL;
+}
+
+static void
+announce (HlSelection *self, HlChanges changes)
+{
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_CAN_GO_BACK]);
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_CAN_GO_FORWARD]);
+  if (changes != 0)
+    g_signal_emit (self, signals[SIGNAL_CHANGED], 0, changes);
+}
+
+/* Projecting */
+
+typedef struct
+{
+  Request request;
+  HlProjection *similar; /* one with the same functions, if there is one */
+} Work;
+
+static void
+free_work (gpointer data)
+{
+  Work *work = data;
+
+  clear_request (&work->request);
+  g_clear_pointer (&work->similar, hl_projection_unref);
+  g_free (work);
+}
+
+static gpointer
+project (gpointer data, GCancellable *cancellable, GError **error)
+{
+  const Work *work = data;
+  const Request *request = &work->request;
+
+  if (work->similar != NULL)
+    return hl_projection_derive (work->similar, request->spec.event, &request->spec.filter,
+                                 cancellable);
+  return hl_projection_new (get_profile (request->document), get_profile (request->base),
+                            &request->spec, cancellable, error);
+}
+
+static guint32
+carry_over (const HlProjection *from, guint32 function, const HlProjection *to)
+{
+  g_auto (HlBookmark) bookmark = { 0 };
+
+  if (function == HL_NONE)
+    return HL_NONE;
+  if (from->functions == to->functions)
+    return hl_projection_lists (to, function) ? function : HL_NONE;
+  hl_bookmark_set (&bookmark, from, function);
+  return hl_bookmark_find (&bookmark, to);
+}
+
+static void
+show_projection (gpointer owner, gpointer result, const GError *error)
+{
+  HlSelection *self = owner;
+  g_autoptr (HlProjection) old = NULL;
+  HlChanges changes = HL_CHANGE_PROJECTION | HL_CHANGE_FUNCTION | HL_CHANGE_FOCUS | HL_CHANGE_PLACE;
+  guint32 function;
+
+  if (result == NULL)
+    {
+      assign_request (&self->wanted, &self->shown);
+      g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_BUSY]);
+      g_signal_emit (self, signals[SIGNAL_FAILED], 0, error);
+      return;
+    }
+
+  if (self->wanted.document != self->shown.document || self->wanted.base != self->shown.base)
+    changes |= HL_CHANGE_DOCUMENT;
+  old = g_steal_pointer (&self->projection);
+  self->projection = result;
+
+  function = self->is_chosen ? carry_over (old, self->function, self->projection) : HL_NONE;
+  self->has_place &= function != HL_NONE && !(changes & HL_CHANGE_DOCUMENT);
+  self->function = function != HL_NONE ? function : self->projection->hottest;
+  self->focus = carry_over (old, self->focus, self->projection);
+  assign_request (&self->shown, &self->wanted);
+  hl_history_amend (self->history, self->projection, self->function, self->focus);
+
+  announce (self, changes);
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_BUSY]);
+}
+
+static gboolean
+keeps_functions (HlSelection *self)
+{
+  const Request *wanted = &self->wanted, *shown = &self->shown;
+  const char *event = get_profile (wanted->document)->events[wanted->spec.event].name;
+
+  return self->projection != NULL && wanted->document == shown->document
+         && wanted->base == shown->base && wanted->spec.normalize == shown->spec.normalize
+         && hl_folding_equal (&wanted->spec.folding, &shown->spec.folding)
+         && (wanted->base == NULL
+             || hl_profile_find_event (get_profile (wanted->base), event) != HL_NONE);
+}
+
+static void
+start_projecting (HlSelection *self)
+{
+  static const HlJobKind kind
+      = { project, show_projection, free_work, (GDestroyNotify)hl_projection_unref };
+  Work *work;
+
+  if (self->wanted.document == NULL)
+    return;
+
+  work = g_new0 (Work, 1);
+  assign_request (&work->request, &self->wanted);
+  if (keeps_functions (self))
+    work->similar = hl_projection_ref (self->projection);
+  hl_job_start (&self->job, &kind, self, work);
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_BUSY]);
+}
+
+/* The event and filter that mean in TO what SPEC means in FROM, less what TO does not have. */
+static void
+translate_spec (HlSpec *spec, const HlProfile *from, const HlProfile *to)
+{
+  guint32 event = hl_profile_find_event (to, from->events[spec->event].name);
+  HlFilter filter;
+
+  spec->event = event != HL_NONE && to->events[event].kind != HL_EVENT_RATIO ? event : 0;
+  hl_filter_translate (&filter, &spec->filter, from, to);
+  if (filter.threads != NULL && filter.threads->len == 0)
+    g_clear_pointer (&filter.threads, g_array_unref);
+  if (filter.parts != NULL && filter.parts->len == 0)
+    g_clear_pointer (&filter.parts, g_array_unref);
+  if (!hl_profile_has (to, HL_HAS_TIME) || filter.from >= to->duration)
+    {
+      filter.from = 0;
+      filter.to = G_MAXUINT64;
+    }
+  hl_filter_clear (&spec->filter);
+  spec->filter = filter;
+}
+
+/* Two runs may have been recorded with different events. */
+static void
+prefer_shared_event (HlSpec *spec, const HlProfile *profile, const HlProfile *base)
+{
+  if (hl_profile_find_event (base, profile->events[spec->event].name) != HL_NONE)
+    return;
+  for (guint32 event = profile->n_recorded; event-- > 0;)
+    if (hl_profile_find_event (base, profile->events[event].name) != HL_NONE)
+      spec->event = event;
+}
+
+/* Selecting */
+
+static void
+move_to (HlSelection *self, guint32 function, guint32 focus, const HlPlace *place)
+{
+  HlChanges changes = 0;
+
+  if (function != self->function)
+    changes |= HL_CHANGE_FUNCTION;
+  if (focus != self->focus)
+    changes |= HL_CHANGE_FOCUS;
+  if (place != NULL || (self->has_place && function != self->function))
+    {
+      changes |= HL_CHANGE_PLACE;
+      self->has_place = place != NULL;
+      if (place != NULL)
+        self->place = *place;
+    }
+  self->function = function;
+  self->focus = focus;
+  self->is_chosen = TRUE;
+  announce (self, changes);
+}
+
+static void
+visit (HlSelection *self, guint32 function, guint32 focus, const HlPlace *place)
+{
+  g_return_if_fail (HL_IS_SELECTION (self));
+
+  if (self->projection == NULL || function >= self->projection->n_functions)
+    return;
+
+  /* A double click selects and then activates, and is one step. */
+  if (function == self->function && focus == function && self->is_chosen
+      && hl_history_can_step (self->history, -1) && !hl_history_can_step (self->history, 1))
+    hl_history_amend (self->history, self->projection, function, focus);
+  else if (function != self->function || focus != self->focus)
+    hl_history_visit (self->history, self->projection, function, focus);
+  move_to (self, function, focus, place);
+}
+
+static void
+step (HlSelection *self, int direction)
+{
+  const HlVisit *past
+      = self->projection != NULL ? hl_history_step (self->history, direction) : NULL;
+  guint32 function;
+
+  if (past == NULL)
+    return;
+  function = hl_bookmark_find (&past->function, self->projection);
+  move_to (self, function != HL_NONE ? function : self->function,
+           hl_bookmark_find (&past->focus, self->projection), NULL);
+}
+
+/* GObject */
+
+static void
+hl_selection_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  HlSelection *self = HL_SELECTION (object);
+
+  switch (id)
+    {
+    case PROP_PERCENT:
+      g_value_set_boolean (value, self->percent);
+      break;
+    case PROP_SHORT_NAMES:
+      g_value_set_boolean (value, self->short_names);
+      break;
+    case PROP_BUSY:
+      g_value_set_boolean (value, self->job.cancellable != NULL);
+      break;
+    case PROP_CAN_GO_BACK:
+    case PROP_CAN_GO_FORWARD:
+      g_value_set_boolean (value,
+                           hl_history_can_step (self->history, id == PROP_CAN_GO_BACK ? -1 : 1));
+      break;
+    default:
+      G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
+    }
+}
+
+static void
+hl_selection_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  HlSelection *self = HL_SELECTION (object);
+  gboolean *option = id == PROP_PERCENT ? &self->percent : &self->short_names;
+
+  if (*option == g_value_get_boolean (value))
+    return;
+  *option = g_value_get_boolean (value);
+  g_object_notify_by_pspec (object, pspec);
+  g_signal_emit (self, signals[SIGNAL_CHANGED], 0, HL_CHANGE_DISPLAY);
+}
+
+static void
+hl_selection_finalize (GObject *object)
+{
+  HlSelection *self = HL_SELECTION (object);
+
+  hl_job_cancel (&self->job);
+  clear_request (&self->wanted);
+  clear_request (&self->shown);
+  g_clear_pointer (&self->projection, hl_projection_unref);
+  hl_history_free (self->history);
+
+  G_OBJECT_CLASS (hl_selection_parent_class)->finalize (object);
+}
+
+static void
+hl_selection_class_init (HlSelectionClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GParamFlags readable = G_PARAM_READABLE | G_PARAM_STATIC_STRINGS;
+  GParamFlags writable = readable | G_PARAM_WRITABLE | G_PARAM_EXPLICIT_NOTIFY;
+
+  object_class->get_property = hl_selection_get_property;
+  object_class->set_property = hl_selection_set_property;
+  object_class->finalize = hl_selection_finalize;
+
+  properties[PROP_PERCENT] = g_param_spec_boolean ("percent", NULL, NULL, TRUE, writable);
+  properties[PROP_SHORT_NAMES] = g_param_spec_boolean ("short-names", NULL, NULL, TRUE, writable);
+  properties[PROP_BUSY] = g_param_spec_boolean ("busy", NULL, NULL, FALSE, readable);
+  properties[PROP_CAN_GO_BACK] = g_param_spec_boolean ("can-go-back", NULL, NULL, FALSE, readable);
+  properties[PROP_CAN_GO_FORWARD]
+      = g_param_spec_boolean ("can-go-forward", NULL, NULL, FALSE, readable);
+  g_object_class_install_properties (object_class, N_PROPERTIES, properties);
+
+  signals[SIGNAL_CHANGED] = g_signal_new ("changed", HL_TYPE_SELECTION, G_SIGNAL_RUN_LAST, 0, NULL,
+                                          NULL, NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
+  signals[SIGNAL_REVEAL] = g_signal_new ("reveal", HL_TYPE_SELECTION, G_SIGNAL_RUN_LAST, 0, NULL,
+                                         NULL, NULL, G_TYPE_NONE, 0);
+  signals[SIGNAL_FAILED] = g_signal_new ("failed", HL_TYPE_SELECTION, G_SIGNAL_RUN_LAST, 0, NULL,
+                                         NULL, NULL, G_TYPE_NONE, 1, G_TYPE_ERROR);
+}
+
+static void
+hl_selection_init (HlSelection *self)
+{
+  clear_request (&self->wanted);
+  clear_request (&self->shown);
+  self->function = self->focus = HL_NONE;
+  self->history = hl_history_new ();
+  self->percent = self->short_names = TRUE;
+}
+
+HlSelection *
+hl_selection_new (void)
+{
+  return g_object_new (HL_TYPE_SELECTION, NULL);
+}
+
+void
+hl_selection_reset (HlSelection *self)
+{
+  g_autoptr (HlProjection) old = NULL;
+
+  g_return_if_fail (HL_IS_SELECTION (self));
+
+  hl_job_cancel (&self->job);
+  old = g_steal_pointer (&self->projection);
+  clear_request (&self->wanted);
+  clear_request (&self->shown);
+  self->function = self->focus = HL_NONE;
+  self->is_chosen = self->has_place = FALSE;
+  hl_history_clear (self->history);
+
+  announce (self, old != NULL ? HL_CHANGE_ALL & ~(HL_CHANGE_DISPLAY | HL_CHANGE_STYLE) : 0);
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_BUSY]);
+}
+
+void
+hl_selection_set_documents (HlSelection *self, HlDocument *document, HlDocument *base)
+{
+  g_autoptr (HlDocument) held = document != NULL ? g_object_ref (document) : NULL;
+  g_autoptr (HlDocument) held_base = base != NULL ? g_object_ref (base) : NULL;
+
+  g_return_if_fail (HL_IS_SELECTION (self));
+
+  if (held == NULL)
+    {
+      hl_selection_reset (self);
+      return;
+    }
+
+  if (self->wanted.document != NULL)
+    translate_spec (&self->wanted.spec, get_profile (self->wanted.document), get_profile (held));
+  if (held_base != NULL)
+    prefer_shared_event (&self->wanted.spec, get_profile (held), get_profile (held_base));
+  g_set_object (&self->wanted.document, held);
+  g_set_object (&self->wanted.base, held_base);
+  start_projecting (self);
+}
+
+HlDocument *
+hl_selection_get_document (HlSelection *self)
+{
+  return self->shown.document;
+}
+
+HlDocument *
+hl_selection_get_base (HlSelection *self)
+{
+  return self->shown.base;
+}
+
+HlProjection *
+hl_selection_get_projection (HlSelection *self)
+{
+  return self->projection;
+}
+
+/* While other documents are on their way, views still speak of the shown ones. */
+static gboolean
+is_switching (HlSelection *self)
+{
+  return self->shown.document != NULL && self->shown.document != self->wanted.document;
+}
+
+const HlSpec *
+hl_selection_get_spec (HlSelection *self)
+{
+  return is_switching (self) ? &self->shown.spec : &self->wanted.spec;
+}
+
+void
+hl_selection_set_event (HlSelection *self, guint32 event)
+{
+  const HlProfile *profile = get_profile (self->wanted.document);
+
+  if (is_switching (self) || profile == NULL || event == self->wanted.spec.event)
+    return;
+  g_return_if_fail (event < profile->n_events && profile->events[event].kind != HL_EVENT_RATIO);
+
+  self->wanted.spec.event = event;
+  start_projecting (self);
+}
+
+void
+hl_selection_set_filter (HlSelection *self, const HlFilter *filter)
+{
+  HlFilter copy;
+
+  if (is_switching (self) || hl_filter_equal (filter, &self->wanted.spec.filter))
+    return;
+  hl_filter_copy (&copy, filter);
+  hl_filter_clear (&self->wanted.spec.filter);
+  self->wanted.spec.filter = copy;
+  start_projecting (self);
+}
+
+void
+hl_selection_set_folding (HlSelection *self, const HlFolding *folding)
+{
+  HlFolding copy;
+
+  if (hl_folding_equal (folding, &self->wanted.spec.folding))
+    return;
+  hl_folding_copy (&copy, folding);
+  hl_folding_clear (&self->wanted.spec.folding);
+  self->wanted.spec.folding = copy;
+  start_projecting (self);
+}
+
+void
+hl_selection_set_normalize (HlSelection *self, gboolean normalize)
+{
+  if (!normalize == !self->wanted.spec.normalize)
+    return;
+  self->wanted.spec.normalize = normalize != FALSE;
+  start_projecting (self);
+}
+
+guint32
+hl_selection_get_function (HlSelection *self)
+{
+  return self->function;
+}
+
+void
+hl_selection_select (HlSelection *self, guint32 function)
+{
+  visit (self, function, self->focus, NULL);
+}
+
+guint32
+hl_selection_get_focus (HlSelection *self)
+{
+  return self->focus;
+}
+
+void
+hl_selection_activate (HlSelection *self, guint32 function)
+{
+  visit (self, function != HL_NONE ? function : self->function, function, NULL);
+}
+
+const HlPlace *
+hl_selection_get_place (HlSelection *self)
+{
+  return self->has_place ? &self->place : NULL;
+}
+
+void
+hl_selection_reveal (HlSelection *self, guint32 function, const HlPlace *place)
+{
+  if (place == NULL && self->has_place && function == self->function)
+    {
+      self->has_place = FALSE;
+      announce (self, HL_CHANGE_PLACE);
+    }
+  visit (self, function, self->focus, place);
+  g_signal_emit (self, signals[SIGNAL_REVEAL], 0);
+}
+
+void
+hl_selection_go_back (HlSelection *self)
+{
+  step (self, -1);
+}
+
+void
+hl_selection_go_forward (HlSelection *self)
+{
+  step (self, 1);
+}
+
+gboolean
+hl_selection_get_percent (HlSelection *self)
+{
+  return self->percent;
+}
+
+gboolean
+hl_selection_get_short_names (HlSelection *self)
+{
+  return self->short_names;
+}
