@@ -29,6 +29,7 @@ typedef enum
   HL_CLI_TAKES_FUNCTION = 1 << 0,
   HL_CLI_TAKES_BASE = 1 << 1,
   HL_CLI_NEEDS_OUTPUT = 1 << 2,
+  HL_CLI_NEEDS_BASE = 1 << 3,
 } HlCliFlags;
 
 /* An HL_ERROR_USAGE from any of these functions is exit status 2, and any other error 1. */
@@ -61,3 +62,11 @@ guint32 hl_cli_count_rows (HlCli *cli, guint32 n_rows);
 /* After the rows: tells people how many were left out, if any. */
 void hl_cli_mention_rest (HlCli *cli, HlReport *report, guint32 n_rows);
 void hl_cli_warn (const char *format, ...) G_GNUC_PRINTF (1, 2);
+/* One line on standard error. */
+void hl_cli_print_error (const char *message);
+/* The keys `event` and `total`, or for people a line that says what the rows are of. */
+void hl_cli_begin_report (HlReport *report, const HlProjection *projection);
+/* A function's name as this report's reader wants it: shortened only for people. */
+char *hl_cli_name_function (HlCli *cli, const HlFunction *function);
+/* Two cells: the function's file and object, which people see by their base names. */
+void hl_cli_report_origin (HlReport *report, const HlFunction *function);

@@ -1,12 +1,21 @@
 cli_sources = files(
   'hl-cli.c',
+  'hl-cli-calls.c',
+  'hl-cli-diff.c',
+  'hl-cli-export.c',
+  'hl-cli-functions.c',
+  'hl-cli-info.c',
+  'hl-cli-options.c',
   'hl-json.c',
+  'hl-nearest.c',
   'hl-report.c',
 )
 
+commands += ['info', 'functions', 'calls']
 subdir('source')
 subdir('heat')
 subdir('graph')
+commands += ['diff', 'export']
 subdir('convert')
 
 cli_needs = [model_dep, charts_dep]

@@ -1,0 +1,333 @@
+#include "cli/hl-cli-options.h"
+
+#include <glib/gi18n.h>
+#include <unistd.h>
+
+#include "base/hl-error.h"
+#include "cli/hl-nearest.h"
+
+#define NANOSECONDS_PER_MS 1000000
+#define PROGRESS_DELAY (G_USEC_PER_SEC / 2)
+
+/* Text is taken as a file name would be, as bytes, so that it needs no UTF-8 locale. */
+#define TEXT G_OPTION_ARG_FILENAME
+#define TEXTS G_OPTION_ARG_FILENAME_ARRAY
+
+static struct
+{
+  char *event, *from, *to, *limit;
+  char **threads, **parts, **bases;
+  gboolean json, tsv, markdown;
+  HlRecipe recipe;
+} given;
+
+static void
+add_group (GOptionContext *context, const GOptionEntry *entries)
+{
+  g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+}
+
+void
+hl_cli_options_add (GOptionContext *context, HlCli *cli, HlCliFlags flags)
+{
+  HlFolding *folding = &cli->spec.folding;
+  const GOptionEntry output[] = {
+    { "output", 'o', 0, TEXT, &cli->output, N_("The file to write"), N_("OUT") }, { 0 },
+    };
+  const GOptionEntry function[] = {
+    { "function", 0, 0, TEXT, &cli->function,
+      N_("The function; the hottest if several fit"), N_("NAME") },
+      { "file", 0, 0, TEXT, &cli->file, N_("Choose among namesakes by source file"), N_("PATH") },
+        { "object", 0, 0, TEXT, &cli->object,
+          N_("Choose among namesakes by program or library"), N_("PATH") }, { 0 },
+        };
+  const GOptionEntry base[] = {
+    { "base", 0, 0, TEXTS, &given.bases, N_("A file of the older run; repeatable"), N_("FILE") },
+      { "normalize", 0, 0, G_OPTION_ARG_NONE, &cli->spec.normalize,
+        N_("Scale the older run to the same total") },
+        { 0 },
+     };
+  const GOptionEntry formats[] = {
+    { "json", 0, 0, G_OPTION_ARG_NONE, &given.json, N_("Print JSON") },
+      { "tsv", 0, 0, G_OPTION_ARG_NONE, &given.tsv, N_("Print tab-separated values") },
+        { "markdown", 0, 0, G_OPTION_ARG_NONE, &given.markdown, N_("Print a Markdown table") },
+          { 0 },
+      };
+  const GOptionEntry common[] = {
+    { "limit", 0, 0, TEXT, &given.limit, N_("Only the first N rows"), N_("N") },
+      { "event", 0, 0, TEXT, &given.event,
+        N_("The cost to show; the profile’s first by default"), N_("NAME") },
+        { "define", 0, 0, TEXTS, &given.recipe.options.formulas,
+          N_("Define an event, such as “Misses = D1mr + D1mw”; repeatable"), N_("FORMULA") },
+          { "thread", 0, 0, TEXTS, &given.threads,
+            N_("Keep only this thread; repeatable"), N_("NAME") },
+            { "part", 0, 0, TEXTS, &given.parts,
+              N_("Keep only the Nth part, from 1; repeatable"), N_("N") },
+              { "from", 0, 0, TEXT, &given.from,
+                N_("Keep samples from this millisecond on"), N_("MS") },
+                { "to", 0, 0, TEXT, &given.to,
+                  N_("Keep samples before this millisecond"), N_("MS") },
+                  { "include-idle", 0, 0, G_OPTION_ARG_NONE, &cli->include_idle,
+                    N_("Count idle threads in heat tables, findings and charts too") },
+                    { "merge-contexts", 0, 0, G_OPTION_ARG_NONE, &folding->merge_contexts,
+                      N_("Merge f'2 and f'caller into f") },
+                      { "hide-system", 0, 0, G_OPTION_ARG_NONE, &folding->hide_system,
+                        N_("Charge system libraries to their callers") },
+                        { "hide-function", 0, 0, TEXTS, &folding->hidden_functions,
+                          N_("Charge a function to its callers; repeatable"), N_("NAME") },
+                          { "hide-object", 0, 0, TEXTS, &folding->hidden_objects,
+                            N_("Charge a library to its callers; repeatable"), N_("NAME") },
+                            { "absolute", 0, 0, G_OPTION_ARG_NONE, &cli->absolute,
+                              N_("Show costs instead of shares in charts and heat tables") },
+                              { "full-names", 0, 0, G_OPTION_ARG_NONE, &cli->full_names,
+                                N_("Do not shorten the names of functions") },
+                                { "symbols", 0, 0, TEXTS, &given.recipe.options.symbols,
+                                  N_("A .symbol, .map or .oby file; repeatable"), N_("FILE") },
+                                  { "classpath", 0, 0, TEXTS, &given.recipe.options.classpath,
+                                    N_("Class directories, jars or class files; repeatable"),
+                                        N_("PATH") },
+                                    { "source-dir", 0, 0, TEXTS, &given.recipe.source_dirs,
+                                      N_("Where to look for sources; repeatable"), N_("DIR") },
+                                      { 0 },
+                                    };
+
+  if (flags & HL_CLI_NEEDS_OUTPUT)
+    add_group (context, output);
+  if (flags & HL_CLI_TAKES_FUNCTION)
+    add_group (context, function);
+  if (flags & HL_CLI_TAKES_BASE)
+    add_group (context, base);
+  add_group (context, formats);
+  add_group (context, common);
+}
+
+static gboolean
+parse_number (const char *option,
+              const char *text,
+              guint64 least,
+              guint64 most,
+              guint64 *number,
+              GError **error)
+{
+  g_autofree char *range
+      = g_strdup_printf ("%" G_GUINT64_FORMAT "–%" G_GUINT64_FORMAT, least, most);
+
+  if (g_ascii_string_to_unsigned (text, 10, least, most, number, NULL))
+    return TRUE;
+  if (most < G_MAXUINT32)
+    g_set_error (error, HL_ERROR, HL_ERROR_USAGE,
+                 _("%s takes a number in the range %s, not “%s”"), option, range, text);
+  else
+    g_set_error (error, HL_ERROR, HL_ERROR_USAGE,
+                 _("%s takes a whole number, not “%s”"), option, text);
+  return FALSE;
+}
+
+static gboolean
+parse_time (const char *option, const char *text, guint64 *time, GError **error)
+{
+  if (text == NULL)
+    return TRUE;
+  if (!parse_number (option, text, 0, G_MAXUINT64, time, error))
+    return FALSE;
+  *time = hl_cost_multiply (*time, NANOSECONDS_PER_MS);
+  return TRUE;
+}
+
+static gboolean
+fail_usage (const char *message, GError **error)
+{
+  g_set_error_literal (error, HL_ERROR, HL_ERROR_USAGE, message);
+  return FALSE;
+}
+
+static gboolean
+check_formulas (GError **error)
+{
+  for (char **definition = given.recipe.options.formulas; definition != NULL && *definition != NULL;
+       definition++)
+    {
+      g_autoptr (GError) cause = NULL;
+      g_autoptr (HlFormula) formula = hl_formula_parse (*definition, &cause);
+
+      if (formula == NULL)
+        {
+          g_set_error (error, HL_ERROR, HL_ERROR_USAGE, "--define: %s", cause->message);
+          return FALSE;
+        }
+    }
+  return TRUE;
+}
+
+static void
+make_valid (char **names)
+{
+  for (; names != NULL && *names != NULL; names++)
+    {
+      g_autofree char *bytes = *names;
+
+      *names = g_utf8_make_valid (bytes, -1);
+    }
+}
+
+gboolean
+hl_cli_options_check (HlCli *cli, HlCliFlags flags, GError **error)
+{
+  HlFilter *filter = &cli->spec.filter;
+  guint64 limit = 0;
+
+  if (given.json + given.tsv + given.markdown > 1)
+    return fail_usage (_("choose one of --json, --tsv and --markdown"), error);
+  if ((flags & HL_CLI_NEEDS_OUTPUT) && cli->output == NULL)
+    return fail_usage (_("name the file to write with -o"), error);
+  if ((flags & HL_CLI_NEEDS_BASE) && given.bases == NULL)
+    return fail_usage (_("name the older run with --base"), error);
+  if (!parse_time ("--from", given.from, &filter->from, error)
+      || !parse_time ("--to", given.to, &filter->to, error)
+      || (given.limit != NULL
+          && !parse_number ("--limit", given.limit, 0, G_MAXUINT64, &limit, error)))
+    return FALSE;
+  if (filter->from > filter->to)
+    return fail_usage (_("--from is later than --to"), error);
+
+  cli->format = given.json       ? HL_REPORT_JSON
+                : given.tsv      ? HL_REPORT_TSV
+                : given.markdown ? HL_REPORT_MARKDOWN
+                                 : HL_REPORT_TABLE;
+  cli->has_limit = given.limit != NULL;
+  cli->limit = (guint32)MIN (limit, G_MAXUINT32);
+  make_valid (cli->spec.folding.hidden_functions);
+  make_valid (cli->spec.folding.hidden_objects);
+  return check_formulas (error);
+}
+
+typedef struct
+{
+  gint64 next_time;
+  gboolean is_shown;
+} Progress;
+
+static void
+show_progress (double fraction, gpointer data)
+{
+  Progress *progress = data;
+  gint64 now = g_get_monotonic_time ();
+
+  if (now < progress->next_time)
+    return;
+  progress->next_time = now + G_USEC_PER_SEC / 10;
+  progress->is_shown = TRUE;
+  fputs ("\r\033[K", stderr);
+  if (fraction < 0)
+    fputs (_("Reading…"), stderr);
+  else
+    fprintf (stderr, _("Reading… %.0f %%"), fraction * 100);
+}
+
+static HlDocument *
+read_document (char **paths, GError **error)
+{
+  Progress progress = { g_get_monotonic_time () + PROGRESS_DELAY };
+  HlRecipe recipe = given.recipe;
+  HlDocument *document;
+
+  recipe.paths = paths;
+  document = hl_document_read (&recipe, isatty (STDERR_FILENO) ? show_progress : NULL, &progress,
+                               NULL, error);
+  if (progress.is_shown)
+    fputs ("\r\033[K", stderr);
+
+  for (char **warning = document != NULL ? hl_document_get_profile (document)->warnings : NULL;
+       warning != NULL && *warning != NULL; warning++)
+    hl_cli_warn ("%s", *warning);
+  return document;
+}
+
+static gboolean
+choose_event (HlCli *cli, GError **error)
+{
+  const HlProfile *profile = cli->profile;
+  g_autoptr (HlNearest) nearest = hl_nearest_new (given.event);
+
+  cli->spec.event = hl_profile_find_event (profile, given.event);
+  if (cli->spec.event != HL_NONE)
+    return profile->events[cli->spec.event].kind != HL_EVENT_RATIO
+           || fail_usage (_("a ratio cannot be summed, so it cannot be the --event; “functions” adds a column for it"),
+                             error);
+
+  for (guint32 i = 0; i < profile->n_events; i++)
+    hl_nearest_offer (nearest, profile->events[i].name);
+  return hl_nearest_fail (nearest, _("there is no event “%s”"), error);
+}
+
+static gboolean
+choose_threads (HlCli *cli, GError **error)
+{
+  const HlProfile *profile = cli->profile;
+
+  cli->spec.filter.threads = g_array_new (FALSE, FALSE, sizeof (guint32));
+  for (char **name = given.threads; *name != NULL; name++)
+    {
+      guint32 thread = hl_profile_find_thread (profile, *name);
+      g_autoptr (HlNearest) nearest = hl_nearest_new (*name);
+
+      if (thread != HL_NONE)
+        {
+          g_array_append_val (cli->spec.filter.threads, thread);
+          continue;
+        }
+      for (guint32 i = 0; i < profile->n_threads; i++)
+        hl_nearest_offer (nearest, profile->threads[i].name);
+      return hl_nearest_fail (nearest, _("there is no thread “%s”"), error);
+    }
+  return TRUE;
+}
+
+static gboolean
+choose_parts (HlCli *cli, GError **error)
+{
+  cli->spec.filter.parts = g_array_new (FALSE, FALSE, sizeof (guint32));
+  for (char **text = given.parts; *text != NULL; text++)
+    {
+      guint64 number;
+      guint32 part;
+
+      if (!parse_number ("--part", *text, 1, MAX (cli->profile->n_parts, 1), &number, error))
+        return FALSE;
+      part = (guint32)number - 1;
+      g_array_append_val (cli->spec.filter.parts, part);
+    }
+  return TRUE;
+}
+
+gboolean
+hl_cli_options_read (HlCli *cli, char **paths, GError **error)
+{
+  if (given.bases != NULL && (cli->base = read_document (given.bases, error)) == NULL)
+    return FALSE;
+  cli->document = read_document (paths, error);
+  if (cli->document == NULL)
+    return FALSE;
+  cli->profile = hl_document_get_profile (cli->document);
+
+  if ((given.from != NULL || given.to != NULL) && !hl_profile_has (cli->profile, HL_HAS_TIME)
+      && cli->profile->n_functions > 0)
+    return fail_usage (
+        _("this profile has no clock, so --from and --to do not apply; choose dumps with --part"),
+           error);
+  return (given.event == NULL || choose_event (cli, error))
+         && (given.threads == NULL || choose_threads (cli, error))
+         && (given.parts == NULL || choose_parts (cli, error));
+}
+
+void
+hl_cli_options_clear (HlCli *cli)
+{
+  g_clear_object (&cli->document);
+  g_clear_object (&cli->base);
+  hl_spec_clear (&cli->spec);
+  g_free (cli->output);
+  g_free (cli->function);
+  g_free (cli->file);
+  g_free (cli->object);
+}

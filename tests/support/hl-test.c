@@ -1,0 +1,110 @@
+#include "support/hl-test.h"
+
+#include <locale.h>
+#include <sys/wait.h>
+
+void
+hl_test_init (int *argc, char ***argv)
+{
+  setlocale (LC_ALL, "C.UTF-8");
+  g_test_init (argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+}
+
+char *
+hl_test_write_file (const char *name, const void *contents, gssize length)
+{
+  char *path = g_build_filename (g_get_user_cache_dir (), name, NULL);
+  g_autofree char *directory = g_path_get_dirname (path);
+  g_autoptr (GError) error = NULL;
+
+  g_assert_no_errno (g_mkdir_with_parents (directory, 0700));
+  g_file_set_contents_full (path, contents, length,
+                            G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
+                            0600, &error);
+  g_assert_no_error (error);
+  return path;
+}
+
+char *
+hl_test_get_source_path (const char *path)
+{
+  g_autofree char *relative = g_build_filename (g_test_get_dir (G_TEST_DIST), "..", path, NULL);
+
+  return g_canonicalize_filename (relative, NULL);
+}
+
+HlProfile *
+hl_test_read_files (const char *const *paths, const HlReadOptions *options)
+{
+  g_autoptr (GError) error = NULL;
+  HlProfile *profile = hl_formats_read (paths, options, NULL, NULL, NULL, &error);
+
+  g_assert_no_error (error);
+  return profile;
+}
+
+HlProfile *
+hl_test_read_text (const char *text)
+{
+  g_autofree char *path = hl_test_write_file ("profile", text, -1);
+
+  return hl_test_read_files (HL_TEST_STRV (path), NULL);
+}
+
+char **
+hl_test_get_example_paths (void)
+{
+  g_autofree char *first = hl_test_get_source_path ("data/example/crew.out-01");
+
+  return hl_formats_add_siblings (HL_TEST_STRV (first));
+}
+
+HlProfile *
+hl_test_read_example (void)
+{
+  g_auto (GStrv) paths = hl_test_get_example_paths ();
+
+  return hl_test_read_files ((const char *const *)paths, NULL);
+}
+
+HlProjection *
+hl_test_project (HlProfile *profile, const char *event)
+{
+  HlSpec spec = HL_SPEC_INIT;
+
+  if (event != NULL)
+    spec.event = hl_profile_find_event (profile, event);
+  g_assert_cmpuint (spec.event, !=, HL_NONE);
+  return hl_projection_new (profile, NULL, &spec, NULL, NULL);
+}
+
+guint32
+hl_test_find_function (const HlProjection *projection, const char *name)
+{
+  guint32 function = hl_projection_find_function (projection, name, NULL, NULL);
+
+  if (function == HL_NONE)
+    g_error ("There is no function %s", name);
+  return function;
+}
+
+int
+hl_test_run_cli (const char *const *arguments, char **out, char **err)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_autofree char *ignored_out = NULL;
+  g_autofree char *ignored_err = NULL;
+  g_autoptr (GError) error = NULL;
+  g_auto (GStrv) argv = NULL;
+  int status;
+
+  g_assert_nonnull (g_getenv ("HEATLINE_CLI"));
+  g_strv_builder_add (builder, g_getenv ("HEATLINE_CLI"));
+  g_strv_builder_addv (builder, (const char **)arguments);
+  argv = g_strv_builder_end (builder);
+  g_spawn_sync (NULL, argv, NULL, G_SPAWN_DEFAULT, NULL, NULL, out != NULL ? out : &ignored_out,
+                err != NULL ? err : &ignored_err, &status, &error);
+  g_assert_no_error (error);
+  g_assert_true (WIFEXITED (status));
+  return WEXITSTATUS (status);
+}
