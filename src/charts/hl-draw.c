@@ -12,8 +12,7 @@
 PangoLayout *
 hl_draw_new_layout (const PangoFontDescription *font)
 {
-  g_autoptr (PangoContext) context
-      = pango_font_map_create_context (pango_cairo_font_map_get_default ());
+  PangoContext *context = pango_font_map_create_context (pango_cairo_font_map_get_default ());
   g_autoptr (PangoFontDescription) fallback = pango_font_description_from_string (HL_DEFAULT_FONT);
   cairo_font_options_t *options = cairo_font_options_create ();
   PangoLayout *layout;
@@ -27,6 +26,7 @@ hl_draw_new_layout (const PangoFontDescription *font)
   pango_context_set_round_glyph_positions (context, FALSE);
 
   layout = pango_layout_new (context);
+  g_object_unref (context);
   pango_layout_set_font_description (layout, font != NULL ? font : fallback);
   pango_layout_set_single_paragraph_mode (layout, TRUE);
   pango_layout_set_auto_dir (layout, FALSE);

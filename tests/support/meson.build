@@ -1,5 +1,5 @@
+support_needs = [formats_dep, analysis_dep, declare_dependency(include_directories: '..')]
 support_dep = declare_dependency(
-  link_with: static_library('hl-test', 'hl-test.c', dependencies: [formats_dep, analysis_dep]),
-  include_directories: include_directories('..'),
-  dependencies: [formats_dep, analysis_dep],
+  link_with: static_library('hl-test', 'hl-test.c', dependencies: support_needs),
+  dependencies: support_needs,
 )
