@@ -1,145 +1,390 @@
 #include "ui/window/hl-window.h"
 
-#include "model/hl-loader.h"
-#include "ui/settings/hl-settings.h"
-#include "ui/window/hl-workspace.h"
+#include <glib/gi18n.h>
+
+#include "ui/window/hl-export-button.h"
+#include "ui/window/hl-filter-bar.h"
+#include "ui/window/hl-notices.h"
+#include "ui/window/hl-opener.h"
+#include "ui/window/hl-plain-text.h"
+#include "ui/window/hl-properties.h"
+#include "ui/window/hl-recent.h"
+#include "ui/window/hl-selection-actions.h"
+#include "ui/window/hl-sidebar.h"
+#include "ui/window/hl-welcome.h"
+
+#define MOUSE_BACK 8
+#define MOUSE_FORWARD 9
 
 struct _HlWindow
 {
   AdwApplicationWindow parent_instance;
 
-  HlSelection *selection;
-  GSettings *settings;
-  HlWorkspace *workspace;
+  GtkMenuButton *open_menu_button;
+  GMenu *recent_menu;
+  AdwWindowTitle *name;
+  AdwViewSwitcher *switcher;
+  HlExportButton *export_button;
   AdwToastOverlay *toasts;
-  HlDocument *base;
-  HlRecipe *next;
-  char *view;
+  GtkStack *pages;
+  GtkLabel *loading_label;
+  GtkProgressBar *loading_bar;
+  AdwStatusPage *error_page;
+  GtkBox *profile_page;
+  GtkPaned *paned;
+  GtkBox *content;
+  GtkWidget *drop_zone;
+
+  HlSession *session;
+  HlSidebar *sidebar;
+  HlWorkspace *workspace;
+  char *first_view;
 };
 
 G_DEFINE_FINAL_TYPE (HlWindow, hl_window, ADW_TYPE_APPLICATION_WINDOW)
 
-static void
-show_toast (HlWindow *self, const char *text)
+static HlSelection *
+get_selection (HlWindow *self)
 {
-  g_autofree char *markup = g_markup_escape_text (text, -1);
+  return hl_session_get_selection (self->session);
+}
 
-  adw_toast_overlay_add_toast (self->toasts, adw_toast_new (markup));
+static void
+show_titles (HlWindow *self, const HlProjection *projection)
+{
+  const HlProfile *profile = projection != NULL ? projection->profile : NULL;
+  g_autofree char *name = hl_plain_line (profile != NULL ? profile->name : "Heatline");
+  g_autofree char *command
+      = hl_plain_line (profile != NULL && profile->command != NULL ? profile->command : "");
+  g_autofree char *older = projection != NULL && projection->base != NULL
+                               ? hl_plain_line (projection->base->profile->name)
+                               : NULL;
+  g_autofree char *title = older != NULL ? g_strconcat (older, " → ", name, NULL) : g_strdup (name);
+
+  if (g_strcmp0 (gtk_window_get_title (GTK_WINDOW (self)), title) != 0)
+    gtk_window_set_title (GTK_WINDOW (self), title);
+  adw_window_title_set_title (self->name, name);
+  adw_window_title_set_subtitle (self->name, command);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->name), profile != NULL ? title : NULL);
+}
+
+static void
+enable_actions (HlWindow *self, const HlProjection *projection)
+{
+  static const char *const need_profile[] = {
+    "reload",     "compare", "add-source-dir", "properties",     "export",
+    "copy-image", "find",    "find-function",  "focus-function", "copy-name",
+  };
+  GActionMap *actions = G_ACTION_MAP (self);
+  HlSideFiles takes = projection != NULL ? projection->profile->takes : HL_SIDE_NONE;
+  gboolean is_comparing = projection != NULL && projection->base != NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (need_profile); i++)
+    hl_action_set_enabled (actions, need_profile[i], projection != NULL);
+  hl_action_set_enabled (actions, "add-symbols", (takes & HL_SIDE_SYMBOLS) != 0);
+  hl_action_set_enabled (actions, "add-classes", (takes & HL_SIDE_CLASSES) != 0);
+  hl_action_set_enabled (actions, "add-class-dir", (takes & HL_SIDE_CLASSES) != 0);
+  hl_action_set_enabled (actions, "swap", is_comparing);
+  hl_action_set_enabled (actions, "stop-comparing", is_comparing);
+  hl_action_set_enabled (actions, "cancel", hl_session_get_loading (self->session) != NULL);
+  hl_action_set_enabled (actions, "dismiss-error", hl_session_get_error (self->session) != NULL);
+}
+
+static void
+show_session (HlWindow *self)
+{
+  const HlProjection *projection = hl_selection_get_projection (get_selection (self));
+  const GError *error = hl_session_get_error (self->session);
+  const char *page = "welcome";
+
+  if (projection != NULL)
+    page = "profile";
+  else if (hl_session_get_loading (self->session) != NULL)
+    {
+      page = "loading";
+      hl_show_progress (self->session, self->loading_label, self->loading_bar);
+    }
+  else if (error != NULL)
+    {
+      g_autofree char *markup = hl_plain_markup (error->message);
+
+      page = "error";
+      adw_status_page_set_description (self->error_page, markup);
+    }
+  gtk_stack_set_visible_child_name (self->pages, page);
+  gtk_widget_set_visible (GTK_WIDGET (self->switcher), projection != NULL);
+  show_titles (self, projection);
+  enable_actions (self, projection);
+}
+
+static void
+on_opened (HlWindow *self)
+{
+  g_autofree char *view = g_steal_pointer (&self->first_view);
+
+  hl_workspace_choose_page (self->workspace, view);
+  hl_sidebar_reset (self->sidebar);
+  hl_recent_add (hl_session_get_recipe (self->session)->paths[0]);
+}
+
+static void
+on_mouse_button (HlWindow *self, int n_presses, double x, double y, GtkGestureSingle *gesture)
+{
+  guint button = gtk_gesture_single_get_current_button (gesture);
+
+  if (button == MOUSE_BACK || button == MOUSE_FORWARD)
+    gtk_widget_activate_action (GTK_WIDGET (self),
+                                button == MOUSE_BACK ? "win.back" : "win.forward", NULL);
+  else
+    gtk_gesture_set_state (GTK_GESTURE (gesture), GTK_EVENT_SEQUENCE_DENIED);
+}
+
+static void
+on_open_menu_shown (GtkMenuButton *button, gpointer self)
+{
+  hl_recent_fill_menu (HL_WINDOW (self)->recent_menu);
+}
+
+static void
+on_session_action (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  HlSession *session = HL_WINDOW (self)->session;
+  const char *name = g_action_get_name (G_ACTION (action));
+
+  if (g_str_equal (name, "reload"))
+    hl_session_reload (session);
+  else if (g_str_equal (name, "cancel"))
+    hl_session_cancel (session);
+  else if (g_str_equal (name, "swap"))
+    hl_session_swap (session);
+  else if (g_str_equal (name, "stop-comparing"))
+    hl_session_stop_comparing (session);
+  else
+    hl_session_set_error (session, NULL);
+}
+
+static void
+on_close (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  gtk_window_close (self);
 }
 
 static void
 on_toast (GSimpleAction *action, GVariant *text, gpointer self)
 {
-  show_toast (self, g_variant_get_string (text, NULL));
+  hl_window_show_toast (self, g_variant_get_string (text, NULL));
 }
 
 static void
-on_selection_changed (HlWindow *self, HlChanges changes)
+on_properties (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  HlProjection *projection = hl_selection_get_projection (self->selection);
-
-  if ((changes & HL_CHANGE_DOCUMENT) != 0 && projection != NULL)
-    {
-      gtk_window_set_title (GTK_WINDOW (self), projection->profile->name);
-      hl_workspace_choose_page (self->workspace, self->view);
-    }
+  hl_show_properties (self, hl_selection_get_projection (get_selection (self)));
 }
 
-static void load (HlWindow *self, const HlRecipe *recipe);
+static void
+on_find_function (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  HlWindow *self = data;
+
+  gtk_widget_set_visible (GTK_WIDGET (self->sidebar), TRUE);
+  hl_sidebar_search (self->sidebar);
+}
 
 static void
-on_loaded (GObject *loader, GAsyncResult *result, gpointer data)
+on_find (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  g_autoptr (HlWindow) self = data;
-  g_autoptr (GError) error = NULL;
-  g_autoptr (HlRecipe) next = g_steal_pointer (&self->next);
-  g_autoptr (HlDocument) document = hl_loader_load_finish (HL_LOADER (loader), result, &error);
+  HlWindow *self = data;
+  HlView *view = hl_workspace_get_current_view (self->workspace);
+  GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (self));
+  gboolean is_in_sidebar
+      = focus != NULL && gtk_widget_is_ancestor (focus, GTK_WIDGET (self->sidebar));
 
-  if (self->selection == NULL)
-    return;
-  if (document == NULL)
-    show_toast (self, error->message);
-  else if (next != NULL)
-    {
-      g_set_object (&self->base, document);
-      load (self, next);
-    }
+  if (view != NULL && HL_VIEW_GET_CLASS (view)->find != NULL && !is_in_sidebar)
+    HL_VIEW_GET_CLASS (view)->find (view);
   else
-    hl_selection_set_documents (self->selection, document, self->base);
+    on_find_function (action, parameter, self);
 }
 
 static void
-load (HlWindow *self, const HlRecipe *recipe)
+on_focus_function (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  g_autoptr (HlLoader) loader = hl_loader_new (recipe);
+  HlWindow *self = data;
+  HlSelection *selection = get_selection (self);
 
-  hl_loader_load_async (loader, NULL, on_loaded, g_object_ref (self));
+  hl_selection_activate (selection, hl_selection_get_function (selection));
+  hl_workspace_leave_first_page (self->workspace);
 }
 
 static void
-hl_window_dispose (GObject *object)
+on_copy_name (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  HlWindow *self = HL_WINDOW (object);
+  guint32 function = hl_selection_get_function (get_selection (self));
 
-  g_clear_object (&self->selection);
-  g_clear_object (&self->settings);
-  g_clear_object (&self->base);
-  g_clear_pointer (&self->view, g_free);
-  G_OBJECT_CLASS (hl_window_parent_class)->dispose (object);
+  if (function != HL_NONE)
+    gdk_clipboard_set_text (
+        gtk_widget_get_clipboard (self),
+        hl_selection_get_projection (get_selection (self))->functions[function].name);
+}
+
+static void
+take_action (HlWindow *self, gpointer action)
+{
+  g_action_map_add_action (G_ACTION_MAP (self), action);
+  g_object_unref (action);
+}
+
+static void
+add_actions (HlWindow *self)
+{
+  static const char *const switches[]
+      = { "percent", "short-names", "source-beside", "show-timeline" };
+  static const GActionEntry entries[] = {
+    { "reload", on_session_action },
+    { "cancel", on_session_action },
+    { "swap", on_session_action },
+    { "stop-comparing", on_session_action },
+    { "dismiss-error", on_session_action },
+    { "close", on_close },
+    { "toast", on_toast, "s" },
+    { "properties", on_properties },
+    { "find", on_find },
+    { "find-function", on_find_function },
+    { "focus-function", on_focus_function },
+    { "copy-name", on_copy_name },
+  };
+
+  g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);
+  for (gsize i = 0; i < G_N_ELEMENTS (switches); i++)
+    take_action (self,
+                 g_settings_create_action (hl_session_get_settings (self->session), switches[i]));
+  take_action (self, g_property_action_new ("show-view", self->workspace, "page"));
+  take_action (self, g_property_action_new ("show-sidebar", self->sidebar, "visible"));
+  hl_selection_actions_install (get_selection (self), G_ACTION_MAP (self));
+  hl_export_button_install (self->export_button, self->workspace, G_ACTION_MAP (self));
+  hl_opener_install (self, self->drop_zone);
+}
+
+static void
+add_profile_widgets (HlWindow *self)
+{
+  HlSelection *selection = get_selection (self);
+  GSettings *settings = hl_session_get_settings (self->session);
+
+  self->sidebar = hl_sidebar_new (selection, settings, G_ACTION_MAP (self));
+  self->workspace = hl_workspace_new (selection, settings);
+  gtk_box_prepend (self->profile_page, hl_notices_new (self->session));
+  gtk_paned_set_start_child (self->paned, GTK_WIDGET (self->sidebar));
+  gtk_box_append (self->content, GTK_WIDGET (hl_view_new (HL_TYPE_FILTER_BAR, selection)));
+  gtk_box_append (self->content, GTK_WIDGET (self->workspace));
+  adw_view_switcher_set_stack (self->switcher, hl_workspace_get_stack (self->workspace));
+}
+
+/* Windows share the settings, so each takes its size once and writes it back as it changes. */
+static void
+restore_size (HlWindow *self)
+{
+  GSettings *settings = hl_session_get_settings (self->session);
+  GSettingsBindFlags flags
+      = G_SETTINGS_BIND_SET | G_SETTINGS_BIND_GET_NO_CHANGES | G_SETTINGS_BIND_GET;
+
+  g_settings_bind (settings, "window-width", self, "default-width", flags);
+  g_settings_bind (settings, "window-height", self, "default-height", flags);
+  g_settings_bind (settings, "window-maximized", self, "maximized", flags);
+  g_settings_bind (settings, "sidebar-width", self->paned, "position", flags);
+}
+
+static void
+hl_window_unrealize (GtkWidget *widget)
+{
+  HlWindow *self = HL_WINDOW (widget);
+
+  g_signal_handlers_disconnect_by_data (self->session, self);
+  hl_session_close (self->session);
+  GTK_WIDGET_CLASS (hl_window_parent_class)->unrealize (widget);
+}
+
+static void
+hl_window_finalize (GObject *object)
+{
+  g_clear_object (&HL_WINDOW (object)->session);
+  g_free (HL_WINDOW (object)->first_view);
+  G_OBJECT_CLASS (hl_window_parent_class)->finalize (object);
 }
 
 static void
 hl_window_class_init (HlWindowClass *klass)
 {
-  G_OBJECT_CLASS (klass)->dispose = hl_window_dispose;
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = hl_window_finalize;
+  widget_class->unrealize = hl_window_unrealize;
+
+  g_type_ensure (HL_TYPE_EXPORT_BUTTON);
+  g_type_ensure (HL_TYPE_WELCOME);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/io/github/heatline/Heatline/window/hl-window.ui");
+  gtk_widget_class_bind_template_child (widget_class, HlWindow, open_menu_button);
+  gtk_widget_class_bind_template_child (widget_class, HlWindow, recent_menu);
+  gtk_widget_class_bind_template_child (widget_class, HlWindow, name);
+  gtk_widget_class_bind_template_child (widget_class, HlWindow, switcher);
+  gtk_widget_class_bind_template_child (widget_class, HlWindow, export_button);
+  gtk_widget_class_bind_template_child (widget_class, HlWindow, toasts);
+  gtk_widget_class_bind_template_child (widget_class, HlWindow, pages);
+  gtk_widget_class_bind_template_child (widget_class, HlWindow, loading_label);
+  gtk_widget_class_bind_template_child (widget_class, HlWindow, loading_bar);
+  gtk_widget_class_bind_template_child (widget_class, HlWindow, error_page);
+  gtk_widget_class_bind_template_child (widget_class, HlWindow, profile_page);
+  gtk_widget_class_bind_template_child (widget_class, HlWindow, paned);
+  gtk_widget_class_bind_template_child (widget_class, HlWindow, content);
+  gtk_widget_class_bind_template_child (widget_class, HlWindow, drop_zone);
+  gtk_widget_class_bind_template_callback (widget_class, on_mouse_button);
 }
 
 static void
 hl_window_init (HlWindow *self)
 {
-  static const GActionEntry entries[] = { { "toast", on_toast, "s" } };
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
-  GtkWidget *header = adw_header_bar_new ();
-  GtkWidget *switcher = adw_view_switcher_new ();
-  GAction *actions[2];
-
-  self->selection = hl_selection_new ();
-  self->settings = hl_settings_new ();
-  self->workspace = hl_workspace_new (self->selection, self->settings);
-  self->toasts = ADW_TOAST_OVERLAY (adw_toast_overlay_new ());
-  g_signal_connect_object (self->selection, "changed", G_CALLBACK (on_selection_changed), self,
-                           G_CONNECT_SWAPPED);
-
-  adw_view_switcher_set_stack (ADW_VIEW_SWITCHER (switcher),
-                               hl_workspace_get_stack (self->workspace));
-  adw_header_bar_set_title_widget (ADW_HEADER_BAR (header), switcher);
-  adw_toast_overlay_set_child (self->toasts, GTK_WIDGET (self->workspace));
-  gtk_box_append (GTK_BOX (box), header);
-  gtk_box_append (GTK_BOX (box), GTK_WIDGET (self->toasts));
-  adw_application_window_set_content (ADW_APPLICATION_WINDOW (self), box);
-  gtk_window_set_title (GTK_WINDOW (self), "Heatline");
-  gtk_window_set_default_size (GTK_WINDOW (self), 1300, 800);
-
-  g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);
-  actions[0] = G_ACTION (g_property_action_new ("show-view", self->workspace, "page"));
-  actions[1] = g_settings_create_action (self->settings, "source-beside");
-  for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
-    {
-      g_action_map_add_action (G_ACTION_MAP (self), actions[i]);
-      g_object_unref (actions[i]);
-    }
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_menu_button_set_create_popup_func (self->open_menu_button, on_open_menu_shown, self, NULL);
 }
 
 HlWindow *
-hl_window_new (GtkApplication *application)
+hl_window_new (GtkApplication *application, HlSession *session)
 {
-  return g_object_new (HL_TYPE_WINDOW, "application", application, NULL);
+  HlWindow *self = g_object_new (HL_TYPE_WINDOW, "application", application, NULL);
+  g_autoptr (GtkWindowGroup) group = gtk_window_group_new ();
+
+  /* So that a dialog is modal to this window alone. */
+  gtk_window_group_add_window (group, GTK_WINDOW (self));
+  self->session = g_object_ref (session);
+  add_profile_widgets (self);
+  add_actions (self);
+  restore_size (self);
+  g_signal_connect_object (session, "changed", G_CALLBACK (show_session), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "opened", G_CALLBACK (on_opened), self, G_CONNECT_SWAPPED);
+  show_session (self);
+  return self;
+}
+
+HlSession *
+hl_window_get_session (HlWindow *self)
+{
+  return self->session;
 }
 
 void
-hl_window_load (HlWindow *self, const HlRecipe *recipe, const HlRecipe *base, const char *view)
+hl_window_set_first_view (HlWindow *self, const char *name)
 {
-  self->view = g_strdup (view);
-  self->next = base != NULL ? hl_recipe_copy (recipe) : NULL;
-  load (self, base != NULL ? base : recipe);
+  g_free (self->first_view);
+  self->first_view = g_strdup (name);
+}
+
+void
+hl_window_show_toast (HlWindow *self, const char *text)
+{
+  g_autofree char *line = hl_plain_line (text);
+  g_autofree char *markup = g_markup_escape_text (line, -1);
+  AdwToast *toast = adw_toast_new (markup);
+
+  adw_toast_set_priority (toast, ADW_TOAST_PRIORITY_HIGH);
+  adw_toast_overlay_add_toast (self->toasts, toast);
 }

@@ -18,7 +18,7 @@ struct _HlWorkspace
   GSettings *settings;
   HlViewClass *companion; /* either may be NULL */
   HlViewClass *dock;
-  gboolean can_dock;
+  const char *current; /* the name of the view that was last worked in, or NULL for the page */
 };
 
 G_DEFINE_FINAL_TYPE (HlWorkspace, hl_workspace, ADW_TYPE_BIN)
@@ -26,7 +26,6 @@ G_DEFINE_FINAL_TYPE (HlWorkspace, hl_workspace, ADW_TYPE_BIN)
 enum
 {
   PROP_PAGE = 1,
-  PROP_CAN_DOCK,
   N_PROPERTIES
 };
 
@@ -47,10 +46,27 @@ view_suits (const HlViewClass *view, const HlProfile *profile)
 }
 
 static void
+on_view_entered (GtkEventController *focus, HlWorkspace *self)
+{
+  self->current = HL_VIEW_GET_CLASS (gtk_event_controller_get_widget (focus))->name;
+}
+
+static GtkWidget *
+create_view (HlWorkspace *self, HlViewClass *klass)
+{
+  GtkWidget *view = GTK_WIDGET (hl_view_new (G_TYPE_FROM_CLASS (klass), self->selection));
+  GtkEventController *focus = gtk_event_controller_focus_new ();
+
+  g_signal_connect (focus, "enter", G_CALLBACK (on_view_entered), self);
+  gtk_widget_add_controller (view, focus);
+  return view;
+}
+
+static void
 show_slot (HlWorkspace *self, AdwBin *slot, HlViewClass *view, gboolean shown)
 {
   if (shown && adw_bin_get_child (slot) == NULL)
-    adw_bin_set_child (slot, GTK_WIDGET (hl_view_new (G_TYPE_FROM_CLASS (view), self->selection)));
+    adw_bin_set_child (slot, create_view (self, view));
   gtk_widget_set_visible (GTK_WIDGET (slot), shown);
 }
 
@@ -60,13 +76,7 @@ arrange (HlWorkspace *self)
   const HlProfile *profile = get_profile (self);
   HlViewClass *page
       = hl_view_classes_find_page (adw_view_stack_get_visible_child_name (self->stack));
-  gboolean can_dock = view_suits (self->dock, profile);
 
-  if (self->can_dock != can_dock)
-    {
-      self->can_dock = can_dock;
-      g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_CAN_DOCK]);
-    }
   if (profile == NULL || page == NULL)
     return;
 
@@ -78,12 +88,14 @@ arrange (HlWorkspace *self)
       page == self->companion
           || (self->companion != NULL && g_settings_get_boolean (self->settings, "source-beside")));
   show_slot (self, self->dock_slot, self->dock,
-             can_dock && g_settings_get_boolean (self->settings, "show-timeline"));
+             view_suits (self->dock, profile)
+                 && g_settings_get_boolean (self->settings, "show-timeline"));
 }
 
 static void
 on_page_changed (HlWorkspace *self)
 {
+  self->current = NULL;
   arrange (self);
   g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_PAGE]);
 }
@@ -109,8 +121,8 @@ add_views (HlWorkspace *self)
         }
       if (view->role == HL_VIEW_COMPANION)
         self->companion = view;
-      adw_view_stack_add_titled_with_icon (self->stack, adw_bin_new (), view->name,
-                                           _(view->title), view->icon_name);
+      adw_view_stack_add_titled_with_icon (self->stack, adw_bin_new (), view->name, _ (view->title),
+                                           view->icon_name);
     }
 }
 
@@ -120,10 +132,7 @@ hl_workspace_get_property (GObject *object, guint id, GValue *value, GParamSpec 
   HlWorkspace *self = HL_WORKSPACE (object);
   const char *page = adw_view_stack_get_visible_child_name (self->stack);
 
-  if (id == PROP_PAGE)
-    g_value_set_string (value, page != NULL ? page : "");
-  else
-    g_value_set_boolean (value, self->can_dock);
+  g_value_set_string (value, page != NULL ? page : "");
 }
 
 static void
@@ -162,8 +171,6 @@ hl_workspace_class_init (HlWorkspaceClass *klass)
 
   properties[PROP_PAGE] = g_param_spec_string (
       "page", NULL, NULL, "", G_PARAM_READWRITE | G_PARAM_EXPLICIT_NOTIFY | G_PARAM_STATIC_STRINGS);
-  properties[PROP_CAN_DOCK] = g_param_spec_boolean ("can-dock", NULL, NULL, FALSE,
-                                                    G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
   g_object_class_install_properties (object_class, N_PROPERTIES, properties);
 
   gtk_widget_class_set_template_from_resource (
@@ -225,15 +232,40 @@ hl_workspace_list_shown_views (HlWorkspace *self)
 {
   GtkWidget *slots[] = { adw_view_stack_get_visible_child (self->stack),
                          GTK_WIDGET (self->companion_slot), GTK_WIDGET (self->dock_slot) };
-  GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (GTK_WIDGET (self)));
   GPtrArray *views = g_ptr_array_new ();
 
   for (gsize i = 0; i < G_N_ELEMENTS (slots); i++)
-    if (slots[i] != NULL && gtk_widget_is_visible (slots[i])
-        && adw_bin_get_child (ADW_BIN (slots[i])) != NULL)
-      g_ptr_array_insert (views, focus != NULL && gtk_widget_is_ancestor (focus, slots[i]) ? 0 : -1,
-                          adw_bin_get_child (ADW_BIN (slots[i])));
+    {
+      GtkWidget *view = slots[i] != NULL ? adw_bin_get_child (ADW_BIN (slots[i])) : NULL;
+
+      if (view != NULL && gtk_widget_is_visible (view))
+        g_ptr_array_insert (views, HL_VIEW_GET_CLASS (view)->name == self->current ? 0 : -1, view);
+    }
   return views;
+}
+
+void
+hl_workspace_make_current (HlWorkspace *self, const char *name)
+{
+  for (HlViewClass *const *view = hl_view_classes_list (); *view != NULL; view++)
+    if (g_str_equal ((*view)->name, name))
+      self->current = (*view)->name;
+}
+
+void
+hl_workspace_leave_first_page (HlWorkspace *self)
+{
+  HlViewClass *const *view = hl_view_classes_list ();
+
+  if (*view == NULL
+      || *view != hl_view_classes_find_page (adw_view_stack_get_visible_child_name (self->stack)))
+    return;
+  do
+    view++;
+  while (*view != NULL
+         && ((*view)->role == HL_VIEW_DOCK || !view_suits (*view, get_profile (self))));
+  if (*view != NULL)
+    g_object_set (self, "page", (*view)->name, NULL);
 }
 
 HlView *

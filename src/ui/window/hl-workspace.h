@@ -5,7 +5,7 @@
 /* Holds the views of one window: the pages, the companion beside them and the dock below. A view
  * is built when it is first shown.
  *
- * Properties: page (a view's name); can-dock (whether the docked view suits the profile). */
+ * Its property "page" is a view's name. */
 #define HL_TYPE_WORKSPACE (hl_workspace_get_type ())
 G_DECLARE_FINAL_TYPE (HlWorkspace, hl_workspace, HL, WORKSPACE, AdwBin)
 
@@ -15,7 +15,10 @@ HlWorkspace *hl_workspace_new (HlSelection *selection, GSettings *settings);
 AdwViewStack *hl_workspace_get_stack (HlWorkspace *self);
 /* Shows the page that suits the profile best, or WANTED if that is not NULL. */
 void hl_workspace_choose_page (HlWorkspace *self, const char *wanted);
+/* The first page sums up the whole profile: this goes on to the next that suits it. */
+void hl_workspace_leave_first_page (HlWorkspace *self);
 /* The view on screen that was last worked in, or else that of the page; may be NULL. */
 HlView *hl_workspace_get_current_view (HlWorkspace *self);
 /* The views on screen, the current one first. */
 GPtrArray *hl_workspace_list_shown_views (HlWorkspace *self);
+void hl_workspace_make_current (HlWorkspace *self, const char *name);

@@ -1,0 +1,206 @@
+#include "ui/window/hl-filter-bar.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/hl-names.h"
+#include "charts/hl-describe.h"
+#include "charts/hl-format.h"
+#include "ui/window/hl-plain-text.h"
+#include "ui/window/hl-wrap-box.h"
+
+/* More hidden names than this share one chip. */
+#define MAX_NAME_CHIPS 3
+
+struct _HlFilterBar
+{
+  HlView parent_instance;
+
+  GtkWidget *box;
+  GtkMenuButton *event_button;
+  GtkLabel *event_label;
+  GtkLabel *total;
+  GtkWidget *comparison;
+  GtkLabel *comparison_label;
+  GtkWidget *spinner; /* the chips stand between the comparison and this */
+};
+
+G_DEFINE_FINAL_TYPE (HlFilterBar, hl_filter_bar, HL_TYPE_VIEW)
+
+static void
+set_line (GtkLabel *label, const char *text)
+{
+  g_autofree char *line = hl_plain_line (text);
+
+  gtk_label_set_text (label, line);
+}
+
+/* Takes over TEXT, and adds nothing if it is NULL. TARGET may be NULL. */
+static void
+add_chip (HlFilterBar *self, char *text, const char *action, const char *target)
+{
+  g_autofree char *taken = text;
+  g_autofree char *line = NULL;
+  g_autofree char *tooltip = NULL;
+  GtkWidget *box, *chip;
+
+  if (taken == NULL)
+    return;
+  line = hl_plain_line (taken);
+  tooltip = g_strdup_printf (_ ("Remove “%s”"), line);
+  box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 4);
+  gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_LABEL, "label", line, "ellipsize",
+                                               PANGO_ELLIPSIZE_END, "max-width-chars", 32, NULL));
+  gtk_box_append (GTK_BOX (box), gtk_image_new_from_icon_name ("window-close-symbolic"));
+
+  chip = g_object_new (GTK_TYPE_BUTTON, "child", box, "valign", GTK_ALIGN_CENTER, "tooltip-text",
+                       tooltip, NULL);
+  gtk_widget_add_css_class (chip, "filter-chip");
+  gtk_accessible_update_property (GTK_ACCESSIBLE (chip), GTK_ACCESSIBLE_PROPERTY_LABEL, tooltip,
+                                  -1);
+  if (target != NULL)
+    gtk_actionable_set_action_target (GTK_ACTIONABLE (chip), "s", target);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (chip), action);
+  gtk_widget_insert_before (chip, self->box, self->spinner);
+}
+
+static guint
+count_names (char **names)
+{
+  return names != NULL ? g_strv_length (names) : 0;
+}
+
+static void
+add_folding_chips (HlFilterBar *self, const HlFolding *folding)
+{
+  guint n_functions = count_names (folding->hidden_functions);
+  guint n_names = n_functions + count_names (folding->hidden_objects);
+
+  if (folding->merge_contexts)
+    add_chip (self, hl_describe_folding (&(HlFolding){ .merge_contexts = TRUE }),
+              "win.merge-contexts", NULL);
+  if (folding->hide_system)
+    add_chip (self, hl_describe_folding (&(HlFolding){ .hide_system = TRUE }), "win.hide-system",
+              NULL);
+
+  if (n_names > MAX_NAME_CHIPS)
+    add_chip (self,
+              g_strdup_printf (ngettext ("%u name hidden", "%u names hidden", n_names), n_names),
+              "win.unhide-all", NULL);
+  else
+    for (guint i = 0; i < n_names; i++)
+      {
+        const char *name = i < n_functions ? folding->hidden_functions[i]
+                                           : folding->hidden_objects[i - n_functions];
+
+        /* Translators: %s is the name of a function or a library that the user has hidden. */
+        add_chip (
+            self,
+            g_strdup_printf (_ ("without %s"), i < n_functions ? name : hl_path_get_base (name)),
+            i < n_functions ? "win.unhide-function" : "win.unhide-object", name);
+      }
+}
+
+static void
+show_chips (HlFilterBar *self, const HlProjection *projection)
+{
+  const HlProfile *profile = projection->profile;
+  const HlFilter *filter = &projection->spec.filter;
+  GtkWidget *chip;
+
+  while ((chip = gtk_widget_get_next_sibling (self->comparison)) != self->spinner)
+    gtk_widget_unparent (chip);
+  add_chip (self, hl_describe_threads (profile, filter), "win.clear-threads", NULL);
+  add_chip (self, hl_describe_parts (profile, filter), "win.clear-parts", NULL);
+  add_chip (self, hl_describe_time_range (profile, filter), "win.clear-time", NULL);
+  add_chip (self, hl_describe_idle (profile, filter), "win.skip-idle", NULL);
+  add_folding_chips (self, &projection->spec.folding);
+}
+
+static void
+show_comparison (HlFilterBar *self, const HlProjection *projection)
+{
+  const HlProjection *base = projection->base;
+  g_autofree char *change = NULL;
+  g_autofree char *text = NULL;
+
+  gtk_widget_set_visible (self->comparison, base != NULL);
+  if (base == NULL)
+    return;
+  change = hl_format_change (
+      projection, hl_projection_get_change (projection, projection->total, base->total), TRUE);
+  /* Translators: the change of the total, such as "+3.2 %", then the older run's file. */
+  text = g_strdup_printf (_ ("%s against %s"), change, base->profile->name);
+  set_line (self->comparison_label, text);
+}
+
+static void
+create_event_menu (GtkMenuButton *button, gpointer view)
+{
+  const HlProjection *projection = hl_view_get_projection (view);
+  g_autoptr (GMenu) menu = g_menu_new ();
+  g_autoptr (GMenu) recorded = g_menu_new ();
+  g_autoptr (GMenu) derived = g_menu_new ();
+  g_autoptr (GMenu) more = g_menu_new ();
+
+  for (guint32 i = 0; projection != NULL && i < projection->profile->n_events; i++)
+    {
+      const HlEvent *event = &projection->profile->events[i];
+      g_autofree char *title = hl_describe_event (event);
+      g_autofree char *label = hl_plain_menu_label (title);
+      g_autoptr (GMenuItem) item = g_menu_item_new (label, NULL);
+
+      g_menu_item_set_action_and_target (item, "win.event", "s", event->name);
+      if (event->kind != HL_EVENT_RATIO)
+        g_menu_append_item (event->kind == HL_EVENT_RECORDED ? recorded : derived, item);
+    }
+  g_menu_append (more, _ ("_Define an Event…"), "app.preferences");
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (recorded));
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (derived));
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (more));
+  gtk_menu_button_set_menu_model (button, G_MENU_MODEL (menu));
+}
+
+static void
+hl_filter_bar_update (HlView *view, HlChanges changes)
+{
+  HlFilterBar *self = HL_FILTER_BAR (view);
+  const HlProjection *projection = hl_view_get_projection (view);
+  g_autofree char *total = NULL;
+
+  if ((changes & HL_CHANGE_PROJECTION) == 0)
+    return;
+  total = hl_describe_total (projection);
+  set_line (self->event_label, projection->event->name);
+  set_line (self->total, total);
+  show_comparison (self, projection);
+  show_chips (self, projection);
+}
+
+static void
+hl_filter_bar_class_init (HlFilterBarClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  HlViewClass *view_class = HL_VIEW_CLASS (klass);
+
+  view_class->name = "filters";
+  view_class->role = HL_VIEW_PANEL;
+  view_class->update = hl_filter_bar_update;
+
+  g_type_ensure (HL_TYPE_WRAP_BOX);
+  gtk_widget_class_set_template_from_resource (
+      widget_class, "/io/github/heatline/Heatline/window/hl-filter-bar.ui");
+  gtk_widget_class_bind_template_child (widget_class, HlFilterBar, box);
+  gtk_widget_class_bind_template_child (widget_class, HlFilterBar, event_button);
+  gtk_widget_class_bind_template_child (widget_class, HlFilterBar, event_label);
+  gtk_widget_class_bind_template_child (widget_class, HlFilterBar, total);
+  gtk_widget_class_bind_template_child (widget_class, HlFilterBar, comparison);
+  gtk_widget_class_bind_template_child (widget_class, HlFilterBar, comparison_label);
+  gtk_widget_class_bind_template_child (widget_class, HlFilterBar, spinner);
+}
+
+static void
+hl_filter_bar_init (HlFilterBar *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_menu_button_set_create_popup_func (self->event_button, create_event_menu, self, NULL);
+}

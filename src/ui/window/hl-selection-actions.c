@@ -1,0 +1,240 @@
+#include "ui/window/hl-selection-actions.h"
+
+#include "ui/window/hl-open-plan.h"
+
+void
+hl_action_set_enabled (GActionMap *actions, const char *name, gboolean enabled)
+{
+  g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (actions, name)),
+                               enabled);
+}
+
+/* NULL if there is none. */
+static const HlFunction *
+get_function (HlSelection *selection)
+{
+  HlProjection *projection = hl_selection_get_projection (selection);
+  guint32 function = projection != NULL ? hl_selection_get_function (selection) : HL_NONE;
+
+  return function != HL_NONE ? &projection->functions[function] : NULL;
+}
+
+static void
+on_back (GSimpleAction *action, GVariant *parameter, gpointer selection)
+{
+  hl_selection_go_back (selection);
+}
+
+static void
+on_forward (GSimpleAction *action, GVariant *parameter, gpointer selection)
+{
+  hl_selection_go_forward (selection);
+}
+
+static void
+on_event (GSimpleAction *action, GVariant *name, gpointer selection)
+{
+  const HlProfile *profile = hl_selection_get_projection (selection)->profile;
+  guint32 event = hl_profile_find_event (profile, g_variant_get_string (name, NULL));
+
+  if (event != HL_NONE && profile->events[event].kind != HL_EVENT_RATIO)
+    hl_selection_set_event (selection, event);
+}
+
+static void
+on_select_function (GSimpleAction *action, GVariant *name, gpointer selection)
+{
+  guint32 function = hl_projection_find_function (hl_selection_get_projection (selection),
+                                                  g_variant_get_string (name, NULL), NULL, NULL);
+
+  if (function != HL_NONE)
+    hl_selection_select (selection, function);
+}
+
+static void
+on_show_source (GSimpleAction *action, GVariant *parameter, gpointer selection)
+{
+  hl_selection_reveal (selection, hl_selection_get_function (selection), NULL);
+}
+
+static void
+on_normalize (GSimpleAction *action, GVariant *parameter, gpointer selection)
+{
+  hl_selection_set_normalize (selection, !hl_selection_get_spec (selection)->normalize);
+}
+
+static void
+on_change_filter (GSimpleAction *action, GVariant *parameter, gpointer selection)
+{
+  const char *name = g_action_get_name (G_ACTION (action));
+  gboolean all = g_str_equal (name, "clear-filters");
+  g_auto (HlFilter) filter = HL_FILTER_INIT;
+
+  hl_filter_copy (&filter, &hl_selection_get_spec (selection)->filter);
+  if (g_str_equal (name, "skip-idle"))
+    filter.skip_idle = !filter.skip_idle;
+  if (all || g_str_equal (name, "clear-threads"))
+    g_clear_pointer (&filter.threads, g_array_unref);
+  if (all || g_str_equal (name, "clear-parts"))
+    g_clear_pointer (&filter.parts, g_array_unref);
+  if (all || g_str_equal (name, "clear-time"))
+    {
+      filter.from = 0;
+      filter.to = G_MAXUINT64;
+    }
+  hl_selection_set_filter (selection, &filter);
+  if (all)
+    hl_selection_set_folding (selection, &(HlFolding){ 0 });
+}
+
+static void
+remove_name (char ***list, const char *name)
+{
+  char **kept = *list;
+
+  if (kept == NULL)
+    return;
+  for (char **each = *list; *each != NULL; each++)
+    if (g_str_equal (*each, name))
+      g_free (*each);
+    else
+      *kept++ = *each;
+  *kept = NULL;
+  if (**list == NULL)
+    g_clear_pointer (list, g_strfreev);
+}
+
+static void
+on_change_folding (GSimpleAction *action, GVariant *parameter, gpointer selection)
+{
+  const char *name = g_action_get_name (G_ACTION (action));
+  g_auto (HlFolding) folding = { 0 };
+
+  hl_folding_copy (&folding, &hl_selection_get_spec (selection)->folding);
+  if (g_str_equal (name, "merge-contexts"))
+    folding.merge_contexts = !folding.merge_contexts;
+  else if (g_str_equal (name, "hide-system"))
+    folding.hide_system = !folding.hide_system;
+  else if (g_str_equal (name, "hide-function"))
+    hl_strv_add (&folding.hidden_functions,
+                 (const char *const[]){ get_function (selection)->name, NULL });
+  else if (g_str_equal (name, "hide-object"))
+    hl_strv_add (&folding.hidden_objects,
+                 (const char *const[]){ get_function (selection)->object, NULL });
+  else if (g_str_equal (name, "unhide-function"))
+    remove_name (&folding.hidden_functions, g_variant_get_string (parameter, NULL));
+  else if (g_str_equal (name, "unhide-object"))
+    remove_name (&folding.hidden_objects, g_variant_get_string (parameter, NULL));
+  else
+    {
+      g_clear_pointer (&folding.hidden_functions, g_strfreev);
+      g_clear_pointer (&folding.hidden_objects, g_strfreev);
+    }
+  hl_selection_set_folding (selection, &folding);
+}
+
+static const GActionEntry entries[] = {
+  { "back", on_back },
+  { "forward", on_forward },
+  { "event", on_event, "s", "''" },
+  { "select-function", on_select_function, "s", "''" },
+  { "show-source", on_show_source },
+  { "normalize", on_normalize, NULL, "false" },
+  { "skip-idle", on_change_filter, NULL, "true" },
+  { "clear-threads", on_change_filter },
+  { "clear-parts", on_change_filter },
+  { "clear-time", on_change_filter },
+  { "clear-filters", on_change_filter },
+  { "merge-contexts", on_change_folding, NULL, "false" },
+  { "hide-system", on_change_folding, NULL, "false" },
+  { "hide-function", on_change_folding },
+  { "hide-object", on_change_folding },
+  { "unhide-function", on_change_folding, "s" },
+  { "unhide-object", on_change_folding, "s" },
+  { "unhide-all", on_change_folding },
+};
+
+static void
+set_state (GActionMap *actions, const char *name, GVariant *state)
+{
+  g_simple_action_set_state (G_SIMPLE_ACTION (g_action_map_lookup_action (actions, name)), state);
+}
+
+static gboolean
+has_idle_threads (const HlProfile *profile)
+{
+  for (guint32 i = 0; i < profile->n_threads; i++)
+    if (profile->threads[i].is_idle)
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+is_narrowed (const HlSpec *spec)
+{
+  return spec->filter.threads != NULL || spec->filter.parts != NULL
+         || hl_filter_has_time_range (&spec->filter) || spec->folding.merge_contexts
+         || hl_folding_hides_any (&spec->folding);
+}
+
+static void
+follow_selection (HlSelection *selection, GActionMap *actions)
+{
+  const HlProjection *projection = hl_selection_get_projection (selection);
+  const HlSpec *spec = hl_selection_get_spec (selection);
+  const HlFunction *function = get_function (selection);
+  gboolean can_go_back, can_go_forward;
+
+  g_object_get (selection, "can-go-back", &can_go_back, "can-go-forward", &can_go_forward, NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (entries); i++)
+    {
+      const char *name = entries[i].name;
+      gboolean enabled = projection != NULL;
+
+      if (g_str_equal (name, "back"))
+        enabled = enabled && can_go_back;
+      else if (g_str_equal (name, "forward"))
+        enabled = enabled && can_go_forward;
+      else if (g_str_equal (name, "show-source") || g_str_equal (name, "hide-function"))
+        enabled = function != NULL;
+      else if (g_str_equal (name, "hide-object"))
+        enabled = function != NULL && function->object != NULL;
+      else if (g_str_equal (name, "normalize"))
+        enabled = enabled && projection->base != NULL;
+      else if (g_str_equal (name, "skip-idle"))
+        enabled = enabled && has_idle_threads (projection->profile);
+      else if (g_str_equal (name, "clear-filters"))
+        enabled = enabled && is_narrowed (spec);
+      hl_action_set_enabled (actions, name, enabled);
+    }
+
+  set_state (actions, "event",
+             g_variant_new_string (projection != NULL ? projection->event->name : ""));
+  set_state (actions, "select-function",
+             g_variant_new_string (function != NULL ? function->name : ""));
+  set_state (actions, "normalize", g_variant_new_boolean (spec->normalize));
+  set_state (actions, "skip-idle", g_variant_new_boolean (spec->filter.skip_idle));
+  set_state (actions, "merge-contexts", g_variant_new_boolean (spec->folding.merge_contexts));
+  set_state (actions, "hide-system", g_variant_new_boolean (spec->folding.hide_system));
+}
+
+static void
+on_changed (HlSelection *selection, HlChanges changes, GActionMap *actions)
+{
+  follow_selection (selection, actions);
+}
+
+static void
+on_notify (HlSelection *selection, GParamSpec *pspec, GActionMap *actions)
+{
+  follow_selection (selection, actions);
+}
+
+void
+hl_selection_actions_install (HlSelection *selection, GActionMap *actions)
+{
+  g_action_map_add_action_entries (actions, entries, G_N_ELEMENTS (entries), selection);
+  g_signal_connect_object (selection, "changed", G_CALLBACK (on_changed), actions, 0);
+  g_signal_connect_object (selection, "notify", G_CALLBACK (on_notify), actions, 0);
+  follow_selection (selection, actions);
+}

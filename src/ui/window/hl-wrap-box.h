@@ -1,0 +1,9 @@
+#pragma once
+
+#include <gtk/gtk.h>
+
+/* Puts its children in a row at their natural widths, and starts a new row where one is full. */
+#define HL_TYPE_WRAP_BOX (hl_wrap_box_get_type ())
+G_DECLARE_FINAL_TYPE (HlWrapBox, hl_wrap_box, HL, WRAP_BOX, GtkWidget)
+
+/* Children are added with gtk_widget_set_parent (), or in a template. */

@@ -1,0 +1,116 @@
+/* Prints the longest time for which each step keeps the UI thread busy: the CPU time of one round
+ * of the main loop, drawing included. It opens the files given, or else a million functions. */
+
+#include <glib/gstdio.h>
+#include <time.h>
+
+#include "ui/window/hl-opener.h"
+#include "window/hl-test-window.h"
+
+#define N_FUNCTIONS 1000000
+
+static double round_start;
+static double longest;
+
+static double
+get_thread_ms (void)
+{
+  struct timespec now;
+
+  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &now);
+  return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static int
+poll_and_measure (GPollFD *fds, guint n_fds, int timeout)
+{
+  int result;
+
+  longest = MAX (longest, get_thread_ms () - round_start);
+  result = g_poll (fds, n_fds, timeout);
+  round_start = get_thread_ms ();
+  return result;
+}
+
+static void
+report (const char *step, const char *value)
+{
+  hl_test_settle ();
+  g_print ("%-16s %-10s %6.1f ms\n", step, value != NULL ? value : "", longest);
+  longest = 0;
+  round_start = get_thread_ms ();
+}
+
+static void
+measure_action (HlWindow *window, const char *action, const char *value)
+{
+  hl_test_activate (window, action, value);
+  report (action, value);
+}
+
+static char *
+write_functions (void)
+{
+  g_autoptr (GString) text = g_string_new ("# callgrind format\nevents: Ir Dr\n");
+  char *path = NULL;
+
+  for (guint i = 0; i < N_FUNCTIONS; i++)
+    g_string_append_printf (text, "ob=lib%u.so\nfl=part%u.cc\nfn=Class%u::method%u()\n1 %u %u\n",
+                            i % 7, i % 5000, i % 90000, i, i * 7919 % 100003, i % 97);
+  g_close (g_file_open_tmp ("heatline-XXXXXX", &path, NULL), NULL);
+  g_assert_true (g_file_set_contents (path, text->str, (gssize)text->len, NULL));
+  return path;
+}
+
+static void
+measure_steps (HlWindow *window)
+{
+  HlSelection *selection = hl_session_get_selection (hl_window_get_session (window));
+  const HlProjection *projection = hl_selection_get_projection (selection);
+  GtkEditable *search = hl_test_find_widget (window, GTK_TYPE_SEARCH_ENTRY, 0);
+
+  hl_selection_select (selection, projection->n_functions / 2);
+  report ("select", "far away");
+  measure_action (window, "back", NULL);
+  measure_action (window, "sort-by", "'name'");
+  measure_action (window, "sort-by", "'self'");
+  gtk_editable_set_text (search, "e 12");
+  report ("search", "e 12");
+  gtk_editable_set_text (search, "");
+  report ("search", "cleared");
+  measure_action (window, "group-by", "'class'");
+  measure_action (window, "group-by", "'none'");
+  measure_action (window, "percent", NULL);
+  measure_action (window, "show-panel", "'events'");
+  hl_selection_set_event (selection, projection->profile->n_recorded - 1);
+  report ("event", "last");
+  measure_action (window, "hide-system", NULL);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_autoptr (GApplication) application = hl_test_start_application ();
+  g_autofree char *made = argc < 2 ? write_functions () : NULL;
+  HlWindow *window = hl_test_add_window ();
+  HlSession *session = hl_window_get_session (window);
+  g_autoptr (HlRecipe) recipe = NULL;
+
+  round_start = get_thread_ms ();
+  g_main_context_set_poll_func (NULL, poll_and_measure);
+  hl_opener_open (window,
+                  &(HlRecipe){ .paths = made != NULL ? (char *[]){ made, NULL } : argv + 1 }, NULL);
+  report ("open", NULL);
+  g_assert_no_error (hl_session_get_error (session));
+  measure_steps (window);
+
+  recipe = hl_recipe_copy (hl_session_get_recipe (session));
+  hl_session_compare (session, recipe, TRUE);
+  measure_action (window, "cancel", NULL);
+  hl_session_compare (session, recipe, TRUE);
+  gtk_window_destroy (GTK_WINDOW (window));
+  report ("close", "reading");
+  if (made != NULL)
+    g_remove (made);
+  return 0;
+}

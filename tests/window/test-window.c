@@ -1,0 +1,337 @@
+#include <glib/gstdio.h>
+#include <string.h>
+
+#include "model/lists/hl-call-rows.h"
+#include "support/hl-test.h"
+#include "ui/window/hl-filter-bar.h"
+#include "ui/window/hl-function-columns.h"
+#include "ui/window/hl-notices.h"
+#include "ui/window/hl-view-classes.h"
+#include "window/hl-test-window.h"
+
+#define LIST 0
+#define PANEL 1
+
+#define HEAD "# callgrind format\nevents: Ir Miss\nob=app\nfl=a.c\n"
+#define CALLS                                                                                      \
+  HEAD "fn=main\n1 10 0\ncfn=work\ncalls=4 1\n2 90 9\n"                                            \
+       "fn=work\n1 60 3\ncob=/usr/lib/libc.so.6\ncfn=copy\ncalls=3 1\n2 30 6\n"                    \
+       "ob=/usr/lib/libc.so.6\nfn=copy\n1 30 6\n"
+
+typedef struct
+{
+  HlWindow *window;
+  HlSession *session;
+  HlSelection *selection;
+  char *path;
+} Fixture;
+
+static void
+set_up (Fixture *self, gconstpointer text)
+{
+  self->window = hl_test_add_window ();
+  self->session = hl_window_get_session (self->window);
+  self->selection = hl_session_get_selection (self->session);
+  self->path = hl_test_write_file ("run.out", text, -1);
+  hl_test_open (self->window, self->path);
+}
+
+static void
+tear_down (Fixture *self, gconstpointer text)
+{
+  GtkWidget *window = GTK_WIDGET (self->window);
+
+  g_settings_reset (hl_session_get_settings (self->session), "percent");
+  g_settings_reset (hl_session_get_settings (self->session), "derived-events");
+  g_object_add_weak_pointer (G_OBJECT (window), (gpointer *)&window);
+  g_object_add_weak_pointer (G_OBJECT (self->selection), (gpointer *)&self->selection);
+  gtk_window_destroy (GTK_WINDOW (window));
+  hl_test_settle ();
+  g_assert_null (window);
+  g_assert_null (self->selection);
+  g_free (self->path);
+}
+
+/* One column of a table as it is drawn, with badges in brackets and without any spaces. */
+static void
+assert_column (Fixture *self, guint which, guint column, const char *expected)
+{
+  HlTable *table = hl_test_find_widget (self->window, HL_TYPE_TABLE, which);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint row = 0; row < hl_table_get_n_rows (table); row++)
+    {
+      const HlCellContent *cell = hl_table_get_content (table, row, column);
+
+      g_assert_nonnull (cell);
+      g_string_append (text, row > 0 ? "|" : "");
+      for (const char *at = cell->text; *at != '\0'; at = g_utf8_next_char (at))
+        if (!g_unichar_isspace (g_utf8_get_char (at)))
+          g_string_append_unichar (text, g_utf8_get_char (at));
+      if (cell->badge != NULL)
+        g_string_append_printf (text, "[%s]", cell->badge);
+    }
+  g_assert_cmpstr (text->str, ==, expected);
+}
+
+static const char *
+get_selected (Fixture *self)
+{
+  return hl_selection_get_projection (self->selection)
+      ->functions[hl_selection_get_function (self->selection)]
+      .name;
+}
+
+static const char *
+get_notice (Fixture *self)
+{
+  return gtk_label_get_text (hl_test_find_widget (
+      hl_test_find_widget (self->window, HL_TYPE_NOTICES, 0), GTK_TYPE_LABEL, 0));
+}
+
+static void
+test_list (Fixture *self, gconstpointer text)
+{
+  g_assert_cmpstr (gtk_window_get_title (GTK_WINDOW (self->window)), ==, "run.out");
+  g_assert_cmpstr (get_selected (self), ==, "work");
+  assert_column (self, LIST, HL_ORDER_NAME, "work|copy|main");
+  assert_column (self, LIST, HL_ORDER_SELF, "60.0%|30.0%|10.0%");
+  assert_column (self, LIST, HL_ORDER_CALLED, "4|3|0");
+
+  hl_test_activate (self->window, "percent", NULL);
+  hl_test_activate (self->window, "sort-by", "'total'");
+  assert_column (self, LIST, HL_ORDER_INCLUSIVE, "100|90|30");
+  hl_test_activate (self->window, "event", "'Miss'");
+  assert_column (self, LIST, HL_ORDER_INCLUSIVE, "9|9|6");
+
+  gtk_editable_set_text (hl_test_find_widget (self->window, GTK_TYPE_SEARCH_ENTRY, 0), "O");
+  hl_test_settle ();
+  assert_column (self, LIST, HL_ORDER_NAME, "work|copy");
+}
+
+static void
+test_groups (Fixture *self, gconstpointer text)
+{
+  hl_test_activate (self->window, "group-by", "'object'");
+  assert_column (self, LIST, HL_ORDER_NAME, "app|libc.so.6");
+  assert_column (self, LIST, HL_ORDER_SELF, "70.0%|30.0%");
+  hl_test_activate (self->window, "select-function", "'copy'");
+  assert_column (self, LIST, HL_ORDER_NAME, "app|libc.so.6|copy");
+}
+
+static void
+test_panels (Fixture *self, gconstpointer text)
+{
+  assert_column (self, PANEL, HL_CALL_ORDER_NAME, "main");
+  assert_column (self, PANEL, HL_CALL_ORDER_COUNT, "4");
+  hl_test_activate (self->window, "show-panel", "'callees'");
+  assert_column (self, PANEL, HL_CALL_ORDER_COST, "30.0%");
+  assert_column (self, PANEL, HL_CALL_ORDER_PER_CALL, "10");
+
+  g_signal_emit_by_name (hl_test_find_widget (self->window, GTK_TYPE_COLUMN_VIEW, PANEL),
+                         "activate", 0);
+  hl_test_settle ();
+  g_assert_cmpstr (get_selected (self), ==, "copy");
+  assert_column (self, PANEL, HL_CALL_ORDER_NAME, "");
+  hl_test_activate (self->window, "back", NULL);
+  g_assert_cmpstr (get_selected (self), ==, "work");
+}
+
+static void
+test_ratio (Fixture *self, gconstpointer text)
+{
+  g_settings_set_strv (hl_session_get_settings (self->session), "derived-events",
+                       HL_TEST_STRV ("Rate = Miss / Ir"));
+  hl_test_activate (self->window, "show-panel", "'events'");
+  assert_column (self, PANEL, 0, "Ir|Miss|Rate");
+  assert_column (self, PANEL, 1, "60.0%|33.3%|0.0500");
+  assert_column (self, PANEL, 2, "90.0%|100.0%|0.100");
+
+  hl_test_activate (self->window, "ratio-column", "'Rate'");
+  hl_test_activate (self->window, "sort-by", "'ratio'");
+  assert_column (self, LIST, HL_RATIO_COLUMN, "0.200|0.0500|0");
+}
+
+static void
+test_chips (Fixture *self, gconstpointer text)
+{
+  GtkWidget *bar = hl_test_find_widget (self->window, HL_TYPE_FILTER_BAR, 0);
+
+  hl_test_activate (self->window, "hide-system", NULL);
+  assert_column (self, LIST, HL_ORDER_NAME, "work|main");
+  hl_test_activate (self->window, "hide-function", NULL);
+  assert_column (self, LIST, HL_ORDER_NAME, "main");
+
+  /* The event chooser and the % button come before the chips. */
+  for (int i = 0; i < 2; i++)
+    {
+      g_signal_emit_by_name (hl_test_find_widget (bar, GTK_TYPE_BUTTON, 2), "clicked");
+      hl_test_settle ();
+    }
+  assert_column (self, LIST, HL_ORDER_NAME, "work|copy|main");
+}
+
+static void
+test_compare (Fixture *self, gconstpointer text)
+{
+  g_autofree char *path = hl_test_write_file (
+      "new.out", HEAD "fn=main\n1 10 0\nfn=work\n1 15 0\nfn=plan\n1 25 0\n", -1);
+
+  hl_session_compare (self->session, &(HlRecipe){ .paths = (char **)HL_TEST_STRV (path) }, FALSE);
+  hl_test_activate (self->window, "percent", NULL);
+  g_assert_cmpstr (gtk_window_get_title (GTK_WINDOW (self->window)), ==, "run.out → new.out");
+  assert_column (self, LIST, HL_ORDER_NAME, "work|copy[gone]|plan[new]|main");
+  assert_column (self, LIST, HL_ORDER_BASE_SELF, "60|30|–|10");
+  assert_column (self, LIST, HL_ORDER_SELF, "15|–|25|10");
+  assert_column (self, LIST, HL_ORDER_SELF_CHANGE, "−45|−30|+25|0");
+
+  hl_test_activate (self->window, "swap", NULL);
+  assert_column (self, LIST, HL_ORDER_SELF_CHANGE, "+45|+30|−25|0");
+  hl_test_activate (self->window, "normalize", NULL);
+  assert_column (self, LIST, HL_ORDER_BASE_SELF, "50|–|30|20");
+  hl_test_activate (self->window, "stop-comparing", NULL);
+  assert_column (self, LIST, HL_ORDER_NAME, "work|copy|main");
+}
+
+static void
+test_reload (Fixture *self, gconstpointer text)
+{
+  hl_test_activate (self->window, "select-function", "'main'");
+  g_assert_true (
+      g_file_set_contents (self->path, HEAD "fn=other\n1 70 0\nfn=main\n1 30 0\n", -1, NULL));
+  while (!hl_session_is_stale (self->session))
+    g_main_context_iteration (NULL, TRUE);
+  hl_test_settle ();
+  g_assert_cmpstr (get_notice (self), ==, "The profile has changed on disk.");
+
+  hl_test_activate (self->window, "reload", NULL);
+  g_assert_false (hl_session_is_stale (self->session));
+  g_assert_cmpstr (get_selected (self), ==, "main");
+  assert_column (self, LIST, HL_ORDER_NAME, "other|main");
+
+  g_assert_no_errno (g_remove (self->path));
+  hl_test_activate (self->window, "reload", NULL);
+  g_assert_nonnull (strstr (get_notice (self), "run.out"));
+  assert_column (self, LIST, HL_ORDER_NAME, "other|main");
+}
+
+static void
+test_warning (Fixture *self, gconstpointer text)
+{
+  g_assert_cmpstr (get_notice (self), ==,
+                   hl_selection_get_projection (self->selection)->profile->warnings[0]);
+}
+
+static void
+test_error_page (Fixture *self, gconstpointer text)
+{
+  AdwStatusPage *page = hl_test_find_widget (self->window, ADW_TYPE_STATUS_PAGE, 0);
+
+  g_assert_nonnull (strstr (adw_status_page_get_description (page), "run.out"));
+  g_assert_cmpstr (gtk_window_get_title (GTK_WINDOW (self->window)), ==, "Heatline");
+}
+
+static void
+test_cancel (Fixture *self, gconstpointer text)
+{
+  HlRecipe recipe = { .paths = (char **)HL_TEST_STRV (self->path) };
+
+  hl_session_compare (self->session, &recipe, TRUE);
+  hl_test_activate (self->window, "cancel", NULL);
+  g_assert_null (hl_selection_get_base (self->selection));
+  assert_column (self, LIST, HL_ORDER_NAME, "work|copy|main");
+
+  hl_session_open (self->session, &recipe, NULL);
+  hl_test_activate (self->window, "cancel", NULL);
+  g_assert_null (hl_selection_get_document (self->selection));
+  g_assert_null (hl_session_get_error (self->session));
+
+  /* The window is closed while this is read. */
+  hl_session_open (self->session, &recipe, NULL);
+}
+
+static void
+show_every_view (Fixture *self)
+{
+  for (HlViewClass *const *view = hl_view_classes_list (); *view != NULL; view++)
+    {
+      g_autofree char *name = g_strdup_printf ("'%s'", (*view)->name);
+
+      hl_test_activate (self->window, "show-view", name);
+    }
+}
+
+/* Broken markup or UTF-8 would raise a warning, which is fatal. */
+static void
+test_hostile_names (Fixture *self, gconstpointer text)
+{
+  g_autofree char *path = hl_test_write_file ("<i>_&%s\xff.out", text, -1);
+
+  hl_test_open (self->window, path);
+  g_assert_true (g_str_has_prefix (gtk_window_get_title (GTK_WINDOW (self->window)), "<i>_&%s"));
+  assert_column (self, LIST, HL_ORDER_NAME, "<b>&\"|%s%n|a\\tb|x\xef\xbf\xbd");
+  show_every_view (self);
+  hl_test_activate (self->window, "group-by", "'object'");
+  hl_test_activate (self->window, "hide-function", NULL);
+  hl_test_activate (self->window, "toast", "'<b>&'");
+  hl_test_activate (self->window, "properties", NULL);
+}
+
+static void
+count_finalized (gpointer count, GObject *document)
+{
+  g_atomic_int_inc ((int *)count);
+}
+
+static void
+test_fifty_opens (Fixture *self, gconstpointer text)
+{
+  g_auto (GStrv) example = hl_test_get_example_paths ();
+  HlViewClass *const *view = hl_view_classes_list ();
+  int n_finalized = 0;
+
+  for (int i = 0; i < 50; i++)
+    {
+      view = view[1] != NULL ? view + 1 : hl_view_classes_list ();
+      hl_window_set_first_view (self->window, (*view)->name);
+      hl_test_open (self->window, i % 2 == 0 ? example[0] : self->path);
+      g_assert_cmpint (g_atomic_int_get (&n_finalized), ==, i);
+      g_object_weak_ref (G_OBJECT (hl_selection_get_document (self->selection)), count_finalized,
+                         &n_finalized);
+    }
+  hl_session_close (self->session);
+  hl_test_settle ();
+  g_assert_cmpint (g_atomic_int_get (&n_finalized), ==, 50);
+}
+
+static void
+add_test (const char *name, const char *profile, void (*test) (Fixture *, gconstpointer))
+{
+  g_test_add (name, Fixture, profile, set_up, test, tear_down);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_autoptr (GApplication) application = hl_test_start_application ();
+
+  /* GTK keeps the list of recent files open, so this comes before the directories are isolated. */
+  gtk_recent_manager_get_default ();
+  hl_test_init (&argc, &argv);
+  add_test ("/window/list", CALLS, test_list);
+  add_test ("/window/groups", CALLS, test_groups);
+  add_test ("/window/panels", CALLS, test_panels);
+  add_test ("/window/ratio", CALLS, test_ratio);
+  add_test ("/window/chips", CALLS, test_chips);
+  add_test ("/window/compare", CALLS, test_compare);
+  add_test ("/window/reload", CALLS, test_reload);
+  add_test ("/window/warning", CALLS "cfn=main\ncalls=1 1\n", test_warning);
+  add_test ("/window/error-page", "Dear <diary>,\n", test_error_page);
+  add_test ("/window/cancel", CALLS, test_cancel);
+  add_test ("/window/hostile-names",
+            "# callgrind format\ncmd: <u>&\ndesc: <: &\nevents: <I>\nob=<o>&\nfl=$(x)\n"
+            "fn=<b>&\"\n1 9\nfn=%s%n\n1 8\nfn=a\tb\n1 7\nfn=x\xff\n1 6\n",
+            test_hostile_names);
+  add_test ("/window/fifty-opens", CALLS, test_fifty_opens);
+  return g_test_run ();
+}
