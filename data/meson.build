@@ -35,6 +35,11 @@ mime_file = i18n.merge_file(
   install_dir: datadir / 'mime/packages',
 )
 
+install_data('completion.bash', 'completion.bash',
+  rename: ['heatline', 'heatline-cli'],
+  install_dir: datadir / 'bash-completion/completions',
+)
+
 subdir('ui')
 
 gnome.post_install(
