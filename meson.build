@@ -51,4 +51,6 @@ subdir('icons')
 subdir('data')
 subdir('src')
 subdir('po')
-subdir('tests')
+if get_option('tests')
+  subdir('tests')
+endif

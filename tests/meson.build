@@ -19,8 +19,8 @@ subdir('support')
 unit_tests = {}
 
 foreach folder : [
-  'core', 'cli', 'callgrind', 'kuroko', 'symbian', 'jikes', 'perf', 'folded', 'writers',
-  'source', 'heat', 'graph', 'window', 'desktop', 'robustness', 'benchmark',
+  'desktop', 'core', 'cli', 'callgrind', 'kuroko', 'symbian', 'jikes', 'perf', 'folded', 'writers',
+  'source', 'heat', 'graph', 'window', 'robustness', 'benchmark',
 ]
   subdir(folder)
 endforeach

@@ -286,8 +286,8 @@ hl_projection_new (HlProfile *profile,
   if (base != NULL && find_summable_event (base, profile->events[spec->event].name) == HL_NONE)
     {
       g_set_error (error, HL_ERROR, HL_ERROR_NO_DATA,
-                   _("%s cannot be compared with %s, which has no event %s"), profile->name,
-                      base->name, profile->events[spec->event].name);
+                   _ ("%s cannot be compared with %s, which has no event %s"), profile->name,
+                   base->name, profile->events[spec->event].name);
       return NULL;
     }
 

@@ -15,7 +15,7 @@ fail (const char *path, const char *cause, GError **error)
   g_autofree char *name = g_filename_display_name (path);
 
   /* Translators: a file, then the cause */
-  g_set_error (error, HL_ERROR, HL_ERROR_OUTPUT, _("Cannot write %s: %s"), name, cause);
+  g_set_error (error, HL_ERROR, HL_ERROR_OUTPUT, _ ("Cannot write %s: %s"), name, cause);
   return FALSE;
 }
 
@@ -72,7 +72,7 @@ hl_output_write (
   int fd;
 
   if (exists && is_among (&old, inputs))
-    return fail (path, _("it is one of the input files"), error);
+    return fail (path, _ ("it is one of the input files"), error);
   /* A pipe or a device cannot be replaced, and has no old contents to keep. */
   if (exists && !S_ISREG (old.st_mode))
     return write_and_close (g_open (path, O_WRONLY | O_CLOEXEC, 0), path, write, data, error);

@@ -23,8 +23,8 @@ static gboolean
 check_status (cairo_status_t status, GError **error)
 {
   if (status != CAIRO_STATUS_SUCCESS)
-    g_set_error (error, HL_ERROR, HL_ERROR_OUTPUT,
-                 _("The chart could not be drawn: %s"), cairo_status_to_string (status));
+    g_set_error (error, HL_ERROR, HL_ERROR_OUTPUT, _ ("The chart could not be drawn: %s"),
+                 cairo_status_to_string (status));
   return status == CAIRO_STATUS_SUCCESS;
 }
 
@@ -54,8 +54,8 @@ hl_chart_render (HlChart *self, const HlPalette *palette, double scale, GError *
     {
       g_set_error (
           error, HL_ERROR, HL_ERROR_LIMIT,
-          _("An image of %.0f × %.0f pixels is too large. Choose a smaller scale, or SVG or PDF."),
-             width, height);
+          _ ("An image of %.0f × %.0f pixels is too large. Choose a smaller scale, or SVG or PDF."),
+          width, height);
       return NULL;
     }
 
@@ -151,11 +151,11 @@ hl_chart_export (
       g_autofree char *name = g_filename_display_name (path);
 
       if (text_extension != NULL)
-        g_set_error (error, HL_ERROR, HL_ERROR_USAGE,
-                     _("%s must end in .png, .svg, .pdf or .%s"), name, text_extension);
+        g_set_error (error, HL_ERROR, HL_ERROR_USAGE, _ ("%s must end in .png, .svg, .pdf or .%s"),
+                     name, text_extension);
       else
-        g_set_error (error, HL_ERROR, HL_ERROR_USAGE,
-                     _("%s must end in .png, .svg or .pdf"), name);
+        g_set_error (error, HL_ERROR, HL_ERROR_USAGE, _ ("%s must end in .png, .svg or .pdf"),
+                     name);
       return FALSE;
     }
   return hl_output_write (path, (const char *const *)inputs, write,

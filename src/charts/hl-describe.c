@@ -56,12 +56,12 @@ hl_describe_total_change (const HlProjection *projection)
       = hl_format_share (hl_share (MAX (before, after) - MIN (before, after), before));
 
   if (before == after)
-    return g_strdup_printf (_("The total is unchanged at %s."), to);
+    return g_strdup_printf (_ ("The total is unchanged at %s."), to);
   if (before == 0)
-    return g_strdup_printf (_("The total grew from nothing to %s."), to);
-  return g_strdup_printf (after > before
-                          ? _("The total grew from %s to %s, by %s.")
-                          : _("The total fell from %s to %s, by %s."), from, to, share);
+    return g_strdup_printf (_ ("The total grew from nothing to %s."), to);
+  return g_strdup_printf (after > before ? _ ("The total grew from %s to %s, by %s.")
+                                         : _ ("The total fell from %s to %s, by %s."),
+                          from, to, share);
 }
 
 char *
@@ -92,12 +92,12 @@ hl_describe_part (const HlProfile *profile, guint32 index)
     {
       g_autofree char *dump = hl_format_count (part->dump);
 
-      append_piece (text, ", ", g_strdup_printf (_("dump %s"), dump));
+      append_piece (text, ", ", g_strdup_printf (_ ("dump %s"), dump));
     }
   if (threads_differ && part->thread != HL_NONE)
     append_piece (text, ", ", g_strdup (profile->threads[part->thread].name));
   if (shares_file || text->len == 0)
-    append_piece (text, ", ", g_strdup_printf (_("part %u"), index + 1));
+    append_piece (text, ", ", g_strdup_printf (_ ("part %u"), index + 1));
   return g_string_free (text, FALSE);
 }
 
@@ -143,8 +143,8 @@ hl_describe_time_range (const HlProfile *profile, const HlFilter *filter)
   for (guint64 step = 1000000000; step > 10 && to - filter->from < step; step /= 10)
     digits++;
   /* Translators: a range of time in seconds */
-  return g_strdup_printf (_("%.*f–%.*f s"), digits, (double)filter->from / 1e9, digits,
-                             (double)to / 1e9);
+  return g_strdup_printf (_ ("%.*f–%.*f s"), digits, (double)filter->from / 1e9, digits,
+                          (double)to / 1e9);
 }
 
 char *
@@ -152,7 +152,7 @@ hl_describe_idle (const HlProfile *profile, const HlFilter *filter)
 {
   for (guint32 i = 0; i < profile->n_threads && filter->skip_idle; i++)
     if (profile->threads[i].is_idle)
-      return g_strdup (_("without idle threads"));
+      return g_strdup (_ ("without idle threads"));
   return NULL;
 }
 
@@ -162,14 +162,14 @@ hl_describe_folding (const HlFolding *folding)
   GString *text = g_string_new (NULL);
 
   if (folding->merge_contexts)
-    append_piece (text, ", ", g_strdup (_("contexts merged")));
+    append_piece (text, ", ", g_strdup (_ ("contexts merged")));
   if (folding->hide_system)
-    append_piece (text, ", ", g_strdup (_("system libraries hidden")));
+    append_piece (text, ", ", g_strdup (_ ("system libraries hidden")));
   for (char **name = folding->hidden_objects; name != NULL && *name != NULL; name++)
     /* Translators: a function or a library */
-    append_piece (text, ", ", g_strdup_printf (_("%s hidden"), hl_path_get_base (*name)));
+    append_piece (text, ", ", g_strdup_printf (_ ("%s hidden"), hl_path_get_base (*name)));
   for (char **name = folding->hidden_functions; name != NULL && *name != NULL; name++)
-    append_piece (text, ", ", g_strdup_printf (_("%s hidden"), *name));
+    append_piece (text, ", ", g_strdup_printf (_ ("%s hidden"), *name));
   return g_string_free (text, text->len == 0);
 }
 
@@ -197,8 +197,9 @@ hl_describe_projection (const HlProjection *projection)
   if (projection->base != NULL)
     append_piece (text, " · ",
                   g_strdup_printf (projection->spec.normalize
-                                   ? _("compared with %s, scaled to the same total")
-                                   : _("compared with %s"), projection->base->profile->name));
+                                       ? _ ("compared with %s, scaled to the same total")
+                                       : _ ("compared with %s"),
+                                   projection->base->profile->name));
   append_piece (text, " · ", hl_describe_event (projection->event));
   append_piece (text, " · ", hl_describe_threads (profile, filter));
   append_piece (text, " · ", hl_describe_parts (profile, filter));
@@ -228,7 +229,7 @@ describe_change (const HlProjection *projection, guint32 function)
   g_autofree char *total = NULL;
 
   if (!(base->flags[function] & HL_FUNCTION_PRESENT))
-    return g_strdup (_("New in this run"));
+    return g_strdup (_ ("New in this run"));
 
   own = hl_format_change (
       projection,
@@ -239,8 +240,9 @@ describe_change (const HlProjection *projection, guint32 function)
                                                       base->inclusive[function]),
                             FALSE);
   return g_strdup_printf (projection->flags[function] & HL_FUNCTION_PRESENT
-                          ? _("Change: self %s, total %s")
-                          : _("Gone from this run: self %s, total %s"), own, total);
+                              ? _ ("Change: self %s, total %s")
+                              : _ ("Gone from this run: self %s, total %s"),
+                          own, total);
 }
 
 char *
@@ -257,25 +259,25 @@ hl_describe_function (const HlProjection *projection, guint32 index)
   append_piece (text, "\n", g_strdup (function->file));
   append_piece (text, "\n", g_strdup (function->object));
   if (function->compiler != NULL)
-    append_piece (text, "\n", g_strdup_printf (_("Compiler: %s"), function->compiler));
+    append_piece (text, "\n", g_strdup_printf (_ ("Compiler: %s"), function->compiler));
 
   append_piece (text, "\n",
-                describe_cost (_("Self: %s"), projection, projection->self[index],
-                                  hl_format_self (projection, index, TRUE)));
+                describe_cost (_ ("Self: %s"), projection, projection->self[index],
+                               hl_format_self (projection, index, TRUE)));
   append_piece (text, "\n",
-                describe_cost (_("Total: %s"), projection, projection->inclusive[index],
-                                  hl_format_inclusive (projection, index, TRUE)));
+                describe_cost (_ ("Total: %s"), projection, projection->inclusive[index],
+                               hl_format_inclusive (projection, index, TRUE)));
   if (projection->called[index] > 0 && !hl_profile_has (projection->profile, HL_HAS_SAMPLED_CALLS))
-    append_piece (text, "\n", g_strdup_printf (_("Calls: %s"), called));
+    append_piece (text, "\n", g_strdup_printf (_ ("Calls: %s"), called));
   if (projection->base != NULL)
     append_piece (text, "\n", describe_change (projection, index));
 
   if (projection->flags[index] & HL_FUNCTION_LOWER_BOUND)
-    append_piece (text, "\n", g_strdup (_("In a cycle of calls, so its total is a lower bound")));
+    append_piece (text, "\n", g_strdup (_ ("In a cycle of calls, so its total is a lower bound")));
   else if (projection->flags[index] & HL_FUNCTION_IN_CYCLE)
-    append_piece (text, "\n", g_strdup (_("In a cycle of calls")));
+    append_piece (text, "\n", g_strdup (_ ("In a cycle of calls")));
   if (projection->flags[index] & HL_FUNCTION_ESTIMATED)
     append_piece (text, "\n",
-                  g_strdup (_("Its share of the hidden functions’ cost is an estimate")));
+                  g_strdup (_ ("Its share of the hidden functions’ cost is an estimate")));
   return g_string_free (text, FALSE);
 }

@@ -14,22 +14,17 @@ typedef struct
 
 /* Translators: a number in thousands, millions and so on. Keep the no-break space. */
 static const Unit count_units[] = {
-  { 1, "%s" },           { 1e3, N_("%s k") },  { 1e6, N_("%s M") },  { 1e9, N_("%s G") },
-  { 1e12, N_("%s T") }, { 1e15, N_("%s P") }, { 1e18, N_("%s E") }, { 0 },
+  { 1, "%s" },           { 1e3, N_ ("%s k") },  { 1e6, N_ ("%s M") },  { 1e9, N_ ("%s G") },
+  { 1e12, N_ ("%s T") }, { 1e15, N_ ("%s P") }, { 1e18, N_ ("%s E") }, { 0 },
 };
 
-static const Unit time_units[]
-    = {
-        { 1, N_("%s ns") },
-          { 1e3, N_("%s µs") },
-            { 1e6, N_("%s ms") },
-              { 1e9, N_("%s s") },
-                { 0 },
-            };
+static const Unit time_units[] = {
+  { 1, N_ ("%s ns") }, { 1e3, N_ ("%s µs") }, { 1e6, N_ ("%s ms") }, { 1e9, N_ ("%s s") }, { 0 },
+};
 
 static const Unit byte_units[] = {
-  { 1, N_("%s B") },     { 1e3, N_("%s kB") },  { 1e6, N_("%s MB") },  { 1e9, N_("%s GB") },
-  { 1e12, N_("%s TB") }, { 1e15, N_("%s PB") }, { 1e18, N_("%s EB") }, { 0 },
+  { 1, N_ ("%s B") },     { 1e3, N_ ("%s kB") },  { 1e6, N_ ("%s MB") },  { 1e9, N_ ("%s GB") },
+  { 1e12, N_ ("%s TB") }, { 1e15, N_ ("%s PB") }, { 1e18, N_ ("%s EB") }, { 0 },
 };
 
 char *
@@ -74,7 +69,7 @@ format_in_units (double value, const Unit *units)
 
       number = g_strconcat (MINUS, positive, NULL);
     }
-  return g_strdup_printf (_(unit->format), number);
+  return g_strdup_printf (_ (unit->format), number);
 }
 
 char *
@@ -86,7 +81,7 @@ hl_format_compact (double count)
 char *
 hl_format_duration (double nanoseconds)
 {
-  return nanoseconds == 0 ? g_strdup_printf (_("%s s"), "0")
+  return nanoseconds == 0 ? g_strdup_printf (_ ("%s s"), "0")
                           : format_in_units (nanoseconds, time_units);
 }
 
@@ -102,7 +97,7 @@ hl_format_share (double fraction)
   else
     number = g_strdup_printf ("%.*f", fraction == 0 || fraction == 1 ? 0 : 1, fraction * 100);
   /* Translators: a percentage. Keep the no-break space. */
-  return g_strdup_printf (_("%s %%"), number);
+  return g_strdup_printf (_ ("%s %%"), number);
 }
 
 char *

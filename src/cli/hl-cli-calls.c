@@ -26,7 +26,7 @@ write_row (HlCli *cli, HlReport *report, const HlProjection *projection, const H
 
   hl_report_take_text (report, for_people ? hl_format_cost (projection->event, arc->cost) : NULL);
   if (arc->flags & HL_ARC_NESTED)
-    hl_report_text (report, _("recursive"));
+    hl_report_text (report, _ ("recursive"));
   else
     hl_report_take_text (report, for_people ? hl_format_arc_cost (projection, arc, TRUE) : NULL);
   hl_report_take_text (report, for_people ? hl_format_arc_count (projection, arc) : NULL);
@@ -46,13 +46,20 @@ static gboolean
 run (HlCli *cli, GError **error)
 {
   static const HlColumn columns[] = {
-    { NULL, N_("Cost"), TRUE }, { NULL, "", TRUE },
-      { NULL, N_("Count"), TRUE },
-        { "caller", N_("Caller") },
-          { "callee", N_("Callee") }, { "count" }, { "inclusive" }, { "caller_file" },
-            { "caller_object" }, { "callee_file" }, { "callee_object" }, { "nested" },
-            { "estimated" },
-        };
+    { NULL, N_ ("Cost"), TRUE },
+    { NULL, "", TRUE },
+    { NULL, N_ ("Count"), TRUE },
+    { "caller", N_ ("Caller") },
+    { "callee", N_ ("Callee") },
+    { "count" },
+    { "inclusive" },
+    { "caller_file" },
+    { "caller_object" },
+    { "callee_file" },
+    { "callee_object" },
+    { "nested" },
+    { "estimated" },
+  };
   g_autoptr (HlProjection) projection = hl_cli_project (cli, error);
   g_autoptr (GPtrArray) arcs = g_ptr_array_new ();
   g_autoptr (HlReport) report = NULL;
@@ -82,5 +89,5 @@ run (HlCli *cli, GError **error)
 }
 
 const HlCliCommand hl_cli_calls_command
-    = { "calls",
-        N_("Who calls whom, how often and at what cost"), HL_CLI_TAKES_FUNCTION, .run = run };
+    = { "calls", N_ ("Who calls whom, how often and at what cost"), HL_CLI_TAKES_FUNCTION,
+        .run = run };

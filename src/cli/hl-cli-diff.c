@@ -14,8 +14,9 @@ static double threshold;
 
 static const GOptionEntry options[] = {
   { "fail-above", 0, 0, G_OPTION_ARG_STRING, &threshold_text,
-    N_("Exit with status 3 if the total grew by more than this"), N_("PERCENT") }, { 0 },
-  };
+    N_ ("Exit with status 3 if the total grew by more than this"), N_ ("PERCENT") },
+  { 0 },
+};
 
 static gboolean
 check (HlCli *cli, GError **error)
@@ -28,7 +29,7 @@ check (HlCli *cli, GError **error)
   if (end > threshold_text && (*end == '\0' || g_str_equal (end, "%")) && isfinite (threshold))
     return TRUE;
   g_set_error (error, HL_ERROR, HL_ERROR_USAGE,
-               _("--fail-above takes a percentage such as 2.5, not “%s”"), threshold_text);
+               _ ("--fail-above takes a percentage such as 2.5, not “%s”"), threshold_text);
   return FALSE;
 }
 
@@ -38,10 +39,10 @@ get_status (const HlProjection *projection, guint32 function, gboolean for_peopl
 {
   if (!(projection->base->flags[function] & HL_FUNCTION_PRESENT))
     /* Translators: a function that only the newer run has */
-    return for_people ? C_("function", "new") : "new";
+    return for_people ? C_ ("function", "new") : "new";
   if (!(projection->flags[function] & HL_FUNCTION_PRESENT))
     /* Translators: a function that only the older run has */
-    return for_people ? C_("function", "vanished") : "vanished";
+    return for_people ? C_ ("function", "vanished") : "vanished";
   return NULL;
 }
 
@@ -117,7 +118,10 @@ static void
 write_for_people (HlCli *cli, HlReport *report, const HlProjection *projection)
 {
   static const HlColumn columns[] = {
-    { NULL, N_("Self before"), TRUE }, { NULL, N_("Self after"), TRUE }, { NULL, N_("Change"), TRUE }, { NULL, N_("Of the old total"), TRUE }, { NULL, N_("With calls"), TRUE }, { NULL, "" }, { NULL, N_("Function") },
+    { NULL, N_ ("Self before"), TRUE }, { NULL, N_ ("Self after"), TRUE },
+    { NULL, N_ ("Change"), TRUE },      { NULL, N_ ("Of the old total"), TRUE },
+    { NULL, N_ ("With calls"), TRUE },  { NULL, "" },
+    { NULL, N_ ("Function") },
   };
   g_autofree char *summary = hl_describe_total_change (projection);
   g_autoptr (GArray) rows = NULL;
@@ -131,7 +135,7 @@ write_for_people (HlCli *cli, HlReport *report, const HlProjection *projection)
   hl_report_say (report, "%s", "");
   if (n_changed == 0)
     {
-      hl_report_say (report, "%s", _("No function’s own cost changed."));
+      hl_report_say (report, "%s", _ ("No function’s own cost changed."));
       return;
     }
 
@@ -165,7 +169,7 @@ run (HlCli *cli, GError **error)
   if (threshold_text != NULL && (after - before) * 100 > before * threshold)
     {
       g_autofree char *message
-          = g_strdup_printf (_("the total grew by more than %g %%"), threshold);
+          = g_strdup_printf (_ ("the total grew by more than %g %%"), threshold);
 
       hl_cli_print_error (message);
       cli->exit_status = EXIT_GREW;
@@ -173,7 +177,9 @@ run (HlCli *cli, GError **error)
   return TRUE;
 }
 
-const HlCliCommand hl_cli_diff_command = {
-  "diff",
-  N_("What changed since an older run"), HL_CLI_TAKES_BASE | HL_CLI_NEEDS_BASE, options, check, run
-  };
+const HlCliCommand hl_cli_diff_command = { "diff",
+                                           N_ ("What changed since an older run"),
+                                           HL_CLI_TAKES_BASE | HL_CLI_NEEDS_BASE,
+                                           options,
+                                           check,
+                                           run };

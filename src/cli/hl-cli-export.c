@@ -18,10 +18,11 @@ static double scale = 2;
 static gboolean dark;
 
 static const GOptionEntry options[] = {
-  { "scale", 0, 0, G_OPTION_ARG_STRING, &scale_text,
-    N_("Pixels to a unit in a PNG; 2 by default"), N_("FACTOR") },
-    { "dark", 0, 0, G_OPTION_ARG_NONE, &dark, N_("Draw on a dark background") }, { 0 },
-   };
+  { "scale", 0, 0, G_OPTION_ARG_STRING, &scale_text, N_ ("Pixels to a unit in a PNG; 2 by default"),
+    N_ ("FACTOR") },
+  { "dark", 0, 0, G_OPTION_ARG_NONE, &dark, N_ ("Draw on a dark background") },
+  { 0 },
+};
 
 /* The kind normally comes first, but options may stand before it. */
 static char **
@@ -43,7 +44,7 @@ gboolean
 hl_cli_export_choose (GOptionContext *context, char **arguments, char **usage, GError **error)
 {
   g_autoptr (GString) kinds = g_string_new (NULL);
-  g_autoptr (GString) summary = g_string_new (_(hl_cli_export_command.summary));
+  g_autoptr (GString) summary = g_string_new (_ (hl_cli_export_command.summary));
   g_autofree char *command = *usage;
   char **kind = find_kind (arguments);
 
@@ -52,7 +53,7 @@ hl_cli_export_choose (GOptionContext *context, char **arguments, char **usage, G
       *usage = g_strjoin (" ", command, chosen->name, NULL);
       g_free (*kind);
       memmove (kind, kind + 1, (g_strv_length (kind + 1) + 1) * sizeof *kind);
-      g_option_context_set_summary (context, _(chosen->summary));
+      g_option_context_set_summary (context, _ (chosen->summary));
       if (chosen->options != NULL)
         g_option_context_add_main_entries (context, chosen->options, GETTEXT_PACKAGE);
       return TRUE;
@@ -62,7 +63,7 @@ hl_cli_export_choose (GOptionContext *context, char **arguments, char **usage, G
   for (const HlCliExport *const *each = exports; *each != NULL; each++)
     {
       g_string_append_printf (kinds, "%s%s", kinds->len > 0 ? "|" : "", (*each)->name);
-      g_string_append_printf (summary, "\n  %-12s%s", (*each)->name, _((*each)->summary));
+      g_string_append_printf (summary, "\n  %-12s%s", (*each)->name, _ ((*each)->summary));
     }
   *usage = g_strjoin (" ", command, kinds->str, NULL);
   g_option_context_set_summary (context, summary->str);
@@ -70,7 +71,7 @@ hl_cli_export_choose (GOptionContext *context, char **arguments, char **usage, G
   if (g_strv_contains ((const char *const *)arguments, "--help")
       || g_strv_contains ((const char *const *)arguments, "-h"))
     return TRUE;
-  g_set_error (error, HL_ERROR, HL_ERROR_USAGE, _("name the chart to export: %s"), kinds->str);
+  g_set_error (error, HL_ERROR, HL_ERROR_USAGE, _ ("name the chart to export: %s"), kinds->str);
   return FALSE;
 }
 
@@ -84,7 +85,7 @@ check (HlCli *cli, GError **error)
   if ((end != NULL && *end != '\0') || !(scale >= 0.1 && scale <= 16))
     {
       g_set_error_literal (error, HL_ERROR, HL_ERROR_USAGE,
-                           _("--scale takes a number from 0.1 to 16"));
+                           _ ("--scale takes a number from 0.1 to 16"));
       return FALSE;
     }
   return chosen != NULL && (chosen->check == NULL || chosen->check (cli, error));
@@ -107,9 +108,9 @@ run (HlCli *cli, GError **error)
 
 const HlCliCommand hl_cli_export_command = {
   "export",
-  N_("Draw a chart as PNG, SVG or PDF"),
-      HL_CLI_TAKES_FUNCTION | HL_CLI_TAKES_BASE | HL_CLI_NEEDS_OUTPUT,
-      options,
-      check,
-      run,
-  };
+  N_ ("Draw a chart as PNG, SVG or PDF"),
+  HL_CLI_TAKES_FUNCTION | HL_CLI_TAKES_BASE | HL_CLI_NEEDS_OUTPUT,
+  options,
+  check,
+  run,
+};

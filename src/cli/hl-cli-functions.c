@@ -12,13 +12,13 @@ typedef struct
 } Ratio;
 
 static const HlColumn cost_columns[] = {
-  { "self", N_("Self"), TRUE },       { NULL, "", TRUE },
-    { "inclusive", N_("Total"), TRUE }, { NULL, "", TRUE },
-      { "called", N_("Calls"), TRUE },
-    };
+  { "self", N_ ("Self"), TRUE },       { NULL, "", TRUE },
+  { "inclusive", N_ ("Total"), TRUE }, { NULL, "", TRUE },
+  { "called", N_ ("Calls"), TRUE },
+};
 
 static const HlColumn name_columns[]
-    = { { "name", N_("Function") }, { "file", N_("File") }, { "object", N_("Object") } };
+    = { { "name", N_ ("Function") }, { "file", N_ ("File") }, { "object", N_ ("Object") } };
 
 static const HlColumn mark_columns[] = { { "in_cycle" }, { "lower_bound" }, { "estimated" } };
 
@@ -28,8 +28,9 @@ static HlFunctionOrder order = HL_ORDER_SELF;
 
 static const GOptionEntry options[] = {
   { "sort", 0, 0, G_OPTION_ARG_STRING, &order_name,
-    N_("Order the rows by self, inclusive, called or name"), N_("KEY") }, { 0 },
-  };
+    N_ ("Order the rows by self, inclusive, called or name"), N_ ("KEY") },
+  { 0 },
+};
 
 static gboolean
 check (HlCli *cli, GError **error)
@@ -41,7 +42,7 @@ check (HlCli *cli, GError **error)
         return TRUE;
       }
   g_set_error_literal (error, HL_ERROR, HL_ERROR_USAGE,
-                       _("--sort takes self, inclusive, called or name"));
+                       _ ("--sort takes self, inclusive, called or name"));
   return FALSE;
 }
 
@@ -160,4 +161,4 @@ run (HlCli *cli, GError **error)
 }
 
 const HlCliCommand hl_cli_functions_command
-    = { "functions", N_("Each function’s own and total cost"), 0, options, check, run };
+    = { "functions", N_ ("Each function’s own and total cost"), 0, options, check, run };

@@ -98,19 +98,21 @@ write_tsv (HlReport *report,
 static void
 write_for_people (HlReport *report, const HlProjection *projection, const HlCost *totals)
 {
-  static const HlColumn columns[] = { { NULL, N_("Event") },
-                                        { NULL, N_("Total"), TRUE }, { NULL, "", TRUE },
-                                          { NULL, N_("Meaning") }, { NULL, N_("Formula") } };
+  static const HlColumn columns[] = { { NULL, N_ ("Event") },
+                                      { NULL, N_ ("Total"), TRUE },
+                                      { NULL, "", TRUE },
+                                      { NULL, N_ ("Meaning") },
+                                      { NULL, N_ ("Formula") } };
   const HlProfile *profile = projection->profile;
   g_autofree char *duration = hl_format_duration ((double)profile->duration);
   g_autofree char *parts = hl_format_count (count_kept_parts (projection));
 
-  hl_report_say (report, _("Format: %s"), profile->title);
+  hl_report_say (report, _ ("Format: %s"), profile->title);
   if (profile->command != NULL)
-    hl_report_say (report, _("Command: %s"), profile->command);
+    hl_report_say (report, _ ("Command: %s"), profile->command);
   if (hl_profile_has (profile, HL_HAS_TIME))
-    hl_report_say (report, _("Duration: %s"), duration);
-  hl_report_say (report, _("Parts: %s"), parts);
+    hl_report_say (report, _ ("Duration: %s"), duration);
+  hl_report_say (report, _ ("Parts: %s"), parts);
   hl_report_say (report, "%s", "");
 
   hl_report_begin_rows (report, NULL, columns, G_N_ELEMENTS (columns));
@@ -141,9 +143,10 @@ write_threads (HlCli *cli,
                GArray *threads,
                const HlCost *totals)
 {
-  static const HlColumn columns[]
-      = { { "name", N_("Thread") },
-            { "total", N_("Total"), TRUE }, { NULL, "", TRUE }, { "idle", N_("Idle") } };
+  static const HlColumn columns[] = { { "name", N_ ("Thread") },
+                                      { "total", N_ ("Total"), TRUE },
+                                      { NULL, "", TRUE },
+                                      { "idle", N_ ("Idle") } };
 
   hl_report_say (report, "%s", "");
   hl_report_begin_rows (report, "threads", columns, G_N_ELEMENTS (columns));
@@ -191,4 +194,4 @@ run (HlCli *cli, GError **error)
 }
 
 const HlCliCommand hl_cli_info_command
-    = { "info", N_("The format, events, totals and threads"), .run = run };
+    = { "info", N_ ("The format, events, totals and threads"), .run = run };

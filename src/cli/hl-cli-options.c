@@ -32,64 +32,63 @@ hl_cli_options_add (GOptionContext *context, HlCli *cli, HlCliFlags flags)
 {
   HlFolding *folding = &cli->spec.folding;
   const GOptionEntry output[] = {
-    { "output", 'o', 0, TEXT, &cli->output, N_("The file to write"), N_("OUT") }, { 0 },
-    };
+    { "output", 'o', 0, TEXT, &cli->output, N_ ("The file to write"), N_ ("OUT") },
+    { 0 },
+  };
   const GOptionEntry function[] = {
-    { "function", 0, 0, TEXT, &cli->function,
-      N_("The function; the hottest if several fit"), N_("NAME") },
-      { "file", 0, 0, TEXT, &cli->file, N_("Choose among namesakes by source file"), N_("PATH") },
-        { "object", 0, 0, TEXT, &cli->object,
-          N_("Choose among namesakes by program or library"), N_("PATH") }, { 0 },
-        };
+    { "function", 0, 0, TEXT, &cli->function, N_ ("The function; the hottest if several fit"),
+      N_ ("NAME") },
+    { "file", 0, 0, TEXT, &cli->file, N_ ("Choose among namesakes by source file"), N_ ("PATH") },
+    { "object", 0, 0, TEXT, &cli->object, N_ ("Choose among namesakes by program or library"),
+      N_ ("PATH") },
+    { 0 },
+  };
   const GOptionEntry base[] = {
-    { "base", 0, 0, TEXTS, &given.bases, N_("A file of the older run; repeatable"), N_("FILE") },
-      { "normalize", 0, 0, G_OPTION_ARG_NONE, &cli->spec.normalize,
-        N_("Scale the older run to the same total") },
-        { 0 },
-     };
+    { "base", 0, 0, TEXTS, &given.bases, N_ ("A file of the older run; repeatable"), N_ ("FILE") },
+    { "normalize", 0, 0, G_OPTION_ARG_NONE, &cli->spec.normalize,
+      N_ ("Scale the older run to the same total") },
+    { 0 },
+  };
   const GOptionEntry formats[] = {
-    { "json", 0, 0, G_OPTION_ARG_NONE, &given.json, N_("Print JSON") },
-      { "tsv", 0, 0, G_OPTION_ARG_NONE, &given.tsv, N_("Print tab-separated values") },
-        { "markdown", 0, 0, G_OPTION_ARG_NONE, &given.markdown, N_("Print a Markdown table") },
-          { 0 },
-      };
+    { "json", 0, 0, G_OPTION_ARG_NONE, &given.json, N_ ("Print JSON") },
+    { "tsv", 0, 0, G_OPTION_ARG_NONE, &given.tsv, N_ ("Print tab-separated values") },
+    { "markdown", 0, 0, G_OPTION_ARG_NONE, &given.markdown, N_ ("Print a Markdown table") },
+    { 0 },
+  };
   const GOptionEntry common[] = {
-    { "limit", 0, 0, TEXT, &given.limit, N_("Only the first N rows"), N_("N") },
-      { "event", 0, 0, TEXT, &given.event,
-        N_("The cost to show; the profile’s first by default"), N_("NAME") },
-        { "define", 0, 0, TEXTS, &given.recipe.options.formulas,
-          N_("Define an event, such as “Misses = D1mr + D1mw”; repeatable"), N_("FORMULA") },
-          { "thread", 0, 0, TEXTS, &given.threads,
-            N_("Keep only this thread; repeatable"), N_("NAME") },
-            { "part", 0, 0, TEXTS, &given.parts,
-              N_("Keep only the Nth part, from 1; repeatable"), N_("N") },
-              { "from", 0, 0, TEXT, &given.from,
-                N_("Keep samples from this millisecond on"), N_("MS") },
-                { "to", 0, 0, TEXT, &given.to,
-                  N_("Keep samples before this millisecond"), N_("MS") },
-                  { "include-idle", 0, 0, G_OPTION_ARG_NONE, &cli->include_idle,
-                    N_("Count idle threads in heat tables, findings and charts too") },
-                    { "merge-contexts", 0, 0, G_OPTION_ARG_NONE, &folding->merge_contexts,
-                      N_("Merge f'2 and f'caller into f") },
-                      { "hide-system", 0, 0, G_OPTION_ARG_NONE, &folding->hide_system,
-                        N_("Charge system libraries to their callers") },
-                        { "hide-function", 0, 0, TEXTS, &folding->hidden_functions,
-                          N_("Charge a function to its callers; repeatable"), N_("NAME") },
-                          { "hide-object", 0, 0, TEXTS, &folding->hidden_objects,
-                            N_("Charge a library to its callers; repeatable"), N_("NAME") },
-                            { "absolute", 0, 0, G_OPTION_ARG_NONE, &cli->absolute,
-                              N_("Show costs instead of shares in charts and heat tables") },
-                              { "full-names", 0, 0, G_OPTION_ARG_NONE, &cli->full_names,
-                                N_("Do not shorten the names of functions") },
-                                { "symbols", 0, 0, TEXTS, &given.recipe.options.symbols,
-                                  N_("A .symbol, .map or .oby file; repeatable"), N_("FILE") },
-                                  { "classpath", 0, 0, TEXTS, &given.recipe.options.classpath,
-                                    N_("Class directories, jars or class files; repeatable"),
-                                        N_("PATH") },
-                                    { "source-dir", 0, 0, TEXTS, &given.recipe.source_dirs,
-                                      N_("Where to look for sources; repeatable"), N_("DIR") },
-                                      { 0 },
-                                    };
+    { "limit", 0, 0, TEXT, &given.limit, N_ ("Only the first N rows"), N_ ("N") },
+    { "event", 0, 0, TEXT, &given.event, N_ ("The cost to show; the profile’s first by default"),
+      N_ ("NAME") },
+    { "define", 0, 0, TEXTS, &given.recipe.options.formulas,
+      N_ ("Define an event, such as “Misses = D1mr + D1mw”; repeatable"), N_ ("FORMULA") },
+    { "thread", 0, 0, TEXTS, &given.threads, N_ ("Keep only this thread; repeatable"),
+      N_ ("NAME") },
+    { "part", 0, 0, TEXTS, &given.parts, N_ ("Keep only the Nth part, from 1; repeatable"),
+      N_ ("N") },
+    { "from", 0, 0, TEXT, &given.from, N_ ("Keep samples from this millisecond on"), N_ ("MS") },
+    { "to", 0, 0, TEXT, &given.to, N_ ("Keep samples before this millisecond"), N_ ("MS") },
+    { "include-idle", 0, 0, G_OPTION_ARG_NONE, &cli->include_idle,
+      N_ ("Count idle threads in heat tables, findings and charts too") },
+    { "merge-contexts", 0, 0, G_OPTION_ARG_NONE, &folding->merge_contexts,
+      N_ ("Merge f'2 and f'caller into f") },
+    { "hide-system", 0, 0, G_OPTION_ARG_NONE, &folding->hide_system,
+      N_ ("Charge system libraries to their callers") },
+    { "hide-function", 0, 0, TEXTS, &folding->hidden_functions,
+      N_ ("Charge a function to its callers; repeatable"), N_ ("NAME") },
+    { "hide-object", 0, 0, TEXTS, &folding->hidden_objects,
+      N_ ("Charge a library to its callers; repeatable"), N_ ("NAME") },
+    { "absolute", 0, 0, G_OPTION_ARG_NONE, &cli->absolute,
+      N_ ("Show costs instead of shares in charts and heat tables") },
+    { "full-names", 0, 0, G_OPTION_ARG_NONE, &cli->full_names,
+      N_ ("Do not shorten the names of functions") },
+    { "symbols", 0, 0, TEXTS, &given.recipe.options.symbols,
+      N_ ("A .symbol, .map or .oby file; repeatable"), N_ ("FILE") },
+    { "classpath", 0, 0, TEXTS, &given.recipe.options.classpath,
+      N_ ("Class directories, jars or class files; repeatable"), N_ ("PATH") },
+    { "source-dir", 0, 0, TEXTS, &given.recipe.source_dirs,
+      N_ ("Where to look for sources; repeatable"), N_ ("DIR") },
+    { 0 },
+  };
 
   if (flags & HL_CLI_NEEDS_OUTPUT)
     add_group (context, output);
@@ -115,11 +114,11 @@ parse_number (const char *option,
   if (g_ascii_string_to_unsigned (text, 10, least, most, number, NULL))
     return TRUE;
   if (most < G_MAXUINT32)
-    g_set_error (error, HL_ERROR, HL_ERROR_USAGE,
-                 _("%s takes a number in the range %s, not “%s”"), option, range, text);
+    g_set_error (error, HL_ERROR, HL_ERROR_USAGE, _ ("%s takes a number in the range %s, not “%s”"),
+                 option, range, text);
   else
-    g_set_error (error, HL_ERROR, HL_ERROR_USAGE,
-                 _("%s takes a whole number, not “%s”"), option, text);
+    g_set_error (error, HL_ERROR, HL_ERROR_USAGE, _ ("%s takes a whole number, not “%s”"), option,
+                 text);
   return FALSE;
 }
 
@@ -177,18 +176,18 @@ hl_cli_options_check (HlCli *cli, HlCliFlags flags, GError **error)
   guint64 limit = 0;
 
   if (given.json + given.tsv + given.markdown > 1)
-    return fail_usage (_("choose one of --json, --tsv and --markdown"), error);
+    return fail_usage (_ ("choose one of --json, --tsv and --markdown"), error);
   if ((flags & HL_CLI_NEEDS_OUTPUT) && cli->output == NULL)
-    return fail_usage (_("name the file to write with -o"), error);
+    return fail_usage (_ ("name the file to write with -o"), error);
   if ((flags & HL_CLI_NEEDS_BASE) && given.bases == NULL)
-    return fail_usage (_("name the older run with --base"), error);
+    return fail_usage (_ ("name the older run with --base"), error);
   if (!parse_time ("--from", given.from, &filter->from, error)
       || !parse_time ("--to", given.to, &filter->to, error)
       || (given.limit != NULL
           && !parse_number ("--limit", given.limit, 0, G_MAXUINT64, &limit, error)))
     return FALSE;
   if (filter->from > filter->to)
-    return fail_usage (_("--from is later than --to"), error);
+    return fail_usage (_ ("--from is later than --to"), error);
 
   cli->format = given.json       ? HL_REPORT_JSON
                 : given.tsv      ? HL_REPORT_TSV
@@ -219,9 +218,9 @@ show_progress (double fraction, gpointer data)
   progress->is_shown = TRUE;
   fputs ("\r\033[K", stderr);
   if (fraction < 0)
-    fputs (_("Reading…"), stderr);
+    fputs (_ ("Reading…"), stderr);
   else
-    fprintf (stderr, _("Reading… %.0f %%"), fraction * 100);
+    fprintf (stderr, _ ("Reading… %.0f %%"), fraction * 100);
 }
 
 static HlDocument *
@@ -252,12 +251,13 @@ choose_event (HlCli *cli, GError **error)
   cli->spec.event = hl_profile_find_event (profile, given.event);
   if (cli->spec.event != HL_NONE)
     return profile->events[cli->spec.event].kind != HL_EVENT_RATIO
-           || fail_usage (_("a ratio cannot be summed, so it cannot be the --event; “functions” adds a column for it"),
-                             error);
+           || fail_usage (_ ("a ratio cannot be summed, so it cannot be the --event; “functions” "
+                             "adds a column for it"),
+                          error);
 
   for (guint32 i = 0; i < profile->n_events; i++)
     hl_nearest_offer (nearest, profile->events[i].name);
-  return hl_nearest_fail (nearest, _("there is no event “%s”"), error);
+  return hl_nearest_fail (nearest, _ ("there is no event “%s”"), error);
 }
 
 static gboolean
@@ -278,7 +278,7 @@ choose_threads (HlCli *cli, GError **error)
         }
       for (guint32 i = 0; i < profile->n_threads; i++)
         hl_nearest_offer (nearest, profile->threads[i].name);
-      return hl_nearest_fail (nearest, _("there is no thread “%s”"), error);
+      return hl_nearest_fail (nearest, _ ("there is no thread “%s”"), error);
     }
   return TRUE;
 }
@@ -313,8 +313,8 @@ hl_cli_options_read (HlCli *cli, char **paths, GError **error)
   if ((given.from != NULL || given.to != NULL) && !hl_profile_has (cli->profile, HL_HAS_TIME)
       && cli->profile->n_functions > 0)
     return fail_usage (
-        _("this profile has no clock, so --from and --to do not apply; choose dumps with --part"),
-           error);
+        _ ("this profile has no clock, so --from and --to do not apply; choose dumps with --part"),
+        error);
   return (given.event == NULL || choose_event (cli, error))
          && (given.threads == NULL || choose_threads (cli, error))
          && (given.parts == NULL || choose_parts (cli, error));

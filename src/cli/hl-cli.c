@@ -32,7 +32,7 @@ hl_cli_warn (const char *format, ...)
   va_start (arguments, format);
   message = g_strdup_vprintf (format, arguments);
   va_end (arguments);
-  warning = g_strdup_printf (_("warning: %s"), message);
+  warning = g_strdup_printf (_ ("warning: %s"), message);
   hl_cli_print_error (warning);
 }
 
@@ -44,8 +44,8 @@ hl_cli_project (HlCli *cli, GError **error)
 
   if (projection != NULL && projection->is_capped)
     hl_cli_warn (
-        _("some sums of %s are more than 64 bits can hold, and are given as the largest number"),
-           projection->event->name);
+        _ ("some sums of %s are more than 64 bits can hold, and are given as the largest number"),
+        projection->event->name);
   return projection;
 }
 
@@ -80,8 +80,8 @@ hl_cli_find_function (HlCli *cli, const HlProjection *projection, GError **error
   if (cli->function == NULL)
     {
       if (projection->hottest == HL_NONE)
-        g_set_error (error, HL_ERROR, HL_ERROR_NO_DATA,
-                     _("%s has no functions"), projection->profile->name);
+        g_set_error (error, HL_ERROR, HL_ERROR_NO_DATA, _ ("%s has no functions"),
+                     projection->profile->name);
       return projection->hottest;
     }
 
@@ -94,7 +94,7 @@ hl_cli_find_function (HlCli *cli, const HlProjection *projection, GError **error
   if (hl_projection_find_function (projection, cli->function, NULL, NULL) != HL_NONE)
     {
       g_set_error (error, HL_ERROR, HL_ERROR_USAGE,
-                   _("there is no function “%s” in that file or object"), cli->function);
+                   _ ("there is no function “%s” in that file or object"), cli->function);
       return HL_NONE;
     }
 
@@ -102,7 +102,7 @@ hl_cli_find_function (HlCli *cli, const HlProjection *projection, GError **error
   for (guint32 i = 0; i < projection->n_functions; i++)
     if (hl_projection_lists (projection, i))
       hl_nearest_offer (nearest, projection->functions[i].name);
-  hl_nearest_fail (nearest, _("there is no function “%s”"), error);
+  hl_nearest_fail (nearest, _ ("there is no function “%s”"), error);
   return HL_NONE;
 }
 

@@ -87,6 +87,6 @@ hl_nearest_fail (HlNearest *self, const char *format, GError **error)
     g_set_error_literal (error, HL_ERROR, HL_ERROR_USAGE, problem);
   else
     /* Translators: "there is no event “X”", then a list of names */
-    g_set_error (error, HL_ERROR, HL_ERROR_USAGE, _("%s; the nearest: %s"), problem, names);
+    g_set_error (error, HL_ERROR, HL_ERROR_USAGE, _ ("%s; the nearest: %s"), problem, names);
   return FALSE;
 }

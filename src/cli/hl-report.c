@@ -156,9 +156,11 @@ hl_report_begin_rows (HlReport *self, const char *key, const HlColumn *columns, 
 
   for (guint i = 0; i < n_columns; i++)
     if (shows (self, &columns[i]))
-      add_cell (self, self->format == HL_REPORT_TSV ? columns[i].key
-                                                    : *columns[i].title != '\0'
-                          ? _(columns[i].title)    : "", TRUE);
+      add_cell (self,
+                self->format == HL_REPORT_TSV ? columns[i].key
+                : *columns[i].title != '\0'   ? _ (columns[i].title)
+                                              : "",
+                TRUE);
   hl_report_end_row (self);
 }
 
@@ -354,7 +356,7 @@ hl_report_boolean (HlReport *self, gboolean value)
   else if (column != NULL && self->format == HL_REPORT_TSV)
     add_cell (self, value ? "true" : "false", FALSE);
   else if (column != NULL)
-    add_cell (self, value ? _("yes") : "", TRUE);
+    add_cell (self, value ? _ ("yes") : "", TRUE);
 }
 
 void

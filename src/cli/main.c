@@ -24,15 +24,15 @@ print_help (FILE *stream)
 {
   g_autofree char *formats = hl_formats_list_titles ();
 
-  fprintf (stream, "%s\n  heatline-cli %s\n\n%s\n",
-           _("Usage:"), _("COMMAND [OPTION…] FILE…"), _("Commands:"));
+  fprintf (stream, "%s\n  heatline-cli %s\n\n%s\n", _ ("Usage:"), _ ("COMMAND [OPTION…] FILE…"),
+           _ ("Commands:"));
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
-    fprintf (stream, "  %-14s%s\n", commands[i]->name, _(commands[i]->summary));
+    fprintf (stream, "  %-14s%s\n", commands[i]->name, _ (commands[i]->summary));
   fprintf (
       stream, "\n%s\n%s\n\n",
-      _("Several files make one profile. “-” is standard input, and gzip is unpacked."),
-         _("“heatline-cli COMMAND --help” lists a command’s options, and --version the version."));
-  fprintf (stream, _("Formats: %s\n"), formats);
+      _ ("Several files make one profile. “-” is standard input, and gzip is unpacked."),
+      _ ("“heatline-cli COMMAND --help” lists a command’s options, and --version the version."));
+  fprintf (stream, _ ("Formats: %s\n"), formats);
 }
 
 static const HlCliCommand *
@@ -46,7 +46,7 @@ find_command (const char *name, GError **error)
         return commands[i];
       hl_nearest_offer (nearest, commands[i]->name);
     }
-  hl_nearest_fail (nearest, _("there is no command “%s”"), error);
+  hl_nearest_fail (nearest, _ ("there is no command “%s”"), error);
   return NULL;
 }
 
@@ -54,14 +54,14 @@ find_command (const char *name, GError **error)
 static gboolean
 run_command (HlCli *cli, const HlCliCommand *command, char ***arguments, GError **error)
 {
-  g_autoptr (GOptionContext) context = g_option_context_new (_("FILE…"));
+  g_autoptr (GOptionContext) context = g_option_context_new (_ ("FILE…"));
   g_autofree char *usage = g_strconcat ("heatline-cli ", command->name, NULL);
   g_auto (GStrv) paths = NULL;
   const GOptionEntry files[]
       = { { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &paths }, { 0 } };
   g_autoptr (GError) cause = NULL;
 
-  g_option_context_set_summary (context, _(command->summary));
+  g_option_context_set_summary (context, _ (command->summary));
   if (command->options != NULL)
     g_option_context_add_main_entries (context, command->options, GETTEXT_PACKAGE);
   if (command == &hl_cli_export_command
@@ -78,8 +78,8 @@ run_command (HlCli *cli, const HlCliCommand *command, char ***arguments, GError 
     }
   if (paths == NULL)
     {
-      g_set_error (error, HL_ERROR, HL_ERROR_USAGE,
-                   _("name the files to read; see “%s --help”"), usage);
+      g_set_error (error, HL_ERROR, HL_ERROR_USAGE, _ ("name the files to read; see “%s --help”"),
+                   usage);
       return FALSE;
     }
 
@@ -105,8 +105,8 @@ run (HlCli *cli, char **argv, GError **error)
 
   if (fflush (stdout) == 0 && !ferror (stdout))
     return TRUE;
-  g_set_error (error, HL_ERROR, HL_ERROR_OUTPUT,
-               _("Cannot write the output: %s"), g_strerror (errno));
+  g_set_error (error, HL_ERROR, HL_ERROR_OUTPUT, _ ("Cannot write the output: %s"),
+               g_strerror (errno));
   return FALSE;
 }
 

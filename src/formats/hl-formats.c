@@ -51,7 +51,8 @@ is_empty (HlInput *input)
   gsize length;
   const char *head = peek_text (input, &length);
 
-  return length < HL_INPUT_HEAD_LENGTH / 2 && strspn (head, " \t\r\n") == length;
+  return length < HL_INPUT_HEAD_LENGTH / 2 && hl_input_get_damage (input) == NULL
+         && strspn (head, " \t\r\n") == length;
 }
 
 static HlReaderClass *
@@ -86,16 +87,18 @@ refuse_unknown (HlInput *input, const char *path, GError **error)
   HlSideFiles side = recognize_side_file (path, input);
   g_autofree char *titles = hl_formats_list_titles ();
 
+  if (hl_input_get_damage (input) != NULL)
+    return hl_input_fail (input, error, HL_ERROR_DAMAGED, "%s", hl_input_get_damage (input));
   if (side == HL_SIDE_SYMBOLS)
     return hl_input_fail (
         input, error, HL_ERROR_UNKNOWN_FORMAT,
-        _("this holds symbols, not a profile; give it with --symbols beside the trace"));
+        _ ("this holds symbols, not a profile; give it with --symbols beside the trace"));
   if (side == HL_SIDE_CLASSES)
     return hl_input_fail (
         input, error, HL_ERROR_UNKNOWN_FORMAT,
-        _("this holds classes, not a profile; give it with --classpath beside the profile"));
+        _ ("this holds classes, not a profile; give it with --classpath beside the profile"));
   return hl_input_fail (input, error, HL_ERROR_UNKNOWN_FORMAT,
-                        _("not a known format. Heatline reads: %s"), titles);
+                        _ ("not a known format. Heatline reads: %s"), titles);
 }
 
 static guint64
@@ -130,7 +133,7 @@ choose_reader (Reading *self, HlInput *input, const char *path, GError **error)
     {
       self->first_name = g_strdup (hl_input_get_name (input));
       hl_builder_set_name (self->builder, hl_input_get_base_name (input));
-      hl_builder_set_format (self->builder, klass->format, _(klass->title));
+      hl_builder_set_format (self->builder, klass->format, _ (klass->title));
       self->reader = hl_reader_new (G_TYPE_FROM_CLASS (klass), self->builder, self->options,
                                     self->cancellable);
     }
@@ -138,9 +141,9 @@ choose_reader (Reading *self, HlInput *input, const char *path, GError **error)
     {
       /* Translators: two files, each followed by the name of its format */
       g_set_error (error, HL_ERROR, HL_ERROR_MIXED_FORMATS,
-                   _("%s (%s) and %s (%s) cannot make one profile"), self->first_name,
-                      _(HL_READER_GET_CLASS (self->reader)->title), hl_input_get_name (input),
-                         _(klass->title));
+                   _ ("%s (%s) and %s (%s) cannot make one profile"), self->first_name,
+                   _ (HL_READER_GET_CLASS (self->reader)->title), hl_input_get_name (input),
+                   _ (klass->title));
       return FALSE;
     }
   return TRUE;
@@ -158,14 +161,17 @@ read_file (Reading *self, const char *path, GError **error)
   hl_input_set_progress (input, report_progress, self);
 
   if (is_empty (input))
-    hl_input_warn (input, self->builder, _("the file is empty, and was skipped"));
+    hl_input_warn (input, self->builder, _ ("the file is empty, and was skipped"));
   else if (!choose_reader (self, input, path, error))
     return FALSE;
   else if (!HL_READER_GET_CLASS (self->reader)->read (self->reader, input, &read_error))
     {
-      /* An input that was ended by cancellation may look damaged to its reader. */
-      if (!g_cancellable_set_error_if_cancelled (self->cancellable, error))
-        g_propagate_error (error, g_steal_pointer (&read_error));
+      /* An input that ended early is the real cause of what its reader found missing. */
+      if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
+        return FALSE;
+      if (hl_input_get_damage (input) != NULL)
+        return hl_input_fail (input, error, HL_ERROR_DAMAGED, "%s", hl_input_get_damage (input));
+      g_propagate_error (error, g_steal_pointer (&read_error));
       return FALSE;
     }
 
@@ -187,8 +193,8 @@ add_user_formulas (Reading *self)
       if (formula != NULL)
         hl_builder_add_formula (self->builder, formula, TRUE);
       else
-        hl_builder_warn (self->builder, _("The derived event “%s” is left out: %s"), *definition,
-                                           error->message);
+        hl_builder_warn (self->builder, _ ("The derived event “%s” is left out: %s"), *definition,
+                         error->message);
     }
 }
 
@@ -207,7 +213,7 @@ read_all (Reading *self, const char *const *paths, GError **error)
     {
       g_autofree char *name = g_filename_display_name (paths[0]);
 
-      g_set_error (error, HL_ERROR, HL_ERROR_UNKNOWN_FORMAT, _("%s: the file is empty"), name);
+      g_set_error (error, HL_ERROR, HL_ERROR_UNKNOWN_FORMAT, _ ("%s: the file is empty"), name);
       return FALSE;
     }
 
@@ -314,7 +320,7 @@ hl_formats_add_siblings (const char *const *paths)
 const char *
 hl_formats_get_title (GType reader)
 {
-  return _(((HlReaderClass *)g_type_class_ref (reader))->title);
+  return _ (((HlReaderClass *)g_type_class_ref (reader))->title);
 }
 
 char *
@@ -323,6 +329,6 @@ hl_formats_list_titles (void)
   GString *titles = g_string_new (NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS (reader_types); i++)
-    g_string_append_printf (titles, "%s%s", i > 0 ? "; " : "", _(get_class (i)->title));
+    g_string_append_printf (titles, "%s%s", i > 0 ? "; " : "", _ (get_class (i)->title));
   return g_string_free (titles, FALSE);
 }

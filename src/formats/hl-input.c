@@ -83,8 +83,8 @@ hl_input_open (const char *path, GCancellable *cancellable, GError **error)
     }
 
   is_regular = !is_standard_input && fstat (fd, &status) == 0 && S_ISREG (status.st_mode);
-  self = hl_input_new_for_fd (fd, is_standard_input ? _("standard input") : path, cancellable,
-                                                         error);
+  self = hl_input_new_for_fd (fd, is_standard_input ? _ ("standard input") : path, cancellable,
+                              error);
   if (self != NULL && is_regular)
     {
       self->path = g_strdup (path);
@@ -281,7 +281,7 @@ add_place (HlInput *self, const char *message)
   if (self->line_number == 0)
     return g_strdup_printf ("%s: %s", self->name, valid);
   /* Translators: a file, a line number and what is wrong there */
-  return g_strdup_printf (_("%s, line %s: %s"), self->name, line, valid);
+  return g_strdup_printf (_ ("%s, line %s: %s"), self->name, line, valid);
 }
 
 static void
@@ -321,6 +321,18 @@ hl_input_fail (HlInput *self, GError **error, int code, const char *format, ...)
   return FALSE;
 }
 
+const char *
+hl_input_get_damage (HlInput *self)
+{
+  if (self->met_endless_line)
+    return _ ("the line is longer than the limit of 16 MiB, so the rest of the file was not read");
+  if (self->chunk != NULL && self->chunk->status == HL_CHUNK_GZIP_CUT)
+    return _ ("the gzip data ends early, so costs are missing");
+  if (self->chunk != NULL && self->chunk->status == HL_CHUNK_GZIP_DAMAGED)
+    return _ ("the gzip data is damaged, so costs are missing");
+  return NULL;
+}
+
 gboolean
 hl_input_finish (HlInput *self, HlBuilder *builder, GError **error)
 {
@@ -339,24 +351,17 @@ hl_input_finish (HlInput *self, HlBuilder *builder, GError **error)
                        self->name, n_more);
     }
 
-  if (self->met_endless_line)
-    {
-      self->line_number++;
-      warn_always (
-          self, builder,
-          _("the line is longer than the limit of 16 MiB, so the rest of the file was not read"));
-    }
-  else if (self->chunk->status == HL_CHUNK_GZIP_CUT)
-    warn_always (self, builder, _("the gzip data ends early, so costs are missing"));
-  else if (self->chunk->status == HL_CHUNK_GZIP_DAMAGED)
-    warn_always (self, builder, _("the gzip data is damaged, so costs are missing"));
+  self->line_number += self->met_endless_line;
+  if (hl_input_get_damage (self) != NULL)
+    warn_always (self, builder, hl_input_get_damage (self));
+
   else if (self->chunk->status == HL_CHUNK_LAST && self->path != NULL)
     {
       GStatBuf status;
 
       if (g_stat (self->path, &status) == 0 && (guint64)status.st_size < self->size)
         warn_always (self, builder,
-                     _("the file shrank while it was read, so costs may be missing"));
+                     _ ("the file shrank while it was read, so costs may be missing"));
     }
   return TRUE;
 }

@@ -57,6 +57,9 @@ void hl_input_warn (HlInput *self, HlBuilder *builder, const char *format, ...)
 gboolean hl_input_fail (HlInput *self, GError **error, int code, const char *format, ...)
     G_GNUC_PRINTF (4, 5);
 
+/* Why the input ends before its file does, translated; NULL if it does not. */
+const char *hl_input_get_damage (HlInput *self);
+
 /* Call it when done. Damage that only ended the input early (a cut gzip stream, an endless line, a
  * file that shrank) becomes a warning; a failed read or a cancellation is an error. */
 gboolean hl_input_finish (HlInput *self, HlBuilder *builder, GError **error);

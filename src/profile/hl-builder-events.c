@@ -168,8 +168,8 @@ hl_builder_derive_events (HlBuilder *self)
       if (pending[i].state == CIRCULAR)
         hl_builder_warn (
             self,
-            _("%s: the derived event %s is left out, because its formula leads back to itself"),
-               self->profile->name, formula->name);
+            _ ("%s: the derived event %s is left out, because its formula leads back to itself"),
+            self->profile->name, formula->name);
       if (pending[i].state == RESOLVED)
         {
           HlEvent *event = append_event (self, formula, HL_EVENT_DERIVED);

@@ -144,9 +144,13 @@ hl_builder_finish (HlBuilder *self)
 
   hl_builder_end_part (self);
   if (self->is_capped)
-    hl_builder_warn (self, _("%s: some calls add up to more than 64 bits can hold, and are shown as the largest number"),
-                              profile->name);
+    hl_builder_warn (self,
+                     _ ("%s: some calls add up to more than 64 bits can hold, and are shown as the "
+                        "largest number"),
+                     profile->name);
 
+  if (profile->count_event != HL_NONE)
+    self->totals[profile->count_event] = self->n_samples;
   profile->n_recorded = self->events->len;
   profile->totals = g_memdup2 (self->totals, profile->n_recorded * sizeof (HlCost));
   hl_builder_derive_events (self);
@@ -155,6 +159,7 @@ hl_builder_finish (HlBuilder *self)
   profile->threads = steal_array (self->threads, &profile->n_threads);
   profile->parts = steal_array (self->parts, &profile->n_parts);
   profile->frames = steal_array (self->frames, &profile->n_frames);
+  profile->anchors = g_array_steal (self->anchors, NULL);
   profile->tracks = steal_array (self->tracks, &profile->n_tracks);
   profile->paths = steal_strings (self->paths);
   profile->warnings = steal_strings (self->warnings);

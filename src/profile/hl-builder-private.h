@@ -75,7 +75,9 @@ struct _HlBuilder
 
   HlIndexTable frame_index;
   GArray *frames;
+  GArray *anchors;
   GArray *tracks;
+  guint64 n_samples;
 };
 
 static inline HlDraftFunction *

@@ -31,6 +31,7 @@ hl_builder_new (void)
   self->extras = g_array_new (FALSE, FALSE, sizeof (HlFunctionExtras));
   self->segments = g_array_new (FALSE, FALSE, sizeof (HlSegment));
   self->frames = g_array_new (FALSE, FALSE, sizeof (HlFrame));
+  self->anchors = g_array_new (FALSE, FALSE, sizeof (guint64));
   self->tracks = g_array_new (FALSE, FALSE, sizeof (HlTrack));
 
   self->part.function = HL_NONE;
@@ -61,6 +62,7 @@ hl_builder_free (HlBuilder *self)
   g_array_unref (self->segments);
   hl_index_table_clear (&self->frame_index);
   g_array_unref (self->frames);
+  g_array_unref (self->anchors);
   g_array_unref (self->tracks);
   g_array_unref (self->part.self_functions);
   g_array_unref (self->part.self_costs);

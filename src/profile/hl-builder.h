@@ -118,7 +118,7 @@ void hl_builder_begin_block (HlBuilder *self);
 
 /* Samples */
 
-/* The recorded event to which each sample adds 1. */
+/* The recorded event to which each sample adds 1. It may be set last. */
 void hl_builder_set_count_event (HlBuilder *self, guint32 event);
 /* The frame with these properties, added if it is new. CALLER and FILE may be HL_NONE. */
 guint32 hl_builder_add_frame (HlBuilder *self,
@@ -127,6 +127,8 @@ guint32 hl_builder_add_frame (HlBuilder *self,
                               guint32 file,
                               guint32 line,
                               gboolean is_inlined);
+/* Makes a later run with this stack cheaper to add. */
+void hl_builder_prefetch_frame (HlBuilder *self, guint32 frame);
 /* Always a new track; see HlTrack. The profile has time if a period or a run's time is above 0. */
 guint32
 hl_builder_add_track (HlBuilder *self, guint32 part, guint32 thread, guint32 event, guint64 period);

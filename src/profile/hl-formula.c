@@ -40,7 +40,7 @@ parse_term (char *text, GArray *terms, GError **error)
   if (!is_valid || !is_name (name) || *name == '.' || *name == '-')
     {
       g_set_error (error, HL_ERROR, HL_ERROR_DAMAGED,
-                   _("“%s” is not an event or a whole number times an event"), text);
+                   _ ("“%s” is not an event or a whole number times an event"), text);
       return FALSE;
     }
   term.name = g_strdup (name);
@@ -73,7 +73,7 @@ hl_formula_parse (const char *definition, GError **error)
     {
       g_set_error_literal (
           error, HL_ERROR, HL_ERROR_DAMAGED,
-          _("A definition reads like “Misses = D1mr + 10 DLmr” or “Rate = D1mr / Dr”"));
+          _ ("A definition reads like “Misses = D1mr + 10 DLmr” or “Rate = D1mr / Dr”"));
       return NULL;
     }
   self->name = g_strdup (copy);
@@ -97,7 +97,7 @@ hl_formula_parse (const char *definition, GError **error)
     {
       g_set_error_literal (
           error, HL_ERROR, HL_ERROR_DAMAGED,
-          _("A ratio divides one event by another; define sums as events of their own"));
+          _ ("A ratio divides one event by another; define sums as events of their own"));
       return NULL;
     }
   return g_steal_pointer (&self);

@@ -34,6 +34,7 @@ clear_profile (gpointer data)
   g_free (self->threads);
   g_free (self->parts);
   g_free (self->frames);
+  g_free (self->anchors);
   g_free (self->tracks);
   hl_string_table_free (self->strings);
   g_hash_table_unref (self->advice);
@@ -62,7 +63,7 @@ hl_profile_get_advice (const HlProfile *self, HlFeatures feature)
 {
   const char *advice = g_hash_table_lookup (self->advice, GUINT_TO_POINTER (feature));
 
-  return advice != NULL ? advice : _("This kind of profile does not record that.");
+  return advice != NULL ? advice : _ ("This kind of profile does not record that.");
 }
 
 guint32

@@ -95,7 +95,7 @@ typedef struct
   guint32 line;
   guint32 owner; /* the frame that is charged self cost: the first one that is not inlined */
   gboolean is_inlined;
-  guint64 anchor; /* addresses of samples are packed relative to this one */
+
 } HlFrame;
 
 /* The samples of one thread and event in one part. Read them with profile/hl-samples.h. */
@@ -145,6 +145,7 @@ typedef struct
 
   /*< private >*/
   struct _HlDetailStore *details;
+  guint64 *anchors; /* by frame: what the addresses of its samples are packed relative to */
   GHashTable *advice;
 } HlProfile;
 

@@ -104,7 +104,8 @@ hl_builder_add_frame (HlBuilder *self,
 {
   guint32 index = hl_index_table_intern (&self->frame_index, hl_pair (caller, function),
                                          hl_pair (file, line << 1 | (is_inlined != FALSE)));
-  HlFrame frame = { caller, function, file, line, index, is_inlined, HL_NO_ADDRESS };
+  HlFrame frame = { caller, function, file, line, index, is_inlined };
+  guint64 anchor = HL_NO_ADDRESS;
 
   if (index < self->frames->len)
     return index;
@@ -119,6 +120,7 @@ hl_builder_add_frame (HlBuilder *self,
     self->profile->features |= HL_HAS_LINES;
   hl_builder_get_draft (self, function)->is_used = TRUE;
   g_array_append_val (self->frames, frame);
+  g_array_append_val (self->anchors, anchor);
   return index;
 }
 
@@ -134,14 +136,19 @@ hl_builder_add_track (HlBuilder *self, guint32 part, guint32 thread, guint32 eve
   return self->tracks->len - 1;
 }
 
+void
+hl_builder_prefetch_frame (HlBuilder *self, guint32 frame)
+{
+  if (frame < self->anchors->len)
+    __builtin_prefetch (&g_array_index (self->anchors, guint64, frame));
+}
+
 static gboolean
 add_to_totals (HlBuilder *self, const HlTrack *track, const HlRun *run)
 {
-  guint32 count_event = self->profile->count_event;
-  HlCost count = 0, weight = 0;
+  HlCost count, weight;
 
-  if (count_event != HL_NONE
-      && !g_uint64_checked_add (&count, self->totals[count_event], run->count))
+  if (!g_uint64_checked_add (&count, self->n_samples, run->count))
     return FALSE;
   if (track->event != HL_NONE)
     {
@@ -150,8 +157,7 @@ add_to_totals (HlBuilder *self, const HlTrack *track, const HlRun *run)
         return FALSE;
       self->totals[track->event] = weight;
     }
-  if (count_event != HL_NONE)
-    self->totals[count_event] = count;
+  self->n_samples = count;
   return TRUE;
 }
 
@@ -199,7 +205,7 @@ hl_builder_add_run (HlBuilder *self, guint32 track_index, const HlRun *run)
 {
   const HlTrack *track = &g_array_index (self->tracks, HlTrack, track_index);
   HlSampleBlocks *blocks = track->blocks;
-  HlFrame *frame = &g_array_index (self->frames, HlFrame, run->stack);
+  guint64 *anchor = &g_array_index (self->anchors, guint64, run->stack);
   HlProfile *profile = self->profile;
   guint64 end = hl_cost_add (run->time, hl_cost_multiply (run->count, track->period));
 
@@ -208,12 +214,12 @@ hl_builder_add_run (HlBuilder *self, guint32 track_index, const HlRun *run)
   if (end >= G_MAXUINT64 - 1 || !add_to_totals (self, track, run))
     return FALSE;
 
-  if (G_UNLIKELY (frame->anchor == HL_NO_ADDRESS) && run->address != HL_NO_ADDRESS)
+  if (G_UNLIKELY (*anchor == HL_NO_ADDRESS) && run->address != HL_NO_ADDRESS)
     {
-      frame->anchor = run->address;
+      *anchor = run->address;
       profile->features |= HL_HAS_ADDRESSES;
     }
-  pack_run (track, run, frame->anchor);
+  pack_run (track, run, *anchor);
 
   blocks->next_time = end;
   blocks->open.earliest = MIN (blocks->open.earliest, run->time);
@@ -248,9 +254,9 @@ unpack_block (const HlProfile *profile, const HlTrack *track, const Block *block
       if (tag & TAG_WEIGHT)
         weight = hl_unpack_number (&in);
 
-      *run = (HlRun){ time, count, weight,
-                      address_length > 0 ? profile->frames[stack].anchor + offset : HL_NO_ADDRESS,
-                      stack };
+      *run
+          = (HlRun){ time, count, weight,
+                     address_length > 0 ? profile->anchors[stack] + offset : HL_NO_ADDRESS, stack };
       time += count * track->period;
     }
 }

@@ -80,8 +80,8 @@ parse_spelled_name (HlCallgrindParser *self,
       if (known != NULL)
         return known;
 
-      hl_callgrind_warn (self, _("the name %.*s was never defined"), (int)(close + 1 - start),
-                                  start);
+      hl_callgrind_warn (self, _ ("the name %.*s was never defined"), (int)(close + 1 - start),
+                         start);
       if (!is_function)
         return scratch;
     }
@@ -158,7 +158,7 @@ drop_waiting_record (HlCallgrindParser *self)
 {
   if (self->body.next != HL_NEXT_DAMAGED_CALL)
     hl_callgrind_warn (self,
-                       _("the call or jump before this line has no position, and was skipped"));
+                       _ ("the call or jump before this line has no position, and was skipped"));
   self->body.next = HL_NEXT_SELF;
 }
 
@@ -257,14 +257,14 @@ parse_remaining_costs (HlCallgrindParser *self, const char *p, guint32 column)
 
       if (is_negative && cost > 0 && !self->warned_of_negative_cost)
         {
-          hl_callgrind_warn (self, _("a cost is negative; such costs count as 0"));
+          hl_callgrind_warn (self, _ ("a cost is negative; such costs count as 0"));
           self->warned_of_negative_cost = TRUE;
         }
       if (column < self->n_columns)
         self->costs[column] = is_negative ? 0 : cost;
       else if (column == self->n_columns)
         hl_callgrind_warn (self,
-                           _("there are more costs than events; the extra ones were dropped"));
+                           _ ("there are more costs than events; the extra ones were dropped"));
     }
   for (; column < self->n_columns; column++)
     self->costs[column] = 0;
@@ -339,7 +339,7 @@ parse_cost_line (HlCallgrindParser *self, const char *p)
   if ((next == HL_NEXT_SELF || (next == HL_NEXT_BRANCH && has_any_cost (self)))
       && !hl_builder_add_cost (self->builder, body->function, &position, self->costs))
     hl_callgrind_warn (
-        self, _("this cost would take a total past the limit of 64 bits, and was skipped"));
+        self, _ ("this cost would take a total past the limit of 64 bits, and was skipped"));
   return p;
 }
 
@@ -367,6 +367,7 @@ parse_call (HlCallgrindParser *self, const char *p)
       = get_function (self, body->callee_entry != NULL ? body->callee_entry : &body->callee,
                       spelled & HL_USE_FILE_SPELLED ? body->callee_file : body->file,
                       spelled & HL_USE_OBJECT_SPELLED ? body->callee_object : body->object);
+  body->calls_ahead |= !(self->session->uses->data[body->call_target] & HL_USE_LISTED);
   self->session->uses->data[body->call_target] |= HL_USE_CALLED | spelled;
   body->next = HL_NEXT_CALL;
   return hl_find_line_end (p);
@@ -447,7 +448,7 @@ skip_damaged_line (HlCallgrindParser *self, const char *start, const char *end)
 {
   int length = (int)MIN (end - start - (end[-1] == '\r'), QUOTED_LENGTH);
 
-  hl_callgrind_warn (self, _("“%.*s” cannot be read, and was skipped"), length, start);
+  hl_callgrind_warn (self, _ ("“%.*s” cannot be read, and was skipped"), length, start);
 
   /* It stood where a call's cost was due, so the next cost line is not that. */
   if (self->body.next != HL_NEXT_DAMAGED_CALL

@@ -90,21 +90,23 @@ check_totals (HlCallgrindParser *self)
         continue;
       hl_input_set_line_number (self->input, self->part.totals_line);
       hl_input_warn (self->input, self->builder,
-                     _("the file gives %s as the total of %s, but its costs add up to %s, which is what is shown"),
-                        said, hl_builder_get_event (self->builder, self->columns[column])->name,
-                        found);
+                     _ ("the file gives %s as the total of %s, but its costs add up to %s, which "
+                        "is what is shown"),
+                     said, hl_builder_get_event (self->builder, self->columns[column])->name,
+                     found);
       return;
     }
 }
 
-/* Callgrind ends every part with `totals:`, and Xdebug every run with `summary:`. */
+/* Callgrind ends every part with `totals:`, and Xdebug every run with `summary:`. Xdebug
+ * lists callees first, so a file that does not was rewritten, and may lack it. */
 static gboolean
 lacks_its_end (HlCallgrindParser *self)
 {
   const HlPart *part = get_part (self);
 
   return (is_made_by (part, "callgrind-") && self->part.stated_totals == NULL)
-         || (is_made_by (part, "xdebug") && !self->part.has_summary);
+         || (is_made_by (part, "xdebug") && !self->part.has_summary && !self->body.calls_ahead);
 }
 
 static void
@@ -125,7 +127,7 @@ end_part (HlCallgrindParser *self)
     hl_builder_set_columns (self->builder, self->columns, self->n_columns);
 
   if (!hl_callgrind_end_body (self) || lacks_its_end (self))
-    hl_callgrind_warn (self, _("the profile ends early, so costs are missing"));
+    hl_callgrind_warn (self, _ ("the profile ends early, so costs are missing"));
   if (self->part.stated_totals != NULL)
     check_totals (self);
   g_clear_pointer (&self->part.stated_totals, g_array_unref);
@@ -152,7 +154,7 @@ hl_callgrind_enter_body (HlCallgrindParser *self)
 {
   if (self->n_columns == 0)
     {
-      fail (self, HL_ERROR_DAMAGED, _("costs come before the “events:” line that names them"));
+      fail (self, HL_ERROR_DAMAGED, _ ("costs come before the “events:” line that names them"));
       return;
     }
   if (!self->part.has_body)
@@ -166,7 +168,7 @@ void
 hl_callgrind_end_file (HlCallgrindParser *self)
 {
   if (self->n_columns == 0)
-    fail (self, HL_ERROR_DAMAGED, _("there is no “events:” line that names the costs"));
+    fail (self, HL_ERROR_DAMAGED, _ ("there is no “events:” line that names the costs"));
   move_late_lines (self, FALSE);
   end_part (self);
 }
@@ -210,7 +212,7 @@ parse_events (HlCallgrindParser *self, char *value)
         }
       if (event == HL_NONE)
         {
-          fail (self, HL_ERROR_LIMIT, _("there are more events than the limit of 256"));
+          fail (self, HL_ERROR_LIMIT, _ ("there are more events than the limit of 256"));
           return;
         }
       is_listed[event] = TRUE;
@@ -229,7 +231,7 @@ parse_positions (HlCallgrindParser *self, char *value)
     {
       if (self->n_positions == HL_MAX_POSITIONS)
         {
-          fail (self, HL_ERROR_DAMAGED, _("there are more positions than “instr bb line”"));
+          fail (self, HL_ERROR_DAMAGED, _ ("there are more positions than “instr bb line”"));
           return;
         }
       if (g_str_equal (name, "instr"))
@@ -268,7 +270,7 @@ parse_event (HlCallgrindParser *self, char *value)
   if (formula != NULL)
     hl_builder_add_formula (self->builder, formula, FALSE);
   else
-    hl_callgrind_warn (self, _("the derived event was skipped: %s"), error->message);
+    hl_callgrind_warn (self, _ ("the derived event was skipped: %s"), error->message);
 }
 
 /* TEXT holds "… FIRST - LAST". */

@@ -55,6 +55,7 @@ typedef struct
   gboolean has_jump_file;
 
   HlCallgrindNext next;
+  gboolean calls_ahead; /* some callee had not been listed when it was called */
   guint32 call_target;
   guint64 call_count;
   HlBranchCounts branch;

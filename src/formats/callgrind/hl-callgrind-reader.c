@@ -99,18 +99,22 @@ static void
 set_advice (HlBuilder *builder)
 {
   hl_builder_set_advice (builder, HL_HAS_CALLS,
-                         _("This profile records no calls. Cachegrind never does: record with “valgrind --tool=callgrind”."));
+                         _ ("This profile records no calls. Cachegrind never does: record with "
+                            "“valgrind --tool=callgrind”."));
   hl_builder_set_advice (builder, HL_HAS_BRANCHES,
-                         _("This profile records no jumps. Callgrind records them with “--collect-jumps=yes --dump-instr=yes”."));
+                         _ ("This profile records no jumps. Callgrind records them with "
+                            "“--collect-jumps=yes --dump-instr=yes”."));
   hl_builder_set_advice (
       builder, HL_HAS_ADDRESSES,
-      _("This profile records no addresses. Callgrind records them with “--dump-instr=yes”."));
+      _ ("This profile records no addresses. Callgrind records them with “--dump-instr=yes”."));
   hl_builder_set_advice (builder, HL_HAS_LINES,
-                         _("This profile records no source lines. Build the program with “-g”, and leave “--dump-line” on."));
+                         _ ("This profile records no source lines. Build the program with “-g”, "
+                            "and leave “--dump-line” on."));
   hl_builder_set_advice (builder, HL_HAS_THREADS,
-                         _("Callgrind keeps threads apart with “--separate-threads=yes”."));
+                         _ ("Callgrind keeps threads apart with “--separate-threads=yes”."));
   hl_builder_set_advice (builder, HL_HAS_TIME,
-                         _("This profile has no clock. Callgrind writes a series of dumps with “--dump-every-bb=COUNT”."));
+                         _ ("This profile has no clock. Callgrind writes a series of dumps with "
+                            "“--dump-every-bb=COUNT”."));
 }
 
 static gboolean
@@ -147,7 +151,7 @@ hl_callgrind_reader_class_init (HlCallgrindReaderClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = hl_callgrind_reader_finalize;
   reader_class->format = "callgrind";
-  reader_class->title = N_("Callgrind, Cachegrind or Xdebug profile");
+  reader_class->title = N_ ("Callgrind, Cachegrind or Xdebug profile");
   reader_class->recognize = recognize;
   reader_class->read = read_file;
   reader_class->finish = finish;
