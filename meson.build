@@ -51,6 +51,4 @@ subdir('icons')
 subdir('data')
 subdir('src')
 subdir('po')
-if get_option('tests')
-  subdir('tests')
-endif
+subdir('tests')
