@@ -1,5 +1,7 @@
 #include "robustness/hl-fuzz-targets.h"
 
+#include <glib/gstdio.h>
+
 #include "formats/hl-formats.h"
 #include "robustness/hl-invariants.h"
 #include "robustness/hl-round-trip.h"
@@ -55,6 +57,8 @@ hl_fuzz_target_run (const HlFuzzTarget *self,
   if (g_str_has_prefix (text, "PERF") || g_str_has_prefix (text, "2ELIFREP"))
     return FALSE;
 
+  /* Writing in place is quicker, but does not truncate. */
+  g_unlink (input);
   g_assert_true (g_file_set_contents_full (input, (const char *)bytes, (gssize)length,
                                            G_FILE_SET_CONTENTS_NONE, 0600, NULL));
   profile = read_input (self, input, text, seeds, &error);

@@ -75,7 +75,7 @@ class Callgrind(Converting):
         text = self.convert("copy", self.write("samples", SAMPLES))
         self.assertIn("desc: Thread: b;c (2)", text.splitlines())
         self.assertEqual([thread["total"] for thread in self.ask("info", "copy")["threads"]],
-                         [210, 3000])
+                         [3000, 210])
         self.assertEqual(self.costs("copy"),
                          {"main": (0, 3210), "f": (210, 210), "g;h": (3000, 3000)})
 
@@ -146,7 +146,7 @@ class EdgeCounts(Converting):
 class Folded(Converting):
     def test_stacks(self):
         self.assertCountEqual(self.convert("s.folded", self.write("samples", SAMPLES)).splitlines(),
-                              ["main;f 10", "main;f;f;f 200", "main;g:h 3000"])
+                              ["main;f;mix 10", "main;f;f;f 200", "main;g:h 3000"])
         self.assertEqual(self.convert("s.folded", "--event", "samples", "--thread", "b;c (2)",
                                       "samples"), "main;g:h 1\n")
 

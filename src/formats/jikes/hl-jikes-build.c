@@ -161,6 +161,25 @@ add_part (const Build *self, const HlJikesPart *part, guint32 end)
     }
 }
 
+/* A method is listed even if nothing of it but its header could be read. */
+static void
+add_bare_methods (const Build *self)
+{
+  g_autofree guint8 *is_called = g_new0 (guint8, self->counts->methods->len);
+
+  for (guint i = 0; i < self->counts->tallies->len; i++)
+    if (g_array_index (self->counts->tallies, HlJikesTally, i).callee != HL_NONE)
+      is_called[g_array_index (self->counts->tallies, HlJikesTally, i).callee] = TRUE;
+
+  for (guint32 i = 0; i < self->counts->methods->len; i++)
+    {
+      const HlJikesMethod *method = hl_jikes_counts_get_method (self->counts, i);
+
+      if (method->is_counted && method->first_site == HL_NONE && !is_called[i])
+        add_entry_cost (self, i, 0);
+    }
+}
+
 void
 hl_jikes_build (const HlJikesCounts *counts, HlBuilder *builder)
 {
@@ -177,9 +196,5 @@ hl_jikes_build (const HlJikesCounts *counts, HlBuilder *builder)
     add_part (&build, &parts[i],
               i + 1 < counts->parts->len ? parts[i + 1].first_tally : counts->tallies->len);
 
-  /* A method is listed even if nothing of it but its header could be read. */
-  for (guint32 i = 0; i < counts->methods->len; i++)
-    if (hl_jikes_counts_get_method (counts, i)->is_counted
-        && hl_jikes_counts_get_method (counts, i)->first_site == HL_NONE)
-      add_entry_cost (&build, i, 0);
+  add_bare_methods (&build);
 }

@@ -239,11 +239,19 @@ hl_callgrind_body_add (HlCallgrindBody *self, const HlDetail *detail, const HlCo
   self->line = detail->place.line;
 }
 
-void
-hl_callgrind_body_end (HlCallgrindBody *self)
+static void
+write_totals (HlCallgrindBody *self, const char *key)
 {
-  g_string_append (self->out, "\ntotals:");
+  g_string_append (self->out, key);
   for (guint32 i = 0; i < self->profile->n_recorded; i++)
     append_number (self->out, " ", self->totals[i]);
   g_string_append_c (self->out, '\n');
+}
+
+/* Readers take a part for cut if it lacks the line that its creator ends with. */
+void
+hl_callgrind_body_end (HlCallgrindBody *self)
+{
+  write_totals (self, "\nsummary:");
+  write_totals (self, "totals:");
 }
