@@ -1,0 +1,1 @@
+ui_resources += gnome.compile_resources('heat-resources', 'heat.gresource.xml', c_name: 'hl_heat')

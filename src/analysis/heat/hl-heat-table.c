@@ -238,17 +238,46 @@ hl_heat_table_has_no_threads (const HlHeatTable *self)
          && self->columns[0].name == NULL;
 }
 
+gboolean
+hl_heat_table_counts_samples (const HlHeatTable *self)
+{
+  return self->projection->spec.event == self->projection->profile->count_event;
+}
+
+guint32
+hl_heat_table_find_column (const HlHeatTable *self, const HlHeatColumn *other)
+{
+  for (guint32 i = 0; i < self->n_columns; i++)
+    if (self->columns[i].part == other->part && g_strcmp0 (self->columns[i].name, other->name) == 0)
+      return i;
+  return HL_NONE;
+}
+
+gboolean
+hl_projections_share_functions (const HlProjection *a, const HlProjection *b)
+{
+  return a->profile == b->profile
+         && (a->base != NULL ? a->base->profile : NULL)
+                == (b->base != NULL ? b->base->profile : NULL)
+         && hl_folding_equal (&a->spec.folding, &b->spec.folding);
+}
+
 static gboolean
-replace_indexes (GArray **filtered, const GArray *indexes, guint32 n_possible)
+toggle_indexes (GArray **filtered, const GArray *indexes, guint32 n_possible)
 {
   g_autofree guint8 *chosen = g_new0 (guint8, n_possible + 1);
+  gboolean keeps_more = *filtered == NULL;
 
   if (indexes->len == 0)
     return FALSE;
   for (guint i = 0; i < indexes->len; i++)
     chosen[g_array_index (indexes, guint32, i)] = TRUE;
+  for (guint i = 0; !keeps_more && i < (*filtered)->len; i++)
+    keeps_more = !chosen[MIN (g_array_index (*filtered, guint32, i), n_possible)];
 
   g_clear_pointer (filtered, g_array_unref);
+  if (!keeps_more)
+    return TRUE;
   *filtered = g_array_new (FALSE, FALSE, sizeof (guint32));
   for (guint32 i = 0; i < n_possible; i++)
     if (chosen[i])
@@ -257,7 +286,7 @@ replace_indexes (GArray **filtered, const GArray *indexes, guint32 n_possible)
 }
 
 gboolean
-hl_heat_table_filter_column (const HlHeatTable *self, guint32 index, HlFilter *filter)
+hl_heat_table_toggle_column (const HlHeatTable *self, guint32 index, HlFilter *filter)
 {
   const HlProfile *profile = self->projection->profile;
   const HlHeatColumn *column = &self->columns[index];
@@ -266,8 +295,8 @@ hl_heat_table_filter_column (const HlHeatTable *self, guint32 index, HlFilter *f
   if (self->query.per == HL_HEAT_PER_PROCESS && column->threads->len > 0)
     by_threads = profile->threads[g_array_index (column->threads, guint32, 0)].process != NULL;
 
-  return by_threads ? replace_indexes (&filter->threads, column->threads, profile->n_threads)
-                    : replace_indexes (&filter->parts, column->parts, profile->n_parts);
+  return by_threads ? toggle_indexes (&filter->threads, column->threads, profile->n_threads)
+                    : toggle_indexes (&filter->parts, column->parts, profile->n_parts);
 }
 
 static void

@@ -83,12 +83,19 @@ const char *hl_heat_table_get_row_object (const HlHeatTable *self, guint32 row);
 
 /* Whether its one column stands for a profile without threads, and so only repeats the totals. */
 gboolean hl_heat_table_has_no_threads (const HlHeatTable *self);
-/* Narrows FILTER to COLUMN. FALSE if it stands for nothing that a filter can choose. */
-gboolean hl_heat_table_filter_column (const HlHeatTable *self, guint32 column, HlFilter *filter);
+/* Whether its costs are numbers of samples. */
+gboolean hl_heat_table_counts_samples (const HlHeatTable *self);
+/* The column that stands for the same as one of another table, or HL_NONE. */
+guint32 hl_heat_table_find_column (const HlHeatTable *self, const HlHeatColumn *other);
+/* Narrows FILTER to COLUMN, or widens it again if that is all it keeps. FALSE if the column stands
+ * for nothing that a filter can choose. */
+gboolean hl_heat_table_toggle_column (const HlHeatTable *self, guint32 column, HlFilter *filter);
 /* Fills INSIDE with the query that looks into ROW. FALSE, with nothing to clear, if it has no
  * finer buckets. */
 gboolean hl_heat_table_drill (const HlHeatTable *self, guint32 row, HlHeatQuery *inside);
 
+/* Whether a function index means the same in both. */
+gboolean hl_projections_share_functions (const HlProjection *a, const HlProjection *b);
 /* Sorts COSTS, of which there may be fewer than N_ALL: the others are 0. */
 double hl_heat_median (HlCost *costs, guint32 n_costs, guint32 n_all);
 

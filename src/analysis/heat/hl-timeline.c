@@ -1,5 +1,6 @@
 #include "analysis/heat/hl-timeline.h"
 
+#include "analysis/heat/hl-heat-table.h"
 #include "analysis/hl-function-order.h"
 
 /* Walks the costs of a timeline, to fill its bins or to list one bin's functions. */
@@ -21,6 +22,17 @@ hl_timeline_suits (const HlProfile *profile)
     return hl_profile_has (profile, HL_HAS_TIME);
   hl_dumps_init (&dumps, profile);
   return dumps.n_dumps > 1;
+}
+
+gboolean
+hl_timeline_is_same_for (const HlProjection *a, const HlProjection *b)
+{
+  gboolean has_time = hl_profile_has (a->profile, HL_HAS_TIME);
+  HlFilter left = { .parts = has_time ? a->spec.filter.parts : NULL };
+  HlFilter right = { .parts = has_time ? b->spec.filter.parts : NULL };
+
+  return hl_projections_share_functions (a, b) && a->spec.event == b->spec.event
+         && a->spec.filter.skip_idle == b->spec.filter.skip_idle && hl_filter_equal (&left, &right);
 }
 
 guint64

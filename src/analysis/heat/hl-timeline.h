@@ -74,6 +74,8 @@ hl_timeline_to_position (double coordinate)
 gboolean hl_timeline_suits (const HlProfile *profile);
 /* Covers SPAN with at most about MAX_BINS bins of a round width. */
 HlTimelineQuery hl_timeline_plan (const HlProfile *profile, HlSpan span, guint32 max_bins);
+/* Whether two projections give the same timeline. */
+gboolean hl_timeline_is_same_for (const HlProjection *a, const HlProjection *b);
 /* The longest period between samples, or 0 if none is stated. */
 guint64 hl_timeline_get_period (const HlProfile *profile);
 /* The least of 1, 2, 5, 10, 20… that is not below LEAST. */

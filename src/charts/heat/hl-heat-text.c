@@ -164,7 +164,7 @@ hl_heat_describe_counts (const HlHeatTable *table)
   g_autofree char *active_share = hl_format_share (hl_share (table->active, table->samples));
   g_autofree char *counted_share = hl_format_share (hl_share (table->counted, table->samples));
 
-  return g_strdup_printf (hl_profile_has (table->projection->profile, HL_HAS_SAMPLES)
+  return g_strdup_printf (hl_heat_table_counts_samples (table)
                               ? _ ("Samples: %s · Active: %s (%s) · Counted: %s (%s)")
                               : _ ("Recorded: %s · Active: %s (%s) · Counted: %s (%s)"),
                           samples, active, active_share, counted, counted_share);
