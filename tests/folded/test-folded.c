@@ -73,6 +73,7 @@ test_refusals (void)
   static const char *const cases[][2] = {
     { "a;b 18446744073709551616\n", "64 bits" },
     { "a;b 18446744073709551615\na 1\n", "line 2" },
+    { "a;b 1\ra;c 2\r", "not a known format" },
     { "Chapter 1\nIt was a dark night.\n", "not a known format" },
     { "int x;\nint y; // since 2\nreturn;\n", "not a known format" },
   };

@@ -177,8 +177,10 @@ test_limits (void)
 {
   static const char huge[] = "a 1 1.0: 9999999999999999999 e: 10 f (/a)\n"
                              "a 1 1.0: 9999999999999999999 e: 10 f (/a)\n";
+  static const char lone_returns[] = "a 1 1.0: 1 e: 10 f (/a)\ra 1 1.1: 1 e: 10 f (/a)\r";
   g_autoptr (GString) events = g_string_new (NULL);
 
+  hl_assert_refused (lone_returns, strlen (lone_returns), "not a known format");
   hl_assert_refused (huge, strlen (huge), "64 bits");
   for (int i = 0; i < HL_MAX_EVENTS; i++)
     g_string_append_printf (events, "a 1 1.0: 1 e%d: 10 f (/a)\n", i);

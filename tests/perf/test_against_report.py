@@ -62,14 +62,18 @@ def compare_self(recording, rows):
 
 
 def compare_inclusive(recording, rows, total):
-    """Leaves out the names that perf splits over several rows, since those cannot be added up."""
+    """Leaves out inlined functions and namesakes: perf splits them into rows that overlap."""
     theirs, ours = collections.defaultdict(list), collections.defaultdict(list)
+    left_out = {"[unknown]"}
     for numbers, symbol in report(recording, "--children"):
-        theirs[source_name(symbol.removesuffix(" (inlined)"))].append(numbers[0])
+        name = source_name(symbol.removesuffix(" (inlined)"))
+        theirs[name].append(numbers[0])
+        if symbol.endswith(" (inlined)"):
+            left_out.add(name)
     for row in rows:
         ours[source_name(row["name"])].append(100 * row["inclusive"] / total)
 
-    names = {name for name in theirs if len(theirs[name]) == len(ours[name]) == 1} - {"[unknown]"}
+    names = {name for name in theirs if len(theirs[name]) == len(ours[name]) == 1} - left_out
     for name in names:
         assert abs(ours[name][0] - theirs[name][0]) <= 0.00501, (name, ours[name], theirs[name])
     return names

@@ -101,7 +101,8 @@ hl_folded_reader_recognize (const char *head, gsize length)
       const char *end = trim_end (line, next);
       Record record;
 
-      if (next < head_end && *next == '\0')
+      /* Lines that end in a lone CR would pass for one long stack. */
+      if ((next < head_end && *next == '\0') || memchr (line, '\r', end - line) != NULL)
         return FALSE;
       if (!is_ignored (line, end))
         {

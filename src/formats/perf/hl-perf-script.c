@@ -56,6 +56,9 @@ hl_perf_script_recognize (const char *head, gsize length)
       HlPerfText symbol;
       guint64 address;
 
+      /* Lines that end in a lone CR would pass for one sample. */
+      if (memchr (line.start, '\r', line.length) != NULL)
+        return FALSE;
       if (hl_perf_text_has_prefix (line, "# captured on"))
         return TRUE;
       if (line.length == 0 || is_comment (line))

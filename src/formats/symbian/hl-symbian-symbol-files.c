@@ -143,12 +143,10 @@ line_shows_oby (const char *line)
 }
 
 static ReadFunc
-choose_parser (const char *head, gsize length)
+choose_parser (const char *head)
 {
   gboolean saw_binary = FALSE;
 
-  if (memchr (head, '\0', length) != NULL)
-    return NULL;
   if (g_str_has_prefix (head, "\xef\xbb\xbf"))
     head += 3;
   if (hl_symbian_line_starts_rvct_map (head + strspn (head, " \t\r\n")))
@@ -174,9 +172,9 @@ choose_parser (const char *head, gsize length)
 }
 
 gboolean
-hl_symbian_symbol_file_recognize (const char *head, gsize length)
+hl_symbian_symbol_file_recognize (const char *head)
 {
-  return choose_parser (head, length) != NULL;
+  return choose_parser (head) != NULL;
 }
 
 gboolean
@@ -195,7 +193,7 @@ hl_symbian_symbol_file_read (const char *path,
     return FALSE;
 
   head = (const char *)hl_input_peek (input, &length);
-  parse = choose_parser (head, length);
+  parse = choose_parser (head);
   if (parse != NULL)
     parse (symbols, input);
   else if (length == 0)
