@@ -255,6 +255,8 @@ hl_symbian_recorder_add (HlSymbianRecorder *self, const HlSymbianRun *runs, gsiz
   hl_symbian_ranges_find (self->rom, addresses, ranges, n_runs);
   for (gsize i = 0; i < n_runs; i++)
     __builtin_prefetch (&self->rom_places[ranges[i]]);
+  for (gsize i = 0; i < n_runs; i++)
+    hl_builder_prefetch_frame (self->builder, self->rom_places[ranges[i]].frame);
 
   for (gsize i = 0; i < n_runs; i++)
     if (!add_run (self, &runs[i], ranges[i]))
