@@ -5,7 +5,9 @@
 #include "support/hl-test.h"
 #include "ui/window/hl-open-plan.h"
 
-static const char callgrind[] = "# callgrind format\nevents: Ir\nfl=a.c\nfn=main\n1 5\n";
+#define BODY "events: Ir\nfl=a.c\nfn=main\n1 5\n"
+
+static const char callgrind[] = "# callgrind format\n" BODY;
 static const char folded[] = "main;work 12\nmain;rest 3\n";
 
 static char *
@@ -33,8 +35,8 @@ static void
 test_siblings (void)
 {
   g_autofree char *empty = write_text ("run.out", "");
-  g_autofree char *first = write_text ("run.out-01", callgrind);
-  g_autofree char *second = write_text ("run.out-02", callgrind);
+  g_autofree char *first = write_text ("run.out-01", "version: 1\npid: 7\nthread: 1\n" BODY);
+  g_autofree char *second = write_text ("run.out-02", "version: 1\npid: 7\nthread: 2\n" BODY);
   g_autofree char *folder = g_path_get_dirname (empty);
   const char *ways[] = { empty, second, folder };
 

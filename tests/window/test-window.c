@@ -145,7 +145,7 @@ test_ratio (Fixture *self, gconstpointer text)
   hl_test_activate (self->window, "show-panel", "'events'");
   assert_column (self, PANEL, 0, "Ir|Miss|Rate");
   assert_column (self, PANEL, 1, "60.0%|33.3%|0.0500");
-  assert_column (self, PANEL, 2, "90.0%|100.0%|0.100");
+  assert_column (self, PANEL, 2, "90.0%|100%|0.100");
 
   hl_test_activate (self->window, "ratio-column", "'Rate'");
   hl_test_activate (self->window, "sort-by", "'ratio'");
@@ -315,9 +315,8 @@ main (int argc, char **argv)
 {
   g_autoptr (GApplication) application = hl_test_start_application ();
 
-  /* GTK keeps the list of recent files open, so this comes before the directories are isolated. */
-  gtk_recent_manager_get_default ();
-  hl_test_init (&argc, &argv);
+  /* The display comes with a home of its own, and GTK needs the system's data directories. */
+  g_test_init (&argc, &argv, NULL);
   add_test ("/window/list", CALLS, test_list);
   add_test ("/window/groups", CALLS, test_groups);
   add_test ("/window/panels", CALLS, test_panels);

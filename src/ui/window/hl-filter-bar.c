@@ -19,9 +19,8 @@ struct _HlFilterBar
   GtkMenuButton *event_button;
   GtkLabel *event_label;
   GtkLabel *total;
-  GtkWidget *comparison;
+  GtkWidget *comparison; /* the chips follow it */
   GtkLabel *comparison_label;
-  GtkWidget *spinner; /* the chips stand between the comparison and this */
 };
 
 G_DEFINE_FINAL_TYPE (HlFilterBar, hl_filter_bar, HL_TYPE_VIEW)
@@ -60,7 +59,7 @@ add_chip (HlFilterBar *self, char *text, const char *action, const char *target)
   if (target != NULL)
     gtk_actionable_set_action_target (GTK_ACTIONABLE (chip), "s", target);
   gtk_actionable_set_action_name (GTK_ACTIONABLE (chip), action);
-  gtk_widget_insert_before (chip, self->box, self->spinner);
+  gtk_widget_set_parent (chip, self->box);
 }
 
 static guint
@@ -107,7 +106,7 @@ show_chips (HlFilterBar *self, const HlProjection *projection)
   const HlFilter *filter = &projection->spec.filter;
   GtkWidget *chip;
 
-  while ((chip = gtk_widget_get_next_sibling (self->comparison)) != self->spinner)
+  while ((chip = gtk_widget_get_next_sibling (self->comparison)) != NULL)
     gtk_widget_unparent (chip);
   add_chip (self, hl_describe_threads (profile, filter), "win.clear-threads", NULL);
   add_chip (self, hl_describe_parts (profile, filter), "win.clear-parts", NULL);
@@ -195,7 +194,6 @@ hl_filter_bar_class_init (HlFilterBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, HlFilterBar, total);
   gtk_widget_class_bind_template_child (widget_class, HlFilterBar, comparison);
   gtk_widget_class_bind_template_child (widget_class, HlFilterBar, comparison_label);
-  gtk_widget_class_bind_template_child (widget_class, HlFilterBar, spinner);
 }
 
 static void

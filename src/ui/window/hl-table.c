@@ -141,6 +141,21 @@ on_sorter_changed (HlTable *self, GtkSorterChange change, GtkSorter *sorter)
     self->source->sort (self->owner, self->sorted_column, order == GTK_ORDERING_LARGER);
 }
 
+/* GTK has no way to align a title, so this reaches for the box inside the newest header button. */
+static void
+align_last_title_to_end (HlTable *self)
+{
+  GtkWidget *header = gtk_widget_get_first_child (GTK_WIDGET (self->view));
+  GtkWidget *button = header != NULL ? gtk_widget_get_last_child (header) : NULL;
+  GtkWidget *box = button != NULL ? gtk_widget_get_first_child (button) : NULL;
+
+  if (GTK_IS_BOX (box))
+    {
+      gtk_widget_set_halign (box, GTK_ALIGN_END);
+      gtk_box_reorder_child_after (GTK_BOX (box), gtk_widget_get_last_child (box), NULL);
+    }
+}
+
 static void
 append_column (HlTable *self, const HlTableColumn *wanted)
 {
@@ -166,6 +181,8 @@ append_column (HlTable *self, const HlTableColumn *wanted)
       gtk_column_view_column_set_sorter (column, sorter);
     }
   gtk_column_view_append_column (self->view, column);
+  if (wanted->digits > 0)
+    align_last_title_to_end (self);
 }
 
 static void
