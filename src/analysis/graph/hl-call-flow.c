@@ -1,0 +1,246 @@
+#include "analysis/graph/hl-call-flow.h"
+
+#include "analysis/graph/hl-tree-walk.h"
+#include "base/hl-index-table.h"
+
+/* Arcs in the making, one for each pair of functions. */
+typedef struct
+{
+  HlIndexTable pairs;
+  GArray *arcs;
+} ArcSet;
+
+static guint32
+intern_arc (ArcSet *set, guint32 caller, guint32 callee)
+{
+  guint32 index = hl_index_table_intern (&set->pairs, caller, callee);
+
+  if (index == set->arcs->len)
+    {
+      HlArc arc = { .caller = caller, .callee = callee };
+
+      g_array_append_val (set->arcs, arc);
+    }
+  return index;
+}
+
+static int
+compare_callers (gconstpointer a, gconstpointer b)
+{
+  const HlArc *first = a;
+  const HlArc *second = b;
+
+  return HL_COMPARE (hl_pair (first->caller, first->callee),
+                     hl_pair (second->caller, second->callee));
+}
+
+static void
+adopt_arcs (HlCallFlow *self, ArcSet *set)
+{
+  g_autofree guint32 *filled = g_new0 (guint32, self->n_functions + 1);
+
+  hl_index_table_clear (&set->pairs);
+  g_array_sort (set->arcs, compare_callers);
+  self->n_arcs = set->arcs->len;
+  self->arcs = (HlArc *)(gpointer)g_array_free (set->arcs, FALSE);
+  self->first_callee = g_new0 (guint32, self->n_functions + 1);
+  self->first_caller = g_new0 (guint32, self->n_functions + 1);
+  self->caller_arcs = g_new (guint32, self->n_arcs);
+
+  for (guint32 i = 0; i < self->n_arcs; i++)
+    {
+      self->first_callee[self->arcs[i].caller + 1]++;
+      self->first_caller[self->arcs[i].callee + 1]++;
+    }
+  for (guint32 f = 0; f < self->n_functions; f++)
+    {
+      self->first_callee[f + 1] += self->first_callee[f];
+      self->first_caller[f + 1] += self->first_caller[f];
+    }
+  for (guint32 i = 0; i < self->n_arcs; i++)
+    {
+      guint32 callee = self->arcs[i].callee;
+
+      self->caller_arcs[self->first_caller[callee] + filled[callee]++] = i;
+    }
+}
+
+static ArcSet
+init_empty (HlCallFlow *self, guint32 n_functions)
+{
+  *self = (HlCallFlow){
+    .n_functions = n_functions,
+    .self = g_new0 (HlCost, n_functions + 1),
+    .inclusive = g_new0 (HlCost, n_functions + 1),
+  };
+  return (ArcSet){ .arcs = g_array_new (FALSE, FALSE, sizeof (HlArc)) };
+}
+
+void
+hl_call_flow_init (HlCallFlow *self, const HlProjection *projection)
+{
+  *self = (HlCallFlow){
+    .n_functions = projection->n_functions,
+    .total = projection->total,
+    .self = projection->self,
+    .inclusive = projection->inclusive,
+    .arcs = projection->arcs,
+    .n_arcs = projection->n_arcs,
+    .first_callee = projection->first_callee,
+    .first_caller = projection->first_caller,
+    .caller_arcs = projection->caller_arcs,
+    .weighs_counts = hl_profile_has (projection->profile, HL_HAS_SHALLOW_CALLS),
+    .is_borrowed = TRUE,
+  };
+  for (guint32 i = 0; i < self->n_arcs && self->weighs_counts; i++)
+    self->weighs_counts = self->arcs[i].cost == 0;
+}
+
+/* A copy of the call tree that counts only the samples with FUNCTION on their stack. */
+static HlTreeNode *
+restrict_tree (const HlProjection *projection, guint32 function)
+{
+  guint32 n_nodes = projection->n_tree_nodes;
+  HlTreeNode *nodes = g_memdup2 (projection->tree, n_nodes * sizeof (HlTreeNode));
+  g_autofree guint8 *is_below = g_new (guint8, n_nodes);
+
+  for (guint32 i = 0; i < n_nodes; i++)
+    {
+      is_below[i] = nodes[i].function == function
+                    || (nodes[i].parent != HL_NONE && is_below[nodes[i].parent]);
+      if (!is_below[i])
+        nodes[i].total = nodes[i].samples = 0;
+    }
+  for (guint32 i = n_nodes; i-- > 0;)
+    {
+      guint32 parent = nodes[i].parent;
+
+      if (parent != HL_NONE && !is_below[parent])
+        {
+          nodes[parent].total = hl_cost_add (nodes[parent].total, nodes[i].total);
+          nodes[parent].samples = hl_cost_add (nodes[parent].samples, nodes[i].samples);
+        }
+    }
+  return nodes;
+}
+
+void
+hl_call_flow_init_around (HlCallFlow *self, const HlProjection *projection, guint32 function)
+{
+  ArcSet set = init_empty (self, projection->n_functions);
+  g_autofree HlTreeNode *nodes = restrict_tree (projection, function);
+  /* How often each function and call is on the stack: a sample counts only at the outermost. */
+  g_autofree guint32 *open_functions = g_new0 (guint32, projection->n_functions);
+  g_autofree guint32 *open_arcs = g_new0 (guint32, projection->n_tree_nodes + 1);
+  g_auto (HlTreeIndex) index = { 0 };
+  HlTreeWalk walk = HL_TREE_WALK_INIT (&index);
+
+  hl_tree_index_init (&index, projection);
+  while (hl_tree_walk_next (&walk))
+    {
+      const HlTreeNode *node = &nodes[walk.node];
+      guint32 f = node->function;
+      guint32 call = HL_NONE;
+
+      if (node->samples == 0 && node->total == 0)
+        continue;
+      if (node->parent != HL_NONE)
+        call = intern_arc (&set, nodes[node->parent].function, f);
+
+      if (walk.is_leaving)
+        {
+          open_functions[f]--;
+          if (call != HL_NONE)
+            open_arcs[call]--;
+          continue;
+        }
+
+      if (open_functions[f]++ == 0)
+        self->inclusive[f] = hl_cost_add (self->inclusive[f], node->total);
+      if (open_functions[function] > 0)
+        self->self[f] = hl_cost_add (self->self[f], index.self[walk.node]);
+      if (call != HL_NONE && open_arcs[call]++ == 0)
+        {
+          HlArc *arc = &g_array_index (set.arcs, HlArc, call);
+
+          arc->cost = hl_cost_add (arc->cost, node->total);
+          arc->count = hl_cost_add (arc->count, node->samples);
+        }
+    }
+
+  self->total = self->inclusive[function];
+  adopt_arcs (self, &set);
+}
+
+static void
+raise_to (HlCallFlow *self, ArcSet *set, const HlCallFlow *flow, double scale)
+{
+  self->total = MAX (self->total, hl_cost_scale (flow->total, scale));
+  for (guint32 f = 0; f < flow->n_functions; f++)
+    {
+      self->self[f] = MAX (self->self[f], hl_cost_scale (flow->self[f], scale));
+      self->inclusive[f] = MAX (self->inclusive[f], hl_cost_scale (flow->inclusive[f], scale));
+    }
+  for (guint32 i = 0; i < flow->n_arcs; i++)
+    {
+      const HlArc *from = &flow->arcs[i];
+      guint32 index = intern_arc (set, from->caller, from->callee);
+      HlArc *arc = &g_array_index (set->arcs, HlArc, index);
+
+      arc->cost = MAX (arc->cost, hl_cost_scale (from->cost, scale));
+      arc->count = MAX (arc->count, from->count);
+    }
+}
+
+void
+hl_call_flow_init_union (HlCallFlow *self,
+                         const HlCallFlow *flow,
+                         const HlCallFlow *base,
+                         double base_scale)
+{
+  ArcSet set = init_empty (self, flow->n_functions);
+
+  self->weighs_counts = flow->weighs_counts && base->weighs_counts;
+  raise_to (self, &set, flow, 1);
+  raise_to (self, &set, base, base_scale);
+  adopt_arcs (self, &set);
+}
+
+void
+hl_call_flow_clear (HlCallFlow *self)
+{
+  if (!self->is_borrowed)
+    {
+      g_free (self->self);
+      g_free (self->inclusive);
+      g_free (self->arcs);
+      g_free (self->first_callee);
+      g_free (self->first_caller);
+      g_free (self->caller_arcs);
+    }
+  *self = (HlCallFlow){ 0 };
+}
+
+const HlArc *
+hl_call_flow_find_arc (const HlCallFlow *self, guint32 caller, guint32 callee)
+{
+  for (guint32 i = self->first_callee[caller]; i < self->first_callee[caller + 1]; i++)
+    if (self->arcs[i].callee == callee)
+      return &self->arcs[i];
+  return NULL;
+}
+
+HlCost
+hl_call_flow_get_uncalled (const HlCallFlow *self, guint32 function)
+{
+  HlCost rest = self->inclusive[function];
+
+  for (guint32 i = 0; i < hl_call_flow_count_arcs (self, function, HL_TOWARD_CALLERS); i++)
+    {
+      const HlArc *arc = hl_call_flow_get_arc (self, function, HL_TOWARD_CALLERS, i);
+
+      if (arc->caller != function)
+        rest -= MIN (rest, arc->cost);
+    }
+  return rest;
+}

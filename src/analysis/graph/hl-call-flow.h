@@ -1,0 +1,91 @@
+#pragma once
+
+#include "analysis/hl-projection.h"
+
+/* Functions, their costs and the calls between them, indexed as in a projection. */
+typedef struct
+{
+  guint32 n_functions;
+  HlCost total;
+  HlCost *self;
+  HlCost *inclusive;
+
+  HlArc *arcs;
+  guint32 n_arcs;
+  guint32 *first_callee;
+  guint32 *first_caller;
+  guint32 *caller_arcs;
+
+  gboolean weighs_counts; /* no call has a cost, so counts tell which matter */
+  gboolean is_borrowed;
+} HlCallFlow;
+
+/* Borrows the arrays of PROJECTION. */
+void hl_call_flow_init (HlCallFlow *self, const HlProjection *projection);
+/* Only the samples that have FUNCTION on their stack. PROJECTION has a call tree. */
+void
+hl_call_flow_init_around (HlCallFlow *self, const HlProjection *projection, guint32 function);
+/* The larger of two runs everywhere, so that what matters in either has weight. */
+void hl_call_flow_init_union (HlCallFlow *self,
+                              const HlCallFlow *flow,
+                              const HlCallFlow *base,
+                              double base_scale);
+void hl_call_flow_clear (HlCallFlow *self);
+
+typedef enum
+{
+  HL_TOWARD_CALLEES,
+  HL_TOWARD_CALLERS,
+} HlToward;
+
+static inline guint32
+hl_call_flow_count_arcs (const HlCallFlow *self, guint32 function, HlToward toward)
+{
+  const guint32 *first = toward == HL_TOWARD_CALLEES ? self->first_callee : self->first_caller;
+
+  return first[function + 1] - first[function];
+}
+
+static inline const HlArc *
+hl_call_flow_get_arc (const HlCallFlow *self, guint32 function, HlToward toward, guint32 nth)
+{
+  if (toward == HL_TOWARD_CALLEES)
+    return &self->arcs[self->first_callee[function] + nth];
+  return &self->arcs[self->caller_arcs[self->first_caller[function] + nth]];
+}
+
+static inline guint32
+hl_arc_get_end (const HlArc *arc, HlToward toward)
+{
+  return toward == HL_TOWARD_CALLEES ? arc->callee : arc->caller;
+}
+
+/* An arc's cost without what recursion adds to it, as far as that can be told. */
+static inline HlCost
+hl_call_flow_bound (const HlCallFlow *self, const HlArc *arc)
+{
+  return MIN (arc->cost, self->inclusive[arc->callee]);
+}
+
+/* How much an arc matters. */
+static inline HlCost
+hl_call_flow_weigh (const HlCallFlow *self, const HlArc *arc)
+{
+  return self->weighs_counts ? arc->count : hl_call_flow_bound (self, arc);
+}
+
+/* NULL if there is none. */
+const HlArc *hl_call_flow_find_arc (const HlCallFlow *self, guint32 caller, guint32 callee);
+/* The part of a function's inclusive cost that no call from another function explains. */
+HlCost hl_call_flow_get_uncalled (const HlCallFlow *self, guint32 function);
+
+/* COST times FACTOR, stopping at HL_COST_MAX. */
+static inline HlCost
+hl_cost_scale (HlCost cost, double factor)
+{
+  long double product = (long double)cost * factor + 0.5L;
+
+  return product >= (long double)HL_COST_MAX ? HL_COST_MAX : (HlCost)product;
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (HlCallFlow, hl_call_flow_clear)

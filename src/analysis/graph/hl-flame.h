@@ -1,0 +1,62 @@
+#pragma once
+
+#include "analysis/graph/hl-call-graph.h"
+
+/* Rows below the zoomed frame; zooming further shows what follows. */
+#define HL_FLAME_MAX_ROWS 200
+/* Frames that lead to the zoomed one. */
+#define HL_FLAME_MAX_ANCESTORS 8
+
+typedef enum
+{
+  HL_FLAME_ROOT,
+  HL_FLAME_FUNCTION,
+  HL_FLAME_OTHERS, /* siblings that are too narrow to draw */
+} HlFlameKind;
+
+typedef struct
+{
+  HlFlameKind kind;
+  guint32 function; /* for others, their number */
+  guint32 parent;   /* HL_NONE for the root */
+  guint32 first_child;
+  guint32 n_children;
+  guint32 row;
+  double x; /* as shares of the zoomed frame's width */
+  double width;
+  double cost;
+  double base_cost; /* on this run's scale */
+  gboolean is_estimate;
+  gboolean is_cut; /* there is more below it */
+} HlFlameFrame;
+
+/* Stacks, merged from their roots or, bottom-up, from where the cost is spent. A parent comes
+ * before its children, which are in a run, widest first, and together never wider than it. When
+ * comparing, a width is the mean of both runs, so that what vanished has one too. */
+typedef struct
+{
+  HlProjection *projection;
+  gboolean is_bottom_up;
+  gboolean has_estimates;
+  GArray *path; /* guint32: the functions from below the root to the zoomed frame */
+
+  HlFlameFrame *frames;
+  guint32 n_frames;
+  guint32 zoomed;
+  guint32 n_rows;
+} HlFlame;
+
+/* PATH, which may be NULL, is followed as far as it exists. NULL only if cancelled. */
+HlFlame *hl_flame_new (HlProjection *projection,
+                       gboolean is_bottom_up,
+                       const GArray *path,
+                       GCancellable *cancellable);
+HlFlame *hl_flame_ref (HlFlame *self);
+void hl_flame_unref (HlFlame *self);
+
+/* The path that zooms to FRAME. */
+GArray *hl_flame_get_path (const HlFlame *self, guint32 frame);
+/* The widest frame of FUNCTION, or HL_NONE. */
+guint32 hl_flame_find (const HlFlame *self, guint32 function);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlFlame, hl_flame_unref)

@@ -1,0 +1,161 @@
+#include "charts/graph/hl-function-look.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "analysis/hl-names.h"
+#include "base/hl-error.h"
+#include "base/hl-text.h"
+#include "charts/hl-format.h"
+
+/* No label shows more, and shaping a huge name is slow. */
+#define MAX_NAME_CHARACTERS 400
+
+void
+hl_label_style_copy (HlLabelStyle *copy, const HlLabelStyle *style)
+{
+  *copy = *style;
+  copy->font = pango_font_description_copy (style->font);
+}
+
+void
+hl_label_style_clear (HlLabelStyle *self)
+{
+  g_clear_pointer (&self->font, pango_font_description_free);
+}
+
+PangoLayout *
+hl_label_style_new_layout (const HlLabelStyle *self, double factor, gboolean is_bold)
+{
+  g_autoptr (PangoFontDescription) font = self->font != NULL
+                                              ? pango_font_description_copy (self->font)
+                                              : pango_font_description_from_string (HL_DEFAULT_FONT);
+  double size = pango_font_description_get_size (font) * factor;
+
+  if (pango_font_description_get_size_is_absolute (font))
+    pango_font_description_set_absolute_size (font, size);
+  else
+    pango_font_description_set_size (font, (int)size);
+  if (is_bold)
+    pango_font_description_set_weight (font, PANGO_WEIGHT_BOLD);
+  return hl_draw_new_layout (font);
+}
+
+/* "f'2'main'_start" becomes "f'2'…": the edges tell the callers. */
+static void
+drop_callers (GString *name)
+{
+  gsize end = hl_name_get_context_start (name->str);
+
+  if (end < name->len && g_ascii_isdigit (name->str[end + 1]))
+    end += 1 + strspn (name->str + end + 1, "0123456789");
+  if (end < name->len)
+    g_string_append (g_string_truncate (name, end), "'…");
+}
+
+/* What follows the outermost scope of "a::b::c(…)" or "a.b.c(…)", if two parts are left then. */
+static const char *
+skip_scope (const char *name)
+{
+  const char *first = NULL;
+
+  for (const char *at = name; *at != '\0' && strchr ("( '", *at) == NULL; at++)
+    if (at > name && (*at == '.' || *at == '\\' || (at[0] == ':' && at[-1] == ':')))
+      {
+        /* The dots of "f.part.0" mark a compiler's copy, and no scope. */
+        if (first != NULL)
+          return g_ascii_isdigit (at[1]) ? NULL : first;
+        first = at + 1;
+      }
+  return NULL;
+}
+
+char *
+hl_label_style_get_name (const HlLabelStyle *self,
+                         const HlFunction *function,
+                         PangoLayout *layout,
+                         double width)
+{
+  g_autofree char *short_name = self->short_names ? hl_function_get_short_name (function) : NULL;
+  g_autoptr (GString) name = g_string_new (NULL);
+  const char *start;
+
+  hl_text_append_printable (name, short_name != NULL ? short_name : function->name);
+  if (self->short_names)
+    drop_callers (name);
+  if (g_utf8_strlen (name->str, -1) > MAX_NAME_CHARACTERS)
+    {
+      g_string_truncate (name, g_utf8_offset_to_pointer (name->str, MAX_NAME_CHARACTERS) - name->str);
+      g_string_append (name, "…");
+    }
+
+  start = name->str;
+  while (self->short_names && skip_scope (start) != NULL
+         && hl_draw_measure_text (layout, start) > width)
+    start = skip_scope (start);
+  return g_strdup (start);
+}
+
+const char *
+hl_function_get_fate (const HlProjection *projection, guint32 function)
+{
+  if (projection->base == NULL)
+    return NULL;
+  if (!(projection->base->flags[function] & HL_FUNCTION_PRESENT))
+    /* Translators: a function that only the newer of two runs has. */
+    return C_ ("function", "new");
+  if (!(projection->flags[function] & HL_FUNCTION_PRESENT))
+    /* Translators: a function that only the older of two runs has. */
+    return C_ ("function", "vanished");
+  return NULL;
+}
+
+char *
+hl_label_mark_estimate (char *text, gboolean is_estimate)
+{
+  g_autofree char *plain = text;
+
+  /* "< 0.1 %" is loose already. */
+  if (!is_estimate || *plain == '<' || *plain == '>')
+    return g_steal_pointer (&plain);
+  return g_strconcat ("≈", plain, NULL);
+}
+
+HlColor
+hl_palette_self_cost (const HlPalette *self, double cost, double most)
+{
+  return hl_palette_heat (self, most > 0 ? 0.06 + 0.84 * sqrt (MIN (cost / most, 1)) : 0);
+}
+
+void
+hl_legend_init_self_cost (HlLegend *self,
+                          const HlProjection *projection,
+                          HlCost most,
+                          gboolean percent)
+{
+  *self = (HlLegend){
+    .title = g_strdup (_ ("Self cost")),
+    .low = hl_format_count (0),
+    .high = hl_format_value (projection, most, percent),
+  };
+}
+
+gboolean
+hl_function_matches (const HlFunction *function, const char *text)
+{
+  return *text != '\0' && strcasestr (function->name, text) != NULL;
+}
+
+gboolean
+hl_projection_check_calls (const HlProjection *projection, GError **error)
+{
+  if (!hl_profile_has (projection->profile, HL_HAS_CALLS))
+    g_set_error_literal (error, HL_ERROR, HL_ERROR_NO_DATA,
+                         hl_profile_get_advice (projection->profile, HL_HAS_CALLS));
+  else if (projection->total == 0 && (projection->base == NULL || projection->base->total == 0))
+    g_set_error_literal (error, HL_ERROR, HL_ERROR_NO_DATA,
+                         _ ("Nothing has a cost in this event and with these filters."));
+  else
+    return TRUE;
+  return FALSE;
+}

@@ -1,0 +1,325 @@
+#include "charts/graph/hl-graph-text.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/hl-names.h"
+#include "charts/graph/hl-function-look.h"
+#include "charts/hl-describe.h"
+#include "charts/hl-format.h"
+
+/* Others below this share of what the graph is about are only told of when pointed at. */
+#define MIN_OTHERS_SHARE 0.004
+
+static char *
+format_cost (const HlCallGraph *graph, HlCost cost, HlArcFlags flags, gboolean percent)
+{
+  return hl_label_mark_estimate (
+      hl_format_value (graph->projection, cost, percent && !(flags & HL_ARC_NESTED)),
+      flags & HL_ARC_ESTIMATED);
+}
+
+static char *
+format_change (const HlCallGraph *graph, HlCostPair cost, HlArcFlags flags, gboolean percent)
+{
+  double change = hl_cost_pair_get_change (cost);
+
+  return hl_label_mark_estimate (
+      hl_format_change (graph->projection, change, percent && !(flags & HL_ARC_NESTED)),
+      change != 0 && (flags & HL_ARC_ESTIMATED));
+}
+
+/* What a label says of a cost: when comparing, its change. */
+static char *
+format_pair (const HlCallGraph *graph, HlCostPair cost, HlArcFlags flags, gboolean percent)
+{
+  if (graph->projection->base != NULL)
+    return format_change (graph, cost, flags, percent);
+  return format_cost (graph, cost.now, flags, percent);
+}
+
+static char *
+get_short_name (const HlCallGraph *graph, guint32 function)
+{
+  if (function == HL_NONE)
+    return g_strdup (_ ("Whole program"));
+  return hl_function_get_short_name (&graph->projection->functions[function]);
+}
+
+char *
+hl_graph_label_figures (const HlCallGraph *graph, const HlGraphNode *node, gboolean percent)
+{
+  const HlProjection *projection = graph->projection;
+  g_autofree char *self = NULL;
+  g_autofree char *total = NULL;
+
+  if (node->function == HL_NONE)
+    return hl_format_cost_compact (projection->event, (double)node->total.now);
+
+  self = graph->is_restricted ? hl_format_value (projection, node->self.now, percent)
+                              : hl_format_self (projection, node->function, percent);
+  total = graph->is_restricted ? hl_format_value (projection, node->total.now, percent)
+                               : hl_format_inclusive (projection, node->function, percent);
+  if (strcmp (self, total) == 0)
+    return g_steal_pointer (&self);
+  /* Translators: a function's self cost and its total cost, as in "2.1 % of 37.7 %". */
+  return g_strdup_printf (_ ("%s of %s"), self, total);
+}
+
+char *
+hl_graph_label_change (const HlCallGraph *graph, const HlGraphNode *node, gboolean percent)
+{
+  const char *fate;
+  g_autofree char *self = NULL;
+  g_autofree char *total = NULL;
+
+  if (graph->projection->base == NULL)
+    return NULL;
+  fate = node->function != HL_NONE ? hl_function_get_fate (graph->projection, node->function) : NULL;
+  self = format_change (graph, node->self, 0, percent);
+  total = format_change (graph, node->total, 0, percent);
+
+  if (fate != NULL)
+    return g_strdup_printf ("%s · %s", fate, total);
+  if (node->self.now == node->self.base && node->total.now == node->total.base)
+    return g_strdup (_ ("no change"));
+  if (node->function == HL_NONE || strcmp (self, total) == 0)
+    return g_steal_pointer (&total);
+  /* Translators: the changes of a function's self cost and of its total cost. */
+  return g_strdup_printf (_ ("self %s, total %s"), self, total);
+}
+
+char *
+hl_graph_label_others (const HlCallGraph *graph,
+                       const HlGraphNode *node,
+                       HlToward toward,
+                       gboolean percent)
+{
+  const HlGraphOthers *others = &node->others[toward];
+  gboolean is_around = graph->focus != HL_NONE;
+  HlCost whole = is_around ? MAX (graph->nodes[0].total.now, graph->nodes[0].total.base)
+                           : graph->projection->total;
+  gboolean matters = hl_share (MAX (others->cost.now, others->cost.base), whole) >= MIN_OTHERS_SHARE;
+  g_autofree char *count = hl_format_count (others->count);
+  g_autofree char *cost = format_pair (graph, others->cost, others->flags, percent);
+
+  if (others->count == 0 || !(matters || (is_around && node->function == graph->focus)))
+    return NULL;
+  if (graph->weighs_counts && is_around)
+    return g_strconcat ("+", count, NULL);
+  if (toward == HL_TOWARD_CALLERS)
+    /* Translators: callers that a graph leaves out, and their cost: "+3 callers, 1.2 %". */
+    return g_strdup_printf (ngettext ("+%s caller, %s", "+%s callers, %s", others->count), count, cost);
+  /* Translators: functions that a graph leaves out, and their cost: "+3 others, 1.2 %". */
+  return g_strdup_printf (ngettext ("+%s other, %s", "+%s others, %s", others->count), count, cost);
+}
+
+char *
+hl_graph_label_edge (const HlCallGraph *graph, const HlGraphEdge *edge, gboolean percent)
+{
+  g_autofree char *cost = format_pair (graph, edge->cost, edge->flags, percent);
+  g_autofree char *count = NULL;
+
+  if (edge->count == 0)
+    return g_steal_pointer (&cost);
+  count = hl_format_arc_count (graph->projection,
+                               &(HlArc){ .count = edge->count, .flags = edge->flags });
+  return graph->weighs_counts ? g_steal_pointer (&count) : g_strdup_printf ("%s · %s", cost, count);
+}
+
+static void G_GNUC_PRINTF (2, 3) add_line (GString *text, const char *format, ...)
+{
+  va_list arguments;
+
+  if (text->len > 0)
+    g_string_append_c (text, '\n');
+  va_start (arguments, format);
+  g_string_append_vprintf (text, format, arguments);
+  va_end (arguments);
+}
+
+/* "537,962 instructions (37.7 %)" */
+static char *
+format_in_full (const HlCallGraph *graph, HlCost cost, HlArcFlags flags)
+{
+  g_autofree char *exact = hl_label_mark_estimate (
+      hl_format_cost_long (graph->projection->event, cost), flags & HL_ARC_ESTIMATED);
+  g_autofree char *share = hl_format_value (graph->projection, cost, TRUE);
+
+  return (flags & HL_ARC_NESTED) ? g_steal_pointer (&exact) : g_strdup_printf ("%s (%s)", exact, share);
+}
+
+static void
+add_cost_lines (GString *text, const HlCallGraph *graph, HlCostPair cost, HlArcFlags flags)
+{
+  g_autofree char *now = format_in_full (graph, cost.now, flags);
+
+  if (!graph->weighs_counts || cost.now > 0)
+    add_line (text, _ ("Cost: %s"), now);
+  if (graph->projection->base != NULL)
+    {
+      g_autofree char *before = hl_format_cost_long (graph->projection->event, cost.base);
+      g_autofree char *change = format_change (graph, cost, flags, FALSE);
+
+      add_line (text, _ ("Before: %s, so the change is %s"), before, change);
+    }
+  if (flags & HL_ARC_NESTED)
+    add_line (text, "%s", _ ("Recursion counts this cost once for each level, so it is no share."));
+  if (flags & HL_ARC_ESTIMATED)
+    add_line (text, "%s", _ ("An estimate: shared functions are split in proportion to their calls."));
+}
+
+char *
+hl_graph_describe_node (const HlCallGraph *graph, const HlGraphNode *node)
+{
+  const HlGraphOthers *others = &node->others[HL_TOWARD_CALLEES];
+  GString *text = g_string_new (NULL);
+  g_autofree char *own = node->function != HL_NONE
+                             ? hl_describe_function (graph->projection, node->function)
+                             : get_short_name (graph, HL_NONE);
+
+  g_string_append (text, own);
+  if (node->function == HL_NONE)
+    add_cost_lines (text, graph, node->total, 0);
+  if (graph->is_restricted && node->function != graph->focus)
+    {
+      g_autofree char *focus = get_short_name (graph, graph->focus);
+      g_autofree char *self = hl_format_value (graph->projection, node->self.now, TRUE);
+      g_autofree char *total = hl_format_value (graph->projection, node->total.now, TRUE);
+
+      add_line (text, _ ("With %s on the stack: self %s, total %s"), focus, self, total);
+    }
+  if (node->self_calls > 0)
+    {
+      g_autofree char *count
+          = hl_format_arc_count (graph->projection, &(HlArc){ .count = node->self_calls });
+
+      /* Translators: %s is "6×" or "6 samples". */
+      add_line (text, _ ("Calls itself: %s"), count);
+    }
+  if (others->count > 0 && others->cost.now > 0)
+    {
+      g_autofree char *cost = format_cost (graph, others->cost.now, others->flags, TRUE);
+
+      add_line (text, _ ("In functions that are not shown: %s"), cost);
+    }
+  if (node->n_undrawn > 0)
+    add_line (text,
+              ngettext ("%u light call to a shown function is not drawn.",
+                        "%u light calls to shown functions are not drawn.", node->n_undrawn),
+              node->n_undrawn);
+  return g_string_free (text, FALSE);
+}
+
+char *
+hl_graph_describe_others (const HlCallGraph *graph, const HlGraphNode *node, HlToward toward)
+{
+  const HlGraphOthers *others = &node->others[toward];
+  g_autofree char *count = hl_format_count (others->count);
+  g_autofree char *name = get_short_name (graph, node->function);
+  GString *text = g_string_new (NULL);
+
+  if (node->function == HL_NONE)
+    add_line (text, ngettext ("%s other function", "%s other functions", others->count), count);
+  else if (toward == HL_TOWARD_CALLERS)
+    add_line (text, ngettext ("%s other caller of %s", "%s other callers of %s", others->count), count, name);
+  else
+    add_line (text, ngettext ("%s other callee of %s", "%s other callees of %s", others->count), count, name);
+
+  for (guint i = 0; i < HL_GRAPH_OTHERS_STEP && others->heaviest[i] != HL_NONE; i++)
+    {
+      g_autofree char *other = get_short_name (graph, others->heaviest[i]);
+
+      add_line (text, "• %s", other);
+    }
+  add_cost_lines (text, graph, others->cost, others->flags);
+  if (graph->focus == HL_NONE)
+    add_line (text, "%s", _ ("This includes all that they call, except for what is shown."));
+  return g_string_free (text, FALSE);
+}
+
+char *
+hl_graph_describe_edge (const HlCallGraph *graph, const HlGraphEdge *edge)
+{
+  g_autofree char *caller = get_short_name (graph, graph->nodes[edge->from].function);
+  g_autofree char *callee = get_short_name (graph, graph->nodes[edge->to].function);
+  g_autofree char *count = hl_label_mark_estimate (hl_format_count (edge->count),
+                                                   edge->flags & HL_ARC_ESTIMATED);
+  const HlProfile *profile = graph->projection->profile;
+  GString *text = g_string_new (NULL);
+
+  add_line (text, "%s → %s", caller, callee);
+  if (edge->count > 0)
+    add_line (text,
+              profile->features & (HL_HAS_SAMPLED_CALLS | HL_HAS_SAMPLES) ? _ ("Samples: %s")
+                                                                          : _ ("Calls: %s"),
+              count);
+  add_cost_lines (text, graph, edge->cost, edge->flags);
+  if (edge->is_folded)
+    add_line (text, "%s", _ ("It leads through functions that are not shown."));
+  else if (edge->flags & HL_ARC_INDIRECT)
+    add_line (text, "%s", _ ("It leads through hidden functions."));
+  return g_string_free (text, FALSE);
+}
+
+char *
+hl_graph_get_title (const HlCallGraph *graph)
+{
+  g_autofree char *name = get_short_name (graph, graph->focus);
+
+  if (graph->focus == HL_NONE)
+    return g_strdup (_ ("Call graph of the whole program"));
+  return g_strdup_printf (_ ("Call graph around %s"), name);
+}
+
+static char *
+describe_coverage (const HlCallGraph *graph)
+{
+  g_autofree char *shown = hl_format_count (graph->n_functions);
+  g_autofree char *listed = hl_format_count (graph->n_listed);
+  g_autofree char *share = NULL;
+  HlCost cost = 0;
+
+  for (guint i = 0; i < graph->n_nodes; i++)
+    cost = hl_cost_add (cost, graph->nodes[i].self.now);
+  share = hl_format_value (graph->projection, cost, TRUE);
+  return g_strdup_printf (ngettext ("%s of %s function, with %s of the self cost.",
+                                    "%s of %s functions, with %s of the self cost.", graph->n_listed),
+                          shown, listed, share);
+}
+
+char **
+hl_graph_list_notes (const HlCallGraph *graph)
+{
+  GPtrArray *notes = g_ptr_array_new ();
+  gboolean has_folded = FALSE;
+  gboolean has_nested = FALSE;
+
+  for (guint i = 0; i < graph->n_edges; i++)
+    {
+      has_folded |= graph->edges[i].is_folded || (graph->edges[i].flags & HL_ARC_INDIRECT);
+      has_nested |= (graph->edges[i].flags & HL_ARC_NESTED) != 0;
+    }
+
+  if (graph->focus == HL_NONE)
+    g_ptr_array_add (notes, describe_coverage (graph));
+  else if (graph->is_restricted)
+    g_ptr_array_add (notes, g_strdup (_ ("Only samples with this function on their stack count.")));
+  else
+    g_ptr_array_add (notes, g_strdup (_ ("Figures are as measured in the whole run.")));
+
+  g_ptr_array_add (notes, g_strdup (_ ("Boxes: self of total.")));
+  if (graph->projection->base != NULL)
+    g_ptr_array_add (notes, g_strdup (_ ("Arrows and “others”: the change.")));
+  if (has_folded)
+    g_ptr_array_add (notes, g_strdup (_ ("Dashed: through functions not shown.")));
+  if (graph->n_undrawn > 0)
+    g_ptr_array_add (notes, g_strdup_printf (ngettext ("%u light call is not drawn.",
+                                                       "%u light calls are not drawn.", graph->n_undrawn),
+                                             graph->n_undrawn));
+  if (has_nested)
+    g_ptr_array_add (notes, g_strdup (_ ("The cost of a call within a cycle counts every level.")));
+  if (hl_profile_has (graph->projection->profile, HL_HAS_SHALLOW_CALLS))
+    g_ptr_array_add (notes, g_strdup (_ ("Only single calls were sampled, so costs do not add up along a path.")));
+  g_ptr_array_add (notes, NULL);
+  return (char **)g_ptr_array_free (notes, FALSE);
+}
