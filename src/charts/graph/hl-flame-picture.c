@@ -265,6 +265,30 @@ hl_flame_describe_frame (const HlFlame *flame, guint32 index)
 }
 
 char *
+hl_flame_search (const HlFlame *flame, const char *text, gboolean percent, GArray *matches)
+{
+  g_autofree guint8 *is_counted = g_new0 (guint8, flame->n_frames);
+  HlFlameFrame sum = { 0 };
+
+  for (guint32 i = MAX (flame->zoomed, 1); i < flame->n_frames; i++)
+    {
+      const HlFlameFrame *frame = &flame->frames[i];
+
+      is_counted[i] = is_counted[frame->parent];
+      if (frame->kind != HL_FLAME_FUNCTION || !hl_function_matches (&flame->projection->functions[frame->function], text))
+        continue;
+      g_array_append_val (matches, i);
+      if (is_counted[i])
+        continue;
+      is_counted[i] = TRUE;
+      sum.cost += frame->cost;
+      sum.base_cost += frame->base_cost;
+      sum.is_estimate |= frame->is_estimate;
+    }
+  return format_frame_cost (flame, &sum, percent);
+}
+
+char *
 hl_flame_get_note (const HlFlame *flame)
 {
   const HlProjection *projection = flame->projection;

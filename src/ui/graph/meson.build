@@ -1,0 +1,10 @@
+ui_sources += files(
+  'hl-call-site.c',
+  'hl-canvas-view.c',
+  'hl-flame-view.c',
+  'hl-graph-canvas.c',
+  'hl-graph-cursor.c',
+  'hl-graph-request.c',
+  'hl-graph-view.c',
+)
+views += ['graph', 'flame']

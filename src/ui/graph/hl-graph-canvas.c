@@ -1,0 +1,462 @@
+#include "ui/graph/hl-graph-canvas.h"
+
+#include <math.h>
+
+#include "ui/hl-view.h"
+
+#define MAX_FITTED_SCALE 1.2
+#define MAX_SCALE 4.0
+/* After expanding, a graph is fitted only if that leaves it this large. */
+#define MIN_REFITTED_SCALE 0.75
+#define WHEEL_FACTOR 1.2
+#define MARGIN 4.0
+#define PAN_MARGIN 80.0
+#define DRAG_THRESHOLD 4.0
+#define EDGE_SLACK 5.0
+#define MAP_SIZE 150.0
+#define MAP_MARGIN 12.0
+#define GLIDE_MS 350
+
+struct _HlGraphCanvas
+{
+  GtkWidget parent_instance;
+
+  HlGraphLayout *layout;
+  HlGraphMarks marks;
+  char *search;
+  HlPoint *shifts;
+  AdwAnimation *glide;
+
+  /* A point of the layout is drawn at origin + scale × point. */
+  HlPoint origin;
+  double scale;
+  gboolean is_fitted;
+
+  HlPoint pointer;
+  HlPoint drag_origin;
+  gboolean is_dragging_map;
+  double pinch_scale;
+};
+
+G_DEFINE_FINAL_TYPE (HlGraphCanvas, hl_graph_canvas, GTK_TYPE_WIDGET)
+
+enum
+{
+  RESIZED,
+  MOVED,
+  N_SIGNALS
+};
+
+static guint signals[N_SIGNALS];
+
+static HlBox
+get_bounds (HlGraphCanvas *self)
+{
+  return (HlBox){ 0, 0, gtk_widget_get_width (GTK_WIDGET (self)), gtk_widget_get_height (GTK_WIDGET (self)) };
+}
+
+static HlPoint
+to_layout (HlGraphCanvas *self, HlPoint point)
+{
+  return (HlPoint){ (point.x - self->origin.x) / self->scale, (point.y - self->origin.y) / self->scale };
+}
+
+static double
+get_fitting_scale (HlGraphCanvas *self)
+{
+  HlBox room = hl_box_grow (get_bounds (self), -MARGIN);
+
+  return CLAMP (MIN (room.width / self->layout->width, room.height / self->layout->height), 0.01, MAX_FITTED_SCALE);
+}
+
+/* Keeps a picture of SIZE from being lost outside ROOM. */
+static double
+confine (double origin, double size, double room)
+{
+  return CLAMP (origin, MIN (room - size, 0) - PAN_MARGIN, MAX (room - size, 0) + PAN_MARGIN);
+}
+
+static void
+move_to (HlGraphCanvas *self, HlPoint origin)
+{
+  HlBox bounds = get_bounds (self);
+
+  if (self->layout == NULL)
+    return;
+  self->origin.x = confine (origin.x, self->layout->width * self->scale, bounds.width);
+  self->origin.y = confine (origin.y, self->layout->height * self->scale, bounds.height);
+  self->is_fitted = FALSE;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+  g_signal_emit (self, signals[MOVED], 0);
+}
+
+/* Puts PLACE of the layout at POINT of the widget. */
+static void
+align (HlGraphCanvas *self, HlPoint place, HlPoint point)
+{
+  move_to (self, (HlPoint){ point.x - place.x * self->scale, point.y - place.y * self->scale });
+}
+
+static void
+zoom_at (HlGraphCanvas *self, HlPoint point, double scale)
+{
+  HlPoint place = to_layout (self, point);
+
+  if (self->layout == NULL)
+    return;
+  self->scale = CLAMP (scale, 0.6 * get_fitting_scale (self), MAX_SCALE);
+  align (self, place, point);
+}
+
+/* Empty while all of the graph is in sight. */
+static HlBox
+get_map (HlGraphCanvas *self)
+{
+  HlBox bounds = get_bounds (self);
+  HlPoint size = { self->layout->width, self->layout->height };
+  double scale = MIN (MAP_SIZE, bounds.height / 3) / MAX (size.x / 1.3, size.y);
+
+  if (self->origin.x >= -MARGIN && self->origin.y >= -MARGIN
+      && self->origin.x + size.x * self->scale <= bounds.width + MARGIN
+      && self->origin.y + size.y * self->scale <= bounds.height + MARGIN)
+    return (HlBox){ 0 };
+  return (HlBox){ bounds.width - MAP_MARGIN - size.x * scale, bounds.height - MAP_MARGIN - size.y * scale,
+                  size.x * scale, size.y * scale };
+}
+
+static void
+paint_map (HlGraphCanvas *self, cairo_t *cr, const HlPalette *palette, HlBox map)
+{
+  HlBox frame = hl_box_grow (map, MARGIN);
+  HlBox bounds = get_bounds (self);
+  HlPoint corner = to_layout (self, (HlPoint){ 0, 0 });
+  double scale = map.width / self->layout->width;
+
+  hl_draw_rounded_rectangle (cr, frame.x, frame.y, frame.width, frame.height, 6);
+  hl_draw_set_color (cr, palette->background);
+  cairo_fill_preserve (cr);
+  hl_draw_set_color (cr, palette->line);
+  cairo_set_line_width (cr, 1);
+  cairo_stroke_preserve (cr);
+  cairo_clip (cr);
+
+  cairo_translate (cr, map.x, map.y);
+  cairo_scale (cr, scale, scale);
+  hl_graph_layout_sketch (self->layout, cr, palette);
+  cairo_rectangle (cr, corner.x, corner.y, bounds.width / self->scale, bounds.height / self->scale);
+  hl_draw_set_color (cr, hl_color_with_alpha (palette->accent, 0.12));
+  cairo_fill_preserve (cr);
+  hl_draw_set_color (cr, palette->accent);
+  cairo_set_line_width (cr, 1.5 / scale);
+  cairo_stroke (cr);
+}
+
+static void
+hl_graph_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  HlGraphCanvas *self = HL_GRAPH_CANVAS (widget);
+  const HlPalette *palette = hl_view_get_palette ();
+  HlBox bounds = get_bounds (self);
+  cairo_t *cr = gtk_snapshot_append_cairo (snapshot, &GRAPHENE_RECT_INIT (0, 0, bounds.width, bounds.height));
+
+  hl_draw_set_color (cr, palette->background);
+  cairo_paint (cr);
+  if (self->layout != NULL)
+    {
+      cairo_save (cr);
+      cairo_translate (cr, self->origin.x, self->origin.y);
+      cairo_scale (cr, self->scale, self->scale);
+      hl_graph_layout_paint (self->layout, cr, palette, &self->marks);
+      cairo_restore (cr);
+      if (get_map (self).width > 0)
+        paint_map (self, cr, palette, get_map (self));
+    }
+  cairo_destroy (cr);
+}
+
+static void
+hl_graph_canvas_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  HlGraphCanvas *self = HL_GRAPH_CANVAS (widget);
+
+  if (self->is_fitted)
+    hl_graph_canvas_fit (self);
+  g_signal_emit (self, signals[RESIZED], 0);
+}
+
+static void
+on_motion (HlGraphCanvas *self, double x, double y)
+{
+  self->pointer = (HlPoint){ x, y };
+}
+
+/* A wheel zooms; two fingers on a touchpad pan, or zoom with Ctrl. */
+static gboolean
+on_scroll (HlGraphCanvas *self, double dx, double dy, GtkEventControllerScroll *controller)
+{
+  GdkModifierType state = gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (controller));
+  gboolean is_wheel = gtk_event_controller_scroll_get_unit (controller) == GDK_SCROLL_UNIT_WHEEL;
+  double pixels = is_wheel ? 40 : 1;
+
+  if ((state & GDK_CONTROL_MASK) || (is_wheel && dx == 0))
+    zoom_at (self, self->pointer, self->scale * pow (WHEEL_FACTOR, -dy * pixels / 40));
+  else
+    move_to (self, (HlPoint){ self->origin.x - dx * pixels, self->origin.y - dy * pixels });
+  return TRUE;
+}
+
+static void
+on_pinch_begin (HlGraphCanvas *self, GdkEventSequence *sequence, GtkGesture *gesture)
+{
+  self->pinch_scale = self->scale;
+  gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_CLAIMED);
+}
+
+static void
+on_pinch (HlGraphCanvas *self, double factor, GtkGesture *gesture)
+{
+  HlPoint center = self->pointer;
+
+  gtk_gesture_get_bounding_box_center (gesture, &center.x, &center.y);
+  zoom_at (self, center, self->pinch_scale * factor);
+}
+
+static void
+on_drag_update (HlGraphCanvas *self, double dx, double dy, GtkGestureDrag *gesture)
+{
+  HlBox map = self->layout != NULL ? get_map (self) : (HlBox){ 0 };
+  HlPoint start;
+
+  if (!self->is_dragging_map && hypot (dx, dy) < DRAG_THRESHOLD)
+    return;
+  gtk_gesture_set_state (GTK_GESTURE (gesture), GTK_EVENT_SEQUENCE_CLAIMED);
+  gtk_gesture_drag_get_start_point (gesture, &start.x, &start.y);
+  if (!self->is_dragging_map)
+    move_to (self, (HlPoint){ self->drag_origin.x + dx, self->drag_origin.y + dy });
+  else if (map.width > 0)
+    align (self,
+           (HlPoint){ (start.x + dx - map.x) / map.width * self->layout->width,
+                      (start.y + dy - map.y) / map.height * self->layout->height },
+           hl_box_get_center (get_bounds (self)));
+}
+
+static void
+on_drag_begin (HlGraphCanvas *self, double x, double y, GtkGestureDrag *gesture)
+{
+  self->drag_origin = self->origin;
+  self->is_dragging_map = self->layout != NULL && hl_box_contains (get_map (self), (HlPoint){ x, y });
+  gtk_widget_grab_focus (GTK_WIDGET (self));
+  on_drag_update (self, 0, 0, gesture);
+}
+
+static void
+on_glide (double value, gpointer data)
+{
+  HlGraphCanvas *self = data;
+
+  self->marks.unseen = value;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static void
+hl_graph_canvas_dispose (GObject *object)
+{
+  HlGraphCanvas *self = HL_GRAPH_CANVAS (object);
+
+  g_clear_object (&self->glide);
+  g_clear_pointer (&self->layout, hl_graph_layout_unref);
+  g_clear_pointer (&self->shifts, g_free);
+  g_clear_pointer (&self->search, g_free);
+  G_OBJECT_CLASS (hl_graph_canvas_parent_class)->dispose (object);
+}
+
+static void
+hl_graph_canvas_class_init (HlGraphCanvasClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = hl_graph_canvas_dispose;
+  widget_class->snapshot = hl_graph_canvas_snapshot;
+  widget_class->size_allocate = hl_graph_canvas_size_allocate;
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
+
+  signals[RESIZED] = g_signal_new ("resized", HL_TYPE_GRAPH_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[MOVED] = g_signal_new ("moved", HL_TYPE_GRAPH_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+hl_graph_canvas_init (HlGraphCanvas *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+  GtkEventController *motion = gtk_event_controller_motion_new ();
+  GtkEventController *scroll = gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES);
+  GtkGesture *drag = gtk_gesture_drag_new ();
+  GtkGesture *pinch = gtk_gesture_zoom_new ();
+
+  self->scale = 1;
+  self->is_fitted = TRUE;
+  self->glide = adw_timed_animation_new (widget, 1, 0, GLIDE_MS, adw_callback_animation_target_new (on_glide, self, NULL));
+  gtk_widget_set_focusable (widget, TRUE);
+
+  g_signal_connect_swapped (motion, "enter", G_CALLBACK (on_motion), self);
+  g_signal_connect_swapped (motion, "motion", G_CALLBACK (on_motion), self);
+  g_signal_connect_swapped (scroll, "scroll", G_CALLBACK (on_scroll), self);
+  g_signal_connect_swapped (drag, "drag-begin", G_CALLBACK (on_drag_begin), self);
+  g_signal_connect_swapped (drag, "drag-update", G_CALLBACK (on_drag_update), self);
+  g_signal_connect_swapped (pinch, "begin", G_CALLBACK (on_pinch_begin), self);
+  g_signal_connect_swapped (pinch, "scale-changed", G_CALLBACK (on_pinch), self);
+  gtk_widget_add_controller (widget, motion);
+  gtk_widget_add_controller (widget, scroll);
+  gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (drag));
+  gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (pinch));
+}
+
+/* By node of LAYOUT, where the same function is on screen now; NAN if it is not. */
+static HlPoint *
+locate_counterparts (HlGraphCanvas *self, const HlGraphLayout *layout)
+{
+  HlPoint *places = g_new (HlPoint, layout->graph->n_nodes);
+
+  for (guint i = 0; i < layout->graph->n_nodes; i++)
+    {
+      places[i] = (HlPoint){ NAN, NAN };
+      for (guint j = 0; j < self->layout->graph->n_nodes; j++)
+        if (self->layout->graph->nodes[j].function == layout->graph->nodes[i].function)
+          places[i] = hl_graph_canvas_locate (self, j);
+    }
+  return places;
+}
+
+void
+hl_graph_canvas_set_layout (HlGraphCanvas *self, HlGraphLayout *layout, gboolean is_related, guint32 kept)
+{
+  g_autoptr (HlGraphLayout) old = self->layout;
+  gboolean was_fitted = self->is_fitted;
+  double old_scale = self->scale;
+
+  adw_animation_skip (self->glide);
+  g_clear_pointer (&self->shifts, g_free);
+  if (is_related && old != NULL && layout != NULL)
+    self->shifts = locate_counterparts (self, layout);
+  self->layout = layout != NULL ? hl_graph_layout_ref (layout) : NULL;
+  self->marks = (HlGraphMarks){ .search = self->search, .shifts = self->shifts };
+  hl_graph_canvas_fit (self);
+  if (self->shifts == NULL)
+    return;
+
+  for (guint i = 0; i < layout->graph->n_nodes && kept != HL_NONE; i++)
+    if (layout->graph->nodes[i].function == old->graph->nodes[kept].function
+        && (!was_fitted || self->scale < MIN (old_scale, MIN_REFITTED_SCALE)))
+      {
+        self->scale = old_scale;
+        align (self, hl_box_get_center (layout->nodes[i].box), self->shifts[i]);
+      }
+  for (guint i = 0; i < layout->graph->n_nodes; i++)
+    {
+      HlPoint from = to_layout (self, self->shifts[i]);
+      HlPoint to = hl_box_get_center (layout->nodes[i].box);
+
+      self->shifts[i] = (HlPoint){ from.x - to.x, from.y - to.y };
+    }
+  adw_animation_play (self->glide);
+}
+
+HlGraphLayout *
+hl_graph_canvas_get_layout (HlGraphCanvas *self)
+{
+  return self->layout;
+}
+
+void
+hl_graph_canvas_set_selected (HlGraphCanvas *self, guint32 node)
+{
+  self->marks.selected = (HlGraphItem){ node != HL_NONE ? HL_GRAPH_NODE : HL_GRAPH_NOTHING, node };
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+void
+hl_graph_canvas_set_hovered (HlGraphCanvas *self, HlGraphItem item)
+{
+  if (item.kind == self->marks.hovered.kind && item.index == self->marks.hovered.index)
+    return;
+  self->marks.hovered = item;
+  gtk_widget_set_cursor_from_name (GTK_WIDGET (self), item.kind > HL_GRAPH_NODE ? "pointer" : NULL);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+void
+hl_graph_canvas_set_search (HlGraphCanvas *self, const char *text)
+{
+  g_free (self->search);
+  self->marks.search = self->search = g_strdup (text);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+HlGraphItem
+hl_graph_canvas_pick (HlGraphCanvas *self, HlPoint point)
+{
+  if (self->layout == NULL || hl_box_contains (get_map (self), point))
+    return (HlGraphItem){ HL_GRAPH_NOTHING };
+  return hl_graph_layout_pick (self->layout, to_layout (self, point), EDGE_SLACK / self->scale);
+}
+
+HlPoint
+hl_graph_canvas_locate (HlGraphCanvas *self, guint node)
+{
+  HlPoint center = hl_box_get_center (self->layout->nodes[node].box);
+
+  return (HlPoint){ self->origin.x + center.x * self->scale, self->origin.y + center.y * self->scale };
+}
+
+void
+hl_graph_canvas_fit (HlGraphCanvas *self)
+{
+  HlBox bounds = get_bounds (self);
+
+  if (self->layout != NULL)
+    {
+      self->scale = get_fitting_scale (self);
+      self->origin.x = (bounds.width - self->layout->width * self->scale) / 2;
+      self->origin.y = (bounds.height - self->layout->height * self->scale) / 2;
+    }
+  self->is_fitted = TRUE;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+gboolean
+hl_graph_canvas_is_fitted (HlGraphCanvas *self)
+{
+  return self->is_fitted;
+}
+
+void
+hl_graph_canvas_zoom (HlGraphCanvas *self, double factor)
+{
+  zoom_at (self, hl_box_get_center (get_bounds (self)), self->scale * factor);
+  if (self->marks.selected.kind == HL_GRAPH_NODE)
+    hl_graph_canvas_reveal (self, self->marks.selected.index);
+}
+
+/* How far to move something of SIZE around CENTER to bring it into ROOM. */
+static double
+get_shortfall (double center, double size, double room)
+{
+  double half = size / 2;
+
+  if (center >= half && center <= room - half)
+    return 0;
+  return center < half ? half + PAN_MARGIN / 2 - center : room - half - PAN_MARGIN / 2 - center;
+}
+
+void
+hl_graph_canvas_reveal (HlGraphCanvas *self, guint node)
+{
+  HlBox bounds = get_bounds (self);
+  HlBox box = self->layout->nodes[node].box;
+  HlPoint center = hl_graph_canvas_locate (self, node);
+  double dx = get_shortfall (center.x, box.width * self->scale, bounds.width);
+  double dy = get_shortfall (center.y, box.height * self->scale, bounds.height);
+
+  if (!self->is_fitted && (dx != 0 || dy != 0))
+    move_to (self, (HlPoint){ self->origin.x + dx, self->origin.y + dy });
+}
