@@ -1,0 +1,248 @@
+#include <glib/gstdio.h>
+#include <signal.h>
+
+#include "base/hl-error.h"
+#include "charts/graph/hl-dot.h"
+#include "charts/graph/hl-graph-layout.h"
+#include "graph/made-up.h"
+
+#define ODD_NAME "<b>&amp;\"\\N%s$(x)"
+
+static const HlGraphRoom room = { 900, 620 };
+static char *real_path;
+
+static HlGraphLayout *
+fit (HlProjection *projection, guint32 focus, GError **error)
+{
+  HlGraphOptions options = { focus, HL_GRAPH_DEFAULT_CALLERS, HL_GRAPH_DEFAULT_CALLEES, HL_GRAPH_DEFAULT_BUDGET };
+
+  return hl_graph_layout_fit (projection, &options, &(HlLabelStyle){ NULL, TRUE, TRUE }, &room, NULL, error);
+}
+
+static void
+assert_tidy (const HlGraphLayout *layout)
+{
+  const HlCallGraph *graph = layout->graph;
+
+  g_assert_cmpfloat (layout->width * HL_GRAPH_LEGIBLE_SCALE, <=, room.width);
+  g_assert_cmpfloat (layout->height * HL_GRAPH_LEGIBLE_SCALE, <=, room.height);
+  for (guint i = 0; i < graph->n_nodes; i++)
+    {
+      HlBox box = layout->nodes[i].box;
+      HlGraphItem item = hl_graph_layout_pick (layout, hl_box_get_center (box), 5);
+
+      g_assert_cmpint (item.kind, ==, HL_GRAPH_NODE);
+      g_assert_cmpuint (item.index, ==, i);
+      g_assert_true (box.x >= 0 && box.x + box.width <= layout->width);
+      g_assert_true (box.y >= 0 && box.y + box.height <= layout->height);
+      for (guint j = 0; j < i; j++)
+        g_assert_false (hl_box_overlaps (box, layout->nodes[j].box));
+      for (guint j = 0; j < graph->n_edges; j++)
+        g_assert_false (hl_box_overlaps (box, hl_box_grow (layout->edges[j].label_box, -1)));
+    }
+  for (guint i = 0; i < graph->n_edges; i++)
+    {
+      const GArray *points = layout->edges[i].points;
+
+      g_assert_true (hl_box_contains (hl_box_grow (layout->nodes[graph->edges[i].to].box, 3),
+                                      g_array_index (points, HlPoint, points->len - 1)));
+    }
+}
+
+static void
+test_fits_legibly (void)
+{
+  for (guint seed = 0; seed < 12; seed++)
+    {
+      g_autoptr (HlProfile) profile = made_up_profile (seed % MADE_UP_N_KINDS, seed, 10 + seed * 30);
+      g_autoptr (HlProjection) projection = hl_test_project (profile, NULL);
+      g_autoptr (GError) error = NULL;
+      g_autoptr (HlGraphLayout) layout = fit (projection, seed % 2 ? projection->hottest : HL_NONE, &error);
+
+      g_assert_no_error (error);
+      assert_tidy (layout);
+    }
+}
+
+/* Puts a shell script in the place of dot, and gives its directory. */
+static char *
+replace_dot (const char *commands)
+{
+  g_autofree char *script = g_strdup_printf ("#!/bin/sh\nPATH='%s'\ncd \"${0%%/*}\"\n%s\n", real_path, commands);
+  g_autofree char *program = hl_test_write_file ("bin/dot", script, -1);
+  char *directory = g_path_get_dirname (program);
+
+  g_chmod (program, 0700);
+  g_setenv ("PATH", directory, TRUE);
+  return directory;
+}
+
+static char *
+read_file (const char *directory, const char *name)
+{
+  g_autofree char *path = g_build_filename (directory, name, NULL);
+  char *text = NULL;
+
+  g_file_get_contents (path, &text, NULL, NULL);
+  return text;
+}
+
+static void
+restore_dot (void)
+{
+  g_setenv ("PATH", real_path, TRUE);
+}
+
+static void
+test_dot_sees_no_text (void)
+{
+  g_autoptr (HlProjection) projection = made_up_project ("secret;" ODD_NAME " 5\n");
+  g_autofree char *directory = replace_dot ("tee input | dot \"$@\"");
+  g_autoptr (HlGraphLayout) layout = fit (projection, HL_NONE, NULL);
+  g_autofree char *input = read_file (directory, "input");
+
+  restore_dot ();
+  g_assert_nonnull (layout);
+  g_assert_nonnull (strstr (input, "n0->n1"));
+  g_assert_null (strstr (input, "secret"));
+  g_assert_null (strstr (input, "$(x)"));
+}
+
+static void
+test_dot_misbehaves (void)
+{
+  static const char *const scripts[] = { "echo broken >&2; exit 1", "echo '[1]'", "echo '{\"objects\": [3, {\"name\": \"n9\"}]}'" };
+  g_autoptr (HlProjection) projection = made_up_project ("main;work 5\n");
+  g_autoptr (GError) error = NULL;
+
+  for (guint i = 0; i < G_N_ELEMENTS (scripts); i++)
+    {
+      g_free (replace_dot (scripts[i]));
+      g_assert_null (fit (projection, HL_NONE, &error));
+      g_assert_error (error, HL_ERROR, HL_ERROR_DAMAGED);
+      g_clear_error (&error);
+    }
+
+  g_setenv ("PATH", "/nonexistent", TRUE);
+  g_assert_null (fit (projection, HL_NONE, &error));
+  restore_dot ();
+  g_assert_error (error, HL_ERROR, HL_ERROR_TOOL);
+  g_assert_nonnull (strstr (error->message, "graphviz"));
+}
+
+static void
+test_dot_is_too_slow (void)
+{
+  g_autoptr (GError) error = NULL;
+
+  g_free (replace_dot ("exec sleep 1000"));
+  g_assert_null (hl_dot_run ("digraph{}", 50, NULL, &error));
+  restore_dot ();
+  g_assert_error (error, HL_ERROR, HL_ERROR_TOOL);
+  g_assert_nonnull (strstr (error->message, "too long"));
+}
+
+static gpointer
+run_until_cancelled (gpointer cancellable)
+{
+  GError *error = NULL;
+
+  g_assert_null (hl_dot_run ("digraph{}", G_MAXINT, cancellable, &error));
+  return error;
+}
+
+static void
+test_cancelling_ends_dot (void)
+{
+  g_autofree char *directory = replace_dot ("echo $$ >new; mv new pid; exec sleep 1000");
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  GThread *thread = g_thread_new ("dot", run_until_cancelled, cancellable);
+  g_autoptr (GError) error = NULL;
+  g_autofree char *pid = NULL;
+
+  while ((pid = read_file (directory, "pid")) == NULL)
+    g_usleep (G_USEC_PER_SEC / 100);
+  g_cancellable_cancel (cancellable);
+  error = g_thread_join (thread);
+  restore_dot ();
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+  g_assert_cmpint (kill ((pid_t)g_ascii_strtoll (pid, NULL, 10), 0), ==, -1);
+}
+
+static void
+test_dot_export_keeps_text (void)
+{
+  g_autofree char *profile = hl_test_write_file ("odd.folded", "main;" ODD_NAME " 5\n", -1);
+  g_autofree char *output = hl_test_write_file ("odd.dot", "", 0);
+  g_autofree char *svg = NULL;
+
+  g_assert_cmpint (hl_test_run_cli (HL_TEST_STRV ("export", "graph", "-o", output, profile), NULL, NULL), ==, 0);
+  g_assert_true (g_spawn_sync (NULL, (char **)HL_TEST_STRV ("dot", "-Tsvg", output), NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &svg, NULL, NULL, NULL));
+  g_assert_nonnull (strstr (svg, ">&lt;b&gt;&amp;amp;&quot;\\N%s$(x)</text>"));
+  g_assert_nonnull (strstr (svg, "5 samples"));
+}
+
+static void
+test_picture_exports (void)
+{
+  static const char *const formats[][2] = { { "a.png", "\x89PNG" }, { "a.svg", "<?xml" }, { "a.pdf", "%PDF" } };
+  g_autofree char *profile = hl_test_write_file ("new.folded", "main;fresh 5\nmain 1\n", -1);
+  g_autofree char *base = hl_test_write_file ("old.folded", "main;gone 7\nmain 1\n", -1);
+  g_autofree char *directory = g_path_get_dirname (profile);
+  g_autofree char *dot = g_build_filename (directory, "a.dot", NULL);
+  g_autofree char *text = NULL;
+
+  for (guint i = 0; i < 2 * G_N_ELEMENTS (formats); i++)
+    {
+      g_autofree char *output = hl_test_write_file (formats[i / 2][0], "", 0);
+      g_autofree char *contents = NULL;
+
+      g_assert_cmpint (hl_test_run_cli (HL_TEST_STRV ("export", i % 2 ? "flame" : "graph", "-o", output, "--function", "main", "--base", base, profile), NULL, NULL), ==, 0);
+      contents = read_file (directory, formats[i / 2][0]);
+      g_assert_true (g_str_has_prefix (contents, formats[i / 2][1]));
+    }
+
+  g_assert_cmpint (hl_test_run_cli (HL_TEST_STRV ("export", "graph", "-o", dot, "--base", base, profile), NULL, NULL), ==, 0);
+  text = read_file (directory, "a.dot");
+  g_assert_nonnull (strstr (text, "fresh\\nnew\\nself 5 (83.3%) +5"));
+  g_assert_nonnull (strstr (text, "gone\\nvanished\\nself 0 (0.0%) -7"));
+  g_assert_cmpint (hl_test_run_cli (HL_TEST_STRV ("export", "graph", "-o", dot, "--nodes", "0", profile), NULL, NULL), ==, 2);
+}
+
+static void
+test_labels (void)
+{
+  static const char *const names[][2] = {
+    { "parse'2'main'_start", "parse'2'…" },
+    { "org.example.deep.inside.of.a.package.Scanner.next", "Scanner.next" },
+    { "a::very::long::nest::of::namespaces::Table::find", "Table::find" },
+    { "a_function_with_a_long_name.part.0", "a_function_with_a_long_name.part.0" },
+    { "a\tb", "a\\tb" },
+  };
+  HlLabelStyle style = { NULL, TRUE, TRUE };
+  g_autoptr (PangoLayout) layout = hl_label_style_new_layout (&style, 1, FALSE);
+
+  for (guint i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      HlFunction function = { .name = names[i][0], .base_length = strlen (names[i][0]) };
+      g_autofree char *label = hl_label_style_get_name (&style, &function, layout, 10);
+
+      g_assert_cmpstr (label, ==, names[i][1]);
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  hl_test_init (&argc, &argv);
+  real_path = g_strdup (g_getenv ("PATH"));
+  g_test_add_func ("/layout/fits-legibly", test_fits_legibly);
+  g_test_add_func ("/layout/labels", test_labels);
+  g_test_add_func ("/layout/dot/sees-no-text", test_dot_sees_no_text);
+  g_test_add_func ("/layout/dot/misbehaves", test_dot_misbehaves);
+  g_test_add_func ("/layout/dot/is-too-slow", test_dot_is_too_slow);
+  g_test_add_func ("/layout/dot/cancelling-ends-it", test_cancelling_ends_dot);
+  g_test_add_func ("/layout/export/dot-keeps-text", test_dot_export_keeps_text);
+  g_test_add_func ("/layout/export/pictures", test_picture_exports);
+  return g_test_run ();
+}

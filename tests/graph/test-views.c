@@ -1,0 +1,246 @@
+#include "graph/made-up.h"
+#include "ui/graph/hl-flame-view.h"
+#include "ui/graph/hl-graph-canvas.h"
+#include "ui/graph/hl-graph-view.h"
+
+#define STACKS "main;parse;scan 500\nmain;parse 100\nmain;emit 300\nmain;emit;tiny 1\n"
+
+typedef struct
+{
+  HlSelection *selection;
+  HlView *view;
+  GtkWidget *window;
+} Fixture;
+
+static gboolean
+set_flag (gpointer flag)
+{
+  *(gboolean *)flag = TRUE;
+  return G_SOURCE_REMOVE;
+}
+
+/* Until no job has run for longer than a view waits before it starts one. */
+static void
+settle (void)
+{
+  gboolean was_busy;
+
+  do
+    {
+      gboolean is_over = FALSE;
+
+      was_busy = FALSE;
+      g_timeout_add_full (G_PRIORITY_LOW, 300, set_flag, &is_over, NULL);
+      while (!is_over || hl_job_count_running () > 0)
+        {
+          was_busy |= hl_job_count_running () > 0;
+          g_main_context_iteration (NULL, TRUE);
+        }
+    }
+  while (was_busy);
+}
+
+static void
+set_up (Fixture *self, gconstpointer type)
+{
+  g_autofree char *text = made_up_callgrind (STACKS);
+  g_autoptr (HlProfile) profile = hl_test_read_text (text);
+  g_autoptr (HlDocument) document = hl_document_new (profile, &(HlRecipe){ 0 });
+
+  self->selection = hl_selection_new ();
+  self->view = g_object_ref_sink (hl_view_new (GPOINTER_TO_SIZE (type), self->selection));
+  self->window = gtk_window_new ();
+  gtk_window_set_default_size (GTK_WINDOW (self->window), 800, 600);
+  gtk_window_set_child (GTK_WINDOW (self->window), GTK_WIDGET (self->view));
+  gtk_window_present (GTK_WINDOW (self->window));
+  hl_selection_set_documents (self->selection, document, NULL);
+  settle ();
+}
+
+static void
+tear_down (Fixture *self, gconstpointer type)
+{
+  gtk_window_destroy (GTK_WINDOW (self->window));
+  settle ();
+  g_assert_finalize_object (self->view);
+  g_assert_finalize_object (self->selection);
+}
+
+static void
+act (Fixture *self, const char *action)
+{
+  g_assert_true (gtk_widget_activate_action (GTK_WIDGET (self->view), action, NULL));
+  settle ();
+}
+
+static guint32
+find (Fixture *self, const char *name)
+{
+  return hl_test_find_function (hl_selection_get_projection (self->selection), name);
+}
+
+static void
+assert_selected (Fixture *self, const char *name)
+{
+  g_assert_cmpuint (hl_selection_get_function (self->selection), ==, find (self, name));
+}
+
+static gpointer
+get_part (Fixture *self, GType type, const char *name)
+{
+  return gtk_widget_get_template_child (GTK_WIDGET (self->view), type, name);
+}
+
+static HlGraphCanvas *
+get_canvas (Fixture *self)
+{
+  return get_part (self, HL_TYPE_GRAPH_VIEW, "canvas");
+}
+
+static HlGraphLayout *
+get_layout (Fixture *self)
+{
+  return hl_graph_canvas_get_layout (get_canvas (self));
+}
+
+static gboolean
+shows (Fixture *self, const char *name)
+{
+  return hl_call_graph_find (get_layout (self)->graph, find (self, name)) != HL_NONE;
+}
+
+static void
+click_node (Fixture *self, const char *name, int n_presses)
+{
+  HlPoint point = hl_graph_canvas_locate (get_canvas (self), hl_call_graph_find (get_layout (self)->graph, find (self, name)));
+
+  for (int press = 1; press <= n_presses; press++)
+    HL_CANVAS_VIEW_GET_CLASS (self->view)->click (HL_CANVAS_VIEW (self->view), &GRAPHENE_POINT_INIT (point.x, point.y), press);
+  settle ();
+}
+
+static void
+test_clicks (Fixture *self, gconstpointer type)
+{
+  g_autoptr (HlGraphLayout) first = hl_graph_layout_ref (get_layout (self));
+
+  click_node (self, "emit", 1);
+  assert_selected (self, "emit");
+  g_assert_true (get_layout (self) == first);
+
+  click_node (self, "parse", 2);
+  g_assert_cmpuint (get_layout (self)->graph->focus, ==, find (self, "parse"));
+  g_assert_false (shows (self, "emit"));
+
+  hl_selection_go_back (self->selection);
+  settle ();
+  g_assert_cmpuint (get_layout (self)->graph->focus, ==, HL_NONE);
+}
+
+static void
+test_keys_follow_edges (Fixture *self, gconstpointer type)
+{
+  assert_selected (self, "scan");
+  act (self, "graph.up");
+  assert_selected (self, "parse");
+  act (self, "graph.up");
+  assert_selected (self, "main");
+  act (self, "graph.down");
+  assert_selected (self, "parse");
+  act (self, "graph.right");
+  if (hl_selection_get_function (self->selection) == find (self, "parse"))
+    act (self, "graph.left");
+  assert_selected (self, "emit");
+}
+
+static void
+test_call_site (Fixture *self, gconstpointer type)
+{
+  act (self, "graph.open-call");
+  assert_selected (self, "parse");
+  g_assert_cmpuint (hl_selection_get_place (self->selection)->line, ==, 2);
+}
+
+static void
+test_expand_and_hide (Fixture *self, gconstpointer type)
+{
+  g_assert_false (shows (self, "tiny"));
+  click_node (self, "emit", 1);
+  act (self, "graph.more-callees");
+  g_assert_true (shows (self, "tiny"));
+  act (self, "graph.collapse");
+  g_assert_false (shows (self, "tiny"));
+
+  act (self, "canvas.hide-function");
+  g_assert_false (shows (self, "emit"));
+  g_assert_cmpuint (made_up_find_node (get_layout (self)->graph, "main")->self.now, ==, 300);
+}
+
+static void
+test_zoom_and_search (Fixture *self, gconstpointer type)
+{
+  act (self, "graph.zoom-in");
+  g_assert_false (hl_graph_canvas_is_fitted (get_canvas (self)));
+  act (self, "graph.fit");
+  g_assert_true (hl_graph_canvas_is_fitted (get_canvas (self)));
+
+  gtk_editable_set_text (get_part (self, HL_TYPE_CANVAS_VIEW, "search_entry"), "EMI");
+  g_signal_emit_by_name (get_part (self, HL_TYPE_CANVAS_VIEW, "search_entry"), "activate");
+  assert_selected (self, "emit");
+}
+
+static double
+measure_export (Fixture *self)
+{
+  g_autoptr (HlChart) chart = HL_VIEW_GET_CLASS (self->view)->create_chart (self->view, NULL);
+  double width, height;
+
+  HL_CHART_GET_CLASS (chart)->measure (chart, &width, &height);
+  return height;
+}
+
+static void
+test_flame (Fixture *self, gconstpointer type)
+{
+  GtkEditable *entry = get_part (self, HL_TYPE_CANVAS_VIEW, "search_entry");
+  GtkLabel *summary = get_part (self, HL_TYPE_CANVAS_VIEW, "search_summary");
+
+  act (self, "flame.up");
+  assert_selected (self, "parse");
+  act (self, "flame.right");
+  assert_selected (self, "emit");
+
+  /* "scan" lies within "parse", and must not count twice. */
+  gtk_editable_set_text (entry, "s");
+  settle ();
+  g_assert_true (g_str_has_prefix (gtk_label_get_text (summary), "2 matches, 66.6"));
+  act (self, "flame.zoom-in");
+  g_assert_cmpstr (gtk_label_get_text (summary), ==, "None shown");
+  act (self, "flame.show-all");
+  g_assert_true (g_str_has_prefix (gtk_label_get_text (summary), "2 matches"));
+
+  act (self, "flame.turn-over");
+  g_assert_true (g_str_has_prefix (gtk_label_get_text (summary), "3 matches"));
+  g_assert_cmpfloat (measure_export (self), >, 0);
+  act (self, "flame.turn-over");
+}
+
+static void
+add_test (const char *path, GType type, void (*test) (Fixture *self, gconstpointer type))
+{
+  g_test_add (path, Fixture, GSIZE_TO_POINTER (type), set_up, test, tear_down);
+}
+
+int
+main (int argc, char **argv)
+{
+  hl_test_init (&argc, &argv);
+  adw_init ();
+  add_test ("/graph-view/clicks", HL_TYPE_GRAPH_VIEW, test_clicks);
+  add_test ("/graph-view/keys-follow-edges", HL_TYPE_GRAPH_VIEW, test_keys_follow_edges);
+  add_test ("/graph-view/call-site", HL_TYPE_GRAPH_VIEW, test_call_site);
+  add_test ("/graph-view/expand-and-hide", HL_TYPE_GRAPH_VIEW, test_expand_and_hide);
+  add_test ("/graph-view/zoom-and-search", HL_TYPE_GRAPH_VIEW, test_zoom_and_search);
+  add_test ("/flame-view/keys-zoom-and-search", HL_TYPE_FLAME_VIEW, test_flame);
+  return g_test_run ();
+}
