@@ -14,7 +14,8 @@ make_stacks (guint32 seed, guint n_functions, gboolean has_cycles)
       for (int depth = g_rand_int_range (random, 1, 12); depth > 0; depth--)
         {
           /* Each function has a few callees of its own. */
-          guint step = 1 + (function * 7 + g_rand_int_range (random, 0, 4) * 13) % (n_functions / 4 + 1);
+          guint step
+              = 1 + (function * 7 + g_rand_int_range (random, 0, 4) * 13) % (n_functions / 4 + 1);
 
           if (!has_cycles && function + step >= n_functions)
             break;
@@ -80,8 +81,9 @@ made_up_compare (const char *text, const char *base_text)
 HlCallGraph *
 made_up_graph (HlProjection *projection, const char *focus, guint budget)
 {
-  HlGraphOptions options = { focus != NULL ? hl_test_find_function (projection, focus) : HL_NONE,
-                             HL_GRAPH_DEFAULT_CALLERS, HL_GRAPH_DEFAULT_CALLEES, HL_GRAPH_DEFAULT_BUDGET };
+  HlGraphOptions options
+      = { focus != NULL ? hl_test_find_function (projection, focus) : HL_NONE,
+          HL_GRAPH_DEFAULT_CALLERS, HL_GRAPH_DEFAULT_CALLEES, HL_GRAPH_DEFAULT_BUDGET };
   g_autoptr (HlGraphSource) source = hl_graph_source_new (projection, &options);
 
   return hl_call_graph_new (source, &(HlGraphShape){ budget, budget + 1, budget });

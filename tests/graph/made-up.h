@@ -5,9 +5,9 @@
 
 typedef enum
 {
-  MADE_UP_ACYCLIC,  /* Callgrind */
-  MADE_UP_CYCLIC,   /* Callgrind, with recursion */
-  MADE_UP_STACKS,   /* folded stacks, with recursion */
+  MADE_UP_ACYCLIC, /* Callgrind */
+  MADE_UP_CYCLIC,  /* Callgrind, with recursion */
+  MADE_UP_STACKS,  /* folded stacks, with recursion */
   MADE_UP_N_KINDS,
 } MadeUpKind;
 
@@ -23,4 +23,5 @@ HlCallGraph *made_up_graph (HlProjection *projection, const char *focus, guint b
 /* Fails the test if it is not shown. */
 const HlGraphNode *made_up_find_node (const HlCallGraph *graph, const char *name);
 /* NULL if there is none. */
-const HlGraphEdge *made_up_find_edge (const HlCallGraph *graph, const char *caller, const char *callee);
+const HlGraphEdge *
+made_up_find_edge (const HlCallGraph *graph, const char *caller, const char *callee);

@@ -71,7 +71,8 @@ assert_well_formed (const HlFlame *flame)
       const HlFlameFrame *frame = &flame->frames[i];
       const HlFlameFrame *parent = &flame->frames[frame->parent];
 
-      g_assert_cmpfloat (frame->x, >=, i == parent->first_child ? parent->x : frame[-1].x + frame[-1].width);
+      g_assert_cmpfloat (frame->x, >=,
+                         i == parent->first_child ? parent->x : frame[-1].x + frame[-1].width);
       g_assert_cmpfloat (frame->x + frame->width, <=, parent->x + parent->width + 1e-9);
       first_row += frame->row == 1 ? frame->width : 0;
 
@@ -113,7 +114,8 @@ test_vanished_has_width (void)
 static void
 test_zoom_shows_the_narrow (void)
 {
-  g_autoptr (HlProjection) projection = made_up_project ("main 100000\nmain;a 200\nmain;a;tiny 2\n");
+  g_autoptr (HlProjection) projection
+      = made_up_project ("main 100000\nmain;a 200\nmain;a;tiny 2\n");
   g_autoptr (HlFlame) whole = hl_flame_new (projection, FALSE, NULL, NULL);
   const HlFlameFrame *a = find_frame (whole, "main;a");
   g_autoptr (GArray) path = hl_flame_get_path (whole, a - whole->frames);
@@ -148,9 +150,11 @@ test_deep_chain (void)
       g_autoptr (HlFlame) deeper = hl_flame_new (projection, FALSE, path, NULL);
 
       g_assert_cmpuint (made_up_find_node (graph, "f199999")->self.now, ==, 5);
-      g_assert_cmpuint (around->n_nodes, ==, 1 + HL_GRAPH_DEFAULT_CALLERS + HL_GRAPH_DEFAULT_CALLEES);
+      g_assert_cmpuint (around->n_nodes, ==,
+                        1 + HL_GRAPH_DEFAULT_CALLERS + HL_GRAPH_DEFAULT_CALLEES);
       g_assert_true (flame->frames[flame->n_frames - 1].is_cut);
-      g_assert_cmpstr (projection->functions[deeper->frames[deeper->n_frames - 1].function].name, ==, "f399");
+      g_assert_cmpstr (projection->functions[deeper->frames[deeper->n_frames - 1].function].name,
+                       ==, "f399");
     }
 }
 

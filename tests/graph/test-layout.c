@@ -14,9 +14,11 @@ static char *real_path;
 static HlGraphLayout *
 fit (HlProjection *projection, guint32 focus, GError **error)
 {
-  HlGraphOptions options = { focus, HL_GRAPH_DEFAULT_CALLERS, HL_GRAPH_DEFAULT_CALLEES, HL_GRAPH_DEFAULT_BUDGET };
+  HlGraphOptions options
+      = { focus, HL_GRAPH_DEFAULT_CALLERS, HL_GRAPH_DEFAULT_CALLEES, HL_GRAPH_DEFAULT_BUDGET };
 
-  return hl_graph_layout_fit (projection, &options, &(HlLabelStyle){ NULL, TRUE, TRUE }, &room, NULL, error);
+  return hl_graph_layout_fit (projection, &options, &(HlLabelStyle){ NULL, TRUE, TRUE }, &room,
+                              NULL, error);
 }
 
 static void
@@ -54,10 +56,12 @@ test_fits_legibly (void)
 {
   for (guint seed = 0; seed < 12; seed++)
     {
-      g_autoptr (HlProfile) profile = made_up_profile (seed % MADE_UP_N_KINDS, seed, 10 + seed * 30);
+      g_autoptr (HlProfile) profile
+          = made_up_profile (seed % MADE_UP_N_KINDS, seed, 10 + seed * 30);
       g_autoptr (HlProjection) projection = hl_test_project (profile, NULL);
       g_autoptr (GError) error = NULL;
-      g_autoptr (HlGraphLayout) layout = fit (projection, seed % 2 ? projection->hottest : HL_NONE, &error);
+      g_autoptr (HlGraphLayout) layout
+          = fit (projection, seed % 2 ? projection->hottest : HL_NONE, &error);
 
       g_assert_no_error (error);
       assert_tidy (layout);
@@ -68,7 +72,8 @@ test_fits_legibly (void)
 static char *
 replace_dot (const char *commands)
 {
-  g_autofree char *script = g_strdup_printf ("#!/bin/sh\nPATH='%s'\ncd \"${0%%/*}\"\n%s\n", real_path, commands);
+  g_autofree char *script
+      = g_strdup_printf ("#!/bin/sh\nPATH='%s'\ncd \"${0%%/*}\"\n%s\n", real_path, commands);
   g_autofree char *program = hl_test_write_file ("bin/dot", script, -1);
   char *directory = g_path_get_dirname (program);
 
@@ -111,7 +116,8 @@ test_dot_sees_no_text (void)
 static void
 test_dot_misbehaves (void)
 {
-  static const char *const scripts[] = { "echo broken >&2; exit 1", "echo '[1]'", "echo '{\"objects\": [3, {\"name\": \"n9\"}]}'" };
+  static const char *const scripts[] = { "echo broken >&2; exit 1", "echo '[1]'",
+                                         "echo '{\"objects\": [3, {\"name\": \"n9\"}]}'" };
   g_autoptr (HlProjection) projection = made_up_project ("main;work 5\n");
   g_autoptr (GError) error = NULL;
 
@@ -176,8 +182,10 @@ test_dot_export_keeps_text (void)
   g_autofree char *output = hl_test_write_file ("odd.dot", "", 0);
   g_autofree char *svg = NULL;
 
-  g_assert_cmpint (hl_test_run_cli (HL_TEST_STRV ("export", "graph", "-o", output, profile), NULL, NULL), ==, 0);
-  g_assert_true (g_spawn_sync (NULL, (char **)HL_TEST_STRV ("dot", "-Tsvg", output), NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &svg, NULL, NULL, NULL));
+  g_assert_cmpint (
+      hl_test_run_cli (HL_TEST_STRV ("export", "graph", "-o", output, profile), NULL, NULL), ==, 0);
+  g_assert_true (g_spawn_sync (NULL, (char **)HL_TEST_STRV ("dot", "-Tsvg", output), NULL,
+                               G_SPAWN_SEARCH_PATH, NULL, NULL, &svg, NULL, NULL, NULL));
   g_assert_nonnull (strstr (svg, ">&lt;b&gt;&amp;amp;&quot;\\N%s$(x)</text>"));
   g_assert_nonnull (strstr (svg, "5 samples"));
 }
@@ -185,7 +193,8 @@ test_dot_export_keeps_text (void)
 static void
 test_picture_exports (void)
 {
-  static const char *const formats[][2] = { { "a.png", "\x89PNG" }, { "a.svg", "<?xml" }, { "a.pdf", "%PDF" } };
+  static const char *const formats[][2]
+      = { { "a.png", "\x89PNG" }, { "a.svg", "<?xml" }, { "a.pdf", "%PDF" } };
   g_autofree char *profile = hl_test_write_file ("new.folded", "main;fresh 5\nmain 1\n", -1);
   g_autofree char *base = hl_test_write_file ("old.folded", "main;gone 7\nmain 1\n", -1);
   g_autofree char *directory = g_path_get_dirname (profile);
@@ -197,16 +206,26 @@ test_picture_exports (void)
       g_autofree char *output = hl_test_write_file (formats[i / 2][0], "", 0);
       g_autofree char *contents = NULL;
 
-      g_assert_cmpint (hl_test_run_cli (HL_TEST_STRV ("export", i % 2 ? "flame" : "graph", "-o", output, "--function", "main", "--base", base, profile), NULL, NULL), ==, 0);
+      g_assert_cmpint (
+          hl_test_run_cli (HL_TEST_STRV ("export", i % 2 ? "flame" : "graph", "-o", output,
+                                         "--function", "main", "--base", base, profile),
+                           NULL, NULL),
+          ==, 0);
       contents = read_file (directory, formats[i / 2][0]);
       g_assert_true (g_str_has_prefix (contents, formats[i / 2][1]));
     }
 
-  g_assert_cmpint (hl_test_run_cli (HL_TEST_STRV ("export", "graph", "-o", dot, "--base", base, profile), NULL, NULL), ==, 0);
+  g_assert_cmpint (
+      hl_test_run_cli (HL_TEST_STRV ("export", "graph", "-o", dot, "--base", base, profile), NULL,
+                       NULL),
+      ==, 0);
   text = read_file (directory, "a.dot");
   g_assert_nonnull (strstr (text, "fresh\\nnew\\nself 5 (83.3%) +5"));
   g_assert_nonnull (strstr (text, "gone\\nvanished\\nself 0 (0.0%) -7"));
-  g_assert_cmpint (hl_test_run_cli (HL_TEST_STRV ("export", "graph", "-o", dot, "--nodes", "0", profile), NULL, NULL), ==, 2);
+  g_assert_cmpint (
+      hl_test_run_cli (HL_TEST_STRV ("export", "graph", "-o", dot, "--nodes", "0", profile), NULL,
+                       NULL),
+      ==, 2);
 }
 
 static void

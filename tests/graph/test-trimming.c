@@ -78,8 +78,9 @@ test_whole_program (gconstpointer kind)
       g_assert_cmpuint (hl_call_graph_find (graph, projection->hottest), !=, HL_NONE);
 
       for (guint i = 0; i < graph->n_nodes && GPOINTER_TO_INT (kind) != MADE_UP_CYCLIC; i++)
-        g_assert_cmpuint (graph->nodes[i].self.now + graph->nodes[i].others[HL_TOWARD_CALLEES].cost.now, <=,
-                          graph->nodes[i].total.now + projection->n_arcs);
+        g_assert_cmpuint (graph->nodes[i].self.now
+                              + graph->nodes[i].others[HL_TOWARD_CALLEES].cost.now,
+                          <=, graph->nodes[i].total.now + projection->n_arcs);
     }
 }
 
@@ -113,7 +114,8 @@ test_comparing (gconstpointer kind)
   for (guint seed = 0; seed < N_SEEDS / 2; seed++)
     {
       g_autoptr (HlProfile) profile = made_up_profile (GPOINTER_TO_INT (kind), seed, 10 + seed * 5);
-      g_autoptr (HlProfile) base = made_up_profile (GPOINTER_TO_INT (kind), seed + 1, 20 + seed * 4);
+      g_autoptr (HlProfile) base
+          = made_up_profile (GPOINTER_TO_INT (kind), seed + 1, 20 + seed * 4);
       HlSpec spec = HL_SPEC_INIT;
       g_autoptr (HlProjection) changed = hl_projection_new (profile, base, &spec, NULL, NULL);
       g_autoptr (HlProjection) same = hl_projection_new (profile, profile, &spec, NULL, NULL);
@@ -125,7 +127,8 @@ test_comparing (gconstpointer kind)
       for (guint i = 0; i < still->n_nodes; i++)
         {
           g_assert_cmpuint (still->nodes[i].total.now, ==, still->nodes[i].total.base);
-          g_assert_cmpuint (still->nodes[i].others[0].cost.now, ==, still->nodes[i].others[0].cost.base);
+          g_assert_cmpuint (still->nodes[i].others[0].cost.now, ==,
+                            still->nodes[i].others[0].cost.base);
         }
       for (guint i = 0; i < still->n_edges; i++)
         g_assert_cmpuint (still->edges[i].cost.now, ==, still->edges[i].cost.base);
@@ -195,7 +198,8 @@ test_distant_counts (void)
 static void
 test_cycle (void)
 {
-  g_autoptr (HlProjection) projection = project_calls ("main;even;odd;even 50\nmain;even;odd 40\nmain;fib;fib 30\n");
+  g_autoptr (HlProjection) projection
+      = project_calls ("main;even;odd;even 50\nmain;even;odd 40\nmain;fib;fib 30\n");
   g_autoptr (HlCallGraph) graph = made_up_graph (projection, NULL, 10);
 
   g_assert_cmpuint (graph->n_cycles, ==, 1);
@@ -214,7 +218,9 @@ test_single_calls (void)
   g_autoptr (HlCallGraph) graph = NULL;
 
   for (int i = 0; i < 100; i++)
-    g_string_append_printf (text, "CallSite < CL, LA;, m%d, ()V > 1 0 < CL, LA;, m%d, ()V > 1 weight: %d.0\n", i, 50 + i * 3 % 90, i + 1);
+    g_string_append_printf (
+        text, "CallSite < CL, LA;, m%d, ()V > 1 0 < CL, LA;, m%d, ()V > 1 weight: %d.0\n", i,
+        50 + i * 3 % 90, i + 1);
   projection = made_up_project (text->str);
   graph = made_up_graph (projection, NULL, 12);
 

@@ -112,10 +112,12 @@ shows (Fixture *self, const char *name)
 static void
 click_node (Fixture *self, const char *name, int n_presses)
 {
-  HlPoint point = hl_graph_canvas_locate (get_canvas (self), hl_call_graph_find (get_layout (self)->graph, find (self, name)));
+  HlPoint point = hl_graph_canvas_locate (
+      get_canvas (self), hl_call_graph_find (get_layout (self)->graph, find (self, name)));
 
   for (int press = 1; press <= n_presses; press++)
-    HL_CANVAS_VIEW_GET_CLASS (self->view)->click (HL_CANVAS_VIEW (self->view), &GRAPHENE_POINT_INIT (point.x, point.y), press);
+    HL_CANVAS_VIEW_GET_CLASS (self->view)
+        ->click (HL_CANVAS_VIEW (self->view), &GRAPHENE_POINT_INIT (point.x, point.y), press);
   settle ();
 }
 

@@ -1,6 +1,7 @@
 #include "analysis/graph/hl-call-flow.h"
 
 #include "analysis/graph/hl-tree-walk.h"
+#include "analysis/hl-components.h"
 #include "base/hl-index-table.h"
 
 /* Arcs in the making, one for each pair of functions. */
@@ -24,45 +25,15 @@ intern_arc (ArcSet *set, guint32 caller, guint32 callee)
   return index;
 }
 
-static int
-compare_callers (gconstpointer a, gconstpointer b)
-{
-  const HlArc *first = a;
-  const HlArc *second = b;
-
-  return HL_COMPARE (hl_pair (first->caller, first->callee),
-                     hl_pair (second->caller, second->callee));
-}
-
 static void
 adopt_arcs (HlCallFlow *self, ArcSet *set)
 {
-  g_autofree guint32 *filled = g_new0 (guint32, self->n_functions + 1);
-
   hl_index_table_clear (&set->pairs);
-  g_array_sort (set->arcs, compare_callers);
+  self->first_callee = hl_arcs_sort (&set->arcs, self->n_functions);
   self->n_arcs = set->arcs->len;
   self->arcs = (HlArc *)(gpointer)g_array_free (set->arcs, FALSE);
-  self->first_callee = g_new0 (guint32, self->n_functions + 1);
-  self->first_caller = g_new0 (guint32, self->n_functions + 1);
-  self->caller_arcs = g_new (guint32, self->n_arcs);
-
-  for (guint32 i = 0; i < self->n_arcs; i++)
-    {
-      self->first_callee[self->arcs[i].caller + 1]++;
-      self->first_caller[self->arcs[i].callee + 1]++;
-    }
-  for (guint32 f = 0; f < self->n_functions; f++)
-    {
-      self->first_callee[f + 1] += self->first_callee[f];
-      self->first_caller[f + 1] += self->first_caller[f];
-    }
-  for (guint32 i = 0; i < self->n_arcs; i++)
-    {
-      guint32 callee = self->arcs[i].callee;
-
-      self->caller_arcs[self->first_caller[callee] + filled[callee]++] = i;
-    }
+  self->caller_arcs
+      = hl_arcs_index_callers (self->arcs, self->n_arcs, self->n_functions, &self->first_caller);
 }
 
 static ArcSet
@@ -219,15 +190,6 @@ hl_call_flow_clear (HlCallFlow *self)
       g_free (self->caller_arcs);
     }
   *self = (HlCallFlow){ 0 };
-}
-
-const HlArc *
-hl_call_flow_find_arc (const HlCallFlow *self, guint32 caller, guint32 callee)
-{
-  for (guint32 i = self->first_callee[caller]; i < self->first_callee[caller + 1]; i++)
-    if (self->arcs[i].callee == callee)
-      return &self->arcs[i];
-  return NULL;
 }
 
 HlCost

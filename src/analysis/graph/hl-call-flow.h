@@ -23,8 +23,7 @@ typedef struct
 /* Borrows the arrays of PROJECTION. */
 void hl_call_flow_init (HlCallFlow *self, const HlProjection *projection);
 /* Only the samples that have FUNCTION on their stack. PROJECTION has a call tree. */
-void
-hl_call_flow_init_around (HlCallFlow *self, const HlProjection *projection, guint32 function);
+void hl_call_flow_init_around (HlCallFlow *self, const HlProjection *projection, guint32 function);
 /* The larger of two runs everywhere, so that what matters in either has weight. */
 void hl_call_flow_init_union (HlCallFlow *self,
                               const HlCallFlow *flow,
@@ -74,8 +73,6 @@ hl_call_flow_weigh (const HlCallFlow *self, const HlArc *arc)
   return self->weighs_counts ? arc->count : hl_call_flow_bound (self, arc);
 }
 
-/* NULL if there is none. */
-const HlArc *hl_call_flow_find_arc (const HlCallFlow *self, guint32 caller, guint32 callee);
 /* The part of a function's inclusive cost that no call from another function explains. */
 HlCost hl_call_flow_get_uncalled (const HlCallFlow *self, guint32 function);
 

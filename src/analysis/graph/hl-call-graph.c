@@ -255,7 +255,8 @@ scale_base (HlCallGraph *self)
   for (guint i = 0; i < self->n_nodes; i++)
     {
       HlGraphNode *node = &self->nodes[i];
-      HlCostPair *pairs[] = { &node->self, &node->total, &node->others[0].cost, &node->others[1].cost };
+      HlCostPair *pairs[]
+          = { &node->self, &node->total, &node->others[0].cost, &node->others[1].cost };
 
       for (guint j = 0; j < G_N_ELEMENTS (pairs); j++)
         pairs[j]->base = hl_projection_scale_base (projection, pairs[j]->base);

@@ -112,10 +112,10 @@ split_root (const HlFlameSplitter *self, gboolean is_shallow, GArray *pieces)
     }
   for (guint32 f = 0; f < projection->n_functions; f++)
     add_piece (self, pieces,
-               (HlFlamePiece){
-                   f, HL_NONE,
-                   self->is_bottom_up ? (double)projection->self[f] : get_shallow_cost (&self->flow, f),
-                   (projection->flags[f] & HL_FUNCTION_ESTIMATED) != 0 });
+               (HlFlamePiece){ f, HL_NONE,
+                               self->is_bottom_up ? (double)projection->self[f]
+                                                  : get_shallow_cost (&self->flow, f),
+                               (projection->flags[f] & HL_FUNCTION_ESTIMATED) != 0 });
 }
 
 /* A function is taken to spend its cost in the same proportions wherever it is called from. */

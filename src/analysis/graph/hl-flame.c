@@ -208,7 +208,8 @@ descend (Builder *self, const GArray *path)
         break;
       }
 
-  for (guint i = ancestors->len - MIN (ancestors->len, HL_FLAME_MAX_ANCESTORS); i < ancestors->len; i++)
+  for (guint i = ancestors->len - MIN (ancestors->len, HL_FLAME_MAX_ANCESTORS); i < ancestors->len;
+       i++)
     place (self, flame->zoomed++, g_array_index (ancestors, HlFlameFrame, i), 1);
   self->whole = get_extent (get_frame (self, flame->zoomed));
   level.frame = flame->zoomed;

@@ -78,7 +78,8 @@ weigh_edges (HlCallGraph *graph, const HlGraphSource *source)
     }
   for (guint i = 0; i < graph->n_edges; i++)
     graph->edges[i].weight /= MAX (whole, 1);
-  g_qsort_with_data (graph->edges, (int)graph->n_edges, sizeof (HlGraphEdge), compare_weights, NULL);
+  g_qsort_with_data (graph->edges, (int)graph->n_edges, sizeof (HlGraphEdge), compare_weights,
+                     NULL);
 }
 
 /* The number of levels that the kept edges need; G_MAXUINT if they form a cycle. */

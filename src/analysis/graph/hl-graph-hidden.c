@@ -35,20 +35,13 @@ typedef struct
 static void
 find_groups (Groups *self, const HlGraphDraft *draft, const HlCallFlow *flow)
 {
-  g_autofree HlArc *arcs = g_new (HlArc, flow->n_arcs + 1);
-  g_autofree guint32 *first = g_new (guint32, flow->n_functions + 1);
-  guint32 n_arcs = 0;
+  g_autofree guint8 *is_hidden = g_new (guint8, flow->n_functions + 1);
 
   for (guint32 f = 0; f < flow->n_functions; f++)
-    {
-      first[f] = n_arcs;
-      for (guint32 i = flow->first_callee[f]; i < flow->first_callee[f + 1]; i++)
-        if (draft->node_of[f] == HL_NONE)
-          arcs[n_arcs++] = flow->arcs[i];
-    }
-  first[flow->n_functions] = n_arcs;
-  self->group_of = g_new (guint32, flow->n_functions + 1);
-  self->n_groups = hl_find_components (flow->n_functions, first, arcs, self->group_of);
+    is_hidden[f] = draft->node_of[f] == HL_NONE;
+  self->group_of
+      = hl_find_components (flow->arcs, flow->first_callee, flow->n_functions, is_hidden);
+  self->n_groups = flow->n_functions;
 }
 
 static guint32
@@ -70,7 +63,8 @@ list_entries (Groups *self, const HlGraphDraft *draft, const HlCallFlow *flow, g
 
       for (guint32 i = 0; i <= n_arcs && draft->node_of[f] == HL_NONE; i++)
         {
-          const HlArc *arc = i < n_arcs ? hl_call_flow_get_arc (flow, f, HL_TOWARD_CALLERS, i) : NULL;
+          const HlArc *arc
+              = i < n_arcs ? hl_call_flow_get_arc (flow, f, HL_TOWARD_CALLERS, i) : NULL;
           Entry entry = { self->n_groups, 0 };
 
           if (arc != NULL)
@@ -164,7 +158,8 @@ hand_up (Groups *self, guint32 first)
           HlCost part = load.cost;
 
           if (entry->weight < weight)
-            part = MIN (part, (HlCost)((double)part * hl_share (entry->weight, weight) * (1 - 1e-15)));
+            part = MIN (part,
+                        (HlCost)((double)part * hl_share (entry->weight, weight) * (1 - 1e-15)));
           add_load (self, entry->from, part, load.flags | HL_ARC_ESTIMATED);
           load.cost -= part;
           weight -= MIN (weight, entry->weight);

@@ -5,7 +5,8 @@
 
 #include "analysis/graph/hl-graph-private.h"
 
-/* The least share of the focus's cost that earns a distant function a node at the default budget. */
+/* The least share of the focus's cost that earns a distant function a node at the default budget.
+ */
 #define MIN_FLOW 0.01
 
 /* How a node was reached from the focus. */

@@ -27,8 +27,9 @@ hl_graph_count_hidden (HlGraphDraft *draft, const HlGraphRun *run)
       if (to == HL_NONE)
         {
           if (!walk.is_leaving)
-            hl_cost_pair_add (&hl_graph_draft_get_node (draft, from)->others[HL_TOWARD_CALLEES].cost,
-                              run, index.self[walk.node]);
+            hl_cost_pair_add (
+                &hl_graph_draft_get_node (draft, from)->others[HL_TOWARD_CALLEES].cost, run,
+                index.self[walk.node]);
         }
       else if (is_root)
         {

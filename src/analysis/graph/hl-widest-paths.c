@@ -19,7 +19,8 @@ push_offer (GArray *heap, Offer offer)
   guint at = heap->len;
 
   g_array_set_size (heap, at + 1);
-  for (; at > 0 && is_better (&offer, &g_array_index (heap, Offer, (at - 1) / 2)); at = (at - 1) / 2)
+  for (; at > 0 && is_better (&offer, &g_array_index (heap, Offer, (at - 1) / 2));
+       at = (at - 1) / 2)
     g_array_index (heap, Offer, at) = g_array_index (heap, Offer, (at - 1) / 2);
   g_array_index (heap, Offer, at) = offer;
 }

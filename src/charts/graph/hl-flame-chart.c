@@ -64,7 +64,8 @@ hl_flame_chart_new (const HlFlamePicture *picture)
 
   hl_label_style_copy (&self->style, picture->style);
   hl_flame_picture_init (&self->picture, flame, &self->style, picture->width);
-  hl_chart_set_caption (chart, flame->is_bottom_up ? _ ("Flame graph, bottom-up") : _ ("Flame graph"),
+  hl_chart_set_caption (chart,
+                        flame->is_bottom_up ? _ ("Flame graph, bottom-up") : _ ("Flame graph"),
                         flame->projection);
   hl_flame_picture_get_legend (picture, &legend);
   hl_chart_set_legend (chart, &legend);

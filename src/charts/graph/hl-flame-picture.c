@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "charts/hl-describe.h"
 #include "charts/hl-format.h"
 
 #define TEXT_SIZE 0.86
@@ -21,7 +22,10 @@ typedef struct
 } Painter;
 
 void
-hl_flame_picture_init (HlFlamePicture *self, HlFlame *flame, const HlLabelStyle *style, double width)
+hl_flame_picture_init (HlFlamePicture *self,
+                       HlFlame *flame,
+                       const HlLabelStyle *style,
+                       double width)
 {
   g_autoptr (PangoLayout) layout = hl_label_style_new_layout (style, TEXT_SIZE, FALSE);
 
@@ -58,11 +62,13 @@ get_fill (const Painter *self, const HlFlameFrame *frame)
       double level = get_change (frame) / MAX (MAX (frame->cost, frame->base_cost), 1);
 
       return level == 0 ? hl_color_mix (self->palette->background, self->palette->text, 0.1)
-                        : hl_palette_change (self->palette, copysign (0.1 + 0.8 * sqrt (fabs (level)), level));
+                        : hl_palette_change (self->palette,
+                                             copysign (0.1 + 0.8 * sqrt (fabs (level)), level));
     }
   if (frame->kind != HL_FLAME_FUNCTION)
     return hl_color_mix (self->palette->background, self->palette->text, 0.1);
-  return hl_palette_self_cost (self->palette, (double)projection->self[frame->function] + 0.012 * self->most, self->most);
+  return hl_palette_self_cost (
+      self->palette, (double)projection->self[frame->function] + 0.012 * self->most, self->most);
 }
 
 static char *
@@ -73,8 +79,8 @@ format_frame_cost (const HlFlame *flame, const HlFlameFrame *frame, gboolean per
   if (projection->base != NULL)
     return hl_label_mark_estimate (hl_format_change (projection, get_change (frame), percent),
                                    frame->is_estimate && get_change (frame) != 0);
-  return hl_label_mark_estimate (hl_format_value (projection, hl_cost_scale (1, frame->cost), percent),
-                                 frame->is_estimate);
+  return hl_label_mark_estimate (
+      hl_format_value (projection, hl_cost_scale (1, frame->cost), percent), frame->is_estimate);
 }
 
 static char *
@@ -96,8 +102,8 @@ name_frame (const Painter *self, const HlFlameFrame *frame, double width)
 
   if (frame->kind != HL_FLAME_FUNCTION)
     return name_group (frame);
-  name = hl_label_style_get_name (self->picture->style, &flame->projection->functions[frame->function],
-                                  self->layout, width);
+  name = hl_label_style_get_name (
+      self->picture->style, &flame->projection->functions[frame->function], self->layout, width);
   fate = hl_function_get_fate (flame->projection, frame->function);
   /* The row below the root may be far from it. */
   if (frame->row == 1 && flame->path->len > flame->zoomed)
@@ -109,7 +115,8 @@ static void
 paint_label (const Painter *self, const HlFlameFrame *frame, double x, double y, double width)
 {
   g_autofree char *name = name_frame (self, frame, width);
-  g_autofree char *cost = format_frame_cost (self->picture->flame, frame, self->picture->style->percent);
+  g_autofree char *cost
+      = format_frame_cost (self->picture->flame, frame, self->picture->style->percent);
   double needed = hl_draw_measure_text (self->layout, name) + 2 * PADDING;
 
   hl_draw_text (self->cr, self->layout, name, x, y, width, PANGO_ALIGN_LEFT);
@@ -148,7 +155,9 @@ paint_frame (const Painter *self, guint32 index)
   cairo_t *cr = self->cr;
 
   if (marks->search != NULL && *marks->search != '\0')
-    fill = is_function && hl_function_matches (&flame->projection->functions[frame->function], marks->search)
+    fill = is_function
+                   && hl_function_matches (&flame->projection->functions[frame->function],
+                                           marks->search)
                ? self->palette->match
                : hl_color_mix (self->palette->background, fill, 0.45);
   if (index < flame->zoomed)
@@ -183,7 +192,8 @@ paint_frame (const Painter *self, guint32 index)
     {
       double line = index == marks->cursor ? 2.5 : 1.2;
 
-      hl_draw_rounded_rectangle (cr, x + line / 2, y + line / 2, MAX (width - line, 1), height - line, 1);
+      hl_draw_rounded_rectangle (cr, x + line / 2, y + line / 2, MAX (width - line, 1),
+                                 height - line, 1);
       hl_draw_set_color (cr, self->palette->accent);
       cairo_set_line_width (cr, line);
       cairo_stroke (cr);
@@ -247,20 +257,24 @@ hl_flame_describe_frame (const HlFlame *flame, guint32 index)
   g_autofree char *about = frame->kind == HL_FLAME_FUNCTION
                                ? hl_describe_function (projection, frame->function)
                                : name_group (frame);
-  g_autofree char *exact = hl_label_mark_estimate (hl_format_cost_long (projection->event, cost), frame->is_estimate);
+  g_autofree char *exact
+      = hl_label_mark_estimate (hl_format_cost_long (projection->event, cost), frame->is_estimate);
   g_autofree char *share = hl_format_value (projection, cost, TRUE);
   const char *rest = about + strcspn (about, "\n");
   GString *text = g_string_new_len (about, rest - about);
 
-  g_string_append_printf (g_string_append_c (text, '\n'), _ ("On this path: %s (%s)"), exact, share);
+  g_string_append_printf (g_string_append_c (text, '\n'), _ ("On this path: %s (%s)"), exact,
+                          share);
   if (projection->base != NULL)
     {
       g_autofree char *change = format_frame_cost (flame, frame, FALSE);
 
-      g_string_append_printf (g_string_append_c (text, '\n'), _ ("Change on this path: %s"), change);
+      g_string_append_printf (g_string_append_c (text, '\n'), _ ("Change on this path: %s"),
+                              change);
     }
   if (frame->is_cut)
-    g_string_append (g_string_append_c (text, '\n'), _ ("The stack goes on: zoom in to follow it."));
+    g_string_append (g_string_append_c (text, '\n'),
+                     _ ("The stack goes on: zoom in to follow it."));
   return g_string_free (g_string_append (text, rest), FALSE);
 }
 
@@ -275,7 +289,8 @@ hl_flame_search (const HlFlame *flame, const char *text, gboolean percent, GArra
       const HlFlameFrame *frame = &flame->frames[i];
 
       is_counted[i] = is_counted[frame->parent];
-      if (frame->kind != HL_FLAME_FUNCTION || !hl_function_matches (&flame->projection->functions[frame->function], text))
+      if (frame->kind != HL_FLAME_FUNCTION
+          || !hl_function_matches (&flame->projection->functions[frame->function], text))
         continue;
       g_array_append_val (matches, i);
       if (is_counted[i])
@@ -302,6 +317,7 @@ hl_flame_get_note (const HlFlame *flame)
   if (hl_profile_has (projection->profile, HL_HAS_SHALLOW_CALLS))
     notes[n_notes++] = _ ("Only single calls were sampled, so there are two levels at most.");
   else if (flame->has_estimates)
-    notes[n_notes++] = _ ("There are no stacks: dotted widths (≈) are estimates, and recursion is cut.");
+    notes[n_notes++]
+        = _ ("There are no stacks: dotted widths (≈) are estimates, and recursion is cut.");
   return g_strjoinv (" ", (char **)notes);
 }

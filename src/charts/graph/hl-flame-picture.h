@@ -24,7 +24,10 @@ typedef struct
 
 #define HL_FLAME_NO_MARKS ((HlFlameMarks){ HL_NONE, HL_NONE, HL_NONE, NULL })
 
-void hl_flame_picture_init (HlFlamePicture *self, HlFlame *flame, const HlLabelStyle *style, double width);
+void hl_flame_picture_init (HlFlamePicture *self,
+                            HlFlame *flame,
+                            const HlLabelStyle *style,
+                            double width);
 void hl_flame_picture_paint (const HlFlamePicture *self,
                              cairo_t *cr,
                              const HlPalette *palette,

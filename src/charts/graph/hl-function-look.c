@@ -27,9 +27,9 @@ hl_label_style_clear (HlLabelStyle *self)
 PangoLayout *
 hl_label_style_new_layout (const HlLabelStyle *self, double factor, gboolean is_bold)
 {
-  g_autoptr (PangoFontDescription) font = self->font != NULL
-                                              ? pango_font_description_copy (self->font)
-                                              : pango_font_description_from_string (HL_DEFAULT_FONT);
+  g_autoptr (PangoFontDescription) font
+      = self->font != NULL ? pango_font_description_copy (self->font)
+                           : pango_font_description_from_string (HL_DEFAULT_FONT);
   double size = pango_font_description_get_size (font) * factor;
 
   if (pango_font_description_get_size_is_absolute (font))
@@ -85,7 +85,8 @@ hl_label_style_get_name (const HlLabelStyle *self,
     drop_callers (name);
   if (g_utf8_strlen (name->str, -1) > MAX_NAME_CHARACTERS)
     {
-      g_string_truncate (name, g_utf8_offset_to_pointer (name->str, MAX_NAME_CHARACTERS) - name->str);
+      g_string_truncate (name,
+                         g_utf8_offset_to_pointer (name->str, MAX_NAME_CHARACTERS) - name->str);
       g_string_append (name, "…");
     }
 
@@ -124,7 +125,7 @@ hl_label_mark_estimate (char *text, gboolean is_estimate)
 HlColor
 hl_palette_self_cost (const HlPalette *self, double cost, double most)
 {
-  return hl_palette_heat (self, most > 0 ? 0.06 + 0.84 * sqrt (MIN (cost / most, 1)) : 0);
+  return hl_palette_heat (self, most > 0 ? sqrt (cost / most) : 0);
 }
 
 void

@@ -81,8 +81,8 @@ write_others (GString *dot, const HlCallGraph *graph, guint index, HlToward towa
 
   if (others->cost.now == 0 && others->cost.base == 0)
     return;
-  g_string_append_printf (dot, "  %c%u [shape=plaintext, style=\"\", label=\"+%u %s\\n", kind, index,
-                          others->count, toward == HL_TOWARD_CALLEES ? "others" : "callers");
+  g_string_append_printf (dot, "  %c%u [shape=plaintext, style=\"\", label=\"+%u %s\\n", kind,
+                          index, others->count, toward == HL_TOWARD_CALLEES ? "others" : "callers");
   append_cost (dot, graph, others->cost, others->flags);
   g_string_append_printf (dot, "\"];\n  %c%u -> %c%u [style=dotted];\n",
                           toward == HL_TOWARD_CALLEES ? 'n' : kind, index,
@@ -120,7 +120,8 @@ write_node (GString *dot, const HlGraphLayout *layout, guint index, const HlPale
   g_string_append (dot, "];\n");
 
   if (node->is_recursive)
-    g_string_append_printf (dot, "  n%u -> n%u [label=\"%" G_GUINT64_FORMAT "\"];\n", index, index, node->self_calls);
+    g_string_append_printf (dot, "  n%u -> n%u [label=\"%" G_GUINT64_FORMAT "\"];\n", index, index,
+                            node->self_calls);
   write_others (dot, graph, index, HL_TOWARD_CALLEES);
   write_others (dot, graph, index, HL_TOWARD_CALLERS);
 }
@@ -130,17 +131,20 @@ write_edge (GString *dot, const HlGraphLayout *layout, guint index, const HlPale
 {
   const HlCallGraph *graph = layout->graph;
   const HlGraphEdge *edge = &graph->edges[index];
-  gboolean is_sampled = graph->projection->profile->features & (HL_HAS_SAMPLED_CALLS | HL_HAS_SAMPLES);
+  gboolean is_sampled
+      = graph->projection->profile->features & (HL_HAS_SAMPLED_CALLS | HL_HAS_SAMPLES);
   char number[G_ASCII_DTOSTR_BUF_SIZE];
 
   g_string_append_printf (dot, "  n%u -> n%u [label=\"", edge->from, edge->to);
   if (edge->count > 0)
-    g_string_append_printf (dot, "%s%" G_GUINT64_FORMAT "%s\\n", edge->flags & HL_ARC_ESTIMATED ? "≈" : "",
-                            edge->count, is_sampled ? " samples" : "×");
+    g_string_append_printf (dot, "%s%" G_GUINT64_FORMAT "%s\\n",
+                            edge->flags & HL_ARC_ESTIMATED ? "≈" : "", edge->count,
+                            is_sampled ? " samples" : "×");
   if (!graph->weighs_counts)
     append_cost (dot, graph, edge->cost, edge->flags);
-  g_string_append_printf (dot, "\", penwidth=%s",
-                          g_ascii_formatd (number, sizeof number, "%.1f", hl_graph_edge_get_width (edge)));
+  g_string_append_printf (
+      dot, "\", penwidth=%s",
+      g_ascii_formatd (number, sizeof number, "%.1f", hl_graph_edge_get_width (edge)));
   append_color (dot, "color", hl_graph_layout_get_ink (layout, index, palette));
   if (edge->is_folded || (edge->flags & HL_ARC_INDIRECT))
     g_string_append (dot, ", style=dashed");
@@ -169,7 +173,8 @@ hl_graph_chart_write_text (HlChart *chart, GString *dot)
     write_node (dot, layout, i, palette);
   for (guint cycle = 0; cycle < graph->n_cycles; cycle++)
     {
-      g_string_append_printf (dot, "  subgraph cluster_%u { label=\"cycle\"; style=rounded;", cycle);
+      g_string_append_printf (dot, "  subgraph cluster_%u { label=\"cycle\"; style=rounded;",
+                              cycle);
       for (guint i = 0; i < graph->n_nodes; i++)
         if (graph->nodes[i].cycle == cycle)
           g_string_append_printf (dot, " n%u;", i);

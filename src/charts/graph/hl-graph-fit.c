@@ -106,7 +106,8 @@ hl_graph_layout_fit (HlProjection *projection,
                      GCancellable *cancellable,
                      GError **error)
 {
-  double growth = MAX ((double)options->budget / HL_GRAPH_DEFAULT_BUDGET, 1) / HL_GRAPH_LEGIBLE_SCALE;
+  double growth
+      = MAX ((double)options->budget / HL_GRAPH_DEFAULT_BUDGET, 1) / HL_GRAPH_LEGIBLE_SCALE;
   Fitting fitting = { NULL, style, { room->width * growth, room->height * growth }, cancellable };
   g_autoptr (HlGraphSource) source = NULL;
   HlGraphShape upright;

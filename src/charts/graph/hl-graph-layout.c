@@ -17,9 +17,9 @@
 static gboolean
 may_break_before (const char *at)
 {
-  return strchr ("_.: ,/\\>-", at[-1]) != NULL ? strchr ("_:>", *at) == NULL
-                                               : strchr ("(<'", *at) != NULL
-                                                     || (g_ascii_islower (at[-1]) && g_ascii_isupper (*at));
+  return strchr ("_.: ,/\\>-", at[-1]) != NULL
+             ? strchr ("_:>", *at) == NULL
+             : strchr ("(<'", *at) != NULL || (g_ascii_islower (at[-1]) && g_ascii_isupper (*at));
 }
 
 /* The end of the first line of TEXT: between two of its words, if that fills a third of WIDTH. */
@@ -30,8 +30,8 @@ find_line_end (PangoLayout *layout, const char *text, double width)
   int index;
 
   hl_draw_measure_text (layout, text);
-  pango_layout_line_x_to_index (pango_layout_get_line_readonly (layout, 0), (int)(width * PANGO_SCALE),
-                                &index, NULL);
+  pango_layout_line_x_to_index (pango_layout_get_line_readonly (layout, 0),
+                                (int)(width * PANGO_SCALE), &index, NULL);
   end = MAX (text + index, g_utf8_next_char (text));
   for (const char *at = end; at > text + (end - text) / 3; at--)
     if (may_break_before (at) && (*at & 0xc0) != 0x80)
@@ -66,16 +66,20 @@ measure_node (HlGraphLayout *self, guint index, PangoLayout *large, PangoLayout 
   const HlLabelStyle *style = &self->style;
   HlNodeShape *shape = &self->nodes[index];
   double most = self->name_height
-                * (!style->short_names ? FULL_NAME_WIDTH : self->is_sideways ? SIDEWAYS_NAME_WIDTH : NAME_WIDTH);
+                * (!style->short_names ? FULL_NAME_WIDTH
+                   : self->is_sideways ? SIDEWAYS_NAME_WIDTH
+                                       : NAME_WIDTH);
   g_autofree char *name
       = node->function == HL_NONE
             ? g_strdup (_ ("Whole program"))
-            : hl_label_style_get_name (style, &graph->projection->functions[node->function], large, most);
+            : hl_label_style_get_name (style, &graph->projection->functions[node->function], large,
+                                       most);
   char **const lines[] = { &shape->figures, &shape->change, &shape->others[0], &shape->others[1] };
   double width = 0;
   double height = 2 * HL_GRAPH_PADDING_Y;
 
-  shape->name = wrap_name (large, name, most, style->short_names ? MAX_NAME_LINES : MAX_FULL_NAME_LINES);
+  shape->name
+      = wrap_name (large, name, most, style->short_names ? MAX_NAME_LINES : MAX_FULL_NAME_LINES);
   shape->figures = hl_graph_label_figures (graph, node, style->percent);
   shape->change = hl_graph_label_change (graph, node, style->percent);
   for (HlToward toward = HL_TOWARD_CALLEES; toward <= HL_TOWARD_CALLERS; toward++)
@@ -106,9 +110,11 @@ measure_node (HlGraphLayout *self, guint index, PangoLayout *large, PangoLayout 
 static void
 measure (HlGraphLayout *self)
 {
-  g_autoptr (PangoLayout) name = hl_label_style_new_layout (&self->style, HL_GRAPH_NAME_SIZE, FALSE);
+  g_autoptr (PangoLayout) name
+      = hl_label_style_new_layout (&self->style, HL_GRAPH_NAME_SIZE, FALSE);
   g_autoptr (PangoLayout) bold = hl_label_style_new_layout (&self->style, HL_GRAPH_NAME_SIZE, TRUE);
-  g_autoptr (PangoLayout) small = hl_label_style_new_layout (&self->style, HL_GRAPH_SMALL_SIZE, FALSE);
+  g_autoptr (PangoLayout) small
+      = hl_label_style_new_layout (&self->style, HL_GRAPH_SMALL_SIZE, FALSE);
   const HlCallGraph *graph = self->graph;
 
   /* Fonts leave more room between lines than a label needs. */
@@ -213,7 +219,8 @@ measure_distance (const GArray *points, HlPoint point)
       HlPoint from = g_array_index (points, HlPoint, i - 1);
       double dx = g_array_index (points, HlPoint, i).x - from.x;
       double dy = g_array_index (points, HlPoint, i).y - from.y;
-      double along = ((point.x - from.x) * dx + (point.y - from.y) * dy) / MAX (dx * dx + dy * dy, 1e-9);
+      double along
+          = ((point.x - from.x) * dx + (point.y - from.y) * dy) / MAX (dx * dx + dy * dy, 1e-9);
 
       along = CLAMP (along, 0, 1);
       nearest = MIN (nearest, hypot (from.x + along * dx - point.x, from.y + along * dy - point.y));
@@ -258,7 +265,8 @@ hl_graph_layout_get_legend (const HlGraphLayout *self, HlLegend *legend)
 
   if (projection->base == NULL)
     {
-      hl_legend_init_self_cost (legend, projection, hl_cost_scale (1, self->most), self->style.percent);
+      hl_legend_init_self_cost (legend, projection, hl_cost_scale (1, self->most),
+                                self->style.percent);
       return;
     }
   *legend = (HlLegend){

@@ -62,7 +62,7 @@ typedef struct
 {
   HlCallGraph *graph;
   HlLabelStyle style;
-  HlGraphShape shape; /* that the graph was trimmed to */
+  HlGraphShape shape;   /* that the graph was trimmed to */
   gboolean is_sideways; /* calls run from left to right */
   double width;
   double height;

@@ -35,7 +35,8 @@ hl_graph_layout_get_fill (const HlGraphLayout *self, guint index, const HlPalett
     return palette->surface;
   if (self->graph->projection->base == NULL)
     return hl_palette_self_cost (palette, (double)node->self.now, self->most);
-  return hl_palette_change (palette, change == 0 ? 0 : copysign (sqrt (fabs (change) / self->most), change));
+  return hl_palette_change (palette,
+                            change == 0 ? 0 : copysign (sqrt (fabs (change) / self->most), change));
 }
 
 HlColor
@@ -43,9 +44,9 @@ hl_graph_layout_get_ink (const HlGraphLayout *self, guint index, const HlPalette
 {
   const HlGraphEdge *edge = &self->graph->edges[index];
   double change = hl_cost_pair_get_change (edge->cost);
-  HlColor plain = palette->is_high_contrast
-                      ? palette->line
-                      : hl_color_mix (palette->background, palette->text, 0.38 + 0.2 * sqrt (edge->weight));
+  HlColor plain = palette->is_high_contrast ? palette->line
+                                            : hl_color_mix (palette->background, palette->text,
+                                                            0.38 + 0.2 * sqrt (edge->weight));
 
   if (self->graph->projection->base == NULL)
     return edge->is_hot ? hl_palette_heat (palette, 0.75) : plain;
@@ -91,7 +92,8 @@ is_edge_lit (const Painter *self, guint index)
 
   if (hovered.kind == HL_GRAPH_EDGE)
     return index == hovered.index;
-  return hovered.kind == HL_GRAPH_NODE && (edge->from == hovered.index || edge->to == hovered.index);
+  return hovered.kind == HL_GRAPH_NODE
+         && (edge->from == hovered.index || edge->to == hovered.index);
 }
 
 static gboolean
@@ -119,7 +121,8 @@ paint_cycle (Painter *self, HlBox box)
   add_box (self->cr, box, 2 * RADIUS);
   use_color (self, hl_color_mix (palette->background, palette->text, 0.035));
   cairo_fill_preserve (self->cr);
-  use_color (self, hl_color_mix (palette->background, palette->text, palette->is_high_contrast ? 0.8 : 0.25));
+  use_color (self, hl_color_mix (palette->background, palette->text,
+                                 palette->is_high_contrast ? 0.8 : 0.25));
   cairo_set_line_width (self->cr, 1);
   cairo_stroke (self->cr);
 }
@@ -171,7 +174,9 @@ paint_edge (Painter *self, guint index)
   while (last > 0 && hypot (tip.x - points[last].x, tip.y - points[last].y) < head)
     last--;
   angle = atan2 (tip.y - points[last].y, tip.x - points[last].x);
-  use_color (self, is_edge_lit (self, index) && !edge->is_hot ? hl_color_mix (ink, self->palette->text, 0.6) : ink);
+  use_color (self, is_edge_lit (self, index) && !edge->is_hot
+                       ? hl_color_mix (ink, self->palette->text, 0.6)
+                       : ink);
 
   cairo_move_to (cr, tip.x - 0.9 * head * cos (angle), tip.y - 0.9 * head * sin (angle));
   for (guint i = last + 1; i-- > 0;)
@@ -203,8 +208,12 @@ paint_edge_label (Painter *self, guint index)
   box.height = self->layout->small_height;
 
   /* A halo keeps it readable where another edge passes. */
-  add_box (self->cr, (HlBox){ box.x + HL_GRAPH_PADDING_X - 1, box.y + 1, box.width - 2 * HL_GRAPH_PADDING_X + 2, box.height - 2 }, 3);
-  hl_draw_set_color (self->cr, hl_color_with_alpha (self->palette->background, 0.7 * self->opacity));
+  add_box (self->cr,
+           (HlBox){ box.x + HL_GRAPH_PADDING_X - 1, box.y + 1,
+                    box.width - 2 * HL_GRAPH_PADDING_X + 2, box.height - 2 },
+           3);
+  hl_draw_set_color (self->cr,
+                     hl_color_with_alpha (self->palette->background, 0.7 * self->opacity));
   cairo_fill (self->cr);
   use_color (self, is_strong ? self->palette->text : self->palette->dim_text);
   write_line (self, self->small, shape->label, box);
@@ -233,7 +242,8 @@ paint_strip (Painter *self, guint index, HlToward toward)
   HlBox strip = hl_graph_layout_get_strip (self->layout, index, toward);
   gboolean is_hovered
       = hovered.index == index
-        && hovered.kind == (toward == HL_TOWARD_CALLEES ? HL_GRAPH_OTHER_CALLEES : HL_GRAPH_OTHER_CALLERS);
+        && hovered.kind
+               == (toward == HL_TOWARD_CALLEES ? HL_GRAPH_OTHER_CALLEES : HL_GRAPH_OTHER_CALLERS);
 
   if (strip.height == 0)
     return;
@@ -265,8 +275,9 @@ paint_node_text (Painter *self, guint index, HlColor fill)
   line.height = layout->small_height;
   write_line (self, self->small, shape->figures, line);
   if (node->is_recursive)
-    paint_recursion (self, (HlPoint){ line.x + line.width - 0.75 * line.height, line.y + 0.55 * line.height },
-                     0.26 * line.height);
+    paint_recursion (
+        self, (HlPoint){ line.x + line.width - 0.75 * line.height, line.y + 0.55 * line.height },
+        0.26 * line.height);
   line.y += line.height;
   if (shape->change != NULL)
     write_line (self, self->small, shape->change, line);
@@ -308,7 +319,8 @@ paint_node (Painter *self, guint index)
 
   if (has_fate && !(graph->projection->flags[function] & HL_FUNCTION_PRESENT))
     cairo_set_dash (self->cr, dashes, 2, 0);
-  paint_ring (self, box, 0, is_strong ? 1.6 : 1, is_strong ? palette->text : hl_color_mix (fill, palette->text, 0.3));
+  paint_ring (self, box, 0, is_strong ? 1.6 : 1,
+              is_strong ? palette->text : hl_color_mix (fill, palette->text, 0.3));
   cairo_set_dash (self->cr, NULL, 0, 0);
 
   if (marks->selected.kind == HL_GRAPH_NODE && marks->selected.index == index)
@@ -331,7 +343,8 @@ paint_nodes (Painter *self)
       if (is_new)
         self->opacity *= 1 - marks->unseen;
       else
-        cairo_translate (self->cr, marks->shifts[i].x * marks->unseen, marks->shifts[i].y * marks->unseen);
+        cairo_translate (self->cr, marks->shifts[i].x * marks->unseen,
+                         marks->shifts[i].y * marks->unseen);
       paint_node (self, i);
       cairo_restore (self->cr);
     }
@@ -345,7 +358,8 @@ paint_edges (Painter *self, void (*paint) (Painter *self, guint index))
     for (guint i = self->layout->graph->n_edges; i-- > 0;)
       if (is_edge_lit (self, i) == is_lit)
         {
-          self->opacity = pow (1 - self->marks->unseen, 3) * (is_hovering (self) && !is_lit ? FADED : 1);
+          self->opacity
+              = pow (1 - self->marks->unseen, 3) * (is_hovering (self) && !is_lit ? FADED : 1);
           paint (self, i);
         }
 }
@@ -356,9 +370,11 @@ hl_graph_layout_paint (const HlGraphLayout *self,
                        const HlPalette *palette,
                        const HlGraphMarks *marks)
 {
-  g_autoptr (PangoLayout) name = hl_label_style_new_layout (&self->style, HL_GRAPH_NAME_SIZE, FALSE);
+  g_autoptr (PangoLayout) name
+      = hl_label_style_new_layout (&self->style, HL_GRAPH_NAME_SIZE, FALSE);
   g_autoptr (PangoLayout) bold = hl_label_style_new_layout (&self->style, HL_GRAPH_NAME_SIZE, TRUE);
-  g_autoptr (PangoLayout) small = hl_label_style_new_layout (&self->style, HL_GRAPH_SMALL_SIZE, FALSE);
+  g_autoptr (PangoLayout) small
+      = hl_label_style_new_layout (&self->style, HL_GRAPH_SMALL_SIZE, FALSE);
   Painter painter = { self, cr, palette, marks, name, bold, small };
   HlPoint line = { 0, self->small_height };
   double right, bottom;
@@ -396,7 +412,8 @@ hl_graph_layout_sketch (const HlGraphLayout *self, cairo_t *cr, const HlPalette 
       const GArray *points = self->edges[i].points;
 
       for (guint j = 0; j < points->len; j += 3)
-        cairo_line_to (cr, g_array_index (points, HlPoint, j).x, g_array_index (points, HlPoint, j).y);
+        cairo_line_to (cr, g_array_index (points, HlPoint, j).x,
+                       g_array_index (points, HlPoint, j).y);
       hl_draw_set_color (cr, hl_graph_layout_get_ink (self, i, palette));
       cairo_set_line_width (cr, pixel * (self->graph->edges[i].is_hot ? 1.2 : 0.5));
       cairo_stroke (cr);
@@ -404,7 +421,8 @@ hl_graph_layout_sketch (const HlGraphLayout *self, cairo_t *cr, const HlPalette 
   for (guint i = 0; i < self->graph->n_nodes; i++)
     {
       add_box (cr, self->nodes[i].box, RADIUS);
-      hl_draw_set_color (cr, hl_color_mix (hl_graph_layout_get_fill (self, i, palette), palette->text, 0.15));
+      hl_draw_set_color (
+          cr, hl_color_mix (hl_graph_layout_get_fill (self, i, palette), palette->text, 0.15));
       cairo_fill (cr);
     }
 }

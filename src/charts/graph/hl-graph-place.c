@@ -19,8 +19,9 @@ append_inches (GString *text, const char *name, double points)
 {
   char number[G_ASCII_DTOSTR_BUF_SIZE];
 
-  g_string_append_printf (text, "%s=%s ", name,
-                          g_ascii_formatd (number, sizeof number, "%.4f", points / POINTS_PER_INCH));
+  g_string_append_printf (
+      text, "%s=%s ", name,
+      g_ascii_formatd (number, sizeof number, "%.4f", points / POINTS_PER_INCH));
 }
 
 static void
@@ -76,7 +77,9 @@ get_text (JsonObject *object, const char *member)
 {
   JsonNode *node = json_object_get_member (object, member);
 
-  return node != NULL && json_node_get_value_type (node) == G_TYPE_STRING ? json_node_get_string (node) : "";
+  return node != NULL && json_node_get_value_type (node) == G_TYPE_STRING
+             ? json_node_get_string (node)
+             : "";
 }
 
 /* The "x,y" pairs of a member, with y turned downward. */
@@ -137,8 +140,8 @@ read_object (HlGraphLayout *layout, JsonObject *object)
     {
       const HlPoint *corner = &g_array_index (corners, HlPoint, 0);
 
-      layout->cycles[cycle]
-          = (HlBox){ corner[0].x, corner[1].y, corner[1].x - corner[0].x, corner[0].y - corner[1].y };
+      layout->cycles[cycle] = (HlBox){ corner[0].x, corner[1].y, corner[1].x - corner[0].x,
+                                       corner[0].y - corner[1].y };
     }
   return node != HL_NONE && center_box (&layout->nodes[node].box, object, "pos");
 }
@@ -192,7 +195,8 @@ read_all (HlGraphLayout *layout,
           gboolean (*read) (HlGraphLayout *layout, JsonObject *object))
 {
   JsonNode *list = json_object_get_member (output, member);
-  JsonArray *array = list != NULL && JSON_NODE_HOLDS_ARRAY (list) ? json_node_get_array (list) : NULL;
+  JsonArray *array
+      = list != NULL && JSON_NODE_HOLDS_ARRAY (list) ? json_node_get_array (list) : NULL;
   guint count = 0;
 
   for (guint i = 0; array != NULL && i < json_array_get_length (array); i++)
@@ -256,14 +260,18 @@ crop (HlGraphLayout *layout)
   HlBox bounds = layout->nodes[0].box;
 
   visit_places (layout, include_place, &bounds);
-  bounds = hl_box_grow (bounds, layout->graph->n_cycles > 0 ? layout->small_height / 2 + 1 : MARGIN);
+  bounds
+      = hl_box_grow (bounds, layout->graph->n_cycles > 0 ? layout->small_height / 2 + 1 : MARGIN);
   visit_places (layout, shift_place, &bounds);
   layout->width = bounds.width;
   layout->height = bounds.height;
 }
 
 static gboolean
-try_placing (HlGraphLayout *layout, gboolean groups_cycles, GCancellable *cancellable, GError **error)
+try_placing (HlGraphLayout *layout,
+             gboolean groups_cycles,
+             GCancellable *cancellable,
+             GError **error)
 {
   g_autofree char *input = write_input (layout, groups_cycles);
   g_autoptr (JsonObject) output = hl_dot_run (input, HL_DOT_TIME_LIMIT_MS, cancellable, error);

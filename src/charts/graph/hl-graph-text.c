@@ -74,7 +74,8 @@ hl_graph_label_change (const HlCallGraph *graph, const HlGraphNode *node, gboole
 
   if (graph->projection->base == NULL)
     return NULL;
-  fate = node->function != HL_NONE ? hl_function_get_fate (graph->projection, node->function) : NULL;
+  fate
+      = node->function != HL_NONE ? hl_function_get_fate (graph->projection, node->function) : NULL;
   self = format_change (graph, node->self, 0, percent);
   total = format_change (graph, node->total, 0, percent);
 
@@ -98,7 +99,8 @@ hl_graph_label_others (const HlCallGraph *graph,
   gboolean is_around = graph->focus != HL_NONE;
   HlCost whole = is_around ? MAX (graph->nodes[0].total.now, graph->nodes[0].total.base)
                            : graph->projection->total;
-  gboolean matters = hl_share (MAX (others->cost.now, others->cost.base), whole) >= MIN_OTHERS_SHARE;
+  gboolean matters
+      = hl_share (MAX (others->cost.now, others->cost.base), whole) >= MIN_OTHERS_SHARE;
   g_autofree char *count = hl_format_count (others->count);
   g_autofree char *cost = format_pair (graph, others->cost, others->flags, percent);
 
@@ -108,7 +110,8 @@ hl_graph_label_others (const HlCallGraph *graph,
     return g_strconcat ("+", count, NULL);
   if (toward == HL_TOWARD_CALLERS)
     /* Translators: callers that a graph leaves out, and their cost: "+3 callers, 1.2 %". */
-    return g_strdup_printf (ngettext ("+%s caller, %s", "+%s callers, %s", others->count), count, cost);
+    return g_strdup_printf (ngettext ("+%s caller, %s", "+%s callers, %s", others->count), count,
+                            cost);
   /* Translators: functions that a graph leaves out, and their cost: "+3 others, 1.2 %". */
   return g_strdup_printf (ngettext ("+%s other, %s", "+%s others, %s", others->count), count, cost);
 }
@@ -145,7 +148,8 @@ format_in_full (const HlCallGraph *graph, HlCost cost, HlArcFlags flags)
       hl_format_cost_long (graph->projection->event, cost), flags & HL_ARC_ESTIMATED);
   g_autofree char *share = hl_format_value (graph->projection, cost, TRUE);
 
-  return (flags & HL_ARC_NESTED) ? g_steal_pointer (&exact) : g_strdup_printf ("%s (%s)", exact, share);
+  return (flags & HL_ARC_NESTED) ? g_steal_pointer (&exact)
+                                 : g_strdup_printf ("%s (%s)", exact, share);
 }
 
 static void
@@ -165,7 +169,8 @@ add_cost_lines (GString *text, const HlCallGraph *graph, HlCostPair cost, HlArcF
   if (flags & HL_ARC_NESTED)
     add_line (text, "%s", _ ("Recursion counts this cost once for each level, so it is no share."));
   if (flags & HL_ARC_ESTIMATED)
-    add_line (text, "%s", _ ("An estimate: shared functions are split in proportion to their calls."));
+    add_line (text, "%s",
+              _ ("An estimate: shared functions are split in proportion to their calls."));
 }
 
 char *
@@ -221,9 +226,11 @@ hl_graph_describe_others (const HlCallGraph *graph, const HlGraphNode *node, HlT
   if (node->function == HL_NONE)
     add_line (text, ngettext ("%s other function", "%s other functions", others->count), count);
   else if (toward == HL_TOWARD_CALLERS)
-    add_line (text, ngettext ("%s other caller of %s", "%s other callers of %s", others->count), count, name);
+    add_line (text, ngettext ("%s other caller of %s", "%s other callers of %s", others->count),
+              count, name);
   else
-    add_line (text, ngettext ("%s other callee of %s", "%s other callees of %s", others->count), count, name);
+    add_line (text, ngettext ("%s other callee of %s", "%s other callees of %s", others->count),
+              count, name);
 
   for (guint i = 0; i < HL_GRAPH_OTHERS_STEP && others->heaviest[i] != HL_NONE; i++)
     {
@@ -242,8 +249,8 @@ hl_graph_describe_edge (const HlCallGraph *graph, const HlGraphEdge *edge)
 {
   g_autofree char *caller = get_short_name (graph, graph->nodes[edge->from].function);
   g_autofree char *callee = get_short_name (graph, graph->nodes[edge->to].function);
-  g_autofree char *count = hl_label_mark_estimate (hl_format_count (edge->count),
-                                                   edge->flags & HL_ARC_ESTIMATED);
+  g_autofree char *count
+      = hl_label_mark_estimate (hl_format_count (edge->count), edge->flags & HL_ARC_ESTIMATED);
   const HlProfile *profile = graph->projection->profile;
   GString *text = g_string_new (NULL);
 
@@ -283,7 +290,8 @@ describe_coverage (const HlCallGraph *graph)
     cost = hl_cost_add (cost, graph->nodes[i].self.now);
   share = hl_format_value (graph->projection, cost, TRUE);
   return g_strdup_printf (ngettext ("%s of %s function, with %s of the self cost.",
-                                    "%s of %s functions, with %s of the self cost.", graph->n_listed),
+                                    "%s of %s functions, with %s of the self cost.",
+                                    graph->n_listed),
                           shown, listed, share);
 }
 
@@ -313,13 +321,16 @@ hl_graph_list_notes (const HlCallGraph *graph)
   if (has_folded)
     g_ptr_array_add (notes, g_strdup (_ ("Dashed: through functions not shown.")));
   if (graph->n_undrawn > 0)
-    g_ptr_array_add (notes, g_strdup_printf (ngettext ("%u light call is not drawn.",
-                                                       "%u light calls are not drawn.", graph->n_undrawn),
-                                             graph->n_undrawn));
+    g_ptr_array_add (notes,
+                     g_strdup_printf (ngettext ("%u light call is not drawn.",
+                                                "%u light calls are not drawn.", graph->n_undrawn),
+                                      graph->n_undrawn));
   if (has_nested)
     g_ptr_array_add (notes, g_strdup (_ ("The cost of a call within a cycle counts every level.")));
   if (hl_profile_has (graph->projection->profile, HL_HAS_SHALLOW_CALLS))
-    g_ptr_array_add (notes, g_strdup (_ ("Only single calls were sampled, so costs do not add up along a path.")));
+    g_ptr_array_add (
+        notes,
+        g_strdup (_ ("Only single calls were sampled, so costs do not add up along a path.")));
   g_ptr_array_add (notes, NULL);
   return (char **)g_ptr_array_free (notes, FALSE);
 }

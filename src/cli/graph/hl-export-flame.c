@@ -26,9 +26,10 @@ zoom_to_function (HlCli *cli, const HlFlame *whole, GError **error)
   frame = hl_flame_find (whole, function);
   if (frame == HL_NONE)
     {
-      g_set_error (error, HL_ERROR, HL_ERROR_NO_DATA,
-                   _ ("“%s” costs too little, or lies too deep, to have a frame in the flame graph."),
-                   cli->function);
+      g_set_error (
+          error, HL_ERROR, HL_ERROR_NO_DATA,
+          _ ("“%s” costs too little, or lies too deep, to have a frame in the flame graph."),
+          cli->function);
       return NULL;
     }
   path = hl_flame_get_path (whole, frame);

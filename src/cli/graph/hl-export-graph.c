@@ -26,9 +26,12 @@ static gboolean
 check_options (HlCli *cli, GError **error)
 {
   if (budget < 1 || budget > HL_GRAPH_MAX_BUDGET)
-    g_set_error (error, HL_ERROR, HL_ERROR_USAGE, _ ("--nodes must be from 1 to %d."), HL_GRAPH_MAX_BUDGET);
-  else if ((caller_depth < 0 && caller_depth != UNSET) || (callee_depth < 0 && callee_depth != UNSET))
-    g_set_error_literal (error, HL_ERROR, HL_ERROR_USAGE, _ ("--callers and --callees cannot be negative."));
+    g_set_error (error, HL_ERROR, HL_ERROR_USAGE, _ ("--nodes must be from 1 to %d."),
+                 HL_GRAPH_MAX_BUDGET);
+  else if ((caller_depth < 0 && caller_depth != UNSET)
+           || (callee_depth < 0 && callee_depth != UNSET))
+    g_set_error_literal (error, HL_ERROR, HL_ERROR_USAGE,
+                         _ ("--callers and --callees cannot be negative."));
   else
     return TRUE;
   return FALSE;

@@ -44,7 +44,8 @@ add_call (const HlDetail *detail, gpointer data)
 
   if (detail->target_function != search->callee)
     return;
-  index = hl_index_table_intern (&search->lines, GPOINTER_TO_SIZE (detail->place.file), detail->place.line);
+  index = hl_index_table_intern (&search->lines, GPOINTER_TO_SIZE (detail->place.file),
+                                 detail->place.line);
   g_array_set_size (search->sites, search->lines.size);
   site = &g_array_index (search->sites, Site, index);
   site->place = detail->place;
@@ -67,7 +68,8 @@ find_sites (gpointer input, GCancellable *cancellable, GError **error)
 {
   Search *search = input;
 
-  hl_projection_foreach_detail (search->projection, search->caller, HL_DETAIL_CALL, add_call, search, cancellable);
+  hl_projection_foreach_detail (search->projection, search->caller, HL_DETAIL_CALL, add_call,
+                                search, cancellable);
   g_array_sort (search->sites, compare_sites);
   return g_atomic_rc_box_acquire (search);
 }
@@ -79,7 +81,8 @@ reveal_site (gpointer owner, gpointer result, const GError *error)
 
   if (hl_selection_get_projection (owner) == search->projection)
     hl_selection_reveal (owner, search->caller,
-                         search->sites->len > 0 ? &g_array_index (search->sites, Site, 0).place : NULL);
+                         search->sites->len > 0 ? &g_array_index (search->sites, Site, 0).place
+                                                : NULL);
   release_search (search);
 }
 

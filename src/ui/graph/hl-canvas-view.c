@@ -75,9 +75,11 @@ place_card (HlCanvasView *self, GtkWidget *child, GdkRectangle *place)
     return FALSE;
   gtk_widget_measure (child, GTK_ORIENTATION_HORIZONTAL, -1, &least, &place->width, NULL, NULL);
   place->width = MAX (MIN (place->width, room), least);
-  gtk_widget_measure (child, GTK_ORIENTATION_VERTICAL, place->width, NULL, &place->height, NULL, NULL);
+  gtk_widget_measure (child, GTK_ORIENTATION_VERTICAL, place->width, NULL, &place->height, NULL,
+                      NULL);
   place->x = place_beside (priv->pointer.x, place->width, room);
-  place->y = place_beside (priv->pointer.y, place->height, gtk_widget_get_height (GTK_WIDGET (priv->overlay)));
+  place->y = place_beside (priv->pointer.y, place->height,
+                           gtk_widget_get_height (GTK_WIDGET (priv->overlay)));
   return TRUE;
 }
 
@@ -89,7 +91,9 @@ hover (HlCanvasView *self, const graphene_point_t *point)
   g_auto (GStrv) parts = NULL;
 
   gtk_widget_set_visible (priv->card, text != NULL);
-  if (text == NULL || !gtk_widget_compute_point (priv->canvas, GTK_WIDGET (priv->overlay), point, &priv->pointer))
+  if (text == NULL
+      || !gtk_widget_compute_point (priv->canvas, GTK_WIDGET (priv->overlay), point,
+                                    &priv->pointer))
     return;
 
   parts = g_strsplit (text, "\n", 2);
@@ -103,7 +107,8 @@ hover (HlCanvasView *self, const graphene_point_t *point)
 static void
 on_motion (HlCanvasView *self, double x, double y, GtkEventController *controller)
 {
-  gboolean is_dragging = gtk_event_controller_get_current_event_state (controller) & GDK_BUTTON1_MASK;
+  gboolean is_dragging
+      = gtk_event_controller_get_current_event_state (controller) & GDK_BUTTON1_MASK;
 
   hover (self, is_dragging ? NULL : &GRAPHENE_POINT_INIT (x, y));
 }
@@ -118,13 +123,17 @@ show_menu (HlCanvasView *self, graphene_point_t point)
   guint32 function = hl_selection_get_function (selection);
   graphene_point_t place;
 
-  if (projection == NULL || function == HL_NONE || !gtk_widget_compute_point (priv->canvas, widget, &point, &place))
+  if (projection == NULL || function == HL_NONE
+      || !gtk_widget_compute_point (priv->canvas, widget, &point, &place))
     return;
-  gtk_widget_action_set_enabled (widget, "canvas.hide-object", projection->functions[function].object != NULL);
-  gtk_widget_action_set_enabled (widget, "canvas.show-hidden",
-                                 hl_folding_hides_any (&hl_selection_get_spec (selection)->folding));
+  gtk_widget_action_set_enabled (widget, "canvas.hide-object",
+                                 projection->functions[function].object != NULL);
+  gtk_widget_action_set_enabled (
+      widget, "canvas.show-hidden",
+      hl_folding_hides_any (&hl_selection_get_spec (selection)->folding));
   hl_canvas_view_end_hover (self);
-  gtk_popover_set_pointing_to (GTK_POPOVER (priv->popover), &(GdkRectangle){ (int)place.x, (int)place.y, 1, 1 });
+  gtk_popover_set_pointing_to (GTK_POPOVER (priv->popover),
+                               &(GdkRectangle){ (int)place.x, (int)place.y, 1, 1 });
   gtk_popover_popup (GTK_POPOVER (priv->popover));
 }
 
@@ -137,7 +146,8 @@ on_released (HlCanvasView *self, int n_press, double x, double y, GtkGestureSing
   if (button != GDK_BUTTON_PRIMARY && button != GDK_BUTTON_SECONDARY)
     return;
   gtk_widget_grab_focus (priv->canvas);
-  HL_CANVAS_VIEW_GET_CLASS (self)->click (self, &GRAPHENE_POINT_INIT (x, y), button == GDK_BUTTON_PRIMARY ? n_press : 0);
+  HL_CANVAS_VIEW_GET_CLASS (self)->click (self, &GRAPHENE_POINT_INIT (x, y),
+                                          button == GDK_BUTTON_PRIMARY ? n_press : 0);
   if (button == GDK_BUTTON_SECONDARY)
     show_menu (self, GRAPHENE_POINT_INIT (x, y));
 }
@@ -148,7 +158,8 @@ search (HlCanvasView *self, int step)
   HlCanvasViewPrivate *priv = hl_canvas_view_get_instance_private (self);
   g_autofree char *summary = HL_CANVAS_VIEW_GET_CLASS (self)->search (self, step);
 
-  gtk_widget_set_visible (GTK_WIDGET (priv->search_summary), *hl_canvas_view_get_search (self) != '\0');
+  gtk_widget_set_visible (GTK_WIDGET (priv->search_summary),
+                          *hl_canvas_view_get_search (self) != '\0');
   gtk_label_set_text (priv->search_summary, summary != NULL ? summary : _ ("None shown"));
 }
 
@@ -236,7 +247,8 @@ act_on_function (GtkWidget *widget, const char *action, GVariant *parameter)
   if (g_str_equal (action, "canvas.show-source"))
     hl_selection_reveal (selection, function, NULL);
   else
-    gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), projection->functions[function].name);
+    gdk_clipboard_set_text (gtk_widget_get_clipboard (widget),
+                            projection->functions[function].name);
 }
 
 static void
@@ -310,7 +322,8 @@ hl_canvas_view_class_init (HlCanvasViewClass *klass)
   HL_VIEW_CLASS (klass)->suits = hl_canvas_view_suits;
   HL_VIEW_CLASS (klass)->find = hl_canvas_view_find;
 
-  gtk_widget_class_set_template_from_resource (widget_class, "/io/github/heatline/Heatline/graph/hl-canvas-view.ui");
+  gtk_widget_class_set_template_from_resource (
+      widget_class, "/io/github/heatline/Heatline/graph/hl-canvas-view.ui");
   gtk_widget_class_bind_template_child_private (widget_class, HlCanvasView, tools_bin);
   gtk_widget_class_bind_template_child_private (widget_class, HlCanvasView, content_bin);
   gtk_widget_class_bind_template_child_private (widget_class, HlCanvasView, overlay);
@@ -350,7 +363,8 @@ void
 hl_canvas_view_class_install_commands (HlCanvasViewClass *klass, const HlCanvasCommand *commands)
 {
   for (; commands->action != NULL; commands++)
-    gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), commands->action, NULL, commands->activate);
+    gtk_widget_class_install_action (GTK_WIDGET_CLASS (klass), commands->action, NULL,
+                                     commands->activate);
 }
 
 GtkDirectionType
@@ -368,9 +382,10 @@ hl_canvas_view_add_keys (HlCanvasView *self, const HlCanvasCommand *commands)
   GtkEventController *controller = gtk_shortcut_controller_new ();
 
   for (; commands->action != NULL; commands++)
-    gtk_shortcut_controller_add_shortcut (GTK_SHORTCUT_CONTROLLER (controller),
-                                          gtk_shortcut_new (gtk_shortcut_trigger_parse_string (commands->trigger),
-                                                            gtk_named_action_new (commands->action)));
+    gtk_shortcut_controller_add_shortcut (
+        GTK_SHORTCUT_CONTROLLER (controller),
+        gtk_shortcut_new (gtk_shortcut_trigger_parse_string (commands->trigger),
+                          gtk_named_action_new (commands->action)));
   gtk_widget_add_controller (priv->canvas, controller);
 }
 
@@ -394,7 +409,8 @@ hl_canvas_view_set_parts (
   gtk_widget_set_parent (priv->popover, GTK_WIDGET (self));
 
   g_signal_connect_object (motion, "motion", G_CALLBACK (on_motion), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (motion, "leave", G_CALLBACK (hl_canvas_view_end_hover), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (motion, "leave", G_CALLBACK (hl_canvas_view_end_hover), self,
+                           G_CONNECT_SWAPPED);
   gtk_widget_add_controller (canvas, motion);
   gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), 0);
   g_signal_connect_object (click, "released", G_CALLBACK (on_released), self, G_CONNECT_SWAPPED);
@@ -430,7 +446,8 @@ hl_canvas_view_show_picture (HlCanvasView *self, HlLegend *legend, const char *n
 
   hl_legend_clear (&priv->legend);
   priv->legend = *legend;
-  gtk_drawing_area_set_content_width (priv->legend_area, (int)hl_legend_measure (legend, layout) + 1);
+  gtk_drawing_area_set_content_width (priv->legend_area,
+                                      (int)hl_legend_measure (legend, layout) + 1);
   gtk_widget_queue_draw (GTK_WIDGET (priv->legend_area));
   gtk_label_set_text (priv->note, note);
   gtk_widget_set_tooltip_text (GTK_WIDGET (priv->note), note);
@@ -444,8 +461,10 @@ hl_canvas_view_show_error (HlCanvasView *self, const GError *error)
   gboolean is_empty = g_error_matches (error, HL_ERROR, HL_ERROR_NO_DATA);
   g_autofree char *markup = g_markup_escape_text (error->message, -1);
 
-  adw_status_page_set_icon_name (priv->status, is_empty ? HL_VIEW_GET_CLASS (self)->icon_name : "dialog-warning-symbolic");
-  adw_status_page_set_title (priv->status, is_empty ? _ ("No Calls to Show") : _ ("The Graph Cannot Be Drawn"));
+  adw_status_page_set_icon_name (priv->status, is_empty ? HL_VIEW_GET_CLASS (self)->icon_name
+                                                        : "dialog-warning-symbolic");
+  adw_status_page_set_title (priv->status,
+                             is_empty ? _ ("No Calls to Show") : _ ("The Graph Cannot Be Drawn"));
   adw_status_page_set_description (priv->status, markup);
   gtk_widget_set_visible (priv->retry_button, !is_empty);
   end_job (self, FALSE);
@@ -456,8 +475,9 @@ hl_canvas_view_copy_style (HlCanvasView *self, HlLabelStyle *style)
 {
   HlSelection *selection = hl_view_get_selection (HL_VIEW (self));
 
-  *style = (HlLabelStyle){ hl_view_copy_font (GTK_WIDGET (self)), hl_selection_get_percent (selection),
-                           hl_selection_get_short_names (selection) };
+  *style
+      = (HlLabelStyle){ hl_view_copy_font (GTK_WIDGET (self)), hl_selection_get_percent (selection),
+                        hl_selection_get_short_names (selection) };
 }
 
 const char *
@@ -473,7 +493,8 @@ hl_canvas_view_announce (HlCanvasView *self, const char *text)
 {
   HlCanvasViewPrivate *priv = hl_canvas_view_get_instance_private (self);
 
-  gtk_accessible_update_property (GTK_ACCESSIBLE (priv->canvas), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text, -1);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (priv->canvas),
+                                  GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text, -1);
 }
 
 void

@@ -52,7 +52,8 @@ typedef struct
   GtkWidgetActionActivateFunc activate;
 } HlCanvasCommand;
 
-void hl_canvas_view_class_install_commands (HlCanvasViewClass *klass, const HlCanvasCommand *commands);
+void hl_canvas_view_class_install_commands (HlCanvasViewClass *klass,
+                                            const HlCanvasCommand *commands);
 /* The keys work while the canvas has the focus, so they never take one from the search. */
 void hl_canvas_view_add_keys (HlCanvasView *self, const HlCanvasCommand *commands);
 /* Of an action that ends in ".up", ".down", ".left" or ".right". */

@@ -63,19 +63,24 @@ get_flame (HlFlameView *self)
 {
   HlFlame *flame = self->picture.flame;
 
-  return flame != NULL && hl_canvas_view_shares_indexes (HL_CANVAS_VIEW (self), flame->projection) ? flame : NULL;
+  return flame != NULL && hl_canvas_view_shares_indexes (HL_CANVAS_VIEW (self), flame->projection)
+             ? flame
+             : NULL;
 }
 
 static guint32
 get_function (const HlFlame *flame, guint32 frame)
 {
-  return frame != HL_NONE && flame->frames[frame].kind == HL_FLAME_FUNCTION ? flame->frames[frame].function : HL_NONE;
+  return frame != HL_NONE && flame->frames[frame].kind == HL_FLAME_FUNCTION
+             ? flame->frames[frame].function
+             : HL_NONE;
 }
 
 static void
 set_cursor (HlFlameView *self, guint32 frame)
 {
-  g_autofree char *text = frame != HL_NONE ? hl_flame_describe_frame (self->picture.flame, frame) : NULL;
+  g_autofree char *text
+      = frame != HL_NONE ? hl_flame_describe_frame (self->picture.flame, frame) : NULL;
 
   self->cursor = frame;
   hl_canvas_view_announce (HL_CANVAS_VIEW (self), text != NULL ? text : "");
@@ -111,8 +116,10 @@ set_flame (HlFlameView *self, HlFlame *flame)
   g_clear_pointer (&self->picture.flame, hl_flame_unref);
   self->picture.flame = flame;
   self->cursor = self->hovered = HL_NONE;
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "flame.zoom-out", flame != NULL && flame->zoomed > 0);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "flame.show-all", flame != NULL && flame->zoomed > 0);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "flame.zoom-out",
+                                 flame != NULL && flame->zoomed > 0);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "flame.show-all",
+                                 flame != NULL && flame->zoomed > 0);
   gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
 }
 
@@ -121,7 +128,8 @@ show_flame (gpointer owner, gpointer result, const GError *error)
 {
   HlFlameView *self = owner;
   HlFlame *flame = result;
-  gboolean is_new_zoom = flame == NULL || self->picture.flame == NULL || self->picture.flame->path->len != flame->path->len;
+  gboolean is_new_zoom = flame == NULL || self->picture.flame == NULL
+                         || self->picture.flame->path->len != flame->path->len;
   g_autofree char *note = NULL;
   HlLegend legend;
 
@@ -135,7 +143,8 @@ show_flame (gpointer owner, gpointer result, const GError *error)
   hl_label_style_clear (&self->style);
   hl_canvas_view_copy_style (owner, &self->style);
   hl_flame_picture_init (&self->picture, flame, &self->style, self->picture.width);
-  gtk_drawing_area_set_content_height (self->canvas, (int)(flame->n_rows * self->picture.row_height) + 2 * MARGIN);
+  gtk_drawing_area_set_content_height (self->canvas, (int)(flame->n_rows * self->picture.row_height)
+                                                         + 2 * MARGIN);
   if (is_new_zoom)
     gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
   if (flame->zoomed > 0)
@@ -152,7 +161,8 @@ show_flame (gpointer owner, gpointer result, const GError *error)
 static void
 request_flame (HlFlameView *self, GArray *path)
 {
-  static const HlJobKind kind = { build_flame, show_flame, free_request, (GDestroyNotify)hl_flame_unref };
+  static const HlJobKind kind
+      = { build_flame, show_flame, free_request, (GDestroyNotify)hl_flame_unref };
   Request *request = g_new (Request, 1);
 
   request->projection = hl_projection_ref (hl_view_get_projection (HL_VIEW (self)));
@@ -166,7 +176,9 @@ hl_flame_view_update (HlView *view, HlChanges changes)
 {
   HlFlameView *self = HL_FLAME_VIEW (view);
   const HlFlame *flame = get_flame (self);
-  gboolean is_turned = flame == NULL || flame->is_bottom_up != gtk_toggle_button_get_active (self->bottom_up_button);
+  gboolean is_turned
+      = flame == NULL
+        || flame->is_bottom_up != gtk_toggle_button_get_active (self->bottom_up_button);
 
   follow_selection (self);
   if (is_turned || (changes & (HL_CHANGE_PROJECTION | HL_CHANGE_DISPLAY | HL_CHANGE_STYLE)))
@@ -199,7 +211,8 @@ draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
   const HlPalette *palette = hl_view_get_palette ();
   HlFlameMarks marks = { HL_NONE, self->cursor, self->hovered, hl_canvas_view_get_search (data) };
 
-  cairo_rectangle (cr, 0, gtk_adjustment_get_value (scroll) - 1, width, gtk_adjustment_get_page_size (scroll) + 2);
+  cairo_rectangle (cr, 0, gtk_adjustment_get_value (scroll) - 1, width,
+                   gtk_adjustment_get_page_size (scroll) + 2);
   cairo_clip (cr);
   hl_draw_set_color (cr, palette->background);
   cairo_paint (cr);
@@ -300,9 +313,12 @@ hl_flame_view_search (HlCanvasView *view, int step)
       n_after += g_array_index (matches, guint32, i) > self->cursor;
     }
   if (step != 0)
-    select_frame (self, g_array_index (matches, guint32, (matches->len + (step > 0 ? -n_after : n_before - 1)) % matches->len));
+    select_frame (
+        self, g_array_index (matches, guint32,
+                             (matches->len + (step > 0 ? -n_after : n_before - 1)) % matches->len));
   /* Translators: how many frames a search found, and their cost together. */
-  return g_strdup_printf (ngettext ("%u match, %s", "%u matches, %s", matches->len), matches->len, cost);
+  return g_strdup_printf (ngettext ("%u match, %s", "%u matches, %s", matches->len), matches->len,
+                          cost);
 }
 
 static guint32
@@ -419,7 +435,8 @@ hl_flame_view_class_init (HlFlameViewClass *klass)
   canvas_class->search = hl_flame_view_search;
   hl_canvas_view_class_install_commands (canvas_class, commands);
 
-  gtk_widget_class_set_template_from_resource (widget_class, "/io/github/heatline/Heatline/graph/hl-flame-view.ui");
+  gtk_widget_class_set_template_from_resource (
+      widget_class, "/io/github/heatline/Heatline/graph/hl-flame-view.ui");
   gtk_widget_class_bind_template_child (widget_class, HlFlameView, tools);
   gtk_widget_class_bind_template_child (widget_class, HlFlameView, scroller);
   gtk_widget_class_bind_template_child (widget_class, HlFlameView, canvas);
@@ -434,13 +451,17 @@ static void
 hl_flame_view_init (HlFlameView *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  hl_canvas_view_set_parts (HL_CANVAS_VIEW (self), self->tools, GTK_WIDGET (self->scroller), GTK_WIDGET (self->canvas), self->flame_menu);
+  hl_canvas_view_set_parts (HL_CANVAS_VIEW (self), self->tools, GTK_WIDGET (self->scroller),
+                            GTK_WIDGET (self->canvas), self->flame_menu);
   hl_canvas_view_add_keys (HL_CANVAS_VIEW (self), commands);
   gtk_drawing_area_set_draw_func (self->canvas, draw, self, NULL);
-  g_signal_connect_object (gtk_scrolled_window_get_vadjustment (self->scroller), "value-changed", G_CALLBACK (on_scroll), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (gtk_scrolled_window_get_vadjustment (self->scroller), "changed", G_CALLBACK (gtk_widget_queue_draw), self->canvas, G_CONNECT_SWAPPED);
+  g_signal_connect_object (gtk_scrolled_window_get_vadjustment (self->scroller), "value-changed",
+                           G_CALLBACK (on_scroll), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (gtk_scrolled_window_get_vadjustment (self->scroller), "changed",
+                           G_CALLBACK (gtk_widget_queue_draw), self->canvas, G_CONNECT_SWAPPED);
   set_flame (self, NULL);
 
   self->settings = hl_settings_new ();
-  g_settings_bind (self->settings, "flame-bottom-up", self->bottom_up_button, "active", G_SETTINGS_BIND_DEFAULT);
+  g_settings_bind (self->settings, "flame-bottom-up", self->bottom_up_button, "active",
+                   G_SETTINGS_BIND_DEFAULT);
 }

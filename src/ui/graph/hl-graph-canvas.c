@@ -52,13 +52,15 @@ static guint signals[N_SIGNALS];
 static HlBox
 get_bounds (HlGraphCanvas *self)
 {
-  return (HlBox){ 0, 0, gtk_widget_get_width (GTK_WIDGET (self)), gtk_widget_get_height (GTK_WIDGET (self)) };
+  return (HlBox){ 0, 0, gtk_widget_get_width (GTK_WIDGET (self)),
+                  gtk_widget_get_height (GTK_WIDGET (self)) };
 }
 
 static HlPoint
 to_layout (HlGraphCanvas *self, HlPoint point)
 {
-  return (HlPoint){ (point.x - self->origin.x) / self->scale, (point.y - self->origin.y) / self->scale };
+  return (HlPoint){ (point.x - self->origin.x) / self->scale,
+                    (point.y - self->origin.y) / self->scale };
 }
 
 static double
@@ -66,7 +68,8 @@ get_fitting_scale (HlGraphCanvas *self)
 {
   HlBox room = hl_box_grow (get_bounds (self), -MARGIN);
 
-  return CLAMP (MIN (room.width / self->layout->width, room.height / self->layout->height), 0.01, MAX_FITTED_SCALE);
+  return CLAMP (MIN (room.width / self->layout->width, room.height / self->layout->height), 0.01,
+                MAX_FITTED_SCALE);
 }
 
 /* Keeps a picture of SIZE from being lost outside ROOM. */
@@ -120,8 +123,8 @@ get_map (HlGraphCanvas *self)
       && self->origin.x + size.x * self->scale <= bounds.width + MARGIN
       && self->origin.y + size.y * self->scale <= bounds.height + MARGIN)
     return (HlBox){ 0 };
-  return (HlBox){ bounds.width - MAP_MARGIN - size.x * scale, bounds.height - MAP_MARGIN - size.y * scale,
-                  size.x * scale, size.y * scale };
+  return (HlBox){ bounds.width - MAP_MARGIN - size.x * scale,
+                  bounds.height - MAP_MARGIN - size.y * scale, size.x * scale, size.y * scale };
 }
 
 static void
@@ -157,7 +160,8 @@ hl_graph_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   HlGraphCanvas *self = HL_GRAPH_CANVAS (widget);
   const HlPalette *palette = hl_view_get_palette ();
   HlBox bounds = get_bounds (self);
-  cairo_t *cr = gtk_snapshot_append_cairo (snapshot, &GRAPHENE_RECT_INIT (0, 0, bounds.width, bounds.height));
+  cairo_t *cr = gtk_snapshot_append_cairo (snapshot,
+                                           &GRAPHENE_RECT_INIT (0, 0, bounds.width, bounds.height));
 
   hl_draw_set_color (cr, palette->background);
   cairo_paint (cr);
@@ -194,7 +198,8 @@ on_motion (HlGraphCanvas *self, double x, double y)
 static gboolean
 on_scroll (HlGraphCanvas *self, double dx, double dy, GtkEventControllerScroll *controller)
 {
-  GdkModifierType state = gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (controller));
+  GdkModifierType state
+      = gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (controller));
   gboolean is_wheel = gtk_event_controller_scroll_get_unit (controller) == GDK_SCROLL_UNIT_WHEEL;
   double pixels = is_wheel ? 40 : 1;
 
@@ -244,7 +249,8 @@ static void
 on_drag_begin (HlGraphCanvas *self, double x, double y, GtkGestureDrag *gesture)
 {
   self->drag_origin = self->origin;
-  self->is_dragging_map = self->layout != NULL && hl_box_contains (get_map (self), (HlPoint){ x, y });
+  self->is_dragging_map
+      = self->layout != NULL && hl_box_contains (get_map (self), (HlPoint){ x, y });
   gtk_widget_grab_focus (GTK_WIDGET (self));
   on_drag_update (self, 0, 0, gesture);
 }
@@ -280,8 +286,10 @@ hl_graph_canvas_class_init (HlGraphCanvasClass *klass)
   widget_class->size_allocate = hl_graph_canvas_size_allocate;
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
 
-  signals[RESIZED] = g_signal_new ("resized", HL_TYPE_GRAPH_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
-  signals[MOVED] = g_signal_new ("moved", HL_TYPE_GRAPH_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[RESIZED] = g_signal_new ("resized", HL_TYPE_GRAPH_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL,
+                                   NULL, NULL, G_TYPE_NONE, 0);
+  signals[MOVED] = g_signal_new ("moved", HL_TYPE_GRAPH_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 0);
 }
 
 static void
@@ -289,13 +297,15 @@ hl_graph_canvas_init (HlGraphCanvas *self)
 {
   GtkWidget *widget = GTK_WIDGET (self);
   GtkEventController *motion = gtk_event_controller_motion_new ();
-  GtkEventController *scroll = gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES);
+  GtkEventController *scroll
+      = gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES);
   GtkGesture *drag = gtk_gesture_drag_new ();
   GtkGesture *pinch = gtk_gesture_zoom_new ();
 
   self->scale = 1;
   self->is_fitted = TRUE;
-  self->glide = adw_timed_animation_new (widget, 1, 0, GLIDE_MS, adw_callback_animation_target_new (on_glide, self, NULL));
+  self->glide = adw_timed_animation_new (widget, 1, 0, GLIDE_MS,
+                                         adw_callback_animation_target_new (on_glide, self, NULL));
   gtk_widget_set_focusable (widget, TRUE);
 
   g_signal_connect_swapped (motion, "enter", G_CALLBACK (on_motion), self);
@@ -328,7 +338,10 @@ locate_counterparts (HlGraphCanvas *self, const HlGraphLayout *layout)
 }
 
 void
-hl_graph_canvas_set_layout (HlGraphCanvas *self, HlGraphLayout *layout, gboolean is_related, guint32 kept)
+hl_graph_canvas_set_layout (HlGraphCanvas *self,
+                            HlGraphLayout *layout,
+                            gboolean is_related,
+                            guint32 kept)
 {
   g_autoptr (HlGraphLayout) old = self->layout;
   gboolean was_fitted = self->is_fitted;
@@ -405,7 +418,8 @@ hl_graph_canvas_locate (HlGraphCanvas *self, guint node)
 {
   HlPoint center = hl_box_get_center (self->layout->nodes[node].box);
 
-  return (HlPoint){ self->origin.x + center.x * self->scale, self->origin.y + center.y * self->scale };
+  return (HlPoint){ self->origin.x + center.x * self->scale,
+                    self->origin.y + center.y * self->scale };
 }
 
 void

@@ -12,7 +12,10 @@ G_DECLARE_FINAL_TYPE (HlGraphCanvas, hl_graph_canvas, HL, GRAPH_CANVAS, GtkWidge
 /* Nodes glide from their places in the old layout if IS_RELATED, which needs the same function
  * indexes. The picture is fitted, unless KEPT is a node of the old layout: that one then stays in
  * view at a legible size. LAYOUT may be NULL. */
-void hl_graph_canvas_set_layout (HlGraphCanvas *self, HlGraphLayout *layout, gboolean is_related, guint32 kept);
+void hl_graph_canvas_set_layout (HlGraphCanvas *self,
+                                 HlGraphLayout *layout,
+                                 gboolean is_related,
+                                 guint32 kept);
 HlGraphLayout *hl_graph_canvas_get_layout (HlGraphCanvas *self);
 
 /* NODE may be HL_NONE. */

@@ -41,7 +41,8 @@ move_across (HlGraphCursor cursor, const HlGraphLayout *layout, double sign)
 {
   const HlCallGraph *graph = layout->graph;
   HlPoint here = get_place (layout, cursor.node);
-  guint32 pivot = cursor.edge != HL_NONE ? get_other_end (&graph->edges[cursor.edge], cursor.node) : HL_NONE;
+  guint32 pivot
+      = cursor.edge != HL_NONE ? get_other_end (&graph->edges[cursor.edge], cursor.node) : HL_NONE;
   HlGraphCursor next = cursor;
   double nearest = INFINITY;
 
@@ -49,7 +50,8 @@ move_across (HlGraphCursor cursor, const HlGraphLayout *layout, double sign)
     {
       guint32 node = get_other_end (&graph->edges[i], pivot);
       double distance = node != HL_NONE ? sign * (get_place (layout, node).x - here.x) : 0;
-      gboolean is_alike = (graph->edges[i].from == pivot) == (graph->edges[cursor.edge].from == pivot);
+      gboolean is_alike
+          = (graph->edges[i].from == pivot) == (graph->edges[cursor.edge].from == pivot);
 
       if (is_alike && distance > 0 && distance < nearest)
         {

@@ -13,5 +13,6 @@ typedef struct
 
 /* With the flow of calls it goes to the heaviest callee, and against it to the heaviest caller, or
  * back the way it came. Across the flow it goes to a sibling, or else the nearest node. */
-HlGraphCursor
-hl_graph_cursor_move (HlGraphCursor cursor, const HlGraphLayout *layout, GtkDirectionType direction);
+HlGraphCursor hl_graph_cursor_move (HlGraphCursor cursor,
+                                    const HlGraphLayout *layout,
+                                    GtkDirectionType direction);

@@ -34,11 +34,12 @@ hl_graph_request_run (gpointer request, GCancellable *cancellable, GError **erro
 
   if (self->folded_graph != NULL)
     {
-      g_autoptr (GArray) way
-          = hl_call_graph_unfold (self->folded_graph, &self->folded_graph->edges[self->folded_edge]);
+      g_autoptr (GArray) way = hl_call_graph_unfold (self->folded_graph,
+                                                     &self->folded_graph->edges[self->folded_edge]);
 
       g_array_append_vals (self->options.pinned, way->data, MIN (way->len, MAX_UNFOLDED));
     }
-  self->layout = hl_graph_layout_fit (self->projection, &self->options, &self->style, &self->room, cancellable, error);
+  self->layout = hl_graph_layout_fit (self->projection, &self->options, &self->style, &self->room,
+                                      cancellable, error);
   return self->layout != NULL ? g_atomic_rc_box_acquire (self) : NULL;
 }

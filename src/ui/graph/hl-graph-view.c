@@ -35,7 +35,7 @@ struct _HlGraphView
   GtkAdjustment *budget;
 
   GSettings *settings;
-  GArray *pinned; /* guint32: the functions that the user expanded to */
+  GArray *pinned;   /* guint32: the functions that the user expanded to */
   HlGraphRoom room; /* of the last request */
   gboolean needs_refit;
   guint rest_timer;
@@ -52,7 +52,8 @@ get_layout (HlGraphView *self)
 {
   HlGraphLayout *layout = hl_graph_canvas_get_layout (self->canvas);
 
-  if (layout == NULL || !hl_canvas_view_shares_indexes (HL_CANVAS_VIEW (self), layout->graph->projection))
+  if (layout == NULL
+      || !hl_canvas_view_shares_indexes (HL_CANVAS_VIEW (self), layout->graph->projection))
     return NULL;
   return layout;
 }
@@ -75,8 +76,9 @@ set_cursor (HlGraphView *self, HlGraphCursor cursor)
     return;
   if (cursor.node != HL_NONE)
     hl_graph_canvas_reveal (self->canvas, cursor.node);
-  text = cursor.node != HL_NONE ? hl_graph_describe_node (layout->graph, &layout->graph->nodes[cursor.node])
-                                : hl_graph_get_title (layout->graph);
+  text = cursor.node != HL_NONE
+             ? hl_graph_describe_node (layout->graph, &layout->graph->nodes[cursor.node])
+             : hl_graph_get_title (layout->graph);
   hl_canvas_view_announce (HL_CANVAS_VIEW (self), text);
 }
 
@@ -111,7 +113,8 @@ show_layout (gpointer owner, gpointer result, const GError *error)
   g_autofree char *note = NULL;
   HlLegend legend;
 
-  hl_graph_canvas_set_layout (self->canvas, request != NULL ? request->layout : NULL, get_layout (self) != NULL, self->kept_node);
+  hl_graph_canvas_set_layout (self->canvas, request != NULL ? request->layout : NULL,
+                              get_layout (self) != NULL, self->kept_node);
   self->cursor.node = self->kept_node = HL_NONE;
   if (request == NULL)
     {
@@ -135,14 +138,16 @@ show_layout (gpointer owner, gpointer result, const GError *error)
 static void
 request_layout (HlGraphView *self, guint32 folded_edge)
 {
-  static const HlJobKind kind = { hl_graph_request_run, show_layout, hl_graph_request_unref, hl_graph_request_unref };
+  static const HlJobKind kind
+      = { hl_graph_request_run, show_layout, hl_graph_request_unref, hl_graph_request_unref };
   const HlGraphLayout *layout = get_layout (self);
   HlProjection *projection = hl_view_get_projection (HL_VIEW (self));
   GtkWidget *canvas = GTK_WIDGET (self->canvas);
   HlGraphRequest *request;
 
   g_clear_handle_id (&self->rest_timer, g_source_remove);
-  self->room = (HlGraphRoom){ gtk_widget_get_width (canvas) - CANVAS_MARGIN, gtk_widget_get_height (canvas) - CANVAS_MARGIN };
+  self->room = (HlGraphRoom){ gtk_widget_get_width (canvas) - CANVAS_MARGIN,
+                              gtk_widget_get_height (canvas) - CANVAS_MARGIN };
   if (projection == NULL || self->room.width <= 0 || self->room.height <= 0)
     return;
 
@@ -211,7 +216,9 @@ update_tools (HlGraphView *self)
   const HlProjection *projection = hl_view_get_projection (HL_VIEW (self));
   guint32 focus = hl_selection_get_focus (get_selection (self));
   guint32 function = focus != HL_NONE ? focus : hl_selection_get_function (get_selection (self));
-  g_autofree char *name = function != HL_NONE ? hl_function_get_short_name (&projection->functions[function]) : g_strdup ("…");
+  g_autofree char *name = function != HL_NONE
+                              ? hl_function_get_short_name (&projection->functions[function])
+                              : g_strdup ("…");
   /* Translators: the graph around a function. */
   g_autofree char *label = g_strdup_printf (_ ("Around %s"), name);
 
@@ -270,7 +277,8 @@ describe_item (const HlCallGraph *graph, HlGraphItem item)
     return hl_graph_describe_node (graph, &graph->nodes[item.index]);
   if (edge == NULL)
     text = hl_graph_describe_others (graph, &graph->nodes[item.index],
-                                     item.kind == HL_GRAPH_OTHER_CALLEES ? HL_TOWARD_CALLEES : HL_TOWARD_CALLERS);
+                                     item.kind == HL_GRAPH_OTHER_CALLEES ? HL_TOWARD_CALLEES
+                                                                         : HL_TOWARD_CALLERS);
   else
     text = hl_graph_describe_edge (graph, edge);
 
@@ -320,7 +328,8 @@ open_edge (HlGraphView *self, guint index)
       request_layout (self, index);
     }
   else if (caller != HL_NONE)
-    hl_call_site_reveal (&self->site_job, get_selection (self), caller, graph->nodes[edge->to].function);
+    hl_call_site_reveal (&self->site_job, get_selection (self), caller,
+                         graph->nodes[edge->to].function);
 }
 
 static void
@@ -332,17 +341,20 @@ hl_graph_view_click (HlCanvasView *view, const graphene_point_t *point, int n_pr
   if (get_layout (self) == NULL || item.kind == HL_GRAPH_NOTHING)
     return;
   if (n_press == 2 && item.kind == HL_GRAPH_NODE && item.index == self->cursor.node)
-    hl_selection_activate (get_selection (self), get_layout (self)->graph->nodes[item.index].function);
+    hl_selection_activate (get_selection (self),
+                           get_layout (self)->graph->nodes[item.index].function);
   else if (n_press >= 2)
     return;
   else if (item.kind == HL_GRAPH_EDGE && n_press == 0)
-    select_cursor (self, (HlGraphCursor){ get_layout (self)->graph->edges[item.index].to, item.index });
+    select_cursor (self,
+                   (HlGraphCursor){ get_layout (self)->graph->edges[item.index].to, item.index });
   else if (item.kind == HL_GRAPH_EDGE)
     open_edge (self, item.index);
   else if (item.kind == HL_GRAPH_NODE || n_press == 0)
     select_cursor (self, (HlGraphCursor){ item.index, HL_NONE });
   else
-    expand (self, item.index, item.kind == HL_GRAPH_OTHER_CALLEES ? HL_TOWARD_CALLEES : HL_TOWARD_CALLERS);
+    expand (self, item.index,
+            item.kind == HL_GRAPH_OTHER_CALLEES ? HL_TOWARD_CALLEES : HL_TOWARD_CALLERS);
 }
 
 static graphene_point_t
@@ -375,7 +387,8 @@ hl_graph_view_search (HlCanvasView *view, int step)
           && n_matches++ == 0 && step != 0)
         select_cursor (self, (HlGraphCursor){ node, HL_NONE });
     }
-  return n_matches > 0 ? g_strdup_printf (ngettext ("%u match", "%u matches", n_matches), n_matches) : NULL;
+  return n_matches > 0 ? g_strdup_printf (ngettext ("%u match", "%u matches", n_matches), n_matches)
+                       : NULL;
 }
 
 static void
@@ -385,7 +398,8 @@ move_cursor (GtkWidget *widget, const char *action, GVariant *parameter)
 
   hl_canvas_view_end_hover (HL_CANVAS_VIEW (self));
   if (get_layout (self) != NULL)
-    select_cursor (self, hl_graph_cursor_move (self->cursor, get_layout (self), hl_canvas_parse_direction (action)));
+    select_cursor (self, hl_graph_cursor_move (self->cursor, get_layout (self),
+                                               hl_canvas_parse_direction (action)));
 }
 
 static void
@@ -399,7 +413,8 @@ act_at_cursor (GtkWidget *widget, const char *action, GVariant *parameter)
     return;
   if (!g_str_equal (action, "graph.open-call"))
     {
-      expand (self, self->cursor.node, g_str_equal (action, "graph.more-callees") ? HL_TOWARD_CALLEES : HL_TOWARD_CALLERS);
+      expand (self, self->cursor.node,
+              g_str_equal (action, "graph.more-callees") ? HL_TOWARD_CALLEES : HL_TOWARD_CALLERS);
       return;
     }
   for (guint i = 0; i < layout->graph->n_edges && edge == HL_NONE; i++)
@@ -414,13 +429,16 @@ change_scope (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   HlSelection *selection = get_selection (HL_GRAPH_VIEW (widget));
 
-  hl_selection_activate (selection, g_str_equal (action, "graph.whole") ? HL_NONE : hl_selection_get_function (selection));
+  hl_selection_activate (selection, g_str_equal (action, "graph.whole")
+                                        ? HL_NONE
+                                        : hl_selection_get_function (selection));
 }
 
 static void
 on_scope_clicked (HlGraphView *self, GtkToggleButton *button)
 {
-  gtk_widget_activate_action (GTK_WIDGET (self), button == self->whole_button ? "graph.whole" : "graph.around", NULL);
+  gtk_widget_activate_action (GTK_WIDGET (self),
+                              button == self->whole_button ? "graph.whole" : "graph.around", NULL);
 }
 
 static void
@@ -438,7 +456,8 @@ zoom (GtkWidget *widget, const char *action, GVariant *parameter)
   if (g_str_equal (action, "graph.fit"))
     hl_graph_canvas_fit (self->canvas);
   else
-    hl_graph_canvas_zoom (self->canvas, g_str_equal (action, "graph.zoom-in") ? ZOOM_FACTOR : 1 / ZOOM_FACTOR);
+    hl_graph_canvas_zoom (self->canvas,
+                          g_str_equal (action, "graph.zoom-in") ? ZOOM_FACTOR : 1 / ZOOM_FACTOR);
 }
 
 static void
@@ -446,7 +465,9 @@ change_budget (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   GtkAdjustment *budget = HL_GRAPH_VIEW (widget)->budget;
 
-  gtk_adjustment_set_value (budget, gtk_adjustment_get_value (budget) + (g_str_equal (action, "graph.more") ? BUDGET_STEP : -BUDGET_STEP));
+  gtk_adjustment_set_value (
+      budget, gtk_adjustment_get_value (budget)
+                  + (g_str_equal (action, "graph.more") ? BUDGET_STEP : -BUDGET_STEP));
 }
 
 static void
@@ -509,7 +530,8 @@ hl_graph_view_class_init (HlGraphViewClass *klass)
   hl_canvas_view_class_install_commands (canvas_class, commands);
 
   g_type_ensure (HL_TYPE_GRAPH_CANVAS);
-  gtk_widget_class_set_template_from_resource (widget_class, "/io/github/heatline/Heatline/graph/hl-graph-view.ui");
+  gtk_widget_class_set_template_from_resource (
+      widget_class, "/io/github/heatline/Heatline/graph/hl-graph-view.ui");
   gtk_widget_class_bind_template_child (widget_class, HlGraphView, tools);
   gtk_widget_class_bind_template_child (widget_class, HlGraphView, canvas);
   gtk_widget_class_bind_template_child (widget_class, HlGraphView, graph_menu);
