@@ -233,6 +233,14 @@ begin_sample (HlPerfScript *self, const HlPerfHeader *header, GError **error)
       return TRUE;
     }
 
+  /* Half a header must not make up a thread or an event. */
+  if (hl_input_ended_mid_line (self->input) && self->n_samples > 0
+      && (rest.length == 0 || rest.start[rest.length - 1] != ')'))
+    {
+      self->is_cut = TRUE;
+      return TRUE;
+    }
+
   if (!find_track (self, header, &fault))
     return hl_input_fail (self->input, error, fault->code, "%s", fault->message);
 
