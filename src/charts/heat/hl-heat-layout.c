@@ -10,6 +10,7 @@
 #define MEASURED_COLUMNS 24
 
 #define MAX_TITLE_LINES 4
+#define MAX_LABEL_BYTES 400
 #define LOG_DECADES 4
 /* Even the least cost gets some colour, so that it is not taken for none. */
 #define LEAST_LEVEL 0.04
@@ -43,7 +44,6 @@ new_wrapping_text (const PangoFontDescription *font, double scale, PangoWeight w
   pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
   pango_layout_set_attributes (layout, attributes);
   pango_layout_set_alignment (layout, PANGO_ALIGN_CENTER);
-  pango_layout_set_wrap (layout, PANGO_WRAP_WORD_CHAR);
   return layout;
 }
 
@@ -58,8 +58,11 @@ add_breaks (char **text)
   broken = g_string_new (NULL);
   for (const char *at = *text; *at != '\0'; at++)
     {
+      if (at - *text > MAX_LABEL_BYTES && (*at & 0xc0) != 0x80)
+        break;
       if (at > *text
-          && ((g_ascii_islower (at[-1]) && g_ascii_isupper (*at)) || strchr ("[#.", *at) != NULL
+          && ((g_ascii_islower (at[-1]) && g_ascii_isupper (*at) && g_ascii_islower (at[1]))
+              || strchr ("[#.", *at) != NULL
               || (strchr ("_:", at[-1]) != NULL && g_ascii_isalnum (*at))))
         g_string_append (broken, ZERO_WIDTH_SPACE);
       g_string_append_c (broken, *at);
@@ -332,7 +335,7 @@ measure_header (HlHeatLayout *self)
 {
   g_autoptr (GPtrArray) labels = list_longest_labels (self);
   g_autofree char *multiple = hl_heat_format_multiple (self->grid, 0);
-  double titles = hl_draw_get_line_height (self->bold);
+  double titles = self->line_height;
 
   for (guint i = 0; i < labels->len; i++)
     {
@@ -344,7 +347,7 @@ measure_header (HlHeatLayout *self)
   self->titles_height = ceil (titles + 1.5 * self->padding);
   self->header_height = self->titles_height + self->row_height;
   if (multiple != NULL)
-    self->header_height += ceil (hl_draw_get_line_height (self->small)) + 2;
+    self->header_height += self->small_line_height + 2;
 }
 
 HlHeatLayout *
@@ -360,7 +363,9 @@ hl_heat_layout_new (HlHeatGrid *grid, const HlHeatStyle *style, const PangoFontD
   self->small = hl_heat_new_text (font, 0.78, PANGO_WEIGHT_NORMAL);
   self->title = new_wrapping_text (font, 0.85, PANGO_WEIGHT_BOLD);
   self->subtitle = new_wrapping_text (font, 0.74, PANGO_WEIGHT_NORMAL);
-  self->row_height = ceil (hl_draw_get_line_height (self->text) * 1.38);
+  self->line_height = hl_draw_get_line_height (self->text);
+  self->small_line_height = hl_draw_get_line_height (self->small);
+  self->row_height = ceil (self->line_height * 1.38);
   self->padding = round (self->row_height / 3);
 
   /* With many threads every share is small, and one decimal would make them all look alike. */

@@ -41,6 +41,8 @@ typedef struct
   PangoLayout *title; /* these two wrap */
   PangoLayout *subtitle;
 
+  double line_height;
+  double small_line_height;
   double padding;
   double row_height;
   double titles_height;

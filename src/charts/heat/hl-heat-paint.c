@@ -55,9 +55,11 @@ write_in (const Painter *self,
           PangoAlignment alignment,
           HlColor color)
 {
+  double line
+      = layout == self->layout->small ? self->layout->small_line_height : self->layout->line_height;
+
   hl_draw_set_color (self->cr, color);
-  hl_draw_text (self->cr, layout, text, box.x,
-                round (box.y + (box.height - hl_draw_get_line_height (layout)) / 2), box.width,
+  hl_draw_text (self->cr, layout, text, box.x, round (box.y + (box.height - line) / 2), box.width,
                 alignment);
 }
 
@@ -343,7 +345,7 @@ paint_corner (const Painter *self)
   const HlHeatLayout *layout = self->layout;
   const HlPalette *palette = self->palette;
   const char *title = hl_heat_get_row_title (&self->grid->table->query);
-  double line = hl_draw_get_line_height (layout->bold), indent = 1.5 * layout->padding;
+  double line = layout->line_height, indent = 1.5 * layout->padding;
   HlHeatBox names
       = { 0, layout->titles_height - layout->padding / 2 - line, layout->name_width, line };
   HlHeatBox totals = { layout->name_width, names.y, layout->total_width - layout->padding, line };

@@ -63,7 +63,7 @@ print_header (Activity *self, const HlTimeline *whole)
   HlSheet *sheet = &self->sheet;
 
   if (!sheet->is_tsv)
-    hl_sheet_print_key (sheet, _ ("Thread name"), self->names);
+    hl_sheet_print_key (sheet, _ ("Thread name"), self->names, 3);
   g_string_append_printf (sheet->line, "%-*s", sheet->is_tsv ? 0 : self->label_width,
                           get_label_key (self, whole));
   for (guint i = 0; i < self->names->len; i++)

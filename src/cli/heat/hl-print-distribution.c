@@ -148,7 +148,7 @@ print_text_header (HlSheet *sheet, const HlHeatGrid *grid, const GPtrArray *name
 {
   const char *titles[] = { _ ("Thread name"), _ ("Process name"), _ ("Part") };
 
-  hl_sheet_print_key (sheet, titles[grid->table->query.per], names);
+  hl_sheet_print_key (sheet, titles[grid->table->query.per], names, 4);
   for (guint32 i = 0; i < grid->n_columns; i++)
     {
       hl_sheet_add_letters (sheet, i);

@@ -93,13 +93,14 @@ hl_sheet_end_line (HlSheet *self)
 }
 
 void
-hl_sheet_print_key (HlSheet *self, const char *title, const GPtrArray *names)
+hl_sheet_print_key (HlSheet *self, const char *title, const GPtrArray *names, int indent)
 {
   /* Translators: heads a list of column letters; keep it within three characters. */
   printf ("%-3s %s\n", _ ("ID"), title);
   for (guint i = 0; i < names->len; i++)
     {
-      add_spaces (self, 4 - add_letters (self, i));
+      add_spaces (self, indent - 1 - add_letters (self, i));
+      add_spaces (self, 1);
       hl_sheet_add_name (self, names->pdata[i]);
       hl_sheet_end_line (self);
     }

@@ -23,8 +23,8 @@ void hl_sheet_add_name (HlSheet *self, const char *name);
 void hl_sheet_add_letters (HlSheet *self, guint32 index);
 /* FALSE once the output has failed. */
 gboolean hl_sheet_end_line (HlSheet *self);
-/* Says which letters stand for which of NAMES. */
-void hl_sheet_print_key (HlSheet *self, const char *title, const GPtrArray *names);
+/* Says which letters stand for which of NAMES, which start in column INDENT. */
+void hl_sheet_print_key (HlSheet *self, const char *title, const GPtrArray *names, int indent);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (HlSheet, hl_sheet_clear)
 

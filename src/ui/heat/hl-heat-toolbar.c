@@ -6,7 +6,10 @@
 
 struct _HlHeatToolbar
 {
-  AdwBin parent_instance;
+  GtkWidget parent_instance;
+
+  GtkWidget *controls;
+  GtkWidget *counts;
 
   GtkDropDown *rows;
   GtkDropDown *columns;
@@ -27,7 +30,7 @@ struct _HlHeatToolbar
   gboolean is_setting;
 };
 
-G_DEFINE_FINAL_TYPE (HlHeatToolbar, hl_heat_toolbar, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE (HlHeatToolbar, hl_heat_toolbar, GTK_TYPE_WIDGET)
 
 static guint changed_signal;
 
@@ -36,6 +39,73 @@ on_changed (HlHeatToolbar *self)
 {
   if (!self->is_setting)
     g_signal_emit (self, changed_signal, 0);
+}
+
+static int
+get_natural_size (GtkWidget *child, GtkOrientation orientation)
+{
+  int natural;
+
+  gtk_widget_measure (child, orientation, -1, NULL, &natural, NULL, NULL);
+  return natural;
+}
+
+/* The counts go on a line of their own where they do not fit beside the controls. */
+static gboolean
+fits_one_line (HlHeatToolbar *self, int width)
+{
+  return width < 0
+         || width >= get_natural_size (self->controls, GTK_ORIENTATION_HORIZONTAL)
+                         + get_natural_size (self->counts, GTK_ORIENTATION_HORIZONTAL);
+}
+
+static GtkSizeRequestMode
+hl_heat_toolbar_get_request_mode (GtkWidget *widget)
+{
+  return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
+}
+
+static void
+hl_heat_toolbar_measure (GtkWidget *widget,
+                         GtkOrientation orientation,
+                         int for_size,
+                         int *minimum,
+                         int *natural,
+                         int *minimum_baseline,
+                         int *natural_baseline)
+{
+  HlHeatToolbar *self = HL_HEAT_TOOLBAR (widget);
+  int controls = get_natural_size (self->controls, orientation);
+  int counts = get_natural_size (self->counts, orientation);
+
+  *natural = controls + counts;
+  if (orientation == GTK_ORIENTATION_HORIZONTAL)
+    {
+      gtk_widget_measure (self->counts, orientation, -1, &counts, NULL, NULL, NULL);
+      *minimum = MAX (controls, counts);
+    }
+  else
+    *minimum = *natural = fits_one_line (self, for_size) ? MAX (controls, counts) : *natural;
+}
+
+static void
+hl_heat_toolbar_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  HlHeatToolbar *self = HL_HEAT_TOOLBAR (widget);
+  GtkAllocation controls = { 0, 0, width, height }, counts = controls;
+
+  if (fits_one_line (self, width))
+    {
+      counts.width = get_natural_size (self->counts, GTK_ORIENTATION_HORIZONTAL);
+      counts.x = controls.width = width - counts.width;
+    }
+  else
+    {
+      counts.y = controls.height = get_natural_size (self->controls, GTK_ORIENTATION_VERTICAL);
+      counts.height = get_natural_size (self->counts, GTK_ORIENTATION_VERTICAL);
+    }
+  gtk_widget_size_allocate (self->controls, &controls, -1);
+  gtk_widget_size_allocate (self->counts, &counts, -1);
 }
 
 static void
@@ -52,11 +122,16 @@ hl_heat_toolbar_class_init (HlHeatToolbarClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = hl_heat_toolbar_dispose;
+  widget_class->get_request_mode = hl_heat_toolbar_get_request_mode;
+  widget_class->measure = hl_heat_toolbar_measure;
+  widget_class->size_allocate = hl_heat_toolbar_size_allocate;
   changed_signal = g_signal_new ("changed", HL_TYPE_HEAT_TOOLBAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                  NULL, G_TYPE_NONE, 0);
 
   gtk_widget_class_set_template_from_resource (
       widget_class, "/io/github/heatline/Heatline/heat/hl-heat-toolbar.ui");
+  gtk_widget_class_bind_template_child (widget_class, HlHeatToolbar, controls);
+  gtk_widget_class_bind_template_child (widget_class, HlHeatToolbar, counts);
   gtk_widget_class_bind_template_child (widget_class, HlHeatToolbar, rows);
   gtk_widget_class_bind_template_child (widget_class, HlHeatToolbar, columns);
   gtk_widget_class_bind_template_child (widget_class, HlHeatToolbar, scale);
