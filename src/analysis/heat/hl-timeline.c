@@ -277,6 +277,9 @@ hl_timeline_new (HlProjection *projection, const HlTimelineQuery *query, GCancel
 
   self->projection = hl_projection_ref (projection);
   self->query = *query;
+  /* The only function is no share of anything. */
+  if (projection->n_functions == 1)
+    self->query.function = HL_NONE;
   self->n_lanes = MAX (projection->profile->n_threads, 1);
   self->lanes = g_new0 (HlTimelineLane, self->n_lanes);
   set_axis (self);

@@ -12,6 +12,7 @@
 #define MAX_TITLE_LINES 4
 #define MAX_LABEL_BYTES 400
 #define LOG_DECADES 4
+#define LEAST_CHANGE_PEAK 0.01
 /* Even the least cost gets some colour, so that it is not taken for none. */
 #define LEAST_LEVEL 0.04
 #define ZERO_WIDTH_SPACE "\u200b"
@@ -102,22 +103,46 @@ label_columns (HlHeatLayout *self)
     }
 }
 
-static char *
-format_cost (const HlHeatLayout *self, double cost)
+/* What is 100 %: a change is a share of the older run. */
+static double
+get_whole (const HlHeatLayout *self)
 {
-  const HlHeatTable *table = self->grid->table;
-  double percent = table->counted > 0 ? 100 * cost / (double)table->counted : 0;
+  const HlProjection *projection = self->grid->table->projection;
+
+  return (double)(projection->base != NULL
+                      ? hl_projection_scale_base (projection, projection->base->total)
+                      : projection->total);
+}
+
+static char *
+format_small_share (const HlHeatLayout *self, double percent)
+{
   double least = pow (10, -self->decimals);
 
-  if (!self->style.percent)
-    return hl_format_cost_compact (table->projection->event, cost);
-  if (self->decimals == 1 || percent >= 9.995)
-    return hl_format_share (percent / 100);
-  if (percent > 0 && percent < least / 2)
+  if (percent < least / 2)
     /* Translators: a share that is too small to show, as in "< 0.01 %". */
     return g_strdup_printf (_ ("< %.*f %%"), self->decimals, least);
   /* Translators: a percentage, as in "0.25 %". */
   return g_strdup_printf (_ ("%.*f %%"), self->decimals, percent);
+}
+
+/* AMOUNT is a change when comparing, and otherwise a cost. */
+static char *
+format_amount (const HlHeatLayout *self, double amount)
+{
+  const HlProjection *projection = self->grid->table->projection;
+  double share = get_whole (self) > 0 ? fabs (amount) / get_whole (self) : 0;
+  g_autofree char *small = NULL;
+
+  if (self->style.percent && self->decimals > 1 && share > 0 && share < 0.09995)
+    {
+      small = format_small_share (self, 100 * share);
+      return g_strconcat (projection->base == NULL ? "" : amount < 0 ? "−" : "+", small, NULL);
+    }
+  if (projection->base != NULL)
+    return hl_format_change (projection, amount, self->style.percent);
+  return self->style.percent ? hl_format_share (share)
+                             : hl_format_cost_compact (projection->event, amount);
 }
 
 char *
@@ -125,17 +150,22 @@ hl_heat_layout_format_value (const HlHeatLayout *self, HlHeatValue value)
 {
   const HlProjection *projection = self->grid->table->projection;
 
-  if (projection->base == NULL)
-    return format_cost (self, (double)value.cost);
-  return hl_format_change (projection,
-                           hl_projection_get_change (projection, value.cost, value.base),
-                           self->style.percent);
+  return format_amount (self, projection->base != NULL
+                                  ? hl_projection_get_change (projection, value.cost, value.base)
+                                  : (double)value.cost);
 }
 
+/* The top of the scale. Where next to nothing changed, the largest change is no cause for alarm. */
 static double
 get_peak (const HlHeatLayout *self)
 {
-  return self->grid->n_columns > 0 ? self->grid->peak : self->grid->total_peak;
+  const HlHeatGrid *grid = self->grid;
+  double peak = grid->n_columns > 0 ? grid->peak : grid->total_peak;
+
+  if (grid->table->projection->base == NULL)
+    return peak;
+  return fmax (
+      peak, ceil (LEAST_CHANGE_PEAK * (double)grid->table->total.cost / MAX (grid->n_columns, 1)));
 }
 
 static double
@@ -200,13 +230,13 @@ hl_heat_layout_get_legend (const HlHeatLayout *self, HlLegend *legend)
     }
   else if (legend->is_change)
     {
-      legend->low = hl_format_change (projection, -get_peak (self), self->style.percent);
-      legend->high = hl_format_change (projection, get_peak (self), self->style.percent);
+      legend->low = format_amount (self, -get_peak (self));
+      legend->high = format_amount (self, get_peak (self));
     }
   else
     {
-      legend->low = is_log ? format_cost (self, get_log_floor (self)) : hl_format_count (0);
-      legend->high = format_cost (self, get_peak (self));
+      legend->low = is_log ? format_amount (self, get_log_floor (self)) : hl_format_count (0);
+      legend->high = format_amount (self, get_peak (self));
     }
 }
 
@@ -369,7 +399,7 @@ hl_heat_layout_new (HlHeatGrid *grid, const HlHeatStyle *style, const PangoFontD
   self->padding = round (self->row_height / 3);
 
   /* With many threads every share is small, and one decimal would make them all look alike. */
-  peak_share = get_peak (self) / (double)MAX (grid->table->counted, 1);
+  peak_share = get_peak (self) / fmax (get_whole (self), 1);
   self->decimals = peak_share >= 0.03 || peak_share == 0 ? 1 : peak_share >= 0.003 ? 2 : 3;
 
   label_columns (self);
@@ -408,11 +438,14 @@ hl_heat_layout_fit (HlHeatLayout *self, double width)
   /* Names give way if that lets all columns be seen at once. */
   if (for_names < least_name_width)
     for_names = fmax (0.3 * width, fmin (least_name_width, 0.4 * width));
+  else
+    for_names
+        = fmax (room - n_columns * self->natural_column_width, fmin (for_names, 0.36 * width));
   self->name_width = floor (fmin (self->natural_name_width, for_names));
   self->column_width = floor (CLAMP ((room - self->name_width) / MAX (n_columns, 1),
                                      self->least_column_width, widest_column));
-  self->name_width
-      = fmax (self->name_width, fmin (floor (room - n_columns * self->column_width), 0.5 * width));
+  self->name_width = fmax (self->name_width, fmin (floor (room - n_columns * self->column_width),
+                                                   10 * self->row_height));
   measure_header (self);
 }
 

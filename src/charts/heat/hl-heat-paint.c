@@ -13,7 +13,7 @@ typedef struct
   const HlPalette *palette;
   cairo_t *cr;
   double cells_x;
-  double right; /* where the table ends */
+
   guint32 first_column;
   guint32 end_column;
 } Painter;
@@ -141,10 +141,13 @@ static gboolean
 is_selected (const Painter *self, guint32 row)
 {
   const HlHeatTable *table = self->grid->table;
+  guint32 function = self->viewport->function;
 
-  return row < self->grid->n_rows && self->viewport->function != HL_NONE
-         && table->query.function == HL_NONE
-         && table->rows[self->grid->rows[row]].function == self->viewport->function;
+  /* Without symbols every address is in one unnamed function, which singles out nothing. */
+  return row < self->grid->n_rows && function != HL_NONE && table->query.function == HL_NONE
+         && table->rows[self->grid->rows[row]].function == function
+         && (table->query.by == HL_HEAT_BY_FUNCTION
+             || !table->projection->functions[function].is_other);
 }
 
 static gboolean
@@ -158,7 +161,7 @@ paint_row_band (const Painter *self, guint32 row)
 {
   HlHeatBox box = get_box (self, row, HL_HEAT_NAME);
 
-  box.width = self->right;
+  box.width = self->viewport->width;
   if (is_selected (self, row))
     fill (self, box, hl_color_with_alpha (self->palette->accent, 0.2));
   else if (is_in_row (self->viewport->hover, row))
@@ -202,6 +205,23 @@ paint_name (const Painter *self, guint32 row)
                    layout->row_height / 12, 0, self->palette->text);
 }
 
+/* With totals alone, the room of the columns goes to a bar chart. */
+static void
+paint_lone_total (const Painter *self, guint32 row, HlHeatValue total)
+{
+  HlHeatBox box = get_box (self, row, HL_HEAT_TOTAL);
+  double room = self->viewport->width - self->cells_x - 3 * self->layout->padding;
+  double weight = hl_heat_grid_weigh (self->grid, total);
+
+  paint_cell (self, (HlHeatSpot){ row, HL_HEAT_TOTAL }, total, 0);
+  if (room > 0 && weight > 0 && row < self->grid->n_rows && self->end_column == 0)
+    fill (self,
+          (HlHeatBox){ self->cells_x + self->layout->padding, box.y + round (box.height / 4),
+                       fmax (1, round (room * weight / self->grid->total_peak)),
+                       round (box.height / 2) },
+          hl_color_with_alpha (self->palette->dim_text, 0.4));
+}
+
 static void
 paint_total (const Painter *self, guint32 row)
 {
@@ -213,7 +233,7 @@ paint_total (const Painter *self, guint32 row)
   if (hl_heat_value_is_empty (total))
     paint_empty_cell (self, (HlHeatSpot){ row, HL_HEAT_TOTAL });
   else if (self->grid->n_columns == 0)
-    paint_cell (self, (HlHeatSpot){ row, HL_HEAT_TOTAL }, total, 0);
+    paint_lone_total (self, row, total);
   else
     {
       if (row < self->grid->n_rows && weight > 0)
@@ -422,7 +442,7 @@ hl_heat_layout_paint (const HlHeatLayout *self,
     .palette = palette,
     .cr = cr,
     .cells_x = cells_x,
-    .right = fmin (viewport->width, hl_heat_layout_get_width (self)),
+
     .first_column = (guint32)(viewport->scroll_x / self->column_width),
     .end_column
     = (guint32)CLAMP (ceil ((viewport->scroll_x + viewport->width - cells_x) / self->column_width),

@@ -119,14 +119,14 @@ paint_strip (const Painter *self, int row)
     {
       HlTimelineBin bin = lane->bins[i];
       double level = fmin (1, hl_timeline_layout_get_density (layout, i, bin.cost) / layout->peak);
-      double marked = ceil (hl_share (bin.marked, bin.cost) * height);
+      /* A quarter of the strip always shows its heat. */
+      double marked = ceil (hl_share (bin.marked, bin.cost) * floor (0.75 * height));
 
       if (bin.cost > 0)
         fill (self, get_bin_extent (self, i), y, height,
               hl_palette_heat (self->palette, LEAST_LEVEL + (1 - LEAST_LEVEL) * level));
       if (bin.marked > 0)
-        fill (self, get_bin_extent (self, i), y + height - ceil (marked / 2), ceil (marked / 2),
-              self->palette->accent);
+        fill (self, get_bin_extent (self, i), y + height - marked, marked, self->palette->accent);
     }
 
   if (self->viewport->filter != NULL

@@ -6,6 +6,9 @@
 #include "base/hl-text.h"
 #include "charts/hl-format.h"
 
+#define SHARE_WIDTH 6
+#define FIGURE_SPACE "\u2007"
+
 const char *
 hl_timeline_get_axis_title (const HlTimeline *timeline)
 {
@@ -23,6 +26,9 @@ hl_timeline_format_position (const HlTimeline *timeline, guint64 position, guint
   const char *const *unit = timeline->axis == HL_AXIS_TIME ? time_units : count_units;
   guint64 size = 1;
   int decimals = 0;
+
+  if (position == 0 && timeline->axis != HL_AXIS_TIME)
+    return hl_format_count (0);
 
   /* One unit serves the whole axis, unless that would take more than three decimals. */
   for (; unit[1] != NULL && timeline->extent.end / size >= 2000; unit++)
@@ -64,7 +70,10 @@ add_function (GString *text, const HlFunction *function, HlCost cost, HlCost who
   g_autofree char *share = hl_format_share (hl_share (cost, whole));
   g_autofree char *name = hl_function_get_short_name (function);
 
-  g_string_append_printf (text, "\n%s\t", share);
+  g_string_append_c (text, '\n');
+  for (glong i = g_utf8_strlen (share, -1); i < SHARE_WIDTH; i++)
+    g_string_append (text, FIGURE_SPACE);
+  g_string_append_printf (text, "%s   ", share);
   hl_text_append_printable (text, name);
 }
 

@@ -13,7 +13,7 @@ struct _HlHeatView
 
   HlHeatToolbar *toolbar;
   HlHeatPathBar *path_bar;
-  GtkWidget *symbols_bar;
+  GtkWidget *add_symbols;
   GtkStack *stack;
   AdwStatusPage *status;
   HlHeatCanvas *canvas;

@@ -95,7 +95,7 @@ get_hint (const HlHeatGrid *grid)
     return _ ("Lines are matched by number; the source view follows lines that moved");
   if (grid->n_columns == 0)
     return _ ("Double-click a name to look inside");
-  return _ ("Double-click a name to look inside, or a cell to filter to its column");
+  return _ ("Double-click a name to look inside, a cell to filter");
 }
 
 static void
@@ -181,14 +181,15 @@ start_profile (HlHeatView *self, const HlProjection *projection, HlHeatChoices *
   gboolean lacks_symbols = (profile->wants & HL_SIDE_SYMBOLS) != 0;
 
   /* A reload keeps the user's choice, but gaining or losing symbols does not. */
-  if (!self->has_chosen || lacks_symbols != gtk_widget_get_visible (self->symbols_bar))
+  if (!self->has_chosen || lacks_symbols != gtk_widget_get_visible (self->add_symbols))
     {
       choices->by = lacks_symbols ? HL_HEAT_BY_ADDRESS : HL_HEAT_BY_FUNCTION;
       choices->per = profile->n_threads <= 1 && profile->n_parts > 1 && projection->base == NULL
                          ? HL_HEAT_PER_PART
                          : HL_HEAT_PER_THREAD;
     }
-  gtk_widget_set_visible (self->symbols_bar, lacks_symbols);
+  gtk_widget_set_visible (self->add_symbols, lacks_symbols);
+  gtk_widget_set_visible (GTK_WIDGET (self->hint), !lacks_symbols);
   hl_heat_path_bar_reset (self->path_bar, choices->by);
 }
 
@@ -340,7 +341,7 @@ hl_heat_view_class_init (HlHeatViewClass *klass)
                                                "/io/github/heatline/Heatline/heat/hl-heat-view.ui");
   gtk_widget_class_bind_template_child (widget_class, HlHeatView, toolbar);
   gtk_widget_class_bind_template_child (widget_class, HlHeatView, path_bar);
-  gtk_widget_class_bind_template_child (widget_class, HlHeatView, symbols_bar);
+  gtk_widget_class_bind_template_child (widget_class, HlHeatView, add_symbols);
   gtk_widget_class_bind_template_child (widget_class, HlHeatView, stack);
   gtk_widget_class_bind_template_child (widget_class, HlHeatView, status);
   gtk_widget_class_bind_template_child (widget_class, HlHeatView, canvas);

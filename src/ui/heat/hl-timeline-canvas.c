@@ -207,6 +207,7 @@ hl_timeline_canvas_query_tooltip (
 {
   HlTimelineCanvas *self = HL_TIMELINE_CANVAS (widget);
   g_autofree char *text = NULL;
+  g_autofree char *markup = NULL;
   guint32 lane;
 
   if (self->layout == NULL || !self->is_hovered || self->is_dragging)
@@ -217,9 +218,12 @@ hl_timeline_canvas_query_tooltip (
   else if (lane != HL_NONE)
     text = g_strdup (self->layout->timeline->projection->profile->threads[lane].name);
 
-  gtk_tooltip_set_text (tooltip, text);
+  if (text == NULL)
+    return FALSE;
+  markup = g_markup_printf_escaped ("<span font_features='tnum'>%s</span>", text);
+  gtk_tooltip_set_markup (tooltip, markup);
   gtk_tooltip_set_tip_area (tooltip, &(GdkRectangle){ x - 4, y - 4, 9, 9 });
-  return text != NULL;
+  return TRUE;
 }
 
 static void
