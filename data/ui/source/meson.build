@@ -1,0 +1,1 @@
+ui_resources += gnome.compile_resources('source-resources', 'source.gresource.xml', c_name: 'hl_source')

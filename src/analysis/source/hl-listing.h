@@ -168,6 +168,15 @@ guint32 hl_listing_get_line (const HlListing *self, guint32 index);
 /* The row that shows PLACE, or HL_NONE. */
 guint32 hl_listing_find_place (const HlListing *self, const HlPlace *place);
 
+/* The row that is next cooler or hotter than FROM; from one without cost, the hottest. HL_NONE at
+ * either end. */
+guint32
+hl_listing_find_by_heat (const HlListing *self, guint32 from, gboolean with_calls, gboolean hotter);
+/* The nearest row with TEXT in any case, going round the ends; HL_NONE if none has it. With SKIP,
+ * FROM itself comes last. */
+guint32 hl_listing_find_text (
+    const HlListing *self, const char *text, guint32 from, gboolean skip, gboolean backward);
+
 /* How much a row's cost changed; 0 if that is unknown. */
 double hl_listing_get_change (const HlListing *self, const HlRow *row, gboolean with_calls);
 /* What a row is ranked and coloured by: its cost, or when comparing the size of its change, which

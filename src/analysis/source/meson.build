@@ -12,6 +12,7 @@ analysis_sources += files(
   'hl-listing.c',
   'hl-listing-draft.c',
   'hl-listing-rows.c',
+  'hl-listing-search.c',
   'hl-loops.c',
   'hl-source-text.c',
 )

@@ -1,0 +1,53 @@
+/* Finds the row to go to next. */
+
+#include "analysis/source/hl-listing.h"
+
+/* Negative if A is hotter. Equal rows go in the order of the listing. */
+static int
+compare_heat (const HlListing *self, const HlRow *a, const HlRow *b, gboolean with_calls)
+{
+  double first = hl_listing_weigh_row (self, a, with_calls);
+  double second = hl_listing_weigh_row (self, b, with_calls);
+
+  return first != second ? HL_COMPARE (second, first) : HL_COMPARE (a->index, b->index);
+}
+
+guint32
+hl_listing_find_by_heat (const HlListing *self, guint32 from, gboolean with_calls, gboolean hotter)
+{
+  const HlRow *start = hl_listing_get_row (self, from), *best = NULL;
+  int direction = hotter ? -1 : 1;
+
+  with_calls |= self->compares;
+  if (start == NULL || hl_listing_weigh_row (self, start, with_calls) == 0)
+    {
+      start = NULL;
+      direction = 1;
+    }
+  for (guint i = 0; i < self->rows->len; i++)
+    {
+      const HlRow *row = self->rows->pdata[i];
+
+      if (hl_listing_weigh_row (self, row, with_calls) > 0
+          && (start == NULL || direction * compare_heat (self, row, start, with_calls) > 0)
+          && (best == NULL || direction * compare_heat (self, row, best, with_calls) < 0))
+        best = row;
+    }
+  return best != NULL ? best->index : HL_NONE;
+}
+
+guint32
+hl_listing_find_text (
+    const HlListing *self, const char *text, guint32 from, gboolean skip, gboolean backward)
+{
+  guint64 n_rows = hl_listing_count_rows (self);
+
+  for (guint64 step = skip != FALSE; n_rows > 0 && step <= n_rows; step++)
+    {
+      guint32 index = (backward ? from + n_rows - step : from + step) % n_rows;
+
+      if (strcasestr (hl_source_text_get_line (self->text, index), text) != NULL)
+        return index;
+    }
+  return HL_NONE;
+}

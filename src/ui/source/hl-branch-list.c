@@ -1,0 +1,264 @@
+#include "ui/source/hl-branch-list.h"
+
+#include "charts/source/hl-branch-cells.h"
+#include "model/hl-index-model.h"
+#include "ui/hl-view.h"
+
+typedef struct
+{
+  HlBranchList *list;
+  HlBranchColumn id;
+  GtkColumnViewColumn *widget;
+} Column;
+
+struct _HlBranchList
+{
+  AdwBin parent_instance;
+
+  GtkColumnView *table;
+  Column columns[HL_N_BRANCH_COLUMNS];
+  HlIndexModel *model;
+  HlBranchSurvey *survey;
+  gboolean short_names;
+  const Column *asked; /* the column whose sorter ran last */
+  gboolean is_marking;
+};
+
+G_DEFINE_FINAL_TYPE (HlBranchList, hl_branch_list, ADW_TYPE_BIN)
+
+static const struct
+{
+  HlBranchRank rank;
+  int characters;
+} looks[HL_N_BRANCH_COLUMNS] = {
+  [HL_BRANCH_COLUMN_FUNCTION] = { HL_RANK_FUNCTION, 14 },
+  [HL_BRANCH_COLUMN_PLACE] = { HL_RANK_PLACE, 14 },
+  [HL_BRANCH_COLUMN_SPLIT] = { HL_RANK_TAKEN },
+  [HL_BRANCH_COLUMN_CHANGE] = { HL_RANK_CHANGE, 9 },
+  [HL_BRANCH_COLUMN_EXECUTED] = { HL_RANK_EXECUTED, 7 },
+  [HL_BRANCH_COLUMN_UNUSUAL] = { HL_RANK_EVENNESS, 7 },
+  [HL_BRANCH_COLUMN_MISPREDICTED] = { HL_RANK_MISPREDICTED, 13 },
+};
+
+/* HL_NONE for a cell that shows no row. */
+static guint32
+get_index (GtkListItem *item)
+{
+  HlIndexItem *row = gtk_list_item_get_item (item);
+
+  return row != NULL ? hl_index_item_get_index (row) : HL_NONE;
+}
+
+static HlBranchList *
+get_list (GtkWidget *cell)
+{
+  return HL_BRANCH_LIST (gtk_widget_get_ancestor (cell, HL_TYPE_BRANCH_LIST));
+}
+
+static void
+draw_split (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer item)
+{
+  HlBranchList *self = get_list (GTK_WIDGET (area));
+  g_autoptr (PangoFontDescription) font = hl_view_copy_font (GTK_WIDGET (area));
+  g_autoptr (PangoLayout) layout = hl_draw_new_layout (font);
+  g_auto (HlLabel) label = { 0 };
+
+  if (self->survey == NULL || get_index (item) == HL_NONE)
+    return;
+  for (HlWords words = HL_WORDS_ALL; words <= HL_WORDS_LEAST; words++)
+    {
+      hl_label_clear (&label);
+      hl_branch_survey_make_label (self->survey, get_index (item), words, &label);
+      label.is_small = FALSE;
+      if (hl_label_measure (&label, layout) <= width)
+        break;
+    }
+  hl_label_paint (&label, cr, layout, hl_view_get_palette (), 0, height / 2.0);
+}
+
+static void
+on_setup (GtkListItemFactory *factory, GtkListItem *item, const Column *column)
+{
+  GtkWidget *cell;
+
+  if (column->id == HL_BRANCH_COLUMN_SPLIT)
+    {
+      cell = g_object_new (GTK_TYPE_DRAWING_AREA, "accessible-role", GTK_ACCESSIBLE_ROLE_IMG,
+                           "content-width", 250, NULL);
+      gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (cell), draw_split, item, NULL);
+      gtk_widget_add_css_class (cell, "split");
+    }
+  else
+    {
+      cell = g_object_new (GTK_TYPE_INSCRIPTION, "min-chars", looks[column->id].characters,
+                           "nat-chars", looks[column->id].characters, "xalign",
+                           column->id > HL_BRANCH_COLUMN_SPLIT ? 1.0 : 0.0, "text-overflow",
+                           column->id == HL_BRANCH_COLUMN_PLACE
+                               ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_START
+                               : GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE,
+                           NULL);
+      gtk_widget_add_css_class (cell,
+                                column->id == HL_BRANCH_COLUMN_PLACE ? "dim-label" : "numeric");
+    }
+  gtk_list_item_set_child (item, cell);
+}
+
+static void
+on_bind (GtkListItemFactory *factory, GtkListItem *item, const Column *column)
+{
+  const HlBranchSurvey *survey = column->list->survey;
+  const HlBranch *branch = hl_branch_survey_get (survey, get_index (item));
+  GtkWidget *cell = gtk_list_item_get_child (item);
+  g_autofree char *text = hl_branch_survey_format_cell (survey, get_index (item), column->id,
+                                                        column->list->short_names);
+
+  if (column->id == HL_BRANCH_COLUMN_SPLIT)
+    {
+      gtk_accessible_update_property (GTK_ACCESSIBLE (cell), GTK_ACCESSIBLE_PROPERTY_LABEL, text,
+                                      -1);
+      gtk_widget_set_tooltip_text (cell, text);
+      gtk_widget_queue_draw (cell);
+      return;
+    }
+  gtk_inscription_set_text (GTK_INSCRIPTION (cell), text);
+  if (column->id == HL_BRANCH_COLUMN_FUNCTION)
+    gtk_widget_set_tooltip_text (cell, survey->projection->functions[branch->function].name);
+  else if (column->id == HL_BRANCH_COLUMN_PLACE)
+    gtk_widget_set_tooltip_text (cell, branch->place.file);
+}
+
+static void
+on_activate (HlBranchList *self, guint position)
+{
+  guint32 index = hl_index_model_get_index (self->model, position);
+
+  if (index != HL_NONE)
+    g_signal_emit_by_name (self, "chosen", hl_branch_survey_get (self->survey, index));
+}
+
+/* GTK 4.8 does not tell which column is sorted, so each column's sorter does when it is asked. */
+static int
+own_up (gconstpointer a, gconstpointer b, gpointer data)
+{
+  Column *column = data;
+
+  column->list->asked = column;
+  return -1;
+}
+
+static void
+on_sorter_changed (HlBranchList *self, GtkSorterChange change, GtkSorter *sorter)
+{
+  GtkOrdering ordering;
+
+  self->asked = NULL;
+  if (self->is_marking)
+    return;
+  ordering = gtk_sorter_compare (sorter, self, self->table);
+  if (self->asked != NULL)
+    g_signal_emit_by_name (self, "sorted", looks[self->asked->id].rank,
+                           ordering == GTK_ORDERING_LARGER);
+}
+
+static void
+add_column (HlBranchList *self, HlBranchColumn id)
+{
+  Column *column = &self->columns[id];
+  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
+  g_autoptr (GtkSorter) sorter = GTK_SORTER (gtk_custom_sorter_new (own_up, column, NULL));
+  g_autoptr (GtkColumnViewColumn) widget
+      = gtk_column_view_column_new (hl_branch_column_get_title (id), factory);
+
+  *column = (Column){ self, id, widget };
+  g_signal_connect (factory, "setup", G_CALLBACK (on_setup), column);
+  g_signal_connect (factory, "bind", G_CALLBACK (on_bind), column);
+  gtk_column_view_column_set_sorter (widget, sorter);
+  gtk_column_view_column_set_resizable (widget, TRUE);
+  gtk_column_view_column_set_expand (widget, id == HL_BRANCH_COLUMN_FUNCTION
+                                                 || id == HL_BRANCH_COLUMN_SPLIT);
+  gtk_column_view_append_column (self->table, widget);
+}
+
+static gboolean
+hl_branch_list_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_child_focus (GTK_WIDGET (HL_BRANCH_LIST (widget)->table), GTK_DIR_TAB_FORWARD);
+}
+
+static void
+hl_branch_list_finalize (GObject *object)
+{
+  HlBranchList *self = HL_BRANCH_LIST (object);
+
+  g_object_unref (self->model);
+  g_clear_pointer (&self->survey, hl_branch_survey_unref);
+  G_OBJECT_CLASS (hl_branch_list_parent_class)->finalize (object);
+}
+
+static void
+hl_branch_list_class_init (HlBranchListClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = hl_branch_list_finalize;
+  widget_class->grab_focus = hl_branch_list_grab_focus;
+  g_signal_new ("chosen", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 1, G_TYPE_POINTER);
+  g_signal_new ("sorted", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 2, G_TYPE_UINT, G_TYPE_BOOLEAN);
+
+  gtk_widget_class_set_template_from_resource (
+      widget_class, "/io/github/heatline/Heatline/source/hl-branch-list.ui");
+  gtk_widget_class_bind_template_child (widget_class, HlBranchList, table);
+  gtk_widget_class_bind_template_callback (widget_class, on_activate);
+}
+
+static void
+hl_branch_list_init (HlBranchList *self)
+{
+  g_autoptr (GtkSingleSelection) selection = NULL;
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  self->model = hl_index_model_new ();
+  selection
+      = g_object_new (GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "model", self->model, NULL);
+  gtk_column_view_set_model (self->table, GTK_SELECTION_MODEL (selection));
+  for (HlBranchColumn id = 0; id < HL_N_BRANCH_COLUMNS; id++)
+    add_column (self, id);
+  g_signal_connect_object (gtk_column_view_get_sorter (self->table), "changed",
+                           G_CALLBACK (on_sorter_changed), self, G_CONNECT_SWAPPED);
+}
+
+void
+hl_branch_list_set_rows (HlBranchList *self,
+                         HlBranchSurvey *survey,
+                         GArray *indexes,
+                         gboolean short_names)
+{
+  g_autoptr (HlBranchSurvey) old = g_steal_pointer (&self->survey);
+
+  hl_index_model_set (self->model, NULL);
+  if (survey == NULL)
+    return;
+  self->survey = hl_branch_survey_ref (survey);
+  self->short_names = short_names;
+  for (HlBranchColumn id = 0; id < HL_N_BRANCH_COLUMNS; id++)
+    gtk_column_view_column_set_visible (self->columns[id].widget,
+                                        hl_branch_column_suits (id, survey->projection));
+  hl_index_model_set (self->model, indexes);
+}
+
+void
+hl_branch_list_show_rank (HlBranchList *self, HlBranchRank rank, gboolean reversed)
+{
+  GtkColumnViewColumn *widget = NULL;
+
+  for (HlBranchColumn id = 0; id < HL_N_BRANCH_COLUMNS; id++)
+    if (looks[id].rank == rank)
+      widget = self->columns[id].widget;
+  self->is_marking = TRUE;
+  gtk_column_view_sort_by_column (self->table, NULL, GTK_SORT_ASCENDING);
+  gtk_column_view_sort_by_column (self->table, widget,
+                                  reversed ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
+  self->is_marking = FALSE;
+}

@@ -1,0 +1,335 @@
+/* What keys, clicks and the pointer do on a listing. */
+
+#include <glib/gi18n.h>
+
+#include "ui/source/hl-listing-canvas-private.h"
+
+static void
+follow_branch (HlListingCanvas *self, const HlNote *note)
+{
+  const HlBranchArm *arm = note->branch.arms != NULL
+                               ? &g_array_index (note->branch.arms, HlBranchArm, 0)
+                               : &note->branch.site.taken;
+  guint32 row = hl_listing_find_place (self->listing, &arm->target);
+
+  if (row != HL_NONE)
+    hl_listing_canvas_go_to (self, row);
+  else if (arm->function != HL_NONE
+           && (arm->target.line != 0 || arm->function != note->branch.site.function))
+    g_signal_emit_by_name (self, "follow", arm->function, &arm->target);
+  else
+    gtk_widget_error_bell (GTK_WIDGET (self));
+}
+
+static void
+follow_note (HlListingCanvas *self, const HlNote *note)
+{
+  if (note->kind == HL_NOTE_CALL)
+    g_signal_emit_by_name (self, "follow", note->call.callee, NULL);
+  else if (note->kind == HL_NOTE_ARM)
+    hl_listing_canvas_go_to (self, note->arm.origin->row);
+  else if (note->kind == HL_NOTE_BRANCH)
+    follow_branch (self, note);
+}
+
+static const HlRow *
+get_cursor_row (HlListingCanvas *self)
+{
+  return self->listing != NULL ? hl_listing_get_row (self->listing, self->cursor) : NULL;
+}
+
+/* The first note of that kind on the cursor's row; NULL if there is none. */
+static const HlNote *
+find_note (HlListingCanvas *self, HlNoteKind kind)
+{
+  const HlRow *row = get_cursor_row (self);
+
+  for (guint i = 0; row != NULL && row->notes != NULL && i < row->notes->len; i++)
+    if (((const HlNote *)row->notes->pdata[i])->kind == kind)
+      return row->notes->pdata[i];
+  return NULL;
+}
+
+static const HlNote *
+find_branch_note (HlListingCanvas *self)
+{
+  const HlNote *note = find_note (self, HL_NOTE_BRANCH);
+
+  return note != NULL ? note : find_note (self, HL_NOTE_ARM);
+}
+
+static void
+follow (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  HlListingCanvas *self = HL_LISTING_CANVAS (widget);
+  const HlNote *note = g_str_has_suffix (action, "call") ? find_note (self, HL_NOTE_CALL)
+                                                         : find_branch_note (self);
+
+  if (note != NULL)
+    follow_note (self, note);
+  else
+    gtk_widget_error_bell (widget);
+}
+
+static void
+select_function (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  const HlRow *row = get_cursor_row (HL_LISTING_CANVAS (widget));
+
+  if (row != NULL && row->function != HL_NONE)
+    g_signal_emit_by_name (widget, "follow", row->function, &row->place);
+}
+
+static void
+copy (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  HlListingCanvas *self = HL_LISTING_CANVAS (widget);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if (self->listing == NULL)
+    return;
+  for (guint32 i = MIN (self->cursor, self->anchor); i <= MAX (self->cursor, self->anchor); i++)
+    {
+      g_autofree char *position = i >= self->listing->n_source_rows
+                                      ? hl_listing_format_position (self->listing, i)
+                                      : NULL;
+
+      if (position != NULL)
+        g_string_append_printf (text, "%s  ", position);
+      g_string_append_printf (text, "%s\n", hl_source_text_get_line (self->listing->text, i));
+    }
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), text->str);
+}
+
+static void
+select_all (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  HlListingCanvas *self = HL_LISTING_CANVAS (widget);
+
+  if (self->listing == NULL)
+    return;
+  self->anchor = 0;
+  self->cursor = hl_listing_count_rows (self->listing) - 1;
+  gtk_widget_queue_draw (widget);
+}
+
+static void
+show_menu_at (HlListingCanvas *self, double x, double y)
+{
+  g_autoptr (GMenu) menu = g_menu_new ();
+  const HlRow *row = get_cursor_row (self);
+
+  if (find_note (self, HL_NOTE_CALL) != NULL)
+    g_menu_append (menu, _ ("Go to the C_allee"), "listing.follow-call");
+  if (find_branch_note (self) != NULL)
+    g_menu_append (menu, _ ("Follow the _Branch"), "listing.follow-branch");
+  if (row != NULL && row->function != HL_NONE && !(row->flags & HL_ROW_SELECTED))
+    g_menu_append (menu, _ ("_Select This Function"), "listing.select-function");
+  g_menu_append (menu, _ ("_Copy"), "listing.copy");
+  g_menu_append (menu, _ ("Open in _Editor"), "source.open-editor");
+
+  g_clear_pointer (&self->menu, gtk_widget_unparent);
+  self->menu = gtk_popover_menu_new_from_model (G_MENU_MODEL (menu));
+  gtk_widget_set_parent (self->menu, GTK_WIDGET (self));
+  gtk_widget_set_halign (self->menu, GTK_ALIGN_START);
+  gtk_popover_set_has_arrow (GTK_POPOVER (self->menu), FALSE);
+  gtk_popover_set_pointing_to (GTK_POPOVER (self->menu), &(GdkRectangle){ x, y, 1, 1 });
+  gtk_popover_popup (GTK_POPOVER (self->menu));
+}
+
+static void
+show_menu (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  HlListingCanvas *self = HL_LISTING_CANVAS (widget);
+
+  if (self->listing == NULL)
+    return;
+  hl_listing_canvas_move_cursor (self, self->cursor, TRUE);
+  show_menu_at (self, hl_listing_painter_get_code_x (self->painter, gtk_widget_get_width (widget)),
+                (double)(self->cursor + 1 - hl_listing_canvas_get_row_at (self, 0))
+                    * hl_listing_painter_get_row_height (self->painter));
+}
+
+static gboolean
+on_key (HlListingCanvas *self, guint key, guint code, GdkModifierType state)
+{
+  GtkAdjustment *sideways = self->adjustments[GTK_ORIENTATION_HORIZONTAL];
+  gint64 page, row = self->cursor;
+
+  if (self->listing == NULL || (state & GDK_ALT_MASK))
+    return FALSE;
+  page = hl_listing_canvas_get_row_at (self, gtk_widget_get_height (GTK_WIDGET (self)))
+         - hl_listing_canvas_get_row_at (self, 0) - 2;
+  switch (key)
+    {
+    case GDK_KEY_Up:
+    case GDK_KEY_Down:
+      row += key == GDK_KEY_Up ? -1 : 1;
+      break;
+    case GDK_KEY_Page_Up:
+    case GDK_KEY_Page_Down:
+      row += key == GDK_KEY_Page_Up ? -page : page;
+      break;
+    case GDK_KEY_Home:
+    case GDK_KEY_End:
+      row = key == GDK_KEY_Home ? 0 : G_MAXUINT32;
+      break;
+    case GDK_KEY_Left:
+    case GDK_KEY_Right:
+      gtk_adjustment_set_value (sideways, gtk_adjustment_get_value (sideways)
+                                              + (key == GDK_KEY_Left ? -3 : 3)
+                                                    * gtk_adjustment_get_step_increment (sideways));
+      return TRUE;
+    default:
+      return FALSE;
+    }
+  hl_listing_canvas_move_cursor (self, row, (state & GDK_SHIFT_MASK) != 0);
+  return TRUE;
+}
+
+static const HlListingHit *
+find_hit (HlListingCanvas *self, double x, double y)
+{
+  return self->painter != NULL ? hl_listing_painter_hit (self->painter, x, y) : NULL;
+}
+
+static void
+on_pressed (HlListingCanvas *self, int n_presses, double x, double y, GtkGesture *gesture)
+{
+  GdkEvent *event = gtk_event_controller_get_current_event (GTK_EVENT_CONTROLLER (gesture));
+  const HlListingHit *hit = find_hit (self, x, y);
+  gint64 row;
+
+  if (self->listing == NULL)
+    return;
+  gtk_widget_grab_focus (GTK_WIDGET (self));
+  row = hl_listing_canvas_get_row_at (self, y);
+  if (gdk_event_triggers_context_menu (event))
+    {
+      if (row < MIN (self->cursor, self->anchor) || row > MAX (self->cursor, self->anchor))
+        hl_listing_canvas_move_cursor (self, row, FALSE);
+      show_menu_at (self, x, y);
+    }
+  else if (hit != NULL && hit->note != NULL)
+    {
+      /* Claiming keeps the drag from selecting rows of wherever this leads. */
+      gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_CLAIMED);
+      if (hit->target != HL_NONE)
+        hl_listing_canvas_go_to (self, hit->target);
+      else
+        follow_note (self, hit->note);
+    }
+  else if (y >= hl_listing_painter_get_header_height (self->painter))
+    {
+      hl_listing_canvas_move_cursor (self, row,
+                                     (gdk_event_get_modifier_state (event) & GDK_SHIFT_MASK) != 0);
+      if (n_presses == 2)
+        select_function (GTK_WIDGET (self), NULL, NULL);
+    }
+}
+
+static void
+on_dragged (HlListingCanvas *self, double dx, double dy, GtkGestureDrag *gesture)
+{
+  double x, y;
+
+  if (self->listing != NULL && ABS (dy) > 4 && gtk_gesture_drag_get_start_point (gesture, &x, &y)
+      && gdk_device_get_source (gtk_gesture_get_device (GTK_GESTURE (gesture)))
+             != GDK_SOURCE_TOUCHSCREEN)
+    hl_listing_canvas_move_cursor (self, hl_listing_canvas_get_row_at (self, y + dy), TRUE);
+}
+
+static void
+on_motion (HlListingCanvas *self, double x, double y)
+{
+  hl_listing_canvas_set_hover (self, find_hit (self, x, y));
+}
+
+static void
+on_leave (HlListingCanvas *self)
+{
+  hl_listing_canvas_set_hover (self, NULL);
+}
+
+static char *
+describe_point (HlListingCanvas *self, double x, double y)
+{
+  const HlListingHit *hit = find_hit (self, x, y);
+  gint64 index = hl_listing_canvas_get_row_at (self, y);
+  const HlRow *row = index >= 0 ? hl_listing_get_row (self->listing, index) : NULL;
+
+  if (hit != NULL)
+    return hit->note != NULL ? hl_note_describe (hit->note, self->listing)
+                             : hl_listing_describe_row (self->listing, hit->row);
+  if (row == NULL || row->function == HL_NONE
+      || y < hl_listing_painter_get_header_height (self->painter)
+      || x >= hl_listing_painter_get_code_x (self->painter,
+                                             gtk_widget_get_width (GTK_WIDGET (self))))
+    return NULL;
+  return hl_listing_describe_costs (self->listing, row);
+}
+
+static gboolean
+on_query_tooltip (HlListingCanvas *self, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+{
+  g_autofree char *text = NULL;
+
+  if (self->listing == NULL)
+    return FALSE;
+  text = by_keyboard ? hl_listing_describe_row (self->listing, self->cursor)
+                     : describe_point (self, x, y);
+  gtk_tooltip_set_text (tooltip, text);
+  return text != NULL;
+}
+
+void
+hl_listing_canvas_add_controllers (HlListingCanvas *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+  GtkEventController *keys = gtk_event_controller_key_new ();
+  GtkEventController *motion = gtk_event_controller_motion_new ();
+  GtkGesture *click = gtk_gesture_click_new ();
+  GtkGesture *drag = gtk_gesture_drag_new ();
+
+  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), 0);
+  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key), self);
+  g_signal_connect_swapped (motion, "motion", G_CALLBACK (on_motion), self);
+  g_signal_connect_swapped (motion, "leave", G_CALLBACK (on_leave), self);
+  g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_pressed), self);
+  g_signal_connect_swapped (drag, "drag-update", G_CALLBACK (on_dragged), self);
+  gtk_widget_add_controller (widget, keys);
+  gtk_widget_add_controller (widget, motion);
+  gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (click));
+  gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (drag));
+
+  gtk_widget_set_has_tooltip (widget, TRUE);
+  g_signal_connect (self, "query-tooltip", G_CALLBACK (on_query_tooltip), NULL);
+}
+
+void
+hl_listing_canvas_class_install_input (GtkWidgetClass *widget_class)
+{
+  static const struct
+  {
+    const char *name;
+    GtkWidgetActionActivateFunc activate;
+    guint key;
+    GdkModifierType modifiers;
+  } actions[] = {
+    { "listing.follow-call", follow, GDK_KEY_Return },
+    { "listing.follow-branch", follow, GDK_KEY_b },
+    { "listing.select-function", select_function, GDK_KEY_space },
+    { "listing.copy", copy, GDK_KEY_c, GDK_CONTROL_MASK },
+    { "listing.select-all", select_all, GDK_KEY_a, GDK_CONTROL_MASK },
+    { "listing.menu", show_menu, GDK_KEY_Menu },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (actions); i++)
+    {
+      gtk_widget_class_install_action (widget_class, actions[i].name, NULL, actions[i].activate);
+      gtk_widget_class_add_binding_action (widget_class, actions[i].key, actions[i].modifiers,
+                                           actions[i].name, NULL);
+    }
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_F10, GDK_SHIFT_MASK, "listing.menu",
+                                       NULL);
+}

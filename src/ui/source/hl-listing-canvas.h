@@ -1,0 +1,23 @@
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "charts/source/hl-listing-words.h"
+
+/* A scrollable listing with a cursor. It draws only the rows in view.
+ *
+ * Signal: follow (guint function, const HlPlace *place), when the user asks for something that is
+ * not in the listing. PLACE is NULL for a callee. */
+#define HL_TYPE_LISTING_CANVAS (hl_listing_canvas_get_type ())
+G_DECLARE_FINAL_TYPE (HlListingCanvas, hl_listing_canvas, HL, LISTING_CANVAS, GtkWidget)
+
+/* LISTING may be NULL. The cursor and the scrolling stay as they are. */
+void hl_listing_canvas_set_listing (HlListingCanvas *self, HlListing *listing);
+/* Also takes up a new palette or font. */
+void hl_listing_canvas_set_style (HlListingCanvas *self, const HlListingStyle *style);
+/* Marks TEXT, in any case, wherever it occurs. It may be NULL. */
+void hl_listing_canvas_set_search (HlListingCanvas *self, const char *text);
+
+guint32 hl_listing_canvas_get_cursor (HlListingCanvas *self);
+/* Moves the cursor, and centres it unless it is well in view. */
+void hl_listing_canvas_go_to (HlListingCanvas *self, guint32 row);
