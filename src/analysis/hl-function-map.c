@@ -99,9 +99,7 @@ join_base (HlFunctionMap *base_map, const HlProfile *base, gboolean merge)
 static gboolean
 is_hidden (const HlFunction *function, const HlFolding *folding)
 {
-  if (folding->hide_system
-      && (hl_object_is_system (function->object)
-          || g_strcmp0 (function->file, "php:internal") == 0))
+  if (folding->hide_system && hl_function_is_system (function))
     return TRUE;
   if (folding->hidden_functions != NULL
       && g_strv_contains ((const char *const *)folding->hidden_functions, function->name))

@@ -242,3 +242,13 @@ hl_object_is_system (const char *object)
       return TRUE;
   return FALSE;
 }
+
+gboolean
+hl_function_is_system (const HlFunction *function)
+{
+  /* The files that PHP's and Python's profilers give to built-in functions. */
+  static const char *const built_in[] = { "php:internal", "~", NULL };
+
+  return hl_object_is_system (function->object)
+         || (function->file != NULL && g_strv_contains (built_in, function->file));
+}

@@ -2,6 +2,7 @@ charts_sources = files(
   'hl-chart.c',
   'hl-chart-export.c',
   'hl-describe.c',
+  'hl-describe-finding.c',
   'hl-draw.c',
   'hl-format.c',
   'hl-palette.c',

@@ -3,6 +3,7 @@ cli_sources = files(
   'hl-cli-calls.c',
   'hl-cli-diff.c',
   'hl-cli-export.c',
+  'hl-cli-findings.c',
   'hl-cli-functions.c',
   'hl-cli-info.c',
   'hl-cli-options.c',
@@ -15,7 +16,7 @@ commands += ['info', 'functions', 'calls']
 subdir('source')
 subdir('heat')
 subdir('graph')
-commands += ['diff', 'export']
+commands += ['findings', 'diff', 'export']
 subdir('convert')
 
 cli_needs = [model_dep, charts_dep]

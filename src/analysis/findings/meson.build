@@ -1,0 +1,1 @@
+analysis_sources += files('hl-findings.c', 'hl-summary.c')

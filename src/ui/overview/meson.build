@@ -1,0 +1,2 @@
+views += 'overview'
+ui_sources += files('hl-overview-rows.c', 'hl-overview-view.c')

@@ -1,0 +1,365 @@
+#include "analysis/findings/hl-findings.h"
+
+#include "analysis/hl-function-order.h"
+#include "analysis/hl-names.h"
+#include "analysis/hl-totals.h"
+#include "analysis/source/hl-branch-table.h"
+#include "analysis/source/hl-line-table.h"
+
+#define HOT_FUNCTION_SHARE 0.10
+#define HOT_LINE_SHARE 0.05
+#define HOT_CALL_SHARE 0.10
+#define MOST_HOT_CALLS 2
+
+#define LEAST_BRANCH_RUNS 100
+#define LEAST_SHARE_OF_MISSES 0.05
+#define LEAST_MISS_RATE 0.10
+#define LEAST_SHARE_OF_RUNS 0.001
+
+#define LEAST_BUSY_THREADS 3
+#define BUSY_THREAD_SHARE 0.01
+#define IMBALANCE_MULTIPLE 1.5
+
+static HlFinding
+make_finding (HlFindingKind kind, const HlProjection *projection, guint32 function, HlCost cost)
+{
+  return (HlFinding){
+    .kind = kind,
+    .importance = hl_share (cost, projection->total),
+    .function = function,
+    .place = { projection->functions[function].file, 0, HL_NO_ADDRESS },
+    .cost = cost,
+    .callee = HL_NONE,
+    .thread = HL_NONE,
+  };
+}
+
+static gboolean
+is_system (const HlProjection *projection, guint32 function)
+{
+  return hl_function_is_system (&projection->functions[function]);
+}
+
+/* Hot function and hot line */
+
+static void
+find_hot_function (const HlProjection *projection, GArray *findings)
+{
+  guint32 hottest = projection->hottest;
+  HlFinding finding
+      = make_finding (HL_FINDING_HOT_FUNCTION, projection, hottest, projection->self[hottest]);
+  g_autoptr (GArray) top = hl_projection_sort_functions (projection, HL_ORDER_SELF, 5);
+  guint32 last = g_array_index (top, guint32, top->len - 1);
+
+  /* Among equals, none stands out. */
+  if (finding.importance >= HOT_FUNCTION_SHARE && !projection->functions[hottest].is_other
+      && (top->len == 1 || hl_share (projection->self[last], finding.cost) < 0.8))
+    g_array_append_val (findings, finding);
+}
+
+static void
+find_hot_line (const HlProjection *projection, GArray *findings, GCancellable *cancellable)
+{
+  HlFinding best = { 0 };
+
+  for (guint32 function = 0; function < projection->n_functions; function++)
+    {
+      g_autoptr (GArray) lines = NULL;
+      const HlLineCost *top;
+
+      if (hl_share (projection->self[function], projection->total) < HOT_LINE_SHARE
+          || projection->self[function] <= best.cost)
+        continue;
+
+      /* Where a function's whole cost is put on one line, the line tells nothing more. */
+      lines = hl_line_table_new (projection, function, cancellable);
+      if (lines->len < 2)
+        continue;
+      top = &g_array_index (lines, HlLineCost, 0);
+      if (top->line != 0 && top->self > best.cost)
+        {
+          best = make_finding (HL_FINDING_HOT_LINE, projection, function, top->self);
+          best.place = (HlPlace){ top->file, top->line, HL_NO_ADDRESS };
+        }
+    }
+  if (best.importance >= HOT_LINE_SHARE)
+    g_array_append_val (findings, best);
+}
+
+/* Hot call */
+
+/* Whether one call that FUNCTION makes has half of its cost, and so is the better thing to name. */
+static gboolean
+passes_cost_on (const HlProjection *projection, guint32 function)
+{
+  for (guint32 i = projection->first_callee[function]; i < projection->first_callee[function + 1];
+       i++)
+    {
+      const HlArc *arc = &projection->arcs[i];
+
+      if (arc->callee != function && hl_share (arc->cost, projection->inclusive[function]) >= 0.5)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static gboolean
+is_hot_call (const HlProjection *projection, const HlArc *arc)
+{
+  if ((arc->flags & (HL_ARC_NESTED | HL_ARC_INDIRECT)) || arc->caller == arc->callee
+      || hl_share (arc->cost, projection->total) < HOT_CALL_SHARE || arc->cost > projection->total
+      || is_system (projection, arc->caller) || projection->functions[arc->caller].is_other)
+    return FALSE;
+
+  /* A program starts with one call into the C library that holds all of its cost. */
+  if (is_system (projection, arc->callee))
+    return arc->count > 1 || projection->called[arc->caller] > 0
+           || !passes_cost_on (projection, arc->callee);
+  return arc->count != 1 && !passes_cost_on (projection, arc->callee);
+}
+
+static void
+collect_site (const HlDetail *detail, gpointer data)
+{
+  GArray *sites = data;
+  HlFinding site = g_array_index (sites, HlFinding, 0);
+
+  if (detail->target_function != site.callee || detail->place.line == 0)
+    return;
+  site.place = (HlPlace){ detail->place.file, detail->place.line, HL_NO_ADDRESS };
+  site.cost = detail->cost;
+  site.count = detail->count;
+  g_array_append_val (sites, site);
+}
+
+static int
+compare_sites (gconstpointer a, gconstpointer b)
+{
+  return hl_place_compare (&((const HlFinding *)a)->place, &((const HlFinding *)b)->place);
+}
+
+/* Of the dearest line that makes the call if that is hot by itself, or else of all of them. */
+static HlFinding
+describe_call (const HlProjection *projection, const HlArc *arc, GCancellable *cancellable)
+{
+  HlFinding whole = make_finding (HL_FINDING_HOT_CALL, projection, arc->caller, arc->cost);
+  g_autoptr (GArray) sites = g_array_new (FALSE, FALSE, sizeof (HlFinding));
+  HlFinding best = { 0 }, line = { 0 };
+
+  whole.callee = arc->callee;
+  whole.count = arc->count;
+  g_array_append_val (sites, whole);
+  hl_projection_foreach_detail (projection, arc->caller, HL_DETAIL_CALL, collect_site, sites,
+                                cancellable);
+  g_array_remove_index_fast (sites, 0);
+  g_array_sort (sites, compare_sites);
+
+  for (guint i = 0; i < sites->len; i++)
+    {
+      const HlFinding *site = &g_array_index (sites, HlFinding, i);
+
+      if (i == 0 || compare_sites (site, &line) != 0)
+        line = *site;
+      else
+        {
+          line.cost = hl_cost_add (line.cost, site->cost);
+          line.count = hl_cost_add (line.count, site->count);
+        }
+      if (line.cost > best.cost)
+        best = line;
+    }
+  best.importance = hl_share (best.cost, projection->total);
+  return best.importance >= HOT_CALL_SHARE && best.cost <= arc->cost ? best : whole;
+}
+
+static int
+compare_arcs (gconstpointer a, gconstpointer b)
+{
+  return HL_COMPARE ((*(const HlArc *const *)b)->cost, (*(const HlArc *const *)a)->cost);
+}
+
+static void
+find_hot_calls (const HlProjection *projection, GArray *findings, GCancellable *cancellable)
+{
+  g_autoptr (GPtrArray) arcs = g_ptr_array_new ();
+
+  for (guint32 i = 0; i < projection->n_arcs; i++)
+    if (is_hot_call (projection, &projection->arcs[i]))
+      g_ptr_array_add (arcs, &projection->arcs[i]);
+  g_ptr_array_sort (arcs, compare_arcs);
+
+  for (guint i = 0; i < MIN (arcs->len, MOST_HOT_CALLS); i++)
+    {
+      HlFinding finding = describe_call (projection, arcs->pdata[i], cancellable);
+
+      g_array_append_val (findings, finding);
+    }
+}
+
+/* Unpredictable branch */
+
+typedef struct
+{
+  const HlProjection *projection;
+  gboolean by_misses;
+  HlCost total; /* of the misses, or of what was executed */
+  HlFinding best;
+} BranchSearch;
+
+static void
+weigh_branch (const HlBranch *branch, gpointer data)
+{
+  BranchSearch *search = data;
+  HlFinding *best = &search->best;
+
+  if (branch->executed < LEAST_BRANCH_RUNS)
+    return;
+  if (search->by_misses)
+    {
+      if (!(branch->flags & HL_BRANCH_HAS_MISSES) || branch->mispredicted <= best->misses
+          || hl_share (branch->mispredicted, search->total) < LEAST_SHARE_OF_MISSES
+          || hl_share (branch->mispredicted, branch->executed) < LEAST_MISS_RATE)
+        return;
+    }
+  else if (hl_branch_get_bias (branch) != HL_BIAS_EVEN || branch->executed <= best->count
+           || hl_share (branch->executed, search->total) < LEAST_SHARE_OF_RUNS)
+    return;
+
+  *best = make_finding (HL_FINDING_UNPREDICTABLE_BRANCH, search->projection, branch->function, 0);
+  best->place = branch->place;
+  best->count = branch->executed;
+  best->taken = branch->taken.count;
+  best->has_misses = search->by_misses;
+  best->misses = search->by_misses ? branch->mispredicted : 0;
+  best->all_misses = search->total;
+  /* The cost of its function bounds what a better branch could save. */
+  best->importance
+      = hl_share (search->projection->self[branch->function], search->projection->total) / 2;
+}
+
+static void
+find_unpredictable_branch (const HlProjection *projection,
+                           GArray *findings,
+                           GCancellable *cancellable)
+{
+  const HlProfile *profile = projection->profile;
+  BranchSearch search = { projection, hl_profile_has_mispredictions (profile)
+                                          && hl_profile_has (profile, HL_HAS_ADDRESSES) };
+  guint32 event = search.by_misses ? hl_profile_find_event (profile, "Bcm")
+                                   : hl_profile_find_execution_event (profile);
+  g_autoptr (HlProjection) derived = NULL;
+  const HlProjection *weights = projection;
+
+  if (event == HL_NONE)
+    event = 0;
+  if (event != projection->spec.event
+      && (weights = derived = hl_projection_derive (projection, event, NULL, cancellable)) == NULL)
+    return;
+
+  /* A branch cannot have a larger share than its function, so most functions need no look. */
+  search.total = weights->total;
+  for (guint32 function = 0; function < projection->n_functions; function++)
+    if (hl_share (weights->self[function], weights->total)
+            >= (search.by_misses ? LEAST_SHARE_OF_MISSES : LEAST_SHARE_OF_RUNS)
+        && (search.by_misses || !is_system (projection, function)))
+      hl_projection_foreach_branch (projection, function, HL_BRANCH_CONDITIONAL, weigh_branch,
+                                    &search, cancellable);
+
+  if (search.best.count > 0)
+    g_array_append_val (findings, search.best);
+}
+
+/* Thread imbalance */
+
+/* The function in which THREAD spends most above the mean of the other N_THREADS - 1. */
+static guint32
+find_excess (const HlProjection *projection,
+             guint32 thread,
+             guint n_threads,
+             GCancellable *cancellable)
+{
+  g_autoptr (GArray) threads = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_autoptr (HlProjection) own = NULL;
+  HlFilter filter = projection->spec.filter;
+  guint32 best = HL_NONE;
+  double best_excess = 0;
+
+  filter.threads = g_array_append_val (threads, thread);
+  own = hl_projection_derive (projection, projection->spec.event, &filter, cancellable);
+  for (guint32 function = 0; own != NULL && function < own->n_functions; function++)
+    {
+      double others
+          = ((double)projection->self[function] - (double)own->self[function]) / (n_threads - 1);
+      double excess = (double)own->self[function] - others;
+
+      if (excess > best_excess)
+        {
+          best = function;
+          best_excess = excess;
+        }
+    }
+  return best;
+}
+
+static void
+find_thread_imbalance (const HlProjection *projection, GArray *findings, GCancellable *cancellable)
+{
+  g_autofree guint8 *is_present = NULL;
+  g_autofree HlCost *totals = hl_projection_sum_threads (projection, &is_present, cancellable);
+  g_autoptr (GArray) order = hl_sort_threads (projection->profile, totals, is_present);
+  const guint32 *threads = (guint32 *)(gpointer)order->data;
+  guint n_threads = 0, n_busy = 0;
+  guint32 function;
+  HlFinding finding;
+  double median;
+
+  for (guint i = 0; i < order->len; i++)
+    {
+      n_threads += totals[threads[i]] > 0;
+      n_busy += hl_share (totals[threads[i]], totals[threads[0]]) >= BUSY_THREAD_SHARE;
+    }
+
+  /* Threads that only wait must not make even workers look overloaded. */
+  if (n_busy < LEAST_BUSY_THREADS
+      || hl_share (totals[threads[0]], totals[threads[(n_busy - 1) / 2]]) < IMBALANCE_MULTIPLE)
+    return;
+  function = find_excess (projection, threads[0], n_busy, cancellable);
+  if (function == HL_NONE)
+    return;
+
+  median
+      = ((double)totals[threads[(n_threads - 1) / 2]] + (double)totals[threads[n_threads / 2]]) / 2;
+  finding = make_finding (HL_FINDING_THREAD_IMBALANCE, projection, function, totals[threads[0]]);
+  finding.thread = threads[0];
+  finding.multiple = (double)finding.cost / median;
+  finding.importance = ((double)finding.cost - median) / (double)projection->total;
+  g_array_append_val (findings, finding);
+}
+
+static int
+compare_findings (gconstpointer a, gconstpointer b)
+{
+  return HL_COMPARE (((const HlFinding *)b)->importance, ((const HlFinding *)a)->importance);
+}
+
+GArray *
+hl_findings_new (const HlProjection *projection, GCancellable *cancellable)
+{
+  GArray *findings = g_array_new (FALSE, FALSE, sizeof (HlFinding));
+  const HlProfile *profile = projection->profile;
+
+  if (projection->total == 0 || projection->hottest == HL_NONE)
+    return findings;
+
+  find_hot_function (projection, findings);
+  if (hl_profile_has (profile, HL_HAS_LINES))
+    find_hot_line (projection, findings, cancellable);
+  find_hot_calls (projection, findings, cancellable);
+  if (hl_profile_has (profile, HL_HAS_BRANCHES))
+    find_unpredictable_branch (projection, findings, cancellable);
+  if (profile->n_threads >= LEAST_BUSY_THREADS)
+    find_thread_imbalance (projection, findings, cancellable);
+
+  g_array_sort (findings, compare_findings);
+  return findings;
+}

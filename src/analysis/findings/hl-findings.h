@@ -1,0 +1,36 @@
+#pragma once
+
+#include "analysis/hl-projection.h"
+
+typedef enum
+{
+  HL_FINDING_HOT_FUNCTION,
+  HL_FINDING_HOT_LINE,
+  HL_FINDING_HOT_CALL,
+  HL_FINDING_UNPREDICTABLE_BRANCH,
+  HL_FINDING_THREAD_IMBALANCE,
+} HlFindingKind;
+
+/* Something that stands out in a profile. docs/findings.md states the rules. */
+typedef struct
+{
+  HlFindingKind kind;
+  double importance;
+  guint32 function;
+  HlPlace place; /* in that function; its line is 0 if the finding has none */
+  HlCost cost;   /* of the function, line, call or thread */
+
+  guint32 callee;
+  guint64 count; /* calls made, or times that the branch ran */
+
+  guint64 taken;
+  gboolean has_misses;
+  guint64 misses;
+  guint64 all_misses;
+
+  guint32 thread;  /* HL_NONE in the other kinds */
+  double multiple; /* of the median thread */
+} HlFinding;
+
+/* The findings (HlFinding), the most important first. */
+GArray *hl_findings_new (const HlProjection *projection, GCancellable *cancellable);

@@ -1,0 +1,157 @@
+#include "charts/hl-describe-finding.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/hl-names.h"
+#include "charts/hl-format.h"
+
+static const struct
+{
+  const char *name;
+  const char *title;
+} kinds[] = {
+  [HL_FINDING_HOT_FUNCTION] = { "hot-function", N_ ("Hot function") },
+  [HL_FINDING_HOT_LINE] = { "hot-line", N_ ("Hot line") },
+  [HL_FINDING_HOT_CALL] = { "hot-call", N_ ("Hot call") },
+  [HL_FINDING_UNPREDICTABLE_BRANCH] = { "unpredictable-branch", N_ ("Unpredictable branch") },
+  [HL_FINDING_THREAD_IMBALANCE] = { "thread-imbalance", N_ ("Thread imbalance") },
+};
+
+/* The pieces that the sentences share. */
+typedef struct
+{
+  char *function;
+  char *place; /* "crew.c:43"; NULL without a line */
+  char *share;
+  char *count;
+} Words;
+
+const char *
+hl_finding_get_kind_name (const HlFinding *finding)
+{
+  return kinds[finding->kind].name;
+}
+
+const char *
+hl_finding_get_title (const HlFinding *finding)
+{
+  /* An even split is not proof of misprediction. */
+  if (finding->kind == HL_FINDING_UNPREDICTABLE_BRANCH && !finding->has_misses)
+    return _ ("Near-even branch");
+  return _ (kinds[finding->kind].title);
+}
+
+static char *
+format_times (guint64 count)
+{
+  return count < 100000 ? hl_format_count (count) : hl_format_compact ((double)count);
+}
+
+static char *
+describe_call (const HlProjection *projection, const HlFinding *finding, const Words *words)
+{
+  g_autofree char *callee = hl_function_get_short_name (&projection->functions[finding->callee]);
+  const char *caller = words->place != NULL ? words->place : words->function;
+  double per_call = hl_share (finding->count, projection->called[finding->function]);
+  g_autofree char *each = per_call < 10 ? g_strdup_printf ("%.2g", per_call)
+                                        : format_times ((guint64)(per_call + 0.5));
+
+  if (hl_profile_has (projection->profile, HL_HAS_SAMPLED_CALLS) || finding->count == 0)
+    /* Translators: a line such as table.c:88 or a function, the function that it calls, a
+     * percentage */
+    return g_strdup_printf (_ ("Calls from %s to %s take %s of all cost."), caller, callee,
+                            words->share);
+  if (finding->count == 1)
+    /* Translators: a line such as table.c:88 or a function, the function that it calls, a
+     * percentage */
+    return g_strdup_printf (_ ("%s calls %s once: %s of all cost."), caller, callee, words->share);
+  if (per_call >= 1.5 && projection->called[finding->function] > 1)
+    /* Translators: "table.c:88 calls malloc 2.1 M times, 40 per call of add_row: 35 % of all cost."
+     */
+    return g_strdup_printf (_ ("%s calls %s %s times, %s per call of %s: %s of all cost."), caller,
+                            callee, words->count, each, words->function, words->share);
+  /* Translators: "table.c:88 calls malloc 2.1 M times: 35 % of all cost." */
+  return g_strdup_printf (_ ("%s calls %s %s times: %s of all cost."), caller, callee, words->count,
+                          words->share);
+}
+
+static char *
+describe_branch (const HlFinding *finding, const Words *words)
+{
+  g_autofree char *address = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", finding->place.address);
+  g_autofree char *taken = hl_format_share (hl_share (finding->taken, finding->count));
+  g_autofree char *rate = hl_format_share (hl_share (finding->misses, finding->count));
+  g_autofree char *of_all = hl_format_share (hl_share (finding->misses, finding->all_misses));
+  const char *place = words->place != NULL                      ? words->place
+                      : finding->place.address != HL_NO_ADDRESS ? address
+                                                                : "?";
+
+  if (finding->has_misses)
+    /* Translators: a line, a function, a percentage, a count, a percentage */
+    return g_strdup_printf (_ ("The branch at %s in %s is mispredicted in %s of %s runs: %s of all "
+                               "conditional mispredictions."),
+                            place, words->function, rate, words->count, of_all);
+  /* Translators: a line, a function, a percentage, a count */
+  return g_strdup_printf (
+      _ ("The branch at %s in %s jumps in %s of %s runs, and is the program’s most executed "
+         "near-even one. The profile does not say whether it is mispredicted."),
+      place, words->function, taken, words->count);
+}
+
+static char *
+describe_imbalance (const HlProjection *projection, const HlFinding *finding, const Words *words)
+{
+  const HlProfile *profile = projection->profile;
+  g_autofree char *multiple
+      = g_strdup_printf (finding->multiple < 10 ? "%.1f" : "%.0f", finding->multiple);
+  g_autofree char *text = NULL;
+
+  if (projection->functions[finding->function].is_other)
+    /* Translators: a thread, a number */
+    text = g_strdup_printf (_ ("%s costs %s× the median thread."),
+                            profile->threads[finding->thread].name, multiple);
+  else
+    /* Translators: a thread, a number, a function */
+    text = g_strdup_printf (_ ("%s costs %s× the median thread; the largest excess is in %s."),
+                            profile->threads[finding->thread].name, multiple, words->function);
+
+  if (!hl_profile_has (profile, HL_HAS_REUSED_THREADS))
+    return g_steal_pointer (&text);
+  return g_strjoin (" ", text,
+                    _ ("Valgrind reuses thread numbers, so this may be several threads in turn."),
+                    NULL);
+}
+
+char *
+hl_describe_finding (const HlProjection *projection, const HlFinding *finding)
+{
+  const HlPlace *place = &finding->place;
+  g_autofree char *function
+      = hl_function_get_short_name (&projection->functions[finding->function]);
+  g_autofree char *line
+      = place->line > 0 ? g_strdup_printf (
+            "%s:%u", place->file != NULL ? hl_path_get_base (place->file) : function, place->line)
+                        : NULL;
+  g_autofree char *share = finding->kind == HL_FINDING_HOT_FUNCTION
+                               ? hl_format_self (projection, finding->function, TRUE)
+                               : hl_format_value (projection, finding->cost, TRUE);
+  g_autofree char *count = format_times (finding->count);
+  Words words = { function, line, share, count };
+
+  switch (finding->kind)
+    {
+    case HL_FINDING_HOT_LINE:
+      /* Translators: a line such as crew.c:43, a function, a percentage */
+      return g_strdup_printf (_ ("%s in %s takes %s of all cost."), line, function, share);
+    case HL_FINDING_HOT_CALL:
+      return describe_call (projection, finding, &words);
+    case HL_FINDING_UNPREDICTABLE_BRANCH:
+      return describe_branch (finding, &words);
+    case HL_FINDING_THREAD_IMBALANCE:
+      return describe_imbalance (projection, finding, &words);
+    case HL_FINDING_HOT_FUNCTION:
+    default:
+      /* Translators: a function, a percentage */
+      return g_strdup_printf (_ ("%s itself takes %s of all cost."), function, share);
+    }
+}

@@ -1,0 +1,143 @@
+#include "ui/overview/hl-overview-rows.h"
+
+#include <math.h>
+
+#include "ui/hl-view.h"
+#include "ui/window/hl-plain-text.h"
+
+#define BAR_WIDTH 72
+#define BAR_HEIGHT 8
+#define VALUE_CHARACTERS 8
+
+typedef struct
+{
+  double share;
+  gboolean is_change;
+} Bar;
+
+static GtkWidget *
+append_label (GtkWidget *box, const char *text, const char *style)
+{
+  g_autofree char *plain = hl_plain_line (text);
+  GtkWidget *label = gtk_label_new (plain);
+
+  gtk_label_set_xalign (GTK_LABEL (label), 0);
+  if (style != NULL)
+    gtk_widget_add_css_class (label, style);
+  gtk_box_append (GTK_BOX (box), label);
+  return label;
+}
+
+static GtkWidget *
+wrap_in_row (GtkWidget *child, const char *name, const char *value)
+{
+  GtkWidget *row = gtk_list_box_row_new ();
+  g_autofree char *both = g_strjoin (": ", name, value, NULL);
+  g_autofree char *label = hl_plain_line (both);
+
+  gtk_list_box_row_set_child (GTK_LIST_BOX_ROW (row), child);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (row), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
+  return row;
+}
+
+static void
+set_tooltip (GtkWidget *widget, const char *tooltip)
+{
+  g_autofree char *plain = tooltip != NULL ? hl_plain_lines (tooltip) : NULL;
+
+  gtk_widget_set_tooltip_text (widget, plain);
+}
+
+GtkWidget *
+hl_overview_tile_new (const char *figure, const char *caption, const char *tooltip)
+{
+  GtkWidget *tile = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  GtkWidget *label;
+
+  gtk_widget_add_css_class (append_label (tile, figure, "title-3"), "numeric");
+  label = append_label (tile, caption, "caption");
+  gtk_widget_add_css_class (label, "dim-label");
+  gtk_label_set_ellipsize (GTK_LABEL (label), PANGO_ELLIPSIZE_END);
+  gtk_label_set_max_width_chars (GTK_LABEL (label), 36);
+  gtk_widget_add_css_class (tile, "card");
+  gtk_widget_add_css_class (tile, "overview-tile");
+  set_tooltip (tile, tooltip);
+  return tile;
+}
+
+GtkWidget *
+hl_overview_note_new (const char *title, const char *text, const char *icon_name)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
+  GtkWidget *words = gtk_box_new (GTK_ORIENTATION_VERTICAL, 1);
+  GtkWidget *row = wrap_in_row (box, title != NULL ? title : "", text);
+  GtkWidget *label;
+
+  if (title != NULL)
+    append_label (words, title, "caption-heading");
+  label = append_label (words, text, NULL);
+  gtk_label_set_wrap (GTK_LABEL (label), TRUE);
+  gtk_label_set_wrap_mode (GTK_LABEL (label), PANGO_WRAP_WORD_CHAR);
+  gtk_widget_set_hexpand (words, TRUE);
+
+  gtk_box_append (GTK_BOX (box), gtk_image_new_from_icon_name (
+                                     icon_name != NULL ? icon_name : "dialog-warning-symbolic"));
+  gtk_box_append (GTK_BOX (box), words);
+  if (icon_name != NULL)
+    gtk_box_append (GTK_BOX (box), gtk_image_new_from_icon_name ("go-next-symbolic"));
+  gtk_list_box_row_set_activatable (GTK_LIST_BOX_ROW (row), icon_name != NULL);
+  return row;
+}
+
+static void
+draw_bar (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
+{
+  const Bar *bar = data;
+  const HlPalette *palette = hl_view_get_palette ();
+  double size = fabs (bar->share);
+  double length = MAX (size * width / (bar->is_change ? 2 : 1), size > 0 ? 2 : 0);
+
+  hl_draw_rounded_rectangle (cr, 0, 0, width, height, height / 2.0);
+  cairo_clip (cr);
+  hl_draw_set_color (cr, hl_color_with_alpha (palette->text, 0.08));
+  cairo_paint (cr);
+
+  /* The faint end of a ramp would not show on the track. */
+  if (bar->is_change)
+    {
+      hl_draw_set_color (cr, hl_palette_change (palette, copysign (0.6 + 0.4 * size, bar->share)));
+      cairo_rectangle (cr, width / 2.0, 0, copysign (length, bar->share), height);
+    }
+  else
+    {
+      hl_draw_set_color (cr, hl_palette_heat (palette, 0.4 + 0.6 * size));
+      cairo_rectangle (cr, 0, 0, length, height);
+    }
+  cairo_fill (cr);
+}
+
+GtkWidget *
+hl_overview_bar_new (
+    const char *name, const char *value, double share, gboolean is_change, const char *tooltip)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
+  GtkWidget *row = wrap_in_row (box, name, value);
+  GtkWidget *label = append_label (box, name, NULL);
+  GtkWidget *bar = g_object_new (GTK_TYPE_DRAWING_AREA, "content-width", BAR_WIDTH,
+                                 "content-height", BAR_HEIGHT, "valign", GTK_ALIGN_CENTER,
+                                 "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
+
+  gtk_label_set_ellipsize (GTK_LABEL (label), PANGO_ELLIPSIZE_MIDDLE);
+  gtk_label_set_max_width_chars (GTK_LABEL (label), 16);
+  gtk_widget_set_hexpand (label, TRUE);
+  gtk_drawing_area_set_draw_func (
+      GTK_DRAWING_AREA (bar), draw_bar,
+      g_memdup2 (&(Bar){ CLAMP (share, -1, 1), is_change }, sizeof (Bar)), g_free);
+  gtk_box_append (GTK_BOX (box), bar);
+
+  label = append_label (box, value, "numeric");
+  gtk_label_set_xalign (GTK_LABEL (label), 1);
+  gtk_label_set_width_chars (GTK_LABEL (label), VALUE_CHARACTERS);
+  set_tooltip (row, tooltip);
+  return row;
+}

@@ -1,0 +1,421 @@
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "analysis/findings/hl-summary.h"
+#include "analysis/hl-names.h"
+#include "charts/hl-describe-finding.h"
+#include "charts/hl-describe.h"
+#include "charts/hl-format.h"
+#include "model/hl-job.h"
+#include "ui/hl-view.h"
+#include "ui/overview/hl-overview-rows.h"
+#include "ui/window/hl-plain-text.h"
+#include "ui/window/hl-wrap-box.h"
+
+#define N_TOP_ROWS 6
+#define MOST_EVENT_TILES 3
+#define MOST_WARNINGS 4
+
+/* The first page of a profile: what was run, what it cost, and what stands out. */
+G_DECLARE_FINAL_TYPE (HlOverviewView, hl_overview_view, HL, OVERVIEW_VIEW, HlView)
+
+struct _HlOverviewView
+{
+  HlView parent_instance;
+
+  GtkWidget *page;
+  GtkLabel *title;
+  GtkLabel *subtitle;
+  GtkWidget *tiles;
+  GtkLabel *change;
+  GtkWidget *nothing;
+  GtkListBox *changes;
+  GtkListBox *findings;
+  GtkListBox *functions;
+  GtkListBox *objects;
+  GtkListBox *threads;
+  GtkListBox *warnings;
+
+  HlJob job;
+  HlSummary *summary;
+};
+
+G_DEFINE_FINAL_TYPE (HlOverviewView, hl_overview_view, HL_TYPE_VIEW)
+
+static HlSelection *
+get_selection (HlOverviewView *self)
+{
+  return hl_view_get_selection (HL_VIEW (self));
+}
+
+/* Each list stands in a box with its heading, which shows once the list has a row. */
+static void
+add_row (GtkListBox *list, GtkWidget *row)
+{
+  gtk_list_box_append (list, row);
+  gtk_widget_set_visible (GTK_WIDGET (list), TRUE);
+}
+
+static void
+empty_page (HlOverviewView *self)
+{
+  GtkListBox *lists[] = { self->changes, self->findings, self->functions,
+                          self->objects, self->threads,  self->warnings };
+  GtkWidget *child;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
+    {
+      while ((child = gtk_widget_get_first_child (GTK_WIDGET (lists[i]))) != NULL)
+        gtk_list_box_remove (lists[i], child);
+      gtk_widget_set_visible (GTK_WIDGET (lists[i]), FALSE);
+    }
+  while ((child = gtk_widget_get_first_child (self->tiles)) != NULL)
+    gtk_widget_unparent (child);
+}
+
+/* Takes FIGURE and TOOLTIP. */
+static void
+add_tile (HlOverviewView *self, char *figure, const char *caption, char *tooltip)
+{
+  gtk_widget_set_parent (hl_overview_tile_new (figure, caption, tooltip), self->tiles);
+  g_free (figure);
+  g_free (tooltip);
+}
+
+static void
+add_event_tile (HlOverviewView *self, guint32 index)
+{
+  const HlEvent *event = &self->summary->projection->profile->events[index];
+  HlCost total = self->summary->event_totals[index];
+
+  add_tile (self, hl_format_cost_compact (event, (double)total),
+            event->long_name != NULL ? event->long_name : event->name,
+            hl_format_cost_long (event, total));
+}
+
+static void
+fill_heading (HlOverviewView *self)
+{
+  const HlSummary *summary = self->summary;
+  const HlProfile *profile = summary->projection->profile;
+  guint32 chosen = summary->projection->spec.event;
+  g_autofree char *title
+      = hl_plain_line (profile->command != NULL ? profile->command : profile->name);
+  guint n_tiles = 1;
+
+  gtk_label_set_text (self->title, title);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->title), title);
+  gtk_label_set_text (self->subtitle, profile->title);
+
+  add_event_tile (self, chosen);
+  for (guint32 event = 0; event < profile->n_recorded && n_tiles < MOST_EVENT_TILES; event++)
+    if (event != chosen && summary->event_totals[event] > 0)
+      {
+        add_event_tile (self, event);
+        n_tiles++;
+      }
+  if (hl_profile_has (profile, HL_HAS_TIME))
+    add_tile (self, hl_format_duration ((double)profile->duration), _ ("Duration"), NULL);
+  add_tile (self, hl_format_count (summary->n_functions),
+            ngettext ("Function", "Functions", summary->n_functions), NULL);
+  if (profile->n_threads > 1)
+    add_tile (self, hl_format_count (summary->threads->len),
+              ngettext ("Thread", "Threads", summary->threads->len), NULL);
+}
+
+static const char *
+get_evidence_icon (const HlFinding *finding)
+{
+  if (finding->kind == HL_FINDING_THREAD_IMBALANCE)
+    return "heatline-heat-symbolic";
+  if (finding->kind == HL_FINDING_UNPREDICTABLE_BRANCH)
+    return "heatline-branches-symbolic";
+  return finding->kind == HL_FINDING_HOT_CALL   ? "heatline-graph-symbolic"
+         : finding->kind == HL_FINDING_HOT_LINE ? "heatline-source-symbolic"
+                                                : "heatline-flame-symbolic";
+}
+
+static void
+fill_notes (HlOverviewView *self)
+{
+  const HlSummary *summary = self->summary;
+  char **warnings = summary->projection->profile->warnings;
+
+  for (guint i = 0; i < summary->findings->len; i++)
+    {
+      const HlFinding *finding = &g_array_index (summary->findings, HlFinding, i);
+      g_autofree char *text = hl_describe_finding (summary->projection, finding);
+
+      add_row (self->findings, hl_overview_note_new (hl_finding_get_title (finding), text,
+                                                     get_evidence_icon (finding)));
+    }
+  gtk_widget_set_visible (self->nothing, summary->findings->len == 0);
+
+  for (guint i = 0; i < MOST_WARNINGS && warnings[i] != NULL; i++)
+    add_row (self->warnings, hl_overview_note_new (NULL, warnings[i], NULL));
+}
+
+static char *
+name_function (HlOverviewView *self, guint32 index)
+{
+  const HlFunction *function = &self->summary->projection->functions[index];
+
+  return hl_selection_get_short_names (get_selection (self)) ? hl_function_get_short_name (function)
+                                                             : g_strdup (function->name);
+}
+
+static void
+add_cost_row (
+    HlOverviewView *self, GtkListBox *list, const char *name, HlCost cost, const char *tooltip)
+{
+  const HlProjection *projection = self->summary->projection;
+  g_autofree char *value
+      = hl_format_value (projection, cost, hl_selection_get_percent (get_selection (self)));
+  g_autofree char *exact = hl_format_cost_long (projection->event, cost);
+  g_autofree char *text = g_strjoin ("\n", tooltip, exact, NULL);
+
+  add_row (list,
+           hl_overview_bar_new (name, value, hl_share (cost, projection->total), FALSE, text));
+}
+
+static void
+fill_rankings (HlOverviewView *self)
+{
+  const HlSummary *summary = self->summary;
+  const HlProjection *projection = summary->projection;
+
+  for (guint i = 0; i < summary->functions->len; i++)
+    {
+      guint32 function = g_array_index (summary->functions, guint32, i);
+      g_autofree char *name = name_function (self, function);
+      g_autofree char *value
+          = hl_format_self (projection, function, hl_selection_get_percent (get_selection (self)));
+      g_autofree char *tooltip = hl_describe_function (projection, function);
+
+      add_row (self->functions,
+               hl_overview_bar_new (name, value,
+                                    hl_share (projection->self[function], projection->total), FALSE,
+                                    tooltip));
+    }
+
+  for (guint i = 0; i < MIN (summary->objects->len, N_TOP_ROWS); i++)
+    {
+      const HlObjectCost *object = &g_array_index (summary->objects, HlObjectCost, i);
+      const char *path = object->object != NULL ? object->object : _ ("Unknown object");
+
+      if (object->object != NULL || summary->objects->len > 1)
+        add_cost_row (self, self->objects, hl_path_get_base (path), object->self, path);
+    }
+
+  for (guint i = 0; i < MIN (summary->threads->len, N_TOP_ROWS) && summary->threads->len > 1; i++)
+    {
+      guint32 thread = g_array_index (summary->threads, guint32, i);
+      const char *name = projection->profile->threads[thread].name;
+
+      add_cost_row (self, self->threads, name, summary->thread_totals[thread], name);
+    }
+}
+
+static void
+fill_changes (HlOverviewView *self)
+{
+  const HlProjection *projection = self->summary->projection;
+  GArray *changes = self->summary->changes;
+  g_autofree char *sentence = changes != NULL ? hl_describe_total_change (projection) : NULL;
+  double largest = 0;
+
+  gtk_widget_set_visible (GTK_WIDGET (self->change), changes != NULL);
+  if (changes == NULL)
+    return;
+
+  gtk_label_set_text (self->change, sentence);
+  for (guint i = 0; i < changes->len; i++)
+    {
+      guint32 function = g_array_index (changes, guint32, i);
+      double change = hl_projection_get_change (projection, projection->self[function],
+                                                projection->base->self[function]);
+      g_autofree char *name = name_function (self, function);
+      g_autofree char *value
+          = hl_format_change (projection, change, hl_selection_get_percent (get_selection (self)));
+      g_autofree char *tooltip = hl_describe_function (projection, function);
+
+      largest = MAX (largest, fabs (change));
+      add_row (self->changes, hl_overview_bar_new (name, value, change / largest, TRUE, tooltip));
+    }
+}
+
+static void
+fill_page (HlOverviewView *self)
+{
+  empty_page (self);
+  gtk_widget_set_visible (self->page, self->summary != NULL);
+  if (self->summary == NULL)
+    return;
+  fill_heading (self);
+  fill_changes (self);
+  fill_notes (self);
+  fill_rankings (self);
+}
+
+/* Going to the evidence */
+
+static void
+show_view (HlOverviewView *self, const char *name)
+{
+  gtk_widget_activate_action (GTK_WIDGET (self), "win.show-view", "s", name);
+}
+
+/* In its source where there are lines to show, and otherwise among its callers. */
+static void
+show_function (HlOverviewView *self, guint32 function, const HlPlace *place)
+{
+  const HlProjection *projection = self->summary->projection;
+
+  if (place != NULL
+      || (projection->functions[function].file != NULL
+          && hl_profile_has (projection->profile, HL_HAS_LINES)))
+    hl_selection_reveal (get_selection (self), function, place);
+  else if (hl_profile_has (projection->profile, HL_HAS_CALLS))
+    {
+      hl_selection_activate (get_selection (self), function);
+      show_view (self, "graph");
+    }
+  else
+    {
+      hl_selection_select (get_selection (self), function);
+      show_view (self, "heat");
+    }
+}
+
+static void
+show_finding (HlOverviewView *self, const HlFinding *finding)
+{
+  gboolean has_place = finding->place.line > 0 || finding->place.address != HL_NO_ADDRESS;
+
+  if (finding->kind != HL_FINDING_THREAD_IMBALANCE)
+    show_function (self, finding->function, has_place ? &finding->place : NULL);
+  else
+    {
+      hl_selection_select (get_selection (self), finding->function);
+      show_view (self, "heat");
+    }
+}
+
+static void
+filter_to_thread (HlOverviewView *self, guint32 thread)
+{
+  g_autoptr (GArray) threads = g_array_new (FALSE, FALSE, sizeof (guint32));
+  HlFilter filter = hl_selection_get_spec (get_selection (self))->filter;
+
+  filter.threads = g_array_append_val (threads, thread);
+  hl_selection_set_filter (get_selection (self), &filter);
+}
+
+static void
+activate_row (HlOverviewView *self, GtkListBoxRow *row, GtkListBox *list)
+{
+  const HlSummary *summary = self->summary;
+  int index = gtk_list_box_row_get_index (row);
+
+  /* The rows may still be those of the projection before. */
+  if (summary == NULL || summary->projection != hl_view_get_projection (HL_VIEW (self)))
+    return;
+
+  if (list == self->findings)
+    show_finding (self, &g_array_index (summary->findings, HlFinding, index));
+  else if (list == self->threads)
+    filter_to_thread (self, g_array_index (summary->threads, guint32, index));
+  else if (list == self->objects)
+    show_function (self, g_array_index (summary->objects, HlObjectCost, index).hottest, NULL);
+  else
+    show_function (self,
+                   g_array_index (list == self->changes ? summary->changes : summary->functions,
+                                  guint32, index),
+                   NULL);
+}
+
+/* HlView */
+
+static gpointer
+summarize (gpointer projection, GCancellable *cancellable, GError **error)
+{
+  return hl_summary_new (projection, N_TOP_ROWS, cancellable);
+}
+
+static void
+show_summary (gpointer owner, gpointer summary, const GError *error)
+{
+  HlOverviewView *self = owner;
+
+  g_clear_pointer (&self->summary, hl_summary_free);
+  self->summary = summary;
+  fill_page (self);
+}
+
+static void
+hl_overview_view_update (HlView *view, HlChanges changes)
+{
+  static const HlJobKind kind = { summarize, show_summary, (GDestroyNotify)hl_projection_unref,
+                                  (GDestroyNotify)hl_summary_free };
+  HlOverviewView *self = HL_OVERVIEW_VIEW (view);
+
+  if (changes & HL_CHANGE_PROJECTION)
+    hl_job_start (&self->job, &kind, self, hl_projection_ref (hl_view_get_projection (view)));
+  else if (changes & (HL_CHANGE_DISPLAY | HL_CHANGE_STYLE))
+    fill_page (self);
+}
+
+static void
+hl_overview_view_clear (HlView *view)
+{
+  hl_job_cancel (&HL_OVERVIEW_VIEW (view)->job);
+  show_summary (view, NULL, NULL);
+}
+
+static void
+hl_overview_view_dispose (GObject *object)
+{
+  HlOverviewView *self = HL_OVERVIEW_VIEW (object);
+
+  hl_job_cancel (&self->job);
+  g_clear_pointer (&self->summary, hl_summary_free);
+
+  G_OBJECT_CLASS (hl_overview_view_parent_class)->dispose (object);
+}
+
+static void
+hl_overview_view_class_init (HlOverviewViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  HlViewClass *view_class = HL_VIEW_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = hl_overview_view_dispose;
+  view_class->name = "overview";
+  view_class->title = N_ ("Overview");
+  view_class->icon_name = "heatline-overview-symbolic";
+  view_class->update = hl_overview_view_update;
+  view_class->clear = hl_overview_view_clear;
+
+  g_type_ensure (HL_TYPE_WRAP_BOX);
+  gtk_widget_class_set_template_from_resource (
+      widget_class, "/io/github/heatline/Heatline/overview/hl-overview-view.ui");
+  gtk_widget_class_bind_template_child (widget_class, HlOverviewView, page);
+  gtk_widget_class_bind_template_child (widget_class, HlOverviewView, title);
+  gtk_widget_class_bind_template_child (widget_class, HlOverviewView, subtitle);
+  gtk_widget_class_bind_template_child (widget_class, HlOverviewView, tiles);
+  gtk_widget_class_bind_template_child (widget_class, HlOverviewView, change);
+  gtk_widget_class_bind_template_child (widget_class, HlOverviewView, nothing);
+  gtk_widget_class_bind_template_child (widget_class, HlOverviewView, changes);
+  gtk_widget_class_bind_template_child (widget_class, HlOverviewView, findings);
+  gtk_widget_class_bind_template_child (widget_class, HlOverviewView, functions);
+  gtk_widget_class_bind_template_child (widget_class, HlOverviewView, objects);
+  gtk_widget_class_bind_template_child (widget_class, HlOverviewView, threads);
+  gtk_widget_class_bind_template_child (widget_class, HlOverviewView, warnings);
+  gtk_widget_class_bind_template_callback (widget_class, activate_row);
+}
+
+static void
+hl_overview_view_init (HlOverviewView *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
