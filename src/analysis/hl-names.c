@@ -250,5 +250,7 @@ hl_function_is_system (const HlFunction *function)
   static const char *const built_in[] = { "php:internal", "~", NULL };
 
   return hl_object_is_system (function->object)
-         || (function->file != NULL && g_strv_contains (built_in, function->file));
+         || (function->file != NULL
+             && (g_strv_contains (built_in, function->file)
+                 || g_str_has_prefix (function->file, "/usr/include/")));
 }

@@ -15,5 +15,5 @@ const char *hl_path_get_base (const char *path);
 gboolean hl_path_ends_with (const char *path, const char *tail);
 /* Whether an object is the kernel or one of the system's libraries. OBJECT may be NULL. */
 gboolean hl_object_is_system (const char *object);
-/* Whether a function is in such an object, or built into its interpreter. */
+/* Whether a function is in such an object or a system header, or built into its interpreter. */
 gboolean hl_function_is_system (const HlFunction *function);

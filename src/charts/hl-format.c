@@ -143,7 +143,10 @@ hl_format_cost_long (const HlEvent *event, HlCost cost)
   if (g_str_equal (event->name, "Ir"))
     return g_strdup_printf (ngettext ("%s instruction", "%s instructions", to_plural (cost)),
                             exact);
-  if (g_str_equal (event->name, "samples"))
+  if (g_str_equal (event->name, "Branches"))
+    return g_strdup_printf (
+        ngettext ("%s executed branch", "%s executed branches", to_plural (cost)), exact);
+  if (g_str_equal (event->name, "samples") || g_str_equal (event->name, "CallSamples"))
     return format_samples (exact, cost);
   return g_strdup_printf ("%s %s", exact, event->name);
 }

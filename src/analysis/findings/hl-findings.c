@@ -10,6 +10,7 @@
 #define HOT_LINE_SHARE 0.05
 #define HOT_CALL_SHARE 0.10
 #define MOST_HOT_CALLS 2
+#define LONGEST_DETOUR 32
 
 #define LEAST_BRANCH_RUNS 100
 #define LEAST_SHARE_OF_MISSES 0.05
@@ -88,9 +89,9 @@ find_hot_line (const HlProjection *projection, GArray *findings, GCancellable *c
 
 /* Hot call */
 
-/* Whether one call that FUNCTION makes has half of its cost, and so is the better thing to name. */
-static gboolean
-passes_cost_on (const HlProjection *projection, guint32 function)
+/* The callee that has half of FUNCTION's cost, and so is the better thing to name; or HL_NONE. */
+static guint32
+find_main_callee (const HlProjection *projection, guint32 function)
 {
   for (guint32 i = projection->first_callee[function]; i < projection->first_callee[function + 1];
        i++)
@@ -98,7 +99,21 @@ passes_cost_on (const HlProjection *projection, guint32 function)
       const HlArc *arc = &projection->arcs[i];
 
       if (arc->callee != function && hl_share (arc->cost, projection->inclusive[function]) >= 0.5)
+        return arc->callee;
+    }
+  return HL_NONE;
+}
+
+/* Whether a system function spends its cost back in the program, as the C library's start-up code
+ * does in main (). */
+static gboolean
+leads_back (const HlProjection *projection, guint32 function)
+{
+  for (guint depth = 0; depth < LONGEST_DETOUR && function != HL_NONE; depth++)
+    {
+      if (!is_system (projection, function))
         return TRUE;
+      function = find_main_callee (projection, function);
     }
   return FALSE;
 }
@@ -111,11 +126,9 @@ is_hot_call (const HlProjection *projection, const HlArc *arc)
       || is_system (projection, arc->caller) || projection->functions[arc->caller].is_other)
     return FALSE;
 
-  /* A program starts with one call into the C library that holds all of its cost. */
   if (is_system (projection, arc->callee))
-    return arc->count > 1 || projection->called[arc->caller] > 0
-           || !passes_cost_on (projection, arc->callee);
-  return arc->count != 1 && !passes_cost_on (projection, arc->callee);
+    return !leads_back (projection, arc->callee);
+  return arc->count != 1 && find_main_callee (projection, arc->callee) == HL_NONE;
 }
 
 static void
