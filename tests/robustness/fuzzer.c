@@ -25,6 +25,6 @@ LLVMFuzzerInitialize (int *argc, char ***argv)
 int
 LLVMFuzzerTestOneInput (const guint8 *bytes, size_t length)
 {
-  hl_fuzz_target_run (target, bytes, length, seeds, scratch);
+  hl_fuzz_target_run (target, bytes, length, seeds, scratch, FALSE);
   return 0;
 }

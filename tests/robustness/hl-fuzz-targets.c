@@ -6,6 +6,9 @@
 #include "robustness/hl-invariants.h"
 #include "robustness/hl-round-trip.h"
 
+/* Each look, then conversion with parts and flat. */
+#define N_CHECKS (HL_N_LOOKS + 2)
+
 const HlFuzzTarget hl_fuzz_targets[] = {
   { "callgrind", HL_FUZZ_PROFILE, "input" },
   { "kuroko", HL_FUZZ_PROFILE, "input" },
@@ -41,12 +44,30 @@ read_input (
                           error);
 }
 
+static guint
+choose_check (const guint8 *bytes, gsize length)
+{
+  g_autoptr (GBytes) input = g_bytes_new_static (bytes, length);
+
+  return g_bytes_hash (input) % N_CHECKS;
+}
+
+static void
+run_check (HlProfile *profile, guint check, const char *scratch)
+{
+  if (check < HL_N_LOOKS)
+    hl_assert_invariants (profile, check);
+  else
+    hl_assert_round_trip (profile, scratch, check > HL_N_LOOKS);
+}
+
 gboolean
 hl_fuzz_target_run (const HlFuzzTarget *self,
                     const guint8 *bytes,
                     gsize length,
                     const char *seeds,
-                    const char *scratch)
+                    const char *scratch,
+                    gboolean thorough)
 {
   g_autofree char *input = g_build_filename (scratch, self->file_name, NULL);
   g_autofree char *text = g_strndup ((const char *)bytes, length);
@@ -70,7 +91,8 @@ hl_fuzz_target_run (const HlFuzzTarget *self,
     }
 
   g_assert_no_error (error);
-  hl_assert_invariants (profile);
-  hl_assert_round_trip (profile, scratch);
+  for (guint check = 0; check < N_CHECKS; check++)
+    if (thorough || check == choose_check (bytes, length))
+      run_check (profile, check, scratch);
   return TRUE;
 }

@@ -6,6 +6,7 @@
 #include "analysis/hl-names.h"
 #include "analysis/source/hl-branch-table.h"
 #include "analysis/source/hl-line-table.h"
+#include "analysis/source/hl-listing.h"
 
 static void
 assert_text (const char *text)
@@ -87,6 +88,25 @@ check_branch (const HlBranch *branch, gpointer data)
 }
 
 static void
+check_listing (HlProjection *projection, gboolean machine_code)
+{
+  HlListingOptions options = { .function = projection->hottest,
+                               .machine_code = machine_code,
+                               .whole_file = TRUE,
+                               .show_jumps = TRUE,
+                               .extra_event = HL_NONE };
+  g_autoptr (HlListing) listing = hl_listing_new (projection, &options, NULL, NULL, NULL);
+
+  for (guint i = 0; i < listing->rows->len; i++)
+    {
+      const HlRow *row = listing->rows->pdata[i];
+
+      g_assert_cmpuint (row->now.self, <=, projection->total);
+      g_assert_cmpuint (row->now.inclusive, <=, projection->total);
+    }
+}
+
+static void
 check_heat (HlProjection *projection, HlHeatBy by, HlHeatPer per)
 {
   HlHeatQuery query = { by, per, .function = HL_NONE };
@@ -126,6 +146,8 @@ check_projection (HlProfile *profile, HlProfile *base, const HlSpec *spec)
   hl_projection_foreach_branch (projection, HL_NONE, HL_BRANCH_ANY, check_branch, NULL, NULL);
   check_heat (projection, HL_HEAT_BY_FUNCTION, HL_HEAT_PER_THREAD);
   check_heat (projection, base != NULL ? HL_HEAT_BY_LINE : HL_HEAT_BY_ADDRESS, HL_HEAT_PER_PART);
+  if (projection->hottest != HL_NONE)
+    check_listing (projection, hl_folding_hides_any (&spec->folding));
   if (hl_timeline_suits (profile))
     check_timeline (projection);
 }
@@ -141,25 +163,25 @@ find_last_summable_event (const HlProfile *profile)
 }
 
 void
-hl_assert_invariants (HlProfile *profile)
+hl_assert_invariants (HlProfile *profile, HlLook look)
 {
-  g_autoptr (GArray) only_first = g_array_new (FALSE, TRUE, sizeof (guint32));
+  g_autoptr (GArray) only_first = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (guint32)), 1);
   char *hidden[] = { profile->n_functions > 0 ? (char *)profile->functions[0].name : NULL, NULL };
-  HlSpec whole = HL_SPEC_INIT, folded = HL_SPEC_INIT, filtered = HL_SPEC_INIT;
+  HlSpec spec = HL_SPEC_INIT;
 
   g_assert_cmpuint (profile->n_recorded, >, 0);
-  check_texts (profile);
-  check_projection (profile, NULL, &whole);
-
-  folded.folding
-      = (HlFolding){ .merge_contexts = TRUE, .hide_system = TRUE, .hidden_functions = hidden };
-  check_projection (profile, NULL, &folded);
-
-  g_array_set_size (only_first, 1);
-  filtered.event = find_last_summable_event (profile);
-  filtered.filter.skip_idle = TRUE;
-  filtered.filter.parts = profile->n_parts > 0 ? only_first : NULL;
-  filtered.filter.from = profile->duration / 3;
-  filtered.normalize = TRUE;
-  check_projection (profile, profile, &filtered);
+  if (look == HL_LOOK_WHOLE)
+    check_texts (profile);
+  else if (look == HL_LOOK_FOLDED)
+    spec.folding
+        = (HlFolding){ .merge_contexts = TRUE, .hide_system = TRUE, .hidden_functions = hidden };
+  else
+    {
+      spec.event = find_last_summable_event (profile);
+      spec.filter.skip_idle = TRUE;
+      spec.filter.parts = profile->n_parts > 0 ? only_first : NULL;
+      spec.filter.from = profile->duration / 3;
+      spec.normalize = TRUE;
+    }
+  check_projection (profile, look == HL_LOOK_FILTERED ? profile : NULL, &spec);
 }

@@ -192,12 +192,12 @@ check_edge_counts (HlProfile *profile, const char *path)
 }
 
 void
-hl_assert_round_trip (HlProfile *profile, const char *directory)
+hl_assert_round_trip (HlProfile *profile, const char *directory, gboolean flat)
 {
   g_autofree char *path = g_build_filename (directory, "converted", NULL);
 
-  check_callgrind (profile, path, FALSE);
-  check_callgrind (profile, path, TRUE);
-  if (hl_profile_has (profile, HL_HAS_BYTECODE | HL_HAS_BRANCHES) && has_plain_names (profile))
+  check_callgrind (profile, path, flat);
+  if (flat && hl_profile_has (profile, HL_HAS_BYTECODE | HL_HAS_BRANCHES)
+      && has_plain_names (profile))
     check_edge_counts (profile, path);
 }

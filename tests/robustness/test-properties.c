@@ -15,7 +15,7 @@ run_target (const HlFuzzTarget *target, const guint8 *bytes, gsize length)
   g_autofree char *marker = hl_test_write_file ("scratch/marker", "", 0);
   g_autofree char *scratch = g_path_get_dirname (marker);
 
-  return hl_fuzz_target_run (target, bytes, length, seeds, scratch);
+  return hl_fuzz_target_run (target, bytes, length, seeds, scratch, TRUE);
 }
 
 static guint

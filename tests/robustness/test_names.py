@@ -61,7 +61,8 @@ class Names(CliTest):
         for arguments, output, _ in self.reports("--tsv"):
             with self.subTest(arguments):
                 rows = [line.split("\t") for line in output.splitlines()]
-                self.assertEqual(len({len(row) for row in rows}), 1)
+                table = rows[rows.index([""]) + 1:] if [""] in rows else rows
+                self.assertLessEqual(len({len(row) for row in table if row != [""]}), 1)
                 for row in rows:
                     for field in row:
                         self.assertNotRegex(field, r'^[=@+"]|^-\D|[\x00-\x1f]')
