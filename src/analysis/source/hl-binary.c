@@ -231,6 +231,45 @@ hl_binary_place_function (
   return FALSE;
 }
 
+/* Samplers may leave out what compilers append to a function's copies, such as ".part.0". */
+static gboolean
+is_name_or_copy (const char *symbol, const char *name)
+{
+  return g_str_has_prefix (symbol, name) && strchr (".", symbol[strlen (name)]) != NULL;
+}
+
+gboolean
+hl_binary_place_entry (HlBinary *self, const char *name, guint64 entry, guint64 *bias)
+{
+  gboolean is_named = FALSE;
+  gpointer symbol_name, first;
+  GHashTableIter iter;
+
+  if (self->names == NULL)
+    read_symbols (self);
+  g_hash_table_iter_init (&iter, self->names);
+  while (g_hash_table_iter_next (&iter, &symbol_name, &first))
+    for (guint32 i = GPOINTER_TO_UINT (first); i != HL_NONE && is_name_or_copy (symbol_name, name);
+         i = g_array_index (self->symbols, Symbol, i).namesake)
+      {
+        is_named = TRUE;
+        *bias = entry - g_array_index (self->symbols, Symbol, i).start;
+        if ((*bias & PAGE_MASK) == 0)
+          return TRUE;
+      }
+
+  /* Without a symbol, as for a demangled name, only a file offset or a fixed address tells. */
+  *bias = 0;
+  for (guint i = 0; i < self->segments->len; i++)
+    {
+      const GElf_Phdr *segment = &g_array_index (self->segments, GElf_Phdr, i);
+
+      if (entry - segment->p_offset < segment->p_filesz)
+        *bias = segment->p_offset - segment->p_vaddr;
+    }
+  return !is_named;
+}
+
 static const guint8 *
 read_code (HlBinary *self, guint64 address, size_t *length)
 {

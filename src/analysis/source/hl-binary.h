@@ -39,6 +39,10 @@ gboolean hl_binary_has_pure_code (const HlBinary *self);
 gboolean hl_binary_place_function (
     HlBinary *self, const char *name, guint64 address, guint64 *start, guint64 *bias);
 
+/* The same for a function that a sampler saw start at ENTRY: a file offset, or an address of
+ * wherever the file was loaded. */
+gboolean hl_binary_place_entry (HlBinary *self, const char *name, guint64 entry, guint64 *bias);
+
 /* FALSE if ADDRESS, less BIAS, is not in the file's code. INSTRUCTION's length is 0 if the bytes
  * there are no instruction. On ARM an odd address is Thumb code. */
 gboolean hl_binary_decode (

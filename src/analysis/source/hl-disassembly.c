@@ -209,8 +209,11 @@ hl_binaries_disassemble (HlBinaries *self,
     return g_steal_pointer (&instructions);
 
   wrong = g_array_index (code->spots, HlSpot, 0).place.address;
+  start = decoder.is_sampled ? function->start : HL_NO_ADDRESS;
   if (wrong != HL_NO_ADDRESS
-      && hl_binary_place_function (decoder.binary, name, wrong, &start, &decoder.bias))
+      && (start != HL_NO_ADDRESS
+              ? hl_binary_place_entry (decoder.binary, name, start, &decoder.bias)
+              : hl_binary_place_function (decoder.binary, name, wrong, &start, &decoder.bias)))
     wrong = decode_spots (&decoder, start);
   if (wrong == HL_NO_ADDRESS)
     return g_steal_pointer (&instructions);

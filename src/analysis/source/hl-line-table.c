@@ -1,5 +1,6 @@
 #include "analysis/source/hl-line-table.h"
 
+#include "analysis/hl-function-order.h"
 #include "base/hl-index-table.h"
 
 /* Records are first summed by line and function, in a table that is small enough for the cache. */
@@ -13,6 +14,7 @@ typedef struct
 
 typedef struct
 {
+  const HlFunction *functions;
   LineSums program;
   LineSums batch;
   HlLineCost *last; /* in the batch; neighbouring instructions mostly share a line */
@@ -56,7 +58,11 @@ flush_batch (Summer *self)
       HlLineCost *sum = get_sum (&self->program, part->file, part->line, HL_NONE);
 
       sum->self = hl_cost_add (sum->self, part->self);
-      if (part->self > sum->function_self)
+      if (part->self > sum->function_self
+          || (part->self == sum->function_self
+              && hl_function_compare (&self->functions[part->function],
+                                      &self->functions[sum->function])
+                     < 0))
         {
           sum->function = part->function;
           sum->function_self = part->self;
@@ -84,6 +90,7 @@ GArray *
 hl_line_table_new (const HlProjection *projection, guint32 function, GCancellable *cancellable)
 {
   Summer self = {
+    .functions = projection->functions,
     .program.lines = g_array_new (FALSE, FALSE, sizeof (HlLineCost)),
     .batch.lines = g_array_new (FALSE, FALSE, sizeof (HlLineCost)),
   };

@@ -2,6 +2,10 @@
 
 #include "analysis/source/hl-listing.h"
 
+#define OWN_ROW_WEIGHT 4
+/* What a page must gain to be worth leaving the centre for. */
+#define MIN_GAIN 1.005
+
 /* Negative if A is hotter. Equal rows go in the order of the listing. */
 static int
 compare_heat (const HlListing *self, const HlRow *a, const HlRow *b, gboolean with_calls)
@@ -34,6 +38,43 @@ hl_listing_find_by_heat (const HlListing *self, guint32 from, gboolean with_call
         best = row;
     }
   return best != NULL ? best->index : HL_NONE;
+}
+
+static double
+weigh_page (const HlListing *self, guint32 first, guint32 n_rows)
+{
+  double weight = 0;
+
+  /* Rows at the very edge are hardly seen. */
+  for (guint32 index = first + 1; index + 1 < first + n_rows; index++)
+    {
+      const HlRow *row = hl_listing_get_row (self, index);
+
+      if (row != NULL)
+        weight += hl_listing_weigh_row (self, row, self->compares || (row->flags & HL_ROW_SELECTED))
+                  * (row->flags & HL_ROW_SELECTED ? OWN_ROW_WEIGHT : 1);
+    }
+  return weight;
+}
+
+guint32
+hl_listing_find_page (const HlListing *self, guint32 row, guint32 n_rows, guint32 margin)
+{
+  gint64 centred = MAX (0, (gint64)row - n_rows / 2), best = centred;
+  double most = weigh_page (self, centred, n_rows);
+
+  for (gint64 distance = 1; distance + margin < n_rows / 2; distance++)
+    for (gint64 first = centred - distance; first <= centred + distance; first += 2 * distance)
+      {
+        double weight = first >= 0 && first + margin <= row ? weigh_page (self, first, n_rows) : 0;
+
+        if (weight > most * MIN_GAIN)
+          {
+            most = weight;
+            best = first;
+          }
+      }
+  return best;
 }
 
 guint32

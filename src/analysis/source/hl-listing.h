@@ -172,6 +172,9 @@ guint32 hl_listing_find_place (const HlListing *self, const HlPlace *place);
  * either end. */
 guint32
 hl_listing_find_by_heat (const HlListing *self, guint32 from, gboolean with_calls, gboolean hotter);
+/* The first of the N_ROWS rows that hold ROW, with MARGIN rows around it, and show most of the
+ * cost: above all that of the listing's function. */
+guint32 hl_listing_find_page (const HlListing *self, guint32 row, guint32 n_rows, guint32 margin);
 /* The nearest row with TEXT in any case, going round the ends; HL_NONE if none has it. With SKIP,
  * FROM itself comes last. */
 guint32 hl_listing_find_text (

@@ -76,7 +76,7 @@ format_way (const HlBranchFacts *facts, const HlBranchArm *arm, gboolean with_na
 
   if (facts->site->executed == 0)
     return with_name ? g_steal_pointer (&way) : NULL;
-  return with_name ? g_strconcat (way, "  ", share, NULL) : g_steal_pointer (&share);
+  return with_name ? g_strconcat (way, "\u2003", share, NULL) : g_steal_pointer (&share);
 }
 
 static void
@@ -233,7 +233,7 @@ hl_branch_make_label (const HlBranchFacts *facts, HlWords words, HlLabel *label)
     return;
 
   rest = g_string_new (NULL);
-  if (words <= HL_WORDS_MOST)
+  if (words <= HL_WORDS_MOST && (facts->arms != NULL || !facts->is_in_table))
     add_other_ways (facts, words, rest);
   if (!facts->is_in_table)
     take_part (rest, hl_branch_format_executed (site, hl_format_runs));

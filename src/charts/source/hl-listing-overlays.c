@@ -8,9 +8,10 @@
 #define MAX_NOTES 6
 /* In lines of words: the space between notes, and the room that one with most words needs. */
 #define NOTE_GAP 1.0
-#define NOTE_ROOM 25
+#define NOTE_ROOM 21
 /* In characters: where the notes line up if there is room. */
 #define NOTES_COLUMN 56
+#define NOTES_STOP 10
 
 /* A row's notes in words that may fit. */
 typedef struct
@@ -115,17 +116,20 @@ is_hovered (const HlListingPainter *self, const HlNote *note)
   return hover != NULL && note != NULL && hover->note == note;
 }
 
+/* Notes line up in a column, or after longer code at the next of a few stops. */
 static double
-get_notes_x (const HlListingPainter *self)
+get_notes_x (const HlListingPainter *self, double least)
 {
   double widest = self->listing->n_source_rows > 0 ? NOTES_COLUMN : NOTES_COLUMN * 0.7;
+  double stop = NOTES_STOP * self->character_width, x;
 
   if (self->notes_offset > 0)
     return self->code_x + self->notes_offset;
   if (self->is_narrow)
     return self->right;
-  return CLAMP (self->right - NOTE_ROOM * self->unit, self->code_x,
-                self->code_x + widest * self->character_width);
+  x = CLAMP (self->right - NOTE_ROOM * self->unit, self->code_x,
+             self->code_x + widest * self->character_width);
+  return x + MAX (0, ceil ((least - x) / stop)) * stop;
 }
 
 void
@@ -138,7 +142,7 @@ hl_listing_painter_paint_notes (
   if (row->flags & HL_ROW_REMARK)
     code_end = MIN (code_end, self->code_x + 16 * self->character_width);
   fit_strip (self, row, self->right - MAX (self->code_x, code_end + gap), &strip);
-  x = floor (MIN (MAX (get_notes_x (self), text_end + gap), self->right - strip.width));
+  x = floor (MIN (get_notes_x (self, text_end + gap), self->right - strip.width));
   if (x < text_end + gap / 2)
     cover_text (self, x, y, fill);
 

@@ -350,7 +350,11 @@ paint_cell (HlListingPainter *self, const HlRow *row, HlCostColumn column, doubl
 
   if (text == NULL)
     return;
-  if (self->column_scales[column] > 0)
+
+  /* Where there are no calls, the second column only repeats the first. */
+  if (self->column_scales[column] > 0
+      && !(column == HL_COLUMN_WITH_CALLS && self->n_columns > 1 && self->columns[0] != column
+           && row->now.inclusive == row->now.self))
     level = hl_listing_get_cell_value (self->listing, row, column) / self->column_scales[column];
 
   /* The bar is toned down so that the number on it stays readable. */
@@ -360,8 +364,8 @@ paint_cell (HlListingPainter *self, const HlRow *row, HlCostColumn column, doubl
       HlColor color = get_color (self, copysign (0.35 + 0.65 * fabs (level), level), is_change);
 
       hl_draw_set_color (self->cr, hl_color_with_alpha (color, 0.55));
-      hl_draw_rounded_rectangle (self->cr, x + width - 2 - length, y + 2, length,
-                                 self->row_height - 4, MIN (3, length / 2));
+      hl_draw_rounded_rectangle (self->cr, x + 2, y + 2, length, self->row_height - 4,
+                                 MIN (3, length / 2));
       cairo_fill (self->cr);
     }
   hl_draw_set_color (self->cr, fabs (level) < 0.01 ? self->palette->dim_text : self->palette->text);

@@ -22,6 +22,8 @@ struct _HlBranchList
   gboolean short_names;
   const Column *asked; /* the column whose sorter ran last */
   gboolean is_marking;
+  HlBranchRank rank;
+  gboolean reversed;
 };
 
 G_DEFINE_FINAL_TYPE (HlBranchList, hl_branch_list, ADW_TYPE_BIN)
@@ -32,7 +34,7 @@ static const struct
   int characters;
 } looks[HL_N_BRANCH_COLUMNS] = {
   [HL_BRANCH_COLUMN_FUNCTION] = { HL_RANK_FUNCTION, 14 },
-  [HL_BRANCH_COLUMN_PLACE] = { HL_RANK_PLACE, 14 },
+  [HL_BRANCH_COLUMN_PLACE] = { HL_RANK_PLACE, 15 },
   [HL_BRANCH_COLUMN_SPLIT] = { HL_RANK_TAKEN },
   [HL_BRANCH_COLUMN_CHANGE] = { HL_RANK_CHANGE, 9 },
   [HL_BRANCH_COLUMN_EXECUTED] = { HL_RANK_EXECUTED, 7 },
@@ -84,7 +86,7 @@ on_setup (GtkListItemFactory *factory, GtkListItem *item, const Column *column)
   if (column->id == HL_BRANCH_COLUMN_SPLIT)
     {
       cell = g_object_new (GTK_TYPE_DRAWING_AREA, "accessible-role", GTK_ACCESSIBLE_ROLE_IMG,
-                           "content-width", 250, NULL);
+                           "content-width", 230, NULL);
       gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (cell), draw_split, item, NULL);
       gtk_widget_add_css_class (cell, "split");
     }
@@ -149,15 +151,19 @@ own_up (gconstpointer a, gconstpointer b, gpointer data)
 static void
 on_sorter_changed (HlBranchList *self, GtkSorterChange change, GtkSorter *sorter)
 {
-  GtkOrdering ordering;
+  HlBranchRank rank;
 
   self->asked = NULL;
   if (self->is_marking)
     return;
-  ordering = gtk_sorter_compare (sorter, self, self->table);
-  if (self->asked != NULL)
-    g_signal_emit_by_name (self, "sorted", looks[self->asked->id].rank,
-                           ordering == GTK_ORDERING_LARGER);
+  gtk_sorter_compare (sorter, self, self->table);
+  if (self->asked == NULL)
+    return;
+
+  /* A column starts in its own order, which for numbers is not the one that GTK starts with. */
+  rank = looks[self->asked->id].rank;
+  hl_branch_list_show_rank (self, rank, rank == self->rank && !self->reversed);
+  g_signal_emit_by_name (self, "sorted", self->rank, self->reversed);
 }
 
 static void
@@ -256,9 +262,12 @@ hl_branch_list_show_rank (HlBranchList *self, HlBranchRank rank, gboolean revers
   for (HlBranchColumn id = 0; id < HL_N_BRANCH_COLUMNS; id++)
     if (looks[id].rank == rank)
       widget = self->columns[id].widget;
+  self->rank = rank;
+  self->reversed = reversed;
   self->is_marking = TRUE;
   gtk_column_view_sort_by_column (self->table, NULL, GTK_SORT_ASCENDING);
   gtk_column_view_sort_by_column (self->table, widget,
-                                  reversed ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
+                                  reversed == (rank >= HL_RANK_FUNCTION) ? GTK_SORT_DESCENDING
+                                                                         : GTK_SORT_ASCENDING);
   self->is_marking = FALSE;
 }

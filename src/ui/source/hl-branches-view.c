@@ -32,6 +32,7 @@ struct _HlBranchesView
   HlBranchList *list;
   GtkWidget *toolbar;
   GtkMenuButton *rank_button;
+  GtkLabel *rank_label;
   GtkEditable *search_entry;
   GtkSpinner *spinner;
   GtkLabel *count_label;
@@ -233,7 +234,7 @@ set_rank (HlBranchesView *self, HlBranchRank rank, gboolean reversed)
 {
   self->rank = rank;
   self->reversed = reversed;
-  gtk_menu_button_set_label (self->rank_button, hl_branch_rank_get_title (rank));
+  gtk_label_set_text (self->rank_label, hl_branch_rank_get_title (rank));
   g_object_notify (G_OBJECT (self), "rank");
   refresh (self);
 }
@@ -348,6 +349,7 @@ hl_branches_view_class_init (HlBranchesViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, HlBranchesView, list);
   gtk_widget_class_bind_template_child (widget_class, HlBranchesView, toolbar);
   gtk_widget_class_bind_template_child (widget_class, HlBranchesView, rank_button);
+  gtk_widget_class_bind_template_child (widget_class, HlBranchesView, rank_label);
   gtk_widget_class_bind_template_child (widget_class, HlBranchesView, search_entry);
   gtk_widget_class_bind_template_child (widget_class, HlBranchesView, spinner);
   gtk_widget_class_bind_template_child (widget_class, HlBranchesView, count_label);

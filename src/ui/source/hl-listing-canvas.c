@@ -65,7 +65,10 @@ show_cursor (HlListingCanvas *self, gboolean with_context)
   if (!with_context)
     gtk_adjustment_clamp_page (adjustment, top, top + height);
   else if (top - CONTEXT_ROWS * height < start || top + (CONTEXT_ROWS + 1) * height > start + page)
-    gtk_adjustment_set_value (adjustment, top - floor (page / height / 2) * height);
+    gtk_adjustment_set_value (adjustment,
+                              height
+                                  * hl_listing_find_page (self->listing, self->cursor,
+                                                          (guint32)(page / height), CONTEXT_ROWS));
 }
 
 static void

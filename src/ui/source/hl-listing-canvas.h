@@ -19,5 +19,5 @@ void hl_listing_canvas_set_style (HlListingCanvas *self, const HlListingStyle *s
 void hl_listing_canvas_set_search (HlListingCanvas *self, const char *text);
 
 guint32 hl_listing_canvas_get_cursor (HlListingCanvas *self);
-/* Moves the cursor, and centres it unless it is well in view. */
+/* Moves the cursor, and scrolls unless it is well in view. */
 void hl_listing_canvas_go_to (HlListingCanvas *self, guint32 row);

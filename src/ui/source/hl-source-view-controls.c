@@ -172,10 +172,10 @@ hl_source_view_update_controls (HlSourceView *self)
   update_files (self);
   update_events (self);
 
-  gtk_button_set_label (GTK_BUTTON (self->machine_button), hl_profile_has (profile, HL_HAS_BYTECODE)
-                                                               ? _ ("Bytecode")
-                                                               : _ ("Machine Code"));
-  gtk_widget_set_visible (GTK_WIDGET (self->machine_button),
+  gtk_label_set_text (self->machine_label, hl_profile_has (profile, HL_HAS_BYTECODE)
+                                               ? _ ("Bytecode")
+                                               : _ ("Machine Code"));
+  gtk_widget_set_visible (self->machine_button,
                           hl_profile_has (profile, HL_HAS_ADDRESSES | HL_HAS_LINES));
   gtk_widget_action_set_enabled (widget, "source.show-jumps",
                                  hl_profile_has (profile, HL_HAS_BRANCHES));

@@ -25,7 +25,8 @@ struct _HlSourceView
   GtkMenuButton *file_button;
   GtkLabel *file_label;
   GtkLabel *function_label;
-  GtkToggleButton *machine_button;
+  GtkWidget *machine_button;
+  GtkLabel *machine_label;
   GMenu *event_menu;
   GtkBox *notices;
   GtkBox *footnotes;

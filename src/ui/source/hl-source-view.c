@@ -343,6 +343,7 @@ hl_source_view_class_init (HlSourceViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, HlSourceView, file_label);
   gtk_widget_class_bind_template_child (widget_class, HlSourceView, function_label);
   gtk_widget_class_bind_template_child (widget_class, HlSourceView, machine_button);
+  gtk_widget_class_bind_template_child (widget_class, HlSourceView, machine_label);
   gtk_widget_class_bind_template_child (widget_class, HlSourceView, event_menu);
   gtk_widget_class_bind_template_child (widget_class, HlSourceView, notices);
   gtk_widget_class_bind_template_child (widget_class, HlSourceView, footnotes);
