@@ -41,7 +41,7 @@ list_charted_views (HlExportButton *self)
 }
 
 /* Takes the chart of the current view, or says why there is none. */
-static HlViewClass *
+static HlView *
 take_chart (HlExportButton *self)
 {
   g_autoptr (GPtrArray) views = list_charted_views (self);
@@ -53,7 +53,7 @@ take_chart (HlExportButton *self)
   if (view != NULL)
     self->chart = HL_VIEW_GET_CLASS (view)->create_chart (view, &error);
   if (self->chart != NULL)
-    return HL_VIEW_GET_CLASS (view);
+    return view;
   tell (self, error != NULL ? error->message : _ ("This view has no chart to export"));
   return NULL;
 }
@@ -101,7 +101,7 @@ static void
 on_export (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   HlExportButton *self = data;
-  const HlViewClass *view = take_chart (self);
+  HlView *view = take_chart (self);
   g_autofree char *title = NULL;
   g_autofree char *name = NULL;
 
@@ -113,8 +113,9 @@ on_export (GSimpleAction *action, GVariant *parameter, gpointer data)
       return;
     }
   /* Translators: %s is the title of a view, such as "Graph". */
-  title = g_strdup_printf (_ ("Export %s"), _ (view->title));
-  name = g_strdup_printf ("%s.%s", view->name, get_extension (self));
+  title = g_strdup_printf (_ ("Export %s"), _ (HL_VIEW_GET_CLASS (view)->title));
+  name = g_strdup_printf ("%s-%s.%s", hl_view_get_projection (view)->profile->name,
+                          HL_VIEW_GET_CLASS (view)->name, get_extension (self));
   hl_choose_files (data, HL_CHOOSE_SAVE, title, name, on_file_chosen);
 }
 

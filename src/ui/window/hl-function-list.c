@@ -147,6 +147,18 @@ is_current (HlFunctionList *self)
          && self->rows->projection->functions == projection->functions;
 }
 
+static guint
+get_sorted_column (const HlFunctionRows *rows)
+{
+  return rows->query.by_ratio ? HL_RATIO_COLUMN : rows->query.order;
+}
+
+static void
+sort_by_default (HlFunctionList *self)
+{
+  sort_by (self, self->was_comparing ? HL_ORDER_SELF_CHANGE : HL_ORDER_SELF, FALSE);
+}
+
 static void
 show_rows (HlFunctionList *self)
 {
@@ -156,6 +168,8 @@ show_rows (HlFunctionList *self)
   self->shown = hl_function_rows_flatten (self->rows, self->open);
   hl_function_columns_list (self->rows, get_flag (self, "total-change"), columns);
   hl_table_show (self->table, self->shown->len, columns);
+  if (!hl_table_set_sort (self->table, get_sorted_column (self->rows), self->rows->query.reversed))
+    sort_by_default (self);
 }
 
 /* Gives the position of the selected function, or HL_NONE. */
@@ -245,7 +259,8 @@ take_rows (gpointer owner, gpointer result, const GError *error)
   g_autoptr (HlFunctionRows) old = self->rows;
   HlFunctionRows *rows = self->rows = result;
   gboolean is_search = *rows->query.search != '\0';
-  guint sorted = rows->query.by_ratio ? HL_RATIO_COLUMN : rows->query.order;
+  gboolean is_reordered
+      = old != NULL ? old->projection == rows->projection : rows->projection->base != NULL;
   guint position;
 
   if (old == NULL || old->query.grouping != rows->query.grouping
@@ -261,12 +276,10 @@ take_rows (gpointer owner, gpointer result, const GError *error)
   hl_table_set_placeholder (self->table,
                             is_search ? _ ("No function has such a name") : _ ("No functions"));
   show_rows (self);
-  hl_table_set_sort (self->table, sorted, rows->query.reversed);
+
   position = mark_selected (self);
-  /* Whoever sorts or searches wants to see what comes first. */
-  hl_table_scroll_to (
-      self->table,
-      old != NULL && old->projection != rows->projection && position != HL_NONE ? position : 0);
+  /* Whoever sorts, searches or compares wants to see what comes first. */
+  hl_table_scroll_to (self->table, is_reordered || position == HL_NONE ? 0 : position);
 }
 
 static void
@@ -390,8 +403,10 @@ hl_function_list_update (HlView *view, HlChanges changes)
   gboolean is_comparing = hl_view_get_projection (view)->base != NULL;
 
   if (is_comparing != self->was_comparing)
-    sort_by (self, is_comparing ? HL_ORDER_SELF_CHANGE : HL_ORDER_SELF, FALSE);
-  self->was_comparing = is_comparing;
+    {
+      self->was_comparing = is_comparing;
+      sort_by_default (self);
+    }
 
   if ((changes & HL_CHANGE_PROJECTION) != 0)
     request_rows (self);
@@ -485,6 +500,7 @@ hl_function_list_add_actions (HlFunctionList *self, GActionMap *actions)
 void
 hl_function_list_reset (HlFunctionList *self)
 {
+  sort_by_default (self);
   gtk_editable_set_text (self->search, "");
 }
 

@@ -8,6 +8,6 @@ G_DECLARE_FINAL_TYPE (HlFunctionList, hl_function_list, HL, FUNCTION_LIST, HlVie
 
 /* Adds group-by, sort-by, sort-reversed, ratio-column and total-change to its window's actions. */
 void hl_function_list_add_actions (HlFunctionList *self, GActionMap *actions);
-/* Empties the search, as another profile needs. */
+/* Empties the search and restores the usual order, as another profile needs. */
 void hl_function_list_reset (HlFunctionList *self);
 void hl_function_list_search (HlFunctionList *self);

@@ -113,7 +113,8 @@ add_extras (HlWindow *window, const HlRecipe *extras)
 {
   HlSession *session = hl_window_get_session (window);
   HlDocument *document = hl_selection_get_document (hl_session_get_selection (session));
-  HlSideFiles takes = document != NULL ? hl_document_get_profile (document)->takes : HL_SIDE_SYMBOLS | HL_SIDE_CLASSES;
+  HlSideFiles takes = document != NULL ? hl_document_get_profile (document)->takes
+                                       : HL_SIDE_SYMBOLS | HL_SIDE_CLASSES;
   HlRecipe useful = {
     .options.symbols = (takes & HL_SIDE_SYMBOLS) != 0 ? extras->options.symbols : NULL,
     .options.classpath = (takes & HL_SIDE_CLASSES) != 0 ? extras->options.classpath : NULL,

@@ -25,18 +25,12 @@ create_row (const char *title, const char *subtitle)
 static void
 add_value (AdwPreferencesGroup *group, const char *name, const char *value)
 {
-  g_autofree char *line = NULL;
-  GtkWidget *row, *label;
+  GtkWidget *row;
 
   if (value == NULL)
     return;
-  line = hl_plain_line (value);
-  row = g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "title", name, "title-lines", 1,
-                      NULL);
-  label = g_object_new (GTK_TYPE_LABEL, "label", line, "selectable", TRUE, "wrap", TRUE,
-                        "wrap-mode", PANGO_WRAP_WORD_CHAR, "xalign", 1.0, "max-width-chars", 44,
-                        "margin-top", 6, "margin-bottom", 6, NULL);
-  adw_action_row_add_suffix (ADW_ACTION_ROW (row), label);
+  row = create_row (name, value);
+  gtk_widget_add_css_class (row, "named-value");
   adw_preferences_group_add (group, row);
 }
 

@@ -6,8 +6,8 @@
 #define APPLICATION_NAME "Heatline"
 #define MAX_FILES 8
 
-void
-hl_recent_add (const char *path)
+static gboolean
+add_when_idle (gpointer path)
 {
   g_autofree char *example = hl_example_get_folder ();
   g_autofree char *uri = g_filename_to_uri (path, NULL, NULL);
@@ -18,6 +18,14 @@ hl_recent_add (const char *path)
   if (uri != NULL && !g_str_has_prefix (path, example)
       && g_file_test (path, G_FILE_TEST_IS_REGULAR))
     gtk_recent_manager_add_full (gtk_recent_manager_get_default (), uri, &data);
+  return G_SOURCE_REMOVE;
+}
+
+/* The desktop's list may be long, so it is read after the profile is drawn. */
+void
+hl_recent_add (const char *path)
+{
+  g_idle_add_full (G_PRIORITY_LOW, add_when_idle, g_strdup (path), g_free);
 }
 
 static int

@@ -22,6 +22,12 @@ struct _HlTableCell
 
 G_DEFINE_FINAL_TYPE (HlTableCell, hl_table_cell, GTK_TYPE_WIDGET)
 
+static gboolean
+is_group (const HlCellContent *content)
+{
+  return content->role == HL_CELL_OPEN_GROUP || content->role == HL_CELL_CLOSED_GROUP;
+}
+
 static GdkRGBA
 to_rgba (HlColor color)
 {
@@ -120,7 +126,7 @@ snapshot_name (HlTableCell *self, GtkSnapshot *snapshot, const HlPalette *palett
   int x = PADDING_X + (content->role != HL_CELL_PLAIN ? INDENT : 0);
   int end = gtk_widget_get_width (GTK_WIDGET (self)) - 2;
 
-  if (content->role == HL_CELL_OPEN_GROUP || content->role == HL_CELL_CLOSED_GROUP)
+  if (is_group (content))
     snapshot_expander (self, snapshot, color);
   if (content->badge != NULL)
     {
@@ -236,6 +242,11 @@ hl_table_cell_set_content (HlTableCell *self, const HlCellContent *content)
 
   spoken = g_strjoin (", ", self->content.text, content->badge, NULL);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, spoken, -1);
+  if (is_group (content))
+    gtk_accessible_update_state (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_STATE_EXPANDED,
+                                 content->role == HL_CELL_OPEN_GROUP, -1);
+  else
+    gtk_accessible_reset_state (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_STATE_EXPANDED);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 

@@ -280,7 +280,8 @@ static gboolean
 hl_table_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_key, GtkTooltip *tooltip)
 {
   HlTable *self = HL_TABLE (widget);
-  guint row = get_row_at (self, x, y);
+  gboolean is_covered = self->menu != NULL && gtk_widget_get_visible (self->menu);
+  guint row = is_covered ? HL_NONE : get_row_at (self, x, y);
   g_autofree char *text = row != HL_NONE ? self->source->describe (self->owner, row) : NULL;
   g_autofree char *lines = text != NULL ? hl_plain_lines (text) : NULL;
 
@@ -407,21 +408,24 @@ hl_table_set_placeholder (HlTable *self, const char *text)
   gtk_label_set_text (self->placeholder, text);
 }
 
-void
-hl_table_set_sort (HlTable *self, guint id, gboolean reversed)
+gboolean
+hl_table_set_sort (HlTable *self, guint column, gboolean reversed)
 {
   GListModel *columns = gtk_column_view_get_columns (self->view);
 
-  self->is_updating = TRUE;
   for (guint i = 0; i < g_list_model_get_n_items (columns); i++)
     {
-      g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (columns, i);
+      g_autoptr (GtkColumnViewColumn) each = g_list_model_get_item (columns, i);
 
-      if (get_id (column) == id)
-        gtk_column_view_sort_by_column (self->view, column,
-                                        reversed ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
+      if (get_id (each) != column)
+        continue;
+      self->is_updating = TRUE;
+      gtk_column_view_sort_by_column (self->view, each,
+                                      reversed ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
+      self->is_updating = FALSE;
+      return TRUE;
     }
-  self->is_updating = FALSE;
+  return FALSE;
 }
 
 void

@@ -44,8 +44,8 @@ void hl_table_set_menu (HlTable *self, GMenuModel *menu);
 void hl_table_show (HlTable *self, guint n_rows, const HlTableColumn *columns);
 /* Shows a note in place of the rows while there are none. */
 void hl_table_set_placeholder (HlTable *self, const char *text);
-/* These do not call the source back. ROW may be HL_NONE. */
-void hl_table_set_sort (HlTable *self, guint column, gboolean reversed);
+/* These do not call the source back. ROW may be HL_NONE. FALSE if there is no such column. */
+gboolean hl_table_set_sort (HlTable *self, guint column, gboolean reversed);
 void hl_table_select (HlTable *self, guint row);
 void hl_table_scroll_to (HlTable *self, guint row);
 /* Moves the keyboard to the selected row, or else selects the first. */

@@ -39,6 +39,7 @@ struct _HlWindow
   HlSidebar *sidebar;
   HlWorkspace *workspace;
   char *first_view;
+  gboolean was_in_sidebar; /* rather than in a view, or switching to one */
 };
 
 G_DEFINE_FINAL_TYPE (HlWindow, hl_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -140,6 +141,21 @@ on_mouse_button (HlWindow *self, int n_presses, double x, double y, GtkGestureSi
 }
 
 static void
+on_focus_moved (HlWindow *self)
+{
+  GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (self));
+
+  self->was_in_sidebar
+      = focus != NULL && gtk_widget_is_ancestor (focus, GTK_WIDGET (self->sidebar));
+}
+
+static void
+on_page_changed (HlWindow *self)
+{
+  self->was_in_sidebar = FALSE;
+}
+
+static void
 on_open_menu_shown (GtkMenuButton *button, gpointer self)
 {
   hl_recent_fill_menu (HL_WINDOW (self)->recent_menu);
@@ -195,11 +211,8 @@ on_find (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   HlWindow *self = data;
   HlView *view = hl_workspace_get_current_view (self->workspace);
-  GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (self));
-  gboolean is_in_sidebar
-      = focus != NULL && gtk_widget_is_ancestor (focus, GTK_WIDGET (self->sidebar));
 
-  if (view != NULL && HL_VIEW_GET_CLASS (view)->find != NULL && !is_in_sidebar)
+  if (view != NULL && HL_VIEW_GET_CLASS (view)->find != NULL && !self->was_in_sidebar)
     HL_VIEW_GET_CLASS (view)->find (view);
   else
     on_find_function (action, parameter, self);
@@ -277,6 +290,8 @@ add_profile_widgets (HlWindow *self)
   gtk_box_append (self->content, GTK_WIDGET (hl_view_new (HL_TYPE_FILTER_BAR, selection)));
   gtk_box_append (self->content, GTK_WIDGET (self->workspace));
   adw_view_switcher_set_stack (self->switcher, hl_workspace_get_stack (self->workspace));
+  g_signal_connect_swapped (self->workspace, "notify::page", G_CALLBACK (on_page_changed), self);
+  g_signal_connect (self, "notify::focus-widget", G_CALLBACK (on_focus_moved), NULL);
 }
 
 /* Windows share the settings, so each takes its size once and writes it back as it changes. */
@@ -299,6 +314,7 @@ hl_window_unrealize (GtkWidget *widget)
   HlWindow *self = HL_WINDOW (widget);
 
   g_signal_handlers_disconnect_by_data (self->session, self);
+  g_signal_handlers_disconnect_by_func (self, on_focus_moved, NULL);
   hl_session_close (self->session);
   GTK_WIDGET_CLASS (hl_window_parent_class)->unrealize (widget);
 }
