@@ -91,6 +91,19 @@ test_search (void)
 }
 
 static void
+test_search_short_names (void)
+{
+  g_autoptr (HlProfile) profile
+      = hl_test_read_text ("events: Ir\nfn=sort(std::vector<int>&)\n1 2\nfn=vector_sum\n1 1\n");
+  g_autoptr (HlProjection) projection = hl_test_project (profile, NULL);
+
+  assert_rows (projection, (HlFunctionQuery){ .search = "vector" }, NULL,
+               "sort(std::vector<int>&) vector_sum");
+  assert_rows (projection, (HlFunctionQuery){ .search = "vector", .short_names = TRUE }, NULL,
+               "vector_sum");
+}
+
+static void
 test_groups (void)
 {
   g_autoptr (HlProjection) projection = project (FALSE);
@@ -202,6 +215,7 @@ main (int argc, char **argv)
   hl_test_init (&argc, &argv);
   g_test_add_func ("/lists/functions/sort", test_sort);
   g_test_add_func ("/lists/functions/search", test_search);
+  g_test_add_func ("/lists/functions/search-short-names", test_search_short_names);
   g_test_add_func ("/lists/functions/groups", test_groups);
   g_test_add_func ("/lists/functions/comparison", test_comparison);
   g_test_add_func ("/lists/functions/reuse", test_reuse);

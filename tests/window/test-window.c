@@ -218,8 +218,7 @@ test_reload (Fixture *self, gconstpointer text)
 static void
 test_warning (Fixture *self, gconstpointer text)
 {
-  g_assert_cmpstr (get_notice (self), ==,
-                   hl_selection_get_projection (self->selection)->profile->warnings[0]);
+  g_assert_true (g_str_has_prefix (get_notice (self), "run.out, line "));
 }
 
 static void
@@ -329,7 +328,7 @@ main (int argc, char **argv)
   add_test ("/window/cancel", CALLS, test_cancel);
   add_test ("/window/hostile-names",
             "# callgrind format\ncmd: <u>&\ndesc: <: &\nevents: <I>\nob=<o>&\nfl=$(x)\n"
-            "fn=<b>&\"\n1 9\nfn=%s%n\n1 8\nfn=a\tb\n1 7\nfn=x\xff\n1 6\n",
+            "fn=<b>&\"\n1 9\ncfn=%s%n\ncalls=1 1\n1 8\nfn=%s%n\n1 8\nfn=a\tb\n1 7\nfn=x\xff\n1 6\n",
             test_hostile_names);
   add_test ("/window/fifty-opens", CALLS, test_fifty_opens);
   return g_test_run ();

@@ -71,6 +71,19 @@ has_all_words (const char *name, char **words, gboolean are_ascii)
   return TRUE;
 }
 
+static gboolean
+matches (const HlFunction *function, char **words, gboolean are_ascii, gboolean short_name)
+{
+  g_autofree char *name = NULL;
+
+  if (!has_all_words (function->name, words, are_ascii))
+    return FALSE;
+  if (!short_name || *words == NULL)
+    return TRUE;
+  name = hl_function_get_short_name (function);
+  return has_all_words (name, words, are_ascii);
+}
+
 static GArray *
 search_functions (const HlFunctionRows *self, GCancellable *cancellable)
 {
@@ -86,7 +99,8 @@ search_functions (const HlFunctionRows *self, GCancellable *cancellable)
       guint32 function
           = g_array_index (self->sorted, guint32, self->query.reversed ? n - 1 - i : i);
 
-      if (has_all_words (self->projection->functions[function].name, words, are_ascii))
+      if (matches (&self->projection->functions[function], words, are_ascii,
+                   self->query.short_names))
         g_array_append_val (found, function);
     }
   return found;

@@ -17,7 +17,8 @@ typedef struct
   gboolean reversed;
   guint32 ratio; /* a ratio event to compute for each function, or HL_NONE */
   HlGrouping grouping;
-  char *search; /* words that a name must all contain, in any case; may be NULL */
+  char *search;         /* words that a name must all contain, in any case; may be NULL */
+  gboolean short_names; /* the search sees only what a short name shows */
 } HlFunctionQuery;
 
 /* The functions of one object, file or class that match the search. */

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 #include <math.h>
+#include <string.h>
 
 #include "analysis/hl-names.h"
 #include "charts/hl-format.h"
@@ -21,6 +22,18 @@ get_badge (const HlProjection *projection, guint32 function)
   return NULL;
 }
 
+/* Whether a short name starts with namespaces or folders, which tell least about it. */
+static gboolean
+is_qualified (const HlFunction *function, const char *name)
+{
+  const char *parameters = strchr (name, '(');
+
+  if (function->name[function->base_length] != '\0' || strchr (name, '\'') != NULL)
+    return FALSE;
+  return strstr (name, "::") != NULL || strstr (name, "->") != NULL || strpbrk (name, "/\\") != NULL
+         || (parameters != NULL && memchr (name, '.', parameters - name) != NULL);
+}
+
 void
 hl_cell_set_function (HlCellContent *cell,
                       const HlProjection *projection,
@@ -31,6 +44,7 @@ hl_cell_set_function (HlCellContent *cell,
 
   cell->text = short_name ? hl_function_get_short_name (named) : g_strdup (named->name);
   cell->detail = g_strdup (hl_path_get_base (named->object != NULL ? named->object : named->file));
+  cell->keeps_end = short_name && is_qualified (named, cell->text);
   cell->badge = get_badge (projection, function);
   cell->is_dim = named->is_other;
 }

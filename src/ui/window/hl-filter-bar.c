@@ -10,6 +10,8 @@
 
 /* More hidden names than this share one chip. */
 #define MAX_NAME_CHIPS 3
+/* An event with a longer long name goes by its short one. */
+#define MAX_EVENT_NAME 12
 
 struct _HlFilterBar
 {
@@ -159,6 +161,14 @@ create_event_menu (GtkMenuButton *button, gpointer view)
   gtk_menu_button_set_menu_model (button, G_MENU_MODEL (menu));
 }
 
+static const char *
+name_event (const HlEvent *event)
+{
+  return event->long_name != NULL && g_utf8_strlen (event->long_name, -1) <= MAX_EVENT_NAME
+             ? event->long_name
+             : event->name;
+}
+
 static void
 hl_filter_bar_update (HlView *view, HlChanges changes)
 {
@@ -169,7 +179,7 @@ hl_filter_bar_update (HlView *view, HlChanges changes)
   if ((changes & HL_CHANGE_PROJECTION) == 0)
     return;
   total = hl_describe_total (projection);
-  set_line (self->event_label, projection->event->name);
+  set_line (self->event_label, name_event (projection->event));
   set_line (self->total, total);
   show_comparison (self, projection);
   show_chips (self, projection);

@@ -74,6 +74,7 @@ fill_group (const HlFunctionRows *rows,
           = g_strdup (rows->query.grouping == HL_GROUP_CLASS ? title : hl_path_get_base (title));
       cell->detail = hl_format_count (group->count);
       cell->is_bold = TRUE;
+      cell->keeps_end = rows->query.grouping == HL_GROUP_CLASS;
       break;
     case HL_ORDER_SELF:
       cell->text = hl_format_value (projection, group->self, percent && projection->base == NULL);

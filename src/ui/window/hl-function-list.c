@@ -107,6 +107,7 @@ read_query (HlFunctionList *self, const HlProjection *projection)
     .reversed = get_flag (self, "sort-reversed"),
     .ratio = hl_profile_find_event (projection->profile, ratio),
     .search = g_strdup (gtk_editable_get_text (self->search)),
+    .short_names = hl_selection_get_short_names (get_selection (self)),
   };
 
   if (query.ratio != HL_NONE && projection->profile->events[query.ratio].kind != HL_EVENT_RATIO)
@@ -396,6 +397,13 @@ on_ratio_activated (GSimpleAction *action, GVariant *name, gpointer data)
                              g_variant_equal (shown, name) ? g_variant_new_string ("") : name);
 }
 
+static gboolean
+searched_other_names (HlFunctionList *self)
+{
+  return self->rows != NULL && *self->rows->query.search != '\0'
+         && self->rows->query.short_names != hl_selection_get_short_names (get_selection (self));
+}
+
 static void
 hl_function_list_update (HlView *view, HlChanges changes)
 {
@@ -408,7 +416,7 @@ hl_function_list_update (HlView *view, HlChanges changes)
       sort_by_default (self);
     }
 
-  if ((changes & HL_CHANGE_PROJECTION) != 0)
+  if ((changes & HL_CHANGE_PROJECTION) != 0 || searched_other_names (self))
     request_rows (self);
   else if ((changes & HL_CHANGE_FUNCTION) != 0)
     follow_selection (self);

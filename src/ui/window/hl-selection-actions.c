@@ -183,6 +183,8 @@ follow_selection (HlSelection *selection, GActionMap *actions)
   const HlProjection *projection = hl_selection_get_projection (selection);
   const HlSpec *spec = hl_selection_get_spec (selection);
   const HlFunction *function = get_function (selection);
+  /* Without calls there is nobody to charge hidden cost to. */
+  gboolean can_hide = function != NULL && hl_profile_has (projection->profile, HL_HAS_CALLS);
   gboolean can_go_back, can_go_forward;
 
   g_object_get (selection, "can-go-back", &can_go_back, "can-go-forward", &can_go_forward, NULL);
@@ -195,10 +197,14 @@ follow_selection (HlSelection *selection, GActionMap *actions)
         enabled = enabled && can_go_back;
       else if (g_str_equal (name, "forward"))
         enabled = enabled && can_go_forward;
-      else if (g_str_equal (name, "show-source") || g_str_equal (name, "hide-function"))
+      else if (g_str_equal (name, "show-source"))
         enabled = function != NULL;
+      else if (g_str_equal (name, "hide-system"))
+        enabled = can_hide || spec->folding.hide_system;
+      else if (g_str_equal (name, "hide-function"))
+        enabled = can_hide;
       else if (g_str_equal (name, "hide-object"))
-        enabled = function != NULL && function->object != NULL;
+        enabled = can_hide && function->object != NULL;
       else if (g_str_equal (name, "normalize"))
         enabled = enabled && projection->base != NULL;
       else if (g_str_equal (name, "skip-idle"))

@@ -123,7 +123,8 @@ snapshot_name (HlTableCell *self, GtkSnapshot *snapshot, const HlPalette *palett
 {
   const HlCellContent *content = &self->content;
   int height = gtk_widget_get_height (GTK_WIDGET (self));
-  int x = PADDING_X + (content->role != HL_CELL_PLAIN ? INDENT : 0);
+  int start = PADDING_X + (content->role != HL_CELL_PLAIN ? INDENT : 0);
+  int x = start;
   int end = gtk_widget_get_width (GTK_WIDGET (self)) - 2;
 
   if (is_group (content))
@@ -139,10 +140,13 @@ snapshot_name (HlTableCell *self, GtkSnapshot *snapshot, const HlPalette *palett
       end -= 4;
     }
 
-  int width = set_text (self, content->text, end - x, content->is_bold, FALSE);
+  if (content->keeps_end)
+    pango_layout_set_ellipsize (self->layout, PANGO_ELLIPSIZE_START);
+  x += set_text (self, content->text, end - x, content->is_bold, FALSE);
+  show_text (self, snapshot, start, color);
+  pango_layout_set_ellipsize (self->layout, PANGO_ELLIPSIZE_END);
 
-  show_text (self, snapshot, x, color);
-  x += width + PADDING_X;
+  x += PADDING_X;
   if (content->detail != NULL && end - x >= MIN_DETAIL_WIDTH)
     {
       set_text (self, content->detail, end - x, FALSE, TRUE);

@@ -18,6 +18,7 @@ typedef struct
   const char *badge;  /* a word in a frame, which always finds room */
   double bar;         /* the share of the cell to fill */
   gboolean is_change; /* the bar is signed, and takes the diverging colours */
+  gboolean keeps_end; /* too long a text loses its start */
   gboolean is_bold;
   gboolean is_dim;
   HlCellRole role;

@@ -5,10 +5,13 @@
 #include "ui/window/hl-pane-size.h"
 #include "ui/window/hl-view-classes.h"
 
+#define MAX_DOCK_SHARE 0.3
+
 struct _HlWorkspace
 {
-  AdwBin parent_instance;
+  GtkWidget parent_instance;
 
+  GtkPaned *dock_paned;
   GtkPaned *paned;
   AdwViewStack *stack; /* the companion's page is empty: the stack gives way to it instead */
   AdwBin *companion_slot;
@@ -18,10 +21,12 @@ struct _HlWorkspace
   GSettings *settings;
   HlViewClass *companion; /* either may be NULL */
   HlViewClass *dock;
+  gboolean is_allocating;
+  gboolean is_dock_dragged;
   const char *current; /* the name of the view that was last worked in, or NULL for the page */
 };
 
-G_DEFINE_FINAL_TYPE (HlWorkspace, hl_workspace, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE (HlWorkspace, hl_workspace, GTK_TYPE_WIDGET)
 
 enum
 {
@@ -127,6 +132,43 @@ add_views (HlWorkspace *self)
 }
 
 static void
+on_dock_moved (HlWorkspace *self)
+{
+  self->is_dock_dragged |= !self->is_allocating;
+}
+
+static void
+hl_workspace_measure (GtkWidget *widget,
+                      GtkOrientation orientation,
+                      int for_size,
+                      int *minimum,
+                      int *natural,
+                      int *minimum_baseline,
+                      int *natural_baseline)
+{
+  gtk_widget_measure (GTK_WIDGET (HL_WORKSPACE (widget)->dock_paned), orientation, for_size,
+                      minimum, natural, NULL, NULL);
+}
+
+/* The dock's height follows its threads until the user drags it. */
+static void
+hl_workspace_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  HlWorkspace *self = HL_WORKSPACE (widget);
+  int minimum, natural;
+
+  gtk_widget_measure (GTK_WIDGET (self->dock_slot), GTK_ORIENTATION_VERTICAL, -1, &minimum,
+                      &natural, NULL, NULL);
+  self->is_allocating = TRUE;
+  if (!self->is_dock_dragged)
+    gtk_paned_set_position (self->dock_paned,
+                            height - 1
+                                - MAX (minimum, MIN (natural, (int)(height * MAX_DOCK_SHARE))));
+  gtk_widget_allocate (GTK_WIDGET (self->dock_paned), width, height, -1, NULL);
+  self->is_allocating = FALSE;
+}
+
+static void
 hl_workspace_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
   HlWorkspace *self = HL_WORKSPACE (object);
@@ -156,6 +198,7 @@ hl_workspace_dispose (GObject *object)
     }
   g_clear_object (&self->selection);
   g_clear_object (&self->settings);
+  gtk_widget_dispose_template (GTK_WIDGET (self), HL_TYPE_WORKSPACE);
   G_OBJECT_CLASS (hl_workspace_parent_class)->dispose (object);
 }
 
@@ -168,6 +211,8 @@ hl_workspace_class_init (HlWorkspaceClass *klass)
   object_class->get_property = hl_workspace_get_property;
   object_class->set_property = hl_workspace_set_property;
   object_class->dispose = hl_workspace_dispose;
+  widget_class->measure = hl_workspace_measure;
+  widget_class->size_allocate = hl_workspace_size_allocate;
 
   properties[PROP_PAGE] = g_param_spec_string (
       "page", NULL, NULL, "", G_PARAM_READWRITE | G_PARAM_EXPLICIT_NOTIFY | G_PARAM_STATIC_STRINGS);
@@ -175,10 +220,12 @@ hl_workspace_class_init (HlWorkspaceClass *klass)
 
   gtk_widget_class_set_template_from_resource (
       widget_class, "/io/github/heatline/Heatline/window/hl-workspace.ui");
+  gtk_widget_class_bind_template_child (widget_class, HlWorkspace, dock_paned);
   gtk_widget_class_bind_template_child (widget_class, HlWorkspace, paned);
   gtk_widget_class_bind_template_child (widget_class, HlWorkspace, stack);
   gtk_widget_class_bind_template_child (widget_class, HlWorkspace, companion_slot);
   gtk_widget_class_bind_template_child (widget_class, HlWorkspace, dock_slot);
+  gtk_widget_class_bind_template_callback (widget_class, on_dock_moved);
 }
 
 static void

@@ -7,7 +7,7 @@
  *
  * Its property "page" is a view's name. */
 #define HL_TYPE_WORKSPACE (hl_workspace_get_type ())
-G_DECLARE_FINAL_TYPE (HlWorkspace, hl_workspace, HL, WORKSPACE, AdwBin)
+G_DECLARE_FINAL_TYPE (HlWorkspace, hl_workspace, HL, WORKSPACE, GtkWidget)
 
 HlWorkspace *hl_workspace_new (HlSelection *selection, GSettings *settings);
 
