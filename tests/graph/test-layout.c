@@ -236,6 +236,9 @@ test_labels (void)
     { "org.example.deep.inside.of.a.package.Scanner.next", "Scanner.next" },
     { "a::very::long::nest::of::namespaces::Table::find", "Table::find" },
     { "a_function_with_a_long_name.part.0", "a_function_with_a_long_name.part.0" },
+    { "0x0000000000401a'0x0000000000402b", "0x401a'…" },
+    { "Less::operator()(int, int) const", "Less::operator()" },
+    { "require::/srv/www/lib/Mail.php", "require::…/Mail.php" },
     { "a\tb", "a\\tb" },
   };
   HlLabelStyle style = { NULL, TRUE, TRUE };

@@ -43,8 +43,42 @@ init_empty (HlCallFlow *self, guint32 n_functions)
     .n_functions = n_functions,
     .self = g_new0 (HlCost, n_functions + 1),
     .inclusive = g_new0 (HlCost, n_functions + 1),
+    .ceiling = g_new0 (HlCost, n_functions + 1),
   };
   return (ArcSet){ .arcs = g_array_new (FALSE, FALSE, sizeof (HlArc)) };
+}
+
+/* A member of a cycle costs no more than the cycle, nor than all that it does at every level. */
+static HlCost *
+find_ceilings (const HlProjection *projection)
+{
+  const guint32 *component = projection->component;
+  HlCost *ceilings = g_new (HlCost, projection->n_functions + 1);
+  g_autofree HlCost *cycles = g_new0 (HlCost, projection->n_functions + 1);
+
+  for (guint32 f = 0; f < projection->n_functions; f++)
+    {
+      ceilings[f] = projection->self[f];
+      cycles[component[f]] = hl_cost_add (cycles[component[f]], projection->self[f]);
+    }
+  for (guint32 i = 0; i < projection->n_arcs; i++)
+    {
+      const HlArc *arc = &projection->arcs[i];
+      guint32 cycle = component[arc->caller];
+
+      if (arc->callee != arc->caller)
+        ceilings[arc->caller] = hl_cost_add (ceilings[arc->caller], arc->cost);
+      if (component[arc->callee] != cycle)
+        cycles[cycle] = hl_cost_add (cycles[cycle], arc->cost);
+    }
+  for (guint32 f = 0; f < projection->n_functions; f++)
+    {
+      HlCost most = MIN (MIN (ceilings[f], cycles[component[f]]), projection->total);
+
+      ceilings[f] = MAX (projection->inclusive[f],
+                         projection->flags[f] & HL_FUNCTION_LOWER_BOUND ? most : 0);
+    }
+  return ceilings;
 }
 
 void
@@ -55,6 +89,7 @@ hl_call_flow_init (HlCallFlow *self, const HlProjection *projection)
     .total = projection->total,
     .self = projection->self,
     .inclusive = projection->inclusive,
+    .ceiling = find_ceilings (projection),
     .arcs = projection->arcs,
     .n_arcs = projection->n_arcs,
     .first_callee = projection->first_callee,
@@ -127,7 +162,7 @@ hl_call_flow_init_around (HlCallFlow *self, const HlProjection *projection, guin
         }
 
       if (open_functions[f]++ == 0)
-        self->inclusive[f] = hl_cost_add (self->inclusive[f], node->total);
+        self->ceiling[f] = self->inclusive[f] = hl_cost_add (self->inclusive[f], node->total);
       if (open_functions[function] > 0)
         self->self[f] = hl_cost_add (self->self[f], index.self[walk.node]);
       if (call != HL_NONE && open_arcs[call]++ == 0)
@@ -151,6 +186,7 @@ raise_to (HlCallFlow *self, ArcSet *set, const HlCallFlow *flow, double scale)
     {
       self->self[f] = MAX (self->self[f], hl_cost_scale (flow->self[f], scale));
       self->inclusive[f] = MAX (self->inclusive[f], hl_cost_scale (flow->inclusive[f], scale));
+      self->ceiling[f] = MAX (self->ceiling[f], hl_cost_scale (flow->ceiling[f], scale));
     }
   for (guint32 i = 0; i < flow->n_arcs; i++)
     {
@@ -160,6 +196,7 @@ raise_to (HlCallFlow *self, ArcSet *set, const HlCallFlow *flow, double scale)
 
       arc->cost = MAX (arc->cost, hl_cost_scale (from->cost, scale));
       arc->count = MAX (arc->count, from->count);
+      arc->flags |= from->flags;
     }
 }
 
@@ -189,6 +226,7 @@ hl_call_flow_clear (HlCallFlow *self)
       g_free (self->first_caller);
       g_free (self->caller_arcs);
     }
+  g_free (self->ceiling);
   *self = (HlCallFlow){ 0 };
 }
 

@@ -9,6 +9,7 @@ typedef struct
   HlCost total;
   HlCost *self;
   HlCost *inclusive;
+  HlCost *ceiling; /* the most that the inclusive cost can be, where that is only a lower bound */
 
   HlArc *arcs;
   guint32 n_arcs;
@@ -20,7 +21,7 @@ typedef struct
   gboolean is_borrowed;
 } HlCallFlow;
 
-/* Borrows the arrays of PROJECTION. */
+/* Borrows most of its arrays from PROJECTION. */
 void hl_call_flow_init (HlCallFlow *self, const HlProjection *projection);
 /* Only the samples that have FUNCTION on their stack. PROJECTION has a call tree. */
 void hl_call_flow_init_around (HlCallFlow *self, const HlProjection *projection, guint32 function);
@@ -63,7 +64,12 @@ hl_arc_get_end (const HlArc *arc, HlToward toward)
 static inline HlCost
 hl_call_flow_bound (const HlCallFlow *self, const HlArc *arc)
 {
-  return MIN (arc->cost, self->inclusive[arc->callee]);
+  HlCost most = self->ceiling[arc->callee];
+
+  if (arc->flags & HL_ARC_NESTED)
+    most = MIN (most, self->ceiling[arc->caller]
+                          - MIN (self->self[arc->caller], self->ceiling[arc->caller]));
+  return MIN (arc->cost, most);
 }
 
 /* How much an arc matters. */

@@ -355,6 +355,7 @@ hl_call_graph_new (HlGraphSource *source, const HlGraphShape *shape)
     hl_graph_connect (&draft);
   drop_idle_program (&draft);
 
+  self->rating = draft.rating;
   self->n_nodes = draft.nodes->len;
   self->nodes = g_array_steal (draft.nodes, NULL);
   self->n_edges = draft.edges->len;

@@ -91,6 +91,7 @@ typedef struct
   guint n_undrawn;
   guint n_levels;
   guint breadth;
+  double rating; /* see hl_graph_source_rate () */
 } HlCallGraph;
 
 /* What trimming needs to know of a projection, worked out once for any number of shapes. */

@@ -16,6 +16,7 @@ hl_flame_splitter_init (HlFlameSplitter *self,
 void
 hl_flame_splitter_clear (HlFlameSplitter *self)
 {
+  hl_call_flow_clear (&self->flow);
   hl_tree_index_clear (&self->index);
 }
 

@@ -5,7 +5,10 @@
 /* Edges above the first weight are drawn even if the graph grows deeper or fuller for it; those
  * below the second only if they connect a node. */
 #define HEAVY_WEIGHT 0.08
-#define LIGHT_WEIGHT 0.002
+#define LIGHT_WEIGHT 0.005
+#define LIGHT_FOLDED_WEIGHT 0.02
+/* The hottest path ends before it peters out. */
+#define MIN_HOT_WEIGHT 0.02
 /* In a graph this small there is room for every edge. */
 #define FEW_EDGES 16
 
@@ -69,10 +72,10 @@ weigh_edges (HlCallGraph *graph, const HlGraphSource *source)
   for (guint i = 0; i < graph->n_edges; i++)
     {
       HlGraphEdge *edge = &graph->edges[i];
-      HlCost cost = MIN (get_larger (edge->cost), get_larger (graph->nodes[edge->to].total));
+      HlArc arc = { graph->nodes[edge->from].function, graph->nodes[edge->to].function, 0,
+                    get_larger (edge->cost), edge->flags };
+      HlCost cost = hl_call_flow_bound (source->flow, &arc);
 
-      if (!source->is_shallow)
-        cost = MIN (cost, get_larger (graph->nodes[edge->from].total));
       edge->weight = (double)(graph->weighs_counts ? edge->count : cost);
       whole = MAX (whole, edge->weight);
     }
@@ -174,7 +177,7 @@ keep_connections (Ranking *self)
 }
 
 static void
-keep_heaviest (Ranking *self, guint max_levels)
+keep_heaviest (Ranking *self, guint max_levels, double heavy_weight)
 {
   const HlCallGraph *graph = self->graph;
 
@@ -186,12 +189,15 @@ keep_heaviest (Ranking *self, guint max_levels)
   for (guint i = 0; i < graph->n_edges; i++)
     {
       const HlGraphEdge *edge = &graph->edges[i];
-      gboolean is_heavy = edge->weight >= HEAVY_WEIGHT;
+      gboolean is_heavy = edge->weight >= heavy_weight;
       gboolean is_few = graph->n_edges <= FEW_EDGES && !edge->is_folded
                         && graph->nodes[edge->from].function != HL_NONE;
       double room = graph->n_nodes * (is_heavy ? MAX_EDGES_PER_NODE : EDGES_PER_NODE);
 
-      if (self->is_kept[i] || (!is_few && (self->n_kept >= room || edge->weight < LIGHT_WEIGHT)))
+      if (self->is_kept[i]
+          || (!is_few
+              && (self->n_kept >= room
+                  || edge->weight < (edge->is_folded ? LIGHT_FOLDED_WEIGHT : LIGHT_WEIGHT))))
         continue;
       keep (self, i, is_heavy ? G_MAXUINT : MAX (max_levels, rank (self)));
     }
@@ -209,7 +215,9 @@ follow_heat (HlCallGraph *graph, guint node, HlToward toward)
       i++;
       if (near != node || graph->nodes[far].is_hot || edge->is_upward)
         continue;
-      /* The path ends where most of the cost stays. */
+      if (edge->weight < MIN_HOT_WEIGHT)
+        return;
+      /* It also ends where most of the cost stays. */
       if (toward == HL_TOWARD_CALLEES && !graph->weighs_counts && graph->nodes[node].is_hot
           && get_larger (edge->cost) < get_larger (graph->nodes[node].self))
         return;
@@ -244,13 +252,14 @@ hl_graph_choose_edges (HlCallGraph *graph, const HlGraphSource *source, guint ma
 
   weigh_edges (graph, source);
   keep_connections (&ranking);
-  keep_heaviest (&ranking, max_levels);
+  /* Single calls are weighed against the heaviest of them, not against the total. */
+  keep_heaviest (&ranking, max_levels, source->is_shallow ? 0.5 : HEAVY_WEIGHT);
   measure_breadth (&ranking);
 
   for (guint i = 0; i < graph->n_edges; i++)
     if (is_kept[i])
       graph->edges[n_edges++] = graph->edges[i];
-    else if (!graph->edges[i].is_folded && graph->nodes[graph->edges[i].from].function != HL_NONE)
+    else if (graph->edges[i].count > 0 || graph->edges[i].weight >= LIGHT_WEIGHT)
       {
         graph->nodes[graph->edges[i].from].n_undrawn++;
         graph->n_undrawn++;

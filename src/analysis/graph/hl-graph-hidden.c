@@ -1,19 +1,17 @@
 /* Without stacks, the cost of the functions that a graph leaves out is handed up to their callers
- * in proportion to the calls, until it reaches a node. Functions that call each other hand it up as
- * one group. Nothing is lost on the way, and a figure is marked as an estimate only if some of it
- * came from a group that works for several nodes. */
+ * in proportion to the calls, until it reaches a node. Nothing is lost on the way, and a figure is
+ * marked as an estimate only if some of it came from a function that works for several nodes.
+ *
+ * Functions that are left out and call each other form a group. Cost goes round in it for a while,
+ * and what is left then leaves by the calls into the group. */
 
 #include "analysis/graph/hl-graph-private.h"
 #include "analysis/hl-components.h"
 
 #define SEVERAL (HL_NONE - 1)
-
-/* A way into a group. */
-typedef struct
-{
-  guint32 from; /* a later group; or a node, counted on from the number of groups */
-  HlCost weight;
-} Entry;
+#define MAX_ROUNDS 40
+/* Less of the total than this is not worth another round. */
+#define DUST_SHARE 2e-5
 
 typedef struct
 {
@@ -21,197 +19,227 @@ typedef struct
   HlArcFlags flags;
 } Load;
 
+/* The program is taken for one more function, after the last, which calls what nothing else does.
+ */
 typedef struct
 {
-  guint32 n_groups;
-  guint32 *group_of; /* by function */
-  guint32 *first_entry;
-  Entry *entries;
-  HlCost *weights; /* of all entries of each group */
-  guint32 *owners; /* the one node that a group works for, or SEVERAL */
-  Load *loads;     /* of the groups, then of the nodes */
-} Groups;
+  const HlGraphDraft *draft;
+  const HlCallFlow *flow;
+  guint32 *group_of;     /* by function, callees first; a shown function is alone in its group */
+  guint32 *first_member; /* by group */
+  guint32 *members;
+  guint32 *owners; /* by group: the one shown function that it works for, or SEVERAL */
+  Load *loads;     /* by function */
+  GArray *ways;    /* Way: scratch */
+} Hidden;
 
-static void
-find_groups (Groups *self, const HlGraphDraft *draft, const HlCallFlow *flow)
+typedef struct
 {
-  g_autofree guint8 *is_hidden = g_new (guint8, flow->n_functions + 1);
+  guint32 caller;
+  HlCost weight;
+} Way;
 
-  for (guint32 f = 0; f < flow->n_functions; f++)
-    is_hidden[f] = draft->node_of[f] == HL_NONE;
-  self->group_of
-      = hl_find_components (flow->arcs, flow->first_callee, flow->n_functions, is_hidden);
-  self->n_groups = flow->n_functions;
+static gboolean
+is_shown (const Hidden *self, guint32 function)
+{
+  return function == self->flow->n_functions || self->draft->node_of[function] != HL_NONE;
 }
 
-static guint32
-get_place (const Groups *self, const HlGraphDraft *draft, guint32 function)
+/* Lists the calls to MEMBERS, but those within their group only if WITHIN. Gives their weight. */
+static HlCost
+list_ways (Hidden *self, const guint32 *members, guint32 n_members, gboolean within)
 {
-  guint32 node = draft->node_of[function];
+  const HlCallFlow *flow = self->flow;
+  HlCost sum = 0;
 
-  return node == HL_NONE ? self->group_of[function] : self->n_groups + node;
-}
-
-/* Counts the entries of each group or, with NEXT, stores them. */
-static void
-list_entries (Groups *self, const HlGraphDraft *draft, const HlCallFlow *flow, guint32 *next)
-{
-  for (guint32 f = 0; f < flow->n_functions; f++)
+  g_array_set_size (self->ways, 0);
+  for (const guint32 *f = members; f < members + n_members; f++)
     {
-      guint32 n_arcs = hl_call_flow_count_arcs (flow, f, HL_TOWARD_CALLERS);
-      guint32 group = self->group_of[f];
+      guint32 n_arcs = hl_call_flow_count_arcs (flow, *f, HL_TOWARD_CALLERS);
 
-      for (guint32 i = 0; i <= n_arcs && draft->node_of[f] == HL_NONE; i++)
+      for (guint32 i = 0; i <= n_arcs; i++)
         {
           const HlArc *arc
-              = i < n_arcs ? hl_call_flow_get_arc (flow, f, HL_TOWARD_CALLERS, i) : NULL;
-          Entry entry = { self->n_groups, 0 };
+              = i < n_arcs ? hl_call_flow_get_arc (flow, *f, HL_TOWARD_CALLERS, i) : NULL;
+          Way way = arc != NULL ? (Way){ arc->caller, arc->cost }
+                                : (Way){ flow->n_functions, hl_call_flow_get_uncalled (flow, *f) };
 
-          if (arc != NULL)
-            entry = (Entry){ get_place (self, draft, arc->caller), hl_call_flow_bound (flow, arc) };
-          else
-            entry.weight = hl_call_flow_get_uncalled (flow, f);
-
-          if (entry.from == group || entry.weight == 0)
+          if (way.weight == 0 || way.caller == *f
+              || (arc != NULL && !within && self->group_of[way.caller] == self->group_of[*f]))
             continue;
-          if (next == NULL)
-            self->first_entry[group + 1]++;
-          else
-            self->entries[next[group]++] = entry;
+          g_array_append_val (self->ways, way);
+          sum = hl_cost_add (sum, way.weight);
         }
     }
+  return sum;
 }
 
 static void
-init_groups (Groups *self, const HlGraphDraft *draft, const HlCallFlow *flow)
+sort_into_groups (Hidden *self)
 {
-  g_autofree guint32 *next = NULL;
+  const HlCallFlow *flow = self->flow;
+  guint32 n = flow->n_functions;
+  g_autofree guint8 *is_hidden = g_new (guint8, n + 1);
 
-  find_groups (self, draft, flow);
-  self->first_entry = g_new0 (guint32, self->n_groups + 1);
-  list_entries (self, draft, flow, NULL);
-  for (guint32 group = 0; group < self->n_groups; group++)
-    self->first_entry[group + 1] += self->first_entry[group];
-  next = g_memdup2 (self->first_entry, (self->n_groups + 1) * sizeof (guint32));
-  self->entries = g_new0 (Entry, self->first_entry[self->n_groups] + 1);
-  list_entries (self, draft, flow, next);
+  for (guint32 f = 0; f < n; f++)
+    is_hidden[f] = !is_shown (self, f);
+  self->group_of = hl_find_components (flow->arcs, flow->first_callee, n, is_hidden);
+  self->first_member = g_new0 (guint32, n + 1);
+  self->members = g_new0 (guint32, n + 1);
 
-  self->weights = g_new0 (HlCost, self->n_groups + 1);
-  self->owners = g_new0 (guint32, self->n_groups + 1);
-  self->loads = g_new0 (Load, self->n_groups + draft->nodes->len);
-  for (guint32 group = self->n_groups; group-- > 0;)
-    for (guint32 i = self->first_entry[group]; i < self->first_entry[group + 1]; i++)
-      {
-        const Entry *entry = &self->entries[i];
-        guint32 owner = entry->from < self->n_groups ? self->owners[entry->from]
-                                                     : entry->from - self->n_groups;
-
-        if (i > self->first_entry[group] && owner != self->owners[group])
-          owner = SEVERAL;
-        self->owners[group] = owner;
-        self->weights[group] = hl_cost_add (self->weights[group], entry->weight);
-      }
+  for (guint32 f = 0; f < n; f++)
+    self->first_member[self->group_of[f]] += is_hidden[f];
+  for (guint32 group = 0; group < n; group++)
+    self->first_member[group + 1] += self->first_member[group];
+  for (guint32 f = 0; f < n; f++)
+    if (is_hidden[f])
+      self->members[--self->first_member[self->group_of[f]]] = f;
 }
 
 static void
-clear_groups (Groups *self)
+find_owners (Hidden *self)
 {
-  g_free (self->group_of);
-  g_free (self->first_entry);
-  g_free (self->entries);
-  g_free (self->weights);
-  g_free (self->owners);
-  g_free (self->loads);
-}
+  guint32 n = self->flow->n_functions;
 
-static void
-add_load (Groups *self, guint32 place, HlCost cost, HlArcFlags flags)
-{
-  if (cost == 0)
-    return;
-  self->loads[place].cost = hl_cost_add (self->loads[place].cost, cost);
-  self->loads[place].flags |= flags;
-}
-
-/* Moves the loads of all groups from FIRST on to the nodes. */
-static void
-hand_up (Groups *self, guint32 first)
-{
-  for (guint32 group = first; group < self->n_groups; group++)
+  self->owners = g_new0 (guint32, n + 1);
+  for (guint32 group = n; group-- > 0;)
     {
-      Load load = self->loads[group];
-      HlCost weight;
+      guint32 first = self->first_member[group];
 
-      if (load.cost == 0)
-        continue;
-      self->loads[group] = (Load){ 0 };
-      if (self->owners[group] != SEVERAL)
+      list_ways (self, self->members + first, self->first_member[group + 1] - first, FALSE);
+      self->owners[group] = n;
+      for (guint i = 0; i < self->ways->len; i++)
         {
-          add_load (self, self->n_groups + self->owners[group], load.cost, load.flags);
-          continue;
-        }
+          guint32 caller = g_array_index (self->ways, Way, i).caller;
+          guint32 owner = is_shown (self, caller) ? caller : self->owners[self->group_of[caller]];
 
-      weight = self->weights[group];
-      for (guint32 i = self->first_entry[group]; i < self->first_entry[group + 1]; i++)
-        {
-          const Entry *entry = &self->entries[i];
-          HlCost part = load.cost;
-
-          if (entry->weight < weight)
-            part = MIN (part,
-                        (HlCost)((double)part * hl_share (entry->weight, weight) * (1 - 1e-15)));
-          add_load (self, entry->from, part, load.flags | HL_ARC_ESTIMATED);
-          load.cost -= part;
-          weight -= MIN (weight, entry->weight);
+          self->owners[group] = i == 0 || owner == self->owners[group] ? owner : SEVERAL;
         }
     }
+}
+
+static void
+add_load (Load *load, HlCost cost, HlArcFlags flags)
+{
+  load->cost = hl_cost_add (load->cost, cost);
+  load->flags |= cost > 0 ? flags : 0;
 }
 
 static Load
-take_load (Groups *self, guint node)
+take_load (Hidden *self, guint32 function)
 {
-  Load load = self->loads[self->n_groups + node];
+  Load load = self->loads[function];
 
-  self->loads[self->n_groups + node] = (Load){ 0 };
+  self->loads[function] = (Load){ 0 };
   return load;
 }
 
+/* Divides LOAD among the listed ways, which weigh WEIGHT together. */
 static void
-fold_calls_to (Groups *self, HlGraphDraft *draft, const HlGraphRun *run, guint to)
+divide_load (Hidden *self, Load load, HlCost weight)
 {
-  guint32 function = hl_graph_draft_get_node (draft, to)->function;
-  HlCost uncalled = hl_call_flow_get_uncalled (run->flow, function);
-  guint32 first = self->n_groups;
+  for (guint i = 0; i < self->ways->len; i++)
+    {
+      const Way *way = &g_array_index (self->ways, Way, i);
+      HlCost part = load.cost;
+
+      if (way->weight < weight)
+        part = MIN (part, hl_cost_scale (part, hl_share (way->weight, weight)));
+      add_load (&self->loads[way->caller], part, load.flags | HL_ARC_ESTIMATED);
+      load.cost -= part;
+      weight -= MIN (weight, way->weight);
+    }
+}
+
+static void
+go_round (Hidden *self, const guint32 *members, guint32 n_members)
+{
+  HlCost dust = hl_cost_scale (self->flow->total, DUST_SHARE);
+  gboolean has_moved = TRUE;
+
+  for (int round = 0; round < MAX_ROUNDS && has_moved; round++)
+    {
+      has_moved = FALSE;
+      for (const guint32 *f = members; f < members + n_members; f++)
+        {
+          HlCost weight = self->loads[*f].cost > dust ? list_ways (self, f, 1, TRUE) : 0;
+
+          if (weight > 0)
+            divide_load (self, take_load (self, *f), weight);
+          has_moved |= weight > 0;
+        }
+    }
+}
+
+/* Moves the loads of all groups from FIRST on to shown functions. */
+static void
+hand_up (Hidden *self, guint32 first)
+{
+  for (guint32 group = first; group < self->flow->n_functions; group++)
+    {
+      const guint32 *members = self->members + self->first_member[group];
+      guint32 n_members = self->first_member[group + 1] - self->first_member[group];
+      guint32 owner = self->owners[group];
+      Load rest = { 0 };
+
+      if (n_members > 1 && owner == SEVERAL)
+        go_round (self, members, n_members);
+      for (guint32 i = 0; i < n_members; i++)
+        if (self->loads[members[i]].cost > 0)
+          {
+            Load load = take_load (self, members[i]);
+
+            add_load (&rest, load.cost, load.flags);
+          }
+
+      if (rest.cost > 0 && owner == SEVERAL)
+        divide_load (self, rest, list_ways (self, members, n_members, FALSE));
+      else if (rest.cost > 0)
+        add_load (&self->loads[owner], rest.cost, rest.flags);
+    }
+}
+
+static guint32
+get_function (const Hidden *self, guint node)
+{
+  return node == 0 ? self->flow->n_functions
+                   : hl_graph_draft_get_node (self->draft, node)->function;
+}
+
+static void
+fold_calls_to (Hidden *self, HlGraphDraft *draft, const HlGraphRun *run, guint to)
+{
+  const HlCallFlow *flow = self->flow;
+  guint32 function = get_function (self, to);
+  HlCost uncalled = hl_call_flow_get_uncalled (flow, function);
+  guint32 first = flow->n_functions;
 
   if (uncalled > 0)
     hl_cost_pair_add (&hl_graph_draft_link (draft, 0, to, FALSE)->cost, run, uncalled);
 
-  for (guint32 i = 0; i < hl_call_flow_count_arcs (run->flow, function, HL_TOWARD_CALLERS); i++)
+  for (guint32 i = 0; i < hl_call_flow_count_arcs (flow, function, HL_TOWARD_CALLERS); i++)
     {
-      const HlArc *arc = hl_call_flow_get_arc (run->flow, function, HL_TOWARD_CALLERS, i);
-      HlArcFlags flags = arc->flags & HL_ARC_ESTIMATED;
+      const HlArc *arc = hl_call_flow_get_arc (flow, function, HL_TOWARD_CALLERS, i);
 
-      if (draft->node_of[arc->caller] != HL_NONE)
+      if (is_shown (self, arc->caller))
         continue;
-      /* A folded edge has no count to go with a sum over recursion levels, so it gets a share. */
-      if (arc->flags & HL_ARC_NESTED)
-        flags |= HL_ARC_ESTIMATED;
-      add_load (self, self->group_of[arc->caller], hl_call_flow_bound (run->flow, arc), flags);
+      /* A folded edge is always a share, so what recursion may have added makes it an estimate. */
+      add_load (&self->loads[arc->caller], arc->cost,
+                arc->flags & (HL_ARC_ESTIMATED | HL_ARC_NESTED) ? HL_ARC_ESTIMATED : 0);
       first = MIN (first, self->group_of[arc->caller]);
     }
   hand_up (self, first);
 
   for (guint from = 0; from < draft->nodes->len; from++)
     {
-      Load load = take_load (self, from);
-      guint32 caller = hl_graph_draft_get_node (draft, from)->function;
-      HlCost most = run->flow->inclusive[function];
+      Load load = take_load (self, get_function (self, from));
+      HlCost most = flow->ceiling[function];
       HlGraphEdge *edge;
 
       if (load.cost == 0 || from == to)
         continue;
-      if (caller != HL_NONE && (load.flags & HL_ARC_ESTIMATED))
-        most = MIN (most, run->flow->inclusive[caller]);
+      if (from > 0 && (load.flags & HL_ARC_ESTIMATED))
+        most = MIN (most, flow->ceiling[get_function (self, from)]);
       edge = hl_graph_draft_link (draft, from, to, TRUE);
       hl_cost_pair_add (&edge->cost, run, MIN (load.cost, most));
       edge->flags |= load.flags;
@@ -221,24 +249,31 @@ fold_calls_to (Groups *self, HlGraphDraft *draft, const HlGraphRun *run, guint t
 void
 hl_graph_estimate_hidden (HlGraphDraft *draft, const HlGraphRun *run)
 {
-  Groups groups;
+  g_autoptr (GArray) ways = g_array_new (FALSE, FALSE, sizeof (Way));
+  g_autofree Load *loads = g_new0 (Load, run->flow->n_functions + 1);
+  Hidden hidden = { .draft = draft, .flow = run->flow, .loads = loads, .ways = ways };
 
-  init_groups (&groups, draft, run->flow);
+  sort_into_groups (&hidden);
+  find_owners (&hidden);
   for (guint32 f = 0; f < run->flow->n_functions; f++)
-    if (draft->node_of[f] == HL_NONE)
-      add_load (&groups, groups.group_of[f], run->flow->self[f],
-                (run->projection->flags[f] & HL_FUNCTION_ESTIMATED) ? HL_ARC_ESTIMATED : 0);
-  hand_up (&groups, 0);
+    if (!is_shown (&hidden, f))
+      add_load (&loads[f], run->flow->self[f],
+                run->projection->flags[f] & HL_FUNCTION_ESTIMATED ? HL_ARC_ESTIMATED : 0);
+  hand_up (&hidden, 0);
 
   for (guint i = 0; i < draft->nodes->len; i++)
     {
       HlGraphOthers *others = &hl_graph_draft_get_node (draft, i)->others[HL_TOWARD_CALLEES];
-      Load load = take_load (&groups, i);
+      Load load = take_load (&hidden, get_function (&hidden, i));
 
       hl_cost_pair_add (&others->cost, run, load.cost);
       others->flags |= load.flags;
     }
   for (guint i = 1; i < draft->nodes->len; i++)
-    fold_calls_to (&groups, draft, run, i);
-  clear_groups (&groups);
+    fold_calls_to (&hidden, draft, run, i);
+
+  g_free (hidden.group_of);
+  g_free (hidden.first_member);
+  g_free (hidden.members);
+  g_free (hidden.owners);
 }

@@ -100,6 +100,7 @@ hl_graph_choose_neighbours (HlGraphDraft *draft)
   const HlGraphShape *shape = draft->shape;
   g_autoptr (GArray) frontier = g_array_new (FALSE, FALSE, sizeof (Step));
   g_autofree guint *breadths = g_new0 (guint, 2 * ((gsize)shape->budget + 1));
+  guint depths[2] = { 0 };
 
   offer_steps (draft, frontier, options->focus, (Reach){ HL_TOWARD_CALLEES, 0, 1 });
   offer_steps (draft, frontier, options->focus, (Reach){ HL_TOWARD_CALLERS, 0, 1 });
@@ -112,10 +113,15 @@ hl_graph_choose_neighbours (HlGraphDraft *draft)
       if (draft->node_of[step.function] != HL_NONE || *breadth >= shape->breadth)
         continue;
       ++*breadth;
+      depths[step.reach.toward] = MAX (depths[step.reach.toward], step.reach.distance);
       draft->rating += step.reach.flow;
       hl_graph_draft_show (draft, step.function);
       offer_steps (draft, frontier, step.function, step.reach);
     }
+
+  /* The depths are the user's, so a shape that lacks room for them is of no use. */
+  if (depths[HL_TOWARD_CALLEES] + depths[HL_TOWARD_CALLERS] >= shape->levels)
+    draft->rating = 0;
 
   for (guint i = 0; options->pinned != NULL && i < options->pinned->len; i++)
     if (touches_shown (draft, g_array_index (options->pinned, guint32, i)))

@@ -340,7 +340,7 @@ hl_call_graph_unfold (const HlCallGraph *self, const HlGraphEdge *edge)
   g_autofree guint8 *is_between = g_new0 (guint8, projection->n_functions);
   g_auto (HlWidestPaths) paths = { 0 };
   const HlArc *best = NULL;
-  HlCallFlow flow;
+  g_auto (HlCallFlow) flow = { 0 };
 
   for (guint i = 0; i < self->n_nodes; i++)
     if (self->nodes[i].function != HL_NONE)

@@ -62,7 +62,7 @@ hl_widest_paths_init (
   for (guint32 f = 0; f < flow->n_functions; f++)
     {
       self->parent[f] = HL_NONE;
-      if (f == start || (start == HL_NONE && flow->inclusive[f] >= floor))
+      if (f == start || (start == HL_NONE && flow->ceiling[f] >= floor))
         push_offer (heap, (Offer){ hl_call_flow_get_uncalled (flow, f), f, HL_NONE });
     }
 
@@ -82,9 +82,9 @@ hl_widest_paths_init (
       for (guint32 i = flow->first_callee[f]; i < flow->first_callee[f + 1]; i++)
         {
           const HlArc *arc = &flow->arcs[i];
-          HlCost weight = MIN (hl_call_flow_bound (flow, arc), flow->inclusive[f]);
+          HlCost weight = MIN (hl_call_flow_bound (flow, arc), flow->ceiling[f]);
 
-          if (!is_reached[arc->callee] && flow->inclusive[arc->callee] >= floor)
+          if (!is_reached[arc->callee] && flow->ceiling[arc->callee] >= floor)
             push_offer (heap, (Offer){ hl_cost_add (weight, 1), arc->callee, f });
         }
     }

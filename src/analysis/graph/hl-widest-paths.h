@@ -12,7 +12,7 @@ typedef struct
 } HlWidestPaths;
 
 /* Grows from START, or for HL_NONE from where the program starts, over the functions with an
- * inclusive cost of at least FLOOR. It never leads on from those flagged in STOPS, which may be
+ * inclusive cost that may reach FLOOR. It never leads on from those flagged in STOPS, which may be
  * NULL. */
 void hl_widest_paths_init (
     HlWidestPaths *self, const HlCallFlow *flow, guint32 start, HlCost floor, const guint8 *stops);

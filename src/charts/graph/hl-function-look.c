@@ -46,11 +46,40 @@ static void
 drop_callers (GString *name)
 {
   gsize end = hl_name_get_context_start (name->str);
+  gsize after_level = end < name->len ? end + 1 + strspn (name->str + end + 1, "0123456789") : end;
 
-  if (end < name->len && g_ascii_isdigit (name->str[end + 1]))
-    end += 1 + strspn (name->str + end + 1, "0123456789");
+  if (after_level == name->len || name->str[after_level] == '\'')
+    end = after_level;
   if (end < name->len)
     g_string_append (g_string_truncate (name, end), "'…");
+}
+
+/* Drops what tells least: callers, parameters, an address's zeros and a script's folders. */
+static void
+abbreviate (GString *name)
+{
+  const char *first_slash;
+  const char *last_slash;
+
+  drop_callers (name);
+  g_string_replace (name, "(…) const", "", 0);
+  g_string_replace (name, "(…)", "", 0);
+  if (strstr (name->str, "operator()") == NULL && name->str[0] != '(')
+    {
+      g_string_replace (name, "() const", "", 0);
+      g_string_replace (name, "()", "", 0);
+    }
+  while (g_str_has_prefix (name->str, "0x0") && g_ascii_isxdigit (name->str[3]))
+    g_string_erase (name, 2, 1);
+
+  first_slash = strchr (name->str, '/');
+  last_slash = strrchr (name->str, '/');
+  if (first_slash != last_slash)
+    {
+      gssize at = first_slash - name->str;
+
+      g_string_insert (g_string_erase (name, at, last_slash - first_slash), at, "…");
+    }
 }
 
 /* What follows the outermost scope of "a::b::c(…)" or "a.b.c(…)", if two parts are left then. */
@@ -64,7 +93,7 @@ skip_scope (const char *name)
       {
         /* The dots of "f.part.0" mark a compiler's copy, and no scope. */
         if (first != NULL)
-          return g_ascii_isdigit (at[1]) ? NULL : first;
+          return g_ascii_isdigit (at[1]) || strchr (first, '/') != NULL ? NULL : first;
         first = at + 1;
       }
   return NULL;
@@ -82,7 +111,7 @@ hl_label_style_get_name (const HlLabelStyle *self,
 
   hl_text_append_printable (name, short_name != NULL ? short_name : function->name);
   if (self->short_names)
-    drop_callers (name);
+    abbreviate (name);
   if (g_utf8_strlen (name->str, -1) > MAX_NAME_CHARACTERS)
     {
       g_string_truncate (name,
@@ -119,7 +148,7 @@ hl_label_mark_estimate (char *text, gboolean is_estimate)
   /* "< 0.1 %" is loose already. */
   if (!is_estimate || *plain == '<' || *plain == '>')
     return g_steal_pointer (&plain);
-  return g_strconcat ("≈", plain, NULL);
+  return g_strconcat ("≈ ", plain, NULL);
 }
 
 HlColor

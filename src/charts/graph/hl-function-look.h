@@ -17,8 +17,8 @@ void hl_label_style_clear (HlLabelStyle *self);
 /* A layout for the calling thread, at FACTOR times the size of ordinary text. */
 PangoLayout *hl_label_style_new_layout (const HlLabelStyle *self, double factor, gboolean is_bold);
 
-/* The function's name, with any control characters spelled out. A short name loses its callers, and
- * as many of its outer scopes as keep it from fitting WIDTH. */
+/* The function's name, with any control characters spelled out. A short name is abbreviated
+ * further, and loses as many of its outer scopes as keep it from fitting WIDTH. */
 char *hl_label_style_get_name (const HlLabelStyle *self,
                                const HlFunction *function,
                                PangoLayout *layout,

@@ -7,6 +7,8 @@
 
 #define MAX_ROUNDS 7
 #define MIN_BUDGET 6
+#define MIN_SPREAD 4.0
+#define MAX_SPREAD 26.0
 /* Top to bottom is what people expect, so sideways has to tell this much more. */
 #define SIDEWAYS_HANDICAP 1.12
 
@@ -43,7 +45,7 @@ lay_out (const Fitting *self, HlGraphShape shape, gboolean is_sideways, GError *
   if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
     return NULL;
   graph = hl_call_graph_new (self->source, &shape);
-  layout = hl_graph_layout_new (graph, self->style, is_sideways, self->cancellable, error);
+  layout = hl_graph_layout_new (graph, self->style, is_sideways, 0, self->cancellable, error);
   if (layout != NULL)
     layout->shape = shape;
   return layout;
@@ -64,6 +66,9 @@ tighten (const Fitting *self, const HlGraphLayout *layout, HlGraphShape *shape)
   double down = layout->height / self->page.y;
   double too_deep = layout->is_sideways ? across : down;
   double too_broad = layout->is_sideways ? down : across;
+  /* Heavy calls may add levels that only fewer functions take away. */
+  double too_large
+      = layout->graph->n_levels > shape->levels ? MAX (too_broad, too_deep) : too_broad;
   guint count = MIN (layout->graph->n_functions, shape->budget);
 
   if (count <= MIN_BUDGET)
@@ -72,12 +77,20 @@ tighten (const Fitting *self, const HlGraphLayout *layout, HlGraphShape *shape)
     shape->levels = MAX (MIN ((guint)(shape->levels / too_deep + 0.5), shape->levels - 1), 3);
   if (too_broad > 1.1)
     shape->breadth = MAX (MIN (shape->breadth, layout->graph->breadth + 1) - 1, 3);
-  shape->budget = MAX (MIN ((guint)(count / pow (MAX (too_broad, 1), 0.6)), count - 1), MIN_BUDGET);
+  shape->budget = MAX (MIN ((guint)(count / pow (MAX (too_large, 1), 0.6)), count - 1), MIN_BUDGET);
   return TRUE;
 }
 
+static double
+handicap (double rating, gboolean is_sideways)
+{
+  return is_sideways ? rating / SIDEWAYS_HANDICAP : rating;
+}
+
+/* Gives up, with NULL and no error, once it cannot beat the rating of a RIVAL above 0. */
 static HlGraphLayout *
-shrink_to_fit (const Fitting *self, HlGraphShape shape, gboolean is_sideways, GError **error)
+shrink_to_fit (
+    const Fitting *self, HlGraphShape shape, gboolean is_sideways, double rival, GError **error)
 {
   g_autoptr (HlGraphLayout) best = NULL;
 
@@ -94,8 +107,58 @@ shrink_to_fit (const Fitting *self, HlGraphShape shape, gboolean is_sideways, GE
         }
       if (get_excess (self, layout) <= 1 || !tighten (self, layout, &shape))
         break;
+      if (rival > 0 && handicap (hl_graph_source_rate (self->source, &shape), is_sideways) <= rival)
+        return NULL;
     }
   return g_steal_pointer (&best);
+}
+
+/* Tries the more promising direction, and the other one only if it could still tell more. */
+static HlGraphLayout *
+find_best (const Fitting *self, guint budget, GError **error)
+{
+  HlGraphShape shapes[] = { guess_shape (self, budget, FALSE), guess_shape (self, budget, TRUE) };
+  double hopes[] = { hl_graph_source_rate (self->source, &shapes[FALSE]),
+                     handicap (hl_graph_source_rate (self->source, &shapes[TRUE]), TRUE) };
+  gboolean first = hopes[TRUE] > hopes[FALSE];
+  g_autoptr (HlGraphLayout) best = shrink_to_fit (self, shapes[first], first, 0, error);
+  g_autoptr (HlGraphLayout) other = NULL;
+  double rating;
+
+  if (best == NULL)
+    return NULL;
+  rating = get_excess (self, best) <= 1 ? handicap (best->graph->rating, first) : 0;
+  if (hopes[!first] > rating)
+    other = shrink_to_fit (self, shapes[!first], !first, rating, NULL);
+  if (other != NULL && get_excess (self, other) <= MAX (get_excess (self, best), 1))
+    return g_steal_pointer (&other);
+  return g_steal_pointer (&best);
+}
+
+/* Takes LAYOUT. Where the view has room to spare along the calls, edges get it. */
+static HlGraphLayout *
+spread_out (const Fitting *self, HlGraphLayout *layout)
+{
+  double fullness
+      = MAX (get_excess (self, layout), HL_GRAPH_LEGIBLE_SCALE / HL_GRAPH_MAX_FITTED_SCALE);
+  double spare = layout->is_sideways ? self->page.x * fullness - layout->width
+                                     : self->page.y * fullness - layout->height;
+  double spread = MIN (0.9 * spare / layout->graph->n_levels, MAX_SPREAD);
+  HlGraphLayout *roomy = NULL;
+
+  if (spread >= MIN_SPREAD)
+    roomy = hl_graph_layout_new (layout->graph, self->style, layout->is_sideways, spread,
+                                 self->cancellable, NULL);
+  if (roomy != NULL && get_excess (self, roomy) <= MAX (fullness, 1))
+    {
+      HlGraphLayout *tight = layout;
+
+      roomy->shape = tight->shape;
+      layout = roomy;
+      roomy = tight;
+    }
+  g_clear_pointer (&roomy, hl_graph_layout_unref);
+  return layout;
 }
 
 HlGraphLayout *
@@ -110,19 +173,18 @@ hl_graph_layout_fit (HlProjection *projection,
       = MAX ((double)options->budget / HL_GRAPH_DEFAULT_BUDGET, 1) / HL_GRAPH_LEGIBLE_SCALE;
   Fitting fitting = { NULL, style, { room->width * growth, room->height * growth }, cancellable };
   g_autoptr (HlGraphSource) source = NULL;
-  HlGraphShape upright;
-  HlGraphShape sideways;
-  gboolean is_sideways;
+  HlGraphLayout *layout;
 
   if (!hl_projection_check_calls (projection, error))
     return NULL;
   fitting.source = source = hl_graph_source_new (projection, options);
   if (room->shape.budget > 0)
-    return lay_out (&fitting, room->shape, room->is_sideways, error);
-
-  upright = guess_shape (&fitting, options->budget, FALSE);
-  sideways = guess_shape (&fitting, options->budget, TRUE);
-  is_sideways = hl_graph_source_rate (source, &sideways)
-                > SIDEWAYS_HANDICAP * hl_graph_source_rate (source, &upright);
-  return shrink_to_fit (&fitting, is_sideways ? sideways : upright, is_sideways, error);
+    layout = lay_out (&fitting, room->shape, room->is_sideways, error);
+  else if (options->budget > HL_GRAPH_DEFAULT_BUDGET)
+    layout = lay_out (&fitting, guess_shape (&fitting, options->budget, FALSE), FALSE, error);
+  else
+    layout = find_best (&fitting, options->budget, error);
+  return layout != NULL && options->budget <= HL_GRAPH_DEFAULT_BUDGET
+             ? spread_out (&fitting, layout)
+             : layout;
 }

@@ -9,8 +9,9 @@
 
 /* The widest name on one line, in lines of its height. */
 #define NAME_WIDTH 10.5
-#define SIDEWAYS_NAME_WIDTH 15.0
+#define SIDEWAYS_NAME_WIDTH 12.0
 #define FULL_NAME_WIDTH 16.0
+#define MIN_FULL_COLOR_SHARE 0.05
 #define MAX_NAME_LINES 3
 #define MAX_FULL_NAME_LINES 5
 
@@ -118,8 +119,8 @@ measure (HlGraphLayout *self)
   const HlCallGraph *graph = self->graph;
 
   /* Fonts leave more room between lines than a label needs. */
-  self->name_height = round (hl_draw_get_line_height (name) * 0.86);
-  self->small_height = round (hl_draw_get_line_height (small) * 0.86);
+  self->name_height = round (hl_draw_get_line_height (name) * 0.88);
+  self->small_height = round (hl_draw_get_line_height (small) * 0.9);
 
   for (guint i = 0; i < graph->n_nodes; i++)
     measure_node (self, i, graph->nodes[i].is_hot ? bold : name, small);
@@ -133,15 +134,17 @@ measure (HlGraphLayout *self)
       shape->label_box.height = self->small_height + (self->is_sideways ? 4 : 0);
     }
 
-  /* A change too small to print must not look alarming. */
-  if (graph->projection->base != NULL && self->most > 0)
-    self->most = MAX (self->most, 0.01 * (double)graph->projection->total);
+  /* The hottest of many lukewarm functions must not look alarming. */
+  self->most = MAX (self->most, MIN_FULL_COLOR_SHARE
+                                    * (double)(graph->focus != HL_NONE ? graph->nodes[0].total.now
+                                                                       : graph->projection->total));
 }
 
 HlGraphLayout *
 hl_graph_layout_new (HlCallGraph *graph,
                      const HlLabelStyle *style,
                      gboolean is_sideways,
+                     double spread,
                      GCancellable *cancellable,
                      GError **error)
 {
@@ -155,7 +158,7 @@ hl_graph_layout_new (HlCallGraph *graph,
   self->cycles = g_new0 (HlBox, graph->n_cycles + 1);
 
   measure (self);
-  return hl_graph_place (self, cancellable, error) ? g_steal_pointer (&self) : NULL;
+  return hl_graph_place (self, spread, cancellable, error) ? g_steal_pointer (&self) : NULL;
 }
 
 HlGraphLayout *

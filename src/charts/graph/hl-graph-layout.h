@@ -6,6 +6,7 @@
 
 /* Below this scale the text of a graph is hard to read. */
 #define HL_GRAPH_LEGIBLE_SCALE 0.84
+#define HL_GRAPH_MAX_FITTED_SCALE 1.15
 
 typedef struct
 {
@@ -81,8 +82,8 @@ typedef struct
 {
   double width;
   double height;
-  /* Without a budget here, the graph is trimmed until it is legible in the view. A larger budget
-   * than the default in the options asks for a picture that is that much larger. */
+  /* Without a budget here, the graph is trimmed until it is legible in the view. A budget above
+   * the default in the options asks for a picture that is larger than the view. */
   HlGraphShape shape;
   gboolean is_sideways;
 } HlGraphRoom;
@@ -94,9 +95,11 @@ HlGraphLayout *hl_graph_layout_fit (HlProjection *projection,
                                     const HlGraphRoom *room,
                                     GCancellable *cancellable,
                                     GError **error);
+/* SPREAD is extra room between levels. */
 HlGraphLayout *hl_graph_layout_new (HlCallGraph *graph,
                                     const HlLabelStyle *style,
                                     gboolean is_sideways,
+                                    double spread,
                                     GCancellable *cancellable,
                                     GError **error);
 HlGraphLayout *hl_graph_layout_ref (HlGraphLayout *self);

@@ -7,6 +7,7 @@
 #include "charts/graph/hl-graph-text.h"
 
 #define RADIUS 5.0
+#define TAG_PLACES 6
 #define FADED 0.3
 /* Text that is fewer pixels high only costs time. */
 #define MIN_TEXT_PIXELS 4.0
@@ -127,33 +128,51 @@ paint_cycle (Painter *self, HlBox box)
   cairo_stroke (self->cr);
 }
 
-/* On the outline, in the first corner that nothing else comes near. */
+/* How much an outline's tag would cover. */
+static guint
+count_covered (const HlGraphLayout *layout, HlBox tag)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < layout->graph->n_edges; i++)
+    {
+      const GArray *points = layout->edges[i].points;
+
+      count += hl_box_overlaps (tag, layout->edges[i].label_box) ? points->len : 0;
+      for (guint j = 0; j < points->len; j++)
+        count += hl_box_contains (hl_box_grow (tag, 3), g_array_index (points, HlPoint, j));
+    }
+  return count;
+}
+
+/* On the top or bottom of the outline, where it is least in the way. */
 static void
 name_cycle (Painter *self, HlBox box)
 {
-  const HlGraphLayout *layout = self->layout;
   /* Translators: the label of a group of functions that call each other. */
   const char *text = _ ("cycle");
-  double width = hl_draw_measure_text (self->small, text) + 8;
+  double width = hl_draw_measure_text (self->small, text) + 6;
+  double height = self->layout->small_height - 1;
+  guint least = G_MAXUINT;
+  HlBox best = { 0 };
 
-  for (int corner = 0; corner < 4; corner++)
+  for (int place = 0; place < 2 * TAG_PLACES && least > 0; place++)
     {
-      HlBox tag = { corner % 2 ? box.x + box.width - width - 2 * RADIUS : box.x + 2 * RADIUS,
-                    box.y + (corner < 2 ? 0 : box.height) - layout->small_height / 2, width,
-                    layout->small_height - 1 };
-      gboolean is_free = TRUE;
+      HlBox tag
+          = { box.x + RADIUS
+                  + (box.width - width - 2 * RADIUS) * (place % TAG_PLACES) / (TAG_PLACES - 1),
+              box.y + (place < TAG_PLACES ? 0 : box.height) - height / 2, width, height };
+      guint covered = count_covered (self->layout, tag);
 
-      for (guint i = 0; i < layout->graph->n_edges && is_free; i++)
-        is_free = !hl_box_overlaps (tag, layout->edges[i].label_box);
-      if (!is_free)
-        continue;
-      add_box (self->cr, tag, RADIUS);
-      use_color (self, self->palette->background);
-      cairo_fill (self->cr);
-      use_color (self, self->palette->dim_text);
-      write_line (self, self->small, text, tag);
-      return;
+      if (covered < least)
+        best = tag;
+      least = MIN (least, covered);
     }
+  add_box (self->cr, best, RADIUS);
+  use_color (self, self->palette->background);
+  cairo_fill (self->cr);
+  use_color (self, self->palette->dim_text);
+  write_line (self, self->small, text, best);
 }
 
 static void

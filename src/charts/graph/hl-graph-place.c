@@ -40,14 +40,14 @@ append_edge (GString *text, const HlGraphLayout *layout, guint index)
 }
 
 static char *
-write_input (const HlGraphLayout *layout, gboolean groups_cycles)
+write_input (const HlGraphLayout *layout, double spread, gboolean groups_cycles)
 {
   const HlCallGraph *graph = layout->graph;
   GString *text = g_string_new ("digraph{graph[");
 
   g_string_append_printf (text, "rankdir=%s ", layout->is_sideways ? "LR" : "TB");
   append_inches (text, "nodesep", layout->is_sideways ? 6 : 8);
-  append_inches (text, "ranksep", layout->is_sideways ? 20 : 17);
+  append_inches (text, "ranksep", (layout->is_sideways ? 16 : 17) + spread);
   if (graph->n_edges > MANY_EDGES)
     g_string_append (text, "nslimit=2 nslimit1=2 mclimit=0.3 ");
   g_string_append (text, "]\nnode[shape=box fixedsize=true label=\"\"]\nedge[dir=none]\n");
@@ -269,11 +269,12 @@ crop (HlGraphLayout *layout)
 
 static gboolean
 try_placing (HlGraphLayout *layout,
+             double spread,
              gboolean groups_cycles,
              GCancellable *cancellable,
              GError **error)
 {
-  g_autofree char *input = write_input (layout, groups_cycles);
+  g_autofree char *input = write_input (layout, spread, groups_cycles);
   g_autoptr (JsonObject) output = hl_dot_run (input, HL_DOT_TIME_LIMIT_MS, cancellable, error);
 
   if (output == NULL)
@@ -289,19 +290,19 @@ try_placing (HlGraphLayout *layout,
 }
 
 gboolean
-hl_graph_place (HlGraphLayout *layout, GCancellable *cancellable, GError **error)
+hl_graph_place (HlGraphLayout *layout, double spread, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GError) failure = NULL;
 
-  if (!try_placing (layout, TRUE, cancellable, &failure))
+  if (!try_placing (layout, spread, TRUE, cancellable, &failure))
     {
-      /* Dot's faults are nearly all in its clusters. The members of a cycle are marked anyway. */
+      /* Dot's faults are nearly all in its clusters.  A graph without them is better than none. */
       if (layout->graph->n_cycles == 0 || !g_error_matches (failure, HL_ERROR, HL_ERROR_DAMAGED))
         {
           g_propagate_error (error, g_steal_pointer (&failure));
           return FALSE;
         }
-      if (!try_placing (layout, FALSE, cancellable, error))
+      if (!try_placing (layout, spread, FALSE, cancellable, error))
         return FALSE;
     }
   crop (layout);

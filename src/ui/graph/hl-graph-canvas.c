@@ -4,7 +4,6 @@
 
 #include "ui/hl-view.h"
 
-#define MAX_FITTED_SCALE 1.2
 #define MAX_SCALE 4.0
 /* After expanding, a graph is fitted only if that leaves it this large. */
 #define MIN_REFITTED_SCALE 0.75
@@ -69,7 +68,7 @@ get_fitting_scale (HlGraphCanvas *self)
   HlBox room = hl_box_grow (get_bounds (self), -MARGIN);
 
   return CLAMP (MIN (room.width / self->layout->width, room.height / self->layout->height), 0.01,
-                MAX_FITTED_SCALE);
+                HL_GRAPH_MAX_FITTED_SCALE);
 }
 
 /* Keeps a picture of SIZE from being lost outside ROOM. */
