@@ -4,9 +4,9 @@
 #define MAX_EDGES_PER_NODE 1.7
 /* Edges above the first weight are drawn even if the graph grows deeper or fuller for it; those
  * below the second only if they connect a node. */
-#define HEAVY_WEIGHT 0.08
+#define HEAVY_WEIGHT 0.1
 #define LIGHT_WEIGHT 0.005
-#define LIGHT_FOLDED_WEIGHT 0.02
+#define LIGHT_FOLDED_WEIGHT 0.06
 /* The hottest path ends before it peters out. */
 #define MIN_HOT_WEIGHT 0.02
 /* In a graph this small there is room for every edge. */
@@ -176,6 +176,21 @@ keep_connections (Ranking *self)
     }
 }
 
+/* Single calls join into long chains by chance, so each node only has a right to its heaviest. */
+static void
+keep_partners (Ranking *self)
+{
+  const HlCallGraph *graph = self->graph;
+  g_autofree guint8 *has_edge = g_new0 (guint8, graph->n_nodes);
+
+  for (guint i = 0; i < graph->n_edges; i++)
+    if (!has_edge[graph->edges[i].from] || !has_edge[graph->edges[i].to])
+      {
+        has_edge[graph->edges[i].from] = has_edge[graph->edges[i].to] = TRUE;
+        keep (self, i, G_MAXUINT);
+      }
+}
+
 static void
 keep_heaviest (Ranking *self, guint max_levels, double heavy_weight)
 {
@@ -251,7 +266,10 @@ hl_graph_choose_edges (HlCallGraph *graph, const HlGraphSource *source, guint ma
   guint start = 0;
 
   weigh_edges (graph, source);
-  keep_connections (&ranking);
+  if (source->is_shallow && graph->focus == HL_NONE)
+    keep_partners (&ranking);
+  else
+    keep_connections (&ranking);
   /* Single calls are weighed against the heaviest of them, not against the total. */
   keep_heaviest (&ranking, max_levels, source->is_shallow ? 0.5 : HEAVY_WEIGHT);
   measure_breadth (&ranking);

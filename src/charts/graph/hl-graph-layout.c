@@ -108,6 +108,27 @@ measure_node (HlGraphLayout *self, guint index, PangoLayout *large, PangoLayout 
                                     : (double)node->self.now);
 }
 
+/* A label is short in the direction of the calls, where room is scarce. */
+static void
+measure_edge (HlGraphLayout *self, guint index, PangoLayout *small)
+{
+  HlEdgeShape *shape = &self->edges[index];
+  g_auto (GStrv) parts
+      = hl_graph_label_edge (self->graph, &self->graph->edges[index], self->style.percent);
+  g_autofree char *text = g_strjoinv (self->is_sideways ? "\n" : " · ", parts);
+
+  shape->points = g_array_new (FALSE, FALSE, sizeof (HlPoint));
+  shape->label = g_strsplit (text, "\n", -1);
+  shape->label_box.height = self->is_sideways ? 6 : 0;
+  for (guint i = 0; shape->label[i] != NULL; i++)
+    {
+      double width = hl_draw_measure_text (small, shape->label[i]) + 2 * HL_GRAPH_PADDING_X;
+
+      shape->label_box.width = MAX (shape->label_box.width, width);
+      shape->label_box.height += self->small_height;
+    }
+}
+
 static void
 measure (HlGraphLayout *self)
 {
@@ -125,14 +146,7 @@ measure (HlGraphLayout *self)
   for (guint i = 0; i < graph->n_nodes; i++)
     measure_node (self, i, graph->nodes[i].is_hot ? bold : name, small);
   for (guint i = 0; i < graph->n_edges; i++)
-    {
-      HlEdgeShape *shape = &self->edges[i];
-
-      shape->points = g_array_new (FALSE, FALSE, sizeof (HlPoint));
-      shape->label = hl_graph_label_edge (graph, &graph->edges[i], self->style.percent);
-      shape->label_box.width = hl_draw_measure_text (small, shape->label) + 2 * HL_GRAPH_PADDING_X;
-      shape->label_box.height = self->small_height + (self->is_sideways ? 4 : 0);
-    }
+    measure_edge (self, i, small);
 
   /* The hottest of many lukewarm functions must not look alarming. */
   self->most = MAX (self->most, MIN_FULL_COLOR_SHARE
@@ -185,7 +199,7 @@ clear_layout (gpointer data)
   for (guint i = 0; i < self->graph->n_edges; i++)
     {
       g_array_unref (self->edges[i].points);
-      g_free (self->edges[i].label);
+      g_strfreev (self->edges[i].label);
     }
   g_free (self->nodes);
   g_free (self->edges);

@@ -5,7 +5,7 @@
 #include "charts/hl-chart.h"
 
 /* Below this scale the text of a graph is hard to read. */
-#define HL_GRAPH_LEGIBLE_SCALE 0.84
+#define HL_GRAPH_LEGIBLE_SCALE 0.87
 #define HL_GRAPH_MAX_FITTED_SCALE 1.15
 
 typedef struct
@@ -54,7 +54,7 @@ typedef struct
 typedef struct
 {
   GArray *points; /* HlPoint, from the caller to the arrow's tip */
-  char *label;
+  char **label;   /* lines */
   HlBox label_box;
 } HlEdgeShape;
 

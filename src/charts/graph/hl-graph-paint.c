@@ -100,7 +100,7 @@ is_edge_lit (const Painter *self, guint index)
 static gboolean
 is_hovering (const Painter *self)
 {
-  return self->marks->hovered.kind == HL_GRAPH_NODE || self->marks->hovered.kind == HL_GRAPH_EDGE;
+  return self->marks->hovered.kind == HL_GRAPH_NODE;
 }
 
 static gboolean
@@ -193,8 +193,8 @@ paint_edge (Painter *self, guint index)
   while (last > 0 && hypot (tip.x - points[last].x, tip.y - points[last].y) < head)
     last--;
   angle = atan2 (tip.y - points[last].y, tip.x - points[last].x);
-  use_color (self, is_edge_lit (self, index) && !edge->is_hot
-                       ? hl_color_mix (ink, self->palette->text, 0.6)
+  use_color (self, is_edge_lit (self, index)
+                       ? hl_color_mix (ink, self->palette->text, edge->is_hot ? 0.2 : 0.9)
                        : ink);
 
   cairo_move_to (cr, tip.x - 0.9 * head * cos (angle), tip.y - 0.9 * head * sin (angle));
@@ -224,7 +224,11 @@ paint_edge_label (Painter *self, guint index)
 
   if (!self->has_text || !hl_box_overlaps (box, self->clip))
     return;
-  box.height = self->layout->small_height;
+  box.height = self->layout->small_height * g_strv_length (shape->label);
+  /* Sideways it keeps close to its own edge, which runs below it. */
+  if (self->layout->is_sideways)
+    box.y += shape->label_box.height - box.height
+             - hl_graph_edge_get_width (&self->layout->graph->edges[index]) / 2;
 
   /* A halo keeps it readable where another edge passes. */
   add_box (self->cr,
@@ -232,10 +236,12 @@ paint_edge_label (Painter *self, guint index)
                     box.width - 2 * HL_GRAPH_PADDING_X + 2, box.height - 2 },
            3);
   hl_draw_set_color (self->cr,
-                     hl_color_with_alpha (self->palette->background, 0.7 * self->opacity));
+                     hl_color_with_alpha (self->palette->background, 0.8 * self->opacity));
   cairo_fill (self->cr);
   use_color (self, is_strong ? self->palette->text : self->palette->dim_text);
-  write_line (self, self->small, shape->label, box);
+  box.height = self->layout->small_height;
+  for (guint i = 0; shape->label[i] != NULL; i++, box.y += box.height)
+    write_line (self, self->small, shape->label[i], box);
 }
 
 static void
@@ -274,6 +280,7 @@ paint_strip (Painter *self, guint index, HlToward toward)
   cairo_fill (self->cr);
   cairo_restore (self->cr);
   use_color (self, hl_color_mix (palette->dim_text, palette->text, is_hovered ? 1 : 0.3));
+  strip.y -= toward == HL_TOWARD_CALLEES ? 0.7 : 0;
   write_line (self, self->small, self->layout->nodes[index].others[toward], strip);
 }
 

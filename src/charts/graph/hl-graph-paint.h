@@ -6,7 +6,7 @@
 typedef struct
 {
   HlGraphItem selected;
-  HlGraphItem hovered; /* all but it and its neighbours fade */
+  HlGraphItem hovered; /* for a node, all but it and its neighbours fade */
   const char *search;  /* may be NULL */
 
   /* On the way from one layout to the next: how far each node still is from its place, and how much

@@ -35,8 +35,8 @@ append_edge (GString *text, const HlGraphLayout *layout, guint index)
       "n%u->n%u[id=e%u weight=%d label=<<table border=\"0\" cellpadding=\"0\" cellspacing=\"0\" "
       "fixedsize=\"true\" width=\"%d\" height=\"%d\"><tr><td></td></tr></table>>]\n",
       edge->is_upward ? edge->to : edge->from, edge->is_upward ? edge->from : edge->to, index,
-      edge->is_hot ? 8 : 1 + (int)(4 * sqrt (edge->weight)), (int)ceil (label->width),
-      (int)ceil (label->height));
+      edge->is_hot && !layout->is_sideways ? 8 : 1 + (int)(4 * sqrt (edge->weight)),
+      (int)ceil (label->width), (int)ceil (label->height));
 }
 
 static char *
@@ -52,8 +52,11 @@ write_input (const HlGraphLayout *layout, double spread, gboolean groups_cycles)
     g_string_append (text, "nslimit=2 nslimit1=2 mclimit=0.3 ");
   g_string_append (text, "]\nnode[shape=box fixedsize=true label=\"\"]\nedge[dir=none]\n");
 
-  for (guint i = 0; i < graph->n_nodes; i++)
+  for (guint nth = 0; nth < graph->n_nodes; nth++)
     {
+      /* Sideways, dot puts the first nodes at the bottom. */
+      guint i = layout->is_sideways ? graph->n_nodes - 1 - nth : nth;
+
       g_string_append_printf (text, "n%u[", i);
       append_inches (text, "width", layout->nodes[i].box.width);
       append_inches (text, "height", layout->nodes[i].box.height);

@@ -116,17 +116,18 @@ hl_graph_label_others (const HlCallGraph *graph,
   return g_strdup_printf (ngettext ("+%s other, %s", "+%s others, %s", others->count), count, cost);
 }
 
-char *
+char **
 hl_graph_label_edge (const HlCallGraph *graph, const HlGraphEdge *edge, gboolean percent)
 {
-  g_autofree char *cost = format_pair (graph, edge->cost, edge->flags, percent);
-  g_autofree char *count = NULL;
+  char **parts = g_new0 (char *, 3);
+  guint n_parts = 0;
 
-  if (edge->count == 0)
-    return g_steal_pointer (&cost);
-  count = hl_format_arc_count (graph->projection,
-                               &(HlArc){ .count = edge->count, .flags = edge->flags });
-  return graph->weighs_counts ? g_steal_pointer (&count) : g_strdup_printf ("%s · %s", cost, count);
+  if (!graph->weighs_counts || edge->count == 0)
+    parts[n_parts++] = format_pair (graph, edge->cost, edge->flags, percent);
+  if (edge->count > 0)
+    parts[n_parts] = hl_format_arc_count (graph->projection,
+                                          &(HlArc){ .count = edge->count, .flags = edge->flags });
+  return parts;
 }
 
 static void G_GNUC_PRINTF (2, 3) add_line (GString *text, const char *format, ...)
@@ -209,8 +210,8 @@ hl_graph_describe_node (const HlCallGraph *graph, const HlGraphNode *node)
     }
   if (node->n_undrawn > 0)
     add_line (text,
-              ngettext ("%u light call to a shown function is not drawn.",
-                        "%u light calls to shown functions are not drawn.", node->n_undrawn),
+              ngettext ("%u lighter call to a shown function is not drawn.",
+                        "%u lighter calls to shown functions are not drawn.", node->n_undrawn),
               node->n_undrawn);
   return g_string_free (text, FALSE);
 }
@@ -321,10 +322,10 @@ hl_graph_list_notes (const HlCallGraph *graph)
   if (has_folded)
     g_ptr_array_add (notes, g_strdup (_ ("Dashed: through functions not shown.")));
   if (graph->n_undrawn > 0)
-    g_ptr_array_add (notes,
-                     g_strdup_printf (ngettext ("%u light call is not drawn.",
-                                                "%u light calls are not drawn.", graph->n_undrawn),
-                                      graph->n_undrawn));
+    g_ptr_array_add (
+        notes, g_strdup_printf (ngettext ("%u lighter call is not drawn.",
+                                          "%u lighter calls are not drawn.", graph->n_undrawn),
+                                graph->n_undrawn));
   if (has_nested)
     g_ptr_array_add (notes, g_strdup (_ ("The cost of a call within a cycle counts every level.")));
   if (hl_profile_has (graph->projection->profile, HL_HAS_SHALLOW_CALLS))

@@ -13,7 +13,8 @@ char *hl_graph_label_others (const HlCallGraph *graph,
                              const HlGraphNode *node,
                              HlToward toward,
                              gboolean percent);
-char *hl_graph_label_edge (const HlCallGraph *graph, const HlGraphEdge *edge, gboolean percent);
+/* Its cost, its count, or both. */
+char **hl_graph_label_edge (const HlCallGraph *graph, const HlGraphEdge *edge, gboolean percent);
 
 /* Several lines, the first of which is a heading. */
 char *hl_graph_describe_node (const HlCallGraph *graph, const HlGraphNode *node);

@@ -290,6 +290,14 @@ hl_canvas_view_suits (const HlProfile *profile)
   return hl_profile_has (profile, HL_HAS_CALLS);
 }
 
+static gboolean
+hl_canvas_view_grab_focus (GtkWidget *widget)
+{
+  HlCanvasViewPrivate *priv = hl_canvas_view_get_instance_private (HL_CANVAS_VIEW (widget));
+
+  return gtk_widget_grab_focus (priv->canvas);
+}
+
 static void
 hl_canvas_view_dispose (GObject *object)
 {
@@ -318,6 +326,7 @@ hl_canvas_view_class_init (HlCanvasViewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = hl_canvas_view_dispose;
+  widget_class->grab_focus = hl_canvas_view_grab_focus;
   HL_VIEW_CLASS (klass)->clear = hl_canvas_view_clear;
   HL_VIEW_CLASS (klass)->suits = hl_canvas_view_suits;
   HL_VIEW_CLASS (klass)->find = hl_canvas_view_find;
@@ -398,6 +407,7 @@ hl_canvas_view_set_parts (
   GtkGesture *click = gtk_gesture_click_new ();
 
   priv->canvas = canvas;
+  gtk_widget_add_css_class (canvas, "function-canvas");
   adw_bin_set_child (priv->tools_bin, tools);
   adw_bin_set_child (priv->content_bin, content);
   hl_canvas_view_add_keys (self, shared_commands);

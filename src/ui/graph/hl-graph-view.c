@@ -3,7 +3,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "analysis/hl-names.h"
 #include "base/hl-error.h"
 #include "charts/graph/hl-graph-text.h"
 #include "ui/graph/hl-call-site.h"
@@ -216,9 +215,12 @@ update_tools (HlGraphView *self)
   const HlProjection *projection = hl_view_get_projection (HL_VIEW (self));
   guint32 focus = hl_selection_get_focus (get_selection (self));
   guint32 function = focus != HL_NONE ? focus : hl_selection_get_function (get_selection (self));
-  g_autofree char *name = function != HL_NONE
-                              ? hl_function_get_short_name (&projection->functions[function])
-                              : g_strdup ("…");
+  HlLabelStyle style = { .short_names = TRUE };
+  g_autoptr (PangoLayout) layout = hl_label_style_new_layout (&style, 1, FALSE);
+  g_autofree char *name
+      = function != HL_NONE
+            ? hl_label_style_get_name (&style, &projection->functions[function], layout, 0)
+            : g_strdup ("…");
   /* Translators: the graph around a function. */
   g_autofree char *label = g_strdup_printf (_ ("Around %s"), name);
 
