@@ -50,5 +50,8 @@ ui_resources = []
 subdir('icons')
 subdir('data')
 subdir('src')
+subdir('data/man')
 subdir('po')
-subdir('tests')
+if get_option('tests')
+  subdir('tests')
+endif

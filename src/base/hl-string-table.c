@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/hl-index-table.h"
+#include "base/hl-text.h"
 
 #define FIRST_SLOTS 64
 #define STORAGE_BLOCK_SIZE ((gsize)64 << 10)
@@ -12,7 +13,7 @@ typedef struct
 {
   const char *bytes;
   guint32 length;
-  gboolean is_ascii;
+  gboolean is_plain; /* ASCII without a NUL */
 } Entry;
 
 typedef struct
@@ -113,12 +114,13 @@ guint32
 hl_string_table_intern (HlStringTable *self, const char *bytes, gsize length)
 {
   Entry entry = { .length = (guint32)length };
-  guint32 hash = hash_bytes (self, bytes, length, &entry.is_ascii);
+  guint32 hash = hash_bytes (self, bytes, length, &entry.is_plain);
   Slot *slot = find_slot (self, bytes, length, hash);
 
   if (slot->index != 0)
     return slot->index - 1;
 
+  entry.is_plain = entry.is_plain && memchr (bytes, '\0', length) == NULL;
   entry.bytes = g_string_chunk_insert_len (self->storage, bytes, (gssize)length);
   g_array_append_val (self->entries, entry);
   *slot = (Slot){ hash, self->entries->len };
@@ -160,9 +162,11 @@ hl_string_table_freeze (HlStringTable *self)
       Entry *entry = &g_array_index (self->entries, Entry, i);
       g_autofree char *valid = NULL;
 
-      if (entry->is_ascii || g_utf8_validate_len (entry->bytes, entry->length, NULL))
+      if (entry->is_plain)
         continue;
-      valid = g_utf8_make_valid (entry->bytes, entry->length);
+      valid = hl_text_make_valid (entry->bytes, entry->length);
+      if (g_str_equal (valid, entry->bytes))
+        continue;
       entry->bytes = g_string_chunk_insert (self->storage, valid);
       entry->length = (guint32)strlen (valid);
     }

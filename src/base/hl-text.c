@@ -2,6 +2,26 @@
 
 #include <string.h>
 
+char *
+hl_text_make_valid (const char *bytes, gssize length)
+{
+  g_autofree char *valid = g_utf8_make_valid (bytes, length);
+  GString *text = g_string_sized_new (strlen (valid));
+
+  for (const char *p = valid; *p != '\0'; p = g_utf8_next_char (p))
+    {
+      gunichar character = g_utf8_get_char (p);
+      gboolean is_noncharacter
+          = (character & 0xfffe) == 0xfffe || (character >= 0xfdd0 && character <= 0xfdef);
+
+      if (character < 0x80)
+        g_string_append_c (text, *p);
+      else
+        g_string_append_unichar (text, is_noncharacter ? 0xfffd : character);
+    }
+  return g_string_free (text, FALSE);
+}
+
 void
 hl_text_append_printable (GString *out, const char *text)
 {

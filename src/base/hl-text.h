@@ -2,6 +2,10 @@
 
 #include <glib.h>
 
+/* BYTES as UTF-8 that every library takes: what is invalid becomes U+FFFD, and so do noncharacters
+ * such as U+FFFF, which cairo refuses. LENGTH may be -1. */
+char *hl_text_make_valid (const char *bytes, gssize length);
+
 /* Appends UTF-8 TEXT with its control characters spelled out ("\t", "\x1b"), so that it cannot
  * break a line or command a terminal. */
 void hl_text_append_printable (GString *out, const char *text);

@@ -52,6 +52,7 @@ make_functions (HlBuilder *self, const guint32 *final)
   HlProfile *profile = self->profile;
   g_autofree guint32 *names = g_new (guint32, self->functions->len);
   guint32 base, file, object;
+  gsize base_length;
 
   for (guint32 i = 0; i < self->functions->len; i++)
     {
@@ -77,6 +78,7 @@ make_functions (HlBuilder *self, const guint32 *final)
         continue;
 
       hl_builder_get_function (self, i, &base, &file, &object);
+      hl_string_table_get (profile->strings, base, &base_length);
       profile->functions[final[i]] = (HlFunction){
         .name = hl_profile_get_string (profile, names[i]),
         .file = hl_profile_get_string (profile, file),
@@ -85,7 +87,7 @@ make_functions (HlBuilder *self, const guint32 *final)
         .compiler = extras->compiler,
         .start = extras->start,
         .size = extras->size,
-        .base_length = (guint32)strlen (hl_profile_get_string (profile, base)),
+        .base_length = (guint32)(extras->base != NULL ? strlen (extras->base) : base_length),
         .is_other = extras->is_other,
       };
     }

@@ -18,6 +18,7 @@ typedef struct
 /* What only some readers say of a function. */
 typedef struct
 {
+  const char *base;
   const char *suffix;
   const char *signature;
   const char *compiler;

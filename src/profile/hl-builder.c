@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/hl-text.h"
 static void
 clear_formula (gpointer draft)
 {
@@ -119,7 +120,7 @@ hl_builder_warn (HlBuilder *self, const char *format, ...)
   va_start (arguments, format);
   message = g_strdup_vprintf (format, arguments);
   va_end (arguments);
-  g_ptr_array_add (self->warnings, g_utf8_make_valid (message, -1));
+  g_ptr_array_add (self->warnings, hl_text_make_valid (message, -1));
 }
 
 guint32
@@ -142,14 +143,14 @@ hl_builder_keep (HlBuilder *self, const char *bytes, gssize length)
 
   if (bytes == NULL)
     return NULL;
-  valid = g_utf8_make_valid (bytes, length);
+  valid = hl_text_make_valid (bytes, length);
   return hl_builder_get_string (self, hl_builder_intern (self, valid, -1));
 }
 
 guint32
 hl_builder_add_event (HlBuilder *self, const char *name)
 {
-  g_autofree char *valid = g_utf8_make_valid (name, -1);
+  g_autofree char *valid = hl_text_make_valid (name, -1);
   guint32 event;
 
   for (event = 0; event < self->events->len; event++)
@@ -244,6 +245,16 @@ void
 hl_builder_set_function_suffix (HlBuilder *self, guint32 function, const char *suffix)
 {
   ensure_extras (self, function)->suffix = hl_builder_keep (self, suffix, -1);
+}
+
+void
+hl_builder_set_function_base (HlBuilder *self, guint32 function, gsize length)
+{
+  guint32 name, file, object;
+
+  hl_builder_get_function (self, function, &name, &file, &object);
+  ensure_extras (self, function)->base
+      = hl_builder_keep (self, hl_builder_get_string (self, name), (gssize)length);
 }
 
 void

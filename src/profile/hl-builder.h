@@ -72,6 +72,8 @@ void hl_builder_get_function (
     HlBuilder *self, guint32 function, guint32 *name, guint32 *file, guint32 *object);
 /* SUFFIX is appended to the name, to tell namesakes apart. */
 void hl_builder_set_function_suffix (HlBuilder *self, guint32 function, const char *suffix);
+/* For a name that has such a suffix already: its first LENGTH bytes are the base name. */
+void hl_builder_set_function_base (HlBuilder *self, guint32 function, gsize length);
 void hl_builder_set_function_signature (HlBuilder *self, guint32 function, const char *signature);
 void hl_builder_set_function_compiler (HlBuilder *self, guint32 function, const char *compiler);
 void

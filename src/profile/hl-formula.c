@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/hl-error.h"
+#include "base/hl-text.h"
 
 #define BLANKS " \t"
 
@@ -59,7 +60,7 @@ HlFormula *
 hl_formula_parse (const char *definition, GError **error)
 {
   g_autoptr (HlFormula) self = g_new0 (HlFormula, 1);
-  g_autofree char *copy = g_utf8_make_valid (definition, -1);
+  g_autofree char *copy = hl_text_make_valid (definition, -1);
   g_auto (GStrv) terms = NULL;
   char *text = strchr (copy, '=');
   char *long_name;

@@ -122,23 +122,12 @@ parse_text (HlCallgrindParser *self, const char *p, HlCallgrindIds *ids, guint32
   return p;
 }
 
-static guint32
-add_function (HlCallgrindParser *self, guint32 name, guint32 file, guint32 object)
-{
-  guint32 function = hl_builder_add_function (self->builder, name, file, object, 0);
-  static const guint8 unused = 0;
-
-  if (function == self->session->uses->len)
-    g_byte_array_append (self->session->uses, &unused, 1);
-  return function;
-}
-
 G_ALWAYS_INLINE static inline guint32
 get_function (HlCallgrindParser *self, HlCallgrindName *name, guint32 file, guint32 object)
 {
   if (name->function == HL_NONE || name->file != file || name->object != object)
     {
-      name->function = add_function (self, name->text, file, object);
+      name->function = hl_callgrind_add_function (self->session, name->text, file, object);
       name->file = file;
       name->object = object;
     }
@@ -297,8 +286,8 @@ start_unnamed_function (HlCallgrindParser *self)
 {
   HlCallgrindBody *body = &self->body;
 
-  body->function = add_function (self, hl_builder_intern (self->builder, UNKNOWN_NAME, -1),
-                                 body->file, body->object);
+  body->function = hl_callgrind_add_function (
+      self->session, hl_builder_intern (self->builder, UNKNOWN_NAME, -1), body->file, body->object);
 }
 
 static gboolean
@@ -408,7 +397,7 @@ parse_jump (HlCallgrindParser *self, const char *p, HlDetailKind kind)
   if (kind == HL_DETAIL_CONDITIONAL)
     branch->executed = MAX (branch->executed, branch->taken);
   if (name != HL_NONE)
-    branch->target_function = add_function (self, name, file, body->object);
+    branch->target_function = hl_callgrind_add_function (self->session, name, file, body->object);
   branch->target = make_position (self, columns, file);
   body->next = HL_NEXT_BRANCH;
   return hl_find_line_end (p);

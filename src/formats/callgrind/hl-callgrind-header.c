@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "base/hl-error.h"
+#include "base/hl-text.h"
 #include "formats/callgrind/hl-callgrind-scan.h"
 
 #define MAX_DESCRIPTIONS 256
@@ -262,7 +263,7 @@ parse_event (HlCallgrindParser *self, char *value)
       *separator = '\0';
       if (g_hash_table_size (self->session->long_names) < 4 * HL_MAX_EVENTS)
         g_hash_table_insert (self->session->long_names, g_strdup (g_strstrip (value)),
-                             g_utf8_make_valid (g_strstrip (separator + 1), -1));
+                             hl_text_make_valid (g_strstrip (separator + 1), -1));
       return;
     }
 

@@ -119,6 +119,8 @@ void hl_callgrind_begin_part (HlCallgrindParser *self);
 void hl_callgrind_enter_body (HlCallgrindParser *self);
 void hl_callgrind_end_file (HlCallgrindParser *self);
 
+guint32
+hl_callgrind_add_function (HlCallgrindSession *session, guint32 name, guint32 file, guint32 object);
 /* Sends calls that left out the callee's file or object to the one function that fits. */
 void hl_callgrind_resolve_callees (HlCallgrindSession *session);
 

@@ -1,7 +1,7 @@
 readers += 'callgrind'
 formats_sources += files(
   'hl-callgrind-body.c',
-  'hl-callgrind-callees.c',
+  'hl-callgrind-functions.c',
   'hl-callgrind-header.c',
   'hl-callgrind-ids.c',
   'hl-callgrind-reader.c',

@@ -3,6 +3,53 @@
 #define SPELLED (HL_USE_FILE_SPELLED | HL_USE_OBJECT_SPELLED)
 #define SEVERAL (HL_NONE - 1)
 
+/* Some producers put a function's place into its name: "f:12", "f /src/a.py:12", "f (a.krk:12)",
+ * "{closure:/src/a.php:12-14}". This is where that starts; 0 if the name has none. */
+static gsize
+find_place_in_name (const char *name, const char *file)
+{
+  const char *end = name + strlen (name);
+  const char *digits, *place;
+  gsize file_length;
+
+  if ((place = strstr (name, "{closure:")) != NULL)
+    return (gsize)(place - name) + strlen ("{closure");
+
+  end -= end > name && end[-1] == ')';
+  for (digits = end; digits > name && g_ascii_isdigit (digits[-1]);)
+    digits--;
+  if (digits == end || digits - name < 2 || digits[-1] != ':' || digits[-2] == ':')
+    return 0;
+
+  place = digits - 1;
+  file_length = file != NULL ? strlen (file) : 0;
+  if (file_length > 0 && (gsize)(place - name) > file_length + 1 && strncmp (place - file_length, file, file_length) == 0)
+    {
+      place -= file_length;
+      place -= place[-1] == '(';
+      return place[-1] == ' ' ? (gsize)(place - 1 - name) : 0;
+    }
+  return *end == '\0' ? (gsize)(place - name) : 0;
+}
+
+guint32
+hl_callgrind_add_function (HlCallgrindSession *session, guint32 name, guint32 file, guint32 object)
+{
+  static const guint8 unused = 0;
+  HlBuilder *builder = session->builder;
+  guint32 function = hl_builder_add_function (builder, name, file, object, 0);
+  gsize base_length;
+
+  if (function < session->uses->len)
+    return function;
+
+  g_byte_array_append (session->uses, &unused, 1);
+  base_length = find_place_in_name (hl_builder_get_string (builder, name), hl_builder_get_string (builder, file));
+  if (base_length > 0)
+    hl_builder_set_function_base (builder, function, base_length);
+  return function;
+}
+
 /* A function's name, and those of its file and object that count when SPELLED was written. */
 static HlIndexKey
 make_key (HlBuilder *builder, guint32 function, HlCallgrindUse spelled)
