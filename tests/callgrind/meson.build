@@ -1,0 +1,5 @@
+unit_tests += {
+  'callgrind/test-damage': [],
+  'callgrind/test-siblings': [],
+  'callgrind/test-syntax': [],
+}

@@ -108,3 +108,14 @@ hl_test_run_cli (const char *const *arguments, char **out, char **err)
   g_assert_true (WIFEXITED (status));
   return WEXITSTATUS (status);
 }
+
+const HlArc *
+hl_test_find_arc (const HlProjection *projection, const char *caller, const char *callee)
+{
+  const HlArc *arc = hl_projection_find_arc (projection, hl_test_find_function (projection, caller),
+                                             hl_test_find_function (projection, callee));
+
+  if (arc == NULL)
+    g_error ("%s does not call %s", caller, callee);
+  return arc;
+}

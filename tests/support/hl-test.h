@@ -27,3 +27,17 @@ guint32 hl_test_find_function (const HlProjection *projection, const char *name)
 int hl_test_run_cli (const char *const *arguments, char **out, char **err);
 
 #define HL_TEST_STRV(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+/* Asserts the self and inclusive cost of the function called NAME. */
+#define hl_assert_costs(projection, name, expected_self, expected_inclusive)                       \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    guint32 asserted = hl_test_find_function (projection, name);                                   \
+    g_assert_cmpuint ((projection)->self[asserted], ==, expected_self);                            \
+    g_assert_cmpuint ((projection)->inclusive[asserted], ==, expected_inclusive);                  \
+  }                                                                                                \
+  G_STMT_END
+
+/* Fails the test if there is no such call. */
+const HlArc *
+hl_test_find_arc (const HlProjection *projection, const char *caller, const char *callee);

@@ -1,0 +1,101 @@
+"""The contract of info, functions, calls and diff, and of the options that all commands share."""
+from cli_test import CliTest
+
+OLD = """cmd: ./old
+thread: 1
+events: Ir Dr
+ob=/build/old
+fl=a.c
+fn=main
+1 10 1
+cfn=work(int)
+calls=4 5
+2 90 9
+fn=work(int)
+5 90 9
+thread: 2
+fl=a.c
+fn=helper
+9 18446744073709551 0
+"""
+BEFORE = "events: Ir\nfn=kept\n1 100\nfn=gone\n1 50\nfn=<b>|x\n1 50\n"
+AFTER = "events: Ir\nfn=kept\n1 100\nfn=fresh\n1 70\nfn=<b>|x\n1 51\n"
+
+
+class Commands(CliTest):
+    def setUp(self):
+        super().setUp()
+        for name, text in {"old": OLD, "before": BEFORE, "after": AFTER, "empty": ""}.items():
+            self.write(name, text)
+
+    def messages(self, *arguments, status=0):
+        return self.finish(self.start(*arguments), status)[1]
+
+    def test_info(self):
+        info = self.ask("info", "old", "empty")
+        self.assertEqual(info["totals"], {"Ir": 18446744073709651, "Dr": 10})
+        self.assertEqual((info["format"], info["command"], info["parts"]),
+                         ("callgrind", "./old", 2))
+        self.assertEqual([thread["name"] for thread in info["threads"]], ["thread 2", "thread 1"])
+        self.assertIn("empty", info["warnings"][0]["message"])
+
+    def test_filters_change_the_total(self):
+        for option in (["--thread", "thread 1"], ["--part", "1"]):
+            answer = self.ask("functions", *option, "old")
+            self.assertEqual(answer["total"], 100)
+            self.assertEqual([(row["name"], row["self"], row["inclusive"], row["called"])
+                              for row in answer["functions"]],
+                             [("work(int)", 90, 90, 4), ("main", 10, 100, 0)])
+
+    def test_calls(self):
+        call, = self.ask("calls", "--function", "work", "--event", "Dr", "old")["calls"]
+        self.assertEqual((call["caller"], call["count"], call["inclusive"], call["callee_object"]),
+                         ("main", 4, 9, "/build/old"))
+
+    def test_defined_events(self):
+        answer = self.ask("functions", "--part", "1", "--define", "All = Ir + 10 Dr", "--define",
+                          "Rate = Dr / Ir", "--event", "All", "--limit", "1", "old")
+        row, = answer["functions"]
+        self.assertEqual((answer["total"], row["self"], row["Rate"]), (200, 180, 0.1))
+
+    def test_tsv(self):
+        header, first, *_ = self.run_cli("functions", "--tsv", "--part", "1", "old").splitlines()
+        row = dict(zip(header.split("\t"), first.split("\t")))
+        self.assertEqual((row["name"], row["self"]), ("work(int)", "90"))
+
+    def test_wrong_usage_names_the_nearest(self):
+        for arguments, hint in [(["function", "old"], "functions"),
+                                (["functions", "--event", "ir", "old"], "Ir"),
+                                (["functions", "--thread", "2", "old"], "thread 2"),
+                                (["calls", "--function", "mian", "old"], "main"),
+                                (["functions", "--part", "3", "old"], "1–2"),
+                                (["functions", "--from", "5", "old"], "--part"),
+                                (["functions", "--limit", "-1", "old"], "whole number"),
+                                (["functions", "--json", "--tsv", "old"], "one of"),
+                                (["diff", "old"], "--base"),
+                                (["export", "-o", "a.png", "old"], "heat"),
+                                (["functions"], "files")]:
+            with self.subTest(arguments):
+                self.assertIn(hint, self.messages(*arguments, status=2))
+
+    def test_unreadable_input(self):
+        for name in ("missing", "empty", "."):
+            self.assertIn(name, self.messages("info", name, status=1))
+
+    def test_diff(self):
+        answer = self.ask("diff", "--base", "before", "after")
+        self.assertEqual((answer["base_total"], answer["total"]), (200, 221))
+        self.assertEqual([(row["name"], row["base_self"], row["self"], row["status"])
+                          for row in answer["functions"]],
+                         [("fresh", 0, 70, "new"), ("gone", 50, 0, "vanished"),
+                          ("<b>|x", 50, 51, None), ("kept", 100, 100, None)])
+
+    def test_fail_above(self):
+        self.messages("diff", "--base", "before", "--fail-above", "10.5", "after")
+        self.messages("diff", "--base", "before", "--fail-above", "10.4", "after", status=3)
+        self.messages("diff", "--base", "after", "--fail-above", "0", "before")
+
+    def test_markdown_keeps_names_as_text(self):
+        table = self.run_cli("diff", "--markdown", "--base", "before", "after")
+        self.assertIn("| \\<b\\>\\|x |", table)
+        self.assertNotIn("kept", table)
