@@ -187,7 +187,7 @@ add_costs (HlListingDraft *self, const HlFunctionCode *code, gboolean is_deeper)
       note = get_call_note (self->listing->projection, row, &call);
       note->call.count = hl_cost_add (note->call.count, call.count);
       note->call.cost = hl_cost_add (note->call.cost, call.cost);
-      self->listing->has_calls = TRUE;
+      self->listing->has_calls |= call.cost > 0;
       if (call.is_nested || is_deeper)
         row->flags |= HL_ROW_LOWER_BOUND;
       if (!call.is_nested)
@@ -327,7 +327,7 @@ add_old_costs (HlListingDraft *self,
       note = get_call_note (self->listing->projection, row, &call);
       note->call.base_count = hl_cost_add (note->call.base_count, call.count);
       note->call.base_cost = hl_cost_add (note->call.base_cost, call.cost);
-      self->listing->has_calls = TRUE;
+      self->listing->has_calls |= call.cost > 0;
       if (!call.is_nested)
         add_cost (&row->base, call.cost, FALSE, is_deeper);
     }

@@ -120,12 +120,12 @@ typedef struct
 /* Rows of source lines or instructions, with their costs, calls and branches. It never changes. */
 typedef struct
 {
-  HlProjection *owner;      /* the projection that it was made for */
-  HlProjection *projection; /* the same, or its base for a function that has vanished */
-  HlListingOptions options; /* as far as they could be followed */
-  gboolean by_address;      /* rows are instructions */
-  gboolean compares;        /* rows have the costs of the older run too */
-  gboolean has_calls;
+  HlProjection *owner;        /* the projection that it was made for */
+  HlProjection *projection;   /* the same, or its base for a function that has vanished */
+  HlListingOptions options;   /* as far as they could be followed */
+  gboolean by_address;        /* rows are instructions */
+  gboolean compares;          /* rows have the costs of the older run too */
+  gboolean has_calls;         /* that cost anything */
   const HlEvent *extra_event; /* may be NULL */
   HlProjection *extras[HL_N_EXTRA_EVENTS];
 

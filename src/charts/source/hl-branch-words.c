@@ -114,9 +114,10 @@ add_verdict (const HlBranchFacts *facts, HlLabel *label)
   if (facts->loop.entries > 0)
     {
       g_autofree char *trips = format_trips (&facts->loop);
+      gulong n = (gulong)ceil (MIN (hl_share (facts->loop.trips, facts->loop.entries), 1e9));
 
-      /* Translators: a loop, and how many times it goes round on average. */
-      hl_label_add_tag (label, g_strdup_printf (_ ("loop × %s"), trips), FALSE);
+      /* Translators: how many times a loop goes round on average. */
+      hl_label_add_tag (label, g_strdup_printf (ngettext ("%s trip", "%s trips", n), trips), FALSE);
     }
   else if (bias == HL_BIAS_NEVER_RAN)
     hl_label_add_tag (label, g_strdup (_ ("never ran")), FALSE);
@@ -150,7 +151,7 @@ add_tags (const HlBranchFacts *facts, HlWords words, HlLabel *label)
       hl_label_add_tag (label,
                         g_strdup_printf (is_flipped ? _ ("flipped from %s") : _ ("was %s"), share),
                         is_flipped);
-      if (words > HL_WORDS_ALL)
+      if (words > HL_WORDS_ALL || facts->is_in_table)
         return;
     }
   add_verdict (facts, label);
@@ -227,7 +228,7 @@ hl_branch_make_label (const HlBranchFacts *facts, HlWords words, HlLabel *label)
 
   set_glyph (facts, label);
   label->lead = format_way (facts, main_arm, words < HL_WORDS_LEAST);
-  if (words < HL_WORDS_LEAST)
+  if (words < HL_WORDS_LEAST || facts->is_in_table)
     add_tags (facts, words, label);
   if (site->executed == 0 || words > HL_WORDS_SOME)
     return;

@@ -108,6 +108,17 @@ cover_text (HlListingPainter *self, double x, double y, HlColor fill)
   cairo_pattern_destroy (fade);
 }
 
+static void
+paint_removal (HlListingPainter *self, double y)
+{
+  hl_draw_set_color (self->cr, hl_palette_change (self->palette, -0.8));
+  cairo_rectangle (self->cr, self->code_x, y - 1, self->right - self->code_x, 2);
+  cairo_move_to (self->cr, self->code_x, y - 6);
+  cairo_rel_line_to (self->cr, 8, 6);
+  cairo_rel_line_to (self->cr, -8, 0);
+  cairo_fill (self->cr);
+}
+
 static gboolean
 is_hovered (const HlListingPainter *self, const HlNote *note)
 {
@@ -120,7 +131,7 @@ is_hovered (const HlListingPainter *self, const HlNote *note)
 static double
 get_notes_x (const HlListingPainter *self, double least)
 {
-  double widest = self->listing->n_source_rows > 0 ? NOTES_COLUMN : NOTES_COLUMN * 0.7;
+  double widest = self->listing->n_source_rows > 0 ? NOTES_COLUMN : NOTES_COLUMN * 0.4;
   double stop = NOTES_STOP * self->character_width, x;
 
   if (self->notes_offset > 0)
@@ -145,6 +156,8 @@ hl_listing_painter_paint_notes (
   x = floor (MIN (get_notes_x (self, text_end + gap), self->right - strip.width));
   if (x < text_end + gap / 2)
     cover_text (self, x, y, fill);
+  if (((const HlNote *)row->notes->pdata[row->notes->len - 1])->kind == HL_NOTE_REMOVED)
+    paint_removal (self, y + self->row_height - 1);
 
   for (guint i = 0; i < strip.n_labels; i++)
     {

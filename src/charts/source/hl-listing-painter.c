@@ -13,6 +13,8 @@
 /* In characters of code. Below this, the gutter gives up what it can. */
 #define NARROW_WIDTH 90
 #define MAX_EXPORTED_CHARACTERS 160
+/* Where many rows cost alike, as the instructions of a loop do, none of them is hot. */
+#define MIN_SHARE_FOR_FULL_HEAT 0.125
 
 static PangoLayout *
 new_layout (const PangoFontDescription *font, const char *family, double scale)
@@ -69,11 +71,17 @@ measure_column (HlListingPainter *self, HlCostColumn column)
 {
   const HlListing *listing = self->listing;
   double width = hl_draw_measure_text (self->words, hl_listing_get_column_title (listing, column));
+  double sum = 0;
 
   for (guint i = 0; i < listing->rows->len; i++)
-    self->column_scales[column]
-        = MAX (self->column_scales[column],
-               fabs (hl_listing_get_cell_value (listing, listing->rows->pdata[i], column)));
+    {
+      double size = fabs (hl_listing_get_cell_value (listing, listing->rows->pdata[i], column));
+
+      self->column_scales[column] = MAX (self->column_scales[column], size);
+      sum += size;
+    }
+  if (column == HL_COLUMN_SELF)
+    self->column_scales[column] = MAX (self->column_scales[column], sum * MIN_SHARE_FOR_FULL_HEAT);
   width = MAX (width,
                hl_draw_measure_text (self->words, column == HL_COLUMN_SELF && self->style.percent
                                                       ? "> 99.9 %"
@@ -92,6 +100,8 @@ measure_rows (HlListingPainter *self)
     self->tint_scale = MAX (
         self->tint_scale, hl_listing_weigh_row (listing, listing->rows->pdata[i],
                                                 self->style.tint_with_calls || listing->compares));
+  if (!self->style.tint_with_calls && !listing->compares)
+    self->tint_scale = self->column_scales[HL_COLUMN_SELF];
   for (guint i = 0; i < listing->rows->len; i++)
     {
       const HlRow *row = listing->rows->pdata[i];
@@ -387,6 +397,9 @@ get_row_fill (const HlListingPainter *self, guint32 index, const HlRow *row)
   double tint = row != NULL ? get_tint (self, row) : 0;
   HlColor fill = palette->background;
 
+  /* Removed lines have a mark of their own. */
+  if (row != NULL && self->listing->compares && tint != 0)
+    tint = hl_listing_get_change (self->listing, row, TRUE) / self->tint_scale;
   if (row != NULL && (row->flags & HL_ROW_HEADING))
     fill = hl_color_mix (fill, palette->text, 0.05);
   else if (fabs (tint) >= 0.005)

@@ -100,11 +100,22 @@ get_facts (const HlNote *note, const HlListing *listing)
 }
 
 static char *
-name_callee (const HlNote *note, const HlListing *listing, gboolean is_short, glong max_characters)
+name_callee (const HlNote *note, const HlListing *listing, gboolean is_short, HlWords words)
 {
+  static const glong lengths[] = { 100, 40, 28, 20, 12 };
   const HlFunction *callee = &listing->projection->functions[note->call.callee];
+  g_autofree char *scope = words >= HL_WORDS_SOME ? hl_function_get_class (callee) : NULL;
+  glong max_characters = lengths[words];
   g_autofree char *name = is_short ? hl_function_get_short_name (callee) : g_strdup (callee->name);
 
+  if (scope != NULL && g_str_has_prefix (name, scope))
+    {
+      const char *own = name + strlen (scope);
+
+      own += strspn (own, ".:->");
+      if (own > name + strlen (scope))
+        memmove (name, own, strlen (own) + 1);
+    }
   if (note->call.n_contexts > 1)
     name[hl_name_get_context_start (name)] = '\0';
   if (g_utf8_strlen (name, -1) <= max_characters)
@@ -143,13 +154,13 @@ make_call_label (const HlNote *note,
                  HlWords words,
                  HlLabel *label)
 {
-  static const glong lengths[] = { 60, 40, 28, 20, 12 };
+
   g_autofree char *count = format_call_count (listing, note->call.count);
   g_autofree char *cost = NULL;
 
   *label = (HlLabel){
     .is_link = TRUE,
-    .lead = name_callee (note, listing, style->short_names || words > HL_WORDS_ALL, lengths[words]),
+    .lead = name_callee (note, listing, style->short_names || words > HL_WORDS_ALL, words),
   };
   if (words == HL_WORDS_LEAST)
     return;
@@ -204,8 +215,13 @@ hl_note_make_label (const HlNote *note,
             listing->projection,
             hl_projection_get_change (listing->projection, 0, note->removed.cost), style->percent),
       };
-      hl_label_add_tag (
-          label, words <= HL_WORDS_SOME ? name_removed_lines (note) : g_strdup (_ ("gone")), TRUE);
+      hl_label_add_tag (label,
+                        words <= HL_WORDS_SOME
+                            ? name_removed_lines (note)
+                            :
+                            /* Translators: of lines that stood below this one in an older run. */
+                            g_strdup (_ ("↓ gone")),
+                        TRUE);
       break;
     }
 }
@@ -222,7 +238,7 @@ describe_cost (GString *text, const char *what, const HlProjection *projection, 
 static char *
 describe_call (const HlNote *note, const HlListing *listing)
 {
-  g_autofree char *name = name_callee (note, listing, FALSE, 400);
+  g_autofree char *name = name_callee (note, listing, FALSE, HL_WORDS_ALL);
   g_autofree char *count = hl_format_count (note->call.count);
   gboolean is_sampled = hl_profile_has (listing->projection->profile, HL_HAS_SAMPLED_CALLS)
                         || hl_profile_has (listing->projection->profile, HL_HAS_SAMPLES);

@@ -4,6 +4,9 @@
 #include "model/hl-index-model.h"
 #include "ui/hl-view.h"
 
+/* In characters. */
+#define CELL_PADDING 2
+
 typedef struct
 {
   HlBranchList *list;
@@ -21,6 +24,7 @@ struct _HlBranchList
   HlBranchSurvey *survey;
   gboolean short_names;
   const Column *asked; /* the column whose sorter ran last */
+  guint fit_source;
   gboolean is_marking;
   HlBranchRank rank;
   gboolean reversed;
@@ -35,10 +39,10 @@ static const struct
 } looks[HL_N_BRANCH_COLUMNS] = {
   [HL_BRANCH_COLUMN_FUNCTION] = { HL_RANK_FUNCTION, 14 },
   [HL_BRANCH_COLUMN_PLACE] = { HL_RANK_PLACE, 15 },
-  [HL_BRANCH_COLUMN_SPLIT] = { HL_RANK_TAKEN },
+  [HL_BRANCH_COLUMN_SPLIT] = { HL_RANK_TAKEN, 28 },
   [HL_BRANCH_COLUMN_CHANGE] = { HL_RANK_CHANGE, 9 },
-  [HL_BRANCH_COLUMN_EXECUTED] = { HL_RANK_EXECUTED, 7 },
-  [HL_BRANCH_COLUMN_UNUSUAL] = { HL_RANK_EVENNESS, 7 },
+  [HL_BRANCH_COLUMN_EXECUTED] = { HL_RANK_EXECUTED, 9 },
+  [HL_BRANCH_COLUMN_UNUSUAL] = { HL_RANK_EVENNESS, 9 },
   [HL_BRANCH_COLUMN_MISPREDICTED] = { HL_RANK_MISPREDICTED, 13 },
 };
 
@@ -86,7 +90,7 @@ on_setup (GtkListItemFactory *factory, GtkListItem *item, const Column *column)
   if (column->id == HL_BRANCH_COLUMN_SPLIT)
     {
       cell = g_object_new (GTK_TYPE_DRAWING_AREA, "accessible-role", GTK_ACCESSIBLE_ROLE_IMG,
-                           "content-width", 230, NULL);
+                           "content-width", 240, NULL);
       gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (cell), draw_split, item, NULL);
       gtk_widget_add_css_class (cell, "split");
     }
@@ -97,7 +101,7 @@ on_setup (GtkListItemFactory *factory, GtkListItem *item, const Column *column)
                            column->id > HL_BRANCH_COLUMN_SPLIT ? 1.0 : 0.0, "text-overflow",
                            column->id == HL_BRANCH_COLUMN_PLACE
                                ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_START
-                               : GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE,
+                               : GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END,
                            NULL);
       gtk_widget_add_css_class (cell,
                                 column->id == HL_BRANCH_COLUMN_PLACE ? "dim-label" : "numeric");
@@ -185,6 +189,47 @@ add_column (HlBranchList *self, HlBranchColumn id)
   gtk_column_view_append_column (self->table, widget);
 }
 
+/* Columns that do not fit give way, but never the one that the rows are sorted by. */
+static gboolean
+fit_columns (gpointer data)
+{
+  static const HlBranchColumn by_importance[] = {
+    HL_BRANCH_COLUMN_SPLIT,   HL_BRANCH_COLUMN_PLACE,    HL_BRANCH_COLUMN_FUNCTION,
+    HL_BRANCH_COLUMN_CHANGE,  HL_BRANCH_COLUMN_EXECUTED, HL_BRANCH_COLUMN_MISPREDICTED,
+    HL_BRANCH_COLUMN_UNUSUAL,
+  };
+  HlBranchList *self = data;
+  g_autoptr (PangoLayout) digit = gtk_widget_create_pango_layout (data, "0");
+  int digit_width, room;
+
+  self->fit_source = 0;
+  pango_layout_get_pixel_size (digit, &digit_width, NULL);
+  room = gtk_widget_get_width (data) / MAX (digit_width, 1);
+  for (HlBranchColumn id = 0; id < HL_N_BRANCH_COLUMNS; id++)
+    room -= looks[id].rank == self->rank ? looks[id].characters + CELL_PADDING : 0;
+
+  for (guint i = 0; self->survey != NULL && i < G_N_ELEMENTS (by_importance); i++)
+    {
+      HlBranchColumn id = by_importance[i];
+      gboolean is_shown = hl_branch_column_suits (id, self->survey->projection);
+
+      if (is_shown && looks[id].rank != self->rank)
+        {
+          room -= looks[id].characters + CELL_PADDING;
+          is_shown = room >= 0 || i < 2;
+        }
+      gtk_column_view_column_set_visible (self->columns[id].widget, is_shown);
+    }
+  return G_SOURCE_REMOVE;
+}
+
+static void
+queue_fit (HlBranchList *self)
+{
+  if (self->fit_source == 0)
+    self->fit_source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, fit_columns, self, NULL);
+}
+
 static gboolean
 hl_branch_list_grab_focus (GtkWidget *widget)
 {
@@ -196,6 +241,7 @@ hl_branch_list_finalize (GObject *object)
 {
   HlBranchList *self = HL_BRANCH_LIST (object);
 
+  g_clear_handle_id (&self->fit_source, g_source_remove);
   g_object_unref (self->model);
   g_clear_pointer (&self->survey, hl_branch_survey_unref);
   G_OBJECT_CLASS (hl_branch_list_parent_class)->finalize (object);
@@ -231,6 +277,8 @@ hl_branch_list_init (HlBranchList *self)
   gtk_column_view_set_model (self->table, GTK_SELECTION_MODEL (selection));
   for (HlBranchColumn id = 0; id < HL_N_BRANCH_COLUMNS; id++)
     add_column (self, id);
+  g_signal_connect_object (gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (self->table)),
+                           "notify::page-size", G_CALLBACK (queue_fit), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (gtk_column_view_get_sorter (self->table), "changed",
                            G_CALLBACK (on_sorter_changed), self, G_CONNECT_SWAPPED);
 }
@@ -248,9 +296,7 @@ hl_branch_list_set_rows (HlBranchList *self,
     return;
   self->survey = hl_branch_survey_ref (survey);
   self->short_names = short_names;
-  for (HlBranchColumn id = 0; id < HL_N_BRANCH_COLUMNS; id++)
-    gtk_column_view_column_set_visible (self->columns[id].widget,
-                                        hl_branch_column_suits (id, survey->projection));
+  queue_fit (self);
   hl_index_model_set (self->model, indexes);
 }
 
