@@ -21,7 +21,9 @@ typedef enum
   HL_WORDS_MOST,
   HL_WORDS_SOME,
   HL_WORDS_FEW,
+  HL_WORDS_VERDICT, /* from here on, the picture is small */
   HL_WORDS_LEAST,
+  HL_WORDS_NONE,
 } HlWords;
 
 typedef struct

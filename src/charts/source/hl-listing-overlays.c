@@ -9,9 +9,12 @@
 /* In lines of words: the space between notes, and the room that one with most words needs. */
 #define NOTE_GAP 1.0
 #define NOTE_ROOM 21
+/* And how much code notes may cover, if they must. */
+#define MAX_COVER 4.5
 /* In characters: where the notes line up if there is room. */
 #define NOTES_COLUMN 56
 #define NOTES_STOP 10
+#define MIN_COMMENT 20
 
 /* A row's notes in words that may fit. */
 typedef struct
@@ -72,7 +75,7 @@ fit_strip (HlListingPainter *self, const HlRow *row, double room, Strip *strip)
 {
   guint n_notes = MIN (row->notes->len, MAX_NOTES);
 
-  for (HlWords words = HL_WORDS_ALL; words <= HL_WORDS_FEW; words++)
+  for (HlWords words = HL_WORDS_ALL; words <= HL_WORDS_VERDICT; words++)
     {
       fill_strip (self, row, n_notes, words, strip);
       if (strip->width <= room)
@@ -85,20 +88,23 @@ fit_strip (HlListingPainter *self, const HlRow *row, double room, Strip *strip)
     {
       if (((const HlNote *)row->notes->pdata[n])->kind != HL_NOTE_CALL)
         break;
-      fill_strip (self, row, n, HL_WORDS_FEW, strip);
+      fill_strip (self, row, n, HL_WORDS_VERDICT, strip);
       if (strip->width <= room)
         return;
     }
+  fill_strip (self, row, n_notes, HL_WORDS_LEAST, strip);
+  if (strip->width <= room)
+    return;
   do
-    fill_strip (self, row, n_notes, HL_WORDS_LEAST, strip);
-  while (strip->width > room && --n_notes > 0);
+    fill_strip (self, row, n_notes, HL_WORDS_NONE, strip);
+  while (strip->width > MAX (room, MAX_COVER * self->unit) && --n_notes > 0);
 }
 
 static void
-cover_text (HlListingPainter *self, double x, double y, HlColor fill)
+cover_text (HlListingPainter *self, double x, double fading, double y, HlColor fill)
 {
-  double start = x - 1.5 * self->unit;
-  cairo_pattern_t *fade = cairo_pattern_create_linear (start, 0, x - 0.4 * self->unit, 0);
+  double start = x - fading - 1;
+  cairo_pattern_t *fade = cairo_pattern_create_linear (start, 0, x, 0);
 
   cairo_pattern_add_color_stop_rgba (fade, 0, fill.red, fill.green, fill.blue, 0);
   cairo_pattern_add_color_stop_rgba (fade, 1, fill.red, fill.green, fill.blue, 1);
@@ -154,8 +160,13 @@ hl_listing_painter_paint_notes (
     code_end = MIN (code_end, self->code_x + 16 * self->character_width);
   fit_strip (self, row, self->right - MAX (self->code_x, code_end + gap), &strip);
   x = floor (MIN (get_notes_x (self, text_end + gap), self->right - strip.width));
-  if (x < text_end + gap / 2)
-    cover_text (self, x, y, fill);
+
+  /* The stump of a comment is only noise. */
+  if (x < text_end + gap / 2 && x > code_end + gap
+      && x < code_end + MIN_COMMENT * self->character_width)
+    cover_text (self, code_end + 0.4 * self->unit, 0, y, fill);
+  else if (x < text_end + gap / 2)
+    cover_text (self, x - 0.4 * self->unit, self->unit, y, fill);
   if (((const HlNote *)row->notes->pdata[row->notes->len - 1])->kind == HL_NOTE_REMOVED)
     paint_removal (self, y + self->row_height - 1);
 

@@ -10,7 +10,7 @@
 #define CODE_SCALE 0.88
 #define PADDING 6
 #define MARKS_WIDTH 12
-/* In characters of code. Below this, the gutter gives up what it can. */
+/* In characters of code. Below this, the gutter gives up what it can, and indents are halved. */
 #define NARROW_WIDTH 90
 #define MAX_EXPORTED_CHARACTERS 160
 /* Where many rows cost alike, as the instructions of a loop do, none of them is hot. */
@@ -202,6 +202,15 @@ is_essential (const HlListingPainter *self, HlCostColumn column)
                                                                : HL_COLUMN_SELF);
 }
 
+static void
+set_tab_width (HlListingPainter *self, int characters)
+{
+  g_autoptr (PangoTabArray) tabs = pango_tab_array_new_with_positions (
+      1, FALSE, PANGO_TAB_LEFT, pango_units_from_double (characters * self->character_width));
+
+  pango_layout_set_tabs (self->code, tabs);
+}
+
 double
 hl_listing_painter_get_code_x (HlListingPainter *self, double width)
 {
@@ -217,6 +226,7 @@ hl_listing_painter_get_code_x (HlListingPainter *self, double width)
         self->columns[self->n_columns++] = column;
         self->positions_x += self->column_widths[column];
       }
+  set_tab_width (self, self->is_narrow ? 4 : 8);
   self->lane_width = round (self->unit * (self->is_narrow ? 0.33 : 0.45));
   self->arcs_x = self->positions_x + self->position_width + 2 * PADDING;
   self->code_x = self->arcs_x + (n_lanes > 0 ? n_lanes * self->lane_width + self->unit * 0.8 : 0);
@@ -267,6 +277,11 @@ set_code (HlListingPainter *self, guint32 index, const HlRow *row, double *code_
   if (self->listing->by_address && row != NULL
       && !(row->flags & (HL_ROW_HEADING | HL_ROW_NEVER_RAN | HL_ROW_REMARK)))
     add_attribute (attributes, pango_attr_weight_new (PANGO_WEIGHT_BOLD), 0, strcspn (text, " "));
+  if (self->is_narrow && self->viewport != NULL)
+    add_attribute (
+        attributes,
+        pango_attr_letter_spacing_new (-pango_units_from_double (self->character_width / 2)), 0,
+        strspn (text, " "));
   if (self->viewport != NULL && self->viewport->search != NULL && *self->viewport->search != '\0')
     mark_matches (self, text, attributes);
 
@@ -373,7 +388,8 @@ paint_cell (HlListingPainter *self, const HlRow *row, HlCostColumn column, doubl
       double length = MAX (2, round (fabs (level) * (width - 4)));
       HlColor color = get_color (self, copysign (0.35 + 0.65 * fabs (level), level), is_change);
 
-      hl_draw_set_color (self->cr, hl_color_with_alpha (color, 0.55));
+      hl_draw_set_color (self->cr,
+                         hl_color_with_alpha (color, self->palette->is_dark ? 0.42 : 0.55));
       hl_draw_rounded_rectangle (self->cr, x + 2, y + 2, length, self->row_height - 4,
                                  MIN (3, length / 2));
       cairo_fill (self->cr);

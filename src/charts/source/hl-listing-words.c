@@ -102,7 +102,7 @@ get_facts (const HlNote *note, const HlListing *listing)
 static char *
 name_callee (const HlNote *note, const HlListing *listing, gboolean is_short, HlWords words)
 {
-  static const glong lengths[] = { 100, 40, 28, 20, 12 };
+  static const glong lengths[] = { 100, 40, 28, 20, 16, 12, 8 };
   const HlFunction *callee = &listing->projection->functions[note->call.callee];
   g_autofree char *scope = words >= HL_WORDS_SOME ? hl_function_get_class (callee) : NULL;
   glong max_characters = lengths[words];
@@ -162,7 +162,12 @@ make_call_label (const HlNote *note,
     .is_link = TRUE,
     .lead = name_callee (note, listing, style->short_names || words > HL_WORDS_ALL, words),
   };
-  if (words == HL_WORDS_LEAST)
+  if (words == HL_WORDS_NONE)
+    {
+      g_free (label->lead);
+      label->lead = g_strdup ("↗");
+    }
+  if (words >= HL_WORDS_LEAST)
     return;
   if (listing->compares)
     add_call_change (note, listing, label);
@@ -215,13 +220,14 @@ hl_note_make_label (const HlNote *note,
             listing->projection,
             hl_projection_get_change (listing->projection, 0, note->removed.cost), style->percent),
       };
-      hl_label_add_tag (label,
-                        words <= HL_WORDS_SOME
-                            ? name_removed_lines (note)
-                            :
-                            /* Translators: of lines that stood below this one in an older run. */
-                            g_strdup (_ ("↓ gone")),
-                        TRUE);
+      if (words < HL_WORDS_NONE)
+        hl_label_add_tag (label,
+                          words <= HL_WORDS_SOME
+                              ? name_removed_lines (note)
+                              :
+                              /* Translators: of lines that stood below this one in an older run. */
+                              g_strdup (_ ("↓ gone")),
+                          TRUE);
       break;
     }
 }

@@ -38,8 +38,8 @@ static const struct
   int characters;
 } looks[HL_N_BRANCH_COLUMNS] = {
   [HL_BRANCH_COLUMN_FUNCTION] = { HL_RANK_FUNCTION, 14 },
-  [HL_BRANCH_COLUMN_PLACE] = { HL_RANK_PLACE, 15 },
-  [HL_BRANCH_COLUMN_SPLIT] = { HL_RANK_TAKEN, 28 },
+  [HL_BRANCH_COLUMN_PLACE] = { HL_RANK_PLACE, 14 },
+  [HL_BRANCH_COLUMN_SPLIT] = { HL_RANK_TAKEN, 26 },
   [HL_BRANCH_COLUMN_CHANGE] = { HL_RANK_CHANGE, 9 },
   [HL_BRANCH_COLUMN_EXECUTED] = { HL_RANK_EXECUTED, 9 },
   [HL_BRANCH_COLUMN_UNUSUAL] = { HL_RANK_EVENNESS, 9 },
@@ -71,7 +71,7 @@ draw_split (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer i
 
   if (self->survey == NULL || get_index (item) == HL_NONE)
     return;
-  for (HlWords words = HL_WORDS_ALL; words <= HL_WORDS_LEAST; words++)
+  for (HlWords words = HL_WORDS_ALL; words <= HL_WORDS_NONE; words++)
     {
       hl_label_clear (&label);
       hl_branch_survey_make_label (self->survey, get_index (item), words, &label);
@@ -90,7 +90,7 @@ on_setup (GtkListItemFactory *factory, GtkListItem *item, const Column *column)
   if (column->id == HL_BRANCH_COLUMN_SPLIT)
     {
       cell = g_object_new (GTK_TYPE_DRAWING_AREA, "accessible-role", GTK_ACCESSIBLE_ROLE_IMG,
-                           "content-width", 240, NULL);
+                           "content-width", 170, NULL);
       gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (cell), draw_split, item, NULL);
       gtk_widget_add_css_class (cell, "split");
     }

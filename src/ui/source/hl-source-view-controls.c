@@ -104,8 +104,10 @@ create_notice (const HlNotice *notice)
 
   gtk_box_append (GTK_BOX (box),
                   g_object_new (GTK_TYPE_LABEL, "label", notice->text, "xalign", 0.0, "hexpand",
-                                TRUE, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "lines", 3,
-                                "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL));
+                                TRUE, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "lines",
+                                notice->is_minor ? 1 : 3, "ellipsize",
+                                notice->is_minor ? PANGO_ELLIPSIZE_END : PANGO_ELLIPSIZE_MIDDLE,
+                                "tooltip-text", notice->text, NULL));
   if (notice->remedy != HL_REMEDY_NONE)
     gtk_box_append (GTK_BOX (box),
                     g_object_new (GTK_TYPE_BUTTON, "label", _ (remedies[notice->remedy][0]),
