@@ -63,7 +63,7 @@ guint64
 hl_make_valgrind (HlMaker *self)
 {
   guint n_contexts = self->size / BYTES_PER_CONTEXT + 2;
-  g_autofree guint8 *named_contexts = g_new0 (guint8, n_contexts);
+  guint8 *named_contexts = g_new0 (guint8, n_contexts);
   guint8 named_sources[N_SOURCES] = { 0 };
   guint64 total = 0;
 
@@ -105,6 +105,7 @@ hl_make_valgrind (HlMaker *self)
         }
       fputc ('\n', self->out);
     }
+  g_free (named_contexts);
   fprintf (self->out, "totals: %" PRIu64 "\n", total);
   return total;
 }

@@ -119,7 +119,7 @@ guint64
 hl_make_perf (HlMaker *self)
 {
   guint n_nodes = self->size / BYTES_PER_PERF_NODE + 2;
-  g_autofree Node *nodes = g_new0 (Node, n_nodes);
+  Node *nodes = g_new0 (Node, n_nodes);
   guint64 time = G_GUINT64_CONSTANT (1000000000);
   guint64 total = 0;
 
@@ -143,5 +143,6 @@ hl_make_perf (HlMaker *self)
         write_perf_frame (self, nodes[node].function, offset);
       fputs ("\t           27249 __libc_start_call_main+0x79 (/usr/lib/libc.so.6)\n\n", self->out);
     }
+  g_free (nodes);
   return total;
 }

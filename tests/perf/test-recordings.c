@@ -34,7 +34,8 @@ static void
 test_command (void)
 {
   g_autofree char *perf
-      = install_perf ("printf '%s\\n' \"[$DEBUGINFOD_URLS]\" \"$@\" > \"$0.note\"\n" SAMPLE);
+      = install_perf ("printf '%s\\n' \"[$DEBUGINFOD_URLS]\" \"$@\" > \"$0.note\"\n"
+                      "kill -PIPE $$\n" SAMPLE);
   g_autofree char *path = hl_test_write_file ("a $(b) 'c'.data", RECORDING, -1);
   g_autofree char *start = g_strdup_printf ("[]\nscript\n--input=%s\n", path);
   g_autoptr (HlProfile) profile = NULL;

@@ -71,7 +71,8 @@ test_events_and_threads (void)
       "# cmdline : /usr/bin/perf record ./app \n# ========\n#\n"
       "   pool 20/21 [000] 9.001000: 250000   cpu-clock:  7f0000001010 f+0x10 (/bin/app)\n"
       "    app 20/20 [000] 9.001500: PERF_RECORD_COMM: app:20/20\n"
-      "    app 20/20 [000] 9.002500:      3 page-faults:  7f0000001014 f+0x14 (/bin/app)\n"
+      "    app 20/20 [000] 9.002500:      3 page-faults:  7f0000001014 f+0x14 (/bin/app) ilen: 1 "
+      "insn: c3\n"
       "swapper  0/0  [001] 9.003000: 250000   cpu-clock:  ffffffff81000000 idle "
       "([kernel.kallsyms])\n"
       "    app 30/30 [000] 9.004000: 250000   cpu-clock:  550000005010 f+0x10 (/bin/app)\n"
@@ -175,12 +176,14 @@ test_damage (void)
 static void
 test_limits (void)
 {
-  static const char huge[] = "a 1 1.0: 9999999999999999999 e: 10 f (/a)\n"
-                             "a 1 1.0: 9999999999999999999 e: 10 f (/a)\n";
+  static const char huge[] = "a 1 1.0: 18446744073709551606 e: 10 f (/a)\n"
+                             "a 1 1.0: 20 e: 10 f (/a)\n";
+  static const char too_large[] = "a 1 1.0: 18446744073709551616 e: 10 f (/a)\n";
   static const char lone_returns[] = "a 1 1.0: 1 e: 10 f (/a)\ra 1 1.1: 1 e: 10 f (/a)\r";
   g_autoptr (GString) events = g_string_new (NULL);
 
   hl_assert_refused (lone_returns, strlen (lone_returns), "not a known format");
+  hl_assert_refused (too_large, strlen (too_large), "64 bits");
   hl_assert_refused (huge, strlen (huge), "64 bits");
   for (int i = 0; i < HL_MAX_EVENTS; i++)
     g_string_append_printf (events, "a 1 1.0: 1 e%d: 10 f (/a)\n", i);

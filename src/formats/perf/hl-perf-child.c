@@ -3,8 +3,10 @@
 #include <fcntl.h>
 #include <glib-unix.h>
 #include <glib/gi18n.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include "base/hl-error.h"
@@ -14,7 +16,7 @@
 #define MAX_FRAMES_WITH_LINES 150000
 #define MAX_COMPLAINT_LENGTH 400
 
-#define FIELDS "+pid,+period,+ip,+sym,+symoff,+dso"
+#define FIELDS "--fields=+pid,+period,+ip,+sym,+symoff,+dso"
 
 struct _HlPerfChild
 {
@@ -40,8 +42,8 @@ end_process (GCancellable *cancellable, gpointer process)
   g_subprocess_force_exit (process);
 }
 
-void
-hl_perf_child_free (HlPerfChild *self)
+static void
+child_clear (HlPerfChild *self)
 {
   g_cancellable_disconnect (self->cancellable, self->cancelled_id);
   if (self->process != NULL)
@@ -50,28 +52,41 @@ hl_perf_child_free (HlPerfChild *self)
   g_clear_object (&self->process);
   if (self->complaints >= 0)
     close (self->complaints);
+}
+
+void
+hl_perf_child_free (HlPerfChild *self)
+{
+  child_clear (self);
   g_free (self);
 }
 
-static HlPerfChild *
-spawn (HlInput *recording,
-       const char *program,
-       const char *const *options,
-       GCancellable *cancellable,
-       GError **error)
+/* perf writes to an addr2line that has already given up on a binary, and would die of that. */
+static void
+set_up_child (gpointer data)
 {
-  g_autoptr (HlPerfChild) self = g_new0 (HlPerfChild, 1);
+  signal (SIGPIPE, SIG_IGN);
+  prctl (PR_SET_PDEATHSIG, SIGKILL);
+}
+
+static HlPerfChild
+child_init (HlInput *recording, GCancellable *cancellable)
+{
+  return (HlPerfChild){ recording, cancellable,
+                        .complaints = memfd_create ("perf-errors", MFD_CLOEXEC) };
+}
+
+static gboolean
+spawn (HlPerfChild *self, const char *program, const char *const *options, GError **error)
+{
   g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_NONE);
   g_autoptr (GStrvBuilder) words = g_strv_builder_new ();
-  g_autofree char *input = g_strconcat ("--input=", hl_input_get_path (recording), NULL);
+  g_autofree char *input = g_strconcat ("--input=", hl_input_get_path (self->recording), NULL);
   g_auto (GStrv) argv = NULL;
   int output[2];
 
-  self->recording = recording;
-  self->cancellable = cancellable;
-  self->complaints = memfd_create ("perf-errors", MFD_CLOEXEC);
   if (!g_unix_open_pipe (output, FD_CLOEXEC, error))
-    return NULL;
+    return FALSE;
 
   g_strv_builder_add_many (words, program, "script", input, NULL);
   g_strv_builder_addv (words, (const char **)options);
@@ -80,6 +95,7 @@ spawn (HlInput *recording,
   /* Otherwise perf would fetch debug information from the network. */
   g_subprocess_launcher_setenv (launcher, "DEBUGINFOD_URLS", "", TRUE);
   g_subprocess_launcher_setenv (launcher, "LC_ALL", "C", TRUE);
+  g_subprocess_launcher_set_child_setup (launcher, set_up_child, NULL, NULL);
   g_subprocess_launcher_take_stdout_fd (launcher, output[1]);
   if (self->complaints >= 0)
     g_subprocess_launcher_take_stderr_fd (launcher, fcntl (self->complaints, F_DUPFD_CLOEXEC, 0));
@@ -88,28 +104,31 @@ spawn (HlInput *recording,
   if (self->process == NULL)
     {
       close (output[0]);
-      return NULL;
+      return FALSE;
     }
 
-  if (cancellable != NULL)
+  if (self->cancellable != NULL)
     self->cancelled_id
-        = g_cancellable_connect (cancellable, G_CALLBACK (end_process), self->process, NULL);
-  self->output = hl_input_new_for_fd (output[0], hl_input_get_name (recording), cancellable, error);
-  return self->output != NULL ? g_steal_pointer (&self) : NULL;
+        = g_cancellable_connect (self->cancellable, G_CALLBACK (end_process), self->process, NULL);
+  self->output = hl_input_new_for_fd (output[0], hl_input_get_name (self->recording),
+                                      self->cancellable, error);
+  return self->output != NULL;
 }
 
 static gboolean
 has_few_frames (HlInput *recording, const char *program, GCancellable *cancellable)
 {
   static const char *const options[] = { "--fields=ip", "--no-inline", NULL };
-  g_autoptr (HlPerfChild) counter = spawn (recording, program, options, cancellable, NULL);
+  HlPerfChild counter = child_init (recording, cancellable);
+  gboolean is_running = spawn (&counter, program, options, NULL);
   guint n_frames = 0;
   char *line;
   gsize length;
 
-  while (counter != NULL && n_frames <= MAX_FRAMES_WITH_LINES
-         && hl_input_next_line (counter->output, &line, &length))
+  while (is_running && n_frames <= MAX_FRAMES_WITH_LINES
+         && hl_input_next_line (counter.output, &line, &length))
     n_frames += length > 0;
+  child_clear (&counter);
   return n_frames <= MAX_FRAMES_WITH_LINES;
 }
 
@@ -133,8 +152,7 @@ hl_perf_child_start (HlInput *recording, GCancellable *cancellable, GError **err
 {
   g_autofree char *program = g_find_program_in_path ("perf");
   g_autofree char *quoted = g_shell_quote (hl_input_get_name (recording));
-  const char *options[] = { "--header", "--ns", "--full-source-path", "--fields=" FIELDS, NULL };
-  gboolean prints_lines;
+  const char *options[] = { "--header", "--ns", "--full-source-path", FIELDS, NULL };
   HlPerfChild *self;
 
   if (!is_plain_file (hl_input_get_path (recording)))
@@ -154,15 +172,17 @@ hl_perf_child_start (HlInput *recording, GCancellable *cancellable, GError **err
       return NULL;
     }
 
-  prints_lines = has_few_frames (recording, program, cancellable);
-  if (prints_lines)
-    options[3] = "--fields=" FIELDS ",+srcline";
-  self = spawn (recording, program, options, cancellable, error);
-  if (self == NULL)
-    g_prefix_error (error, "%s: ", hl_input_get_name (recording));
-  else
-    self->prints_lines = prints_lines;
-  return self;
+  self = g_new (HlPerfChild, 1);
+  *self = child_init (recording, cancellable);
+  self->prints_lines = has_few_frames (recording, program, cancellable);
+  if (self->prints_lines)
+    options[3] = FIELDS ",+srcline";
+  if (spawn (self, program, options, error))
+    return self;
+
+  g_prefix_error (error, "%s: ", hl_input_get_name (recording));
+  hl_perf_child_free (self);
+  return NULL;
 }
 
 gboolean
@@ -206,7 +226,7 @@ hl_perf_child_finish (HlPerfChild *self, gboolean has_samples, HlBuilder *builde
   if (!hl_input_finish (self->output, builder, error))
     return FALSE;
 
-  /* If the reading stopped early, perf ends on the closed pipe. */
+  /* If the reading stopped early, perf must not wait on a full pipe. */
   g_clear_pointer (&self->output, hl_input_free);
   g_subprocess_wait_check (self->process, self->cancellable, &failure);
   if (g_cancellable_set_error_if_cancelled (self->cancellable, error))

@@ -206,7 +206,7 @@ end_sample (HlPerfScript *self, GError **error)
   self->n_samples++;
   self->has_chains |= self->has_chain;
   hl_perf_stacks_take (self->stacks, &self->run);
-  return hl_builder_add_run (self->builder, track, &self->run)
+  return (self->run.weight < HL_COST_MAX && hl_builder_add_run (self->builder, track, &self->run))
          || hl_input_fail (self->input, error, HL_ERROR_LIMIT,
                            _ ("the periods add up to more than 64 bits can hold"));
 }

@@ -6,7 +6,6 @@
 #define ADDRESS_WIDTH 16
 #define PERIOD_WIDTH 10
 
-#define MAX_DECIMAL_DIGITS 19
 #define NANOSECOND_DIGITS 9
 /* A command has at most 15 bytes, so the fixed fields lie near the start of a line. */
 #define MAX_HEADER_WORDS 24
@@ -100,18 +99,19 @@ word_before (const char *start, const char *at)
   return between (at, end);
 }
 
+/* A number that is too large gives HL_COST_MAX. */
 static inline gboolean
 parse_decimal (HlPerfText text, guint64 *value)
 {
   guint64 number = 0;
 
-  if (text.length == 0 || text.length > MAX_DECIMAL_DIGITS)
+  if (text.length == 0)
     return FALSE;
   for (gsize i = 0; i < text.length; i++)
     {
       if (!is_digit (text.start[i]))
         return FALSE;
-      number = number * 10 + (text.start[i] - '0');
+      number = hl_cost_add (hl_cost_multiply (number, 10), text.start[i] - '0');
     }
   *value = number;
   return TRUE;
@@ -293,10 +293,23 @@ hl_perf_parse_frame (HlPerfText line, guint64 *address, HlPerfText *symbol)
   return TRUE;
 }
 
+/* Fields such as insn and phys_addr follow the frame's object. */
+static const char *
+find_end_of_frame (HlPerfText rest)
+{
+  const char *close = memrchr (rest.start, ')', rest.length);
+  const char *open;
+
+  if (close == NULL || close + 1 == get_end (rest) || close[1] != ' ')
+    return get_end (rest);
+  open = memrchr (rest.start, '(', close - rest.start);
+  return open != NULL && (open[1] == '/' || open[1] == '[') ? close + 1 : get_end (rest);
+}
+
 gboolean
 hl_perf_find_frame (HlPerfText rest, guint64 *address, HlPerfText *symbol)
 {
-  const char *end = get_end (rest);
+  const char *end = find_end_of_frame (rest);
   const char *at = rest.start;
   const char *frame = NULL;
 

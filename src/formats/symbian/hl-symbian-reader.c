@@ -161,8 +161,7 @@ hl_symbian_reader_recognize (const char *head, gsize length)
 static HlSideFiles
 hl_symbian_reader_recognize_side_file (const char *path, const char *head, gsize length)
 {
-  return head != NULL && hl_symbian_symbol_file_recognize (head) ? HL_SIDE_SYMBOLS
-                                                                         : HL_SIDE_NONE;
+  return head != NULL && hl_symbian_symbol_file_recognize (head) ? HL_SIDE_SYMBOLS : HL_SIDE_NONE;
 }
 
 static gboolean

@@ -75,7 +75,7 @@ hl_symbian_threads_get_unknown (HlSymbianThreads *self)
 void
 hl_symbian_threads_tell_apart (HlSymbianThreads *self)
 {
-  g_autofree guint32 *uses = g_new0 (guint32, hl_string_table_get_size (self->names) + 1);
+  guint32 *uses = g_new0 (guint32, hl_string_table_get_size (self->names) + 1);
   const HlIndexKey *keys = self->identities.keys;
 
   for (guint32 i = 0; i < self->threads->len; i++)
@@ -90,4 +90,5 @@ hl_symbian_threads_tell_apart (HlSymbianThreads *self)
 
         thread->name = hl_builder_keep (self->builder, name, -1);
       }
+  g_free (uses);
 }
