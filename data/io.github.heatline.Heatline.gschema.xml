@@ -42,8 +42,8 @@
       <summary>Show the timeline</summary>
     </key>
     <key name="source-show-jumps" type="b">
-      <default>true</default>
-      <summary>Draw jumps beside the source</summary>
+      <default>false</default>
+      <summary>Draw unconditional jumps beside the source</summary>
     </key>
     <key name="flame-bottom-up" type="b">
       <default>false</default>

@@ -39,7 +39,8 @@ static const struct
   { "percent", N_ ("_Percentages"), N_ ("Show costs as shares of the total") },
   { "short-names", N_ ("Short _Names"), N_ ("Leave out template arguments and parameters") },
   { "source-beside", N_ ("Source _Beside Views"), N_ ("Keep the source next to any other view") },
-  { "source-show-jumps", N_ ("_Jumps"), N_ ("Draw arrows beside the source") },
+  { "source-show-jumps", N_ ("Unconditional _Jumps"),
+    N_ ("Draw them beside the source, like branches") },
   { "show-timeline", N_ ("_Timeline"), N_ ("For profiles with time or several dumps") },
 };
 
