@@ -132,7 +132,7 @@ test_zoom_shows_the_narrow (void)
 static void
 test_deep_chain (void)
 {
-  g_autoptr (GString) stacks = g_string_new ("f0");
+  g_autoptr (GString) stacks = g_string_new ("f0 1\nf0");
   g_autofree char *calls = NULL;
 
   for (int i = 1; i < 200000; i++)

@@ -174,7 +174,7 @@ test_expand_and_hide (Fixture *self, gconstpointer type)
   g_assert_false (shows (self, "tiny"));
 
   act (self, "canvas.hide-function");
-  g_assert_false (shows (self, "emit"));
+  g_assert_cmpuint (get_layout (self)->graph->n_functions, ==, 3);
   g_assert_cmpuint (made_up_find_node (get_layout (self)->graph, "main")->self.now, ==, 300);
 }
 

@@ -119,9 +119,9 @@ hl_graph_choose_neighbours (HlGraphDraft *draft)
       offer_steps (draft, frontier, step.function, step.reach);
     }
 
-  /* The depths are the user's, so a shape that lacks room for them is of no use. */
+  /* The depths are the user's, so a shape that lacks room for them is of little use. */
   if (depths[HL_TOWARD_CALLEES] + depths[HL_TOWARD_CALLERS] >= shape->levels)
-    draft->rating = 0;
+    draft->rating /= 2;
 
   for (guint i = 0; options->pinned != NULL && i < options->pinned->len; i++)
     if (touches_shown (draft, g_array_index (options->pinned, guint32, i)))

@@ -98,25 +98,28 @@ name_frame (const Painter *self, const HlFlameFrame *frame, double width)
 {
   const HlFlame *flame = self->picture->flame;
   g_autofree char *name = NULL;
-  const char *fate;
 
   if (frame->kind != HL_FLAME_FUNCTION)
     return name_group (frame);
   name = hl_label_style_get_name (
       self->picture->style, &flame->projection->functions[frame->function], self->layout, width);
-  fate = hl_function_get_fate (flame->projection, frame->function);
+
   /* The row below the root may be far from it. */
   if (frame->row == 1 && flame->path->len > flame->zoomed)
     return g_strconcat ("… ", name, NULL);
-  return fate != NULL ? g_strdup_printf ("[%s] %s", fate, name) : g_steal_pointer (&name);
+  return g_steal_pointer (&name);
 }
 
 static void
 paint_label (const Painter *self, const HlFlameFrame *frame, double x, double y, double width)
 {
   g_autofree char *name = name_frame (self, frame, width);
-  g_autofree char *cost
-      = format_frame_cost (self->picture->flame, frame, self->picture->style->percent);
+  const HlFlame *flame = self->picture->flame;
+  const char *fate = frame->kind == HL_FLAME_FUNCTION
+                         ? hl_function_get_fate (flame->projection, frame->function)
+                         : NULL;
+  g_autofree char *figure = format_frame_cost (flame, frame, self->picture->style->percent);
+  g_autofree char *cost = g_strjoin (" · ", figure, fate, NULL);
   double needed = hl_draw_measure_text (self->layout, name) + 2 * PADDING;
 
   hl_draw_text (self->cr, self->layout, name, x, y, width, PANGO_ALIGN_LEFT);
@@ -124,7 +127,7 @@ paint_label (const Painter *self, const HlFlameFrame *frame, double x, double y,
     hl_draw_text (self->cr, self->layout, cost, x + needed, y, width - needed, PANGO_ALIGN_LEFT);
 }
 
-/* Stripes along the lower edge. */
+/* Dots along the lower edge. */
 static void
 mark_estimate (const Painter *self, double x, double y, double width, HlColor ink)
 {
@@ -244,7 +247,7 @@ hl_flame_picture_get_legend (const HlFlamePicture *self, HlLegend *legend)
     hl_legend_init_self_cost (legend, self->flame->projection, get_most_self_cost (self->flame),
                               self->style->percent);
   else
-    *legend = (HlLegend){ g_strdup (_ ("Change")), g_strdup (C_ ("function", "vanished")),
+    *legend = (HlLegend){ g_strdup (_ ("Change")), g_strdup (C_ ("function", "gone")),
                           g_strdup (C_ ("function", "new")), TRUE };
 }
 

@@ -136,7 +136,7 @@ hl_function_get_fate (const HlProjection *projection, guint32 function)
     return C_ ("function", "new");
   if (!(projection->flags[function] & HL_FUNCTION_PRESENT))
     /* Translators: a function that only the older of two runs has. */
-    return C_ ("function", "vanished");
+    return C_ ("function", "gone");
   return NULL;
 }
 
@@ -173,7 +173,12 @@ hl_legend_init_self_cost (HlLegend *self,
 gboolean
 hl_function_matches (const HlFunction *function, const char *text)
 {
-  return *text != '\0' && strcasestr (function->name, text) != NULL;
+  g_autofree char *name = NULL;
+
+  if (*text == '\0' || strcasestr (function->name, text) == NULL)
+    return FALSE;
+  name = hl_function_get_short_name (function);
+  return strpbrk (text, "(<,") != NULL || strcasestr (name, text) != NULL;
 }
 
 gboolean

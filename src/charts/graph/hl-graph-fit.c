@@ -58,17 +58,18 @@ get_excess (const Fitting *self, const HlGraphLayout *layout)
   return MAX (layout->width / self->page.x, layout->height / self->page.y);
 }
 
-/* FALSE if the shape cannot get any smaller. */
+/* Harder in each ROUND. FALSE if the shape cannot get any smaller. */
 static gboolean
-tighten (const Fitting *self, const HlGraphLayout *layout, HlGraphShape *shape)
+tighten (const Fitting *self, const HlGraphLayout *layout, HlGraphShape *shape, int round)
 {
   double across = layout->width / self->page.x;
   double down = layout->height / self->page.y;
   double too_deep = layout->is_sideways ? across : down;
   double too_broad = layout->is_sideways ? down : across;
   /* Heavy calls may add levels that only fewer functions take away. */
-  double too_large
-      = layout->graph->n_levels > shape->levels ? MAX (too_broad, too_deep) : too_broad;
+  double too_large = layout->graph->n_levels > shape->levels || layout->graph->focus != HL_NONE
+                         ? MAX (too_broad, too_deep)
+                         : too_broad;
   guint count = MIN (layout->graph->n_functions, shape->budget);
 
   if (count <= MIN_BUDGET)
@@ -77,7 +78,9 @@ tighten (const Fitting *self, const HlGraphLayout *layout, HlGraphShape *shape)
     shape->levels = MAX (MIN ((guint)(shape->levels / too_deep + 0.5), shape->levels - 1), 3);
   if (too_broad > 1.1)
     shape->breadth = MAX (MIN (shape->breadth, layout->graph->breadth + 1) - 1, 3);
-  shape->budget = MAX (MIN ((guint)(count / pow (MAX (too_large, 1), 0.6)), count - 1), MIN_BUDGET);
+  shape->budget = MAX (
+      MIN ((guint)(count / pow (MAX (too_large, 1), 0.6 + 0.3 * round)), count - 1 - round / 2),
+      MIN_BUDGET);
   return TRUE;
 }
 
@@ -105,7 +108,7 @@ shrink_to_fit (
           g_clear_pointer (&best, hl_graph_layout_unref);
           best = hl_graph_layout_ref (layout);
         }
-      if (get_excess (self, layout) <= 1 || !tighten (self, layout, &shape))
+      if (get_excess (self, layout) <= 1 || !tighten (self, layout, &shape, round))
         break;
       if (rival > 0 && handicap (hl_graph_source_rate (self->source, &shape), is_sideways) <= rival)
         return NULL;
@@ -130,7 +133,8 @@ find_best (const Fitting *self, guint budget, GError **error)
   rating = get_excess (self, best) <= 1 ? handicap (best->graph->rating, first) : 0;
   if (hopes[!first] > rating)
     other = shrink_to_fit (self, shapes[!first], !first, rating, NULL);
-  if (other != NULL && get_excess (self, other) <= MAX (get_excess (self, best), 1))
+  if (other != NULL && get_excess (self, other) <= MAX (get_excess (self, best), 1)
+      && handicap (other->graph->rating, !first) >= rating)
     return g_steal_pointer (&other);
   return g_steal_pointer (&best);
 }

@@ -69,6 +69,7 @@ char *
 hl_graph_label_change (const HlCallGraph *graph, const HlGraphNode *node, gboolean percent)
 {
   const char *fate;
+  guint flags = 0;
   g_autofree char *self = NULL;
   g_autofree char *total = NULL;
 
@@ -76,8 +77,15 @@ hl_graph_label_change (const HlCallGraph *graph, const HlGraphNode *node, gboole
     return NULL;
   fate
       = node->function != HL_NONE ? hl_function_get_fate (graph->projection, node->function) : NULL;
-  self = format_change (graph, node->self, 0, percent);
-  total = format_change (graph, node->total, 0, percent);
+
+  /* The difference of two lower bounds is no bound. */
+  if (node->function != HL_NONE && !graph->is_restricted)
+    flags
+        = graph->projection->flags[node->function] | graph->projection->base->flags[node->function];
+  self = format_change (graph, node->self, flags & HL_FUNCTION_ESTIMATED ? HL_ARC_ESTIMATED : 0,
+                        percent);
+  total = format_change (graph, node->total, flags & HL_FUNCTION_LOWER_BOUND ? HL_ARC_ESTIMATED : 0,
+                         percent);
 
   if (fate != NULL)
     return g_strdup_printf ("%s · %s", fate, total);
