@@ -195,6 +195,31 @@ hl_heat_buckets_find_place (HlHeatBuckets *self, guint32 function, const HlPlace
   return hl_heat_buckets_find_function (self, function);
 }
 
+void
+hl_heat_buckets_get_reach (HlHeatBuckets *self, guint64 address, guint64 *start, guint32 *size)
+{
+  const HlHeatQuery *query = self->query;
+  gboolean has_plain_slices
+      = query->by == HL_HEAT_BY_ADDRESS && !query->has_range && query->function == HL_NONE;
+
+  *start = address;
+  *size = 1;
+  if (has_plain_slices && address < (HL_NO_ADDRESS & self->slice_mask))
+    {
+      *start = address & self->slice_mask;
+      *size = (guint32)MIN (~self->slice_mask + 1, G_MAXUINT32);
+    }
+}
+
+/* Makes rows in the order of their functions, which is the fastest to sum in. */
+static void
+add_function_rows (HlHeatBuckets *self)
+{
+  for (guint32 i = 0; i < self->projection->n_functions; i++)
+    if (self->projection->self[i] > 0)
+      hl_heat_buckets_find_function (self, i);
+}
+
 /* The gaps are part of a function's shape. */
 static void
 add_empty_slices (HlHeatBuckets *self, guint32 index)
@@ -229,6 +254,8 @@ hl_heat_buckets_new (const HlProjection *projection, const HlHeatQuery *query)
   if (query->by == HL_HEAT_BY_ADDRESS && query->function < projection->n_functions
       && !query->has_range)
     add_empty_slices (self, query->function);
+  else if (!hl_heat_query_needs_places (query))
+    add_function_rows (self);
   return self;
 }
 

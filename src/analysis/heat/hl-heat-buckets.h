@@ -16,6 +16,10 @@ gboolean hl_heat_query_needs_places (const HlHeatQuery *query);
 guint32 hl_heat_buckets_find_function (HlHeatBuckets *self, guint32 function);
 guint32 hl_heat_buckets_find_place (HlHeatBuckets *self, guint32 function, const HlPlace *place);
 
+/* Within one function, the SIZE addresses from START are in the same row as ADDRESS. */
+void
+hl_heat_buckets_get_reach (HlHeatBuckets *self, guint64 address, guint64 *start, guint32 *size);
+
 /* Of HlHeatRow. */
 GArray *hl_heat_buckets_get_rows (HlHeatBuckets *self);
 

@@ -4,6 +4,14 @@
 #include "analysis/heat/hl-heat-columns.h"
 #include "base/hl-index-table.h"
 
+/* The row that a frame's last address led to, and the addresses that lead there too. */
+typedef struct
+{
+  guint64 start;
+  guint32 size;
+  guint32 row;
+} Recent;
+
 /* Sums one column at a time in a dense array, which is then packed and used again. */
 typedef struct
 {
@@ -15,6 +23,7 @@ typedef struct
 
   HlHeatValue *sums; /* by row */
   guint32 *touched;  /* the rows whose sum is not empty */
+  guint8 *packed;    /* room for them all */
   guint32 n_touched;
   guint32 capacity;
 
@@ -22,6 +31,11 @@ typedef struct
   const HlProjection *projection;
   const guint32 *owners;
   HlSamplePrice price;
+
+  /* By frame. */
+  HlCost *frame_costs;
+  guint64 *frame_bits;
+  Recent *recent[2]; /* for each side */
 } Summer;
 
 /* Details come function by function, so they wait for their column's turn. */
@@ -39,6 +53,7 @@ grow (Summer *self, guint32 row)
 
   self->sums = g_renew (HlHeatValue, self->sums, capacity);
   self->touched = g_renew (guint32, self->touched, capacity);
+  self->packed = g_realloc_n (self->packed, capacity, HL_HEAT_MAX_CELL_SIZE);
   memset (self->sums + self->capacity, 0, (capacity - self->capacity) * sizeof (HlHeatValue));
   self->capacity = capacity;
 }
@@ -75,44 +90,73 @@ static void
 add_runs (const HlTrack *track, const HlRun *runs, gsize n_runs, gpointer data)
 {
   Summer *self = data;
+  HlSamplePrice price = self->price;
+  HlCost *costs = self->frame_costs;
+  guint64 *has_cost = self->frame_bits;
 
   for (gsize i = 0; i < n_runs; i++)
-    add_self (self->owners[runs[i].stack], hl_run_get_cost (&runs[i], self->price), self);
+    {
+      guint32 frame = runs[i].stack;
+
+      costs[frame] = hl_cost_add (costs[frame], hl_run_get_cost (&runs[i], price));
+      has_cost[frame / 64] |= G_GUINT64_CONSTANT (1) << (frame % 64);
+    }
+}
+
+/* Frames, functions and rows are in much the same order, so this stays in the cache, where looking
+ * up the row of each run would not. */
+static void
+add_frame_costs (Summer *self)
+{
+  for (guint32 word = 0; word <= self->projection->profile->n_frames / 64; word++)
+    for (guint64 *bits = &self->frame_bits[word]; *bits != 0; *bits &= *bits - 1)
+      {
+        guint32 frame = word * 64 + __builtin_ctzll (*bits);
+
+        add_self (self->owners[frame], self->frame_costs[frame], self);
+        self->frame_costs[frame] = 0;
+      }
+}
+
+static guint32
+find_run_row (Summer *self, const HlRun *run)
+{
+  const HlFrame *frames = self->projection->profile->frames;
+  HlPlace place = { .address = run->address };
+  /* An address stays with its own function, even if that is hidden. */
+  guint32 function = self->table->query.by == HL_HEAT_BY_ADDRESS ? hl_projection_map_function (
+                         self->projection, frames[frames[run->stack].owner].function)
+                                                                 : self->owners[run->stack];
+
+  return hl_heat_buckets_find_place (self->buckets, function, &place);
 }
 
 static void
 add_run_addresses (const HlTrack *track, const HlRun *runs, gsize n_runs, gpointer data)
 {
   Summer *self = data;
-  const HlFrame *frames = self->projection->profile->frames;
-  gboolean by_address = self->table->query.by == HL_HEAT_BY_ADDRESS;
 
   for (gsize i = 0; i < n_runs; i++)
     {
       HlCost cost = hl_run_get_cost (&runs[i], self->price);
-      HlPlace place = { .address = runs[i].address };
-      /* An address stays with its own function, even if that is hidden. */
-      guint32 function = by_address ? hl_projection_map_function (
-                             self->projection, frames[frames[runs[i].stack].owner].function)
-                                    : self->owners[runs[i].stack];
+      Recent *recent = &self->recent[self->side][runs[i].stack];
 
-      if (cost > 0)
-        add_cost (self, hl_heat_buckets_find_place (self->buckets, function, &place), cost);
+      if (cost == 0)
+        continue;
+      if (runs[i].address - recent->start >= recent->size)
+        {
+          recent->row = find_run_row (self, &runs[i]);
+          hl_heat_buckets_get_reach (self->buckets, runs[i].address, &recent->start, &recent->size);
+        }
+      add_cost (self, recent->row, cost);
     }
-}
-
-static void
-append_cell (GByteArray *cells, guint32 row, HlHeatValue value, gboolean has_base)
-{
-  guint8 packed[HL_HEAT_MAX_CELL_SIZE];
-
-  g_byte_array_append (cells, packed, hl_heat_pack_cell (packed, row, value, has_base));
 }
 
 static void
 keep_detail (const HlDetail *detail, gpointer data)
 {
   Details *self = data;
+  guint8 packed[HL_HEAT_MAX_CELL_SIZE];
   guint32 row, source;
 
   if (detail->cost == 0)
@@ -124,7 +168,8 @@ keep_detail (const HlDetail *detail, gpointer data)
   source = hl_index_table_intern (&self->sources, detail->part, detail->thread);
   if (source == self->waiting->len)
     g_ptr_array_add (self->waiting, g_byte_array_new ());
-  append_cell (self->waiting->pdata[source], row, (HlHeatValue){ detail->cost }, FALSE);
+  g_byte_array_append (self->waiting->pdata[source], packed,
+                       hl_heat_pack_cell (packed, row, (HlHeatValue){ detail->cost }, FALSE));
 }
 
 static void
@@ -187,6 +232,7 @@ add_source (Summer *self, guint32 source, Details *details)
       hl_profile_foreach_run (
           profile, track, projection->spec.filter.from, projection->spec.filter.to,
           hl_heat_query_needs_places (query) ? add_run_addresses : add_runs, self);
+      add_frame_costs (self);
     }
 }
 
@@ -194,6 +240,7 @@ static void
 sum_column (Summer *self, HlHeatDraft *draft, Details *details)
 {
   HlHeatRow *rows;
+  guint8 *end;
 
   for (self->side = 0; self->side < 2; self->side++)
     {
@@ -205,16 +252,19 @@ sum_column (Summer *self, HlHeatDraft *draft, Details *details)
     }
 
   rows = (HlHeatRow *)hl_heat_buckets_get_rows (self->buckets)->data;
+  end = self->packed;
   for (guint32 i = 0; i < self->n_touched; i++)
     {
       guint32 row = self->touched[i];
 
-      append_cell (draft->cells, row, self->sums[row], self->has_base);
+      end += hl_heat_pack_cell (end, row, self->sums[row], self->has_base);
       hl_heat_value_add (&rows[row].total, self->sums[row]);
       hl_heat_value_add (&draft->column.total, self->sums[row]);
       self->sums[row] = (HlHeatValue){ 0 };
     }
   self->n_touched = 0;
+  if (end != self->packed)
+    g_byte_array_append (draft->cells, self->packed, end - self->packed);
 }
 
 /* Moves the end of each row past its cell of COLUMN, which is written there if CELLS is given. */
@@ -261,6 +311,32 @@ transpose (Summer *self)
     }
 }
 
+static void
+make_room_for_frames (Summer *self)
+{
+  const HlProjection *projection = self->table->projection;
+  guint32 n_frames = projection->profile->n_frames;
+
+  if (self->has_base)
+    n_frames = MAX (n_frames, projection->base->profile->n_frames);
+  self->frame_costs = g_new0 (HlCost, n_frames);
+  self->frame_bits = g_new0 (guint64, n_frames / 64 + 1);
+  self->recent[0] = g_new0 (Recent, n_frames);
+  self->recent[1] = g_new0 (Recent, n_frames);
+}
+
+static void
+free_sums (Summer *self)
+{
+  g_free (self->sums);
+  g_free (self->touched);
+  g_free (self->packed);
+  g_free (self->frame_costs);
+  g_free (self->frame_bits);
+  g_free (self->recent[0]);
+  g_free (self->recent[1]);
+}
+
 gboolean
 hl_heat_table_sum (HlHeatTable *table, GCancellable *cancellable)
 {
@@ -270,6 +346,7 @@ hl_heat_table_sum (HlHeatTable *table, GCancellable *cancellable)
   Details details[2] = { 0 };
   gsize n_rows;
 
+  make_room_for_frames (&self);
   collect_details (&self, table->projection, &details[0]);
   collect_details (&self, table->projection->base, &details[1]);
   for (guint i = 0; i < drafts->len; i++)
@@ -280,8 +357,7 @@ hl_heat_table_sum (HlHeatTable *table, GCancellable *cancellable)
       hl_index_table_clear (&details[side].sources);
       g_ptr_array_unref (details[side].waiting);
     }
-  g_free (self.sums);
-  g_free (self.touched);
+  free_sums (&self);
   if (g_cancellable_is_cancelled (cancellable))
     return FALSE;
 
