@@ -1,0 +1,101 @@
+"""Drives the heat table and the timeline in the real window, and reads the table by exporting it."""
+import contextlib
+import json
+import unittest
+from pathlib import Path
+
+from desktop import Desktop, EXAMPLE
+
+HERE = Path(__file__).resolve().parent
+TINY = (HERE / "tiny.symbol", HERE / "tiny.dat")
+SIZE = (1300, 800)
+# Empty room under the rows of a short table, and the timeline's last strip.
+TABLE = (1280, 560)
+STRIP_Y = 788
+
+DUMPS = "".join(f"part: {number}\ndesc: Timerange: Basic block {span}\nevents: Ir\n"
+                f"fn={name}\n1 {cost}\n"
+                for number, span, name, cost in [(1, "0 - 100", "start", 10),
+                                                 (2, "100 - 200", "work", 70),
+                                                 (3, "200 - 300", "finish", 20)])
+
+
+class Heat:
+    def __init__(self, desktop, *files):
+        self.desktop = desktop
+        self.window = desktop.launch(*files)
+        self.window.activate("win.show-view", "'heat'")
+        self.exports = 0
+
+    def keys(self, *keys):
+        self.window.click(*TABLE)
+        self.window.key(*keys)
+
+    def table(self):
+        """The cells by row and column, without the empty ones."""
+        self.exports += 1
+        path = self.desktop.home / f"{self.exports}.tsv"
+        self.keys("ctrl+e")
+        self.desktop.choose_file(path, "Export")
+        self.desktop.wait_for(path.exists, "the export")
+        header, *rows = (line.split("\t") for line in path.read_text().splitlines())
+        return {row[0]: {name: int(cell) for name, cell in zip(header[1:], row[1:]) if cell}
+                for row in rows}
+
+
+@contextlib.contextmanager
+def show(*files):
+    with Desktop(size=SIZE) as desktop:
+        heat = Heat(desktop, *(desktop.write("dumps.out", DUMPS) if file is DUMPS else file
+                               for file in files))
+        yield heat
+        heat.window.quit()
+
+
+class Views(unittest.TestCase):
+    def test_a_drag_filters_like_from(self):
+        with show(*TINY) as heat:
+            heat.window.drag((950, STRIP_Y), (1295, STRIP_Y))
+            table = heat.table()
+            counted = table.pop("total")["total"]
+            self.assertTrue(0 < counted < 12)
+            printed = json.loads(heat.desktop.run(
+                heat.desktop.build / "src/heatline-cli", "heat", "--json", "--from", 16 - counted,
+                "--symbols", *TINY))
+            self.assertEqual(table, {row["name"]: {**row["cells"], "total": row["total"]}
+                                     for row in printed["buckets"]})
+
+    def test_a_drag_over_dumps_chooses_parts(self):
+        with show(DUMPS) as heat:
+            heat.window.drag((900, STRIP_Y), (1250, STRIP_Y))
+            self.assertEqual(list(heat.table()), ["work", "finish", "total"])
+            heat.window.click(900, STRIP_Y)
+            self.assertEqual(heat.table()["total"]["total"], 100)
+
+    def test_keys_select_filter_and_sort(self):
+        with show(*TINY) as heat:
+            heat.keys("ctrl+Home", "Down", "space")
+            self.assertEqual(heat.window.state("win.select-function"), "'E32Main()'")
+            heat.keys("End", "s")
+            self.assertEqual(list(heat.table())[:2], ["memcpy", "RHeap::Alloc(int)"])
+            heat.keys("Return")
+            self.assertEqual(heat.table()["total"], {"app::Io": 3, "total": 3})
+
+    def test_looking_inside_and_going_back(self):
+        with show(*TINY) as heat:
+            heat.keys("ctrl+Home", "Home", "Return")
+            inside = heat.table()
+            self.assertEqual(len(inside), 0x40 // 4 + 1)
+            self.assertEqual(inside["total"], {"app::Main": 4, "app::Io": 2, "total": 6})
+            heat.keys("BackSpace")
+            self.assertEqual(heat.table()["total"]["total"], 12)
+
+    def test_a_trace_without_symbols_starts_in_addresses(self):
+        with show(TINY[1]) as heat:
+            self.assertEqual(list(heat.table()), ["70000000", "80001000", "total"])
+
+    def test_a_profile_does_not_differ_from_itself(self):
+        with show("--base", EXAMPLE[0], *EXAMPLE) as heat:
+            cells = [cell for row in heat.table().values() for cell in row.values()]
+            self.assertGreater(len(cells), 100)
+            self.assertEqual(set(cells), {0})
