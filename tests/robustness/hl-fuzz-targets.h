@@ -24,8 +24,8 @@ typedef struct
 extern const HlFuzzTarget hl_fuzz_targets[];
 
 /* Reads BYTES, and checks the profile or the error that comes of it. SEEDS is that directory, and
- * SCRATCH one to write in. Unless THOROUGH, the bytes choose just one of the checks, which lets a
- * fuzzer try several times as many inputs. Tells whether there was a profile. */
+ * SCRATCH one to write in. Unless THOROUGH, the bytes choose at most one of the checks, which lets
+ * a fuzzer try several times as many inputs. Tells whether there was a profile. */
 gboolean hl_fuzz_target_run (const HlFuzzTarget *self,
                              const guint8 *bytes,
                              gsize length,

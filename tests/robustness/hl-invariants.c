@@ -1,5 +1,7 @@
 #include "robustness/hl-invariants.h"
 
+#include "analysis/findings/hl-findings.h"
+#include "analysis/graph/hl-flame.h"
 #include "analysis/heat/hl-heat-grid.h"
 #include "analysis/heat/hl-timeline.h"
 #include "analysis/hl-function-order.h"
@@ -135,6 +137,37 @@ check_timeline (HlProjection *projection)
 }
 
 static void
+check_graph (HlProjection *projection, guint32 focus)
+{
+  HlGraphOptions options = { focus, HL_GRAPH_DEFAULT_CALLERS, HL_GRAPH_DEFAULT_CALLEES, 4 };
+  g_autoptr (HlGraphSource) source = hl_graph_source_new (projection, &options);
+  g_autoptr (HlCallGraph) graph = hl_call_graph_new (source, &(HlGraphShape){ 4, 4, 3 });
+
+  for (guint i = 0; i < graph->n_nodes; i++)
+    g_assert_cmpuint (graph->nodes[i].total.now, <=, projection->total);
+  for (guint i = 0; i < graph->n_edges; i++)
+    g_assert_cmpuint (MAX (graph->edges[i].from, graph->edges[i].to), <, graph->n_nodes);
+}
+
+static void
+check_flame (HlProjection *projection, gboolean is_bottom_up)
+{
+  g_autoptr (HlFlame) flame = hl_flame_new (projection, is_bottom_up, NULL, NULL);
+
+  for (guint32 i = 0; i < flame->n_frames; i++)
+    g_assert_cmpfloat (flame->frames[i].x + flame->frames[i].width, <=, 1 + 1e-6);
+}
+
+static void
+check_findings (const HlProjection *projection)
+{
+  g_autoptr (GArray) findings = hl_findings_new (projection, NULL);
+
+  for (guint i = 0; i < findings->len; i++)
+    g_assert_cmpuint (g_array_index (findings, HlFinding, i).cost, <=, projection->total);
+}
+
+static void
 check_projection (HlProfile *profile, HlProfile *base, const HlSpec *spec)
 {
   g_autoptr (GError) error = NULL;
@@ -147,7 +180,14 @@ check_projection (HlProfile *profile, HlProfile *base, const HlSpec *spec)
   check_heat (projection, HL_HEAT_BY_FUNCTION, HL_HEAT_PER_THREAD);
   check_heat (projection, base != NULL ? HL_HEAT_BY_LINE : HL_HEAT_BY_ADDRESS, HL_HEAT_PER_PART);
   if (projection->hottest != HL_NONE)
-    check_listing (projection, hl_folding_hides_any (&spec->folding));
+    {
+      check_listing (projection, hl_folding_hides_any (&spec->folding));
+      check_graph (projection, HL_NONE);
+      check_graph (projection, projection->hottest);
+      check_flame (projection, FALSE);
+      check_flame (projection, TRUE);
+    }
+  check_findings (projection);
   if (hl_timeline_suits (profile))
     check_timeline (projection);
 }
