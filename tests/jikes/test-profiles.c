@@ -149,7 +149,7 @@ test_damaged_lines (void)
 
       g_assert_cmpuint (profile->totals[0], ==, 3);
       g_assert_cmpuint (g_strv_length (profile->warnings), ==, 1);
-      g_assert_nonnull (strstr (profile->warnings[0], "4"));
+      g_assert_nonnull (strstr (profile->warnings[0], "line 4:"));
     }
 }
 
@@ -161,6 +161,23 @@ test_cut_weight (void)
   g_assert_cmpuint (profile->totals[0], ==, 5);
   g_assert_cmpuint (profile->n_functions, ==, 2);
   g_assert_nonnull (profile->warnings[0]);
+}
+
+static void
+test_cut_start (void)
+{
+  static const char *const texts[] = {
+    "Lp/C;, b, ()V > 40 weight: 9.0\n" CALL ("a", "b", "5.0"),
+    "\t9\tswitch < 9 >\nM 1 " METHOD ("a") "\n\t1\tswitch < 5 >\n",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
+    {
+      g_autoptr (HlProfile) profile = hl_test_read_text (texts[i]);
+
+      g_assert_cmpuint (profile->totals[0], ==, 5);
+      g_assert_nonnull (strstr (profile->warnings[0], "line 1:"));
+    }
 }
 
 static void
@@ -217,6 +234,7 @@ main (int argc, char **argv)
   g_test_add_func ("/jikes/runs-that-disagree", test_runs_that_disagree);
   g_test_add_func ("/jikes/damaged-lines", test_damaged_lines);
   g_test_add_func ("/jikes/cut-weight", test_cut_weight);
+  g_test_add_func ("/jikes/cut-start", test_cut_start);
   g_test_add_func ("/jikes/refusals", test_refusals);
   g_test_add_func ("/jikes/advice", test_advice);
   g_test_add_func ("/jikes/siblings", test_siblings);

@@ -160,6 +160,7 @@ test_damaged_lines (void)
     "a.krk f@0x2 6 a.krk g@0x3 3 9223372036.854775808\n",
     "a.krk f@0x2 ten a.krk g@0x3 3 0.000000100\n",
     "a.krk f@0x2 6 a.krk g@0x3 4294967296 0.000000100\n",
+    "a.krk f@0x2 6 a.krk g@0x3 3 0.000000100\ra.krk f@0x2 6 a.krk g@0x3 3 0.000000100\n",
     "my a.krk f 6 a.krk g 3 0000000100\n",
     "a.krk f@0x2 6 a.krk g@0x3 3 0.00000",
     "a.krk f@0x2 6 a.krk g@0x3 3 000000010",
@@ -170,10 +171,20 @@ test_damaged_lines (void)
       g_autofree char *text = g_strconcat (SCRIPT_ENDS ("0.000000007"), "\n", lines[i], NULL);
       g_autoptr (HlProfile) profile = hl_test_read_text (text);
 
-      assert_warns (profile, "3");
+      assert_warns (profile, "line 3:");
       g_assert_cmpuint (profile->n_functions, ==, 2);
       g_assert_cmpuint (profile->totals[0], ==, 7);
     }
+}
+
+static void
+test_cut_start (void)
+{
+  g_autoptr (HlProfile) profile
+      = hl_test_read_text ("0x3 3 0.000000100\n" SCRIPT_ENDS ("0.000000007"));
+
+  assert_warns (profile, "line 1:");
+  assert_costs (profile, "<module>", 7, 7, 1);
 }
 
 static void
@@ -202,6 +213,7 @@ main (int argc, char **argv)
   g_test_add_func ("/kuroko/frames-lost-in-one-run", test_frames_lost_in_one_run);
   g_test_add_func ("/kuroko/coroutines", test_coroutines);
   g_test_add_func ("/kuroko/damaged-lines", test_damaged_lines);
+  g_test_add_func ("/kuroko/cut-start", test_cut_start);
   g_test_add_func ("/kuroko/overflow", test_overflow);
   return g_test_run ();
 }

@@ -197,7 +197,8 @@ class Sizes(CliTest):
     def test_a_stack_a_million_deep(self):
         text = "main 1\n" + ";".join(f"f{i % 1000}" for i in range(self.MILLION)) + " 7\n"
         path = self.write("deep", text)
-        self.assertEqual(self.ask("functions", "--limit", "1", path)["functions"][0]["inclusive"], 7)
+        top = self.ask("functions", "--limit", "1", path)["functions"][0]
+        self.assertEqual((top["name"], top["inclusive"]), ("f999", 7))
         self.run_cli("convert", "-o", "deep.out", path)
         self.run_cli("convert", "-o", "deep.folded", path)
         self.assertCountEqual((self.directory / "deep.folded").read_text().splitlines(),

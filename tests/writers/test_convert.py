@@ -62,7 +62,8 @@ class Callgrind(Converting):
     def test_filters(self):
         for options in [["--thread", "thread 3"], ["--part", "1", "--part", "4"]]:
             self.convert("copy", *options, *EXAMPLE)
-            self.assertEqual(self.ask("functions", "copy"), self.ask("functions", *options, *EXAMPLE))
+            self.assertEqual(self.ask("functions", "copy"),
+                             self.ask("functions", *options, *EXAMPLE))
 
     def test_flat(self):
         text = self.convert("copy", "--flat", "--command", "run ü", SEEDS / "callgrind/parts.out")

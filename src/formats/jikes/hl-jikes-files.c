@@ -27,6 +27,7 @@ typedef struct
   guint64 n_announced;
   guint64 n_found;
   GArray *counters;
+  gboolean has_warned;
 } Parser;
 
 static guint32
@@ -98,7 +99,7 @@ read_edge_counts (Parser *self, const char *line)
       return LINE_MALFORMED;
     }
   if (self->method == HL_NONE)
-    return LINE_SKIPPED;
+    return self->has_warned ? LINE_SKIPPED : LINE_MALFORMED;
 
   self->n_found += self->counters->len;
   site = hl_jikes_counts_add_site (self->counts, self->method, bci, kind, self->counters->len);
@@ -187,6 +188,7 @@ hl_jikes_read_file (HlJikesCounts *counts, HlInput *input, HlBuilder *builder, G
                        hl_input_ended_mid_line (input)
                            ? _ ("the file ends in the middle of a line")
                            : _ ("skipped a line that Jikes RVM would not write"));
+      parser.has_warned |= result != LINE_USED;
       has_used_line |= result == LINE_USED;
     }
   end_block (&parser);

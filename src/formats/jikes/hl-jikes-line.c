@@ -7,6 +7,8 @@
 #define BLANKS " \t\r"
 #define DIGITS "0123456789"
 
+#define LINES_TO_DETECT 3
+
 /* Each take_ function skips blanks, and on success moves AT past what it took. */
 
 static void
@@ -229,10 +231,10 @@ hl_jikes_parse_advice (const char *line, HlJavaMethodName *method, const char **
   return TRUE;
 }
 
-HlJikesFileKind
-hl_jikes_detect (const char *head)
+static HlJikesFileKind
+detect_line (const char *line)
 {
-  const char *line = head + strspn (head, BLANKS "\n"), *at = line, *compiler;
+  const char *at = line, *compiler;
   HlJavaMethodName method;
   guint64 n_counters;
 
@@ -245,4 +247,18 @@ hl_jikes_detect (const char *head)
     return HL_JIKES_CALL_GRAPH;
 
   return hl_jikes_parse_advice (line, &method, &compiler) ? HL_JIKES_ADVICE : HL_JIKES_UNKNOWN;
+}
+
+HlJikesFileKind
+hl_jikes_detect (const char *head)
+{
+  HlJikesFileKind kind = HL_JIKES_UNKNOWN;
+
+  for (int i = 0; i < LINES_TO_DETECT && kind == HL_JIKES_UNKNOWN; i++)
+    {
+      head += strspn (head, BLANKS "\n");
+      kind = detect_line (head);
+      head += strcspn (head, "\n");
+    }
+  return kind;
 }

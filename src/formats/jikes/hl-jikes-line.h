@@ -35,7 +35,7 @@ typedef struct
   guint64 weight; /* rounded */
 } HlJikesCallLine;
 
-/* Judges by the first line that is not blank. */
+/* Judges by the first few lines, since with a damaged first one a file looks like folded stacks. */
 HlJikesFileKind hl_jikes_detect (const char *head);
 
 /* Whether LINE is meant to start a method's block, be it well formed or not. */

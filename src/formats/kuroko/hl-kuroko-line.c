@@ -96,6 +96,9 @@ hl_kuroko_split_site (const char *site, gsize length, HlKurokoFrame *caller, HlK
   const char *name_end;
   gboolean has_addresses;
 
+  /* Such a line is several that ran together. */
+  if (memchr (site, '\r', length) != NULL || memchr (site, '\0', length) != NULL)
+    return FALSE;
   if (files_end == NULL || !parse_line_number (callee_end + 1, site + length, &callee->line))
     return FALSE;
   has_addresses = find_address (files_end + 1, callee_end) != NULL;

@@ -5,6 +5,8 @@
 #include "formats/kuroko/hl-kuroko-costs.h"
 #include "formats/kuroko/hl-kuroko-line.h"
 
+#define LINES_TO_RECOGNIZE 3
+
 /* Reads the traces that `kuroko -T` writes, with a line for each call that returned. */
 G_DECLARE_FINAL_TYPE (HlKurokoReader, hl_kuroko_reader, HL, KUROKO_READER, HlReader)
 
@@ -18,17 +20,24 @@ struct _HlKurokoReader
 
 G_DEFINE_FINAL_TYPE (HlKurokoReader, hl_kuroko_reader, HL_TYPE_READER)
 
+/* The end of a long trace, as `tail -c` gives it, starts in the middle of a line. */
 static gboolean
 hl_kuroko_reader_recognize (const char *head, gsize length)
 {
-  const char *line = head + strspn (head, " \t\r\n");
-  HlKurokoFrame caller, callee;
-  gsize site_length;
-  guint64 duration;
+  for (int i = 0; i < LINES_TO_RECOGNIZE; i++)
+    {
+      const char *line = head + strspn (head, " \t\r\n");
+      HlKurokoFrame caller, callee;
+      gsize site_length;
+      guint64 duration;
 
-  return hl_kuroko_split_duration (line, hl_kuroko_trim (line, strcspn (line, "\n")), &site_length,
-                                   &duration)
-         && hl_kuroko_split_site (line, site_length, &caller, &callee);
+      head = line + strcspn (line, "\n");
+      if (hl_kuroko_split_duration (line, hl_kuroko_trim (line, head - line), &site_length,
+                                    &duration)
+          && hl_kuroko_split_site (line, site_length, &caller, &callee))
+        return TRUE;
+    }
+  return FALSE;
 }
 
 static gboolean
