@@ -1,0 +1,13 @@
+unit_tests += {
+  'source/test-binary': [],
+  'source/test-compare': [],
+  'source/test-flow-arcs': [],
+  'source/test-listing': [charts_dep],
+  'source/test-resolver': [model_dep],
+  'source/test-tables': [],
+}
+
+foreach name : ['profiled_programs', 'source_window']
+  test(name, find_program('../support/run-python-test'), args: files('test_@0@.py'.format(name)),
+    suite: 'source', env: test_env, depends: [heatline, heatline_cli], protocol: 'tap', timeout: 600)
+endforeach

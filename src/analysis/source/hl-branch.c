@@ -130,6 +130,11 @@ hl_branch_join_arms (const HlBranch *self, gboolean by_line)
           same->count = hl_cost_add (same->count, arm.count);
         }
     }
+  if (by_line && joined->len == 1 && self->n_arms > 1)
+    {
+      g_array_unref (joined);
+      return hl_branch_join_arms (self, FALSE);
+    }
   g_array_sort (joined, compare_arm_counts);
   return joined;
 }

@@ -68,7 +68,8 @@ GArray *hl_branch_array_new (void);
 void hl_branch_add (HlBranch *self, const HlBranch *other);
 /* Sets `executed` and `taken` from the arms. */
 void hl_branch_sum_arms (HlBranch *self);
-/* The arms (HlBranchArm) with those that lead to one line joined: the hottest first. */
+/* The arms (HlBranchArm) with those that lead to one line joined, unless all do: the hottest first.
+ */
 GArray *hl_branch_join_arms (const HlBranch *self, gboolean by_line);
 
 /* The share of executions that jumped, or that took the hottest arm. */

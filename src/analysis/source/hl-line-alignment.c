@@ -308,6 +308,15 @@ find_neighbours (File *file)
           neighbour = now[before[i].partner].number;
           file->partner->has_moves |= neighbour != before[i].number;
         }
+      else if (i > 0 && before[i - 1].partner != HL_NONE)
+        {
+          guint next = before[i - 1].partner + 1;
+          guint32 room = next < file->partner->lines->len ? now[next].number - neighbour : 1;
+
+          /* Lines that cost nothing may still stand between the last kept line and the removed
+           * ones. */
+          neighbour += MIN (before[i].number - before[i - 1].number, room) - 1;
+        }
       before[i].neighbour = neighbour;
     }
 }

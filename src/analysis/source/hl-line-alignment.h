@@ -10,7 +10,7 @@ typedef struct _HlLineAlignment HlLineAlignment;
 typedef enum
 {
   HL_LINE_KEPT,
-  HL_LINE_REMOVED,   /* the place given is that of its nearest surviving neighbour */
+  HL_LINE_REMOVED,   /* the place given is the line after which it stood */
   HL_LINE_ELSEWHERE, /* the function has no code from that file any more */
   HL_LINE_UNALIGNED, /* too little of the file's code is recognisable */
 } HlLineFate;

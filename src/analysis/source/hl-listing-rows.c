@@ -299,6 +299,13 @@ finish_notes (HlListing *self, HlRow *row)
     }
 }
 
+static gboolean
+fans_out (const HlNote *note)
+{
+  return note->branch.arms != NULL
+         && note->branch.site.taken.target.line != note->branch.site.place.line;
+}
+
 /* What matters most comes first, where it is sure of a place. */
 static int
 compare_notes (gconstpointer first, gconstpointer second)
@@ -312,8 +319,8 @@ compare_notes (gconstpointer first, gconstpointer second)
                        MAX (a->call.cost, a->call.base_cost));
   if (a->kind != HL_NOTE_BRANCH)
     return 0;
-  if ((a->branch.arms != NULL) != (b->branch.arms != NULL))
-    return a->branch.arms != NULL ? -1 : 1;
+  if (fans_out (a) != fans_out (b))
+    return fans_out (a) ? -1 : 1;
   return HL_COMPARE (b->branch.site.executed, a->branch.site.executed);
 }
 

@@ -100,7 +100,10 @@ measure_rows (HlListingPainter *self)
     self->tint_scale = MAX (
         self->tint_scale, hl_listing_weigh_row (listing, listing->rows->pdata[i],
                                                 self->style.tint_with_calls || listing->compares));
-  if (!self->style.tint_with_calls && !listing->compares)
+  if (listing->compares)
+    self->column_scales[HL_COLUMN_SELF_CHANGE] = self->column_scales[HL_COLUMN_WITH_CALLS_CHANGE]
+        = MAX (self->tint_scale, self->column_scales[HL_COLUMN_SELF_CHANGE]);
+  else if (!self->style.tint_with_calls)
     self->tint_scale = self->column_scales[HL_COLUMN_SELF];
   for (guint i = 0; i < listing->rows->len; i++)
     {
@@ -315,7 +318,7 @@ hl_listing_painter_measure (HlListingPainter *self, guint32 first, guint32 last)
         continue;
       widest_noted = MAX (widest_noted, MIN (width, limit));
       width = hl_listing_painter_measure_notes (self, row);
-      notes = MAX (notes, MIN (width, limit));
+      notes = MAX (notes, MIN (width, limit * 0.7));
     }
   self->notes_offset = widest_noted + self->unit;
   return ceil (MAX (NARROW_WIDTH * self->character_width,

@@ -1,0 +1,169 @@
+#include "analysis/source/hl-branch-survey.h"
+#include "listings.h"
+
+static HlProjection *
+compare_profiles (HlProfile *before, HlProfile *now)
+{
+  HlSpec spec = HL_SPEC_INIT;
+  HlProjection *projection = hl_projection_new (now, before, &spec, NULL, NULL);
+
+  g_assert_nonnull (projection);
+  return projection;
+}
+
+static HlListing *
+compare (const char *before_text, const char *now_text, const char *function)
+{
+  g_autoptr (HlProfile) before = hl_test_read_text (before_text);
+  g_autoptr (HlProfile) now = hl_test_read_text (now_text);
+  g_autoptr (HlProjection) projection = compare_profiles (before, now);
+
+  return list_function (projection, function, NULL);
+}
+
+static double
+get_change (const HlListing *listing, guint32 line)
+{
+  return hl_listing_get_change (listing, get_line (listing, line), TRUE);
+}
+
+static void
+test_moved_and_edited (void)
+{
+  g_autoptr (HlListing) listing = compare (
+      "events: E\nob=old\nfl=/a/x.c\nfn=f\n10 3\n11 50\n12 900\n13 70\n14 41\n15 8\n16 2\n",
+      "events: E\nob=new\nfl=/b/x.c\nfn=f\n20 3\n22 6\n23 50\n24 100\n25 70\n26 8\n27 2\n", "f");
+
+  g_assert_cmpfloat (get_change (listing, 22), ==, 6);
+  g_assert_cmpfloat (get_change (listing, 23), ==, 0);
+  g_assert_cmpfloat (get_change (listing, 24), ==, -800);
+  g_assert_cmpfloat (get_change (listing, 26), ==, 0);
+  g_assert_cmpuint (get_note (listing, 25, HL_NOTE_REMOVED)->removed.cost, ==, 41);
+  g_assert_cmpuint (hl_listing_get_line (listing, listing->hottest_row), ==, 24);
+  g_assert_true (has_notice (listing, "Lines moved"));
+}
+
+static void
+test_other_workload (void)
+{
+  g_autoptr (HlListing) listing
+      = compare ("events: E\nfl=x.c\nfn=f\n1 10\n2 500\n4 30\n5 70\n6 20\n9 1\n",
+                 "events: E\nfl=x.c\nfn=f\n7 21\n8 990\n10 61\n11 150\n12 39\n16 2\n", "f");
+
+  g_assert_cmpuint (get_line (listing, 8)->base.self, ==, 500);
+  g_assert_cmpuint (get_line (listing, 12)->base.self, ==, 20);
+}
+
+static void
+test_rewritten (void)
+{
+  g_autoptr (HlListing) listing
+      = compare ("events: E\nfl=x.c\nfn=f\n1 10\n2 500\n3 30\n4 70\n",
+                 "events: E\nfl=x.c\nfn=f\n20 7\n25 3\n32 900\n41 55\n", "f");
+
+  g_assert_true (has_notice (listing, "differ too much"));
+  g_assert_true (get_line (listing, 32)->flags & HL_ROW_UNALIGNED);
+  g_assert_cmpfloat (get_change (listing, 32), ==, 0);
+}
+
+static void
+test_new_and_vanished (void)
+{
+  const char *before = "events: E\nfl=x.c\nfn=old\n1 10\n",
+             *now = "events: E\nfl=x.c\nfn=new\n5 7\n";
+  g_autoptr (HlListing) fresh = compare (before, now, "new");
+  g_autoptr (HlListing) gone = compare (before, now, "old");
+
+  g_assert_cmpfloat (get_change (fresh, 5), ==, 7);
+  g_assert_true (has_notice (gone, "only in the older run"));
+  g_assert_cmpuint (get_line (gone, 1)->now.self, ==, 10);
+}
+
+#define BRANCH(taken, rest, target)                                                                \
+  "positions: instr line\nevents: Ir\nfl=x.c\nfn=f\n0x10 1 100\njcnd=" #taken "/100 " target       \
+  "\n0x10 1\n" rest
+
+static gboolean
+is_flipped (const char *before, const char *now)
+{
+  g_autoptr (HlListing) listing = compare (before, now, "f");
+  const HlNote *note = get_note (listing, 1, HL_NOTE_BRANCH);
+
+  g_assert_cmpuint (note->branch.past.executed, ==, 100);
+  return hl_branch_is_flipped (&note->branch.site, &note->branch.past);
+}
+
+static void
+test_flips (void)
+{
+  const char *before = BRANCH (90, "0x12 2 10\n0x20 3 90\n", "0x20 3");
+
+  g_assert_true (is_flipped (before, BRANCH (20, "0x12 2 80\n0x20 3 20\n", "0x20 3")));
+  g_assert_false (is_flipped (before, BRANCH (60, "0x12 2 40\n0x20 3 60\n", "0x20 3")));
+  g_assert_false (is_flipped (BRANCH (49, "", "0x20 3"), BRANCH (51, "", "0x20 3")));
+
+  /* The compiler swapped the sides, and the program does as before. */
+  g_assert_false (is_flipped (before, BRANCH (10, "0x12 3 90\n0x20 2 10\n", "0x20 2")));
+}
+
+static void
+assert_unchanged (const HlListing *listing)
+{
+  for (guint i = 0; i < listing->rows->len; i++)
+    {
+      const HlRow *row = listing->rows->pdata[i];
+
+      g_assert_false (row->flags & HL_ROW_UNALIGNED);
+      g_assert_cmpfloat (hl_listing_weigh_row (listing, row, TRUE), ==, 0);
+      g_assert_cmpfloat (hl_listing_weigh_row (listing, row, FALSE), ==, 0);
+      for (guint n = 0; row->notes != NULL && n < row->notes->len; n++)
+        {
+          const HlNote *note = row->notes->pdata[n];
+
+          if (note->kind == HL_NOTE_BRANCH)
+            g_assert_cmpfloat (hl_branch_get_change (&note->branch.site, &note->branch.past), ==,
+                               0);
+          else if (note->kind == HL_NOTE_CALL)
+            g_assert_cmpuint (note->call.count, ==, note->call.base_count);
+        }
+    }
+  g_assert_false (has_notice (listing, "older run"));
+}
+
+static void
+test_with_itself (void)
+{
+  g_autoptr (HlProfile) before = hl_test_read_example ();
+  g_autoptr (HlProfile) now = hl_test_read_example ();
+  g_autoptr (HlProjection) projection = compare_profiles (before, now);
+  g_autoptr (HlBranchSurvey) survey = hl_branch_survey_new (projection, NULL, NULL, NULL);
+
+  for (guint32 f = 0; f < projection->n_functions; f++)
+    {
+      HlListingOptions options = { .function = f, .whole_file = TRUE, .extra_event = HL_NONE };
+      g_autoptr (HlListing) listing = hl_listing_new (projection, &options, NULL, NULL, NULL);
+
+      assert_unchanged (listing);
+    }
+  g_assert_cmpuint (survey->branches->len, >, 100);
+  for (guint32 i = 0; i < survey->branches->len; i++)
+    {
+      const HlBranch *branch = hl_branch_survey_get (survey, i);
+
+      g_assert_cmpuint (hl_branch_survey_get_past (survey, i)->executed, ==, branch->executed);
+      g_assert_cmpuint (hl_branch_survey_get_past (survey, i)->taken, ==, branch->taken.count);
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  hl_test_init (&argc, &argv);
+  g_test_add_func ("/compare/moved-and-edited", test_moved_and_edited);
+  g_test_add_func ("/compare/other-workload", test_other_workload);
+  g_test_add_func ("/compare/rewritten", test_rewritten);
+  g_test_add_func ("/compare/new-and-vanished", test_new_and_vanished);
+  g_test_add_func ("/compare/flips", test_flips);
+  g_test_add_func ("/compare/with-itself", test_with_itself);
+  return g_test_run ();
+}
