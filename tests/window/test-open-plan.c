@@ -105,6 +105,7 @@ test_second_run (void)
   g_autoptr (HlOpenPlan) older = NULL;
   g_autoptr (HlOpenPlan) newer = NULL;
   g_autoptr (HlOpenPlan) unlike = NULL;
+  g_autoptr (HlOpenPlan) copied = NULL;
 
   g_assert_no_errno (g_utime (old, &(struct utimbuf){ 1000, 1000 }));
   older = plan_for (HL_TEST_STRV (old), new);
@@ -113,6 +114,10 @@ test_second_run (void)
   g_assert_true (older->is_like_open && older->is_older);
   g_assert_true (newer->is_like_open && !newer->is_older);
   g_assert_false (unlike->is_like_open);
+
+  g_assert_no_errno (g_utime (new, &(struct utimbuf){ 1001, 1001 }));
+  copied = plan_for (HL_TEST_STRV (old), new);
+  g_assert_false (copied->is_older);
 }
 
 int

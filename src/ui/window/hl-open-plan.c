@@ -5,6 +5,9 @@
 
 #define ONE_PATH(path) ((const char *const[]){ (path), NULL })
 
+/* Files this close in age were probably copied together, which says nothing of their order. */
+#define COPY_SECONDS 5
+
 typedef struct
 {
   HlOpenPlan *plan;
@@ -179,7 +182,7 @@ get_modification_time (const char *path)
 
   if (g_stat (path, &status) != 0)
     return 0;
-  return (gint64)status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000;
+  return status.st_mtime;
 }
 
 static void
@@ -208,7 +211,7 @@ finish_profiles (Planner *self, const HlRecipe *open)
       = open_reader == G_TYPE_INVALID || open_reader == g_array_index (self->readers, GType, 0);
   plan->is_older
       = get_modification_time (((HlRecipe *)g_ptr_array_index (plan->profiles, 0))->paths[0])
-        < get_modification_time (open->paths[0]);
+        < get_modification_time (open->paths[0]) - COPY_SECONDS;
 }
 
 HlOpenPlan *

@@ -2,6 +2,7 @@
 
 #include <gtk/gtk.h>
 
-/* Keeps the size of PANED's end child in the setting KEY. The child never takes more than
- * MAX_SHARE of PANED unasked, so that a size from a large window does not crowd a small one. */
+/* Keeps in the setting KEY the size to which the user drags PANED's child that does not resize.
+ * Unasked, that child takes at most MAX_SHARE of PANED, so that it does not crowd a small window.
+ */
 void hl_pane_size_bind (GtkPaned *paned, GSettings *settings, const char *key, double max_share);

@@ -6,6 +6,7 @@
 #include "ui/window/hl-filter-bar.h"
 #include "ui/window/hl-notices.h"
 #include "ui/window/hl-opener.h"
+#include "ui/window/hl-pane-size.h"
 #include "ui/window/hl-plain-text.h"
 #include "ui/window/hl-properties.h"
 #include "ui/window/hl-recent.h"
@@ -305,7 +306,7 @@ restore_size (HlWindow *self)
   g_settings_bind (settings, "window-width", self, "default-width", flags);
   g_settings_bind (settings, "window-height", self, "default-height", flags);
   g_settings_bind (settings, "window-maximized", self, "maximized", flags);
-  g_settings_bind (settings, "sidebar-width", self->paned, "position", flags);
+  hl_pane_size_bind (self->paned, settings, "sidebar-width", 0.4);
 }
 
 static void
