@@ -54,13 +54,24 @@ test_command (void)
 static void
 test_long_recording_skips_lines (void)
 {
-  g_autofree char *perf = install_perf ("[ \"$3\" = --fields=ip ] && exec yes 10\n"
+  g_autofree char *perf = install_perf ("[ \"$3\" = --no-inline ] && exec yes 10\n"
                                         "echo \"$@\" > \"$0.note\"\n" SAMPLE);
   g_autoptr (HlProfile) profile = hl_test_read_text (RECORDING);
   g_autofree char *note = read_note (perf);
 
   g_assert_null (strstr (note, "srcline"));
   g_assert_nonnull (strstr (hl_profile_get_advice (profile, HL_HAS_LINES), "this long"));
+}
+
+static void
+test_object_of_renamed_function (void)
+{
+  g_autofree char *perf = install_perf (
+      "[ \"$3\" = --no-inline ] && exec echo ' 14 f.isra.0+0x4 (/a)'\n"
+      "printf 'app 1 1.0: 5 cycles:\\n\\t14 f+0x4 (inlined)\\n\\t90 g+0x4 (inlined)\\n'\n");
+  g_autoptr (HlProfile) profile = hl_test_read_text (RECORDING);
+
+  hl_assert_runs (profile, HL_SHOW_OBJECT, "g;f@/a\n");
 }
 
 static void
@@ -114,7 +125,7 @@ static void
 test_cancel (void)
 {
   g_autofree char *perf
-      = install_perf ("[ \"$3\" = --fields=ip ] && exit\necho $$ > \"$0.note\"; exec sleep 1000\n");
+      = install_perf ("[ \"$3\" = --no-inline ] && exit\necho $$ > \"$0.note\"; exec sleep 1000\n");
   g_autofree char *path = hl_test_write_file ("perf.data", RECORDING, -1);
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autoptr (GError) error = NULL;
@@ -165,6 +176,7 @@ main (int argc, char **argv)
   hl_test_init (&argc, &argv);
   g_test_add_func ("/perf/recordings/command", test_command);
   g_test_add_func ("/perf/recordings/long-recording-skips-lines", test_long_recording_skips_lines);
+  g_test_add_func ("/perf/recordings/object-of-renamed-function", test_object_of_renamed_function);
   g_test_add_func ("/perf/recordings/failures", test_failures);
   g_test_add_func ("/perf/recordings/cancel", test_cancel);
   g_test_add_func ("/perf/recordings/phases", test_phases);

@@ -115,20 +115,27 @@ spawn (HlPerfChild *self, const char *program, const char *const *options, GErro
   return self->output != NULL;
 }
 
+/* Takes a quick look at the first frames, and tells whether those are all. */
 static gboolean
-has_few_frames (HlInput *recording, const char *program, GCancellable *cancellable)
+preview_frames (HlInput *recording,
+                HlPerfStacks *stacks,
+                const char *program,
+                GCancellable *cancellable)
 {
-  static const char *const options[] = { "--fields=ip", "--no-inline", NULL };
-  HlPerfChild counter = child_init (recording, cancellable);
-  gboolean is_running = spawn (&counter, program, options, NULL);
+  static const char *const options[] = { "--no-inline", "--fields=ip,sym,symoff,dso", NULL };
+  HlPerfChild preview = child_init (recording, cancellable);
+  gboolean is_running = spawn (&preview, program, options, NULL);
   guint n_frames = 0;
   char *line;
   gsize length;
 
   while (is_running && n_frames <= MAX_FRAMES_WITH_LINES
-         && hl_input_next_line (counter.output, &line, &length))
-    n_frames += length > 0;
-  child_clear (&counter);
+         && hl_input_next_line (preview.output, &line, &length))
+    {
+      hl_perf_stacks_learn_object (stacks, hl_perf_text_trim (line, line + length));
+      n_frames += length > 0;
+    }
+  child_clear (&preview);
   return n_frames <= MAX_FRAMES_WITH_LINES;
 }
 
@@ -148,7 +155,10 @@ is_plain_file (const char *path)
 }
 
 HlPerfChild *
-hl_perf_child_start (HlInput *recording, GCancellable *cancellable, GError **error)
+hl_perf_child_start (HlInput *recording,
+                     HlPerfStacks *stacks,
+                     GCancellable *cancellable,
+                     GError **error)
 {
   g_autofree char *program = g_find_program_in_path ("perf");
   g_autofree char *quoted = g_shell_quote (hl_input_get_name (recording));
@@ -174,7 +184,7 @@ hl_perf_child_start (HlInput *recording, GCancellable *cancellable, GError **err
 
   self = g_new (HlPerfChild, 1);
   *self = child_init (recording, cancellable);
-  self->prints_lines = has_few_frames (recording, program, cancellable);
+  self->prints_lines = preview_frames (recording, stacks, program, cancellable);
   if (self->prints_lines)
     options[3] = FIELDS ",+srcline";
   if (spawn (self, program, options, error))

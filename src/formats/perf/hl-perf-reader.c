@@ -32,7 +32,8 @@ read_recording (HlPerfReader *self, HlInput *input, GError **error)
   HlPerfScript *script = get_script (self);
   guint64 n_before = hl_perf_script_get_n_samples (script);
   g_autoptr (HlPerfChild) child
-      = hl_perf_child_start (input, hl_reader_get_cancellable (HL_READER (self)), error);
+      = hl_perf_child_start (input, hl_perf_script_get_stacks (script),
+                             hl_reader_get_cancellable (HL_READER (self)), error);
 
   if (child == NULL)
     return FALSE;

@@ -5,7 +5,6 @@
 
 #include "base/hl-error.h"
 #include "base/hl-index-table.h"
-#include "formats/perf/hl-perf-stacks.h"
 
 /* perf's own complaints can precede the samples. */
 #define LINES_TO_RECOGNIZE 30
@@ -101,6 +100,12 @@ hl_perf_script_free (HlPerfScript *self)
   g_array_unref (self->tracks);
   g_array_unref (self->pids);
   g_free (self);
+}
+
+HlPerfStacks *
+hl_perf_script_get_stacks (HlPerfScript *self)
+{
+  return self->stacks;
 }
 
 static char *

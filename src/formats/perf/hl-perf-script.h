@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/hl-input.h"
+#include "formats/perf/hl-perf-stacks.h"
 
 /* Reads the text of `perf script`, from any number of files, into one builder. */
 typedef struct _HlPerfScript HlPerfScript;
@@ -10,6 +11,8 @@ gboolean hl_perf_script_recognize (const char *head, gsize length);
 
 HlPerfScript *hl_perf_script_new (HlBuilder *builder);
 void hl_perf_script_free (HlPerfScript *self);
+
+HlPerfStacks *hl_perf_script_get_stacks (HlPerfScript *self);
 
 /* Makes a part of INPUT, which comes from the file with the base name SOURCE. */
 gboolean

@@ -1,5 +1,7 @@
 #include "formats/perf/hl-perf-stacks.h"
 
+#include "base/hl-index-table.h"
+
 #define UNKNOWN_NAME "[unknown]"
 /* Code is mapped by pages, so these bits of an address are the same in every process. */
 #define PAGE_BITS 0xfff
@@ -50,6 +52,8 @@ struct _HlPerfStacks
   GArray *sources;
   GArray *functions; /* by the builder's index */
   gboolean has_objects;
+  HlIndexTable places;   /* (address, offset) */
+  GArray *place_objects; /* HL_NONE where objects share a place */
 
   Frame *frames;
   guint depth;
@@ -67,6 +71,7 @@ hl_perf_stacks_new (HlBuilder *builder)
   self->source_texts = hl_string_table_new ();
   self->sources = g_array_new (FALSE, FALSE, sizeof (Source));
   self->functions = g_array_new (FALSE, FALSE, sizeof (Function));
+  self->place_objects = g_array_new (FALSE, FALSE, sizeof (guint32));
   return self;
 }
 
@@ -78,6 +83,8 @@ hl_perf_stacks_free (HlPerfStacks *self)
   hl_string_table_free (self->source_texts);
   g_array_unref (self->sources);
   g_array_unref (self->functions);
+  hl_index_table_clear (&self->places);
+  g_array_unref (self->place_objects);
   g_free (self->frames);
   g_free (self);
 }
@@ -98,6 +105,26 @@ static guint32
 intern (HlPerfStacks *self, HlPerfText text)
 {
   return text.length > 0 ? hl_builder_intern (self->builder, text.start, text.length) : HL_NONE;
+}
+
+void
+hl_perf_stacks_learn_object (HlPerfStacks *self, HlPerfText line)
+{
+  HlPerfSymbol symbol;
+  guint64 address;
+  guint32 object;
+  guint32 place;
+
+  if (!hl_perf_parse_frame (line, &address, &line))
+    return;
+
+  hl_perf_parse_symbol (line, &symbol);
+  object = intern (self, symbol.object);
+  place = hl_index_table_intern (&self->places, address, symbol.offset);
+  if (place == self->place_objects->len)
+    g_array_append_val (self->place_objects, object);
+  else if (g_array_index (self->place_objects, guint32, place) != object)
+    g_array_index (self->place_objects, guint32, place) = HL_NONE;
 }
 
 static void
@@ -175,6 +202,17 @@ hl_perf_stacks_last_is_partial (const HlPerfStacks *self)
     return self->symbols->len > 0;
   last = &self->frames[self->depth - 1];
   return self->has_objects && !get_symbol (self, last)->is_closed && !last->source.is_inlined;
+}
+
+static inline guint32
+find_object (const HlPerfStacks *self, const Frame *frame)
+{
+  const Symbol *symbol = get_symbol (self, frame);
+  guint32 place = symbol->object == HL_NONE
+                      ? hl_index_table_find (&self->places, frame->address, symbol->offset)
+                      : HL_NONE;
+
+  return place != HL_NONE ? g_array_index (self->place_objects, guint32, place) : symbol->object;
 }
 
 static guint32
@@ -257,7 +295,7 @@ hl_perf_stacks_take (HlPerfStacks *self, HlRun *run)
 
       if (!is_inlined)
         owner = frame;
-      stack = add_frame (self, stack, frame, get_symbol (self, owner)->object, is_inlined);
+      stack = add_frame (self, stack, frame, find_object (self, owner), is_inlined);
     }
 
   g_assert (owner != NULL);

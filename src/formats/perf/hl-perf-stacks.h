@@ -9,6 +9,10 @@ typedef struct _HlPerfStacks HlPerfStacks;
 HlPerfStacks *hl_perf_stacks_new (HlBuilder *builder);
 void hl_perf_stacks_free (HlPerfStacks *self);
 
+/* LINE is a frame as --no-inline prints it. Its object goes to the frames at that place which perf
+ * calls inlined although nothing is around them. */
+void hl_perf_stacks_learn_object (HlPerfStacks *self, HlPerfText line);
+
 /* Forgets the frames pushed so far. */
 void hl_perf_stacks_reset (HlPerfStacks *self);
 guint hl_perf_stacks_get_depth (const HlPerfStacks *self);
