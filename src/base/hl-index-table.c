@@ -2,6 +2,15 @@
 
 #define FIRST_SLOTS 32
 
+/* While its slots fit in the cache a table is kept emptier, as a second probe is mispredicted. */
+#define MOST_SPARSE_SLOTS ((gsize)1 << 17)
+
+static gsize
+get_capacity (gsize n_slots)
+{
+  return n_slots <= MOST_SPARSE_SLOTS ? n_slots / 8 : n_slots / 2;
+}
+
 static void
 place (HlIndexTable *self, guint32 index)
 {
@@ -12,7 +21,6 @@ place (HlIndexTable *self, guint32 index)
   self->slots[at & self->mask] = index + 1;
 }
 
-/* At most half of the slots are ever in use. */
 static void
 grow (HlIndexTable *self)
 {
@@ -21,7 +29,7 @@ grow (HlIndexTable *self)
   /* The address varies from run to run, so no file can be made to collide. */
   self->seed = (guintptr)self;
   self->mask = (guint32)(n_slots - 1);
-  self->keys = g_renew (HlIndexKey, self->keys, n_slots / 2);
+  self->keys = g_renew (HlIndexKey, self->keys, get_capacity (n_slots));
   g_free (self->slots);
   self->slots = g_new0 (guint32, n_slots);
   for (guint32 index = 0; index < self->size; index++)
@@ -31,7 +39,7 @@ grow (HlIndexTable *self)
 guint32
 hl_index_table_append (HlIndexTable *self, guint64 first, guint64 second)
 {
-  if (self->slots == NULL || self->size > self->mask / 2)
+  if (self->slots == NULL || self->size == get_capacity ((gsize)self->mask + 1))
     grow (self);
   self->keys[self->size] = (HlIndexKey){ first, second };
   place (self, self->size);

@@ -3,10 +3,12 @@
 #include <string.h>
 
 #include "base/hl-index-table.h"
+#include "base/hl-memory.h"
 #include "base/hl-text.h"
 
 #define FIRST_SLOTS 64
-#define STORAGE_BLOCK_SIZE ((gsize)64 << 10)
+#define FIRST_BLOCK_SIZE ((gsize)4 << 10)
+#define LARGEST_BLOCK_SIZE ((gsize)16 << 20)
 #define HIGH_BITS G_GUINT64_CONSTANT (0x8080808080808080)
 
 typedef struct
@@ -24,7 +26,9 @@ typedef struct
 
 struct _HlStringTable
 {
-  GStringChunk *storage;
+  GPtrArray *blocks; /* of text, each twice the size of the one before */
+  gsize block_size;
+  gsize block_used;
   GArray *entries;
   Slot *slots;
   guint32 mask;
@@ -35,7 +39,7 @@ hl_string_table_new (void)
 {
   HlStringTable *self = g_new0 (HlStringTable, 1);
 
-  self->storage = g_string_chunk_new (STORAGE_BLOCK_SIZE);
+  self->blocks = g_ptr_array_new_with_free_func (g_free);
   self->entries = g_array_new (FALSE, FALSE, sizeof (Entry));
   self->slots = g_new0 (Slot, FIRST_SLOTS);
   self->mask = FIRST_SLOTS - 1;
@@ -45,10 +49,29 @@ hl_string_table_new (void)
 void
 hl_string_table_free (HlStringTable *self)
 {
-  g_string_chunk_free (self->storage);
+  g_ptr_array_unref (self->blocks);
   g_array_unref (self->entries);
   g_free (self->slots);
   g_free (self);
+}
+
+static const char *
+store (HlStringTable *self, const char *bytes, gsize length)
+{
+  char *copy;
+
+  if (self->block_size - self->block_used <= length)
+    {
+      self->block_size
+          = MAX (CLAMP (self->block_size * 2, FIRST_BLOCK_SIZE, LARGEST_BLOCK_SIZE), length + 1);
+      self->block_used = 0;
+      g_ptr_array_add (self->blocks, hl_realloc_large (NULL, self->block_size));
+    }
+  copy = (char *)self->blocks->pdata[self->blocks->len - 1] + self->block_used;
+  memcpy (copy, bytes, length);
+  copy[length] = '\0';
+  self->block_used += length + 1;
+  return copy;
 }
 
 /* C++ names run to kilobytes, so this takes two independent words at a time. */
@@ -121,7 +144,7 @@ hl_string_table_intern (HlStringTable *self, const char *bytes, gsize length)
     return slot->index - 1;
 
   entry.is_plain = entry.is_plain && memchr (bytes, '\0', length) == NULL;
-  entry.bytes = g_string_chunk_insert_len (self->storage, bytes, (gssize)length);
+  entry.bytes = store (self, bytes, length);
   g_array_append_val (self->entries, entry);
   *slot = (Slot){ hash, self->entries->len };
   if (self->entries->len > self->mask / 2)
@@ -167,7 +190,7 @@ hl_string_table_freeze (HlStringTable *self)
       valid = hl_text_make_valid (entry->bytes, entry->length);
       if (g_str_equal (valid, entry->bytes))
         continue;
-      entry->bytes = g_string_chunk_insert (self->storage, valid);
+      entry->bytes = store (self, valid, strlen (valid));
       entry->length = (guint32)strlen (valid);
     }
 }

@@ -2,6 +2,7 @@ base_sources = files(
   'hl-error.c',
   'hl-index-table.c',
   'hl-locale.c',
+  'hl-memory.c',
   'hl-output.c',
   'hl-string-table.c',
   'hl-text.c',

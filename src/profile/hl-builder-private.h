@@ -4,9 +4,13 @@
 #include "profile/hl-builder.h"
 #include "profile/hl-details-private.h"
 
-/* What is kept of a function while reading. Its name, file and object are its key in the index. */
+/* What is kept of a function while reading. */
 typedef struct
 {
+  guint32 name;
+  guint32 file;
+  guint32 object;
+  guint32 variant;
   guint32 redirect;
   guint32 self_row;
   guint32 self_part;   /* the part, plus 1, that self_row is in */
@@ -65,7 +69,10 @@ struct _HlBuilder
   GPtrArray *paths;
   GPtrArray *warnings;
 
-  HlIndexTable function_index;
+  /* Most names have one function, and come in order, so only namesakes need a hash table. */
+  GArray *first_functions; /* by string: a function plus 1, or 0 */
+  HlIndexTable namesake_index;
+  GArray *namesakes;
   GArray *functions;
   GArray *extras;
 

@@ -28,6 +28,8 @@ hl_builder_new (void)
   self->parts = g_array_new (FALSE, FALSE, sizeof (HlPart));
   self->paths = g_ptr_array_new_null_terminated (1, g_free, TRUE);
   self->warnings = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  self->first_functions = g_array_new (FALSE, TRUE, sizeof (guint32));
+  self->namesakes = g_array_new (FALSE, TRUE, sizeof (guint32));
   self->functions = g_array_new (FALSE, FALSE, sizeof (HlDraftFunction));
   self->extras = g_array_new (FALSE, FALSE, sizeof (HlFunctionExtras));
   self->segments = g_array_new (FALSE, FALSE, sizeof (HlSegment));
@@ -57,7 +59,9 @@ hl_builder_free (HlBuilder *self)
   g_array_unref (self->parts);
   g_ptr_array_unref (self->paths);
   g_ptr_array_unref (self->warnings);
-  hl_index_table_clear (&self->function_index);
+  g_array_unref (self->first_functions);
+  hl_index_table_clear (&self->namesake_index);
+  g_array_unref (self->namesakes);
   g_array_unref (self->functions);
   g_array_unref (self->extras);
   g_array_unref (self->segments);
@@ -193,20 +197,38 @@ hl_builder_add_formula (HlBuilder *self, HlFormula *formula, gboolean optional)
     hl_formula_free (formula);
 }
 
+/* Where the function's index plus 1 is kept, or is to be. */
+static guint32 *
+find_function (HlBuilder *self, const HlDraftFunction *wanted)
+{
+  const HlDraftFunction *first;
+  guint32 *entry;
+  guint32 index;
+
+  if (wanted->name >= self->first_functions->len)
+    g_array_set_size (self->first_functions, wanted->name + wanted->name / 4 + 1);
+  entry = &g_array_index (self->first_functions, guint32, wanted->name);
+  first = *entry != 0 ? hl_builder_get_draft (self, *entry - 1) : wanted;
+  if (first->file == wanted->file && first->object == wanted->object
+      && first->variant == wanted->variant)
+    return entry;
+
+  index = hl_index_table_intern (&self->namesake_index, hl_pair (wanted->name, wanted->file),
+                                 hl_pair (wanted->object, wanted->variant));
+  g_array_set_size (self->namesakes, self->namesake_index.size);
+  return &g_array_index (self->namesakes, guint32, index);
+}
+
 guint32
 hl_builder_add_function (
     HlBuilder *self, guint32 name, guint32 file, guint32 object, guint32 variant)
 {
-  guint32 function = hl_index_table_intern (&self->function_index, hl_pair (name, file),
-                                            hl_pair (object, variant));
+  HlDraftFunction draft = { name, file, object, variant, .redirect = HL_NONE, .extras = HL_NONE };
+  guint32 *entry = find_function (self, &draft);
 
-  if (function == self->functions->len)
-    {
-      HlDraftFunction draft = { .redirect = HL_NONE, .extras = HL_NONE };
-
-      g_array_append_val (self->functions, draft);
-    }
-  return function;
+  if (*entry == 0)
+    *entry = g_array_append_val (self->functions, draft)->len;
+  return *entry - 1;
 }
 
 guint32
@@ -219,11 +241,11 @@ void
 hl_builder_get_function (
     HlBuilder *self, guint32 function, guint32 *name, guint32 *file, guint32 *object)
 {
-  const HlIndexKey *key = &self->function_index.keys[function];
+  const HlDraftFunction *draft = hl_builder_get_draft (self, function);
 
-  *name = (guint32)(key->first >> 32);
-  *file = (guint32)key->first;
-  *object = (guint32)(key->second >> 32);
+  *name = draft->name;
+  *file = draft->file;
+  *object = draft->object;
 }
 
 static HlFunctionExtras *

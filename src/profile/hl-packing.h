@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glib.h>
+#include "base/hl-memory.h"
 
 /* The byte coding of packed details and samples. */
 
@@ -20,7 +20,7 @@ hl_pack_reserve (HlPackBuffer *self, gsize room)
   if (G_UNLIKELY (self->capacity - self->length < room))
     {
       self->capacity = self->capacity * 2 + room;
-      self->data = g_realloc (self->data, self->capacity);
+      self->data = hl_realloc_large (self->data, self->capacity);
     }
   return self->data + self->length;
 }
