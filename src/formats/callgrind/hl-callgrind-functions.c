@@ -23,7 +23,8 @@ find_place_in_name (const char *name, const char *file)
 
   place = digits - 1;
   file_length = file != NULL ? strlen (file) : 0;
-  if (file_length > 0 && (gsize)(place - name) > file_length + 1 && strncmp (place - file_length, file, file_length) == 0)
+  if (file_length > 0 && (gsize)(place - name) > file_length + 1
+      && strncmp (place - file_length, file, file_length) == 0)
     {
       place -= file_length;
       place -= place[-1] == '(';
@@ -44,7 +45,8 @@ hl_callgrind_add_function (HlCallgrindSession *session, guint32 name, guint32 fi
     return function;
 
   g_byte_array_append (session->uses, &unused, 1);
-  base_length = find_place_in_name (hl_builder_get_string (builder, name), hl_builder_get_string (builder, file));
+  base_length = find_place_in_name (hl_builder_get_string (builder, name),
+                                    hl_builder_get_string (builder, file));
   if (base_length > 0)
     hl_builder_set_function_base (builder, function, base_length);
   return function;
