@@ -116,11 +116,9 @@ fill_heading (HlOverviewView *self)
       }
   if (hl_profile_has (profile, HL_HAS_TIME))
     add_tile (self, hl_format_duration ((double)profile->duration), _ ("Duration"), NULL);
-  add_tile (self, hl_format_count (summary->n_functions),
-            ngettext ("Function", "Functions", summary->n_functions), NULL);
+  add_tile (self, hl_format_count (summary->n_functions), _ ("Functions"), NULL);
   if (profile->n_threads > 1)
-    add_tile (self, hl_format_count (summary->threads->len),
-              ngettext ("Thread", "Threads", summary->threads->len), NULL);
+    add_tile (self, hl_format_count (summary->threads->len), _ ("Threads"), NULL);
 }
 
 static const char *
