@@ -114,8 +114,11 @@ assert_unchanged (const HlListing *listing)
       const HlRow *row = listing->rows->pdata[i];
 
       g_assert_false (row->flags & HL_ROW_UNALIGNED);
-      g_assert_cmpfloat (hl_listing_weigh_row (listing, row, TRUE), ==, 0);
-      g_assert_cmpfloat (hl_listing_weigh_row (listing, row, FALSE), ==, 0);
+
+      /* Rows of addresses are not compared, and weigh what they cost. */
+      g_assert_cmpint (listing->compares, ==, !listing->by_address);
+      g_assert_cmpfloat (listing->compares ? hl_listing_weigh_row (listing, row, TRUE) : 0, ==, 0);
+      g_assert_cmpfloat (hl_listing_get_change (listing, row, FALSE), ==, 0);
       for (guint n = 0; row->notes != NULL && n < row->notes->len; n++)
         {
           const HlNote *note = row->notes->pdata[n];
@@ -123,7 +126,7 @@ assert_unchanged (const HlListing *listing)
           if (note->kind == HL_NOTE_BRANCH)
             g_assert_cmpfloat (hl_branch_get_change (&note->branch.site, &note->branch.past), ==,
                                0);
-          else if (note->kind == HL_NOTE_CALL)
+          else if (note->kind == HL_NOTE_CALL && listing->compares)
             g_assert_cmpuint (note->call.count, ==, note->call.base_count);
         }
     }

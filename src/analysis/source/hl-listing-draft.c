@@ -149,14 +149,17 @@ get_call_note (const HlProjection *projection, HlRow *row, const HlCallSite *cal
   return note;
 }
 
-/* Where other functions of the file are listed too, a call to another level of the caller leads
- * back to lines whose cost is counted already. */
+/* Where all levels of a recursion are listed, a call among them leads back to lines whose cost is
+ * counted already. Only the first level's calls are summed apart from what they lead to. */
 static HlCallSite
 get_call (const HlListing *listing, const HlFunctionCode *code, guint index)
 {
   HlCallSite call = g_array_index (code->calls, HlCallSite, index);
+  const HlFunction *functions = listing->projection->functions;
+  gboolean leaves_first_level
+      = !is_deeper_level (&functions[code->function]) && is_deeper_level (&functions[call.callee]);
 
-  call.is_nested |= listing->options.whole_file
+  call.is_nested |= listing->options.whole_file && !leaves_first_level
                     && is_same_code (listing->projection, code->function, call.callee);
   return call;
 }

@@ -164,7 +164,6 @@ on_sorter_changed (HlBranchList *self, GtkSorterChange change, GtkSorter *sorter
   if (self->asked == NULL)
     return;
 
-  /* A column starts in its own order, which for numbers is not the one that GTK starts with. */
   rank = looks[self->asked->id].rank;
   hl_branch_list_show_rank (self, rank, rank == self->rank && !self->reversed);
   g_signal_emit_by_name (self, "sorted", self->rank, self->reversed);
@@ -313,7 +312,6 @@ hl_branch_list_show_rank (HlBranchList *self, HlBranchRank rank, gboolean revers
   self->is_marking = TRUE;
   gtk_column_view_sort_by_column (self->table, NULL, GTK_SORT_ASCENDING);
   gtk_column_view_sort_by_column (self->table, widget,
-                                  reversed == (rank >= HL_RANK_FUNCTION) ? GTK_SORT_DESCENDING
-                                                                         : GTK_SORT_ASCENDING);
+                                  reversed ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
   self->is_marking = FALSE;
 }
