@@ -1,5 +1,6 @@
 unit_tests += {
   'callgrind/test-damage': [],
+  'callgrind/test-repeats': [],
   'callgrind/test-siblings': [],
   'callgrind/test-syntax': [],
 }

@@ -5,7 +5,7 @@ from cli_test import CliTest
 
 NAMES = [b'<b>&"', b"=1+1", b"$(touch x)", b"%s%n", b"a\tb", b"bad\xff\xc0", b"\x1b[2J", b'"q\\',
          b"@x", b"-->]]>", b"|{`", b"a\x01\xef\xbf\xbe"]
-SHOWN = [name.decode(errors="replace") for name in NAMES]
+SHOWN = [name.decode(errors="replace").replace("\ufffe", "\ufffd") for name in NAMES]
 REPORTS = [["info"], ["functions"], ["calls"], ["lines"], ["branches"], ["heat"], ["findings"],
            ["heat", "--by", "object"], ["heat", "--by", "file"], ["diff", "--base", "p"],
            ["instructions", "--function", "=1+1"]]

@@ -69,14 +69,17 @@ parse_spelled_name (HlCallgrindParser *self,
   if (close > start + 1 && *close == ')' && hl_scan_number (start + 1, &id) != NULL)
     {
       const char *text = hl_skip_blanks (close + 1);
-      HlCallgrindName *known;
+      HlCallgrindName *known = hl_callgrind_ids_find (ids, id);
 
       if (text < end)
         {
+          guint32 name = intern_name (self, text, end, is_function);
+
+          if (known != NULL && known->text != name)
+            hl_callgrind_flush_repeats (self);
           self->body.callee_entry = NULL;
-          return hl_callgrind_ids_define (ids, id, intern_name (self, text, end, is_function));
+          return hl_callgrind_ids_define (ids, id, name);
         }
-      known = hl_callgrind_ids_find (ids, id);
       if (known != NULL)
         return known;
 
@@ -134,14 +137,6 @@ get_function (HlCallgrindParser *self, HlCallgrindName *name, guint32 file, guin
   return name->function;
 }
 
-G_ALWAYS_INLINE static inline void
-end_listing (HlCallgrindParser *self)
-{
-  if (self->body.function_has_records)
-    self->session->uses->data[self->body.function] |= HL_USE_LISTED;
-  self->body.function_has_records = FALSE;
-}
-
 static void
 drop_waiting_record (HlCallgrindParser *self)
 {
@@ -160,7 +155,7 @@ parse_function (HlCallgrindParser *self, const char *p)
 
   if (G_UNLIKELY (body->next != HL_NEXT_SELF))
     drop_waiting_record (self);
-  end_listing (self);
+  hl_callgrind_end_listing (self);
   if (body->has_function_file)
     body->file = body->function_file;
   body->function = get_function (self, name, body->file, body->object);
@@ -198,20 +193,29 @@ skip_range (const char *p)
 G_ALWAYS_INLINE static inline const char *
 scan_positions (HlCallgrindParser *self, const char *p, guint n_positions, guint64 *position)
 {
-  for (guint column = 0; column < n_positions; column++)
+#pragma GCC unroll 3
+  for (guint column = 0; column < HL_MAX_POSITIONS && column < n_positions; column++)
     {
       guint64 base = self->body.position[column];
       char sign = *p;
       guint64 number = 0;
 
-      if (sign == '*')
+      /* Most are a step of one digit. A branch lets the next field start before this one is read.
+       */
+      if (sign == '+' && hl_is_digit (p[1]) && p[2] == ' ')
+        {
+          number = (guint64)(p[1] - '0');
+          p += 2;
+        }
+      else if (sign == '*' || (sign == '0' && p[1] == ' '))
         p++;
       else if ((p = hl_scan_number (p + (sign == '+' || sign == '-'), &number)) == NULL)
         return NULL;
       position[column] = (sign < '0' ? base : 0) + (sign == '-' ? -number : number);
 
-      if (G_LIKELY (p[0] == ' ' && p[1] > ' '))
+      if (G_LIKELY (p[0] == ' ' && (p[1] > ' ' || p[1] == '\n')))
         p++;
+
       else if ((p = skip_range (p)) == NULL)
         return NULL;
     }
@@ -356,8 +360,7 @@ parse_call (HlCallgrindParser *self, const char *p)
       = get_function (self, body->callee_entry != NULL ? body->callee_entry : &body->callee,
                       spelled & HL_USE_FILE_SPELLED ? body->callee_file : body->file,
                       spelled & HL_USE_OBJECT_SPELLED ? body->callee_object : body->object);
-  body->calls_ahead |= !(self->session->uses->data[body->call_target] & HL_USE_LISTED);
-  self->session->uses->data[body->call_target] |= HL_USE_CALLED | spelled;
+  hl_callgrind_note_call (self, body->call_target, spelled);
   body->next = HL_NEXT_CALL;
   return hl_find_line_end (p);
 }
@@ -412,7 +415,10 @@ parse_rare_line (HlCallgrindParser *self, const char **p)
   HlCallgrindBody *body = &self->body;
 
   if (STARTS_WITH (*p, "ob="))
-    *p = parse_text (self, *p + 3, &self->objects, &body->object);
+    {
+      hl_callgrind_flush_repeats (self);
+      *p = parse_text (self, *p + 3, &self->objects, &body->object);
+    }
   else if (STARTS_WITH (*p, "jfn="))
     *p = parse_text (self, *p + 4, &self->functions, &body->jump_name);
   else if (STARTS_WITH (*p, "jfi="))
@@ -518,6 +524,10 @@ hl_callgrind_parse_span (HlCallgrindParser *self, const char *p, const char *end
     {
       const char *line_end;
 
+      if ((STARTS_WITH (p, "\nfl=") || STARTS_WITH (p, "cfl=")) && self->in_body
+          && (p = hl_callgrind_sum_repeats (self, p, end)) == end)
+        return;
+
       self->line_number++;
       if (G_UNLIKELY (hl_is_blank (*p)))
         p = hl_skip_blanks (p);
@@ -551,6 +561,7 @@ hl_callgrind_reset_body (HlCallgrindParser *self)
 gboolean
 hl_callgrind_end_body (HlCallgrindParser *self)
 {
-  end_listing (self);
+  hl_callgrind_end_listing (self);
+  hl_callgrind_flush_repeats (self);
   return self->body.next == HL_NEXT_SELF;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/callgrind/hl-callgrind-ids.h"
+#include "formats/callgrind/hl-callgrind-repeats.h"
 #include "formats/hl-input.h"
 
 #define HL_MAX_POSITIONS 3
@@ -88,6 +89,7 @@ typedef struct
   HlCallgrindIds objects;
   HlCallgrindIds files;
   HlCallgrindIds functions;
+  HlCallgrindRepeats repeats;
   gboolean warned_of_negative_cost;
 
   guint n_positions;
@@ -105,11 +107,31 @@ typedef struct
   (hl_input_set_line_number ((self)->input, (self)->line_number),                                  \
    hl_input_warn ((self)->input, (self)->builder, __VA_ARGS__))
 
+static inline void
+hl_callgrind_end_listing (HlCallgrindParser *self)
+{
+  if (self->body.function_has_records)
+    self->session->uses->data[self->body.function] |= HL_USE_LISTED;
+  self->body.function_has_records = FALSE;
+}
+
+static inline void
+hl_callgrind_note_call (HlCallgrindParser *self, guint32 callee, HlCallgrindUse spelled)
+{
+  self->body.calls_ahead |= !(self->session->uses->data[callee] & HL_USE_LISTED);
+  self->session->uses->data[callee] |= HL_USE_CALLED | spelled;
+}
+
 /* Body lines. Parsing stops early if it sets the parser's error. */
 void hl_callgrind_parse_span (HlCallgrindParser *self, const char *start, const char *end);
 void hl_callgrind_reset_body (HlCallgrindParser *self);
 /* FALSE if a call or a jump was still waiting for its position. */
 gboolean hl_callgrind_end_body (HlCallgrindParser *self);
+
+/* Sums the whole records from P on that it can, and gives the line after them. */
+const char *hl_callgrind_sum_repeats (HlCallgrindParser *self, const char *p, const char *end);
+/* Hands those sums to the builder. Due when the part ends, or the same text changes its meaning. */
+void hl_callgrind_flush_repeats (HlCallgrindParser *self);
 
 /* Parts and their header lines. FALSE if the line from START to the LF at END is not one. */
 gboolean hl_callgrind_parse_header (HlCallgrindParser *self, const char *start, const char *end);

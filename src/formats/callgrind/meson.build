@@ -5,5 +5,6 @@ formats_sources += files(
   'hl-callgrind-header.c',
   'hl-callgrind-ids.c',
   'hl-callgrind-reader.c',
+  'hl-callgrind-repeats.c',
   'hl-callgrind-siblings.c',
 )
