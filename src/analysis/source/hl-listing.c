@@ -185,6 +185,20 @@ check_source (HlListing *self)
                 hl_path_get_base (self->file));
 }
 
+/* A function opens in its own file, where its hottest line need not be. */
+static void
+point_to_inlined_file (HlListing *self)
+{
+  const HlFileCost *files = (const HlFileCost *)self->files->data;
+
+  if (self->files->len > 1 && files[0].file != NULL && files[0].file != self->file
+      && files[0].cost > files[1].cost
+      && self->file == self->projection->functions[self->options.function].file)
+    add_notice (self, HL_REMEDY_SHOW_HOTTEST_FILE, TRUE,
+                _ ("More of this function’s cost is in code inlined from %s."),
+                hl_path_get_base (files[0].file));
+}
+
 static void
 read_binary (Maker *maker, HlFunctionCode *code)
 {
@@ -343,6 +357,8 @@ fill (Maker *maker, gboolean is_vanished)
 
   if (self->path != NULL)
     check_source (self);
+  if (!self->by_address)
+    point_to_inlined_file (self);
   if (projection->base != NULL)
     explain_comparison (&maker->draft);
   if (!is_vanished)

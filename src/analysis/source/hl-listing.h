@@ -8,10 +8,10 @@
 /* In the order in which they stand on a row. */
 typedef enum
 {
-  HL_NOTE_ARM, /* a switch on another row leads here */
+  HL_NOTE_REMOVED, /* lines of the older run that stood after this one */
+  HL_NOTE_ARM,     /* a switch on another row leads here */
   HL_NOTE_BRANCH,
   HL_NOTE_CALL,
-  HL_NOTE_REMOVED, /* lines of the older run that stood after this one */
 } HlNoteKind;
 
 /* Something that stands beside a row's code. */
@@ -91,6 +91,7 @@ typedef enum
   HL_REMEDY_LOCATE_SOURCE,
   HL_REMEDY_LOCATE_BINARY,
   HL_REMEDY_ADD_CLASSES,
+  HL_REMEDY_SHOW_HOTTEST_FILE,
 } HlRemedy;
 
 /* What the reader should know before believing the listing. */

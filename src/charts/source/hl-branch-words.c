@@ -218,7 +218,7 @@ hl_branch_make_label (const HlBranchFacts *facts, HlWords words, HlLabel *label)
       = facts->arms != NULL ? &g_array_index (facts->arms, HlBranchArm, 0) : &site->taken;
   GString *rest;
 
-  *label = (HlLabel){ .is_small = words >= HL_WORDS_VERDICT, .is_backward = leads_back (facts) };
+  *label = (HlLabel){ .is_small = words >= HL_WORDS_FEW, .is_backward = leads_back (facts) };
   if (site->kind == HL_BRANCH_JUMP)
     {
       label->lead = name_way (facts, main_arm);
@@ -230,12 +230,11 @@ hl_branch_make_label (const HlBranchFacts *facts, HlWords words, HlLabel *label)
   if (words == HL_WORDS_NONE)
     return;
 
-  /* In few words, a loop is known by its trips, and a switch by its hottest arm. */
-  if (words != HL_WORDS_VERDICT || facts->loop.entries == 0)
-    label->lead = format_way (facts, main_arm,
-                              words <= (facts->arms != NULL ? HL_WORDS_VERDICT : HL_WORDS_FEW));
-  if (words <= (facts->arms != NULL && !facts->is_in_table ? HL_WORDS_FEW : HL_WORDS_VERDICT))
+  /* In few words, a conditional is known by its verdict, and a switch by its hottest arm. */
+  if (words <= (facts->arms != NULL ? HL_WORDS_FEW : HL_WORDS_VERDICT))
     add_tags (facts, words, label);
+  if (words != HL_WORDS_VERDICT || label->tags[0].text == NULL)
+    label->lead = format_way (facts, main_arm, TRUE);
   if (site->executed == 0 || words > HL_WORDS_SOME)
     return;
 
@@ -257,7 +256,7 @@ hl_branch_make_arm_label (const HlBranchFacts *facts, guint index, HlWords words
   *label = (HlLabel){
     .glyph = arm->count > 0 ? HL_GLYPH_SHARE : HL_GLYPH_HOLLOW,
     .shares = { hl_share (arm->count, facts->site->executed) },
-    .is_small = words >= HL_WORDS_VERDICT,
+    .is_small = words >= HL_WORDS_FEW,
     .lead = arm->count > 0 && words < HL_WORDS_NONE ? format_way (facts, arm, FALSE) : NULL,
   };
   if (words <= HL_WORDS_SOME && origin != NULL && arm->count > 0)

@@ -3,10 +3,10 @@
 #include <math.h>
 
 /* Sizes, in heights of a line of the label's text. */
-#define BAR_WIDTH 3.0
+#define BAR_WIDTH 2.3
 #define SMALL_BAR_WIDTH 1.6
 #define BAR_HEIGHT 0.5
-#define GAP 0.4
+#define GAP 0.3
 #define TAG_PADDING 0.4
 
 HlColor

@@ -20,8 +20,8 @@ typedef enum
   HL_WORDS_ALL,
   HL_WORDS_MOST,
   HL_WORDS_SOME,
-  HL_WORDS_FEW,
-  HL_WORDS_VERDICT, /* from here on, the picture is small */
+  HL_WORDS_FEW, /* from here on, the picture is small */
+  HL_WORDS_VERDICT,
   HL_WORDS_LEAST,
   HL_WORDS_NONE,
 } HlWords;

@@ -29,8 +29,10 @@ struct _HlListingPainter
   gboolean is_narrow;
   double lane_width;
   double positions_x;
-  double arcs_x;
+  double pictures_x; /* a narrow view has the picture of each row's main note in its gutter */
+  double pictures_width;
   double code_x;
+  GHashTable *note_widths; /* for a note, its width in each of HlWords; 0 until measured */
 
   /* And these hold while painting. */
   cairo_t *cr;
@@ -52,6 +54,7 @@ double hl_listing_painter_measure_notes (HlListingPainter *self, const HlRow *ro
 /* The row's text ends at TEXT_END, and without its comment at CODE_END. FILL is behind it. */
 void hl_listing_painter_paint_notes (
     HlListingPainter *self, const HlRow *row, double code_end, double text_end, HlColor fill);
+void hl_listing_painter_paint_gutter_note (HlListingPainter *self, const HlRow *row);
 void hl_listing_painter_paint_arcs (HlListingPainter *self, guint32 first, guint32 last);
 /* What bars and arcs mean, ending at RIGHT, if there is room after LEFT. */
 void hl_listing_painter_paint_key (HlListingPainter *self, double left, double right);

@@ -1,4 +1,4 @@
-/* The columns, the code and the heat marks. Notes and arcs are in hl-listing-overlays.c. */
+/* The columns, the code and the heat marks. Notes and arcs have files of their own. */
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -12,6 +12,8 @@
 #define MARKS_WIDTH 12
 /* In characters of code. Below this, the gutter gives up what it can, and indents are halved. */
 #define NARROW_WIDTH 90
+/* In lines of words: what scrolling sideways can free beyond the longest line. */
+#define LEAST_NOTE_ROOM 8
 #define MAX_EXPORTED_CHARACTERS 160
 /* Where many rows cost alike, as the instructions of a loop do, none of them is hot. */
 #define MIN_SHARE_FOR_FULL_HEAT 0.125
@@ -120,6 +122,8 @@ measure_rows (HlListingPainter *self)
                                             : listing->text->text->len)
                                 - g_array_index (starts, guint32, i));
   self->code_width = MIN (longest, HL_MAX_SHOWN_LINE_BYTES) * self->character_width;
+  if (self->listing->n_source_rows > 0)
+    self->code_width += LEAST_NOTE_ROOM * self->unit;
 
   /* The last rows have the longest positions, but for one without any. */
   for (guint32 i = n_rows > 2 ? n_rows - 2 : 0; i < n_rows; i++)
@@ -150,6 +154,7 @@ hl_listing_painter_new (const HlListing *listing,
   self->character_width = hl_draw_measure_text (self->fixed, "0000000000000000") / 16;
   self->row_height = 2 * ceil (MAX (self->unit, hl_draw_get_line_height (self->fixed)) * 0.56);
   self->hits = g_array_new (FALSE, FALSE, sizeof (HlListingHit));
+  self->note_widths = g_hash_table_new_full (NULL, NULL, NULL, g_free);
 
   for (HlCostColumn column = 0; column < HL_N_COST_COLUMNS; column++)
     if (has_column (listing, column))
@@ -165,6 +170,7 @@ hl_listing_painter_free (HlListingPainter *self)
   g_object_unref (self->fixed);
   g_object_unref (self->words);
   g_array_unref (self->hits);
+  g_hash_table_unref (self->note_widths);
   g_free (self);
 }
 
@@ -214,12 +220,25 @@ set_tab_width (HlListingPainter *self, int characters)
   pango_layout_set_tabs (self->code, tabs);
 }
 
+static double
+measure_pictures (const HlListingPainter *self)
+{
+  const HlProfile *profile = self->listing->projection->profile;
+
+  if (hl_profile_has (profile, HL_HAS_BRANCHES))
+    return hl_label_measure (&(HlLabel){ HL_GLYPH_SPLIT, .is_small = TRUE }, self->words);
+  return hl_profile_has (profile, HL_HAS_CALLS) ? round (self->unit * 0.7) : 0;
+}
+
 double
 hl_listing_painter_get_code_x (HlListingPainter *self, double width)
 {
+  gboolean is_narrow = width < NARROW_WIDTH * self->character_width;
   guint n_lanes = self->listing->n_lanes;
 
-  self->is_narrow = width < NARROW_WIDTH * self->character_width;
+  if (is_narrow != self->is_narrow)
+    g_hash_table_remove_all (self->note_widths);
+  self->is_narrow = is_narrow;
   self->n_columns = 0;
   self->positions_x = 0;
   for (HlCostColumn column = 0; column < HL_N_COST_COLUMNS; column++)
@@ -231,8 +250,11 @@ hl_listing_painter_get_code_x (HlListingPainter *self, double width)
       }
   set_tab_width (self, self->is_narrow ? 4 : 8);
   self->lane_width = round (self->unit * (self->is_narrow ? 0.33 : 0.45));
-  self->arcs_x = self->positions_x + self->position_width + 2 * PADDING;
-  self->code_x = self->arcs_x + (n_lanes > 0 ? n_lanes * self->lane_width + self->unit * 0.8 : 0);
+  self->pictures_x = self->positions_x + self->position_width + 2 * PADDING;
+  self->pictures_width = is_narrow ? measure_pictures (self) : 0;
+  self->code_x = self->pictures_x + self->pictures_width;
+  if (n_lanes > 0)
+    self->code_x += n_lanes * self->lane_width + self->unit * 0.8;
   self->code_x = ceil (self->code_x) + PADDING;
   return self->code_x;
 }
@@ -296,8 +318,10 @@ set_code (HlListingPainter *self, guint32 index, const HlRow *row, double *code_
     {
       PangoRectangle position;
 
+      while (comment > 0 && g_ascii_isspace (text[comment - 1]))
+        comment--;
       pango_layout_index_to_pos (self->code, comment, &position);
-      *code_width = MAX (0, pango_units_to_double (position.x) - self->character_width);
+      *code_width = pango_units_to_double (position.x);
     }
   return pango_units_to_double (extents.width);
 }
@@ -446,6 +470,8 @@ paint_gutter (HlListingPainter *self, guint32 index, const HlRow *row, double y)
   if (listing->options.whole_file && index >= listing->first_row && index <= listing->last_row
       && (row == NULL || row->function == HL_NONE || (row->flags & HL_ROW_SELECTED)))
     fill_rectangle (self, self->palette->accent, self->positions_x, y, 2, self->row_height);
+  if (row != NULL && row->notes != NULL)
+    hl_listing_painter_paint_gutter_note (self, row);
   if (position == NULL)
     return;
   hl_draw_set_color (self->cr, is_selected (self->viewport, index) ? self->palette->accent

@@ -43,7 +43,7 @@ double hl_listing_painter_get_header_height (const HlListingPainter *self);
 /* Where the code starts, and where the heat marks do, in a view of that WIDTH. */
 double hl_listing_painter_get_code_x (HlListingPainter *self, double width);
 double hl_listing_painter_get_marks_x (const HlListingPainter *self, double width);
-/* About how wide the longest row's code is. */
+/* About how wide the longest row is, with a short note. */
 double hl_listing_painter_get_code_width (const HlListingPainter *self);
 /* The width at which the rows from FIRST to LAST show all their code and words. */
 double hl_listing_painter_measure (HlListingPainter *self, guint32 first, guint32 last);

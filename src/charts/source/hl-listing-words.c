@@ -7,6 +7,7 @@
 #include "charts/source/hl-branch-words.h"
 
 #define MAX_SPOKEN_NOTES 8
+#define MIN_LOUD_SHARE 0.001
 
 const char *
 hl_listing_get_column_title (const HlListing *listing, HlCostColumn column)
@@ -102,7 +103,7 @@ get_facts (const HlNote *note, const HlListing *listing)
 static char *
 name_callee (const HlNote *note, const HlListing *listing, gboolean is_short, HlWords words)
 {
-  static const glong lengths[] = { 100, 40, 28, 20, 16, 12, 8 };
+  static const glong lengths[] = { 100, 40, 28, 20, 16, 14, 8 };
   const HlFunction *callee = &listing->projection->functions[note->call.callee];
   g_autofree char *scope = words >= HL_WORDS_SOME ? hl_function_get_class (callee) : NULL;
   glong max_characters = lengths[words];
@@ -140,7 +141,9 @@ add_call_change (const HlNote *note, const HlListing *listing, HlLabel *label)
   if (row->flags & HL_ROW_UNALIGNED)
     return;
   if (was_made && note->call.count == 0 && note->call.cost == 0)
-    hl_label_add_tag (label, g_strdup (_ ("no longer called")), TRUE);
+    hl_label_add_tag (label, g_strdup (_ ("no longer called")),
+                      hl_share (note->call.base_cost, listing->projection->base->total)
+                          >= MIN_LOUD_SHARE);
   else if (!was_made && (note->call.count > 0 || note->call.cost > 0))
     hl_label_add_tag (label, g_strdup (_ ("new call")), FALSE);
   else if (note->call.count != note->call.base_count)
@@ -154,7 +157,6 @@ make_call_label (const HlNote *note,
                  HlWords words,
                  HlLabel *label)
 {
-
   g_autofree char *count = format_call_count (listing, note->call.count);
   g_autofree char *cost = NULL;
 

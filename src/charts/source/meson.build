@@ -4,8 +4,9 @@ charts_sources += files(
   'hl-branch-words.c',
   'hl-highlighter.c',
   'hl-label.c',
+  'hl-listing-arcs.c',
   'hl-listing-chart.c',
-  'hl-listing-overlays.c',
+  'hl-listing-notes.c',
   'hl-listing-painter.c',
   'hl-listing-words.c',
 )

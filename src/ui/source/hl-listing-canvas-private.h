@@ -18,6 +18,8 @@ struct _HlListingCanvas
   guint32 anchor;
   HlListingHit hover; /* its `row` is HL_NONE for none */
   char *search;
+  gboolean is_narrow;
+  guint narrow_source;
 
   GtkWidget *menu;
 };

@@ -7,6 +7,8 @@
 
 /* Rows that should be in view around one that the user is taken to. */
 #define CONTEXT_ROWS 4
+/* In heights of a row. */
+#define NARROW_WIDTH 31
 
 enum
 {
@@ -71,6 +73,28 @@ show_cursor (HlListingCanvas *self, gboolean with_context)
                                                           (guint32)(page / height), CONTEXT_ROWS));
 }
 
+/* Handlers may show and hide widgets, which they must not during a layout. */
+static void
+announce_narrow (gpointer self)
+{
+  HL_LISTING_CANVAS (self)->narrow_source = 0;
+  g_signal_emit_by_name (self, "narrow-changed");
+}
+
+static void
+set_narrow (HlListingCanvas *self, gboolean is_narrow)
+{
+  if (is_narrow != self->is_narrow && self->narrow_source == 0)
+    self->narrow_source = g_idle_add_once (announce_narrow, self);
+  self->is_narrow = is_narrow;
+}
+
+gboolean
+hl_listing_canvas_is_narrow (HlListingCanvas *self)
+{
+  return self->is_narrow;
+}
+
 static void
 hl_listing_canvas_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
@@ -84,6 +108,7 @@ hl_listing_canvas_size_allocate (GtkWidget *widget, int width, int height, int b
     return;
 
   row_height = hl_listing_painter_get_row_height (painter);
+  set_narrow (self, width < NARROW_WIDTH * row_height);
   configure (self->adjustments[GTK_ORIENTATION_HORIZONTAL],
              hl_listing_painter_get_code_width (painter),
              hl_listing_painter_get_marks_x (painter, width)
@@ -206,6 +231,7 @@ hl_listing_canvas_dispose (GObject *object)
   HlListingCanvas *self = HL_LISTING_CANVAS (object);
 
   drop_listing (self);
+  g_clear_handle_id (&self->narrow_source, g_source_remove);
   set_adjustment (self, GTK_ORIENTATION_HORIZONTAL, NULL);
   set_adjustment (self, GTK_ORIENTATION_VERTICAL, NULL);
   g_clear_pointer (&self->menu, gtk_widget_unparent);
@@ -231,6 +257,8 @@ hl_listing_canvas_class_init (HlListingCanvasClass *klass)
   g_object_class_override_property (object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
   g_signal_new ("follow", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 2, G_TYPE_UINT, G_TYPE_POINTER);
+  g_signal_new ("narrow-changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                G_TYPE_NONE, 0);
 
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
   hl_listing_canvas_class_install_input (widget_class);

@@ -6,8 +6,11 @@
 
 /* A scrollable listing with a cursor. It draws only the rows in view.
  *
- * Signal: follow (guint function, const HlPlace *place), when the user asks for something that is
- * not in the listing. PLACE is NULL for a callee. */
+ * Signals:
+ *   follow (guint function, const HlPlace *place)    the user asks for something that is not in
+ *                                                    the listing; PLACE is NULL for a callee
+ *   narrow-changed ()
+ */
 #define HL_TYPE_LISTING_CANVAS (hl_listing_canvas_get_type ())
 G_DECLARE_FINAL_TYPE (HlListingCanvas, hl_listing_canvas, HL, LISTING_CANVAS, GtkWidget)
 
@@ -18,6 +21,7 @@ void hl_listing_canvas_set_style (HlListingCanvas *self, const HlListingStyle *s
 /* Marks TEXT, in any case, wherever it occurs. It may be NULL. */
 void hl_listing_canvas_set_search (HlListingCanvas *self, const char *text);
 
+gboolean hl_listing_canvas_is_narrow (HlListingCanvas *self);
 guint32 hl_listing_canvas_get_cursor (HlListingCanvas *self);
 /* Moves the cursor, and scrolls unless it is well in view. */
 void hl_listing_canvas_go_to (HlListingCanvas *self, guint32 row);

@@ -84,6 +84,16 @@ choose_file (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
+show_hottest_file (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  const HlListing *listing = HL_SOURCE_VIEW (widget)->listing;
+
+  if (listing != NULL && listing->files->len > 0)
+    gtk_widget_activate_action (widget, "source.choose-file", "s",
+                                g_array_index (listing->files, HlFileCost, 0).file ?: "");
+}
+
+static void
 list_files (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   gtk_menu_button_popup (HL_SOURCE_VIEW (widget)->file_button);
@@ -142,6 +152,8 @@ hl_source_view_class_install_actions (GtkWidgetClass *widget_class)
   gtk_widget_class_install_action (widget_class, "source.next-match", NULL, go_to_match);
   gtk_widget_class_install_action (widget_class, "source.previous-match", NULL, go_to_match);
   gtk_widget_class_install_action (widget_class, "source.choose-file", "s", choose_file);
+  gtk_widget_class_install_action (widget_class, "source.show-hottest-file", NULL,
+                                   show_hottest_file);
   gtk_widget_class_install_action (widget_class, "source.list-files", NULL, list_files);
   gtk_widget_class_install_action (widget_class, "source.open-editor", NULL, open_editor);
   gtk_widget_class_install_action (widget_class, "source.locate", NULL, locate);

@@ -20,12 +20,16 @@ append_item (GMenu *menu, const char *text, const char *action, const char *targ
   g_menu_append_item (menu, item);
 }
 
-/* With its share of the function, if that has code from several. */
-static char *
-name_file (const HlListing *listing, const char *file)
+static const char *
+name_file (const char *file)
 {
-  const char *name = file != NULL ? hl_path_get_base (file) : _ ("Unknown file");
-  g_autofree char *share = NULL;
+  return file != NULL ? hl_path_get_base (file) : _ ("Unknown file");
+}
+
+/* A file's share of the function; NULL unless that has code from several. */
+static char *
+format_file_share (const HlListing *listing, const char *file)
+{
   HlCost total = 0, cost = 0;
 
   for (guint i = 0; i < listing->files->len; i++)
@@ -35,10 +39,7 @@ name_file (const HlListing *listing, const char *file)
       total = hl_cost_add (total, entry->cost);
       cost = entry->file == file ? entry->cost : cost;
     }
-  if (listing->files->len < 2 || total == 0)
-    return g_strdup (name);
-  share = hl_format_share (hl_share (cost, total));
-  return g_strconcat (name, " · ", share, NULL);
+  return listing->files->len > 1 && total > 0 ? hl_format_share (hl_share (cost, total)) : NULL;
 }
 
 static void
@@ -48,9 +49,8 @@ update_files (HlSourceView *self)
   const char *object = listing->projection->functions[listing->options.function].object;
   const char *path = listing->by_address ? object : listing->path ?: listing->file;
   g_autofree char *tooltip = path != NULL ? g_filename_display_name (path) : NULL;
-  g_autofree char *name = listing->by_address && object != NULL
-                              ? g_strdup (hl_path_get_base (object))
-                              : name_file (listing, listing->file);
+  gboolean shows_object = listing->by_address && object != NULL;
+  g_autofree char *own_share = shows_object ? NULL : format_file_share (listing, listing->file);
   g_autoptr (GMenu) menu = g_menu_new ();
   g_autoptr (GMenu) files = g_menu_new ();
   g_autoptr (GMenu) commands = g_menu_new ();
@@ -58,7 +58,8 @@ update_files (HlSourceView *self)
   for (guint i = 0; i < MIN (listing->files->len, MAX_LISTED_FILES); i++)
     {
       const char *file = g_array_index (listing->files, HlFileCost, i).file;
-      g_autofree char *label = name_file (listing, file);
+      g_autofree char *share = format_file_share (listing, file);
+      g_autofree char *label = g_strjoin (" · ", name_file (file), share, NULL);
 
       append_item (files, label, "source.choose-file", file != NULL ? file : "");
     }
@@ -69,7 +70,9 @@ update_files (HlSourceView *self)
   g_menu_append_section (menu, NULL, G_MENU_MODEL (commands));
 
   gtk_menu_button_set_menu_model (self->file_button, G_MENU_MODEL (menu));
-  gtk_label_set_text (self->file_label, name);
+  gtk_label_set_text (self->file_label, name_file (shows_object ? object : listing->file));
+  gtk_label_set_text (self->share_label, own_share);
+  gtk_widget_set_visible (GTK_WIDGET (self->share_label), own_share != NULL);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->file_button), tooltip);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "source.open-editor", listing->path != NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "source.locate", path != NULL);
@@ -99,6 +102,8 @@ create_notice (const HlNotice *notice)
     [HL_REMEDY_LOCATE_SOURCE] = { N_ ("Locate…"), "source.locate" },
     [HL_REMEDY_LOCATE_BINARY] = { N_ ("Locate Binary…"), "source.locate-binary" },
     [HL_REMEDY_ADD_CLASSES] = { N_ ("Add Classes…"), "win.add-classes" },
+    /* Translators: a button that shows another source file. */
+    [HL_REMEDY_SHOW_HOTTEST_FILE] = { N_ ("Show File"), "source.show-hottest-file" },
   };
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
 
@@ -146,6 +151,20 @@ explain_emptiness (HlSourceView *self)
   adw_status_page_set_description (self->status, markup);
 }
 
+static gboolean
+has_both_listings (HlSourceView *self)
+{
+  return self->listing != NULL
+         && hl_profile_has (self->listing->projection->profile, HL_HAS_ADDRESSES | HL_HAS_LINES);
+}
+
+void
+hl_source_view_fit_toolbar (HlSourceView *self)
+{
+  gtk_widget_set_visible (self->machine_button,
+                          has_both_listings (self) && !hl_listing_canvas_is_narrow (self->canvas));
+}
+
 void
 hl_source_view_update_controls (HlSourceView *self)
 {
@@ -177,8 +196,8 @@ hl_source_view_update_controls (HlSourceView *self)
   gtk_label_set_text (self->machine_label, hl_profile_has (profile, HL_HAS_BYTECODE)
                                                ? _ ("Bytecode")
                                                : _ ("Machine Code"));
-  gtk_widget_set_visible (self->machine_button,
-                          hl_profile_has (profile, HL_HAS_ADDRESSES | HL_HAS_LINES));
+  hl_source_view_fit_toolbar (self);
+  gtk_widget_action_set_enabled (widget, "source.machine-code", has_both_listings (self));
   gtk_widget_action_set_enabled (widget, "source.show-jumps",
                                  hl_profile_has (profile, HL_HAS_BRANCHES));
 }

@@ -24,6 +24,7 @@ struct _HlSourceView
   HlListingCanvas *canvas;
   GtkMenuButton *file_button;
   GtkLabel *file_label;
+  GtkLabel *share_label;
   GtkLabel *function_label;
   GtkWidget *machine_button;
   GtkLabel *machine_label;
@@ -52,3 +53,5 @@ void hl_source_view_refresh (HlSourceView *self);
 void hl_source_view_class_install_actions (GtkWidgetClass *widget_class);
 /* Brings the toolbar, the notices and the actions in line with the listing. */
 void hl_source_view_update_controls (HlSourceView *self);
+/* Where there is little room, the names of file and function come before any button. */
+void hl_source_view_fit_toolbar (HlSourceView *self);

@@ -341,6 +341,7 @@ hl_source_view_class_init (HlSourceViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, HlSourceView, canvas);
   gtk_widget_class_bind_template_child (widget_class, HlSourceView, file_button);
   gtk_widget_class_bind_template_child (widget_class, HlSourceView, file_label);
+  gtk_widget_class_bind_template_child (widget_class, HlSourceView, share_label);
   gtk_widget_class_bind_template_child (widget_class, HlSourceView, function_label);
   gtk_widget_class_bind_template_child (widget_class, HlSourceView, machine_button);
   gtk_widget_class_bind_template_child (widget_class, HlSourceView, machine_label);
@@ -350,6 +351,7 @@ hl_source_view_class_init (HlSourceViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, HlSourceView, search_bar);
   gtk_widget_class_bind_template_child (widget_class, HlSourceView, search_entry);
   gtk_widget_class_bind_template_callback (widget_class, on_follow);
+  gtk_widget_class_bind_template_callback (widget_class, hl_source_view_fit_toolbar);
   hl_source_view_class_install_actions (widget_class);
 }
 
