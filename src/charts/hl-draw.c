@@ -4,6 +4,7 @@
 
 #define LEGEND_GAP 8.0
 #define LEGEND_RAMP_WIDTH 120.0
+#define LEGEND_LEAST_RAMP_WIDTH 40.0
 #define LEGEND_STOPS 8
 
 /* More than any chart has room for. Shaping a name of megabytes would take seconds. */
@@ -144,16 +145,37 @@ hl_legend_paint (const HlLegend *self,
                  double x,
                  double y)
 {
+  hl_legend_paint_within (self, cr, layout, palette, x, y, INFINITY);
+}
+
+void
+hl_legend_paint_within (const HlLegend *self,
+                        cairo_t *cr,
+                        PangoLayout *layout,
+                        const HlPalette *palette,
+                        double x,
+                        double y,
+                        double width)
+{
   double height = hl_draw_get_line_height (layout);
+  double ramp_width = LEGEND_RAMP_WIDTH + MIN (width - hl_legend_measure (self, layout), 0);
+  gboolean has_title = ramp_width >= LEGEND_LEAST_RAMP_WIDTH;
   cairo_pattern_t *ramp;
+
+  if (!has_title)
+    ramp_width += measure_label (layout, self->title) + LEGEND_GAP;
+  if (ramp_width < LEGEND_LEAST_RAMP_WIDTH)
+    return;
+  ramp_width = floor (MIN (ramp_width, LEGEND_RAMP_WIDTH));
 
   cairo_save (cr);
   hl_draw_set_color (cr, palette->dim_text);
-  x = paint_label (cr, layout, self->title, x, y) + LEGEND_GAP;
+  if (has_title)
+    x = paint_label (cr, layout, self->title, x, y) + LEGEND_GAP;
   x = paint_label (cr, layout, self->low, x, y);
-  paint_label (cr, layout, self->high, x + LEGEND_RAMP_WIDTH + LEGEND_GAP, y);
+  paint_label (cr, layout, self->high, x + ramp_width + LEGEND_GAP, y);
 
-  ramp = cairo_pattern_create_linear (x, 0, x + LEGEND_RAMP_WIDTH, 0);
+  ramp = cairo_pattern_create_linear (x, 0, x + ramp_width, 0);
   for (int stop = 0; stop <= LEGEND_STOPS; stop++)
     {
       double level = (double)stop / LEGEND_STOPS;
@@ -162,7 +184,7 @@ hl_legend_paint (const HlLegend *self,
 
       cairo_pattern_add_color_stop_rgb (ramp, level, color.red, color.green, color.blue);
     }
-  hl_draw_rounded_rectangle (cr, round (x) + 0.5, round (y + height * 0.2) + 0.5, LEGEND_RAMP_WIDTH,
+  hl_draw_rounded_rectangle (cr, round (x) + 0.5, round (y + height * 0.2) + 0.5, ramp_width,
                              round (height * 0.6), 3);
   cairo_set_source (cr, ramp);
   cairo_fill_preserve (cr);

@@ -44,3 +44,11 @@ void hl_legend_paint (const HlLegend *self,
                       const HlPalette *palette,
                       double x,
                       double y);
+/* To fit in WIDTH, it shortens the ramp, and then leaves out the title. */
+void hl_legend_paint_within (const HlLegend *self,
+                             cairo_t *cr,
+                             PangoLayout *layout,
+                             const HlPalette *palette,
+                             double x,
+                             double y,
+                             double width);

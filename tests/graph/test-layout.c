@@ -46,6 +46,11 @@ assert_tidy (const HlGraphLayout *layout)
     {
       const GArray *points = layout->edges[i].points;
 
+      for (guint j = 0; j < i; j++)
+        g_assert_false (hl_box_overlaps (hl_box_grow (layout->edges[i].label_box, -3),
+                                         hl_box_grow (layout->edges[j].label_box, -3)));
+      g_assert_true (hl_box_contains (hl_box_grow (layout->nodes[graph->edges[i].from].box, 3),
+                                      g_array_index (points, HlPoint, 0)));
       g_assert_true (hl_box_contains (hl_box_grow (layout->nodes[graph->edges[i].to].box, 3),
                                       g_array_index (points, HlPoint, points->len - 1)));
     }
@@ -54,10 +59,10 @@ assert_tidy (const HlGraphLayout *layout)
 static void
 test_fits_legibly (void)
 {
-  for (guint seed = 0; seed < 12; seed++)
+  for (guint seed = 0; seed < 18; seed++)
     {
       g_autoptr (HlProfile) profile
-          = made_up_profile (seed % MADE_UP_N_KINDS, seed, 10 + seed * 30);
+          = made_up_profile (seed % MADE_UP_N_KINDS, seed, 10 + seed * 20);
       g_autoptr (HlProjection) projection = hl_test_project (profile, NULL);
       g_autoptr (GError) error = NULL;
       g_autoptr (HlGraphLayout) layout
@@ -66,6 +71,18 @@ test_fits_legibly (void)
       g_assert_no_error (error);
       assert_tidy (layout);
     }
+}
+
+/* As dot draws it, this graph would leave half of the view empty. */
+static void
+test_uses_spare_room (void)
+{
+  g_autoptr (HlProjection) projection
+      = made_up_project ("main;a;b;c;d 50\nmain;a;b;c 50\nmain;a;b 50\nmain;a 50\nmain 50\n");
+  g_autoptr (HlGraphLayout) layout = fit (projection, HL_NONE, NULL);
+
+  assert_tidy (layout);
+  g_assert_cmpfloat (layout->height * HL_GRAPH_MAX_FITTED_SCALE, >, 0.8 * room.height);
 }
 
 /* Puts a shell script in the place of dot, and gives its directory. */
@@ -178,16 +195,21 @@ test_cancelling_ends_dot (void)
 static void
 test_dot_export_keeps_text (void)
 {
-  g_autofree char *profile = hl_test_write_file ("odd.folded", "main;" ODD_NAME " 5\n", -1);
+  /* Not folded stacks, where the name's semicolon would end a frame. */
+  g_autofree char *profile = hl_test_write_file (
+      "odd.out", "events: Ir\nfn=main\ncfn=" ODD_NAME "\ncalls=7 1\n1 5\nfn=" ODD_NAME "\n1 5\n",
+      -1);
   g_autofree char *output = hl_test_write_file ("odd.dot", "", 0);
   g_autofree char *svg = NULL;
 
   g_assert_cmpint (
-      hl_test_run_cli (HL_TEST_STRV ("export", "graph", "-o", output, profile), NULL, NULL), ==, 0);
+      hl_test_run_cli (HL_TEST_STRV ("export", "graph", "--full-names", "-o", output, profile),
+                       NULL, NULL),
+      ==, 0);
   g_assert_true (g_spawn_sync (NULL, (char **)HL_TEST_STRV ("dot", "-Tsvg", output), NULL,
                                G_SPAWN_SEARCH_PATH, NULL, NULL, &svg, NULL, NULL, NULL));
   g_assert_nonnull (strstr (svg, ">&lt;b&gt;&amp;amp;&quot;\\N%s$(x)</text>"));
-  g_assert_nonnull (strstr (svg, "5 samples"));
+  g_assert_nonnull (strstr (svg, "7×"));
 }
 
 static void
@@ -259,6 +281,7 @@ main (int argc, char **argv)
   hl_test_init (&argc, &argv);
   real_path = g_strdup (g_getenv ("PATH"));
   g_test_add_func ("/layout/fits-legibly", test_fits_legibly);
+  g_test_add_func ("/layout/uses-spare-room", test_uses_spare_room);
   g_test_add_func ("/layout/labels", test_labels);
   g_test_add_func ("/layout/dot/sees-no-text", test_dot_sees_no_text);
   g_test_add_func ("/layout/dot/misbehaves", test_dot_misbehaves);

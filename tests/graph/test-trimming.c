@@ -60,6 +60,27 @@ assert_edges_are_measured (const HlCallGraph *graph)
     }
 }
 
+/* The hot edges are one chain from the first node to the hottest function. */
+static void
+assert_hot_path_arrives (const HlCallGraph *graph)
+{
+  guint node = 0;
+  guint n_hot = 0;
+
+  for (guint i = 0; i < graph->n_edges; i++)
+    n_hot += graph->edges[i].is_hot;
+  for (; n_hot > 0; n_hot--)
+    {
+      guint i = 0;
+
+      while (i < graph->n_edges && !(graph->edges[i].is_hot && graph->edges[i].from == node))
+        i++;
+      g_assert_cmpuint (i, <, graph->n_edges);
+      node = graph->edges[i].to;
+    }
+  g_assert_cmpuint (graph->nodes[node].function, ==, graph->projection->hottest);
+}
+
 static void
 test_whole_program (gconstpointer kind)
 {
@@ -75,7 +96,7 @@ test_whole_program (gconstpointer kind)
       assert_edges_are_measured (graph);
       g_assert_cmpuint (graph->n_functions, <=, budget);
       g_assert_cmpuint (graph->n_edges, <=, MAX (2 * graph->n_nodes, 16));
-      g_assert_cmpuint (hl_call_graph_find (graph, projection->hottest), !=, HL_NONE);
+      assert_hot_path_arrives (graph);
 
       for (guint i = 0; i < graph->n_nodes && GPOINTER_TO_INT (kind) != MADE_UP_CYCLIC; i++)
         g_assert_cmpuint (graph->nodes[i].self.now
@@ -158,6 +179,26 @@ test_chain_folds (void)
   g_assert_cmpuint (way->len, ==, 3);
   g_assert_cmpuint (g_array_index (way, guint32, 0), ==, hl_test_find_function (projection, "c"));
   g_assert_cmpuint (g_array_index (way, guint32, 2), ==, hl_test_find_function (projection, "a"));
+}
+
+#define FORK "main;wide;a 250\nmain;wide;b 200\nmain;narrow;hot 400\nmain;wide;hot 10\n"
+
+static void
+test_hot_path (void)
+{
+  g_autoptr (HlProjection) projection = project_calls (FORK);
+  g_autoptr (HlProjection) changed = made_up_compare (FORK "main;wide;b 30\n", FORK);
+  g_autoptr (HlCallGraph) whole = made_up_graph (projection, NULL, 10);
+  g_autoptr (HlCallGraph) around = made_up_graph (projection, "wide", 10);
+  g_autoptr (HlCallGraph) compared = made_up_graph (changed, NULL, 10);
+
+  g_assert_true (made_up_find_edge (whole, "narrow", "hot")->is_hot);
+  g_assert_false (made_up_find_edge (whole, "main", "wide")->is_hot);
+  g_assert_true (made_up_find_edge (around, "main", "wide")->is_hot);
+  g_assert_true (made_up_find_edge (around, "wide", "a")->is_hot);
+  g_assert_false (made_up_find_edge (around, "wide", "hot")->is_hot);
+  g_assert_true (made_up_find_edge (compared, "wide", "b")->is_hot);
+  g_assert_false (made_up_find_node (compared, "hot")->is_hot);
 }
 
 static void
@@ -256,6 +297,7 @@ main (int argc, char **argv)
       g_test_add_data_func (comparing, GINT_TO_POINTER (kind), test_comparing);
     }
   g_test_add_func ("/trimming/chain-folds", test_chain_folds);
+  g_test_add_func ("/trimming/hot-path", test_hot_path);
   g_test_add_func ("/trimming/shared-callee", test_shared_callee);
   g_test_add_func ("/trimming/distant-counts", test_distant_counts);
   g_test_add_func ("/trimming/cycle", test_cycle);

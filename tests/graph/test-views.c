@@ -2,6 +2,7 @@
 #include "ui/graph/hl-flame-view.h"
 #include "ui/graph/hl-graph-canvas.h"
 #include "ui/graph/hl-graph-view.h"
+#include "ui/heat/hl-note-bar.h"
 
 #define STACKS "main;parse;scan 500\nmain;parse 100\nmain;emit 300\nmain;emit;tiny 1\n"
 
@@ -191,6 +192,21 @@ test_zoom_and_search (Fixture *self, gconstpointer type)
   assert_selected (self, "emit");
 }
 
+static void
+test_note_has_whole_sentences (Fixture *self, gconstpointer type)
+{
+  HlNoteBar *note = get_part (self, HL_TYPE_CANVAS_VIEW, "note");
+  GtkLabel *full_note = get_part (self, HL_TYPE_CANVAS_VIEW, "full_note");
+  g_autofree char *endless = g_strnfill (2000, 'x');
+  g_autofree char *text = g_strconcat ("One.\nTwo.\n", endless, NULL);
+  g_autofree char *shown = NULL;
+
+  g_assert_true (g_str_has_prefix (gtk_label_get_text (full_note), "4 of 5 functions"));
+  hl_note_bar_set_text (note, text);
+  shown = hl_note_bar_dup_shown (note);
+  g_assert_cmpstr (shown, ==, "One. Two.");
+}
+
 static double
 measure_export (Fixture *self)
 {
@@ -243,6 +259,7 @@ main (int argc, char **argv)
   add_test ("/graph-view/call-site", HL_TYPE_GRAPH_VIEW, test_call_site);
   add_test ("/graph-view/expand-and-hide", HL_TYPE_GRAPH_VIEW, test_expand_and_hide);
   add_test ("/graph-view/zoom-and-search", HL_TYPE_GRAPH_VIEW, test_zoom_and_search);
+  add_test ("/graph-view/note", HL_TYPE_GRAPH_VIEW, test_note_has_whole_sentences);
   add_test ("/flame-view/keys-zoom-and-search", HL_TYPE_FLAME_VIEW, test_flame);
   return g_test_run ();
 }

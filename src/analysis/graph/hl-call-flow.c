@@ -26,6 +26,19 @@ intern_arc (ArcSet *set, guint32 caller, guint32 callee)
 }
 
 static void
+find_uncalled (HlCallFlow *self)
+{
+  self->uncalled = g_memdup2 (self->inclusive, self->n_functions * sizeof (HlCost));
+  for (guint32 i = 0; i < self->n_arcs; i++)
+    {
+      const HlArc *arc = &self->arcs[i];
+
+      if (arc->caller != arc->callee)
+        self->uncalled[arc->callee] -= MIN (self->uncalled[arc->callee], arc->cost);
+    }
+}
+
+static void
 adopt_arcs (HlCallFlow *self, ArcSet *set)
 {
   hl_index_table_clear (&set->pairs);
@@ -34,6 +47,7 @@ adopt_arcs (HlCallFlow *self, ArcSet *set)
   self->arcs = (HlArc *)(gpointer)g_array_free (set->arcs, FALSE);
   self->caller_arcs
       = hl_arcs_index_callers (self->arcs, self->n_arcs, self->n_functions, &self->first_caller);
+  find_uncalled (self);
 }
 
 static ArcSet
@@ -100,6 +114,7 @@ hl_call_flow_init (HlCallFlow *self, const HlProjection *projection)
   };
   for (guint32 i = 0; i < self->n_arcs && self->weighs_counts; i++)
     self->weighs_counts = self->arcs[i].cost == 0;
+  find_uncalled (self);
 }
 
 /* A copy of the call tree that counts only the samples with FUNCTION on their stack. */
@@ -227,20 +242,6 @@ hl_call_flow_clear (HlCallFlow *self)
       g_free (self->caller_arcs);
     }
   g_free (self->ceiling);
+  g_free (self->uncalled);
   *self = (HlCallFlow){ 0 };
-}
-
-HlCost
-hl_call_flow_get_uncalled (const HlCallFlow *self, guint32 function)
-{
-  HlCost rest = self->inclusive[function];
-
-  for (guint32 i = 0; i < hl_call_flow_count_arcs (self, function, HL_TOWARD_CALLERS); i++)
-    {
-      const HlArc *arc = hl_call_flow_get_arc (self, function, HL_TOWARD_CALLERS, i);
-
-      if (arc->caller != function)
-        rest -= MIN (rest, arc->cost);
-    }
-  return rest;
 }

@@ -9,7 +9,8 @@ typedef struct
   HlCost total;
   HlCost *self;
   HlCost *inclusive;
-  HlCost *ceiling; /* the most that the inclusive cost can be, where that is only a lower bound */
+  HlCost *ceiling;  /* the most that the inclusive cost can be, where that is only a lower bound */
+  HlCost *uncalled; /* the part of the inclusive cost that no other function's call explains */
 
   HlArc *arcs;
   guint32 n_arcs;
@@ -78,9 +79,6 @@ hl_call_flow_weigh (const HlCallFlow *self, const HlArc *arc)
 {
   return self->weighs_counts ? arc->count : hl_call_flow_bound (self, arc);
 }
-
-/* The part of a function's inclusive cost that no call from another function explains. */
-HlCost hl_call_flow_get_uncalled (const HlCallFlow *self, guint32 function);
 
 /* COST times FACTOR, stopping at HL_COST_MAX. */
 static inline HlCost

@@ -169,7 +169,7 @@ list_other_roots (HlGraphDraft *draft)
     for (guint32 f = 0; f < source->flow->n_functions; f++)
       if (draft->node_of[f] == HL_NONE && hl_projection_lists (source->projection, f))
         {
-          HlCost weight = any ? source->flow->self[f] : hl_call_flow_get_uncalled (source->flow, f);
+          HlCost weight = any ? source->flow->self[f] : source->flow->uncalled[f];
 
           if (any || weight > 0)
             add_other (others, weights, f, weight);
@@ -366,6 +366,7 @@ hl_call_graph_new (HlGraphSource *source, const HlGraphShape *shape)
     scale_base (self);
   group_cycles (self);
   hl_graph_choose_edges (self, source, shape->levels);
+  hl_graph_mark_hot_path (self, source);
   return self;
 }
 

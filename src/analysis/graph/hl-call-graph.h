@@ -32,6 +32,12 @@ typedef struct
   HlCost base;
 } HlCostPair;
 
+static inline double
+hl_cost_pair_get_change (HlCostPair pair)
+{
+  return pair.now >= pair.base ? (double)(pair.now - pair.base) : -(double)(pair.base - pair.now);
+}
+
 #define HL_GRAPH_OTHERS_STEP 5
 
 /* Functions that were left out next to a node: "+N others". */

@@ -88,8 +88,7 @@ add_starts (const HlFlameSplitter *self, GArray *pieces)
 
       rest[component[f]] += (double)projection->self[f];
       if (entry != HL_NONE)
-        order = HL_COMPARE (hl_call_flow_get_uncalled (&self->flow, f),
-                            hl_call_flow_get_uncalled (&self->flow, entry));
+        order = HL_COMPARE (self->flow.uncalled[f], self->flow.uncalled[entry]);
       if (order > 0 || (order == 0 && projection->inclusive[f] > projection->inclusive[entry]))
         entries[component[f]] = f + 1;
     }
@@ -131,7 +130,7 @@ split_calls (const HlFlameSplitter *self,
   guint32 f = piece->function;
   guint32 n_arcs = hl_call_flow_count_arcs (flow, f, toward);
   gboolean is_in_cycle = (self->projection->flags[f] & HL_FUNCTION_IN_CYCLE) != 0;
-  double whole = (double)(self->is_bottom_up ? hl_call_flow_get_uncalled (flow, f) : flow->self[f]);
+  double whole = (double)(self->is_bottom_up ? flow->uncalled[f] : flow->self[f]);
   gboolean is_whole = piece->cost >= (double)flow->inclusive[f] * (1 - 1e-9);
 
   for (guint32 i = 0; i < n_arcs; i++)

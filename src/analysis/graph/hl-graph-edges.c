@@ -7,8 +7,6 @@
 #define HEAVY_WEIGHT 0.1
 #define LIGHT_WEIGHT 0.005
 #define LIGHT_FOLDED_WEIGHT 0.06
-/* The hottest path ends before it peters out. */
-#define MIN_HOT_WEIGHT 0.02
 /* In a graph this small there is room for every edge. */
 #define FEW_EDGES 16
 
@@ -219,30 +217,6 @@ keep_heaviest (Ranking *self, guint max_levels, double heavy_weight)
 }
 
 static void
-follow_heat (HlCallGraph *graph, guint node, HlToward toward)
-{
-  for (guint i = 0; i < graph->n_edges;)
-    {
-      HlGraphEdge *edge = &graph->edges[i];
-      guint near = toward == HL_TOWARD_CALLEES ? edge->from : edge->to;
-      guint far = toward == HL_TOWARD_CALLEES ? edge->to : edge->from;
-
-      i++;
-      if (near != node || graph->nodes[far].is_hot || edge->is_upward)
-        continue;
-      if (edge->weight < MIN_HOT_WEIGHT)
-        return;
-      /* It also ends where most of the cost stays. */
-      if (toward == HL_TOWARD_CALLEES && !graph->weighs_counts && graph->nodes[node].is_hot
-          && get_larger (edge->cost) < get_larger (graph->nodes[node].self))
-        return;
-      edge->is_hot = graph->nodes[near].is_hot = graph->nodes[far].is_hot = TRUE;
-      node = far;
-      i = 0;
-    }
-}
-
-static void
 measure_breadth (Ranking *self)
 {
   HlCallGraph *graph = self->graph;
@@ -263,7 +237,6 @@ hl_graph_choose_edges (HlCallGraph *graph, const HlGraphSource *source, guint ma
   g_autofree guint *levels = g_new0 (guint, graph->n_nodes);
   Ranking ranking = { graph, is_kept, 0, levels };
   guint n_edges = 0;
-  guint start = 0;
 
   weigh_edges (graph, source);
   if (source->is_shallow && graph->focus == HL_NONE)
@@ -283,9 +256,4 @@ hl_graph_choose_edges (HlCallGraph *graph, const HlGraphSource *source, guint ma
         graph->n_undrawn++;
       }
   graph->n_edges = n_edges;
-
-  if (source->is_shallow && graph->focus == HL_NONE && n_edges > 0)
-    start = graph->edges[0].from;
-  follow_heat (graph, start, HL_TOWARD_CALLEES);
-  follow_heat (graph, start, HL_TOWARD_CALLERS);
 }

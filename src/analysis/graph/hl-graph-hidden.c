@@ -62,7 +62,7 @@ list_ways (Hidden *self, const guint32 *members, guint32 n_members, gboolean wit
           const HlArc *arc
               = i < n_arcs ? hl_call_flow_get_arc (flow, *f, HL_TOWARD_CALLERS, i) : NULL;
           Way way = arc != NULL ? (Way){ arc->caller, arc->cost }
-                                : (Way){ flow->n_functions, hl_call_flow_get_uncalled (flow, *f) };
+                                : (Way){ flow->n_functions, flow->uncalled[*f] };
 
           if (way.weight == 0 || way.caller == *f
               || (arc != NULL && !within && self->group_of[way.caller] == self->group_of[*f]))
@@ -211,7 +211,7 @@ fold_calls_to (Hidden *self, HlGraphDraft *draft, const HlGraphRun *run, guint t
 {
   const HlCallFlow *flow = self->flow;
   guint32 function = get_function (self, to);
-  HlCost uncalled = hl_call_flow_get_uncalled (flow, function);
+  HlCost uncalled = flow->uncalled[function];
   guint32 first = flow->n_functions;
 
   if (uncalled > 0)

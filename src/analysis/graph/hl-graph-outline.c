@@ -1,7 +1,8 @@
 /* Chooses the functions of the whole program's graph. The program is first reduced to a tree of
  * its heaviest calls. Then functions are picked one at a time, each for what it adds to those
  * already shown: cost of its own, a fork in the road, or a name for a large part of a shown
- * function's cost. A function that only passes its cost on adds nothing, and so folds away. */
+ * function's cost. A function that only passes its cost on folds away, unless it calls a hot one.
+ */
 
 #include <math.h>
 
@@ -18,6 +19,7 @@
 
 #define SELF_WORTH 3.0
 #define FORK_WORTH 0.6
+#define CALLER_WORTH 0.06
 #define PASSING_WORTH 0.004
 #define CHANGE_WORTH 8.0
 
@@ -29,7 +31,8 @@ typedef struct
   double self;
   double change;
   double subtree;
-  double fork; /* in its callees apart from the heaviest */
+  double fork;        /* in its callees apart from the heaviest */
+  double callee_self; /* of the heaviest callee, whose direct caller is worth knowing */
   double appeal;
 
   gboolean is_shown;
@@ -152,6 +155,8 @@ get_appeal (const Tree *tree, const HlProjection *projection, guint32 f)
   const HlFunction *function = &projection->functions[f];
   guint32 child = tree->heaviest_child[f];
 
+  if (g_str_has_prefix (function->name, "(below main)"))
+    return 0;
   if (is_nameless (function))
     return tree->paths.parent[f] == HL_NONE || is_passing (tree, f) ? 0 : 0.5;
   if (hl_object_is_system (function->object))
@@ -178,6 +183,7 @@ hl_graph_outline_new (const HlGraphSource *source)
     {
       guint32 f = tree.paths.order[i];
       guint32 parent = tree.paths.parent[f];
+      guint32 child = tree.heaviest_child[f];
       double own = hl_share (flow->self[f], flow->total);
 
       nearest[f] = parent == HL_NONE ? HL_NONE : nearest[parent];
@@ -190,6 +196,7 @@ hl_graph_outline_new (const HlGraphSource *source)
         .change = get_change (source, f),
         .subtree = tree.subtree[f],
         .fork = MAX (get_peeled (&tree, f) - own, 0),
+        .callee_self = child != HL_NONE ? hl_share (flow->self[child], flow->total) : 0,
         .appeal = get_appeal (&tree, source->projection, f),
       };
       nearest[f] = self->n_candidates++;
@@ -242,7 +249,7 @@ get_worth (const HlGraphOutline *self, const Candidate *candidate)
              * MAX (candidate->appeal, 0.7)
          + candidate->appeal
                * (MIN (naming, 2 * candidate->unexplained) + FORK_WORTH * candidate->fork
-                  + PASSING_WORTH * candidate->subtree);
+                  + CALLER_WORTH * candidate->callee_self + PASSING_WORTH * candidate->subtree);
 }
 
 static Candidate *

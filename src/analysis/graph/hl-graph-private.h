@@ -73,5 +73,6 @@ void hl_graph_count_hidden (HlGraphDraft *draft, const HlGraphRun *run);
 
 /* Links the program to what no edge from it leads to. */
 void hl_graph_connect (HlGraphDraft *draft);
-/* Keeps the edges that connect or weigh most, and finds the hottest path and the levels. */
+/* Keeps the edges that connect or weigh most, and finds the levels. */
 void hl_graph_choose_edges (HlCallGraph *graph, const HlGraphSource *source, guint max_levels);
+void hl_graph_mark_hot_path (HlCallGraph *graph, const HlGraphSource *source);

@@ -63,7 +63,7 @@ hl_widest_paths_init (
     {
       self->parent[f] = HL_NONE;
       if (f == start || (start == HL_NONE && flow->ceiling[f] >= floor))
-        push_offer (heap, (Offer){ hl_call_flow_get_uncalled (flow, f), f, HL_NONE });
+        push_offer (heap, (Offer){ flow->uncalled[f], f, HL_NONE });
     }
 
   while (heap->len > 0)

@@ -5,6 +5,7 @@ analysis_sources += files(
   'hl-flame-split.c',
   'hl-graph-edges.c',
   'hl-graph-hidden.c',
+  'hl-graph-hot-path.c',
   'hl-graph-neighbours.c',
   'hl-graph-outline.c',
   'hl-graph-stacks.c',

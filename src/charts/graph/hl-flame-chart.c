@@ -59,7 +59,7 @@ hl_flame_chart_new (const HlFlamePicture *picture)
   HlFlameChart *self = g_object_new (HL_TYPE_FLAME_CHART, NULL);
   HlChart *chart = HL_CHART (self);
   HlFlame *flame = hl_flame_ref (picture->flame);
-  g_autofree char *note = hl_flame_get_note (flame);
+  g_autofree char *note = g_strdelimit (hl_flame_get_note (flame), "\n", ' ');
   HlLegend legend;
 
   hl_label_style_copy (&self->style, picture->style);

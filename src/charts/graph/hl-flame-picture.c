@@ -322,5 +322,5 @@ hl_flame_get_note (const HlFlame *flame)
   else if (flame->has_estimates)
     notes[n_notes++]
         = _ ("There are no stacks: dotted widths (≈) are estimates, and recursion is cut.");
-  return g_strjoinv (" ", (char **)notes);
+  return g_strjoinv ("\n", (char **)notes);
 }

@@ -3,12 +3,16 @@
 
 #include <math.h>
 
-#include "charts/graph/hl-graph-layout.h"
+#include "charts/graph/hl-graph-place.h"
 
 #define MAX_ROUNDS 7
+#define MAX_REGROWTHS 5
 #define MIN_BUDGET 6
-#define MIN_SPREAD 4.0
-#define MAX_SPREAD 26.0
+/* At this scale, text is as easy to read as that of the lists. */
+#define COMFORTABLE_SCALE 1.08
+/* The most that spare room adds to the distance of two levels, and multiplies that within one. */
+#define MAX_SPREAD 36.0
+#define MAX_STRETCH_ACROSS 1.15
 /* Top to bottom is what people expect, so sideways has to tell this much more. */
 #define SIDEWAYS_HANDICAP 1.12
 
@@ -45,7 +49,7 @@ lay_out (const Fitting *self, HlGraphShape shape, gboolean is_sideways, GError *
   if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
     return NULL;
   graph = hl_call_graph_new (self->source, &shape);
-  layout = hl_graph_layout_new (graph, self->style, is_sideways, 0, self->cancellable, error);
+  layout = hl_graph_layout_new (graph, self->style, is_sideways, self->cancellable, error);
   if (layout != NULL)
     layout->shape = shape;
   return layout;
@@ -90,12 +94,46 @@ handicap (double rating, gboolean is_sideways)
   return is_sideways ? rating / SIDEWAYS_HANDICAP : rating;
 }
 
+/* Takes LAYOUT, which fits. Tightening overshoots, so this gives functions back while they fit. */
+static HlGraphLayout *
+regrow (const Fitting *self, HlGraphLayout *layout, HlGraphShape widest)
+{
+  guint step = 4;
+
+  for (int round = 0; round < MAX_REGROWTHS && step > 0; round++)
+    {
+      HlGraphShape shape = layout->shape;
+      HlGraphLayout *larger;
+
+      shape.budget = MIN (layout->graph->n_functions + step, widest.budget);
+      if (layout->graph->n_functions < layout->shape.budget
+          || hl_graph_source_rate (self->source, &shape) <= layout->graph->rating)
+        shape.breadth = MIN (shape.breadth + 1, widest.breadth);
+      if (hl_graph_source_rate (self->source, &shape) <= layout->graph->rating)
+        break;
+
+      larger = lay_out (self, shape, layout->is_sideways, NULL);
+      if (larger == NULL)
+        break;
+      if (get_excess (self, larger) > 1)
+        {
+          hl_graph_layout_unref (larger);
+          step /= 2;
+          continue;
+        }
+      hl_graph_layout_unref (layout);
+      layout = larger;
+    }
+  return layout;
+}
+
 /* Gives up, with NULL and no error, once it cannot beat the rating of a RIVAL above 0. */
 static HlGraphLayout *
 shrink_to_fit (
     const Fitting *self, HlGraphShape shape, gboolean is_sideways, double rival, GError **error)
 {
   g_autoptr (HlGraphLayout) best = NULL;
+  HlGraphShape widest = shape;
 
   for (int round = 0; round < MAX_ROUNDS; round++)
     {
@@ -108,10 +146,12 @@ shrink_to_fit (
           g_clear_pointer (&best, hl_graph_layout_unref);
           best = hl_graph_layout_ref (layout);
         }
-      if (get_excess (self, layout) <= 1 || !tighten (self, layout, &shape, round))
-        break;
-      if (rival > 0 && handicap (hl_graph_source_rate (self->source, &shape), is_sideways) <= rival)
+      if (get_excess (self, layout) <= 1)
+        return regrow (self, g_steal_pointer (&best), widest);
+      if (rival > 0 && handicap (layout->graph->rating, is_sideways) <= rival)
         return NULL;
+      if (!tighten (self, layout, &shape, round))
+        break;
     }
   return g_steal_pointer (&best);
 }
@@ -139,30 +179,87 @@ find_best (const Fitting *self, guint budget, GError **error)
   return g_steal_pointer (&best);
 }
 
-/* Takes LAYOUT. Where the view has room to spare along the calls, edges get it. */
+/* The scale at which a layout fills the view. */
+static double
+get_scale (const Fitting *self, const HlGraphLayout *layout)
+{
+  return MIN (HL_GRAPH_LEGIBLE_SCALE / get_excess (self, layout), HL_GRAPH_MAX_FITTED_SCALE);
+}
+
+static double
+get_merit (const Fitting *self, const HlGraphLayout *layout)
+{
+  return MIN (get_scale (self, layout), COMFORTABLE_SCALE) * pow (layout->graph->rating, 2);
+}
+
+/* SHAPE with the least budget that still gets a RATING. */
+static HlGraphShape
+economize (const Fitting *self, HlGraphShape shape, double rating)
+{
+  guint low = MIN (MIN_BUDGET, shape.budget);
+  guint high = shape.budget;
+
+  while (low < high)
+    {
+      shape.budget = (low + high) / 2;
+      if (hl_graph_source_rate (self->source, &shape) >= rating)
+        high = shape.budget;
+      else
+        low = shape.budget + 1;
+    }
+  shape.budget = high;
+  return shape;
+}
+
+/* The last functions often tell next to nothing, and make the text of all the others small. */
 static HlGraphLayout *
+trade_for_size (const Fitting *self, HlGraphLayout *full)
+{
+  static const double kept_shares[] = { 0.99, 0.975, 0.95 };
+  HlGraphLayout *best = hl_graph_layout_ref (full);
+  guint n_functions = full->graph->n_functions;
+
+  for (guint i = 0; i < G_N_ELEMENTS (kept_shares) && get_scale (self, best) < COMFORTABLE_SCALE;
+       i++)
+    {
+      HlGraphShape shape = economize (self, full->shape, kept_shares[i] * full->graph->rating);
+      g_autoptr (HlGraphLayout) lean
+          = shape.budget < n_functions ? lay_out (self, shape, full->is_sideways, NULL) : NULL;
+
+      n_functions = shape.budget;
+      if (lean != NULL && get_merit (self, lean) > get_merit (self, best))
+        {
+          hl_graph_layout_unref (best);
+          best = g_steal_pointer (&lean);
+        }
+    }
+  return best;
+}
+
+/* Where the view has room to spare, the edges get it. */
+static void
 spread_out (const Fitting *self, HlGraphLayout *layout)
 {
-  double fullness
-      = MAX (get_excess (self, layout), HL_GRAPH_LEGIBLE_SCALE / HL_GRAPH_MAX_FITTED_SCALE);
-  double spare = layout->is_sideways ? self->page.x * fullness - layout->width
-                                     : self->page.y * fullness - layout->height;
-  double spread = MIN (0.9 * spare / layout->graph->n_levels, MAX_SPREAD);
-  HlGraphLayout *roomy = NULL;
+  double fullness = HL_GRAPH_LEGIBLE_SCALE / get_scale (self, layout);
+  double length = layout->is_sideways ? layout->width : layout->height;
+  double along = 1 + MAX_SPREAD * layout->graph->n_levels / length;
+  HlPoint most = layout->is_sideways ? (HlPoint){ along, MAX_STRETCH_ACROSS }
+                                     : (HlPoint){ MAX_STRETCH_ACROSS, along };
 
-  if (spread >= MIN_SPREAD)
-    roomy = hl_graph_layout_new (layout->graph, self->style, layout->is_sideways, spread,
-                                 self->cancellable, NULL);
-  if (roomy != NULL && get_excess (self, roomy) <= MAX (fullness, 1))
-    {
-      HlGraphLayout *tight = layout;
+  hl_graph_stretch (layout,
+                    (HlPoint){ CLAMP (self->page.x * fullness / layout->width, 1, most.x),
+                               CLAMP (self->page.y * fullness / layout->height, 1, most.y) });
+}
 
-      roomy->shape = tight->shape;
-      layout = roomy;
-      roomy = tight;
-    }
-  g_clear_pointer (&roomy, hl_graph_layout_unref);
-  return layout;
+static HlGraphLayout *
+choose (const Fitting *self, const HlGraphOptions *options, GError **error)
+{
+  g_autoptr (HlGraphLayout) full = find_best (self, options->budget, error);
+
+  if (full == NULL)
+    return NULL;
+  /* Around a function, even its lightest calls are what was asked for. */
+  return options->focus == HL_NONE ? trade_for_size (self, full) : g_steal_pointer (&full);
 }
 
 HlGraphLayout *
@@ -187,8 +284,8 @@ hl_graph_layout_fit (HlProjection *projection,
   else if (options->budget > HL_GRAPH_DEFAULT_BUDGET)
     layout = lay_out (&fitting, guess_shape (&fitting, options->budget, FALSE), FALSE, error);
   else
-    layout = find_best (&fitting, options->budget, error);
-  return layout != NULL && options->budget <= HL_GRAPH_DEFAULT_BUDGET
-             ? spread_out (&fitting, layout)
-             : layout;
+    layout = choose (&fitting, options, error);
+  if (layout != NULL && options->budget <= HL_GRAPH_DEFAULT_BUDGET)
+    spread_out (&fitting, layout);
+  return layout;
 }

@@ -122,7 +122,7 @@ measure_edge (HlGraphLayout *self, guint index, PangoLayout *small)
   shape->label_box.height = self->is_sideways ? 6 : 0;
   for (guint i = 0; shape->label[i] != NULL; i++)
     {
-      double width = hl_draw_measure_text (small, shape->label[i]) + 2 * HL_GRAPH_PADDING_X;
+      double width = hl_draw_measure_text (small, shape->label[i]) + 2 * HL_GRAPH_LABEL_PADDING;
 
       shape->label_box.width = MAX (shape->label_box.width, width);
       shape->label_box.height += self->small_height;
@@ -158,7 +158,6 @@ HlGraphLayout *
 hl_graph_layout_new (HlCallGraph *graph,
                      const HlLabelStyle *style,
                      gboolean is_sideways,
-                     double spread,
                      GCancellable *cancellable,
                      GError **error)
 {
@@ -172,7 +171,7 @@ hl_graph_layout_new (HlCallGraph *graph,
   self->cycles = g_new0 (HlBox, graph->n_cycles + 1);
 
   measure (self);
-  return hl_graph_place (self, spread, cancellable, error) ? g_steal_pointer (&self) : NULL;
+  return hl_graph_place (self, cancellable, error) ? g_steal_pointer (&self) : NULL;
 }
 
 HlGraphLayout *

@@ -6,7 +6,7 @@
 
 /* Below this scale the text of a graph is hard to read. */
 #define HL_GRAPH_LEGIBLE_SCALE 0.87
-#define HL_GRAPH_MAX_FITTED_SCALE 1.15
+#define HL_GRAPH_MAX_FITTED_SCALE 1.2
 
 typedef struct
 {
@@ -95,11 +95,9 @@ HlGraphLayout *hl_graph_layout_fit (HlProjection *projection,
                                     const HlGraphRoom *room,
                                     GCancellable *cancellable,
                                     GError **error);
-/* SPREAD is extra room between levels. */
 HlGraphLayout *hl_graph_layout_new (HlCallGraph *graph,
                                     const HlLabelStyle *style,
                                     gboolean is_sideways,
-                                    double spread,
                                     GCancellable *cancellable,
                                     GError **error);
 HlGraphLayout *hl_graph_layout_ref (HlGraphLayout *self);

@@ -232,8 +232,8 @@ paint_edge_label (Painter *self, guint index)
 
   /* A halo keeps it readable where another edge passes. */
   add_box (self->cr,
-           (HlBox){ box.x + HL_GRAPH_PADDING_X - 1, box.y + 1,
-                    box.width - 2 * HL_GRAPH_PADDING_X + 2, box.height - 2 },
+           (HlBox){ box.x + HL_GRAPH_LABEL_PADDING - 1, box.y + 1,
+                    box.width - 2 * HL_GRAPH_LABEL_PADDING + 2, box.height - 2 },
            3);
   hl_draw_set_color (self->cr,
                      hl_color_with_alpha (self->palette->background, 0.8 * self->opacity));

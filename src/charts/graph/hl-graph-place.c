@@ -40,14 +40,17 @@ append_edge (GString *text, const HlGraphLayout *layout, guint index)
 }
 
 static char *
-write_input (const HlGraphLayout *layout, double spread, gboolean groups_cycles)
+write_input (const HlGraphLayout *layout, gboolean groups_cycles)
 {
   const HlCallGraph *graph = layout->graph;
   GString *text = g_string_new ("digraph{graph[");
 
   g_string_append_printf (text, "rankdir=%s ", layout->is_sideways ? "LR" : "TB");
   append_inches (text, "nodesep", layout->is_sideways ? 6 : 8);
-  append_inches (text, "ranksep", (layout->is_sideways ? 16 : 17) + spread);
+  append_inches (text, "ranksep", layout->is_sideways ? 16 : 17);
+  /* Ranked apart, a cycle can have a caller beside it, with no room for the label between them. */
+  if (graph->n_cycles > 0 && groups_cycles)
+    g_string_append (text, "newrank=true ");
   if (graph->n_edges > MANY_EDGES)
     g_string_append (text, "nslimit=2 nslimit1=2 mclimit=0.3 ");
   g_string_append (text, "]\nnode[shape=box fixedsize=true label=\"\"]\nedge[dir=none]\n");
@@ -257,8 +260,8 @@ shift_place (double *x, double *y, double width, double height, HlBox *bounds)
   *y -= bounds->y;
 }
 
-static void
-crop (HlGraphLayout *layout)
+void
+hl_graph_crop (HlGraphLayout *layout)
 {
   HlBox bounds = layout->nodes[0].box;
 
@@ -272,12 +275,11 @@ crop (HlGraphLayout *layout)
 
 static gboolean
 try_placing (HlGraphLayout *layout,
-             double spread,
              gboolean groups_cycles,
              GCancellable *cancellable,
              GError **error)
 {
-  g_autofree char *input = write_input (layout, spread, groups_cycles);
+  g_autofree char *input = write_input (layout, groups_cycles);
   g_autoptr (JsonObject) output = hl_dot_run (input, HL_DOT_TIME_LIMIT_MS, cancellable, error);
 
   if (output == NULL)
@@ -293,11 +295,11 @@ try_placing (HlGraphLayout *layout,
 }
 
 gboolean
-hl_graph_place (HlGraphLayout *layout, double spread, GCancellable *cancellable, GError **error)
+hl_graph_place (HlGraphLayout *layout, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GError) failure = NULL;
 
-  if (!try_placing (layout, spread, TRUE, cancellable, &failure))
+  if (!try_placing (layout, TRUE, cancellable, &failure))
     {
       /* Dot's faults are nearly all in its clusters.  A graph without them is better than none. */
       if (layout->graph->n_cycles == 0 || !g_error_matches (failure, HL_ERROR, HL_ERROR_DAMAGED))
@@ -305,9 +307,9 @@ hl_graph_place (HlGraphLayout *layout, double spread, GCancellable *cancellable,
           g_propagate_error (error, g_steal_pointer (&failure));
           return FALSE;
         }
-      if (!try_placing (layout, spread, FALSE, cancellable, error))
+      if (!try_placing (layout, FALSE, cancellable, error))
         return FALSE;
     }
-  crop (layout);
+  hl_graph_crop (layout);
   return TRUE;
 }

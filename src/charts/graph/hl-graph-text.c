@@ -45,6 +45,16 @@ get_short_name (const HlCallGraph *graph, guint32 function)
   return hl_function_get_short_name (&graph->projection->functions[function]);
 }
 
+/* Whether all that is known of a total cost is that it holds the self cost. */
+static gboolean
+is_bound_idle (const HlProjection *projection, const HlGraphNode *node, gboolean percent)
+{
+  g_autofree char *self = hl_format_value (projection, node->self.now, percent);
+  g_autofree char *total = hl_format_value (projection, node->total.now, percent);
+
+  return (projection->flags[node->function] & HL_FUNCTION_LOWER_BOUND) && g_str_equal (self, total);
+}
+
 char *
 hl_graph_label_figures (const HlCallGraph *graph, const HlGraphNode *node, gboolean percent)
 {
@@ -61,6 +71,9 @@ hl_graph_label_figures (const HlCallGraph *graph, const HlGraphNode *node, gbool
                                : hl_format_inclusive (projection, node->function, percent);
   if (strcmp (self, total) == 0)
     return g_steal_pointer (&self);
+  if (!graph->is_restricted && is_bound_idle (projection, node, percent))
+    /* Translators: a function's self cost, where its total cost is unknown. */
+    return g_strdup_printf (_ ("self %s"), self);
   /* Translators: a function's self cost and its total cost, as in "2.1 % of 37.7 %". */
   return g_strdup_printf (_ ("%s of %s"), self, total);
 }
@@ -304,10 +317,25 @@ describe_coverage (const HlCallGraph *graph)
                           shown, listed, share);
 }
 
+/* NULL if there is none. */
+static const char *
+describe_hot_path (const HlCallGraph *graph)
+{
+  for (guint i = 0; i < graph->n_edges; i++)
+    if (graph->edges[i].is_hot)
+      return graph->projection->base == NULL ? _ ("Orange arrows: the hottest path.")
+             : graph->weighs_counts
+                     || hl_profile_has (graph->projection->profile, HL_HAS_SHALLOW_CALLS)
+                 ? _ ("Bold names: the hottest path.")
+                 : _ ("Bold names: the path to the largest change.");
+  return NULL;
+}
+
 char **
 hl_graph_list_notes (const HlCallGraph *graph)
 {
   GPtrArray *notes = g_ptr_array_new ();
+  const char *hot_path = describe_hot_path (graph);
   gboolean has_folded = FALSE;
   gboolean has_nested = FALSE;
 
@@ -323,23 +351,25 @@ hl_graph_list_notes (const HlCallGraph *graph)
     g_ptr_array_add (notes, g_strdup (_ ("Only samples with this function on their stack count.")));
   else
     g_ptr_array_add (notes, g_strdup (_ ("Figures are as measured in the whole run.")));
-
-  g_ptr_array_add (notes, g_strdup (_ ("Boxes: self of total.")));
-  if (graph->projection->base != NULL)
-    g_ptr_array_add (notes, g_strdup (_ ("Arrows and “others”: the change.")));
-  if (has_folded)
-    g_ptr_array_add (notes, g_strdup (_ ("Dashed: through functions not shown.")));
+  if (hl_profile_has (graph->projection->profile, HL_HAS_SHALLOW_CALLS))
+    g_ptr_array_add (
+        notes,
+        g_strdup (_ ("Only single calls were sampled, so costs do not add up along a path.")));
   if (graph->n_undrawn > 0)
     g_ptr_array_add (
         notes, g_strdup_printf (ngettext ("%u lighter call is not drawn.",
                                           "%u lighter calls are not drawn.", graph->n_undrawn),
                                 graph->n_undrawn));
+
+  g_ptr_array_add (notes, g_strdup (_ ("Boxes: self cost of total cost.")));
+  if (graph->projection->base != NULL)
+    g_ptr_array_add (notes, g_strdup (_ ("Arrows and “others”: the change.")));
+  if (hot_path != NULL)
+    g_ptr_array_add (notes, g_strdup (hot_path));
+  if (has_folded)
+    g_ptr_array_add (notes, g_strdup (_ ("Dashed: through functions not shown.")));
   if (has_nested)
     g_ptr_array_add (notes, g_strdup (_ ("The cost of a call within a cycle counts every level.")));
-  if (hl_profile_has (graph->projection->profile, HL_HAS_SHALLOW_CALLS))
-    g_ptr_array_add (
-        notes,
-        g_strdup (_ ("Only single calls were sampled, so costs do not add up along a path.")));
   g_ptr_array_add (notes, NULL);
   return (char **)g_ptr_array_free (notes, FALSE);
 }

@@ -24,9 +24,3 @@ char *hl_graph_describe_edge (const HlCallGraph *graph, const HlGraphEdge *edge)
 char *hl_graph_get_title (const HlCallGraph *graph);
 /* Sentences on what was left out and how to read the rest. */
 char **hl_graph_list_notes (const HlCallGraph *graph);
-
-static inline double
-hl_cost_pair_get_change (HlCostPair pair)
-{
-  return pair.now >= pair.base ? (double)(pair.now - pair.base) : -(double)(pair.base - pair.now);
-}

@@ -8,5 +8,6 @@ charts_sources += files(
   'hl-graph-layout.c',
   'hl-graph-paint.c',
   'hl-graph-place.c',
+  'hl-graph-stretch.c',
   'hl-graph-text.c',
 )

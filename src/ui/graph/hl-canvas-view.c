@@ -3,10 +3,11 @@
 #include <glib/gi18n.h>
 
 #include "base/hl-error.h"
+#include "ui/heat/hl-legend-bar.h"
+#include "ui/heat/hl-note-bar.h"
 
 #define CARD_DISTANCE 18
 #define MAX_HEADING_CHARACTERS 600
-#define LEGEND_SIZE 0.82
 
 typedef struct
 {
@@ -23,37 +24,19 @@ typedef struct
   GtkLabel *card_heading;
   GtkLabel *card_body;
   GtkWidget *footer;
-  GtkDrawingArea *legend_area;
-  GtkLabel *note;
+  HlLegendBar *legend;
+  HlNoteBar *note;
+  GtkLabel *full_note;
+  AdwBin *zoom_bin;
   GMenu *menu;
 
   GtkWidget *canvas;
   GtkWidget *popover;
   HlJob job;
-  HlLegend legend;
   graphene_point_t pointer; /* in the overlay */
 } HlCanvasViewPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (HlCanvasView, hl_canvas_view, HL_TYPE_VIEW)
-
-static PangoLayout *
-new_legend_layout (HlCanvasView *self)
-{
-  g_auto (HlLabelStyle) style = { hl_view_copy_font (GTK_WIDGET (self)) };
-
-  return hl_label_style_new_layout (&style, LEGEND_SIZE, FALSE);
-}
-
-static void
-draw_legend (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
-{
-  HlCanvasViewPrivate *priv = hl_canvas_view_get_instance_private (data);
-  g_autoptr (PangoLayout) layout = new_legend_layout (data);
-
-  if (priv->legend.title != NULL)
-    hl_legend_paint (&priv->legend, cr, layout, hl_view_get_palette (), 0,
-                     (height - hl_draw_get_line_height (layout)) / 2);
-}
 
 /* Beside the pointer, on the side that has room. */
 static int
@@ -281,7 +264,7 @@ hl_canvas_view_clear (HlView *view)
   hl_job_cancel (&priv->job);
   gtk_spinner_stop (priv->spinner);
   gtk_widget_set_visible (priv->card, FALSE);
-  gtk_widget_set_opacity (priv->footer, 0);
+  gtk_widget_set_child_visible (priv->footer, FALSE);
 }
 
 static gboolean
@@ -304,7 +287,6 @@ hl_canvas_view_dispose (GObject *object)
   HlCanvasViewPrivate *priv = hl_canvas_view_get_instance_private (HL_CANVAS_VIEW (object));
 
   hl_job_cancel (&priv->job);
-  hl_legend_clear (&priv->legend);
   g_clear_pointer (&priv->popover, gtk_widget_unparent);
   G_OBJECT_CLASS (hl_canvas_view_parent_class)->dispose (object);
 }
@@ -331,6 +313,8 @@ hl_canvas_view_class_init (HlCanvasViewClass *klass)
   HL_VIEW_CLASS (klass)->suits = hl_canvas_view_suits;
   HL_VIEW_CLASS (klass)->find = hl_canvas_view_find;
 
+  g_type_ensure (HL_TYPE_LEGEND_BAR);
+  g_type_ensure (HL_TYPE_NOTE_BAR);
   gtk_widget_class_set_template_from_resource (
       widget_class, "/io/github/heatline/Heatline/graph/hl-canvas-view.ui");
   gtk_widget_class_bind_template_child_private (widget_class, HlCanvasView, tools_bin);
@@ -346,7 +330,9 @@ hl_canvas_view_class_init (HlCanvasViewClass *klass)
   gtk_widget_class_bind_template_child_private (widget_class, HlCanvasView, card_heading);
   gtk_widget_class_bind_template_child_private (widget_class, HlCanvasView, card_body);
   gtk_widget_class_bind_template_child_private (widget_class, HlCanvasView, footer);
-  gtk_widget_class_bind_template_child_private (widget_class, HlCanvasView, legend_area);
+  gtk_widget_class_bind_template_child_private (widget_class, HlCanvasView, legend);
+  gtk_widget_class_bind_template_child_private (widget_class, HlCanvasView, full_note);
+  gtk_widget_class_bind_template_child_private (widget_class, HlCanvasView, zoom_bin);
   gtk_widget_class_bind_template_child_private (widget_class, HlCanvasView, note);
   gtk_widget_class_bind_template_child_private (widget_class, HlCanvasView, menu);
   gtk_widget_class_bind_template_callback (widget_class, place_card);
@@ -362,10 +348,7 @@ hl_canvas_view_class_init (HlCanvasViewClass *klass)
 static void
 hl_canvas_view_init (HlCanvasView *self)
 {
-  HlCanvasViewPrivate *priv = hl_canvas_view_get_instance_private (self);
-
   gtk_widget_init_template (GTK_WIDGET (self));
-  gtk_drawing_area_set_draw_func (priv->legend_area, draw_legend, self, NULL);
 }
 
 void
@@ -399,8 +382,12 @@ hl_canvas_view_add_keys (HlCanvasView *self, const HlCanvasCommand *commands)
 }
 
 void
-hl_canvas_view_set_parts (
-    HlCanvasView *self, GtkWidget *tools, GtkWidget *content, GtkWidget *canvas, GMenuModel *menu)
+hl_canvas_view_set_parts (HlCanvasView *self,
+                          GtkWidget *tools,
+                          GtkWidget *zoom_tools,
+                          GtkWidget *content,
+                          GtkWidget *canvas,
+                          GMenuModel *menu)
 {
   HlCanvasViewPrivate *priv = hl_canvas_view_get_instance_private (self);
   GtkEventController *motion = gtk_event_controller_motion_new ();
@@ -409,6 +396,7 @@ hl_canvas_view_set_parts (
   priv->canvas = canvas;
   gtk_widget_add_css_class (canvas, "function-canvas");
   adw_bin_set_child (priv->tools_bin, tools);
+  adw_bin_set_child (priv->zoom_bin, zoom_tools);
   adw_bin_set_child (priv->content_bin, content);
   hl_canvas_view_add_keys (self, shared_commands);
 
@@ -443,7 +431,7 @@ end_job (HlCanvasView *self, gboolean has_picture)
 
   gtk_spinner_stop (priv->spinner);
   gtk_widget_set_visible (GTK_WIDGET (priv->status), !has_picture);
-  gtk_widget_set_opacity (priv->footer, has_picture);
+  gtk_widget_set_child_visible (priv->footer, has_picture);
   hl_canvas_view_end_hover (self);
   search (self, 0);
 }
@@ -452,15 +440,10 @@ void
 hl_canvas_view_show_picture (HlCanvasView *self, HlLegend *legend, const char *note)
 {
   HlCanvasViewPrivate *priv = hl_canvas_view_get_instance_private (self);
-  g_autoptr (PangoLayout) layout = new_legend_layout (self);
 
-  hl_legend_clear (&priv->legend);
-  priv->legend = *legend;
-  gtk_drawing_area_set_content_width (priv->legend_area,
-                                      (int)hl_legend_measure (legend, layout) + 1);
-  gtk_widget_queue_draw (GTK_WIDGET (priv->legend_area));
-  gtk_label_set_text (priv->note, note);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (priv->note), note);
+  hl_legend_bar_take (priv->legend, legend);
+  hl_note_bar_set_text (priv->note, note);
+  gtk_label_set_text (priv->full_note, note);
   end_job (self, TRUE);
 }
 

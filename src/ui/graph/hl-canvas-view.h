@@ -26,13 +26,17 @@ struct _HlCanvasViewClass
 };
 
 /* CONTENT is CANVAS, or holds it. MENU becomes the first section of the context menu. */
-void hl_canvas_view_set_parts (
-    HlCanvasView *self, GtkWidget *tools, GtkWidget *content, GtkWidget *canvas, GMenuModel *menu);
+void hl_canvas_view_set_parts (HlCanvasView *self,
+                               GtkWidget *tools,
+                               GtkWidget *zoom_tools,
+                               GtkWidget *content,
+                               GtkWidget *canvas,
+                               GMenuModel *menu);
 
 /* Starts a job for a new picture; the old one stays meanwhile. Its end must call one of the two
  * functions that follow. */
 void hl_canvas_view_start (HlCanvasView *self, const HlJobKind *kind, gpointer input);
-/* Takes what LEGEND holds. */
+/* Takes what LEGEND holds. NOTE has a sentence a line, the most important first. */
 void hl_canvas_view_show_picture (HlCanvasView *self, HlLegend *legend, const char *note);
 void hl_canvas_view_show_error (HlCanvasView *self, const GError *error);
 

@@ -15,6 +15,7 @@ struct _HlFlameView
   HlCanvasView parent_instance;
 
   GtkWidget *tools;
+  GtkWidget *zoom_tools;
   GtkScrolledWindow *scroller;
   GtkDrawingArea *canvas;
   GMenuModel *flame_menu;
@@ -438,6 +439,7 @@ hl_flame_view_class_init (HlFlameViewClass *klass)
   gtk_widget_class_set_template_from_resource (
       widget_class, "/io/github/heatline/Heatline/graph/hl-flame-view.ui");
   gtk_widget_class_bind_template_child (widget_class, HlFlameView, tools);
+  gtk_widget_class_bind_template_child (widget_class, HlFlameView, zoom_tools);
   gtk_widget_class_bind_template_child (widget_class, HlFlameView, scroller);
   gtk_widget_class_bind_template_child (widget_class, HlFlameView, canvas);
   gtk_widget_class_bind_template_child (widget_class, HlFlameView, flame_menu);
@@ -451,8 +453,9 @@ static void
 hl_flame_view_init (HlFlameView *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  hl_canvas_view_set_parts (HL_CANVAS_VIEW (self), self->tools, GTK_WIDGET (self->scroller),
-                            GTK_WIDGET (self->canvas), self->flame_menu);
+  hl_canvas_view_set_parts (HL_CANVAS_VIEW (self), self->tools, self->zoom_tools,
+                            GTK_WIDGET (self->scroller), GTK_WIDGET (self->canvas),
+                            self->flame_menu);
   hl_canvas_view_add_keys (HL_CANVAS_VIEW (self), commands);
   gtk_drawing_area_set_draw_func (self->canvas, draw, self, NULL);
   g_signal_connect_object (gtk_scrolled_window_get_vadjustment (self->scroller), "value-changed",

@@ -23,6 +23,7 @@ struct _HlGraphView
   HlCanvasView parent_instance;
 
   GtkWidget *tools;
+  GtkWidget *zoom_tools;
   HlGraphCanvas *canvas;
   GMenuModel *graph_menu;
   GtkToggleButton *whole_button;
@@ -126,7 +127,7 @@ show_layout (gpointer owner, gpointer result, const GError *error)
   self->pinned = g_array_copy (request->options.pinned);
   gtk_widget_action_set_enabled (owner, "graph.collapse", self->pinned->len > 0);
   notes = hl_graph_list_notes (request->layout->graph);
-  note = g_strjoinv (" ", notes);
+  note = g_strjoinv ("\n", notes);
   hl_graph_layout_get_legend (request->layout, &legend);
   hl_canvas_view_show_picture (owner, &legend, note);
   follow_selection (self);
@@ -535,6 +536,7 @@ hl_graph_view_class_init (HlGraphViewClass *klass)
   gtk_widget_class_set_template_from_resource (
       widget_class, "/io/github/heatline/Heatline/graph/hl-graph-view.ui");
   gtk_widget_class_bind_template_child (widget_class, HlGraphView, tools);
+  gtk_widget_class_bind_template_child (widget_class, HlGraphView, zoom_tools);
   gtk_widget_class_bind_template_child (widget_class, HlGraphView, canvas);
   gtk_widget_class_bind_template_child (widget_class, HlGraphView, graph_menu);
   gtk_widget_class_bind_template_child (widget_class, HlGraphView, whole_button);
@@ -559,7 +561,8 @@ hl_graph_view_init (HlGraphView *self)
   self->cursor.node = self->kept_node = HL_NONE;
   gtk_widget_init_template (GTK_WIDGET (self));
   canvas = GTK_WIDGET (self->canvas);
-  hl_canvas_view_set_parts (HL_CANVAS_VIEW (self), self->tools, canvas, canvas, self->graph_menu);
+  hl_canvas_view_set_parts (HL_CANVAS_VIEW (self), self->tools, self->zoom_tools, canvas, canvas,
+                            self->graph_menu);
   hl_canvas_view_add_keys (HL_CANVAS_VIEW (self), commands);
 
   gtk_adjustment_set_value (self->caller_depth, HL_GRAPH_DEFAULT_CALLERS);

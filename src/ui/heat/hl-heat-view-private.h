@@ -6,6 +6,7 @@
 #include "ui/heat/hl-heat-toolbar.h"
 #include "ui/heat/hl-heat-view.h"
 #include "ui/heat/hl-legend-bar.h"
+#include "ui/heat/hl-note-bar.h"
 
 struct _HlHeatView
 {
@@ -18,7 +19,7 @@ struct _HlHeatView
   AdwStatusPage *status;
   HlHeatCanvas *canvas;
   HlLegendBar *legend;
-  GtkLabel *hint;
+  HlNoteBar *hint;
   GMenuModel *menu;
 
   GSettings *settings;

@@ -136,7 +136,7 @@ show_grid (gpointer owner, gpointer result, const GError *error)
 
   hl_heat_toolbar_set_busy (self->toolbar, FALSE);
   hl_heat_toolbar_show_counts (self->toolbar, grid->table);
-  gtk_label_set_text (self->hint, get_hint (grid));
+  hl_note_bar_set_text (self->hint, get_hint (grid));
   choose_page (self, grid->table);
   lay_out (self);
   show_function (self, FALSE);
@@ -337,6 +337,7 @@ hl_heat_view_class_init (HlHeatViewClass *klass)
   g_type_ensure (HL_TYPE_HEAT_PATH_BAR);
   g_type_ensure (HL_TYPE_HEAT_TOOLBAR);
   g_type_ensure (HL_TYPE_LEGEND_BAR);
+  g_type_ensure (HL_TYPE_NOTE_BAR);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/io/github/heatline/Heatline/heat/hl-heat-view.ui");
   gtk_widget_class_bind_template_child (widget_class, HlHeatView, toolbar);

@@ -42,7 +42,7 @@ hl_legend_bar_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
     return;
   cr = gtk_snapshot_append_cairo (
       snapshot, &GRAPHENE_RECT_INIT (0, 0, width, gtk_widget_get_height (widget)));
-  hl_legend_paint (&self->legend, cr, self->text, hl_view_get_palette (), 0, 0);
+  hl_legend_paint_within (&self->legend, cr, self->text, hl_view_get_palette (), 0, 0, width);
   cairo_destroy (cr);
 }
 

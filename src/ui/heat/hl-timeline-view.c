@@ -8,6 +8,7 @@
 #include "charts/heat/hl-timeline-chart.h"
 #include "model/hl-job.h"
 #include "ui/heat/hl-legend-bar.h"
+#include "ui/heat/hl-note-bar.h"
 #include "ui/heat/hl-timeline-canvas.h"
 
 #define ZOOM_STEP 2.0
@@ -335,6 +336,7 @@ hl_timeline_view_class_init (HlTimelineViewClass *klass)
   view_class->create_chart = hl_timeline_view_create_chart;
 
   g_type_ensure (HL_TYPE_LEGEND_BAR);
+  g_type_ensure (HL_TYPE_NOTE_BAR);
   g_type_ensure (HL_TYPE_TIMELINE_CANVAS);
   gtk_widget_class_set_template_from_resource (
       widget_class, "/io/github/heatline/Heatline/heat/hl-timeline-view.ui");

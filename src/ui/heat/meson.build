@@ -5,6 +5,7 @@ ui_sources += files(
   'hl-heat-toolbar.c',
   'hl-heat-view.c',
   'hl-legend-bar.c',
+  'hl-note-bar.c',
   'hl-scroll-area.c',
   'hl-timeline-canvas.c',
   'hl-timeline-input.c',
