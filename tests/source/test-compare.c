@@ -1,3 +1,6 @@
+#include <glib/gstdio.h>
+#include <utime.h>
+
 #include "analysis/source/hl-branch-survey.h"
 #include "listings.h"
 
@@ -52,6 +55,51 @@ test_other_workload (void)
 
   g_assert_cmpuint (get_line (listing, 8)->base.self, ==, 500);
   g_assert_cmpuint (get_line (listing, 12)->base.self, ==, 20);
+}
+
+static void
+test_line_that_ceased_to_run (void)
+{
+  g_autoptr (HlListing) listing
+      = compare ("events: E\nfl=x.c\nfn=f\n1 10\n2 50\n3 700\n5 30\n6 4\n",
+                 "events: E\nfl=x.c\nfn=f\n11 10\n12 50\n15 30\n16 4\n", "f");
+
+  g_assert_cmpfloat (get_change (listing, 13), ==, -700);
+  g_assert_cmpuint (hl_listing_get_line (listing, listing->hottest_row), ==, 13);
+  g_assert_null (get_line (listing, 12)->notes);
+}
+
+static char *
+find_as_written (gpointer finder, const char *path)
+{
+  return g_strdup (path);
+}
+
+/* By their costs, the first two lines stayed and the last one went. */
+static void
+test_text_of_both_versions (void)
+{
+  g_autofree char *old_path = hl_test_write_file ("old/x.c", "a ();\nb ();\nc ();\n", -1);
+  g_autofree char *new_path = hl_test_write_file ("new/x.c", "  b();\n  c();\n", -1);
+  g_autofree char *old_text
+      = g_strdup_printf ("events: E\nfl=%s\nfn=f\n1 5\n2 9\n3 40\n", old_path);
+  g_autofree char *new_text = g_strdup_printf ("events: E\nfl=%s\nfn=f\n1 5\n2 9\n", new_path);
+  g_autoptr (HlProfile) before = hl_test_read_text (old_text);
+  g_autoptr (HlProfile) now = hl_test_read_text (new_text);
+  g_autoptr (HlProjection) projection = compare_profiles (before, now);
+  HlListingOptions options = { hl_test_find_function (projection, "f"), .extra_event = HL_NONE };
+  g_autoptr (HlListing) by_text
+      = hl_listing_new (projection, &options, find_as_written, NULL, NULL);
+  g_autoptr (HlListing) same_file = list_function (projection, "f", new_path);
+  g_autoptr (HlListing) edited_since = NULL;
+
+  g_assert_cmpfloat (get_change (by_text, 2), ==, -31);
+  g_assert_true (has_notice (by_text, "aligned with its source"));
+  g_assert_cmpfloat (get_change (same_file, 2), ==, 0);
+
+  g_assert_no_errno (g_utime (old_path, &(struct utimbuf){ 0, time (NULL) + 3600 }));
+  edited_since = hl_listing_new (projection, &options, find_as_written, NULL, NULL);
+  g_assert_cmpfloat (get_change (edited_since, 2), ==, 0);
 }
 
 static void
@@ -164,6 +212,8 @@ main (int argc, char **argv)
   hl_test_init (&argc, &argv);
   g_test_add_func ("/compare/moved-and-edited", test_moved_and_edited);
   g_test_add_func ("/compare/other-workload", test_other_workload);
+  g_test_add_func ("/compare/ceased-to-run", test_line_that_ceased_to_run);
+  g_test_add_func ("/compare/both-versions", test_text_of_both_versions);
   g_test_add_func ("/compare/rewritten", test_rewritten);
   g_test_add_func ("/compare/new-and-vanished", test_new_and_vanished);
   g_test_add_func ("/compare/flips", test_flips);

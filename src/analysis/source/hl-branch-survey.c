@@ -41,11 +41,11 @@ recover_branches (HlBranchSurvey *self, HlBinaries *binaries, HlFunctionCode *co
 }
 
 static HlBranchPast *
-find_pasts (HlBranchSurvey *self, const HlFunctionCode *code)
+find_pasts (HlBranchSurvey *self, HlSources *sources, const HlFunctionCode *code)
 {
   g_autoptr (HlFunctionCode) before
       = hl_function_code_new (self->projection->base, code->function, NULL);
-  g_autoptr (HlLineAlignment) alignment = hl_line_alignment_new (before, code);
+  g_autoptr (HlLineAlignment) alignment = hl_line_alignment_new (before, code, sources);
 
   self->n_unaligned
       += !hl_line_alignment_covers (alignment, self->projection->functions[code->function].file);
@@ -53,7 +53,7 @@ find_pasts (HlBranchSurvey *self, const HlFunctionCode *code)
 }
 
 static void
-add_function (HlBranchSurvey *self, HlBinaries *binaries, guint32 function)
+add_function (HlBranchSurvey *self, HlBinaries *binaries, HlSources *sources, guint32 function)
 {
   g_autoptr (HlFunctionCode) code = hl_function_code_new (self->projection, function, NULL);
   g_autofree HlBranchPast *pasts = NULL;
@@ -61,7 +61,7 @@ add_function (HlBranchSurvey *self, HlBinaries *binaries, guint32 function)
   if (binaries != NULL && code->spots->len > 0)
     recover_branches (self, binaries, code);
   if (self->pasts != NULL && code->branches->len > 0)
-    pasts = find_pasts (self, code);
+    pasts = find_pasts (self, sources, code);
 
   for (guint i = 0; i < code->branches->len; i++)
     {
@@ -84,6 +84,7 @@ hl_branch_survey_new (HlProjection *projection,
                       GCancellable *cancellable)
 {
   HlBranchSurvey *self = g_atomic_rc_box_new0 (HlBranchSurvey);
+  g_autoptr (HlSources) sources = hl_sources_new (projection, find, finder);
   g_autoptr (HlBinaries) binaries = NULL;
 
   self->projection = hl_projection_ref (projection);
@@ -103,7 +104,7 @@ hl_branch_survey_new (HlProjection *projection,
     }
   self->branches = hl_branch_array_new ();
   for (guint32 f = 0; f < projection->n_functions && !g_cancellable_is_cancelled (cancellable); f++)
-    add_function (self, binaries, f);
+    add_function (self, binaries, sources, f);
   return self;
 }
 

@@ -2,9 +2,7 @@
 
 #include "analysis/source/hl-binary.h"
 #include "analysis/source/hl-function-code.h"
-
-/* Where a file that the profile names is on this machine, or NULL. Runs on any thread. */
-typedef char *(*HlFindFileFunc) (gpointer finder, const char *path);
+#include "analysis/source/hl-sources.h"
 
 /* The binaries of a profile's functions, each opened once. */
 typedef struct _HlBinaries HlBinaries;

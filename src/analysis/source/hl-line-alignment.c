@@ -1,5 +1,6 @@
 #include "analysis/source/hl-line-alignment.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "analysis/hl-names.h"
@@ -7,7 +8,9 @@
 
 /* An edit shifts all lines after it alike. So the best alignment is the chain of pairs that are
  * most alike, less a penalty for each place where the shift changes. */
-#define SHIFT_PENALTY 2.5f
+#define SHIFT_PENALTY 1.5f
+/* How far a cost may be from where the change of workload would put it. */
+#define SCALE_TOLERANCE 0.015
 /* Pairs of lines that may be weighed for one file of one function. */
 #define MAX_PAIRS 4000000
 
@@ -18,6 +21,8 @@ typedef struct
   guint32 n_branches;
   HlCost self;
   guint64 callees;   /* a hash of the set; 0 for none */
+  guint text;        /* a hash, without white space; 0 if unknown */
+  gboolean is_kept;  /* of an old line: it still stands, whether it has a partner or not */
   guint32 partner;   /* of an old line: the index of the new one, or HL_NONE */
   guint32 neighbour; /* and the number of the new line that it is, or stood next to */
 } Line;
@@ -28,6 +33,7 @@ typedef struct _File
   GArray *lines; /* by number, without line 0 */
   struct _File *partner;
   gboolean is_unaligned;
+  gboolean has_text;
   gboolean has_moves;
 } File;
 
@@ -186,12 +192,27 @@ pair_files (HlLineAlignment *self)
     }
 }
 
+/* SCALE is by how much most lines' costs grew. */
+static gboolean
+costs_alike (const Line *a, const Line *b, double scale)
+{
+  return a->self > 0
+         && (a->self == b->self
+             || (scale != 1
+                 && fabs (scale * (double)a->self / (double)MAX (b->self, 1) - 1)
+                        <= SCALE_TOLERANCE));
+}
+
 static float
-weigh_pair (const Line *a, const Line *b)
+weigh_pair (const Line *a, const Line *b, double scale)
 {
   float score = 1 + 1.5f * (float)hl_share (MIN (a->self, b->self), MAX (a->self, b->self));
 
-  if (a->self == b->self && a->self > 0)
+  if (a->text != 0 && b->text != 0 && a->text != b->text)
+    return a->callees == b->callees && a->callees != 0 ? 2 : score / 4;
+  if (a->text != 0 && a->text == b->text)
+    score += 10;
+  if (costs_alike (a, b, scale))
     score += 2;
   if (a->callees != b->callees)
     score *= 0.5f;
@@ -211,7 +232,7 @@ pick_better (Chain a, Chain b)
 }
 
 static void
-find_best_chain (Line *before, guint n, const Line *now, guint m)
+find_best_chain (Line *before, guint n, const Line *now, guint m, double scale)
 {
   g_auto (HlIndexTable) shifts = { 0 };
   g_autoptr (GArray) by_shift = g_array_new (FALSE, FALSE, sizeof (Chain));
@@ -225,6 +246,7 @@ find_best_chain (Line *before, guint n, const Line *now, guint m)
     {
       Chain earlier = empty, best = empty;
 
+      before[i].partner = HL_NONE;
       for (guint j = 0; j < m; j++)
         {
           guint32 shift = hl_index_table_intern (&shifts, now[j].number - before[i].number, 0);
@@ -235,7 +257,7 @@ find_best_chain (Line *before, guint n, const Line *now, guint m)
           steady = &g_array_index (by_shift, Chain, shift);
           chain = pick_better (*steady, (Chain){ earlier.score - SHIFT_PENALTY, earlier.pair });
           previous[i * m + j] = chain.pair;
-          *steady = (Chain){ chain.score + weigh_pair (&before[i], &now[j]), i * m + j };
+          *steady = (Chain){ chain.score + weigh_pair (&before[i], &now[j], scale), i * m + j };
 
           earlier = up_to[j];
           best = pick_better (best, *steady);
@@ -246,13 +268,41 @@ find_best_chain (Line *before, guint n, const Line *now, guint m)
     before[pair / m].partner = pair % m;
 }
 
+static int
+compare_ratios (gconstpointer a, gconstpointer b)
+{
+  return HL_COMPARE (*(const double *)a, *(const double *)b);
+}
+
+/* The median growth of the paired lines that changed, if half of them agree on it; otherwise 1. */
+static double
+estimate_scale (const Line *before, guint n, const Line *now)
+{
+  g_autofree double *ratios = g_new (double, n);
+  guint n_ratios = 0, n_alike = 0;
+  double median;
+
+  for (guint i = 0; i < n; i++)
+    if (before[i].partner != HL_NONE && before[i].self > 0
+        && before[i].self != now[before[i].partner].self)
+      ratios[n_ratios++] = (double)now[before[i].partner].self / (double)before[i].self;
+  if (n_ratios < 3)
+    return 1;
+  qsort (ratios, n_ratios, sizeof (double), compare_ratios);
+  median = ratios[n_ratios / 2];
+  for (guint i = 0; i < n_ratios; i++)
+    n_alike += fabs (ratios[i] - median) <= SCALE_TOLERANCE * median;
+  return 2 * n_alike >= n_ratios ? median : 1;
+}
+
 static gboolean
 pair_if_evenly_shifted (Line *before, guint n, const Line *now, guint m)
 {
   if (n != m)
     return FALSE;
   for (guint i = 0; i < n; i++)
-    if (now[i].number - before[i].number != now[0].number - before[0].number)
+    if (now[i].number - before[i].number != now[0].number - before[0].number
+        || now[i].text != before[i].text)
       return FALSE;
   for (guint i = 0; i < n; i++)
     before[i].partner = i;
@@ -279,7 +329,7 @@ count_convincing_pairs (const Line *before, guint n, const Line *now)
         run = doubtful = 0;
       last_shift = shift;
 
-      if (shift == 0 || (a->self == b->self && a->self > 0)
+      if (shift == 0 || (a->text == b->text && a->text != 0) || (a->self == b->self && a->self > 0)
           || (a->callees == b->callees && a->callees != 0)
           || (a->n_instructions == b->n_instructions && a->n_instructions > 1))
         count++;
@@ -321,26 +371,104 @@ find_neighbours (File *file)
     }
 }
 
+static guint
+hash_line (HlSources *sources, const File *file, guint32 number)
+{
+  const char *text = hl_sources_get_line (sources, file->path, number);
+  guint hash = 5381;
+
+  if (text == NULL)
+    return 0;
+  for (; *text != '\0'; text++)
+    if (!g_ascii_isspace (*text))
+      hash = hash * 33 + (guchar)*text;
+  return MAX (hash, 1);
+}
+
 static void
-align_file (File *file)
+read_text (File *file, HlSources *sources)
+{
+  file->has_text = TRUE;
+  for (guint i = 0; i < file->lines->len; i++)
+    {
+      Line *line = &g_array_index (file->lines, Line, i);
+
+      line->text = hash_line (sources, file, line->number);
+    }
+}
+
+/* Of the unpaired lines from FIRST up to END, finds those that only ceased to run. They have their
+ * text where the lines around them went, or without text, those lines are as far apart as ever. */
+static void
+keep_idle_lines (File *file, guint first, guint end, HlSources *sources)
+{
+  Line *before = (Line *)file->lines->data;
+  const Line *above = first > 0 ? &before[first - 1] : NULL;
+  const Line *below = end < file->lines->len ? &before[end] : NULL;
+  gint64 shifts[] = { above != NULL ? (gint64)above->neighbour - above->number : 0,
+                      below != NULL ? (gint64)below->neighbour - below->number : 0 };
+
+  for (guint i = first; i < end; i++)
+    for (guint side = 0; side < G_N_ELEMENTS (shifts) && !before[i].is_kept; side++)
+      {
+        gint64 number = before[i].number + shifts[side];
+
+        before[i].is_kept
+            = number > (above != NULL ? above->neighbour : 0)
+              && number < (below != NULL ? below->neighbour : G_MAXUINT32)
+              && (file->has_text ? hash_line (sources, file->partner, number) == before[i].text
+                                 : shifts[0] == shifts[1]);
+        if (before[i].is_kept)
+          before[i].neighbour = number;
+      }
+}
+
+static void
+find_kept_lines (File *file, HlSources *sources)
+{
+  Line *before = (Line *)file->lines->data;
+
+  for (guint i = 0, first = 0; i <= file->lines->len; i++)
+    if (i == file->lines->len || (before[i].is_kept = before[i].partner != HL_NONE))
+      {
+        keep_idle_lines (file, first, i, sources);
+        first = i + 1;
+      }
+}
+
+static void
+align_file (File *file, HlSources *sources)
 {
   Line *before = (Line *)file->lines->data;
   const Line *now = (const Line *)file->partner->lines->data;
   guint n = file->lines->len, m = file->partner->lines->len;
-  gboolean is_aligned = pair_if_evenly_shifted (before, n, now, m);
+  gboolean is_aligned;
 
+  if (hl_sources_have_versions (sources, file->path, file->partner->path))
+    {
+      read_text (file, sources);
+      read_text (file->partner, sources);
+    }
+  is_aligned = pair_if_evenly_shifted (before, n, now, m);
   if (!is_aligned && n > 0 && m > 0 && (guint64)n * m <= MAX_PAIRS)
     {
-      find_best_chain (before, n, now, m);
+      double scale;
+
+      find_best_chain (before, n, now, m, 1);
+      if ((scale = estimate_scale (before, n, now)) != 1)
+        find_best_chain (before, n, now, m, scale);
       is_aligned = 2 * count_convincing_pairs (before, n, now) >= MIN (n, m);
     }
   file->is_unaligned = file->partner->is_unaligned = !is_aligned;
   if (is_aligned && m > 0)
-    find_neighbours (file);
+    {
+      find_neighbours (file);
+      find_kept_lines (file, sources);
+    }
 }
 
 HlLineAlignment *
-hl_line_alignment_new (const HlFunctionCode *before, const HlFunctionCode *now)
+hl_line_alignment_new (const HlFunctionCode *before, const HlFunctionCode *now, HlSources *sources)
 {
   HlLineAlignment *self = g_new (HlLineAlignment, 1);
 
@@ -349,7 +477,7 @@ hl_line_alignment_new (const HlFunctionCode *before, const HlFunctionCode *now)
   pair_files (self);
   for (guint i = 0; i < self->before->len; i++)
     if (((File *)self->before->pdata[i])->partner != NULL)
-      align_file (self->before->pdata[i]);
+      align_file (self->before->pdata[i], sources);
   return self;
 }
 
@@ -378,7 +506,7 @@ hl_line_alignment_map (const HlLineAlignment *self, const HlPlace *before, HlPla
   if (line == NULL)
     return HL_LINE_UNALIGNED;
   now->line = line->neighbour;
-  return line->partner != HL_NONE ? HL_LINE_KEPT : HL_LINE_REMOVED;
+  return line->is_kept ? HL_LINE_KEPT : HL_LINE_REMOVED;
 }
 
 gboolean
@@ -389,10 +517,12 @@ hl_line_alignment_covers (const HlLineAlignment *self, const char *file)
   return found == NULL || !found->is_unaligned;
 }
 
-gboolean
-hl_line_alignment_moves (const HlLineAlignment *self, const char *file)
+HlLineMoves
+hl_line_alignment_get_moves (const HlLineAlignment *self, const char *file)
 {
   const File *found = find_file (self->now, file);
 
-  return found != NULL && found->has_moves;
+  if (found == NULL || !found->has_moves)
+    return HL_MOVES_NONE;
+  return found->has_text ? HL_MOVES_BY_TEXT : HL_MOVES_BY_COSTS;
 }

@@ -287,14 +287,14 @@ add_removed (HlRow *row, guint32 line, HlCost cost)
 static HlRow *
 follow_old_place (HlListingDraft *self,
                   const HlLineAlignment *alignment,
+                  guint32 function,
                   const HlPlace *place,
                   HlCost cost)
 {
   HlPlace now;
   HlLineFate fate = hl_line_alignment_map (alignment, place, &now);
-  HlRow *row = fate == HL_LINE_KEPT || fate == HL_LINE_REMOVED
-                   ? hl_listing_draft_get_row (self, &now)
-                   : NULL;
+  HlRow *row = fate == HL_LINE_KEPT || fate == HL_LINE_REMOVED ? claim_row (self, &now, function, 0)
+                                                               : NULL;
 
   if (row == NULL || fate == HL_LINE_KEPT)
     return row;
@@ -312,7 +312,7 @@ add_old_costs (HlListingDraft *self,
   for (guint i = 0; i < before->spots->len; i++)
     {
       const HlSpot *spot = &g_array_index (before->spots, HlSpot, i);
-      HlRow *row = follow_old_place (self, alignment, &spot->place, spot->self);
+      HlRow *row = follow_old_place (self, alignment, before->function, &spot->place, spot->self);
 
       if (row != NULL)
         add_cost (&row->base, spot->self, TRUE, is_deeper);
@@ -321,7 +321,7 @@ add_old_costs (HlListingDraft *self,
   for (guint i = 0; i < before->calls->len; i++)
     {
       HlCallSite call = get_call (self->listing, before, i);
-      HlRow *row = follow_old_place (self, alignment, &call.place,
+      HlRow *row = follow_old_place (self, alignment, before->function, &call.place,
                                      call.is_nested || is_deeper ? 0 : call.cost);
       HlNote *note;
 
@@ -358,11 +358,13 @@ add_past (HlListingDraft *self,
           gboolean is_deeper)
 {
   const HlListing *listing = self->listing;
-  g_autoptr (HlLineAlignment) alignment = hl_line_alignment_new (before, code);
+  g_autoptr (HlLineAlignment) alignment = hl_line_alignment_new (before, code, self->sources);
 
   if (listing->compares && hl_line_alignment_covers (alignment, listing->file))
     {
-      self->has_moves |= hl_line_alignment_moves (alignment, listing->file);
+      HlLineMoves moves = hl_line_alignment_get_moves (alignment, listing->file);
+
+      self->moves = MAX (self->moves, moves);
       add_old_costs (self, before, alignment, is_deeper);
     }
   else if (listing->compares)

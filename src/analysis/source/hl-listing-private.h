@@ -9,7 +9,8 @@ typedef struct
   HlListing *listing;
   HlIndexTable keys; /* a row's line or address, by its position in the listing's `rows` */
   GArray *best;      /* HlCost: by the same position, the most that one record spent there */
-  gboolean has_moves;
+  HlSources *sources;
+  HlLineMoves moves;
   GPtrArray *unaligned; /* the names of functions */
 } HlListingDraft;
 
@@ -22,10 +23,7 @@ void hl_listing_draft_add (HlListingDraft *self,
 
 /* Orders the rows and gives them their text. INSTRUCTIONS may be NULL. */
 void hl_listing_draft_lay_out_lines (HlListingDraft *self);
-void hl_listing_draft_lay_out_addresses (HlListingDraft *self,
-                                         const GArray *instructions,
-                                         HlFindFileFunc find,
-                                         gpointer finder);
+void hl_listing_draft_lay_out_addresses (HlListingDraft *self, const GArray *instructions);
 /* Once the rows are in order: their totals, their notes' order, and the arcs. */
 void hl_listing_finish (HlListing *self);
 

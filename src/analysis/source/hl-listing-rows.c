@@ -59,32 +59,11 @@ hl_listing_draft_lay_out_lines (HlListingDraft *self)
     }
 }
 
-typedef struct
-{
-  HlFindFileFunc find;
-  gpointer finder;
-  GHashTable *texts; /* by file; an empty one if it is not here */
-} Sources;
-
 static char *
-make_heading (Sources *sources, const HlPlace *place)
+make_heading (HlSources *sources, const HlPlace *place)
 {
-  HlSourceText *text = g_hash_table_lookup (sources->texts, place->file);
-  g_autofree char *code = NULL;
+  g_autofree char *code = g_strdup (hl_sources_get_line (sources, place->file, place->line) ?: "");
 
-  if (text == NULL)
-    {
-      g_autofree char *path = sources->find != NULL && place->file != NULL
-                                  ? sources->find (sources->finder, place->file)
-                                  : NULL;
-
-      text = path != NULL ? hl_source_text_read (path, NULL) : NULL;
-      text = text != NULL ? text : hl_source_text_new ();
-      g_hash_table_insert (sources->texts, (gpointer)place->file, text);
-    }
-  code = g_strdup_printf ("%s", place->line <= hl_source_text_count_lines (text)
-                                    ? hl_source_text_get_line (text, place->line - 1)
-                                    : "");
   if (g_utf8_strlen (g_strstrip (code), -1) > MAX_HEADING_CHARACTERS)
     *g_utf8_offset_to_pointer (code, MAX_HEADING_CHARACTERS) = '\0';
   return g_strdup_printf ("%s:%u  %s", place->file != NULL ? hl_path_get_base (place->file) : "",
@@ -92,7 +71,7 @@ make_heading (Sources *sources, const HlPlace *place)
 }
 
 static void
-append_heading (HlListing *listing, Sources *sources, const HlPlace *place)
+append_heading (HlListing *listing, HlSources *sources, const HlPlace *place)
 {
   g_autofree char *text = make_heading (sources, place);
   HlRow *row = g_new0 (HlRow, 1);
@@ -103,15 +82,9 @@ append_heading (HlListing *listing, Sources *sources, const HlPlace *place)
 }
 
 void
-hl_listing_draft_lay_out_addresses (HlListingDraft *self,
-                                    const GArray *instructions,
-                                    HlFindFileFunc find,
-                                    gpointer finder)
+hl_listing_draft_lay_out_addresses (HlListingDraft *self, const GArray *instructions)
 {
   HlListing *listing = self->listing;
-  g_autoptr (GHashTable) texts
-      = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)hl_source_text_free);
-  Sources sources = { find, finder, texts };
   guint n_instructions = instructions != NULL ? instructions->len : 0, next = 0;
   g_autofree HlRow **rows = NULL;
   HlPlace heading = { 0 };
@@ -132,7 +105,7 @@ hl_listing_draft_lay_out_addresses (HlListingDraft *self,
           && (row->place.line != heading.line || row->place.file != heading.file))
         {
           heading = row->place;
-          append_heading (listing, &sources, &heading);
+          append_heading (listing, self->sources, &heading);
         }
       if (next < n_instructions
           && g_array_index (instructions, HlInstruction, next).address == row->place.address)

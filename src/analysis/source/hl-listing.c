@@ -1,13 +1,9 @@
 /* Decides what a listing shows, reads its functions and files, and says what is amiss. */
 
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
 
 #include "analysis/hl-names.h"
 #include "analysis/source/hl-listing-private.h"
-
-/* Files that were copied or checked out together differ by a moment. */
-#define SECONDS_OF_GRACE 5
 
 typedef struct
 {
@@ -40,16 +36,6 @@ static void
 notice_clear (gpointer notice)
 {
   g_free (((HlNotice *)notice)->text);
-}
-
-static gboolean
-is_newer_than_profile (const HlProfile *profile, gint64 modified)
-{
-  GStatBuf status;
-
-  return profile->paths != NULL && profile->paths[0] != NULL
-         && g_stat (profile->paths[0], &status) == 0 && S_ISREG (status.st_mode)
-         && modified > status.st_mtime + SECONDS_OF_GRACE;
 }
 
 static void
@@ -179,7 +165,7 @@ check_source (HlListing *self)
         self, HL_REMEDY_LOCATE_SOURCE, FALSE,
         _ ("%s ends at line %u, but the profile has line %u. Costs may be on the wrong lines."),
         hl_path_get_base (self->file), self->n_source_rows, last_line);
-  else if (is_newer_than_profile (self->projection->profile, self->text->modified))
+  else if (hl_profile_predates (self->projection->profile, self->text->modified))
     add_notice (self, HL_REMEDY_NONE, FALSE,
                 _ ("%s is newer than the profile. Costs may be on the wrong lines."),
                 hl_path_get_base (self->file));
@@ -277,7 +263,7 @@ explain_binary (Maker *maker)
     {
       const HlBinary *binary = hl_binaries_get (maker->binaries, self->options.function, NULL);
 
-      if (is_newer_than_profile (profile, hl_binary_get_modified (binary)))
+      if (hl_profile_predates (profile, hl_binary_get_modified (binary)))
         add_notice (self, HL_REMEDY_NONE, TRUE,
                     _ ("%s is newer than the profile, but its instructions still fit."),
                     hl_binary_get_name (binary));
@@ -316,7 +302,10 @@ explain_comparison (const HlListingDraft *draft)
                   "The lines of %u functions differ too much from the older run to be aligned.",
                   draft->unaligned->len),
         draft->unaligned->len);
-  if (draft->has_moves)
+  if (draft->moves == HL_MOVES_BY_TEXT)
+    add_notice (self, HL_REMEDY_NONE, TRUE, "%s",
+                _ ("Lines moved since the older run. They were aligned with its source file."));
+  else if (draft->moves == HL_MOVES_BY_COSTS)
     add_notice (self, HL_REMEDY_NONE, TRUE, "%s",
                 _ ("Lines moved since the older run. They were aligned by their costs and calls."));
 }
@@ -349,8 +338,7 @@ fill (Maker *maker, gboolean is_vanished)
   add_functions (maker, code);
 
   if (self->by_address)
-    hl_listing_draft_lay_out_addresses (&maker->draft, maker->instructions, maker->find,
-                                        maker->finder);
+    hl_listing_draft_lay_out_addresses (&maker->draft, maker->instructions);
   else
     hl_listing_draft_lay_out_lines (&maker->draft);
   hl_listing_finish (self);
@@ -395,6 +383,7 @@ hl_listing_new (HlProjection *projection,
   self->notices = g_array_new (FALSE, FALSE, sizeof (HlNotice));
   g_array_set_clear_func (self->notices, notice_clear);
   maker.binaries = hl_binaries_new (self->projection, maker.find, finder);
+  maker.draft.sources = hl_sources_new (self->projection, maker.find, finder);
 
   if (!is_vanished)
     derive_extras (self, cancellable);
@@ -406,6 +395,7 @@ hl_listing_new (HlProjection *projection,
   g_clear_pointer (&maker.instructions, g_array_unref);
   g_clear_error (&maker.binary_error);
   hl_binaries_free (maker.binaries);
+  hl_sources_free (maker.draft.sources);
   return self;
 }
 

@@ -15,4 +15,5 @@ analysis_sources += files(
   'hl-listing-search.c',
   'hl-loops.c',
   'hl-source-text.c',
+  'hl-sources.c',
 )
