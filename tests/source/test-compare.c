@@ -150,6 +150,9 @@ test_flips (void)
   g_assert_false (is_flipped (before, BRANCH (60, "0x12 2 40\n0x20 3 60\n", "0x20 3")));
   g_assert_false (is_flipped (BRANCH (49, "", "0x20 3"), BRANCH (51, "", "0x20 3")));
 
+  g_assert_false (hl_branch_is_flipped (&(HlBranch){ .executed = 2, .kind = HL_BRANCH_CONDITIONAL },
+                                        &(HlBranchPast){ 100, 90, 90 }));
+
   /* The compiler swapped the sides, and the program does as before. */
   g_assert_false (is_flipped (before, BRANCH (10, "0x12 3 90\n0x20 2 10\n", "0x20 2")));
 }

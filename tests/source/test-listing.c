@@ -191,20 +191,27 @@ test_highlighting_far_into_a_file (void)
   hl_highlighter_free (highlighter);
 }
 
-static gboolean
-shows_note (const HlListingPainter *painter, const HlNote *note, double width)
+/* Where a note's label is first met from START on; past the view if it is not. */
+static int
+find_note (const HlListingPainter *painter, const HlNote *note, int width, int start)
 {
   double y = hl_listing_painter_get_header_height (painter)
              + (note->row + 0.5) * hl_listing_painter_get_row_height (painter);
 
-  for (int x = 0; x < (int)width; x += 3)
+  for (int x = start; x < width; x += 3)
     {
       const HlListingHit *hit = hl_listing_painter_hit (painter, x, y);
 
       if (hit != NULL && hit->note == note && hit->target == HL_NONE)
-        return TRUE;
+        return x;
     }
-  return FALSE;
+  return G_MAXINT;
+}
+
+static gboolean
+shows_note (const HlListingPainter *painter, const HlNote *note, int width)
+{
+  return find_note (painter, note, width, 0) < width;
 }
 
 static void
@@ -220,12 +227,19 @@ test_branches_show_at_any_width (void)
   for (int width = 300; width <= 1500; width += 200)
     {
       HlListingViewport viewport = { width, 80 * hl_listing_painter_get_row_height (painter) };
+      int code_x = (int)hl_listing_painter_get_code_x (painter, width);
 
       hl_listing_painter_paint (painter, cr, hl_palette_get (FALSE, FALSE), &viewport);
       g_assert_cmpint (cairo_status (cr), ==, CAIRO_STATUS_SUCCESS);
       g_assert_true (shows_note (painter, get_note (listing, 36, HL_NOTE_BRANCH), width));
       g_assert_true (shows_note (painter, get_line (listing, 50)->notes->pdata[0], width));
-      g_assert_true (shows_note (painter, get_line (listing, 50)->notes->pdata[1], width));
+      g_assert_true (width < 500
+                     || shows_note (painter, get_line (listing, 50)->notes->pdata[1], width));
+
+      /* The line is longer than the narrowest views, and no note may cover it. */
+      g_assert_cmpint (find_note (painter, get_note (listing, 36, HL_NOTE_BRANCH), width, code_x)
+                           - code_x,
+                       >, 200);
     }
   cairo_destroy (cr);
   cairo_surface_destroy (surface);

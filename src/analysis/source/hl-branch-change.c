@@ -172,6 +172,7 @@ hl_branch_is_flipped (const HlBranch *branch, const HlBranchPast *past)
   gboolean is_usual = branch->kind != HL_BRANCH_CONDITIONAL
                       || branch->taken.count > branch->executed - branch->taken.count;
 
-  return fabs (hl_branch_get_change (branch, past)) >= MIN_CHANGE_TO_FLIP
+  return MIN (branch->executed, past->executed) >= HL_MIN_EXECUTIONS_FOR_BIAS
+         && fabs (hl_branch_get_change (branch, past)) >= MIN_CHANGE_TO_FLIP
          && is_usual != (past->taken == past->hottest);
 }

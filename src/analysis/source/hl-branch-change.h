@@ -17,5 +17,5 @@ HlBranchPast *hl_branches_find_past (const HlFunctionCode *before,
 
 /* The taken share now, less that before; 0 unless it ran in both. */
 double hl_branch_get_change (const HlBranch *branch, const HlBranchPast *past);
-/* Whether its usual way is another one now, by more than a near-even branch wavers. */
+/* Whether its usual way is another one now, by more than a near-even or rare branch wavers. */
 gboolean hl_branch_is_flipped (const HlBranch *branch, const HlBranchPast *past);

@@ -2,9 +2,6 @@
 
 #include "base/hl-index-table.h"
 
-/* Fewer executions say nothing about a tendency. */
-#define MIN_EXECUTIONS_FOR_BIAS 10
-
 int
 hl_place_compare (const HlPlace *a, const HlPlace *b)
 {
@@ -162,7 +159,7 @@ hl_branch_get_bias (const HlBranch *self)
     return HL_BIAS_NEVER_RAN;
   if (hl_branch_count_unusual (self) == 0)
     return HL_BIAS_ONE_SIDED;
-  if (self->executed < MIN_EXECUTIONS_FOR_BIAS)
+  if (self->executed < HL_MIN_EXECUTIONS_FOR_BIAS)
     return HL_BIAS_MIXED;
   if (unusual <= 0.1)
     return HL_BIAS_STRONG;

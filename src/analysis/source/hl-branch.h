@@ -2,6 +2,9 @@
 
 #include "profile/hl-details.h"
 
+/* Fewer executions say nothing about a tendency. */
+#define HL_MIN_EXECUTIONS_FOR_BIAS 10
+
 typedef enum
 {
   HL_BRANCH_CONDITIONAL = 1 << 0,

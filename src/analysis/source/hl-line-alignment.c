@@ -20,6 +20,7 @@ typedef struct
   guint32 n_instructions;
   guint32 n_branches;
   HlCost self;
+  guint64 decisions; /* how often its branches ran */
   guint64 callees;   /* a hash of the set; 0 for none */
   guint text;        /* a hash, without white space; 0 if unknown */
   gboolean is_kept;  /* of an old line: it still stands, whether it has a partner or not */
@@ -103,6 +104,7 @@ sum_lines (File *file)
         lines[n - 1].n_instructions += lines[i].n_instructions;
         lines[n - 1].n_branches += lines[i].n_branches;
         lines[n - 1].self = hl_cost_add (lines[n - 1].self, lines[i].self);
+        lines[n - 1].decisions = hl_cost_add (lines[n - 1].decisions, lines[i].decisions);
         lines[n - 1].callees += lines[i].callees;
       }
     else
@@ -132,8 +134,10 @@ list_files (const HlFunctionCode *code)
     {
       const HlBranch *branch = &g_array_index (code->branches, HlBranch, i);
 
-      if (!(branch->flags & HL_BRANCH_RECOVERED))
-        add_line (files, &branch->place, (Line){ .n_branches = branch->kind != HL_BRANCH_JUMP });
+      if (branch->kind != HL_BRANCH_JUMP && !(branch->flags & HL_BRANCH_RECOVERED))
+        add_line (files, &branch->place, (Line){ .n_branches = 1, .decisions = branch->executed });
+      else if (!(branch->flags & HL_BRANCH_RECOVERED))
+        add_line (files, &branch->place, (Line){ 0 });
     }
   for (guint i = 0; i < files->len; i++)
     sum_lines (files->pdata[i]);
@@ -221,7 +225,7 @@ weigh_pair (const Line *a, const Line *b, double scale)
   if (a->n_instructions == b->n_instructions && a->n_instructions > 0)
     score += a->n_instructions > 1 ? 1.5f : 0.5f;
   if (a->n_branches == b->n_branches && a->n_branches > 0)
-    score += 1;
+    score += a->decisions == b->decisions ? 2 : 1;
   return a->number == b->number ? score + 0.25f : score;
 }
 
@@ -331,6 +335,7 @@ count_convincing_pairs (const Line *before, guint n, const Line *now)
 
       if (shift == 0 || (a->text == b->text && a->text != 0) || (a->self == b->self && a->self > 0)
           || (a->callees == b->callees && a->callees != 0)
+          || (a->decisions == b->decisions && a->decisions > 1)
           || (a->n_instructions == b->n_instructions && a->n_instructions > 1))
         count++;
       else

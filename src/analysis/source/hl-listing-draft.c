@@ -266,7 +266,7 @@ add_branch (HlListingDraft *self, const HlBranch *branch, HlLoop loop, HlBranchP
 }
 
 static void
-add_removed (HlRow *row, guint32 line, HlCost cost)
+add_removed (HlRow *row, guint32 line, HlCost cost, guint32 callee)
 {
   HlNote *note = NULL;
 
@@ -277,19 +277,27 @@ add_removed (HlRow *row, guint32 line, HlCost cost)
     {
       note = hl_row_add_note (row, HL_NOTE_REMOVED);
       note->removed.first_line = line;
+      note->removed.callee = HL_NONE;
     }
   note->removed.first_line = MIN (note->removed.first_line, line);
   note->removed.last_line = MAX (note->removed.last_line, line);
   note->removed.cost = hl_cost_add (note->removed.cost, cost);
+  if (callee != HL_NONE && cost > note->removed.callee_cost)
+    {
+      note->removed.callee = callee;
+      note->removed.callee_cost = cost;
+    }
 }
 
-/* The row that an old PLACE became. If it was removed, that is noted with its COST instead. */
+/* The row that an old PLACE became. If it was removed, that is noted with its COST and its CALLEE,
+ * which may be HL_NONE, instead. */
 static HlRow *
 follow_old_place (HlListingDraft *self,
                   const HlLineAlignment *alignment,
                   guint32 function,
                   const HlPlace *place,
-                  HlCost cost)
+                  HlCost cost,
+                  guint32 callee)
 {
   HlPlace now;
   HlLineFate fate = hl_line_alignment_map (alignment, place, &now);
@@ -299,7 +307,7 @@ follow_old_place (HlListingDraft *self,
   if (row == NULL || fate == HL_LINE_KEPT)
     return row;
   if (cost > 0)
-    add_removed (row, place->line, cost);
+    add_removed (row, place->line, cost, callee);
   return NULL;
 }
 
@@ -312,7 +320,8 @@ add_old_costs (HlListingDraft *self,
   for (guint i = 0; i < before->spots->len; i++)
     {
       const HlSpot *spot = &g_array_index (before->spots, HlSpot, i);
-      HlRow *row = follow_old_place (self, alignment, before->function, &spot->place, spot->self);
+      HlRow *row
+          = follow_old_place (self, alignment, before->function, &spot->place, spot->self, HL_NONE);
 
       if (row != NULL)
         add_cost (&row->base, spot->self, TRUE, is_deeper);
@@ -322,7 +331,7 @@ add_old_costs (HlListingDraft *self,
     {
       HlCallSite call = get_call (self->listing, before, i);
       HlRow *row = follow_old_place (self, alignment, before->function, &call.place,
-                                     call.is_nested || is_deeper ? 0 : call.cost);
+                                     call.is_nested || is_deeper ? 0 : call.cost, call.callee);
       HlNote *note;
 
       if (row == NULL)

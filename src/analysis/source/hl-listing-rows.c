@@ -9,6 +9,7 @@
 
 /* Of a source line that heads instructions. */
 #define MAX_HEADING_CHARACTERS 200
+#define SLIGHT_SHARE 0.001
 
 static int
 compare_lines (gconstpointer a, gconstpointer b)
@@ -190,6 +191,12 @@ hl_listing_find_place (const HlListing *self, const HlPlace *place)
   return (*found)->index + (((*found)->flags & HL_ROW_HEADING) != 0);
 }
 
+gboolean
+hl_listing_was_slight (const HlListing *self, HlCost base_cost)
+{
+  return hl_share (base_cost, self->projection->base->total) < SLIGHT_SHARE;
+}
+
 double
 hl_listing_get_change (const HlListing *self, const HlRow *row, gboolean with_calls)
 {
@@ -279,12 +286,20 @@ fans_out (const HlNote *note)
          && note->branch.site.taken.target.line != note->branch.site.place.line;
 }
 
+static gboolean
+is_slight_removal (const HlListing *self, const HlNote *note)
+{
+  return note->kind == HL_NOTE_REMOVED && hl_listing_was_slight (self, note->removed.cost);
+}
+
 /* What matters most comes first, where it is sure of a place. */
 static int
-compare_notes (gconstpointer first, gconstpointer second)
+compare_notes (gconstpointer first, gconstpointer second, gpointer listing)
 {
   const HlNote *a = *(HlNote *const *)first, *b = *(HlNote *const *)second;
 
+  if (is_slight_removal (listing, a) != is_slight_removal (listing, b))
+    return is_slight_removal (listing, a) ? 1 : -1;
   if (a->kind != b->kind)
     return HL_COMPARE (a->kind, b->kind);
   if (a->kind == HL_NOTE_CALL)
@@ -353,7 +368,7 @@ hl_listing_finish (HlListing *self)
     }
   for (guint i = 0; i < self->rows->len; i++)
     if (((HlRow *)self->rows->pdata[i])->notes != NULL)
-      g_ptr_array_sort (((HlRow *)self->rows->pdata[i])->notes, compare_notes);
+      g_ptr_array_sort_with_data (((HlRow *)self->rows->pdata[i])->notes, compare_notes, self);
 
   g_array_sort (self->arcs, compare_arcs);
   self->n_lanes

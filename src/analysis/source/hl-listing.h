@@ -47,7 +47,9 @@ typedef struct _HlNote
     {
       guint32 first_line;
       guint32 last_line;
-      HlCost cost; /* with calls */
+      HlCost cost;    /* with calls */
+      guint32 callee; /* of their dearest call, or HL_NONE */
+      HlCost callee_cost;
     } removed;
   };
 } HlNote;
@@ -181,6 +183,8 @@ guint32 hl_listing_find_page (const HlListing *self, guint32 row, guint32 n_rows
 guint32 hl_listing_find_text (
     const HlListing *self, const char *text, guint32 from, gboolean skip, gboolean backward);
 
+/* Whether a cost of the older run is too small for its loss to be worth a glance. */
+gboolean hl_listing_was_slight (const HlListing *self, HlCost base_cost);
 /* How much a row's cost changed; 0 if that is unknown. */
 double hl_listing_get_change (const HlListing *self, const HlRow *row, gboolean with_calls);
 /* What a row is ranked and coloured by: its cost, or when comparing the size of its change, which

@@ -7,6 +7,9 @@
 #include "charts/hl-format.h"
 #include "charts/source/hl-branch-words.h"
 
+/* A share closer than this to nothing or to all is a bound, which cannot take a sign. */
+#define LEAST_SHOWN_CHANGE 0.001
+
 const char *
 hl_branch_column_get_title (HlBranchColumn column)
 {
@@ -76,12 +79,15 @@ static char *
 format_change (const HlBranch *branch, const HlBranchPast *past)
 {
   double change = hl_branch_get_change (branch, past);
-  g_autofree char *size = hl_format_share (fabs (change));
+  gboolean is_nearly_all = fabs (change) > 1 - LEAST_SHOWN_CHANGE && fabs (change) < 1;
+  g_autofree char *size = hl_format_share (is_nearly_all ? 1 : fabs (change));
 
   if (past->executed == 0 && branch->executed > 0 && !(branch->flags & HL_BRANCH_RECOVERED))
     /* Translators: of a branch that has no counterpart in the older run. */
     return g_strdup (_ ("unmatched"));
-  return change == 0 ? g_strdup ("") : g_strconcat (change > 0 ? "+" : "−", size, NULL);
+  if (fabs (change) < LEAST_SHOWN_CHANGE)
+    return g_strdup (change == 0 ? "" : "≈ 0");
+  return g_strconcat (is_nearly_all ? "≈ " : "", change > 0 ? "+" : "−", size, NULL);
 }
 
 static char *

@@ -306,7 +306,8 @@ hl_listing_painter_paint_notes (
     HlListingPainter *self, const HlRow *row, double code_end, double text_end, HlColor fill)
 {
   paint_after_code (self, row, code_end, text_end, fill);
-  if (get_note (row, 0)->kind == HL_NOTE_REMOVED)
+  if (get_note (row, 0)->kind == HL_NOTE_REMOVED
+      && !hl_listing_was_slight (self->listing, get_note (row, 0)->removed.cost))
     paint_removal (self, hl_listing_painter_get_row_y (self, row->index + 1) - 1);
 }
 

@@ -7,7 +7,6 @@
 #include "charts/source/hl-branch-words.h"
 
 #define MAX_SPOKEN_NOTES 8
-#define MIN_LOUD_SHARE 0.001
 
 const char *
 hl_listing_get_column_title (const HlListing *listing, HlCostColumn column)
@@ -103,8 +102,10 @@ get_facts (const HlNote *note, const HlListing *listing)
 static char *
 name_callee (const HlNote *note, const HlListing *listing, gboolean is_short, HlWords words)
 {
+  gboolean is_call = note->kind == HL_NOTE_CALL;
   static const glong lengths[] = { 100, 40, 28, 20, 16, 14, 8 };
-  const HlFunction *callee = &listing->projection->functions[note->call.callee];
+  const HlFunction *callee
+      = &listing->projection->functions[is_call ? note->call.callee : note->removed.callee];
   g_autofree char *scope = words >= HL_WORDS_SOME ? hl_function_get_class (callee) : NULL;
   glong max_characters = lengths[words];
   g_autofree char *name = is_short ? hl_function_get_short_name (callee) : g_strdup (callee->name);
@@ -117,7 +118,7 @@ name_callee (const HlNote *note, const HlListing *listing, gboolean is_short, Hl
       if (own > name + strlen (scope))
         memmove (name, own, strlen (own) + 1);
     }
-  if (note->call.n_contexts > 1)
+  if (is_call && note->call.n_contexts > 1)
     name[hl_name_get_context_start (name)] = '\0';
   if (g_utf8_strlen (name, -1) <= max_characters)
     return g_steal_pointer (&name);
@@ -142,8 +143,7 @@ add_call_change (const HlNote *note, const HlListing *listing, HlLabel *label)
     return;
   if (was_made && note->call.count == 0 && note->call.cost == 0)
     hl_label_add_tag (label, g_strdup (_ ("no longer called")),
-                      hl_share (note->call.base_cost, listing->projection->base->total)
-                          >= MIN_LOUD_SHARE);
+                      !hl_listing_was_slight (listing, note->call.base_cost));
   else if (!was_made && (note->call.count > 0 || note->call.cost > 0))
     hl_label_add_tag (label, g_strdup (_ ("new call")), FALSE);
   else if (note->call.count != note->call.base_count)
@@ -194,6 +194,33 @@ name_removed_lines (const HlNote *note)
                           note->removed.last_line);
 }
 
+static void
+make_removal_label (const HlNote *note,
+                    const HlListing *listing,
+                    const HlListingStyle *style,
+                    HlWords words,
+                    HlLabel *label)
+{
+  double change = hl_projection_get_change (listing->projection, 0, note->removed.cost);
+  gboolean is_loud = !hl_listing_was_slight (listing, note->removed.cost);
+
+  *label = (HlLabel){ 0 };
+  if (is_loud || words < HL_WORDS_NONE)
+    label->lead = hl_format_change (listing->projection, change, style->percent);
+  if (words <= HL_WORDS_MOST && note->removed.callee != HL_NONE)
+    {
+      g_autofree char *callee = name_callee (note, listing, TRUE, HL_WORDS_SOME);
+
+      /* Translators: of lines that an older run had; %s is a function. */
+      label->rest = g_strdup_printf (_ ("called %s"), callee);
+    }
+  if (words <= HL_WORDS_SOME)
+    hl_label_add_tag (label, name_removed_lines (note), is_loud);
+  else if (words < HL_WORDS_NONE || !is_loud)
+    /* Translators: of lines that stood below this one in an older run. */
+    hl_label_add_tag (label, g_strdup (_ ("↓ gone")), is_loud);
+}
+
 void
 hl_note_make_label (const HlNote *note,
                     const HlListing *listing,
@@ -217,19 +244,7 @@ hl_note_make_label (const HlNote *note,
       make_call_label (note, listing, style, words, label);
       break;
     default:
-      *label = (HlLabel){
-        .lead = hl_format_change (
-            listing->projection,
-            hl_projection_get_change (listing->projection, 0, note->removed.cost), style->percent),
-      };
-      if (words < HL_WORDS_NONE)
-        hl_label_add_tag (label,
-                          words <= HL_WORDS_SOME
-                              ? name_removed_lines (note)
-                              :
-                              /* Translators: of lines that stood below this one in an older run. */
-                              g_strdup (_ ("↓ gone")),
-                          TRUE);
+      make_removal_label (note, listing, style, words, label);
       break;
     }
 }

@@ -39,7 +39,7 @@ static const struct
 } looks[HL_N_BRANCH_COLUMNS] = {
   [HL_BRANCH_COLUMN_FUNCTION] = { HL_RANK_FUNCTION, 14 },
   [HL_BRANCH_COLUMN_PLACE] = { HL_RANK_PLACE, 14 },
-  [HL_BRANCH_COLUMN_SPLIT] = { HL_RANK_TAKEN, 26 },
+  [HL_BRANCH_COLUMN_SPLIT] = { HL_RANK_TAKEN, 29 },
   [HL_BRANCH_COLUMN_CHANGE] = { HL_RANK_CHANGE, 9 },
   [HL_BRANCH_COLUMN_EXECUTED] = { HL_RANK_EXECUTED, 9 },
   [HL_BRANCH_COLUMN_UNUSUAL] = { HL_RANK_EVENNESS, 9 },
@@ -90,7 +90,7 @@ on_setup (GtkListItemFactory *factory, GtkListItem *item, const Column *column)
   if (column->id == HL_BRANCH_COLUMN_SPLIT)
     {
       cell = g_object_new (GTK_TYPE_DRAWING_AREA, "accessible-role", GTK_ACCESSIBLE_ROLE_IMG,
-                           "content-width", 170, NULL);
+                           "content-width", 220, NULL);
       gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (cell), draw_split, item, NULL);
       gtk_widget_add_css_class (cell, "split");
     }
