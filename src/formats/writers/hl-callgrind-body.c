@@ -24,6 +24,7 @@ struct _HlCallgrindBody
   GString *out;
   HlIndexTable ids;
   HlCost *totals;
+  gboolean has_objects;
 
   guint32 function;
   const char *object;
@@ -40,6 +41,8 @@ hl_callgrind_body_new (const HlProfile *profile, HlCallgrindBodyFlags flags, GSt
 
   *self = (HlCallgrindBody){ profile, flags, out, .totals = g_new0 (HlCost, profile->n_recorded),
                              .function = HL_NONE };
+  for (guint32 i = 0; i < profile->n_functions && !self->has_objects; i++)
+    self->has_objects = profile->functions[i].object != NULL;
   return self;
 }
 
@@ -173,7 +176,7 @@ write_call (HlCallgrindBody *self, const HlDetail *call)
 {
   const HlFunction *callee = &self->profile->functions[call->target_function];
 
-  if (callee->object != NULL || self->object != NULL)
+  if (self->has_objects)
     write_path (self, "cob", NAME_OBJECT, callee->object);
   write_path (self, "cfi", NAME_FILE, callee->file);
   write_function (self, "cfn", NAME_FUNCTION, call->target_function);
