@@ -265,9 +265,13 @@ find_unpredictable_branch (const HlProjection *projection,
 
   if (event == HL_NONE)
     event = 0;
-  if (event != projection->spec.event
-      && (weights = derived = hl_projection_derive (projection, event, NULL, cancellable)) == NULL)
-    return;
+  if (event != projection->spec.event)
+    {
+      derived = hl_projection_derive (projection, event, NULL, cancellable);
+      if (derived == NULL)
+        return;
+      weights = derived;
+    }
 
   /* A branch cannot have a larger share than its function, so most functions need no look. */
   search.total = weights->total;
@@ -340,8 +344,9 @@ find_thread_imbalance (const HlProjection *projection, GArray *findings, GCancel
   if (function == HL_NONE)
     return;
 
-  median
-      = ((double)totals[threads[(n_threads - 1) / 2]] + (double)totals[threads[n_threads / 2]]) / 2;
+  median = (double)totals[threads[(n_threads - 1) / 2]];
+  median += (double)totals[threads[n_threads / 2]];
+  median /= 2;
   finding = make_finding (HL_FINDING_THREAD_IMBALANCE, projection, function, totals[threads[0]]);
   finding.thread = threads[0];
   finding.multiple = (double)finding.cost / median;
