@@ -5,6 +5,8 @@
 #include "analysis/hl-names.h"
 #include "charts/hl-format.h"
 
+#define LONGEST_NAME 80
+
 static const struct
 {
   const char *name;
@@ -47,10 +49,25 @@ format_times (guint64 count)
   return count < 100000 ? hl_format_count (count) : hl_format_compact ((double)count);
 }
 
+/* Short enough for a sentence: a chain of callers is only hinted at. */
+static char *
+name_function (const HlProjection *projection, guint32 function)
+{
+  g_autofree char *name = hl_function_get_short_name (&projection->functions[function]);
+  gsize length = hl_name_get_context_start (name);
+
+  if (g_utf8_strlen (name, (gssize)length) > LONGEST_NAME)
+    return g_strdup_printf ("%.*s…", (int)(g_utf8_offset_to_pointer (name, LONGEST_NAME) - name),
+                            name);
+  if (name[length] != '\0' && name[length + 1 + strspn (name + length + 1, "0123456789")] != '\0')
+    return g_strdup_printf ("%.*s'…", (int)length, name);
+  return g_steal_pointer (&name);
+}
+
 static char *
 describe_call (const HlProjection *projection, const HlFinding *finding, const Words *words)
 {
-  g_autofree char *callee = hl_function_get_short_name (&projection->functions[finding->callee]);
+  g_autofree char *callee = name_function (projection, finding->callee);
   const char *caller = words->place != NULL ? words->place : words->function;
   double per_call = hl_share (finding->count, projection->called[finding->function]);
   g_autofree char *each = per_call < 10 ? g_strdup_printf ("%.2g", per_call)
@@ -126,8 +143,7 @@ char *
 hl_describe_finding (const HlProjection *projection, const HlFinding *finding)
 {
   const HlPlace *place = &finding->place;
-  g_autofree char *function
-      = hl_function_get_short_name (&projection->functions[finding->function]);
+  g_autofree char *function = name_function (projection, finding->function);
   g_autofree char *line
       = place->line > 0 ? g_strdup_printf (
             "%s:%u", place->file != NULL ? hl_path_get_base (place->file) : function, place->line)

@@ -1,5 +1,6 @@
 #include "model/hl-selection.h"
 
+#include "analysis/hl-function-order.h"
 #include "model/hl-history.h"
 #include "model/hl-job.h"
 
@@ -22,7 +23,7 @@ struct _HlSelection
 
   guint32 function;
   guint32 focus;
-  gboolean is_chosen; /* by the user; until then the selection follows the hottest function */
+  gboolean is_chosen; /* by the user; until then each projection has its default */
   HlPlace place;
   gboolean has_place;
   HlHistory *history;
@@ -132,6 +133,24 @@ carry_over (const HlProjection *from, guint32 function, const HlProjection *to)
   return hl_bookmark_find (&bookmark, to);
 }
 
+/* The hottest function; in a comparison, the one whose own cost changed most. */
+static guint32
+get_default_function (const HlProjection *projection)
+{
+  g_autoptr (GArray) top = NULL;
+  guint32 first;
+
+  if (projection->base == NULL || projection->hottest == HL_NONE)
+    return projection->hottest;
+  top = hl_projection_sort_functions (projection, HL_ORDER_SELF_CHANGE, 1);
+  first = g_array_index (top, guint32, 0);
+  return hl_projection_get_change (projection, projection->self[first],
+                                   projection->base->self[first])
+                 != 0
+             ? first
+             : projection->hottest;
+}
+
 static void
 show_projection (gpointer owner, gpointer result, const GError *error)
 {
@@ -155,7 +174,7 @@ show_projection (gpointer owner, gpointer result, const GError *error)
 
   function = self->is_chosen ? carry_over (old, self->function, self->projection) : HL_NONE;
   self->has_place &= function != HL_NONE && !(changes & HL_CHANGE_DOCUMENT);
-  self->function = function != HL_NONE ? function : self->projection->hottest;
+  self->function = function != HL_NONE ? function : get_default_function (self->projection);
   self->focus = carry_over (old, self->focus, self->projection);
   assign_request (&self->shown, &self->wanted);
   hl_history_amend (self->history, self->projection, self->function, self->focus);

@@ -70,6 +70,12 @@ class Planted(unittest.TestCase):
         flat.write_text("events: Ir\n" + "".join(f"fn=f{i}\n1 10\n" for i in range(8)))
         self.assertEqual(ask("findings", flat)["findings"], [])
 
+    def test_long_names_are_cut_in_sentences(self):
+        for name, shown in [("f'2'g'main", "f'…"), ("f'2", "f'2"), ("é" * 99, "é" * 80 + "…")]:
+            (self.folder / "long").write_text(f"events: Ir\nfn={name}\n1 10\n", "utf-8")
+            hot, = self.find("hot-function", [self.folder / "long"])
+            self.assertEqual((hot["function"], hot["message"].split()[0]), (name, shown))
+
     def test_a_fix_shows_across_a_rename(self):
         bases = [f"--base={path}" for path in self.planted]
         rows = ask("diff", *bases, *self.even)["functions"]

@@ -55,6 +55,23 @@ test_follows_the_hottest_until_chosen (void)
 }
 
 static void
+test_a_comparison_starts_on_the_largest_change (void)
+{
+  g_autoptr (HlSelection) selection = hl_selection_new ();
+  g_autoptr (HlProfile) profile = hl_test_read_text (FIRST_RUN "fn=warm\n1 5\n");
+  g_autoptr (HlDocument) older = hl_document_new (profile, &(HlRecipe){ 0 });
+
+  open_text (selection, FIRST_RUN);
+  hl_selection_set_documents (selection, hl_selection_get_document (selection), older);
+  settle ();
+  g_assert_cmpstr (get_selected (selection), ==, "warm");
+
+  hl_selection_set_documents (selection, older, older);
+  settle ();
+  g_assert_cmpstr (get_selected (selection), ==, "hot");
+}
+
+static void
 test_a_reload_keeps_event_and_function (void)
 {
   g_autoptr (HlSelection) selection = hl_selection_new ();
@@ -141,6 +158,8 @@ int
 main (int argc, char **argv)
 {
   hl_test_init (&argc, &argv);
+  g_test_add_func ("/core/selection/a-comparison-starts-on-the-largest-change",
+                   test_a_comparison_starts_on_the_largest_change);
   g_test_add_func ("/core/selection/follows-the-hottest-until-chosen",
                    test_follows_the_hottest_until_chosen);
   g_test_add_func ("/core/selection/a-reload-keeps-event-and-function",
