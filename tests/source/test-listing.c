@@ -98,6 +98,39 @@ test_inlined_files (void)
   g_assert_true (g_array_index (own->files, HlFileCost, 0).file == inlined->file);
   g_assert_cmpuint (g_array_index (own->files, HlFileCost, 0).cost, ==, sum);
   g_assert_false (inlined->options.whole_file);
+  g_assert_true (has_notice (own, "inlined from mix.h"));
+  g_assert_false (has_notice (inlined, "inlined from"));
+}
+
+static void
+test_costs_of_whole_functions (void)
+{
+  g_autoptr (HlListing) whole = list_text ("events: E\nfl=a.c\nfn=f\n1 10\nfn=g\n5 30\n", NULL);
+  g_autoptr (HlListing) by_line = list_text (THREE_LINES "fn=g\n5 30\n", NULL);
+
+  g_assert_true (has_notice (whole, "on one line"));
+  g_assert_false (has_notice (by_line, "on one line"));
+}
+
+/* Whatever a branch's words are cut to, a share comes with the place that it is about. */
+static void
+test_shares_name_their_target (void)
+{
+  g_autoptr (HlListing) listing = list_example ("coin_flips");
+  const HlNote *note = get_note (listing, 36, HL_NOTE_BRANCH);
+
+  for (HlWords words = HL_WORDS_ALL; words < HL_WORDS_NONE; words++)
+    {
+      g_auto (HlLabel) label = { 0 };
+
+      hl_note_make_label (note, listing, &(HlListingStyle){ 0 }, words, &label);
+      if (words == HL_WORDS_VERDICT)
+        g_assert_cmpstr (label.tags[0].text, ==, "near 50:50");
+      else
+        g_assert_true (g_str_has_prefix (label.lead, "→ 39"));
+      if (words <= HL_WORDS_MOST)
+        g_assert_nonnull (strstr (label.rest, "falls through 50.2"));
+    }
 }
 
 static void
@@ -258,6 +291,8 @@ main (int argc, char **argv)
   g_test_add_func ("/listing/loops", test_loops);
   g_test_add_func ("/listing/recursion", test_recursion_is_counted_once);
   g_test_add_func ("/listing/inlined-files", test_inlined_files);
+  g_test_add_func ("/listing/whole-functions", test_costs_of_whole_functions);
+  g_test_add_func ("/listing/targets", test_shares_name_their_target);
   g_test_add_func ("/listing/odd-bytes", test_odd_bytes_shift_no_line);
   g_test_add_func ("/listing/unreadable", test_unreadable_sources);
   g_test_add_func ("/listing/stale", test_stale_sources);

@@ -51,6 +51,17 @@ class SourceWindowTest(unittest.TestCase):
             self.assert_opens(window, "code/util/step.c:1")
             window.quit()
 
+    def test_the_branch_table_is_one_tab_stop(self):
+        with Desktop(settings={"editor-command": EDITOR}) as desktop:
+            window = desktop.launch("--view", "branches", *EXAMPLE)
+            window.wait_for_title("crew")
+            window.click(700, 114)
+            window.key("Tab", "Down", "Down", "Down", "shift+Tab")
+            window.type("coin_flips")
+            window.key("Tab", "Home", "Down", "Return")
+            self.assert_opens(window, "crew.c:36")
+            window.quit()
+
     def test_one_click_shows_a_branch_in_its_source(self):
         with Desktop(size=(1300, 800), settings={"editor-command": EDITOR}) as desktop:
             window = desktop.launch("--view", "branches", *EXAMPLE)

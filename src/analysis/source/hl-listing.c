@@ -14,6 +14,8 @@ typedef struct
   HlBinaries *binaries;
   GArray *instructions; /* of the listing's function; may be NULL */
   GError *binary_error; /* why not */
+  guint n_costed;       /* functions with a self cost, and the most places that one has it in */
+  guint most_spots;
 } Maker;
 
 static void
@@ -217,6 +219,16 @@ list_neighbours (const HlListing *self)
   return functions;
 }
 
+static guint
+count_costed_spots (const HlFunctionCode *code)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < code->spots->len; i++)
+    count += g_array_index (code->spots, HlSpot, i).self > 0;
+  return count;
+}
+
 static void
 add_functions (Maker *maker, HlFunctionCode *own)
 {
@@ -238,6 +250,8 @@ add_functions (Maker *maker, HlFunctionCode *own)
       g_autoptr (HlFunctionCode) before
           = old_reader != NULL ? hl_code_reader_take (old_reader, code->function) : NULL;
 
+      maker->n_costed += code->spots->len > 0;
+      maker->most_spots = MAX (maker->most_spots, count_costed_spots (code));
       read_binary (maker, code);
       hl_listing_draft_add (&maker->draft, code, before);
     }
@@ -252,8 +266,7 @@ explain_binary (Maker *maker)
   HlRemedy remedy = function->object != NULL ? HL_REMEDY_LOCATE_BINARY : HL_REMEDY_NONE;
 
   if (self->by_address && hl_profile_has (profile, HL_HAS_BYTECODE))
-    add_notice (self, self->files->len == 0 ? HL_REMEDY_ADD_CLASSES : HL_REMEDY_NONE,
-                self->files->len > 0, "%s",
+    add_notice (self, self->files->len == 0 ? HL_REMEDY_ADD_CLASSES : HL_REMEDY_NONE, TRUE, "%s",
                 self->files->len == 0
                     ? _ ("Rows are bytecode indexes. Source lines need the classes that were run.")
                     : _ ("Rows are bytecode indexes."));
@@ -280,6 +293,20 @@ explain_binary (Maker *maker)
     add_notice (
         self, self->by_address ? HL_REMEDY_NONE : remedy, TRUE, "%s",
         _ ("Branches that never jumped are not recorded. They show with the profiled binary."));
+}
+
+/* Many profilers time whole functions, and their one hot line would be taken for a finding. */
+static void
+explain_single_lines (const Maker *maker)
+{
+  HlListing *self = maker->draft.listing;
+  const HlProfile *profile = self->projection->profile;
+
+  if (maker->most_spots == 1 && (maker->n_costed > 1 || self->first_row != self->last_row)
+      && !hl_profile_has (profile, HL_HAS_ADDRESSES) && !hl_profile_has (profile, HL_HAS_SAMPLES))
+    add_notice (self, HL_REMEDY_NONE, TRUE, "%s",
+                _ ("Each function has all its self cost on one line. Single lines may not have "
+                   "been measured."));
 }
 
 static void
@@ -347,6 +374,7 @@ fill (Maker *maker, gboolean is_vanished)
     check_source (self);
   if (!self->by_address)
     point_to_inlined_file (self);
+  explain_single_lines (maker);
   if (projection->base != NULL)
     explain_comparison (&maker->draft);
   if (!is_vanished)

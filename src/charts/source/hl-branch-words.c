@@ -69,14 +69,14 @@ name_way (const HlBranchFacts *facts, const HlBranchArm *arm)
 }
 
 static char *
-format_way (const HlBranchFacts *facts, const HlBranchArm *arm, gboolean with_name)
+format_way (const HlBranchFacts *facts, const HlBranchArm *arm, const char *gap)
 {
   g_autofree char *way = name_way (facts, arm);
   g_autofree char *share = hl_format_share (hl_share (arm->count, facts->site->executed));
 
   if (facts->site->executed == 0)
-    return with_name ? g_steal_pointer (&way) : NULL;
-  return with_name ? g_strconcat (way, "\u2003", share, NULL) : g_steal_pointer (&share);
+    return g_steal_pointer (&way);
+  return g_strconcat (way, gap, share, NULL);
 }
 
 static void
@@ -105,8 +105,16 @@ format_trips (const HlLoop *loop)
   return g_strconcat (loop->is_estimate ? "≈ " : "", number, NULL);
 }
 
+static gboolean
+has_hottest_arm (const HlBranchFacts *facts)
+{
+  return facts->arms != NULL && facts->arms->len > 1
+         && g_array_index (facts->arms, HlBranchArm, 0).count
+                > g_array_index (facts->arms, HlBranchArm, 1).count;
+}
+
 static void
-add_verdict (const HlBranchFacts *facts, HlLabel *label)
+add_verdict (const HlBranchFacts *facts, HlWords words, HlLabel *label)
 {
   const HlBranch *site = facts->site;
   HlBias bias = hl_branch_get_bias (site);
@@ -121,6 +129,9 @@ add_verdict (const HlBranchFacts *facts, HlLabel *label)
     }
   else if (bias == HL_BIAS_NEVER_RAN)
     hl_label_add_tag (label, g_strdup (_ ("never ran")), FALSE);
+  else if (words >= HL_WORDS_SOME && has_hottest_arm (facts))
+    /* Translators: follows one arm of a switch; %u is the number of all its arms. */
+    hl_label_add_tag (label, g_strdup_printf (_ ("hottest of %u"), facts->arms->len), FALSE);
   else if (facts->arms != NULL)
     hl_label_add_tag (
         label, g_strdup_printf (ngettext ("%u way", "%u ways", facts->arms->len), facts->arms->len),
@@ -154,7 +165,7 @@ add_tags (const HlBranchFacts *facts, HlWords words, HlLabel *label)
       if (words > HL_WORDS_ALL || facts->is_in_table)
         return;
     }
-  add_verdict (facts, label);
+  add_verdict (facts, words, label);
   if (words == HL_WORDS_ALL && !facts->is_in_table && miss_rate >= MIN_SHOWN_MISS_RATE
       && site->mispredicted >= MIN_SHOWN_MISSES)
     {
@@ -175,7 +186,7 @@ add_other_ways (const HlBranchFacts *facts, HlWords words, GString *rest)
       guint n_shown = words == HL_WORDS_ALL ? 3 : 2;
 
       for (guint i = 1; i < MIN (facts->arms->len, n_shown); i++)
-        take_part (rest, format_way (facts, &g_array_index (facts->arms, HlBranchArm, i), TRUE));
+        take_part (rest, format_way (facts, &g_array_index (facts->arms, HlBranchArm, i), ": "));
       if (facts->arms->len > n_shown)
         g_string_append (rest, " …");
       return;
@@ -234,7 +245,7 @@ hl_branch_make_label (const HlBranchFacts *facts, HlWords words, HlLabel *label)
   if (words <= (facts->arms != NULL ? HL_WORDS_FEW : HL_WORDS_VERDICT))
     add_tags (facts, words, label);
   if (words != HL_WORDS_VERDICT || label->tags[0].text == NULL)
-    label->lead = format_way (facts, main_arm, TRUE);
+    label->lead = format_way (facts, main_arm, "\u2003");
   if (site->executed == 0 || words > HL_WORDS_SOME)
     return;
 
@@ -249,16 +260,18 @@ hl_branch_make_label (const HlBranchFacts *facts, HlWords words, HlLabel *label)
 void
 hl_branch_make_arm_label (const HlBranchFacts *facts, guint index, HlWords words, HlLabel *label)
 {
-  const HlBranchArm *arms = (const HlBranchArm *)facts->arms->data, *arm = &arms[index];
+  const HlBranchArm *arm = &g_array_index (facts->arms, HlBranchArm, index);
   g_autofree char *origin = name_place (facts, &facts->site->place);
   g_autofree char *count = hl_format_runs (arm->count);
+  gboolean is_hottest = index == 0 && has_hottest_arm (facts);
 
   *label = (HlLabel){
     .glyph = arm->count > 0 ? HL_GLYPH_SHARE : HL_GLYPH_HOLLOW,
     .shares = { hl_share (arm->count, facts->site->executed) },
     .is_small = words >= HL_WORDS_FEW,
-    .lead = arm->count > 0 && words < HL_WORDS_NONE ? format_way (facts, arm, FALSE) : NULL,
   };
+  if (arm->count > 0 && words < HL_WORDS_NONE && !(is_hottest && words == HL_WORDS_VERDICT))
+    label->lead = hl_format_share (label->shares[0]);
   if (words <= HL_WORDS_SOME && origin != NULL && arm->count > 0)
     /* Translators: follows a percentage. The line of a switch, then a count. */
     label->rest = g_strdup_printf (_ ("from %s · %s"), origin, count);
@@ -266,7 +279,7 @@ hl_branch_make_arm_label (const HlBranchFacts *facts, guint index, HlWords words
     return;
   if (arm->count == 0)
     hl_label_add_tag (label, g_strdup (_ ("never taken")), FALSE);
-  else if (index == 0 && facts->arms->len > 1 && arm->count > arms[1].count)
+  else if (is_hottest)
     hl_label_add_tag (label, g_strdup (_ ("hottest arm")), TRUE);
 }
 

@@ -57,6 +57,9 @@ make_label (HlListingPainter *self, const HlRow *row, guint index, HlWords words
 {
   const HlNote *note = get_note (row, index);
 
+  /* A switch's arms are read together, so all of them make do with what most have room for. */
+  if (self->is_narrow && note->kind == HL_NOTE_ARM)
+    words = MAX (words, HL_WORDS_FEW);
   hl_note_make_label (note, self->listing, &self->style, words, label);
   if (note == get_gutter_note (self, row) && words == HL_WORDS_NONE)
     hl_label_clear (label);
@@ -187,7 +190,7 @@ static void
 paint_removal (HlListingPainter *self, double y)
 {
   hl_draw_set_color (self->cr, hl_palette_change (self->palette, -0.8));
-  cairo_rectangle (self->cr, self->code_x, y - 1, self->right - self->code_x, 2);
+  cairo_rectangle (self->cr, self->code_x, y, self->right - self->code_x, 1);
   cairo_move_to (self->cr, self->code_x, y - 6);
   cairo_rel_line_to (self->cr, 8, 6);
   cairo_rel_line_to (self->cr, -8, 0);

@@ -415,6 +415,9 @@ paint_cell (HlListingPainter *self, const HlRow *row, HlCostColumn column, doubl
       double length = MAX (2, round (fabs (level) * (width - 4)));
       HlColor color = get_color (self, copysign (0.35 + 0.65 * fabs (level), level), is_change);
 
+      /* Beside changes, a warm color would say that something grew. */
+      if (self->listing->compares && !is_change)
+        color = hl_palette_fall (self->palette);
       hl_draw_set_color (self->cr,
                          hl_color_with_alpha (color, self->palette->is_dark ? 0.42 : 0.55));
       hl_draw_rounded_rectangle (self->cr, x + 2, y + 2, length, self->row_height - 4,

@@ -3,9 +3,13 @@
 #include "charts/source/hl-branch-cells.h"
 #include "model/hl-index-model.h"
 #include "ui/hl-view.h"
+#include "ui/window/hl-cell-text.h"
 
 /* In characters. */
 #define CELL_PADDING 2
+#define ADDRESS_CHARACTERS 9
+/* What a column that is of lesser importance must leave to the names and the words. */
+#define SPARE_CHARACTERS 12
 
 typedef struct
 {
@@ -35,11 +39,11 @@ G_DEFINE_FINAL_TYPE (HlBranchList, hl_branch_list, ADW_TYPE_BIN)
 static const struct
 {
   HlBranchRank rank;
-  int characters;
+  int characters; /* at least */
 } looks[HL_N_BRANCH_COLUMNS] = {
-  [HL_BRANCH_COLUMN_FUNCTION] = { HL_RANK_FUNCTION, 14 },
+  [HL_BRANCH_COLUMN_FUNCTION] = { HL_RANK_FUNCTION, 12 },
   [HL_BRANCH_COLUMN_PLACE] = { HL_RANK_PLACE, 14 },
-  [HL_BRANCH_COLUMN_SPLIT] = { HL_RANK_TAKEN, 29 },
+  [HL_BRANCH_COLUMN_SPLIT] = { HL_RANK_TAKEN, 20 },
   [HL_BRANCH_COLUMN_CHANGE] = { HL_RANK_CHANGE, 9 },
   [HL_BRANCH_COLUMN_EXECUTED] = { HL_RANK_EXECUTED, 9 },
   [HL_BRANCH_COLUMN_UNUSUAL] = { HL_RANK_EVENNESS, 9 },
@@ -75,11 +79,33 @@ draw_split (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer i
     {
       hl_label_clear (&label);
       hl_branch_survey_make_label (self->survey, get_index (item), words, &label);
-      label.is_small = FALSE;
       if (hl_label_measure (&label, layout) <= width)
         break;
     }
   hl_label_paint (&label, cr, layout, hl_view_get_palette (), 0, height / 2.0);
+}
+
+/* The keyboard is on whole rows, which a screen reader would otherwise find nameless. */
+static void
+label_row (GtkWidget *cell, GtkListItem *item)
+{
+  static const HlBranchColumn spoken[]
+      = { HL_BRANCH_COLUMN_FUNCTION, HL_BRANCH_COLUMN_PLACE, HL_BRANCH_COLUMN_SPLIT };
+  const HlBranchList *self = get_list (cell);
+  g_autoptr (GString) label = g_string_new (NULL);
+
+  if (self == NULL || self->survey == NULL || get_index (item) == HL_NONE)
+    return;
+  for (guint i = 0; i < G_N_ELEMENTS (spoken); i++)
+    {
+      g_autofree char *text
+          = hl_branch_survey_format_cell (self->survey, get_index (item), spoken[i], TRUE);
+
+      g_string_append_printf (label, i > 0 ? ", %s" : "%s", text);
+    }
+  gtk_accessible_update_property (
+      GTK_ACCESSIBLE (gtk_widget_get_parent (gtk_widget_get_parent (cell))),
+      GTK_ACCESSIBLE_PROPERTY_LABEL, label->str, -1);
 }
 
 static void
@@ -90,14 +116,14 @@ on_setup (GtkListItemFactory *factory, GtkListItem *item, const Column *column)
   if (column->id == HL_BRANCH_COLUMN_SPLIT)
     {
       cell = g_object_new (GTK_TYPE_DRAWING_AREA, "accessible-role", GTK_ACCESSIBLE_ROLE_IMG,
-                           "content-width", 220, NULL);
+                           "content-width", 170, NULL);
       gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (cell), draw_split, item, NULL);
       gtk_widget_add_css_class (cell, "split");
+      g_signal_connect_object (cell, "map", G_CALLBACK (label_row), item, 0);
     }
   else
     {
-      cell = g_object_new (GTK_TYPE_INSCRIPTION, "min-chars", looks[column->id].characters,
-                           "nat-chars", looks[column->id].characters, "xalign",
+      cell = g_object_new (GTK_TYPE_INSCRIPTION, "xalign",
                            column->id > HL_BRANCH_COLUMN_SPLIT ? 1.0 : 0.0, "text-overflow",
                            column->id == HL_BRANCH_COLUMN_PLACE
                                ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_START
@@ -107,6 +133,29 @@ on_setup (GtkListItemFactory *factory, GtkListItem *item, const Column *column)
                                 column->id == HL_BRANCH_COLUMN_PLACE ? "dim-label" : "numeric");
     }
   gtk_list_item_set_child (item, cell);
+}
+
+static int
+count_characters (const HlBranchList *self, HlBranchColumn id)
+{
+  if (id == HL_BRANCH_COLUMN_PLACE && self->survey != NULL
+      && !hl_profile_has (self->survey->projection->profile, HL_HAS_LINES))
+    return ADDRESS_CHARACTERS;
+  return looks[id].characters;
+}
+
+static void
+show_function (GtkWidget *cell, const HlBranchList *self, guint32 function)
+{
+  HlCellContent content = { 0 };
+
+  hl_cell_set_function (&content, self->survey->projection, function, self->short_names);
+  gtk_inscription_set_text_overflow (GTK_INSCRIPTION (cell),
+                                     content.keeps_end ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_START
+                                                       : GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END);
+  gtk_widget_set_tooltip_text (cell, self->survey->projection->functions[function].name);
+  g_free (content.text);
+  g_free (content.detail);
 }
 
 static void
@@ -124,11 +173,16 @@ on_bind (GtkListItemFactory *factory, GtkListItem *item, const Column *column)
                                       -1);
       gtk_widget_set_tooltip_text (cell, text);
       gtk_widget_queue_draw (cell);
+      label_row (cell, item);
       return;
     }
   gtk_inscription_set_text (GTK_INSCRIPTION (cell), text);
+  gtk_inscription_set_min_chars (GTK_INSCRIPTION (cell),
+                                 count_characters (column->list, column->id));
+  gtk_inscription_set_nat_chars (GTK_INSCRIPTION (cell),
+                                 count_characters (column->list, column->id));
   if (column->id == HL_BRANCH_COLUMN_FUNCTION)
-    gtk_widget_set_tooltip_text (cell, survey->projection->functions[branch->function].name);
+    show_function (cell, column->list, branch->function);
   else if (column->id == HL_BRANCH_COLUMN_PLACE)
     gtk_widget_set_tooltip_text (cell, branch->place.file);
 }
@@ -192,12 +246,17 @@ add_column (HlBranchList *self, HlBranchColumn id)
 static gboolean
 fit_columns (gpointer data)
 {
-  static const HlBranchColumn by_importance[] = {
-    HL_BRANCH_COLUMN_SPLIT,   HL_BRANCH_COLUMN_PLACE,    HL_BRANCH_COLUMN_FUNCTION,
-    HL_BRANCH_COLUMN_CHANGE,  HL_BRANCH_COLUMN_EXECUTED, HL_BRANCH_COLUMN_MISPREDICTED,
+  HlBranchList *self = data;
+  gboolean has_lines = count_characters (self, HL_BRANCH_COLUMN_PLACE) != ADDRESS_CHARACTERS;
+  const HlBranchColumn by_importance[] = {
+    HL_BRANCH_COLUMN_SPLIT,
+    has_lines ? HL_BRANCH_COLUMN_PLACE : HL_BRANCH_COLUMN_FUNCTION,
+    has_lines ? HL_BRANCH_COLUMN_FUNCTION : HL_BRANCH_COLUMN_PLACE,
+    HL_BRANCH_COLUMN_CHANGE,
+    HL_BRANCH_COLUMN_EXECUTED,
+    HL_BRANCH_COLUMN_MISPREDICTED,
     HL_BRANCH_COLUMN_UNUSUAL,
   };
-  HlBranchList *self = data;
   g_autoptr (PangoLayout) digit = gtk_widget_create_pango_layout (data, "0");
   int digit_width, room;
 
@@ -205,7 +264,7 @@ fit_columns (gpointer data)
   pango_layout_get_pixel_size (digit, &digit_width, NULL);
   room = gtk_widget_get_width (data) / MAX (digit_width, 1);
   for (HlBranchColumn id = 0; id < HL_N_BRANCH_COLUMNS; id++)
-    room -= looks[id].rank == self->rank ? looks[id].characters + CELL_PADDING : 0;
+    room -= looks[id].rank == self->rank ? count_characters (self, id) + CELL_PADDING : 0;
 
   for (guint i = 0; self->survey != NULL && i < G_N_ELEMENTS (by_importance); i++)
     {
@@ -214,8 +273,8 @@ fit_columns (gpointer data)
 
       if (is_shown && looks[id].rank != self->rank)
         {
-          room -= looks[id].characters + CELL_PADDING;
-          is_shown = room >= 0 || i < 2;
+          room -= count_characters (self, id) + CELL_PADDING;
+          is_shown = i < 2 || room >= (i > 2 ? SPARE_CHARACTERS : 0);
         }
       gtk_column_view_column_set_visible (self->columns[id].widget, is_shown);
     }
@@ -232,7 +291,19 @@ queue_fit (HlBranchList *self)
 static gboolean
 hl_branch_list_grab_focus (GtkWidget *widget)
 {
-  return gtk_widget_child_focus (GTK_WIDGET (HL_BRANCH_LIST (widget)->table), GTK_DIR_TAB_FORWARD);
+  GtkWidget *rows = gtk_widget_get_last_child (GTK_WIDGET (HL_BRANCH_LIST (widget)->table));
+
+  return gtk_widget_get_focus_child (rows) != NULL
+         || gtk_widget_child_focus (rows, GTK_DIR_TAB_FORWARD);
+}
+
+/* The table is one stop of the Tab key, which GTK would lead through every row. */
+static gboolean
+hl_branch_list_focus (GtkWidget *widget, GtkDirectionType direction)
+{
+  if (direction != GTK_DIR_TAB_FORWARD && direction != GTK_DIR_TAB_BACKWARD)
+    return GTK_WIDGET_CLASS (hl_branch_list_parent_class)->focus (widget, direction);
+  return gtk_widget_get_focus_child (widget) == NULL && hl_branch_list_grab_focus (widget);
 }
 
 static void
@@ -253,6 +324,7 @@ hl_branch_list_class_init (HlBranchListClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = hl_branch_list_finalize;
   widget_class->grab_focus = hl_branch_list_grab_focus;
+  widget_class->focus = hl_branch_list_focus;
   g_signal_new ("chosen", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 1, G_TYPE_POINTER);
   g_signal_new ("sorted", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,

@@ -4,6 +4,7 @@
 #include "charts/hl-describe.h"
 #include "charts/hl-format.h"
 #include "ui/source/hl-source-view-private.h"
+#include "ui/window/hl-cell-text.h"
 
 #define MAX_LISTED_FILES 40
 
@@ -49,7 +50,8 @@ update_files (HlSourceView *self)
   const char *object = listing->projection->functions[listing->options.function].object;
   const char *path = listing->by_address ? object : listing->path ?: listing->file;
   g_autofree char *tooltip = path != NULL ? g_filename_display_name (path) : NULL;
-  gboolean shows_object = listing->by_address && object != NULL;
+  gboolean shows_object = listing->by_address && object != NULL
+                          && !hl_profile_has (listing->projection->profile, HL_HAS_BYTECODE);
   g_autofree char *own_share = shows_object ? NULL : format_file_share (listing, listing->file);
   g_autoptr (GMenu) menu = g_menu_new ();
   g_autoptr (GMenu) files = g_menu_new ();
@@ -171,7 +173,7 @@ hl_source_view_update_controls (HlSourceView *self)
   const HlListing *listing = self->listing;
   gboolean has_rows = listing != NULL && listing->rows->len > 0;
   GtkWidget *widget = GTK_WIDGET (self);
-  g_autofree char *name = NULL;
+  HlCellContent name = { 0 };
   const HlFunction *function;
   const HlProfile *profile;
 
@@ -185,10 +187,13 @@ hl_source_view_update_controls (HlSourceView *self)
 
   profile = listing->projection->profile;
   function = &listing->projection->functions[listing->options.function];
-  name = hl_selection_get_short_names (hl_view_get_selection (HL_VIEW (self)))
-             ? hl_function_get_short_name (function)
-             : g_strdup (function->name);
-  gtk_label_set_text (self->function_label, name);
+  hl_cell_set_function (&name, listing->projection, listing->options.function,
+                        hl_selection_get_short_names (hl_view_get_selection (HL_VIEW (self))));
+  gtk_label_set_text (self->function_label, name.text);
+  gtk_label_set_ellipsize (self->function_label,
+                           name.keeps_end ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_END);
+  g_free (name.text);
+  g_free (name.detail);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->function_label), function->name);
   update_files (self);
   update_events (self);
