@@ -12,7 +12,7 @@
 #define MARKS_WIDTH 12
 /* In characters of code. Below this, the gutter gives up what it can, and indents are halved. */
 #define NARROW_WIDTH 90
-/* In lines of words: what scrolling sideways can free beyond the longest line. */
+/* In lines of words: what scrolling sideways can free beyond a line with notes. */
 #define LEAST_NOTE_ROOM 8
 #define MAX_EXPORTED_CHARACTERS 160
 /* Where many rows cost alike, as the instructions of a loop do, none of them is hot. */
@@ -115,15 +115,22 @@ measure_rows (HlListingPainter *self)
 
       if (fabs (tint) > fabsf (*mark))
         *mark = (float)tint;
+      if (row->notes != NULL && row->index < listing->n_source_rows)
+        {
+          gsize length = strnlen (hl_source_text_get_line (listing->text, row->index),
+                                  HL_MAX_SHOWN_LINE_BYTES);
+
+          self->code_width = MAX (self->code_width,
+                                  length * self->character_width + LEAST_NOTE_ROOM * self->unit);
+        }
     }
 
   for (guint32 i = 0; i < n_rows; i++)
     longest = MAX (longest, (i + 1 < n_rows ? g_array_index (starts, guint32, i + 1)
                                             : listing->text->text->len)
                                 - g_array_index (starts, guint32, i));
-  self->code_width = MIN (longest, HL_MAX_SHOWN_LINE_BYTES) * self->character_width;
-  if (self->listing->n_source_rows > 0)
-    self->code_width += LEAST_NOTE_ROOM * self->unit;
+  self->code_width
+      = MAX (self->code_width, MIN (longest, HL_MAX_SHOWN_LINE_BYTES) * self->character_width);
 
   /* The last rows have the longest positions, but for one without any. */
   for (guint32 i = n_rows > 2 ? n_rows - 2 : 0; i < n_rows; i++)

@@ -279,6 +279,10 @@ on_query_tooltip (HlListingCanvas *self, int x, int y, gboolean by_keyboard, Gtk
   text = by_keyboard ? hl_listing_describe_row (self->listing, self->cursor)
                      : describe_point (self, x, y);
   gtk_tooltip_set_text (tooltip, text);
+
+  /* Or it would stay where it first came up, while the pointer goes on to other notes. */
+  if (!by_keyboard)
+    gtk_tooltip_set_tip_area (tooltip, &(GdkRectangle){ x - 24, y - 8, 48, 20 });
   return text != NULL;
 }
 
