@@ -33,8 +33,8 @@ hl_describe_event (const HlEvent *event)
   return g_strdup_printf ("%s (%s)", event->long_name, event->name);
 }
 
-char *
-hl_describe_total (const HlProjection *projection)
+static char *
+describe_whole (const HlProjection *projection)
 {
   g_autofree char *whole = hl_format_share (1);
   g_autofree char *total = projection->event->unit == HL_UNIT_COUNT
@@ -44,6 +44,21 @@ hl_describe_total (const HlProjection *projection)
   return g_strdup_printf ("%s %s %s", whole,
                           projection->total == HL_COST_MAX && projection->is_capped ? "≥" : "=",
                           total);
+}
+
+char *
+hl_describe_total (const HlProjection *projection)
+{
+  g_autofree char *whole = describe_whole (projection);
+  g_autofree char *older = NULL;
+
+  if (projection->base == NULL || projection->spec.normalize || projection->base->total == 0
+      || projection->base->total == projection->total)
+    return g_steal_pointer (&whole);
+  older = hl_format_cost_compact (projection->event, (double)projection->base->total);
+  /* Translators: "100 % = 1,942 samples", then the older run's total, which changes are shares of.
+   */
+  return g_strdup_printf (_ ("%s (for changes, %s)"), whole, older);
 }
 
 char *

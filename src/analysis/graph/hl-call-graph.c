@@ -157,23 +157,50 @@ list_other_neighbours (HlGraphDraft *draft, HlGraphNode *node, HlToward toward)
     }
 }
 
-/* The program's others are where it starts, or all the rest if costs do not add up along calls. */
+/* Flags what runs without passing a shown function. */
+static guint8 *
+find_outsiders (const HlGraphDraft *draft)
+{
+  const HlCallFlow *flow = draft->source->flow;
+  guint8 *is_outside = g_new0 (guint8, flow->n_functions + 1);
+  g_autofree guint32 *queue = g_new (guint32, flow->n_functions + 1);
+  guint32 n_queued = 0;
+
+  for (guint32 f = 0; f < flow->n_functions; f++)
+    if (draft->node_of[f] == HL_NONE && flow->uncalled[f] > 0)
+      {
+        is_outside[f] = TRUE;
+        queue[n_queued++] = f;
+      }
+  for (guint32 next = 0; next < n_queued; next++)
+    for (guint32 i = flow->first_callee[queue[next]]; i < flow->first_callee[queue[next] + 1]; i++)
+      {
+        guint32 callee = flow->arcs[i].callee;
+
+        if (draft->node_of[callee] == HL_NONE && !is_outside[callee])
+          {
+            is_outside[callee] = TRUE;
+            queue[n_queued++] = callee;
+          }
+      }
+  return is_outside;
+}
+
+/* The program's others are not just its start-up function, which would tell nothing, but all that
+ * runs outside the shown ones; or all the rest, if costs do not add up along calls. */
 static void
-list_other_roots (HlGraphDraft *draft)
+list_outsiders (HlGraphDraft *draft)
 {
   const HlGraphSource *source = draft->source;
   HlGraphOthers *others = &hl_graph_draft_get_node (draft, 0)->others[HL_TOWARD_CALLEES];
+  g_autofree guint8 *is_outside = find_outsiders (draft);
   HlCost weights[HL_GRAPH_OTHERS_STEP] = { 0 };
 
   for (int any = source->is_shallow; any < 2 && others->count == 0; any++)
     for (guint32 f = 0; f < source->flow->n_functions; f++)
-      if (draft->node_of[f] == HL_NONE && hl_projection_lists (source->projection, f))
-        {
-          HlCost weight = any ? source->flow->self[f] : source->flow->uncalled[f];
-
-          if (any || weight > 0)
-            add_other (others, weights, f, weight);
-        }
+      if (any ? draft->node_of[f] == HL_NONE && hl_projection_lists (source->projection, f)
+              : is_outside[f])
+        add_other (others, weights, f, source->flow->self[f]);
 }
 
 static void
@@ -340,7 +367,7 @@ hl_call_graph_new (HlGraphSource *source, const HlGraphShape *shape)
 
       if (node->function == HL_NONE)
         {
-          list_other_roots (&draft);
+          list_outsiders (&draft);
           continue;
         }
       self->n_functions++;

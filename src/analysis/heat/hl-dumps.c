@@ -32,15 +32,19 @@ group_parts (const HlProfile *profile, guint32 *of_part)
   GArray *dumps = g_array_new (FALSE, FALSE, sizeof (Dump));
   g_autofree guint32 *repeats = g_new0 (guint32, profile->n_parts + 1);
   g_auto (HlIndexTable) processes = { 0 };
-  g_auto (HlIndexTable) threads = { 0 };
+  g_auto (HlIndexTable) all_series = { 0 };
+  g_auto (HlIndexTable) slots = { 0 };
   g_auto (HlIndexTable) moments = { 0 };
 
   for (guint32 i = 0; i < profile->n_parts; i++)
     {
       const HlPart *part = &profile->parts[i];
       guint32 process = hl_index_table_intern (&processes, part->pid, 0);
-      guint32 repeat = repeats[hl_index_table_intern (&threads, hl_pair (process, part->thread),
-                                                      part->dump)]++;
+      /* Parts that measure different things, such as branches and calls, go together. */
+      guint32 series
+          = hl_index_table_intern (&all_series, hl_pair (process, part->thread),
+                                   part->n_columns > 0 ? part->column_events[0] : HL_NONE);
+      guint32 repeat = repeats[hl_index_table_intern (&slots, series, part->dump)]++;
       Dump fresh = { dumps->len, process, repeat, part->dump, TRUE, G_MAXUINT64, 0 };
       Dump *dump;
 

@@ -306,6 +306,16 @@ hl_flame_search (const HlFlame *flame, const char *text, gboolean percent, GArra
   return format_frame_cost (flame, &sum, percent);
 }
 
+static gboolean
+has_call_costs (const HlProjection *projection)
+{
+  for (const HlProjection *run = projection; run != NULL; run = run->base)
+    for (guint32 i = 0; i < run->n_arcs; i++)
+      if (run->arcs[i].cost > 0)
+        return TRUE;
+  return FALSE;
+}
+
 char *
 hl_flame_get_note (const HlFlame *flame)
 {
@@ -317,7 +327,9 @@ hl_flame_get_note (const HlFlame *flame)
                                          : _ ("Callers at the top, callees below them.");
   if (projection->base != NULL)
     notes[n_notes++] = _ ("Widths are the mean of both runs.");
-  if (hl_profile_has (projection->profile, HL_HAS_SHALLOW_CALLS))
+  if (!has_call_costs (projection))
+    notes[n_notes++] = _ ("In this event calls have no cost, so there is only one level.");
+  else if (hl_profile_has (projection->profile, HL_HAS_SHALLOW_CALLS))
     notes[n_notes++] = _ ("Only single calls were sampled, so there are two levels at most.");
   else if (flame->has_estimates)
     notes[n_notes++]

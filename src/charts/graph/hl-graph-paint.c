@@ -114,13 +114,28 @@ is_node_lit (const Painter *self, guint index)
   return self->marks->hovered.kind == HL_GRAPH_NODE && self->marks->hovered.index == index;
 }
 
+static HlColor
+get_cycle_fill (const HlPalette *palette)
+{
+  return hl_color_mix (palette->background, palette->text, 0.035);
+}
+
+static HlColor
+get_ground (const Painter *self, HlPoint point)
+{
+  for (guint i = 0; i < self->layout->graph->n_cycles; i++)
+    if (hl_box_contains (self->layout->cycles[i], point))
+      return get_cycle_fill (self->palette);
+  return self->palette->background;
+}
+
 static void
 paint_cycle (Painter *self, HlBox box)
 {
   const HlPalette *palette = self->palette;
 
   add_box (self->cr, box, 2 * RADIUS);
-  use_color (self, hl_color_mix (palette->background, palette->text, 0.035));
+  use_color (self, get_cycle_fill (palette));
   cairo_fill_preserve (self->cr);
   use_color (self, hl_color_mix (palette->background, palette->text,
                                  palette->is_high_contrast ? 0.8 : 0.25));
@@ -235,8 +250,8 @@ paint_edge_label (Painter *self, guint index)
            (HlBox){ box.x + HL_GRAPH_LABEL_PADDING - 1, box.y + 1,
                     box.width - 2 * HL_GRAPH_LABEL_PADDING + 2, box.height - 2 },
            3);
-  hl_draw_set_color (self->cr,
-                     hl_color_with_alpha (self->palette->background, 0.8 * self->opacity));
+  hl_draw_set_color (self->cr, hl_color_with_alpha (get_ground (self, hl_box_get_center (box)),
+                                                    0.8 * self->opacity));
   cairo_fill (self->cr);
   use_color (self, is_strong ? self->palette->text : self->palette->dim_text);
   box.height = self->layout->small_height;

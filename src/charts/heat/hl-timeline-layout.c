@@ -170,6 +170,7 @@ hl_timeline_layout_get_legend (const HlTimelineLayout *self, HlLegend *legend)
 {
   const HlTimeline *timeline = self->timeline;
   const HlEvent *event = timeline->projection->event;
+  const char *name = event->long_name != NULL ? event->long_name : event->name;
   gboolean has_blocks = timeline->axis == HL_AXIS_BLOCKS;
   g_autofree char *width = hl_format_duration ((double)timeline->query.bin_width);
 
@@ -179,9 +180,9 @@ hl_timeline_layout_get_legend (const HlTimelineLayout *self, HlLegend *legend)
   };
   if (timeline->axis == HL_AXIS_TIME)
     /* Translators: an event and a duration, as in "samples per 500 ms". */
-    legend->title = g_strdup_printf (_ ("%s per %s"), event->name, width);
+    legend->title = g_strdup_printf (_ ("%s per %s"), name, width);
   else if (has_blocks)
-    legend->title = g_strdup_printf (_ ("%s per 1,000 basic blocks"), event->name);
+    legend->title = g_strdup_printf (_ ("%s per 1,000 basic blocks"), name);
   else
-    legend->title = g_strdup_printf (_ ("%s per dump"), event->name);
+    legend->title = g_strdup_printf (_ ("%s per dump"), name);
 }

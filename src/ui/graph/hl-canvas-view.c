@@ -11,6 +11,7 @@
 
 typedef struct
 {
+  GtkWidget *tool_bar;
   AdwBin *tools_bin;
   AdwBin *content_bin;
   GtkOverlay *overlay;
@@ -317,6 +318,7 @@ hl_canvas_view_class_init (HlCanvasViewClass *klass)
   g_type_ensure (HL_TYPE_NOTE_BAR);
   gtk_widget_class_set_template_from_resource (
       widget_class, "/io/github/heatline/Heatline/graph/hl-canvas-view.ui");
+  gtk_widget_class_bind_template_child_private (widget_class, HlCanvasView, tool_bar);
   gtk_widget_class_bind_template_child_private (widget_class, HlCanvasView, tools_bin);
   gtk_widget_class_bind_template_child_private (widget_class, HlCanvasView, content_bin);
   gtk_widget_class_bind_template_child_private (widget_class, HlCanvasView, overlay);
@@ -444,6 +446,7 @@ hl_canvas_view_show_picture (HlCanvasView *self, HlLegend *legend, const char *n
   hl_legend_bar_take (priv->legend, legend);
   hl_note_bar_set_text (priv->note, note);
   gtk_label_set_text (priv->full_note, note);
+  gtk_widget_set_sensitive (priv->tool_bar, TRUE);
   end_job (self, TRUE);
 }
 
@@ -460,6 +463,7 @@ hl_canvas_view_show_error (HlCanvasView *self, const GError *error)
                              is_empty ? _ ("No Calls to Show") : _ ("The Graph Cannot Be Drawn"));
   adw_status_page_set_description (priv->status, markup);
   gtk_widget_set_visible (priv->retry_button, !is_empty);
+  gtk_widget_set_sensitive (priv->tool_bar, !is_empty);
   end_job (self, FALSE);
 }
 

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/heat/hl-dumps.h"
 #include "base/hl-error.h"
 #include "charts/heat/hl-heat-chart.h"
 #include "ui/settings/hl-settings.h"
@@ -174,6 +175,15 @@ request_grid (HlHeatView *self, const HlHeatChoices *choices)
   hl_job_start (&self->job, &kind, self, request);
 }
 
+static guint32
+count_dumps (const HlProfile *profile)
+{
+  g_auto (HlDumps) dumps = { 0 };
+
+  hl_dumps_init (&dumps, profile);
+  return dumps.n_dumps;
+}
+
 static void
 start_profile (HlHeatView *self, const HlProjection *projection, HlHeatChoices *choices)
 {
@@ -184,9 +194,10 @@ start_profile (HlHeatView *self, const HlProjection *projection, HlHeatChoices *
   if (!self->has_chosen || lacks_symbols != gtk_widget_get_visible (self->add_symbols))
     {
       choices->by = lacks_symbols ? HL_HEAT_BY_ADDRESS : HL_HEAT_BY_FUNCTION;
-      choices->per = profile->n_threads <= 1 && profile->n_parts > 1 && projection->base == NULL
-                         ? HL_HEAT_PER_PART
-                         : HL_HEAT_PER_THREAD;
+      choices->per
+          = profile->n_threads <= 1 && count_dumps (profile) > 1 && projection->base == NULL
+                ? HL_HEAT_PER_PART
+                : HL_HEAT_PER_THREAD;
     }
   gtk_widget_set_visible (self->add_symbols, lacks_symbols);
   gtk_widget_set_visible (GTK_WIDGET (self->hint), !lacks_symbols);
