@@ -64,6 +64,41 @@ test_long_recording_skips_lines (void)
 }
 
 static void
+install_tool (const char *name, const char *body)
+{
+  g_autofree char *relative = g_build_filename ("bin", name, NULL);
+  g_autofree char *script = g_strconcat ("#!/bin/sh\n", body, NULL);
+  g_autofree char *path = hl_test_write_file (relative, script, -1);
+
+  g_assert_no_errno (g_chmod (path, 0700));
+}
+
+static void
+test_bare_binary_is_not_searched (void)
+{
+  g_autofree char *perf
+      = install_perf ("PATH=$PERF_EXEC_PATH:${0%/*}\n"
+                      "{ echo \"$PERF_EXEC_PATH\"\n"
+                      "  for b in 'a .debug_line' bare; do addr2line -e \"$b\" -i; done\n"
+                      "} > \"$0.note\"\n" SAMPLE);
+  g_autoptr (HlProfile) profile = NULL;
+  g_autofree char *note = NULL;
+  g_auto (GStrv) lines = NULL;
+
+  install_tool ("readelf", "echo \"$2\"\n");
+  install_tool ("addr2line", "printf '[%s]' \"$@\"; echo\n");
+  profile = hl_test_read_text (RECORDING);
+  note = read_note (perf);
+  lines = g_strsplit (note, "\n", -1);
+
+  hl_assert_runs (profile, 0, "f\n");
+  g_assert_false (g_file_test (lines[0], G_FILE_TEST_EXISTS));
+  g_assert_cmpstr (lines[1], ==, "[-e][a .debug_line][-i]");
+  g_assert_true (g_str_has_prefix (lines[2], "[-b][binary]"));
+  g_assert_true (g_str_has_suffix (lines[2], "/addr2line][-i]"));
+}
+
+static void
 test_object_of_renamed_function (void)
 {
   g_autofree char *perf = install_perf (
@@ -176,6 +211,8 @@ main (int argc, char **argv)
   hl_test_init (&argc, &argv);
   g_test_add_func ("/perf/recordings/command", test_command);
   g_test_add_func ("/perf/recordings/long-recording-skips-lines", test_long_recording_skips_lines);
+  g_test_add_func ("/perf/recordings/bare-binary-is-not-searched",
+                   test_bare_binary_is_not_searched);
   g_test_add_func ("/perf/recordings/object-of-renamed-function", test_object_of_renamed_function);
   g_test_add_func ("/perf/recordings/failures", test_failures);
   g_test_add_func ("/perf/recordings/cancel", test_cancel);

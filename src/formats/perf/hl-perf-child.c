@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/hl-error.h"
+#include "formats/perf/hl-perf-shim.h"
 
 /* perf asks addr2line about each frame of each sample, which is dozens of times slower than
  * printing it. This many take a few seconds. */
@@ -24,6 +25,7 @@ struct _HlPerfChild
   GCancellable *cancellable;
   gulong cancelled_id;
   GSubprocess *process;
+  HlPerfShim *shim; /* may be NULL */
   HlInput *output;
   int complaints; /* a file, since a second pipe could fill up while the first is read */
   gboolean prints_lines;
@@ -50,6 +52,7 @@ child_clear (HlPerfChild *self)
     g_subprocess_force_exit (self->process);
   g_clear_pointer (&self->output, hl_input_free);
   g_clear_object (&self->process);
+  g_clear_pointer (&self->shim, hl_perf_shim_free);
   if (self->complaints >= 0)
     close (self->complaints);
 }
@@ -95,6 +98,7 @@ spawn (HlPerfChild *self, const char *program, const char *const *options, GErro
   /* Otherwise perf would fetch debug information from the network. */
   g_subprocess_launcher_setenv (launcher, "DEBUGINFOD_URLS", "", TRUE);
   g_subprocess_launcher_setenv (launcher, "LC_ALL", "C", TRUE);
+  self->shim = hl_perf_shim_new (launcher);
   g_subprocess_launcher_set_child_setup (launcher, set_up_child, NULL, NULL);
   g_subprocess_launcher_take_stdout_fd (launcher, output[1]);
   if (self->complaints >= 0)
