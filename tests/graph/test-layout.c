@@ -275,6 +275,29 @@ test_labels (void)
     }
 }
 
+static void
+test_nameless_labels (void)
+{
+  static const char *const cases[][3] = {
+    { "[unknown]", "/usr/lib/libz.so.1.2.13", "[unknown] (libz.so)" },
+    { "0x000000000000aa60", "/usr/bin/git", "0xaa60 (git)" },
+    { "<anon> in skin.dll", "skin.dll", "<anon> in skin.dll" },
+  };
+  HlLabelStyle style = { NULL, TRUE, TRUE };
+  g_autoptr (PangoLayout) layout = hl_label_style_new_layout (&style, 1, FALSE);
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      HlFunction function = { .name = cases[i][0],
+                              .base_length = strlen (cases[i][0]),
+                              .object = cases[i][1],
+                              .is_other = cases[i][0][0] != '0' };
+      g_autofree char *label = hl_label_style_get_name (&style, &function, layout, 10);
+
+      g_assert_cmpstr (label, ==, cases[i][2]);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -283,6 +306,7 @@ main (int argc, char **argv)
   g_test_add_func ("/layout/fits-legibly", test_fits_legibly);
   g_test_add_func ("/layout/uses-spare-room", test_uses_spare_room);
   g_test_add_func ("/layout/labels", test_labels);
+  g_test_add_func ("/layout/nameless-labels", test_nameless_labels);
   g_test_add_func ("/layout/dot/sees-no-text", test_dot_sees_no_text);
   g_test_add_func ("/layout/dot/misbehaves", test_dot_misbehaves);
   g_test_add_func ("/layout/dot/is-too-slow", test_dot_is_too_slow);

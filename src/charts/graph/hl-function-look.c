@@ -99,6 +99,23 @@ skip_scope (const char *name)
   return NULL;
 }
 
+/* "[unknown] (libz.so)": all that tells nameless code apart. */
+static void
+append_object (GString *name, const char *path)
+{
+  const char *base = hl_path_get_base (path);
+  const char *version = strstr (base, ".so.");
+  g_autofree char *object = g_strndup (
+      base, MIN (version != NULL ? (gsize)(version - base) + strlen (".so") : strlen (base),
+                 MAX_NAME_CHARACTERS));
+  g_autofree char *valid = g_utf8_make_valid (object, -1);
+
+  if (strstr (name->str, valid) != NULL)
+    return;
+  hl_text_append_printable (g_string_append (name, " ("), valid);
+  g_string_append_c (name, ')');
+}
+
 char *
 hl_label_style_get_name (const HlLabelStyle *self,
                          const HlFunction *function,
@@ -117,6 +134,12 @@ hl_label_style_get_name (const HlLabelStyle *self,
       g_string_truncate (name,
                          g_utf8_offset_to_pointer (name->str, MAX_NAME_CHARACTERS) - name->str);
       g_string_append (name, "…");
+    }
+
+  if (function->object != NULL && (function->is_other || g_str_has_prefix (name->str, "0x")))
+    {
+      append_object (name, function->object);
+      return g_strdup (name->str);
     }
 
   start = name->str;

@@ -10,7 +10,7 @@ static char *scale_name;
 static const GOptionEntry heat_options[] = {
   HL_HEAT_OPTION_ENTRIES,
   { "color-scale", 0, 0, G_OPTION_ARG_STRING, &scale_name,
-    N_ ("Colour cells on the scale absolute (the default), row, column or log"), N_ ("SCALE") },
+    N_ ("Color cells on the scale absolute (the default), row, column or log"), N_ ("SCALE") },
   G_OPTION_ENTRY_NULL,
 };
 
