@@ -251,7 +251,8 @@ class Desktop:
                        default=0)
 
         id = self.wait_for(newest, f"a window titled {title!r}")
-        self._watched.update(map(int, self.run("xdotool", "getwindowpid", id).split()))
+        # A sandboxed program's window names no process.
+        self._watched.update(map(int, self.run("xdotool", "getwindowpid", id, check=False).split()))
         self.settle()
         return Window(self, id)
 

@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "ui/window/hl-opener.h"
+#include "ui/window/hl-view-classes.h"
 #include "window/hl-test-window.h"
 
 #define N_FUNCTIONS 1000000
@@ -44,6 +45,8 @@ report (const char *step, const char *value)
 static void
 measure_action (HlWindow *window, const char *action, const char *value)
 {
+  if (!g_action_group_get_action_enabled (G_ACTION_GROUP (window), action))
+    return;
   hl_test_activate (window, action, value);
   report (action, value);
 }
@@ -63,15 +66,10 @@ write_functions (void)
 }
 
 static void
-measure_steps (HlWindow *window)
+measure_list (HlWindow *window)
 {
-  HlSelection *selection = hl_session_get_selection (hl_window_get_session (window));
-  const HlProjection *projection = hl_selection_get_projection (selection);
   GtkEditable *search = hl_test_find_widget (window, GTK_TYPE_SEARCH_ENTRY, 0);
 
-  hl_selection_select (selection, projection->n_functions / 2);
-  report ("select", "far away");
-  measure_action (window, "back", NULL);
   measure_action (window, "sort-by", "'name'");
   measure_action (window, "sort-by", "'self'");
   gtk_editable_set_text (search, "e 12");
@@ -80,11 +78,39 @@ measure_steps (HlWindow *window)
   report ("search", "cleared");
   measure_action (window, "group-by", "'class'");
   measure_action (window, "group-by", "'none'");
-  measure_action (window, "percent", NULL);
   measure_action (window, "show-panel", "'events'");
+  measure_action (window, "show-panel", "'callers'");
+}
+
+/* Each step is undone, so that every view starts alike. */
+static void
+measure_view (HlWindow *window, const char *view)
+{
+  HlSelection *selection = hl_session_get_selection (hl_window_get_session (window));
+  g_autoptr (HlProjection) projection = hl_projection_ref (hl_selection_get_projection (selection));
+  g_autoptr (GArray) threads = g_array_new (FALSE, TRUE, sizeof (guint32));
+  g_autofree char *name = g_strdup_printf ("'%s'", view);
+  HlFilter filter = projection->spec.filter;
+
+  measure_action (window, "show-view", name);
+  hl_selection_select (selection, projection->n_functions / 2);
+  report ("select", "far away");
+  measure_action (window, "back", NULL);
+  measure_action (window, "percent", NULL);
+  measure_action (window, "percent", NULL);
   hl_selection_set_event (selection, projection->profile->n_recorded - 1);
   report ("event", "last");
+  hl_selection_set_event (selection, projection->spec.event);
+  report ("event", "first");
   measure_action (window, "hide-system", NULL);
+  if (projection->profile->n_threads > 1)
+    {
+      filter.threads = g_array_set_size (threads, 1);
+      g_array_index (threads, guint32, 0) = projection->profile->n_threads - 1;
+      hl_selection_set_filter (selection, &filter);
+      report ("filter", "a thread");
+    }
+  measure_action (window, "clear-filters", NULL);
 }
 
 int
@@ -102,7 +128,10 @@ main (int argc, char **argv)
                   &(HlRecipe){ .paths = made != NULL ? (char *[]){ made, NULL } : argv + 1 }, NULL);
   report ("open", NULL);
   g_assert_no_error (hl_session_get_error (session));
-  measure_steps (window);
+  measure_list (window);
+  for (HlViewClass *const *view = hl_view_classes_list (); *view != NULL; view++)
+    if ((*view)->role != HL_VIEW_DOCK)
+      measure_view (window, (*view)->name);
 
   recipe = hl_recipe_copy (hl_session_get_recipe (session));
   hl_session_compare (session, recipe, TRUE);

@@ -7,6 +7,7 @@
 #include "ui/window/hl-function-columns.h"
 #include "ui/window/hl-notices.h"
 #include "ui/window/hl-view-classes.h"
+#include "ui/window/hl-workspace.h"
 #include "window/hl-test-window.h"
 
 #define LIST 0
@@ -276,6 +277,127 @@ test_hostile_names (Fixture *self, gconstpointer text)
   hl_test_activate (self->window, "properties", NULL);
 }
 
+static gboolean
+has_focus_within (Fixture *self, gpointer widget)
+{
+  GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (self->window));
+
+  return focus != NULL && gtk_widget_is_ancestor (focus, widget);
+}
+
+/* The focus moves with a frame. */
+static void
+wait_for_focus (Fixture *self, gpointer widget)
+{
+  while (!has_focus_within (self, widget))
+    g_main_context_iteration (NULL, TRUE);
+}
+
+static void
+test_keyboard (Fixture *self, gconstpointer text)
+{
+  HlTable *list = hl_test_find_widget (self->window, HL_TYPE_TABLE, LIST);
+  HlTable *panel = hl_test_find_widget (self->window, HL_TYPE_TABLE, PANEL);
+  const char *spoken = "copy, Self 30.0\u00a0%, Total 30.0\u00a0%, Calls 3";
+  GtkWidget *first_row;
+
+  wait_for_focus (self, list);
+  first_row = gtk_window_get_focus (GTK_WINDOW (self->window));
+  hl_test_activate (self->window, "select-function", "'copy'");
+  while (gtk_window_get_focus (GTK_WINDOW (self->window)) == first_row)
+    g_main_context_iteration (NULL, TRUE);
+  gtk_test_accessible_assert_property (gtk_window_get_focus (GTK_WINDOW (self->window)),
+                                       GTK_ACCESSIBLE_PROPERTY_LABEL, spoken);
+
+  hl_test_activate (self->window, "next-pane", NULL);
+  g_assert_true (has_focus_within (self, panel));
+  hl_test_activate (self->window, "next-pane", NULL);
+  g_assert_true (has_focus_within (self, hl_test_find_widget (self->window, HL_TYPE_WORKSPACE, 0)));
+  hl_test_activate (self->window, "previous-pane", NULL);
+  hl_test_activate (self->window, "previous-pane", NULL);
+  g_assert_true (has_focus_within (self, list));
+
+  gtk_widget_child_focus (GTK_WIDGET (self->window), GTK_DIR_TAB_FORWARD);
+  g_assert_false (has_focus_within (self, list));
+  g_assert_cmpstr (get_selected (self), ==, "copy");
+}
+
+static void
+assert_view (Fixture *self, const char *expected)
+{
+  g_autoptr (GVariant) view
+      = g_action_group_get_action_state (G_ACTION_GROUP (self->window), "show-view");
+
+  g_assert_cmpstr (g_variant_get_string (view, NULL), ==, expected);
+}
+
+static void
+test_finding_leads_to_its_line (Fixture *self, gconstpointer text)
+{
+  GtkWidget *workspace = hl_test_find_widget (self->window, HL_TYPE_WORKSPACE, 0);
+
+  gtk_widget_activate (hl_test_find_widget (workspace, GTK_TYPE_LIST_BOX_ROW, 0));
+  hl_test_settle ();
+  assert_view (self, "source");
+  g_assert_cmpstr (get_selected (self), ==, "main");
+  g_assert_cmpuint (hl_selection_get_place (self->selection)->line, ==, 7);
+  wait_for_focus (self, workspace);
+}
+
+static char *
+export_overview (Fixture *self)
+{
+  HlView *view
+      = hl_workspace_get_current_view (hl_test_find_widget (self->window, HL_TYPE_WORKSPACE, 0));
+  g_autoptr (HlChart) chart = HL_VIEW_GET_CLASS (view)->create_chart (view, NULL);
+  cairo_surface_t *image = hl_chart_render (chart, hl_view_get_palette (), 1, NULL);
+  GString *text = g_string_new (NULL);
+
+  g_assert_nonnull (image);
+  cairo_surface_destroy (image);
+  HL_CHART_GET_CLASS (chart)->write_text (chart, text);
+  return g_string_free (text, FALSE);
+}
+
+static void
+test_overview_export (Fixture *self, gconstpointer text)
+{
+  g_autofree char *path
+      = hl_test_write_file ("new.out", HEAD "fn=work\n1 15 0\nfn==1+1\n1 25 0\n", -1);
+  g_autofree char *alone = export_overview (self);
+  g_autofree char *compared = NULL;
+
+  g_assert_cmpstr (alone, ==,
+                   "name\tfile\tobject\tself\tinclusive\tcalled\tin_cycle\tlower_bound\testimated\n"
+                   "work\ta.c\tapp\t60\t90\t4\tfalse\tfalse\tfalse\n"
+                   "copy\ta.c\t/usr/lib/libc.so.6\t30\t30\t3\tfalse\tfalse\tfalse\n"
+                   "main\ta.c\tapp\t10\t100\t0\tfalse\tfalse\tfalse\n");
+  hl_session_compare (self->session, &(HlRecipe){ .paths = (char **)HL_TEST_STRV (path) }, FALSE);
+  hl_test_settle ();
+  compared = export_overview (self);
+  g_assert_nonnull (strstr (compared, "estimated\nwork\ta.c\tapp\t15\t15\t0\t60\t90\t4\t"));
+  g_assert_nonnull (strstr (compared, "libc.so.6\t\t\t\t30\t30\t3\t"));
+  g_assert_null (strstr (compared, "\n="));
+}
+
+/* A banner takes height from the views after the timeline has been placed. */
+static void
+test_timeline_stays_at_the_bottom (Fixture *self, gconstpointer text)
+{
+  GtkWidget *workspace = hl_test_find_widget (self->window, HL_TYPE_WORKSPACE, 0);
+  GtkWidget *timeline
+      = gtk_paned_get_end_child (hl_test_find_widget (workspace, GTK_TYPE_PANED, 0));
+  g_autofree char *other = hl_test_write_file ("notes", "Dear diary,\n", -1);
+  int whole = gtk_widget_get_height (workspace);
+  int height = gtk_widget_get_height (timeline);
+
+  g_assert_cmpint (height, >, 0);
+  hl_test_open (self->window, other);
+  while (gtk_widget_get_height (workspace) == whole)
+    g_main_context_iteration (NULL, TRUE);
+  g_assert_cmpint (gtk_widget_get_height (timeline), ==, height);
+}
+
 static void
 count_finalized (gpointer count, GObject *document)
 {
@@ -312,7 +434,10 @@ add_test (const char *name, const char *profile, void (*test) (Fixture *, gconst
 int
 main (int argc, char **argv)
 {
-  g_autoptr (GApplication) application = hl_test_start_application ();
+  g_autoptr (GApplication) application = NULL;
+
+  g_setenv ("GTK_A11Y", "test", TRUE);
+  application = hl_test_start_application ();
 
   /* The display comes with a home of its own, and GTK needs the system's data directories. */
   g_test_init (&argc, &argv, NULL);
@@ -330,6 +455,17 @@ main (int argc, char **argv)
             "# callgrind format\ncmd: <u>&\ndesc: <: &\nevents: <I>\nob=<o>&\nfl=$(x)\n"
             "fn=<b>&\"\n1 9\ncfn=%s%n\ncalls=1 1\n1 8\nfn=%s%n\n1 8\nfn=a\tb\n1 7\nfn=x\xff\n1 6\n",
             test_hostile_names);
+  add_test ("/window/keyboard", CALLS, test_keyboard);
+  add_test ("/window/finding",
+            HEAD "fn=main\n1 10 0\ncfn=a\ncalls=900 1\n7 60 0\ncfn=b\ncalls=1 1\n8 5 0\nfn=a\n1 20 "
+                 "0\n2 10 0\ncfn=c\ncalls=1 1\n3 15 0\ncfn=d\ncalls=1 1\n4 15 0\nfn=b\n1 5 "
+                 "0\nfn=c\n1 15 0\nfn=d\n1 15 0\n",
+            test_finding_leads_to_its_line);
+  add_test ("/window/overview-export", CALLS, test_overview_export);
+  add_test ("/window/timeline-place",
+            "# callgrind format\npart: 1\nevents: Ir\nfn=a\n1 5\ntotals: 5\npart: 2\nevents: "
+            "Ir\nfn=a\n1 7\ntotals: 7\n",
+            test_timeline_stays_at_the_bottom);
   add_test ("/window/fifty-opens", CALLS, test_fifty_opens);
   return g_test_run ();
 }

@@ -4,10 +4,12 @@
 
 #include "ui/hl-view.h"
 #include "ui/window/hl-plain-text.h"
+#include "ui/window/hl-table-cell.h"
 
 #define BAR_WIDTH 72
 #define BAR_HEIGHT 8
 #define VALUE_CHARACTERS 8
+#define TOOLTIP_KEY "hl-overview-tooltip"
 
 typedef struct
 {
@@ -32,7 +34,7 @@ static GtkWidget *
 wrap_in_row (GtkWidget *child, const char *name, const char *value)
 {
   GtkWidget *row = gtk_list_box_row_new ();
-  g_autofree char *both = g_strjoin (": ", name, value, NULL);
+  g_autofree char *both = name != NULL ? g_strjoin (": ", name, value, NULL) : g_strdup (value);
   g_autofree char *label = hl_plain_line (both);
 
   gtk_list_box_row_set_child (GTK_LIST_BOX_ROW (row), child);
@@ -40,12 +42,31 @@ wrap_in_row (GtkWidget *child, const char *name, const char *value)
   return row;
 }
 
-static void
-set_tooltip (GtkWidget *widget, const char *tooltip)
+void
+hl_overview_set_tooltip (GtkWidget *widget, const char *tooltip)
 {
-  g_autofree char *plain = tooltip != NULL ? hl_plain_lines (tooltip) : NULL;
+  char *plain = tooltip != NULL ? hl_plain_lines (tooltip) : NULL;
 
-  gtk_widget_set_tooltip_text (widget, plain);
+  g_object_set_data_full (G_OBJECT (widget), TOOLTIP_KEY, plain, g_free);
+  if (plain != NULL)
+    gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                    plain, -1);
+}
+
+gboolean
+hl_overview_fill_tooltip (GtkWidget *page, int x, int y, GtkTooltip *tooltip)
+{
+  GtkWidget *widget = gtk_widget_pick (page, x, y, GTK_PICK_DEFAULT);
+  graphene_rect_t bounds;
+
+  while (widget != NULL && g_object_get_data (G_OBJECT (widget), TOOLTIP_KEY) == NULL)
+    widget = gtk_widget_get_parent (widget);
+  if (widget == NULL || !gtk_widget_compute_bounds (widget, page, &bounds))
+    return FALSE;
+  gtk_tooltip_set_text (tooltip, g_object_get_data (G_OBJECT (widget), TOOLTIP_KEY));
+  gtk_tooltip_set_tip_area (tooltip, &(GdkRectangle){ bounds.origin.x, bounds.origin.y,
+                                                      bounds.size.width, bounds.size.height });
+  return TRUE;
 }
 
 GtkWidget *
@@ -61,7 +82,7 @@ hl_overview_tile_new (const char *figure, const char *caption, const char *toolt
   gtk_label_set_max_width_chars (GTK_LABEL (label), 36);
   gtk_widget_add_css_class (tile, "card");
   gtk_widget_add_css_class (tile, "overview-tile");
-  set_tooltip (tile, tooltip);
+  hl_overview_set_tooltip (tile, tooltip);
   return tile;
 }
 
@@ -70,12 +91,16 @@ hl_overview_note_new (const char *title, const char *text, const char *icon_name
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
   GtkWidget *words = gtk_box_new (GTK_ORIENTATION_VERTICAL, 1);
-  GtkWidget *row = wrap_in_row (box, title != NULL ? title : "", text);
+  GtkWidget *row = wrap_in_row (box, title, text);
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
   GtkWidget *label;
 
   if (title != NULL)
     append_label (words, title, "caption-heading");
   label = append_label (words, text, NULL);
+  /* A hyphen would read as part of a name. */
+  pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
+  gtk_label_set_attributes (GTK_LABEL (label), attributes);
   gtk_label_set_wrap (GTK_LABEL (label), TRUE);
   gtk_label_set_wrap_mode (GTK_LABEL (label), PANGO_WRAP_WORD_CHAR);
   gtk_widget_set_hexpand (words, TRUE);
@@ -99,7 +124,7 @@ draw_bar (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer dat
 
   hl_draw_rounded_rectangle (cr, 0, 0, width, height, height / 2.0);
   cairo_clip (cr);
-  hl_draw_set_color (cr, hl_color_with_alpha (palette->text, 0.08));
+  hl_draw_set_color (cr, hl_cell_get_track_color (palette));
   cairo_paint (cr);
 
   /* The faint end of a ramp would not show on the track. */
@@ -117,8 +142,12 @@ draw_bar (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer dat
 }
 
 GtkWidget *
-hl_overview_bar_new (
-    const char *name, const char *value, double share, gboolean is_change, const char *tooltip)
+hl_overview_bar_new (const char *name,
+                     const char *detail,
+                     const char *value,
+                     double share,
+                     gboolean is_change,
+                     const char *tooltip)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
   GtkWidget *row = wrap_in_row (box, name, value);
@@ -130,6 +159,11 @@ hl_overview_bar_new (
   gtk_label_set_ellipsize (GTK_LABEL (label), PANGO_ELLIPSIZE_MIDDLE);
   gtk_label_set_max_width_chars (GTK_LABEL (label), 16);
   gtk_widget_set_hexpand (label, TRUE);
+  if (detail != NULL)
+    {
+      label = append_label (box, detail, "numeric");
+      gtk_widget_add_css_class (label, "dim-label");
+    }
   gtk_drawing_area_set_draw_func (
       GTK_DRAWING_AREA (bar), draw_bar,
       g_memdup2 (&(Bar){ CLAMP (share, -1, 1), is_change }, sizeof (Bar)), g_free);
@@ -138,6 +172,6 @@ hl_overview_bar_new (
   label = append_label (box, value, "numeric");
   gtk_label_set_xalign (GTK_LABEL (label), 1);
   gtk_label_set_width_chars (GTK_LABEL (label), VALUE_CHARACTERS);
-  set_tooltip (row, tooltip);
+  hl_overview_set_tooltip (row, tooltip);
   return row;
 }

@@ -1,18 +1,24 @@
 #include <glib/gi18n.h>
 #include <math.h>
+#include <string.h>
 
 #include "analysis/findings/hl-summary.h"
 #include "analysis/hl-names.h"
+#include "base/hl-error.h"
 #include "charts/hl-describe-finding.h"
 #include "charts/hl-describe.h"
 #include "charts/hl-format.h"
 #include "model/hl-job.h"
 #include "ui/hl-view.h"
+#include "ui/overview/hl-column-box.h"
+#include "ui/overview/hl-overview-chart.h"
 #include "ui/overview/hl-overview-rows.h"
+#include "ui/window/hl-notices.h"
 #include "ui/window/hl-plain-text.h"
 #include "ui/window/hl-wrap-box.h"
 
 #define N_TOP_ROWS 6
+#define N_EXPORTED_ROWS 20
 #define MOST_EVENT_TILES 3
 #define MOST_WARNINGS 4
 
@@ -38,6 +44,9 @@ struct _HlOverviewView
 
   HlJob job;
   HlSummary *summary;
+  gboolean has_pointer;
+  graphene_point_t pointer; /* where it was first seen on this profile */
+  gboolean has_pointer_moved;
 };
 
 G_DEFINE_FINAL_TYPE (HlOverviewView, hl_overview_view, HL_TYPE_VIEW)
@@ -93,18 +102,28 @@ add_event_tile (HlOverviewView *self, guint32 index)
             hl_format_cost_long (event, total));
 }
 
+/* The program's folders would push its name and arguments out of sight. */
+static const char *
+skip_program_folder (const char *command)
+{
+  g_autofree char *program = g_strndup (command, strcspn (command, " "));
+
+  return *command == '/' ? command + (hl_path_get_base (program) - program) : command;
+}
+
 static void
 fill_heading (HlOverviewView *self)
 {
   const HlSummary *summary = self->summary;
   const HlProfile *profile = summary->projection->profile;
   guint32 chosen = summary->projection->spec.event;
-  g_autofree char *title
-      = hl_plain_line (profile->command != NULL ? profile->command : profile->name);
+  const char *command = profile->command != NULL ? profile->command : profile->name;
+  g_autofree char *title = hl_plain_line (skip_program_folder (command));
+
   guint n_tiles = 1;
 
   gtk_label_set_text (self->title, title);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->title), title);
+  hl_overview_set_tooltip (GTK_WIDGET (self->title), command);
   gtk_label_set_text (self->subtitle, profile->title);
 
   add_event_tile (self, chosen);
@@ -137,7 +156,8 @@ static void
 fill_notes (HlOverviewView *self)
 {
   const HlSummary *summary = self->summary;
-  char **warnings = summary->projection->profile->warnings;
+  const HlProfile *profile = summary->projection->profile;
+  char **warnings = profile->warnings;
 
   for (guint i = 0; i < summary->findings->len; i++)
     {
@@ -150,7 +170,8 @@ fill_notes (HlOverviewView *self)
   gtk_widget_set_visible (self->nothing, summary->findings->len == 0);
 
   for (guint i = 0; i < MOST_WARNINGS && warnings[i] != NULL; i++)
-    add_row (self->warnings, hl_overview_note_new (NULL, warnings[i], NULL));
+    add_row (self->warnings,
+             hl_overview_note_new (NULL, hl_warning_skip_folder (profile, warnings[i]), NULL));
 }
 
 static char *
@@ -172,8 +193,8 @@ add_cost_row (
   g_autofree char *exact = hl_format_cost_long (projection->event, cost);
   g_autofree char *text = g_strjoin ("\n", tooltip, exact, NULL);
 
-  add_row (list,
-           hl_overview_bar_new (name, value, hl_share (cost, projection->total), FALSE, text));
+  add_row (list, hl_overview_bar_new (name, NULL, value, hl_share (cost, projection->total), FALSE,
+                                      text));
 }
 
 static void
@@ -182,7 +203,7 @@ fill_rankings (HlOverviewView *self)
   const HlSummary *summary = self->summary;
   const HlProjection *projection = summary->projection;
 
-  for (guint i = 0; i < summary->functions->len; i++)
+  for (guint i = 0; i < MIN (summary->functions->len, N_TOP_ROWS); i++)
     {
       guint32 function = g_array_index (summary->functions, guint32, i);
       g_autofree char *name = name_function (self, function);
@@ -191,7 +212,7 @@ fill_rankings (HlOverviewView *self)
       g_autofree char *tooltip = hl_describe_function (projection, function);
 
       add_row (self->functions,
-               hl_overview_bar_new (name, value,
+               hl_overview_bar_new (name, NULL, value,
                                     hl_share (projection->self[function], projection->total), FALSE,
                                     tooltip));
     }
@@ -214,6 +235,17 @@ fill_rankings (HlOverviewView *self)
     }
 }
 
+static char *
+format_side (const HlProjection *side, guint32 function, HlCost cost)
+{
+  g_autofree char *value = hl_format_value (side, cost, FALSE);
+
+  if ((side->flags[function] & HL_FUNCTION_PRESENT) == 0)
+    return g_strdup ("–");
+  return g_strconcat ((side->flags[function] & HL_FUNCTION_ESTIMATED) != 0 ? "≈ " : "", value,
+                      NULL);
+}
+
 static void
 fill_changes (HlOverviewView *self)
 {
@@ -227,7 +259,7 @@ fill_changes (HlOverviewView *self)
     return;
 
   gtk_label_set_text (self->change, sentence);
-  for (guint i = 0; i < changes->len; i++)
+  for (guint i = 0; i < MIN (changes->len, N_TOP_ROWS); i++)
     {
       guint32 function = g_array_index (changes, guint32, i);
       double change = hl_projection_get_change (projection, projection->self[function],
@@ -236,9 +268,15 @@ fill_changes (HlOverviewView *self)
       g_autofree char *value
           = hl_format_change (projection, change, hl_selection_get_percent (get_selection (self)));
       g_autofree char *tooltip = hl_describe_function (projection, function);
+      g_autofree char *before
+          = format_side (projection->base, function,
+                         hl_projection_scale_base (projection, projection->base->self[function]));
+      g_autofree char *after = format_side (projection, function, projection->self[function]);
+      g_autofree char *sides = g_strconcat (before, " → ", after, NULL);
 
       largest = MAX (largest, fabs (change));
-      add_row (self->changes, hl_overview_bar_new (name, value, change / largest, TRUE, tooltip));
+      add_row (self->changes,
+               hl_overview_bar_new (name, sides, value, change / largest, TRUE, tooltip));
     }
 }
 
@@ -332,12 +370,30 @@ activate_row (HlOverviewView *self, GtkListBoxRow *row, GtkListBox *list)
                    NULL);
 }
 
+/* A page that appears under a resting pointer is not being pointed at. */
+static gboolean
+hl_overview_view_query_tooltip (
+    GtkWidget *widget, int x, int y, gboolean by_key, GtkTooltip *tooltip)
+{
+  return HL_OVERVIEW_VIEW (widget)->has_pointer_moved
+         && hl_overview_fill_tooltip (widget, x, y, tooltip);
+}
+
+static void
+follow_pointer (HlOverviewView *self, double x, double y)
+{
+  if (!self->has_pointer)
+    graphene_point_init (&self->pointer, x, y);
+  self->has_pointer = TRUE;
+  self->has_pointer_moved |= !graphene_point_near (&self->pointer, &GRAPHENE_POINT_INIT (x, y), 1);
+}
+
 /* HlView */
 
 static gpointer
 summarize (gpointer projection, GCancellable *cancellable, GError **error)
 {
-  return hl_summary_new (projection, N_TOP_ROWS, cancellable);
+  return hl_summary_new (projection, N_EXPORTED_ROWS, cancellable);
 }
 
 static void
@@ -366,8 +422,23 @@ hl_overview_view_update (HlView *view, HlChanges changes)
 static void
 hl_overview_view_clear (HlView *view)
 {
-  hl_job_cancel (&HL_OVERVIEW_VIEW (view)->job);
+  HlOverviewView *self = HL_OVERVIEW_VIEW (view);
+
+  self->has_pointer = self->has_pointer_moved = FALSE;
+  hl_job_cancel (&self->job);
   show_summary (view, NULL, NULL);
+}
+
+static HlChart *
+hl_overview_view_create_chart (HlView *view, GError **error)
+{
+  const HlSummary *summary = HL_OVERVIEW_VIEW (view)->summary;
+  g_autoptr (PangoFontDescription) font = hl_view_copy_font (GTK_WIDGET (view));
+
+  if (summary != NULL && summary->projection == hl_view_get_projection (view))
+    return hl_overview_chart_new (summary, hl_view_get_selection (view), font);
+  g_set_error_literal (error, HL_ERROR, HL_ERROR_NO_DATA, _ ("The overview is not ready yet"));
+  return NULL;
 }
 
 static void
@@ -388,12 +459,15 @@ hl_overview_view_class_init (HlOverviewViewClass *klass)
   HlViewClass *view_class = HL_VIEW_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = hl_overview_view_dispose;
+  widget_class->query_tooltip = hl_overview_view_query_tooltip;
   view_class->name = "overview";
   view_class->title = N_ ("Overview");
   view_class->icon_name = "heatline-overview-symbolic";
   view_class->update = hl_overview_view_update;
   view_class->clear = hl_overview_view_clear;
+  view_class->create_chart = hl_overview_view_create_chart;
 
+  g_type_ensure (HL_TYPE_COLUMN_BOX);
   g_type_ensure (HL_TYPE_WRAP_BOX);
   gtk_widget_class_set_template_from_resource (
       widget_class, "/io/github/heatline/Heatline/overview/hl-overview-view.ui");
@@ -410,6 +484,7 @@ hl_overview_view_class_init (HlOverviewViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, HlOverviewView, threads);
   gtk_widget_class_bind_template_child (widget_class, HlOverviewView, warnings);
   gtk_widget_class_bind_template_callback (widget_class, activate_row);
+  gtk_widget_class_bind_template_callback (widget_class, follow_pointer);
 }
 
 static void

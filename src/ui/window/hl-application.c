@@ -45,6 +45,8 @@ static const struct
   { "win.forward", { "<Alt>Right", "Forward" } },
   { "win.find", { "<Control>f" } },
   { "win.find-function", { "<Control>l" } },
+  { "win.next-pane", { "F6" } },
+  { "win.previous-pane", { "<Shift>F6" } },
   { "win.percent", { "<Control>p" } },
   { "win.show-source", { "<Control>u" } },
   { "win.hide-function", { "<Control>h" } },

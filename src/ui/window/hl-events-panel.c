@@ -80,6 +80,8 @@ fill_cell (gpointer owner, guint row, guint column, HlCellContent *cell)
     {
       cell->text = g_strdup (event->name);
       cell->detail = g_strdup (event->long_name != NULL ? event->long_name : event->formula);
+      if (cell->detail != NULL && g_ascii_strcasecmp (cell->detail, cell->text) == 0)
+        g_clear_pointer (&cell->detail, g_free);
       cell->is_bold = row == hl_selection_get_spec (hl_view_get_selection (owner))->event;
     }
   else if (event->kind != HL_EVENT_RATIO)

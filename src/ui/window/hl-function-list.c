@@ -506,10 +506,12 @@ hl_function_list_add_actions (HlFunctionList *self, GActionMap *actions)
 }
 
 void
-hl_function_list_reset (HlFunctionList *self)
+hl_function_list_reset (HlFunctionList *self, gboolean takes_focus)
 {
   sort_by_default (self);
   gtk_editable_set_text (self->search, "");
+  if (takes_focus)
+    hl_table_enter_when_filled (self->table);
 }
 
 void

@@ -9,5 +9,5 @@ G_DECLARE_FINAL_TYPE (HlFunctionList, hl_function_list, HL, FUNCTION_LIST, HlVie
 /* Adds group-by, sort-by, sort-reversed, ratio-column and total-change to its window's actions. */
 void hl_function_list_add_actions (HlFunctionList *self, GActionMap *actions);
 /* Empties the search and restores the usual order, as another profile needs. */
-void hl_function_list_reset (HlFunctionList *self);
+void hl_function_list_reset (HlFunctionList *self, gboolean takes_focus);
 void hl_function_list_search (HlFunctionList *self);

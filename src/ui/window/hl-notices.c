@@ -76,9 +76,8 @@ set_notice (HlNotices *self, Notice notice, const char *text)
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->labels[notice]), line);
 }
 
-/* A warning starts with its file's path, whose folders would push the cause out of sight. */
-static const char *
-skip_folder (const HlProfile *profile, const char *warning)
+const char *
+hl_warning_skip_folder (const HlProfile *profile, const char *warning)
 {
   gsize length = hl_path_get_base (profile->paths[0]) - profile->paths[0];
 
@@ -98,7 +97,7 @@ summarize_warnings (const HlProjection *projection)
         first = _ ("Some costs are too large to add up, so the figures shown are too small.");
       for (char **warning = side->profile->warnings; warning != NULL && *warning != NULL; warning++)
         if (count++ == 0)
-          first = skip_folder (side->profile, *warning);
+          first = hl_warning_skip_folder (side->profile, *warning);
     }
   if (count <= 1)
     return g_strdup (first);

@@ -97,12 +97,12 @@ hl_sidebar_new (HlSelection *selection, GSettings *settings, GActionMap *actions
 }
 
 void
-hl_sidebar_reset (HlSidebar *self)
+hl_sidebar_reset (HlSidebar *self, gboolean takes_focus)
 {
   gboolean has_calls
       = hl_profile_has (hl_view_get_projection (HL_VIEW (self))->profile, HL_HAS_CALLS);
 
-  hl_function_list_reset (self->list);
+  hl_function_list_reset (self->list, takes_focus);
   gtk_widget_activate_action (GTK_WIDGET (self), "win.show-panel", "s",
                               has_calls ? "callers" : "events");
 }
@@ -111,4 +111,11 @@ void
 hl_sidebar_search (HlSidebar *self)
 {
   hl_function_list_search (self->list);
+}
+
+void
+hl_sidebar_list_panes (HlSidebar *self, GPtrArray *panes)
+{
+  g_ptr_array_add (panes, self->list);
+  g_ptr_array_add (panes, self->panels);
 }

@@ -6,7 +6,7 @@
 #include "ui/window/hl-plain-text.h"
 
 #define PADDING_X 6
-#define PADDING_Y 3
+#define PADDING_Y 4
 #define INDENT 16
 #define MIN_NAME_DIGITS 8
 #define MIN_DETAIL_WIDTH 44
@@ -17,10 +17,32 @@ struct _HlTableCell
 
   PangoLayout *layout;
   int digits;
+  char *title;
   HlCellContent content;
 };
 
 G_DEFINE_FINAL_TYPE (HlTableCell, hl_table_cell, GTK_TYPE_WIDGET)
+
+void
+hl_cell_content_clear (HlCellContent *self)
+{
+  g_clear_pointer (&self->text, g_free);
+  g_clear_pointer (&self->detail, g_free);
+}
+
+HlColor
+hl_cell_get_bar_color (const HlCellContent *self, const HlPalette *palette)
+{
+  /* The faint end of a ramp would not show in so thin a bar. */
+  return self->is_change ? hl_palette_change (palette, copysign (0.9, self->bar))
+                         : hl_palette_heat (palette, 0.6 + 0.4 * self->bar);
+}
+
+HlColor
+hl_cell_get_track_color (const HlPalette *palette)
+{
+  return hl_color_with_alpha (palette->text, palette->is_high_contrast ? 0.25 : 0.09);
+}
 
 static gboolean
 is_group (const HlCellContent *content)
@@ -40,7 +62,9 @@ fill_rounded (GtkSnapshot *snapshot, const graphene_rect_t *area, HlColor color)
   GdkRGBA rgba = to_rgba (color);
   GskRoundedRect outline;
 
-  gtk_snapshot_push_rounded_clip (snapshot, gsk_rounded_rect_init_from_rect (&outline, area, 3));
+  gtk_snapshot_push_rounded_clip (
+      snapshot, gsk_rounded_rect_init_from_rect (
+                    &outline, area, MIN (3, MIN (area->size.width, area->size.height) / 2)));
   gtk_snapshot_append_color (snapshot, &rgba, area);
   gtk_snapshot_pop (snapshot);
 }
@@ -86,16 +110,19 @@ snapshot_number (HlTableCell *self, GtkSnapshot *snapshot, const HlPalette *pale
   const HlCellContent *content = &self->content;
   int width = gtk_widget_get_width (GTK_WIDGET (self));
   int height = gtk_widget_get_height (GTK_WIDGET (self));
-  float length = roundf (MIN (fabs (content->bar), 1) * (width - 4));
-  int text_width = set_text (self, content->text, width - PADDING_X, content->is_bold, FALSE);
+  int end = width - PADDING_X;
+  int text_width = set_text (self, content->text, end, content->is_bold, FALSE);
+  graphene_rect_t bar = GRAPHENE_RECT_INIT (PADDING_X, height - HL_CELL_BAR_HEIGHT - 1,
+                                            end - PADDING_X, HL_CELL_BAR_HEIGHT);
+  float length = roundf (MIN (fabs (content->bar), 1) * bar.size.width);
 
   if (length >= 1)
-    fill_rounded (snapshot, &GRAPHENE_RECT_INIT (2, 2, length, height - 4),
-                  hl_color_with_alpha (
-                      content->is_change ? hl_palette_change (palette, copysign (0.9, content->bar))
-                                         : hl_palette_heat (palette, 0.6),
-                      0.45));
-  show_text (self, snapshot, width - PADDING_X - text_width, color);
+    {
+      fill_rounded (snapshot, &bar, hl_cell_get_track_color (palette));
+      bar.size.width = length;
+      fill_rounded (snapshot, &bar, hl_cell_get_bar_color (content, palette));
+    }
+  show_text (self, snapshot, end - text_width, color);
 }
 
 static void
@@ -196,8 +223,8 @@ hl_table_cell_finalize (GObject *object)
   HlTableCell *self = HL_TABLE_CELL (object);
 
   g_object_unref (self->layout);
-  g_free (self->content.text);
-  g_free (self->content.detail);
+  g_free (self->title);
+  hl_cell_content_clear (&self->content);
   G_OBJECT_CLASS (hl_table_cell_parent_class)->finalize (object);
 }
 
@@ -216,12 +243,13 @@ hl_table_cell_init (HlTableCell *self)
 }
 
 GtkWidget *
-hl_table_cell_new (PangoLayout *layout, int digits)
+hl_table_cell_new (PangoLayout *layout, int digits, const char *title)
 {
   HlTableCell *self = g_object_new (HL_TYPE_TABLE_CELL, NULL);
 
   self->layout = g_object_ref (layout);
   self->digits = digits;
+  self->title = g_strdup (title);
   return GTK_WIDGET (self);
 }
 
@@ -238,13 +266,12 @@ hl_table_cell_set_content (HlTableCell *self, const HlCellContent *content)
 {
   g_autofree char *spoken = NULL;
 
-  g_free (self->content.text);
-  g_free (self->content.detail);
+  hl_cell_content_clear (&self->content);
   self->content = *content;
   self->content.text = take_line (content->text);
   self->content.detail = take_line (content->detail);
 
-  spoken = g_strjoin (", ", self->content.text, content->badge, NULL);
+  spoken = hl_table_cell_describe (self);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, spoken, -1);
   if (is_group (content))
     gtk_accessible_update_state (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_STATE_EXPANDED,
@@ -258,4 +285,12 @@ const HlCellContent *
 hl_table_cell_get_content (HlTableCell *self)
 {
   return &self->content;
+}
+
+char *
+hl_table_cell_describe (HlTableCell *self)
+{
+  if (self->digits > 0 && self->content.text != NULL)
+    return g_strjoin (" ", self->title, self->content.text, NULL);
+  return g_strjoin (", ", self->content.text, self->content.badge, NULL);
 }

@@ -2,6 +2,11 @@
 
 #include <gtk/gtk.h>
 
+#include "charts/hl-palette.h"
+
+/* A bar underlines its number, so that it never runs through the digits. */
+#define HL_CELL_BAR_HEIGHT 3
+
 typedef enum
 {
   HL_CELL_PLAIN,
@@ -24,13 +29,22 @@ typedef struct
   HlCellRole role;
 } HlCellContent;
 
+void hl_cell_content_clear (HlCellContent *self);
+HlColor hl_cell_get_bar_color (const HlCellContent *self, const HlPalette *palette);
+HlColor hl_cell_get_track_color (const HlPalette *palette);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (HlCellContent, hl_cell_content_clear)
+
 /* One cell of an HlTable. A column view keeps some 200 rows alive, so a cell is a single widget
  * whose size does not depend on its text, and all of them share one layout. */
 #define HL_TYPE_TABLE_CELL (hl_table_cell_get_type ())
 G_DECLARE_FINAL_TYPE (HlTableCell, hl_table_cell, HL, TABLE_CELL, GtkWidget)
 
-/* A cell of numbers is DIGITS wide and aligned to the end; 0 makes a cell of names. */
-GtkWidget *hl_table_cell_new (PangoLayout *layout, int digits);
+/* A cell of numbers is DIGITS wide and aligned to the end; 0 makes a cell of names. A screen
+ * reader says TITLE before a number. */
+GtkWidget *hl_table_cell_new (PangoLayout *layout, int digits, const char *title);
 /* Takes over CONTENT's text. */
 void hl_table_cell_set_content (HlTableCell *self, const HlCellContent *content);
 const HlCellContent *hl_table_cell_get_content (HlTableCell *self);
+/* What a screen reader says. */
+char *hl_table_cell_describe (HlTableCell *self);

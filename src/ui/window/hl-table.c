@@ -3,6 +3,9 @@
 #include "model/lists/hl-blank-model.h"
 #include "ui/window/hl-plain-text.h"
 
+/* GTK builds some 200 rows at once, which would hold up the first frame. These fill a screen. */
+#define FIRST_ROWS 48
+
 struct _HlTable
 {
   AdwBin parent_instance;
@@ -23,7 +26,11 @@ struct _HlTable
   guint sorted_column;
   guint wanted_row; /* to scroll to, once rows have a height */
   guint scroll_tick;
+  guint rest_tick; /* while the model has only the first rows */
+  gboolean has_drawn_first_rows;
   gboolean is_updating;
+  gboolean is_showing;  /* cells are filled once, at the end */
+  gboolean wants_focus; /* once it has rows */
 };
 
 G_DEFINE_FINAL_TYPE (HlTable, hl_table, ADW_TYPE_BIN)
@@ -31,6 +38,7 @@ G_DEFINE_FINAL_TYPE (HlTable, hl_table, ADW_TYPE_BIN)
 /* Columns, their factories and sorters, and cells all carry the column's id. */
 #define ID_KEY "hl-column-id"
 #define DIGITS_KEY "hl-column-digits"
+#define TITLE_KEY "hl-column-title"
 #define TABLE_KEY "hl-table"
 
 static guint
@@ -101,18 +109,55 @@ static void
 on_setup (HlTable *self, GtkListItem *item, GObject *factory)
 {
   GtkWidget *cell
-      = hl_table_cell_new (self->layout, GPOINTER_TO_INT (g_object_get_data (factory, DIGITS_KEY)));
+      = hl_table_cell_new (self->layout, GPOINTER_TO_INT (g_object_get_data (factory, DIGITS_KEY)),
+                           g_object_get_data (factory, TITLE_KEY));
 
   set_id (cell, get_id (factory));
   gtk_list_item_set_child (item, cell);
 }
 
+/* NULL for a cell that is in no row. */
+static GtkWidget *
+get_row_widget (HlTable *self, GtkWidget *cell)
+{
+  GtkWidget *list = get_list (self);
+
+  while (cell != NULL && gtk_widget_get_parent (cell) != list)
+    cell = gtk_widget_get_parent (cell);
+  return cell;
+}
+
+/* The keyboard is on whole rows, which a screen reader would otherwise find nameless. */
+static void
+label_by_cells (GtkWidget *row)
+{
+  g_autoptr (GString) label = g_string_new (NULL);
+
+  for (GtkWidget *slot = gtk_widget_get_first_child (row); slot != NULL;
+       slot = gtk_widget_get_next_sibling (slot))
+    {
+      GtkWidget *cell = gtk_widget_get_first_child (slot);
+      g_autofree char *words = cell != NULL ? hl_table_cell_describe (HL_TABLE_CELL (cell)) : NULL;
+
+      if (words != NULL && *words != '\0')
+        g_string_append_printf (label, label->len > 0 ? ", %s" : "%s", words);
+    }
+  gtk_accessible_update_property (GTK_ACCESSIBLE (row), GTK_ACCESSIBLE_PROPERTY_LABEL, label->str,
+                                  -1);
+}
+
 static void
 on_bind (HlTable *self, GtkListItem *item)
 {
-  g_hash_table_insert (self->items, gtk_list_item_get_child (item), item);
-  if (!self->is_updating)
-    fill_cell (gtk_list_item_get_child (item), item, self);
+  GtkWidget *cell = gtk_list_item_get_child (item);
+  GtkWidget *row = get_row_widget (self, cell);
+
+  g_hash_table_insert (self->items, cell, item);
+  if (self->is_showing)
+    return;
+  fill_cell (cell, item, self);
+  if (row != NULL)
+    label_by_cells (row);
 }
 
 static void
@@ -165,6 +210,7 @@ append_column (HlTable *self, const HlTableColumn *wanted)
 
   set_id (factory, wanted->id);
   g_object_set_data (G_OBJECT (factory), DIGITS_KEY, GINT_TO_POINTER (wanted->digits));
+  g_object_set_data_full (G_OBJECT (factory), TITLE_KEY, g_strdup (title), g_free);
   g_signal_connect_swapped (factory, "setup", G_CALLBACK (on_setup), self);
   g_signal_connect_swapped (factory, "bind", G_CALLBACK (on_bind), self);
   g_signal_connect_swapped (factory, "unbind", G_CALLBACK (on_unbind), self);
@@ -289,6 +335,26 @@ hl_table_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_key, GtkToo
   return lines != NULL;
 }
 
+static gboolean
+focus_selected_row (HlTable *self)
+{
+  GtkWidget *row = get_row_widget (
+      self, find_cell (self, gtk_single_selection_get_selected (self->selection), HL_NONE));
+
+  return (row != NULL && gtk_widget_grab_focus (row))
+         || (self->n_rows > 0
+             && gtk_widget_child_focus (GTK_WIDGET (self->view), GTK_DIR_TAB_FORWARD));
+}
+
+/* The table is one stop of the Tab key, which GTK would lead through every row. */
+static gboolean
+hl_table_focus (GtkWidget *widget, GtkDirectionType direction)
+{
+  if (direction != GTK_DIR_TAB_FORWARD && direction != GTK_DIR_TAB_BACKWARD)
+    return GTK_WIDGET_CLASS (hl_table_parent_class)->focus (widget, direction);
+  return gtk_widget_get_focus_child (widget) == NULL && focus_selected_row (HL_TABLE (widget));
+}
+
 /* A list that has not been laid out takes its rows to have no height. */
 static gboolean
 scroll_when_laid_out (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
@@ -301,9 +367,57 @@ scroll_when_laid_out (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
       if (gtk_adjustment_get_page_size (adjustment) == 0)
         return G_SOURCE_CONTINUE;
       gtk_widget_activate_action (get_list (self), "list.scroll-to-item", "u", self->wanted_row);
+      /* The arrow keys go on from the focused row, not from the selected one. */
+      if (self->wanted_row == gtk_single_selection_get_selected (self->selection)
+          && (self->wants_focus
+              || (gtk_widget_get_state_flags (widget) & GTK_STATE_FLAG_FOCUS_WITHIN) != 0))
+        focus_selected_row (self);
+      self->wants_focus = FALSE;
     }
   self->scroll_tick = 0;
   return G_SOURCE_REMOVE;
+}
+
+static void
+add_the_rest (HlTable *self)
+{
+  if (self->rest_tick != 0)
+    gtk_widget_remove_tick_callback (GTK_WIDGET (self), self->rest_tick);
+  self->rest_tick = 0;
+  hl_blank_model_resize (self->model, self->n_rows);
+}
+
+static gboolean
+add_the_rest_when_drawn (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  HlTable *self = HL_TABLE (widget);
+
+  if (self->has_drawn_first_rows)
+    add_the_rest (self);
+  self->has_drawn_first_rows = TRUE;
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+resize_model (HlTable *self)
+{
+  if (self->n_rows <= FIRST_ROWS || g_list_model_get_n_items (G_LIST_MODEL (self->model)) > 0)
+    {
+      add_the_rest (self);
+      return;
+    }
+  hl_blank_model_resize (self->model, FIRST_ROWS);
+  self->has_drawn_first_rows = FALSE;
+  if (self->rest_tick == 0)
+    self->rest_tick
+        = gtk_widget_add_tick_callback (GTK_WIDGET (self), add_the_rest_when_drawn, NULL, NULL);
+}
+
+static void
+make_reachable (HlTable *self, guint row)
+{
+  if (row >= FIRST_ROWS && row != HL_NONE)
+    add_the_rest (self);
 }
 
 static void
@@ -337,6 +451,7 @@ hl_table_class_init (HlTableClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = hl_table_dispose;
   G_OBJECT_CLASS (klass)->finalize = hl_table_finalize;
+  widget_class->focus = hl_table_focus;
   widget_class->query_tooltip = hl_table_query_tooltip;
 
   gtk_widget_class_install_action (widget_class, "menu.popup", NULL, on_menu_key);
@@ -392,13 +507,16 @@ hl_table_set_menu (HlTable *self, GMenuModel *menu)
 void
 hl_table_show (HlTable *self, guint n_rows, const HlTableColumn *columns)
 {
-  self->is_updating = TRUE;
+  self->is_updating = self->is_showing = TRUE;
   self->n_rows = n_rows;
   if (columns != NULL)
     set_columns (self, columns);
-  hl_blank_model_resize (self->model, n_rows);
-  self->is_updating = FALSE;
+  resize_model (self);
+  self->is_updating = self->is_showing = FALSE;
   g_hash_table_foreach (self->items, fill_cell, self);
+  for (GtkWidget *row = gtk_widget_get_first_child (get_list (self)); row != NULL;
+       row = gtk_widget_get_next_sibling (row))
+    label_by_cells (row);
   gtk_widget_set_visible (GTK_WIDGET (self->placeholder), n_rows == 0);
 }
 
@@ -431,6 +549,7 @@ hl_table_set_sort (HlTable *self, guint column, gboolean reversed)
 void
 hl_table_select (HlTable *self, guint row)
 {
+  make_reachable (self, row);
   self->is_updating = TRUE;
   gtk_single_selection_set_selected (self->selection, row);
   self->is_updating = FALSE;
@@ -439,24 +558,25 @@ hl_table_select (HlTable *self, guint row)
 void
 hl_table_scroll_to (HlTable *self, guint row)
 {
+  make_reachable (self, row);
   self->wanted_row = row;
   if (self->scroll_tick == 0)
     self->scroll_tick
         = gtk_widget_add_tick_callback (GTK_WIDGET (self), scroll_when_laid_out, NULL, NULL);
 }
 
-void
+gboolean
 hl_table_enter (HlTable *self)
 {
-  GtkWidget *widget;
-
   if (gtk_single_selection_get_selected (self->selection) >= self->n_rows && self->n_rows > 0)
     gtk_single_selection_set_selected (self->selection, 0);
-  widget = find_cell (self, gtk_single_selection_get_selected (self->selection), HL_NONE);
-  while (widget != NULL && gtk_widget_get_parent (widget) != get_list (self))
-    widget = gtk_widget_get_parent (widget);
-  if (widget == NULL || !gtk_widget_grab_focus (widget))
-    gtk_widget_child_focus (GTK_WIDGET (self), GTK_DIR_TAB_FORWARD);
+  return focus_selected_row (self);
+}
+
+void
+hl_table_enter_when_filled (HlTable *self)
+{
+  self->wants_focus = TRUE;
 }
 
 const HlCellContent *

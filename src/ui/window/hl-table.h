@@ -49,7 +49,8 @@ gboolean hl_table_set_sort (HlTable *self, guint column, gboolean reversed);
 void hl_table_select (HlTable *self, guint row);
 void hl_table_scroll_to (HlTable *self, guint row);
 /* Moves the keyboard to the selected row, or else selects the first. */
-void hl_table_enter (HlTable *self);
+gboolean hl_table_enter (HlTable *self);
+void hl_table_enter_when_filled (HlTable *self);
 
 /* What is shown in a cell on or near the screen; NULL for any other. */
 const HlCellContent *hl_table_get_content (HlTable *self, guint row, guint column);

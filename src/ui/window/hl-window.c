@@ -6,6 +6,7 @@
 #include "ui/window/hl-filter-bar.h"
 #include "ui/window/hl-notices.h"
 #include "ui/window/hl-opener.h"
+#include "ui/window/hl-pane-focus.h"
 #include "ui/window/hl-pane-size.h"
 #include "ui/window/hl-plain-text.h"
 #include "ui/window/hl-properties.h"
@@ -125,7 +126,8 @@ on_opened (HlWindow *self)
   g_autofree char *view = g_steal_pointer (&self->first_view);
 
   hl_workspace_choose_page (self->workspace, view);
-  hl_sidebar_reset (self->sidebar);
+  /* Whoever asked for a view wants its keys. */
+  hl_sidebar_reset (self->sidebar, view == NULL);
   hl_recent_add (hl_session_get_recipe (self->session)->paths[0]);
 }
 
@@ -241,6 +243,17 @@ on_copy_name (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
+on_step_pane (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  HlWindow *self = data;
+  g_autoptr (GPtrArray) panes = g_ptr_array_new ();
+
+  hl_sidebar_list_panes (self->sidebar, panes);
+  hl_workspace_list_panes (self->workspace, panes);
+  hl_panes_step (panes, g_str_equal (g_action_get_name (G_ACTION (action)), "next-pane") ? 1 : -1);
+}
+
+static void
 take_action (HlWindow *self, gpointer action)
 {
   g_action_map_add_action (G_ACTION_MAP (self), action);
@@ -265,6 +278,8 @@ add_actions (HlWindow *self)
     { "find-function", on_find_function },
     { "focus-function", on_focus_function },
     { "copy-name", on_copy_name },
+    { "next-pane", on_step_pane },
+    { "previous-pane", on_step_pane },
   };
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), entries, G_N_ELEMENTS (entries), self);

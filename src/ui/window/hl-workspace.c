@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ui/window/hl-pane-focus.h"
 #include "ui/window/hl-pane-size.h"
 #include "ui/window/hl-view-classes.h"
 
@@ -97,11 +98,29 @@ arrange (HlWorkspace *self)
                  && g_settings_get_boolean (self->settings, "show-timeline"));
 }
 
+static gboolean
+has_focus_within (gpointer widget)
+{
+  GtkRoot *root = gtk_widget_get_root (widget);
+  GtkWidget *focus = root != NULL ? gtk_root_get_focus (root) : NULL;
+
+  return focus != NULL && gtk_widget_is_ancestor (focus, widget);
+}
+
 static void
 on_page_changed (HlWorkspace *self)
 {
+  gboolean takes_keyboard = has_focus_within (self->paned);
+
+  /* GTK 4.8 leaks a widget that is hidden with the focus if its parent is then hidden too. */
+  if (takes_keyboard)
+    gtk_root_set_focus (gtk_widget_get_root (GTK_WIDGET (self)), NULL);
   self->current = NULL;
   arrange (self);
+  if (takes_keyboard)
+    hl_pane_enter_when_drawn (gtk_widget_get_visible (GTK_WIDGET (self->stack))
+                                  ? GTK_WIDGET (self->stack)
+                                  : GTK_WIDGET (self->companion_slot));
   g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_PAGE]);
 }
 
@@ -134,7 +153,12 @@ add_views (HlWorkspace *self)
 static void
 on_dock_moved (HlWorkspace *self)
 {
-  self->is_dock_dragged |= !self->is_allocating;
+  if (self->is_allocating)
+    return;
+  /* Until now the paned had to keep the position that it was given, even as its height changed. */
+  self->is_dock_dragged = TRUE;
+  gtk_paned_set_resize_start_child (self->dock_paned, TRUE);
+  gtk_paned_set_resize_end_child (self->dock_paned, FALSE);
 }
 
 static void
@@ -321,4 +345,12 @@ hl_workspace_get_current_view (HlWorkspace *self)
   g_autoptr (GPtrArray) views = hl_workspace_list_shown_views (self);
 
   return views->len > 0 ? g_ptr_array_index (views, 0) : NULL;
+}
+
+void
+hl_workspace_list_panes (HlWorkspace *self, GPtrArray *panes)
+{
+  g_ptr_array_add (panes, self->stack);
+  g_ptr_array_add (panes, self->companion_slot);
+  g_ptr_array_add (panes, self->dock_slot);
 }

@@ -22,3 +22,5 @@ HlView *hl_workspace_get_current_view (HlWorkspace *self);
 /* The views on screen, the current one first. */
 GPtrArray *hl_workspace_list_shown_views (HlWorkspace *self);
 void hl_workspace_make_current (HlWorkspace *self, const char *name);
+/* Adds the places of the views to PANES, in reading order. Some may be hidden. */
+void hl_workspace_list_panes (HlWorkspace *self, GPtrArray *panes);

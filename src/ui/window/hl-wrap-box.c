@@ -47,7 +47,7 @@ flow (GtkWidget *box, int width, gboolean allocate)
       if (x > 0 && size > width - x)
         {
           x = 0;
-          y += row_height + SPACING / 2;
+          y += row_height + SPACING;
         }
       if (allocate)
         gtk_widget_size_allocate (

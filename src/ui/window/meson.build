@@ -16,6 +16,7 @@ ui_sources += files(
   'hl-open-dialogs.c',
   'hl-open-plan.c',
   'hl-opener.c',
+  'hl-pane-focus.c',
   'hl-pane-size.c',
   'hl-plain-text.c',
   'hl-properties.c',
