@@ -130,6 +130,12 @@ hl_input_get_base_name (HlInput *self)
   return self->base_name;
 }
 
+guint64
+hl_input_get_size (HlInput *self)
+{
+  return self->size;
+}
+
 const guint8 *
 hl_input_peek (HlInput *self, gsize *length)
 {

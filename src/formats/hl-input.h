@@ -29,6 +29,8 @@ const char *hl_input_get_path (HlInput *self);
 /* The whole path and its last component, both as UTF-8. */
 const char *hl_input_get_name (HlInput *self);
 const char *hl_input_get_base_name (HlInput *self);
+/* 0 unless it is a regular file. */
+guint64 hl_input_get_size (HlInput *self);
 
 /* The first bytes, without consuming them. Good until the first read. */
 const guint8 *hl_input_peek (HlInput *self, gsize *length);

@@ -29,6 +29,9 @@ struct _HlReaderClass
 
   /* The rest are optional. */
 
+  /* Takes over what LATER read of the files that follow, with hl_builder_absorb (). A format that
+   * has this is read on several cores. */
+  void (*absorb) (HlReader *self, HlReader *later);
   /* Runs after the last file. */
   gboolean (*finish) (HlReader *self, GError **error);
   /* What PATH would add to such a profile. HEAD is NULL for a directory. */

@@ -1,8 +1,10 @@
 formats_sources = files(
+  'hl-batches.c',
   'hl-formats.c',
   'hl-input.c',
   'hl-read-ahead.c',
   'hl-reader.c',
+  'hl-reading.c',
 )
 
 subdir('callgrind')

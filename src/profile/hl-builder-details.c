@@ -306,8 +306,9 @@ hl_builder_end_part (HlBuilder *self)
   HlDraftPart *draft = &self->part;
   HlPart *part;
 
-  if (self->parts->len == 0)
+  if (!draft->is_open)
     return;
+  draft->is_open = FALSE;
 
   if (draft->sites.size > 0)
     pack_summed_sites (self);

@@ -28,8 +28,8 @@ typedef struct
   guint n_pending;
 } Resolver;
 
-static guint32
-find_event (HlBuilder *builder, const char *name)
+guint32
+hl_builder_find_event (HlBuilder *builder, const char *name)
 {
   for (guint32 event = 0; event < builder->events->len; event++)
     if (g_str_equal (hl_builder_get_event (builder, event)->name, name))
@@ -55,7 +55,7 @@ resolve (Resolver *self, Pending *pending)
 
   if (pending->state != UNRESOLVED)
     return pending->state == RESOLVING ? CIRCULAR : pending->state;
-  if (formula->is_ratio || find_event (self->builder, formula->name) != HL_NONE)
+  if (formula->is_ratio || hl_builder_find_event (self->builder, formula->name) != HL_NONE)
     return pending->state = LEFT_OUT;
 
   pending->state = RESOLVING;
@@ -63,7 +63,7 @@ resolve (Resolver *self, Pending *pending)
   for (guint i = 0; i < formula->terms->len; i++)
     {
       const HlFormulaTerm *term = &g_array_index (formula->terms, HlFormulaTerm, i);
-      guint32 recorded = find_event (self->builder, term->name);
+      guint32 recorded = hl_builder_find_event (self->builder, term->name);
       Pending *other = recorded == HL_NONE ? find_pending (self, term->name) : NULL;
       State state = other != NULL ? resolve (self, other) : LEFT_OUT;
 
@@ -128,12 +128,14 @@ inherit_unit (Resolver *self, HlEvent *derived)
 static void
 append_ratio (HlBuilder *builder, const HlFormula *formula, guint32 n_summable)
 {
-  guint32 numerator = find_event (builder, g_array_index (formula->terms, HlFormulaTerm, 0).name);
-  guint32 denominator = find_event (builder, g_array_index (formula->terms, HlFormulaTerm, 1).name);
+  guint32 numerator
+      = hl_builder_find_event (builder, g_array_index (formula->terms, HlFormulaTerm, 0).name);
+  guint32 denominator
+      = hl_builder_find_event (builder, g_array_index (formula->terms, HlFormulaTerm, 1).name);
   HlEvent *ratio;
 
   if (numerator >= n_summable || denominator >= n_summable
-      || find_event (builder, formula->name) != HL_NONE)
+      || hl_builder_find_event (builder, formula->name) != HL_NONE)
     return;
   ratio = append_event (builder, formula, HL_EVENT_RATIO);
   ratio->numerator = numerator;

@@ -93,27 +93,29 @@ make_functions (HlBuilder *self, const guint32 *final)
     }
 }
 
+void
+hl_part_renumber (HlPart *part, const guint32 *functions)
+{
+  for (guint32 row = 0; row < part->n_selves; row++)
+    part->self_functions[row] = functions[part->self_functions[row]];
+  for (guint32 row = 0; row < part->n_calls; row++)
+    {
+      part->calls[row].caller = functions[part->calls[row].caller];
+      part->calls[row].callee = functions[part->calls[row].callee];
+    }
+}
+
 static void
 renumber_sums_and_frames (HlProfile *profile, const guint32 *final)
 {
   for (guint32 i = 0; i < profile->n_parts; i++)
-    {
-      HlPart *part = &profile->parts[i];
-
-      for (guint32 row = 0; row < part->n_selves; row++)
-        part->self_functions[row] = final[part->self_functions[row]];
-      for (guint32 row = 0; row < part->n_calls; row++)
-        {
-          part->calls[row].caller = final[part->calls[row].caller];
-          part->calls[row].callee = final[part->calls[row].callee];
-        }
-    }
+    hl_part_renumber (&profile->parts[i], final);
   for (guint32 i = 0; i < profile->n_frames; i++)
     profile->frames[i].function = final[profile->frames[i].function];
 }
 
 static void
-sort_segments (HlBuilder *self, HlDetailStore *store)
+sort_segments (HlBuilder *self, HlDetailStore *store, const guint32 *final)
 {
   guint32 n_functions = self->profile->n_functions;
   guint32 *first = g_new0 (guint32, (gsize)n_functions + 2);
@@ -122,7 +124,7 @@ sort_segments (HlBuilder *self, HlDetailStore *store)
     {
       HlSegment *segment = &g_array_index (self->segments, HlSegment, i);
 
-      segment->function = store->final_function[segment->function];
+      segment->function = final[segment->function];
       first[segment->function + 2]++;
     }
   for (guint32 function = 0; function < n_functions; function++)
@@ -138,11 +140,28 @@ sort_segments (HlBuilder *self, HlDetailStore *store)
   store->first_segment = first;
 }
 
+/* Takes FINAL. */
+static void
+close_blocks (HlBuilder *self, GArray *blocks, guint32 *final)
+{
+  g_array_index (blocks, HlDetailBlock, 0)
+      = (HlDetailBlock){ g_realloc (self->details.data, self->details.length), NULL, final,
+                         self->functions->len };
+  for (guint i = 1; i < blocks->len; i++)
+    {
+      const HlDetailBlock *block = &g_array_index (blocks, HlDetailBlock, i);
+
+      for (guint32 function = 0; function < block->n_functions; function++)
+        block->functions[function] = final[block->functions[function]];
+    }
+}
+
 HlProfile *
 hl_builder_finish (HlBuilder *self)
 {
   HlProfile *profile = self->profile;
   HlDetailStore *store = profile->details;
+  guint32 *final;
 
   hl_builder_end_part (self);
   if (self->is_capped)
@@ -173,11 +192,11 @@ hl_builder_finish (HlBuilder *self)
   if (profile->n_threads > 0)
     profile->features |= HL_HAS_THREADS;
 
-  store->bytes = g_realloc (self->details.data, self->details.length);
-  store->final_function = number_functions (self);
-  make_functions (self, store->final_function);
-  renumber_sums_and_frames (profile, store->final_function);
-  sort_segments (self, store);
+  final = number_functions (self);
+  make_functions (self, final);
+  renumber_sums_and_frames (profile, final);
+  sort_segments (self, store, final);
+  close_blocks (self, store->blocks, final);
 
   return g_steal_pointer (&self->profile);
 }

@@ -40,6 +40,7 @@ typedef struct
 /* The sums of the current part. */
 typedef struct
 {
+  gboolean is_open;
   guint32 n_columns;
   HlCost totals[HL_MAX_EVENTS]; /* by column; earlier parts included, to see an overflow */
   GArray *self_functions;
@@ -96,6 +97,10 @@ hl_builder_get_draft (HlBuilder *self, guint32 function)
 
 /* Moves the current part's sums into it. */
 void hl_builder_end_part (HlBuilder *self);
+/* Replaces each function of PART's sums by its entry in FUNCTIONS. */
+void hl_part_renumber (HlPart *part, const guint32 *functions);
+/* HL_NONE if there is none. */
+guint32 hl_builder_find_event (HlBuilder *builder, const char *name);
 /* Appends the derived events and ratios. */
 void hl_builder_derive_events (HlBuilder *self);
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/hl-text.h"
+
 static void
 clear_formula (gpointer draft)
 {
@@ -20,6 +21,8 @@ hl_builder_new (void)
   self->profile->strings = hl_string_table_new ();
   self->profile->advice = g_hash_table_new (NULL, NULL);
   self->profile->details = g_new0 (HlDetailStore, 1);
+  self->profile->details->blocks
+      = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (HlDetailBlock)), 1);
 
   self->events = g_array_new (FALSE, TRUE, sizeof (HlEvent));
   self->formulas = g_array_new (FALSE, FALSE, sizeof (HlDraftFormula));
@@ -155,13 +158,12 @@ guint32
 hl_builder_add_event (HlBuilder *self, const char *name)
 {
   g_autofree char *valid = hl_text_make_valid (name, -1);
-  guint32 event;
+  guint32 event = hl_builder_find_event (self, valid);
 
-  for (event = 0; event < self->events->len; event++)
-    if (g_str_equal (hl_builder_get_event (self, event)->name, valid))
-      return event;
-  if (event == HL_MAX_EVENTS)
-    return HL_NONE;
+  if (event != HL_NONE || self->events->len == HL_MAX_EVENTS)
+    return event;
+
+  event = self->events->len;
 
   g_array_set_size (self->events, event + 1);
   hl_event_init (hl_builder_get_event (self, event), valid, HL_EVENT_RECORDED);
@@ -338,6 +340,7 @@ hl_builder_begin_part (HlBuilder *self, const char *source)
 
   hl_builder_end_part (self);
   g_array_append_val (self->parts, part);
+  self->part.is_open = TRUE;
   return self->parts->len - 1;
 }
 

@@ -118,6 +118,15 @@ HlCost hl_builder_get_part_total (HlBuilder *self, guint32 column);
  * summed at once, which keeps a file with a listing for each call small in memory. */
 void hl_builder_begin_block (HlBuilder *self);
 
+/* Joining two builders of sums, whose functions are not yet redirected */
+
+/* Ends the current part of both. FALSE if together they would have too many events, or a total past
+ * 2^64. */
+gboolean hl_builder_can_absorb (HlBuilder *self, HlBuilder *later);
+/* After that, moves all of LATER here, as if it had been added after the rest. THREADS has the
+ * index here of each of its threads. Gives that of each of its functions; SELF owns the array. */
+const guint32 *hl_builder_absorb (HlBuilder *self, HlBuilder *later, const guint32 *threads);
+
 /* Samples */
 
 /* The recorded event to which each sample adds 1. It may be set last. */

@@ -27,12 +27,22 @@ typedef struct
   gsize start;
   gsize end;
   HlDetailKind kinds;
+  guint32 block;
 } HlSegment;
+
+/* The records that one builder packed. They hold that builder's indexes. */
+typedef struct
+{
+  guint8 *bytes;
+  guint32 *strings;   /* the profile's index for each; NULL if they are the same */
+  guint32 *functions; /* likewise, but never NULL */
+  guint32 n_functions;
+} HlDetailBlock;
 
 typedef struct _HlDetailStore
 {
-  guint8 *bytes;
-  HlSegment *segments;     /* sorted by function */
-  guint32 *first_segment;  /* by function, and one more */
-  guint32 *final_function; /* for the builder's indexes, which the records hold */
+  GArray *blocks;         /* the profile's own builder's, then those that it absorbed */
+  HlSegment *segments;    /* sorted by function */
+  guint32 *first_segment; /* by function, and one more */
+
 } HlDetailStore;

@@ -9,13 +9,19 @@ typedef struct
 } Walk;
 
 static const char *
-unpack_file (const HlProfile *profile, const guint8 **in)
+unpack_file (const HlProfile *profile, const HlDetailBlock *block, const guint8 **in)
 {
-  return hl_profile_get_string (profile, (guint32)hl_unpack_number (in) - 1);
+  guint32 file = (guint32)hl_unpack_number (in) - 1;
+
+  return hl_profile_get_string (
+      profile, file != HL_NONE && block->strings != NULL ? block->strings[file] : file);
 }
 
 static void
-unpack_branch (const HlProfile *profile, const guint8 **in, HlDetail *detail)
+unpack_branch (const HlProfile *profile,
+               const HlDetailBlock *block,
+               const guint8 **in,
+               HlDetail *detail)
 {
   guint64 extra;
   guint32 target;
@@ -25,9 +31,8 @@ unpack_branch (const HlProfile *profile, const guint8 **in, HlDetail *detail)
   detail->executed = detail->kind == HL_DETAIL_CONDITIONAL ? extra : 0;
   detail->arm = detail->kind == HL_DETAIL_ARM ? (guint32)extra : 0;
   target = (guint32)hl_unpack_number (in) - 1;
-  detail->target_function
-      = target == HL_NONE ? detail->function : profile->details->final_function[target];
-  detail->target.file = unpack_file (profile, in);
+  detail->target_function = target == HL_NONE ? detail->function : block->functions[target];
+  detail->target.file = unpack_file (profile, block, in);
   detail->target.line = detail->place.line + (guint32)hl_unzigzag (hl_unpack_number (in));
   detail->target.address = detail->place.address + hl_unzigzag (hl_unpack_number (in));
 }
@@ -38,8 +43,10 @@ unpack_segment (const Walk *walk, const HlSegment *segment)
   static const HlCost no_costs[HL_MAX_EVENTS];
   const HlProfile *profile = walk->profile;
   const HlPart *part = &profile->parts[segment->part];
-  const guint8 *in = profile->details->bytes + segment->start;
-  const guint8 *end = profile->details->bytes + segment->end;
+  const HlDetailBlock *block
+      = &g_array_index (profile->details->blocks, HlDetailBlock, segment->block);
+  const guint8 *in = block->bytes + segment->start;
+  const guint8 *end = block->bytes + segment->end;
   HlPlace place = { .address = HL_NO_ADDRESS };
   HlCost costs[HL_MAX_EVENTS];
 
@@ -50,7 +57,7 @@ unpack_segment (const Walk *walk, const HlSegment *segment)
 
       place.address += hl_unzigzag (hl_unpack_number (&in));
       if (tag & HL_TAG_NEW_FILE)
-        place.file = unpack_file (profile, &in);
+        place.file = unpack_file (profile, block, &in);
       if (tag & HL_TAG_NEW_LINE)
         place.line += (guint32)hl_unzigzag (hl_unpack_number (&in));
 
@@ -67,12 +74,12 @@ unpack_segment (const Walk *walk, const HlSegment *segment)
       detail.direction = tag >> HL_TAG_DIRECTION_SHIFT;
 
       if (detail.kind & HL_DETAIL_BRANCHES)
-        unpack_branch (profile, &in, &detail);
+        unpack_branch (profile, block, &in, &detail);
       else
         {
           if (detail.kind == HL_DETAIL_CALL)
             {
-              detail.target_function = profile->details->final_function[hl_unpack_number (&in)];
+              detail.target_function = block->functions[hl_unpack_number (&in)];
               detail.count = hl_unpack_number (&in);
             }
           for (guint32 column = 0; column < part->n_columns; column++)

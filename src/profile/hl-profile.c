@@ -15,6 +15,14 @@ clear_part (HlPart *part)
 }
 
 static void
+clear_block (HlDetailBlock *block)
+{
+  g_free (block->bytes);
+  g_free (block->strings);
+  g_free (block->functions);
+}
+
+static void
 clear_profile (gpointer data)
 {
   HlProfile *self = data;
@@ -39,10 +47,12 @@ clear_profile (gpointer data)
   hl_string_table_free (self->strings);
   g_hash_table_unref (self->advice);
 
-  g_free (self->details->bytes);
+  for (guint i = 0; i < self->details->blocks->len; i++)
+    clear_block (&g_array_index (self->details->blocks, HlDetailBlock, i));
+  g_array_unref (self->details->blocks);
   g_free (self->details->segments);
   g_free (self->details->first_segment);
-  g_free (self->details->final_function);
+
   g_free (self->details);
 }
 

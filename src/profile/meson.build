@@ -1,5 +1,6 @@
 profile_sources = files(
   'hl-builder.c',
+  'hl-builder-absorb.c',
   'hl-builder-details.c',
   'hl-builder-events.c',
   'hl-builder-finish.c',

@@ -1,4 +1,5 @@
 unit_tests += {
+  'callgrind/test-batches': [],
   'callgrind/test-damage': [],
   'callgrind/test-repeats': [],
   'callgrind/test-siblings': [],

@@ -36,7 +36,7 @@ find_place_in_name (const char *name, const char *file)
 guint32
 hl_callgrind_add_function (HlCallgrindSession *session, guint32 name, guint32 file, guint32 object)
 {
-  static const guint8 unused = 0;
+
   HlBuilder *builder = session->builder;
   guint32 function = hl_builder_add_function (builder, name, file, object, 0);
   gsize base_length;
@@ -44,7 +44,7 @@ hl_callgrind_add_function (HlCallgrindSession *session, guint32 name, guint32 fi
   if (function < session->uses->len)
     return function;
 
-  g_byte_array_append (session->uses, &unused, 1);
+  g_array_set_size (session->uses, function + 1);
   base_length = find_place_in_name (hl_builder_get_string (builder, name),
                                     hl_builder_get_string (builder, file));
   if (base_length > 0)
@@ -76,7 +76,7 @@ void
 hl_callgrind_resolve_callees (HlCallgrindSession *session)
 {
   static const HlCallgrindUse spellings[] = { 0, HL_USE_FILE_SPELLED, HL_USE_OBJECT_SPELLED };
-  const guint8 *uses = session->uses->data;
+  const guint8 *uses = hl_callgrind_get_use (session, 0);
   guint32 n_functions = session->uses->len;
   g_auto (HlIndexTable) wanted = { 0 };
   g_autofree guint32 *matches = NULL;

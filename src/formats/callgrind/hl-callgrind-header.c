@@ -110,20 +110,25 @@ lacks_its_end (HlCallgrindParser *self)
          || (is_made_by (part, "xdebug") && !self->part.has_summary && !self->body.calls_ahead);
 }
 
-static void
-end_part (HlCallgrindParser *self)
+guint32
+hl_callgrind_add_thread (HlCallgrindSession *session, guint64 number)
 {
-  HlIndexTable *threads = &self->session->threads;
-  guint32 n_threads = threads->size;
-  guint32 thread = hl_index_table_intern (threads, self->part.thread, 0);
+  guint32 n_threads = session->threads.size;
+  guint32 thread = hl_index_table_intern (&session->threads, number, 0);
 
   if (thread == n_threads)
     {
-      g_autofree char *name = g_strdup_printf ("thread %" G_GUINT64_FORMAT, self->part.thread);
+      g_autofree char *name = g_strdup_printf ("thread %" G_GUINT64_FORMAT, number);
 
-      hl_builder_add_thread (self->builder, name);
+      hl_builder_add_thread (session->builder, name);
     }
-  get_part (self)->thread = thread;
+  return thread;
+}
+
+static void
+end_part (HlCallgrindParser *self)
+{
+  get_part (self)->thread = hl_callgrind_add_thread (self->session, self->part.thread);
   if (!self->part.has_body)
     hl_builder_set_columns (self->builder, self->columns, self->n_columns);
 

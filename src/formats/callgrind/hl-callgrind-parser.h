@@ -19,7 +19,7 @@ typedef enum
 typedef struct
 {
   HlBuilder *builder;
-  GByteArray *uses;       /* HlCallgrindUse */
+  GArray *uses;           /* an HlCallgrindUse in each byte */
   HlIndexTable threads;   /* by number; the indexes are the builder's */
   GHashTable *long_names; /* of events */
   gboolean is_xdebug_2;
@@ -107,19 +107,25 @@ typedef struct
   (hl_input_set_line_number ((self)->input, (self)->line_number),                                  \
    hl_input_warn ((self)->input, (self)->builder, __VA_ARGS__))
 
+static inline guint8 *
+hl_callgrind_get_use (HlCallgrindSession *session, guint32 function)
+{
+  return &g_array_index (session->uses, guint8, function);
+}
+
 static inline void
 hl_callgrind_end_listing (HlCallgrindParser *self)
 {
   if (self->body.function_has_records)
-    self->session->uses->data[self->body.function] |= HL_USE_LISTED;
+    *hl_callgrind_get_use (self->session, self->body.function) |= HL_USE_LISTED;
   self->body.function_has_records = FALSE;
 }
 
 static inline void
 hl_callgrind_note_call (HlCallgrindParser *self, guint32 callee, HlCallgrindUse spelled)
 {
-  self->body.calls_ahead |= !(self->session->uses->data[callee] & HL_USE_LISTED);
-  self->session->uses->data[callee] |= HL_USE_CALLED | spelled;
+  self->body.calls_ahead |= !(*hl_callgrind_get_use (self->session, callee) & HL_USE_LISTED);
+  *hl_callgrind_get_use (self->session, callee) |= HL_USE_CALLED | spelled;
 }
 
 /* Body lines. Parsing stops early if it sets the parser's error. */
@@ -143,6 +149,8 @@ void hl_callgrind_end_file (HlCallgrindParser *self);
 
 guint32
 hl_callgrind_add_function (HlCallgrindSession *session, guint32 name, guint32 file, guint32 object);
+/* The builder's thread with this number, added if it is new. */
+guint32 hl_callgrind_add_thread (HlCallgrindSession *session, guint64 number);
 /* Sends calls that left out the callee's file or object to the one function that fits. */
 void hl_callgrind_resolve_callees (HlCallgrindSession *session);
 

@@ -65,6 +65,30 @@ read_file (HlReader *reader, HlInput *input, GError **error)
 }
 
 static void
+absorb (HlReader *reader, HlReader *later)
+{
+  HlCallgrindSession *session = &HL_CALLGRIND_READER (reader)->session;
+  HlCallgrindSession *other = &HL_CALLGRIND_READER (later)->session;
+  g_autofree guint32 *threads = g_new (guint32, other->threads.size);
+  const guint32 *functions;
+  GHashTableIter names;
+  gpointer name, long_name;
+
+  for (guint32 i = 0; i < other->threads.size; i++)
+    threads[i] = hl_callgrind_add_thread (session, other->threads.keys[i].first);
+  functions = hl_builder_absorb (session->builder, other->builder, threads);
+
+  g_array_set_size (session->uses, hl_builder_get_n_functions (session->builder));
+  for (guint i = 0; i < other->uses->len; i++)
+    *hl_callgrind_get_use (session, functions[i]) |= *hl_callgrind_get_use (other, i);
+
+  g_hash_table_iter_init (&names, other->long_names);
+  while (g_hash_table_iter_next (&names, &name, &long_name))
+    g_hash_table_insert (session->long_names, g_strdup (name), g_strdup (long_name));
+  session->is_xdebug_2 |= other->is_xdebug_2;
+}
+
+static void
 set_time_unit (HlEvent *event, guint64 nanoseconds)
 {
   event->unit = HL_UNIT_TIME;
@@ -137,7 +161,7 @@ hl_callgrind_reader_finalize (GObject *object)
 {
   HlCallgrindSession *session = &HL_CALLGRIND_READER (object)->session;
 
-  g_byte_array_unref (session->uses);
+  g_array_unref (session->uses);
   hl_index_table_clear (&session->threads);
   g_hash_table_unref (session->long_names);
 
@@ -154,6 +178,7 @@ hl_callgrind_reader_class_init (HlCallgrindReaderClass *klass)
   reader_class->title = N_ ("Callgrind, Cachegrind or Xdebug profile");
   reader_class->recognize = recognize;
   reader_class->read = read_file;
+  reader_class->absorb = absorb;
   reader_class->finish = finish;
   reader_class->find_siblings = hl_callgrind_find_siblings;
 }
@@ -161,6 +186,6 @@ hl_callgrind_reader_class_init (HlCallgrindReaderClass *klass)
 static void
 hl_callgrind_reader_init (HlCallgrindReader *self)
 {
-  self->session.uses = g_byte_array_new ();
+  self->session.uses = g_array_new (FALSE, TRUE, sizeof (guint8));
   self->session.long_names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
 }

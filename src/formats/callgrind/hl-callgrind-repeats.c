@@ -137,7 +137,7 @@ learn (HlCallgrindParser *self, guint64 caller, const char *start, const char *c
     }
   else
     {
-      self->session->uses->data[function] |= HL_USE_LISTED;
+      *hl_callgrind_get_use (self->session, function) |= HL_USE_LISTED;
       repeat.owner = hl_pair (function, file->text);
     }
   meaning.line = (guint32)line;

@@ -1,0 +1,195 @@
+/* Reads a profile's files on several cores. Each batch is a run of consecutive files, with a thread
+ * and a builder of its own. The first batch then absorbs the others in order, so the profile is
+ * the one that reading in turn would give. A batch that failed or does not fit is read again in
+ * turn, which meets the same trouble in its place and words. */
+
+#include "formats/hl-formats-private.h"
+
+#include <glib/gstdio.h>
+
+#include "formats/hl-reading.h"
+
+#define MOST_BATCHES 8
+#define LEAST_BATCH_BYTES ((guint64)1 << 20)
+#define WAIT_INTERVAL (20 * G_TIME_SPAN_MILLISECOND)
+
+typedef struct
+{
+  const char *const *paths;
+  guint n_paths;
+  guint64 size;
+
+  HlReading *reading;
+  GThread *thread;
+  GAsyncQueue *ended; /* gets one item */
+  gboolean is_read;
+} Batch;
+
+typedef struct
+{
+  GArray *batches;
+  guint64 total_size; /* 0 if unknown */
+  HlProgressFunc progress;
+  gpointer progress_data;
+} Run;
+
+static guint64
+get_size (const char *path)
+{
+  GStatBuf status;
+
+  return g_stat (path, &status) == 0 && S_ISREG (status.st_mode) ? (guint64)status.st_size : 0;
+}
+
+/* A pipe could not be read again. */
+static gboolean
+can_share_out (const char *const *paths)
+{
+  GType reader = G_TYPE_INVALID;
+
+  for (const char *const *path = paths; *path != NULL; path++)
+    if (g_str_equal (*path, "-") || !g_file_test (*path, G_FILE_TEST_IS_REGULAR))
+      return FALSE;
+  while (*paths != NULL && hl_formats_classify (*paths, &reader) == HL_FILE_EMPTY)
+    paths++;
+  return reader != G_TYPE_INVALID && ((HlReaderClass *)g_type_class_peek (reader))->absorb != NULL;
+}
+
+/* A file goes to the batch that its middle falls in. */
+static void
+share_out (Run *self, const char *const *paths, HlBatching batching)
+{
+  guint most = paths[1] != NULL && can_share_out (paths) ? batching.most_batches : 1;
+  Batch batch = { paths };
+  guint64 offset = 0;
+
+  for (const char *const *path = paths; *path != NULL; path++)
+    self->total_size += get_size (*path);
+
+  for (; *paths != NULL; paths++)
+    {
+      guint64 size = get_size (*paths);
+      guint n_batches = self->batches->len + 1;
+
+      if (n_batches < most && batch.size >= batching.least_bytes
+          && offset + batching.least_bytes <= self->total_size
+          && (offset + size / 2) * most >= self->total_size * n_batches)
+        {
+          g_array_append_val (self->batches, batch);
+          batch = (Batch){ paths };
+        }
+      batch.n_paths++;
+      batch.size += size;
+      offset += size;
+    }
+  g_array_append_val (self->batches, batch);
+}
+
+static void
+report_progress (gpointer data)
+{
+  Run *self = data;
+  guint64 bytes = 0;
+
+  for (guint i = 0; i < self->batches->len; i++)
+    if (g_array_index (self->batches, Batch, i).reading != NULL)
+      bytes += hl_reading_count_bytes (g_array_index (self->batches, Batch, i).reading);
+  if (self->progress != NULL)
+    self->progress (self->total_size == 0 ? -1.0 : MIN (hl_share (bytes, self->total_size), 1.0),
+                    self->progress_data);
+}
+
+static gboolean
+read_batch (HlReading *reading, const Batch *batch, GError **error)
+{
+  for (guint i = 0; i < batch->n_paths; i++)
+    if (!hl_reading_add_file (reading, batch->paths[i], error))
+      return FALSE;
+  return TRUE;
+}
+
+static gpointer
+read_on_thread (gpointer data)
+{
+  Batch *batch = data;
+
+  batch->is_read = read_batch (batch->reading, batch, NULL);
+  g_async_queue_push (batch->ended, batch);
+  return NULL;
+}
+
+/* Waits for BATCH's thread, and adds its files to FIRST. */
+static gboolean
+collect (Run *self, HlReading *first, Batch *batch, GCancellable *cancellable, GError **error)
+{
+  gboolean is_absorbed;
+
+  while (g_async_queue_timeout_pop (batch->ended, WAIT_INTERVAL) == NULL)
+    {
+      if (g_cancellable_set_error_if_cancelled (cancellable, error))
+        return FALSE;
+      report_progress (self);
+    }
+  is_absorbed = batch->is_read && hl_reading_absorb (first, batch->reading);
+  g_clear_pointer (&batch->reading, hl_reading_free);
+  return is_absorbed || read_batch (first, batch, error);
+}
+
+static void
+clear_batch (gpointer data)
+{
+  Batch *batch = data;
+
+  g_clear_pointer (&batch->thread, g_thread_join);
+  g_clear_pointer (&batch->ended, g_async_queue_unref);
+  g_clear_pointer (&batch->reading, hl_reading_free);
+}
+
+HlProfile *
+hl_formats_read_batches (const char *const *paths,
+                         const HlReadOptions *options,
+                         HlBatching batching,
+                         HlProgressFunc progress,
+                         gpointer progress_data,
+                         GCancellable *cancellable,
+                         GError **error)
+{
+  g_autoptr (GCancellable) stop = g_cancellable_new ();
+  g_autoptr (GArray) batches = g_array_new (FALSE, FALSE, sizeof (Batch));
+  Run run = { batches, 0, progress, progress_data };
+  gboolean is_read;
+  Batch *first;
+
+  g_return_val_if_fail (paths != NULL && paths[0] != NULL, NULL);
+
+  g_array_set_clear_func (batches, clear_batch);
+  share_out (&run, paths, batching);
+  first = &g_array_index (batches, Batch, 0);
+  first->reading = hl_reading_new (options, cancellable, report_progress, &run);
+  for (Batch *batch = first + 1; batch < first + batches->len; batch++)
+    {
+      batch->reading = hl_reading_new (options, stop, NULL, NULL);
+      batch->ended = g_async_queue_new ();
+      batch->thread = g_thread_new ("batch", read_on_thread, batch);
+    }
+
+  is_read = read_batch (first->reading, first, error);
+  for (Batch *batch = first + 1; is_read && batch < first + batches->len; batch++)
+    is_read = collect (&run, first->reading, batch, cancellable, error);
+  g_cancellable_cancel (stop);
+  return is_read ? hl_reading_finish (first->reading, paths[0], error) : NULL;
+}
+
+HlProfile *
+hl_formats_read (const char *const *paths,
+                 const HlReadOptions *options,
+                 HlProgressFunc progress,
+                 gpointer progress_data,
+                 GCancellable *cancellable,
+                 GError **error)
+{
+  HlBatching batching = { MIN (g_get_num_processors (), MOST_BATCHES), LEAST_BATCH_BYTES };
+
+  return hl_formats_read_batches (paths, options, batching, progress, progress_data, cancellable,
+                                  error);
+}
