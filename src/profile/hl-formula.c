@@ -70,7 +70,8 @@ hl_formula_parse (const char *definition, GError **error)
 
   if (text != NULL)
     *text++ = '\0';
-  if (text == NULL || !is_name (g_strstrip (copy)) || text[strspn (text, BLANKS)] == '\0')
+  if (text == NULL || !is_name (g_strstrip (copy)) || strchr (copy, ':') != NULL
+      || strspn (text, BLANKS "\v\f\r\n") == strcspn (text, ":"))
     {
       g_set_error_literal (
           error, HL_ERROR, HL_ERROR_DAMAGED,
