@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <unistd.h>
 
+#include "analysis/hl-names.h"
 #include "base/hl-error.h"
 #include "cli/hl-nearest.h"
 
@@ -300,6 +301,53 @@ choose_parts (HlCli *cli, GError **error)
   return TRUE;
 }
 
+static void
+warn_of_unknown_terms (const HlProfile *profile)
+{
+  for (char **definition = given.recipe.options.formulas; definition != NULL && *definition != NULL;
+       definition++)
+    {
+      g_autoptr (HlFormula) formula = hl_formula_parse (*definition, NULL);
+
+      for (guint i = 0; i < formula->terms->len; i++)
+        {
+          const char *term = g_array_index (formula->terms, HlFormulaTerm, i).name;
+
+          if (hl_profile_find_event (profile, term) == HL_NONE)
+            hl_cli_warn (_ ("“%s” is not defined, because there is no event “%s”"), formula->name,
+                         term);
+        }
+    }
+}
+
+static gboolean
+has_code (HlDocument *document, const char *name, gboolean is_object)
+{
+  const HlProfile *profile = document != NULL ? hl_document_get_profile (document) : NULL;
+
+  for (guint32 i = 0; profile != NULL && i < profile->n_functions; i++)
+    {
+      const HlFunction *function = &profile->functions[i];
+
+      if (is_object ? hl_path_ends_with (function->object, name)
+                    : g_str_has_prefix (function->name, name)
+                          && (function->name[strlen (name)] == '\0'
+                              || hl_name_get_context_start (function->name) == strlen (name)))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+/* No error, so that one list can serve a script for many programs. */
+static void
+warn_of_unknown_code (HlCli *cli, char **names, gboolean are_objects)
+{
+  for (; names != NULL && *names != NULL; names++)
+    if (!has_code (cli->document, *names, are_objects)
+        && !has_code (cli->base, *names, are_objects))
+      hl_cli_warn (_ ("there is no “%s” to hide"), *names);
+}
+
 gboolean
 hl_cli_options_read (HlCli *cli, char **paths, GError **error)
 {
@@ -309,6 +357,9 @@ hl_cli_options_read (HlCli *cli, char **paths, GError **error)
   if (cli->document == NULL)
     return FALSE;
   cli->profile = hl_document_get_profile (cli->document);
+  warn_of_unknown_terms (cli->profile);
+  warn_of_unknown_code (cli, cli->spec.folding.hidden_functions, FALSE);
+  warn_of_unknown_code (cli, cli->spec.folding.hidden_objects, TRUE);
 
   if ((given.from != NULL || given.to != NULL) && !hl_profile_has (cli->profile, HL_HAS_TIME)
       && cli->profile->n_functions > 0)

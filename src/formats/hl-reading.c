@@ -145,7 +145,7 @@ add_user_formulas (HlReading *self)
       HlFormula *formula = hl_formula_parse (*definition, &error);
 
       if (formula != NULL)
-        hl_builder_add_formula (self->builder, formula, TRUE);
+        hl_builder_add_formula (self->builder, formula, HL_NEEDS_ALL_TERMS);
       else
         hl_builder_warn (self->builder, _ ("The derived event “%s” is left out: %s"), *definition,
                          error->message);

@@ -86,7 +86,7 @@ absorb_events (HlBuilder *self, HlBuilder *later, guint32 *events)
     {
       const HlDraftFormula *draft = &g_array_index (later->formulas, HlDraftFormula, i);
 
-      hl_builder_add_formula (self, draft->formula, draft->optional);
+      hl_builder_add_formula (self, draft->formula, draft->needs);
     }
   g_free (g_array_steal (later->formulas, NULL));
 }

@@ -46,6 +46,16 @@ find_pending (Resolver *self, const char *name)
   return NULL;
 }
 
+static guint
+count_needed_terms (const HlDraftFormula *draft)
+{
+  guint n_terms = draft->formula->terms->len;
+
+  if (draft->needs == HL_NEEDS_NO_TERM)
+    return 0;
+  return draft->needs == HL_NEEDS_TWO_TERMS ? MIN (n_terms, 2) : n_terms;
+}
+
 /* The depth of the recursion is bounded by the number of formulas, at most HL_MAX_EVENTS. */
 static State
 resolve (Resolver *self, Pending *pending)
@@ -81,8 +91,7 @@ resolve (Resolver *self, Pending *pending)
               = hl_cost_add (pending->weights[event], hl_cost_multiply (term->factor, weight));
         }
     }
-  return pending->state
-         = pending->draft->optional && n_known < MIN (formula->terms->len, 2) ? LEFT_OUT : RESOLVED;
+  return pending->state = n_known < count_needed_terms (pending->draft) ? LEFT_OUT : RESOLVED;
 }
 
 static HlEvent *

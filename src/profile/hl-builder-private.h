@@ -34,7 +34,7 @@ typedef struct
 typedef struct
 {
   HlFormula *formula;
-  gboolean optional;
+  HlFormulaNeeds needs;
 } HlDraftFormula;
 
 /* The sums of the current part. */

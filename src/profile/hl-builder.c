@@ -183,9 +183,9 @@ hl_builder_get_event (HlBuilder *self, guint32 event)
 }
 
 void
-hl_builder_add_formula (HlBuilder *self, HlFormula *formula, gboolean optional)
+hl_builder_add_formula (HlBuilder *self, HlFormula *formula, HlFormulaNeeds needs)
 {
-  HlDraftFormula draft = { formula, optional };
+  HlDraftFormula draft = { formula, needs };
   gboolean is_wanted = self->formulas->len < HL_MAX_EVENTS;
 
   /* Every part may repeat the definitions. */

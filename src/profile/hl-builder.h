@@ -57,9 +57,8 @@ guint32 hl_builder_add_event (HlBuilder *self, const char *name);
 guint32 hl_builder_get_n_events (HlBuilder *self);
 /* For changing its long name or unit. Good until the next event is added. */
 HlEvent *hl_builder_get_event (HlBuilder *self, guint32 event);
-/* Takes FORMULA. An OPTIONAL one is left out unless the profile has two of its terms, or its only
- * one. */
-void hl_builder_add_formula (HlBuilder *self, HlFormula *formula, gboolean optional);
+/* Takes FORMULA. */
+void hl_builder_add_formula (HlBuilder *self, HlFormula *formula, HlFormulaNeeds needs);
 
 /* Functions. One is in the profile once it has a cost (even 0), a call or a branch, is called, or
  * is in a frame. */

@@ -56,6 +56,19 @@ is_plain_ratio (const HlFormula *self)
          && g_array_index (self->terms, HlFormulaTerm, 1).factor == 1;
 }
 
+/* Ends TEXT before its long name, and gives a copy of that; NULL if it has none. */
+static char *
+cut_long_name (char *text)
+{
+  for (char *colon = strchr (text, ':'); colon != NULL; colon = strchr (colon + 1, ':'))
+    if (colon == text || strchr (BLANKS, colon[-1]) != NULL || strchr (BLANKS, colon[1]) != NULL)
+      {
+        *colon++ = '\0';
+        return *g_strstrip (colon) != '\0' ? g_strdup (colon) : NULL;
+      }
+  return NULL;
+}
+
 HlFormula *
 hl_formula_parse (const char *definition, GError **error)
 {
@@ -63,15 +76,17 @@ hl_formula_parse (const char *definition, GError **error)
   g_autofree char *copy = hl_text_make_valid (definition, -1);
   g_auto (GStrv) terms = NULL;
   char *text = strchr (copy, '=');
-  char *long_name;
 
   self->terms = g_array_new (FALSE, FALSE, sizeof (HlFormulaTerm));
   g_array_set_clear_func (self->terms, clear_term);
 
   if (text != NULL)
-    *text++ = '\0';
+    {
+      *text++ = '\0';
+      self->long_name = cut_long_name (text);
+    }
   if (text == NULL || !is_name (g_strstrip (copy)) || strchr (copy, ':') != NULL
-      || strspn (text, BLANKS "\v\f\r\n") == strcspn (text, ":"))
+      || *g_strstrip (text) == '\0')
     {
       g_set_error_literal (
           error, HL_ERROR, HL_ERROR_DAMAGED,
@@ -80,14 +95,7 @@ hl_formula_parse (const char *definition, GError **error)
     }
   self->name = g_strdup (copy);
 
-  long_name = strchr (text, ':');
-  if (long_name != NULL)
-    {
-      *long_name++ = '\0';
-      if (*g_strstrip (long_name) != '\0')
-        self->long_name = g_strdup (long_name);
-    }
-  self->text = g_strdup (g_strstrip (text));
+  self->text = g_strdup (text);
   self->is_ratio = strchr (text, '/') != NULL;
 
   terms = g_strsplit (text, self->is_ratio ? "/" : "+", HL_MAX_EVENTS);

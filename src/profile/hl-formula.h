@@ -9,7 +9,8 @@ typedef struct
 } HlFormulaTerm;
 
 /* The definition of a derived event: "NAME = A + 10 B + 2 * C", or the ratio "NAME = A / B".
- * Either may end in ": long name". */
+ * Either may end in ": long name". A colon with no blank beside it is part of an event's name, as
+ * in "cycles:u". */
 typedef struct
 {
   char *name;
@@ -18,6 +19,14 @@ typedef struct
   GArray *terms;   /* HlFormulaTerm; for a ratio, its numerator and denominator */
   gboolean is_ratio;
 } HlFormula;
+
+/* How many of a sum's terms a profile must have to get the event. The others count as 0. */
+typedef enum
+{
+  HL_NEEDS_NO_TERM,
+  HL_NEEDS_TWO_TERMS, /* or its only one */
+  HL_NEEDS_ALL_TERMS,
+} HlFormulaNeeds;
 
 HlFormula *hl_formula_parse (const char *definition, GError **error);
 void hl_formula_free (HlFormula *self);

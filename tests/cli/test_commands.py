@@ -58,6 +58,24 @@ class Commands(CliTest):
         row, = answer["functions"]
         self.assertEqual((answer["total"], row["self"], row["Rate"]), (200, 180, 0.1))
 
+    def test_a_mistyped_term_is_not_zero(self):
+        message = self.messages("functions", "--define", "All = Ir + Dr + Dx", "--event", "All",
+                                "old", status=2)
+        self.assertIn("there is no event “Dx”", message)
+
+    def test_colons_in_events(self):
+        self.write("modes", "event: Sum=Ir+Ir:Twice\nevents: Ir c:u c:k\nfn=f\n1 1 20 300\n")
+        for event, total in [("Both", 320), ("Sum", 2)]:
+            answer = self.ask("functions", "--define", "Both = c:u + c:k: All cycles", "--event",
+                              event, "modes")
+            self.assertEqual(answer["total"], total)
+
+    def test_hiding_an_unknown_name_is_warned_of(self):
+        for option in ["--hide-function", "--hide-object"]:
+            self.assertIn("no “wrk” to hide", self.messages("info", option, "wrk", "old", status=0))
+        self.assertEqual(self.messages("info", "--hide-function", "work(int)", "--hide-object",
+                                       "old", "old", status=0), "")
+
     def test_tsv(self):
         header, first, *_ = self.run_cli("functions", "--tsv", "--part", "1", "old").splitlines()
         row = dict(zip(header.split("\t"), first.split("\t")))

@@ -259,6 +259,8 @@ parse_event (HlCallgrindParser *self, char *value)
 {
   char *separator = strpbrk (value, "=:");
   g_autoptr (GError) error = NULL;
+  g_auto (GStrv) halves = NULL;
+  g_autofree char *definition = NULL;
   HlFormula *formula;
 
   if (separator == NULL)
@@ -272,9 +274,12 @@ parse_event (HlCallgrindParser *self, char *value)
       return;
     }
 
-  formula = hl_formula_parse (value, &error);
+  /* Here the first colon starts the long name, with or without blanks. */
+  halves = g_strsplit (value, ":", 2);
+  definition = g_strjoinv (": ", halves);
+  formula = hl_formula_parse (definition, &error);
   if (formula != NULL)
-    hl_builder_add_formula (self->builder, formula, FALSE);
+    hl_builder_add_formula (self->builder, formula, HL_NEEDS_NO_TERM);
   else
     hl_callgrind_warn (self, _ ("the derived event was skipped: %s"), error->message);
 }

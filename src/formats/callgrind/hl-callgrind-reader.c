@@ -151,7 +151,8 @@ finish (HlReader *reader, GError **error)
   for (guint32 event = 0; event < hl_builder_get_n_events (builder); event++)
     describe_event (session, hl_builder_get_event (builder, event));
   for (gsize i = 0; i < G_N_ELEMENTS (usual_formulas); i++)
-    hl_builder_add_formula (builder, hl_formula_parse (usual_formulas[i], NULL), TRUE);
+    hl_builder_add_formula (builder, hl_formula_parse (usual_formulas[i], NULL),
+                            HL_NEEDS_TWO_TERMS);
   set_advice (builder);
   return TRUE;
 }

@@ -86,6 +86,7 @@ append_definition (GString *out, const HlEvent *event)
   gboolean has_long_name = has_own_long_name (event);
 
   if (event->kind == HL_EVENT_RATIO || strpbrk (event->name, ":=") != NULL
+      || (event->formula != NULL && strchr (event->formula, ':') != NULL)
       || (event->formula == NULL && !has_long_name))
     return;
 
