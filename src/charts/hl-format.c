@@ -214,9 +214,16 @@ hl_format_change (const HlProjection *projection, double change, gboolean percen
   HlCost whole = projection->base != NULL
                      ? hl_projection_scale_base (projection, projection->base->total)
                      : projection->total;
-  g_autofree char *size = percent && whole > 0
-                              ? hl_format_share (fabs (change) / (double)whole)
-                              : hl_format_cost_compact (projection->event, fabs (change));
+  double fraction = whole > 0 ? fabs (change) / (double)whole : 0;
+  g_autofree char *size = NULL;
+
+  if (!percent || whole == 0)
+    size = hl_format_cost_compact (projection->event, fabs (change));
+  else if (fraction == 0 || fraction == 1)
+    size = hl_format_share (fraction);
+  else
+    /* The sign already tells a tiny change from none, and "+< 0.1 %" is hard to read. */
+    size = g_strdup_printf (_ ("%.*f %%"), 1, 100 * fraction);
 
   return g_strconcat (change > 0 ? "+" : change < 0 ? MINUS : "", size, NULL);
 }

@@ -4,6 +4,7 @@
 #include "base/hl-error.h"
 #include "charts/graph/hl-dot.h"
 #include "charts/graph/hl-graph-layout.h"
+#include "charts/hl-describe.h"
 #include "graph/made-up.h"
 
 #define ODD_NAME "<b>&amp;\"\\N%s$(x)"
@@ -298,6 +299,21 @@ test_nameless_labels (void)
     }
 }
 
+static void
+test_change_labels (void)
+{
+  g_autoptr (HlProjection) projection = made_up_compare ("main 5000\n", "main 10000\n");
+  g_autofree char *none = hl_label_format_change (projection, 0, TRUE, TRUE);
+  g_autofree char *tiny = hl_label_format_change (projection, 1, TRUE, FALSE);
+  g_autofree char *half = hl_label_format_change (projection, -5000, TRUE, TRUE);
+  g_autofree char *total = hl_describe_total (projection);
+
+  g_assert_cmpstr (none, ==, "±0\u00a0%");
+  g_assert_cmpstr (tiny, ==, "+0.0\u00a0%");
+  g_assert_cmpstr (half, ==, "≈\u00a0−50.0\u00a0%");
+  g_assert_true (g_str_has_suffix (total, "5,000 samples (for changes, 10.0\u00a0k)"));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -307,6 +323,7 @@ main (int argc, char **argv)
   g_test_add_func ("/layout/uses-spare-room", test_uses_spare_room);
   g_test_add_func ("/layout/labels", test_labels);
   g_test_add_func ("/layout/nameless-labels", test_nameless_labels);
+  g_test_add_func ("/layout/change-labels", test_change_labels);
   g_test_add_func ("/layout/dot/sees-no-text", test_dot_sees_no_text);
   g_test_add_func ("/layout/dot/misbehaves", test_dot_misbehaves);
   g_test_add_func ("/layout/dot/is-too-slow", test_dot_is_too_slow);

@@ -202,6 +202,19 @@ test_hot_path (void)
 }
 
 static void
+test_others_of_the_program (void)
+{
+  g_autoptr (HlProjection) projection
+      = project_calls ("start;main;work 900\nstart;main;work;leaf 1\nstart;load;link 30\n");
+  g_autoptr (HlCallGraph) graph = made_up_graph (projection, NULL, 1);
+  const HlGraphOthers *others = &graph->nodes[0].others[HL_TOWARD_CALLEES];
+
+  g_assert_cmpuint (others->count, ==, 4);
+  g_assert_cmpuint (others->cost.now, ==, 30);
+  g_assert_cmpuint (others->heaviest[0], ==, hl_test_find_function (projection, "link"));
+}
+
+static void
 test_shared_callee (void)
 {
   const char *stacks = "a 1000\na;lib;x 30\nb 1000\nb;lib;y 10\n";
@@ -298,6 +311,7 @@ main (int argc, char **argv)
     }
   g_test_add_func ("/trimming/chain-folds", test_chain_folds);
   g_test_add_func ("/trimming/hot-path", test_hot_path);
+  g_test_add_func ("/trimming/others-of-the-program", test_others_of_the_program);
   g_test_add_func ("/trimming/shared-callee", test_shared_callee);
   g_test_add_func ("/trimming/distant-counts", test_distant_counts);
   g_test_add_func ("/trimming/cycle", test_cycle);

@@ -143,6 +143,8 @@ static void
 test_dumps (void)
 {
   g_autoptr (HlProfile) threads = hl_test_read_example ();
+  g_autoptr (HlProfile) two_events
+      = hl_test_read_text ("part: 1\nevents: Ir\nfn=f\n1 1\npart: 1\nevents: Dr\nfn=f\n1 1\n");
   g_autoptr (HlProfile) series
       = hl_test_read_text (DUMP (2, 1, "50 - 80") DUMP (1, 1, "0 - 50") DUMP (1, 2, "0 - 50"));
   g_autoptr (HlProfile) runs = hl_test_read_text (DUMP (1, 1, "0 - 50") DUMP (1, 1, "0 - 60"));
@@ -150,6 +152,7 @@ test_dumps (void)
 
   g_assert_false (hl_timeline_suits (threads));
   g_assert_true (hl_timeline_suits (series));
+  g_assert_false (hl_timeline_suits (two_events));
 
   hl_dumps_init (&dumps, series);
   g_assert_true (dumps.has_blocks);

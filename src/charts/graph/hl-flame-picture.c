@@ -7,6 +7,8 @@
 #include "charts/hl-format.h"
 
 #define TEXT_SIZE 0.86
+/* Less of a frame's cost is noise, or comes from splitting a caller that changed. */
+#define LEAST_TINTED_CHANGE 0.001
 #define PADDING 4.0
 /* In heights of a row. */
 #define MIN_LABEL_WIDTH 1.5
@@ -61,9 +63,10 @@ get_fill (const Painter *self, const HlFlameFrame *frame)
     {
       double level = get_change (frame) / MAX (MAX (frame->cost, frame->base_cost), 1);
 
-      return level == 0 ? hl_color_mix (self->palette->background, self->palette->text, 0.1)
-                        : hl_palette_change (self->palette,
-                                             copysign (0.1 + 0.8 * sqrt (fabs (level)), level));
+      return fabs (level) < LEAST_TINTED_CHANGE
+                 ? hl_color_mix (self->palette->background, self->palette->text, 0.1)
+                 : hl_palette_change (self->palette,
+                                      copysign (0.1 + 0.8 * sqrt (fabs (level)), level));
     }
   if (frame->kind != HL_FLAME_FUNCTION)
     return hl_color_mix (self->palette->background, self->palette->text, 0.1);
@@ -77,8 +80,7 @@ format_frame_cost (const HlFlame *flame, const HlFlameFrame *frame, gboolean per
   const HlProjection *projection = flame->projection;
 
   if (projection->base != NULL)
-    return hl_label_mark_estimate (hl_format_change (projection, get_change (frame), percent),
-                                   frame->is_estimate && get_change (frame) != 0);
+    return hl_label_format_change (projection, get_change (frame), percent, frame->is_estimate);
   return hl_label_mark_estimate (
       hl_format_value (projection, hl_cost_scale (1, frame->cost), percent), frame->is_estimate);
 }

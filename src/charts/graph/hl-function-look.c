@@ -174,6 +174,20 @@ hl_label_mark_estimate (char *text, gboolean is_estimate)
   return g_strconcat ("≈ ", plain, NULL);
 }
 
+char *
+hl_label_format_change (const HlProjection *projection,
+                        double change,
+                        gboolean percent,
+                        gboolean is_estimate)
+{
+  g_autofree char *text = hl_format_change (projection, change, percent);
+
+  /* A plain zero would read as no cost. */
+  if (change == 0)
+    return g_strconcat ("±", text, NULL);
+  return hl_label_mark_estimate (g_steal_pointer (&text), is_estimate);
+}
+
 HlColor
 hl_palette_self_cost (const HlPalette *self, double cost, double most)
 {

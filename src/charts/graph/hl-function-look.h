@@ -28,6 +28,11 @@ char *hl_label_style_get_name (const HlLabelStyle *self,
 const char *hl_function_get_fate (const HlProjection *projection, guint32 function);
 /* "≈ 12 %"; TEXT is taken. */
 char *hl_label_mark_estimate (char *text, gboolean is_estimate);
+/* "+1.2 %", "≈ −3 k" or "±0 %". */
+char *hl_label_format_change (const HlProjection *projection,
+                              double change,
+                              gboolean percent,
+                              gboolean is_estimate);
 
 /* The fill for a self cost, where the hottest function has MOST. */
 HlColor hl_palette_self_cost (const HlPalette *self, double cost, double most);

@@ -21,11 +21,8 @@ format_cost (const HlCallGraph *graph, HlCost cost, HlArcFlags flags, gboolean p
 static char *
 format_change (const HlCallGraph *graph, HlCostPair cost, HlArcFlags flags, gboolean percent)
 {
-  double change = hl_cost_pair_get_change (cost);
-
-  return hl_label_mark_estimate (
-      hl_format_change (graph->projection, change, percent && !(flags & HL_ARC_NESTED)),
-      change != 0 && (flags & HL_ARC_ESTIMATED));
+  return hl_label_format_change (graph->projection, hl_cost_pair_get_change (cost),
+                                 percent && !(flags & HL_ARC_NESTED), flags & HL_ARC_ESTIMATED);
 }
 
 /* What a label says of a cost: when comparing, its change. */

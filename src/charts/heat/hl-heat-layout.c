@@ -119,11 +119,11 @@ format_small_share (const HlHeatLayout *self, double percent)
 {
   double least = pow (10, -self->decimals);
 
-  if (percent < least / 2)
+  if (percent < least / 2 && self->grid->table->projection->base == NULL)
     /* Translators: a share that is too small to show, as in "< 0.01 %". */
-    return g_strdup_printf (_ ("< %.*f %%"), self->decimals, least);
+    return g_strdup_printf (_ ("< %.*f %%"), self->decimals, least);
   /* Translators: a percentage, as in "0.25 %". */
-  return g_strdup_printf (_ ("%.*f %%"), self->decimals, percent);
+  return g_strdup_printf (_ ("%.*f %%"), self->decimals, percent);
 }
 
 /* AMOUNT is a change when comparing, and otherwise a cost. */

@@ -226,6 +226,8 @@ update_tools (HlGraphView *self)
   g_autofree char *label = g_strdup_printf (_ ("Around %s"), name);
 
   gtk_label_set_text (self->around_label, label);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->around_button),
+                                  GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
   gtk_toggle_button_set_active (focus == HL_NONE ? self->whole_button : self->around_button, TRUE);
   gtk_widget_set_visible (self->depth_button, focus != HL_NONE);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "graph.more-callers", focus != HL_NONE);
