@@ -105,6 +105,21 @@ test_whole_program (gconstpointer kind)
     }
 }
 
+/* A callee that hung only by a call of its own would pass for a caller. */
+static void
+assert_callees_are_called (const HlCallGraph *graph)
+{
+  for (guint node = 1; node < graph->n_nodes; node++)
+    {
+      gboolean is_linked = FALSE;
+
+      for (guint i = 0; i < graph->n_edges; i++)
+        is_linked
+            |= node == (graph->nodes[node].is_caller ? graph->edges[i].from : graph->edges[i].to);
+      g_assert_true (is_linked);
+    }
+}
+
 static void
 test_around (gconstpointer kind)
 {
@@ -118,6 +133,7 @@ test_around (gconstpointer kind)
       HlCost sum = focus->self.now + focus->others[HL_TOWARD_CALLEES].cost.now;
 
       assert_connected (graph, TRUE);
+      assert_callees_are_called (graph);
       g_assert_cmpuint (focus->total.now, ==, projection->inclusive[focus->function]);
       if (!graph->is_restricted)
         assert_edges_are_measured (graph);

@@ -193,6 +193,29 @@ test_zoom_and_search (Fixture *self, gconstpointer type)
 }
 
 static void
+test_large_graph_starts_legible (Fixture *self, gconstpointer type)
+{
+  g_autoptr (HlProfile) profile = made_up_profile (MADE_UP_ACYCLIC, 1, 600);
+  g_autoptr (HlDocument) document = hl_document_new (profile, &(HlRecipe){ 0 });
+  GtkAdjustment *budget = get_part (self, HL_TYPE_GRAPH_VIEW, "budget");
+  const HlCallGraph *graph;
+  HlPoint place;
+
+  hl_selection_set_documents (self->selection, document, NULL);
+  gtk_adjustment_set_value (budget, 150);
+  settle ();
+  graph = get_layout (self)->graph;
+  place = hl_graph_canvas_locate (get_canvas (self),
+                                  hl_call_graph_find (graph, graph->projection->hottest));
+  g_assert_false (hl_graph_canvas_is_fitted (get_canvas (self)));
+  g_assert_true (gtk_widget_contains (GTK_WIDGET (get_canvas (self)), place.x, place.y));
+
+  gtk_adjustment_set_value (budget, HL_GRAPH_DEFAULT_BUDGET);
+  settle ();
+  g_assert_true (hl_graph_canvas_is_fitted (get_canvas (self)));
+}
+
+static void
 test_note_has_whole_sentences (Fixture *self, gconstpointer type)
 {
   HlNoteBar *note = get_part (self, HL_TYPE_CANVAS_VIEW, "note");
@@ -259,6 +282,8 @@ main (int argc, char **argv)
   add_test ("/graph-view/call-site", HL_TYPE_GRAPH_VIEW, test_call_site);
   add_test ("/graph-view/expand-and-hide", HL_TYPE_GRAPH_VIEW, test_expand_and_hide);
   add_test ("/graph-view/zoom-and-search", HL_TYPE_GRAPH_VIEW, test_zoom_and_search);
+  add_test ("/graph-view/large-graph-starts-legible", HL_TYPE_GRAPH_VIEW,
+            test_large_graph_starts_legible);
   add_test ("/graph-view/note", HL_TYPE_GRAPH_VIEW, test_note_has_whole_sentences);
   add_test ("/flame-view/keys-zoom-and-search", HL_TYPE_FLAME_VIEW, test_flame);
   return g_test_run ();

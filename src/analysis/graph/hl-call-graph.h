@@ -60,8 +60,9 @@ typedef struct
   guint32 cycle;           /* numbered from 0 where several members are shown; else HL_NONE */
   guint64 self_calls;
   gboolean is_recursive;
-  guint n_undrawn; /* light edges to shown functions that were left out */
-  gboolean is_hot; /* on the hottest path */
+  gboolean is_caller; /* shown for leading to the focus */
+  guint n_undrawn;    /* light edges to shown functions that were left out */
+  gboolean is_hot;    /* on the hottest path */
 } HlGraphNode;
 
 typedef struct

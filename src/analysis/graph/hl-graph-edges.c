@@ -134,12 +134,12 @@ keep (Ranking *self, guint index, guint max_levels)
   self->n_kept += self->is_kept[index];
 }
 
-/* The heaviest edge from a reached node to another. Where there is none, or if EITHER_WAY, also
- * one that leads to a reached node. */
+/* The heaviest edge that leads from a reached node to a callee, or from a caller of the focus to a
+ * reached node. Where there is none, the heaviest that joins a node in any way. */
 static guint
-find_connection (const HlCallGraph *graph, const guint8 *is_reached, gboolean either_way)
+find_connection (const HlCallGraph *graph, const guint8 *is_reached)
 {
-  guint inward = G_MAXUINT;
+  guint any = G_MAXUINT;
 
   for (guint i = 0; i < graph->n_edges; i++)
     {
@@ -147,11 +147,12 @@ find_connection (const HlCallGraph *graph, const guint8 *is_reached, gboolean ei
 
       if (is_reached[edge->from] == is_reached[edge->to])
         continue;
-      if (is_reached[edge->from] || either_way)
+      if (is_reached[edge->from] ? !graph->nodes[edge->to].is_caller
+                                 : graph->nodes[edge->from].is_caller)
         return i;
-      inward = MIN (inward, i);
+      any = MIN (any, i);
     }
-  return inward;
+  return any;
 }
 
 static void
@@ -165,7 +166,7 @@ keep_connections (Ranking *self)
       guint index;
 
       is_reached[start] = TRUE;
-      while ((index = find_connection (graph, is_reached, graph->focus != HL_NONE)) != G_MAXUINT)
+      while ((index = find_connection (graph, is_reached)) != G_MAXUINT)
         {
           is_reached[graph->edges[index].from] = is_reached[graph->edges[index].to] = TRUE;
           self->is_kept[index] = TRUE;

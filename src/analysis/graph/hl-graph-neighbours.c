@@ -108,6 +108,7 @@ hl_graph_choose_neighbours (HlGraphDraft *draft)
     {
       Step step = g_array_index (frontier, Step, frontier->len - 1);
       guint *breadth = &breadths[2 * step.reach.distance + step.reach.toward];
+      guint node;
 
       g_array_set_size (frontier, frontier->len - 1);
       if (draft->node_of[step.function] != HL_NONE || *breadth >= shape->breadth)
@@ -115,7 +116,8 @@ hl_graph_choose_neighbours (HlGraphDraft *draft)
       ++*breadth;
       depths[step.reach.toward] = MAX (depths[step.reach.toward], step.reach.distance);
       draft->rating += step.reach.flow;
-      hl_graph_draft_show (draft, step.function);
+      node = hl_graph_draft_show (draft, step.function);
+      hl_graph_draft_get_node (draft, node)->is_caller = step.reach.toward == HL_TOWARD_CALLERS;
       offer_steps (draft, frontier, step.function, step.reach);
     }
 

@@ -7,6 +7,8 @@
 
 #define MAX_ROUNDS 7
 #define MAX_REGROWTHS 5
+/* How the sides of the page grow with a budget above the default. */
+#define GROWTH_POWER 0.75
 #define MIN_BUDGET 6
 /* At this scale, text is as easy to read as that of the lists. */
 #define COMFORTABLE_SCALE 1.08
@@ -251,6 +253,24 @@ spread_out (const Fitting *self, HlGraphLayout *layout)
                                CLAMP (self->page.y * fullness / layout->height, 1, most.y) });
 }
 
+/* A graph that is meant to be larger than the view, in the direction that makes it less so. */
+static HlGraphLayout *
+outgrow (const Fitting *self, guint budget, GError **error)
+{
+  g_autoptr (HlGraphLayout) upright
+      = lay_out (self, guess_shape (self, budget, FALSE), FALSE, error);
+  g_autoptr (HlGraphLayout) sideways = NULL;
+
+  if (upright == NULL)
+    return NULL;
+  if (upright->width / self->page.x > SIDEWAYS_HANDICAP * upright->height / self->page.y)
+    sideways = lay_out (self, upright->shape, TRUE, NULL);
+  if (sideways != NULL
+      && SIDEWAYS_HANDICAP * get_excess (self, sideways) < get_excess (self, upright))
+    return g_steal_pointer (&sideways);
+  return g_steal_pointer (&upright);
+}
+
 static HlGraphLayout *
 choose (const Fitting *self, const HlGraphOptions *options, GError **error)
 {
@@ -270,8 +290,8 @@ hl_graph_layout_fit (HlProjection *projection,
                      GCancellable *cancellable,
                      GError **error)
 {
-  double growth
-      = MAX ((double)options->budget / HL_GRAPH_DEFAULT_BUDGET, 1) / HL_GRAPH_LEGIBLE_SCALE;
+  double growth = pow (MAX ((double)options->budget / HL_GRAPH_DEFAULT_BUDGET, 1), GROWTH_POWER)
+                  / HL_GRAPH_LEGIBLE_SCALE;
   Fitting fitting = { NULL, style, { room->width * growth, room->height * growth }, cancellable };
   g_autoptr (HlGraphSource) source = NULL;
   HlGraphLayout *layout;
@@ -282,7 +302,7 @@ hl_graph_layout_fit (HlProjection *projection,
   if (room->shape.budget > 0)
     layout = lay_out (&fitting, room->shape, room->is_sideways, error);
   else if (options->budget > HL_GRAPH_DEFAULT_BUDGET)
-    layout = lay_out (&fitting, guess_shape (&fitting, options->budget, FALSE), FALSE, error);
+    layout = outgrow (&fitting, options->budget, error);
   else
     layout = choose (&fitting, options, error);
   if (layout != NULL && options->budget <= HL_GRAPH_DEFAULT_BUDGET)

@@ -7,6 +7,8 @@
 #define MAX_SCALE 4.0
 /* After expanding, a graph is fitted only if that leaves it this large. */
 #define MIN_REFITTED_SCALE 0.75
+/* A graph that would be smaller when fitted starts zoomed in. */
+#define MIN_STARTING_SCALE 0.5
 #define WHEEL_FACTOR 1.2
 #define MARGIN 4.0
 #define PAN_MARGIN 80.0
@@ -336,6 +338,27 @@ locate_counterparts (HlGraphCanvas *self, const HlGraphLayout *layout)
   return places;
 }
 
+/* Shows the focus or the hottest function legibly, with as much of the graph as there is room for.
+ */
+static void
+zoom_to_start (HlGraphCanvas *self)
+{
+  const HlGraphLayout *layout = self->layout;
+  const HlCallGraph *graph = layout->graph;
+  guint32 node = hl_call_graph_find (graph, graph->focus != HL_NONE ? graph->focus
+                                                                    : graph->projection->hottest);
+  HlPoint place = hl_box_get_center (layout->nodes[node != HL_NONE ? node : 0].box);
+  HlPoint center = hl_box_get_center (get_bounds (self));
+  HlPoint half = { MIN (center.x / HL_GRAPH_LEGIBLE_SCALE, layout->width / 2),
+                   MIN (center.y / HL_GRAPH_LEGIBLE_SCALE, layout->height / 2) };
+
+  self->scale = HL_GRAPH_LEGIBLE_SCALE;
+  align (self,
+         (HlPoint){ CLAMP (place.x, half.x, layout->width - half.x),
+                    CLAMP (place.y, half.y, layout->height - half.y) },
+         center);
+}
+
 void
 hl_graph_canvas_set_layout (HlGraphCanvas *self,
                             HlGraphLayout *layout,
@@ -353,6 +376,9 @@ hl_graph_canvas_set_layout (HlGraphCanvas *self,
   self->layout = layout != NULL ? hl_graph_layout_ref (layout) : NULL;
   self->marks = (HlGraphMarks){ .search = self->search, .shifts = self->shifts };
   hl_graph_canvas_fit (self);
+  if (layout != NULL && kept == HL_NONE && self->scale < MIN_STARTING_SCALE
+      && layout->shape.budget > HL_GRAPH_DEFAULT_BUDGET)
+    zoom_to_start (self);
   if (self->shifts == NULL)
     return;
 
