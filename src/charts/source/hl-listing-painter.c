@@ -314,7 +314,8 @@ set_code (HlListingPainter *self, guint32 index, const HlRow *row, double *code_
         attributes,
         pango_attr_letter_spacing_new (-pango_units_from_double (self->character_width / 2)), 0,
         strspn (text, " "));
-  if (self->viewport != NULL && self->viewport->search != NULL && *self->viewport->search != '\0')
+  if (self->palette != NULL && self->viewport != NULL && self->viewport->search != NULL
+      && *self->viewport->search != '\0')
     mark_matches (self, text, attributes);
 
   pango_layout_set_text (self->code, g_strchomp (text), -1);
