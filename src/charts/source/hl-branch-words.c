@@ -232,8 +232,10 @@ hl_branch_make_label (const HlBranchFacts *facts, HlWords words, HlLabel *label)
   *label = (HlLabel){ .is_small = words >= HL_WORDS_FEW, .is_backward = leads_back (facts) };
   if (site->kind == HL_BRANCH_JUMP)
     {
+      g_autofree char *count = hl_format_runs (site->executed);
+
       label->lead = name_way (facts, main_arm);
-      label->rest = words < HL_WORDS_LEAST ? hl_format_runs (site->executed) : NULL;
+      label->rest = words < HL_WORDS_LEAST ? g_strconcat ("· ", count, NULL) : NULL;
       return;
     }
 
