@@ -12,7 +12,7 @@ write_dump (const char *name, guint pid, guint dump, guint thread)
 static void
 assert_family (const char *name, const char *expected)
 {
-  g_autofree char *path = g_build_filename (g_get_user_cache_dir (), name, NULL);
+  g_autofree char *path = g_build_filename (hl_test_get_folder (), name, NULL);
   g_auto (GStrv) paths = hl_formats_add_siblings (HL_TEST_STRV (path, path));
   g_autoptr (GString) names = g_string_new (NULL);
 

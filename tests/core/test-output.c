@@ -17,7 +17,7 @@ write_new (FILE *stream, gpointer fails, GError **error)
 static void
 assert_only_file (const char *path, const char *expected)
 {
-  g_autoptr (GDir) directory = g_dir_open (g_get_user_cache_dir (), 0, NULL);
+  g_autoptr (GDir) directory = g_dir_open (hl_test_get_folder (), 0, NULL);
   g_autofree char *contents = NULL;
 
   g_assert_true (g_file_get_contents (path, &contents, NULL, NULL));
@@ -41,7 +41,7 @@ static void
 test_inputs_are_refused (void)
 {
   g_autofree char *path = hl_test_write_file ("in", "old", -1);
-  g_autofree char *alias = g_build_filename (g_get_user_cache_dir (), ".", "in", NULL);
+  g_autofree char *alias = g_build_filename (hl_test_get_folder (), ".", "in", NULL);
   g_autoptr (GError) error = NULL;
 
   g_assert_false (hl_output_write (alias, HL_TEST_STRV (path), write_new, NULL, &error));

@@ -115,7 +115,7 @@ test_failures (void)
   g_autoptr (HlProfile) partial = NULL;
   g_autoptr (HlProfile) lossy = NULL;
 
-  g_setenv ("PATH", g_get_user_cache_dir (), TRUE);
+  g_setenv ("PATH", hl_test_get_folder (), TRUE);
   hl_assert_refused (RECORDING, strlen (RECORDING), "perf script --header");
 
   g_free (install_perf ("echo 'incompatible file format' >&2; exit 1\n"));

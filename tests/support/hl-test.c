@@ -1,19 +1,54 @@
 #include "support/hl-test.h"
 
+#include <ftw.h>
 #include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 
 void
 hl_test_init (int *argc, char ***argv)
 {
   setlocale (LC_ALL, "C.UTF-8");
-  g_test_init (argc, argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (argc, argv, NULL);
+}
+
+/* G_TEST_OPTION_ISOLATE_DIRS leaks in GLib 2.74, where LeakSanitizer cannot tell whose leak it is.
+ */
+static char *root;
+
+static int
+remove_entry (const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+  return remove (path);
+}
+
+static void
+remove_root (void)
+{
+  nftw (root, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+const char *
+hl_test_get_folder (void)
+{
+  g_autofree char *folder = NULL;
+
+  if (root == NULL)
+    {
+      root = g_dir_make_tmp ("heatline-test-XXXXXX", NULL);
+      g_assert_nonnull (root);
+      atexit (remove_root);
+    }
+  folder = g_build_filename (root, g_test_get_path (), NULL);
+  g_assert_no_errno (g_mkdir_with_parents (folder, 0700));
+  return g_intern_string (folder);
 }
 
 char *
 hl_test_write_file (const char *name, const void *contents, gssize length)
 {
-  char *path = g_build_filename (g_get_user_cache_dir (), name, NULL);
+  char *path = g_build_filename (hl_test_get_folder (), name, NULL);
   g_autofree char *directory = g_path_get_dirname (path);
   g_autoptr (GError) error = NULL;
 

@@ -3,9 +3,11 @@
 #include "analysis/hl-projection.h"
 #include "formats/hl-formats.h"
 
-/* Starts GLib's test framework, with temporary directories of its own for each test. */
+/* Starts GLib's test framework. */
 void hl_test_init (int *argc, char ***argv);
 
+/* The running test's own temporary directory, which is removed at exit. */
+const char *hl_test_get_folder (void);
 /* Writes NAME, which may have directories, into the test's temporary directory. */
 char *hl_test_write_file (const char *name, const void *contents, gssize length);
 /* The path of a file in the repository, given from its top. */
