@@ -247,6 +247,8 @@ sum_column (Summer *self, HlHeatDraft *draft, Details *details)
       GArray *sources = draft->sources[self->side];
 
       self->projection = self->side == 0 ? self->table->projection : self->table->projection->base;
+      if (self->projection == NULL)
+        break;
       for (guint i = 0; i < sources->len && !g_cancellable_is_cancelled (self->cancellable); i++)
         add_source (self, g_array_index (sources, guint32, i), &details[self->side]);
     }

@@ -298,7 +298,8 @@ hl_graph_layout_fit (HlProjection *projection,
 
   if (!hl_projection_check_calls (projection, error))
     return NULL;
-  fitting.source = source = hl_graph_source_new (projection, options);
+  source = hl_graph_source_new (projection, options);
+  fitting.source = source;
   if (room->shape.budget > 0)
     layout = lay_out (&fitting, room->shape, room->is_sideways, error);
   else if (options->budget > HL_GRAPH_DEFAULT_BUDGET)

@@ -239,7 +239,7 @@ on_drag_update (HlGraphCanvas *self, double dx, double dy, GtkGestureDrag *gestu
   gtk_gesture_drag_get_start_point (gesture, &start.x, &start.y);
   if (!self->is_dragging_map)
     move_to (self, (HlPoint){ self->drag_origin.x + dx, self->drag_origin.y + dy });
-  else if (map.width > 0)
+  else if (self->layout != NULL && map.width > 0)
     align (self,
            (HlPoint){ (start.x + dx - map.x) / map.width * self->layout->width,
                       (start.y + dy - map.y) / map.height * self->layout->height },
@@ -366,12 +366,13 @@ hl_graph_canvas_set_layout (HlGraphCanvas *self,
                             guint32 kept)
 {
   g_autoptr (HlGraphLayout) old = self->layout;
+  gboolean glides = is_related && old != NULL && layout != NULL;
   gboolean was_fitted = self->is_fitted;
   double old_scale = self->scale;
 
   adw_animation_skip (self->glide);
   g_clear_pointer (&self->shifts, g_free);
-  if (is_related && old != NULL && layout != NULL)
+  if (glides)
     self->shifts = locate_counterparts (self, layout);
   self->layout = layout != NULL ? hl_graph_layout_ref (layout) : NULL;
   self->marks = (HlGraphMarks){ .search = self->search, .shifts = self->shifts };
@@ -379,7 +380,7 @@ hl_graph_canvas_set_layout (HlGraphCanvas *self,
   if (layout != NULL && kept == HL_NONE && self->scale < MIN_STARTING_SCALE
       && layout->shape.budget > HL_GRAPH_DEFAULT_BUDGET)
     zoom_to_start (self);
-  if (self->shifts == NULL)
+  if (!glides)
     return;
 
   for (guint i = 0; i < layout->graph->n_nodes && kept != HL_NONE; i++)
