@@ -1,4 +1,4 @@
-"""Drives the heat table and the timeline in the real window, and reads the table by exporting it."""
+"""Drives the heat table and the timeline in the window, and reads the table by exporting it."""
 import contextlib
 import json
 import unittest
