@@ -1,5 +1,4 @@
 #include <glib/gstdio.h>
-#include <gtksourceview/gtksource.h>
 #include <sys/stat.h>
 #include <utime.h>
 
@@ -283,9 +282,6 @@ test_branches_show_at_any_width (void)
 int
 main (int argc, char **argv)
 {
-  /* The syntax files are in system folders, which tests are cut off from. */
-  gtk_source_language_manager_get_language_ids (gtk_source_language_manager_get_default ());
-  gtk_source_style_scheme_manager_get_scheme_ids (gtk_source_style_scheme_manager_get_default ());
   hl_test_init (&argc, &argv);
   g_test_add_func ("/listing/example", test_example);
   g_test_add_func ("/listing/loops", test_loops);

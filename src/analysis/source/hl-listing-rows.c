@@ -286,9 +286,12 @@ fans_out (const HlNote *note)
          && note->branch.site.taken.target.line != note->branch.site.place.line;
 }
 
-static gboolean
-is_slight_removal (const HlListing *self, const HlNote *note)
+gboolean
+hl_note_says_little (const HlNote *note, const HlListing *self)
 {
+  if (note->kind == HL_NOTE_BRANCH)
+    return hl_branch_count_unusual (&note->branch.site) == 0
+           && hl_branch_get_change (&note->branch.site, &note->branch.past) == 0;
   return note->kind == HL_NOTE_REMOVED && hl_listing_was_slight (self, note->removed.cost);
 }
 
@@ -298,8 +301,8 @@ compare_notes (gconstpointer first, gconstpointer second, gpointer listing)
 {
   const HlNote *a = *(HlNote *const *)first, *b = *(HlNote *const *)second;
 
-  if (is_slight_removal (listing, a) != is_slight_removal (listing, b))
-    return is_slight_removal (listing, a) ? 1 : -1;
+  if (hl_note_says_little (a, listing) != hl_note_says_little (b, listing))
+    return hl_note_says_little (a, listing) ? 1 : -1;
   if (a->kind != b->kind)
     return HL_COMPARE (a->kind, b->kind);
   if (a->kind == HL_NOTE_CALL)

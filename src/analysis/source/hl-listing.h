@@ -185,6 +185,8 @@ guint32 hl_listing_find_text (
 
 /* Whether a cost of the older run is too small for its loss to be worth a glance. */
 gboolean hl_listing_was_slight (const HlListing *self, HlCost base_cost);
+/* Such a loss, or a branch that goes one way as it always did. These come last on a row. */
+gboolean hl_note_says_little (const HlNote *note, const HlListing *self);
 /* How much a row's cost changed; 0 if that is unknown. */
 double hl_listing_get_change (const HlListing *self, const HlRow *row, gboolean with_calls);
 /* What a row is ranked and coloured by: its cost, or when comparing the size of its change, which

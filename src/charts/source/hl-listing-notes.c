@@ -8,12 +8,15 @@
 /* In lines of words: the space between notes, and the room that one with most words needs. */
 #define NOTE_GAP 0.8
 #define NOTE_ROOM 24
+#define LEAST_NOTE_ROOM 8
 /* In characters: where the notes line up if there is room. */
 #define NOTES_COLUMN 56
 #define NOTES_STOP 6
 #define MIN_COMMENT 20
 /* A branch that ran this much less than its row's first, like the guard of a loop, says little. */
 #define MINOR_SHARE 0.01
+/* Of the cost that has the full tint. */
+#define HOT_SHARE 0.25
 
 typedef enum
 {
@@ -118,12 +121,14 @@ hl_listing_painter_measure_notes (HlListingPainter *self, const HlRow *row)
 }
 
 static Role
-get_role (const HlRow *row, guint index)
+get_role (const HlListing *listing, const HlRow *row, guint index)
 {
   const HlNote *first = get_note (row, 0), *note = get_note (row, index);
 
   if (index == 0)
     return ROLE_MAIN;
+  if (hl_note_says_little (note, listing))
+    return ROLE_MINOR;
   return first->kind == HL_NOTE_BRANCH && note->kind == HL_NOTE_BRANCH
                  && hl_share (note->branch.site.executed, first->branch.site.executed) < MINOR_SHARE
              ? ROLE_MINOR
@@ -158,7 +163,7 @@ fit_strip (HlListingPainter *self, const HlRow *row, double room)
 
   for (guint step = 0; step < G_N_ELEMENTS (steps); step++)
     for (guint i = 0; i < strip.n_notes; i++)
-      if (get_role (row, i) == steps[step].role)
+      if (get_role (self->listing, row, i) == steps[step].role)
         {
           double width = strip.width - measure_note (self, row, i, strip.words[i])
                          + measure_note (self, row, i, steps[step].words);
@@ -275,6 +280,19 @@ paint_strip (HlListingPainter *self, const Strip *strip, double x, double y)
     }
 }
 
+/* What a row's notes may take even if the end of its code must fade, to be read by scrolling. */
+static double
+claim_room (const HlListingPainter *self, const HlRow *row)
+{
+  double weight = hl_listing_weigh_row (self->listing, row, TRUE);
+
+  if (self->is_narrow || self->notes_offset > 0)
+    return 0;
+  if (weight > 0 && weight >= HOT_SHARE * self->tint_scale)
+    return HL_HOT_NOTE_ROOM * self->unit;
+  return hl_note_says_little (get_note (row, 0), self->listing) ? 0 : LEAST_NOTE_ROOM * self->unit;
+}
+
 static void
 paint_after_code (
     HlListingPainter *self, const HlRow *row, double code_end, double text_end, HlColor fill)
@@ -284,10 +302,10 @@ paint_after_code (
 
   if (row->flags & HL_ROW_REMARK)
     code_end = MIN (code_end, self->code_x + 16 * self->character_width);
-  room = self->right - MAX (self->code_x, code_end + gap);
+  room = MAX (self->right - MAX (self->code_x, code_end + gap), claim_room (self, row));
   strip = fit_strip (self, row, room);
 
-  /* Only the picture of a note may cover code, and not where the gutter has one. */
+  /* In a narrow view the code comes first, and the gutter has the picture. */
   if (strip.width <= 0 || (strip.width > room && get_gutter_note (self, row) != NULL))
     return;
   x = floor (MIN (get_notes_x (self, text_end + gap), self->right - strip.width));

@@ -3,6 +3,8 @@
 #include "charts/source/hl-listing-painter.h"
 
 #define HL_N_HEAT_MARKS 400
+/* In lines of words: the most that notes take of a long line. */
+#define HL_HOT_NOTE_ROOM 17
 
 struct _HlListingPainter
 {

@@ -12,8 +12,6 @@
 #define MARKS_WIDTH 12
 /* In characters of code. Below this, the gutter gives up what it can, and indents are halved. */
 #define NARROW_WIDTH 90
-/* In lines of words: what scrolling sideways can free beyond a line with notes. */
-#define LEAST_NOTE_ROOM 8
 #define MAX_EXPORTED_CHARACTERS 160
 /* Where many rows cost alike, as the instructions of a loop do, none of them is hot. */
 #define MIN_SHARE_FOR_FULL_HEAT 0.125
@@ -121,7 +119,7 @@ measure_rows (HlListingPainter *self)
                                   HL_MAX_SHOWN_LINE_BYTES);
 
           self->code_width = MAX (self->code_width,
-                                  length * self->character_width + LEAST_NOTE_ROOM * self->unit);
+                                  length * self->character_width + HL_HOT_NOTE_ROOM * self->unit);
         }
     }
 
