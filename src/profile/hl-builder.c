@@ -157,7 +157,7 @@ hl_builder_keep (HlBuilder *self, const char *bytes, gssize length)
 guint32
 hl_builder_add_event (HlBuilder *self, const char *name)
 {
-  g_autofree char *valid = hl_text_make_valid (name, -1);
+  g_autofree char *valid = hl_text_make_valid (*name != '\0' ? name : "???", -1);
   guint32 event = hl_builder_find_event (self, valid);
 
   if (event != HL_NONE || self->events->len == HL_MAX_EVENTS)

@@ -76,7 +76,7 @@ void
 hl_callgrind_resolve_callees (HlCallgrindSession *session)
 {
   static const HlCallgrindUse spellings[] = { 0, HL_USE_FILE_SPELLED, HL_USE_OBJECT_SPELLED };
-  const guint8 *uses = hl_callgrind_get_use (session, 0);
+  const guint8 *uses = (const guint8 *)session->uses->data;
   guint32 n_functions = session->uses->len;
   g_auto (HlIndexTable) wanted = { 0 };
   g_autofree guint32 *matches = NULL;
