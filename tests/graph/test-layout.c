@@ -280,7 +280,7 @@ static void
 test_nameless_labels (void)
 {
   static const char *const cases[][3] = {
-    { "[unknown]", "/usr/lib/libz.so.1.2.13", "[unknown] (libz.so)" },
+    { "[unknown]", "/usr/lib/libz.so.1.2.13", "[unknown] (libz)" },
     { "0x000000000000aa60", "/usr/bin/git", "0xaa60 (git)" },
     { "<anon> in skin.dll", "skin.dll", "<anon> in skin.dll" },
   };

@@ -99,15 +99,14 @@ skip_scope (const char *name)
   return NULL;
 }
 
-/* "[unknown] (libz.so)": all that tells nameless code apart. */
+/* "[unknown] (libz)": all that tells nameless code apart. */
 static void
 append_object (GString *name, const char *path)
 {
   const char *base = hl_path_get_base (path);
-  const char *version = strstr (base, ".so.");
-  g_autofree char *object = g_strndup (
-      base, MIN (version != NULL ? (gsize)(version - base) + strlen (".so") : strlen (base),
-                 MAX_NAME_CHARACTERS));
+  gsize stem = strcspn (base, ".");
+  g_autofree char *object
+      = g_strndup (base, MIN (stem > 0 ? stem : strlen (base), MAX_NAME_CHARACTERS));
   g_autofree char *valid = g_utf8_make_valid (object, -1);
 
   if (strstr (name->str, valid) != NULL)

@@ -9,6 +9,8 @@
 #define MAX_REGROWTHS 5
 /* How the sides of the page grow with a budget above the default. */
 #define GROWTH_POWER 0.75
+/* Each try accounts for all calls. Once a graph fits, better ones are sought up to this many. */
+#define MAX_EFFORT 1500000
 #define MIN_BUDGET 6
 /* At this scale, text is as easy to read as that of the lists. */
 #define COMFORTABLE_SCALE 1.08
@@ -28,6 +30,7 @@ typedef struct
   const HlLabelStyle *style;
   HlPoint page; /* the largest layout that is legible */
   GCancellable *cancellable;
+  guint64 effort;
 } Fitting;
 
 static HlGraphShape
@@ -43,7 +46,7 @@ guess_shape (const Fitting *self, guint budget, gboolean is_sideways)
 }
 
 static HlGraphLayout *
-lay_out (const Fitting *self, HlGraphShape shape, gboolean is_sideways, GError **error)
+lay_out (Fitting *self, HlGraphShape shape, gboolean is_sideways, GError **error)
 {
   g_autoptr (HlCallGraph) graph = NULL;
   HlGraphLayout *layout;
@@ -51,6 +54,7 @@ lay_out (const Fitting *self, HlGraphShape shape, gboolean is_sideways, GError *
   if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
     return NULL;
   graph = hl_call_graph_new (self->source, &shape);
+  self->effort += graph->projection->n_arcs;
   layout = hl_graph_layout_new (graph, self->style, is_sideways, self->cancellable, error);
   if (layout != NULL)
     layout->shape = shape;
@@ -98,11 +102,11 @@ handicap (double rating, gboolean is_sideways)
 
 /* Takes LAYOUT, which fits. Tightening overshoots, so this gives functions back while they fit. */
 static HlGraphLayout *
-regrow (const Fitting *self, HlGraphLayout *layout, HlGraphShape widest)
+regrow (Fitting *self, HlGraphLayout *layout, HlGraphShape widest)
 {
   guint step = 4;
 
-  for (int round = 0; round < MAX_REGROWTHS && step > 0; round++)
+  for (int round = 0; round < MAX_REGROWTHS && step > 0 && self->effort < MAX_EFFORT; round++)
     {
       HlGraphShape shape = layout->shape;
       HlGraphLayout *larger;
@@ -132,7 +136,7 @@ regrow (const Fitting *self, HlGraphLayout *layout, HlGraphShape widest)
 /* Gives up, with NULL and no error, once it cannot beat the rating of a RIVAL above 0. */
 static HlGraphLayout *
 shrink_to_fit (
-    const Fitting *self, HlGraphShape shape, gboolean is_sideways, double rival, GError **error)
+    Fitting *self, HlGraphShape shape, gboolean is_sideways, double rival, GError **error)
 {
   g_autoptr (HlGraphLayout) best = NULL;
   HlGraphShape widest = shape;
@@ -160,7 +164,7 @@ shrink_to_fit (
 
 /* Tries the more promising direction, and the other one only if it could still tell more. */
 static HlGraphLayout *
-find_best (const Fitting *self, guint budget, GError **error)
+find_best (Fitting *self, guint budget, GError **error)
 {
   HlGraphShape shapes[] = { guess_shape (self, budget, FALSE), guess_shape (self, budget, TRUE) };
   double hopes[] = { hl_graph_source_rate (self->source, &shapes[FALSE]),
@@ -173,7 +177,7 @@ find_best (const Fitting *self, guint budget, GError **error)
   if (best == NULL)
     return NULL;
   rating = get_excess (self, best) <= 1 ? handicap (best->graph->rating, first) : 0;
-  if (hopes[!first] > rating)
+  if (hopes[!first] > rating && (rating == 0 || self->effort < MAX_EFFORT))
     other = shrink_to_fit (self, shapes[!first], !first, rating, NULL);
   if (other != NULL && get_excess (self, other) <= MAX (get_excess (self, best), 1)
       && handicap (other->graph->rating, !first) >= rating)
@@ -215,13 +219,14 @@ economize (const Fitting *self, HlGraphShape shape, double rating)
 
 /* The last functions often tell next to nothing, and make the text of all the others small. */
 static HlGraphLayout *
-trade_for_size (const Fitting *self, HlGraphLayout *full)
+trade_for_size (Fitting *self, HlGraphLayout *full)
 {
   static const double kept_shares[] = { 0.99, 0.975, 0.95 };
   HlGraphLayout *best = hl_graph_layout_ref (full);
   guint n_functions = full->graph->n_functions;
 
-  for (guint i = 0; i < G_N_ELEMENTS (kept_shares) && get_scale (self, best) < COMFORTABLE_SCALE;
+  for (guint i = 0; i < G_N_ELEMENTS (kept_shares) && get_scale (self, best) < COMFORTABLE_SCALE
+                    && self->effort < MAX_EFFORT;
        i++)
     {
       HlGraphShape shape = economize (self, full->shape, kept_shares[i] * full->graph->rating);
@@ -255,7 +260,7 @@ spread_out (const Fitting *self, HlGraphLayout *layout)
 
 /* A graph that is meant to be larger than the view, in the direction that makes it less so. */
 static HlGraphLayout *
-outgrow (const Fitting *self, guint budget, GError **error)
+outgrow (Fitting *self, guint budget, GError **error)
 {
   g_autoptr (HlGraphLayout) upright
       = lay_out (self, guess_shape (self, budget, FALSE), FALSE, error);
@@ -272,7 +277,7 @@ outgrow (const Fitting *self, guint budget, GError **error)
 }
 
 static HlGraphLayout *
-choose (const Fitting *self, const HlGraphOptions *options, GError **error)
+choose (Fitting *self, const HlGraphOptions *options, GError **error)
 {
   g_autoptr (HlGraphLayout) full = find_best (self, options->budget, error);
 
