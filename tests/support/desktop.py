@@ -44,16 +44,23 @@ BUS_CONFIG = """<busconfig>
 # Without bindings, which would take keys from the window.
 OPENBOX_CONFIG = '<openbox_config xmlns="http://openbox.org/3.4/rc"/>'
 
+# GTK 4.8 leaks a date whenever it looks for recent files that are too old.
 GTK_SETTINGS = """[Settings]
 gtk-cursor-blink=false
 gtk-decoration-layout=:close
 gtk-enable-animations=false
 gtk-font-name=Cantarell 11
 gtk-hint-font-metrics=true
+gtk-recent-files-max-age=-1
 """
 
 # Without a compositor GTK draws a thick frame inside the window, which no user's desktop has.
 GTK_CSS = "window.solid-csd { margin: 0; padding: 0; box-shadow: none; }"
+
+# GTK has no frame pointers, so the suppressions in leaks.txt need the slow unwinder.
+ASAN_OPTIONS = "fast_unwind_on_malloc=0:malloc_context_size=8"
+# For a program that quits after a drop or a file chooser, in which GTK 4.8 itself leaks.
+NO_LEAK_CHECK = {"ASAN_OPTIONS": "detect_leaks=0"}
 
 Argument = Union[str, int, Path]
 T = TypeVar("T")
@@ -129,6 +136,7 @@ class Desktop:
             G_DEBUG="fatal-warnings", GDK_BACKEND="x11", GDK_DEBUG="gl-disable",
             GIO_USE_VFS="local", GSETTINGS_BACKEND="keyfile", GSK_RENDERER="cairo",
             GTK_A11Y="none")
+        self.env.setdefault("ASAN_OPTIONS", ASAN_OPTIONS)
         self.env.update(self._extra_env)
         self.write(".config/gtk-4.0/settings.ini", GTK_SETTINGS)
         self.write(".config/gtk-4.0/gtk.css", GTK_CSS)

@@ -434,12 +434,12 @@ add_test (const char *name, const char *profile, void (*test) (Fixture *, gconst
 int
 main (int argc, char **argv)
 {
-  g_autoptr (GApplication) application = NULL;
+  GApplication *application;
+  int status;
 
   g_setenv ("GTK_A11Y", "test", TRUE);
   application = hl_test_start_application ();
 
-  /* The display comes with a home of its own, and GTK needs the system's data directories. */
   g_test_init (&argc, &argv, NULL);
   add_test ("/window/list", CALLS, test_list);
   add_test ("/window/groups", CALLS, test_groups);
@@ -467,5 +467,7 @@ main (int argc, char **argv)
             "Ir\nfn=a\n1 7\ntotals: 7\n",
             test_timeline_stays_at_the_bottom);
   add_test ("/window/fifty-opens", CALLS, test_fifty_opens);
-  return g_test_run ();
+  status = g_test_run ();
+  g_object_unref (application);
+  return status;
 }

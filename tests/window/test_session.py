@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import unittest
 
-from desktop import EXAMPLE, SOURCE_ROOT, Desktop
+from desktop import EXAMPLE, NO_LEAK_CHECK, SOURCE_ROOT, Desktop
 
 JIKES = SOURCE_ROOT / "tests/jikes/fixtures"
 VIEWS = ["overview", "graph", "heat", "source", "branches", "flame"]
@@ -19,6 +19,7 @@ class SessionTest(unittest.TestCase):
         self.desktop = self.enterContext(Desktop(size=(1300, 800)))
 
     def test_drop_select_switch_and_export(self):
+        self.desktop.env.update(NO_LEAK_CHECK)
         window = self.desktop.launch()
         self.assertEqual(window.title(), "Heatline")
         window.drop(EXAMPLE[1])
@@ -37,7 +38,8 @@ class SessionTest(unittest.TestCase):
             self.assertEqual(window.state("win.show-view"), f"'{view}'")
 
         for key, name, start in [("alt+2", "a.png", b"\x89PNG"), ("alt+3", "b.svg", b"<?xml"),
-                                 ("alt+4", "c.pdf", b"%PDF"), ("alt+2", "d.dot", b"digraph")]:
+                                 ("alt+4", "c.pdf", b"%PDF"), ("alt+2", "d.dot", b"digraph"),
+                                 ("alt+1", "overview.tsv", b"name\tfile")]:
             window.key(key, "ctrl+e")
             path = self.desktop.home / name
             self.desktop.choose_file(path, "Export")
@@ -103,6 +105,7 @@ class SessionTest(unittest.TestCase):
         self.assertIn("public", self.desktop.run("pdftotext", self.desktop.home / "gate.pdf", "-"))
 
     def test_example_and_recent_files(self):
+        self.desktop.env.update(NO_LEAK_CHECK)
         window = self.desktop.launch()
         window.activate("win.open-example")
         window.wait_for_title("crew")
@@ -128,6 +131,7 @@ class SessionTest(unittest.TestCase):
         for view in VIEWS:
             window.activate("win.show-view", f"'{view}'")
             self.assertEqual(window.size(), (1024, 600), view)
+        window.quit()
 
     def test_wrong_usage(self):
         for arguments in (["--view", "pie"], ["--base", "old.out"]):

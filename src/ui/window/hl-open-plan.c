@@ -79,16 +79,19 @@ add_file (Planner *self, const char *path)
 {
   GType reader = G_TYPE_INVALID;
   HlFileKind kind = is_pipe (path) ? HL_FILE_PROFILE : hl_formats_classify (path, &reader);
-  g_autoptr (HlProfile) profile = NULL;
 
   if (kind == HL_FILE_PROFILE)
     add_profile_file (self, path, reader);
   else if (kind != HL_FILE_UNKNOWN && kind != HL_FILE_EMPTY)
     add_side_file (self->plan->extras, path, kind);
   else if (self->plan->problem == NULL)
-    /* This fails at once, with the reason. */
-    profile = hl_formats_read (ONE_PATH (path), NULL, NULL, NULL, self->cancellable,
-                               &self->plan->problem);
+    {
+      /* This fails at once, with the reason, unless the file has just been replaced. */
+      HlProfile *profile = hl_formats_read (ONE_PATH (path), NULL, NULL, NULL, self->cancellable,
+                                            &self->plan->problem);
+
+      g_clear_pointer (&profile, hl_profile_unref);
+    }
 }
 
 static int
