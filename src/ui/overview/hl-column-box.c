@@ -7,10 +7,10 @@
 
 struct _HlColumnBox
 {
-  GtkWidget parent_instance;
+  HlWrapBox parent_instance;
 };
 
-G_DEFINE_FINAL_TYPE (HlColumnBox, hl_column_box, GTK_TYPE_WIDGET)
+G_DEFINE_FINAL_TYPE (HlColumnBox, hl_column_box, HL_TYPE_WRAP_BOX)
 
 static GPtrArray *
 list_shown (GtkWidget *box, int *least_width)
@@ -31,7 +31,6 @@ list_shown (GtkWidget *box, int *least_width)
   return children;
 }
 
-/* Gives the height that the columns take. */
 static int
 flow (GtkWidget *box, int width, gboolean allocate)
 {
@@ -62,54 +61,10 @@ flow (GtkWidget *box, int width, gboolean allocate)
   return bottom;
 }
 
-static GtkSizeRequestMode
-hl_column_box_get_request_mode (GtkWidget *widget)
-{
-  return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
-}
-
-static void
-hl_column_box_measure (GtkWidget *widget,
-                       GtkOrientation orientation,
-                       int for_size,
-                       int *minimum,
-                       int *natural,
-                       int *minimum_baseline,
-                       int *natural_baseline)
-{
-  if (orientation == GTK_ORIENTATION_VERTICAL)
-    *minimum = flow (widget, for_size < 0 ? G_MAXSHORT : for_size, FALSE);
-  else
-    g_ptr_array_unref (list_shown (widget, minimum));
-  *natural = *minimum;
-}
-
-static void
-hl_column_box_size_allocate (GtkWidget *widget, int width, int height, int baseline)
-{
-  flow (widget, width, TRUE);
-}
-
-static void
-hl_column_box_dispose (GObject *object)
-{
-  GtkWidget *child;
-
-  while ((child = gtk_widget_get_first_child (GTK_WIDGET (object))) != NULL)
-    gtk_widget_unparent (child);
-  G_OBJECT_CLASS (hl_column_box_parent_class)->dispose (object);
-}
-
 static void
 hl_column_box_class_init (HlColumnBoxClass *klass)
 {
-  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
-
-  G_OBJECT_CLASS (klass)->dispose = hl_column_box_dispose;
-  widget_class->get_request_mode = hl_column_box_get_request_mode;
-  widget_class->measure = hl_column_box_measure;
-  widget_class->size_allocate = hl_column_box_size_allocate;
-  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
+  HL_WRAP_BOX_CLASS (klass)->flow = flow;
 }
 
 static void

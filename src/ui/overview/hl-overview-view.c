@@ -468,7 +468,7 @@ hl_overview_view_class_init (HlOverviewViewClass *klass)
   view_class->create_chart = hl_overview_view_create_chart;
 
   g_type_ensure (HL_TYPE_COLUMN_BOX);
-  g_type_ensure (HL_TYPE_WRAP_BOX);
+
   gtk_widget_class_set_template_from_resource (
       widget_class, "/io/github/heatline/Heatline/overview/hl-overview-view.ui");
   gtk_widget_class_bind_template_child (widget_class, HlOverviewView, page);

@@ -2,12 +2,7 @@
 
 #define SPACING 6
 
-struct _HlWrapBox
-{
-  GtkWidget parent_instance;
-};
-
-G_DEFINE_FINAL_TYPE (HlWrapBox, hl_wrap_box, GTK_TYPE_WIDGET)
+G_DEFINE_TYPE (HlWrapBox, hl_wrap_box, GTK_TYPE_WIDGET)
 
 /* The largest minimum or natural size among the children. */
 static int
@@ -26,7 +21,6 @@ measure_largest (GtkWidget *box, GtkOrientation orientation, gboolean natural)
   return largest;
 }
 
-/* Gives the height that the rows take. */
 static int
 flow (GtkWidget *box, int width, gboolean allocate)
 {
@@ -73,7 +67,8 @@ hl_wrap_box_measure (GtkWidget *widget,
                      int *natural_baseline)
 {
   if (orientation == GTK_ORIENTATION_VERTICAL)
-    *minimum = *natural = flow (widget, for_size < 0 ? G_MAXINT : for_size, FALSE);
+    *minimum = *natural = HL_WRAP_BOX_GET_CLASS (widget)->flow (
+        widget, for_size < 0 ? G_MAXSHORT : for_size, FALSE);
   else
     {
       *minimum = measure_largest (widget, orientation, FALSE);
@@ -84,7 +79,7 @@ hl_wrap_box_measure (GtkWidget *widget,
 static void
 hl_wrap_box_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
-  flow (widget, width, TRUE);
+  HL_WRAP_BOX_GET_CLASS (widget)->flow (widget, width, TRUE);
 }
 
 static void
@@ -103,6 +98,7 @@ hl_wrap_box_class_init (HlWrapBoxClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = hl_wrap_box_dispose;
+  klass->flow = flow;
   widget_class->get_request_mode = hl_wrap_box_get_request_mode;
   widget_class->measure = hl_wrap_box_measure;
   widget_class->size_allocate = hl_wrap_box_size_allocate;

@@ -2,8 +2,15 @@
 
 #include <gtk/gtk.h>
 
-/* Puts its children in a row at their natural widths, and starts a new row where one is full. */
+/* Puts its children in a row at their natural widths, and starts a new row where one is full.
+ * Children are added with gtk_widget_set_parent (), or in a template. */
 #define HL_TYPE_WRAP_BOX (hl_wrap_box_get_type ())
-G_DECLARE_FINAL_TYPE (HlWrapBox, hl_wrap_box, HL, WRAP_BOX, GtkWidget)
+G_DECLARE_DERIVABLE_TYPE (HlWrapBox, hl_wrap_box, HL, WRAP_BOX, GtkWidget)
 
-/* Children are added with gtk_widget_set_parent (), or in a template. */
+struct _HlWrapBoxClass
+{
+  GtkWidgetClass parent_class;
+
+  /* Gives the height that the children take in WIDTH, and with ALLOCATE puts them there. */
+  int (*flow) (GtkWidget *box, int width, gboolean allocate);
+};
