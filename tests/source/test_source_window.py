@@ -57,6 +57,8 @@ class SourceWindowTest(unittest.TestCase):
             window.wait_for_title("crew")
             window.click(700, 114)
             window.key("Tab", "Down", "Down", "Down", "shift+Tab")
+            window.type("fib")
+            window.key("Escape", "Down", "shift+Tab")
             window.type("coin_flips")
             window.key("Tab", "Home", "Down", "Return")
             self.assert_opens(window, "crew.c:36")

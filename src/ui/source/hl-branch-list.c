@@ -1,7 +1,7 @@
 #include "ui/source/hl-branch-list.h"
 
 #include "charts/source/hl-branch-cells.h"
-#include "model/hl-index-model.h"
+#include "model/lists/hl-blank-model.h"
 #include "ui/hl-view.h"
 #include "ui/window/hl-cell-text.h"
 
@@ -10,6 +10,9 @@
 #define ADDRESS_CHARACTERS 9
 /* What a column that is of lesser importance must leave to the names and the words. */
 #define SPARE_CHARACTERS 12
+/* GTK builds the widgets of about this many rows, which is too much for one frame. */
+#define BUILT_ROWS 240
+#define ROWS_PER_FRAME 40
 
 typedef struct
 {
@@ -24,11 +27,14 @@ struct _HlBranchList
 
   GtkColumnView *table;
   Column columns[HL_N_BRANCH_COLUMNS];
-  HlIndexModel *model;
+  HlBlankModel *model;
+  GHashTable *items; /* the cells that have a row */
+  GArray *indexes;   /* NULL with `survey` */
   HlBranchSurvey *survey;
   gboolean short_names;
   const Column *asked; /* the column whose sorter ran last */
   guint fit_source;
+  guint rows_tick;
   gboolean is_marking;
   HlBranchRank rank;
   gboolean reversed;
@@ -50,13 +56,31 @@ static const struct
   [HL_BRANCH_COLUMN_MISPREDICTED] = { HL_RANK_MISPREDICTED, 13 },
 };
 
-/* HL_NONE for a cell that shows no row. */
+static const Column *
+get_column (GtkListItem *item)
+{
+  return g_object_get_data (G_OBJECT (item), "column");
+}
+
+static GtkWidget *
+get_rows (HlBranchList *self)
+{
+  return gtk_widget_get_last_child (GTK_WIDGET (self->table));
+}
+
+/* The branch at a position; HL_NONE if there is none. */
+static guint32
+get_index_at (const HlBranchList *self, guint position)
+{
+  return self->indexes != NULL && position < self->indexes->len
+             ? g_array_index (self->indexes, guint32, position)
+             : HL_NONE;
+}
+
 static guint32
 get_index (GtkListItem *item)
 {
-  HlIndexItem *row = gtk_list_item_get_item (item);
-
-  return row != NULL ? hl_index_item_get_index (row) : HL_NONE;
+  return get_index_at (get_column (item)->list, gtk_list_item_get_position (item));
 }
 
 static HlBranchList *
@@ -94,7 +118,7 @@ label_row (GtkWidget *cell, GtkListItem *item)
   const HlBranchList *self = get_list (cell);
   g_autoptr (GString) label = g_string_new (NULL);
 
-  if (self == NULL || self->survey == NULL || get_index (item) == HL_NONE)
+  if (!gtk_widget_get_mapped (cell) || self->survey == NULL || get_index (item) == HL_NONE)
     return;
   for (guint i = 0; i < G_N_ELEMENTS (spoken); i++)
     {
@@ -108,6 +132,24 @@ label_row (GtkWidget *cell, GtkListItem *item)
       GTK_ACCESSIBLE_PROPERTY_LABEL, label->str, -1);
 }
 
+/* Setting a cell's tooltip text beforehand would cost a trip to the display server for each. */
+static gboolean
+on_query_tooltip (
+    GtkWidget *cell, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip, GtkListItem *item)
+{
+  const Column *column = get_column (item);
+  const HlBranchSurvey *survey = column->list->survey;
+  g_autofree char *text = NULL;
+
+  if (survey == NULL || get_index (item) == HL_NONE)
+    return FALSE;
+  text = column->id == HL_BRANCH_COLUMN_PLACE
+             ? g_strdup (hl_branch_survey_get (survey, get_index (item))->place.file)
+             : hl_branch_survey_format_cell (survey, get_index (item), column->id, FALSE);
+  gtk_tooltip_set_text (tooltip, text);
+  return text != NULL;
+}
+
 static void
 on_setup (GtkListItemFactory *factory, GtkListItem *item, const Column *column)
 {
@@ -115,8 +157,8 @@ on_setup (GtkListItemFactory *factory, GtkListItem *item, const Column *column)
 
   if (column->id == HL_BRANCH_COLUMN_SPLIT)
     {
-      cell = g_object_new (GTK_TYPE_DRAWING_AREA, "accessible-role", GTK_ACCESSIBLE_ROLE_IMG,
-                           "content-width", 170, NULL);
+      cell = g_object_new (GTK_TYPE_DRAWING_AREA, "accessible-role",
+                           GTK_ACCESSIBLE_ROLE_PRESENTATION, "content-width", 170, NULL);
       gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (cell), draw_split, item, NULL);
       gtk_widget_add_css_class (cell, "split");
       g_signal_connect_object (cell, "map", G_CALLBACK (label_row), item, 0);
@@ -132,6 +174,9 @@ on_setup (GtkListItemFactory *factory, GtkListItem *item, const Column *column)
       gtk_widget_add_css_class (cell,
                                 column->id == HL_BRANCH_COLUMN_PLACE ? "dim-label" : "numeric");
     }
+  g_object_set_data (G_OBJECT (item), "column", (gpointer)column);
+  gtk_widget_set_has_tooltip (cell, column->id <= HL_BRANCH_COLUMN_SPLIT);
+  g_signal_connect_object (cell, "query-tooltip", G_CALLBACK (on_query_tooltip), item, 0);
   gtk_list_item_set_child (item, cell);
 }
 
@@ -153,44 +198,55 @@ show_function (GtkWidget *cell, const HlBranchList *self, guint32 function)
   gtk_inscription_set_text_overflow (GTK_INSCRIPTION (cell),
                                      content.keeps_end ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_START
                                                        : GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END);
-  gtk_widget_set_tooltip_text (cell, self->survey->projection->functions[function].name);
+  gtk_inscription_set_text (GTK_INSCRIPTION (cell), content.text);
   g_free (content.text);
   g_free (content.detail);
 }
 
 static void
-on_bind (GtkListItemFactory *factory, GtkListItem *item, const Column *column)
+fill_cell (gpointer item, gpointer same, gpointer list)
 {
-  const HlBranchSurvey *survey = column->list->survey;
-  const HlBranch *branch = hl_branch_survey_get (survey, get_index (item));
+  const HlBranchList *self = list;
+  const Column *column = get_column (item);
   GtkWidget *cell = gtk_list_item_get_child (item);
-  g_autofree char *text = hl_branch_survey_format_cell (survey, get_index (item), column->id,
-                                                        column->list->short_names);
+  g_autofree char *text = NULL;
 
+  if (get_index (item) == HL_NONE)
+    return;
   if (column->id == HL_BRANCH_COLUMN_SPLIT)
     {
-      gtk_accessible_update_property (GTK_ACCESSIBLE (cell), GTK_ACCESSIBLE_PROPERTY_LABEL, text,
-                                      -1);
-      gtk_widget_set_tooltip_text (cell, text);
       gtk_widget_queue_draw (cell);
       label_row (cell, item);
       return;
     }
-  gtk_inscription_set_text (GTK_INSCRIPTION (cell), text);
-  gtk_inscription_set_min_chars (GTK_INSCRIPTION (cell),
-                                 count_characters (column->list, column->id));
-  gtk_inscription_set_nat_chars (GTK_INSCRIPTION (cell),
-                                 count_characters (column->list, column->id));
+  gtk_inscription_set_min_chars (GTK_INSCRIPTION (cell), count_characters (self, column->id));
+  gtk_inscription_set_nat_chars (GTK_INSCRIPTION (cell), count_characters (self, column->id));
   if (column->id == HL_BRANCH_COLUMN_FUNCTION)
-    show_function (cell, column->list, branch->function);
-  else if (column->id == HL_BRANCH_COLUMN_PLACE)
-    gtk_widget_set_tooltip_text (cell, branch->place.file);
+    {
+      show_function (cell, self, hl_branch_survey_get (self->survey, get_index (item))->function);
+      return;
+    }
+  text = hl_branch_survey_format_cell (self->survey, get_index (item), column->id, FALSE);
+  gtk_inscription_set_text (GTK_INSCRIPTION (cell), text);
+}
+
+static void
+on_bind (GtkListItemFactory *factory, GtkListItem *item, HlBranchList *self)
+{
+  g_hash_table_add (self->items, item);
+  fill_cell (item, item, self);
+}
+
+static void
+on_unbind (GtkListItemFactory *factory, GtkListItem *item, HlBranchList *self)
+{
+  g_hash_table_remove (self->items, item);
 }
 
 static void
 on_activate (HlBranchList *self, guint position)
 {
-  guint32 index = hl_index_model_get_index (self->model, position);
+  guint32 index = get_index_at (self, position);
 
   if (index != HL_NONE)
     g_signal_emit_by_name (self, "chosen", hl_branch_survey_get (self->survey, index));
@@ -234,7 +290,8 @@ add_column (HlBranchList *self, HlBranchColumn id)
 
   *column = (Column){ self, id, widget };
   g_signal_connect (factory, "setup", G_CALLBACK (on_setup), column);
-  g_signal_connect (factory, "bind", G_CALLBACK (on_bind), column);
+  g_signal_connect (factory, "bind", G_CALLBACK (on_bind), self);
+  g_signal_connect (factory, "unbind", G_CALLBACK (on_unbind), self);
   gtk_column_view_column_set_sorter (widget, sorter);
   gtk_column_view_column_set_resizable (widget, TRUE);
   gtk_column_view_column_set_expand (widget, id == HL_BRANCH_COLUMN_FUNCTION
@@ -291,7 +348,7 @@ queue_fit (HlBranchList *self)
 static gboolean
 hl_branch_list_grab_focus (GtkWidget *widget)
 {
-  GtkWidget *rows = gtk_widget_get_last_child (GTK_WIDGET (HL_BRANCH_LIST (widget)->table));
+  GtkWidget *rows = get_rows (HL_BRANCH_LIST (widget));
 
   return gtk_widget_get_focus_child (rows) != NULL
          || gtk_widget_child_focus (rows, GTK_DIR_TAB_FORWARD);
@@ -313,6 +370,8 @@ hl_branch_list_finalize (GObject *object)
 
   g_clear_handle_id (&self->fit_source, g_source_remove);
   g_object_unref (self->model);
+  g_hash_table_unref (self->items);
+  g_clear_pointer (&self->indexes, g_array_unref);
   g_clear_pointer (&self->survey, hl_branch_survey_unref);
   G_OBJECT_CLASS (hl_branch_list_parent_class)->finalize (object);
 }
@@ -342,9 +401,10 @@ hl_branch_list_init (HlBranchList *self)
   g_autoptr (GtkSingleSelection) selection = NULL;
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->model = hl_index_model_new ();
-  selection
-      = g_object_new (GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "model", self->model, NULL);
+  self->model = hl_blank_model_new ();
+  self->items = g_hash_table_new (NULL, NULL);
+  selection = g_object_new (GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "can-unselect", TRUE,
+                            "model", self->model, NULL);
   gtk_column_view_set_model (self->table, GTK_SELECTION_MODEL (selection));
   for (HlBranchColumn id = 0; id < HL_N_BRANCH_COLUMNS; id++)
     add_column (self, id);
@@ -354,21 +414,54 @@ hl_branch_list_init (HlBranchList *self)
                            G_CALLBACK (on_sorter_changed), self, G_CONNECT_SWAPPED);
 }
 
+static gboolean
+add_rows (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  HlBranchList *self = HL_BRANCH_LIST (widget);
+  guint wanted = self->indexes != NULL ? self->indexes->len : 0;
+  guint length = g_list_model_get_n_items (G_LIST_MODEL (self->model)) + ROWS_PER_FRAME;
+
+  if (length >= MIN (wanted, BUILT_ROWS))
+    {
+      length = wanted;
+      self->rows_tick = 0;
+    }
+  hl_blank_model_resize (self->model, length);
+  return length < wanted;
+}
+
 void
 hl_branch_list_set_rows (HlBranchList *self,
                          HlBranchSurvey *survey,
                          GArray *indexes,
                          gboolean short_names)
 {
-  g_autoptr (HlBranchSurvey) old = g_steal_pointer (&self->survey);
+  g_autoptr (HlBranchSurvey) old_survey = g_steal_pointer (&self->survey);
+  g_autoptr (GArray) old_indexes = g_steal_pointer (&self->indexes);
+  guint length = g_list_model_get_n_items (G_LIST_MODEL (self->model));
 
-  hl_index_model_set (self->model, NULL);
   if (survey == NULL)
-    return;
+    {
+      hl_blank_model_resize (self->model, 0);
+      return;
+    }
   self->survey = hl_branch_survey_ref (survey);
+  self->indexes = g_array_ref (indexes);
   self->short_names = short_names;
   queue_fit (self);
-  hl_index_model_set (self->model, indexes);
+
+  /* A new order starts at the top, and only a table that is there already keeps its rows. */
+  if (indexes != old_indexes)
+    {
+      gtk_selection_model_unselect_all (gtk_column_view_get_model (self->table));
+      if (gtk_adjustment_get_value (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->table)))
+          > 0)
+        length = 0;
+    }
+  hl_blank_model_resize (self->model, MIN (length, indexes->len));
+  g_hash_table_foreach (self->items, fill_cell, self);
+  if (self->rows_tick == 0)
+    self->rows_tick = gtk_widget_add_tick_callback (GTK_WIDGET (self), add_rows, NULL, NULL);
 }
 
 void
