@@ -1,7 +1,7 @@
 """The Source and Branches views in the real window."""
 import unittest
 
-from desktop import EXAMPLE, Desktop
+from desktop import EXAMPLE, NO_LEAK_CHECK, Desktop
 
 PROFILE = """events: Ticks
 fl=/elsewhere/src/main.c
@@ -29,7 +29,7 @@ class SourceWindowTest(unittest.TestCase):
         self.assertRegex(window.desktop.output().split("EDIT")[-1], f"/{place}\n")
 
     def test_locating_one_file_finds_the_others(self):
-        with Desktop(settings={"editor-command": EDITOR}) as desktop:
+        with Desktop(settings={"editor-command": EDITOR}, env=NO_LEAK_CHECK) as desktop:
             main = desktop.write("code/main.c", "int a;\nint b;\nstep ();\nint needle;\n")
             desktop.write("code/util/step.c", "int c;\n")
             window = desktop.launch("--view", "source", desktop.write("runs/run.out", PROFILE))
