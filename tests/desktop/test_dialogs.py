@@ -38,6 +38,16 @@ class Preferences(unittest.TestCase):
             dialog.key("shift+Tab", "Return")
             self.assertEqual(desktop.setting("derived-events"), "['<b>&broken']")
 
+    def test_an_event_defined_from_the_chooser_can_be_shown(self):
+        with Desktop() as desktop:
+            window = desktop.launch(*EXAMPLE)
+            window.activate("app.define-event")
+            dialog = desktop.window("Preferences")
+            dialog.type("Work = Ir + 10 Bcm")
+            dialog.key("Return", "Escape")
+            window.activate("win.event", "'Work'")
+            self.assertEqual(window.state("win.event"), "'Work'")
+
     def test_folders_and_mappings(self):
         with Desktop() as desktop:
             folder = desktop.write("R&D <src>/till.c", "").parent

@@ -1,6 +1,5 @@
 #include <glib/gi18n.h>
 #include <math.h>
-#include <string.h>
 
 #include "analysis/findings/hl-summary.h"
 #include "analysis/hl-names.h"
@@ -34,7 +33,7 @@ struct _HlOverviewView
   GtkLabel *subtitle;
   GtkWidget *tiles;
   GtkLabel *change;
-  GtkWidget *nothing;
+  GtkLabel *nothing;
   GtkListBox *changes;
   GtkListBox *findings;
   GtkListBox *functions;
@@ -102,15 +101,6 @@ add_event_tile (HlOverviewView *self, guint32 index)
             hl_format_cost_long (event, total));
 }
 
-/* The program's folders would push its name and arguments out of sight. */
-static const char *
-skip_program_folder (const char *command)
-{
-  g_autofree char *program = g_strndup (command, strcspn (command, " "));
-
-  return *command == '/' ? command + (hl_path_get_base (program) - program) : command;
-}
-
 static void
 fill_heading (HlOverviewView *self)
 {
@@ -118,7 +108,7 @@ fill_heading (HlOverviewView *self)
   const HlProfile *profile = summary->projection->profile;
   guint32 chosen = summary->projection->spec.event;
   const char *command = profile->command != NULL ? profile->command : profile->name;
-  g_autofree char *title = hl_plain_line (skip_program_folder (command));
+  g_autofree char *title = hl_plain_command (command);
 
   guint n_tiles = 1;
 
@@ -135,8 +125,9 @@ fill_heading (HlOverviewView *self)
       }
   if (hl_profile_has (profile, HL_HAS_TIME))
     add_tile (self, hl_format_duration ((double)profile->duration), _ ("Duration"), NULL);
-  add_tile (self, hl_format_count (summary->n_functions), _ ("Functions"), NULL);
-  if (profile->n_threads > 1)
+  if (summary->n_functions > 1)
+    add_tile (self, hl_format_count (summary->n_functions), _ ("Functions"), NULL);
+  if (summary->threads->len > 1)
     add_tile (self, hl_format_count (summary->threads->len), _ ("Threads"), NULL);
 }
 
@@ -167,7 +158,11 @@ fill_notes (HlOverviewView *self)
       add_row (self->findings, hl_overview_note_new (hl_finding_get_title (finding), text,
                                                      get_evidence_icon (finding)));
     }
-  gtk_widget_set_visible (self->nothing, summary->findings->len == 0);
+  gtk_label_set_text (self->nothing,
+                      summary->projection->total > 0
+                          ? _ ("Nothing stands out.")
+                          : _ ("Nothing has any cost in this event and with these filters."));
+  gtk_widget_set_visible (GTK_WIDGET (self->nothing), summary->findings->len == 0);
 
   for (guint i = 0; i < MOST_WARNINGS && warnings[i] != NULL; i++)
     add_row (self->warnings,

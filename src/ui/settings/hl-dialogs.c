@@ -21,6 +21,15 @@ hl_show_preferences (GtkWindow *parent)
 }
 
 void
+hl_show_event_preferences (GtkWindow *parent)
+{
+  HlPreferences *window = g_object_new (HL_TYPE_PREFERENCES, NULL);
+
+  present_over (GTK_WINDOW (window), parent);
+  hl_preferences_start_event (window);
+}
+
+void
 hl_show_shortcuts (GtkWindow *parent)
 {
   g_autoptr (GtkBuilder) builder

@@ -250,3 +250,14 @@ hl_preferences_init (HlPreferences *self)
   editor_command = g_settings_get_string (self->settings, "editor-command");
   gtk_editable_set_text (self->editor_command, editor_command);
 }
+
+void
+hl_preferences_start_event (HlPreferences *self)
+{
+  GtkWidget *entry = GTK_WIDGET (self->new_event);
+
+  adw_preferences_window_set_visible_page (
+      ADW_PREFERENCES_WINDOW (self),
+      ADW_PREFERENCES_PAGE (gtk_widget_get_ancestor (entry, ADW_TYPE_PREFERENCES_PAGE)));
+  gtk_widget_grab_focus (entry);
+}

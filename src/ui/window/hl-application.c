@@ -107,6 +107,8 @@ on_dialog (GSimpleAction *action, GVariant *parameter, gpointer self)
 
   if (g_str_equal (name, "preferences"))
     hl_show_preferences (parent);
+  else if (g_str_equal (name, "define-event"))
+    hl_show_event_preferences (parent);
   else if (g_str_equal (name, "shortcuts"))
     hl_show_shortcuts (parent);
   else
@@ -155,8 +157,8 @@ static void
 hl_application_startup (GApplication *application)
 {
   static const GActionEntry entries[] = {
-    { "new-window", on_new_window }, { "preferences", on_dialog }, { "shortcuts", on_dialog },
-    { "about", on_dialog },          { "quit", on_quit },
+    { "new-window", on_new_window }, { "preferences", on_dialog }, { "define-event", on_dialog },
+    { "shortcuts", on_dialog },      { "about", on_dialog },       { "quit", on_quit },
   };
   HlApplication *self = HL_APPLICATION (application);
 

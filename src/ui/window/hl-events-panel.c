@@ -193,7 +193,8 @@ hl_events_panel_update (HlView *view, HlChanges changes)
       return;
     }
 
-  hl_events_panel_clear (view);
+  hl_table_show (self->table, 0, columns);
+  drop_costs (self);
   if (self->function == HL_NONE)
     return;
   request = g_new (Request, 1);

@@ -154,7 +154,7 @@ create_event_menu (GtkMenuButton *button, gpointer view)
       if (event->kind != HL_EVENT_RATIO)
         g_menu_append_item (event->kind == HL_EVENT_RECORDED ? recorded : derived, item);
     }
-  g_menu_append (more, _ ("_Define an Event…"), "app.preferences");
+  g_menu_append (more, _ ("_Define an Event…"), "app.define-event");
   g_menu_append_section (menu, NULL, G_MENU_MODEL (recorded));
   g_menu_append_section (menu, NULL, G_MENU_MODEL (derived));
   g_menu_append_section (menu, NULL, G_MENU_MODEL (more));

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/hl-names.h"
 #include "base/hl-text.h"
 
 #define MAX_LINE_BYTES 600
@@ -53,4 +54,13 @@ hl_plain_menu_label (const char *text)
 
   g_string_replace (label, "_", "__", 0);
   return g_string_free (label, FALSE);
+}
+
+char *
+hl_plain_command (const char *command)
+{
+  g_autofree char *program = g_strndup (command, strcspn (command, " "));
+
+  return hl_plain_line (*command == '/' ? command + (hl_path_get_base (program) - program)
+                                        : command);
 }

@@ -12,3 +12,5 @@ char *hl_plain_lines (const char *text);
 char *hl_plain_markup (const char *text);
 /* For menu items, in which an underscore marks the mnemonic. */
 char *hl_plain_menu_label (const char *text);
+/* One line, without the program's folders, which would push its name and arguments out of sight. */
+char *hl_plain_command (const char *command);

@@ -58,7 +58,7 @@ show_titles (HlWindow *self, const HlProjection *projection)
   const HlProfile *profile = projection != NULL ? projection->profile : NULL;
   g_autofree char *name = hl_plain_line (profile != NULL ? profile->name : "Heatline");
   g_autofree char *command
-      = hl_plain_line (profile != NULL && profile->command != NULL ? profile->command : "");
+      = hl_plain_command (profile != NULL && profile->command != NULL ? profile->command : "");
   g_autofree char *older = projection != NULL && projection->base != NULL
                                ? hl_plain_line (projection->base->profile->name)
                                : NULL;
