@@ -12,6 +12,7 @@ typedef struct
   HlProfile *profile;
   HlSpec spec; /* idle threads are kept; a command that skips them sets that before projecting */
   HlReportFormat format;
+  gboolean has_event; /* --event was given */
   gboolean has_limit;
   guint32 limit;
   gboolean include_idle;

@@ -1,7 +1,6 @@
 model_sources = files(
   'hl-document.c',
   'hl-history.c',
-  'hl-index-model.c',
   'hl-job.c',
   'hl-loader.c',
   'hl-selection.c',

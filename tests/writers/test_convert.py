@@ -147,6 +147,9 @@ class EdgeCounts(Converting):
 class Folded(Converting):
     def test_stacks(self):
         self.assertCountEqual(self.convert("s.folded", self.write("samples", SAMPLES)).splitlines(),
+                              ["main;f;mix 1", "main;f;f;f 1", "main;g:h 1"])
+        event = self.ask("info", "samples")["events"][0]
+        self.assertCountEqual(self.convert("s.folded", "--event", event, "samples").splitlines(),
                               ["main;f;mix 10", "main;f;f;f 200", "main;g:h 3000"])
         self.assertEqual(self.convert("s.folded", "--event", "samples", "--thread", "b;c (2)",
                                       "samples"), "main;g:h 1\n")

@@ -92,6 +92,10 @@ run (HlCli *cli, GError **error)
       return FALSE;
     }
 
+  /* Readers take a folded stack's number for its samples. */
+  if (write == write_folded && !cli->has_event && cli->profile->count_event != HL_NONE)
+    cli->spec.event = cli->profile->count_event;
+
   projection = hl_cli_project (cli, error);
   return projection != NULL
          && hl_output_write (cli->output, (const char *const *)cli->profile->paths, write,
