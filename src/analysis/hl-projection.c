@@ -160,6 +160,15 @@ mark_lower_bounds (HlProjection *self, const HlCost *own_and_out)
       self->flags[i] |= HL_FUNCTION_LOWER_BOUND;
 }
 
+/* Where a call's cost leaves out the callee's calls, no caller's total is complete. */
+static void
+mark_callers (HlProjection *self)
+{
+  for (const HlArc *arc = self->arcs; arc < self->arcs + self->n_arcs; arc++)
+    if (arc->caller != arc->callee && self->inclusive[arc->caller] < self->total)
+      self->flags[arc->caller] |= HL_FUNCTION_LOWER_BOUND;
+}
+
 /* inclusive = min (total, max (self + external calls made, external calls received)), where a call
  * is external if it leaves its strongly connected component. */
 static void
@@ -183,7 +192,9 @@ apply_cycle_rule (HlProjection *self)
   for (guint32 i = 0; i < self->n_functions; i++)
     self->inclusive[i] = MIN (self->total, MAX (own_and_out[i], self->inclusive[i]));
 
-  if (!hl_profile_has (self->profile, HL_HAS_SHALLOW_CALLS))
+  if (hl_profile_has (self->profile, HL_HAS_SHALLOW_CALLS))
+    mark_callers (self);
+  else
     mark_lower_bounds (self, own_and_out);
 }
 

@@ -287,7 +287,11 @@ hl_describe_function (const HlProjection *projection, guint32 index)
   if (projection->base != NULL)
     append_piece (text, "\n", describe_change (projection, index));
 
-  if (projection->flags[index] & HL_FUNCTION_LOWER_BOUND)
+  if ((projection->flags[index] & HL_FUNCTION_LOWER_BOUND)
+      && hl_profile_has (projection->profile, HL_HAS_SHALLOW_CALLS))
+    append_piece (text, "\n",
+                  g_strdup (_ ("Only single calls were sampled, so its total is a lower bound")));
+  else if (projection->flags[index] & HL_FUNCTION_LOWER_BOUND)
     append_piece (text, "\n", g_strdup (_ ("In a cycle of calls, so its total is a lower bound")));
   else if (projection->flags[index] & HL_FUNCTION_IN_CYCLE)
     append_piece (text, "\n", g_strdup (_ ("In a cycle of calls")));

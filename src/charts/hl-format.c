@@ -191,6 +191,9 @@ hl_format_inclusive (const HlProjection *projection, guint32 function, gboolean 
 char *
 hl_format_arc_cost (const HlProjection *projection, const HlArc *arc, gboolean percent)
 {
+  /* Such calls were counted apart from this event: their cost in it is unknown, not 0. */
+  if (arc->cost == 0 && hl_profile_has (projection->profile, HL_HAS_SHALLOW_CALLS))
+    return g_strdup ("–");
   return add_mark (
       arc->flags & HL_ARC_ESTIMATED ? "≈" : NULL,
       hl_format_value (projection, arc->cost, percent && !(arc->flags & HL_ARC_NESTED)));

@@ -112,6 +112,10 @@ test_branches_come_first (void)
   g_assert_cmpuint (profile->n_parts, ==, 2);
   assert_costs (projection, "p.C.b()", 4294967298, 4294967298, 5);
   assert_costs (projection, "p.C.a()", 0, 0, 0);
+  g_assert_true (projection->flags[hl_test_find_function (projection, "p.C.a()")]
+                 & HL_FUNCTION_LOWER_BOUND);
+  g_assert_false (projection->flags[hl_test_find_function (projection, "p.C.b()")]
+                  & HL_FUNCTION_LOWER_BOUND);
 }
 
 static void
