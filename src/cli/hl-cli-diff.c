@@ -42,7 +42,7 @@ get_status (const HlProjection *projection, guint32 function, gboolean for_peopl
     return for_people ? C_ ("function", "new") : "new";
   if (!(projection->flags[function] & HL_FUNCTION_PRESENT))
     /* Translators: a function that only the older run has */
-    return for_people ? C_ ("function", "vanished") : "vanished";
+    return for_people ? C_ ("function", "gone") : "vanished";
   return NULL;
 }
 

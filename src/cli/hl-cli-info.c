@@ -99,7 +99,7 @@ static void
 write_for_people (HlReport *report, const HlProjection *projection, const HlCost *totals)
 {
   static const HlColumn columns[] = { { NULL, N_ ("Event") },
-                                      { NULL, N_ ("Total"), TRUE },
+                                      { NULL, N_ ("Cost"), TRUE },
                                       { NULL, "", TRUE },
                                       { NULL, N_ ("Meaning") },
                                       { NULL, N_ ("Formula") } };
@@ -144,7 +144,7 @@ write_threads (HlCli *cli,
                const HlCost *totals)
 {
   static const HlColumn columns[] = { { "name", N_ ("Thread") },
-                                      { "total", N_ ("Total"), TRUE },
+                                      { "total", N_ ("Cost"), TRUE },
                                       { NULL, "", TRUE },
                                       { "idle", N_ ("Idle") } };
 

@@ -373,10 +373,10 @@ paint_corner (const Painter *self)
   write_in (self, layout->bold, title, inset (names, indent, 0), PANGO_ALIGN_LEFT, palette->text);
   paint_sort_mark (self, HL_HEAT_NAME, 2 * indent + hl_draw_measure_text (layout->bold, title),
                    names.y + line / 2);
-  write_in (self, layout->bold, _ ("Total"), totals, PANGO_ALIGN_RIGHT, palette->text);
+  write_in (self, layout->bold, C_ ("sum", "Total"), totals, PANGO_ALIGN_RIGHT, palette->text);
   paint_sort_mark (self, HL_HEAT_TOTAL,
                    totals.x + totals.width - indent
-                       - hl_draw_measure_text (layout->bold, _ ("Total")),
+                       - hl_draw_measure_text (layout->bold, C_ ("sum", "Total")),
                    names.y + line / 2);
 
   write_in (self, layout->text,

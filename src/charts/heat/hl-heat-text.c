@@ -254,7 +254,7 @@ hl_heat_describe_spot (const HlHeatGrid *grid, HlHeatSpot spot)
   if (spot.column >= 0)
     add_line (text, hl_heat_name_column (grid, spot.column));
   if (spot.row < 0 && spot.column < 0)
-    add_line (text, g_strdup (_ ("Total")));
+    add_line (text, g_strdup (C_ ("sum", "Total")));
 
   if (grid->table->projection->base != NULL)
     describe_change (grid->table->projection, value, text);

@@ -14,8 +14,10 @@ hl_timeline_get_axis_title (const HlTimeline *timeline)
 {
   if (timeline->axis == HL_AXIS_TIME)
     return _ ("Time");
+  if (timeline->axis == HL_AXIS_BLOCKS)
+    return _ ("Basic blocks");
   /* Translators: a dump is one of several profiles written during a run. */
-  return timeline->axis == HL_AXIS_BLOCKS ? _ ("Basic blocks") : _ ("Dump");
+  return _ ("Dump");
 }
 
 char *

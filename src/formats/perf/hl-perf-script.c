@@ -287,7 +287,7 @@ static void
 read_comment (HlPerfScript *self, const char *line)
 {
   static const char *const shown[][2] = {
-    { "captured on", N_ ("Recorded") },
+    { "captured on", N_ ("Date") },
     { "hostname", N_ ("Host") },
     { "os release", N_ ("Kernel") },
     { "cpudesc", N_ ("Processor") },
