@@ -235,8 +235,6 @@ format_side (const HlProjection *side, guint32 function, HlCost cost)
 {
   g_autofree char *value = hl_format_value (side, cost, FALSE);
 
-  if ((side->flags[function] & HL_FUNCTION_PRESENT) == 0)
-    return g_strdup ("–");
   return g_strconcat ((side->flags[function] & HL_FUNCTION_ESTIMATED) != 0 ? "≈ " : "", value,
                       NULL);
 }

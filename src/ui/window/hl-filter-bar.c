@@ -11,7 +11,7 @@
 /* More hidden names than this share one chip. */
 #define MAX_NAME_CHIPS 3
 /* An event with a longer long name goes by its short one. */
-#define MAX_EVENT_NAME 12
+#define MAX_EVENT_NAME 16
 
 struct _HlFilterBar
 {
