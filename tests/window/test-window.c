@@ -322,6 +322,30 @@ test_keyboard (Fixture *self, gconstpointer text)
   g_assert_cmpstr (get_selected (self), ==, "copy");
 }
 
+/* The list gets its rows over several frames. */
+static void
+test_long_list (Fixture *self, gconstpointer text)
+{
+  g_autoptr (GString) profile = g_string_new (HEAD);
+  g_autofree char *path = NULL;
+  GListModel *rows;
+
+  for (int i = 1; i <= 500; i++)
+    g_string_append_printf (profile, "fn=f%d\n1 %d\n", i, 1000 - i);
+  path = hl_test_write_file ("long.out", profile->str, -1);
+  hl_test_open (self->window, path);
+  rows = G_LIST_MODEL (
+      gtk_column_view_get_model (hl_test_find_widget (self->window, GTK_TYPE_COLUMN_VIEW, LIST)));
+  while (g_list_model_get_n_items (rows) < 500)
+    g_main_context_iteration (NULL, TRUE);
+  g_assert_cmpstr (hl_table_get_content (hl_test_find_widget (self->window, HL_TYPE_TABLE, LIST),
+                                         99, HL_ORDER_NAME)
+                       ->text,
+                   ==, "f100");
+  hl_test_activate (self->window, "select-function", "'f500'");
+  g_assert_true (gtk_selection_model_is_selected (GTK_SELECTION_MODEL (rows), 499));
+}
+
 static void
 assert_view (Fixture *self, const char *expected)
 {
@@ -455,6 +479,7 @@ main (int argc, char **argv)
             "# callgrind format\ncmd: <u>&\ndesc: <: &\nevents: <I>\nob=<o>&\nfl=$(x)\n"
             "fn=<b>&\"\n1 9\ncfn=%s%n\ncalls=1 1\n1 8\nfn=%s%n\n1 8\nfn=a\tb\n1 7\nfn=x\xff\n1 6\n",
             test_hostile_names);
+  add_test ("/window/long-list", CALLS, test_long_list);
   add_test ("/window/keyboard", CALLS, test_keyboard);
   add_test ("/window/finding",
             HEAD "fn=main\n1 10 0\ncfn=a\ncalls=900 1\n7 60 0\ncfn=b\ncalls=1 1\n8 5 0\nfn=a\n1 20 "

@@ -3,8 +3,10 @@
 #include "model/lists/hl-blank-model.h"
 #include "ui/window/hl-plain-text.h"
 
-/* GTK builds some 200 rows at once, which would hold up the first frame. These fill a screen. */
-#define FIRST_ROWS 48
+/* GTK builds all of its row widgets at once, which would hold up a frame. So a long model starts
+ * with what fills a screen, and grows. */
+#define ROWS_PER_FRAME 48
+#define MOST_ROW_WIDGETS 200
 
 struct _HlTable
 {
@@ -387,36 +389,46 @@ add_the_rest (HlTable *self)
   hl_blank_model_resize (self->model, self->n_rows);
 }
 
+static guint
+count_listed (HlTable *self)
+{
+  return g_list_model_get_n_items (G_LIST_MODEL (self->model));
+}
+
 static gboolean
-add_the_rest_when_drawn (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+add_more_when_drawn (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 {
   HlTable *self = HL_TABLE (widget);
+  guint more = count_listed (self) + ROWS_PER_FRAME;
 
-  if (self->has_drawn_first_rows)
+  if (!self->has_drawn_first_rows)
+    self->has_drawn_first_rows = TRUE;
+  else if (more >= MIN (self->n_rows, MOST_ROW_WIDGETS))
     add_the_rest (self);
-  self->has_drawn_first_rows = TRUE;
+  else
+    hl_blank_model_resize (self->model, more);
   return G_SOURCE_CONTINUE;
 }
 
 static void
 resize_model (HlTable *self)
 {
-  if (self->n_rows <= FIRST_ROWS || g_list_model_get_n_items (G_LIST_MODEL (self->model)) > 0)
+  if (self->n_rows <= ROWS_PER_FRAME || count_listed (self) >= ROWS_PER_FRAME)
     {
       add_the_rest (self);
       return;
     }
-  hl_blank_model_resize (self->model, FIRST_ROWS);
+  hl_blank_model_resize (self->model, ROWS_PER_FRAME);
   self->has_drawn_first_rows = FALSE;
   if (self->rest_tick == 0)
     self->rest_tick
-        = gtk_widget_add_tick_callback (GTK_WIDGET (self), add_the_rest_when_drawn, NULL, NULL);
+        = gtk_widget_add_tick_callback (GTK_WIDGET (self), add_more_when_drawn, NULL, NULL);
 }
 
 static void
 make_reachable (HlTable *self, guint row)
 {
-  if (row >= FIRST_ROWS && row != HL_NONE)
+  if (row >= count_listed (self) && row != HL_NONE)
     add_the_rest (self);
 }
 
