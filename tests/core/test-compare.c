@@ -1,3 +1,4 @@
+#include "analysis/findings/hl-summary.h"
 #include "base/hl-error.h"
 #include "support/hl-test.h"
 
@@ -50,6 +51,18 @@ test_namesakes_are_not_guessed (void)
 
   g_assert_cmpuint (projection->n_functions, ==, 3);
   assert_change (projection, "f", "c.c", 0, 4);
+}
+
+static void
+test_summary_counts_the_newer_run (void)
+{
+  g_autoptr (HlProjection) projection = compare (
+      "events: A\nfn=f\n1 1\nfn=gone\n1 2\n", "events: A\nfn=f\n1 4\nfn=fresh\n1 1\n", FALSE, NULL);
+  HlSummary *summary = hl_summary_new (projection, 10, NULL);
+
+  g_assert_cmpuint (summary->n_functions, ==, 2);
+  g_assert_cmpuint (summary->changes->len, ==, 3);
+  hl_summary_free (summary);
 }
 
 /* Some Python profilers put the line into the name. */
@@ -107,6 +120,7 @@ main (int argc, char **argv)
   g_test_add_func ("/core/compare/a-renamed-and-moved-program", test_a_renamed_and_moved_program);
   g_test_add_func ("/core/compare/namesakes-are-not-guessed", test_namesakes_are_not_guessed);
   g_test_add_func ("/core/compare/names-with-lines", test_names_with_lines);
+  g_test_add_func ("/core/compare/summary-counts-the-newer-run", test_summary_counts_the_newer_run);
   g_test_add_func ("/core/compare/normalize", test_normalize);
   g_test_add_func ("/core/compare/no-shared-event", test_no_shared_event);
   g_test_add_func ("/core/compare/with-itself", test_with_itself);

@@ -59,6 +59,17 @@ list_top (const HlProjection *projection, HlFunctionOrder order, guint32 limit)
   return functions;
 }
 
+/* A comparison also lists the functions that are gone. */
+static guint32
+count_present (const HlProjection *projection)
+{
+  guint32 count = 0;
+
+  for (guint32 function = 0; function < projection->n_functions; function++)
+    count += (projection->flags[function] & HL_FUNCTION_PRESENT) != 0;
+  return count;
+}
+
 HlSummary *
 hl_summary_new (HlProjection *projection, guint32 n_top_functions, GCancellable *cancellable)
 {
@@ -67,7 +78,7 @@ hl_summary_new (HlProjection *projection, guint32 n_top_functions, GCancellable 
 
   self->projection = hl_projection_ref (projection);
   self->event_totals = hl_projection_sum_events (projection, cancellable);
-  self->n_functions = hl_projection_count_functions (projection);
+  self->n_functions = count_present (projection);
   self->findings = hl_findings_new (projection, cancellable);
   self->functions = list_top (projection, HL_ORDER_SELF, n_top_functions);
   if (projection->base != NULL)
