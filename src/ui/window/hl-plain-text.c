@@ -64,3 +64,10 @@ hl_plain_command (const char *command)
   return hl_plain_line (*command == '/' ? command + (hl_path_get_base (program) - program)
                                         : command);
 }
+
+PangoEllipsizeMode
+hl_plain_choose_ellipsis (const char *name)
+{
+  return name[hl_name_get_context_start (name)] != '\0' ? PANGO_ELLIPSIZE_END
+                                                        : PANGO_ELLIPSIZE_MIDDLE;
+}

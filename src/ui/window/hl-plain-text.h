@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glib.h>
+#include <pango/pango.h>
 
 /* Text from a profile or a file name, made safe for a widget. Each is cut to a length that lays
  * out at once, and has its control characters spelled out. */
@@ -14,3 +14,6 @@ char *hl_plain_markup (const char *text);
 char *hl_plain_menu_label (const char *text);
 /* One line, without the program's folders, which would push its name and arguments out of sight. */
 char *hl_plain_command (const char *command);
+
+/* Where to cut a name that does not fit: its end tells most, unless callers are appended to it. */
+PangoEllipsizeMode hl_plain_choose_ellipsis (const char *name);

@@ -39,6 +39,7 @@ hl_sidebar_update (HlView *view, HlChanges changes)
       g_autofree char *description = hl_describe_function (projection, function);
 
       line = hl_plain_line (name);
+      gtk_label_set_ellipsize (self->heading, hl_plain_choose_ellipsis (name));
       tooltip = hl_plain_lines (description);
     }
   gtk_label_set_text (self->heading, line != NULL ? line : "");
