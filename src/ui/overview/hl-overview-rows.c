@@ -162,6 +162,10 @@ hl_overview_bar_new (const char *name,
   if (detail != NULL)
     {
       label = append_label (box, detail, "numeric");
+      /* A change's detail is numbers, which must stay whole. */
+      if (!is_change)
+        gtk_label_set_ellipsize (GTK_LABEL (label), PANGO_ELLIPSIZE_START);
+      gtk_label_set_max_width_chars (GTK_LABEL (label), 24);
       gtk_widget_add_css_class (label, "dim-label");
     }
   gtk_drawing_area_set_draw_func (

@@ -192,6 +192,22 @@ add_cost_row (
                                       text));
 }
 
+/* The file or object that tells FUNCTION from a namesake among the top rows; NULL without one. */
+static const char *
+tell_from_namesake (const HlSummary *summary, const HlFunction *function)
+{
+  for (guint i = 0; i < MIN (summary->functions->len, N_TOP_ROWS); i++)
+    {
+      const HlFunction *other
+          = &summary->projection->functions[g_array_index (summary->functions, guint32, i)];
+
+      if (other != function && g_str_equal (other->name, function->name))
+        return hl_path_get_base (g_strcmp0 (other->file, function->file) != 0 ? function->file
+                                                                              : function->object);
+    }
+  return NULL;
+}
+
 static void
 fill_rankings (HlOverviewView *self)
 {
@@ -205,9 +221,10 @@ fill_rankings (HlOverviewView *self)
       g_autofree char *value
           = hl_format_self (projection, function, hl_selection_get_percent (get_selection (self)));
       g_autofree char *tooltip = hl_describe_function (projection, function);
+      const char *place = tell_from_namesake (summary, &projection->functions[function]);
 
       add_row (self->functions,
-               hl_overview_bar_new (name, NULL, value,
+               hl_overview_bar_new (name, place, value,
                                     hl_share (projection->self[function], projection->total), FALSE,
                                     tooltip));
     }
