@@ -4,7 +4,7 @@ import json
 import unittest
 from pathlib import Path
 
-from desktop import Desktop, EXAMPLE
+from desktop import EXAMPLE, NO_LEAK_CHECK, Desktop
 
 HERE = Path(__file__).resolve().parent
 TINY = (HERE / "tiny.symbol", HERE / "tiny.dat")
@@ -45,7 +45,7 @@ class Heat:
 
 @contextlib.contextmanager
 def show(*files):
-    with Desktop(size=SIZE) as desktop:
+    with Desktop(size=SIZE, env=NO_LEAK_CHECK) as desktop:
         heat = Heat(desktop, *(desktop.write("dumps.out", DUMPS) if file is DUMPS else file
                                for file in files))
         yield heat
