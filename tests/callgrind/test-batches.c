@@ -73,11 +73,13 @@ test_example (void)
 static void
 test_different_events_and_names (void)
 {
+  const char *other = "cmd: x\ndesc: Trigger: end\nevent: D = 2 C\nevent: C : Sea\nevents: C A\n"
+                      "ob=o\nfl=b.c\nfn=g\n4 7 5\nfi=b.h\n9 1\nfn=h:12\n1 1\nnonsense\n";
+
   assert_texts_agree (
       HL_TEST_STRV ("", "thread: 3\nevents: A B\nfl=a.c\nfn=f\n1 1 2\ncfn=g\ncalls=1 0\n2 5 5\n",
-                    "cmd: x\ndesc: Trigger: end\nevent: D = 2 C\nevent: C : Sea\nevents: C A\n"
-                    "ob=o\nfl=b.c\nfn=g\n4 7 5\nfi=b.h\n9 1\nfn=h:12\n1 1\nnonsense\n",
-                    "", "thread: 3\nevents: B\nfl=a.c\nfn=f\njfi=c.c\njfn=k\njump=2 7\n1\n1 6\n"),
+                    other, "",
+                    "thread: 3\nevents: B\nfl=a.c\nfn=f\njfi=c.c\njfn=k\njump=2 7\n1\n1 6\n"),
       "file2, line 14");
 }
 

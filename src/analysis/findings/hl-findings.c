@@ -318,6 +318,12 @@ find_excess (const HlProjection *projection,
   return best;
 }
 
+static double
+find_midpoint (HlCost a, HlCost b)
+{
+  return ((double)a + (double)b) / 2;
+}
+
 static void
 find_thread_imbalance (const HlProjection *projection, GArray *findings, GCancellable *cancellable)
 {
@@ -344,9 +350,7 @@ find_thread_imbalance (const HlProjection *projection, GArray *findings, GCancel
   if (function == HL_NONE)
     return;
 
-  median = (double)totals[threads[(n_threads - 1) / 2]];
-  median += (double)totals[threads[n_threads / 2]];
-  median /= 2;
+  median = find_midpoint (totals[threads[(n_threads - 1) / 2]], totals[threads[n_threads / 2]]);
   finding = make_finding (HL_FINDING_THREAD_IMBALANCE, projection, function, totals[threads[0]]);
   finding.thread = threads[0];
   finding.multiple = (double)finding.cost / median;
