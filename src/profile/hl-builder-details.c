@@ -214,6 +214,35 @@ hl_builder_add_cost (HlBuilder *self,
   return TRUE;
 }
 
+gboolean
+hl_builder_repeat_cost (HlBuilder *self, const HlCost *costs, const guint8 *steps, guint n_steps)
+{
+  HlDraftPart *part = &self->part;
+  gsize row = (gsize)hl_builder_get_draft (self, part->function)->self_row * part->n_columns;
+  guint64 distance = 0;
+  guint8 *out;
+  HlCost sum;
+
+  for (guint32 column = 0; column < part->n_columns; column++)
+    if (!g_uint64_checked_mul (&sum, costs[column], n_steps)
+        || !g_uint64_checked_add (&sum, sum, part->totals[column]))
+      return FALSE;
+  for (guint32 column = 0; column < part->n_columns; column++)
+    {
+      part->totals[column] += costs[column] * n_steps;
+      g_array_index (part->self_costs, HlCost, row + column) += costs[column] * n_steps;
+    }
+
+  out = hl_pack_reserve (&self->details, 1 + HL_MAX_STEPS);
+  *out++ = (guint8)(HL_TAG_STEPS | n_steps);
+  for (guint i = 0; i < n_steps; i++)
+    distance += *out++ = steps[i];
+  hl_pack_commit (&self->details, out);
+  part->position.address += distance;
+  part->n_records += n_steps;
+  return TRUE;
+}
+
 void
 hl_builder_add_call (HlBuilder *self,
                      guint32 caller,

@@ -101,6 +101,11 @@ gboolean hl_builder_add_cost (HlBuilder *self,
                               guint32 function,
                               const HlPosition *position,
                               const HlCost *costs);
+/* Straight after hl_builder_add_cost () at an address: the same COSTS again, at each of up to
+ * HL_MAX_STEPS addresses that lie STEPS bytes after one another. FALSE as above. */
+#define HL_MAX_STEPS 127
+gboolean
+hl_builder_repeat_cost (HlBuilder *self, const HlCost *costs, const guint8 *steps, guint n_steps);
 void hl_builder_add_call (HlBuilder *self,
                           guint32 caller,
                           const HlPosition *position,

@@ -10,6 +10,9 @@
  *   call    callee, count, the costs
  *   branch  taken, executed or the arm, and the target's function (plus 1), file (plus 1), line and
  *           address, the last two as differences from the branch's own
+ *
+ * A self record may be followed by HL_TAG_STEPS plus a count, and that many bytes. Each repeats the
+ * record so many bytes further on.
  */
 enum
 {
@@ -17,6 +20,7 @@ enum
   HL_TAG_NEW_FILE = 0x08,
   HL_TAG_NEW_LINE = 0x10,
   HL_TAG_DIRECTION_SHIFT = 5,
+  HL_TAG_STEPS = 0x80,
 };
 
 /* Consecutive records of one function in one part. Differences start afresh in each. */

@@ -37,6 +37,18 @@ unpack_branch (const HlProfile *profile,
   detail->target.address = detail->place.address + hl_unzigzag (hl_unpack_number (in));
 }
 
+/* Moves DETAIL, the self record before IN, along the steps at IN. */
+static void
+unpack_steps (const Walk *walk, const guint8 **in, HlDetail *detail)
+{
+  for (guint n_steps = *(*in)++ - HL_TAG_STEPS; n_steps > 0; n_steps--)
+    {
+      detail->place.address += *(*in)++;
+      if (walk->kinds & HL_DETAIL_SELF)
+        walk->func (detail, walk->data);
+    }
+}
+
 static void
 unpack_segment (const Walk *walk, const HlSegment *segment)
 {
@@ -89,6 +101,11 @@ unpack_segment (const Walk *walk, const HlSegment *segment)
 
       if (detail.kind & walk->kinds)
         walk->func (&detail, walk->data);
+      if (in < end && (*in & HL_TAG_STEPS))
+        {
+          unpack_steps (walk, &in, &detail);
+          place.address = detail.place.address;
+        }
     }
 }
 

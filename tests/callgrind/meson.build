@@ -3,5 +3,6 @@ unit_tests += {
   'callgrind/test-damage': [],
   'callgrind/test-repeats': [],
   'callgrind/test-siblings': [],
+  'callgrind/test-steps': [],
   'callgrind/test-syntax': [],
 }

@@ -215,7 +215,6 @@ scan_positions (HlCallgrindParser *self, const char *p, guint n_positions, guint
 
       if (G_LIKELY (p[0] == ' ' && (p[1] > ' ' || p[1] == '\n')))
         p++;
-
       else if ((p = skip_range (p)) == NULL)
         return NULL;
     }
@@ -304,15 +303,15 @@ has_any_cost (HlCallgrindParser *self)
 }
 
 G_ALWAYS_INLINE static inline const char *
-parse_cost_line (HlCallgrindParser *self, const char *p)
+parse_cost_line (HlCallgrindParser *self, const char *p, const char *end)
 {
   HlCallgrindBody *body = &self->body;
   HlCallgrindNext next = body->next;
   guint64 columns[HL_MAX_POSITIONS] = { 0 };
+  const char *costs = scan_positions (self, p, self->n_positions, columns);
   HlPosition position;
 
-  p = scan_positions (self, p, self->n_positions, columns);
-  if (p == NULL || (p = parse_costs (self, p)) == NULL)
+  if (costs == NULL || (p = parse_costs (self, costs)) == NULL)
     return NULL;
 
   for (guint column = 0; column < HL_MAX_POSITIONS; column++)
@@ -329,10 +328,14 @@ parse_cost_line (HlCallgrindParser *self, const char *p)
   else if (next == HL_NEXT_BRANCH)
     hl_builder_add_branch (self->builder, body->function, &position, &body->branch);
 
-  if ((next == HL_NEXT_SELF || (next == HL_NEXT_BRANCH && has_any_cost (self)))
-      && !hl_builder_add_cost (self->builder, body->function, &position, self->costs))
+  if (next != HL_NEXT_SELF && (next != HL_NEXT_BRANCH || !has_any_cost (self)))
+    return p;
+  if (!hl_builder_add_cost (self->builder, body->function, &position, self->costs))
     hl_callgrind_warn (
         self, _ ("this cost would take a total past the limit of 64 bits, and was skipped"));
+  else if (p[1] == '+' && self->address_column == 0 && self->line_column == 1
+           && self->n_positions == 2)
+    return hl_callgrind_follow_steps (self, costs, p, end);
   return p;
 }
 
@@ -482,12 +485,12 @@ parse_other_line (HlCallgrindParser *self, const char *p)
 }
 
 G_ALWAYS_INLINE static inline const char *
-parse_body_line (HlCallgrindParser *self, const char *p)
+parse_body_line (HlCallgrindParser *self, const char *p, const char *end)
 {
   HlCallgrindBody *body = &self->body;
 
   if (starts_cost_line (*p))
-    return parse_cost_line (self, p);
+    return parse_cost_line (self, p, end);
   if (STARTS_WITH (p, "fl="))
     {
       p = parse_text (self, p + 3, &self->files, &body->file);
@@ -540,7 +543,7 @@ hl_callgrind_parse_span (HlCallgrindParser *self, const char *p, const char *end
             return;
         }
 
-      line_end = parse_body_line (self, p);
+      line_end = parse_body_line (self, p, end);
       if (G_UNLIKELY (line_end == NULL))
         {
           line_end = rawmemchr (p, '\n');

@@ -139,6 +139,13 @@ const char *hl_callgrind_sum_repeats (HlCallgrindParser *self, const char *p, co
 /* Hands those sums to the builder. Due when the part ends, or the same text changes its meaning. */
 void hl_callgrind_flush_repeats (HlCallgrindParser *self);
 
+/* After a self cost at an address and a line, whose text runs from COSTS to the LF at LINE_END:
+ * takes the lines before END that differ only in their address, and gives the last one's LF. */
+const char *hl_callgrind_follow_steps (HlCallgrindParser *self,
+                                       const char *costs,
+                                       const char *line_end,
+                                       const char *end);
+
 /* Parts and their header lines. FALSE if the line from START to the LF at END is not one. */
 gboolean hl_callgrind_parse_header (HlCallgrindParser *self, const char *start, const char *end);
 /* The colon of a "key: value" line, or NULL. */

@@ -7,4 +7,5 @@ formats_sources += files(
   'hl-callgrind-reader.c',
   'hl-callgrind-repeats.c',
   'hl-callgrind-siblings.c',
+  'hl-callgrind-steps.c',
 )
