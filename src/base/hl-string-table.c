@@ -119,7 +119,9 @@ grow (HlStringTable *self)
   g_autofree Slot *old = self->slots;
   gsize n_old = (gsize)self->mask + 1;
 
-  self->slots = g_new0 (Slot, n_old * 2);
+  /* An untouched page would fault twice: when it is probed, and when it is written. */
+  self->slots
+      = memset (hl_realloc_large (NULL, 2 * n_old * sizeof *old), 0, 2 * n_old * sizeof *old);
   self->mask = (guint32)(n_old * 2 - 1);
   for (gsize i = 0; i < n_old; i++)
     {

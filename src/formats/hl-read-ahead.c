@@ -7,7 +7,7 @@
 #include "formats/hl-input.h"
 
 #define N_CHUNKS 4
-#define ZLIB_BUFFER_SIZE (64 << 10)
+#define ZLIB_BUFFER_SIZE (32 << 10)
 #define CANCEL_CHECK_INTERVAL (20 * G_TIME_SPAN_MILLISECOND)
 
 struct _HlReadAhead
@@ -28,10 +28,11 @@ fill (HlReadAhead *self, HlChunk *chunk)
   if (chunk->data == NULL)
     chunk->data = g_malloc (HL_INPUT_HEAD_LENGTH + HL_INPUT_PADDING);
 
-  /* zlib drops what a failing call has inflated, so a call asks for only part of a chunk. */
+  /* zlib drops what a failing call has inflated, so a call asks for only part of a chunk. That is
+   * still enough for zlib to bypass its own buffer. */
   for (chunk->length = 0; chunk->length < HL_INPUT_HEAD_LENGTH && code == Z_OK;)
     {
-      gsize wanted = MIN (HL_INPUT_HEAD_LENGTH - chunk->length, (gsize)2 * ZLIB_BUFFER_SIZE);
+      gsize wanted = MIN (HL_INPUT_HEAD_LENGTH - chunk->length, (gsize)4 * ZLIB_BUFFER_SIZE);
       int length = gzread (self->file, chunk->data + chunk->length, (unsigned)wanted);
 
       chunk->error_number = errno;

@@ -69,12 +69,14 @@ parse_spelled_name (HlCallgrindParser *self,
   if (close > start + 1 && *close == ')' && hl_scan_number (start + 1, &id) != NULL)
     {
       const char *text = hl_skip_blanks (close + 1);
-      HlCallgrindName *known = hl_callgrind_ids_find (ids, id);
+      HlCallgrindName *known;
+      guint32 name;
 
+      hl_callgrind_ids_prefetch (ids, id);
+      name = text < end ? intern_name (self, text, end, is_function) : HL_NONE;
+      known = hl_callgrind_ids_find (ids, id);
       if (text < end)
         {
-          guint32 name = intern_name (self, text, end, is_function);
-
           if (known != NULL && known->text != name)
             hl_callgrind_flush_repeats (self);
           self->body.callee_entry = NULL;

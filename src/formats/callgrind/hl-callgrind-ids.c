@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/hl-memory.h"
+
 /* The array may grow only in proportion to the names that the file has really defined. */
 #define FREE_DENSE_IDS 4096
 #define DENSE_IDS_PER_NAME 16
@@ -24,7 +26,7 @@ make_room (HlCallgrindIds *self, guint64 id)
     {
       guint64 n_dense = id + id / 2 + 16;
 
-      self->dense = g_renew (HlCallgrindName, self->dense, n_dense);
+      self->dense = hl_realloc_large (self->dense, n_dense * sizeof *self->dense);
       memset (self->dense + self->n_dense, 0, (n_dense - self->n_dense) * sizeof *self->dense);
       self->n_dense = n_dense;
     }

@@ -38,3 +38,11 @@ hl_callgrind_ids_find (HlCallgrindIds *self, guint64 id)
     return &self->dense[id];
   return hl_callgrind_ids_find_sparse (self, id);
 }
+
+/* Valgrind's ids come in no order, so an entry is seldom in the cache. */
+static inline void
+hl_callgrind_ids_prefetch (HlCallgrindIds *self, guint64 id)
+{
+  if (id < self->n_dense)
+    __builtin_prefetch (&self->dense[id]);
+}
