@@ -5,7 +5,7 @@
 #include "base/hl-error.h"
 #include "base/hl-text.h"
 
-#define BLANKS " \t"
+#define BLANKS " \t\r\n\v\f"
 
 static void
 clear_term (gpointer term)
