@@ -62,6 +62,20 @@ test_calls_are_estimates (void)
 }
 
 static void
+test_cycle_keeps_measured_calls (void)
+{
+  g_autoptr (HlProjection) projection = made_up_project (
+      "events: A\nfn=main\n1 66\ncfn=even\ncalls=1 1\n1 34\n"
+      "fn=even\n1 4\ncfn=spin\ncalls=9 1\n1 19\ncfn=odd\ncalls=9 1\n1 140\n"
+      "fn=odd\n1 2\ncfn=spin\ncalls=9 1\n1 9\ncfn=even\ncalls=8 1\n1 129\nfn=spin\n1 28\n");
+  g_autoptr (HlFlame) flame = hl_flame_new (projection, FALSE, NULL, NULL);
+
+  assert_frame (flame, "main;even;spin", 19, TRUE);
+  assert_frame (flame, "main;even;odd", 11, TRUE);
+  assert_frame (flame, "main;even;odd;spin", 9, TRUE);
+}
+
+static void
 assert_well_formed (const HlFlame *flame)
 {
   double first_row = 0;
@@ -76,6 +90,11 @@ assert_well_formed (const HlFlame *flame)
       g_assert_cmpfloat (frame->x + frame->width, <=, parent->x + parent->width + 1e-9);
       first_row += frame->row == 1 ? frame->width : 0;
 
+      if (frame->is_estimate && !flame->is_bottom_up && frame->kind == HL_FLAME_FUNCTION
+          && frame->row > 1)
+        g_assert_cmpfloat (
+            frame->cost, <=,
+            hl_projection_find_arc (flame->projection, parent->function, frame->function)->cost);
       if (flame->projection->n_tree_nodes == 0 && frame->kind == HL_FLAME_FUNCTION)
         for (; parent->kind != HL_FLAME_ROOT; parent = &flame->frames[parent->parent])
           g_assert_cmpuint (parent->function, !=, frame->function);
@@ -164,6 +183,7 @@ main (int argc, char **argv)
   hl_test_init (&argc, &argv);
   g_test_add_func ("/flame/stacks-are-exact", test_stacks_are_exact);
   g_test_add_func ("/flame/calls-are-estimates", test_calls_are_estimates);
+  g_test_add_func ("/flame/cycle-keeps-measured-calls", test_cycle_keeps_measured_calls);
   g_test_add_func ("/flame/children-fit", test_children_fit);
   g_test_add_func ("/flame/vanished-has-width", test_vanished_has_width);
   g_test_add_func ("/flame/zoom-shows-the-narrow", test_zoom_shows_the_narrow);

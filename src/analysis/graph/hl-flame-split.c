@@ -118,6 +118,32 @@ split_root (const HlFlameSplitter *self, gboolean is_shallow, GArray *pieces)
                                (projection->flags[f] & HL_FUNCTION_ESTIMATED) != 0 });
 }
 
+/* Calls within a cycle count every level, so they get only what F's ceiling leaves after its own
+ * cost and its calls out of the cycle. This is the factor that makes them fit. */
+static double
+fit_nested_calls (const HlCallFlow *flow, guint32 f, const guint32 *is_open)
+{
+  double room = (double)flow->ceiling[f] - (double)flow->self[f];
+  double nested = 0;
+
+  for (guint32 i = 0; i < hl_call_flow_count_arcs (flow, f, HL_TOWARD_CALLEES); i++)
+    {
+      const HlArc *arc = hl_call_flow_get_arc (flow, f, HL_TOWARD_CALLEES, i);
+
+      if (!(arc->flags & HL_ARC_NESTED))
+        room -= (double)arc->cost;
+      else if (!is_open[arc->callee])
+        nested += (double)hl_call_flow_bound (flow, arc);
+    }
+  return nested > 0 ? CLAMP (room / nested, 0, 1) : 1;
+}
+
+static double
+weigh_call (const HlCallFlow *flow, const HlArc *arc, double nested_factor)
+{
+  return (double)hl_call_flow_bound (flow, arc) * (arc->flags & HL_ARC_NESTED ? nested_factor : 1);
+}
+
 /* A function is taken to spend its cost in the same proportions wherever it is called from. */
 static void
 split_calls (const HlFlameSplitter *self,
@@ -132,26 +158,27 @@ split_calls (const HlFlameSplitter *self,
   gboolean is_in_cycle = (self->projection->flags[f] & HL_FUNCTION_IN_CYCLE) != 0;
   double whole = (double)(self->is_bottom_up ? flow->uncalled[f] : flow->self[f]);
   gboolean is_whole = piece->cost >= (double)flow->inclusive[f] * (1 - 1e-9);
+  double nested_factor
+      = is_in_cycle && !self->is_bottom_up ? fit_nested_calls (flow, f, is_open) : 1;
 
   for (guint32 i = 0; i < n_arcs; i++)
     {
       const HlArc *arc = hl_call_flow_get_arc (flow, f, toward, i);
 
       if (!is_open[hl_arc_get_end (arc, toward)])
-        whole += (double)hl_call_flow_bound (flow, arc);
+        whole += weigh_call (flow, arc, nested_factor);
     }
 
   for (guint32 i = 0; i < n_arcs && whole > 0; i++)
     {
       const HlArc *arc = hl_call_flow_get_arc (flow, f, toward, i);
-      double weight = (double)hl_call_flow_bound (flow, arc);
+      double weight = weigh_call (flow, arc, nested_factor);
       HlFlamePiece child = { hl_arc_get_end (arc, toward), HL_NONE };
 
       if (is_open[child.function])
         continue;
-      /* With all of a function's cost at hand, its calls are as measured. */
-      child.cost = is_whole && !is_in_cycle && whole <= piece->cost ? weight
-                                                                    : piece->cost * weight / whole;
+      /* No estimate exceeds what was measured for all paths together. */
+      child.cost = whole <= piece->cost ? weight : piece->cost * weight / whole;
       child.is_estimate = piece->is_estimate || is_in_cycle || (arc->flags & HL_ARC_ESTIMATED)
                           || !(is_whole || weight >= whole);
       add_piece (self, pieces, child);
