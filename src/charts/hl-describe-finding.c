@@ -4,6 +4,7 @@
 
 #include "analysis/hl-names.h"
 #include "charts/hl-format.h"
+#include "charts/source/hl-branch-words.h"
 
 #define LONGEST_NAME 80
 
@@ -93,9 +94,9 @@ describe_call (const HlProjection *projection, const HlFinding *finding, const W
 }
 
 static char *
-describe_branch (const HlFinding *finding, const Words *words)
+describe_branch (const HlProfile *profile, const HlFinding *finding, const Words *words)
 {
-  g_autofree char *address = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", finding->place.address);
+  g_autofree char *address = hl_format_address (profile, finding->place.address);
   g_autofree char *taken = hl_format_share (hl_share (finding->taken, finding->count));
   g_autofree char *rate = hl_format_share (hl_share (finding->misses, finding->count));
   g_autofree char *of_all = hl_format_share (hl_share (finding->misses, finding->all_misses));
@@ -162,7 +163,7 @@ hl_describe_finding (const HlProjection *projection, const HlFinding *finding)
     case HL_FINDING_HOT_CALL:
       return describe_call (projection, finding, &words);
     case HL_FINDING_UNPREDICTABLE_BRANCH:
-      return describe_branch (finding, &words);
+      return describe_branch (projection->profile, finding, &words);
     case HL_FINDING_THREAD_IMBALANCE:
       return describe_imbalance (projection, finding, &words);
     case HL_FINDING_HOT_FUNCTION:

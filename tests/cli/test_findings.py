@@ -70,6 +70,12 @@ class Planted(unittest.TestCase):
         flat.write_text("events: Ir\n" + "".join(f"fn=f{i}\n1 10\n" for i in range(8)))
         self.assertEqual(ask("findings", flat)["findings"], [])
 
+    def test_bytecode_is_named_by_its_index(self):
+        (self.folder / "run.ec").write_text("M 2 < SystemAppCL, Lshop/Till;, sum, (I)I >\n"
+                                            "\t15\tforwbranch < 5000, 5000 > 50.0% taken\n")
+        branch, = self.find("unpredictable-branch", [self.folder / "run.ec"])
+        self.assertIn("The branch at @15 in", branch["message"])
+
     def test_long_names_are_cut_in_sentences(self):
         for name, shown in [("f'2'g'main", "f'…"), ("f'2", "f'2"), ("é" * 99, "é" * 80 + "…")]:
             (self.folder / "long").write_text(f"events: Ir\nfn={name}\n1 10\n", "utf-8")
