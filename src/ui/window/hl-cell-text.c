@@ -6,6 +6,7 @@
 
 #include "analysis/hl-names.h"
 #include "charts/hl-format.h"
+#include "ui/window/hl-plain-text.h"
 
 static const char *
 get_badge (const HlProjection *projection, guint32 function)
@@ -22,18 +23,6 @@ get_badge (const HlProjection *projection, guint32 function)
   return NULL;
 }
 
-/* Whether a short name starts with namespaces or folders, which tell least about it. */
-static gboolean
-is_qualified (const HlFunction *function, const char *name)
-{
-  const char *parameters = strchr (name, '(');
-
-  if (function->name[function->base_length] != '\0' || strchr (name, '\'') != NULL)
-    return FALSE;
-  return strstr (name, "::") != NULL || strstr (name, "->") != NULL || strpbrk (name, "/\\") != NULL
-         || (parameters != NULL && memchr (name, '.', parameters - name) != NULL);
-}
-
 void
 hl_cell_set_function (HlCellContent *cell,
                       const HlProjection *projection,
@@ -44,7 +33,8 @@ hl_cell_set_function (HlCellContent *cell,
 
   cell->text = short_name ? hl_function_get_short_name (named) : g_strdup (named->name);
   cell->detail = g_strdup (hl_path_get_base (named->object != NULL ? named->object : named->file));
-  cell->keeps_end = short_name && is_qualified (named, cell->text);
+  cell->keeps_end = short_name && named->name[named->base_length] == '\0'
+                    && hl_plain_choose_ellipsis (cell->text) == PANGO_ELLIPSIZE_START;
   cell->badge = get_badge (projection, function);
   cell->is_dim = named->is_other;
 }

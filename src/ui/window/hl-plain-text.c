@@ -65,9 +65,20 @@ hl_plain_command (const char *command)
                                         : command);
 }
 
+/* Namespaces and folders tell least about a name. */
+static gboolean
+is_qualified (const char *name)
+{
+  const char *parameters = strchr (name, '(');
+
+  return strstr (name, "::") != NULL || strstr (name, "->") != NULL || strpbrk (name, "/\\") != NULL
+         || (parameters != NULL && memchr (name, '.', parameters - name) != NULL);
+}
+
 PangoEllipsizeMode
 hl_plain_choose_ellipsis (const char *name)
 {
-  return name[hl_name_get_context_start (name)] != '\0' ? PANGO_ELLIPSIZE_END
-                                                        : PANGO_ELLIPSIZE_MIDDLE;
+  if (name[hl_name_get_context_start (name)] != '\0')
+    return PANGO_ELLIPSIZE_END;
+  return is_qualified (name) ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_MIDDLE;
 }

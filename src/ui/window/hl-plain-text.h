@@ -15,5 +15,5 @@ char *hl_plain_menu_label (const char *text);
 /* One line, without the program's folders, which would push its name and arguments out of sight. */
 char *hl_plain_command (const char *command);
 
-/* Where to cut a name that does not fit: its end tells most, unless callers are appended to it. */
+/* Where to cut a name that does not fit: in its namespaces, or in the callers appended to it. */
 PangoEllipsizeMode hl_plain_choose_ellipsis (const char *name);
