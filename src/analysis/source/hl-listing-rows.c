@@ -337,9 +337,10 @@ find_extent (HlListing *self)
     {
       const HlRow *row = self->rows->pdata[i];
       double weight = hl_listing_weigh_row (self, row, TRUE);
+      gboolean has_place
+          = self->by_address ? row->place.address != HL_NO_ADDRESS : row->place.line != 0;
 
-      if (!(row->flags & HL_ROW_SELECTED)
-          || (first != NULL && !self->by_address && row->place.line == 0))
+      if (!(row->flags & HL_ROW_SELECTED) || (first != NULL && !has_place))
         continue;
       if (first == NULL)
         first = row;
