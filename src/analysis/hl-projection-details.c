@@ -23,15 +23,14 @@ project_record (const HlDetail *record, gpointer data)
 {
   const Walk *walk = data;
   const HlProjection *projection = walk->projection;
-  /* The profile makes a fresh record for each call, so it is completed in place. */
-  HlDetail *detail = (HlDetail *)record;
+  HlDetail detail = *record;
 
-  detail->function = hl_function_map_get (projection->map, detail->function);
-  if (detail->target_function != HL_NONE)
-    detail->target_function = hl_function_map_get (projection->map, detail->target_function);
-  detail->cost = hl_part_get_cost (&projection->profile->parts[detail->part], detail->costs,
-                                   projection->event);
-  walk->func (detail, walk->data);
+  detail.function = hl_function_map_get (projection->map, detail.function);
+  if (detail.target_function != HL_NONE)
+    detail.target_function = hl_function_map_get (projection->map, detail.target_function);
+  detail.cost = hl_part_get_cost (&projection->profile->parts[detail.part], detail.costs,
+                                  projection->event);
+  walk->func (&detail, walk->data);
 }
 
 static void

@@ -46,6 +46,20 @@ test_moved_and_edited (void)
   g_assert_true (has_notice (listing, "Lines moved"));
 }
 
+/* The runs number their functions differently, and each line has several instructions. */
+static void
+test_instructions_in_another_order (void)
+{
+#define HEAD "positions: instr line\nevents: E\nfl=x.c\n"
+#define F "fn=f\n0x10 1 5\n+2 * 5\n+2 * 5\n+1 2 9\n+3 * 9\n"
+#define G "fn=g\n0x40 8 7\n+2 * 7\n"
+  g_autoptr (HlListing) listing = compare (HEAD G F, HEAD F G, "f");
+
+  g_assert_cmpuint (get_line (listing, 1)->base.self, ==, 15);
+  g_assert_cmpuint (get_line (listing, 2)->base.self, ==, 18);
+  g_assert_cmpfloat (get_change (listing, 1), ==, 0);
+}
+
 static void
 test_other_workload (void)
 {
@@ -214,6 +228,7 @@ main (int argc, char **argv)
 {
   hl_test_init (&argc, &argv);
   g_test_add_func ("/compare/moved-and-edited", test_moved_and_edited);
+  g_test_add_func ("/compare/instructions-in-another-order", test_instructions_in_another_order);
   g_test_add_func ("/compare/other-workload", test_other_workload);
   g_test_add_func ("/compare/ceased-to-run", test_line_that_ceased_to_run);
   g_test_add_func ("/compare/both-versions", test_text_of_both_versions);
