@@ -43,8 +43,8 @@ sum_by_frame (const HlProjection *self, GCancellable *cancellable)
     {
       summing.price = hl_profile_get_sample_price (profile, &profile->tracks[i], self->event);
       if (self->kept_tracks[i] && (summing.price.per_sample > 0 || summing.price.per_weight > 0))
-        hl_profile_foreach_run (profile, &profile->tracks[i], self->spec.filter.from,
-                                self->spec.filter.to, sum_runs, &summing);
+        hl_track_foreach_run (&profile->tracks[i], self->spec.filter.from, self->spec.filter.to,
+                              sum_runs, &summing);
     }
   return summing.by_frame;
 }

@@ -233,8 +233,9 @@ hl_builder_add_run (HlBuilder *self, guint32 track_index, const HlRun *run)
   return TRUE;
 }
 
+/* Without ANCHORS, the runs get no addresses. */
 static void
-unpack_block (const HlProfile *profile, const HlTrack *track, const Block *block, HlRun *runs)
+unpack_block (const guint64 *anchors, const HlTrack *track, const Block *block, HlRun *runs)
 {
   const guint8 *in = block->bytes;
   guint64 time = 0, weight = 0;
@@ -254,9 +255,9 @@ unpack_block (const HlProfile *profile, const HlTrack *track, const Block *block
       if (tag & TAG_WEIGHT)
         weight = hl_unpack_number (&in);
 
-      *run
-          = (HlRun){ time, count, weight,
-                     address_length > 0 ? profile->anchors[stack] + offset : HL_NO_ADDRESS, stack };
+      *run = (HlRun){ time, count, weight, HL_NO_ADDRESS, stack };
+      if (anchors != NULL && address_length > 0)
+        run->address = anchors[stack] + offset;
       time += count * track->period;
     }
 }
@@ -289,13 +290,13 @@ cut_runs (HlRun *runs, gsize n_runs, guint64 period, guint64 from, guint64 to)
   return n_kept;
 }
 
-void
-hl_profile_foreach_run (const HlProfile *self,
-                        const HlTrack *track,
-                        guint64 from,
-                        guint64 to,
-                        HlRunsFunc func,
-                        gpointer data)
+static void
+foreach_run (const guint64 *anchors,
+             const HlTrack *track,
+             guint64 from,
+             guint64 to,
+             HlRunsFunc func,
+             gpointer data)
 {
   GArray *blocks = track->blocks->blocks;
   HlRun runs[RUNS_PER_BLOCK];
@@ -307,12 +308,29 @@ hl_profile_foreach_run (const HlProfile *self,
 
       if (block->latest < from || block->earliest >= to)
         continue;
-      unpack_block (self, track, block, runs);
+      unpack_block (anchors, track, block, runs);
       if (block->earliest < from || block->latest >= to)
         n_runs = cut_runs (runs, n_runs, track->period, from, to);
       if (n_runs > 0)
         func (track, runs, n_runs, data);
     }
+}
+
+void
+hl_profile_foreach_run (const HlProfile *self,
+                        const HlTrack *track,
+                        guint64 from,
+                        guint64 to,
+                        HlRunsFunc func,
+                        gpointer data)
+{
+  foreach_run (self->anchors, track, from, to, func, data);
+}
+
+void
+hl_track_foreach_run (const HlTrack *self, guint64 from, guint64 to, HlRunsFunc func, gpointer data)
+{
+  foreach_run (NULL, self, from, to, func, data);
 }
 
 HlSamplePrice

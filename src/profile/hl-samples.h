@@ -21,6 +21,9 @@ void hl_profile_foreach_run (const HlProfile *self,
                              guint64 to,
                              HlRunsFunc func,
                              gpointer data);
+/* The same without addresses, which spares a lookup for each run. */
+void hl_track_foreach_run (
+    const HlTrack *self, guint64 from, guint64 to, HlRunsFunc func, gpointer data);
 
 /* What a sample of one track costs in one event. */
 typedef struct

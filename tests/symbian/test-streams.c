@@ -1,3 +1,4 @@
+#include "formats/symbian/hl-symbian-relay.h"
 #include "hl-test-samples.h"
 #include "hl-test-trace.h"
 
@@ -206,6 +207,37 @@ test_large (void)
   hl_assert_warning (profile, NULL);
 }
 
+/* Batches are recorded on another thread, and a binary or thread must not overtake them. */
+static void
+test_order_across_batches (void)
+{
+  g_autoptr (HlTestTrace) trace = hl_test_trace_new_profile (2);
+  g_autoptr (GString) expected = g_string_new (NULL);
+  g_autoptr (HlProfile) profile = NULL;
+  g_autofree char *runs = NULL;
+  const guint32 start = 0x78000000, per_thread = 4 * HL_SYMBIAN_BATCH_LENGTH + 7;
+
+  for (guint32 i = 0; i < 6 * per_thread; i++)
+    {
+      guint32 thread = i / per_thread, address = start + i % 1000 * 4;
+      g_autofree char *binary = g_strdup_printf ("%u.dll", i / (per_thread * 3 / 2));
+      g_autofree char *name = g_strdup_printf ("t%u", thread);
+
+      if (i % (per_thread * 3 / 2) == 0)
+        hl_test_trace_load (trace, start, 4000, binary);
+      if (i % per_thread == 0)
+        hl_test_trace_start_thread (trace, address, thread + 1, 1, i == 0 ? "p" : NULL, name);
+      else
+        hl_test_trace_sample (trace, address);
+      g_string_append_printf (expected, "%ums p::%s: <anon> in %s 0x%x\n", i, name, binary,
+                              address);
+    }
+
+  profile = hl_test_read_array (trace->bytes, NULL);
+  runs = hl_test_list_runs (profile, ALL);
+  g_assert_true (g_str_equal (runs, expected->str));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -219,5 +251,6 @@ main (int argc, char **argv)
   g_test_add_func ("/symbian/streams/damage", test_damage);
   g_test_add_func ("/symbian/streams/error-reports", test_error_reports);
   g_test_add_func ("/symbian/streams/large", test_large);
+  g_test_add_func ("/symbian/streams/order-across-batches", test_order_across_batches);
   return g_test_run ();
 }

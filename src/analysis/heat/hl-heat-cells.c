@@ -217,6 +217,7 @@ add_source (Summer *self, guint32 source, Details *details)
 {
   const HlProjection *projection = self->projection;
   const HlProfile *profile = projection->profile;
+  const HlFilter *filter = &projection->spec.filter;
   const HlHeatQuery *query = &self->table->query;
   const HlTrack *track = hl_profile_has (profile, HL_HAS_SAMPLES) ? &profile->tracks[source] : NULL;
 
@@ -229,9 +230,10 @@ add_source (Summer *self, guint32 source, Details *details)
     {
       self->owners = hl_projection_get_stack_owners (projection);
       self->price = hl_profile_get_sample_price (profile, track, projection->event);
-      hl_profile_foreach_run (
-          profile, track, projection->spec.filter.from, projection->spec.filter.to,
-          hl_heat_query_needs_places (query) ? add_run_addresses : add_runs, self);
+      if (hl_heat_query_needs_places (query))
+        hl_profile_foreach_run (profile, track, filter->from, filter->to, add_run_addresses, self);
+      else
+        hl_track_foreach_run (track, filter->from, filter->to, add_runs, self);
       add_frame_costs (self);
     }
 }

@@ -202,7 +202,7 @@ walk_track (Walk *walk, guint32 index, HlSpan span, HlRunsFunc func)
 
   walk->owners = hl_projection_get_stack_owners (projection);
   walk->price = hl_profile_get_sample_price (projection->profile, track, projection->event);
-  hl_profile_foreach_run (projection->profile, track, span.start, span.end, func, walk);
+  hl_track_foreach_run (track, span.start, span.end, func, walk);
 }
 
 static void

@@ -4,6 +4,7 @@
 #include "formats/symbian/hl-symbian-segments.h"
 
 #define NANOSECONDS_PER_MS 1000000
+#define PREFETCHED_RUNS 128
 
 typedef struct
 {
@@ -217,7 +218,7 @@ add_caller (HlSymbianRecorder *self, Place callee, guint64 *count)
 
 /* Adds it in pieces, since a binary may be loaded or the caller change while it lasts. */
 static inline gboolean
-add_run (HlSymbianRecorder *self, const HlSymbianRun *samples, guint32 range)
+add_run (HlSymbianRecorder *self, const HlSymbianRun *samples)
 {
   HlRun run = { .address = samples->is_native ? HL_NO_ADDRESS : samples->address };
 
@@ -227,7 +228,8 @@ add_run (HlSymbianRecorder *self, const HlSymbianRun *samples, guint32 range)
 
       if (G_UNLIKELY (self->n_samples >= self->next_itt_sample))
         follow_itt (self);
-      place = samples->is_native ? get_other (self) : find_place (self, samples->address, range);
+      place = samples->is_native ? get_other (self)
+                                 : find_place (self, samples->address, samples->range);
 
       run.count = MIN (left, self->next_itt_sample - self->n_samples);
       run.stack = self->gfc != NULL && !samples->is_idle ? add_caller (self, place, &run.count)
@@ -241,25 +243,37 @@ add_run (HlSymbianRecorder *self, const HlSymbianRun *samples, guint32 range)
   return TRUE;
 }
 
+void
+hl_symbian_recorder_locate (const HlSymbianRecorder *self, HlSymbianRun *runs, gsize n_runs)
+{
+  for (gsize first = 0; first < n_runs; first += PREFETCHED_RUNS)
+    {
+      gsize n = MIN (n_runs - first, PREFETCHED_RUNS);
+      guint32 addresses[PREFETCHED_RUNS] = { 0 };
+      guint32 ranges[PREFETCHED_RUNS];
+
+      for (gsize i = 0; i < n; i++)
+        addresses[i] = runs[first + i].address;
+      hl_symbian_ranges_find (self->rom, addresses, ranges, n);
+      for (gsize i = 0; i < n; i++)
+        runs[first + i].range = ranges[i];
+    }
+}
+
 gboolean
 hl_symbian_recorder_add (HlSymbianRecorder *self, const HlSymbianRun *runs, gsize n_runs)
 {
-  guint32 addresses[HL_SYMBIAN_MAX_RUNS];
-  guint32 ranges[HL_SYMBIAN_MAX_RUNS];
+  for (gsize first = 0; first < n_runs; first += PREFETCHED_RUNS)
+    {
+      gsize end = MIN (n_runs, first + PREFETCHED_RUNS);
 
-  if (n_runs == 0)
-    return TRUE;
-
-  for (gsize i = 0; i < n_runs; i++)
-    addresses[i] = runs[i].address;
-  hl_symbian_ranges_find (self->rom, addresses, ranges, n_runs);
-  for (gsize i = 0; i < n_runs; i++)
-    __builtin_prefetch (&self->rom_places[ranges[i]]);
-  for (gsize i = 0; i < n_runs; i++)
-    hl_builder_prefetch_frame (self->builder, self->rom_places[ranges[i]].frame);
-
-  for (gsize i = 0; i < n_runs; i++)
-    if (!add_run (self, &runs[i], ranges[i]))
-      return FALSE;
+      for (gsize i = first; i < end; i++)
+        __builtin_prefetch (&self->rom_places[runs[i].range]);
+      for (gsize i = first; i < end; i++)
+        hl_builder_prefetch_frame (self->builder, self->rom_places[runs[i].range].frame);
+      for (gsize i = first; i < end; i++)
+        if (!add_run (self, &runs[i]))
+          return FALSE;
+    }
   return TRUE;
 }

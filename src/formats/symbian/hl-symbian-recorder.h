@@ -3,16 +3,15 @@
 #include "formats/symbian/hl-symbian-gfc.h"
 #include "formats/symbian/hl-symbian-symbols.h"
 
-#define HL_SYMBIAN_MAX_RUNS 128
-
 /* Consecutive samples of one thread at one address. */
 typedef struct
 {
   guint64 count;
   guint32 address;
   guint32 track;
-  gboolean is_native; /* it ran outside Symbian, so the address means nothing */
-  gboolean is_idle;
+  guint32 range;    /* of the address in the ROM, once it is located */
+  guint8 is_native; /* it ran outside Symbian, so the address means nothing */
+  guint8 is_idle;
 } HlSymbianRun;
 
 /* Gives samples their time, function and caller, and adds them to a builder. */
@@ -31,5 +30,7 @@ void hl_symbian_recorder_begin (HlSymbianRecorder *self,
 void
 hl_symbian_recorder_load (HlSymbianRecorder *self, guint32 address, guint32 size, const char *path);
 void hl_symbian_recorder_unload (HlSymbianRecorder *self, guint32 address);
-/* Takes up to HL_SYMBIAN_MAX_RUNS. FALSE if the time or the number of samples would pass 2^64. */
+/* Reads only the symbols, so it can run while another thread adds runs. */
+void hl_symbian_recorder_locate (const HlSymbianRecorder *self, HlSymbianRun *runs, gsize n_runs);
+/* RUNS are located. FALSE if the time or the number of samples would pass 2^64. */
 gboolean hl_symbian_recorder_add (HlSymbianRecorder *self, const HlSymbianRun *runs, gsize n_runs);

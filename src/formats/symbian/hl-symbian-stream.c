@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/hl-index-table.h"
+#include "formats/symbian/hl-symbian-relay.h"
 
 #define NANOSECONDS_PER_MS 1000000
 #define FLAG_SEGMENTS_UNAVAILABLE 2
@@ -27,8 +28,8 @@ struct _HlSymbianStream
   gboolean is_too_long;
 
   HlSymbianRun current; /* its track is HL_NONE before the first sample */
-  HlSymbianRun batch[HL_SYMBIAN_MAX_RUNS];
-  gsize n_batched;
+  HlSymbianRelay *relay;
+  HlSymbianBatch *batch;
 };
 
 static void
@@ -65,6 +66,8 @@ hl_symbian_stream_new (const HlSymbianHeader *header,
   self->processes = g_ptr_array_new_with_free_func (g_free);
   self->pending = g_byte_array_new ();
   self->current.track = HL_NONE;
+  self->relay = hl_symbian_relay_new (recorder);
+  self->batch = hl_symbian_relay_take (self->relay);
   describe_part (self);
   return self;
 }
@@ -72,6 +75,7 @@ hl_symbian_stream_new (const HlSymbianHeader *header,
 void
 hl_symbian_stream_free (HlSymbianStream *self)
 {
+  hl_symbian_relay_free (self->relay);
   hl_index_table_clear (&self->thread_ids);
   hl_index_table_clear (&self->process_ids);
   g_array_unref (self->threads);
@@ -80,12 +84,11 @@ hl_symbian_stream_free (HlSymbianStream *self)
   g_free (self);
 }
 
+/* Comes before any other use of the recorder or the builder. */
 static void
 flush (HlSymbianStream *self)
 {
-  if (!self->is_too_long)
-    self->is_too_long = !hl_symbian_recorder_add (self->recorder, self->batch, self->n_batched);
-  self->n_batched = 0;
+  self->is_too_long = !hl_symbian_relay_flush (self->relay, self->batch);
 }
 
 static guint32
@@ -102,10 +105,13 @@ add_samples (HlSymbianStream *self, guint32 address, guint64 count)
 
   if (G_UNLIKELY (self->current.track == HL_NONE))
     self->current.track = add_track (self, hl_symbian_threads_get_unknown (self->all_threads));
-  if (G_UNLIKELY (self->n_batched == HL_SYMBIAN_MAX_RUNS))
-    flush (self);
+  if (G_UNLIKELY (self->batch->n_runs == HL_SYMBIAN_BATCH_LENGTH))
+    {
+      hl_symbian_relay_send (self->relay, self->batch);
+      self->batch = hl_symbian_relay_take (self->relay);
+    }
 
-  run = &self->batch[self->n_batched++];
+  run = &self->batch->runs[self->batch->n_runs++];
   *run = self->current;
   run->address = address;
   run->count = count;
@@ -145,6 +151,7 @@ read_new_thread (HlSymbianStream *self, HlSymbianCursor *cursor, guint32 id)
   if (self->header.is_gpp)
     cut_kernel_address (name);
 
+  flush (self);
   thread = hl_symbian_threads_get (self->all_threads, id,
                                    g_ptr_array_index (self->processes, process), name);
   pattern.track = add_track (self, thread);
@@ -226,8 +233,8 @@ read_repeat (HlSymbianStream *self, HlSymbianCursor *cursor)
 {
   guint32 count = hl_symbian_read_uint (cursor);
 
-  if (count > 0 && self->n_batched > 0)
-    self->batch[self->n_batched - 1].count += count;
+  if (count > 0 && self->batch->n_runs > 0)
+    self->batch->runs[self->batch->n_runs - 1].count += count;
   else if (count > 0)
     add_samples (self, self->current.address, count);
   else if (self->header.has_control_records)

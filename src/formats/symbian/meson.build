@@ -6,6 +6,7 @@ formats_sources += files(
   'hl-symbian-maps.c',
   'hl-symbian-reader.c',
   'hl-symbian-recorder.c',
+  'hl-symbian-relay.c',
   'hl-symbian-segments.c',
   'hl-symbian-stream.c',
   'hl-symbian-symbol-files.c',
