@@ -101,9 +101,9 @@ is_hidden (const HlFunction *function, const HlFolding *folding)
 {
   if (folding->hide_system && hl_function_is_system (function))
     return TRUE;
-  if (folding->hidden_functions != NULL
-      && g_strv_contains ((const char *const *)folding->hidden_functions, function->name))
-    return TRUE;
+  for (char **name = folding->hidden_functions; name != NULL && *name != NULL; name++)
+    if (hl_function_answers_to (function, *name))
+      return TRUE;
   for (char **object = folding->hidden_objects; object != NULL && *object != NULL; object++)
     if (hl_path_ends_with (function->object, *object))
       return TRUE;

@@ -1,13 +1,6 @@
 #pragma once
 
-#include "profile/hl-profile.h"
-
-/* The name without a return type, template arguments and parameters: "std::vector<…>::at(…)". */
-char *hl_function_get_short_name (const HlFunction *function);
-/* The class or namespace of a function, without template arguments; NULL if it has none. */
-char *hl_function_get_class (const HlFunction *function);
-/* The bytes of the name before Valgrind's recursion and caller suffixes, as in "f'2'main". */
-gsize hl_name_get_context_start (const char *name);
+#include "profile/hl-function-names.h"
 
 /* What follows the last / or \ of a path; NULL for NULL. */
 const char *hl_path_get_base (const char *path);

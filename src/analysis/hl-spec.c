@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "analysis/hl-thread-match.h"
+
 static GArray *
 copy_indexes (GArray *indexes)
 {
@@ -79,6 +81,8 @@ hl_filter_translate (HlFilter *copy,
                      const HlProfile *from,
                      const HlProfile *to)
 {
+  g_autoptr (HlThreadMatch) match = filter->threads != NULL ? hl_thread_match_new (from, to) : NULL;
+
   hl_filter_copy (copy, filter);
 
   for (guint i = copy->threads != NULL ? copy->threads->len : 0; i-- > 0;)
@@ -86,7 +90,8 @@ hl_filter_translate (HlFilter *copy,
       guint32 *thread = &g_array_index (copy->threads, guint32, i);
 
       if (*thread < from->n_threads && from != to)
-        *thread = hl_profile_find_thread (to, from->threads[*thread].name);
+        *thread = hl_profile_find_thread (
+            to, hl_thread_match_get_thread (match, from->threads[*thread].name));
       if (*thread >= to->n_threads)
         g_array_remove_index (copy->threads, i);
     }

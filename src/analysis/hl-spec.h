@@ -47,7 +47,7 @@ gboolean hl_filter_equal (const HlFilter *a, const HlFilter *b);
 gboolean hl_filter_has_time_range (const HlFilter *self);
 /* THREAD may be HL_NONE. */
 gboolean hl_filter_keeps_thread (const HlFilter *self, const HlProfile *profile, guint32 thread);
-/* Fills COPY with what FILTER of profile FROM means in profile TO: threads go by name. */
+/* Fills COPY with what FILTER of profile FROM means in profile TO; see HlThreadMatch. */
 void hl_filter_translate (HlFilter *copy,
                           const HlFilter *filter,
                           const HlProfile *from,

@@ -10,6 +10,7 @@ analysis_sources = files(
   'hl-projection.c',
   'hl-projection-details.c',
   'hl-spec.c',
+  'hl-thread-match.c',
   'hl-totals.c',
 )
 

@@ -69,7 +69,9 @@ static char *
 describe_call (const HlProjection *projection, const HlFinding *finding, const Words *words)
 {
   g_autofree char *callee = name_function (projection, finding->callee);
-  const char *caller = words->place != NULL ? words->place : words->function;
+  gboolean knows_line
+      = words->place != NULL && !hl_profile_has (projection->profile, HL_HAS_RETURN_LINES);
+  const char *caller = knows_line ? words->place : words->function;
   double per_call = hl_share (finding->count, projection->called[finding->function]);
   g_autofree char *each = per_call < 10 ? g_strdup_printf ("%.2g", per_call)
                                         : format_times ((guint64)(per_call + 0.5));

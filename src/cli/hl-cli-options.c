@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "analysis/hl-names.h"
+#include "analysis/hl-thread-match.h"
 #include "base/hl-error.h"
 #include "cli/hl-nearest.h"
 
@@ -266,6 +267,8 @@ static gboolean
 choose_threads (HlCli *cli, GError **error)
 {
   const HlProfile *profile = cli->profile;
+  const HlProfile *base = cli->base != NULL ? hl_document_get_profile (cli->base) : NULL;
+  g_autoptr (HlThreadMatch) match = base != NULL ? hl_thread_match_new (profile, base) : NULL;
 
   cli->spec.filter.threads = g_array_new (FALSE, FALSE, sizeof (guint32));
   for (char **name = given.threads; *name != NULL; name++)
@@ -276,6 +279,10 @@ choose_threads (HlCli *cli, GError **error)
       if (thread != HL_NONE)
         {
           g_array_append_val (cli->spec.filter.threads, thread);
+          if (base != NULL
+              && hl_profile_find_thread (base, hl_thread_match_get_thread (match, *name))
+                     == HL_NONE)
+            hl_cli_warn (_ ("the older run has no thread that matches “%s”"), *name);
           continue;
         }
       for (guint32 i = 0; i < profile->n_threads; i++)
@@ -331,9 +338,7 @@ has_code (HlDocument *document, const char *name, gboolean is_object)
       const HlFunction *function = &profile->functions[i];
 
       if (is_object ? hl_path_ends_with (function->object, name)
-                    : g_str_has_prefix (function->name, name)
-                          && (function->name[strlen (name)] == '\0'
-                              || hl_name_get_context_start (function->name) == strlen (name)))
+                    : hl_function_answers_to (function, name))
         return TRUE;
     }
   return FALSE;
@@ -341,12 +346,19 @@ has_code (HlDocument *document, const char *name, gboolean is_object)
 
 /* No error, so that one list can serve a script for many programs. */
 static void
-warn_of_unknown_code (HlCli *cli, char **names, gboolean are_objects)
+drop_unknown_code (HlCli *cli, char **names, gboolean are_objects)
 {
+  char **kept = names;
+
   for (; names != NULL && *names != NULL; names++)
-    if (!has_code (cli->document, *names, are_objects)
-        && !has_code (cli->base, *names, are_objects))
-      hl_cli_warn (_ ("there is no “%s” to hide"), *names);
+    {
+      g_autofree char *name = g_steal_pointer (names);
+
+      if (has_code (cli->document, name, are_objects) || has_code (cli->base, name, are_objects))
+        *kept++ = g_steal_pointer (&name);
+      else
+        hl_cli_warn (_ ("there is no “%s” to hide"), name);
+    }
 }
 
 gboolean
@@ -359,8 +371,8 @@ hl_cli_options_read (HlCli *cli, char **paths, GError **error)
     return FALSE;
   cli->profile = hl_document_get_profile (cli->document);
   warn_of_unknown_terms (cli->profile);
-  warn_of_unknown_code (cli, cli->spec.folding.hidden_functions, FALSE);
-  warn_of_unknown_code (cli, cli->spec.folding.hidden_objects, TRUE);
+  drop_unknown_code (cli, cli->spec.folding.hidden_functions, FALSE);
+  drop_unknown_code (cli, cli->spec.folding.hidden_objects, TRUE);
 
   if ((given.from != NULL || given.to != NULL) && !hl_profile_has (cli->profile, HL_HAS_TIME)
       && cli->profile->n_functions > 0)

@@ -53,16 +53,13 @@ hl_cli_project (HlCli *cli, GError **error)
 static guint32
 find_by_start (HlCli *cli, const HlProjection *projection)
 {
-  gsize length = strlen (cli->function);
   guint32 found = HL_NONE;
 
   for (guint32 i = 0; i < projection->n_functions; i++)
     {
       const HlFunction *function = &projection->functions[i];
 
-      if (strncmp (function->name, cli->function, length) == 0
-          && (function->base_length == length || function->name[length] == '(')
-          && hl_projection_lists (projection, i)
+      if (hl_function_answers_to (function, cli->function) && hl_projection_lists (projection, i)
           && (cli->file == NULL || hl_path_ends_with (function->file, cli->file))
           && (cli->object == NULL || hl_path_ends_with (function->object, cli->object))
           && (found == HL_NONE || projection->self[i] > projection->self[found]))

@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "profile/hl-function-traits.h"
+
 static gpointer
 steal_array (GArray *array, guint32 *length)
 {
@@ -197,6 +199,7 @@ hl_builder_finish (HlBuilder *self)
   renumber_sums_and_frames (profile, final);
   sort_segments (self, store, final);
   close_blocks (self, store->blocks, final);
+  hl_profile_derive_function_traits (profile);
 
   return g_steal_pointer (&self->profile);
 }

@@ -23,6 +23,7 @@ typedef enum
   HL_HAS_UNTAKEN_BRANCHES = 1 << 12, /* branches that were never taken or run are recorded too */
   HL_HAS_REUSED_THREADS = 1 << 13,   /* one thread may stand for several that ran in turn */
   HL_HAS_SHALLOW_CALLS = 1 << 14,    /* a call's cost is only the callee's own, not what it calls */
+  HL_HAS_RETURN_LINES = 1 << 15,     /* a call may stand on the line that it returns to */
 } HlFeatures;
 
 /* Files that add names or lines to a profile. */
@@ -35,15 +36,17 @@ typedef enum
 
 typedef struct
 {
-  const char *name;      /* as shown: the base name, then whatever tells namesakes apart */
-  const char *file;      /* NULL if unknown. Within one profile, equal paths are equal pointers */
-  const char *object;    /* likewise */
-  const char *signature; /* the producer's own spelling, for writing it back; may be NULL */
-  const char *compiler;  /* the tier of a just-in-time compiler; may be NULL */
-  guint64 start;         /* its first address, or HL_NO_ADDRESS */
-  guint64 size;          /* of its code, in bytes; 0 if unknown */
-  guint32 base_length;   /* bytes of the base name */
-  gboolean is_other;     /* stands for code that could not be named */
+  const char *name;       /* as shown: the base name, then whatever tells namesakes apart */
+  const char *file;       /* NULL if unknown. Within one profile, equal paths are equal pointers */
+  const char *object;     /* likewise */
+  const char *signature;  /* the producer's own spelling, for writing it back; may be NULL */
+  const char *compiler;   /* the tier of a just-in-time compiler; may be NULL */
+  guint64 start;          /* its first address, or HL_NO_ADDRESS */
+  guint64 size;           /* of its code, in bytes; 0 if unknown */
+  guint32 base_length;    /* bytes of the base name */
+  gboolean is_other;      /* stands for code that could not be named */
+  gboolean is_overloaded; /* another function's name differs from its own only in the parameters */
+  const char *home; /* where it is defined: its file, unless that is only inlined; may be NULL */
 } HlFunction;
 
 typedef struct

@@ -7,6 +7,8 @@ profile_sources = files(
   'hl-details.c',
   'hl-event.c',
   'hl-formula.c',
+  'hl-function-names.c',
+  'hl-function-traits.c',
   'hl-profile.c',
   'hl-samples.c',
 )

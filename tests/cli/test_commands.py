@@ -76,6 +76,29 @@ class Commands(CliTest):
         self.assertEqual(self.messages("info", "--hide-function", "work(int)", "--hide-object",
                                        "old", "old", status=0), "")
 
+    def test_hiding_takes_names_as_typed(self):
+        hiding = ["functions", "--part", "1", "--hide-function", "wrk", "--hide-function", "work"]
+        self.assertEqual([(row["name"], row["self"])
+                          for row in self.ask(*hiding, "old")["functions"]], [("main", 100)])
+        self.assertIn("· work hidden ·", self.run_cli(*hiding, "old"))
+
+    def test_threads_of_two_runs_are_paired_in_order(self):
+        def write_run(name, *threads):
+            self.write(name, "".join(f"{thread} 1.0: {cost} cycles:\n\t10 f (/a)\n\n"
+                                     for thread, cost in threads))
+
+        write_run("a", ("app 9/10", 200), ("app 9/9", 100), ("io 9/11", 1), ("io 9/12", 2))
+        write_run("b", ("app 10/10", 110), ("app 10/11", 220), ("io 10/13", 4))
+        for thread, before in [("app (10)", 100), ("app (11)", 200), ("io (13)", 0)]:
+            arguments = ["diff", "--thread", thread, "--base", "a", "b"]
+            self.assertEqual(self.ask(*arguments)["base_total"], before)
+            self.assertEqual("no thread that matches" in self.messages(*arguments), before == 0)
+
+        self.run_cli("export", "heat", "--base", "a", "-o", "heat.tsv", "b")
+        header = (self.directory / "heat.tsv").read_text().splitlines()[0]
+        self.assertIn("app (11)", header)
+        self.assertNotIn("app (9)", header)
+
     def test_tsv(self):
         header, first, *_ = self.run_cli("functions", "--tsv", "--part", "1", "old").splitlines()
         row = dict(zip(header.split("\t"), first.split("\t")))

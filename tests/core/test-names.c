@@ -19,6 +19,8 @@ test_short_names_and_classes (void)
     { "demo.Parcels.fee(java.lang.String, boolean)", "demo.Parcels.fee(…)", "demo.Parcels" },
     { "Cart->add", "Cart->add", "Cart" },
     { "<method 'get' of 'dict' objects>", "<method 'get' of 'dict' objects>", NULL },
+    { "0x000000000001ab70", "0x1ab70", NULL },
+    { "0x0000", "0x0", NULL },
     { "broken<(", "broken<(", NULL },
   };
 
@@ -52,6 +54,87 @@ test_paths (void)
   g_assert_false (hl_object_is_system ("/home/user/libmine.so"));
 }
 
+static void
+test_overloads_keep_their_parameters (void)
+{
+  static const char *const cases[][2] = {
+    { "work(int)", "work(int)" },
+    { "work(std::vector<int> const&, char) const", "work(std::vector<…> const&, char) const" },
+    { "work(int)'2'rest(int)", "work(int)'2'rest" },
+    { "work(int)::{lambda(long)#1}::operator()(long)", "work(…)::{lambda(…)#1}::operator()(…)" },
+    { "rest(int)", "rest(…)" },
+    { "rest(int)'work(long)", "rest(…)'work" },
+    { "rest(int) [clone .cold]", "rest(…) [clone .cold]" },
+  };
+  g_autoptr (GString) text = g_string_new ("events: A\n");
+  g_autoptr (HlProfile) profile = NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    g_string_append_printf (text, "fn=%s\n1 1\n", cases[i][0]);
+  profile = hl_test_read_text (text->str);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *short_name = hl_function_get_short_name (&profile->functions[i]);
+
+      g_assert_cmpstr (short_name, ==, cases[i][1]);
+    }
+}
+
+static void
+test_names_as_typed (void)
+{
+  HlFunction fib = { "fib(int)'2", .base_length = 10 };
+  HlFunction unnamed = { "0x00001ab70", .base_length = 11 };
+
+  g_assert_true (hl_function_answers_to (&fib, "fib"));
+  g_assert_true (hl_function_answers_to (&fib, "fib(…)"));
+  g_assert_true (hl_function_answers_to (&fib, "fib(int)"));
+  g_assert_true (hl_function_answers_to (&fib, "fib(int)'2"));
+  g_assert_false (hl_function_answers_to (&fib, "fi"));
+  g_assert_false (hl_function_answers_to (&fib, "fib(long)"));
+  g_assert_true (hl_function_answers_to (&unnamed, "0x1ab70"));
+  g_assert_false (hl_function_answers_to (&unnamed, "0x1ab7"));
+}
+
+#define HEADER "/usr/include/c++/12/vector"
+
+static void
+assert_home (const HlProfile *profile, guint32 function, const char *home, gboolean is_system)
+{
+  g_assert_cmpstr (profile->functions[function].file, ==, HEADER);
+  g_assert_cmpstr (profile->functions[function].home, ==, home);
+  g_assert_cmpint (hl_function_is_system (&profile->functions[function]), ==, is_system);
+}
+
+static void
+test_a_function_that_starts_with_inlined_code (void)
+{
+  g_autoptr (HlProfile) sums
+      = hl_test_read_text ("events: A\nfl=" HEADER "\n"
+                           "fn=mine(int)\n9 1\nfi=a.cpp\n3 5\n"
+                           "fn=std::vector<int> make<int>()\n9 1\nfi=a.cpp\n4 5\n"
+                           "fn=void std::sort<Less>(Less)\n9 1\nfi=a.cpp\n5 5\n"
+                           "fn=boost::helper()\n9 1\n");
+  g_autoptr (HlProfile) samples = hl_test_read_text (
+      "app 1 1.0: 5 cycles:\n\t10 mine+0x0 (/app)\n  " HEADER ":9\n\n"
+      "app 1 2.0: 5 cycles:\n\t14 mine+0x4 (/app)\n  a.cpp:3\n\n"
+      "app 1 3.0: 5 cycles:\n\t24 count+0x4 (/app)\n  " HEADER ":9\n\n"
+      "app 1 4.0: 5 cycles:\n\t34 std::sort<Less>+0x4 (/app)\n  " HEADER ":9\n\n");
+  g_autoptr (HlProfile) unwound
+      = hl_test_read_text ("app 1 1.0: 5 cycles:\n\t10 push_back+0x0\n  " HEADER ":9 (inlined)\n"
+                           "\t10 mine+0x0 (/app)\n  a.cpp:3\n\n");
+
+  assert_home (sums, 0, "a.cpp", FALSE);
+  assert_home (sums, 1, "a.cpp", FALSE);
+  assert_home (sums, 2, HEADER, TRUE);
+  assert_home (sums, 3, HEADER, TRUE);
+  assert_home (samples, 0, "a.cpp", FALSE);
+  assert_home (samples, 1, NULL, FALSE);
+  assert_home (samples, 2, HEADER, TRUE);
+  assert_home (unwound, 1, HEADER, TRUE);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -59,5 +142,10 @@ main (int argc, char **argv)
   g_test_add_func ("/core/names/short-names-and-classes", test_short_names_and_classes);
   g_test_add_func ("/core/names/contexts", test_contexts);
   g_test_add_func ("/core/names/paths", test_paths);
+  g_test_add_func ("/core/names/overloads-keep-their-parameters",
+                   test_overloads_keep_their_parameters);
+  g_test_add_func ("/core/names/as-typed", test_names_as_typed);
+  g_test_add_func ("/core/names/a-function-that-starts-with-inlined-code",
+                   test_a_function_that_starts_with_inlined_code);
   return g_test_run ();
 }

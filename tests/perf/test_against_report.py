@@ -29,7 +29,9 @@ def run(*command):
 
 
 def source_name(symbol):
-    """`perf script` prints f.part.0 as f wherever it has debug information."""
+    """`perf script` prints f.part.0 as f wherever it has debug information, and Heatline adds the
+    parameters of overloads."""
+    symbol = re.sub(r"(?<!operator)\(([^()]|\([^()]*\))*\)( const)?$", "", symbol)
     return re.sub(r"(\.(isra|constprop|part|lto_priv|cold)(\.\d+)?)+$", "", symbol)
 
 

@@ -97,8 +97,8 @@ test_inlined_files (void)
   g_assert_true (g_array_index (own->files, HlFileCost, 0).file == inlined->file);
   g_assert_cmpuint (g_array_index (own->files, HlFileCost, 0).cost, ==, sum);
   g_assert_false (inlined->options.whole_file);
-  g_assert_true (has_notice (own, "inlined from mix.h"));
-  g_assert_false (has_notice (inlined, "inlined from"));
+  g_assert_true (has_notice (own, "on lines of mix.h"));
+  g_assert_false (has_notice (inlined, "on lines of"));
 }
 
 static void

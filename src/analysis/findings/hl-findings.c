@@ -28,7 +28,7 @@ make_finding (HlFindingKind kind, const HlProjection *projection, guint32 functi
     .kind = kind,
     .importance = hl_share (cost, projection->total),
     .function = function,
-    .place = { projection->functions[function].file, 0, HL_NO_ADDRESS },
+    .place = { projection->functions[function].home, 0, HL_NO_ADDRESS },
     .cost = cost,
     .callee = HL_NONE,
     .thread = HL_NONE,

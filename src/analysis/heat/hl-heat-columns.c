@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "analysis/hl-names.h"
+#include "analysis/hl-thread-match.h"
 #include "base/hl-index-table.h"
 
 typedef struct
@@ -10,6 +11,7 @@ typedef struct
   HlHeatPer per;
   GPtrArray *drafts;
   GHashTable *by_key;
+  const HlThreadMatch *match; /* while the older run is added */
 } Plan;
 
 void
@@ -68,12 +70,12 @@ find_draft (Plan *plan, const HlProfile *profile, guint32 part, guint32 thread, 
     {
       column.name = named != NULL ? g_strdup (named->name) : NULL;
       column.process = named != NULL ? named->process : NULL;
-      key = g_strdup (named != NULL ? named->name : "");
+      key = g_strdup (named != NULL ? hl_thread_match_get_thread (plan->match, named->name) : "");
     }
   else if (named != NULL && named->process != NULL)
     {
       column.name = g_strdup (named->process);
-      key = g_strconcat ("=", named->process, NULL);
+      key = g_strconcat ("=", hl_thread_match_get_process (plan->match, named->process), NULL);
     }
   else
     {
@@ -138,7 +140,13 @@ hl_heat_plan_columns (const HlProjection *projection, HlHeatPer per)
 
   add_sources (&plan, projection, 0);
   if (projection->base != NULL)
-    add_sources (&plan, projection->base, 1);
+    {
+      g_autoptr (HlThreadMatch) match
+          = hl_thread_match_new (projection->base->profile, projection->profile);
+
+      plan.match = match;
+      add_sources (&plan, projection->base, 1);
+    }
   return plan.drafts;
 }
 

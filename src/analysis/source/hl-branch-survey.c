@@ -48,7 +48,7 @@ find_pasts (HlBranchSurvey *self, HlSources *sources, const HlFunctionCode *code
   g_autoptr (HlLineAlignment) alignment = hl_line_alignment_new (before, code, sources);
 
   self->n_unaligned
-      += !hl_line_alignment_covers (alignment, self->projection->functions[code->function].file);
+      += !hl_line_alignment_covers (alignment, self->projection->functions[code->function].home);
   return hl_branches_find_past (before, code, alignment);
 }
 

@@ -87,7 +87,7 @@ static const char *
 choose_file (const HlListing *self)
 {
   const char *wishes[]
-      = { self->options.file, self->projection->functions[self->options.function].file };
+      = { self->options.file, self->projection->functions[self->options.function].home };
 
   for (guint w = 0; w < G_N_ELEMENTS (wishes); w++)
     for (guint i = 0; wishes[w] != NULL && i < self->files->len; i++)
@@ -181,9 +181,9 @@ point_to_inlined_file (HlListing *self)
 
   if (self->files->len > 1 && files[0].file != NULL && files[0].file != self->file
       && files[0].cost > files[1].cost
-      && self->file == self->projection->functions[self->options.function].file)
+      && self->file == self->projection->functions[self->options.function].home)
     add_notice (self, HL_REMEDY_SHOW_HOTTEST_FILE, TRUE,
-                _ ("More of this function’s cost is in code inlined from %s."),
+                _ ("More of this function’s cost is on lines of %s."),
                 hl_path_get_base (files[0].file));
 }
 
@@ -213,7 +213,7 @@ list_neighbours (const HlListing *self)
   GArray *functions = g_array_new (FALSE, FALSE, sizeof (guint32));
 
   for (guint32 f = 0; self->options.whole_file && f < projection->n_functions; f++)
-    if (f != self->options.function && projection->functions[f].file == self->file
+    if (f != self->options.function && projection->functions[f].home == self->file
         && (projection->flags[f] & HL_FUNCTION_PRESENT))
       g_array_append_val (functions, f);
   return functions;
@@ -352,7 +352,7 @@ fill (Maker *maker, gboolean is_vanished)
   self->compares = projection->base != NULL && !self->by_address;
   self->options.whole_file &= !self->by_address && !is_vanished && self->files->len > 0
                               && self->file != NULL
-                              && self->file == projection->functions[code->function].file;
+                              && self->file == projection->functions[code->function].home;
   if (!self->by_address && self->files->len == 0)
     return;
 
@@ -374,6 +374,11 @@ fill (Maker *maker, gboolean is_vanished)
     check_source (self);
   if (!self->by_address)
     point_to_inlined_file (self);
+  if (!self->by_address && code->calls->len > 0
+      && hl_profile_has (projection->profile, HL_HAS_RETURN_LINES))
+    add_notice (
+        self, HL_REMEDY_NONE, TRUE, "%s",
+        _ ("The profile tells where calls return to. A call may stand on the line after its own."));
   explain_single_lines (maker);
   if (projection->base != NULL)
     explain_comparison (&maker->draft);

@@ -69,8 +69,6 @@ abbreviate (GString *name)
       g_string_replace (name, "() const", "", 0);
       g_string_replace (name, "()", "", 0);
     }
-  while (g_str_has_prefix (name->str, "0x0") && g_ascii_isxdigit (name->str[3]))
-    g_string_erase (name, 2, 1);
 
   first_slash = strchr (name->str, '/');
   last_slash = strrchr (name->str, '/');

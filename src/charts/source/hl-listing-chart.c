@@ -186,7 +186,8 @@ add_caption (HlListingChart *self, gboolean all_rows)
 
   hl_chart_set_caption (HL_CHART (self), title, listing->owner);
   hl_listing_painter_get_legend (painter, &legend);
-  hl_chart_set_legend (HL_CHART (self), &legend);
+  if (hl_listing_painter_has_legend (painter))
+    hl_chart_set_legend (HL_CHART (self), &legend);
   hl_legend_clear (&legend);
   for (guint i = 0; i < listing->notices->len; i++)
     hl_chart_add_note (HL_CHART (self), g_array_index (listing->notices, HlNotice, i).text);

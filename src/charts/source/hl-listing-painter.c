@@ -356,6 +356,12 @@ hl_listing_painter_measure (HlListingPainter *self, guint32 first, guint32 last)
                         + MAX (widest, self->notes_offset + notes) + 2 * PADDING));
 }
 
+gboolean
+hl_listing_painter_has_legend (const HlListingPainter *self)
+{
+  return self->tint_scale > 0;
+}
+
 void
 hl_listing_painter_get_legend (const HlListingPainter *self, HlLegend *legend)
 {
@@ -573,7 +579,7 @@ paint_header (HlListingPainter *self)
 
   hl_listing_painter_get_legend (self, &legend);
   x = right - hl_legend_measure (&legend, self->words);
-  if (self->viewport->is_interactive && self->tint_scale > 0 && x >= self->code_x)
+  if (self->viewport->is_interactive && hl_listing_painter_has_legend (self) && x >= self->code_x)
     {
       hl_legend_paint (&legend, self->cr, self->words, self->palette, x,
                        round ((height - self->unit) / 2));

@@ -47,6 +47,8 @@ double hl_listing_painter_get_marks_x (const HlListingPainter *self, double widt
 double hl_listing_painter_get_code_width (const HlListingPainter *self);
 /* The width at which the rows from FIRST to LAST show all their code and words. */
 double hl_listing_painter_measure (HlListingPainter *self, guint32 first, guint32 last);
+/* FALSE if no row is tinted. */
+gboolean hl_listing_painter_has_legend (const HlListingPainter *self);
 void hl_listing_painter_get_legend (const HlListingPainter *self, HlLegend *legend);
 
 void hl_listing_painter_paint (HlListingPainter *self,

@@ -38,6 +38,8 @@ read_recording (HlPerfReader *self, HlInput *input, GError **error)
   if (child == NULL)
     return FALSE;
 
+  hl_perf_stacks_use_binaries (hl_perf_script_get_stacks (script),
+                               hl_reader_get_cancellable (HL_READER (self)));
   if (hl_perf_child_prints_lines (child))
     self->asked_for_lines = TRUE;
   else

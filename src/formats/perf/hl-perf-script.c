@@ -302,6 +302,8 @@ read_comment (HlPerfScript *self, const char *line)
 
   if (g_str_equal (fields[0], "cmdline"))
     part->command = hl_builder_keep (self->builder, fields[1], -1);
+  else if (g_str_equal (fields[0], "event") && strstr (fields[1], "STACK_USER") != NULL)
+    hl_perf_stacks_set_unwound (self->stacks);
   else if (g_str_equal (fields[0], "perf version"))
     {
       g_autofree char *creator = g_strconcat ("perf ", fields[1], NULL);
@@ -387,7 +389,10 @@ hl_perf_script_read (HlPerfScript *self, HlInput *input, const char *source, GEr
   if (self->is_cut)
     hl_input_warn (input, self->builder,
                    _ ("the file ends early, in the middle of a sample, which was left out"));
-  return end_sample (self, error);
+  if (!end_sample (self, error))
+    return FALSE;
+  hl_perf_stacks_end_file (self->stacks);
+  return TRUE;
 }
 
 guint64

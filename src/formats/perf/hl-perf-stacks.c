@@ -1,10 +1,9 @@
 #include "formats/perf/hl-perf-stacks.h"
 
 #include "base/hl-index-table.h"
+#include "formats/perf/hl-perf-call-sites.h"
+#include "formats/perf/hl-perf-functions.h"
 
-#define UNKNOWN_NAME "[unknown]"
-/* Code is mapped by pages, so these bits of an address are the same in every process. */
-#define PAGE_BITS 0xfff
 /* Far above what perf records, which is 127 frames by default. */
 #define MAX_DEPTH (1 << 20)
 
@@ -16,8 +15,9 @@ typedef struct
   guint64 offset;
   gboolean is_inlined;
   gboolean is_closed;
-  guint32 function; /* when it was last in `function_object`; HL_NONE before */
+  guint32 function; /* when it was last in that object, with that entry; HL_NONE before */
   guint32 function_object;
+  guint64 function_entry;
 } Symbol;
 
 typedef struct
@@ -34,15 +34,6 @@ typedef struct
   Source source;
 } Frame;
 
-/* What the samples so far tell of a function. */
-typedef struct
-{
-  guint64 start;
-  guint64 size;
-  guint32 file;
-  guint64 file_offset; /* at which that file was seen */
-} Function;
-
 struct _HlPerfStacks
 {
   HlBuilder *builder;
@@ -50,10 +41,16 @@ struct _HlPerfStacks
   GArray *symbols;
   HlStringTable *source_texts;
   GArray *sources;
-  GArray *functions; /* by the builder's index */
+  HlPerfFunctions *functions;
   gboolean has_objects;
   HlIndexTable places;   /* (address, offset) */
   GArray *place_objects; /* HL_NONE where objects share a place */
+  GCancellable *cancellable;
+
+  /* Of the current file */
+  HlPerfCallSites *call_sites; /* NULL unless the recorded binaries are here */
+  gboolean is_unwound;
+  gboolean has_return_lines;
 
   Frame *frames;
   guint depth;
@@ -70,7 +67,7 @@ hl_perf_stacks_new (HlBuilder *builder)
   self->symbols = g_array_new (FALSE, FALSE, sizeof (Symbol));
   self->source_texts = hl_string_table_new ();
   self->sources = g_array_new (FALSE, FALSE, sizeof (Source));
-  self->functions = g_array_new (FALSE, FALSE, sizeof (Function));
+  self->functions = hl_perf_functions_new (builder);
   self->place_objects = g_array_new (FALSE, FALSE, sizeof (guint32));
   return self;
 }
@@ -82,11 +79,35 @@ hl_perf_stacks_free (HlPerfStacks *self)
   g_array_unref (self->symbols);
   hl_string_table_free (self->source_texts);
   g_array_unref (self->sources);
-  g_array_unref (self->functions);
+  hl_perf_functions_free (self->functions);
+  g_clear_pointer (&self->call_sites, hl_perf_call_sites_free);
   hl_index_table_clear (&self->places);
   g_array_unref (self->place_objects);
   g_free (self->frames);
   g_free (self);
+}
+
+void
+hl_perf_stacks_use_binaries (HlPerfStacks *self, GCancellable *cancellable)
+{
+  self->cancellable = cancellable;
+  self->call_sites = hl_perf_call_sites_new (self->builder, cancellable);
+}
+
+void
+hl_perf_stacks_set_unwound (HlPerfStacks *self)
+{
+  self->is_unwound = TRUE;
+}
+
+void
+hl_perf_stacks_end_file (HlPerfStacks *self)
+{
+  if (self->has_return_lines && !self->is_unwound)
+    hl_builder_add_features (self->builder, HL_HAS_RETURN_LINES);
+  g_clear_pointer (&self->call_sites, hl_perf_call_sites_free);
+  self->is_unwound = FALSE;
+  self->has_return_lines = FALSE;
 }
 
 void
@@ -135,8 +156,7 @@ add_symbol (HlPerfStacks *self, HlPerfText text)
 
   hl_perf_parse_symbol (text, &parsed);
   symbol = (Symbol){
-    .name = parsed.name.length > 0 ? intern (self, parsed.name)
-                                   : hl_builder_intern (self->builder, UNKNOWN_NAME, -1),
+    .name = intern (self, parsed.name),
     .object = intern (self, parsed.object),
     .offset = parsed.offset,
     .is_inlined = parsed.is_inlined,
@@ -184,6 +204,8 @@ hl_perf_stacks_add_source (HlPerfStacks *self, HlPerfText line)
       g_array_append_val (self->sources, source);
     }
   self->frames[self->depth - 1].source = g_array_index (self->sources, Source, index);
+  /* Only chains that were unwound with DWARF have inlined frames. */
+  self->is_unwound |= self->frames[self->depth - 1].source.is_inlined;
   return TRUE;
 }
 
@@ -215,71 +237,63 @@ find_object (const HlPerfStacks *self, const Frame *frame)
   return place != HL_NONE ? g_array_index (self->place_objects, guint32, place) : symbol->object;
 }
 
-static guint32
-add_function (HlPerfStacks *self, guint32 name, guint32 object)
+static inline gboolean
+is_called_inlined (const HlPerfStacks *self, const Frame *frame)
 {
-  guint32 index = hl_builder_add_function (self->builder, name, HL_NONE, object, 0);
+  return get_symbol (self, frame)->is_inlined || frame->source.is_inlined;
+}
 
-  if (index == self->functions->len)
-    {
-      Function function = { HL_NO_ADDRESS, 0, HL_NONE, HL_NO_ADDRESS };
+/* The offset of inlined code is into its host. */
+static inline guint64
+find_entry (const HlPerfStacks *self, const Frame *frame)
+{
+  const Symbol *symbol = get_symbol (self, frame);
 
-      g_array_append_val (self->functions, function);
-    }
-  return index;
+  if (self->call_sites == NULL || symbol->object == HL_NONE || symbol->offset == HL_NO_ADDRESS
+      || is_called_inlined (self, frame))
+    return HL_NO_ADDRESS;
+  return frame->address - symbol->offset;
 }
 
 static inline guint32
-add_frame (
-    HlPerfStacks *self, guint32 caller, const Frame *frame, guint32 object, gboolean is_inlined)
+find_function (HlPerfStacks *self, const Frame *frame, guint32 object)
 {
   Symbol *symbol = get_symbol (self, frame);
+  guint64 entry = find_entry (self, frame);
 
-  if (symbol->function == HL_NONE || symbol->function_object != object)
+  if (symbol->function == HL_NONE || symbol->function_object != object
+      || symbol->function_entry != entry)
     {
-      symbol->function = add_function (self, symbol->name, object);
+      symbol->function = hl_perf_functions_add (self->functions, symbol->name, object, entry);
       symbol->function_object = object;
+      symbol->function_entry = entry;
     }
-
-  /* Code from other files may be inlined into a function, but hardly at its entry. */
   if (frame->source.file != HL_NONE)
-    {
-      Function *function = &g_array_index (self->functions, Function, symbol->function);
-
-      if (function->file == HL_NONE || symbol->offset < function->file_offset)
-        {
-          function->file = frame->source.file;
-          function->file_offset = symbol->offset;
-        }
-    }
-  return hl_builder_add_frame (self->builder, caller, symbol->function, frame->source.file,
-                               frame->source.line, is_inlined);
+    hl_perf_functions_note_file (self->functions, symbol->function, frame->source.file,
+                                 symbol->offset);
+  return symbol->function;
 }
 
-/* Each process loads an object at another address. Moves FRAME's to where its function was first
- * seen, so that the samples of one instruction add up. */
-static guint64
-place_address (HlPerfStacks *self, const Frame *frame)
+/* Gives FRAME the line of its call to CALLEE, where perf printed that of the return address. */
+static void
+move_to_call (HlPerfStacks *self, Frame *frame, const Frame *callee)
 {
-  const Symbol *symbol = get_symbol (self, frame);
-  Function *function = &g_array_index (self->functions, Function, symbol->function);
-  guint64 start = frame->address - symbol->offset;
+  guint32 object = get_symbol (self, frame)->object;
+  gboolean was_interrupted = callee->address > G_MAXINT64 && frame->address <= G_MAXINT64;
 
-  if (symbol->offset > frame->address || symbol->offset > G_MAXUINT32)
-    return frame->address;
-  if (function->start == HL_NO_ADDRESS)
-    function->start = start;
-  if ((start ^ function->start) & PAGE_BITS)
-    return frame->address;
-
-  function->size = MAX (function->size, symbol->offset + 1);
-  return function->start + symbol->offset;
+  if (was_interrupted || self->is_unwound)
+    return;
+  if (self->call_sites == NULL || object == HL_NONE
+      || !hl_perf_call_sites_correct (self->call_sites, object, frame->address, &frame->source.file,
+                                      &frame->source.line))
+    self->has_return_lines = TRUE;
 }
 
 void
 hl_perf_stacks_take (HlPerfStacks *self, HlRun *run)
 {
   const Frame *owner = NULL;
+  guint32 owner_function = HL_NONE;
   guint32 stack = HL_NONE;
 
   if (self->depth == 0)
@@ -287,88 +301,33 @@ hl_perf_stacks_take (HlPerfStacks *self, HlRun *run)
 
   for (guint i = self->depth; i-- > 0;)
     {
-      const Frame *frame = &self->frames[i];
+      Frame *frame = &self->frames[i];
       /* perf also calls a function inlined when its symbol has another name than its source has,
        * as "f.part.0" does. Truly inlined code shares its address with the frame around it. */
-      gboolean is_inlined = (get_symbol (self, frame)->is_inlined || frame->source.is_inlined)
-                            && owner != NULL && owner->address == frame->address;
+      gboolean is_inlined
+          = is_called_inlined (self, frame) && owner != NULL && owner->address == frame->address;
+      guint32 function;
 
+      if (i > 0 && frame->source.file != HL_NONE)
+        move_to_call (self, frame, frame - 1);
       if (!is_inlined)
         owner = frame;
-      stack = add_frame (self, stack, frame, find_object (self, owner), is_inlined);
+      function = find_function (self, frame, find_object (self, owner));
+      if (!is_inlined)
+        owner_function = function;
+      stack = hl_builder_add_frame (self->builder, stack, function, frame->source.file,
+                                    frame->source.line, is_inlined);
     }
 
   g_assert (owner != NULL);
   run->stack = stack;
-  run->address = place_address (self, owner);
+  run->address = hl_perf_functions_place (self->functions, owner_function, owner->address,
+                                          get_symbol (self, owner)->offset);
   self->depth = 0;
-}
-
-/* For each name, the function that has it and an object; HL_NONE if there are several. A function
- * that perf wrongly called inlined has lost its object, and can get it back from there. */
-static GHashTable *
-find_namesakes (HlPerfStacks *self)
-{
-  GHashTable *namesakes = g_hash_table_new (NULL, NULL);
-
-  for (guint32 i = 0; i < self->functions->len; i++)
-    {
-      guint32 name;
-      guint32 file;
-      guint32 object;
-
-      hl_builder_get_function (self->builder, i, &name, &file, &object);
-      if (object != HL_NONE
-          && !g_str_equal (hl_builder_get_string (self->builder, name), UNKNOWN_NAME))
-        {
-          gboolean is_first = !g_hash_table_contains (namesakes, GUINT_TO_POINTER (name));
-
-          g_hash_table_insert (namesakes, GUINT_TO_POINTER (name),
-                               GUINT_TO_POINTER (is_first ? i : HL_NONE));
-        }
-    }
-  return namesakes;
-}
-
-/* Gives the builder's function that holds all that is known of function INDEX. */
-static guint32
-complete_function (HlPerfStacks *self, guint32 index, guint32 name, guint32 object)
-{
-  const Function *function = &g_array_index (self->functions, Function, index);
-  guint32 target = hl_builder_add_function (self->builder, name, function->file, object, 0);
-
-  if (function->start != HL_NO_ADDRESS)
-    hl_builder_set_function_extent (self->builder, target, function->start, function->size);
-  if (g_str_equal (hl_builder_get_string (self->builder, name), UNKNOWN_NAME))
-    hl_builder_set_function_other (self->builder, target);
-  return target;
 }
 
 void
 hl_perf_stacks_finish (HlPerfStacks *self)
 {
-  g_autoptr (GHashTable) namesakes = find_namesakes (self);
-
-  for (guint32 i = 0; i < self->functions->len; i++)
-    {
-      guint32 known = i;
-      guint32 name;
-      guint32 file;
-      guint32 object;
-      guint32 target;
-      gpointer namesake;
-
-      hl_builder_get_function (self->builder, i, &name, &file, &object);
-      if (object == HL_NONE
-          && g_hash_table_lookup_extended (namesakes, GUINT_TO_POINTER (name), NULL, &namesake)
-          && GPOINTER_TO_UINT (namesake) != HL_NONE)
-        {
-          known = GPOINTER_TO_UINT (namesake);
-          hl_builder_get_function (self->builder, known, &name, &file, &object);
-        }
-
-      target = complete_function (self, known, name, object);
-      if (target != i)
-        hl_builder_redirect_function (self->builder, i, target);
-    }
+  hl_perf_functions_finish (self->functions, self->cancellable);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gio/gio.h>
+
 #include "formats/perf/hl-perf-syntax.h"
 #include "profile/hl-builder.h"
 
@@ -12,6 +14,13 @@ void hl_perf_stacks_free (HlPerfStacks *self);
 /* LINE is a frame as --no-inline prints it. Its object goes to the frames at that place which perf
  * calls inlined although nothing is around them. */
 void hl_perf_stacks_learn_object (HlPerfStacks *self, HlPerfText line);
+
+/* These two hold until the end of the file. The first says that it was recorded on this machine, so
+ * that its binaries can tell overloads apart, and calls from the places that they return to. The
+ * second says that perf unwound the chains, and put each caller within its call already. */
+void hl_perf_stacks_use_binaries (HlPerfStacks *self, GCancellable *cancellable);
+void hl_perf_stacks_set_unwound (HlPerfStacks *self);
+void hl_perf_stacks_end_file (HlPerfStacks *self);
 
 /* Forgets the frames pushed so far. */
 void hl_perf_stacks_reset (HlPerfStacks *self);

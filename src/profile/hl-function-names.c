@@ -1,0 +1,279 @@
+#include "profile/hl-function-names.h"
+
+#include <string.h>
+
+#define ELLIPSIS "…"
+#define ANONYMOUS "(anonymous namespace)::"
+
+static gboolean
+is_word_character (char c)
+{
+  return g_ascii_isalnum (c) || c == '_' || c == '$' || (guchar)c >= 0x80;
+}
+
+/* The bytes of "operator<<", "operator()" or "operator new" at P; 0 if it is something else. */
+static gsize
+measure_operator (const char *name, const char *p)
+{
+  const char *end;
+
+  if (*p != 'o' || strncmp (p, "operator", 8) != 0 || (p > name && is_word_character (p[-1])))
+    return 0;
+  end = p + 8;
+  if (strncmp (end, "()", 2) == 0 || strncmp (end, "[]", 2) == 0)
+    return 10;
+  if (*end == ' ')
+    return 8 + strcspn (end, "(<'");
+  end += strspn (end, "+-*/%^&|~!=<>,");
+  return end == p + 8 ? 0 : (gsize)(end - p) + (strncmp (end, " <", 2) == 0);
+}
+
+/* The byte after the bracket that closes the one at P; NULL if it is never closed. */
+static const char *
+skip_brackets (const char *p, const char *end)
+{
+  char open = *p, close = open == '(' ? ')' : '>';
+  gsize depth = 0;
+
+  for (; p < end; p++)
+    {
+      if (*p == open)
+        depth++;
+      else if (*p == close && !(close == '>' && p[-1] == '-') && --depth == 0)
+        return p + 1;
+    }
+  return NULL;
+}
+
+/* Brackets after a word are arguments. Others are a name, as in "<module>" or "(below main)". */
+static gboolean
+opens_arguments (const char *name, const char *p)
+{
+  return (*p == '(' || *p == '<') && p > name
+         && (is_word_character (p[-1]) || p[-1] == '>' || p[-1] == ']');
+}
+
+/* The name up to END with its arguments shortened or dropped. *PARAMETERS is where the last
+ * parameter list starts in the result, or stays as it is. */
+static GString *
+elide_arguments (
+    const char *name, const char *end, gboolean keep_marks, gsize *word_start, gsize *parameters)
+{
+  GString *out = g_string_new (NULL);
+  gboolean after_operator = FALSE;
+  gboolean is_balanced = TRUE;
+
+  for (const char *p = name; p < end;)
+    {
+      gsize operator_length = MIN (measure_operator (name, p), (gsize)(end - p));
+      gboolean is_bracket
+          = is_balanced
+            && (opens_arguments (name, p) || (after_operator && (*p == '(' || *p == '<')));
+      const char *after = is_bracket ? skip_brackets (p, end) : NULL;
+
+      after_operator = operator_length > 0;
+      is_balanced &= !is_bracket || after != NULL;
+      if (operator_length > 0)
+        {
+          g_string_append_len (out, p, (gssize)operator_length);
+          p += operator_length;
+        }
+      else if (after != NULL)
+        {
+          if (*p == '(')
+            *parameters = out->len;
+          if (keep_marks)
+            g_string_append (out, *p == '<'        ? "<" ELLIPSIS ">"
+                                  : after == p + 2 ? "()"
+                                                   : "(" ELLIPSIS ")");
+          p = after;
+        }
+      else if (*p == '(' && strncmp (p, ANONYMOUS, strlen (ANONYMOUS)) == 0)
+        p += strlen (ANONYMOUS);
+      else
+        {
+          if (*p == ' ' && *parameters == G_MAXSIZE)
+            *word_start = out->len + 1;
+          g_string_append_c (out, *p++);
+        }
+    }
+  return out;
+}
+
+/* Without a return type, which only a name with a parameter list has. */
+static GString *
+shorten (const HlFunction *function, gsize length, gboolean keep_marks, gsize *parameters)
+{
+  gsize word_start = 0;
+  GString *out;
+
+  *parameters = G_MAXSIZE;
+  out = elide_arguments (function->name, function->name + length, keep_marks, &word_start,
+                         parameters);
+  if (*parameters != G_MAXSIZE && function->name[0] != '<' && function->name[0] != '{'
+      && strpbrk (function->name, "<:") != NULL && memchr (out->str, '/', word_start) == NULL)
+    {
+      g_string_erase (out, 0, (gssize)word_start);
+      *parameters -= word_start;
+    }
+  return out;
+}
+
+static gsize
+measure_own_name (const HlFunction *function)
+{
+  return MIN (hl_name_get_context_start (function->name), function->base_length);
+}
+
+const char *
+hl_name_find_parameters (const char *name, gsize length, const char **end)
+{
+  const char *close = memrchr (name, ')', length);
+  gsize depth = 0;
+
+  for (const char *p = close; p != NULL && p > name; p--)
+    if (*p == ')')
+      depth++;
+    else if (*p == '(' && --depth == 0)
+      {
+        *end = close + 1;
+        return p[-1] != ' ' ? p : NULL;
+      }
+  return NULL;
+}
+
+/* The leading zeros of NAME, which starts with "0x": code without a symbol goes by its address. */
+static gsize
+count_padding (const char *name)
+{
+  gsize count = 0;
+
+  while (name[2 + count] == '0' && g_ascii_isxdigit (name[3 + count]))
+    count++;
+  return count;
+}
+
+/* Replaces the mark at AT in the short name OUT. */
+static void
+restore_parameters (GString *out, gsize at, const char *name, gsize length)
+{
+  const char *end;
+  const char *open = hl_name_find_parameters (name, length, &end);
+  gsize word_start = 0, nested = 0;
+  g_autoptr (GString) list = NULL;
+
+  if (open == NULL || at >= out->len || !g_str_has_prefix (out->str + at, "(" ELLIPSIS ")"))
+    return;
+  list = elide_arguments (open + 1, end - 1, TRUE, &word_start, &nested);
+  g_string_erase (out, (gssize)at + 1, strlen (ELLIPSIS));
+  g_string_insert (out, (gssize)at + 1, list->str);
+}
+
+char *
+hl_function_get_short_name (const HlFunction *function)
+{
+  gsize length = measure_own_name (function), parameters;
+  GString *out = shorten (function, length, TRUE, &parameters);
+  const char *rest = function->name + length;
+
+  if (function->is_overloaded)
+    restore_parameters (out, parameters, function->name, length);
+  if (g_str_has_prefix (out->str, "0x"))
+    g_string_erase (out, 2, (gssize)count_padding (out->str));
+
+  /* Each caller in a context suffix is a name of its own. */
+  while (*rest == '\'' && length < function->base_length)
+    {
+      HlFunction caller = { .name = rest + 1 };
+      gsize caller_length = hl_name_get_context_start (caller.name);
+      g_autoptr (GString) shortened = shorten (&caller, caller_length, FALSE, &parameters);
+
+      g_string_append_c (out, '\'');
+      g_string_append (out, shortened->str);
+      rest = caller.name + caller_length;
+    }
+  return g_string_free (g_string_append (out, rest), FALSE);
+}
+
+char *
+hl_function_get_class (const HlFunction *function)
+{
+  static const char *const separators[] = { "->", "::", "#", ".", "\\" };
+  gsize parameters;
+  g_autoptr (GString) name = shorten (function, measure_own_name (function), FALSE, &parameters);
+  const char *keyword;
+
+  g_string_truncate (name, parameters);
+  keyword = strstr (name->str, "::operator");
+  if (keyword != NULL)
+    return g_strndup (name->str, (gsize)(keyword - name->str));
+
+  /* A compiler's clones, such as "f.isra.0", and names with a path have dots but no class. */
+  for (gsize i = 0; i < G_N_ELEMENTS (separators); i++)
+    {
+      const char *last = g_strrstr (name->str, separators[i]);
+
+      if (last == NULL || last == name->str)
+        continue;
+      if (*last == '.'
+          && (g_ascii_isdigit (last[1]) || g_str_equal (last, ".cold")
+              || strpbrk (name->str, " @") != NULL))
+        return NULL;
+      return g_strndup (name->str, (gsize)(last - name->str));
+    }
+  return NULL;
+}
+
+gsize
+hl_name_get_context_start (const char *name)
+{
+  const char *p = name;
+  gsize depth = 0;
+
+  if (strchr (name, '\'') == NULL)
+    return strlen (name);
+
+  /* Within brackets, an apostrophe is a Rust lifetime or a C++ 'lambda'. */
+  while (*p != '\0' && !(*p == '\'' && depth == 0 && p > name && p[-1] != ' ' && p[-1] != ':'))
+    {
+      gsize operator_length = measure_operator (name, p);
+
+      if (*p == '(' || *p == '<' || *p == '{')
+        depth++;
+      else if (depth > 0 && (*p == ')' || *p == '}' || (*p == '>' && p[-1] != '-')))
+        depth--;
+      p += MAX (operator_length, 1);
+    }
+  /* PHP calls evaluated source "eval()'d code", and Python quotes names: "<method 'a' of 'b'>". */
+  return strncmp (p, "'d code", 7) == 0 ? strlen (name) : (gsize)(p - name);
+}
+
+gboolean
+hl_function_answers_to (const HlFunction *function, const char *name)
+{
+  gsize length = strlen (name);
+  const char *rest;
+
+  if (g_str_has_prefix (name, "0x") && g_str_has_prefix (function->name, "0x")
+      && g_str_equal (name + 2 + count_padding (name),
+                      function->name + 2 + count_padding (function->name)))
+    return TRUE;
+  if (g_str_has_suffix (name, "(" ELLIPSIS ")"))
+    length -= strlen ("(" ELLIPSIS ")");
+  if (strncmp (function->name, name, length) != 0)
+    return FALSE;
+  rest = function->name + length;
+  return *rest == '\0' || *rest == '(' || function->base_length == length
+         || (*rest == '\'' && hl_name_get_context_start (function->name) == length);
+}
+
+gboolean
+hl_function_has_reserved_name (const HlFunction *function)
+{
+  gsize parameters;
+  g_autoptr (GString) name = shorten (function, measure_own_name (function), FALSE, &parameters);
+
+  return g_str_has_prefix (name->str, "std::") || g_str_has_prefix (name->str, "__")
+         || g_str_has_prefix (name->str, "operator new")
+         || g_str_has_prefix (name->str, "operator delete");
+}
