@@ -7,7 +7,6 @@ import unittest
 from cli_test import TOP, CliTest
 
 SOURCE = TOP / "tests/perf/fixtures/namesakes.cpp"
-LINES = SOURCE.read_text().splitlines()
 
 
 @unittest.skipUnless(all(map(shutil.which, ("g++", "perf", "addr2line", "nm"))),
@@ -25,20 +24,22 @@ class RecordedBinaries(CliTest):
         except subprocess.CalledProcessError as error:
             self.skipTest(f"perf may not record here: {error.stderr}")
 
-    def calling_lines(self):
+    def cost_by_statement(self):
         self.run_cli("export", "source", "--function", "main", "-o", "main.tsv", "perf.data")
         with open(self.directory / "main.tsv") as rows:
-            return {LINES[int(row["line"]) - 1].strip(): row["calls"] for row in
-                    csv.DictReader(rows, delimiter="\t", quoting=csv.QUOTE_NONE) if row["calls"]}
+            return {row["text"].strip(): int(row["inclusive"]) - int(row["self"]) for row in
+                    csv.DictReader(rows, delimiter="\t", quoting=csv.QUOTE_NONE)}
 
     def test_calls_stand_on_their_own_lines(self):
         for compiling, recording in [([], ["-g"]), (["-no-pie"], ["-g"]),
                                      ([], ["--call-graph=dwarf"])]:
             with self.subTest(compiling + recording):
                 self.record(compiling, recording)
-                calls = self.calling_lines()
-                self.assertIn("work(int)", calls["work (100000000);"])
-                self.assertIn("work(double)", calls["work (50000000.0);"])
+                calls = {row["callee"]: row["inclusive"] for row in
+                         self.ask("calls", "--function", "main", "perf.data")["calls"]}
+                costs = self.cost_by_statement()
+                self.assertEqual(costs["work (100000000);"], calls["work(int)"])
+                self.assertEqual(costs["work (50000000.0);"], calls["work(double)"])
 
     def test_text_claims_no_line_for_a_call(self):
         self.record([], ["-g"])

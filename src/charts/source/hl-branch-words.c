@@ -246,7 +246,8 @@ hl_branch_make_label (const HlBranchFacts *facts, HlWords words, HlLabel *label)
   /* In few words, a conditional is known by its verdict, and a switch by its hottest arm. */
   if (words <= (facts->arms != NULL ? HL_WORDS_FEW : HL_WORDS_VERDICT))
     add_tags (facts, words, label);
-  if (words == HL_WORDS_LEAST && site->executed > 0)
+  /* Beside code, a share without its target would read as a cost. A table's heading explains it. */
+  if (words == HL_WORDS_LEAST && facts->is_in_table && site->executed > 0)
     label->lead = hl_format_share (hl_share (main_arm->count, site->executed));
   else if (words != HL_WORDS_VERDICT || label->tags[0].text == NULL)
     label->lead = format_way (facts, main_arm, "\u2003");
