@@ -4,6 +4,8 @@
 
 #define ELLIPSIS "…"
 #define ANONYMOUS "(anonymous namespace)::"
+/* More would push the function's own name out of a list's column. */
+#define MAX_PARAMETER_CHARACTERS 18
 
 static gboolean
 is_word_character (char c)
@@ -153,6 +155,28 @@ count_padding (const char *name)
   return count;
 }
 
+/* "std::vector<…> const&" becomes "vector<…> const&", and "java.lang.String" "String". */
+static void
+drop_scopes (GString *list)
+{
+  gsize length = 0, word_start = 0;
+
+  for (const char *p = list->str; *p != '\0'; p++)
+    if (length > word_start
+        && (strncmp (p, "::", 2) == 0 || (*p == '.' && is_word_character (p[1]))))
+      {
+        length = word_start;
+        p += *p == ':';
+      }
+    else
+      {
+        list->str[length++] = *p;
+        if (strchr (" ,(", *p) != NULL)
+          word_start = length;
+      }
+  g_string_truncate (list, length);
+}
+
 /* Replaces the mark at AT in the short name OUT. */
 static void
 restore_parameters (GString *out, gsize at, const char *name, gsize length)
@@ -165,7 +189,13 @@ restore_parameters (GString *out, gsize at, const char *name, gsize length)
   if (open == NULL || at >= out->len || !g_str_has_prefix (out->str + at, "(" ELLIPSIS ")"))
     return;
   list = elide_arguments (open + 1, end - 1, TRUE, &word_start, &nested);
-  g_string_erase (out, (gssize)at + 1, strlen (ELLIPSIS));
+  drop_scopes (list);
+  if (g_utf8_strlen (list->str, -1) > MAX_PARAMETER_CHARACTERS)
+    g_string_truncate (
+        list,
+        (gsize)(g_utf8_offset_to_pointer (list->str, MAX_PARAMETER_CHARACTERS - 1) - list->str));
+  else
+    g_string_erase (out, (gssize)at + 1, strlen (ELLIPSIS));
   g_string_insert (out, (gssize)at + 1, list->str);
 }
 
@@ -176,7 +206,7 @@ hl_function_get_short_name (const HlFunction *function)
   GString *out = shorten (function, length, TRUE, &parameters);
   const char *rest = function->name + length;
 
-  if (function->is_overloaded)
+  if (function->is_overloaded && !hl_function_has_reserved_name (function))
     restore_parameters (out, parameters, function->name, length);
   if (g_str_has_prefix (out->str, "0x"))
     g_string_erase (out, 2, (gssize)count_padding (out->str));

@@ -3,7 +3,7 @@
 #include "profile/hl-profile.h"
 
 /* The name without a return type, template arguments and parameters: "std::vector<…>::at(…)".
- * An overloaded function keeps its parameters. */
+ * The program's own overloads keep the start of their parameters. */
 char *hl_function_get_short_name (const HlFunction *function);
 /* The class or namespace of a function, without template arguments; NULL if it has none. */
 char *hl_function_get_class (const HlFunction *function);

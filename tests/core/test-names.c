@@ -59,7 +59,11 @@ test_overloads_keep_their_parameters (void)
 {
   static const char *const cases[][2] = {
     { "work(int)", "work(int)" },
-    { "work(std::vector<int> const&, char) const", "work(std::vector<…> const&, char) const" },
+    { "work(std::vector<int> const&, char) const", "work(vector<…> const&,…) const" },
+    { "work(std::vector<int>::iterator, ...)", "work(iterator, ...)" },
+    { "work(java.lang.String, int)", "work(String, int)" },
+    { "std::abs(int)", "std::abs(…)" },
+    { "std::abs(long)", "std::abs(…)" },
     { "work(int)'2'rest(int)", "work(int)'2'rest" },
     { "work(int)::{lambda(long)#1}::operator()(long)", "work(…)::{lambda(…)#1}::operator()(…)" },
     { "rest(int)", "rest(…)" },
