@@ -254,26 +254,42 @@ hl_function_get_class (const HlFunction *function)
   return NULL;
 }
 
+/* The first apostrophe or bracket from P on that is no part of an operator's name, or the end. */
+static const char *
+find_punctuation (const char *name, const char *p)
+{
+  for (;;)
+    {
+      const char *stop = p + strcspn (p, "'(){}<>");
+      const char *symbol = stop;
+      gsize length;
+
+      while (symbol > p && g_ascii_ispunct (symbol[-1]))
+        symbol--;
+      length = symbol - p >= 8 ? measure_operator (name, symbol - 8) : 0;
+      if (length == 0 || symbol - 8 + length <= stop)
+        return stop;
+      p = symbol - 8 + length;
+    }
+}
+
 gsize
 hl_name_get_context_start (const char *name)
 {
-  const char *p = name;
+  const char *p;
   gsize depth = 0;
 
   if (strchr (name, '\'') == NULL)
     return strlen (name);
 
   /* Within brackets, an apostrophe is a Rust lifetime or a C++ 'lambda'. */
-  while (*p != '\0' && !(*p == '\'' && depth == 0 && p > name && p[-1] != ' ' && p[-1] != ':'))
-    {
-      gsize operator_length = measure_operator (name, p);
-
-      if (*p == '(' || *p == '<' || *p == '{')
-        depth++;
-      else if (depth > 0 && (*p == ')' || *p == '}' || (*p == '>' && p[-1] != '-')))
-        depth--;
-      p += MAX (operator_length, 1);
-    }
+  for (p = find_punctuation (name, name); *p != '\0'; p = find_punctuation (name, p + 1))
+    if (*p == '\'' && depth == 0 && p > name && p[-1] != ' ' && p[-1] != ':')
+      break;
+    else if (*p == '(' || *p == '<' || *p == '{')
+      depth++;
+    else if (depth > 0 && (*p == ')' || *p == '}' || (*p == '>' && p[-1] != '-')))
+      depth--;
   /* PHP calls evaluated source "eval()'d code", and Python quotes names: "<method 'a' of 'b'>". */
   return strncmp (p, "'d code", 7) == 0 ? strlen (name) : (gsize)(p - name);
 }

@@ -40,6 +40,10 @@ test_contexts (void)
 {
   g_assert_cmpuint (hl_name_get_context_start ("fib'2'main"), ==, 3);
   g_assert_cmpuint (hl_name_get_context_start ("operator<(A, A)'2"), ==, 15);
+  g_assert_cmpuint (hl_name_get_context_start ("A::operator<=>(A)'f"), ==, 17);
+  g_assert_cmpuint (hl_name_get_context_start ("f<&A::operator-> >(g'a)'2"), ==, 23);
+  g_assert_cmpuint (hl_name_get_context_start ("operator<< <A>(A)'operator<"), ==, 17);
+  g_assert_cmpuint (hl_name_get_context_start ("cooperator<'a>'2"), ==, 14);
   g_assert_cmpuint (hl_name_get_context_start ("Iter<'a>::next"), ==, 14);
 }
 
