@@ -5,6 +5,8 @@
 /* The index of nothing: no function, thread, string or stack. */
 #define HL_NONE G_MAXUINT32
 #define HL_NO_ADDRESS G_MAXUINT64
+/* A line number beyond this is a negative one that wrapped, and counts as unknown. */
+#define HL_MAX_SOURCE_LINE G_MAXINT32
 
 typedef guint64 HlCost;
 

@@ -231,7 +231,7 @@ make_position (HlCallgrindParser *self, const guint64 *columns, guint32 file)
   return (HlPosition){
     .address = self->address_column < 0 ? HL_NO_ADDRESS : columns[self->address_column],
     .file = file,
-    .line = line <= G_MAXINT32 ? (guint32)line : 0,
+    .line = line <= HL_MAX_SOURCE_LINE ? (guint32)line : 0,
   };
 }
 

@@ -120,7 +120,7 @@ learn (HlCallgrindParser *self, guint64 caller, const char *start, const char *c
   if (is_call)
     p = scan_after (scan_after (scan_after (p, ")\ncalls=", &count), " ", &ignored), " ", &ignored);
   p = scan_after (p, is_call ? "\n" : ")\n", &line);
-  if (p != costs - 1 || line > G_MAXINT32 || count > G_MAXUINT32
+  if (p != costs - 1 || line > HL_MAX_SOURCE_LINE || count > G_MAXUINT32
       || table->repeats->len == MOST_REPEATS)
     return 0;
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/hl-types.h"
+
 #define NANOSECOND_DIGITS 9
 #define NANOSECONDS_PER_SECOND G_GUINT64_CONSTANT (1000000000)
 
@@ -28,9 +30,9 @@ parse_line_number (const char *start, const char *end, guint32 *line)
 {
   guint64 number;
 
-  if (!parse_digits (start, end, G_MAXUINT32, &number))
+  if (!parse_digits (start, end, G_MAXINT64 / 10, &number))
     return FALSE;
-  *line = (guint32)number;
+  *line = number <= HL_MAX_SOURCE_LINE ? (guint32)number : 0;
   return TRUE;
 }
 

@@ -397,7 +397,7 @@ hl_perf_parse_source (HlPerfText line, HlPerfSource *source)
     {
       HlPerfText file = between (line.start, colon);
 
-      if (number > 0 && number <= G_MAXUINT32 && !hl_perf_text_equals (file, "??"))
+      if (number > 0 && number <= HL_MAX_SOURCE_LINE && !hl_perf_text_equals (file, "??"))
         *source = (HlPerfSource){ file, number, source->is_inlined };
       return TRUE;
     }
