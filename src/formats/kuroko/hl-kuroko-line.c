@@ -30,7 +30,7 @@ parse_line_number (const char *start, const char *end, guint32 *line)
 {
   guint64 number;
 
-  if (!parse_digits (start, end, G_MAXINT64 / 10, &number))
+  if (!parse_digits (start, end, G_MAXUINT32, &number))
     return FALSE;
   *line = number <= HL_MAX_SOURCE_LINE ? (guint32)number : 0;
   return TRUE;
