@@ -26,8 +26,10 @@ open_input (const char *input, GError **error)
 static GSubprocess *
 spawn (const char *input, GError **error)
 {
+  /* With no descriptors to close, GLib need not fork a large process whose threads hold locks. */
   g_autoptr (GSubprocessLauncher) launcher
-      = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
+      = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE
+                                   | G_SUBPROCESS_FLAGS_INHERIT_FDS);
   g_autofree char *program = g_find_program_in_path ("dot");
   int fd;
 
