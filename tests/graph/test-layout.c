@@ -167,6 +167,33 @@ test_dot_is_too_slow (void)
 }
 
 static gpointer
+run_repeatedly (gpointer data)
+{
+  for (guint i = 0; i < 2500; i++)
+    {
+      g_autoptr (JsonObject) output = hl_dot_run ("digraph{}", G_MAXINT, NULL, NULL);
+
+      g_assert_nonnull (output);
+      g_assert_cmpstr (json_object_get_string_member (output, "name"), ==, "g");
+    }
+  return NULL;
+}
+
+/* It takes thousands of runs for GLib's own thread to let go of one just as its caller does. */
+static void
+test_dot_runs_side_by_side (void)
+{
+  GThread *threads[2];
+
+  g_free (replace_dot ("echo '{\"name\": \"g\"}'"));
+  for (guint i = 0; i < G_N_ELEMENTS (threads); i++)
+    threads[i] = g_thread_new ("layout", run_repeatedly, NULL);
+  for (guint i = 0; i < G_N_ELEMENTS (threads); i++)
+    g_thread_join (threads[i]);
+  restore_dot ();
+}
+
+static gpointer
 run_until_cancelled (gpointer cancellable)
 {
   GError *error = NULL;
@@ -327,6 +354,7 @@ main (int argc, char **argv)
   g_test_add_func ("/layout/dot/sees-no-text", test_dot_sees_no_text);
   g_test_add_func ("/layout/dot/misbehaves", test_dot_misbehaves);
   g_test_add_func ("/layout/dot/is-too-slow", test_dot_is_too_slow);
+  g_test_add_func ("/layout/dot/runs-side-by-side", test_dot_runs_side_by_side);
   g_test_add_func ("/layout/dot/cancelling-ends-it", test_cancelling_ends_dot);
   g_test_add_func ("/layout/export/dot-keeps-text", test_dot_export_keeps_text);
   g_test_add_func ("/layout/export/pictures", test_picture_exports);

@@ -26,7 +26,7 @@ open_input (const char *input, GError **error)
 static GSubprocess *
 spawn (const char *input, GError **error)
 {
-  /* With no descriptors to close, GLib need not fork a large process whose threads hold locks. */
+  /* With no descriptors to close, GLib starts dot without the cost of forking a large process. */
   g_autoptr (GSubprocessLauncher) launcher
       = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE
                                    | G_SUBPROCESS_FLAGS_INHERIT_FDS);
@@ -67,9 +67,8 @@ keep_result (GObject *source, GAsyncResult *result, gpointer data)
 }
 
 static GAsyncResult *
-wait_for (GSubprocess *dot, guint time_limit_ms, GCancellable *cancellable)
+wait_for (GSubprocess *dot, GMainContext *context, guint time_limit_ms, GCancellable *cancellable)
 {
-  g_autoptr (GMainContext) context = g_main_context_new ();
   g_autoptr (GSource) timer = g_timeout_source_new (time_limit_ms);
   g_autoptr (GCancellable) stop = g_cancellable_new ();
   gulong handler = 0;
@@ -127,6 +126,8 @@ report_failure (GBytes *complaint, GError **error)
 JsonObject *
 hl_dot_run (const char *input, guint time_limit_ms, GCancellable *cancellable, GError **error)
 {
+  /* Must outlive the result, which locks it when freed, after giving up its own reference. */
+  g_autoptr (GMainContext) context = g_main_context_new ();
   g_autoptr (GSubprocess) dot = spawn (input, error);
   g_autoptr (GAsyncResult) result = NULL;
   g_autoptr (GBytes) output = NULL;
@@ -136,7 +137,7 @@ hl_dot_run (const char *input, guint time_limit_ms, GCancellable *cancellable, G
 
   if (dot == NULL)
     return NULL;
-  result = wait_for (dot, time_limit_ms, cancellable);
+  result = wait_for (dot, context, time_limit_ms, cancellable);
   if (!g_subprocess_communicate_finish (dot, result, &output, &complaint, &failure))
     {
       if (!g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED))
