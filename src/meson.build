@@ -15,9 +15,11 @@ exports = []  # const HlCliExport hl_cli_NAME_export
 
 # Each layer is a library that sees only the layers and packages it names.
 subdir('base')
+subdir('binary')
 subdir('profile')
 subdir('formats')
 subdir('analysis')
+subdir('report')
 subdir('model')
 subdir('charts')
 subdir('cli')

@@ -1,4 +1,7 @@
+subdir('widgets')
 subdir('window')
+subdir('opening')
+subdir('functions')
 subdir('settings')
 subdir('overview')
 subdir('graph')

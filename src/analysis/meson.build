@@ -19,7 +19,7 @@ subdir('graph')
 subdir('heat')
 subdir('source')
 
-analysis_needs = [profile_dep, gio_dep, capstone_dep, elf_dep]
+analysis_needs = [profile_dep, binary_dep]
 analysis_dep = declare_dependency(
   link_with: static_library('hl-analysis', analysis_sources, dependencies: analysis_needs),
   dependencies: analysis_needs,

@@ -1,5 +1,6 @@
 base_sources = files(
   'hl-error.c',
+  'hl-file.c',
   'hl-index-table.c',
   'hl-locale.c',
   'hl-memory.c',

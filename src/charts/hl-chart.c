@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "charts/hl-describe.h"
+#include "report/hl-describe.h"
 
 #define MARGIN 20.0
 #define GAP 12.0

@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "analysis/hl-names.h"
-#include "charts/hl-format.h"
 #include "charts/source/hl-branch-words.h"
+#include "report/hl-format.h"
 
 #define LONGEST_NAME 80
 

@@ -1,8 +1,8 @@
 #include <glib/gi18n.h>
 
 #include "analysis/hl-function-order.h"
-#include "charts/hl-format.h"
 #include "cli/hl-cli.h"
+#include "report/hl-format.h"
 
 static int
 compare_arcs (gconstpointer a, gconstpointer b, gpointer data)

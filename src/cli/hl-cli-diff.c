@@ -3,9 +3,9 @@
 
 #include "analysis/hl-function-order.h"
 #include "base/hl-error.h"
-#include "charts/hl-describe.h"
-#include "charts/hl-format.h"
 #include "cli/hl-cli.h"
+#include "report/hl-describe.h"
+#include "report/hl-format.h"
 
 #define EXIT_GREW 3
 

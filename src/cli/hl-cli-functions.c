@@ -2,8 +2,8 @@
 
 #include "analysis/hl-function-order.h"
 #include "base/hl-error.h"
-#include "charts/hl-format.h"
 #include "cli/hl-cli.h"
+#include "report/hl-format.h"
 
 typedef struct
 {

@@ -1,9 +1,9 @@
 #include <glib/gi18n.h>
 
 #include "analysis/hl-totals.h"
-#include "charts/hl-describe.h"
-#include "charts/hl-format.h"
 #include "cli/hl-cli.h"
+#include "report/hl-describe.h"
+#include "report/hl-format.h"
 
 static guint32
 count_kept_parts (const HlProjection *projection)

@@ -5,9 +5,9 @@
 #include "analysis/hl-names.h"
 #include "base/hl-error.h"
 #include "base/hl-text.h"
-#include "charts/hl-describe.h"
-#include "charts/hl-format.h"
 #include "cli/hl-nearest.h"
+#include "report/hl-describe.h"
+#include "report/hl-format.h"
 
 /* A table for people stops here unless --limit says otherwise. */
 #define DEFAULT_TABLE_ROWS 30

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "charts/hl-chart.h"
-#include "cli/hl-report.h"
 #include "model/hl-document.h"
+#include "report/hl-report.h"
 
 /* One run of heatline-cli, with its files read and the common options checked. */
 typedef struct

@@ -7,9 +7,7 @@ cli_sources = files(
   'hl-cli-functions.c',
   'hl-cli-info.c',
   'hl-cli-options.c',
-  'hl-json.c',
   'hl-nearest.c',
-  'hl-report.c',
 )
 
 commands += ['info', 'functions', 'calls']

@@ -7,7 +7,7 @@
 
 #include <glib/gstdio.h>
 
-#include "formats/hl-reading.h"
+#include "formats/hl-file-sequence.h"
 
 #define MOST_BATCHES 8
 #define LEAST_BATCH_BYTES ((guint64)1 << 20)
@@ -19,7 +19,7 @@ typedef struct
   guint n_paths;
   guint64 size;
 
-  HlReading *reading;
+  HlFileSequence *reading;
   GThread *thread;
   GAsyncQueue *ended; /* gets one item */
   gboolean is_read;
@@ -93,17 +93,17 @@ report_progress (gpointer data)
 
   for (guint i = 0; i < self->batches->len; i++)
     if (g_array_index (self->batches, Batch, i).reading != NULL)
-      bytes += hl_reading_count_bytes (g_array_index (self->batches, Batch, i).reading);
+      bytes += hl_file_sequence_count_bytes (g_array_index (self->batches, Batch, i).reading);
   if (self->progress != NULL)
     self->progress (self->total_size == 0 ? -1.0 : MIN (hl_share (bytes, self->total_size), 1.0),
                     self->progress_data);
 }
 
 static gboolean
-read_batch (HlReading *reading, const Batch *batch, GError **error)
+read_batch (HlFileSequence *reading, const Batch *batch, GError **error)
 {
   for (guint i = 0; i < batch->n_paths; i++)
-    if (!hl_reading_add_file (reading, batch->paths[i], error))
+    if (!hl_file_sequence_add_file (reading, batch->paths[i], error))
       return FALSE;
   return TRUE;
 }
@@ -120,7 +120,7 @@ read_on_thread (gpointer data)
 
 /* Waits for BATCH's thread, and adds its files to FIRST. */
 static gboolean
-collect (Run *self, HlReading *first, Batch *batch, GCancellable *cancellable, GError **error)
+collect (Run *self, HlFileSequence *first, Batch *batch, GCancellable *cancellable, GError **error)
 {
   gboolean is_absorbed;
 
@@ -130,8 +130,8 @@ collect (Run *self, HlReading *first, Batch *batch, GCancellable *cancellable, G
         return FALSE;
       report_progress (self);
     }
-  is_absorbed = batch->is_read && hl_reading_absorb (first, batch->reading);
-  g_clear_pointer (&batch->reading, hl_reading_free);
+  is_absorbed = batch->is_read && hl_file_sequence_absorb (first, batch->reading);
+  g_clear_pointer (&batch->reading, hl_file_sequence_free);
   return is_absorbed || read_batch (first, batch, error);
 }
 
@@ -142,7 +142,7 @@ clear_batch (gpointer data)
 
   g_clear_pointer (&batch->thread, g_thread_join);
   g_clear_pointer (&batch->ended, g_async_queue_unref);
-  g_clear_pointer (&batch->reading, hl_reading_free);
+  g_clear_pointer (&batch->reading, hl_file_sequence_free);
 }
 
 HlProfile *
@@ -165,10 +165,10 @@ hl_formats_read_batches (const char *const *paths,
   g_array_set_clear_func (batches, clear_batch);
   share_out (&run, paths, batching);
   first = &g_array_index (batches, Batch, 0);
-  first->reading = hl_reading_new (options, cancellable, report_progress, &run);
+  first->reading = hl_file_sequence_new (options, cancellable, report_progress, &run);
   for (Batch *batch = first + 1; batch < first + batches->len; batch++)
     {
-      batch->reading = hl_reading_new (options, stop, NULL, NULL);
+      batch->reading = hl_file_sequence_new (options, stop, NULL, NULL);
       batch->ended = g_async_queue_new ();
       batch->thread = g_thread_new ("batch", read_on_thread, batch);
     }
@@ -177,7 +177,7 @@ hl_formats_read_batches (const char *const *paths,
   for (Batch *batch = first + 1; is_read && batch < first + batches->len; batch++)
     is_read = collect (&run, first->reading, batch, cancellable, error);
   g_cancellable_cancel (stop);
-  return is_read ? hl_reading_finish (first->reading, paths[0], error) : NULL;
+  return is_read ? hl_file_sequence_finish (first->reading, paths[0], error) : NULL;
 }
 
 HlProfile *

@@ -1,10 +1,10 @@
 formats_sources = files(
   'hl-batches.c',
+  'hl-file-sequence.c',
   'hl-formats.c',
   'hl-input.c',
   'hl-read-ahead.c',
   'hl-reader.c',
-  'hl-reading.c',
 )
 
 subdir('callgrind')
@@ -15,7 +15,7 @@ subdir('folded')
 subdir('symbian')
 subdir('writers')
 
-formats_needs = [profile_dep, gio_dep, zlib_dep, archive_dep, elf_dep]
+formats_needs = [profile_dep, binary_dep, gio_dep, zlib_dep, archive_dep]
 formats_dep = declare_dependency(
   link_with: static_library('hl-formats', formats_sources, dependencies: formats_needs),
   dependencies: formats_needs,

@@ -2,7 +2,10 @@ ui_sources = files(
   'hl-view.c',
 )
 
+subdir('widgets')
 subdir('window')
+subdir('opening')
+subdir('functions')
 subdir('settings')
 subdir('overview')
 subdir('graph')

@@ -1,4 +1,4 @@
-#include "charts/hl-format.h"
+#include "report/hl-format.h"
 #include "support/hl-test.h"
 
 /* Takes TEXT, whose no-break spaces EXPECTED has as plain ones. */

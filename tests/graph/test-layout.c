@@ -4,7 +4,7 @@
 #include "base/hl-error.h"
 #include "charts/graph/hl-dot.h"
 #include "charts/graph/hl-graph-layout.h"
-#include "charts/hl-describe.h"
+#include "report/hl-describe.h"
 #include "graph/made-up.h"
 
 #define ODD_NAME "<b>&amp;\"\\N%s$(x)"
@@ -31,7 +31,7 @@ assert_tidy (const HlGraphLayout *layout)
   g_assert_cmpfloat (layout->height * HL_GRAPH_LEGIBLE_SCALE, <=, room.height);
   for (guint i = 0; i < graph->n_nodes; i++)
     {
-      HlBox box = layout->nodes[i].box;
+      cairo_rectangle_t box = layout->nodes[i].box;
       HlGraphItem item = hl_graph_layout_pick (layout, hl_box_get_center (box), 5);
 
       g_assert_cmpint (item.kind, ==, HL_GRAPH_NODE);

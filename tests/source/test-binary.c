@@ -2,7 +2,7 @@
 
 #include <elf.h>
 
-#include "analysis/source/hl-binary.h"
+#include "binary/hl-binary.h"
 #include "support/hl-test.h"
 
 #define START 0x8000

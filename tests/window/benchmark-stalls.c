@@ -4,7 +4,7 @@
 #include <glib/gstdio.h>
 #include <time.h>
 
-#include "ui/window/hl-opener.h"
+#include "ui/opening/hl-opener.h"
 #include "ui/window/hl-view-classes.h"
 #include "window/hl-test-window.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/window/hl-table.h"
+#include "ui/widgets/hl-table.h"
 #include "ui/window/hl-window.h"
 
 /* Starts the application on the test's display. Unreference it last. */

@@ -3,7 +3,7 @@
 
 #include "base/hl-error.h"
 #include "support/hl-test.h"
-#include "ui/window/hl-open-plan.h"
+#include "model/hl-open-plan.h"
 
 #define BODY "events: Ir\nfl=a.c\nfn=main\n1 5\n"
 

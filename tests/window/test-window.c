@@ -3,8 +3,8 @@
 
 #include "model/lists/hl-call-rows.h"
 #include "support/hl-test.h"
+#include "ui/functions/hl-function-columns.h"
 #include "ui/window/hl-filter-bar.h"
-#include "ui/window/hl-function-columns.h"
 #include "ui/window/hl-notices.h"
 #include "ui/window/hl-view-classes.h"
 #include "ui/window/hl-workspace.h"

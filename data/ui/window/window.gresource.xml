@@ -4,13 +4,8 @@
     <file>style.css</file>
     <file>hl-export-button.ui</file>
     <file>hl-filter-bar.ui</file>
-    <file>hl-function-list.ui</file>
-    <file>hl-sidebar.ui</file>
-    <file>hl-table.ui</file>
-    <file>hl-welcome.ui</file>
     <file>hl-window.ui</file>
     <file>hl-workspace.ui</file>
-    <file>profile-picker.ui</file>
     <file>properties.ui</file>
   </gresource>
   <gresource prefix="/io/github/heatline/Heatline/example">

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "analysis/source/hl-binary.h"
 #include "analysis/source/hl-function-code.h"
 #include "analysis/source/hl-sources.h"
+#include "binary/hl-binary.h"
 
 /* The binaries of a profile's functions, each opened once. */
 typedef struct _HlBinaries HlBinaries;

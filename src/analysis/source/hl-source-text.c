@@ -7,29 +7,7 @@
 #include <sys/stat.h>
 
 #include "base/hl-error.h"
-
-int
-hl_open_regular_file (const char *path, guint64 *size, gint64 *modified, GError **error)
-{
-  g_autofree char *name = g_filename_display_name (path);
-  struct stat status;
-  int fd = -1;
-
-  if (stat (path, &status) == 0)
-    {
-      if (!S_ISREG (status.st_mode))
-        {
-          g_set_error (error, HL_ERROR, HL_ERROR_NO_DATA, _ ("%s is not a regular file"), name);
-          return -1;
-        }
-      *size = status.st_size;
-      *modified = status.st_mtime;
-      fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    }
-  if (fd < 0)
-    g_set_error (error, HL_ERROR, HL_ERROR_NO_DATA, "%s: %s", name, g_strerror (errno));
-  return fd;
-}
+#include "base/hl-file.h"
 
 HlSourceText *
 hl_source_text_new (void)
@@ -89,7 +67,7 @@ hl_source_text_read (const char *path, GError **error)
   g_autofree char *text = NULL;
   guint64 size = 0;
   gsize length = 0;
-  int fd = hl_open_regular_file (path, &size, &self->modified, error);
+  int fd = hl_file_open_regular (path, &size, &self->modified, error);
 
   if (fd < 0)
     return NULL;

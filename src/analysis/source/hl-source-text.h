@@ -31,8 +31,4 @@ hl_source_text_get_line (const HlSourceText *self, guint32 index)
   return self->text->str + g_array_index (self->starts, guint32, index);
 }
 
-/* The descriptor of a file that a profile names, or -1: a device or a pipe could block forever.
- * MODIFIED is in seconds. */
-int hl_open_regular_file (const char *path, guint64 *size, gint64 *modified, GError **error);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlSourceText, hl_source_text_free)

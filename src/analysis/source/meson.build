@@ -1,5 +1,4 @@
 analysis_sources += files(
-  'hl-binary.c',
   'hl-branch.c',
   'hl-branch-change.c',
   'hl-branch-survey.c',

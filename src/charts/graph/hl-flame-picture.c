@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "charts/hl-describe.h"
-#include "charts/hl-format.h"
+#include "report/hl-describe.h"
+#include "report/hl-format.h"
 
 #define TEXT_SIZE 0.86
 /* Less of a frame's cost is noise, or comes from splitting a caller that changed. */
@@ -118,7 +118,7 @@ paint_label (const Painter *self, const HlFlameFrame *frame, double x, double y,
   g_autofree char *name = name_frame (self, frame, width);
   const HlFlame *flame = self->picture->flame;
   const char *fate = frame->kind == HL_FLAME_FUNCTION
-                         ? hl_function_get_fate (flame->projection, frame->function)
+                         ? hl_function_look_get_badge (flame->projection, frame->function)
                          : NULL;
   g_autofree char *figure = format_frame_cost (flame, frame, self->picture->style->percent);
   g_autofree char *cost = g_strjoin (" · ", figure, fate, NULL);

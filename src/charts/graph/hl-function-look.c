@@ -6,7 +6,7 @@
 #include "analysis/hl-names.h"
 #include "base/hl-error.h"
 #include "base/hl-text.h"
-#include "charts/hl-format.h"
+#include "report/hl-format.h"
 
 /* No label shows more, and shaping a huge name is slow. */
 #define MAX_NAME_CHARACTERS 400
@@ -147,7 +147,7 @@ hl_label_style_get_name (const HlLabelStyle *self,
 }
 
 const char *
-hl_function_get_fate (const HlProjection *projection, guint32 function)
+hl_function_look_get_badge (const HlProjection *projection, guint32 function)
 {
   if (projection->base == NULL)
     return NULL;

@@ -4,7 +4,7 @@
 #include "base/hl-text.h"
 #include "charts/graph/hl-graph-paint.h"
 #include "charts/graph/hl-graph-text.h"
-#include "charts/hl-describe.h"
+#include "report/hl-describe.h"
 
 #define HL_TYPE_GRAPH_CHART (hl_graph_chart_get_type ())
 G_DECLARE_FINAL_TYPE (HlGraphChart, hl_graph_chart, HL, GRAPH_CHART, HlChart)
@@ -104,7 +104,7 @@ write_node (GString *dot, const HlGraphLayout *layout, guint index, const HlPale
   append_escaped (dot, name);
   if (is_function)
     {
-      const char *fate = hl_function_get_fate (graph->projection, node->function);
+      const char *fate = hl_function_look_get_badge (graph->projection, node->function);
 
       if (fate != NULL)
         append_escaped (g_string_append (dot, "\\n"), fate);

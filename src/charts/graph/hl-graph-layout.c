@@ -5,7 +5,7 @@
 
 #include "charts/graph/hl-graph-place.h"
 #include "charts/graph/hl-graph-text.h"
-#include "charts/hl-format.h"
+#include "report/hl-format.h"
 
 /* The widest name on one line, in lines of its height. */
 #define NAME_WIDTH 10.5
@@ -168,7 +168,7 @@ hl_graph_layout_new (HlCallGraph *graph,
   self->is_sideways = is_sideways;
   self->nodes = g_new0 (HlNodeShape, graph->n_nodes);
   self->edges = g_new0 (HlEdgeShape, graph->n_edges + 1);
-  self->cycles = g_new0 (HlBox, graph->n_cycles + 1);
+  self->cycles = g_new0 (cairo_rectangle_t, graph->n_cycles + 1);
 
   measure (self);
   return hl_graph_place (self, cancellable, error) ? g_steal_pointer (&self) : NULL;
@@ -213,10 +213,10 @@ hl_graph_layout_unref (HlGraphLayout *self)
   g_atomic_rc_box_release_full (self, clear_layout);
 }
 
-HlBox
+cairo_rectangle_t
 hl_graph_layout_get_strip (const HlGraphLayout *self, guint node, HlToward toward)
 {
-  HlBox strip = self->nodes[node].box;
+  cairo_rectangle_t strip = self->nodes[node].box;
   double height = self->nodes[node].others[toward] != NULL ? self->small_height : 0;
 
   if (toward == HL_TOWARD_CALLEES)

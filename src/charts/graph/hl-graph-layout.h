@@ -13,39 +13,35 @@ typedef struct
   double x, y;
 } HlPoint;
 
-typedef struct
-{
-  double x, y, width, height;
-} HlBox;
-
 static inline HlPoint
-hl_box_get_center (HlBox box)
+hl_box_get_center (cairo_rectangle_t box)
 {
   return (HlPoint){ box.x + box.width / 2, box.y + box.height / 2 };
 }
 
-static inline HlBox
-hl_box_grow (HlBox box, double margin)
+static inline cairo_rectangle_t
+hl_box_grow (cairo_rectangle_t box, double margin)
 {
-  return (HlBox){ box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin };
+  return (cairo_rectangle_t){ box.x - margin, box.y - margin, box.width + 2 * margin,
+                              box.height + 2 * margin };
 }
 
 static inline gboolean
-hl_box_overlaps (HlBox a, HlBox b)
+hl_box_overlaps (cairo_rectangle_t a, cairo_rectangle_t b)
 {
   return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 }
 
 static inline gboolean
-hl_box_contains (HlBox box, HlPoint point)
+hl_box_contains (cairo_rectangle_t box, HlPoint point)
 {
-  return hl_box_overlaps (box, (HlBox){ point.x, point.y, 0, 0 });
+  return hl_box_overlaps (box, (cairo_rectangle_t){ point.x, point.y, 0, 0 });
 }
 
 typedef struct
 {
-  HlBox box;   /* with the strips of its others */
-  char **name; /* lines */
+  cairo_rectangle_t box; /* with the strips of its others */
+  char **name;           /* lines */
   char *figures;
   char *change;    /* may be NULL */
   char *others[2]; /* by HlToward; each may be NULL */
@@ -55,7 +51,7 @@ typedef struct
 {
   GArray *points; /* HlPoint, from the caller to the arrow's tip */
   char **label;   /* lines */
-  HlBox label_box;
+  cairo_rectangle_t label_box;
 } HlEdgeShape;
 
 /* A call graph with the place and text of everything. It never changes. */
@@ -70,7 +66,7 @@ typedef struct
 
   HlNodeShape *nodes;
   HlEdgeShape *edges;
-  HlBox *cycles;
+  cairo_rectangle_t *cycles;
 
   double name_height; /* of a line */
   double small_height;
@@ -121,7 +117,8 @@ typedef struct
 /* What lies at POINT. An edge may be up to SLACK away. */
 HlGraphItem hl_graph_layout_pick (const HlGraphLayout *self, HlPoint point, double slack);
 /* The part of a node's box that holds its others. Its height is 0 if it has no label for them. */
-HlBox hl_graph_layout_get_strip (const HlGraphLayout *self, guint node, HlToward toward);
+cairo_rectangle_t
+hl_graph_layout_get_strip (const HlGraphLayout *self, guint node, HlToward toward);
 void hl_graph_layout_get_legend (const HlGraphLayout *self, HlLegend *legend);
 
 /* The layout as a page to export. Its text form is DOT. */

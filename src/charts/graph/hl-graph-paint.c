@@ -21,7 +21,7 @@ typedef struct
   PangoLayout *name;
   PangoLayout *bold;
   PangoLayout *small;
-  HlBox clip;
+  cairo_rectangle_t clip;
   gboolean has_text;
   double opacity; /* of what is being painted */
 } Painter;
@@ -70,14 +70,14 @@ use_color (const Painter *self, HlColor color)
 }
 
 static void
-add_box (cairo_t *cr, HlBox box, double radius)
+add_box (cairo_t *cr, cairo_rectangle_t box, double radius)
 {
   hl_draw_rounded_rectangle (cr, box.x, box.y, box.width, box.height, radius);
 }
 
 /* Centres TEXT in BOX. */
 static void
-write_line (const Painter *self, PangoLayout *layout, const char *text, HlBox box)
+write_line (const Painter *self, PangoLayout *layout, const char *text, cairo_rectangle_t box)
 {
   if (self->has_text)
     hl_draw_text (self->cr, layout, text, box.x + 1,
@@ -130,7 +130,7 @@ get_ground (const Painter *self, HlPoint point)
 }
 
 static void
-paint_cycle (Painter *self, HlBox box)
+paint_cycle (Painter *self, cairo_rectangle_t box)
 {
   const HlPalette *palette = self->palette;
 
@@ -145,7 +145,7 @@ paint_cycle (Painter *self, HlBox box)
 
 /* How much an outline's tag would cover. */
 static guint
-count_covered (const HlGraphLayout *layout, HlBox tag)
+count_covered (const HlGraphLayout *layout, cairo_rectangle_t tag)
 {
   guint count = 0;
 
@@ -162,18 +162,18 @@ count_covered (const HlGraphLayout *layout, HlBox tag)
 
 /* On the top or bottom of the outline, where it is least in the way. */
 static void
-name_cycle (Painter *self, HlBox box)
+name_cycle (Painter *self, cairo_rectangle_t box)
 {
   /* Translators: the label of a group of functions that call each other. */
   const char *text = _ ("cycle");
   double width = hl_draw_measure_text (self->small, text) + 6;
   double height = self->layout->small_height - 1;
   guint least = G_MAXUINT;
-  HlBox best = { 0 };
+  cairo_rectangle_t best = { 0 };
 
   for (int place = 0; place < 2 * TAG_PLACES && least > 0; place++)
     {
-      HlBox tag
+      cairo_rectangle_t tag
           = { box.x + RADIUS
                   + (box.width - width - 2 * RADIUS) * (place % TAG_PLACES) / (TAG_PLACES - 1),
               box.y + (place < TAG_PLACES ? 0 : box.height) - height / 2, width, height };
@@ -234,7 +234,7 @@ static void
 paint_edge_label (Painter *self, guint index)
 {
   const HlEdgeShape *shape = &self->layout->edges[index];
-  HlBox box = shape->label_box;
+  cairo_rectangle_t box = shape->label_box;
   gboolean is_strong = self->layout->graph->edges[index].is_hot || is_edge_lit (self, index);
 
   if (!self->has_text || !hl_box_overlaps (box, self->clip))
@@ -247,8 +247,8 @@ paint_edge_label (Painter *self, guint index)
 
   /* A halo keeps it readable where another edge passes. */
   add_box (self->cr,
-           (HlBox){ box.x + HL_GRAPH_LABEL_PADDING - 1, box.y + 1,
-                    box.width - 2 * HL_GRAPH_LABEL_PADDING + 2, box.height - 2 },
+           (cairo_rectangle_t){ box.x + HL_GRAPH_LABEL_PADDING - 1, box.y + 1,
+                                box.width - 2 * HL_GRAPH_LABEL_PADDING + 2, box.height - 2 },
            3);
   hl_draw_set_color (self->cr, hl_color_with_alpha (get_ground (self, hl_box_get_center (box)),
                                                     0.8 * self->opacity));
@@ -279,7 +279,7 @@ paint_strip (Painter *self, guint index, HlToward toward)
 {
   const HlPalette *palette = self->palette;
   HlGraphItem hovered = self->marks->hovered;
-  HlBox strip = hl_graph_layout_get_strip (self->layout, index, toward);
+  cairo_rectangle_t strip = hl_graph_layout_get_strip (self->layout, index, toward);
   gboolean is_hovered
       = hovered.index == index
         && hovered.kind
@@ -305,7 +305,7 @@ paint_node_text (Painter *self, guint index, HlColor fill)
   const HlGraphLayout *layout = self->layout;
   const HlGraphNode *node = &layout->graph->nodes[index];
   const HlNodeShape *shape = &layout->nodes[index];
-  HlBox line = hl_graph_layout_get_strip (layout, index, HL_TOWARD_CALLERS);
+  cairo_rectangle_t line = hl_graph_layout_get_strip (layout, index, HL_TOWARD_CALLERS);
 
   line.y += line.height + HL_GRAPH_PADDING_Y;
   line.height = layout->name_height;
@@ -325,7 +325,7 @@ paint_node_text (Painter *self, guint index, HlColor fill)
 }
 
 static void
-paint_ring (Painter *self, HlBox box, double distance, double width, HlColor color)
+paint_ring (Painter *self, cairo_rectangle_t box, double distance, double width, HlColor color)
 {
   add_box (self->cr, hl_box_grow (box, distance), RADIUS + distance);
   use_color (self, color);
@@ -340,9 +340,10 @@ paint_node (Painter *self, guint index)
   const HlGraphMarks *marks = self->marks;
   const HlCallGraph *graph = self->layout->graph;
   guint32 function = graph->nodes[index].function;
-  HlBox box = self->layout->nodes[index].box;
+  cairo_rectangle_t box = self->layout->nodes[index].box;
   HlColor fill = hl_graph_layout_get_fill (self->layout, index, palette);
-  gboolean has_fate = function != HL_NONE && hl_function_get_fate (graph->projection, function);
+  gboolean has_fate
+      = function != HL_NONE && hl_function_look_get_badge (graph->projection, function);
   gboolean is_focus = function != HL_NONE && function == graph->focus;
   gboolean is_strong = has_fate || is_focus || palette->is_high_contrast;
   const double dashes[] = { 4, 3 };

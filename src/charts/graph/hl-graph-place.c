@@ -28,7 +28,7 @@ static void
 append_edge (GString *text, const HlGraphLayout *layout, guint index)
 {
   const HlGraphEdge *edge = &layout->graph->edges[index];
-  const HlBox *label = &layout->edges[index].label_box;
+  const cairo_rectangle_t *label = &layout->edges[index].label_box;
 
   g_string_append_printf (
       text,
@@ -124,7 +124,7 @@ get_index (JsonObject *object, const char *member, const char *prefix, guint cou
 }
 
 static gboolean
-center_box (HlBox *box, JsonObject *object, const char *member)
+center_box (cairo_rectangle_t *box, JsonObject *object, const char *member)
 {
   g_autoptr (GArray) points = get_points (object, member);
 
@@ -146,8 +146,9 @@ read_object (HlGraphLayout *layout, JsonObject *object)
     {
       const HlPoint *corner = &g_array_index (corners, HlPoint, 0);
 
-      layout->cycles[cycle] = (HlBox){ corner[0].x, corner[1].y, corner[1].x - corner[0].x,
-                                       corner[0].y - corner[1].y };
+      layout->cycles[cycle]
+          = (cairo_rectangle_t){ corner[0].x, corner[1].y, corner[1].x - corner[0].x,
+                                 corner[0].y - corner[1].y };
     }
   return node != HL_NONE && center_box (&layout->nodes[node].box, object, "pos");
 }
@@ -216,18 +217,19 @@ read_all (HlGraphLayout *layout,
 
 /* Every corner and point of a layout, to measure or move it. */
 static void
-visit_places (HlGraphLayout *layout,
-              void (*visit) (double *x, double *y, double width, double height, HlBox *bounds),
-              HlBox *bounds)
+visit_places (
+    HlGraphLayout *layout,
+    void (*visit) (double *x, double *y, double width, double height, cairo_rectangle_t *bounds),
+    cairo_rectangle_t *bounds)
 {
   const HlCallGraph *graph = layout->graph;
 
   for (guint i = 0; i < graph->n_nodes + graph->n_edges + graph->n_cycles; i++)
     {
       guint edge = i - graph->n_nodes;
-      HlBox *box = i < graph->n_nodes      ? &layout->nodes[i].box
-                   : edge < graph->n_edges ? &layout->edges[edge].label_box
-                                           : &layout->cycles[edge - graph->n_edges];
+      cairo_rectangle_t *box = i < graph->n_nodes      ? &layout->nodes[i].box
+                               : edge < graph->n_edges ? &layout->edges[edge].label_box
+                                                       : &layout->cycles[edge - graph->n_edges];
 
       if (box->width > 0)
         visit (&box->x, &box->y, box->width, box->height, bounds);
@@ -242,7 +244,7 @@ visit_places (HlGraphLayout *layout,
 }
 
 static void
-include_place (double *x, double *y, double width, double height, HlBox *bounds)
+include_place (double *x, double *y, double width, double height, cairo_rectangle_t *bounds)
 {
   double right = MAX (bounds->x + bounds->width, *x + width);
   double bottom = MAX (bounds->y + bounds->height, *y + height);
@@ -254,7 +256,7 @@ include_place (double *x, double *y, double width, double height, HlBox *bounds)
 }
 
 static void
-shift_place (double *x, double *y, double width, double height, HlBox *bounds)
+shift_place (double *x, double *y, double width, double height, cairo_rectangle_t *bounds)
 {
   *x -= bounds->x;
   *y -= bounds->y;
@@ -263,7 +265,7 @@ shift_place (double *x, double *y, double width, double height, HlBox *bounds)
 void
 hl_graph_crop (HlGraphLayout *layout)
 {
-  HlBox bounds = layout->nodes[0].box;
+  cairo_rectangle_t bounds = layout->nodes[0].box;
 
   visit_places (layout, include_place, &bounds);
   bounds
@@ -284,7 +286,7 @@ try_placing (HlGraphLayout *layout,
 
   if (output == NULL)
     return FALSE;
-  memset (layout->cycles, 0, layout->graph->n_cycles * sizeof (HlBox));
+  memset (layout->cycles, 0, layout->graph->n_cycles * sizeof (cairo_rectangle_t));
   if (read_all (layout, output, "objects", read_object) == layout->graph->n_nodes
       && read_all (layout, output, "edges", read_edge) == layout->graph->n_edges)
     return TRUE;

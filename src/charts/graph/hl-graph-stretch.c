@@ -12,7 +12,7 @@ scale_point (HlPoint point, HlPoint factor)
 }
 
 static void
-move_box (HlBox *box, HlPoint from, HlPoint to)
+move_box (cairo_rectangle_t *box, HlPoint from, HlPoint to)
 {
   box->x += to.x - from.x;
   box->y += to.y - from.y;
@@ -20,7 +20,7 @@ move_box (HlBox *box, HlPoint from, HlPoint to)
 
 /* What keeps POINT on BOX, which does not grow with the space around it. */
 static HlPoint
-get_pull (HlBox box, HlPoint point, HlPoint factor)
+get_pull (cairo_rectangle_t box, HlPoint point, HlPoint factor)
 {
   HlPoint center = hl_box_get_center (box);
 
@@ -91,10 +91,10 @@ hl_graph_stretch (HlGraphLayout *layout, HlPoint factor)
     }
   for (guint i = 0; i < graph->n_cycles; i++)
     {
-      HlBox *box = &layout->cycles[i];
+      cairo_rectangle_t *box = &layout->cycles[i];
 
-      *box = (HlBox){ box->x * factor.x, box->y * factor.y, box->width * factor.x,
-                      box->height * factor.y };
+      *box = (cairo_rectangle_t){ box->x * factor.x, box->y * factor.y, box->width * factor.x,
+                                  box->height * factor.y };
     }
   hl_graph_crop (layout);
 }

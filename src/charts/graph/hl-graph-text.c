@@ -4,8 +4,8 @@
 
 #include "analysis/hl-names.h"
 #include "charts/graph/hl-function-look.h"
-#include "charts/hl-describe.h"
-#include "charts/hl-format.h"
+#include "report/hl-describe.h"
+#include "report/hl-format.h"
 
 /* Others below this share of what the graph is about are only told of when pointed at. */
 #define MIN_OTHERS_SHARE 0.004
@@ -85,8 +85,8 @@ hl_graph_label_change (const HlCallGraph *graph, const HlGraphNode *node, gboole
 
   if (graph->projection->base == NULL)
     return NULL;
-  fate
-      = node->function != HL_NONE ? hl_function_get_fate (graph->projection, node->function) : NULL;
+  fate = node->function != HL_NONE ? hl_function_look_get_badge (graph->projection, node->function)
+                                   : NULL;
 
   /* The difference of two lower bounds is no bound. */
   if (node->function != HL_NONE && !graph->is_restricted)

@@ -4,7 +4,7 @@
 
 #include "analysis/hl-names.h"
 #include "base/hl-error.h"
-#include "charts/hl-format.h"
+#include "report/hl-format.h"
 
 #define MAX_COLUMNS 32
 

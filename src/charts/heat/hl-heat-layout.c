@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "charts/hl-format.h"
+#include "report/hl-format.h"
 
 /* Measuring all of a huge table would be slow, so these stand for the others. */
 #define MEASURED_ROWS 48

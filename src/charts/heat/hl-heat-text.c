@@ -4,8 +4,8 @@
 
 #include "analysis/hl-names.h"
 #include "base/hl-text.h"
-#include "charts/hl-describe.h"
-#include "charts/hl-format.h"
+#include "report/hl-describe.h"
+#include "report/hl-format.h"
 
 #define MAX_TSV_FIELDS 16000000
 

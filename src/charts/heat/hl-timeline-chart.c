@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/hl-names.h"
-#include "charts/hl-format.h"
+#include "report/hl-format.h"
 
 #define PLOT_WIDTH 960
 #define MAX_LANES 128

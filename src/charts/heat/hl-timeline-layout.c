@@ -5,7 +5,7 @@
 
 #include "charts/heat/hl-heat-layout.h"
 #include "charts/heat/hl-timeline-text.h"
-#include "charts/hl-format.h"
+#include "report/hl-format.h"
 
 #define MEASURED_LANES 40
 

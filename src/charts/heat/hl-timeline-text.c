@@ -4,7 +4,7 @@
 
 #include "analysis/hl-names.h"
 #include "base/hl-text.h"
-#include "charts/hl-format.h"
+#include "report/hl-format.h"
 
 #define SHARE_WIDTH 6
 #define FIGURE_SPACE "\u2007"

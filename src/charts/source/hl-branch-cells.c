@@ -4,8 +4,8 @@
 #include <math.h>
 
 #include "analysis/hl-names.h"
-#include "charts/hl-format.h"
 #include "charts/source/hl-branch-words.h"
+#include "report/hl-format.h"
 
 /* A share closer than this to nothing or to all is a bound, which cannot take a sign. */
 #define LEAST_SHOWN_CHANGE 0.001

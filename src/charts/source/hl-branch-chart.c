@@ -4,9 +4,9 @@
 #include <math.h>
 
 #include "base/hl-error.h"
-#include "charts/hl-format.h"
 #include "charts/source/hl-branch-cells.h"
 #include "charts/source/hl-tsv.h"
+#include "report/hl-format.h"
 
 #define PADDING 10
 /* In lines of text. */

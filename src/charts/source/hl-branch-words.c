@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "analysis/hl-names.h"
-#include "charts/hl-format.h"
+#include "report/hl-format.h"
 
 #define MAX_DESCRIBED_ARMS 16
 /* Less than these is noise, and is left to the tooltip. */

@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "charts/hl-format.h"
 #include "charts/source/hl-listing-painter-private.h"
+#include "report/hl-format.h"
 
 #define WORDS_SCALE 0.86
 #define CODE_SCALE 0.88

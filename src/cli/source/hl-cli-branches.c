@@ -1,8 +1,8 @@
 #include <glib/gi18n.h>
 
 #include "analysis/source/hl-branch-table.h"
-#include "charts/hl-format.h"
 #include "cli/hl-cli.h"
+#include "report/hl-format.h"
 
 /* Each target of an indirect jump is a row of its own. */
 typedef struct

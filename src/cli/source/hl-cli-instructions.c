@@ -1,9 +1,9 @@
 #include <glib/gi18n.h>
 
 #include "analysis/source/hl-listing.h"
-#include "charts/hl-format.h"
 #include "cli/hl-cli.h"
 #include "cli/source/hl-cli-listing.h"
+#include "report/hl-format.h"
 
 static const HlColumn columns[] = {
   { "address", N_ ("Address"), TRUE },

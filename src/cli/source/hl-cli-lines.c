@@ -1,9 +1,9 @@
 #include <glib/gi18n.h>
 
 #include "analysis/source/hl-line-table.h"
-#include "charts/hl-describe.h"
-#include "charts/hl-format.h"
 #include "cli/hl-cli.h"
+#include "report/hl-describe.h"
+#include "report/hl-format.h"
 
 static const HlColumn columns[] = {
   { NULL, N_ ("Share"), TRUE },

@@ -5,8 +5,8 @@
 
 #include "base/hl-error.h"
 #include "charts/graph/hl-flame-picture.h"
-#include "charts/hl-format.h"
-#include "ui/settings/hl-settings.h"
+#include "model/hl-settings.h"
+#include "report/hl-format.h"
 
 #define MARGIN 6
 

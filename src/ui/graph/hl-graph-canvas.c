@@ -50,11 +50,11 @@ enum
 
 static guint signals[N_SIGNALS];
 
-static HlBox
+static cairo_rectangle_t
 get_bounds (HlGraphCanvas *self)
 {
-  return (HlBox){ 0, 0, gtk_widget_get_width (GTK_WIDGET (self)),
-                  gtk_widget_get_height (GTK_WIDGET (self)) };
+  return (cairo_rectangle_t){ 0, 0, gtk_widget_get_width (GTK_WIDGET (self)),
+                              gtk_widget_get_height (GTK_WIDGET (self)) };
 }
 
 static HlPoint
@@ -67,7 +67,7 @@ to_layout (HlGraphCanvas *self, HlPoint point)
 static double
 get_fitting_scale (HlGraphCanvas *self)
 {
-  HlBox room = hl_box_grow (get_bounds (self), -MARGIN);
+  cairo_rectangle_t room = hl_box_grow (get_bounds (self), -MARGIN);
 
   return CLAMP (MIN (room.width / self->layout->width, room.height / self->layout->height), 0.01,
                 HL_GRAPH_MAX_FITTED_SCALE);
@@ -83,7 +83,7 @@ confine (double origin, double size, double room)
 static void
 move_to (HlGraphCanvas *self, HlPoint origin)
 {
-  HlBox bounds = get_bounds (self);
+  cairo_rectangle_t bounds = get_bounds (self);
 
   if (self->layout == NULL)
     return;
@@ -113,26 +113,27 @@ zoom_at (HlGraphCanvas *self, HlPoint point, double scale)
 }
 
 /* Empty while all of the graph is in sight. */
-static HlBox
+static cairo_rectangle_t
 get_map (HlGraphCanvas *self)
 {
-  HlBox bounds = get_bounds (self);
+  cairo_rectangle_t bounds = get_bounds (self);
   HlPoint size = { self->layout->width, self->layout->height };
   double scale = MIN (MAP_SIZE, bounds.height / 3) / MAX (size.x / 1.3, size.y);
 
   if (self->origin.x >= -MARGIN && self->origin.y >= -MARGIN
       && self->origin.x + size.x * self->scale <= bounds.width + MARGIN
       && self->origin.y + size.y * self->scale <= bounds.height + MARGIN)
-    return (HlBox){ 0 };
-  return (HlBox){ bounds.width - MAP_MARGIN - size.x * scale,
-                  bounds.height - MAP_MARGIN - size.y * scale, size.x * scale, size.y * scale };
+    return (cairo_rectangle_t){ 0 };
+  return (cairo_rectangle_t){ bounds.width - MAP_MARGIN - size.x * scale,
+                              bounds.height - MAP_MARGIN - size.y * scale, size.x * scale,
+                              size.y * scale };
 }
 
 static void
-paint_map (HlGraphCanvas *self, cairo_t *cr, const HlPalette *palette, HlBox map)
+paint_map (HlGraphCanvas *self, cairo_t *cr, const HlPalette *palette, cairo_rectangle_t map)
 {
-  HlBox frame = hl_box_grow (map, MARGIN);
-  HlBox bounds = get_bounds (self);
+  cairo_rectangle_t frame = hl_box_grow (map, MARGIN);
+  cairo_rectangle_t bounds = get_bounds (self);
   HlPoint corner = to_layout (self, (HlPoint){ 0, 0 });
   double scale = map.width / self->layout->width;
 
@@ -160,7 +161,7 @@ hl_graph_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   HlGraphCanvas *self = HL_GRAPH_CANVAS (widget);
   const HlPalette *palette = hl_view_get_palette ();
-  HlBox bounds = get_bounds (self);
+  cairo_rectangle_t bounds = get_bounds (self);
   cairo_t *cr = gtk_snapshot_append_cairo (snapshot,
                                            &GRAPHENE_RECT_INIT (0, 0, bounds.width, bounds.height));
 
@@ -230,7 +231,7 @@ on_pinch (HlGraphCanvas *self, double factor, GtkGesture *gesture)
 static void
 on_drag_update (HlGraphCanvas *self, double dx, double dy, GtkGestureDrag *gesture)
 {
-  HlBox map = self->layout != NULL ? get_map (self) : (HlBox){ 0 };
+  cairo_rectangle_t map = self->layout != NULL ? get_map (self) : (cairo_rectangle_t){ 0 };
   HlPoint start;
 
   if (!self->is_dragging_map && hypot (dx, dy) < DRAG_THRESHOLD)
@@ -451,7 +452,7 @@ hl_graph_canvas_locate (HlGraphCanvas *self, guint node)
 void
 hl_graph_canvas_fit (HlGraphCanvas *self)
 {
-  HlBox bounds = get_bounds (self);
+  cairo_rectangle_t bounds = get_bounds (self);
 
   if (self->layout != NULL)
     {
@@ -491,8 +492,8 @@ get_shortfall (double center, double size, double room)
 void
 hl_graph_canvas_reveal (HlGraphCanvas *self, guint node)
 {
-  HlBox bounds = get_bounds (self);
-  HlBox box = self->layout->nodes[node].box;
+  cairo_rectangle_t bounds = get_bounds (self);
+  cairo_rectangle_t box = self->layout->nodes[node].box;
   HlPoint center = hl_graph_canvas_locate (self, node);
   double dx = get_shortfall (center.x, box.width * self->scale, bounds.width);
   double dy = get_shortfall (center.y, box.height * self->scale, bounds.height);

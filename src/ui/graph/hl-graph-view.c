@@ -5,11 +5,11 @@
 
 #include "base/hl-error.h"
 #include "charts/graph/hl-graph-text.h"
+#include "model/hl-settings.h"
 #include "ui/graph/hl-call-site.h"
 #include "ui/graph/hl-graph-canvas.h"
 #include "ui/graph/hl-graph-cursor.h"
 #include "ui/graph/hl-graph-request.h"
-#include "ui/settings/hl-settings.h"
 
 #define ZOOM_FACTOR 1.3
 #define BUDGET_STEP 10

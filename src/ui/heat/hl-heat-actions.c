@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "charts/hl-format.h"
+#include "report/hl-format.h"
 
 typedef struct
 {

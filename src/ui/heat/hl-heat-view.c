@@ -5,7 +5,7 @@
 #include "analysis/heat/hl-dumps.h"
 #include "base/hl-error.h"
 #include "charts/heat/hl-heat-chart.h"
-#include "ui/settings/hl-settings.h"
+#include "model/hl-settings.h"
 
 G_DEFINE_FINAL_TYPE (HlHeatView, hl_heat_view, HL_TYPE_VIEW)
 

@@ -4,10 +4,10 @@
 #include <math.h>
 
 #include "charts/hl-describe-finding.h"
-#include "charts/hl-describe.h"
 #include "charts/source/hl-tsv.h"
-#include "ui/window/hl-function-columns.h"
-#include "ui/window/hl-plain-text.h"
+#include "report/hl-describe.h"
+#include "ui/functions/hl-function-columns.h"
+#include "ui/widgets/hl-plain-text.h"
 
 #define PADDING 10
 /* In lines of text. */

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "ui/hl-view.h"
-#include "ui/window/hl-plain-text.h"
-#include "ui/window/hl-table-cell.h"
+#include "ui/widgets/hl-plain-text.h"
+#include "ui/widgets/hl-table-cell.h"
 
 #define BAR_WIDTH 72
 #define BAR_HEIGHT 8

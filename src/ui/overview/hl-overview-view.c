@@ -5,16 +5,16 @@
 #include "analysis/hl-names.h"
 #include "base/hl-error.h"
 #include "charts/hl-describe-finding.h"
-#include "charts/hl-describe.h"
-#include "charts/hl-format.h"
 #include "model/hl-job.h"
+#include "report/hl-describe.h"
+#include "report/hl-format.h"
 #include "ui/hl-view.h"
-#include "ui/overview/hl-column-box.h"
 #include "ui/overview/hl-overview-chart.h"
 #include "ui/overview/hl-overview-rows.h"
+#include "ui/widgets/hl-column-box.h"
+#include "ui/widgets/hl-plain-text.h"
+#include "ui/widgets/hl-wrap-box.h"
 #include "ui/window/hl-notices.h"
-#include "ui/window/hl-plain-text.h"
-#include "ui/window/hl-wrap-box.h"
 
 #define N_TOP_ROWS 6
 #define N_EXPORTED_ROWS 20

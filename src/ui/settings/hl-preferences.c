@@ -2,10 +2,10 @@
 
 #include <glib/gi18n.h>
 
+#include "model/hl-settings.h"
 #include "profile/hl-formula.h"
 #include "ui/settings/hl-setting-list.h"
-#include "ui/settings/hl-settings.h"
-#include "ui/window/hl-file-chooser.h"
+#include "ui/widgets/hl-file-chooser.h"
 
 struct _HlPreferences
 {

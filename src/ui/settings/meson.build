@@ -2,5 +2,4 @@ ui_sources += files(
   'hl-dialogs.c',
   'hl-preferences.c',
   'hl-setting-list.c',
-  'hl-settings.c',
 )

@@ -2,8 +2,8 @@
 
 #include "charts/source/hl-branch-cells.h"
 #include "model/lists/hl-blank-model.h"
+#include "ui/functions/hl-cell-text.h"
 #include "ui/hl-view.h"
-#include "ui/window/hl-cell-text.h"
 
 /* In characters. */
 #define CELL_PADDING 2

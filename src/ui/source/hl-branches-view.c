@@ -3,11 +3,11 @@
 #include <glib/gi18n.h>
 
 #include "base/hl-error.h"
-#include "charts/hl-format.h"
 #include "charts/source/hl-branch-cells.h"
 #include "charts/source/hl-branch-chart.h"
 #include "model/hl-job.h"
-#include "ui/settings/hl-settings.h"
+#include "model/hl-settings.h"
+#include "report/hl-format.h"
 #include "ui/source/hl-branch-list.h"
 #include "ui/source/hl-source-files.h"
 

@@ -3,7 +3,7 @@
 #include "analysis/hl-names.h"
 #include "ui/source/hl-source-files.h"
 #include "ui/source/hl-source-view-private.h"
-#include "ui/window/hl-file-chooser.h"
+#include "ui/widgets/hl-file-chooser.h"
 
 static void
 go_to_hot_line (GtkWidget *widget, const char *action, GVariant *parameter)

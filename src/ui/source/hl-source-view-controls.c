@@ -1,10 +1,10 @@
 #include <glib/gi18n.h>
 
 #include "analysis/hl-names.h"
-#include "charts/hl-describe.h"
-#include "charts/hl-format.h"
+#include "report/hl-describe.h"
+#include "report/hl-format.h"
+#include "ui/functions/hl-cell-text.h"
 #include "ui/source/hl-source-view-private.h"
-#include "ui/window/hl-cell-text.h"
 
 #define MAX_LISTED_FILES 40
 

@@ -2,9 +2,9 @@
 
 #include <glib/gi18n.h>
 
-#include "charts/source/hl-listing-chart.h"
 #include "base/hl-error.h"
-#include "ui/settings/hl-settings.h"
+#include "charts/source/hl-listing-chart.h"
+#include "model/hl-settings.h"
 #include "ui/source/hl-source-files.h"
 #include "ui/source/hl-source-view-private.h"
 

@@ -1,10 +1,10 @@
 #include "ui/window/hl-application.h"
 
 #include "hl-config.h"
+#include "model/hl-settings.h"
+#include "ui/opening/hl-opener.h"
 #include "ui/settings/hl-dialogs.h"
-#include "ui/settings/hl-settings.h"
 #include "ui/window/hl-command-line.h"
-#include "ui/window/hl-opener.h"
 #include "ui/window/hl-style.h"
 #include "ui/window/hl-view-classes.h"
 

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "analysis/hl-names.h"
+#include "ui/widgets/hl-file-chooser.h"
 #include "ui/window/hl-export.h"
-#include "ui/window/hl-file-chooser.h"
 
 struct _HlExportButton
 {

@@ -3,10 +3,10 @@
 #include <glib/gi18n.h>
 
 #include "analysis/hl-names.h"
-#include "charts/hl-describe.h"
-#include "charts/hl-format.h"
-#include "ui/window/hl-plain-text.h"
-#include "ui/window/hl-wrap-box.h"
+#include "report/hl-describe.h"
+#include "report/hl-format.h"
+#include "ui/widgets/hl-plain-text.h"
+#include "ui/widgets/hl-wrap-box.h"
 
 /* More hidden names than this share one chip. */
 #define MAX_NAME_CHIPS 3

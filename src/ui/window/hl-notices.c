@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "analysis/hl-names.h"
-#include "charts/hl-format.h"
-#include "ui/window/hl-plain-text.h"
+#include "report/hl-format.h"
+#include "ui/widgets/hl-plain-text.h"
 
 typedef enum
 {

@@ -2,7 +2,7 @@
 
 #include <adwaita.h>
 
-#include "ui/window/hl-session.h"
+#include "model/hl-session.h"
 
 /* The banners over a profile: its warnings, the side files it lacks, a change on disk, the progress
  * of a reload, and what failed. */

@@ -1,7 +1,7 @@
 #include "ui/window/hl-pane-focus.h"
 
 #include "model/hl-job.h"
-#include "ui/window/hl-table.h"
+#include "ui/widgets/hl-table.h"
 
 static GtkWidget *
 find_largest_child (GtkWidget *widget)

@@ -3,9 +3,9 @@
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
-#include "charts/hl-describe.h"
-#include "charts/hl-format.h"
-#include "ui/window/hl-plain-text.h"
+#include "report/hl-describe.h"
+#include "report/hl-format.h"
+#include "ui/widgets/hl-plain-text.h"
 
 /* Rows are widgets, and a profile may have thousands of files. */
 #define MAX_ROWS 50

@@ -2,18 +2,18 @@
 
 #include <glib/gi18n.h>
 
+#include "ui/functions/hl-sidebar.h"
+#include "ui/opening/hl-opener.h"
+#include "ui/opening/hl-recent.h"
+#include "ui/opening/hl-welcome.h"
+#include "ui/widgets/hl-pane-size.h"
+#include "ui/widgets/hl-plain-text.h"
 #include "ui/window/hl-export-button.h"
 #include "ui/window/hl-filter-bar.h"
 #include "ui/window/hl-notices.h"
-#include "ui/window/hl-opener.h"
 #include "ui/window/hl-pane-focus.h"
-#include "ui/window/hl-pane-size.h"
-#include "ui/window/hl-plain-text.h"
 #include "ui/window/hl-properties.h"
-#include "ui/window/hl-recent.h"
 #include "ui/window/hl-selection-actions.h"
-#include "ui/window/hl-sidebar.h"
-#include "ui/window/hl-welcome.h"
 
 #define MOUSE_BACK 8
 #define MOUSE_FORWARD 9

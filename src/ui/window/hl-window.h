@@ -2,7 +2,7 @@
 
 #include <adwaita.h>
 
-#include "ui/window/hl-session.h"
+#include "model/hl-session.h"
 
 /* Shows a session: its profile, or else its progress, its error or the welcome page. */
 #define HL_TYPE_WINDOW (hl_window_get_type ())

@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "ui/widgets/hl-pane-size.h"
 #include "ui/window/hl-pane-focus.h"
-#include "ui/window/hl-pane-size.h"
 #include "ui/window/hl-view-classes.h"
 
 #define MAX_DOCK_SHARE 0.3

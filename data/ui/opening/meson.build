@@ -1,0 +1,3 @@
+ui_resources += gnome.compile_resources('opening-resources', 'opening.gresource.xml',
+  c_name: 'hl_opening',
+)

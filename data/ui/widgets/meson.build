@@ -1,0 +1,3 @@
+ui_resources += gnome.compile_resources('widgets-resources', 'widgets.gresource.xml',
+  c_name: 'hl_widgets',
+)

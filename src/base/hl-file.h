@@ -1,0 +1,7 @@
+#pragma once
+
+#include <glib.h>
+
+/* The descriptor of a file that a profile names, or -1: a device or a pipe could block forever.
+ * MODIFIED is in seconds. */
+int hl_file_open_regular (const char *path, guint64 *size, gint64 *modified, GError **error);

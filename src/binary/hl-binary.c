@@ -1,0 +1,391 @@
+#include "binary/hl-binary.h"
+
+#include <capstone.h>
+#include <gelf.h>
+#include <glib/gi18n.h>
+#include <unistd.h>
+
+#include "base/hl-error.h"
+#include "base/hl-file.h"
+
+#define PAGE_MASK G_GUINT64_CONSTANT (0xfff)
+#define WINDOW_SIZE 4096
+#define LONGEST_INSTRUCTION 16
+
+typedef struct
+{
+  guint64 start;
+  guint64 size;
+  guint32 namesake; /* the next symbol with the same name, or HL_NONE */
+} Symbol;
+
+struct _HlBinary
+{
+  char *name;
+  int fd;
+  gint64 modified;
+  Elf *elf;
+  gboolean is_movable;
+  GArray *segments; /* GElf_Phdr, of code */
+
+  GHashTable *names; /* to an index in `symbols`; both are made on first use */
+  GArray *symbols;
+
+  cs_arch architecture;
+  cs_mode mode;
+  csh decoder;
+  cs_insn *decoded;
+
+  /* Code is read, not mapped: a mapped file that a rebuild shortens would crash its reader. */
+  guint8 window[WINDOW_SIZE];
+  guint64 window_start;
+  gsize window_length;
+};
+
+/* Capstone 4 fills some of its tables on first use, without a lock. */
+G_LOCK_DEFINE_STATIC (capstone);
+
+static gboolean
+open_decoder (HlBinary *self, const GElf_Ehdr *header)
+{
+  static const struct
+  {
+    int machine;
+    cs_arch architecture;
+    cs_mode mode;
+  } machines[] = {
+    { EM_X86_64, CS_ARCH_X86, CS_MODE_64 },
+    { EM_386, CS_ARCH_X86, CS_MODE_32 },
+    { EM_AARCH64, CS_ARCH_ARM64, CS_MODE_ARM },
+    { EM_ARM, CS_ARCH_ARM, CS_MODE_ARM },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (machines); i++)
+    if (machines[i].machine == header->e_machine)
+      {
+        self->architecture = machines[i].architecture;
+        self->mode = machines[i].mode;
+        G_LOCK (capstone);
+        if (cs_open (self->architecture, self->mode, &self->decoder) == CS_ERR_OK)
+          {
+            cs_option (self->decoder, CS_OPT_DETAIL, CS_OPT_ON);
+            self->decoded = cs_malloc (self->decoder);
+          }
+        G_UNLOCK (capstone);
+      }
+  return self->decoded != NULL;
+}
+
+static void
+read_segments (HlBinary *self)
+{
+  GElf_Phdr segment;
+
+  for (int i = 0; gelf_getphdr (self->elf, i, &segment) != NULL; i++)
+    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X))
+      g_array_append_val (self->segments, segment);
+}
+
+HlBinary *
+hl_binary_open (const char *path, GError **error)
+{
+  g_autoptr (HlBinary) self = g_new0 (HlBinary, 1);
+  GElf_Ehdr header;
+  guint64 size;
+
+  self->name = g_filename_display_name (path);
+  self->segments = g_array_new (FALSE, FALSE, sizeof (GElf_Phdr));
+  self->fd = hl_file_open_regular (path, &size, &self->modified, error);
+  if (self->fd < 0)
+    return NULL;
+
+  elf_version (EV_CURRENT);
+  self->elf = elf_begin (self->fd, ELF_C_READ, NULL);
+  if (self->elf == NULL || gelf_getehdr (self->elf, &header) == NULL)
+    {
+      g_set_error (error, HL_ERROR, HL_ERROR_UNKNOWN_FORMAT,
+                   _ ("%s is not an ELF program or library"), self->name);
+      return NULL;
+    }
+  if (!open_decoder (self, &header))
+    {
+      g_set_error (error, HL_ERROR, HL_ERROR_UNKNOWN_FORMAT,
+                   _ ("%s is not for x86, x86-64, ARM or AArch64"), self->name);
+      return NULL;
+    }
+  self->is_movable = header.e_type == ET_DYN;
+  read_segments (self);
+  return g_steal_pointer (&self);
+}
+
+void
+hl_binary_free (HlBinary *self)
+{
+  if (self->decoded != NULL)
+    cs_free (self->decoded, 1);
+  if (self->decoder != 0)
+    cs_close (&self->decoder);
+  g_clear_pointer (&self->names, g_hash_table_unref);
+  g_clear_pointer (&self->symbols, g_array_unref);
+  g_array_unref (self->segments);
+  elf_end (self->elf);
+  if (self->fd >= 0)
+    close (self->fd);
+  g_free (self->name);
+  g_free (self);
+}
+
+const char *
+hl_binary_get_name (const HlBinary *self)
+{
+  return self->name;
+}
+
+gint64
+hl_binary_get_modified (const HlBinary *self)
+{
+  return self->modified;
+}
+
+gboolean
+hl_binary_has_pure_code (const HlBinary *self)
+{
+  return self->architecture != CS_ARCH_ARM;
+}
+
+static void
+read_symbol_table (HlBinary *self, Elf_Scn *section, const GElf_Shdr *header)
+{
+  Elf_Data *data = elf_getdata (section, NULL);
+  GElf_Sym entry;
+
+  for (int i = 0; data != NULL && gelf_getsym (data, i, &entry) != NULL; i++)
+    {
+      Symbol symbol = { entry.st_value, entry.st_size, HL_NONE };
+      char *name = elf_strptr (self->elf, header->sh_link, entry.st_name);
+      gpointer namesake;
+
+      if (name == NULL || GELF_ST_TYPE (entry.st_info) != STT_FUNC || entry.st_size == 0)
+        continue;
+      if (g_hash_table_lookup_extended (self->names, name, NULL, &namesake))
+        symbol.namesake = GPOINTER_TO_UINT (namesake);
+      g_hash_table_insert (self->names, name, GUINT_TO_POINTER (self->symbols->len));
+      g_array_append_val (self->symbols, symbol);
+    }
+}
+
+static void
+read_symbols (HlBinary *self)
+{
+  Elf_Scn *section = NULL;
+  GElf_Shdr header;
+
+  self->names = g_hash_table_new (g_str_hash, g_str_equal);
+  self->symbols = g_array_new (FALSE, FALSE, sizeof (Symbol));
+  while ((section = elf_nextscn (self->elf, section)) != NULL)
+    if (gelf_getshdr (section, &header) != NULL
+        && (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM))
+      read_symbol_table (self, section, &header);
+}
+
+static const GElf_Phdr *
+find_segment (const HlBinary *self, guint64 address)
+{
+  for (guint i = 0; i < self->segments->len; i++)
+    {
+      const GElf_Phdr *segment = &g_array_index (self->segments, GElf_Phdr, i);
+
+      if (address - segment->p_vaddr < segment->p_filesz)
+        return segment;
+    }
+  return NULL;
+}
+
+gboolean
+hl_binary_place_function (
+    HlBinary *self, const char *name, guint64 address, guint64 *start, guint64 *bias)
+{
+  gboolean is_moved = self->is_movable && find_segment (self, address) == NULL;
+  gpointer first;
+
+  *start = HL_NO_ADDRESS;
+  *bias = 0;
+  if (self->names == NULL)
+    read_symbols (self);
+  if (!g_hash_table_lookup_extended (self->names, name, NULL, &first))
+    return TRUE;
+
+  for (guint32 i = GPOINTER_TO_UINT (first); i != HL_NONE;)
+    {
+      const Symbol *symbol = &g_array_index (self->symbols, Symbol, i);
+
+      /* Files are loaded at page boundaries. */
+      *bias = is_moved ? (address - symbol->start) & ~PAGE_MASK : 0;
+      if (address - *bias - symbol->start < symbol->size)
+        {
+          *start = symbol->start + *bias;
+          return TRUE;
+        }
+      i = symbol->namesake;
+    }
+  return FALSE;
+}
+
+/* Samplers may leave out what compilers append to a function's copies, such as ".part.0". */
+static gboolean
+is_name_or_copy (const char *symbol, const char *name)
+{
+  return g_str_has_prefix (symbol, name) && strchr (".", symbol[strlen (name)]) != NULL;
+}
+
+gboolean
+hl_binary_place_entry (HlBinary *self, const char *name, guint64 entry, guint64 *bias)
+{
+  gboolean is_named = FALSE;
+  gpointer symbol_name, first;
+  GHashTableIter iter;
+
+  if (self->names == NULL)
+    read_symbols (self);
+  g_hash_table_iter_init (&iter, self->names);
+  while (g_hash_table_iter_next (&iter, &symbol_name, &first))
+    for (guint32 i = GPOINTER_TO_UINT (first); i != HL_NONE && is_name_or_copy (symbol_name, name);
+         i = g_array_index (self->symbols, Symbol, i).namesake)
+      {
+        is_named = TRUE;
+        *bias = entry - g_array_index (self->symbols, Symbol, i).start;
+        if ((*bias & PAGE_MASK) == 0)
+          return TRUE;
+      }
+
+  /* Without a symbol, as for a demangled name, only a file offset or a fixed address tells. */
+  *bias = 0;
+  for (guint i = 0; i < self->segments->len; i++)
+    {
+      const GElf_Phdr *segment = &g_array_index (self->segments, GElf_Phdr, i);
+
+      if (entry - segment->p_offset < segment->p_filesz)
+        *bias = segment->p_offset - segment->p_vaddr;
+    }
+  return !is_named;
+}
+
+static const guint8 *
+read_code (HlBinary *self, guint64 address, size_t *length)
+{
+  guint64 offset = address - self->window_start;
+
+  if (offset >= self->window_length || self->window_length - offset < LONGEST_INSTRUCTION)
+    {
+      const GElf_Phdr *segment = find_segment (self, address);
+      gssize n;
+
+      if (segment == NULL)
+        return NULL;
+      offset = address - segment->p_vaddr;
+      n = pread (self->fd, self->window, MIN (WINDOW_SIZE, segment->p_filesz - offset),
+                 (off_t)(segment->p_offset + offset));
+      self->window_start = address;
+      self->window_length = MAX (n, 0);
+      offset = 0;
+    }
+  *length = self->window_length - offset;
+  return *length > 0 ? self->window + offset : NULL;
+}
+
+static void
+classify_x86 (const cs_insn *decoded, HlInstruction *instruction, gboolean *always)
+{
+  const cs_x86 *x86 = &decoded->detail->x86;
+
+  *always = decoded->id == X86_INS_JMP || decoded->id == X86_INS_LJMP;
+  instruction->is_locked = x86->prefix[0] == X86_PREFIX_LOCK;
+  if (x86->op_count == 1 && x86->operands[0].type == X86_OP_IMM)
+    instruction->target = x86->operands[0].imm;
+}
+
+static void
+classify_arm64 (const cs_insn *decoded, HlInstruction *instruction, gboolean *always)
+{
+  const cs_arm64 *arm = &decoded->detail->arm64;
+
+  *always
+      = decoded->id == ARM64_INS_BR
+        || (decoded->id == ARM64_INS_B && (arm->cc == ARM64_CC_INVALID || arm->cc == ARM64_CC_AL));
+  if (decoded->id == ARM64_INS_BL || decoded->id == ARM64_INS_BLR)
+    instruction->flow = HL_FLOW_CALL;
+  else if (decoded->id == ARM64_INS_RET)
+    instruction->flow = HL_FLOW_NEXT;
+  if (arm->op_count > 0 && arm->operands[arm->op_count - 1].type == ARM64_OP_IMM)
+    instruction->target = arm->operands[arm->op_count - 1].imm;
+}
+
+static void
+classify_arm (const cs_insn *decoded, HlInstruction *instruction, gboolean *always)
+{
+  const cs_arm *arm = &decoded->detail->arm;
+
+  *always = decoded->id != ARM_INS_CBZ && decoded->id != ARM_INS_CBNZ
+            && (arm->cc == ARM_CC_INVALID || arm->cc == ARM_CC_AL);
+  if (decoded->id == ARM_INS_BL || decoded->id == ARM_INS_BLX)
+    instruction->flow = HL_FLOW_CALL;
+  if (arm->op_count > 0 && arm->operands[arm->op_count - 1].type == ARM_OP_IMM)
+    instruction->target
+        = (guint32)arm->operands[arm->op_count - 1].imm | (instruction->address & 1);
+}
+
+static void
+classify (const HlBinary *self, HlInstruction *instruction)
+{
+  gboolean always;
+
+  if (cs_insn_group (self->decoder, self->decoded, CS_GRP_CALL))
+    instruction->flow = HL_FLOW_CALL;
+  else if (cs_insn_group (self->decoder, self->decoded, CS_GRP_JUMP))
+    instruction->flow = HL_FLOW_JUMP;
+
+  if (self->architecture == CS_ARCH_X86)
+    classify_x86 (self->decoded, instruction, &always);
+  else if (self->architecture == CS_ARCH_ARM64)
+    classify_arm64 (self->decoded, instruction, &always);
+  else
+    classify_arm (self->decoded, instruction, &always);
+
+  if (instruction->flow == HL_FLOW_NEXT)
+    instruction->target = HL_NO_ADDRESS;
+  else if (instruction->flow == HL_FLOW_JUMP && !always && instruction->target != HL_NO_ADDRESS)
+    instruction->flow = HL_FLOW_CONDITIONAL;
+}
+
+gboolean
+hl_binary_decode (
+    HlBinary *self, guint64 address, guint64 bias, gboolean with_text, HlInstruction *instruction)
+{
+  gboolean is_thumb = self->architecture == CS_ARCH_ARM && (address & 1);
+  uint64_t at = address - is_thumb;
+  size_t length;
+  const guint8 *code = read_code (self, at - bias, &length);
+  gboolean is_valid;
+
+  *instruction = (HlInstruction){ .address = address, .target = HL_NO_ADDRESS };
+  if (code == NULL)
+    return FALSE;
+  if (self->architecture == CS_ARCH_ARM && is_thumb != (self->mode == CS_MODE_THUMB))
+    {
+      self->mode = is_thumb ? CS_MODE_THUMB : CS_MODE_ARM;
+      cs_option (self->decoder, CS_OPT_MODE, self->mode);
+    }
+
+  G_LOCK (capstone);
+  is_valid = cs_disasm_iter (self->decoder, &code, &length, &at, self->decoded);
+  G_UNLOCK (capstone);
+  if (!is_valid)
+    return TRUE;
+
+  instruction->length = self->decoded->size;
+  classify (self, instruction);
+  if (with_text)
+    instruction->text
+        = g_strchomp (g_strdup_printf ("%-6s %s", self->decoded->mnemonic, self->decoded->op_str));
+  return TRUE;
+}

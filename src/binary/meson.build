@@ -1,0 +1,9 @@
+binary_sources = files(
+  'hl-binary.c',
+)
+
+binary_needs = [base_dep, gio_dep, capstone_dep, dw_dep, elf_dep, iberty_dep]
+binary_dep = declare_dependency(
+  link_with: static_library('hl-binary', binary_sources, dependencies: binary_needs),
+  dependencies: binary_needs,
+)

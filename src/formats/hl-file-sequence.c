@@ -1,0 +1,175 @@
+#include "formats/hl-file-sequence.h"
+
+#include <glib/gi18n.h>
+#include <stdatomic.h>
+
+#include "base/hl-error.h"
+#include "formats/hl-formats-private.h"
+
+struct _HlFileSequence
+{
+  HlBuilder *builder;
+  const HlReadOptions *options;
+  GCancellable *cancellable;
+  HlReader *reader;
+  char *first_name;
+
+  HlFileSequenceFunc progress;
+  gpointer progress_data;
+  guint64 finished_bytes; /* of whole files */
+  _Atomic guint64 read_bytes;
+};
+
+HlFileSequence *
+hl_file_sequence_new (const HlReadOptions *options,
+                      GCancellable *cancellable,
+                      HlFileSequenceFunc progress,
+                      gpointer progress_data)
+{
+  HlFileSequence *self = g_new0 (HlFileSequence, 1);
+
+  self->builder = hl_builder_new ();
+  self->options = options;
+  self->cancellable = cancellable;
+  self->progress = progress;
+  self->progress_data = progress_data;
+  return self;
+}
+
+void
+hl_file_sequence_free (HlFileSequence *self)
+{
+  g_clear_object (&self->reader);
+  hl_builder_free (self->builder);
+  g_free (self->first_name);
+  g_free (self);
+}
+
+guint64
+hl_file_sequence_count_bytes (HlFileSequence *self)
+{
+  return atomic_load (&self->read_bytes);
+}
+
+static void
+report_progress (guint64 bytes, gpointer data)
+{
+  HlFileSequence *self = data;
+
+  atomic_store (&self->read_bytes, self->finished_bytes + bytes);
+  if (self->progress != NULL)
+    self->progress (self->progress_data);
+}
+
+static gboolean
+choose_reader (HlFileSequence *self, HlInput *input, const char *path, GError **error)
+{
+  HlReaderClass *klass = hl_formats_recognize (input);
+
+  if (klass == NULL)
+    return hl_formats_refuse_unknown (input, path, error);
+
+  if (self->reader == NULL)
+    {
+      self->first_name = g_strdup (hl_input_get_name (input));
+      hl_builder_set_name (self->builder, hl_input_get_base_name (input));
+      hl_builder_set_format (self->builder, klass->format, _ (klass->title));
+      self->reader = hl_reader_new (G_TYPE_FROM_CLASS (klass), self->builder, self->options,
+                                    self->cancellable);
+    }
+  else if (HL_READER_GET_CLASS (self->reader) != klass)
+    {
+      /* Translators: two files, each followed by the name of its format */
+      g_set_error (error, HL_ERROR, HL_ERROR_MIXED_FORMATS,
+                   _ ("%s (%s) and %s (%s) cannot make one profile"), self->first_name,
+                   _ (HL_READER_GET_CLASS (self->reader)->title), hl_input_get_name (input),
+                   _ (klass->title));
+      return FALSE;
+    }
+  return TRUE;
+}
+
+gboolean
+hl_file_sequence_add_file (HlFileSequence *self, const char *path, GError **error)
+{
+  g_autoptr (HlInput) input = hl_input_open (path, self->cancellable, error);
+  g_autoptr (GError) read_error = NULL;
+
+  if (input == NULL)
+    return FALSE;
+  hl_builder_add_path (self->builder, path);
+  hl_input_set_progress (input, report_progress, self);
+
+  if (hl_formats_is_empty (input))
+    hl_input_warn (input, self->builder, _ ("the file is empty, and was skipped"));
+  else if (!choose_reader (self, input, path, error))
+    return FALSE;
+  else if (!HL_READER_GET_CLASS (self->reader)->read (self->reader, input, &read_error))
+    {
+      /* An input that ended early is the real cause of what its reader found missing. */
+      if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
+        return FALSE;
+      if (hl_input_get_damage (input) != NULL)
+        return hl_input_fail (input, error, HL_ERROR_DAMAGED, "%s", hl_input_get_damage (input));
+      g_propagate_error (error, g_steal_pointer (&read_error));
+      return FALSE;
+    }
+
+  self->finished_bytes += hl_input_get_size (input);
+  report_progress (0, self);
+  return hl_input_finish (input, self->builder, error);
+}
+
+gboolean
+hl_file_sequence_absorb (HlFileSequence *self, HlFileSequence *later)
+{
+  if (self->reader == NULL || later->reader == NULL
+      || G_OBJECT_TYPE (self->reader) != G_OBJECT_TYPE (later->reader)
+      || !hl_builder_can_absorb (self->builder, later->builder))
+    return FALSE;
+
+  HL_READER_GET_CLASS (self->reader)->absorb (self->reader, later->reader);
+  self->finished_bytes += later->finished_bytes;
+  atomic_store (&self->read_bytes, self->finished_bytes);
+  return TRUE;
+}
+
+static void
+add_user_formulas (HlFileSequence *self)
+{
+  char **definition = self->options != NULL ? self->options->formulas : NULL;
+
+  for (; definition != NULL && *definition != NULL; definition++)
+    {
+      g_autoptr (GError) error = NULL;
+      HlFormula *formula = hl_formula_parse (*definition, &error);
+
+      if (formula != NULL)
+        hl_builder_add_formula (self->builder, formula, HL_NEEDS_ALL_TERMS);
+      else
+        hl_builder_warn (self->builder, _ ("The derived event “%s” is left out: %s"), *definition,
+                         error->message);
+    }
+}
+
+HlProfile *
+hl_file_sequence_finish (HlFileSequence *self, const char *first_path, GError **error)
+{
+  HlReaderClass *klass;
+
+  if (self->reader == NULL)
+    {
+      g_autofree char *name = g_filename_display_name (first_path);
+
+      g_set_error (error, HL_ERROR, HL_ERROR_UNKNOWN_FORMAT, _ ("%s: the file is empty"), name);
+      return NULL;
+    }
+
+  add_user_formulas (self);
+  klass = HL_READER_GET_CLASS (self->reader);
+  if ((klass->finish != NULL && !klass->finish (self->reader, error))
+      || g_cancellable_set_error_if_cancelled (self->cancellable, error))
+    return NULL;
+  g_clear_object (&self->reader);
+  return hl_builder_finish (self->builder);
+}

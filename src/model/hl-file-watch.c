@@ -1,0 +1,100 @@
+#include "model/hl-file-watch.h"
+
+#include <stdlib.h>
+
+struct _HlFileWatch
+{
+  GObject parent_instance;
+
+  GHashTable *paths;
+  GHashTable *monitors; /* by directory, since a profile may have thousands of files */
+  gboolean has_changed;
+};
+
+G_DEFINE_FINAL_TYPE (HlFileWatch, hl_file_watch, G_TYPE_OBJECT)
+
+static guint changed_signal;
+
+static void
+on_directory_changed (HlFileWatch *self, GFile *file, GFile *other, GFileMonitorEvent event)
+{
+  if (!self->has_changed
+      && (event == G_FILE_MONITOR_EVENT_CHANGED || event == G_FILE_MONITOR_EVENT_CREATED)
+      && g_hash_table_contains (self->paths, g_file_peek_path (file)))
+    {
+      self->has_changed = TRUE;
+      g_signal_emit (self, changed_signal, 0);
+    }
+}
+
+static void
+watch_path (HlFileWatch *self, const char *given)
+{
+  char *path = realpath (given, NULL);
+  g_autofree char *parent = NULL;
+  g_autoptr (GFile) directory = NULL;
+  GFileMonitor *monitor;
+
+  if (path == NULL)
+    return;
+  parent = g_path_get_dirname (path);
+  g_hash_table_add (self->paths, path);
+  if (g_hash_table_contains (self->monitors, parent))
+    return;
+
+  directory = g_file_new_for_path (parent);
+  monitor = g_file_monitor_directory (directory, G_FILE_MONITOR_NONE, NULL, NULL);
+  if (monitor == NULL)
+    return;
+  g_signal_connect_object (monitor, "changed", G_CALLBACK (on_directory_changed), self,
+                           G_CONNECT_SWAPPED);
+  g_hash_table_insert (self->monitors, g_steal_pointer (&parent), monitor);
+}
+
+static void
+end_monitor (gpointer monitor)
+{
+  g_file_monitor_cancel (monitor);
+  g_object_unref (monitor);
+}
+
+static void
+hl_file_watch_finalize (GObject *object)
+{
+  g_hash_table_unref (HL_FILE_WATCH (object)->monitors);
+  g_hash_table_unref (HL_FILE_WATCH (object)->paths);
+  G_OBJECT_CLASS (hl_file_watch_parent_class)->finalize (object);
+}
+
+static void
+hl_file_watch_class_init (HlFileWatchClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = hl_file_watch_finalize;
+  changed_signal = g_signal_new ("changed", HL_TYPE_FILE_WATCH, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 0);
+}
+
+static void
+hl_file_watch_init (HlFileWatch *self)
+{
+  self->paths = g_hash_table_new_full (g_str_hash, g_str_equal, free, NULL);
+  self->monitors = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, end_monitor);
+}
+
+HlFileWatch *
+hl_file_watch_new (const HlRecipe *recipe)
+{
+  HlFileWatch *self = g_object_new (HL_TYPE_FILE_WATCH, NULL);
+  char **lists[] = { recipe->paths, recipe->options.symbols, recipe->options.classpath };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
+    for (char **path = lists[i]; path != NULL && *path != NULL; path++)
+      watch_path (self, *path);
+  return self;
+}
+
+gboolean
+hl_file_watch_has_changed (HlFileWatch *self)
+{
+  return self->has_changed;
+}

@@ -1,0 +1,255 @@
+#include "model/hl-open-plan.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+
+#define ONE_PATH(path) ((const char *const[]){ (path), NULL })
+
+/* Files this close in age were probably copied together, which says nothing of their order. */
+#define COPY_SECONDS 5
+
+typedef struct
+{
+  HlOpenPlan *plan;
+  GHashTable *by_reader; /* GType to the paths of its profile, a GPtrArray */
+  GArray *readers;       /* GType, in the order met */
+  GCancellable *cancellable;
+} Planner;
+
+void
+hl_strv_add (char ***list, const char *const *more)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GStrvBuilder) all = g_strv_builder_new ();
+  const char *const *parts[] = { (const char *const *)*list, more };
+
+  if (more == NULL || *more == NULL)
+    return;
+  for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
+    for (const char *const *each = parts[i]; each != NULL && *each != NULL; each++)
+      if (g_hash_table_add (seen, (gpointer)*each))
+        g_strv_builder_add (all, *each);
+  g_strfreev (*list);
+  *list = g_strv_builder_end (all);
+}
+
+void
+hl_recipe_add (HlRecipe *self, const HlRecipe *more)
+{
+  hl_strv_add (&self->paths, (const char *const *)more->paths);
+  hl_strv_add (&self->options.symbols, (const char *const *)more->options.symbols);
+  hl_strv_add (&self->options.classpath, (const char *const *)more->options.classpath);
+  hl_strv_add (&self->source_dirs, (const char *const *)more->source_dirs);
+}
+
+static void
+add_profile_file (Planner *self, const char *path, GType reader)
+{
+  GPtrArray *paths = g_hash_table_lookup (self->by_reader, GSIZE_TO_POINTER (reader));
+
+  if (paths == NULL)
+    {
+      paths = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+      g_hash_table_insert (self->by_reader, GSIZE_TO_POINTER (reader), paths);
+      g_array_append_val (self->readers, reader);
+    }
+  g_ptr_array_add (paths, g_strdup (path));
+}
+
+static void
+add_side_file (HlRecipe *extras, const char *path, HlFileKind kind)
+{
+  if (kind == HL_FILE_SYMBOLS)
+    hl_strv_add (&extras->options.symbols, ONE_PATH (path));
+  else if (kind == HL_FILE_CLASSES)
+    hl_strv_add (&extras->options.classpath, ONE_PATH (path));
+}
+
+/* A pipe can be read only once, so only the reading can tell what it holds. */
+static gboolean
+is_pipe (const char *path)
+{
+  GStatBuf status;
+
+  return g_stat (path, &status) == 0 && S_ISFIFO (status.st_mode);
+}
+
+static void
+add_file (Planner *self, const char *path)
+{
+  GType reader = G_TYPE_INVALID;
+  HlFileKind kind = is_pipe (path) ? HL_FILE_PROFILE : hl_formats_classify (path, &reader);
+
+  if (kind == HL_FILE_PROFILE)
+    add_profile_file (self, path, reader);
+  else if (kind != HL_FILE_UNKNOWN && kind != HL_FILE_EMPTY)
+    add_side_file (self->plan->extras, path, kind);
+  else if (self->plan->problem == NULL)
+    {
+      /* This fails at once, with the reason, unless the file has just been replaced. */
+      HlProfile *profile = hl_formats_read (ONE_PATH (path), NULL, NULL, NULL, self->cancellable,
+                                            &self->plan->problem);
+
+      g_clear_pointer (&profile, hl_profile_unref);
+    }
+}
+
+static int
+compare_paths (gconstpointer a, gconstpointer b)
+{
+  return strverscmp (*(char *const *)a, *(char *const *)b);
+}
+
+static GPtrArray *
+list_regular_files (const char *folder)
+{
+  g_autoptr (GDir) directory = g_dir_open (folder, 0, NULL);
+  GPtrArray *paths = g_ptr_array_new_with_free_func (g_free);
+  const char *name;
+
+  while (directory != NULL && (name = g_dir_read_name (directory)) != NULL)
+    {
+      g_autofree char *path = g_build_filename (folder, name, NULL);
+
+      if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
+        g_ptr_array_add (paths, g_steal_pointer (&path));
+    }
+  g_ptr_array_sort (paths, compare_paths);
+  return paths;
+}
+
+/* Adds FOLDER's profiles to the choices, but for the files in SEEN, and its side files to SIDES. */
+static void
+search_folder (Planner *self, const char *folder, GHashTable *seen, HlRecipe *sides)
+{
+  g_autoptr (GPtrArray) files = list_regular_files (folder);
+
+  for (guint i = 0; i < files->len && !g_cancellable_is_cancelled (self->cancellable); i++)
+    {
+      const char *path = g_ptr_array_index (files, i);
+      HlFileKind kind
+          = g_hash_table_contains (seen, path) ? HL_FILE_UNKNOWN : hl_formats_classify (path, NULL);
+      HlRecipe *choice;
+
+      add_side_file (sides, path, kind);
+      if (kind != HL_FILE_PROFILE)
+        continue;
+      choice = hl_recipe_copy (&(HlRecipe){ 0 });
+      choice->paths = hl_formats_add_siblings (ONE_PATH (path));
+      for (char **sibling = choice->paths; *sibling != NULL; sibling++)
+        g_hash_table_add (seen, g_strdup (*sibling));
+      g_ptr_array_add (self->plan->choices, choice);
+    }
+}
+
+/* A folder that comes with a profile, or that holds no new one, is there for its sources. */
+static void
+add_folders (Planner *self, GPtrArray *folders, const HlRecipe *open)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (HlRecipe) sides = hl_recipe_copy (&(HlRecipe){ 0 });
+  HlOpenPlan *plan = self->plan;
+
+  for (char **path = open != NULL ? open->paths : NULL; path != NULL && *path != NULL; path++)
+    g_hash_table_add (seen, g_strdup (*path));
+
+  for (guint i = 0; i < folders->len; i++)
+    {
+      const char *folder = g_ptr_array_index (folders, i);
+      guint n_choices = plan->choices->len;
+
+      if (self->readers->len == 0)
+        search_folder (self, folder, seen, sides);
+      if (plan->choices->len > n_choices)
+        continue;
+      add_side_file (plan->extras, folder, hl_formats_classify (folder, NULL));
+      hl_strv_add (&plan->extras->source_dirs, ONE_PATH (folder));
+    }
+
+  /* Among several profiles, nothing tells whose side files these are. */
+  if (plan->choices->len <= 1)
+    hl_recipe_add (plan->extras, sides);
+  if (plan->choices->len == 1)
+    {
+      g_autoptr (HlRecipe) only = g_ptr_array_steal_index (plan->choices, 0);
+
+      for (char **path = only->paths; *path != NULL; path++)
+        add_file (self, *path);
+    }
+}
+
+static gint64
+get_modification_time (const char *path)
+{
+  GStatBuf status;
+
+  if (g_stat (path, &status) != 0)
+    return 0;
+  return status.st_mtime;
+}
+
+static void
+finish_profiles (Planner *self, const HlRecipe *open)
+{
+  HlOpenPlan *plan = self->plan;
+  GType open_reader = G_TYPE_INVALID;
+
+  for (guint i = 0; i < plan->choices->len; i++)
+    hl_recipe_add (g_ptr_array_index (plan->choices, i), plan->extras);
+  for (guint i = 0; i < self->readers->len; i++)
+    {
+      GPtrArray *paths = g_hash_table_lookup (
+          self->by_reader, GSIZE_TO_POINTER (g_array_index (self->readers, GType, i)));
+      HlRecipe *recipe = hl_recipe_copy (plan->extras);
+
+      hl_strv_add (&recipe->paths, (const char *const *)paths->pdata);
+      g_ptr_array_add (plan->profiles, recipe);
+    }
+
+  if (open == NULL || plan->profiles->len == 0)
+    return;
+  if (!is_pipe (open->paths[0]))
+    hl_formats_classify (open->paths[0], &open_reader);
+  plan->is_like_open
+      = open_reader == G_TYPE_INVALID || open_reader == g_array_index (self->readers, GType, 0);
+  plan->is_older
+      = get_modification_time (((HlRecipe *)g_ptr_array_index (plan->profiles, 0))->paths[0])
+        < get_modification_time (open->paths[0]) - COPY_SECONDS;
+}
+
+HlOpenPlan *
+hl_open_plan_new (const HlRecipe *request, const HlRecipe *open, GCancellable *cancellable)
+{
+  HlOpenPlan *plan = g_new0 (HlOpenPlan, 1);
+  g_autoptr (GHashTable) by_reader
+      = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+  g_autoptr (GArray) readers = g_array_new (FALSE, FALSE, sizeof (GType));
+  g_autoptr (GPtrArray) files = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+  g_autoptr (GPtrArray) folders = g_ptr_array_new ();
+  g_auto (GStrv) with_siblings = NULL;
+  Planner planner = { plan, by_reader, readers, cancellable };
+
+  plan->profiles = g_ptr_array_new_with_free_func ((GDestroyNotify)hl_recipe_free);
+  plan->choices = g_ptr_array_new_with_free_func ((GDestroyNotify)hl_recipe_free);
+  plan->extras = hl_recipe_copy (&(HlRecipe){ NULL, request->options, request->source_dirs });
+
+  for (char **path = request->paths; path != NULL && *path != NULL; path++)
+    g_ptr_array_add (g_file_test (*path, G_FILE_TEST_IS_DIR) ? folders : files, *path);
+  with_siblings = hl_formats_add_siblings ((const char *const *)files->pdata);
+  for (char **path = with_siblings; *path != NULL && !g_cancellable_is_cancelled (cancellable);
+       path++)
+    add_file (&planner, *path);
+  add_folders (&planner, folders, open);
+  finish_profiles (&planner, open);
+  return plan;
+}
+
+void
+hl_open_plan_free (HlOpenPlan *self)
+{
+  g_ptr_array_unref (self->profiles);
+  g_ptr_array_unref (self->choices);
+  hl_recipe_free (self->extras);
+  g_clear_error (&self->problem);
+  g_free (self);
+}

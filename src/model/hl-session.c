@@ -1,0 +1,460 @@
+#include "model/hl-session.h"
+
+#include "model/hl-file-watch.h"
+#include "model/hl-job.h"
+#include "model/hl-loader.h"
+#include "model/hl-open-plan.h"
+#include "model/hl-settings.h"
+
+enum
+{
+  AFTER,
+  BEFORE,
+  N_SIDES
+};
+
+/* One of the runs. Without a recipe there is none; without a document it is yet to be read. */
+typedef struct
+{
+  HlRecipe *recipe;
+  HlDocument *document;
+  HlFileWatch *watch;
+  HlLoader *loader;
+} Side;
+
+struct _HlSession
+{
+  GObject parent_instance;
+
+  HlSelection *selection;
+  GSettings *settings;
+  Side shown[N_SIDES];
+  Side next[N_SIDES];
+  GCancellable *cancellable;
+  HlJob siblings_job;
+  gboolean is_handed_over; /* the selection is projecting the next sides */
+  GError *error;
+};
+
+G_DEFINE_FINAL_TYPE (HlSession, hl_session, G_TYPE_OBJECT)
+
+static guint changed_signal;
+static guint opened_signal;
+
+static void
+emit_changed (HlSession *self)
+{
+  g_signal_emit (self, changed_signal, 0);
+}
+
+static void
+clear_sides (Side *sides)
+{
+  for (Side *side = sides; side < sides + N_SIDES; side++)
+    {
+      g_clear_pointer (&side->recipe, hl_recipe_free);
+      g_clear_object (&side->document);
+      g_clear_object (&side->watch);
+      g_clear_object (&side->loader);
+    }
+}
+
+/* A side that is to be read. RECIPE may be NULL. */
+static Side
+plan_side (const HlRecipe *recipe)
+{
+  return (Side){ .recipe = recipe != NULL ? hl_recipe_copy (recipe) : NULL };
+}
+
+/* A side that stays as it was read. */
+static Side
+keep_side (const Side *side)
+{
+  Side kept = plan_side (side->recipe);
+
+  g_set_object (&kept.document, side->document);
+  g_set_object (&kept.watch, side->watch);
+  return kept;
+}
+
+static void
+stop_reading (HlSession *self)
+{
+  hl_job_cancel (&self->siblings_job);
+  g_cancellable_cancel (self->cancellable);
+  g_clear_object (&self->cancellable);
+  clear_sides (self->next);
+  if (self->is_handed_over)
+    {
+      self->is_handed_over = FALSE;
+      hl_selection_set_documents (self->selection, self->shown[AFTER].document,
+                                  self->shown[BEFORE].document);
+    }
+}
+
+static void
+hand_over_when_read (HlSession *self)
+{
+  for (const Side *side = self->next; side < self->next + N_SIDES; side++)
+    if (side->recipe != NULL && side->document == NULL)
+      return;
+  self->is_handed_over = TRUE;
+  hl_selection_set_documents (self->selection, self->next[AFTER].document,
+                              self->next[BEFORE].document);
+}
+
+static void
+on_loaded (GObject *loader, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (HlSession) self = data;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (HlDocument) document = hl_loader_load_finish (HL_LOADER (loader), result, &error);
+  Side *side = &self->next[self->next[AFTER].loader == HL_LOADER (loader) ? AFTER : BEFORE];
+
+  if (side->loader != HL_LOADER (loader))
+    return;
+  if (document == NULL)
+    {
+      stop_reading (self);
+      hl_session_set_error (self, error);
+      return;
+    }
+  side->document = g_steal_pointer (&document);
+  hand_over_when_read (self);
+}
+
+static void
+read_side (HlSession *self, Side *side)
+{
+  g_strfreev (side->recipe->options.formulas);
+  side->recipe->options.formulas = g_settings_get_strv (self->settings, "derived-events");
+  side->loader = hl_loader_new (side->recipe);
+  g_signal_connect_object (side->loader, "notify::fraction", G_CALLBACK (emit_changed), self,
+                           G_CONNECT_SWAPPED);
+  hl_loader_load_async (side->loader, self->cancellable, on_loaded, g_object_ref (self));
+
+  side->watch = hl_file_watch_new (side->recipe);
+  g_signal_connect_object (side->watch, "changed", G_CALLBACK (emit_changed), self,
+                           G_CONNECT_SWAPPED);
+}
+
+/* Takes over both sides. */
+static void
+start (HlSession *self, Side after, Side before)
+{
+  stop_reading (self);
+  g_clear_error (&self->error);
+  self->cancellable = g_cancellable_new ();
+  self->next[AFTER] = after;
+  self->next[BEFORE] = before;
+  for (Side *side = self->next; side < self->next + N_SIDES; side++)
+    if (side->recipe != NULL && side->document == NULL)
+      read_side (self, side);
+  hand_over_when_read (self);
+  emit_changed (self);
+}
+
+static void
+on_selection_changed (HlSession *self, HlChanges changes)
+{
+  gboolean is_first = self->shown[AFTER].document == NULL;
+
+  if (!self->is_handed_over
+      || hl_selection_get_document (self->selection) != self->next[AFTER].document
+      || hl_selection_get_base (self->selection) != self->next[BEFORE].document)
+    return;
+
+  self->is_handed_over = FALSE;
+  clear_sides (self->shown);
+  for (int i = 0; i < N_SIDES; i++)
+    self->shown[i] = keep_side (&self->next[i]);
+  clear_sides (self->next);
+  if (is_first)
+    g_signal_emit (self, opened_signal, 0);
+  emit_changed (self);
+}
+
+static void
+on_selection_failed (HlSession *self, const GError *error)
+{
+  if (self->is_handed_over)
+    {
+      self->is_handed_over = FALSE;
+      stop_reading (self);
+    }
+  hl_session_set_error (self, error);
+}
+
+/* The sides that the user asked for last. */
+static const Side *
+get_wanted (HlSession *self)
+{
+  return self->next[AFTER].recipe != NULL ? self->next : self->shown;
+}
+
+static void
+on_formulas_changed (HlSession *self)
+{
+  const Side *wanted = get_wanted (self);
+
+  if (wanted[AFTER].recipe != NULL)
+    start (self, plan_side (wanted[AFTER].recipe), plan_side (wanted[BEFORE].recipe));
+}
+
+static void
+free_recipes (gpointer sides)
+{
+  clear_sides (sides);
+  g_free (sides);
+}
+
+static gpointer
+find_siblings (gpointer input, GCancellable *cancellable, GError **error)
+{
+  const Side *old = input;
+  Side *sides = g_new (Side, N_SIDES);
+
+  for (int i = 0; i < N_SIDES; i++)
+    {
+      sides[i] = plan_side (old[i].recipe);
+      if (sides[i].recipe != NULL)
+        {
+          g_strfreev (sides[i].recipe->paths);
+          sides[i].recipe->paths
+              = hl_formats_add_siblings ((const char *const *)old[i].recipe->paths);
+        }
+    }
+  return sides;
+}
+
+static void
+start_with_siblings (gpointer self, gpointer result, const GError *error)
+{
+  g_autofree Side *sides = result;
+
+  start (self, sides[AFTER], sides[BEFORE]);
+}
+
+static void
+hl_session_dispose (GObject *object)
+{
+  HlSession *self = HL_SESSION (object);
+
+  if (self->selection != NULL)
+    hl_session_close (self);
+  g_clear_object (&self->selection);
+  g_clear_object (&self->settings);
+  G_OBJECT_CLASS (hl_session_parent_class)->dispose (object);
+}
+
+static void
+hl_session_class_init (HlSessionClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = hl_session_dispose;
+  changed_signal = g_signal_new ("changed", HL_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                 G_TYPE_NONE, 0);
+  opened_signal = g_signal_new ("opened", HL_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                G_TYPE_NONE, 0);
+}
+
+static void
+hl_session_init (HlSession *self)
+{
+  self->selection = hl_selection_new ();
+  self->settings = hl_settings_new ();
+  g_settings_bind (self->settings, "percent", self->selection, "percent", G_SETTINGS_BIND_DEFAULT);
+  g_settings_bind (self->settings, "short-names", self->selection, "short-names",
+                   G_SETTINGS_BIND_DEFAULT);
+  g_signal_connect_object (self->settings, "changed::derived-events",
+                           G_CALLBACK (on_formulas_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->selection, "changed", G_CALLBACK (on_selection_changed), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->selection, "failed", G_CALLBACK (on_selection_failed), self,
+                           G_CONNECT_SWAPPED);
+}
+
+HlSession *
+hl_session_new (void)
+{
+  return g_object_new (HL_TYPE_SESSION, NULL);
+}
+
+HlSelection *
+hl_session_get_selection (HlSession *self)
+{
+  return self->selection;
+}
+
+GSettings *
+hl_session_get_settings (HlSession *self)
+{
+  return self->settings;
+}
+
+static void
+forget (HlSession *self)
+{
+  self->is_handed_over = FALSE;
+  stop_reading (self);
+  clear_sides (self->shown);
+  g_clear_error (&self->error);
+  hl_selection_reset (self->selection);
+}
+
+void
+hl_session_open (HlSession *self, const HlRecipe *recipe, const HlRecipe *base)
+{
+  Side after = plan_side (recipe);
+  Side before = plan_side (base);
+
+  forget (self);
+  start (self, after, before);
+}
+
+void
+hl_session_close (HlSession *self)
+{
+  forget (self);
+  emit_changed (self);
+}
+
+void
+hl_session_cancel (HlSession *self)
+{
+  stop_reading (self);
+  emit_changed (self);
+}
+
+void
+hl_session_reload (HlSession *self)
+{
+  static const HlJobKind kind = { find_siblings, start_with_siblings, free_recipes, free_recipes };
+  const Side *wanted = get_wanted (self);
+  Side *sides;
+
+  if (wanted[AFTER].recipe == NULL)
+    return;
+  sides = g_new (Side, N_SIDES);
+  for (int i = 0; i < N_SIDES; i++)
+    sides[i] = plan_side (wanted[i].recipe);
+  hl_job_start (&self->siblings_job, &kind, self, sides);
+}
+
+/* More sources need no reading. */
+static Side
+extend_side (const Side *side, const HlRecipe *more)
+{
+  gboolean must_read
+      = more->paths != NULL || more->options.symbols != NULL || more->options.classpath != NULL;
+  Side extended = must_read || side->document == NULL ? plan_side (side->recipe) : keep_side (side);
+
+  if (extended.recipe != NULL)
+    hl_recipe_add (extended.recipe, more);
+  if (extended.document != NULL)
+    {
+      g_object_unref (extended.document);
+      extended.document
+          = hl_document_new (hl_document_get_profile (side->document), extended.recipe);
+    }
+  return extended;
+}
+
+/* One run's side files also serve the other, unless that has its own. It borrows MORE's lists. */
+static HlRecipe
+get_missing_side_files (const HlRecipe *recipe, const HlRecipe *more)
+{
+  return (HlRecipe){
+    .options.symbols
+    = recipe != NULL && recipe->options.symbols == NULL ? more->options.symbols : NULL,
+    .options.classpath
+    = recipe != NULL && recipe->options.classpath == NULL ? more->options.classpath : NULL,
+    .source_dirs = more->source_dirs,
+  };
+}
+
+void
+hl_session_add (HlSession *self, const HlRecipe *more)
+{
+  const Side *wanted = get_wanted (self);
+  HlRecipe for_base = get_missing_side_files (wanted[BEFORE].recipe, more);
+
+  g_return_if_fail (wanted[AFTER].recipe != NULL);
+  start (self, extend_side (&wanted[AFTER], more), extend_side (&wanted[BEFORE], &for_base));
+}
+
+void
+hl_session_compare (HlSession *self, const HlRecipe *other, gboolean is_older)
+{
+  Side shown, added;
+  HlRecipe shared;
+
+  g_return_if_fail (self->shown[AFTER].recipe != NULL);
+  shown = keep_side (&self->shown[AFTER]);
+  added = plan_side (other);
+  shared = get_missing_side_files (other, shown.recipe);
+  hl_recipe_add (added.recipe, &shared);
+  start (self, is_older ? shown : added, is_older ? added : shown);
+}
+
+void
+hl_session_swap (HlSession *self)
+{
+  if (self->shown[BEFORE].recipe != NULL)
+    start (self, keep_side (&self->shown[BEFORE]), keep_side (&self->shown[AFTER]));
+}
+
+void
+hl_session_stop_comparing (HlSession *self)
+{
+  if (self->shown[BEFORE].recipe != NULL)
+    start (self, keep_side (&self->shown[AFTER]), plan_side (NULL));
+}
+
+const HlRecipe *
+hl_session_get_recipe (HlSession *self)
+{
+  return self->shown[AFTER].recipe;
+}
+
+const char *
+hl_session_get_loading (HlSession *self)
+{
+  for (const Side *side = self->next; side < self->next + N_SIDES; side++)
+    if (side->loader != NULL)
+      return side->recipe->paths[0];
+  return NULL;
+}
+
+double
+hl_session_get_fraction (HlSession *self)
+{
+  double fraction = 1;
+
+  for (const Side *side = self->next; side < self->next + N_SIDES; side++)
+    if (side->loader != NULL && side->document == NULL)
+      fraction = MIN (fraction, hl_loader_get_fraction (side->loader));
+  return fraction;
+}
+
+gboolean
+hl_session_is_stale (HlSession *self)
+{
+  for (const Side *side = self->shown; side < self->shown + N_SIDES; side++)
+    if (side->watch != NULL && hl_file_watch_has_changed (side->watch))
+      return TRUE;
+  return FALSE;
+}
+
+const GError *
+hl_session_get_error (HlSession *self)
+{
+  return self->error;
+}
+
+void
+hl_session_set_error (HlSession *self, const GError *error)
+{
+  g_clear_error (&self->error);
+  self->error = error != NULL ? g_error_copy (error) : NULL;
+  emit_changed (self);
+}

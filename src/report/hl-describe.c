@@ -1,0 +1,302 @@
+#include "report/hl-describe.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/hl-names.h"
+#include "report/hl-format.h"
+
+#define MOST_NAMES 3
+#define LONGEST_TOOLTIP_NAME 600
+
+/* Takes PIECE, which may be NULL. */
+static void
+append_piece (GString *text, const char *separator, char *piece)
+{
+  if (piece == NULL)
+    return;
+  if (text->len > 0)
+    g_string_append (text, separator);
+  g_string_append (text, piece);
+  g_free (piece);
+}
+
+char *
+hl_describe_event (const HlEvent *event)
+{
+  if (event->long_name == NULL)
+    return g_strdup (event->name);
+  /* The name adds nothing where it is the long name again, or only spells out a unit. */
+  if (g_ascii_strcasecmp (event->long_name, event->name) == 0 || strchr (event->name, '(') != NULL
+      || g_str_has_prefix (event->long_name, event->name)
+      || g_str_has_suffix (event->name, "seconds") || g_str_equal (event->name, "samples"))
+    return g_strdup (event->long_name);
+  return g_strdup_printf ("%s (%s)", event->long_name, event->name);
+}
+
+static char *
+describe_whole (const HlProjection *projection)
+{
+  g_autofree char *whole = hl_format_share (1);
+  g_autofree char *total = projection->event->unit == HL_UNIT_COUNT
+                               ? hl_format_cost_long (projection->event, projection->total)
+                               : hl_format_cost (projection->event, projection->total);
+
+  return g_strdup_printf ("%s %s %s", whole,
+                          projection->total == HL_COST_MAX && projection->is_capped ? "≥" : "=",
+                          total);
+}
+
+char *
+hl_describe_total (const HlProjection *projection)
+{
+  g_autofree char *whole = describe_whole (projection);
+  g_autofree char *older = NULL;
+
+  if (projection->base == NULL || projection->spec.normalize || projection->base->total == 0
+      || projection->base->total == projection->total)
+    return g_steal_pointer (&whole);
+  older = hl_format_cost_compact (projection->event, (double)projection->base->total);
+  /* Translators: "100 % = 1,942 samples", then the older run's total, which changes are shares of.
+   */
+  return g_strdup_printf (_ ("%s (for changes, %s)"), whole, older);
+}
+
+char *
+hl_describe_total_change (const HlProjection *projection)
+{
+  HlCost before = projection->base->total, after = projection->total;
+  g_autofree char *from = hl_format_cost (projection->event, before);
+  g_autofree char *to = hl_format_cost (projection->event, after);
+  g_autofree char *share
+      = hl_format_share (hl_share (MAX (before, after) - MIN (before, after), before));
+
+  if (before == after)
+    return g_strdup_printf (_ ("The total is unchanged at %s."), to);
+  if (before == 0)
+    return g_strdup_printf (_ ("The total grew from nothing to %s."), to);
+  return g_strdup_printf (after > before ? _ ("The total grew from %s to %s, by %s.")
+                                         : _ ("The total fell from %s to %s, by %s."),
+                          from, to, share);
+}
+
+char *
+hl_describe_part (const HlProfile *profile, guint32 index)
+{
+  const HlPart *part = &profile->parts[index];
+  /* Parts are in the order read, so a look at the neighbours and the ends finds what varies. */
+  guint32 others[] = { 0, index > 0 ? index - 1 : 0, MIN (index + 1, profile->n_parts - 1),
+                       profile->n_parts - 1 };
+  gboolean files_differ = profile->n_parts == 1, shares_file = FALSE, dumps_differ = FALSE,
+           threads_differ = FALSE;
+  GString *text = g_string_new (NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (others); i++)
+    {
+      const HlPart *other = &profile->parts[others[i]];
+
+      files_differ |= !g_str_equal (other->source, part->source);
+      dumps_differ |= other->dump != part->dump;
+      threads_differ |= other->thread != part->thread;
+      shares_file |= other != part && g_str_equal (other->source, part->source)
+                     && other->dump == part->dump && other->thread == part->thread;
+    }
+
+  if (files_differ)
+    g_string_append (text, part->source);
+  if (dumps_differ)
+    {
+      g_autofree char *dump = hl_format_count (part->dump);
+
+      append_piece (text, ", ", g_strdup_printf (_ ("dump %s"), dump));
+    }
+  if (threads_differ && part->thread != HL_NONE)
+    append_piece (text, ", ", g_strdup (profile->threads[part->thread].name));
+  if (shares_file || text->len == 0)
+    append_piece (text, ", ", g_strdup_printf (_ ("part %u"), index + 1));
+  return g_string_free (text, FALSE);
+}
+
+char *
+hl_describe_threads (const HlProfile *profile, const HlFilter *filter)
+{
+  GArray *threads = filter->threads;
+  GString *text;
+
+  if (threads == NULL)
+    return NULL;
+  if (threads->len == 0 || threads->len > MOST_NAMES)
+    return g_strdup_printf (ngettext ("%u thread", "%u threads", threads->len), threads->len);
+
+  text = g_string_new (NULL);
+  for (guint i = 0; i < threads->len; i++)
+    append_piece (text, ", ",
+                  g_strdup (profile->threads[g_array_index (threads, guint32, i)].name));
+  return g_string_free (text, FALSE);
+}
+
+char *
+hl_describe_parts (const HlProfile *profile, const HlFilter *filter)
+{
+  if (filter->parts == NULL)
+    return NULL;
+  if (filter->parts->len == 1)
+    return hl_describe_part (profile, g_array_index (filter->parts, guint32, 0));
+  return g_strdup_printf (ngettext ("%u of %u part", "%u of %u parts", profile->n_parts),
+                          filter->parts->len, profile->n_parts);
+}
+
+char *
+hl_describe_time_range (const HlProfile *profile, const HlFilter *filter)
+{
+  guint64 to = MAX (MIN (filter->to, profile->duration), filter->from);
+  int digits = 1;
+
+  if (!hl_filter_has_time_range (filter))
+    return NULL;
+
+  /* Enough decimals to show the range's length to two figures. */
+  for (guint64 step = 1000000000; step > 10 && to - filter->from < step; step /= 10)
+    digits++;
+  /* Translators: a range of time in seconds */
+  return g_strdup_printf (_ ("%.*f–%.*f s"), digits, (double)filter->from / 1e9, digits,
+                          (double)to / 1e9);
+}
+
+char *
+hl_describe_idle (const HlProfile *profile, const HlFilter *filter)
+{
+  for (guint32 i = 0; i < profile->n_threads && filter->skip_idle; i++)
+    if (profile->threads[i].is_idle)
+      return g_strdup (_ ("without idle threads"));
+  return NULL;
+}
+
+char *
+hl_describe_folding (const HlFolding *folding)
+{
+  GString *text = g_string_new (NULL);
+
+  if (folding->merge_contexts)
+    append_piece (text, ", ", g_strdup (_ ("contexts merged")));
+  if (folding->hide_system)
+    append_piece (text, ", ", g_strdup (_ ("system libraries hidden")));
+  for (char **name = folding->hidden_objects; name != NULL && *name != NULL; name++)
+    /* Translators: a function or a library */
+    append_piece (text, ", ", g_strdup_printf (_ ("%s hidden"), hl_path_get_base (*name)));
+  for (char **name = folding->hidden_functions; name != NULL && *name != NULL; name++)
+    append_piece (text, ", ", g_strdup_printf (_ ("%s hidden"), *name));
+  return g_string_free (text, text->len == 0);
+}
+
+static char *
+describe_files (const HlProfile *profile)
+{
+  guint n_others = 0;
+
+  for (guint32 i = 1; i < profile->n_parts; i++)
+    n_others += !g_str_equal (profile->parts[i].source, profile->parts[i - 1].source);
+  if (n_others == 0)
+    return g_strdup (profile->name);
+  return g_strdup_printf (ngettext ("%s and %u more file", "%s and %u more files", n_others),
+                          profile->name, n_others);
+}
+
+char *
+hl_describe_projection (const HlProjection *projection)
+{
+  const HlProfile *profile = projection->profile;
+  const HlFilter *filter = &projection->spec.filter;
+  GString *text = g_string_new (NULL);
+
+  append_piece (text, " · ", describe_files (profile));
+  if (projection->base != NULL)
+    append_piece (text, " · ",
+                  g_strdup_printf (projection->spec.normalize
+                                       ? _ ("compared with %s, scaled to the same total")
+                                       : _ ("compared with %s"),
+                                   projection->base->profile->name));
+  append_piece (text, " · ", hl_describe_event (projection->event));
+  append_piece (text, " · ", hl_describe_threads (profile, filter));
+  append_piece (text, " · ", hl_describe_parts (profile, filter));
+  append_piece (text, " · ", hl_describe_time_range (profile, filter));
+  append_piece (text, " · ", hl_describe_idle (profile, filter));
+  append_piece (text, " · ", hl_describe_folding (&projection->spec.folding));
+  append_piece (text, " · ", hl_describe_total (projection));
+  return g_string_free (text, FALSE);
+}
+
+/* Takes SHARE. */
+static char *
+describe_cost (const char *format, const HlProjection *projection, HlCost cost, char *share)
+{
+  g_autofree char *exact = hl_format_cost_long (projection->event, cost);
+  g_autofree char *both = g_strdup_printf ("%s · %s", share, exact);
+
+  g_free (share);
+  return g_strdup_printf (format, both);
+}
+
+static char *
+describe_change (const HlProjection *projection, guint32 function)
+{
+  const HlProjection *base = projection->base;
+  g_autofree char *own = NULL;
+  g_autofree char *total = NULL;
+
+  if (!(base->flags[function] & HL_FUNCTION_PRESENT))
+    return g_strdup (_ ("New in this run"));
+
+  own = hl_format_change (
+      projection,
+      hl_projection_get_change (projection, projection->self[function], base->self[function]),
+      FALSE);
+  total = hl_format_change (projection,
+                            hl_projection_get_change (projection, projection->inclusive[function],
+                                                      base->inclusive[function]),
+                            FALSE);
+  return g_strdup_printf (projection->flags[function] & HL_FUNCTION_PRESENT
+                              ? _ ("Change: self %s, total %s")
+                              : _ ("Gone from this run: self %s, total %s"),
+                          own, total);
+}
+
+char *
+hl_describe_function (const HlProjection *projection, guint32 index)
+{
+  const HlFunction *function = &projection->functions[index];
+  g_autofree char *called = hl_format_count (projection->called[index]);
+  g_autofree char *name = g_utf8_substring (
+      function->name, 0, MIN (g_utf8_strlen (function->name, -1), LONGEST_TOOLTIP_NAME));
+  GString *text = g_string_new (name);
+
+  if (function->name[text->len] != '\0')
+    g_string_append (text, "…");
+  append_piece (text, "\n", g_strdup (function->file));
+  append_piece (text, "\n", g_strdup (function->object));
+  if (function->compiler != NULL)
+    append_piece (text, "\n", g_strdup_printf (_ ("Compiler: %s"), function->compiler));
+
+  append_piece (text, "\n",
+                describe_cost (_ ("Self: %s"), projection, projection->self[index],
+                               hl_format_self (projection, index, TRUE)));
+  append_piece (text, "\n",
+                describe_cost (_ ("Total: %s"), projection, projection->inclusive[index],
+                               hl_format_inclusive (projection, index, TRUE)));
+  if (projection->called[index] > 0 && !hl_profile_has (projection->profile, HL_HAS_SAMPLED_CALLS))
+    append_piece (text, "\n", g_strdup_printf (_ ("Calls: %s"), called));
+  if (projection->base != NULL)
+    append_piece (text, "\n", describe_change (projection, index));
+
+  if ((projection->flags[index] & HL_FUNCTION_LOWER_BOUND)
+      && hl_profile_has (projection->profile, HL_HAS_SHALLOW_CALLS))
+    append_piece (text, "\n",
+                  g_strdup (_ ("Only single calls were sampled, so its total is a lower bound")));
+  else if (projection->flags[index] & HL_FUNCTION_LOWER_BOUND)
+    append_piece (text, "\n", g_strdup (_ ("In a cycle of calls, so its total is a lower bound")));
+  else if (projection->flags[index] & HL_FUNCTION_IN_CYCLE)
+    append_piece (text, "\n", g_strdup (_ ("In a cycle of calls")));
+  if (projection->flags[index] & HL_FUNCTION_ESTIMATED)
+    append_piece (text, "\n",
+                  g_strdup (_ ("Its share of the hidden functions’ cost is an estimate")));
+  return g_string_free (text, FALSE);
+}

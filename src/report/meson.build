@@ -1,0 +1,12 @@
+report_sources = files(
+  'hl-describe.c',
+  'hl-format.c',
+  'hl-json.c',
+  'hl-report.c',
+)
+
+report_needs = [analysis_dep]
+report_dep = declare_dependency(
+  link_with: static_library('hl-report', report_sources, dependencies: report_needs),
+  dependencies: report_needs,
+)

@@ -1,0 +1,108 @@
+#include "ui/functions/hl-cell-text.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+#include <string.h>
+
+#include "analysis/hl-names.h"
+#include "report/hl-format.h"
+#include "ui/widgets/hl-plain-text.h"
+
+static const char *
+get_badge (const HlProjection *projection, guint32 function)
+{
+  if (projection->base != NULL && (projection->base->flags[function] & HL_FUNCTION_PRESENT) == 0)
+    /* Translators: a very short mark on a function that only the newer of two runs has. */
+    return C_ ("function", "new");
+  if ((projection->flags[function] & HL_FUNCTION_PRESENT) == 0)
+    /* Translators: a very short mark on a function that only the older of two runs has. */
+    return C_ ("function", "gone");
+  if ((projection->flags[function] & HL_FUNCTION_IN_CYCLE) != 0)
+    /* Translators: a very short mark on one of several functions that call each other. */
+    return C_ ("function", "cycle");
+  return NULL;
+}
+
+void
+hl_cell_set_function (HlCellContent *cell,
+                      const HlProjection *projection,
+                      guint32 function,
+                      gboolean short_name)
+{
+  const HlFunction *named = &projection->functions[function];
+
+  cell->text = short_name ? hl_function_get_short_name (named) : g_strdup (named->name);
+  cell->detail = g_strdup (hl_path_get_base (named->object != NULL ? named->object : named->file));
+  cell->keeps_end = short_name && named->name[named->base_length] == '\0'
+                    && hl_plain_choose_ellipsis (cell->text) == PANGO_ELLIPSIZE_START;
+  cell->badge = get_badge (projection, function);
+  cell->is_dim = named->is_other;
+}
+
+void
+hl_cell_set_count (HlCellContent *cell, guint64 count)
+{
+  cell->text = count < 1000000 ? hl_format_count (count) : hl_format_compact ((double)count);
+  cell->is_dim = count == 0;
+}
+
+void
+hl_cell_set_change (HlCellContent *cell,
+                    const HlProjection *projection,
+                    double change,
+                    double largest,
+                    gboolean percent)
+{
+  cell->text = hl_format_change (projection, change, percent);
+  cell->bar = largest > 0 ? change / largest : 0;
+  cell->is_change = TRUE;
+  cell->is_dim = change == 0;
+}
+
+void
+hl_cell_set_ratio (HlCellContent *cell,
+                   const HlProfile *profile,
+                   const HlEvent *ratio,
+                   HlCost numerator,
+                   HlCost denominator)
+{
+  const HlEvent *above = &profile->events[ratio->numerator];
+  const HlEvent *below = &profile->events[ratio->denominator];
+  double value = hl_share (numerator, denominator);
+
+  if (above->unit == below->unit && above->unit != HL_UNIT_COUNT)
+    value *= hl_share (above->unit_scale, below->unit_scale);
+
+  if (denominator == 0)
+    hl_cell_set_dash (cell);
+  else if (above->unit != HL_UNIT_COUNT && below->unit == HL_UNIT_COUNT)
+    cell->text = hl_format_cost_compact (above, value);
+  else if (value >= 100 || value == 0)
+    cell->text = hl_format_compact (value);
+  else if (value < 0.0001)
+    cell->text = g_strdup_printf ("< %.4f", 0.0001);
+  else
+    cell->text = g_strdup_printf ("%.*f", MIN (2 - (int)floor (log10 (value)), 4), value);
+}
+
+void
+hl_cell_set_dash (HlCellContent *cell)
+{
+  cell->text = g_strdup ("–");
+  cell->is_dim = TRUE;
+}
+
+void
+hl_cell_qualify (HlCellContent *cell, const char *sign)
+{
+  g_autofree char *text = cell->text;
+
+  cell->text = g_strconcat (sign, " ", text, NULL);
+}
+
+gboolean
+hl_profile_counts_calls (const HlProfile *profile)
+{
+  return hl_profile_has (profile, HL_HAS_CALLS)
+         && (profile->features & (HL_HAS_SAMPLED_CALLS | HL_HAS_SAMPLES)) == 0;
+}

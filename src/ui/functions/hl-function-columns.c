@@ -1,0 +1,192 @@
+#include "ui/functions/hl-function-columns.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/hl-names.h"
+#include "report/hl-describe.h"
+#include "report/hl-format.h"
+#include "ui/functions/hl-cell-text.h"
+
+void
+hl_function_columns_list (const HlFunctionRows *rows, gboolean total_change, HlTableColumn *columns)
+{
+  const HlProfile *profile = rows->projection->profile;
+  gboolean has_calls = hl_profile_has (profile, HL_HAS_CALLS);
+
+  *columns++ = (HlTableColumn){ HL_ORDER_NAME, _ ("Function"), 0 };
+  if (rows->projection->base != NULL)
+    {
+      *columns++ = (HlTableColumn){ HL_ORDER_BASE_SELF, _ ("Before"), HL_COUNT_DIGITS };
+      *columns++ = (HlTableColumn){ HL_ORDER_SELF, _ ("After"), HL_COUNT_DIGITS };
+      *columns++ = (HlTableColumn){ HL_ORDER_SELF_CHANGE, _ ("Change"), HL_COST_DIGITS };
+      if (has_calls && total_change)
+        /* Translators: a narrow column: the change of a function's cost with all that it calls. */
+        *columns++ = (HlTableColumn){ HL_ORDER_INCLUSIVE_CHANGE, _ ("Δ Total"), HL_COST_DIGITS };
+    }
+  else
+    {
+      /* Translators: a narrow column: a function's cost without what it calls. */
+      *columns++ = (HlTableColumn){ HL_ORDER_SELF, _ ("Self"), HL_COST_DIGITS };
+      if (has_calls)
+        /* Translators: a narrow column: a function's cost with all that it calls. */
+        *columns++ = (HlTableColumn){ HL_ORDER_INCLUSIVE, _ ("Total"), HL_COST_DIGITS };
+      if (hl_profile_counts_calls (profile) && rows->query.ratio == HL_NONE)
+        *columns++ = (HlTableColumn){ HL_ORDER_CALLED, _ ("Calls"), HL_COUNT_DIGITS };
+    }
+  if (rows->query.ratio != HL_NONE)
+    *columns++ = (HlTableColumn){ HL_RATIO_COLUMN, profile->events[rows->query.ratio].name,
+                                  HL_COST_DIGITS };
+  *columns = (HlTableColumn){ 0 };
+}
+
+static const char *
+get_group_title (const HlFunctionRows *rows, const HlFunctionGroup *group)
+{
+  if (group->name != NULL)
+    return group->name;
+  return rows->query.grouping == HL_GROUP_CLASS  ? _ ("No class")
+         : rows->query.grouping == HL_GROUP_FILE ? _ ("Unknown file")
+                                                 : _ ("Unknown object");
+}
+
+static void
+set_ratio (HlCellContent *cell, const HlFunctionRows *rows, HlCost numerator, HlCost denominator)
+{
+  const HlProfile *profile = rows->projection->profile;
+
+  hl_cell_set_ratio (cell, profile, &profile->events[rows->query.ratio], numerator, denominator);
+}
+
+static void
+fill_group (const HlFunctionRows *rows,
+            const HlFunctionGroup *group,
+            guint column,
+            gboolean percent,
+            HlCellContent *cell)
+{
+  const HlProjection *projection = rows->projection;
+  const char *title = get_group_title (rows, group);
+
+  switch (column)
+    {
+    case HL_ORDER_NAME:
+      cell->text
+          = g_strdup (rows->query.grouping == HL_GROUP_CLASS ? title : hl_path_get_base (title));
+      cell->detail = hl_format_count (group->count);
+      cell->is_bold = TRUE;
+      cell->keeps_end = rows->query.grouping == HL_GROUP_CLASS;
+      break;
+    case HL_ORDER_SELF:
+      cell->text = hl_format_value (projection, group->self, percent && projection->base == NULL);
+      cell->bar = projection->base == NULL ? hl_share (group->self, projection->total) : 0;
+      break;
+    case HL_ORDER_BASE_SELF:
+      cell->text = hl_format_value (projection, group->base_self, FALSE);
+      break;
+    case HL_ORDER_SELF_CHANGE:
+      hl_cell_set_change (cell, projection, (double)group->self - (double)group->base_self,
+                          rows->largest_change, percent);
+      break;
+    case HL_RATIO_COLUMN:
+      set_ratio (cell, rows, group->numerator, group->denominator);
+      break;
+    default:
+      break;
+    }
+}
+
+/* Shares of two totals cannot be compared, so both sides are given as costs. */
+static void
+fill_side (const HlProjection *side, guint32 function, HlCost cost, HlCellContent *cell)
+{
+  if ((side->flags[function] & HL_FUNCTION_PRESENT) == 0)
+    hl_cell_set_dash (cell);
+  else
+    cell->text = hl_format_value (side, cost, FALSE);
+  if ((side->flags[function] & HL_FUNCTION_ESTIMATED) != 0)
+    hl_cell_qualify (cell, "≈");
+}
+
+static void
+fill_comparison (
+    const HlFunctionRows *rows, guint32 f, guint column, gboolean percent, HlCellContent *cell)
+{
+  const HlProjection *now = rows->projection;
+  const HlProjection *base = now->base;
+  guint8 flags = now->flags[f] | base->flags[f];
+
+  if (column == HL_ORDER_SELF)
+    fill_side (now, f, now->self[f], cell);
+  else if (column == HL_ORDER_BASE_SELF)
+    fill_side (base, f, hl_projection_scale_base (now, base->self[f]), cell);
+  else if (column == HL_ORDER_SELF_CHANGE)
+    hl_cell_set_change (cell, now, hl_projection_get_change (now, now->self[f], base->self[f]),
+                        rows->largest_change, percent);
+  else
+    hl_cell_set_change (cell, now,
+                        hl_projection_get_change (now, now->inclusive[f], base->inclusive[f]),
+                        rows->largest_change, percent);
+
+  if (cell->is_change && !cell->is_dim
+      && (flags
+          & (HL_FUNCTION_ESTIMATED
+             | (column == HL_ORDER_INCLUSIVE_CHANGE ? HL_FUNCTION_LOWER_BOUND : 0)))
+             != 0)
+    hl_cell_qualify (cell, "≈");
+}
+
+void
+hl_function_columns_fill (const HlFunctionRows *rows,
+                          HlSelection *selection,
+                          guint32 row,
+                          guint column,
+                          HlCellContent *cell)
+{
+  const HlProjection *projection = rows->projection;
+  const HlFunctionGroup *group = hl_function_rows_get_group (rows, row);
+  gboolean percent = hl_selection_get_percent (selection);
+
+  if (group != NULL)
+    fill_group (rows, group, column, percent, cell);
+  else if (column == HL_ORDER_NAME)
+    {
+      hl_cell_set_function (cell, projection, row, hl_selection_get_short_names (selection));
+      if (rows->query.grouping != HL_GROUP_NONE)
+        {
+          cell->role = HL_CELL_MEMBER;
+          g_clear_pointer (&cell->detail, g_free);
+        }
+    }
+  else if (column == HL_RATIO_COLUMN)
+    set_ratio (cell, rows, rows->numerator->self[row], rows->denominator->self[row]);
+  else if (projection->base != NULL)
+    fill_comparison (rows, row, column, percent, cell);
+  else if (column == HL_ORDER_CALLED)
+    hl_cell_set_count (cell, projection->called[row]);
+  else
+    {
+      gboolean is_self = column == HL_ORDER_SELF;
+
+      cell->text = (is_self ? hl_format_self : hl_format_inclusive) (projection, row, percent);
+      cell->bar
+          = hl_share ((is_self ? projection->self : projection->inclusive)[row], projection->total);
+    }
+}
+
+char *
+hl_function_columns_describe (const HlFunctionRows *rows, guint32 row)
+{
+  const HlFunctionGroup *group = hl_function_rows_get_group (rows, row);
+  g_autofree char *count = NULL;
+  g_autofree char *cost = NULL;
+  g_autofree char *figures = NULL;
+
+  if (group == NULL)
+    return hl_describe_function (rows->projection, row);
+  count = hl_format_count (group->count);
+  cost = hl_format_cost_long (rows->projection->event, group->self);
+  /* Translators: a number of functions, then what they cost together. */
+  figures = g_strdup_printf (ngettext ("%s function: %s", "%s functions: %s", group->count), count,
+                             cost);
+  return g_strjoin ("\n", get_group_title (rows, group), figures, NULL);
+}

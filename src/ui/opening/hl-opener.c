@@ -1,0 +1,400 @@
+#include "ui/opening/hl-opener.h"
+
+#include <glib/gi18n.h>
+
+#include "base/hl-error.h"
+#include "model/hl-job.h"
+#include "ui/opening/hl-example.h"
+#include "ui/opening/hl-open-dialogs.h"
+#include "ui/widgets/hl-file-chooser.h"
+
+#define OPENER_KEY "hl-opener"
+
+/* What becomes of a profile when the window already shows one. */
+typedef enum
+{
+  REPLACE,
+  ASK,
+  COMPARE,
+} Intent;
+
+typedef struct
+{
+  HlJob job;
+  Intent intent;
+  HlOpenPlan *plan; /* the last one, for the dialog that asks about it */
+} Opener;
+
+typedef struct
+{
+  HlRecipe *recipe;
+  HlRecipe *open; /* may be NULL */
+  char **base;    /* likewise */
+} Request;
+
+/* A plan, and the run to compare its first profile with. */
+typedef struct
+{
+  HlOpenPlan *plan;
+  HlRecipe *base;
+} Answer;
+
+static void
+submit (HlWindow *window, Intent intent, const HlRecipe *recipe, const char *const *base);
+
+static Opener *
+get_opener (gpointer window)
+{
+  return g_object_get_data (window, OPENER_KEY);
+}
+
+static HlRecipe *
+plan_base (const HlOpenPlan *plan, const char *const *paths)
+{
+  HlRecipe *base;
+
+  if (paths == NULL)
+    return NULL;
+  base = hl_recipe_copy (plan->extras);
+  base->paths = hl_formats_add_siblings (paths);
+  return base;
+}
+
+static void
+open_in_new_windows (HlWindow *window, const HlOpenPlan *plan, guint first)
+{
+  for (guint i = first; i < plan->profiles->len; i++)
+    {
+      g_autoptr (HlSession) session = hl_session_new ();
+
+      hl_session_open (session, g_ptr_array_index (plan->profiles, i), NULL);
+      gtk_window_present (
+          GTK_WINDOW (hl_window_new (gtk_window_get_application (GTK_WINDOW (window)), session)));
+    }
+}
+
+static void
+on_answered (GtkWindow *window, HlSecondRun answer)
+{
+  HlSession *session = hl_window_get_session (HL_WINDOW (window));
+  const HlOpenPlan *plan = get_opener (window)->plan;
+
+  if (plan->profiles->len == 0)
+    return;
+  if (answer == HL_SECOND_RUN_NEW_WINDOW || hl_session_get_recipe (session) == NULL)
+    open_in_new_windows (HL_WINDOW (window), plan, 0);
+  else if (answer == HL_SECOND_RUN_MERGE)
+    hl_session_add (session, g_ptr_array_index (plan->profiles, 0));
+  else
+    hl_session_compare (session, g_ptr_array_index (plan->profiles, 0), plan->is_older);
+}
+
+static void
+on_picked (GtkWindow *window, const char *const *paths)
+{
+  const Opener *self = get_opener (window);
+  HlRecipe recipe = *self->plan->extras;
+
+  recipe.paths = (char **)paths;
+  submit (HL_WINDOW (window), self->intent, &recipe, NULL);
+}
+
+static void
+report (HlSession *session, const char *message)
+{
+  g_autoptr (GError) error = g_error_new_literal (HL_ERROR, HL_ERROR_NO_DATA, message);
+
+  hl_session_set_error (session, error);
+}
+
+/* Keeps of EXTRAS what the profile in WINDOW can use, and adds that to it. */
+static void
+add_extras (HlWindow *window, const HlRecipe *extras)
+{
+  HlSession *session = hl_window_get_session (window);
+  HlDocument *document = hl_selection_get_document (hl_session_get_selection (session));
+  HlSideFiles takes = document != NULL ? hl_document_get_profile (document)->takes
+                                       : HL_SIDE_SYMBOLS | HL_SIDE_CLASSES;
+  HlRecipe useful = {
+    .options.symbols = (takes & HL_SIDE_SYMBOLS) != 0 ? extras->options.symbols : NULL,
+    .options.classpath = (takes & HL_SIDE_CLASSES) != 0 ? extras->options.classpath : NULL,
+    .source_dirs = extras->source_dirs,
+  };
+
+  if (document == NULL && hl_session_get_loading (session) == NULL)
+    report (session, extras->source_dirs != NULL
+                         ? _ ("There is no profile in that folder.")
+                         : _ ("Symbols and classes only add names to a profile. Open the profile "
+                              "first, or drop both together."));
+  else if (useful.options.symbols == NULL && useful.options.classpath == NULL
+           && useful.source_dirs == NULL)
+    report (session, _ ("This profile has no use for such symbols or classes."));
+  else
+    {
+      hl_session_add (session, &useful);
+      if (useful.source_dirs != NULL)
+        hl_window_show_toast (window, _ ("Source folder added"));
+    }
+}
+
+static gboolean
+has_extras (const HlOpenPlan *plan)
+{
+  const HlRecipe *extras = plan->extras;
+
+  return extras->options.symbols != NULL || extras->options.classpath != NULL
+         || extras->source_dirs != NULL;
+}
+
+/* Does all that PLAN asks for, but for its profiles before FIRST. */
+static void
+finish_plan (HlWindow *window, HlOpenPlan *plan, guint first)
+{
+  Opener *self = get_opener (window);
+  gboolean has_profiles = plan->profiles->len > 0 || plan->choices->len > 0;
+
+  g_clear_pointer (&self->plan, hl_open_plan_free);
+  self->plan = plan;
+  open_in_new_windows (window, plan, first);
+  if (plan->choices->len > 0)
+    hl_ask_which_profiles (GTK_WINDOW (window), plan->choices, on_picked);
+  else if (!has_profiles && has_extras (plan))
+    add_extras (window, plan->extras);
+
+  if (plan->problem != NULL && has_profiles)
+    hl_window_show_toast (window, plan->problem->message);
+  else if (plan->problem != NULL)
+    hl_session_set_error (hl_window_get_session (window), plan->problem);
+}
+
+static gpointer
+make_plan (gpointer input, GCancellable *cancellable, GError **error)
+{
+  const Request *request = input;
+  Answer *answer = g_new (Answer, 1);
+
+  answer->plan = hl_open_plan_new (request->recipe, request->open, cancellable);
+  answer->base = plan_base (answer->plan, (const char *const *)request->base);
+  return answer;
+}
+
+static void
+free_answer (gpointer data)
+{
+  Answer *answer = data;
+
+  g_clear_pointer (&answer->plan, hl_open_plan_free);
+  g_clear_pointer (&answer->base, hl_recipe_free);
+  g_free (answer);
+}
+
+static void
+follow_plan (gpointer window, gpointer result, const GError *error)
+{
+  Answer *answer = result;
+  HlOpenPlan *plan = g_steal_pointer (&answer->plan);
+  HlSession *session = hl_window_get_session (window);
+  HlDocument *shown = hl_selection_get_document (hl_session_get_selection (session));
+  Intent intent = shown != NULL ? get_opener (window)->intent : REPLACE;
+  const HlRecipe *recipe = plan->profiles->len > 0 ? g_ptr_array_index (plan->profiles, 0) : NULL;
+  guint n_placed = 1;
+
+  if (recipe == NULL || (intent == ASK && (!plan->is_like_open || plan->profiles->len > 1)))
+    n_placed = 0;
+  else if (intent == REPLACE)
+    hl_session_open (session, recipe, answer->base);
+  else if (intent == COMPARE)
+    hl_session_compare (session, recipe, plan->is_older);
+  else
+    {
+      g_autofree char *name = g_filename_display_basename (recipe->paths[0]);
+
+      hl_ask_about_second_run (window, hl_document_get_profile (shown)->name, name, on_answered);
+    }
+  finish_plan (window, plan, n_placed);
+  free_answer (answer);
+}
+
+static void
+free_request (gpointer data)
+{
+  Request *request = data;
+
+  hl_recipe_free (request->recipe);
+  g_clear_pointer (&request->open, hl_recipe_free);
+  g_strfreev (request->base);
+  g_free (request);
+}
+
+static void
+submit (HlWindow *window, Intent intent, const HlRecipe *recipe, const char *const *base)
+{
+  static const HlJobKind kind = { make_plan, follow_plan, free_request, free_answer };
+  const HlRecipe *open = hl_session_get_recipe (hl_window_get_session (window));
+  Opener *self = get_opener (window);
+  Request *request = g_new (Request, 1);
+
+  request->recipe = hl_recipe_copy (recipe);
+  request->open = open != NULL && intent != REPLACE ? hl_recipe_copy (open) : NULL;
+  request->base = g_strdupv ((char **)base);
+  self->intent = intent;
+  hl_job_start (&self->job, &kind, window, request);
+}
+
+static void
+open_chosen (GtkWidget *window, const char *const *paths)
+{
+  submit (HL_WINDOW (window), REPLACE, &(HlRecipe){ .paths = (char **)paths }, NULL);
+}
+
+static void
+compare_chosen (GtkWidget *window, const char *const *paths)
+{
+  submit (HL_WINDOW (window), COMPARE, &(HlRecipe){ .paths = (char **)paths }, NULL);
+}
+
+static void
+add_chosen_symbols (GtkWidget *window, const char *const *paths)
+{
+  add_extras (HL_WINDOW (window), &(HlRecipe){ .options.symbols = (char **)paths });
+}
+
+static void
+add_chosen_classes (GtkWidget *window, const char *const *paths)
+{
+  add_extras (HL_WINDOW (window), &(HlRecipe){ .options.classpath = (char **)paths });
+}
+
+static void
+add_chosen_sources (GtkWidget *window, const char *const *paths)
+{
+  add_extras (HL_WINDOW (window), &(HlRecipe){ .source_dirs = (char **)paths });
+}
+
+static const struct
+{
+  const char *action;
+  const char *title;
+  HlChooseMode mode;
+  HlChosenFunc chosen;
+} choosers[] = {
+  { "open", N_ ("Open Profile"), HL_CHOOSE_FILES, open_chosen },
+  { "open-folder", N_ ("Open Folder of Profiles"), HL_CHOOSE_FOLDER, open_chosen },
+  { "compare", N_ ("Compare With"), HL_CHOOSE_FILES, compare_chosen },
+  { "add-symbols", N_ ("Add Symbols"), HL_CHOOSE_FILES, add_chosen_symbols },
+  { "add-classes", N_ ("Add Classes"), HL_CHOOSE_FILES, add_chosen_classes },
+  { "add-class-dir", N_ ("Add Class Folder"), HL_CHOOSE_FOLDER, add_chosen_classes },
+  { "add-source-dir", N_ ("Add Source Folder"), HL_CHOOSE_FOLDER, add_chosen_sources },
+};
+
+static void
+on_choose (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (choosers); i++)
+    if (g_str_equal (g_action_get_name (G_ACTION (action)), choosers[i].action))
+      hl_choose_files (window, choosers[i].mode, _ (choosers[i].title), NULL, choosers[i].chosen);
+}
+
+static void
+on_open_path (GSimpleAction *action, GVariant *path, gpointer window)
+{
+  open_chosen (window, (const char *const[]){ g_variant_get_bytestring (path), NULL });
+}
+
+static void
+on_open_example (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  g_autoptr (GError) error = NULL;
+  g_autofree char *path = hl_example_unpack (&error);
+
+  if (path != NULL)
+    open_chosen (window, (const char *const[]){ path, NULL });
+  else
+    hl_session_set_error (hl_window_get_session (window), error);
+}
+
+static gboolean
+on_drop (HlWindow *window, const GValue *value)
+{
+  g_autoptr (GSList) files = gdk_file_list_get_files (g_value_get_boxed (value));
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+
+  for (GSList *file = files; file != NULL; file = file->next)
+    if (g_file_peek_path (file->data) != NULL)
+      g_ptr_array_add (paths, (gpointer)g_file_peek_path (file->data));
+  if (paths->len == 0)
+    report (hl_window_get_session (window), _ ("Heatline opens only files on this computer."));
+  else
+    submit (window, ASK, &(HlRecipe){ .paths = (char **)paths->pdata }, NULL);
+  return paths->len > 0;
+}
+
+static void
+on_drag_changed (GtkDropTarget *target, GParamSpec *pspec, GtkWidget *drop_zone)
+{
+  gtk_widget_set_visible (drop_zone, gtk_drop_target_get_current_drop (target) != NULL);
+}
+
+static void
+on_window_destroyed (HlWindow *window, Opener *self)
+{
+  hl_job_cancel (&self->job);
+  g_clear_pointer (&self->plan, hl_open_plan_free);
+}
+
+void
+hl_opener_install (HlWindow *window, GtkWidget *drop_zone)
+{
+  static const GActionEntry entries[] = {
+    { "open-path", on_open_path, "ay" },
+    { "open-example", on_open_example },
+  };
+  GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+  Opener *self = g_new0 (Opener, 1);
+
+  g_object_set_data_full (G_OBJECT (window), OPENER_KEY, self, g_free);
+  g_signal_connect (window, "destroy", G_CALLBACK (on_window_destroyed), self);
+  g_action_map_add_action_entries (G_ACTION_MAP (window), entries, G_N_ELEMENTS (entries), window);
+  for (gsize i = 0; i < G_N_ELEMENTS (choosers); i++)
+    g_action_map_add_action_entries (G_ACTION_MAP (window),
+                                     &(GActionEntry){ choosers[i].action, on_choose }, 1, window);
+
+  /* In any later phase, a text view under the pointer would swallow the drop. */
+  gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (target), GTK_PHASE_CAPTURE);
+  g_signal_connect_swapped (target, "drop", G_CALLBACK (on_drop), window);
+  g_signal_connect_object (target, "notify::current-drop", G_CALLBACK (on_drag_changed), drop_zone,
+                           0);
+  gtk_widget_add_controller (GTK_WIDGET (window), GTK_EVENT_CONTROLLER (target));
+}
+
+void
+hl_opener_open (HlWindow *window, const HlRecipe *request, const char *const *base)
+{
+  submit (window, REPLACE, request, base);
+}
+
+gboolean
+hl_opener_is_free (HlWindow *window)
+{
+  HlSession *session = hl_window_get_session (window);
+
+  return get_opener (window)->job.cancellable == NULL && hl_session_get_recipe (session) == NULL
+         && hl_session_get_loading (session) == NULL;
+}
+
+HlOpenPlan *
+hl_opener_begin (HlSession *session, const HlRecipe *request, const char *const *base)
+{
+  HlOpenPlan *plan = hl_open_plan_new (request, NULL, NULL);
+  g_autoptr (HlRecipe) older = plan_base (plan, base);
+
+  if (plan->profiles->len > 0)
+    hl_session_open (session, g_ptr_array_index (plan->profiles, 0), older);
+  return plan;
+}
+
+void
+hl_opener_finish (HlWindow *window, HlOpenPlan *plan)
+{
+  finish_plan (window, plan, 1);
+}

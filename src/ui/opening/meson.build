@@ -1,0 +1,7 @@
+ui_sources += files(
+  'hl-example.c',
+  'hl-open-dialogs.c',
+  'hl-opener.c',
+  'hl-recent.c',
+  'hl-welcome.c',
+)

@@ -1,0 +1,606 @@
+#include "ui/widgets/hl-table.h"
+
+#include "model/lists/hl-blank-model.h"
+#include "ui/widgets/hl-plain-text.h"
+
+/* GTK builds all of its row widgets at once, which would hold up a frame. So a long model starts
+ * with what fills a screen, and grows. */
+#define ROWS_PER_FRAME 48
+#define MOST_ROW_WIDGETS 200
+
+struct _HlTable
+{
+  AdwBin parent_instance;
+
+  GtkColumnView *view;
+  GtkLabel *placeholder;
+  GtkWidget *menu; /* a popover, once it was needed */
+  GMenuModel *menu_model;
+
+  const HlTableSource *source;
+  gpointer owner;
+  HlBlankModel *model;
+  GtkSingleSelection *selection;
+  PangoLayout *layout;
+  GHashTable *items; /* HlTableCell to GtkListItem, for those that are bound */
+  GString *columns;  /* to tell whether they changed */
+  guint n_rows;
+  guint sorted_column;
+  guint wanted_row; /* to scroll to, once rows have a height */
+  guint scroll_tick;
+  guint rest_tick; /* while the model has only the first rows */
+  gboolean has_drawn_first_rows;
+  gboolean is_updating;
+  gboolean is_showing;  /* cells are filled once, at the end */
+  gboolean wants_focus; /* once it has rows */
+};
+
+G_DEFINE_FINAL_TYPE (HlTable, hl_table, ADW_TYPE_BIN)
+
+/* Columns, their factories and sorters, and cells all carry the column's id. */
+#define ID_KEY "hl-column-id"
+#define DIGITS_KEY "hl-column-digits"
+#define TITLE_KEY "hl-column-title"
+#define TABLE_KEY "hl-table"
+
+static guint
+get_id (gpointer object)
+{
+  return GPOINTER_TO_UINT (g_object_get_data (object, ID_KEY));
+}
+
+static void
+set_id (gpointer object, guint id)
+{
+  g_object_set_data (object, ID_KEY, GUINT_TO_POINTER (id));
+}
+
+/* The list inside the column view, which has the actions that scroll. */
+static GtkWidget *
+get_list (HlTable *self)
+{
+  GtkWidget *child = gtk_widget_get_first_child (GTK_WIDGET (self->view));
+
+  while (child != NULL && !GTK_IS_LIST_VIEW (child))
+    child = gtk_widget_get_next_sibling (child);
+  return child;
+}
+
+static guint
+get_row (HlTable *self, GtkWidget *cell)
+{
+  GtkListItem *item = g_hash_table_lookup (self->items, cell);
+  guint row = item != NULL ? gtk_list_item_get_position (item) : HL_NONE;
+
+  return row < self->n_rows ? row : HL_NONE;
+}
+
+static guint
+get_row_at (HlTable *self, double x, double y)
+{
+  return get_row (self, gtk_widget_pick (GTK_WIDGET (self), x, y, GTK_PICK_DEFAULT));
+}
+
+/* COLUMN may be HL_NONE for any. */
+static GtkWidget *
+find_cell (HlTable *self, guint row, guint column)
+{
+  GHashTableIter iter;
+  gpointer cell;
+
+  g_hash_table_iter_init (&iter, self->items);
+  while (row != HL_NONE && g_hash_table_iter_next (&iter, &cell, NULL))
+    if (get_row (self, cell) == row && (column == HL_NONE || get_id (cell) == column))
+      return cell;
+  return NULL;
+}
+
+static void
+fill_cell (gpointer cell, gpointer item, gpointer table)
+{
+  HlTable *self = table;
+  HlCellContent content = { 0 };
+  guint row = get_row (self, cell);
+
+  if (row != HL_NONE)
+    self->source->fill (self->owner, row, get_id (cell), &content);
+  hl_table_cell_set_content (cell, &content);
+}
+
+static void
+on_setup (HlTable *self, GtkListItem *item, GObject *factory)
+{
+  GtkWidget *cell
+      = hl_table_cell_new (self->layout, GPOINTER_TO_INT (g_object_get_data (factory, DIGITS_KEY)),
+                           g_object_get_data (factory, TITLE_KEY));
+
+  set_id (cell, get_id (factory));
+  gtk_list_item_set_child (item, cell);
+}
+
+/* NULL for a cell that is in no row. */
+static GtkWidget *
+get_row_widget (HlTable *self, GtkWidget *cell)
+{
+  GtkWidget *list = get_list (self);
+
+  while (cell != NULL && gtk_widget_get_parent (cell) != list)
+    cell = gtk_widget_get_parent (cell);
+  return cell;
+}
+
+/* The keyboard is on whole rows, which a screen reader would otherwise find nameless. */
+static void
+label_by_cells (GtkWidget *row)
+{
+  g_autoptr (GString) label = g_string_new (NULL);
+
+  for (GtkWidget *slot = gtk_widget_get_first_child (row); slot != NULL;
+       slot = gtk_widget_get_next_sibling (slot))
+    {
+      GtkWidget *cell = gtk_widget_get_first_child (slot);
+      g_autofree char *words = cell != NULL ? hl_table_cell_describe (HL_TABLE_CELL (cell)) : NULL;
+
+      if (words != NULL && *words != '\0')
+        g_string_append_printf (label, label->len > 0 ? ", %s" : "%s", words);
+    }
+  gtk_accessible_update_property (GTK_ACCESSIBLE (row), GTK_ACCESSIBLE_PROPERTY_LABEL, label->str,
+                                  -1);
+}
+
+static void
+on_bind (HlTable *self, GtkListItem *item)
+{
+  GtkWidget *cell = gtk_list_item_get_child (item);
+  GtkWidget *row = get_row_widget (self, cell);
+
+  g_hash_table_insert (self->items, cell, item);
+  if (self->is_showing)
+    return;
+  fill_cell (cell, item, self);
+  if (row != NULL)
+    label_by_cells (row);
+}
+
+static void
+on_unbind (HlTable *self, GtkListItem *item)
+{
+  g_hash_table_remove (self->items, gtk_list_item_get_child (item));
+}
+
+/* GTK 4.8 does not tell which column is sorted, so a column's sorter reports when it is asked. */
+static int
+report_column (gconstpointer a, gconstpointer b, gpointer column)
+{
+  HL_TABLE (g_object_get_data (column, TABLE_KEY))->sorted_column = get_id (column);
+  return -1;
+}
+
+static void
+on_sorter_changed (HlTable *self, GtkSorterChange change, GtkSorter *sorter)
+{
+  GtkOrdering order;
+
+  if (self->is_updating)
+    return;
+  order = gtk_sorter_compare (sorter, self, self->view);
+  if (order != GTK_ORDERING_EQUAL)
+    self->source->sort (self->owner, self->sorted_column, order == GTK_ORDERING_LARGER);
+}
+
+/* GTK has no way to align a title, so this reaches for the box inside the newest header button. */
+static void
+align_last_title_to_end (HlTable *self)
+{
+  GtkWidget *header = gtk_widget_get_first_child (GTK_WIDGET (self->view));
+  GtkWidget *button = header != NULL ? gtk_widget_get_last_child (header) : NULL;
+  GtkWidget *box = button != NULL ? gtk_widget_get_first_child (button) : NULL;
+
+  if (GTK_IS_BOX (box))
+    {
+      gtk_widget_set_halign (box, GTK_ALIGN_END);
+      gtk_box_reorder_child_after (GTK_BOX (box), gtk_widget_get_last_child (box), NULL);
+    }
+}
+
+static void
+append_column (HlTable *self, const HlTableColumn *wanted)
+{
+  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
+  g_autofree char *title = hl_plain_line (wanted->title);
+  g_autoptr (GtkColumnViewColumn) column = NULL;
+
+  set_id (factory, wanted->id);
+  g_object_set_data (G_OBJECT (factory), DIGITS_KEY, GINT_TO_POINTER (wanted->digits));
+  g_object_set_data_full (G_OBJECT (factory), TITLE_KEY, g_strdup (title), g_free);
+  g_signal_connect_swapped (factory, "setup", G_CALLBACK (on_setup), self);
+  g_signal_connect_swapped (factory, "bind", G_CALLBACK (on_bind), self);
+  g_signal_connect_swapped (factory, "unbind", G_CALLBACK (on_unbind), self);
+
+  column = gtk_column_view_column_new (title, factory);
+  set_id (column, wanted->id);
+  g_object_set_data (G_OBJECT (column), TABLE_KEY, self);
+  gtk_column_view_column_set_expand (column, wanted->digits == 0);
+  if (self->source->sort != NULL)
+    {
+      g_autoptr (GtkSorter) sorter
+          = GTK_SORTER (gtk_custom_sorter_new (report_column, column, NULL));
+
+      gtk_column_view_column_set_sorter (column, sorter);
+    }
+  gtk_column_view_append_column (self->view, column);
+  if (wanted->digits > 0)
+    align_last_title_to_end (self);
+}
+
+static void
+set_columns (HlTable *self, const HlTableColumn *columns)
+{
+  GListModel *old = gtk_column_view_get_columns (self->view);
+  g_autoptr (GString) summary = g_string_new (NULL);
+
+  for (const HlTableColumn *column = columns; column->title != NULL; column++)
+    g_string_append_printf (summary, "%u %d %s\n", column->id, column->digits, column->title);
+  if (g_string_equal (summary, self->columns))
+    return;
+  g_string_assign (self->columns, summary->str);
+
+  hl_blank_model_resize (self->model, 0);
+  gtk_column_view_sort_by_column (self->view, NULL, GTK_SORT_ASCENDING);
+  while (g_list_model_get_n_items (old) > 0)
+    {
+      g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (old, 0);
+
+      gtk_column_view_remove_column (self->view, column);
+    }
+  for (; columns->title != NULL; columns++)
+    append_column (self, columns);
+}
+
+static void
+on_selected (HlTable *self)
+{
+  guint row = gtk_single_selection_get_selected (self->selection);
+
+  if (!self->is_updating && row < self->n_rows && self->source->selected != NULL)
+    self->source->selected (self->owner, row);
+}
+
+static void
+on_activate (HlTable *self, guint row)
+{
+  if (row < self->n_rows)
+    self->source->activated (self->owner, row);
+}
+
+static void
+show_menu (HlTable *self, const GdkRectangle *target)
+{
+  if (self->menu_model == NULL)
+    return;
+  if (self->menu == NULL)
+    {
+      self->menu = gtk_popover_menu_new_from_model (self->menu_model);
+      gtk_popover_set_has_arrow (GTK_POPOVER (self->menu), FALSE);
+      gtk_widget_set_halign (self->menu, GTK_ALIGN_START);
+      gtk_widget_set_parent (self->menu, GTK_WIDGET (self));
+    }
+  gtk_popover_set_pointing_to (GTK_POPOVER (self->menu), target);
+  gtk_popover_popup (GTK_POPOVER (self->menu));
+}
+
+static void
+on_menu_key (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  HlTable *self = HL_TABLE (widget);
+  GtkWidget *cell = find_cell (self, gtk_single_selection_get_selected (self->selection), HL_NONE);
+  graphene_rect_t bounds;
+
+  if (cell != NULL && gtk_widget_compute_bounds (cell, widget, &bounds))
+    show_menu (self, &(GdkRectangle){ 24,
+                                      CLAMP (bounds.origin.y + bounds.size.height, 0,
+                                             gtk_widget_get_height (widget) - 1),
+                                      1, 1 });
+}
+
+static void
+on_secondary_pressed (HlTable *self, int n_presses, double x, double y, GtkGesture *gesture)
+{
+  guint row = get_row_at (self, x, y);
+
+  if (row == HL_NONE || self->menu_model == NULL)
+    return;
+  gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_CLAIMED);
+  gtk_single_selection_set_selected (self->selection, row);
+  show_menu (self, &(GdkRectangle){ x, y, 1, 1 });
+}
+
+static void
+on_released (HlTable *self, int n_presses, double x, double y)
+{
+  guint row = get_row_at (self, x, y);
+
+  if (row != HL_NONE && self->source->clicked != NULL)
+    self->source->clicked (self->owner, row);
+}
+
+static gboolean
+hl_table_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_key, GtkTooltip *tooltip)
+{
+  HlTable *self = HL_TABLE (widget);
+  gboolean is_covered = self->menu != NULL && gtk_widget_get_visible (self->menu);
+  guint row = is_covered ? HL_NONE : get_row_at (self, x, y);
+  g_autofree char *text = row != HL_NONE ? self->source->describe (self->owner, row) : NULL;
+  g_autofree char *lines = text != NULL ? hl_plain_lines (text) : NULL;
+
+  gtk_tooltip_set_text (tooltip, lines);
+  return lines != NULL;
+}
+
+static gboolean
+focus_selected_row (HlTable *self)
+{
+  GtkWidget *row = get_row_widget (
+      self, find_cell (self, gtk_single_selection_get_selected (self->selection), HL_NONE));
+
+  return (row != NULL && gtk_widget_grab_focus (row))
+         || (self->n_rows > 0
+             && gtk_widget_child_focus (GTK_WIDGET (self->view), GTK_DIR_TAB_FORWARD));
+}
+
+/* The table is one stop of the Tab key, which GTK would lead through every row. */
+static gboolean
+hl_table_focus (GtkWidget *widget, GtkDirectionType direction)
+{
+  if (direction != GTK_DIR_TAB_FORWARD && direction != GTK_DIR_TAB_BACKWARD)
+    return GTK_WIDGET_CLASS (hl_table_parent_class)->focus (widget, direction);
+  return gtk_widget_get_focus_child (widget) == NULL && focus_selected_row (HL_TABLE (widget));
+}
+
+/* A list that has not been laid out takes its rows to have no height. */
+static gboolean
+scroll_when_laid_out (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  HlTable *self = HL_TABLE (widget);
+  GtkAdjustment *adjustment = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view));
+
+  if (self->wanted_row < self->n_rows && gtk_widget_get_mapped (widget))
+    {
+      if (gtk_adjustment_get_page_size (adjustment) == 0)
+        return G_SOURCE_CONTINUE;
+      gtk_widget_activate_action (get_list (self), "list.scroll-to-item", "u", self->wanted_row);
+      /* The arrow keys go on from the focused row, not from the selected one. */
+      if (self->wanted_row == gtk_single_selection_get_selected (self->selection)
+          && (self->wants_focus
+              || (gtk_widget_get_state_flags (widget) & GTK_STATE_FLAG_FOCUS_WITHIN) != 0))
+        focus_selected_row (self);
+      self->wants_focus = FALSE;
+    }
+  self->scroll_tick = 0;
+  return G_SOURCE_REMOVE;
+}
+
+static void
+add_the_rest (HlTable *self)
+{
+  if (self->rest_tick != 0)
+    gtk_widget_remove_tick_callback (GTK_WIDGET (self), self->rest_tick);
+  self->rest_tick = 0;
+  hl_blank_model_resize (self->model, self->n_rows);
+}
+
+static guint
+count_listed (HlTable *self)
+{
+  return g_list_model_get_n_items (G_LIST_MODEL (self->model));
+}
+
+static gboolean
+add_more_when_drawn (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  HlTable *self = HL_TABLE (widget);
+  guint more = count_listed (self) + ROWS_PER_FRAME;
+
+  if (!self->has_drawn_first_rows)
+    self->has_drawn_first_rows = TRUE;
+  else if (more >= MIN (self->n_rows, MOST_ROW_WIDGETS))
+    add_the_rest (self);
+  else
+    hl_blank_model_resize (self->model, more);
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+resize_model (HlTable *self)
+{
+  if (self->n_rows <= ROWS_PER_FRAME || count_listed (self) >= ROWS_PER_FRAME)
+    {
+      add_the_rest (self);
+      return;
+    }
+  hl_blank_model_resize (self->model, ROWS_PER_FRAME);
+  self->has_drawn_first_rows = FALSE;
+  if (self->rest_tick == 0)
+    self->rest_tick
+        = gtk_widget_add_tick_callback (GTK_WIDGET (self), add_more_when_drawn, NULL, NULL);
+}
+
+static void
+make_reachable (HlTable *self, guint row)
+{
+  if (row >= count_listed (self) && row != HL_NONE)
+    add_the_rest (self);
+}
+
+static void
+hl_table_dispose (GObject *object)
+{
+  HlTable *self = HL_TABLE (object);
+
+  self->is_updating = TRUE;
+  self->n_rows = 0;
+  g_clear_pointer (&self->menu, gtk_widget_unparent);
+  G_OBJECT_CLASS (hl_table_parent_class)->dispose (object);
+}
+
+static void
+hl_table_finalize (GObject *object)
+{
+  HlTable *self = HL_TABLE (object);
+
+  g_clear_object (&self->menu_model);
+  g_object_unref (self->selection);
+  g_object_unref (self->layout);
+  g_hash_table_unref (self->items);
+  g_string_free (self->columns, TRUE);
+  G_OBJECT_CLASS (hl_table_parent_class)->finalize (object);
+}
+
+static void
+hl_table_class_init (HlTableClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = hl_table_dispose;
+  G_OBJECT_CLASS (klass)->finalize = hl_table_finalize;
+  widget_class->focus = hl_table_focus;
+  widget_class->query_tooltip = hl_table_query_tooltip;
+
+  gtk_widget_class_install_action (widget_class, "menu.popup", NULL, on_menu_key);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Menu, 0, "menu.popup", NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_F10, GDK_SHIFT_MASK, "menu.popup",
+                                       NULL);
+
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/io/github/heatline/Heatline/widgets/hl-table.ui");
+  gtk_widget_class_bind_template_child (widget_class, HlTable, view);
+  gtk_widget_class_bind_template_child (widget_class, HlTable, placeholder);
+  gtk_widget_class_bind_template_callback (widget_class, on_activate);
+  gtk_widget_class_bind_template_callback (widget_class, on_released);
+  gtk_widget_class_bind_template_callback (widget_class, on_secondary_pressed);
+}
+
+static void
+hl_table_init (HlTable *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  self->items = g_hash_table_new (NULL, NULL);
+  self->columns = g_string_new (NULL);
+  self->layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), NULL);
+  pango_layout_set_ellipsize (self->layout, PANGO_ELLIPSIZE_END);
+  pango_layout_set_auto_dir (self->layout, FALSE);
+
+  self->model = hl_blank_model_new ();
+  self->selection = gtk_single_selection_new (G_LIST_MODEL (self->model));
+  gtk_single_selection_set_autoselect (self->selection, FALSE);
+  gtk_single_selection_set_can_unselect (self->selection, TRUE);
+  gtk_column_view_set_model (self->view, GTK_SELECTION_MODEL (self->selection));
+  g_signal_connect_swapped (self->selection, "selection-changed", G_CALLBACK (on_selected), self);
+  g_signal_connect_swapped (gtk_column_view_get_sorter (self->view), "changed",
+                            G_CALLBACK (on_sorter_changed), self);
+}
+
+void
+hl_table_set_source (HlTable *self, const HlTableSource *source, gpointer owner, const char *label)
+{
+  self->source = source;
+  self->owner = owner;
+  gtk_column_view_set_single_click_activate (self->view, source->selected == NULL);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL, label,
+                                  -1);
+}
+
+void
+hl_table_set_menu (HlTable *self, GMenuModel *menu)
+{
+  g_set_object (&self->menu_model, menu);
+}
+
+void
+hl_table_show (HlTable *self, guint n_rows, const HlTableColumn *columns)
+{
+  self->is_updating = self->is_showing = TRUE;
+  self->n_rows = n_rows;
+  if (columns != NULL)
+    set_columns (self, columns);
+  resize_model (self);
+  self->is_updating = self->is_showing = FALSE;
+  g_hash_table_foreach (self->items, fill_cell, self);
+  for (GtkWidget *row = gtk_widget_get_first_child (get_list (self)); row != NULL;
+       row = gtk_widget_get_next_sibling (row))
+    label_by_cells (row);
+  gtk_widget_set_visible (GTK_WIDGET (self->placeholder), n_rows == 0);
+}
+
+void
+hl_table_set_placeholder (HlTable *self, const char *text)
+{
+  gtk_label_set_text (self->placeholder, text);
+}
+
+gboolean
+hl_table_set_sort (HlTable *self, guint column, gboolean reversed)
+{
+  GListModel *columns = gtk_column_view_get_columns (self->view);
+
+  for (guint i = 0; i < g_list_model_get_n_items (columns); i++)
+    {
+      g_autoptr (GtkColumnViewColumn) each = g_list_model_get_item (columns, i);
+
+      if (get_id (each) != column)
+        continue;
+      self->is_updating = TRUE;
+      gtk_column_view_sort_by_column (self->view, each,
+                                      reversed ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
+      self->is_updating = FALSE;
+      return TRUE;
+    }
+  return FALSE;
+}
+
+void
+hl_table_select (HlTable *self, guint row)
+{
+  make_reachable (self, row);
+  self->is_updating = TRUE;
+  gtk_single_selection_set_selected (self->selection, row);
+  self->is_updating = FALSE;
+}
+
+void
+hl_table_scroll_to (HlTable *self, guint row)
+{
+  make_reachable (self, row);
+  self->wanted_row = row;
+  if (self->scroll_tick == 0)
+    self->scroll_tick
+        = gtk_widget_add_tick_callback (GTK_WIDGET (self), scroll_when_laid_out, NULL, NULL);
+}
+
+gboolean
+hl_table_enter (HlTable *self)
+{
+  if (gtk_single_selection_get_selected (self->selection) >= self->n_rows && self->n_rows > 0)
+    gtk_single_selection_set_selected (self->selection, 0);
+  return focus_selected_row (self);
+}
+
+void
+hl_table_enter_when_filled (HlTable *self)
+{
+  self->wants_focus = TRUE;
+}
+
+const HlCellContent *
+hl_table_get_content (HlTable *self, guint row, guint column)
+{
+  GtkWidget *cell = find_cell (self, row, column);
+
+  return cell != NULL ? hl_table_cell_get_content (HL_TABLE_CELL (cell)) : NULL;
+}
+
+guint
+hl_table_get_n_rows (HlTable *self)
+{
+  return self->n_rows;
+}
