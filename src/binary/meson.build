@@ -1,5 +1,6 @@
 binary_sources = files(
   'hl-binary.c',
+  'hl-demangle.c',
 )
 
 binary_needs = [base_dep, gio_dep, capstone_dep, dw_dep, elf_dep, iberty_dep]
