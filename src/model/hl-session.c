@@ -13,7 +13,8 @@ enum
   N_SIDES
 };
 
-/* One of the runs. Without a recipe there is none; without a document it is yet to be read. */
+/* A run that is on its way to the selection. Without a recipe there is none; without a document it
+ * is yet to be read. */
 typedef struct
 {
   HlRecipe *recipe;
@@ -28,11 +29,10 @@ struct _HlSession
 
   HlSelection *selection;
   GSettings *settings;
-  Side shown[N_SIDES];
+  HlFileWatch *watches[N_SIDES]; /* of the selection's documents */
   Side next[N_SIDES];
   GCancellable *cancellable;
   HlJob siblings_job;
-  gboolean is_handed_over; /* the selection is projecting the next sides */
   GError *error;
 };
 
@@ -66,41 +66,57 @@ plan_side (const HlRecipe *recipe)
   return (Side){ .recipe = recipe != NULL ? hl_recipe_copy (recipe) : NULL };
 }
 
-/* A side that stays as it was read. */
-static Side
-keep_side (const Side *side)
+static HlDocument *
+get_shown (HlSession *self, int side)
 {
-  Side kept = plan_side (side->recipe);
+  return (side == AFTER ? hl_selection_get_document : hl_selection_get_base) (self->selection);
+}
 
-  g_set_object (&kept.document, side->document);
-  g_set_object (&kept.watch, side->watch);
+/* A side that stays as the selection has it. */
+static Side
+keep_shown (HlSession *self, int side)
+{
+  HlDocument *document = get_shown (self, side);
+  Side kept = plan_side (hl_document_get_recipe (document));
+
+  kept.document = g_object_ref (document);
+  g_set_object (&kept.watch, self->watches[side]);
   return kept;
 }
 
+/* Whether the next sides are read, so that the selection is projecting them. */
+static gboolean
+is_read (HlSession *self)
+{
+  return self->next[AFTER].document != NULL
+         && (self->next[BEFORE].recipe == NULL || self->next[BEFORE].document != NULL);
+}
+
 static void
-stop_reading (HlSession *self)
+drop_next (HlSession *self)
 {
   hl_job_cancel (&self->siblings_job);
   g_cancellable_cancel (self->cancellable);
   g_clear_object (&self->cancellable);
   clear_sides (self->next);
-  if (self->is_handed_over)
-    {
-      self->is_handed_over = FALSE;
-      hl_selection_set_documents (self->selection, self->shown[AFTER].document,
-                                  self->shown[BEFORE].document);
-    }
+}
+
+static void
+stop_reading (HlSession *self)
+{
+  gboolean was_read = is_read (self);
+
+  drop_next (self);
+  if (was_read)
+    hl_selection_set_documents (self->selection, get_shown (self, AFTER), get_shown (self, BEFORE));
 }
 
 static void
 hand_over_when_read (HlSession *self)
 {
-  for (const Side *side = self->next; side < self->next + N_SIDES; side++)
-    if (side->recipe != NULL && side->document == NULL)
-      return;
-  self->is_handed_over = TRUE;
-  hl_selection_set_documents (self->selection, self->next[AFTER].document,
-                              self->next[BEFORE].document);
+  if (is_read (self))
+    hl_selection_set_documents (self->selection, self->next[AFTER].document,
+                                self->next[BEFORE].document);
 }
 
 static void
@@ -157,17 +173,14 @@ start (HlSession *self, Side after, Side before)
 static void
 on_selection_changed (HlSession *self, HlChanges changes)
 {
-  gboolean is_first = self->shown[AFTER].document == NULL;
+  gboolean is_first = self->watches[AFTER] == NULL;
 
-  if (!self->is_handed_over
-      || hl_selection_get_document (self->selection) != self->next[AFTER].document
-      || hl_selection_get_base (self->selection) != self->next[BEFORE].document)
+  if (!is_read (self) || get_shown (self, AFTER) != self->next[AFTER].document
+      || get_shown (self, BEFORE) != self->next[BEFORE].document)
     return;
 
-  self->is_handed_over = FALSE;
-  clear_sides (self->shown);
   for (int i = 0; i < N_SIDES; i++)
-    self->shown[i] = keep_side (&self->next[i]);
+    g_set_object (&self->watches[i], self->next[i].watch);
   clear_sides (self->next);
   if (is_first)
     g_signal_emit (self, opened_signal, 0);
@@ -177,28 +190,25 @@ on_selection_changed (HlSession *self, HlChanges changes)
 static void
 on_selection_failed (HlSession *self, const GError *error)
 {
-  if (self->is_handed_over)
-    {
-      self->is_handed_over = FALSE;
-      stop_reading (self);
-    }
+  if (is_read (self))
+    drop_next (self);
   hl_session_set_error (self, error);
 }
 
-/* The sides that the user asked for last. */
-static const Side *
-get_wanted (HlSession *self)
+/* The recipe that the user asked for last, or NULL. */
+static const HlRecipe *
+get_wanted (HlSession *self, int side)
 {
-  return self->next[AFTER].recipe != NULL ? self->next : self->shown;
+  if (self->next[AFTER].recipe != NULL)
+    return self->next[side].recipe;
+  return get_shown (self, side) != NULL ? hl_document_get_recipe (get_shown (self, side)) : NULL;
 }
 
 static void
 on_formulas_changed (HlSession *self)
 {
-  const Side *wanted = get_wanted (self);
-
-  if (wanted[AFTER].recipe != NULL)
-    start (self, plan_side (wanted[AFTER].recipe), plan_side (wanted[BEFORE].recipe));
+  if (get_wanted (self, AFTER) != NULL)
+    start (self, plan_side (get_wanted (self, AFTER)), plan_side (get_wanted (self, BEFORE)));
 }
 
 static void
@@ -294,9 +304,9 @@ hl_session_get_settings (HlSession *self)
 static void
 forget (HlSession *self)
 {
-  self->is_handed_over = FALSE;
-  stop_reading (self);
-  clear_sides (self->shown);
+  drop_next (self);
+  for (int i = 0; i < N_SIDES; i++)
+    g_clear_object (&self->watches[i]);
   g_clear_error (&self->error);
   hl_selection_reset (self->selection);
 }
@@ -329,32 +339,32 @@ void
 hl_session_reload (HlSession *self)
 {
   static const HlJobKind kind = { find_siblings, start_with_siblings, free_recipes, free_recipes };
-  const Side *wanted = get_wanted (self);
   Side *sides;
 
-  if (wanted[AFTER].recipe == NULL)
+  if (get_wanted (self, AFTER) == NULL)
     return;
   sides = g_new (Side, N_SIDES);
   for (int i = 0; i < N_SIDES; i++)
-    sides[i] = plan_side (wanted[i].recipe);
+    sides[i] = plan_side (get_wanted (self, i));
   hl_job_start (&self->siblings_job, &kind, self, sides);
 }
 
 /* More sources need no reading. */
 static Side
-extend_side (const Side *side, const HlRecipe *more)
+extend_side (HlSession *self, int side, const HlRecipe *more)
 {
+  gboolean is_next = self->next[AFTER].recipe != NULL;
+  HlDocument *document = is_next ? self->next[side].document : get_shown (self, side);
   gboolean must_read
       = more->paths != NULL || more->options.symbols != NULL || more->options.classpath != NULL;
-  Side extended = must_read || side->document == NULL ? plan_side (side->recipe) : keep_side (side);
+  Side extended = plan_side (get_wanted (self, side));
 
   if (extended.recipe != NULL)
     hl_recipe_add (extended.recipe, more);
-  if (extended.document != NULL)
+  if (document != NULL && !must_read)
     {
-      g_object_unref (extended.document);
-      extended.document
-          = hl_document_new (hl_document_get_profile (side->document), extended.recipe);
+      extended.document = hl_document_new (hl_document_get_profile (document), extended.recipe);
+      extended.watch = g_object_ref (is_next ? self->next[side].watch : self->watches[side]);
     }
   return extended;
 }
@@ -375,11 +385,10 @@ get_missing_side_files (const HlRecipe *recipe, const HlRecipe *more)
 void
 hl_session_add (HlSession *self, const HlRecipe *more)
 {
-  const Side *wanted = get_wanted (self);
-  HlRecipe for_base = get_missing_side_files (wanted[BEFORE].recipe, more);
+  HlRecipe for_base = get_missing_side_files (get_wanted (self, BEFORE), more);
 
-  g_return_if_fail (wanted[AFTER].recipe != NULL);
-  start (self, extend_side (&wanted[AFTER], more), extend_side (&wanted[BEFORE], &for_base));
+  g_return_if_fail (get_wanted (self, AFTER) != NULL);
+  start (self, extend_side (self, AFTER, more), extend_side (self, BEFORE, &for_base));
 }
 
 void
@@ -388,8 +397,8 @@ hl_session_compare (HlSession *self, const HlRecipe *other, gboolean is_older)
   Side shown, added;
   HlRecipe shared;
 
-  g_return_if_fail (self->shown[AFTER].recipe != NULL);
-  shown = keep_side (&self->shown[AFTER]);
+  g_return_if_fail (get_shown (self, AFTER) != NULL);
+  shown = keep_shown (self, AFTER);
   added = plan_side (other);
   shared = get_missing_side_files (other, shown.recipe);
   hl_recipe_add (added.recipe, &shared);
@@ -399,21 +408,21 @@ hl_session_compare (HlSession *self, const HlRecipe *other, gboolean is_older)
 void
 hl_session_swap (HlSession *self)
 {
-  if (self->shown[BEFORE].recipe != NULL)
-    start (self, keep_side (&self->shown[BEFORE]), keep_side (&self->shown[AFTER]));
+  if (get_shown (self, BEFORE) != NULL)
+    start (self, keep_shown (self, BEFORE), keep_shown (self, AFTER));
 }
 
 void
 hl_session_stop_comparing (HlSession *self)
 {
-  if (self->shown[BEFORE].recipe != NULL)
-    start (self, keep_side (&self->shown[AFTER]), plan_side (NULL));
+  if (get_shown (self, BEFORE) != NULL)
+    start (self, keep_shown (self, AFTER), plan_side (NULL));
 }
 
 const HlRecipe *
 hl_session_get_recipe (HlSession *self)
 {
-  return self->shown[AFTER].recipe;
+  return get_shown (self, AFTER) != NULL ? hl_document_get_recipe (get_shown (self, AFTER)) : NULL;
 }
 
 const char *
@@ -439,8 +448,8 @@ hl_session_get_fraction (HlSession *self)
 gboolean
 hl_session_is_stale (HlSession *self)
 {
-  for (const Side *side = self->shown; side < self->shown + N_SIDES; side++)
-    if (side->watch != NULL && hl_file_watch_has_changed (side->watch))
+  for (int i = 0; i < N_SIDES; i++)
+    if (self->watches[i] != NULL && hl_file_watch_has_changed (self->watches[i]))
       return TRUE;
   return FALSE;
 }

@@ -2,9 +2,10 @@
 
 #include "model/hl-selection.h"
 
-/* The profile of one window, and the one it is compared with: reads them, reads them again, and
- * hands them to the selection. What is shown stays until its replacement is ready. It needs no
- * display, so that it can start before GTK does.
+/* Reads the files of one window, watches them, and hands the documents to the selection. The
+ * session knows what is being read; the selection alone knows what is shown, what it is compared
+ * with, and under which filter. What is shown stays until its replacement is ready. A session needs
+ * no display, so that it can start before GTK does.
  *
  * Signals:
  *   changed ()   any of the getters may give something else
