@@ -6,6 +6,7 @@ base_sources = files(
   'hl-memory.c',
   'hl-output.c',
   'hl-string-table.c',
+  'hl-strv.c',
   'hl-text.c',
 )
 

@@ -1,11 +1,13 @@
 #include "cli/hl-cli-options.h"
 
 #include <glib/gi18n.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "analysis/hl-names.h"
 #include "analysis/hl-thread-match.h"
 #include "base/hl-error.h"
+#include "base/hl-strv.h"
 #include "cli/hl-nearest.h"
 
 #define NANOSECONDS_PER_MS 1000000
@@ -27,6 +29,13 @@ static void
 add_group (GOptionContext *context, const GOptionEntry *entries)
 {
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+}
+
+static gboolean
+on_side_file (const char *option, const char *path, gpointer data, GError **error)
+{
+  hl_side_files_add (&given.recipe.options.side_files, option + strlen ("--"), HL_STRV (path));
+  return TRUE;
 }
 
 void
@@ -83,10 +92,6 @@ hl_cli_options_add (GOptionContext *context, HlCli *cli, HlCliFlags flags)
       N_ ("Show costs instead of shares in charts and heat tables") },
     { "full-names", 0, 0, G_OPTION_ARG_NONE, &cli->full_names,
       N_ ("Do not shorten the names of functions") },
-    { "symbols", 0, 0, TEXTS, &given.recipe.options.symbols,
-      N_ ("A .symbol, .map or .oby file; repeatable"), N_ ("FILE") },
-    { "classpath", 0, 0, TEXTS, &given.recipe.options.classpath,
-      N_ ("Class directories, jars or class files; repeatable"), N_ ("PATH") },
     { "source-dir", 0, 0, TEXTS, &given.recipe.source_dirs,
       N_ ("Where to look for sources; repeatable"), N_ ("DIR") },
     { 0 },
@@ -100,6 +105,11 @@ hl_cli_options_add (GOptionContext *context, HlCli *cli, HlCliFlags flags)
     add_group (context, base);
   add_group (context, formats);
   add_group (context, common);
+  for (const HlSideKind *const *kind = hl_formats_list_side_kinds (); *kind != NULL; kind++)
+    add_group (context, (const GOptionEntry[]){ { (*kind)->option, 0, G_OPTION_FLAG_FILENAME,
+                                                  G_OPTION_ARG_CALLBACK, on_side_file,
+                                                  (*kind)->help, (*kind)->argument },
+                                                { 0 } });
 }
 
 static gboolean

@@ -52,38 +52,41 @@ hl_formats_recognize (HlInput *input)
   return NULL;
 }
 
-/* INPUT is NULL for a directory. */
-static HlSideFiles
+/* The reader that takes PATH as a side file, or NULL. INPUT is NULL for a directory. */
+static HlReaderClass *
 recognize_side_file (const char *path, HlInput *input)
 {
   gsize length = 0;
   const char *head = input != NULL ? peek_text (input, &length) : NULL;
-  HlSideFiles kind = HL_SIDE_NONE;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (reader_types) && kind == HL_SIDE_NONE; i++)
-    if (get_class (i)->recognize_side_file != NULL)
-      kind = get_class (i)->recognize_side_file (path, head, length);
-  return kind;
+  for (gsize i = 0; i < G_N_ELEMENTS (reader_types); i++)
+    if (get_class (i)->side_kind != NULL
+        && get_class (i)->side_kind->recognize (path, head, length))
+      return get_class (i);
+  return NULL;
 }
 
 gboolean
 hl_formats_refuse_unknown (HlInput *input, const char *path, GError **error)
 {
-  HlSideFiles side = recognize_side_file (path, input);
+  const HlReaderClass *taker = recognize_side_file (path, input);
   g_autofree char *titles = hl_formats_list_titles ();
 
   if (hl_input_get_damage (input) != NULL)
     return hl_input_fail (input, error, HL_ERROR_DAMAGED, "%s", hl_input_get_damage (input));
-  if (side == HL_SIDE_SYMBOLS)
-    return hl_input_fail (
-        input, error, HL_ERROR_UNKNOWN_FORMAT,
-        _ ("this holds symbols, not a profile; give it with --symbols beside the trace"));
-  if (side == HL_SIDE_CLASSES)
-    return hl_input_fail (
-        input, error, HL_ERROR_UNKNOWN_FORMAT,
-        _ ("this holds classes, not a profile; give it with --classpath beside the profile"));
+  if (taker != NULL)
+    return hl_input_fail (input, error, HL_ERROR_UNKNOWN_FORMAT, "%s",
+                          _ (taker->side_kind->not_a_profile));
   return hl_input_fail (input, error, HL_ERROR_UNKNOWN_FORMAT,
                         _ ("not a known format. Heatline reads: %s"), titles);
+}
+
+static HlFileKind
+tell_reader (HlFileKind kind, const HlReaderClass *klass, GType *reader)
+{
+  if (reader != NULL)
+    *reader = G_TYPE_FROM_CLASS (klass);
+  return kind;
 }
 
 HlFileKind
@@ -91,11 +94,12 @@ hl_formats_classify (const char *path, GType *reader)
 {
   g_autoptr (HlInput) input = NULL;
   HlReaderClass *klass;
-  HlSideFiles side;
 
   if (g_file_test (path, G_FILE_TEST_IS_DIR))
-    return recognize_side_file (path, NULL) == HL_SIDE_CLASSES ? HL_FILE_CLASSES
-                                                               : HL_FILE_DIRECTORY;
+    {
+      klass = recognize_side_file (path, NULL);
+      return klass != NULL ? tell_reader (HL_FILE_SIDE, klass, reader) : HL_FILE_DIRECTORY;
+    }
 
   /* Looking into a pipe would use up its start, and opening it might block. */
   if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
@@ -107,16 +111,9 @@ hl_formats_classify (const char *path, GType *reader)
 
   klass = hl_formats_recognize (input);
   if (klass != NULL)
-    {
-      if (reader != NULL)
-        *reader = G_TYPE_FROM_CLASS (klass);
-      return HL_FILE_PROFILE;
-    }
-
-  side = recognize_side_file (path, input);
-  if (side == HL_SIDE_NONE)
-    return HL_FILE_UNKNOWN;
-  return side == HL_SIDE_SYMBOLS ? HL_FILE_SYMBOLS : HL_FILE_CLASSES;
+    return tell_reader (HL_FILE_PROFILE, klass, reader);
+  klass = recognize_side_file (path, input);
+  return klass != NULL ? tell_reader (HL_FILE_SIDE, klass, reader) : HL_FILE_UNKNOWN;
 }
 
 /* PATH and its siblings, in the order that their reader gives. */
@@ -157,6 +154,28 @@ hl_formats_add_siblings (const char *const *paths)
           g_strv_builder_add (all, family->pdata[i]);
     }
   return g_strv_builder_end (all);
+}
+
+const HlSideKind *
+hl_formats_get_side_kind (GType reader)
+{
+  return ((HlReaderClass *)g_type_class_ref (reader))->side_kind;
+}
+
+const HlSideKind *const *
+hl_formats_list_side_kinds (void)
+{
+  static const HlSideKind *kinds[G_N_ELEMENTS (reader_types) + 1];
+  static gsize is_listed;
+
+  if (g_once_init_enter (&is_listed))
+    {
+      for (gsize i = 0, n = 0; i < G_N_ELEMENTS (reader_types); i++)
+        if (get_class (i)->side_kind != NULL)
+          kinds[n++] = get_class (i)->side_kind;
+      g_once_init_leave (&is_listed, 1);
+    }
+  return kinds;
 }
 
 const char *

@@ -18,18 +18,22 @@ typedef enum
   HL_FILE_UNKNOWN, /* also what cannot be opened: reading it gives the reason */
   HL_FILE_EMPTY,
   HL_FILE_PROFILE,
-  HL_FILE_SYMBOLS,
-  HL_FILE_CLASSES, /* a jar, a class file or a directory of classes */
+  HL_FILE_SIDE, /* a file or folder that some reader takes beside a profile */
   HL_FILE_DIRECTORY,
 } HlFileKind;
 
-/* Looks at the start of a file. For a profile, READER (which may be NULL) is set to its reader's
- * type: files with the same one can make one profile. */
+/* Looks at the start of a file. For a profile or a side file, READER (which may be NULL) is set to
+ * its reader's type. Profiles with the same one can be read as one. */
 HlFileKind hl_formats_classify (const char *path, GType *reader);
 
 /* PATHS and the files recorded with them, each once, in reading order. An empty file is left out if
  * it has siblings. */
 char **hl_formats_add_siblings (const char *const *paths);
+
+/* NULL if READER takes no side files. */
+const HlSideKind *hl_formats_get_side_kind (GType reader);
+/* Those of all readers, ending with NULL. */
+const HlSideKind *const *hl_formats_list_side_kinds (void);
 
 /* The translated name of a reader's format, and those of all formats as a list. */
 const char *hl_formats_get_title (GType reader);

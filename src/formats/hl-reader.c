@@ -40,10 +40,13 @@ hl_reader_get_builder (HlReader *self)
   return ((HlReaderPrivate *)hl_reader_get_instance_private (self))->builder;
 }
 
-const HlReadOptions *
-hl_reader_get_options (HlReader *self)
+char **
+hl_reader_list_side_files (HlReader *self)
 {
-  return ((HlReaderPrivate *)hl_reader_get_instance_private (self))->options;
+  const HlReaderPrivate *priv = hl_reader_get_instance_private (self);
+
+  return hl_side_files_get_paths (priv->options->side_files,
+                                  HL_READER_GET_CLASS (self)->side_kind->option);
 }
 
 GCancellable *

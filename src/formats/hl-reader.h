@@ -1,13 +1,13 @@
 #pragma once
 
 #include "formats/hl-input.h"
+#include "formats/hl-side-files.h"
 
 /* What a profile is read with, besides its own files. Any list may be NULL. */
 typedef struct
 {
-  char **symbols;
-  char **classpath; /* an entry may be a list with ':' */
-  char **formulas;  /* the user's derived events; see HlFormula */
+  char **side_files; /* see hl_side_files_add () */
+  char **formulas;   /* the user's derived events; see HlFormula */
 } HlReadOptions;
 
 #define HL_TYPE_READER (hl_reader_get_type ())
@@ -29,13 +29,12 @@ struct _HlReaderClass
 
   /* The rest are optional. */
 
+  const HlSideKind *side_kind;
   /* Takes over what LATER read of the files that follow, with hl_builder_absorb (). A format that
    * has this is read on several cores. */
   void (*absorb) (HlReader *self, HlReader *later);
   /* Runs after the last file. */
   gboolean (*finish) (HlReader *self, GError **error);
-  /* What PATH would add to such a profile. HEAD is NULL for a directory. */
-  HlSideFiles (*recognize_side_file) (const char *path, const char *head, gsize length);
   /* Adds the existing files that were recorded together with PATH, which may be an empty file. */
   void (*find_siblings) (const char *path, GPtrArray *paths);
 };
@@ -46,5 +45,6 @@ HlReader *hl_reader_new (GType type,
                          GCancellable *cancellable);
 
 HlBuilder *hl_reader_get_builder (HlReader *self);
-const HlReadOptions *hl_reader_get_options (HlReader *self);
+/* The paths that were given for the side kind of its class. */
+char **hl_reader_list_side_files (HlReader *self);
 GCancellable *hl_reader_get_cancellable (HlReader *self);

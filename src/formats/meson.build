@@ -5,6 +5,7 @@ formats_sources = files(
   'hl-input.c',
   'hl-read-ahead.c',
   'hl-reader.c',
+  'hl-side-files.c',
 )
 
 subdir('callgrind')

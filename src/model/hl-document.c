@@ -1,29 +1,5 @@
 #include "model/hl-document.h"
 
-HlRecipe *
-hl_recipe_copy (const HlRecipe *self)
-{
-  HlRecipe *copy = g_new (HlRecipe, 1);
-
-  copy->paths = g_strdupv (self->paths);
-  copy->options.symbols = g_strdupv (self->options.symbols);
-  copy->options.classpath = g_strdupv (self->options.classpath);
-  copy->options.formulas = g_strdupv (self->options.formulas);
-  copy->source_dirs = g_strdupv (self->source_dirs);
-  return copy;
-}
-
-void
-hl_recipe_free (HlRecipe *self)
-{
-  g_strfreev (self->paths);
-  g_strfreev (self->options.symbols);
-  g_strfreev (self->options.classpath);
-  g_strfreev (self->options.formulas);
-  g_strfreev (self->source_dirs);
-  g_free (self);
-}
-
 struct _HlDocument
 {
   GObject parent_instance;

@@ -1,19 +1,6 @@
 #pragma once
 
-#include "formats/hl-formats.h"
-
-/* The files to read for one profile. Any list may be NULL. */
-typedef struct
-{
-  char **paths;
-  HlReadOptions options;
-  char **source_dirs;
-} HlRecipe;
-
-HlRecipe *hl_recipe_copy (const HlRecipe *self);
-void hl_recipe_free (HlRecipe *self);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlRecipe, hl_recipe_free)
+#include "model/hl-recipe.h"
 
 /* A profile, and the recipe by which it can be read again. It never changes. */
 #define HL_TYPE_DOCUMENT (hl_document_get_type ())

@@ -85,7 +85,8 @@ HlFileWatch *
 hl_file_watch_new (const HlRecipe *recipe)
 {
   HlFileWatch *self = g_object_new (HL_TYPE_FILE_WATCH, NULL);
-  char **lists[] = { recipe->paths, recipe->options.symbols, recipe->options.classpath };
+  g_auto (GStrv) side_files = hl_side_files_get_paths (recipe->options.side_files, NULL);
+  char **lists[] = { recipe->paths, side_files };
 
   for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
     for (char **path = lists[i]; path != NULL && *path != NULL; path++)

@@ -3,7 +3,7 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-#define ONE_PATH(path) ((const char *const[]){ (path), NULL })
+#include "base/hl-strv.h"
 
 /* Files this close in age were probably copied together, which says nothing of their order. */
 #define COPY_SECONDS 5
@@ -15,32 +15,6 @@ typedef struct
   GArray *readers;       /* GType, in the order met */
   GCancellable *cancellable;
 } Planner;
-
-void
-hl_strv_add (char ***list, const char *const *more)
-{
-  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GStrvBuilder) all = g_strv_builder_new ();
-  const char *const *parts[] = { (const char *const *)*list, more };
-
-  if (more == NULL || *more == NULL)
-    return;
-  for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
-    for (const char *const *each = parts[i]; each != NULL && *each != NULL; each++)
-      if (g_hash_table_add (seen, (gpointer)*each))
-        g_strv_builder_add (all, *each);
-  g_strfreev (*list);
-  *list = g_strv_builder_end (all);
-}
-
-void
-hl_recipe_add (HlRecipe *self, const HlRecipe *more)
-{
-  hl_strv_add (&self->paths, (const char *const *)more->paths);
-  hl_strv_add (&self->options.symbols, (const char *const *)more->options.symbols);
-  hl_strv_add (&self->options.classpath, (const char *const *)more->options.classpath);
-  hl_strv_add (&self->source_dirs, (const char *const *)more->source_dirs);
-}
 
 static void
 add_profile_file (Planner *self, const char *path, GType reader)
@@ -57,12 +31,10 @@ add_profile_file (Planner *self, const char *path, GType reader)
 }
 
 static void
-add_side_file (HlRecipe *extras, const char *path, HlFileKind kind)
+add_side_file (HlRecipe *extras, const char *path, GType reader)
 {
-  if (kind == HL_FILE_SYMBOLS)
-    hl_strv_add (&extras->options.symbols, ONE_PATH (path));
-  else if (kind == HL_FILE_CLASSES)
-    hl_strv_add (&extras->options.classpath, ONE_PATH (path));
+  hl_side_files_add (&extras->options.side_files, hl_formats_get_side_kind (reader)->option,
+                     HL_STRV (path));
 }
 
 /* A pipe can be read only once, so only the reading can tell what it holds. */
@@ -82,12 +54,12 @@ add_file (Planner *self, const char *path)
 
   if (kind == HL_FILE_PROFILE)
     add_profile_file (self, path, reader);
-  else if (kind != HL_FILE_UNKNOWN && kind != HL_FILE_EMPTY)
-    add_side_file (self->plan->extras, path, kind);
+  else if (kind == HL_FILE_SIDE)
+    add_side_file (self->plan->extras, path, reader);
   else if (self->plan->problem == NULL)
     {
       /* This fails at once, with the reason, unless the file has just been replaced. */
-      HlProfile *profile = hl_formats_read (ONE_PATH (path), NULL, NULL, NULL, self->cancellable,
+      HlProfile *profile = hl_formats_read (HL_STRV (path), NULL, NULL, NULL, self->cancellable,
                                             &self->plan->problem);
 
       g_clear_pointer (&profile, hl_profile_unref);
@@ -127,15 +99,17 @@ search_folder (Planner *self, const char *folder, GHashTable *seen, HlRecipe *si
   for (guint i = 0; i < files->len && !g_cancellable_is_cancelled (self->cancellable); i++)
     {
       const char *path = g_ptr_array_index (files, i);
-      HlFileKind kind
-          = g_hash_table_contains (seen, path) ? HL_FILE_UNKNOWN : hl_formats_classify (path, NULL);
+      GType reader = G_TYPE_INVALID;
+      HlFileKind kind = g_hash_table_contains (seen, path) ? HL_FILE_UNKNOWN
+                                                           : hl_formats_classify (path, &reader);
       HlRecipe *choice;
 
-      add_side_file (sides, path, kind);
+      if (kind == HL_FILE_SIDE)
+        add_side_file (sides, path, reader);
       if (kind != HL_FILE_PROFILE)
         continue;
       choice = hl_recipe_copy (&(HlRecipe){ 0 });
-      choice->paths = hl_formats_add_siblings (ONE_PATH (path));
+      choice->paths = hl_formats_add_siblings (HL_STRV (path));
       for (char **sibling = choice->paths; *sibling != NULL; sibling++)
         g_hash_table_add (seen, g_strdup (*sibling));
       g_ptr_array_add (self->plan->choices, choice);
@@ -157,13 +131,15 @@ add_folders (Planner *self, GPtrArray *folders, const HlRecipe *open)
     {
       const char *folder = g_ptr_array_index (folders, i);
       guint n_choices = plan->choices->len;
+      GType reader;
 
       if (self->readers->len == 0)
         search_folder (self, folder, seen, sides);
       if (plan->choices->len > n_choices)
         continue;
-      add_side_file (plan->extras, folder, hl_formats_classify (folder, NULL));
-      hl_strv_add (&plan->extras->source_dirs, ONE_PATH (folder));
+      if (hl_formats_classify (folder, &reader) == HL_FILE_SIDE)
+        add_side_file (plan->extras, folder, reader);
+      hl_strv_add (&plan->extras->source_dirs, HL_STRV (folder));
     }
 
   /* Among several profiles, nothing tells whose side files these are. */

@@ -21,9 +21,4 @@ HlOpenPlan *
 hl_open_plan_new (const HlRecipe *request, const HlRecipe *open, GCancellable *cancellable);
 void hl_open_plan_free (HlOpenPlan *self);
 
-/* Adds to each list of SELF what only that of MORE has. */
-void hl_recipe_add (HlRecipe *self, const HlRecipe *more);
-/* Adds to a list, which may be NULL, those of MORE that it lacks. */
-void hl_strv_add (char ***list, const char *const *more);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlOpenPlan, hl_open_plan_free)

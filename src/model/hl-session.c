@@ -355,8 +355,7 @@ extend_side (HlSession *self, int side, const HlRecipe *more)
 {
   gboolean is_next = self->next[AFTER].recipe != NULL;
   HlDocument *document = is_next ? self->next[side].document : get_shown (self, side);
-  gboolean must_read
-      = more->paths != NULL || more->options.symbols != NULL || more->options.classpath != NULL;
+  gboolean must_read = more->paths != NULL || more->options.side_files != NULL;
   Side extended = plan_side (get_wanted (self, side));
 
   if (extended.recipe != NULL)
@@ -374,10 +373,8 @@ static HlRecipe
 get_missing_side_files (const HlRecipe *recipe, const HlRecipe *more)
 {
   return (HlRecipe){
-    .options.symbols
-    = recipe != NULL && recipe->options.symbols == NULL ? more->options.symbols : NULL,
-    .options.classpath
-    = recipe != NULL && recipe->options.classpath == NULL ? more->options.classpath : NULL,
+    .options.side_files
+    = recipe != NULL && recipe->options.side_files == NULL ? more->options.side_files : NULL,
     .source_dirs = more->source_dirs,
   };
 }

@@ -5,6 +5,7 @@ model_sources = files(
   'hl-job.c',
   'hl-loader.c',
   'hl-open-plan.c',
+  'hl-recipe.c',
   'hl-selection.c',
   'hl-session.c',
   'hl-settings.c',

@@ -106,10 +106,10 @@ hl_builder_add_features (HlBuilder *self, HlFeatures features)
 }
 
 void
-hl_builder_set_side_files (HlBuilder *self, HlSideFiles takes, HlSideFiles wants)
+hl_builder_set_side_files (HlBuilder *self, const char *option, const char *advice)
 {
-  self->profile->takes = takes;
-  self->profile->wants = wants;
+  self->profile->side_option = option;
+  self->profile->side_advice = advice != NULL ? hl_builder_keep (self, advice, -1) : NULL;
 }
 
 void

@@ -38,7 +38,8 @@ void hl_builder_set_format (HlBuilder *self, const char *format, const char *tit
 void hl_builder_set_name (HlBuilder *self, const char *name);
 void hl_builder_add_path (HlBuilder *self, const char *path);
 void hl_builder_add_features (HlBuilder *self, HlFeatures features);
-void hl_builder_set_side_files (HlBuilder *self, HlSideFiles takes, HlSideFiles wants);
+/* OPTION is that of the reader's HlSideKind. ADVICE, if not NULL, is shown in a banner. */
+void hl_builder_set_side_files (HlBuilder *self, const char *option, const char *advice);
 /* See hl_profile_get_advice (). TEXT is translated and static. */
 void hl_builder_set_advice (HlBuilder *self, HlFeatures feature, const char *text);
 void hl_builder_warn (HlBuilder *self, const char *format, ...) G_GNUC_PRINTF (2, 3);

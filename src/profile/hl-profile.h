@@ -24,15 +24,8 @@ typedef enum
   HL_HAS_REUSED_THREADS = 1 << 13,   /* one thread may stand for several that ran in turn */
   HL_HAS_SHALLOW_CALLS = 1 << 14,    /* a call's cost is only the callee's own, not what it calls */
   HL_HAS_RETURN_LINES = 1 << 15,     /* a call may stand on the line that it returns to */
+  HL_HAS_UNNAMED_CODE = 1 << 16,     /* all costs have addresses, and none has a function name */
 } HlFeatures;
-
-/* Files that add names or lines to a profile. */
-typedef enum
-{
-  HL_SIDE_NONE = 0,
-  HL_SIDE_SYMBOLS = 1 << 0,
-  HL_SIDE_CLASSES = 1 << 1,
-} HlSideFiles;
 
 typedef struct
 {
@@ -122,8 +115,8 @@ typedef struct
   char **paths;        /* every file that was read, side files too */
   char **warnings;
   HlFeatures features;
-  HlSideFiles takes; /* the side files that its format can use */
-  HlSideFiles wants; /* those of them that were not given */
+  const char *side_option; /* names the kind of side file that its format takes; may be NULL */
+  const char *side_advice; /* what it lacks for want of them; NULL if nothing */
 
   HlEvent *events; /* recorded events first */
   guint32 n_events;

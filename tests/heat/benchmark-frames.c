@@ -98,9 +98,10 @@ time_timeline (HlProjection *projection, cairo_t *cr)
 int
 main (int argc, char **argv)
 {
+  g_autofree char *symbols = argc > 2 ? g_strconcat ("symbols=", argv[2], NULL) : NULL;
   g_autoptr (HlProfile) profile
-      = argc == 3 ? hl_test_read_files (HL_TEST_STRV (argv[1]),
-                                        &(HlReadOptions){ .symbols = (char *[]){ argv[2], NULL } })
+      = argc == 3 ? hl_test_read_files (
+            HL_TEST_STRV (argv[1]), &(HlReadOptions){ .side_files = (char *[]){ symbols, NULL } })
                   : make_profile ();
   g_autoptr (HlProjection) projection = NULL;
   g_autoptr (PangoLayout) fonts = hl_draw_new_layout (NULL);

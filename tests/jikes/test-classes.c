@@ -57,9 +57,10 @@ write_jar (const char *name, gsize padding)
 static HlProfile *
 read_with (const char *path, const char *classpath)
 {
-  char *entries[] = { (char *)classpath, NULL };
+  g_auto (GStrv) side_files = NULL;
 
-  return hl_test_read_files (HL_TEST_STRV (path), &(HlReadOptions){ .classpath = entries });
+  hl_side_files_add (&side_files, "classpath", HL_TEST_STRV (classpath));
+  return hl_test_read_files (HL_TEST_STRV (path), &(HlReadOptions){ .side_files = side_files });
 }
 
 static HlProfile *
@@ -98,7 +99,7 @@ test_branch_lines (void)
   g_autoptr (HlProfile) profile = read_fixture (FIXTURES "gate.ec", classes);
 
   g_assert_null (profile->warnings[0]);
-  g_assert_cmpuint (profile->wants, ==, HL_SIDE_NONE);
+  g_assert_null (profile->side_advice);
   g_assert_cmpstr (profile->functions[0].file, ==, "depot/Gate.java");
   assert_details (profile, "depot.Gate.lane(int)", HL_DETAIL_BRANCHES, LANE_BRANCHES);
   assert_details (profile, "depot.Gate.fee(int)", HL_DETAIL_BRANCHES,
@@ -125,7 +126,8 @@ test_without_classes (void)
   g_autoptr (HlProfile) profile = read_fixture (FIXTURES "gate.ec", NULL);
 
   g_assert_null (profile->warnings[0]);
-  g_assert_cmpuint (profile->wants, ==, HL_SIDE_CLASSES);
+  g_assert_cmpstr (profile->side_option, ==, "classpath");
+  g_assert_nonnull (profile->side_advice);
   g_assert_false (hl_profile_has (profile, HL_HAS_LINES));
   g_assert_true (hl_profile_has (profile, HL_HAS_BRANCHES | HL_HAS_BYTECODE));
   assert_details (profile, "depot.Gate.halve(long)", HL_DETAIL_BRANCHES, "16@0>0*2 ");
@@ -207,9 +209,9 @@ test_side_files_are_recognized (void)
   g_autofree char *jar = write_jar ("gate.jar", 0);
   g_autofree char *single = write_class ("Gate.class", 0);
 
-  g_assert_cmpint (hl_formats_classify (classes, NULL), ==, HL_FILE_CLASSES);
-  g_assert_cmpint (hl_formats_classify (jar, NULL), ==, HL_FILE_CLASSES);
-  g_assert_cmpint (hl_formats_classify (single, NULL), ==, HL_FILE_CLASSES);
+  g_assert_cmpint (hl_formats_classify (classes, NULL), ==, HL_FILE_SIDE);
+  g_assert_cmpint (hl_formats_classify (jar, NULL), ==, HL_FILE_SIDE);
+  g_assert_cmpint (hl_formats_classify (single, NULL), ==, HL_FILE_SIDE);
   g_assert_cmpint (hl_formats_classify (sources, NULL), ==, HL_FILE_DIRECTORY);
 }
 

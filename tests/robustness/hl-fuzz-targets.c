@@ -33,15 +33,14 @@ read_input (
   g_autofree char *other_symbols
       = self->symbols != NULL ? g_build_filename (seeds, self->symbols, NULL) : NULL;
   g_auto (GStrv) formulas = self->role == HL_FUZZ_FORMULAS ? g_strsplit (text, "\n", 0) : NULL;
-  char *symbols[] = { input, other_symbols, NULL }, *classpath[] = { input, NULL };
-  HlReadOptions options = {
-    .symbols = self->role == HL_FUZZ_SYMBOLS ? symbols : symbols + 1,
-    .classpath = self->role == HL_FUZZ_CLASSES ? classpath : NULL,
-    .formulas = formulas,
-  };
+  g_auto (GStrv) side_files = NULL;
 
-  return hl_formats_read ((const char *const[]){ profile, NULL }, &options, NULL, NULL, NULL,
-                          error);
+  if (self->role == HL_FUZZ_SYMBOLS || self->role == HL_FUZZ_CLASSES)
+    hl_side_files_add (&side_files, self->role == HL_FUZZ_SYMBOLS ? "symbols" : "classpath",
+                       (const char *const[]){ input, NULL });
+  hl_side_files_add (&side_files, "symbols", (const char *const[]){ other_symbols, NULL });
+  return hl_formats_read ((const char *const[]){ profile, NULL },
+                          &(HlReadOptions){ side_files, formulas }, NULL, NULL, NULL, error);
 }
 
 /* Often none, and more so for a side file, which changes little but names. */

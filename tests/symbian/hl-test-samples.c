@@ -95,12 +95,13 @@ hl_test_read_bytes (const void *bytes, gsize length, const char *const *symbols,
 {
   g_autofree char *path = hl_test_write_file ("profile", bytes, length);
   g_autoptr (GPtrArray) paths = g_ptr_array_new_null_terminated (1, g_free, TRUE);
-  HlReadOptions options = { NULL };
+  g_auto (GStrv) side_files = NULL;
 
   for (; symbols != NULL && *symbols != NULL; symbols += 2)
     g_ptr_array_add (paths, hl_test_write_file (symbols[0], symbols[1], -1));
-  options.symbols = (char **)paths->pdata;
-  return hl_formats_read (HL_TEST_STRV (path), &options, NULL, NULL, NULL, error);
+  hl_side_files_add (&side_files, "symbols", (const char *const *)paths->pdata);
+  return hl_formats_read (HL_TEST_STRV (path), &(HlReadOptions){ .side_files = side_files }, NULL,
+                          NULL, NULL, error);
 }
 
 void

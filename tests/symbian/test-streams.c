@@ -26,7 +26,8 @@ test_known_bytes (void)
   g_assert_cmpstr (profile->events[0].name, ==, "samples");
   g_assert_cmpuint (profile->totals[0], ==, 7);
   g_assert_true (profile->functions[0].is_other);
-  g_assert_cmpint (profile->wants, ==, HL_SIDE_SYMBOLS);
+  g_assert_cmpstr (profile->side_option, ==, "symbols");
+  g_assert_nonnull (profile->side_advice);
   g_assert_true (hl_profile_has (profile, HL_HAS_TIME | HL_HAS_THREADS | HL_HAS_FLAT_ADDRESSES));
   g_assert_false (hl_profile_has (profile, HL_HAS_CALLS));
 }

@@ -90,7 +90,7 @@ test_rom (void)
                   "<other>\n");
   g_assert_cmphex (profile->functions[1].start, ==, 0x80000008);
   g_assert_cmphex (profile->functions[1].size, ==, 0x10);
-  g_assert_cmpint (profile->wants, ==, HL_SIDE_NONE);
+  g_assert_null (profile->side_advice);
   g_assert_cmpuint (g_strv_length (profile->paths), ==, 2);
 }
 
@@ -162,7 +162,7 @@ test_recognition (void)
     {
       g_autofree char *path = hl_test_write_file ("side", side_files[i], -1);
 
-      g_assert_cmpint (hl_formats_classify (path, NULL), ==, HL_FILE_SYMBOLS);
+      g_assert_cmpint (hl_formats_classify (path, NULL), ==, HL_FILE_SIDE);
     }
   g_assert_cmpint (hl_formats_classify (prose, NULL), ==, HL_FILE_UNKNOWN);
 

@@ -154,8 +154,9 @@ hl_jikes_apply_classes (HlJikesCounts *counts, HlReader *reader)
   g_autoptr (HlStringTable) classes = group_by_class (&matcher);
   HlClassSearch search
       = { classes, on_found, on_opened, on_failed, &matcher, hl_reader_get_cancellable (reader) };
+  g_auto (GStrv) classpath = hl_reader_list_side_files (reader);
 
-  hl_classpath_search (hl_reader_get_options (reader)->classpath, &search);
+  hl_classpath_search (classpath, &search);
 
   if (matcher.n_warnings > MAX_WARNINGS)
     hl_builder_warn (matcher.builder,

@@ -36,6 +36,25 @@ hl_jikes_reader_read (HlReader *reader, HlInput *input, GError **error)
   return hl_jikes_read_file (&self->counts, input, hl_reader_get_builder (reader), error);
 }
 
+static gboolean
+recognize_classes (const char *path, const char *head, gsize length)
+{
+  return head == NULL ? hl_classpath_recognize_directory (path)
+                      : hl_classpath_recognize_file (head, length);
+}
+
+static const HlSideKind classes = {
+  .option = "classpath",
+  .argument = N_ ("PATH"),
+  .help = N_ ("Class directories, jars or class files; repeatable"),
+  .is_list = TRUE,
+  .not_a_profile
+  = N_ ("this holds classes, not a profile; give it with --classpath beside the profile"),
+  .choosers = { { "add-classes", N_ ("Add C_lasses…"), N_ ("Add Classes") },
+                { "add-class-dir", N_ ("Add Class Folder…"), N_ ("Add Class Folder"), TRUE } },
+  .recognize = recognize_classes,
+};
+
 static void
 give_advice (HlBuilder *builder, gboolean has_classes)
 {
@@ -91,21 +110,15 @@ hl_jikes_reader_finish (HlReader *reader, GError **error)
       hl_builder_set_format (builder, "jikes-edge-counts", _ ("Jikes RVM edge counts"));
       hl_builder_add_features (builder, HL_HAS_UNTAKEN_BRANCHES);
     }
-  hl_builder_set_side_files (builder, HL_SIDE_CLASSES,
-                             has_classes ? HL_SIDE_NONE : HL_SIDE_CLASSES);
+  hl_builder_set_side_files (builder, classes.option,
+                             has_classes
+                                 ? NULL
+                                 : _ ("Without classes, branches have bytecode indexes but no "
+                                      "lines. Jars and folders can also be dropped here."));
   give_advice (builder, has_classes);
 
   hl_jikes_build (&self->counts, builder);
   return TRUE;
-}
-
-static HlSideFiles
-hl_jikes_reader_recognize_side_file (const char *path, const char *head, gsize length)
-{
-  gboolean has_classes = head == NULL ? hl_classpath_recognize_directory (path)
-                                      : hl_classpath_recognize_file (head, length);
-
-  return has_classes ? HL_SIDE_CLASSES : HL_SIDE_NONE;
 }
 
 /* Other programs use these extensions too, so the content decides. */
@@ -184,7 +197,7 @@ hl_jikes_reader_class_init (HlJikesReaderClass *klass)
   reader_class->recognize = hl_jikes_reader_recognize;
   reader_class->read = hl_jikes_reader_read;
   reader_class->finish = hl_jikes_reader_finish;
-  reader_class->recognize_side_file = hl_jikes_reader_recognize_side_file;
+  reader_class->side_kind = &classes;
   reader_class->find_siblings = hl_jikes_reader_find_siblings;
 }
 

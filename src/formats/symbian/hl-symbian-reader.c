@@ -33,9 +33,10 @@ prepare (HlSymbianReader *self, GError **error)
 {
   HlReader *reader = HL_READER (self);
   HlBuilder *builder = hl_reader_get_builder (reader);
+  g_auto (GStrv) paths = hl_reader_list_side_files (reader);
 
   self->symbols = hl_symbian_symbols_new ();
-  for (char **path = hl_reader_get_options (reader)->symbols; path != NULL && *path != NULL; path++)
+  for (char **path = paths; *path != NULL; path++)
     {
       if (!hl_symbian_symbol_file_read (*path, self->symbols, builder,
                                         hl_reader_get_cancellable (reader), error))
@@ -158,11 +159,21 @@ hl_symbian_reader_recognize (const char *head, gsize length)
          || hl_symbian_container_recognize ((const guint8 *)head, length);
 }
 
-static HlSideFiles
-hl_symbian_reader_recognize_side_file (const char *path, const char *head, gsize length)
+static gboolean
+recognize_symbols (const char *path, const char *head, gsize length)
 {
-  return head != NULL && hl_symbian_symbol_file_recognize (head) ? HL_SIDE_SYMBOLS : HL_SIDE_NONE;
+  return head != NULL && hl_symbian_symbol_file_recognize (head);
 }
+
+static const HlSideKind symbol_files = {
+  .option = "symbols",
+  .argument = N_ ("FILE"),
+  .help = N_ ("A .symbol, .map or .oby file; repeatable"),
+  .not_a_profile
+  = N_ ("this holds symbols, not a profile; give it with --symbols beside the trace"),
+  .choosers = { { "add-symbols", N_ ("Add S_ymbols…"), N_ ("Add Symbols") } },
+  .recognize = recognize_symbols,
+};
 
 static gboolean
 hl_symbian_reader_read (HlReader *reader, HlInput *input, GError **error)
@@ -202,8 +213,13 @@ hl_symbian_reader_finish (HlReader *reader, GError **error)
   hl_builder_add_features (builder, HL_HAS_FLAT_ADDRESSES);
   if (self->has_callers)
     hl_builder_add_features (builder, HL_HAS_SAMPLED_CALLS | HL_HAS_SHALLOW_CALLS);
-  hl_builder_set_side_files (builder, HL_SIDE_SYMBOLS,
-                             self->has_symbols ? HL_SIDE_NONE : HL_SIDE_SYMBOLS);
+  if (!self->has_symbols)
+    hl_builder_add_features (builder, HL_HAS_UNNAMED_CODE);
+  hl_builder_set_side_files (builder, symbol_files.option,
+                             self->has_symbols
+                                 ? NULL
+                                 : _ ("Without symbols, costs have addresses but no function "
+                                      "names. Symbol files can also be dropped here."));
 
   hl_builder_set_advice (builder, HL_HAS_CALLS, explain_missing_calls (self));
   hl_builder_set_advice (builder, HL_HAS_FULL_STACKS,
@@ -239,7 +255,7 @@ hl_symbian_reader_class_init (HlSymbianReaderClass *klass)
   reader_class->format = "symbian-trace";
   reader_class->title = N_ ("Symbian sampling trace");
   reader_class->recognize = hl_symbian_reader_recognize;
-  reader_class->recognize_side_file = hl_symbian_reader_recognize_side_file;
+  reader_class->side_kind = &symbol_files;
   reader_class->read = hl_symbian_reader_read;
   reader_class->finish = hl_symbian_reader_finish;
 }

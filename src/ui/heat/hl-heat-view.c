@@ -188,7 +188,7 @@ static void
 start_profile (HlHeatView *self, const HlProjection *projection, HlHeatChoices *choices)
 {
   const HlProfile *profile = projection->profile;
-  gboolean lacks_symbols = (profile->wants & HL_SIDE_SYMBOLS) != 0;
+  gboolean lacks_symbols = hl_profile_has (profile, HL_HAS_UNNAMED_CODE);
 
   /* A reload keeps the user's choice, but gaining or losing symbols does not. */
   if (!self->has_chosen || lacks_symbols != gtk_widget_get_visible (self->add_symbols))

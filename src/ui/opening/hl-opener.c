@@ -22,7 +22,8 @@ typedef struct
 {
   HlJob job;
   Intent intent;
-  HlOpenPlan *plan; /* the last one, for the dialog that asks about it */
+  HlOpenPlan *plan;            /* the last one, for the dialog that asks about it */
+  const HlSideKind *asked_for; /* by the file chooser that was opened last */
 } Opener;
 
 typedef struct
@@ -107,28 +108,25 @@ report (HlSession *session, const char *message)
   hl_session_set_error (session, error);
 }
 
-/* Keeps of EXTRAS what the profile in WINDOW can use, and adds that to it. */
+/* Adds EXTRAS to the profile in WINDOW, if it can use them. */
 static void
 add_extras (HlWindow *window, const HlRecipe *extras)
 {
   HlSession *session = hl_window_get_session (window);
   HlDocument *document = hl_selection_get_document (hl_session_get_selection (session));
-  HlSideFiles takes = document != NULL ? hl_document_get_profile (document)->takes
-                                       : HL_SIDE_SYMBOLS | HL_SIDE_CLASSES;
-  HlRecipe useful = {
-    .options.symbols = (takes & HL_SIDE_SYMBOLS) != 0 ? extras->options.symbols : NULL,
-    .options.classpath = (takes & HL_SIDE_CLASSES) != 0 ? extras->options.classpath : NULL,
-    .source_dirs = extras->source_dirs,
-  };
+  const char *option = document != NULL ? hl_document_get_profile (document)->side_option : NULL;
+  g_auto (GStrv) paths = hl_side_files_get_paths (extras->options.side_files, option);
+  gboolean has_side_files = *paths != NULL && (document == NULL || option != NULL);
+  HlRecipe useful = { .options.side_files = has_side_files ? extras->options.side_files : NULL,
+                      .source_dirs = extras->source_dirs };
 
   if (document == NULL && hl_session_get_loading (session) == NULL)
     report (session, extras->source_dirs != NULL
                          ? _ ("There is no profile in that folder.")
-                         : _ ("Symbols and classes only add names to a profile. Open the profile "
+                         : _ ("Such files only add names or lines to a profile. Open the profile "
                               "first, or drop both together."));
-  else if (useful.options.symbols == NULL && useful.options.classpath == NULL
-           && useful.source_dirs == NULL)
-    report (session, _ ("This profile has no use for such symbols or classes."));
+  else if (!has_side_files && useful.source_dirs == NULL)
+    report (session, _ ("This profile has no use for such files."));
   else
     {
       hl_session_add (session, &useful);
@@ -142,8 +140,7 @@ has_extras (const HlOpenPlan *plan)
 {
   const HlRecipe *extras = plan->extras;
 
-  return extras->options.symbols != NULL || extras->options.classpath != NULL
-         || extras->source_dirs != NULL;
+  return extras->options.side_files != NULL || extras->source_dirs != NULL;
 }
 
 /* Does all that PLAN asks for, but for its profiles before FIRST. */
@@ -254,18 +251,6 @@ compare_chosen (GtkWidget *window, const char *const *paths)
 }
 
 static void
-add_chosen_symbols (GtkWidget *window, const char *const *paths)
-{
-  add_extras (HL_WINDOW (window), &(HlRecipe){ .options.symbols = (char **)paths });
-}
-
-static void
-add_chosen_classes (GtkWidget *window, const char *const *paths)
-{
-  add_extras (HL_WINDOW (window), &(HlRecipe){ .options.classpath = (char **)paths });
-}
-
-static void
 add_chosen_sources (GtkWidget *window, const char *const *paths)
 {
   add_extras (HL_WINDOW (window), &(HlRecipe){ .source_dirs = (char **)paths });
@@ -281,9 +266,6 @@ static const struct
   { "open", N_ ("Open Profile"), HL_CHOOSE_FILES, open_chosen },
   { "open-folder", N_ ("Open Folder of Profiles"), HL_CHOOSE_FOLDER, open_chosen },
   { "compare", N_ ("Compare With"), HL_CHOOSE_FILES, compare_chosen },
-  { "add-symbols", N_ ("Add Symbols"), HL_CHOOSE_FILES, add_chosen_symbols },
-  { "add-classes", N_ ("Add Classes"), HL_CHOOSE_FILES, add_chosen_classes },
-  { "add-class-dir", N_ ("Add Class Folder"), HL_CHOOSE_FOLDER, add_chosen_classes },
   { "add-source-dir", N_ ("Add Source Folder"), HL_CHOOSE_FOLDER, add_chosen_sources },
 };
 
@@ -293,6 +275,47 @@ on_choose (GSimpleAction *action, GVariant *parameter, gpointer window)
   for (gsize i = 0; i < G_N_ELEMENTS (choosers); i++)
     if (g_str_equal (g_action_get_name (G_ACTION (action)), choosers[i].action))
       hl_choose_files (window, choosers[i].mode, _ (choosers[i].title), NULL, choosers[i].chosen);
+}
+
+static void
+add_chosen_side_files (GtkWidget *window, const char *const *paths)
+{
+  g_auto (GStrv) side_files = NULL;
+
+  hl_side_files_add (&side_files, get_opener (window)->asked_for->option, paths);
+  add_extras (HL_WINDOW (window), &(HlRecipe){ .options.side_files = side_files });
+}
+
+static void
+on_choose_side_files (GSimpleAction *action, GVariant *parameter, gpointer window)
+{
+  for (const HlSideKind *const *kind = hl_formats_list_side_kinds (); *kind != NULL; kind++)
+    for (const HlSideChooser *chooser = (*kind)->choosers; chooser->action != NULL; chooser++)
+      if (g_str_equal (g_action_get_name (G_ACTION (action)), chooser->action))
+        {
+          get_opener (window)->asked_for = *kind;
+          hl_choose_files (window, chooser->picks_folder ? HL_CHOOSE_FOLDER : HL_CHOOSE_FILES,
+                           _ (chooser->title), NULL, add_chosen_side_files);
+        }
+}
+
+static void
+install_side_choosers (HlWindow *window, GMenu *menu)
+{
+  int position = 0;
+
+  for (const HlSideKind *const *kind = hl_formats_list_side_kinds (); *kind != NULL; kind++)
+    for (const HlSideChooser *chooser = (*kind)->choosers; chooser->action != NULL; chooser++)
+      {
+        g_autofree char *action = g_strconcat ("win.", chooser->action, NULL);
+        g_autoptr (GMenuItem) item = g_menu_item_new (_ (chooser->label), action);
+
+        g_action_map_add_action_entries (G_ACTION_MAP (window),
+                                         &(GActionEntry){ chooser->action, on_choose_side_files },
+                                         1, window);
+        g_menu_item_set_attribute (item, "hidden-when", "s", "action-disabled");
+        g_menu_insert_item (menu, position++, item);
+      }
 }
 
 static void
@@ -343,7 +366,7 @@ on_window_destroyed (HlWindow *window, Opener *self)
 }
 
 void
-hl_opener_install (HlWindow *window, GtkWidget *drop_zone)
+hl_opener_install (HlWindow *window, GtkWidget *drop_zone, GMenu *menu)
 {
   static const GActionEntry entries[] = {
     { "open-path", on_open_path, "ay" },
@@ -358,6 +381,7 @@ hl_opener_install (HlWindow *window, GtkWidget *drop_zone)
   for (gsize i = 0; i < G_N_ELEMENTS (choosers); i++)
     g_action_map_add_action_entries (G_ACTION_MAP (window),
                                      &(GActionEntry){ choosers[i].action, on_choose }, 1, window);
+  install_side_choosers (window, menu);
 
   /* In any later phase, a text view under the pointer would swallow the drop. */
   gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (target), GTK_PHASE_CAPTURE);

@@ -5,8 +5,9 @@
 
 /* The one way into a window for files: from the command line, a dialog or a drop. */
 
-/* Gives WINDOW its actions that open and add files, and its drop target, which shows DROP_ZONE. */
-void hl_opener_install (HlWindow *window, GtkWidget *drop_zone);
+/* Gives WINDOW its actions that open and add files, and its drop target, which shows DROP_ZONE.
+ * The items that add side files go at the start of MENU. */
+void hl_opener_install (HlWindow *window, GtkWidget *drop_zone, GMenu *menu);
 /* Opens REQUEST's first profile in WINDOW, and any others in new windows. BASE, the paths of a run
  * to compare the first with, may be NULL. */
 void hl_opener_open (HlWindow *window, const HlRecipe *request, const char *const *base);

@@ -10,10 +10,6 @@
 static const GOptionEntry entries[] = {
   { "base", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, N_ ("Compare with this file of an older run"),
     N_ ("FILE") },
-  { "symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, N_ ("Read symbols from FILE"),
-    N_ ("FILE") },
-  { "classpath", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, N_ ("Read classes from PATH"),
-    N_ ("PATH") },
   { "source-dir", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, N_ ("Look for sources in DIR"),
     N_ ("DIR") },
   { "view", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("Open on the view called NAME"), N_ ("NAME") },
@@ -26,6 +22,9 @@ void
 hl_command_line_add_options (GApplication *application)
 {
   g_application_add_main_option_entries (application, entries);
+  for (const HlSideKind *const *kind = hl_formats_list_side_kinds (); *kind != NULL; kind++)
+    g_application_add_main_option (application, (*kind)->option, 0, G_OPTION_FLAG_NONE,
+                                   G_OPTION_ARG_FILENAME_ARRAY, (*kind)->help, (*kind)->argument);
   g_application_set_option_context_summary (application,
                                             _ ("Show where a program spends its time."));
 }
@@ -41,7 +40,7 @@ add_absolute (GStrvBuilder *paths, const char *argument)
 }
 
 static void
-make_absolute (GVariantDict *options, const char *name)
+make_absolute (GVariantDict *options, const char *name, gboolean is_list)
 {
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   g_auto (GStrv) given = NULL;
@@ -51,7 +50,7 @@ make_absolute (GVariantDict *options, const char *name)
     return;
   for (char **argument = given; *argument != NULL; argument++)
     {
-      g_auto (GStrv) parts = g_strsplit (*argument, ":", g_str_equal (name, "classpath") ? -1 : 1);
+      g_auto (GStrv) parts = g_strsplit (*argument, ":", is_list ? -1 : 1);
 
       for (char **part = parts; *part != NULL; part++)
         add_absolute (builder, *part);
@@ -93,7 +92,9 @@ hl_command_line_check (GVariantDict *options)
     }
   for (const GOptionEntry *entry = entries; entry->long_name != NULL; entry++)
     if (entry->arg == G_OPTION_ARG_FILENAME_ARRAY)
-      make_absolute (options, entry->long_name);
+      make_absolute (options, entry->long_name, FALSE);
+  for (const HlSideKind *const *kind = hl_formats_list_side_kinds (); *kind != NULL; kind++)
+    make_absolute (options, (*kind)->option, (*kind)->is_list);
   return -1;
 }
 
@@ -104,8 +105,13 @@ hl_launch_new (GVariantDict *options)
 
   self->recipe = hl_recipe_copy (&(HlRecipe){ 0 });
   g_variant_dict_lookup (options, G_OPTION_REMAINING, "^aay", &self->recipe->paths);
-  g_variant_dict_lookup (options, "symbols", "^aay", &self->recipe->options.symbols);
-  g_variant_dict_lookup (options, "classpath", "^aay", &self->recipe->options.classpath);
+  for (const HlSideKind *const *kind = hl_formats_list_side_kinds (); *kind != NULL; kind++)
+    {
+      g_autofree const char **paths = NULL;
+
+      g_variant_dict_lookup (options, (*kind)->option, "^a&ay", &paths);
+      hl_side_files_add (&self->recipe->options.side_files, (*kind)->option, paths);
+    }
   g_variant_dict_lookup (options, "source-dir", "^aay", &self->recipe->source_dirs);
   g_variant_dict_lookup (options, "base", "^aay", &self->base);
   g_variant_dict_lookup (options, "view", "s", &self->view);

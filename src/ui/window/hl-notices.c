@@ -13,8 +13,7 @@ typedef enum
   FAILURE,
   STALE,
   WARNINGS,
-  NO_SYMBOLS,
-  NO_CLASSES,
+  SIDE_FILES,
   N_NOTICES
 } Notice;
 
@@ -29,10 +28,7 @@ static const struct
   [FAILURE] = { "dialog-error-symbolic", "notice-error", N_ ("_Dismiss"), "win.dismiss-error" },
   [STALE] = { "view-refresh-symbolic", "notice-info", N_ ("_Reload"), "win.reload" },
   [WARNINGS] = { "dialog-warning-symbolic", "notice-warning", N_ ("De_tails"), "win.properties" },
-  [NO_SYMBOLS]
-  = { "dialog-information-symbolic", "notice-info", N_ ("Add _Symbols…"), "win.add-symbols" },
-  [NO_CLASSES]
-  = { "dialog-information-symbolic", "notice-info", N_ ("Add C_lasses…"), "win.add-classes" },
+  [SIDE_FILES] = { "dialog-information-symbolic", "notice-info" },
 };
 
 struct _HlNotices
@@ -42,6 +38,7 @@ struct _HlNotices
   HlSession *session;
   GtkWidget *banners[N_NOTICES];
   GtkLabel *labels[N_NOTICES];
+  GtkButton *buttons[N_NOTICES];
   GtkProgressBar *progress;
 };
 
@@ -107,13 +104,26 @@ summarize_warnings (const HlProjection *projection)
 }
 
 static void
+offer_side_files (HlNotices *self, const HlProfile *profile)
+{
+  set_notice (self, SIDE_FILES, profile != NULL ? profile->side_advice : NULL);
+  for (const HlSideKind *const *kind = hl_formats_list_side_kinds (); *kind != NULL; kind++)
+    if (profile != NULL && g_strcmp0 ((*kind)->option, profile->side_option) == 0)
+      {
+        g_autofree char *action = g_strconcat ("win.", (*kind)->choosers[0].action, NULL);
+
+        g_object_set (self->buttons[SIDE_FILES], "label", _ ((*kind)->choosers[0].label),
+                      "action-name", action, NULL);
+      }
+}
+
+static void
 update (HlNotices *self)
 {
   const HlProjection *projection
       = hl_selection_get_projection (hl_session_get_selection (self->session));
   const GError *error = projection != NULL ? hl_session_get_error (self->session) : NULL;
   gboolean is_loading = projection != NULL && hl_session_get_loading (self->session) != NULL;
-  HlSideFiles wants = projection != NULL && !is_loading ? projection->profile->wants : HL_SIDE_NONE;
   g_autofree char *warnings = summarize_warnings (projection);
 
   gtk_widget_set_visible (self->banners[LOADING], is_loading);
@@ -125,16 +135,7 @@ update (HlNotices *self)
                   ? _ ("The profile has changed on disk.")
                   : NULL);
   set_notice (self, WARNINGS, warnings);
-  set_notice (self, NO_SYMBOLS,
-              (wants & HL_SIDE_SYMBOLS) != 0
-                  ? _ ("Without symbols, costs have addresses but no function names. Symbol files "
-                       "can also be dropped here.")
-                  : NULL);
-  set_notice (self, NO_CLASSES,
-              (wants & HL_SIDE_CLASSES) != 0
-                  ? _ ("Without classes, branches have bytecode indexes but no lines. Jars and "
-                       "folders can also be dropped here.")
-                  : NULL);
+  offer_side_files (self, projection != NULL && !is_loading ? projection->profile : NULL);
 }
 
 static void
@@ -153,9 +154,12 @@ add_banner (HlNotices *self, Notice notice)
   gtk_box_append (banner, GTK_WIDGET (self->labels[notice]));
   if (notice == LOADING)
     gtk_box_append (banner, GTK_WIDGET (self->progress));
-  gtk_box_append (banner, g_object_new (GTK_TYPE_BUTTON, "label", _ (kinds[notice].button),
-                                        "use-underline", TRUE, "valign", GTK_ALIGN_CENTER,
-                                        "action-name", kinds[notice].action, NULL));
+  self->buttons[notice]
+      = g_object_new (GTK_TYPE_BUTTON, "use-underline", TRUE, "valign", GTK_ALIGN_CENTER,
+                      "action-name", kinds[notice].action, NULL);
+  if (kinds[notice].button != NULL)
+    gtk_button_set_label (self->buttons[notice], _ (kinds[notice].button));
+  gtk_box_append (banner, GTK_WIDGET (self->buttons[notice]));
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (banner));
 }
 

@@ -1,6 +1,6 @@
 #include "ui/window/hl-selection-actions.h"
 
-#include "model/hl-open-plan.h"
+#include "base/hl-strv.h"
 
 void
 hl_action_set_enabled (GActionMap *actions, const char *name, gboolean enabled)

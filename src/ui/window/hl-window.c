@@ -24,6 +24,7 @@ struct _HlWindow
 
   GtkMenuButton *open_menu_button;
   GMenu *recent_menu;
+  GMenu *add_menu;
   AdwWindowTitle *name;
   AdwViewSwitcher *switcher;
   HlExportButton *export_button;
@@ -79,14 +80,15 @@ enable_actions (HlWindow *self, const HlProjection *projection)
     "copy-image", "find",    "find-function",  "focus-function", "copy-name",
   };
   GActionMap *actions = G_ACTION_MAP (self);
-  HlSideFiles takes = projection != NULL ? projection->profile->takes : HL_SIDE_NONE;
+  const char *side_option = projection != NULL ? projection->profile->side_option : NULL;
   gboolean is_comparing = projection != NULL && projection->base != NULL;
 
   for (gsize i = 0; i < G_N_ELEMENTS (need_profile); i++)
     hl_action_set_enabled (actions, need_profile[i], projection != NULL);
-  hl_action_set_enabled (actions, "add-symbols", (takes & HL_SIDE_SYMBOLS) != 0);
-  hl_action_set_enabled (actions, "add-classes", (takes & HL_SIDE_CLASSES) != 0);
-  hl_action_set_enabled (actions, "add-class-dir", (takes & HL_SIDE_CLASSES) != 0);
+  for (const HlSideKind *const *kind = hl_formats_list_side_kinds (); *kind != NULL; kind++)
+    for (const HlSideChooser *chooser = (*kind)->choosers; chooser->action != NULL; chooser++)
+      hl_action_set_enabled (actions, chooser->action,
+                             g_strcmp0 ((*kind)->option, side_option) == 0);
   hl_action_set_enabled (actions, "swap", is_comparing);
   hl_action_set_enabled (actions, "stop-comparing", is_comparing);
   hl_action_set_enabled (actions, "cancel", hl_session_get_loading (self->session) != NULL);
@@ -290,7 +292,7 @@ add_actions (HlWindow *self)
   take_action (self, g_property_action_new ("show-sidebar", self->sidebar, "visible"));
   hl_selection_actions_install (get_selection (self), G_ACTION_MAP (self));
   hl_export_button_install (self->export_button, self->workspace, G_ACTION_MAP (self));
-  hl_opener_install (self, self->drop_zone);
+  hl_opener_install (self, self->drop_zone, self->add_menu);
 }
 
 static void
@@ -357,6 +359,7 @@ hl_window_class_init (HlWindowClass *klass)
                                                "/io/github/heatline/Heatline/window/hl-window.ui");
   gtk_widget_class_bind_template_child (widget_class, HlWindow, open_menu_button);
   gtk_widget_class_bind_template_child (widget_class, HlWindow, recent_menu);
+  gtk_widget_class_bind_template_child (widget_class, HlWindow, add_menu);
   gtk_widget_class_bind_template_child (widget_class, HlWindow, name);
   gtk_widget_class_bind_template_child (widget_class, HlWindow, switcher);
   gtk_widget_class_bind_template_child (widget_class, HlWindow, export_button);

@@ -1,0 +1,18 @@
+#include "base/hl-strv.h"
+
+void
+hl_strv_add (char ***list, const char *const *more)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GStrvBuilder) all = g_strv_builder_new ();
+  const char *const *parts[] = { (const char *const *)*list, more };
+
+  if (more == NULL || *more == NULL)
+    return;
+  for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
+    for (const char *const *each = parts[i]; each != NULL && *each != NULL; each++)
+      if (g_hash_table_add (seen, (gpointer)*each))
+        g_strv_builder_add (all, *each);
+  g_strfreev (*list);
+  *list = g_strv_builder_end (all);
+}

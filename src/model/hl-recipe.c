@@ -1,0 +1,33 @@
+#include "model/hl-recipe.h"
+
+#include "base/hl-strv.h"
+
+HlRecipe *
+hl_recipe_copy (const HlRecipe *self)
+{
+  HlRecipe *copy = g_new (HlRecipe, 1);
+
+  copy->paths = g_strdupv (self->paths);
+  copy->options.side_files = g_strdupv (self->options.side_files);
+  copy->options.formulas = g_strdupv (self->options.formulas);
+  copy->source_dirs = g_strdupv (self->source_dirs);
+  return copy;
+}
+
+void
+hl_recipe_free (HlRecipe *self)
+{
+  g_strfreev (self->paths);
+  g_strfreev (self->options.side_files);
+  g_strfreev (self->options.formulas);
+  g_strfreev (self->source_dirs);
+  g_free (self);
+}
+
+void
+hl_recipe_add (HlRecipe *self, const HlRecipe *more)
+{
+  hl_strv_add (&self->paths, (const char *const *)more->paths);
+  hl_strv_add (&self->options.side_files, (const char *const *)more->options.side_files);
+  hl_strv_add (&self->source_dirs, (const char *const *)more->source_dirs);
+}

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "formats/hl-formats.h"
+
+/* The files to read for one profile. Any list may be NULL. */
+typedef struct
+{
+  char **paths;
+  HlReadOptions options;
+  char **source_dirs;
+} HlRecipe;
+
+HlRecipe *hl_recipe_copy (const HlRecipe *self);
+void hl_recipe_free (HlRecipe *self);
+/* Adds the files and folders that only MORE has. */
+void hl_recipe_add (HlRecipe *self, const HlRecipe *more);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlRecipe, hl_recipe_free)
