@@ -184,6 +184,8 @@ hl_builder_finish (HlBuilder *self)
   profile->frames = steal_array (self->frames, &profile->n_frames);
   profile->anchors = g_array_steal (self->anchors, NULL);
   profile->tracks = steal_array (self->tracks, &profile->n_tracks);
+  profile->state_tracks = steal_array (self->state_tracks, &profile->n_state_tracks);
+  profile->object_files = steal_array (self->object_files, &profile->n_object_files);
   profile->paths = steal_strings (self->paths);
   profile->warnings = steal_strings (self->warnings);
 

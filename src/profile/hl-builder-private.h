@@ -67,6 +67,7 @@ struct _HlBuilder
   GArray *formulas;
   GArray *threads;
   GArray *parts;
+  GArray *object_files;
   GPtrArray *paths;
   GPtrArray *warnings;
 
@@ -86,6 +87,7 @@ struct _HlBuilder
   GArray *frames;
   GArray *anchors;
   GArray *tracks;
+  GArray *state_tracks;
   guint64 n_samples;
 };
 

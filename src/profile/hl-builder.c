@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/hl-text.h"
+#include "profile/hl-thread-states.h"
 
 static void
 clear_formula (gpointer draft)
@@ -39,6 +40,8 @@ hl_builder_new (void)
   self->frames = g_array_new (FALSE, FALSE, sizeof (HlFrame));
   self->anchors = g_array_new (FALSE, FALSE, sizeof (guint64));
   self->tracks = g_array_new (FALSE, FALSE, sizeof (HlTrack));
+  self->state_tracks = g_array_new (FALSE, FALSE, sizeof (HlStateTrack));
+  self->object_files = g_array_new (FALSE, FALSE, sizeof (HlObjectFile));
 
   self->part.function = HL_NONE;
   self->part.self_functions = g_array_new (FALSE, FALSE, sizeof (guint32));
@@ -72,6 +75,8 @@ hl_builder_free (HlBuilder *self)
   g_array_unref (self->frames);
   g_array_unref (self->anchors);
   g_array_unref (self->tracks);
+  g_array_unref (self->state_tracks);
+  g_array_unref (self->object_files);
   g_array_unref (self->part.self_functions);
   g_array_unref (self->part.self_costs);
   g_array_unref (self->part.calls);
@@ -97,6 +102,19 @@ void
 hl_builder_add_path (HlBuilder *self, const char *path)
 {
   g_ptr_array_add (self->paths, g_strdup (path));
+}
+
+void
+hl_builder_add_object_file (HlBuilder *self, const HlObjectFile *file)
+{
+  HlObjectFile kept = {
+    hl_builder_keep (self, file->object, -1),
+    hl_builder_keep (self, file->build_id, -1),
+    hl_builder_keep (self, file->path, -1),
+    hl_builder_keep (self, file->debug_path, -1),
+  };
+
+  g_array_append_val (self->object_files, kept);
 }
 
 void

@@ -4,8 +4,8 @@
 #include "profile/hl-formula.h"
 #include "profile/hl-samples.h"
 
-/* Collects what readers find, summing as it goes, and makes the profile. A profile holds either
- * sums (costs, calls, branches) or samples. Text may be any bytes, and is copied. */
+/* Collects what readers find, summing as it goes, and makes the profile. Its costs are either
+ * sums or samples; branches go with both. Text may be any bytes, and is copied. */
 typedef struct _HlBuilder HlBuilder;
 
 typedef struct
@@ -37,6 +37,8 @@ HlProfile *hl_builder_finish (HlBuilder *self);
 void hl_builder_set_format (HlBuilder *self, const char *format, const char *title);
 void hl_builder_set_name (HlBuilder *self, const char *name);
 void hl_builder_add_path (HlBuilder *self, const char *path);
+/* The texts of FILE are copied. */
+void hl_builder_add_object_file (HlBuilder *self, const HlObjectFile *file);
 void hl_builder_add_features (HlBuilder *self, HlFeatures features);
 /* OPTION is that of the reader's HlSideKind. ADVICE, if not NULL, is shown in a banner. */
 void hl_builder_set_side_files (HlBuilder *self, const char *option, const char *advice);
@@ -143,6 +145,8 @@ guint32 hl_builder_add_frame (HlBuilder *self,
                               guint32 file,
                               guint32 line,
                               gboolean is_inlined);
+/* The same with an address; FRAME's `owner` is not read. */
+guint32 hl_builder_add_placed_frame (HlBuilder *self, const HlFrame *frame);
 /* Makes a later run with this stack cheaper to add. */
 void hl_builder_prefetch_frame (HlBuilder *self, guint32 frame);
 /* Always a new track; see HlTrack. The profile has time if a period or a run's time is above 0. */

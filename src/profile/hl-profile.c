@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "profile/hl-thread-states.h"
+
 static void
 clear_part (HlPart *part)
 {
@@ -33,6 +35,8 @@ clear_profile (gpointer data)
     clear_part (&self->parts[i]);
   for (guint32 i = 0; i < self->n_tracks; i++)
     hl_sample_blocks_free (self->tracks[i].blocks);
+  for (guint32 i = 0; i < self->n_state_tracks; i++)
+    g_array_unref (self->state_tracks[i].changes);
 
   g_strfreev (self->paths);
   g_strfreev (self->warnings);
@@ -44,6 +48,8 @@ clear_profile (gpointer data)
   g_free (self->frames);
   g_free (self->anchors);
   g_free (self->tracks);
+  g_free (self->state_tracks);
+  g_free (self->object_files);
   hl_string_table_free (self->strings);
   g_hash_table_unref (self->advice);
 
@@ -92,6 +98,15 @@ hl_profile_find_thread (const HlProfile *self, const char *name)
     if (g_str_equal (self->threads[thread].name, name))
       return thread;
   return HL_NONE;
+}
+
+const HlObjectFile *
+hl_profile_find_object_file (const HlProfile *self, const char *object)
+{
+  for (guint32 i = 0; i < self->n_object_files; i++)
+    if (g_strcmp0 (self->object_files[i].object, object) == 0)
+      return &self->object_files[i];
+  return NULL;
 }
 
 const char *

@@ -25,6 +25,8 @@ typedef enum
   HL_HAS_SHALLOW_CALLS = 1 << 14,    /* a call's cost is only the callee's own, not what it calls */
   HL_HAS_RETURN_LINES = 1 << 15,     /* a call may stand on the line that it returns to */
   HL_HAS_UNNAMED_CODE = 1 << 16,     /* all costs have addresses, and none has a function name */
+  HL_HAS_SAMPLED_BRANCHES = 1 << 17, /* a branch's counts are of samples, not of executions */
+  HL_HAS_THREAD_STATES = 1 << 18,    /* see profile/hl-thread-states.h */
 } HlFeatures;
 
 typedef struct
@@ -82,16 +84,23 @@ typedef struct _HlPartCall
   guint64 count;
 } HlPartCall;
 
-/* A stack is known by its innermost frame. A caller's index is below its callees'. */
+/* A stack is known by its innermost frame. A caller's index is below its callees'.
+ *
+ * Inlined code has frames of its own below the real frame that holds it, outermost first. Each has
+ * its own function, in the real frame's object, and its own place: where it calls the next frame,
+ * inlined or not, or else where the sample fell. So to fold an inlined frame is to drop it, and the
+ * frame above it then has the line that calls it. */
 typedef struct
 {
   guint32 caller; /* a frame, or HL_NONE */
   guint32 function;
   guint32 file; /* a string, or HL_NONE for the function's file */
   guint32 line;
-  guint32 owner; /* the frame that is charged self cost: the first one that is not inlined */
+  guint32 owner; /* the real frame that holds it: itself unless it is inlined */
   gboolean is_inlined;
-
+  /* Within the call instruction, for a real frame and those inlined into it alike. HL_NO_ADDRESS if
+   * unknown, and where the sample fell: its run has that address. */
+  guint64 address;
 } HlFrame;
 
 /* The samples of one thread and event in one part. Read them with profile/hl-samples.h. */
@@ -103,6 +112,16 @@ typedef struct
   guint64 period; /* nanoseconds between the samples of a run */
   struct _HlSampleBlocks *blocks;
 } HlTrack;
+
+/* The file of an object, in a profile whose reader has looked for it. The object's addresses are
+ * then those of that file, wherever it was loaded. */
+typedef struct
+{
+  const char *object;
+  const char *build_id;   /* as recorded, in hex; NULL if there is none */
+  const char *path;       /* NULL if it is missing or of another build */
+  const char *debug_path; /* NULL unless its debug information is in a file apart */
+} HlObjectFile;
 
 /* Everything that was read. It never changes, so any thread may read it, and all its text is valid
  * UTF-8. Views read it through an HlProjection. */
@@ -130,11 +149,15 @@ typedef struct
   guint32 n_threads;
   HlPart *parts;
   guint32 n_parts;
+  HlObjectFile *object_files;
+  guint32 n_object_files;
 
   HlFrame *frames;
   guint32 n_frames;
   HlTrack *tracks;
   guint32 n_tracks;
+  struct _HlStateTrack *state_tracks;
+  guint32 n_state_tracks;
   guint64 duration; /* nanoseconds; every sample's time is below it */
 
   HlStringTable *strings;
@@ -161,6 +184,9 @@ const char *hl_profile_get_advice (const HlProfile *self, HlFeatures feature);
 /* These give HL_NONE for an unknown name. */
 guint32 hl_profile_find_event (const HlProfile *self, const char *name);
 guint32 hl_profile_find_thread (const HlProfile *self, const char *name);
+
+/* NULL unless the reader has looked for the file of OBJECT. */
+const HlObjectFile *hl_profile_find_object_file (const HlProfile *self, const char *object);
 
 /* NULL for HL_NONE. */
 const char *hl_profile_get_string (const HlProfile *self, guint32 string);

@@ -95,6 +95,36 @@ hl_builder_set_count_event (HlBuilder *self, guint32 event)
 }
 
 guint32
+hl_builder_add_placed_frame (HlBuilder *self, const HlFrame *wanted)
+{
+  HlFrame frame = *wanted;
+  /* An address implies the file and the line. */
+  gboolean has_address = frame.address != HL_NO_ADDRESS;
+  guint32 kind = frame.function << 2 | has_address << 1 | (frame.is_inlined != FALSE);
+  guint32 index
+      = hl_index_table_intern (&self->frame_index, hl_pair (frame.caller, kind),
+                               has_address ? frame.address : hl_pair (frame.file, frame.line));
+  guint64 anchor = HL_NO_ADDRESS;
+
+  if (index < self->frames->len)
+    return index;
+
+  frame.owner = index;
+  if (frame.caller != HL_NONE)
+    {
+      self->profile->features |= HL_HAS_CALLS | HL_HAS_SAMPLED_CALLS;
+      if (frame.is_inlined)
+        frame.owner = g_array_index (self->frames, HlFrame, frame.caller).owner;
+    }
+  if (frame.line != 0)
+    self->profile->features |= HL_HAS_LINES;
+  hl_builder_get_draft (self, frame.function)->is_used = TRUE;
+  g_array_append_val (self->frames, frame);
+  g_array_append_val (self->anchors, anchor);
+  return index;
+}
+
+guint32
 hl_builder_add_frame (HlBuilder *self,
                       guint32 caller,
                       guint32 function,
@@ -102,26 +132,9 @@ hl_builder_add_frame (HlBuilder *self,
                       guint32 line,
                       gboolean is_inlined)
 {
-  guint32 index = hl_index_table_intern (&self->frame_index, hl_pair (caller, function),
-                                         hl_pair (file, line << 1 | (is_inlined != FALSE)));
-  HlFrame frame = { caller, function, file, line, index, is_inlined };
-  guint64 anchor = HL_NO_ADDRESS;
+  HlFrame frame = { caller, function, file, line, HL_NONE, is_inlined, HL_NO_ADDRESS };
 
-  if (index < self->frames->len)
-    return index;
-
-  if (caller != HL_NONE)
-    {
-      self->profile->features |= HL_HAS_CALLS | HL_HAS_SAMPLED_CALLS;
-      if (is_inlined)
-        frame.owner = g_array_index (self->frames, HlFrame, caller).owner;
-    }
-  if (line != 0)
-    self->profile->features |= HL_HAS_LINES;
-  hl_builder_get_draft (self, function)->is_used = TRUE;
-  g_array_append_val (self->frames, frame);
-  g_array_append_val (self->anchors, anchor);
-  return index;
+  return hl_builder_add_placed_frame (self, &frame);
 }
 
 guint32

@@ -11,6 +11,7 @@ profile_sources = files(
   'hl-function-traits.c',
   'hl-profile.c',
   'hl-samples.c',
+  'hl-thread-states.c',
 )
 
 profile_needs = [base_dep]
