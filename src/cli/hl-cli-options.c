@@ -380,6 +380,8 @@ hl_cli_options_read (HlCli *cli, char **paths, GError **error)
   if (cli->document == NULL)
     return FALSE;
   cli->profile = hl_document_get_profile (cli->document);
+  cli->spec.event = hl_profile_get_main_event (
+      cli->profile, cli->base != NULL ? hl_document_get_profile (cli->base) : NULL);
   warn_of_unknown_terms (cli->profile);
   drop_unknown_code (cli, cli->spec.folding.hidden_functions, FALSE);
   drop_unknown_code (cli, cli->spec.folding.hidden_objects, TRUE);

@@ -221,7 +221,8 @@ translate_spec (HlSpec *spec, const HlProfile *from, const HlProfile *to)
   guint32 event = hl_profile_find_event (to, from->events[spec->event].name);
   HlFilter filter;
 
-  spec->event = event != HL_NONE && to->events[event].kind != HL_EVENT_RATIO ? event : 0;
+  spec->event
+      = event != HL_NONE && to->events[event].kind != HL_EVENT_RATIO ? event : to->main_event;
   hl_filter_translate (&filter, &spec->filter, from, to);
   if (filter.threads != NULL && filter.threads->len == 0)
     g_clear_pointer (&filter.threads, g_array_unref);
@@ -240,6 +241,8 @@ translate_spec (HlSpec *spec, const HlProfile *from, const HlProfile *to)
 static void
 prefer_shared_event (HlSpec *spec, const HlProfile *profile, const HlProfile *base)
 {
+  if (spec->event == profile->main_event)
+    spec->event = hl_profile_get_main_event (profile, base);
   if (hl_profile_find_event (base, profile->events[spec->event].name) != HL_NONE)
     return;
   for (guint32 event = profile->n_recorded; event-- > 0;)
@@ -435,6 +438,8 @@ hl_selection_set_documents (HlSelection *self, HlDocument *document, HlDocument 
 
   if (self->wanted.document != NULL)
     translate_spec (&self->wanted.spec, get_profile (self->wanted.document), get_profile (held));
+  else
+    self->wanted.spec.event = get_profile (held)->main_event;
   if (held_base != NULL)
     prefer_shared_event (&self->wanted.spec, get_profile (held), get_profile (held_base));
   g_set_object (&self->wanted.document, held);

@@ -89,6 +89,8 @@ absorb_events (HlBuilder *self, HlBuilder *later, guint32 *events)
       hl_builder_add_formula (self, draft->formula, draft->needs);
     }
   g_free (g_array_steal (later->formulas, NULL));
+  if (later->main_event != NULL)
+    hl_builder_set_main_event (self, later->main_event);
 }
 
 static void

@@ -191,6 +191,8 @@ hl_builder_derive_events (HlBuilder *self)
       g_free (pending[i].weights);
     }
 
+  hl_builder_sum_cores (self);
+
   n_summable = self->events->len;
   for (guint i = 0; i < n_pending; i++)
     if (pending[i].draft->formula->is_ratio)

@@ -179,6 +179,7 @@ hl_builder_finish (HlBuilder *self)
   hl_builder_derive_events (self);
 
   profile->events = steal_array (self->events, &profile->n_events);
+  profile->main_event = hl_builder_choose_main_event (self);
   profile->threads = steal_array (self->threads, &profile->n_threads);
   profile->parts = steal_array (self->parts, &profile->n_parts);
   profile->frames = steal_array (self->frames, &profile->n_frames);

@@ -65,6 +65,7 @@ struct _HlBuilder
   HlCost totals[HL_MAX_EVENTS];
   GArray *events;
   GArray *formulas;
+  const char *main_event; /* as a reader named it; may be NULL */
   GArray *threads;
   GArray *parts;
   GArray *object_files;
@@ -105,6 +106,10 @@ void hl_part_renumber (HlPart *part, const guint32 *functions);
 guint32 hl_builder_find_event (HlBuilder *builder, const char *name);
 /* Appends the derived events and ratios. */
 void hl_builder_derive_events (HlBuilder *self);
+/* Appends a sum for each event that was recorded by kind of core. */
+void hl_builder_sum_cores (HlBuilder *self);
+/* Once the profile has its events and totals. */
+guint32 hl_builder_choose_main_event (HlBuilder *self);
 
 void hl_sample_blocks_close (struct _HlSampleBlocks *self);
 void hl_sample_blocks_free (struct _HlSampleBlocks *self);

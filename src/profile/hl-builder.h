@@ -60,6 +60,9 @@ guint32 hl_builder_add_event (HlBuilder *self, const char *name);
 guint32 hl_builder_get_n_events (HlBuilder *self);
 /* For changing its long name or unit. Good until the next event is added. */
 HlEvent *hl_builder_get_event (HlBuilder *self, guint32 event);
+/* For a format that says which event to show first. It may be added later. If it has no cost, or
+ * none is named, the main event is the first that measures work and has a cost. */
+void hl_builder_set_main_event (HlBuilder *self, const char *name);
 /* Takes FORMULA. */
 void hl_builder_add_formula (HlBuilder *self, HlFormula *formula, HlFormulaNeeds needs);
 

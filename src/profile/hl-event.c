@@ -94,6 +94,7 @@ hl_event_init (HlEvent *self, const char *name, HlEventKind kind)
     .unit_scale = MAX (known->unit_scale, 1),
     .numerator = HL_NONE,
     .denominator = HL_NONE,
+    .all_cores = HL_NONE,
   };
 }
 

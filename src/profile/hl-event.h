@@ -29,6 +29,7 @@ typedef struct
   guint64 *weights;   /* of each recorded event in this one; NULL for a ratio */
   guint32 numerator;  /* the events of a ratio */
   guint32 denominator;
+  guint32 all_cores; /* for an event of one kind of core, its sum over all kinds; else HL_NONE */
 } HlEvent;
 
 /* Names the event, and takes its long name and unit from what is known about that name. */

@@ -27,6 +27,9 @@ typedef enum
   HL_HAS_UNNAMED_CODE = 1 << 16,     /* all costs have addresses, and none has a function name */
   HL_HAS_SAMPLED_BRANCHES = 1 << 17, /* a branch's counts are of samples, not of executions */
   HL_HAS_THREAD_STATES = 1 << 18,    /* see profile/hl-thread-states.h */
+  HL_HAS_MISSING_COSTS
+  = 1 << 19, /* some were cut off, lost or unreadable; see hl_input_warn_missing () */
+  HL_HAS_RECURSION_LEVELS = 1 << 20, /* a call of f while f runs is a call of f'2, as in Valgrind */
 } HlFeatures;
 
 typedef struct
@@ -141,6 +144,7 @@ typedef struct
   guint32 n_events;
   guint32 n_recorded;
   HlCost *totals;      /* of each recorded event */
+  guint32 main_event;  /* see hl_profile_get_main_event () */
   guint32 count_event; /* the event that counts samples, or HL_NONE */
 
   HlFunction *functions;
@@ -180,6 +184,10 @@ hl_profile_has (const HlProfile *self, HlFeatures features)
 
 /* Translated sentences on why one FEATURE is missing and how to record it. Never NULL. */
 const char *hl_profile_get_advice (const HlProfile *self, HlFeatures feature);
+
+/* The event to show until the user picks another; never a ratio. BASE, the run to compare with, may
+ * be NULL. */
+guint32 hl_profile_get_main_event (const HlProfile *self, const HlProfile *base);
 
 /* These give HL_NONE for an unknown name. */
 guint32 hl_profile_find_event (const HlProfile *self, const char *name);

@@ -9,6 +9,7 @@ profile_sources = files(
   'hl-formula.c',
   'hl-function-names.c',
   'hl-function-traits.c',
+  'hl-main-event.c',
   'hl-profile.c',
   'hl-samples.c',
   'hl-thread-states.c',

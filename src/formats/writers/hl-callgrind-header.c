@@ -79,14 +79,15 @@ has_own_long_name (const HlEvent *event)
   return differs;
 }
 
-/* The format has no ratios, and no way to quote a name such as "cycles:u" in this line. */
+/* The format has no ratios, and no way to quote a name such as "cycles:u" or "cpu_core/cycles/" in
+ * this line. */
 static void
 append_definition (GString *out, const HlEvent *event)
 {
   gboolean has_long_name = has_own_long_name (event);
 
   if (event->kind == HL_EVENT_RATIO || strpbrk (event->name, ":=") != NULL
-      || (event->formula != NULL && strchr (event->formula, ':') != NULL)
+      || (event->formula != NULL && strpbrk (event->formula, ":/") != NULL)
       || (event->formula == NULL && !has_long_name))
     return;
 
