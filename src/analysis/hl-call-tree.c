@@ -1,9 +1,10 @@
 /* Projects samples. With stacks nothing is an estimate: a function's inclusive cost, and an arc's,
  * is that of the samples whose stack holds it, each counted once. */
 
-#include "analysis/hl-part-costs.h"
+#include "analysis/hl-call-tree.h"
 
 #include "analysis/hl-function-map.h"
+#include "base/hl-forest.h"
 #include "base/hl-index-table.h"
 
 typedef struct
@@ -115,93 +116,73 @@ build_tree (HlProjection *self, const Sum *sums)
       }
 }
 
-/* A depth-first walk, which knows how often each function and arc is on the current path. */
-typedef struct
-{
-  HlProjection *projection;
-  GArray *arcs;
-  guint32 *arc_of; /* by node; HL_NONE for a root */
-  guint32 *function_depth;
-  guint32 *arc_depth;
-} Walk;
-
 static void
-enter_node (Walk *self, guint32 index)
+sum_functions (HlProjection *self, const guint32 *parents)
 {
-  HlProjection *projection = self->projection;
-  const HlTreeNode *node = &projection->tree[index];
-  guint32 arc_index = self->arc_of[index];
+  g_autofree guint32 *functions = g_new0 (guint32, (gsize)self->n_tree_nodes + 1);
+  g_autofree guint8 *is_outermost = NULL;
 
-  projection->flags[node->function] |= HL_FUNCTION_PRESENT;
-  if (self->function_depth[node->function]++ == 0)
-    projection->inclusive[node->function]
-        = hl_cost_add (projection->inclusive[node->function], node->total);
-  if (arc_index != HL_NONE && self->arc_depth[arc_index]++ == 0)
+  for (guint32 i = 0; i < self->n_tree_nodes; i++)
+    functions[i] = self->tree[i].function;
+  is_outermost
+      = hl_forest_flag_outermost (parents, functions, self->n_tree_nodes, self->n_functions);
+
+  self->samples = g_new0 (guint64, (gsize)self->n_functions + 1);
+  for (guint32 i = 0; i < self->n_tree_nodes; i++)
     {
-      HlArc *arc = &g_array_index (self->arcs, HlArc, arc_index);
+      guint32 function = functions[i];
 
-      arc->cost = hl_cost_add (arc->cost, node->total);
-      arc->count = hl_cost_add (arc->count, node->samples);
+      if (parents[i] == HL_NONE)
+        self->n_samples = hl_cost_add (self->n_samples, self->tree[i].samples);
+      if (!is_outermost[i])
+        continue;
+      self->flags[function] |= HL_FUNCTION_PRESENT;
+      self->inclusive[function] = hl_cost_add (self->inclusive[function], self->tree[i].total);
+      self->samples[function] = hl_cost_add (self->samples[function], self->tree[i].samples);
     }
 }
 
 static void
-leave_node (Walk *self, guint32 index)
+sum_arcs (const HlProjection *self, const guint32 *parents, GArray *arcs)
 {
-  self->function_depth[self->projection->tree[index].function]--;
-  if (self->arc_of[index] != HL_NONE)
-    self->arc_depth[self->arc_of[index]]--;
-}
-
-static void
-walk_tree (HlProjection *self, GArray *arcs)
-{
-  gsize n = (gsize)self->n_tree_nodes + 1;
-  g_autofree guint32 *links = memset (g_new (guint32, 3 * n), 0xff, 3 * n * sizeof (guint32));
-  g_autofree guint32 *depths = g_new0 (guint32, self->n_functions + n);
-  guint32 *first_child = links, *next_sibling = links + n;
-  Walk walk = { self, arcs, links + 2 * n, depths, depths + self->n_functions };
+  g_autofree guint32 *arc_of = g_new0 (guint32, (gsize)self->n_tree_nodes + 1);
+  gboolean counts = !hl_profile_has (self->profile, HL_HAS_UNCOUNTED_SAMPLES);
+  g_autofree guint8 *is_outermost = NULL;
   g_auto (HlIndexTable) pairs = { 0 };
-  guint32 node = HL_NONE;
 
   for (guint32 i = 0; i < self->n_tree_nodes; i++)
     {
-      guint32 parent = self->tree[i].parent;
-      guint32 *first = parent == HL_NONE ? &node : &first_child[parent];
+      HlArc arc = { parents[i] != HL_NONE ? self->tree[parents[i]].function : HL_NONE,
+                    self->tree[i].function };
 
-      next_sibling[i] = *first;
-      *first = i;
-      if (parent != HL_NONE)
-        {
-          HlArc arc = { self->tree[parent].function, self->tree[i].function };
-
-          walk.arc_of[i] = hl_index_table_intern (&pairs, arc.caller, arc.callee);
-          if (walk.arc_of[i] == arcs->len)
-            g_array_append_val (arcs, arc);
-        }
+      arc_of[i] = parents[i] != HL_NONE ? hl_index_table_intern (&pairs, arc.caller, arc.callee)
+                                        : HL_NONE;
+      if (arc_of[i] == arcs->len)
+        g_array_append_val (arcs, arc);
     }
+  is_outermost = hl_forest_flag_outermost (parents, arc_of, self->n_tree_nodes, arcs->len);
 
-  while (node != HL_NONE)
-    {
-      enter_node (&walk, node);
-      if (first_child[node] != HL_NONE)
-        {
-          node = first_child[node];
-          continue;
-        }
-      for (leave_node (&walk, node);
-           next_sibling[node] == HL_NONE && self->tree[node].parent != HL_NONE;
-           leave_node (&walk, node))
-        node = self->tree[node].parent;
-      node = next_sibling[node];
-    }
+  for (guint32 i = 0; i < self->n_tree_nodes; i++)
+    if (is_outermost[i])
+      {
+        HlArc *arc = &g_array_index (arcs, HlArc, arc_of[i]);
+
+        arc->cost = hl_cost_add (arc->cost, self->tree[i].total);
+        if (counts)
+          arc->count = hl_cost_add (arc->count, self->tree[i].samples);
+      }
 }
 
 void
 hl_call_tree_project (HlProjection *projection, GArray *arcs, GCancellable *cancellable)
 {
   g_autofree Sum *sums = sum_by_frame (projection, cancellable);
+  g_autofree guint32 *parents = NULL;
 
   build_tree (projection, sums);
-  walk_tree (projection, arcs);
+  parents = g_new0 (guint32, (gsize)projection->n_tree_nodes + 1);
+  for (guint32 i = 0; i < projection->n_tree_nodes; i++)
+    parents[i] = projection->tree[i].parent;
+  sum_functions (projection, parents);
+  sum_arcs (projection, parents, arcs);
 }

@@ -26,6 +26,7 @@ clear_map (gpointer data)
   g_free (self->shown_of);
   g_free (self->first_member);
   g_free (self->members);
+  g_free (self->hosts);
   g_free (self->visible_frames);
   g_free (self->stack_owners);
 }
@@ -70,6 +71,7 @@ list_functions (HlFunctionMap *map, const HlProfile *profile, gboolean merge)
           function.name
               = g_string_chunk_insert_len (map->shown->own_names, function.name, (gssize)length);
           function.base_length = MIN (function.base_length, (guint32)length);
+          function.is_deeper = FALSE;
         }
       g_array_append_val (functions, function);
     }
@@ -124,30 +126,43 @@ list_members (HlFunctionMap *self, const HlProfile *profile)
     self->members[first[self->shown_of[i] + 1]++] = i;
 }
 
+static void
+find_hosts (HlFunctionMap *self, const HlProfile *profile, HlInlined inlined)
+{
+  gboolean asks = inlined == HL_INLINED_OWN && hl_profile_has (profile, HL_HAS_INLINED_FRAMES);
+  g_autofree guint8 *is_system = g_new0 (guint8, (gsize)profile->n_functions + 1);
+
+  for (guint32 i = 0; i < profile->n_functions && asks; i++)
+    is_system[i] = (guint8)hl_inlined_function_is_system (&profile->functions[i]);
+
+  self->hosts = g_new0 (guint32, profile->n_frames);
+  for (guint32 i = 0; i < profile->n_frames; i++)
+    {
+      const HlFrame *frame = &profile->frames[i];
+      gboolean is_folded = frame->is_inlined && frame->caller != HL_NONE
+                           && (inlined == HL_INLINED_NONE || is_system[frame->function]);
+
+      self->hosts[i] = is_folded ? self->hosts[frame->caller] : i;
+    }
+}
+
 /* A stack that is hidden altogether is charged to its root, so that no cost is lost. */
 static void
 find_stack_owners (HlFunctionMap *self, const HlProfile *profile)
 {
-  g_autofree guint32 *charged = g_new (guint32, profile->n_frames);
-
-  self->visible_frames = g_new (guint32, profile->n_frames);
-  self->stack_owners = g_new (guint32, profile->n_frames);
+  self->visible_frames = g_new0 (guint32, profile->n_frames);
+  self->stack_owners = g_new0 (guint32, profile->n_frames);
   for (guint32 i = 0; i < profile->n_frames; i++)
     {
       const HlFrame *frame = &profile->frames[i];
       guint32 function = hl_function_map_get (self, frame->function);
+      gboolean is_visible = self->hosts[i] == i && !hl_function_map_hides (self, function);
       gboolean is_root = frame->caller == HL_NONE;
 
-      if (!hl_function_map_hides (self, function))
-        self->visible_frames[i] = i;
-      else
-        self->visible_frames[i] = is_root ? HL_NONE : self->visible_frames[frame->caller];
-
-      charged[i] = is_root || self->visible_frames[i] == i ? function : charged[frame->caller];
-      self->stack_owners[i] = charged[frame->owner];
-      /* Code inlined into hidden code is all that shows of its stack. */
-      if (self->visible_frames[frame->owner] == HL_NONE)
-        self->stack_owners[i] = charged[i];
+      self->visible_frames[i] = is_visible ? i
+                                : is_root  ? HL_NONE
+                                           : self->visible_frames[frame->caller];
+      self->stack_owners[i] = is_visible || is_root ? function : self->stack_owners[frame->caller];
     }
 }
 
@@ -161,10 +176,11 @@ new_map (HlShownFunctions *shown)
 }
 
 static void
-complete_map (HlFunctionMap *self, const HlProfile *profile)
+complete_map (HlFunctionMap *self, const HlProfile *profile, HlInlined inlined)
 {
   if (self->shown_of != NULL)
     list_members (self, profile);
+  find_hosts (self, profile, inlined);
   find_stack_owners (self, profile);
 }
 
@@ -202,8 +218,8 @@ hl_function_map_new (HlProfile *profile,
         shown->is_hidden[i] = (guint8)is_hidden (&shown->functions[i], folding);
     }
 
-  complete_map (self, profile);
+  complete_map (self, profile, folding->inlined);
   if (base != NULL)
-    complete_map (*base_map, base);
+    complete_map (*base_map, base, folding->inlined);
   return self;
 }

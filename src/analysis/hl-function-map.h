@@ -26,10 +26,10 @@ typedef struct _HlFunctionMap
   guint32 *first_member;
   guint32 *members;
 
-  /* By frame: the nearest frame at or above it that is not hidden (HL_NONE if all are), and the
-   * shown function that is charged for its samples. */
-  guint32 *visible_frames;
-  guint32 *stack_owners;
+  /* These are by frame. */
+  guint32 *hosts;          /* the nearest frame at or above it that is not folded as inlined */
+  guint32 *visible_frames; /* the nearest that is not hidden either; HL_NONE if all are */
+  guint32 *stack_owners;   /* the shown function that is charged for its samples */
 } HlFunctionMap;
 
 /* BASE may be NULL; if not, BASE_MAP is set too. */

@@ -4,12 +4,20 @@
  * its calls to visible functions (callbacks), up the arcs that lead to it, in proportion to their
  * cost. That is exact where there is one such arc, or where nothing visible is called; otherwise a
  * call graph cannot tell whose callback was whose, and the result is marked as an estimate. What no
- * arc accounts for was spent as the root of a thread, and stays where it is. */
+ * arc accounts for was spent as the root of a thread, and stays where it is.
+ *
+ * A function with a thousand callers and as many callbacks would leave a million estimated arcs.
+ * Such a one hands up only its cost, and stays in the graph as a junction. */
 
-#include "analysis/hl-part-costs.h"
+#include "analysis/hl-hiding.h"
 
 #include "analysis/hl-components.h"
+#include "analysis/hl-part-costs.h"
 #include "base/hl-index-table.h"
+
+/* Arcs that may be made for each one that there was, and for any one function. */
+#define SPARE_ARCS_PER_ARC 32
+#define FEW_ARCS 64
 
 /* A hidden function, or a cycle of them. */
 typedef struct
@@ -17,6 +25,7 @@ typedef struct
   guint32 member;
   HlCost cost;
   gboolean is_estimated;
+  gboolean is_junction;
   GArray *entries;   /* HlArc into it from outside */
   GArray *callbacks; /* HlArc; the caller means nothing */
 } Group;
@@ -30,6 +39,7 @@ typedef struct
   Group *groups;
   GArray *selves;
   GArray *arcs;
+  guint64 spare_arcs;
 } Graph;
 
 static void
@@ -129,8 +139,16 @@ hand_up (Graph *self,
          HlCost whole,
          gboolean is_estimated)
 {
-  add_self (self,
-            (HlSelfCost){ entry->caller, is_estimated, slice (group->cost, from, to, whole) });
+  HlCost own = slice (group->cost, from, to, whole);
+
+  add_self (self, (HlSelfCost){ entry->caller, is_estimated, own });
+  if (group->is_junction)
+    {
+      add_arc (self, (HlArc){ entry->caller, group->member, entry->count,
+                              entry->cost - MIN (own, entry->cost),
+                              entry->flags | (is_estimated ? HL_ARC_ESTIMATED : 0) });
+      return;
+    }
 
   for (guint i = 0; group->callbacks != NULL && i < group->callbacks->len; i++)
     {
@@ -152,6 +170,8 @@ keep_as_root (Graph *self, const Group *group, HlCost from, HlCost whole)
 
   if (own.cost > 0)
     g_array_append_val (self->selves, own);
+  if (group->is_junction)
+    from = 0;
   for (guint i = 0; group->callbacks != NULL && i < group->callbacks->len; i++)
     {
       HlArc arc = g_array_index (group->callbacks, HlArc, i);
@@ -171,7 +191,14 @@ dissolve (Graph *self, Group *group)
   HlCost inclusive = hl_cost_add (
       group->cost, group->callbacks != NULL ? merge_callbacks (group->callbacks) : 0);
   HlCost entered = 0, handed = 0, whole;
+  guint64 n_pairs = (guint64)n_entries * (group->callbacks != NULL ? group->callbacks->len : 0);
   gboolean by_count, is_estimated;
+
+  group->is_junction = n_pairs > MAX (self->spare_arcs, FEW_ARCS);
+  if (group->is_junction)
+    self->is_hidden[group->member] = FALSE;
+  else
+    self->spare_arcs -= MIN (n_pairs, self->spare_arcs);
 
   for (guint i = 0; i < n_entries; i++)
     entered = hl_cost_add (entered, g_array_index (group->entries, HlArc, i).cost);
@@ -192,7 +219,7 @@ dissolve (Graph *self, Group *group)
       hand_up (self, group, entry, handed, next, whole, is_estimated);
       handed = next;
     }
-  if (handed < whole)
+  if (handed < whole || group->is_junction)
     keep_as_root (self, group, handed, whole);
 
   g_clear_pointer (&group->entries, g_array_unref);
@@ -215,9 +242,10 @@ renumber (Graph *self, GArray *selves, GArray *arcs, gboolean back)
 }
 
 void
-hl_hide_functions (const guint8 *is_hidden, GArray *selves, GArray *arcs)
+hl_hide_functions (const HlFunctionMap *map, GArray *selves, GArray *arcs)
 {
-  Graph graph = { .selves = selves, .arcs = arcs };
+  Graph graph
+      = { .selves = selves, .arcs = arcs, .spare_arcs = (guint64)arcs->len * SPARE_ARCS_PER_ARC };
   g_autoptr (GArray) old_selves = NULL;
   g_autoptr (GArray) old_arcs = NULL;
   g_autofree guint32 *first_arc = NULL;
@@ -234,7 +262,8 @@ hl_hide_functions (const guint8 *is_hidden, GArray *selves, GArray *arcs)
 
   graph.is_hidden = g_new0 (guint8, n_functions);
   for (guint32 i = 0; i < n_functions; i++)
-    graph.is_hidden[i] = is_hidden[graph.functions.keys[i].first];
+    graph.is_hidden[i] = (guint8)hl_function_map_hides (
+        map, hl_function_map_get (map, (guint32)graph.functions.keys[i].first));
   first_arc = hl_arcs_sort (&old_arcs, n_functions);
   graph.component = hl_find_components ((HlArc *)(gpointer)old_arcs->data, first_arc, n_functions,
                                         graph.is_hidden);

@@ -49,11 +49,24 @@ hl_object_is_system (const char *object)
 }
 
 gboolean
+hl_function_is_built_in (const HlFunction *function)
+{
+  /* The files that PHP's and Python's profilers give to such functions. */
+  static const char *const files[] = { "php:internal", "~", NULL };
+
+  return function->file != NULL && g_strv_contains (files, function->file);
+}
+
+gboolean
 hl_function_is_system (const HlFunction *function)
 {
-  /* The files that PHP's and Python's profilers give to built-in functions. */
-  static const char *const built_in[] = { "php:internal", "~", NULL };
-
   return hl_object_is_system (function->object) || hl_file_is_system_header (function->home)
-         || (function->file != NULL && g_strv_contains (built_in, function->file));
+         || hl_function_is_built_in (function);
+}
+
+gboolean
+hl_inlined_function_is_system (const HlFunction *function)
+{
+  return hl_function_is_system (function)
+         || (function->home == NULL && hl_function_has_reserved_name (function));
 }

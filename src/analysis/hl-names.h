@@ -10,3 +10,7 @@ gboolean hl_path_ends_with (const char *path, const char *tail);
 gboolean hl_object_is_system (const char *object);
 /* Whether a function is in such an object or a system header, or built into its interpreter. */
 gboolean hl_function_is_system (const HlFunction *function);
+/* The same for inlined code, whose object is that of the function that holds it. */
+gboolean hl_inlined_function_is_system (const HlFunction *function);
+/* Whether it is part of its interpreter, and has no source in the program's language. */
+gboolean hl_function_is_built_in (const HlFunction *function);

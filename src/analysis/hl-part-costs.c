@@ -1,6 +1,7 @@
 #include "analysis/hl-part-costs.h"
 
 #include "analysis/hl-function-map.h"
+#include "analysis/hl-hiding.h"
 
 static void
 append_selves (const HlProjection *projection, const HlPart *part, GArray *selves)
@@ -10,7 +11,7 @@ append_selves (const HlProjection *projection, const HlPart *part, GArray *selve
   g_array_set_size (selves, first + part->n_selves);
   for (guint32 row = 0; row < part->n_selves; row++)
     g_array_index (selves, HlSelfCost, first + row) = (HlSelfCost){
-      .function = hl_function_map_get (projection->map, part->self_functions[row]),
+      .function = part->self_functions[row],
       .cost
       = hl_part_get_cost (part, part->self_costs + (gsize)row * part->n_columns, projection->event),
     };
@@ -24,12 +25,41 @@ append_arcs (const HlProjection *projection, const HlPart *part, GArray *arcs)
   g_array_set_size (arcs, first + part->n_calls);
   for (guint32 row = 0; row < part->n_calls; row++)
     g_array_index (arcs, HlArc, first + row) = (HlArc){
-      .caller = hl_function_map_get (projection->map, part->calls[row].caller),
-      .callee = hl_function_map_get (projection->map, part->calls[row].callee),
+      .caller = part->calls[row].caller,
+      .callee = part->calls[row].callee,
       .count = part->calls[row].count,
       .cost
       = hl_part_get_cost (part, part->call_costs + (gsize)row * part->n_columns, projection->event),
     };
+}
+
+void
+hl_part_costs_append_recorded (const HlProjection *projection,
+                               const HlPart *part,
+                               GArray *selves,
+                               GArray *arcs)
+{
+  append_selves (projection, part, selves);
+  if (arcs != NULL)
+    append_arcs (projection, part, arcs);
+}
+
+/* Part by part, so that a thread's hidden cost goes to that thread's callers; and before contexts
+ * are merged, because they tell whose callback was whose. */
+static void
+append_without_hidden (const HlProjection *projection,
+                       const HlPart *part,
+                       GArray *selves,
+                       GArray *arcs)
+{
+  g_autoptr (GArray) own_selves = g_array_new (FALSE, FALSE, sizeof (HlSelfCost));
+  g_autoptr (GArray) own_arcs = g_array_new (FALSE, FALSE, sizeof (HlArc));
+
+  hl_part_costs_append_recorded (projection, part, own_selves, own_arcs);
+  hl_hide_functions (projection->map, own_selves, own_arcs);
+  g_array_append_vals (selves, own_selves->data, own_selves->len);
+  if (arcs != NULL)
+    g_array_append_vals (arcs, own_arcs->data, own_arcs->len);
 }
 
 void
@@ -38,25 +68,31 @@ hl_part_costs_append (const HlProjection *projection,
                       GArray *selves,
                       GArray *arcs)
 {
-  const guint8 *is_hidden = projection->map->shown->is_hidden;
-  g_autoptr (GArray) own_selves = NULL;
-  g_autoptr (GArray) own_arcs = NULL;
+  const HlFunctionMap *map = projection->map;
+  guint first_self = selves->len, first_arc = arcs != NULL ? arcs->len : 0;
 
-  if (is_hidden == NULL)
+  if (projection->unhidden != NULL)
+    append_without_hidden (projection, part, selves, arcs);
+  else
+    hl_part_costs_append_recorded (projection, part, selves, arcs);
+  if (map->shown_of == NULL)
+    return;
+
+  for (guint i = first_self; i < selves->len; i++)
     {
-      append_selves (projection, part, selves);
-      if (arcs != NULL)
-        append_arcs (projection, part, arcs);
-      return;
-    }
+      HlSelfCost *row = &g_array_index (selves, HlSelfCost, i);
 
-  /* Part by part, so that a thread's hidden cost goes to that thread's callers. */
-  own_selves = g_array_new (FALSE, FALSE, sizeof (HlSelfCost));
-  own_arcs = g_array_new (FALSE, FALSE, sizeof (HlArc));
-  append_selves (projection, part, own_selves);
-  append_arcs (projection, part, own_arcs);
-  hl_hide_functions (is_hidden, own_selves, own_arcs);
-  g_array_append_vals (selves, own_selves->data, own_selves->len);
-  if (arcs != NULL)
-    g_array_append_vals (arcs, own_arcs->data, own_arcs->len);
+      row->function = map->shown_of[row->function];
+    }
+  for (guint i = first_arc; arcs != NULL && i < arcs->len; i++)
+    {
+      HlArc *arc = &g_array_index (arcs, HlArc, i);
+
+      if (projection->profile->functions[arc->caller].is_deeper)
+        arc->flags |= HL_ARC_FROM_DEEPER;
+      if (projection->profile->functions[arc->callee].is_deeper)
+        arc->flags |= HL_ARC_TO_DEEPER;
+      arc->caller = map->shown_of[arc->caller];
+      arc->callee = map->shown_of[arc->callee];
+    }
 }

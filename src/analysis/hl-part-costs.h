@@ -16,9 +16,8 @@ void hl_part_costs_append (const HlProjection *projection,
                            GArray *selves,
                            GArray *arcs);
 
-/* Rewrites the sums of one part so that the cost of the functions that IS_HIDDEN flags goes to
- * their callers. The self costs keep their total. */
-void hl_hide_functions (const guint8 *is_hidden, GArray *selves, GArray *arcs);
-
-/* Fills in the costs, call tree and unsorted ARCS of a projection of samples. */
-void hl_call_tree_project (HlProjection *projection, GArray *arcs, GCancellable *cancellable);
+/* The same in the profile's own functions, with nothing hidden. */
+void hl_part_costs_append_recorded (const HlProjection *projection,
+                                    const HlPart *part,
+                                    GArray *selves,
+                                    GArray *arcs);

@@ -1,6 +1,7 @@
 #include "analysis/hl-projection.h"
 
 #include "analysis/hl-function-map.h"
+#include "base/hl-forest.h"
 #include "base/hl-index-table.h"
 
 typedef struct
@@ -25,6 +26,8 @@ project_record (const HlDetail *record, gpointer data)
   const HlProjection *projection = walk->projection;
   HlDetail detail = *record;
 
+  detail.is_deeper = projection->profile->functions[detail.function].is_deeper;
+  detail.calls_itself = detail.target_function == detail.function;
   detail.function = hl_function_map_get (projection->map, detail.function);
   if (detail.target_function != HL_NONE)
     detail.target_function = hl_function_map_get (projection->map, detail.target_function);
@@ -51,22 +54,33 @@ walk_records (Walk *walk, GCancellable *cancellable)
                                walk->kinds, self->kept_parts, project_record, walk);
 }
 
-static HlPlace
-get_place (const HlProfile *profile, const HlFrame *frame, guint64 address)
+guint32
+hl_projection_place_frame (const HlProjection *self, guint32 index, HlPlace *place)
 {
-  return (HlPlace){
+  const HlProfile *profile = self->profile;
+  const HlFrame *host = &profile->frames[self->map->hosts[index]];
+  const HlFrame *frame
+      = self->spec.folding.inlined == HL_INLINED_NONE ? &profile->frames[index] : host;
+
+  *place = (HlPlace){
     .file = frame->file != HL_NONE ? hl_profile_get_string (profile, frame->file)
                                    : profile->functions[frame->function].file,
     .line = frame->line,
-    .address = address,
+    .address = profile->frames[index].address,
   };
+  return hl_function_map_get (self->map, host->function);
+}
+
+gboolean
+hl_projection_frame_is_call (const HlProjection *self, guint32 frame)
+{
+  return self->profile->frames[frame].caller != HL_NONE && self->map->hosts[frame] == frame;
 }
 
 static void
 report_runs (const HlTrack *track, const HlRun *runs, gsize n_runs, gpointer data)
 {
   const Walk *walk = data;
-  const HlProfile *profile = walk->projection->profile;
   HlDetail detail = { HL_DETAIL_SELF, .part = track->part, .thread = track->thread,
                       .target_function = HL_NONE, .target.address = HL_NO_ADDRESS };
 
@@ -80,71 +94,73 @@ report_runs (const HlTrack *track, const HlRun *runs, gsize n_runs, gpointer dat
         }
       if (walk->is_wanted[run->stack])
         {
-          const HlFrame *frame = &profile->frames[run->stack];
-
-          /* Like Callgrind's, inlined cost belongs to its host, and lies on the inlined line. */
-          detail.function
-              = hl_function_map_get (walk->projection->map, profile->frames[frame->owner].function);
-          detail.place = get_place (profile, frame, run->address);
+          detail.function = hl_projection_place_frame (walk->projection, run->stack, &detail.place);
+          detail.place.address = run->address;
+          detail.stack = run->stack;
           detail.cost = hl_run_get_cost (run, walk->price);
           walk->func (&detail, walk->data);
         }
     }
 }
 
-/* Whether the call that made FRAME was already made, from the same line, further up its stack. */
-static gboolean
-repeats_a_call (const HlProfile *profile, const HlFrame *frame, const guint32 *sites, guint32 site)
+static HlDetail
+describe_call (const Walk *walk, guint32 index)
 {
-  for (guint32 above = frame->caller; above != HL_NONE; above = profile->frames[above].caller)
-    if (sites[above] == site)
-      return TRUE;
-  return FALSE;
+  const HlProjection *self = walk->projection;
+  const HlFrame *frame = &self->profile->frames[index];
+  HlDetail detail = {
+    HL_DETAIL_CALL,
+    .part = HL_NONE,
+    .thread = HL_NONE,
+    .cost = walk->costs[index],
+    .count = hl_profile_has (self->profile, HL_HAS_UNCOUNTED_SAMPLES) ? 0 : walk->samples[index],
+    .target_function = hl_function_map_get (self->map, frame->function),
+    .target.address = HL_NO_ADDRESS,
+  };
+
+  detail.function = hl_projection_place_frame (self, frame->caller, &detail.place);
+  return detail;
 }
 
-/* Each sample counts once for a call site, however often recursion passes through it. */
+/* Each sample counts once for a line's calls to one function, however often recursion passes
+ * through them. */
 static void
 report_calls (const Walk *walk, GCancellable *cancellable)
 {
-  const HlProjection *self = walk->projection;
-  const HlProfile *profile = self->profile;
+  const HlProfile *profile = walk->projection->profile;
+  g_autofree guint32 *parents = g_new0 (guint32, (gsize)profile->n_frames + 1);
   g_autofree guint32 *sites = g_new0 (guint32, (gsize)profile->n_frames + 1);
+  g_autofree guint8 *is_outermost = NULL;
+  g_auto (HlIndexTable) lines = { 0 };
   g_auto (HlIndexTable) site_index = { 0 };
 
   for (guint32 i = profile->n_frames; i-- > 0;)
     {
-      guint32 caller = profile->frames[i].caller;
+      guint32 caller = parents[i] = profile->frames[i].caller;
+      HlDetail call;
 
-      if (caller == HL_NONE)
+      sites[i] = HL_NONE;
+      if (caller == HL_NONE || walk->samples[i] == 0)
         continue;
       walk->costs[caller] = hl_cost_add (walk->costs[caller], walk->costs[i]);
       walk->samples[caller] = hl_cost_add (walk->samples[caller], walk->samples[i]);
+
+      call = describe_call (walk, i);
+      if (hl_projection_frame_is_call (walk->projection, i)
+          && (walk->function == HL_NONE || call.function == walk->function))
+        sites[i] = hl_index_table_intern (
+            &site_index, hl_pair (call.function, call.target_function),
+            hl_index_table_intern (&lines, (guintptr)call.place.file, call.place.line));
     }
 
+  is_outermost = hl_forest_flag_outermost (parents, sites, profile->n_frames, site_index.size);
   for (guint32 i = 0; i < profile->n_frames && !g_cancellable_is_cancelled (cancellable); i++)
-    {
-      const HlFrame *frame = &profile->frames[i];
-      const HlFrame *caller = frame->caller != HL_NONE ? &profile->frames[frame->caller] : NULL;
-      HlDetail detail
-          = { HL_DETAIL_CALL,         .part = HL_NONE,           .thread = HL_NONE,
-              .cost = walk->costs[i], .count = walk->samples[i], .target.address = HL_NO_ADDRESS };
-      guint32 n_sites = site_index.size;
+    if (is_outermost[i])
+      {
+        HlDetail call = describe_call (walk, i);
 
-      sites[i] = HL_NONE;
-      if (caller == NULL || detail.count == 0)
-        continue;
-      detail.function = hl_function_map_get (self->map, caller->function);
-      detail.target_function = hl_function_map_get (self->map, frame->function);
-      if (walk->function != HL_NONE && detail.function != walk->function)
-        continue;
-
-      sites[i]
-          = hl_index_table_intern (&site_index, hl_pair (detail.function, detail.target_function),
-                                   hl_pair (caller->file, caller->line));
-      detail.place = get_place (profile, caller, HL_NO_ADDRESS);
-      if (sites[i] == n_sites || !repeats_a_call (profile, frame, sites, sites[i]))
-        walk->func (&detail, walk->data);
-    }
+        walk->func (&call, walk->data);
+      }
 }
 
 static void
@@ -162,10 +178,10 @@ walk_samples (Walk *walk, GCancellable *cancellable)
     return;
 
   for (guint32 i = 0; i < profile->n_frames && (walk->kinds & HL_DETAIL_SELF); i++)
-    is_wanted[i] = walk->function == HL_NONE
-                   || walk->function
-                          == hl_function_map_get (
-                              self->map, profile->frames[profile->frames[i].owner].function);
+    is_wanted[i]
+        = walk->function == HL_NONE
+          || walk->function
+                 == hl_function_map_get (self->map, profile->frames[self->map->hosts[i]].function);
 
   for (guint32 i = 0; i < profile->n_tracks && !g_cancellable_is_cancelled (cancellable); i++)
     {

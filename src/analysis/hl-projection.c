@@ -3,12 +3,17 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "analysis/hl-call-tree.h"
 #include "analysis/hl-components.h"
 #include "analysis/hl-function-map.h"
 #include "analysis/hl-function-order.h"
+#include "analysis/hl-inclusive.h"
 #include "analysis/hl-names.h"
 #include "analysis/hl-part-costs.h"
 #include "base/hl-error.h"
+
+/* Code that draws this many samples on average draws none about once in 20,000 runs. */
+#define CONVINCING_SAMPLES 10
 
 static void
 clear_projection (gpointer data)
@@ -19,6 +24,8 @@ clear_projection (gpointer data)
   hl_spec_clear (&self->spec);
   hl_function_map_unref (self->map);
   g_clear_pointer (&self->base, hl_projection_unref);
+  g_clear_pointer (&self->unhidden, hl_projection_unref);
+  g_free (self->samples);
   g_free (self->self);
   g_free (self->inclusive);
   g_free (self->called);
@@ -61,8 +68,10 @@ apply_filter (HlProjection *self)
       self->kept_parts[g_array_index (filter->parts, guint32, i)] = TRUE;
 
   for (guint32 i = 0; i < profile->n_tracks; i++)
-    self->kept_tracks[i] = self->kept_parts[profile->tracks[i].part]
-                           && hl_filter_keeps_thread (filter, profile, profile->tracks[i].thread);
+    self->kept_tracks[i]
+        = self->kept_parts[profile->tracks[i].part]
+          && hl_filter_keeps_thread (filter, profile, profile->tracks[i].thread)
+          && !(profile->tracks[i].is_timeless && hl_filter_has_time_range (filter));
   for (guint32 i = 0; i < profile->n_parts && !hl_profile_has (profile, HL_HAS_SAMPLES); i++)
     self->kept_parts[i]
         = self->kept_parts[i] && hl_filter_keeps_thread (filter, profile, profile->parts[i].thread);
@@ -145,59 +154,6 @@ index_arcs (HlProjection *self, GArray *arcs)
     }
 }
 
-/* Within a cycle, a call graph gives only lower bounds. One is known to be exact when it is the
- * cost of the whole cycle, as for the cycle's only way in. */
-static void
-mark_lower_bounds (HlProjection *self, const HlCost *own_and_out)
-{
-  g_autofree HlCost *cycle_costs = g_new0 (HlCost, (gsize)self->n_functions + 1);
-
-  for (guint32 i = 0; i < self->n_functions; i++)
-    cycle_costs[self->component[i]] = hl_cost_add (cycle_costs[self->component[i]], own_and_out[i]);
-  for (guint32 i = 0; i < self->n_functions; i++)
-    if ((self->flags[i] & HL_FUNCTION_IN_CYCLE)
-        && self->inclusive[i] < MIN (cycle_costs[self->component[i]], self->total))
-      self->flags[i] |= HL_FUNCTION_LOWER_BOUND;
-}
-
-/* Where a call's cost leaves out the callee's calls, no caller's total is complete. */
-static void
-mark_callers (HlProjection *self)
-{
-  for (const HlArc *arc = self->arcs; arc < self->arcs + self->n_arcs; arc++)
-    if (arc->caller != arc->callee && self->inclusive[arc->caller] < self->total)
-      self->flags[arc->caller] |= HL_FUNCTION_LOWER_BOUND;
-}
-
-/* inclusive = min (total, max (self + external calls made, external calls received)), where a call
- * is external if it leaves its strongly connected component. */
-static void
-apply_cycle_rule (HlProjection *self)
-{
-  g_autofree HlCost *own_and_out
-      = g_memdup2 (self->self, ((gsize)self->n_functions + 1) * sizeof (HlCost));
-
-  for (guint32 i = 0; i < self->n_arcs; i++)
-    {
-      HlArc *arc = &self->arcs[i];
-
-      if (self->component[arc->caller] == self->component[arc->callee])
-        {
-          arc->flags |= HL_ARC_NESTED;
-          continue;
-        }
-      own_and_out[arc->caller] = hl_cost_add (own_and_out[arc->caller], arc->cost);
-      self->inclusive[arc->callee] = hl_cost_add (self->inclusive[arc->callee], arc->cost);
-    }
-  for (guint32 i = 0; i < self->n_functions; i++)
-    self->inclusive[i] = MIN (self->total, MAX (own_and_out[i], self->inclusive[i]));
-
-  if (hl_profile_has (self->profile, HL_HAS_SHALLOW_CALLS))
-    mark_callers (self);
-  else
-    mark_lower_bounds (self, own_and_out);
-}
-
 static gboolean
 is_hotter (const HlProjection *self, guint32 a, guint32 b)
 {
@@ -221,8 +177,23 @@ find_hottest (HlProjection *self)
       self->hottest = i;
 }
 
+/* A hidden function that calls only pass through is in the graph, and in no list. */
+static void
+unlist_junctions (HlProjection *self)
+{
+  for (guint32 i = 0; i < self->n_functions; i++)
+    if (hl_function_map_hides (self->map, i) && self->self[i] == 0
+        && self->first_caller[i] < self->first_caller[i + 1])
+      self->flags[i] &= ~HL_FUNCTION_PRESENT;
+}
+
+/* Takes UNHIDDEN. */
 static HlProjection *
-project (HlProfile *profile, HlFunctionMap *map, const HlSpec *spec, GCancellable *cancellable)
+project_once (HlProfile *profile,
+              HlFunctionMap *map,
+              const HlSpec *spec,
+              HlProjection *unhidden,
+              GCancellable *cancellable)
 {
   HlProjection *self = g_atomic_rc_box_new0 (HlProjection);
   GArray *arcs = g_array_new (FALSE, FALSE, sizeof (HlArc));
@@ -239,6 +210,7 @@ project (HlProfile *profile, HlFunctionMap *map, const HlSpec *spec, GCancellabl
   self->called = g_new0 (guint64, n);
   self->flags = g_new0 (guint8, n);
   self->base_scale = 1.0;
+  self->unhidden = unhidden;
   apply_filter (self);
 
   if (hl_profile_has (profile, HL_HAS_SAMPLES))
@@ -250,12 +222,24 @@ project (HlProfile *profile, HlFunctionMap *map, const HlSpec *spec, GCancellabl
     {
       sum_parts (self, &arcs, cancellable);
       index_arcs (self, arcs);
-      apply_cycle_rule (self);
+      hl_inclusive_project (self);
+      if (unhidden != NULL)
+        unlist_junctions (self);
       mark_functions_with_only_branches (self);
     }
   self->is_capped |= self->total == HL_COST_MAX && self->event->kind == HL_EVENT_DERIVED;
   find_hottest (self);
   return self;
+}
+
+static HlProjection *
+project (HlProfile *profile, HlFunctionMap *map, const HlSpec *spec, GCancellable *cancellable)
+{
+  HlProjection *plain = project_once (profile, map, spec, NULL, cancellable);
+
+  if (map->shown->is_hidden == NULL || hl_profile_has (profile, HL_HAS_SAMPLES))
+    return plain;
+  return project_once (profile, map, spec, plain, cancellable);
 }
 
 static guint32
@@ -330,12 +314,47 @@ hl_projection_derive (const HlProjection *self,
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&derived);
 }
 
+guint64
+hl_projection_get_duration (const HlProjection *self)
+{
+  guint64 end = MIN (self->spec.filter.to, self->profile->duration);
+
+  return end - MIN (self->spec.filter.from, end);
+}
+
 gboolean
 hl_projection_lists (const HlProjection *self, guint32 function)
 {
   return ((self->flags[function] | (self->base != NULL ? self->base->flags[function] : 0))
           & HL_FUNCTION_PRESENT)
          != 0;
+}
+
+gboolean
+hl_projection_shows_absence (const HlProjection *other, const HlProjection *side, guint64 n_samples)
+{
+  if (hl_profile_has (side->profile, HL_HAS_ONLY_CHANGES))
+    return FALSE;
+  if (!hl_profile_is_sampled (other->profile) || !hl_profile_has (side->profile, HL_HAS_SAMPLES))
+    return TRUE;
+  /* A run with fewer samples had less of a chance. */
+  return (double)n_samples * MIN (hl_share (other->n_samples, side->n_samples), 1)
+         >= CONVINCING_SAMPLES;
+}
+
+HlPresence
+hl_projection_get_presence (const HlProjection *self, guint32 function)
+{
+  const HlProjection *base = self->base;
+  const HlProjection *side;
+
+  if (base == NULL || !((self->flags[function] ^ base->flags[function]) & HL_FUNCTION_PRESENT))
+    return HL_PRESENCE_UNREMARKABLE;
+  side = self->flags[function] & HL_FUNCTION_PRESENT ? self : base;
+  if (!hl_projection_shows_absence (side == self ? base : self, side,
+                                    side->samples != NULL ? side->samples[function] : 0))
+    return HL_PRESENCE_UNREMARKABLE;
+  return side == self ? HL_PRESENCE_NEW : HL_PRESENCE_GONE;
 }
 
 const HlArc *

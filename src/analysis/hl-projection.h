@@ -19,7 +19,18 @@ typedef enum
   HL_ARC_NESTED = 1 << 0,    /* recursion counts its cost once a level: never show it as a share */
   HL_ARC_INDIRECT = 1 << 1,  /* it leads through hidden functions */
   HL_ARC_ESTIMATED = 1 << 2, /* and its numbers are a proportional share */
+
+  /* Of merged contexts: some of its calls are from, or to, a recursion's deeper levels. */
+  HL_ARC_FROM_DEEPER = 1 << 3,
+  HL_ARC_TO_DEEPER = 1 << 4,
 } HlArcFlags;
+
+typedef enum
+{
+  HL_PRESENCE_UNREMARKABLE,
+  HL_PRESENCE_NEW,
+  HL_PRESENCE_GONE,
+} HlPresence;
 
 /* All calls from one function to another. */
 typedef struct
@@ -73,6 +84,11 @@ struct _HlProjection
   /* The exact call tree of a profile of samples; otherwise empty. */
   HlTreeNode *tree;
   guint32 n_tree_nodes;
+  guint64 *samples; /* by function: how many have it on their stack */
+  guint64 n_samples;
+
+  /* For a call graph with hidden functions: the same without hiding. Otherwise NULL. */
+  HlProjection *unhidden;
 
   /* When comparing: the older run, with the same `functions`, so that an index means the same
    * function in both. A new function is present only here, a vanished one only there. */
@@ -101,8 +117,16 @@ HlProjection *hl_projection_derive (const HlProjection *self,
 HlProjection *hl_projection_ref (HlProjection *self);
 void hl_projection_unref (HlProjection *self);
 
+/* The nanoseconds that the time filter keeps. */
+guint64 hl_projection_get_duration (const HlProjection *self);
 /* Whether FUNCTION is present here or in the base. */
 gboolean hl_projection_lists (const HlProjection *self, guint32 function);
+/* When comparing: whether FUNCTION is in one run only, as far as the profiles can show that. */
+HlPresence hl_projection_get_presence (const HlProjection *self, guint32 function);
+/* Whether it is beyond chance that OTHER has nothing where SIDE has N_SAMPLES. */
+gboolean hl_projection_shows_absence (const HlProjection *other,
+                                      const HlProjection *side,
+                                      guint64 n_samples);
 /* NULL if there is none. */
 const HlArc *hl_projection_find_arc (const HlProjection *self, guint32 caller, guint32 callee);
 /* The hottest listed function with this name, or HL_NONE. FILE and OBJECT may be NULL for any, and
@@ -135,6 +159,10 @@ void hl_projection_foreach_part_self (const HlProjection *self,
 
 /* For samples: by frame of the profile, the function that is charged for a run with that stack. */
 const guint32 *hl_projection_get_stack_owners (const HlProjection *self);
+/* For samples: the function and PLACE that a frame of the profile stands for, once inlined code is
+ * folded; and whether the frame's caller calls it, or else it is folded or a root. */
+guint32 hl_projection_place_frame (const HlProjection *self, guint32 frame, HlPlace *place);
+gboolean hl_projection_frame_is_call (const HlProjection *self, guint32 frame);
 /* The projection's index for a function of its profile, and whether such an index is hidden. */
 guint32 hl_projection_map_function (const HlProjection *self, guint32 profile_function);
 gboolean hl_projection_hides (const HlProjection *self, guint32 function);

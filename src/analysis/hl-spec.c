@@ -119,7 +119,7 @@ gboolean
 hl_folding_equal (const HlFolding *a, const HlFolding *b)
 {
   return !a->merge_contexts == !b->merge_contexts && !a->hide_system == !b->hide_system
-         && names_equal (a->hidden_functions, b->hidden_functions)
+         && a->inlined == b->inlined && names_equal (a->hidden_functions, b->hidden_functions)
          && names_equal (a->hidden_objects, b->hidden_objects);
 }
 

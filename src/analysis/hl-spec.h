@@ -17,6 +17,14 @@ typedef struct
     NULL, NULL, 0, G_MAXUINT64, FALSE                                                              \
   }
 
+/* Which inlined code has functions of its own. */
+typedef enum
+{
+  HL_INLINED_OWN, /* the program's; that of libraries costs the line that calls it */
+  HL_INLINED_ALL,
+  HL_INLINED_NONE, /* it costs the function that holds it, on its own lines */
+} HlInlined;
+
 /* Which functions are shown as one, or not at all. Hidden cost is charged to the callers. */
 typedef struct
 {
@@ -24,6 +32,7 @@ typedef struct
   gboolean hide_system;    /* the system's libraries */
   char **hidden_functions; /* by name; may be NULL */
   char **hidden_objects;   /* by path or base name; may be NULL */
+  HlInlined inlined;
 } HlFolding;
 
 /* How to look at a profile. */

@@ -1,6 +1,7 @@
 base_sources = files(
   'hl-error.c',
   'hl-file.c',
+  'hl-forest.c',
   'hl-index-table.c',
   'hl-locale.c',
   'hl-memory.c',
@@ -10,7 +11,7 @@ base_sources = files(
   'hl-text.c',
 )
 
-base_needs = [glib_dep, math_dep, declare_dependency(include_directories: src_include)]
+base_needs = [gio_dep, math_dep, declare_dependency(include_directories: src_include)]
 base_dep = declare_dependency(
   link_with: static_library('hl-base', base_sources, dependencies: base_needs),
   dependencies: base_needs,

@@ -140,7 +140,7 @@ hl_chart_export (
 
   if (hl_output_has_extension (path, "png"))
     write = write_png;
-  else if (hl_output_has_extension (path, "svg"))
+  else if (hl_output_has_extension (path, "svg") || hl_output_is_descriptor (path))
     write = write_svg;
   else if (hl_output_has_extension (path, "pdf"))
     write = write_pdf;

@@ -108,8 +108,11 @@ describe_branch (const HlProfile *profile, const HlFinding *finding, const Words
 
   if (finding->has_misses)
     /* Translators: a line, a function, a percentage, a count, a percentage */
-    return g_strdup_printf (_ ("The branch at %s in %s is mispredicted in %s of %s runs: %s of all "
-                               "conditional mispredictions."),
+    return g_strdup_printf (finding->is_indirect
+                                ? _ ("The indirect jump at %s in %s is mispredicted in %s of %s "
+                                     "runs: %s of all mispredictions.")
+                                : _ ("The branch at %s in %s is mispredicted in %s of %s runs: %s "
+                                     "of all mispredictions."),
                             place, words->function, rate, words->count, of_all);
   /* Translators: a line, a function, a percentage, a count */
   return g_strdup_printf (

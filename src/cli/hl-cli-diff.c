@@ -9,6 +9,9 @@
 
 #define EXIT_GREW 3
 
+static const char *const statuses[]
+    = { [HL_PRESENCE_NEW] = "new", [HL_PRESENCE_GONE] = "vanished" };
+
 static char *threshold_text;
 static double threshold;
 
@@ -33,19 +36,6 @@ check (HlCli *cli, GError **error)
   return FALSE;
 }
 
-/* "new" or "vanished" for scripts, in words for people; NULL for a function of both runs. */
-static const char *
-get_status (const HlProjection *projection, guint32 function, gboolean for_people)
-{
-  if (!(projection->base->flags[function] & HL_FUNCTION_PRESENT))
-    /* Translators: a function that only the newer run has */
-    return for_people ? C_ ("function", "new") : "new";
-  if (!(projection->flags[function] & HL_FUNCTION_PRESENT))
-    /* Translators: a function that only the older run has */
-    return for_people ? C_ ("function", "gone") : "vanished";
-  return NULL;
-}
-
 static double
 get_self_change (const HlProjection *projection, guint32 function)
 {
@@ -64,7 +54,7 @@ write_row_for_scripts (HlReport *report, const HlProjection *projection, guint32
   hl_report_number (report, projection->self[function]);
   hl_report_number (report, hl_projection_scale_base (projection, base->inclusive[function]));
   hl_report_number (report, projection->inclusive[function]);
-  hl_report_text (report, get_status (projection, function, FALSE));
+  hl_report_text (report, statuses[hl_projection_get_presence (projection, function)]);
   hl_report_end_row (report);
 }
 
@@ -108,7 +98,7 @@ write_row_for_people (HlCli *cli,
                                                      projection, projection->inclusive[function],
                                                      base->inclusive[function]),
                                                  FALSE));
-  hl_report_text (report, get_status (projection, function, TRUE));
+  hl_report_text (report, hl_describe_presence (projection, function));
   hl_report_take_text (report, hl_cli_name_function (cli, &projection->functions[function]));
   hl_report_end_row (report);
 }
@@ -149,6 +139,20 @@ write_for_people (HlCli *cli, HlReport *report, const HlProjection *projection)
 }
 
 static gboolean
+check_totals (const HlProfile *profile, GError **error)
+{
+  if (hl_profile_has (profile, HL_HAS_MISSING_COSTS))
+    g_set_error (error, HL_ERROR, HL_ERROR_DAMAGED,
+                 _ ("--fail-above cannot judge, because costs are missing from %s"), profile->name);
+  else if (hl_profile_has (profile, HL_HAS_ONLY_CHANGES))
+    g_set_error (error, HL_ERROR, HL_ERROR_NO_DATA,
+                 _ ("--fail-above cannot judge, because %s holds only differences"), profile->name);
+  else
+    return TRUE;
+  return FALSE;
+}
+
+static gboolean
 run (HlCli *cli, GError **error)
 {
   g_autoptr (HlProjection) projection = hl_cli_project (cli, error);
@@ -162,6 +166,11 @@ run (HlCli *cli, GError **error)
     write_for_people (cli, report, projection);
   else
     write_for_scripts (cli, report, projection);
+
+  if (threshold_text != NULL
+      && (!check_totals (projection->profile, error)
+          || !check_totals (projection->base->profile, error)))
+    return FALSE;
 
   /* Of the totals as measured: normalised ones are equal by definition. */
   before = (long double)projection->base->total;

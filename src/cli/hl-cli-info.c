@@ -32,6 +32,10 @@ write_json (HlJson *json, const HlProjection *projection, const HlCost *totals)
 
   hl_json_text (json, "format", profile->format);
   hl_json_text (json, "command", profile->command);
+  hl_json_begin_array (json, "commands");
+  for (char **command = profile->commands; *command != NULL; command++)
+    hl_json_text (json, NULL, *command);
+  hl_json_end_array (json);
   write_event_names (json, "events", profile, 0, profile->n_recorded);
   write_event_names (json, "derived_events", profile, profile->n_recorded, profile->n_events);
   hl_json_begin_object (json, "totals");
@@ -104,12 +108,12 @@ write_for_people (HlReport *report, const HlProjection *projection, const HlCost
                                       { NULL, N_ ("Meaning") },
                                       { NULL, N_ ("Formula") } };
   const HlProfile *profile = projection->profile;
-  g_autofree char *duration = hl_format_duration ((double)profile->duration);
+  g_autofree char *duration = hl_format_duration ((double)hl_projection_get_duration (projection));
   g_autofree char *parts = hl_format_count (count_kept_parts (projection));
 
   hl_report_say (report, _ ("Format: %s"), profile->title);
-  if (profile->command != NULL)
-    hl_report_say (report, _ ("Command: %s"), profile->command);
+  for (char **command = profile->commands; *command != NULL; command++)
+    hl_report_say (report, _ ("Command: %s"), *command);
   if (hl_profile_has (profile, HL_HAS_TIME))
     hl_report_say (report, _ ("Duration: %s"), duration);
   hl_report_say (report, _ ("Parts: %s"), parts);

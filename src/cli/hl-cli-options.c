@@ -21,7 +21,7 @@ static struct
 {
   char *event, *from, *to, *limit;
   char **threads, **parts, **bases;
-  gboolean json, tsv, markdown;
+  gboolean json, tsv, markdown, needs_base;
   HlRecipe recipe;
 } given;
 
@@ -68,7 +68,7 @@ hl_cli_options_add (GOptionContext *context, HlCli *cli, HlCliFlags flags)
   };
   const GOptionEntry common[] = {
     { "limit", 0, 0, TEXT, &given.limit, N_ ("Only the first N rows"), N_ ("N") },
-    { "event", 0, 0, TEXT, &given.event, N_ ("The cost to show; the profile’s first by default"),
+    { "event", 0, 0, TEXT, &given.event, N_ ("The cost to show; the profile’s main one by default"),
       N_ ("NAME") },
     { "define", 0, 0, TEXTS, &given.recipe.options.formulas,
       N_ ("Define an event, such as “Misses = D1mr + D1mw”; repeatable"), N_ ("FORMULA") },
@@ -191,8 +191,7 @@ hl_cli_options_check (HlCli *cli, HlCliFlags flags, GError **error)
     return fail_usage (_ ("choose one of --json, --tsv and --markdown"), error);
   if ((flags & HL_CLI_NEEDS_OUTPUT) && cli->output == NULL)
     return fail_usage (_ ("name the file to write with -o"), error);
-  if ((flags & HL_CLI_NEEDS_BASE) && given.bases == NULL)
-    return fail_usage (_ ("name the older run with --base"), error);
+  given.needs_base = (flags & HL_CLI_NEEDS_BASE) != 0;
   if (!parse_time ("--from", given.from, &filter->from, error)
       || !parse_time ("--to", given.to, &filter->to, error)
       || (given.limit != NULL
@@ -380,6 +379,9 @@ hl_cli_options_read (HlCli *cli, char **paths, GError **error)
   if (cli->document == NULL)
     return FALSE;
   cli->profile = hl_document_get_profile (cli->document);
+  if (cli->base == NULL && given.needs_base
+      && (cli->base = hl_document_new_for_base (cli->document)) == NULL)
+    return fail_usage (_ ("name the older run with --base"), error);
   cli->spec.event = hl_profile_get_main_event (
       cli->profile, cli->base != NULL ? hl_document_get_profile (cli->base) : NULL);
   warn_of_unknown_terms (cli->profile);

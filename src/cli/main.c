@@ -30,7 +30,8 @@ print_help (FILE *stream)
     fprintf (stream, "  %-14s%s\n", commands[i]->name, _ (commands[i]->summary));
   fprintf (
       stream, "\n%s\n%s\n\n",
-      _ ("Several files make one profile. “-” is standard input, and gzip is unpacked."),
+      _ ("Several files make one profile. “-” is standard input, and compressed files and archives "
+         "are unpacked."),
       _ ("“heatline-cli COMMAND --help” lists a command’s options, and --version the version."));
   fprintf (stream, _ ("Formats: %s\n"), formats);
 }

@@ -6,7 +6,9 @@
 #include "formats/hl-formats-private.h"
 
 #include <glib/gstdio.h>
+#include <unistd.h>
 
+#include "base/hl-index-table.h"
 #include "formats/hl-file-sequence.h"
 
 #define MOST_BATCHES 8
@@ -180,6 +182,26 @@ hl_formats_read_batches (const char *const *paths,
   return is_read ? hl_file_sequence_finish (first->reading, paths[0], error) : NULL;
 }
 
+/* A file counts once, by whatever names and links it is given. */
+static GPtrArray *
+drop_repeats (const char *const *paths)
+{
+  GPtrArray *distinct = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+  g_auto (HlIndexTable) seen = { 0 };
+
+  for (; *paths != NULL; paths++)
+    {
+      guint32 n_seen = seen.size;
+      GStatBuf status;
+
+      if ((g_str_equal (*paths, "-") ? fstat (STDIN_FILENO, &status) : g_stat (*paths, &status))
+              != 0
+          || hl_index_table_intern (&seen, status.st_dev, status.st_ino) == n_seen)
+        g_ptr_array_add (distinct, (gpointer)*paths);
+    }
+  return distinct;
+}
+
 HlProfile *
 hl_formats_read (const char *const *paths,
                  const HlReadOptions *options,
@@ -189,7 +211,8 @@ hl_formats_read (const char *const *paths,
                  GError **error)
 {
   HlBatching batching = { MIN (g_get_num_processors (), MOST_BATCHES), LEAST_BATCH_BYTES };
+  g_autoptr (GPtrArray) distinct = drop_repeats (paths);
 
-  return hl_formats_read_batches (paths, options, batching, progress, progress_data, cancellable,
-                                  error);
+  return hl_formats_read_batches ((const char *const *)distinct->pdata, options, batching, progress,
+                                  progress_data, cancellable, error);
 }

@@ -1,10 +1,16 @@
 #include "formats/hl-file-sequence.h"
 
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 #include <stdatomic.h>
 
 #include "base/hl-error.h"
+#include "base/hl-strv.h"
+#include "formats/hl-archive.h"
 #include "formats/hl-formats-private.h"
+#include "formats/hl-symbol-names.h"
+
+#define MOST_COMMANDS_NAMED 5
 
 struct _HlFileSequence
 {
@@ -13,6 +19,7 @@ struct _HlFileSequence
   GCancellable *cancellable;
   HlReader *reader;
   char *first_name;
+  char **commands; /* the first of each file, each once; may be NULL */
 
   HlFileSequenceFunc progress;
   gpointer progress_data;
@@ -42,6 +49,7 @@ hl_file_sequence_free (HlFileSequence *self)
   g_clear_object (&self->reader);
   hl_builder_free (self->builder);
   g_free (self->first_name);
+  g_strfreev (self->commands);
   g_free (self);
 }
 
@@ -89,22 +97,15 @@ choose_reader (HlFileSequence *self, HlInput *input, const char *path, GError **
   return TRUE;
 }
 
-gboolean
-hl_file_sequence_add_file (HlFileSequence *self, const char *path, GError **error)
+static gboolean
+read_profile (HlFileSequence *self, HlInput *input, const char *path, GError **error)
 {
-  g_autoptr (HlInput) input = hl_input_open (path, self->cancellable, error);
+  guint32 first_part = hl_builder_get_n_parts (self->builder);
   g_autoptr (GError) read_error = NULL;
 
-  if (input == NULL)
+  if (!choose_reader (self, input, path, error))
     return FALSE;
-  hl_builder_add_path (self->builder, path);
-  hl_input_set_progress (input, report_progress, self);
-
-  if (hl_formats_is_empty (input))
-    hl_input_warn (input, self->builder, _ ("the file is empty, and was skipped"));
-  else if (!choose_reader (self, input, path, error))
-    return FALSE;
-  else if (!HL_READER_GET_CLASS (self->reader)->read (self->reader, input, &read_error))
+  if (!HL_READER_GET_CLASS (self->reader)->read (self->reader, input, &read_error))
     {
       /* An input that ended early is the real cause of what its reader found missing. */
       if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
@@ -115,9 +116,66 @@ hl_file_sequence_add_file (HlFileSequence *self, const char *path, GError **erro
       return FALSE;
     }
 
+  if (first_part < hl_builder_get_n_parts (self->builder))
+    hl_strv_add (&self->commands,
+                 HL_STRV (hl_builder_get_part (self->builder, first_part)->command));
+  return hl_input_finish (input, self->builder, error);
+}
+
+/* An archive may hold logs and programs too, and Callgrind's empty first file. */
+static gboolean
+read_archive (HlFileSequence *self, HlInput *input, GError **error)
+{
+  g_autoptr (HlArchive) archive = hl_archive_new (input);
+  g_autofree char *titles = NULL;
+  gboolean has_profile = FALSE;
+  HlInput *member;
+
+  while (TRUE)
+    {
+      if (!hl_archive_next (archive, self->builder, &member, error))
+        return FALSE;
+      if (member == NULL)
+        break;
+      if (hl_formats_recognize (member) != NULL)
+        {
+          has_profile = TRUE;
+          if (!read_profile (self, member, hl_input_get_name (member), error))
+            return FALSE;
+        }
+      else if (!hl_input_finish (member, self->builder, error))
+        return FALSE;
+    }
+
+  titles = hl_formats_list_titles ();
+  return has_profile
+         || hl_input_fail (input, error, HL_ERROR_UNKNOWN_FORMAT,
+                           _ ("the archive holds no readable file of a known format. Heatline "
+                              "reads: %s"),
+                           titles);
+}
+
+gboolean
+hl_file_sequence_add_file (HlFileSequence *self, const char *path, GError **error)
+{
+  g_autoptr (HlInput) input = hl_input_open (path, self->cancellable, error);
+  gboolean is_read = TRUE;
+
+  if (input == NULL)
+    return FALSE;
+  hl_builder_add_path (self->builder, path);
+  hl_input_set_progress (input, report_progress, self);
+
+  if (hl_formats_is_empty (input))
+    hl_input_remark (input, self->builder, _ ("the file is empty, and was skipped"));
+  else if (hl_archive_recognize (input))
+    is_read = read_archive (self, input, error);
+  else
+    is_read = read_profile (self, input, path, error);
+
   self->finished_bytes += hl_input_get_size (input);
   report_progress (0, self);
-  return hl_input_finish (input, self->builder, error);
+  return is_read;
 }
 
 gboolean
@@ -129,6 +187,7 @@ hl_file_sequence_absorb (HlFileSequence *self, HlFileSequence *later)
     return FALSE;
 
   HL_READER_GET_CLASS (self->reader)->absorb (self->reader, later->reader);
+  hl_strv_add (&self->commands, (const char *const *)later->commands);
   self->finished_bytes += later->finished_bytes;
   atomic_store (&self->read_bytes, self->finished_bytes);
   return TRUE;
@@ -152,10 +211,27 @@ add_user_formulas (HlFileSequence *self)
     }
 }
 
+static void
+warn_of_commands (HlFileSequence *self)
+{
+  guint n_commands = self->commands != NULL ? g_strv_length (self->commands) : 0;
+  g_autoptr (GString) list = g_string_new (NULL);
+
+  for (guint i = 0; i < MIN (n_commands, MOST_COMMANDS_NAMED); i++)
+    g_string_append_printf (list, "%s“%.200s”", i > 0 ? ", " : "", self->commands[i]);
+  if (n_commands > MOST_COMMANDS_NAMED)
+    g_string_append (list, ", …");
+  if (n_commands > 1)
+    hl_builder_warn (self->builder,
+                     _ ("These files are runs of different commands, and were summed: %s"),
+                     list->str);
+}
+
 HlProfile *
 hl_file_sequence_finish (HlFileSequence *self, const char *first_path, GError **error)
 {
   HlReaderClass *klass;
+  GStatBuf status;
 
   if (self->reader == NULL)
     {
@@ -165,11 +241,15 @@ hl_file_sequence_finish (HlFileSequence *self, const char *first_path, GError **
       return NULL;
     }
 
+  if (g_stat (first_path, &status) == 0 && S_ISREG (status.st_mode))
+    hl_builder_set_modified (self->builder, status.st_mtime);
+  warn_of_commands (self);
   add_user_formulas (self);
   klass = HL_READER_GET_CLASS (self->reader);
   if ((klass->finish != NULL && !klass->finish (self->reader, error))
       || g_cancellable_set_error_if_cancelled (self->cancellable, error))
     return NULL;
   g_clear_object (&self->reader);
+  hl_builder_rename_functions (self->builder, hl_symbol_name_demangle);
   return hl_builder_finish (self->builder);
 }

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/hl-error.h"
+#include "formats/hl-archive.h"
 #include "hl-config.h"
 
 #define DECLARE_READER(name) GType hl_##name##_reader_get_type (void);
@@ -20,21 +21,11 @@ get_class (gsize index)
   return g_type_class_ref (reader_types[index]());
 }
 
-static const char *
-peek_text (HlInput *input, gsize *length)
-{
-  const char *head = (const char *)hl_input_peek (input, length);
-  gsize mark = g_str_has_prefix (head, "\xef\xbb\xbf") ? 3 : 0;
-
-  *length -= mark;
-  return head + mark;
-}
-
 gboolean
 hl_formats_is_empty (HlInput *input)
 {
   gsize length;
-  const char *head = peek_text (input, &length);
+  const char *head = hl_input_peek_text (input, &length);
 
   return length < HL_INPUT_HEAD_LENGTH / 2 && hl_input_get_damage (input) == NULL
          && strspn (head, " \t\r\n") == length;
@@ -44,7 +35,7 @@ HlReaderClass *
 hl_formats_recognize (HlInput *input)
 {
   gsize length;
-  const char *head = peek_text (input, &length);
+  const char *head = hl_input_peek_text (input, &length);
 
   for (gsize i = 0; i < G_N_ELEMENTS (reader_types); i++)
     if (get_class (i)->recognize (head, length))
@@ -57,7 +48,7 @@ static HlReaderClass *
 recognize_side_file (const char *path, HlInput *input)
 {
   gsize length = 0;
-  const char *head = input != NULL ? peek_text (input, &length) : NULL;
+  const char *head = input != NULL ? hl_input_peek_text (input, &length) : NULL;
 
   for (gsize i = 0; i < G_N_ELEMENTS (reader_types); i++)
     if (get_class (i)->side_kind != NULL
@@ -89,11 +80,24 @@ tell_reader (HlFileKind kind, const HlReaderClass *klass, GType *reader)
   return kind;
 }
 
+/* By its first profile. */
+static HlReaderClass *
+recognize_archive (HlInput *input)
+{
+  g_autoptr (HlArchive) archive = hl_archive_new (input);
+  HlReaderClass *klass = NULL;
+  HlInput *member;
+
+  while (klass == NULL && hl_archive_next (archive, NULL, &member, NULL) && member != NULL)
+    klass = hl_formats_recognize (member);
+  return klass;
+}
+
 HlFileKind
 hl_formats_classify (const char *path, GType *reader)
 {
   g_autoptr (HlInput) input = NULL;
-  HlReaderClass *klass;
+  HlReaderClass *klass, *taker;
 
   if (g_file_test (path, G_FILE_TEST_IS_DIR))
     {
@@ -109,11 +113,58 @@ hl_formats_classify (const char *path, GType *reader)
   if (hl_formats_is_empty (input))
     return HL_FILE_EMPTY;
 
-  klass = hl_formats_recognize (input);
+  taker = recognize_side_file (path, input);
+  klass = hl_archive_recognize (input) ? recognize_archive (input) : hl_formats_recognize (input);
   if (klass != NULL)
     return tell_reader (HL_FILE_PROFILE, klass, reader);
-  klass = recognize_side_file (path, input);
-  return klass != NULL ? tell_reader (HL_FILE_SIDE, klass, reader) : HL_FILE_UNKNOWN;
+  return taker != NULL ? tell_reader (HL_FILE_SIDE, taker, reader) : HL_FILE_UNKNOWN;
+}
+
+char *
+hl_formats_peek_command (const char *path)
+{
+  g_autoptr (HlInput) input
+      = g_file_test (path, G_FILE_TEST_IS_REGULAR) ? hl_input_open (path, NULL, NULL) : NULL;
+  HlReaderClass *klass = input != NULL ? hl_formats_recognize (input) : NULL;
+  const char *head;
+  gsize length;
+
+  if (klass == NULL || klass->peek_command == NULL)
+    return NULL;
+  head = hl_input_peek_text (input, &length);
+  return klass->peek_command (head, length);
+}
+
+/* A name without the numbers that tell the files of a run apart. */
+static char *
+get_stem (const char *path)
+{
+  char *stem = g_canonicalize_filename (path, NULL);
+  gsize length;
+
+  hl_decoder_cut_suffix (stem);
+  for (length = strlen (stem); length > 0 && strchr (".-_0123456789", stem[length - 1]) != NULL;)
+    stem[--length] = '\0';
+  return stem;
+}
+
+gboolean
+hl_formats_belongs_with (const char *path, const char *const *others)
+{
+  g_autofree char *stem = get_stem (path);
+  GType reader = G_TYPE_INVALID, other_reader = G_TYPE_INVALID;
+  HlFileKind kind = hl_formats_classify (path, &reader);
+
+  for (; *others != NULL && (kind == HL_FILE_PROFILE || kind == HL_FILE_EMPTY); others++)
+    {
+      g_autofree char *other_stem = get_stem (*others);
+
+      if (g_str_equal (stem, other_stem)
+          && hl_formats_classify (*others, &other_reader) == HL_FILE_PROFILE
+          && (kind == HL_FILE_EMPTY || other_reader == reader))
+        return TRUE;
+    }
+  return FALSE;
 }
 
 /* PATH and its siblings, in the order that their reader gives. */

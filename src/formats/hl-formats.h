@@ -26,6 +26,12 @@ typedef enum
  * its reader's type. Profiles with the same one can be read as one. */
 HlFileKind hl_formats_classify (const char *path, GType *reader);
 
+/* The profiled command, if the start of the file names it; otherwise NULL. */
+char *hl_formats_peek_command (const char *path);
+/* Whether PATH looks like another file of the run in OTHERS: of their format, and named like one
+ * of them but for its numbers. */
+gboolean hl_formats_belongs_with (const char *path, const char *const *others);
+
 /* PATHS and the files recorded with them, each once, in reading order. An empty file is left out if
  * it has siblings. */
 char **hl_formats_add_siblings (const char *const *paths);

@@ -2,14 +2,15 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <unistd.h>
 
 #include "base/hl-error.h"
-#include "formats/hl-read-ahead.h"
 
 #define MAX_WARNINGS 10
+#define MAX_COPY_SIZE ((guint64)16 << 30)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 struct _HlInput
@@ -22,6 +23,7 @@ struct _HlInput
   HlInputProgressFunc progress;
   gpointer progress_data;
 
+  int fd; /* belongs to AHEAD; -1 for a member of an archive */
   HlReadAhead *ahead;
   HlChunk *chunk; /* NULL once cancelled */
   gsize consumed;
@@ -36,16 +38,22 @@ struct _HlInput
   guint64 n_warnings;
 };
 
+/* FALSE if reading ended for a worse cause than damage. */
 static gboolean
-fail_with_errno (const char *name, int number, GError **error)
+check_reading (HlInput *self, GError **error)
 {
-  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (number), "%s: %s", name,
-               g_strerror (number));
+  const GError *cause = self->chunk != NULL ? self->chunk->error : NULL;
+
+  if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
+    return FALSE;
+  if (cause == NULL || g_error_matches (cause, HL_ERROR, HL_ERROR_DAMAGED))
+    return TRUE;
+  g_set_error (error, cause->domain, cause->code, "%s: %s", self->name, cause->message);
   return FALSE;
 }
 
-HlInput *
-hl_input_new_for_fd (int fd, const char *name, GCancellable *cancellable, GError **error)
+static HlInput *
+create (HlReadAhead *ahead, int fd, const char *name, GCancellable *cancellable, GError **error)
 {
   g_autoptr (HlInput) self = g_new0 (HlInput, 1);
 
@@ -53,14 +61,34 @@ hl_input_new_for_fd (int fd, const char *name, GCancellable *cancellable, GError
   self->base_name = g_filename_display_basename (name);
   self->cancellable = cancellable != NULL ? g_object_ref (cancellable) : NULL;
   self->joined = g_string_new (NULL);
-  self->ahead = hl_read_ahead_new (fd);
-  self->chunk = hl_read_ahead_next (self->ahead, cancellable);
-  if (self->chunk->status == HL_CHUNK_FAILED)
+  self->fd = fd;
+  self->ahead = ahead;
+  self->chunk = hl_read_ahead_next (ahead, cancellable);
+  return check_reading (self, error) ? g_steal_pointer (&self) : NULL;
+}
+
+HlInput *
+hl_input_new_for_fd (int fd, const char *name, GCancellable *cancellable, GError **error)
+{
+  return create (hl_read_ahead_new (fd), fd, name, cancellable, error);
+}
+
+HlInput *
+hl_input_new_member (
+    HlInput *archive, const char *name, HlReadFunc read, gpointer source, GError **error)
+{
+  g_autofree char *path = g_build_filename (archive->name, name, NULL);
+
+  if (!check_reading (archive, error))
+    return NULL;
+  if (archive->chunk->nesting >= HL_MAX_NESTING)
     {
-      fail_with_errno (self->name, self->chunk->error_number, error);
+      hl_decoder_refuse_nesting (error);
+      g_prefix_error (error, "%s: ", archive->name);
       return NULL;
     }
-  return g_steal_pointer (&self);
+  return create (hl_read_ahead_new_in_turn (read, source, archive->chunk->nesting + 1), -1, path,
+                 archive->cancellable, error);
 }
 
 HlInput *
@@ -78,7 +106,8 @@ hl_input_open (const char *path, GCancellable *cancellable, GError **error)
       int number = errno;
       g_autofree char *name = g_filename_display_name (path);
 
-      fail_with_errno (name, number, error);
+      g_set_error (error, G_IO_ERROR, g_io_error_from_errno (number), "%s: %s", name,
+                   g_strerror (number));
       return NULL;
     }
 
@@ -143,12 +172,20 @@ hl_input_peek (HlInput *self, gsize *length)
   return (const guint8 *)self->chunk->data;
 }
 
+const char *
+hl_input_peek_text (HlInput *self, gsize *length)
+{
+  gsize mark = g_str_has_prefix (self->chunk->data, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0;
+
+  *length = self->chunk->length - mark;
+  return self->chunk->data + mark;
+}
+
 /* Whether there are unconsumed bytes, in this chunk or the next. */
 static gboolean
 has_bytes (HlInput *self)
 {
-  while (self->chunk != NULL && self->consumed == self->chunk->length
-         && self->chunk->status == HL_CHUNK_MORE)
+  while (self->chunk != NULL && self->consumed == self->chunk->length && !self->chunk->is_last)
     {
       if (self->progress != NULL)
         self->progress (self->chunk->file_offset, self->progress_data);
@@ -167,6 +204,71 @@ hl_input_next_bytes (HlInput *self, const guint8 **bytes, gsize *length)
   *length = self->chunk->length - self->consumed;
   self->consumed = self->chunk->length;
   return TRUE;
+}
+
+static gboolean
+copy_content (HlInput *self, GOutputStream *copy, GError **error)
+{
+  guint64 size = 0;
+  const guint8 *bytes;
+  gsize length;
+
+  while (hl_input_next_bytes (self, &bytes, &length))
+    {
+      size += length;
+      if (size > MAX_COPY_SIZE)
+        {
+          g_set_error_literal (error, HL_ERROR, HL_ERROR_LIMIT,
+                               _ ("it would be larger than the limit of 16 GiB"));
+          return FALSE;
+        }
+      if (!g_output_stream_write_all (copy, bytes, length, NULL, NULL, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static GMappedFile *
+map_copy (HlInput *self, GError **error)
+{
+  g_autofree char *path = NULL;
+  g_autoptr (GOutputStream) copy = NULL;
+  int fd = g_file_open_tmp ("heatline-XXXXXX", &path, error);
+
+  if (fd < 0)
+    return NULL;
+  g_unlink (path);
+  copy = g_unix_output_stream_new (fd, TRUE);
+  return copy_content (self, copy, error) ? g_mapped_file_new_from_fd (fd, FALSE, error) : NULL;
+}
+
+GBytes *
+hl_input_map (HlInput *self, GError **error)
+{
+  gboolean is_in_place = self->path != NULL && self->chunk->is_plain;
+  g_autoptr (GError) cause = NULL;
+  g_autoptr (GMappedFile) file
+      = is_in_place ? g_mapped_file_new_from_fd (self->fd, FALSE, &cause) : map_copy (self, &cause);
+
+  if (file != NULL)
+    return check_reading (self, error) ? g_mapped_file_get_bytes (file) : NULL;
+
+  if (is_in_place)
+    g_set_error (error, cause->domain, cause->code, "%s: %s", self->name, cause->message);
+  else
+    g_set_error (error, cause->domain, cause->code,
+                 /* Translators: a file, a folder and the cause */
+                 _ ("%s: cannot make a temporary copy in %s: %s"), self->name, g_get_tmp_dir (),
+                 cause->message);
+  return NULL;
+}
+
+void
+hl_input_report_progress (HlInput *self, double fraction)
+{
+  /* Making a copy has used up the file's share of the progress. */
+  if (self->progress != NULL && self->chunk != NULL && self->chunk->is_plain)
+    self->progress ((guint64)(fraction * (double)self->size), self->progress_data);
 }
 
 /* Gathers the line that starts at the end of a chunk. */
@@ -194,8 +296,8 @@ join_line (HlInput *self)
       self->consumed += length + (newline != NULL);
     }
 
-  /* Where a gzip stream breaks off, the last line is known to be incomplete. */
-  if (newline == NULL && (self->chunk == NULL || self->chunk->status != HL_CHUNK_LAST))
+  /* Where a compression breaks off, the last line is known to be incomplete. */
+  if (newline == NULL && (self->chunk == NULL || self->chunk->error != NULL))
     return FALSE;
 
   self->ended_mid_line = newline == NULL;
@@ -298,18 +400,37 @@ warn_always (HlInput *self, HlBuilder *builder, const char *message)
   hl_builder_warn (builder, "%s", placed);
 }
 
-void
-hl_input_warn (HlInput *self, HlBuilder *builder, const char *format, ...)
+G_GNUC_PRINTF (3, 0)
+static void
+warn_or_count (HlInput *self, HlBuilder *builder, const char *format, va_list arguments)
 {
   g_autofree char *message = NULL;
-  va_list arguments;
 
   if (++self->n_warnings > MAX_WARNINGS)
     return;
-  va_start (arguments, format);
   message = g_strdup_vprintf (format, arguments);
-  va_end (arguments);
   warn_always (self, builder, message);
+}
+
+void
+hl_input_warn (HlInput *self, HlBuilder *builder, const char *format, ...)
+{
+  va_list arguments;
+
+  hl_builder_add_features (builder, HL_HAS_MISSING_COSTS);
+  va_start (arguments, format);
+  warn_or_count (self, builder, format, arguments);
+  va_end (arguments);
+}
+
+void
+hl_input_remark (HlInput *self, HlBuilder *builder, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  warn_or_count (self, builder, format, arguments);
+  va_end (arguments);
 }
 
 gboolean
@@ -332,20 +453,19 @@ hl_input_get_damage (HlInput *self)
 {
   if (self->met_endless_line)
     return _ ("the line is longer than the limit of 16 MiB, so the rest of the file was not read");
-  if (self->chunk != NULL && self->chunk->status == HL_CHUNK_GZIP_CUT)
-    return _ ("the gzip data ends early, so costs are missing");
-  if (self->chunk != NULL && self->chunk->status == HL_CHUNK_GZIP_DAMAGED)
-    return _ ("the gzip data is damaged, so costs are missing");
+  if (self->chunk != NULL && g_error_matches (self->chunk->error, HL_ERROR, HL_ERROR_DAMAGED))
+    return self->chunk->error->message;
   return NULL;
 }
 
 gboolean
 hl_input_finish (HlInput *self, HlBuilder *builder, GError **error)
 {
-  if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
+  const char *damage;
+  GStatBuf status;
+
+  if (!check_reading (self, error))
     return FALSE;
-  if (self->chunk->status == HL_CHUNK_FAILED)
-    return fail_with_errno (self->name, self->chunk->error_number, error);
 
   if (self->n_warnings > MAX_WARNINGS)
     {
@@ -358,16 +478,14 @@ hl_input_finish (HlInput *self, HlBuilder *builder, GError **error)
     }
 
   self->line_number += self->met_endless_line;
-  if (hl_input_get_damage (self) != NULL)
-    warn_always (self, builder, hl_input_get_damage (self));
-
-  else if (self->chunk->status == HL_CHUNK_LAST && self->path != NULL)
+  damage = hl_input_get_damage (self);
+  if (damage == NULL && self->chunk->is_last && self->path != NULL
+      && g_stat (self->path, &status) == 0 && (guint64)status.st_size < self->size)
+    damage = _ ("the file shrank while it was read, so costs may be missing");
+  if (damage != NULL)
     {
-      GStatBuf status;
-
-      if (g_stat (self->path, &status) == 0 && (guint64)status.st_size < self->size)
-        warn_always (self, builder,
-                     _ ("the file shrank while it was read, so costs may be missing"));
+      hl_builder_add_features (builder, HL_HAS_MISSING_COSTS);
+      warn_always (self, builder, damage);
     }
   return TRUE;
 }

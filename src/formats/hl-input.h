@@ -2,16 +2,17 @@
 
 #include <gio/gio.h>
 
+#include "formats/hl-read-ahead.h"
 #include "profile/hl-builder.h"
 
 #define HL_MAX_LINE_LENGTH ((gsize)16 << 20)
 /* How much of a file's start is there to recognise it by. */
-#define HL_INPUT_HEAD_LENGTH ((gsize)1 << 20)
+#define HL_INPUT_HEAD_LENGTH HL_CHUNK_SIZE
 /* This many bytes after any line or span can be read, so that a parser may load whole words. */
-#define HL_INPUT_PADDING 64
+#define HL_INPUT_PADDING HL_CHUNK_PADDING
 
-/* A file or pipe, unpacked if it is gzip, and read ahead on another thread. Take it as bytes, as
- * lines or as spans of lines, but only in one of these ways. */
+/* A file, a pipe or a member of an archive, decoded by an HlDecoder. Take it as bytes, as lines, as
+ * spans of lines or as a whole, but only in one of these ways. */
 typedef struct _HlInput HlInput;
 
 /* Told how many bytes of the file itself were consumed so far. */
@@ -21,6 +22,9 @@ typedef void (*HlInputProgressFunc) (guint64 bytes, gpointer data);
 HlInput *hl_input_open (const char *path, GCancellable *cancellable, GError **error);
 /* Takes FD. NAME is for messages. */
 HlInput *hl_input_new_for_fd (int fd, const char *name, GCancellable *cancellable, GError **error);
+/* A file in ARCHIVE, which READ gives. */
+HlInput *hl_input_new_member (
+    HlInput *archive, const char *name, HlReadFunc read, gpointer source, GError **error);
 void hl_input_free (HlInput *self);
 
 void hl_input_set_progress (HlInput *self, HlInputProgressFunc func, gpointer data);
@@ -34,6 +38,14 @@ guint64 hl_input_get_size (HlInput *self);
 
 /* The first bytes, without consuming them. Good until the first read. */
 const guint8 *hl_input_peek (HlInput *self, gsize *length);
+/* The same without a byte order mark. A NUL follows them. */
+const char *hl_input_peek_text (HlInput *self, gsize *length);
+
+/* The whole content, for a reader that has to seek. It is mapped: from the file itself, or else
+ * from a temporary copy that has no name. No padding follows it. */
+GBytes *hl_input_map (HlInput *self, GError **error);
+/* Tells how far such a reader has come, from 0 to 1. */
+void hl_input_report_progress (HlInput *self, double fraction);
 
 /* Each of these gives the next piece, good until the next call, or FALSE at the end. The end also
  * comes early on an error or cancellation, which hl_input_finish () reports. */
@@ -55,6 +67,9 @@ gboolean hl_input_ended_mid_line (HlInput *self);
  * warnings about one file, the others are only counted. */
 void hl_input_warn (HlInput *self, HlBuilder *builder, const char *format, ...)
     G_GNUC_PRINTF (3, 4);
+/* A warning says that costs are missing; see HL_HAS_MISSING_COSTS. This is one that does not. */
+void hl_input_remark (HlInput *self, HlBuilder *builder, const char *format, ...)
+    G_GNUC_PRINTF (3, 4);
 /* Returns FALSE. CODE is an HlError. */
 gboolean hl_input_fail (HlInput *self, GError **error, int code, const char *format, ...)
     G_GNUC_PRINTF (4, 5);
@@ -62,7 +77,7 @@ gboolean hl_input_fail (HlInput *self, GError **error, int code, const char *for
 /* Why the input ends before its file does, translated; NULL if it does not. */
 const char *hl_input_get_damage (HlInput *self);
 
-/* Call it when done. Damage that only ended the input early (a cut gzip stream, an endless line, a
+/* Call it when done. Damage that only ended the input early (a cut compression, an endless line, a
  * file that shrank) becomes a warning; a failed read or a cancellation is an error. */
 gboolean hl_input_finish (HlInput *self, HlBuilder *builder, GError **error);
 

@@ -1,18 +1,17 @@
 #include "formats/hl-read-ahead.h"
 
 #include <errno.h>
+#include <string.h>
 #include <unistd.h>
-#include <zlib.h>
-
-#include "formats/hl-input.h"
 
 #define N_CHUNKS 4
-#define ZLIB_BUFFER_SIZE (32 << 10)
 #define CANCEL_CHECK_INTERVAL (20 * G_TIME_SPAN_MILLISECOND)
 
 struct _HlReadAhead
 {
-  gzFile file;
+  int fd; /* -1 if it reads in turn */
+  guint64 file_offset;
+  HlDecoder *decoder;
   HlChunk chunks[N_CHUNKS];
   GAsyncQueue *empty;
   GAsyncQueue *filled;
@@ -20,38 +19,35 @@ struct _HlReadAhead
   gboolean has_thread;
 };
 
+static gsize
+read_file (gpointer data, void *buffer, gsize size, GError **error)
+{
+  HlReadAhead *self = data;
+  gssize length = TEMP_FAILURE_RETRY (read (self->fd, buffer, size));
+  int number = errno;
+
+  if (length < 0)
+    {
+      g_set_error_literal (error, G_IO_ERROR, g_io_error_from_errno (number), g_strerror (number));
+      return 0;
+    }
+  self->file_offset += (guint64)length;
+  return (gsize)length;
+}
+
 static void
 fill (HlReadAhead *self, HlChunk *chunk)
 {
-  int code = Z_OK;
-
   if (chunk->data == NULL)
-    chunk->data = g_malloc (HL_INPUT_HEAD_LENGTH + HL_INPUT_PADDING);
+    chunk->data = g_malloc (HL_CHUNK_SIZE + HL_CHUNK_PADDING);
 
-  /* zlib drops what a failing call has inflated, so a call asks for only part of a chunk. That is
-   * still enough for zlib to bypass its own buffer. */
-  for (chunk->length = 0; chunk->length < HL_INPUT_HEAD_LENGTH && code == Z_OK;)
-    {
-      gsize wanted = MIN (HL_INPUT_HEAD_LENGTH - chunk->length, (gsize)4 * ZLIB_BUFFER_SIZE);
-      int length = gzread (self->file, chunk->data + chunk->length, (unsigned)wanted);
-
-      chunk->error_number = errno;
-      chunk->length += (gsize)MAX (length, 0);
-      if (length < (int)wanted)
-        {
-          gzerror (self->file, &code);
-          break;
-        }
-    }
-  memset (chunk->data + chunk->length, 0, HL_INPUT_PADDING);
-  chunk->file_offset = (guint64)MAX (gzoffset (self->file), 0);
-
-  if (code == Z_OK)
-    chunk->status = chunk->length == HL_INPUT_HEAD_LENGTH ? HL_CHUNK_MORE : HL_CHUNK_LAST;
-  else if (code == Z_BUF_ERROR)
-    chunk->status = HL_CHUNK_GZIP_CUT;
-  else
-    chunk->status = code == Z_ERRNO ? HL_CHUNK_FAILED : HL_CHUNK_GZIP_DAMAGED;
+  chunk->length = hl_decoder_read (self->decoder, chunk->data, HL_CHUNK_SIZE);
+  memset (chunk->data + chunk->length, 0, HL_CHUNK_PADDING);
+  chunk->file_offset = self->file_offset;
+  chunk->is_last = chunk->length < HL_CHUNK_SIZE;
+  chunk->error = chunk->is_last ? hl_decoder_get_error (self->decoder) : NULL;
+  chunk->is_plain = hl_decoder_is_plain (self->decoder);
+  chunk->nesting = hl_decoder_get_nesting (self->decoder);
 }
 
 static void
@@ -59,7 +55,9 @@ clear (gpointer data)
 {
   HlReadAhead *self = data;
 
-  gzclose (self->file);
+  hl_decoder_free (self->decoder);
+  if (self->fd >= 0)
+    close (self->fd);
   for (guint i = 0; i < N_CHUNKS; i++)
     g_free (self->chunks[i].data);
   g_async_queue_unref (self->empty);
@@ -80,22 +78,39 @@ run (gpointer data)
       if (chunk == self)
         break;
       fill (self, chunk);
-      has_more = ((HlChunk *)chunk)->status == HL_CHUNK_MORE;
+      has_more = !((HlChunk *)chunk)->is_last;
       g_async_queue_push (self->filled, chunk);
     }
   g_atomic_rc_box_release_full (self, clear);
   return NULL;
 }
 
-HlReadAhead *
-hl_read_ahead_new (int fd)
+static HlReadAhead *
+create (int fd)
 {
   HlReadAhead *self = g_atomic_rc_box_new0 (HlReadAhead);
 
-  self->file = gzdopen (fd, "rb");
-  gzbuffer (self->file, ZLIB_BUFFER_SIZE);
+  self->fd = fd;
   self->empty = g_async_queue_new ();
   self->filled = g_async_queue_new ();
+  return self;
+}
+
+HlReadAhead *
+hl_read_ahead_new (int fd)
+{
+  HlReadAhead *self = create (fd);
+
+  self->decoder = hl_decoder_new (read_file, self, 0);
+  return self;
+}
+
+HlReadAhead *
+hl_read_ahead_new_in_turn (HlReadFunc read, gpointer source, guint nesting)
+{
+  HlReadAhead *self = create (-1);
+
+  self->decoder = hl_decoder_new (read, source, nesting);
   return self;
 }
 
@@ -110,8 +125,10 @@ HlChunk *
 hl_read_ahead_next (HlReadAhead *self, GCancellable *cancellable)
 {
   /* Most files fit in one chunk, and need no thread. */
-  if (!self->has_thread && self->current == NULL)
+  if (!self->has_thread && (self->current == NULL || self->fd < 0))
     {
+      if (self->current != NULL && g_cancellable_is_cancelled (cancellable))
+        return NULL;
       self->current = &self->chunks[0];
       fill (self, self->current);
       return self->current;

@@ -35,6 +35,8 @@ struct _HlReaderClass
   void (*absorb) (HlReader *self, HlReader *later);
   /* Runs after the last file. */
   gboolean (*finish) (HlReader *self, GError **error);
+  /* The profiled command, if HEAD names it. */
+  char *(*peek_command) (const char *head, gsize length);
   /* Adds the existing files that were recorded together with PATH, which may be an empty file. */
   void (*find_siblings) (const char *path, GPtrArray *paths);
 };

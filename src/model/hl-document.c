@@ -42,6 +42,16 @@ hl_document_new (HlProfile *profile, const HlRecipe *recipe)
 }
 
 HlDocument *
+hl_document_new_for_base (HlDocument *document)
+{
+  HlRecipe recipe = *document->recipe;
+
+  recipe.takes_base = TRUE;
+  return document->profile->base != NULL ? hl_document_new (document->profile->base, &recipe)
+                                         : NULL;
+}
+
+HlDocument *
 hl_document_read (const HlRecipe *recipe,
                   HlProgressFunc progress,
                   gpointer progress_data,
@@ -52,7 +62,10 @@ hl_document_read (const HlRecipe *recipe,
       = hl_formats_read ((const char *const *)recipe->paths, &recipe->options, progress,
                          progress_data, cancellable, error);
 
-  return profile != NULL ? hl_document_new (profile, recipe) : NULL;
+  if (profile == NULL)
+    return NULL;
+  return hl_document_new (recipe->takes_base && profile->base != NULL ? profile->base : profile,
+                          recipe);
 }
 
 HlProfile *

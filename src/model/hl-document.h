@@ -8,6 +8,8 @@ G_DECLARE_FINAL_TYPE (HlDocument, hl_document, HL, DOCUMENT, GObject)
 
 /* References PROFILE and copies RECIPE. */
 HlDocument *hl_document_new (HlProfile *profile, const HlRecipe *recipe);
+/* The older run, if the files of DOCUMENT hold a comparison; otherwise NULL. */
+HlDocument *hl_document_new_for_base (HlDocument *document);
 /* Blocks; HlLoader does this on a thread. PROGRESS may be NULL. */
 HlDocument *hl_document_read (const HlRecipe *recipe,
                               HlProgressFunc progress,

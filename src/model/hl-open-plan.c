@@ -154,6 +154,37 @@ add_folders (Planner *self, GPtrArray *folders, const HlRecipe *open)
     }
 }
 
+/* Summing the runs of different commands is rarely meant, as after “callgrind.out.*”. */
+static void
+offer_each_command (Planner *self)
+{
+  g_autoptr (GHashTable) by_command = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GPtrArray) choices = g_ptr_array_new_with_free_func ((GDestroyNotify)hl_recipe_free);
+  GPtrArray *paths = g_hash_table_lookup (
+      self->by_reader, GSIZE_TO_POINTER (g_array_index (self->readers, GType, 0)));
+  HlRecipe *choice = NULL;
+
+  for (guint i = 0; i < paths->len && paths->len > 1; i++)
+    {
+      char *command = hl_formats_peek_command (paths->pdata[i]);
+
+      /* A file that names none goes with the one before it. */
+      if (command != NULL || choice == NULL)
+        {
+          command = command ?: g_strdup ("");
+          choice = g_hash_table_lookup (by_command, command);
+          if (choice == NULL)
+            g_ptr_array_add (choices, choice = hl_recipe_copy (&(HlRecipe){ 0 }));
+          g_hash_table_insert (by_command, command, choice);
+        }
+      hl_strv_add (&choice->paths, HL_STRV (paths->pdata[i]));
+    }
+  if (choices->len - g_hash_table_contains (by_command, "") < 2 || choices->len == 0)
+    return;
+  g_ptr_array_extend_and_steal (self->plan->choices, g_steal_pointer (&choices));
+  g_array_remove_index (self->readers, 0);
+}
+
 static gint64
 get_modification_time (const char *path)
 {
@@ -171,7 +202,12 @@ finish_profiles (Planner *self, const HlRecipe *open)
   GType open_reader = G_TYPE_INVALID;
 
   for (guint i = 0; i < plan->choices->len; i++)
-    hl_recipe_add (g_ptr_array_index (plan->choices, i), plan->extras);
+    {
+      HlRecipe *choice = g_ptr_array_index (plan->choices, i);
+
+      hl_recipe_add (choice, plan->extras);
+      g_ptr_array_add (plan->commands, hl_formats_peek_command (choice->paths[0]));
+    }
   for (guint i = 0; i < self->readers->len; i++)
     {
       GPtrArray *paths = g_hash_table_lookup (
@@ -194,7 +230,10 @@ finish_profiles (Planner *self, const HlRecipe *open)
 }
 
 HlOpenPlan *
-hl_open_plan_new (const HlRecipe *request, const HlRecipe *open, GCancellable *cancellable)
+hl_open_plan_new (const HlRecipe *request,
+                  const HlRecipe *open,
+                  gboolean has_picked,
+                  GCancellable *cancellable)
 {
   HlOpenPlan *plan = g_new0 (HlOpenPlan, 1);
   g_autoptr (GHashTable) by_reader
@@ -207,6 +246,7 @@ hl_open_plan_new (const HlRecipe *request, const HlRecipe *open, GCancellable *c
 
   plan->profiles = g_ptr_array_new_with_free_func ((GDestroyNotify)hl_recipe_free);
   plan->choices = g_ptr_array_new_with_free_func ((GDestroyNotify)hl_recipe_free);
+  plan->commands = g_ptr_array_new_with_free_func (g_free);
   plan->extras = hl_recipe_copy (&(HlRecipe){ NULL, request->options, request->source_dirs });
 
   for (char **path = request->paths; path != NULL && *path != NULL; path++)
@@ -216,6 +256,8 @@ hl_open_plan_new (const HlRecipe *request, const HlRecipe *open, GCancellable *c
        path++)
     add_file (&planner, *path);
   add_folders (&planner, folders, open);
+  if (readers->len == 1 && !has_picked)
+    offer_each_command (&planner);
   finish_profiles (&planner, open);
   return plan;
 }
@@ -225,6 +267,7 @@ hl_open_plan_free (HlOpenPlan *self)
 {
   g_ptr_array_unref (self->profiles);
   g_ptr_array_unref (self->choices);
+  g_ptr_array_unref (self->commands);
   hl_recipe_free (self->extras);
   g_clear_error (&self->problem);
   g_free (self);

@@ -6,7 +6,8 @@
 typedef struct
 {
   GPtrArray *profiles; /* HlRecipe: one for each format, with its siblings and the extras */
-  GPtrArray *choices;  /* HlRecipe: the unrelated profiles of a folder, to pick from */
+  GPtrArray *choices;  /* HlRecipe: a folder's profiles or several commands' runs, to pick from */
+  GPtrArray *commands; /* of each choice; may hold NULL */
   HlRecipe *extras;    /* the side files and source folders, without paths */
   GError *problem;     /* about the first file that is of no use; may be NULL */
 
@@ -16,9 +17,12 @@ typedef struct
 } HlOpenPlan;
 
 /* Looks into the paths of REQUEST, whose other lists join the extras. OPEN, the recipe of the
- * profile in the window, may be NULL. */
-HlOpenPlan *
-hl_open_plan_new (const HlRecipe *request, const HlRecipe *open, GCancellable *cancellable);
+ * profile in the window, may be NULL. Files of different commands become choices, unless the user
+ * HAS_PICKED them. */
+HlOpenPlan *hl_open_plan_new (const HlRecipe *request,
+                              const HlRecipe *open,
+                              gboolean has_picked,
+                              GCancellable *cancellable);
 void hl_open_plan_free (HlOpenPlan *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlOpenPlan, hl_open_plan_free)

@@ -11,6 +11,7 @@ hl_recipe_copy (const HlRecipe *self)
   copy->options.side_files = g_strdupv (self->options.side_files);
   copy->options.formulas = g_strdupv (self->options.formulas);
   copy->source_dirs = g_strdupv (self->source_dirs);
+  copy->takes_base = self->takes_base;
   return copy;
 }
 

@@ -8,6 +8,7 @@ typedef struct
   char **paths;
   HlReadOptions options;
   char **source_dirs;
+  gboolean takes_base; /* the files hold a comparison, and its older run is meant */
 } HlRecipe;
 
 HlRecipe *hl_recipe_copy (const HlRecipe *self);

@@ -439,7 +439,11 @@ hl_selection_set_documents (HlSelection *self, HlDocument *document, HlDocument 
   if (self->wanted.document != NULL)
     translate_spec (&self->wanted.spec, get_profile (self->wanted.document), get_profile (held));
   else
-    self->wanted.spec.event = get_profile (held)->main_event;
+    {
+      self->wanted.spec.event = get_profile (held)->main_event;
+      self->wanted.spec.folding.merge_contexts
+          |= hl_profile_has (get_profile (held), HL_HAS_CONTEXTS);
+    }
   if (held_base != NULL)
     prefer_shared_event (&self->wanted.spec, get_profile (held), get_profile (held_base));
   g_set_object (&self->wanted.document, held);

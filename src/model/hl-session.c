@@ -119,6 +119,19 @@ hand_over_when_read (HlSession *self)
                                 self->next[BEFORE].document);
 }
 
+/* A file that holds a comparison opens as one. */
+static void
+add_own_base (HlSession *self)
+{
+  Side *after = &self->next[AFTER], *before = &self->next[BEFORE];
+
+  if (before->recipe != NULL || self->watches[AFTER] != NULL
+      || (before->document = hl_document_new_for_base (after->document)) == NULL)
+    return;
+  before->recipe = hl_recipe_copy (hl_document_get_recipe (before->document));
+  before->watch = g_object_ref (after->watch);
+}
+
 static void
 on_loaded (GObject *loader, GAsyncResult *result, gpointer data)
 {
@@ -136,6 +149,7 @@ on_loaded (GObject *loader, GAsyncResult *result, gpointer data)
       return;
     }
   side->document = g_steal_pointer (&document);
+  add_own_base (self);
   hand_over_when_read (self);
 }
 
@@ -385,6 +399,8 @@ hl_session_add (HlSession *self, const HlRecipe *more)
   HlRecipe for_base = get_missing_side_files (get_wanted (self, BEFORE), more);
 
   g_return_if_fail (get_wanted (self, AFTER) != NULL);
+  if (get_wanted (self, BEFORE) != NULL && get_wanted (self, BEFORE)->takes_base)
+    for_base.paths = more->paths;
   start (self, extend_side (self, AFTER, more), extend_side (self, BEFORE, &for_base));
 }
 

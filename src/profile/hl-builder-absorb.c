@@ -19,7 +19,7 @@ hl_builder_can_absorb (HlBuilder *self, HlBuilder *later)
       else if (later->totals[i] > HL_COST_MAX - self->totals[event])
         return FALSE;
     }
-  return n_events <= HL_MAX_EVENTS;
+  return n_events <= HL_MAX_EVENTS && self->base == NULL && later->base == NULL;
 }
 
 static guint32 *

@@ -29,7 +29,10 @@ number_functions (HlBuilder *self)
 
   for (guint32 i = 0; i < n_drafts; i++)
     if (drafts[i].redirect != HL_NONE)
-      drafts[drafts[i].redirect].is_used |= drafts[i].is_used;
+      {
+        drafts[i].redirect = hl_builder_follow_redirects (self, i);
+        drafts[drafts[i].redirect].is_used |= drafts[i].is_used;
+      }
   for (guint32 i = 0; i < n_drafts; i++)
     final[i] = drafts[i].is_used && drafts[i].redirect == HL_NONE ? self->profile->n_functions++
                                                                   : HL_NONE;
@@ -158,6 +161,59 @@ close_blocks (HlBuilder *self, GArray *blocks, guint32 *final)
     }
 }
 
+static void
+list_commands (HlProfile *profile)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GStrvBuilder) commands = g_strv_builder_new ();
+
+  for (const HlPart *part = profile->parts; part < profile->parts + profile->n_parts; part++)
+    if (part->command != NULL && g_hash_table_add (seen, (gpointer)part->command))
+      g_strv_builder_add (commands, part->command);
+  profile->commands = g_strv_builder_end (commands);
+  profile->command = profile->commands[0];
+}
+
+static void
+finish_base (HlBuilder *self)
+{
+  const HlFeatures shared = HL_HAS_FULL_STACKS | HL_HAS_SAMPLED_CALLS | HL_HAS_MISSING_COSTS
+                            | HL_HAS_ONLY_CHANGES | HL_HAS_UNCOUNTED_SAMPLES | HL_HAS_FOLDED_NAMES;
+  HlProfile *profile = self->profile;
+  /* Translators: of a file that holds a comparison; %s is its name. */
+  g_autofree char *name = g_strdup_printf (_ ("the older run in %s"), profile->name);
+  HlBuilder *base = self->base;
+  GHashTableIter advice;
+  gpointer feature, text;
+
+  hl_builder_set_format (base, profile->format, profile->title);
+  hl_builder_set_name (base, name);
+  hl_builder_set_modified (base, profile->modified);
+  hl_builder_add_features (base, profile->features & shared);
+  for (guint i = 0; i < self->paths->len; i++)
+    hl_builder_add_path (base, self->paths->pdata[i]);
+  for (guint i = 0; i < self->events->len; i++)
+    {
+      const HlEvent *event = hl_builder_get_event (self, i);
+      HlEvent *twin = hl_builder_get_event (base, hl_builder_add_event (base, event->name));
+
+      g_free (twin->long_name);
+      twin->long_name = g_strdup (event->long_name);
+      twin->unit = event->unit;
+      twin->unit_scale = event->unit_scale;
+    }
+  for (guint i = 0; i < self->formulas->len; i++)
+    {
+      const HlDraftFormula *draft = &g_array_index (self->formulas, HlDraftFormula, i);
+
+      hl_builder_add_formula (base, hl_formula_copy (draft->formula), draft->needs);
+    }
+  g_hash_table_iter_init (&advice, profile->advice);
+  while (g_hash_table_iter_next (&advice, &feature, &text))
+    g_hash_table_insert (base->profile->advice, feature, text);
+  profile->base = hl_builder_finish (base);
+}
+
 HlProfile *
 hl_builder_finish (HlBuilder *self)
 {
@@ -165,6 +221,8 @@ hl_builder_finish (HlBuilder *self)
   HlDetailStore *store = profile->details;
   guint32 *final;
 
+  if (self->base != NULL)
+    finish_base (self);
   hl_builder_end_part (self);
   if (self->is_capped)
     hl_builder_warn (self,
@@ -190,14 +248,14 @@ hl_builder_finish (HlBuilder *self)
   profile->paths = steal_strings (self->paths);
   profile->warnings = steal_strings (self->warnings);
 
-  for (guint32 i = 0; i < profile->n_parts && profile->command == NULL; i++)
-    profile->command = profile->parts[i].command;
+  list_commands (profile);
   for (guint32 i = 0; i < profile->n_tracks; i++)
     hl_sample_blocks_close (profile->tracks[i].blocks);
   if (profile->n_threads > 0)
     profile->features |= HL_HAS_THREADS;
 
   final = number_functions (self);
+  hl_builder_tell_namesakes_apart (self);
   make_functions (self, final);
   renumber_sums_and_frames (profile, final);
   sort_segments (self, store, final);

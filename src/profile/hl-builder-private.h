@@ -28,6 +28,8 @@ typedef struct
   const char *compiler;
   guint64 start;
   guint64 size;
+  guint32 line; /* of hl_builder_add_function_at () */
+  guint32 column;
   gboolean is_other;
 } HlFunctionExtras;
 
@@ -62,6 +64,7 @@ typedef struct
 struct _HlBuilder
 {
   HlProfile *profile;
+  HlBuilder *base;
   HlCost totals[HL_MAX_EVENTS];
   GArray *events;
   GArray *formulas;
@@ -78,6 +81,7 @@ struct _HlBuilder
   GArray *namesakes;
   GArray *functions;
   GArray *extras;
+  HlIndexTable definitions; /* line and column, by a variant less 1 */
 
   HlDraftPart part;
   HlPackBuffer details;
@@ -98,6 +102,9 @@ hl_builder_get_draft (HlBuilder *self, guint32 function)
   return &g_array_index (self->functions, HlDraftFunction, function);
 }
 
+/* Gives their suffixes to the namesakes from hl_builder_add_function_at (). */
+void hl_builder_tell_namesakes_apart (HlBuilder *self);
+guint32 hl_builder_follow_redirects (HlBuilder *self, guint32 function);
 /* Moves the current part's sums into it. */
 void hl_builder_end_part (HlBuilder *self);
 /* Replaces each function of PART's sums by its entry in FUNCTIONS. */

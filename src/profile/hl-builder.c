@@ -59,6 +59,8 @@ hl_builder_free (HlBuilder *self)
   if (self->profile != NULL)
     hl_profile_unref (hl_builder_finish (self));
 
+  g_clear_pointer (&self->base, hl_builder_free);
+  hl_index_table_clear (&self->definitions);
   g_array_unref (self->events);
   g_array_unref (self->formulas);
   g_array_unref (self->threads);
@@ -89,7 +91,27 @@ void
 hl_builder_set_format (HlBuilder *self, const char *format, const char *title)
 {
   self->profile->format = format;
-  self->profile->title = title;
+  hl_builder_set_title (self, title);
+}
+
+void
+hl_builder_set_title (HlBuilder *self, const char *title)
+{
+  self->profile->title = hl_builder_keep (self, title, -1);
+}
+
+void
+hl_builder_set_modified (HlBuilder *self, gint64 modified)
+{
+  self->profile->modified = modified;
+}
+
+HlBuilder *
+hl_builder_get_base (HlBuilder *self)
+{
+  if (self->base == NULL)
+    self->base = hl_builder_new ();
+  return self->base;
 }
 
 void
@@ -217,121 +239,6 @@ hl_builder_add_formula (HlBuilder *self, HlFormula *formula, HlFormulaNeeds need
     hl_formula_free (formula);
 }
 
-/* Where the function's index plus 1 is kept, or is to be. */
-static guint32 *
-find_function (HlBuilder *self, const HlDraftFunction *wanted)
-{
-  const HlDraftFunction *first;
-  guint32 *entry;
-  guint32 index;
-
-  if (wanted->name >= self->first_functions->len)
-    g_array_set_size (self->first_functions, wanted->name + wanted->name / 4 + 1);
-  entry = &g_array_index (self->first_functions, guint32, wanted->name);
-  first = *entry != 0 ? hl_builder_get_draft (self, *entry - 1) : wanted;
-  if (first->file == wanted->file && first->object == wanted->object
-      && first->variant == wanted->variant)
-    return entry;
-
-  index = hl_index_table_intern (&self->namesake_index, hl_pair (wanted->name, wanted->file),
-                                 hl_pair (wanted->object, wanted->variant));
-  g_array_set_size (self->namesakes, self->namesake_index.size);
-  return &g_array_index (self->namesakes, guint32, index);
-}
-
-guint32
-hl_builder_add_function (
-    HlBuilder *self, guint32 name, guint32 file, guint32 object, guint32 variant)
-{
-  HlDraftFunction draft = { name, file, object, variant, .redirect = HL_NONE, .extras = HL_NONE };
-  guint32 *entry = find_function (self, &draft);
-
-  if (*entry == 0)
-    *entry = g_array_append_val (self->functions, draft)->len;
-  return *entry - 1;
-}
-
-guint32
-hl_builder_get_n_functions (HlBuilder *self)
-{
-  return self->functions->len;
-}
-
-void
-hl_builder_get_function (
-    HlBuilder *self, guint32 function, guint32 *name, guint32 *file, guint32 *object)
-{
-  const HlDraftFunction *draft = hl_builder_get_draft (self, function);
-
-  *name = draft->name;
-  *file = draft->file;
-  *object = draft->object;
-}
-
-static HlFunctionExtras *
-ensure_extras (HlBuilder *self, guint32 function)
-{
-  HlDraftFunction *draft = hl_builder_get_draft (self, function);
-
-  if (draft->extras == HL_NONE)
-    {
-      HlFunctionExtras extras = { .start = HL_NO_ADDRESS };
-
-      draft->extras = self->extras->len;
-      g_array_append_val (self->extras, extras);
-    }
-  return &g_array_index (self->extras, HlFunctionExtras, draft->extras);
-}
-
-void
-hl_builder_set_function_suffix (HlBuilder *self, guint32 function, const char *suffix)
-{
-  ensure_extras (self, function)->suffix = hl_builder_keep (self, suffix, -1);
-}
-
-void
-hl_builder_set_function_base (HlBuilder *self, guint32 function, gsize length)
-{
-  guint32 name, file, object;
-
-  hl_builder_get_function (self, function, &name, &file, &object);
-  ensure_extras (self, function)->base
-      = hl_builder_keep (self, hl_builder_get_string (self, name), (gssize)length);
-}
-
-void
-hl_builder_set_function_signature (HlBuilder *self, guint32 function, const char *signature)
-{
-  ensure_extras (self, function)->signature = hl_builder_keep (self, signature, -1);
-}
-
-void
-hl_builder_set_function_compiler (HlBuilder *self, guint32 function, const char *compiler)
-{
-  ensure_extras (self, function)->compiler = hl_builder_keep (self, compiler, -1);
-}
-
-void
-hl_builder_set_function_extent (HlBuilder *self, guint32 function, guint64 start, guint64 size)
-{
-  HlFunctionExtras *extras = ensure_extras (self, function);
-
-  extras->start = start;
-  extras->size = size;
-}
-
-void
-hl_builder_set_function_other (HlBuilder *self, guint32 function)
-{
-  ensure_extras (self, function)->is_other = TRUE;
-}
-
-void
-hl_builder_redirect_function (HlBuilder *self, guint32 function, guint32 target)
-{
-  hl_builder_get_draft (self, function)->redirect = function == target ? HL_NONE : target;
-}
-
 guint32
 hl_builder_add_thread (HlBuilder *self, const char *name)
 {
@@ -366,4 +273,10 @@ HlPart *
 hl_builder_get_part (HlBuilder *self, guint32 part)
 {
   return &g_array_index (self->parts, HlPart, part);
+}
+
+guint32
+hl_builder_get_n_parts (HlBuilder *self)
+{
+  return self->parts->len;
 }

@@ -33,8 +33,9 @@ HlProfile *hl_builder_finish (HlBuilder *self);
 
 /* The profile as a whole */
 
-/* FORMAT and TITLE are static. */
+/* FORMAT is static. */
 void hl_builder_set_format (HlBuilder *self, const char *format, const char *title);
+void hl_builder_set_title (HlBuilder *self, const char *title);
 void hl_builder_set_name (HlBuilder *self, const char *name);
 void hl_builder_add_path (HlBuilder *self, const char *path);
 /* The texts of FILE are copied. */
@@ -45,6 +46,11 @@ void hl_builder_set_side_files (HlBuilder *self, const char *option, const char 
 /* See hl_profile_get_advice (). TEXT is translated and static. */
 void hl_builder_set_advice (HlBuilder *self, HlFeatures feature, const char *text);
 void hl_builder_warn (HlBuilder *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* The builder of the older run, for files that hold a comparison. It is made on first use, and
+ * takes the format, names and advice of SELF. */
+HlBuilder *hl_builder_get_base (HlBuilder *self);
+void hl_builder_set_modified (HlBuilder *self, gint64 modified);
 
 /* Strings. The index is good for a function's name, file or object. */
 
@@ -84,8 +90,15 @@ void hl_builder_set_function_compiler (HlBuilder *self, guint32 function, const 
 void
 hl_builder_set_function_extent (HlBuilder *self, guint32 function, guint64 start, guint64 size);
 void hl_builder_set_function_other (HlBuilder *self, guint32 function);
-/* Everything said of FUNCTION, before or after, holds of TARGET, which is not itself redirected. */
+/* Everything said of FUNCTION, before or after, holds of TARGET, which does not lead back to it. */
 void hl_builder_redirect_function (HlBuilder *self, guint32 function, guint32 target);
+/* Gives each function the name that RENAME makes of its own, unless that is NULL. Those that then
+ * agree become one. */
+void hl_builder_rename_functions (HlBuilder *self, char *(*rename) (const char *name));
+/* A function that its LINE and COLUMN tell from its namesakes. Those in one file gain the suffix
+ * " (file:line)". */
+guint32 hl_builder_add_function_at (
+    HlBuilder *self, guint32 name, guint32 file, guint32 object, guint32 line, guint32 column);
 
 /* Threads and parts. Pointers are good until the next one is added. */
 
@@ -97,6 +110,7 @@ HlThread *hl_builder_get_thread (HlBuilder *self, guint32 thread);
 guint32 hl_builder_begin_part (HlBuilder *self, const char *source);
 /* For setting the fields above its sums. The first command becomes the profile's. */
 HlPart *hl_builder_get_part (HlBuilder *self, guint32 part);
+guint32 hl_builder_get_n_parts (HlBuilder *self);
 
 /* Sums, which go to the current part */
 
@@ -155,6 +169,7 @@ void hl_builder_prefetch_frame (HlBuilder *self, guint32 frame);
 /* Always a new track; see HlTrack. The profile has time if a period or a run's time is above 0. */
 guint32
 hl_builder_add_track (HlBuilder *self, guint32 part, guint32 thread, guint32 event, guint64 period);
+void hl_builder_set_track_timeless (HlBuilder *self, guint32 track);
 /* FALSE, with nothing added, if an event's total or the time would pass 2^64. */
 gboolean hl_builder_add_run (HlBuilder *self, guint32 track, const HlRun *run);
 

@@ -36,6 +36,7 @@ typedef struct
   guint32 part;
   guint32 thread;
   HlPlace place;
+  guint32 stack; /* of a sample's self cost */
 
   /* Self cost, or a call's inclusive cost. A profile gives the row of the part's columns in
    * `costs`. A projection also gives its event's `cost`, and for samples only that. */
@@ -46,6 +47,8 @@ typedef struct
   guint64 executed;        /* times that a conditional ran */
   guint32 target_function; /* the callee, or the function that a branch leads to */
   HlPlace target;          /* of a branch */
+  gboolean is_deeper;      /* it was recorded for a deeper level of a recursion */
+  gboolean calls_itself;   /* the callee is the very context that it was recorded for */
   guint32 arm;
   HlDirection direction;
 } HlDetail;

@@ -46,7 +46,7 @@ static const KnownEvent known_events[] = {
   { "IB", NULL, HL_UNIT_BYTES, 1 },
   { "DB", NULL, HL_UNIT_BYTES, 1 },
   { "Time_(10ns)", N_ ("Time"), HL_UNIT_TIME, 10 },
-  { "Memory_(bytes)", N_ ("Memory"), HL_UNIT_BYTES, 1 },
+  { "Memory_(bytes)", N_ ("Memory growth, summed"), HL_UNIT_BYTES, 1 },
   { "nanoseconds", N_ ("Time"), HL_UNIT_TIME, 1 },
   { "microseconds", N_ ("Time"), HL_UNIT_TIME, MICROSECOND },
   { "milliseconds", N_ ("Time"), HL_UNIT_TIME, MILLISECOND },
@@ -56,6 +56,10 @@ static const KnownEvent known_events[] = {
   { "Branches", N_ ("Branches executed") },
   { "CallSamples", N_ ("Sampled calls") },
   { "samples", N_ ("Samples") },
+  { "microsamples", N_ ("Millionths of a sample") },
+  { "nanosamples", N_ ("Billionths of a sample") },
+  { "picosamples", N_ ("Trillionths of a sample") },
+  { "offcpu-time", N_ ("Time off the CPU"), HL_UNIT_TIME, 1 },
 };
 
 /* Units that a name may end in, as in "cpu(ms)". */

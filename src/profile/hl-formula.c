@@ -113,6 +113,15 @@ hl_formula_parse (const char *definition, GError **error)
   return g_steal_pointer (&self);
 }
 
+HlFormula *
+hl_formula_copy (const HlFormula *self)
+{
+  HlFormula copy = { g_strdup (self->name), g_strdup (self->long_name), g_strdup (self->text),
+                     g_array_ref (self->terms), self->is_ratio };
+
+  return g_memdup2 (&copy, sizeof copy);
+}
+
 void
 hl_formula_free (HlFormula *self)
 {

@@ -29,6 +29,7 @@ typedef enum
 } HlFormulaNeeds;
 
 HlFormula *hl_formula_parse (const char *definition, GError **error);
+HlFormula *hl_formula_copy (const HlFormula *self);
 void hl_formula_free (HlFormula *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlFormula, hl_formula_free)

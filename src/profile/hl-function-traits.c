@@ -71,9 +71,8 @@ static void
 find_homes_in_frames (HlProfile *self, const guint8 *is_in_doubt)
 {
   /* Where inlined code has frames of its own, each function comes with its true file. */
-  for (guint32 i = 0; i < self->n_frames; i++)
-    if (self->frames[i].is_inlined)
-      return;
+  if (hl_profile_has (self, HL_HAS_INLINED_FRAMES))
+    return;
 
   for (const HlFrame *frame = self->frames; frame < self->frames + self->n_frames; frame++)
     if (is_in_doubt[frame->function])
@@ -105,9 +104,36 @@ find_homes (HlProfile *self)
     find_homes_in_frames (self, is_in_doubt);
 }
 
+static void
+mark_contexts (HlProfile *self)
+{
+  gboolean has_levels = FALSE;
+
+  for (HlFunction *function = self->functions; function < self->functions + self->n_functions;
+       function++)
+    {
+      const char *context = function->name + hl_name_get_context_start (function->name);
+      gsize n_digits = *context != '\0' ? strspn (context + 1, "0123456789") : 0;
+
+      if (*context != '\0')
+        self->features |= HL_HAS_CONTEXTS;
+      /* A caller without a symbol starts with a digit too. */
+      function->is_deeper
+          = n_digits > 0 && (context[n_digits + 1] == '\0' || context[n_digits + 1] == '\'');
+      has_levels |= function->is_deeper;
+    }
+  if (!has_levels)
+    self->features &= ~HL_HAS_RECURSION_LEVELS;
+}
+
 void
 hl_profile_derive_function_traits (HlProfile *self)
 {
+  for (guint32 i = 0; i < self->n_frames; i++)
+    if (self->frames[i].is_inlined)
+      self->features |= HL_HAS_INLINED_FRAMES;
+  if (!hl_profile_has (self, HL_HAS_SAMPLES))
+    mark_contexts (self);
   mark_overloads (self);
   find_homes (self);
 }

@@ -38,6 +38,8 @@ clear_profile (gpointer data)
   for (guint32 i = 0; i < self->n_state_tracks; i++)
     g_array_unref (self->state_tracks[i].changes);
 
+  g_clear_pointer (&self->base, hl_profile_unref);
+  g_strfreev (self->commands);
   g_strfreev (self->paths);
   g_strfreev (self->warnings);
   g_free (self->events);

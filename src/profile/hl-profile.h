@@ -27,9 +27,16 @@ typedef enum
   HL_HAS_UNNAMED_CODE = 1 << 16,     /* all costs have addresses, and none has a function name */
   HL_HAS_SAMPLED_BRANCHES = 1 << 17, /* a branch's counts are of samples, not of executions */
   HL_HAS_THREAD_STATES = 1 << 18,    /* see profile/hl-thread-states.h */
-  HL_HAS_MISSING_COSTS
-  = 1 << 19, /* some were cut off, lost or unreadable; see hl_input_warn_missing () */
-  HL_HAS_RECURSION_LEVELS = 1 << 20, /* a call of f while f runs is a call of f'2, as in Valgrind */
+  HL_HAS_MISSING_COSTS = 1 << 19,    /* some were cut off, lost or unreadable */
+  HL_HAS_RECURSION_LEVELS = 1 << 20, /* a call of f while f runs is one of f'2, as in Valgrind */
+  HL_HAS_ONLY_CHANGES = 1 << 21,     /* its costs are increases, and its base's are decreases */
+  HL_HAS_UNCOUNTED_SAMPLES = 1 << 22, /* a run has a weight, but its count means nothing */
+  HL_HAS_FOLDED_NAMES = 1 << 23,      /* its threads and lines came from the names of frames */
+  HL_HAS_SPANS = 1 << 24,             /* runs were measured from start to end, not sampled */
+
+  /* The builder finds these too. */
+  HL_HAS_CONTEXTS = 1 << 25, /* such as f'2 and f'caller */
+  HL_HAS_INLINED_FRAMES = 1 << 26,
 } HlFeatures;
 
 typedef struct
@@ -44,6 +51,7 @@ typedef struct
   guint32 base_length;    /* bytes of the base name */
   gboolean is_other;      /* stands for code that could not be named */
   gboolean is_overloaded; /* another function's name differs from its own only in the parameters */
+  gboolean is_deeper;     /* a recursion's second level or below: f'2 */
   const char *home; /* where it is defined: its file, unless that is only inlined; may be NULL */
 } HlFunction;
 
@@ -110,9 +118,10 @@ typedef struct
 typedef struct
 {
   guint32 part;
-  guint32 thread; /* HL_NONE if there are no threads */
-  guint32 event;  /* what a sample's weight is of; HL_NONE if samples are only counted */
-  guint64 period; /* nanoseconds between the samples of a run */
+  guint32 thread;       /* HL_NONE if there are no threads */
+  guint32 event;        /* what a sample's weight is of; HL_NONE if samples are only counted */
+  guint64 period;       /* nanoseconds between the samples of a run */
+  gboolean is_timeless; /* its runs are sums over the whole recording */
   struct _HlSampleBlocks *blocks;
 } HlTrack;
 
@@ -128,13 +137,16 @@ typedef struct
 
 /* Everything that was read. It never changes, so any thread may read it, and all its text is valid
  * UTF-8. Views read it through an HlProjection. */
-typedef struct
+typedef struct _HlProfile
 {
-  const char *format;  /* for scripts, such as "callgrind" */
-  const char *title;   /* the format's translated name */
-  const char *name;    /* what to call the profile: the base name of its first file */
-  const char *command; /* may be NULL */
-  char **paths;        /* every file that was read, side files too */
+  const char *format;      /* for scripts, such as "callgrind" */
+  const char *title;       /* the format's translated name */
+  const char *name;        /* what to call the profile: the base name of its first file */
+  const char *command;     /* may be NULL */
+  char **commands;         /* the distinct ones, in order */
+  gint64 modified;         /* when its first file was written, in seconds; 0 if unknown */
+  struct _HlProfile *base; /* the older run, if the files hold a comparison; else NULL */
+  char **paths;            /* every file that was read, side files too */
   char **warnings;
   HlFeatures features;
   const char *side_option; /* names the kind of side file that its format takes; may be NULL */
@@ -180,6 +192,13 @@ static inline gboolean
 hl_profile_has (const HlProfile *self, HlFeatures features)
 {
   return (self->features & features) == features;
+}
+
+/* Whether its costs are a statistical sample, in which something small may be missing by chance. */
+static inline gboolean
+hl_profile_is_sampled (const HlProfile *self)
+{
+  return hl_profile_has (self, HL_HAS_SAMPLES) && !hl_profile_has (self, HL_HAS_SPANS);
 }
 
 /* Translated sentences on why one FEATURE is missing and how to record it. Never NULL. */

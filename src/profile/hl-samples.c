@@ -140,13 +140,19 @@ hl_builder_add_frame (HlBuilder *self,
 guint32
 hl_builder_add_track (HlBuilder *self, guint32 part, guint32 thread, guint32 event, guint64 period)
 {
-  HlTrack track = { part, thread, event, period, g_new0 (HlSampleBlocks, 1) };
+  HlTrack track = { part, thread, event, period, .blocks = g_new0 (HlSampleBlocks, 1) };
 
   track.blocks->blocks = g_array_new (FALSE, FALSE, sizeof (Block));
   track.blocks->open.earliest = G_MAXUINT64;
   g_array_append_val (self->tracks, track);
   self->profile->features |= HL_HAS_SAMPLES | (period > 0 ? HL_HAS_TIME : 0);
   return self->tracks->len - 1;
+}
+
+void
+hl_builder_set_track_timeless (HlBuilder *self, guint32 track)
+{
+  g_array_index (self->tracks, HlTrack, track).is_timeless = TRUE;
 }
 
 void

@@ -1,9 +1,10 @@
 profile_sources = files(
-  'hl-builder.c',
   'hl-builder-absorb.c',
   'hl-builder-details.c',
   'hl-builder-events.c',
   'hl-builder-finish.c',
+  'hl-builder-functions.c',
+  'hl-builder.c',
   'hl-details.c',
   'hl-event.c',
   'hl-formula.c',

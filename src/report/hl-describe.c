@@ -52,6 +52,9 @@ hl_describe_total (const HlProjection *projection)
   g_autofree char *whole = describe_whole (projection);
   g_autofree char *older = NULL;
 
+  if (hl_profile_has (projection->profile, HL_HAS_ONLY_CHANGES))
+    /* Translators: "100 % = 9,000 instructions", of a file that holds only differences. */
+    return g_strdup_printf (_ ("%s, the sum of all increases"), whole);
   if (projection->base == NULL || projection->spec.normalize || projection->base->total == 0
       || projection->base->total == projection->total)
     return g_steal_pointer (&whole);
@@ -69,7 +72,12 @@ hl_describe_total_change (const HlProjection *projection)
   g_autofree char *to = hl_format_cost (projection->event, after);
   g_autofree char *share
       = hl_format_share (hl_share (MAX (before, after) - MIN (before, after), before));
+  g_autofree char *size
+      = hl_format_cost (projection->event, MAX (before, after) - MIN (before, after));
 
+  if (hl_profile_has (projection->profile, HL_HAS_ONLY_CHANGES))
+    return g_strdup_printf (
+        after >= before ? _ ("The total grew by %s.") : _ ("The total fell by %s."), size);
   if (before == after)
     return g_strdup_printf (_ ("The total is unchanged at %s."), to);
   if (before == 0)
@@ -236,6 +244,22 @@ describe_cost (const char *format, const HlProjection *projection, HlCost cost, 
   return g_strdup_printf (format, both);
 }
 
+const char *
+hl_describe_presence (const HlProjection *projection, guint32 function)
+{
+  switch (hl_projection_get_presence (projection, function))
+    {
+    case HL_PRESENCE_NEW:
+      /* Translators: a very short mark on a function that only the newer of two runs has. */
+      return C_ ("function", "new");
+    case HL_PRESENCE_GONE:
+      /* Translators: a very short mark on a function that only the older of two runs has. */
+      return C_ ("function", "gone");
+    default:
+      return NULL;
+    }
+}
+
 static char *
 describe_change (const HlProjection *projection, guint32 function)
 {
@@ -243,7 +267,7 @@ describe_change (const HlProjection *projection, guint32 function)
   g_autofree char *own = NULL;
   g_autofree char *total = NULL;
 
-  if (!(base->flags[function] & HL_FUNCTION_PRESENT))
+  if (hl_projection_get_presence (projection, function) == HL_PRESENCE_NEW)
     return g_strdup (_ ("New in this run"));
 
   own = hl_format_change (
@@ -254,7 +278,7 @@ describe_change (const HlProjection *projection, guint32 function)
                             hl_projection_get_change (projection, projection->inclusive[function],
                                                       base->inclusive[function]),
                             FALSE);
-  return g_strdup_printf (projection->flags[function] & HL_FUNCTION_PRESENT
+  return g_strdup_printf (hl_projection_get_presence (projection, function) != HL_PRESENCE_GONE
                               ? _ ("Change: self %s, total %s")
                               : _ ("Gone from this run: self %s, total %s"),
                           own, total);

@@ -20,6 +20,9 @@ char *hl_describe_time_range (const HlProfile *profile, const HlFilter *filter);
 char *hl_describe_idle (const HlProfile *profile, const HlFilter *filter);
 char *hl_describe_folding (const HlFolding *folding);
 
+/* When comparing: "new", "gone" or NULL. */
+const char *hl_describe_presence (const HlProjection *projection, guint32 function);
+
 /* The file, event, filters and total on one line. */
 char *hl_describe_projection (const HlProjection *projection);
 /* Lines of plain text for a tooltip: the full name, the file and object, and exact figures. */

@@ -159,33 +159,51 @@ hl_format_value (const HlProjection *projection, HlCost cost, gboolean percent)
   return hl_format_cost_compact (projection->event, (double)cost);
 }
 
-/* Takes TEXT. MARK may be NULL. */
-static char *
-add_mark (const char *mark, char *text)
+char *
+hl_format_mark (HlMark mark, char *text)
 {
   g_autofree char *plain = text;
 
-  if (mark == NULL)
+  if (mark == HL_MARK_NONE)
     return g_steal_pointer (&plain);
   /* "At least under 0.1 %" says nothing, and "at least over 99.9 %" says it twice. */
-  if (g_str_equal (mark, "≥") && plain[0] == '<')
-    return add_mark (mark, hl_format_share (0));
-  return plain[0] == '>' || plain[0] == '<' ? g_steal_pointer (&plain)
-                                            : g_strconcat (mark, " ", plain, NULL);
+  if (mark == HL_MARK_AT_LEAST && plain[0] == '<')
+    return hl_format_mark (mark, hl_format_share (0));
+  return plain[0] == '>' || plain[0] == '<'
+             ? g_steal_pointer (&plain)
+             : g_strconcat (mark == HL_MARK_ESTIMATE ? "≈" : "≥", " ", plain, NULL);
+}
+
+HlMark
+hl_mark_for_self (HlFunctionFlags flags)
+{
+  return flags & HL_FUNCTION_ESTIMATED ? HL_MARK_ESTIMATE : HL_MARK_NONE;
+}
+
+HlMark
+hl_mark_for_inclusive (HlFunctionFlags flags)
+{
+  return flags & HL_FUNCTION_LOWER_BOUND ? HL_MARK_AT_LEAST : HL_MARK_NONE;
+}
+
+HlMark
+hl_mark_for_arc (HlArcFlags flags)
+{
+  return flags & HL_ARC_ESTIMATED ? HL_MARK_ESTIMATE : HL_MARK_NONE;
 }
 
 char *
 hl_format_self (const HlProjection *projection, guint32 function, gboolean percent)
 {
-  return add_mark (projection->flags[function] & HL_FUNCTION_ESTIMATED ? "≈" : NULL,
-                   hl_format_value (projection, projection->self[function], percent));
+  return hl_format_mark (hl_mark_for_self (projection->flags[function]),
+                         hl_format_value (projection, projection->self[function], percent));
 }
 
 char *
 hl_format_inclusive (const HlProjection *projection, guint32 function, gboolean percent)
 {
-  return add_mark (projection->flags[function] & HL_FUNCTION_LOWER_BOUND ? "≥" : NULL,
-                   hl_format_value (projection, projection->inclusive[function], percent));
+  return hl_format_mark (hl_mark_for_inclusive (projection->flags[function]),
+                         hl_format_value (projection, projection->inclusive[function], percent));
 }
 
 char *
@@ -194,8 +212,8 @@ hl_format_arc_cost (const HlProjection *projection, const HlArc *arc, gboolean p
   /* Such calls were counted apart from this event: their cost in it is unknown, not 0. */
   if (arc->cost == 0 && hl_profile_has (projection->profile, HL_HAS_SHALLOW_CALLS))
     return g_strdup ("–");
-  return add_mark (
-      arc->flags & HL_ARC_ESTIMATED ? "≈" : NULL,
+  return hl_format_mark (
+      hl_mark_for_arc (arc->flags),
       hl_format_value (projection, arc->cost, percent && !(arc->flags & HL_ARC_NESTED)));
 }
 
@@ -205,10 +223,12 @@ hl_format_arc_count (const HlProjection *projection, const HlArc *arc)
   g_autofree char *number
       = arc->count < 100000 ? hl_format_count (arc->count) : hl_format_compact ((double)arc->count);
 
-  return add_mark (arc->flags & HL_ARC_ESTIMATED ? "≈" : NULL,
-                   hl_profile_has (projection->profile, HL_HAS_SAMPLED_CALLS)
-                       ? format_samples (number, arc->count)
-                       : g_strconcat (number, "×", NULL));
+  if (hl_profile_has (projection->profile, HL_HAS_UNCOUNTED_SAMPLES))
+    return g_strdup ("–");
+  return hl_format_mark (hl_mark_for_arc (arc->flags),
+                         hl_profile_has (projection->profile, HL_HAS_SAMPLED_CALLS)
+                             ? format_samples (number, arc->count)
+                             : g_strconcat (number, "×", NULL));
 }
 
 char *
@@ -220,7 +240,7 @@ hl_format_change (const HlProjection *projection, double change, gboolean percen
   double fraction = whole > 0 ? fabs (change) / (double)whole : 0;
   g_autofree char *size = NULL;
 
-  if (!percent || whole == 0)
+  if (!percent || whole == 0 || hl_profile_has (projection->profile, HL_HAS_ONLY_CHANGES))
     size = hl_format_cost_compact (projection->event, fabs (change));
   else if (fraction == 0 || fraction == 1)
     size = hl_format_share (fraction);

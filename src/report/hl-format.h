@@ -4,6 +4,20 @@
 
 /* Numbers for people, in the user's locale. Never for JSON or TSV. */
 
+typedef enum
+{
+  HL_MARK_NONE,
+  HL_MARK_ESTIMATE, /* "≈" */
+  HL_MARK_AT_LEAST, /* "≥" */
+} HlMark;
+
+/* Puts MARK before a formatted number. Takes TEXT. */
+char *hl_format_mark (HlMark mark, char *text);
+/* The marks of a function's self or inclusive cost, and of an arc's numbers, from their flags. */
+HlMark hl_mark_for_self (HlFunctionFlags flags);
+HlMark hl_mark_for_inclusive (HlFunctionFlags flags);
+HlMark hl_mark_for_arc (HlArcFlags flags);
+
 /* "1,234,567" */
 char *hl_format_count (guint64 count);
 /* "987", "12.3 k", "1.23 M" */

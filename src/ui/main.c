@@ -1,12 +1,19 @@
 #include "base/hl-locale.h"
+#include "model/hl-settings.h"
 #include "ui/window/hl-application.h"
 
 int
 main (int argc, char **argv)
 {
   g_autoptr (HlApplication) application = NULL;
+  g_autoptr (GError) error = NULL;
 
   hl_locale_init ();
+  if (!hl_settings_check_schema (&error))
+    {
+      g_printerr ("heatline: %s\n", error->message);
+      return EXIT_FAILURE;
+    }
   application = hl_application_new ();
   return g_application_run (G_APPLICATION (application), argc, argv);
 }

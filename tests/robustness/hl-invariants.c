@@ -97,7 +97,7 @@ check_listing (HlProjection *projection, gboolean machine_code)
                                .whole_file = TRUE,
                                .show_jumps = TRUE,
                                .extra_event = HL_NONE };
-  g_autoptr (HlListing) listing = hl_listing_new (projection, &options, NULL, NULL, NULL);
+  g_autoptr (HlListing) listing = hl_listing_new (projection, &options, NULL, NULL);
 
   for (guint i = 0; i < listing->rows->len; i++)
     {

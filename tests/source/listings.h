@@ -1,14 +1,29 @@
 #pragma once
 
 #include "analysis/source/hl-listing.h"
+#include "model/source/hl-source-file.h"
 #include "support/hl-test.h"
 
-/* Finds every file at the one path that is given as the finder. */
-static inline char *
-find_always (gpointer path, const char *wanted)
+/* Finds every file at one path, or else where it is named. */
+typedef struct
 {
-  return g_strdup (path);
+  HlFiles files;
+  const char *path;
+} TestFiles;
+
+static inline HlSourceText *
+read_test_source (HlFiles *files, const char *file, GError **error)
+{
+  return hl_source_file_read (((TestFiles *)files)->path ?: file, error);
 }
+
+static inline HlBinary *
+open_test_binary (HlFiles *files, const char *object, GError **error)
+{
+  return hl_binary_open (((TestFiles *)files)->path ?: object, error);
+}
+
+#define FILES_AT(path) (&(TestFiles){ { read_test_source, open_test_binary }, path }.files)
 
 /* The whole file of FUNCTION, with the source at PATH, which may be NULL. */
 static inline HlListing *
@@ -20,7 +35,7 @@ list_function (HlProjection *projection, const char *function, const char *path)
     .extra_event = HL_NONE,
   };
 
-  return hl_listing_new (projection, &options, find_always, (gpointer)path, NULL);
+  return hl_listing_new (projection, &options, FILES_AT (path ?: "/nowhere"), NULL);
 }
 
 static inline const HlRow *

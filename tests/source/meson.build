@@ -1,8 +1,8 @@
 unit_tests += {
   'source/test-binary': [],
-  'source/test-compare': [],
+  'source/test-compare': [model_dep],
   'source/test-flow-arcs': [],
-  'source/test-listing': [charts_dep],
+  'source/test-listing': [charts_dep, model_dep],
   'source/test-resolver': [model_dep],
   'source/test-tables': [],
 }

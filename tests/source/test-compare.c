@@ -83,12 +83,6 @@ test_line_that_ceased_to_run (void)
   g_assert_null (get_line (listing, 12)->notes);
 }
 
-static char *
-find_as_written (gpointer finder, const char *path)
-{
-  return g_strdup (path);
-}
-
 /* By their costs, the first two lines stayed and the last one went. */
 static void
 test_text_of_both_versions (void)
@@ -102,8 +96,7 @@ test_text_of_both_versions (void)
   g_autoptr (HlProfile) now = hl_test_read_text (new_text);
   g_autoptr (HlProjection) projection = compare_profiles (before, now);
   HlListingOptions options = { hl_test_find_function (projection, "f"), .extra_event = HL_NONE };
-  g_autoptr (HlListing) by_text
-      = hl_listing_new (projection, &options, find_as_written, NULL, NULL);
+  g_autoptr (HlListing) by_text = hl_listing_new (projection, &options, FILES_AT (NULL), NULL);
   g_autoptr (HlListing) same_file = list_function (projection, "f", new_path);
   g_autoptr (HlListing) edited_since = NULL;
 
@@ -112,7 +105,7 @@ test_text_of_both_versions (void)
   g_assert_cmpfloat (get_change (same_file, 2), ==, 0);
 
   g_assert_no_errno (g_utime (old_path, &(struct utimbuf){ 0, time (NULL) + 3600 }));
-  edited_since = hl_listing_new (projection, &options, find_as_written, NULL, NULL);
+  edited_since = hl_listing_new (projection, &options, FILES_AT (NULL), NULL);
   g_assert_cmpfloat (get_change (edited_since, 2), ==, 0);
 }
 
@@ -204,12 +197,12 @@ test_with_itself (void)
   g_autoptr (HlProfile) before = hl_test_read_example ();
   g_autoptr (HlProfile) now = hl_test_read_example ();
   g_autoptr (HlProjection) projection = compare_profiles (before, now);
-  g_autoptr (HlBranchSurvey) survey = hl_branch_survey_new (projection, NULL, NULL, NULL);
+  g_autoptr (HlBranchSurvey) survey = hl_branch_survey_new (projection, NULL, NULL);
 
   for (guint32 f = 0; f < projection->n_functions; f++)
     {
       HlListingOptions options = { .function = f, .whole_file = TRUE, .extra_event = HL_NONE };
-      g_autoptr (HlListing) listing = hl_listing_new (projection, &options, NULL, NULL, NULL);
+      g_autoptr (HlListing) listing = hl_listing_new (projection, &options, NULL, NULL);
 
       assert_unchanged (listing);
     }

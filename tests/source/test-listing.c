@@ -90,7 +90,7 @@ test_inlined_files (void)
   HlCost sum = 0;
 
   options.file = "mix.h";
-  inlined = hl_listing_new (own->projection, &options, NULL, NULL, NULL);
+  inlined = hl_listing_new (own->projection, &options, NULL, NULL);
   for (guint i = 0; i < inlined->rows->len; i++)
     sum += ((const HlRow *)inlined->rows->pdata[i])->now.self;
   g_assert_cmpuint (own->files->len, ==, 2);

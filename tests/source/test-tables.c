@@ -108,7 +108,7 @@ test_rankings (void)
 {
   g_autoptr (HlProfile) profile = hl_test_read_example ();
   g_autoptr (HlProjection) projection = hl_test_project (profile, NULL);
-  g_autoptr (HlBranchSurvey) survey = hl_branch_survey_new (projection, NULL, NULL, NULL);
+  g_autoptr (HlBranchSurvey) survey = hl_branch_survey_new (projection, NULL, NULL);
   const HlBranch *flip = get_first (survey, HL_RANK_EVENNESS, "COIN");
 
   g_assert_cmpuint (get_first (survey, HL_RANK_EXECUTED, NULL)->executed, ==, 30000);

@@ -69,7 +69,8 @@ find_hot_line (const HlProjection *projection, GArray *findings, GCancellable *c
       const HlLineCost *top;
 
       if (hl_share (projection->self[function], projection->total) < HOT_LINE_SHARE
-          || projection->self[function] <= best.cost)
+          || projection->self[function] <= best.cost
+          || hl_function_is_built_in (&projection->functions[function]))
         continue;
 
       /* Where a function's whole cost is put on one line, the line tells nothing more. */
@@ -242,12 +243,24 @@ weigh_branch (const HlBranch *branch, gpointer data)
   best->place = branch->place;
   best->count = branch->executed;
   best->taken = branch->taken.count;
+  best->is_indirect = branch->kind == HL_BRANCH_INDIRECT;
   best->has_misses = search->by_misses;
   best->misses = search->by_misses ? branch->mispredicted : 0;
   best->all_misses = search->total;
   /* The cost of its function bounds what a better branch could save. */
   best->importance
       = hl_share (search->projection->self[branch->function], search->projection->total) / 2;
+}
+
+/* Of conditional and indirect branches together, if the profile has both. */
+static guint32
+find_miss_event (const HlProfile *profile)
+{
+  guint32 both = hl_profile_find_event (profile, "Bm");
+
+  return both != HL_NONE && profile->events[both].kind != HL_EVENT_RATIO
+             ? both
+             : hl_profile_find_event (profile, "Bcm");
 }
 
 static void
@@ -258,8 +271,9 @@ find_unpredictable_branch (const HlProjection *projection,
   const HlProfile *profile = projection->profile;
   BranchSearch search = { projection, hl_profile_has_mispredictions (profile)
                                           && hl_profile_has (profile, HL_HAS_ADDRESSES) };
-  guint32 event = search.by_misses ? hl_profile_find_event (profile, "Bcm")
-                                   : hl_profile_find_execution_event (profile);
+  guint32 event
+      = search.by_misses ? find_miss_event (profile) : hl_profile_find_execution_event (profile);
+  HlBranchKind kinds = HL_BRANCH_CONDITIONAL | (search.by_misses ? HL_BRANCH_INDIRECT : 0);
   g_autoptr (HlProjection) derived = NULL;
   const HlProjection *weights = projection;
 
@@ -279,8 +293,8 @@ find_unpredictable_branch (const HlProjection *projection,
     if (hl_share (weights->self[function], weights->total)
             >= (search.by_misses ? LEAST_SHARE_OF_MISSES : LEAST_SHARE_OF_RUNS)
         && (search.by_misses || !is_system (projection, function)))
-      hl_projection_foreach_branch (projection, function, HL_BRANCH_CONDITIONAL, weigh_branch,
-                                    &search, cancellable);
+      hl_projection_foreach_branch (projection, function, kinds, weigh_branch, &search,
+                                    cancellable);
 
   if (search.best.count > 0)
     g_array_append_val (findings, search.best);

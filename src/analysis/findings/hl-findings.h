@@ -24,6 +24,7 @@ typedef struct
   guint64 count; /* calls made, or times that the branch ran */
 
   guint64 taken;
+  gboolean is_indirect; /* a jump through a table or a pointer */
   gboolean has_misses;
   guint64 misses;
   guint64 all_misses;

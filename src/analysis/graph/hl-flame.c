@@ -306,6 +306,28 @@ hl_flame_unref (HlFlame *self)
   g_atomic_rc_box_release_full (self, clear_flame);
 }
 
+void
+hl_flame_cut (HlFlame *self, guint32 n_rows)
+{
+  g_autofree guint32 *kept_as = g_new0 (guint32, self->n_frames);
+  guint32 last_row = self->zoomed + MIN (n_rows, HL_FLAME_MAX_ROWS), n_kept = 0;
+
+  for (guint32 i = 0; i < self->n_frames; i++)
+    if (self->frames[i].row <= last_row)
+      self->frames[kept_as[i] = n_kept++] = self->frames[i];
+  self->n_frames = n_kept;
+  self->n_rows = MIN (self->n_rows, last_row + 1);
+
+  for (HlFlameFrame *frame = self->frames; frame < self->frames + n_kept; frame++)
+    {
+      frame->parent = frame->parent != HL_NONE ? kept_as[frame->parent] : HL_NONE;
+      frame->first_child = kept_as[frame->first_child];
+      frame->is_cut |= frame->row == last_row && frame->n_children > 0;
+      if (frame->row == last_row)
+        frame->n_children = 0;
+    }
+}
+
 GArray *
 hl_flame_get_path (const HlFlame *self, guint32 frame)
 {

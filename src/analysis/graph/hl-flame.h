@@ -54,6 +54,9 @@ HlFlame *hl_flame_new (HlProjection *projection,
 HlFlame *hl_flame_ref (HlFlame *self);
 void hl_flame_unref (HlFlame *self);
 
+/* Leaves out what lies more than N_ROWS below the zoomed frame, before anything else has SELF. */
+void hl_flame_cut (HlFlame *self, guint32 n_rows);
+
 /* The path that zooms to FRAME. */
 GArray *hl_flame_get_path (const HlFlame *self, guint32 frame);
 /* The widest frame of FUNCTION, or HL_NONE. */

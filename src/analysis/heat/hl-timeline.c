@@ -187,6 +187,8 @@ get_source_lane (const HlTimeline *self, guint32 source)
   gboolean has_time = self->axis == HL_AXIS_TIME;
   guint32 thread = has_time ? profile->tracks[source].thread : profile->parts[source].thread;
 
+  if (has_time && profile->tracks[source].is_timeless)
+    return HL_NONE;
   if (has_time && filter->parts != NULL && !lists (filter->parts, profile->tracks[source].part))
     return HL_NONE;
   if (thread == HL_NONE)

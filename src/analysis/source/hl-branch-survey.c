@@ -78,19 +78,16 @@ add_function (HlBranchSurvey *self, HlBinaries *binaries, HlSources *sources, gu
 }
 
 HlBranchSurvey *
-hl_branch_survey_new (HlProjection *projection,
-                      HlFindFileFunc find,
-                      gpointer finder,
-                      GCancellable *cancellable)
+hl_branch_survey_new (HlProjection *projection, HlFiles *files, GCancellable *cancellable)
 {
   HlBranchSurvey *self = g_atomic_rc_box_new0 (HlBranchSurvey);
-  g_autoptr (HlSources) sources = hl_sources_new (projection, find, finder);
+  g_autoptr (HlSources) sources = hl_sources_new (projection, files);
   g_autoptr (HlBinaries) binaries = NULL;
 
   self->projection = hl_projection_ref (projection);
-  self->is_thorough = find != NULL;
-  if (find != NULL && hl_profile_can_recover_branches (projection->profile))
-    binaries = hl_binaries_new (projection, find, finder);
+  self->is_thorough = files != NULL;
+  if (files != NULL && hl_profile_can_recover_branches (projection->profile))
+    binaries = hl_binaries_new (projection, files);
   else
     self->lacks_untaken = !hl_profile_has (projection->profile, HL_HAS_UNTAKEN_BRANCHES);
   if (projection->base != NULL)

@@ -31,11 +31,9 @@ typedef struct
   guint n_unaligned;      /* functions whose lines could not be aligned with the base's */
 } HlBranchSurvey;
 
-/* With FIND, which may be NULL, the survey is thorough, and slower. */
-HlBranchSurvey *hl_branch_survey_new (HlProjection *projection,
-                                      HlFindFileFunc find,
-                                      gpointer finder,
-                                      GCancellable *cancellable);
+/* With FILES, which may be NULL, the survey is thorough, and slower. */
+HlBranchSurvey *
+hl_branch_survey_new (HlProjection *projection, HlFiles *files, GCancellable *cancellable);
 HlBranchSurvey *hl_branch_survey_ref (HlBranchSurvey *self);
 void hl_branch_survey_unref (HlBranchSurvey *self);
 

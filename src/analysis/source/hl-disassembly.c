@@ -19,8 +19,7 @@ typedef struct
 struct _HlBinaries
 {
   const HlProjection *projection;
-  HlFindFileFunc find;
-  gpointer finder;
+  HlFiles *files;
   GHashTable *entries; /* by object */
 };
 
@@ -45,12 +44,11 @@ entry_free (gpointer data)
 }
 
 HlBinaries *
-hl_binaries_new (const HlProjection *projection, HlFindFileFunc find, gpointer finder)
+hl_binaries_new (const HlProjection *projection, HlFiles *files)
 {
   HlBinaries *self = g_new (HlBinaries, 1);
 
-  *self = (HlBinaries){ projection, find, finder,
-                        g_hash_table_new_full (NULL, NULL, NULL, entry_free) };
+  *self = (HlBinaries){ projection, files, g_hash_table_new_full (NULL, NULL, NULL, entry_free) };
   return self;
 }
 
@@ -64,21 +62,17 @@ hl_binaries_free (HlBinaries *self)
 static HlBinary *
 open_object (HlBinaries *self, const char *object, GError **error)
 {
-  g_autofree char *path = NULL;
+  const HlObjectFile *known = hl_profile_find_object_file (self->projection->profile, object);
 
   if (object == NULL)
-    {
-      g_set_error_literal (error, HL_ERROR, HL_ERROR_NO_DATA,
-                           _ ("The profile does not say which binary holds this function"));
-      return NULL;
-    }
-  if (self->find == NULL || (path = self->find (self->finder, object)) == NULL)
-    {
-      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("The binary %s was not found"),
-                   object);
-      return NULL;
-    }
-  return hl_binary_open (path, error);
+    g_set_error_literal (error, HL_ERROR, HL_ERROR_NO_DATA,
+                         _ ("The profile does not say which binary holds this function"));
+  else if (self->files == NULL || (known != NULL && known->path == NULL))
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("The binary %s was not found"),
+                 object);
+  else
+    return self->files->open_binary (self->files, known != NULL ? known->path : object, error);
+  return NULL;
 }
 
 HlBinary *

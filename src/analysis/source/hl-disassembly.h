@@ -7,8 +7,8 @@
 /* The binaries of a profile's functions, each opened once. */
 typedef struct _HlBinaries HlBinaries;
 
-/* FIND may be NULL, and then finds nothing. */
-HlBinaries *hl_binaries_new (const HlProjection *projection, HlFindFileFunc find, gpointer finder);
+/* FILES may be NULL, for none. */
+HlBinaries *hl_binaries_new (const HlProjection *projection, HlFiles *files);
 void hl_binaries_free (HlBinaries *self);
 /* NULL with G_IO_ERROR_NOT_FOUND if the object is not here, or with any other error. */
 HlBinary *hl_binaries_get (HlBinaries *self, guint32 function, GError **error);

@@ -79,7 +79,7 @@ add_self (HlCodeReader *self, Draft *draft, guint32 line, const HlDetail *detail
 static gboolean
 is_nested (const HlProjection *projection, guint32 caller, guint32 callee)
 {
-  const HlArc *arc = hl_projection_find_arc (projection, caller, callee);
+  const HlArc *arc = hl_projection_find_arc (projection->unhidden ?: projection, caller, callee);
 
   return caller == callee || (arc != NULL && (arc->flags & HL_ARC_NESTED));
 }

@@ -20,12 +20,13 @@ typedef struct
   guint32 n_instructions;
   guint32 n_branches;
   HlCost self;
-  guint64 decisions; /* how often its branches ran */
-  guint64 callees;   /* a hash of the set; 0 for none */
-  guint text;        /* a hash, without white space; 0 if unknown */
-  gboolean is_kept;  /* of an old line: it still stands, whether it has a partner or not */
-  guint32 partner;   /* of an old line: the index of the new one, or HL_NONE */
-  guint32 neighbour; /* and the number of the new line that it is, or stood next to */
+  guint64 decisions;   /* how often its branches ran */
+  guint64 callees;     /* a hash of the set; 0 for none */
+  guint text;          /* a hash, without white space; 0 if unknown */
+  gboolean is_kept;    /* of an old line: it still stands, whether it has a partner or not */
+  gboolean is_deleted; /* of an old line: its text is nowhere in the newer source */
+  guint32 partner;     /* of an old line: the index of the new one, or HL_NONE */
+  guint32 neighbour;   /* and the number of the new line that it is, or stood next to */
 } Line;
 
 typedef struct _File
@@ -442,6 +443,22 @@ find_kept_lines (File *file, HlSources *sources)
 }
 
 static void
+find_deleted_lines (File *file, HlSources *sources)
+{
+  g_auto (HlIndexTable) texts = { 0 };
+  guint text;
+
+  for (guint32 number = 1; (text = hash_line (sources, file->partner, number)) != 0; number++)
+    hl_index_table_intern (&texts, text, 0);
+  for (guint i = 0; i < file->lines->len; i++)
+    {
+      Line *line = &g_array_index (file->lines, Line, i);
+
+      line->is_deleted = hl_index_table_find (&texts, line->text, 0) == HL_NONE;
+    }
+}
+
+static void
 align_file (File *file, HlSources *sources)
 {
   Line *before = (Line *)file->lines->data;
@@ -449,10 +466,20 @@ align_file (File *file, HlSources *sources)
   guint n = file->lines->len, m = file->partner->lines->len;
   gboolean is_aligned;
 
+  if (hl_sources_are_unchanged (sources, file->path, file->partner->path))
+    {
+      for (guint i = 0; i < n; i++)
+        {
+          before[i].is_kept = TRUE;
+          before[i].neighbour = before[i].number;
+        }
+      return;
+    }
   if (hl_sources_have_versions (sources, file->path, file->partner->path))
     {
       read_text (file, sources);
       read_text (file->partner, sources);
+      find_deleted_lines (file, sources);
     }
   is_aligned = pair_if_evenly_shifted (before, n, now, m);
   if (!is_aligned && n > 0 && m > 0 && (guint64)n * m <= MAX_PAIRS)
@@ -494,7 +521,7 @@ hl_line_alignment_free (HlLineAlignment *self)
   g_free (self);
 }
 
-HlLineFate
+HlLineChange
 hl_line_alignment_map (const HlLineAlignment *self, const HlPlace *before, HlPlace *now)
 {
   const File *file = find_file (self->before, before->file);
@@ -511,7 +538,7 @@ hl_line_alignment_map (const HlLineAlignment *self, const HlPlace *before, HlPla
   if (line == NULL)
     return HL_LINE_UNALIGNED;
   now->line = line->neighbour;
-  return line->is_kept ? HL_LINE_KEPT : HL_LINE_REMOVED;
+  return line->is_kept ? HL_LINE_KEPT : line->is_deleted ? HL_LINE_DELETED : HL_LINE_UNMATCHED;
 }
 
 gboolean

@@ -11,10 +11,11 @@ typedef struct _HlLineAlignment HlLineAlignment;
 typedef enum
 {
   HL_LINE_KEPT,      /* though it may cost nothing now */
-  HL_LINE_REMOVED,   /* the place given is the line after which it stood */
+  HL_LINE_UNMATCHED, /* no line is like it; the place given is that after which it stood */
+  HL_LINE_DELETED,   /* the same, and the newer source shows that its text is gone */
   HL_LINE_ELSEWHERE, /* the function has no code from that file any more */
   HL_LINE_UNALIGNED, /* too little of the file's code is recognisable */
-} HlLineFate;
+} HlLineChange;
 
 typedef enum
 {
@@ -28,7 +29,8 @@ hl_line_alignment_new (const HlFunctionCode *before, const HlFunctionCode *now, 
 void hl_line_alignment_free (HlLineAlignment *self);
 
 /* Sets the file and line of NOW from those of BEFORE. An unknown line stays unknown. */
-HlLineFate hl_line_alignment_map (const HlLineAlignment *self, const HlPlace *before, HlPlace *now);
+HlLineChange
+hl_line_alignment_map (const HlLineAlignment *self, const HlPlace *before, HlPlace *now);
 
 /* Of a FILE of the newer run: whether its lines could be aligned, and by what any moves were found.
  */

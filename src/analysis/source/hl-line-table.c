@@ -1,6 +1,7 @@
 #include "analysis/source/hl-line-table.h"
 
 #include "analysis/hl-function-order.h"
+#include "analysis/source/hl-with-calls.h"
 #include "base/hl-index-table.h"
 
 /* Records are first summed by line and function, in a table that is small enough for the cache. */
@@ -79,6 +80,8 @@ compare_lines (gconstpointer first, gconstpointer second)
 {
   const HlLineCost *a = first, *b = second;
 
+  if (a->inclusive != b->inclusive)
+    return HL_COMPARE (b->inclusive, a->inclusive);
   if (a->self != b->self)
     return HL_COMPARE (b->self, a->self);
   if (a->file != b->file)
@@ -113,4 +116,34 @@ hl_line_table_new (const HlProjection *projection, guint32 function, GCancellabl
   hl_index_table_clear (&self.program.keys);
   g_array_sort (self.program.lines, compare_lines);
   return self.program.lines;
+}
+
+void
+hl_line_table_add_calls (GArray *lines, const HlProjection *projection, guint32 function)
+{
+  g_autoptr (GArray) one
+      = g_array_append_val (g_array_new (FALSE, FALSE, sizeof function), function);
+  g_autoptr (HlWithCalls) with_calls
+      = hl_with_calls_new (projection, function != HL_NONE ? one : NULL, FALSE, NULL);
+  const GArray *totals = hl_with_calls_list (with_calls);
+  LineSums sums = { .lines = lines };
+
+  for (guint i = 0; i < lines->len; i++)
+    hl_index_table_append (&sums.keys, (guintptr)g_array_index (lines, HlLineCost, i).file,
+                           hl_pair (g_array_index (lines, HlLineCost, i).line, HL_NONE));
+  for (guint i = 0; i < totals->len; i++)
+    {
+      const HlPlaceTotal *total = &g_array_index (totals, HlPlaceTotal, i);
+      HlLineCost *line;
+
+      if (total->inclusive == 0)
+        continue;
+      line = get_sum (&sums, total->place.file, total->place.line, HL_NONE);
+      line->inclusive = total->inclusive;
+      line->is_lower_bound = total->is_lower_bound;
+      if (line->function == HL_NONE)
+        line->function = total->function;
+    }
+  hl_index_table_clear (&sums.keys);
+  g_array_sort (lines, compare_lines);
 }

@@ -10,9 +10,13 @@ typedef struct
   guint32 function; /* the one that spent most there */
   HlCost self;
   HlCost function_self; /* its part of that */
+  HlCost inclusive;     /* only from hl_line_table_add_calls () */
+  gboolean is_lower_bound;
 } HlLineCost;
 
 /* The lines (HlLineCost) that cost anything in FUNCTION, or in the whole program for HL_NONE:
  * largest first, ties by file and line. Those of the program add up to its total. */
 GArray *
 hl_line_table_new (const HlProjection *projection, guint32 function, GCancellable *cancellable);
+/* Gives those LINES their cost with calls, adds the lines that only call, and sorts by that. */
+void hl_line_table_add_calls (GArray *lines, const HlProjection *projection, guint32 function);

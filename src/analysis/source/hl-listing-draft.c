@@ -50,8 +50,11 @@ find_position (HlListingDraft *self, const HlPlace *place)
       = hl_index_table_intern (&self->keys, listing->by_address ? place->address : place->line, 0);
   if (position == listing->rows->len)
     {
+      HlPlaceTotal total = hl_with_calls_get (self->totals, place);
       HlRow *row = g_new0 (HlRow, 1);
 
+      row->now.inclusive = total.inclusive;
+      row->flags = total.is_lower_bound ? HL_ROW_LOWER_BOUND : 0;
       row->function = HL_NONE;
       row->place = *place;
       if (!listing->by_address)
@@ -105,25 +108,6 @@ is_same_code (const HlProjection *projection, guint32 first, guint32 second)
   return strncmp (a->name, b->name, length) == 0 && hl_name_get_context_start (b->name) == length;
 }
 
-/* What "f'2" spends is also part of what the calls of "f" cost. */
-static gboolean
-is_deeper_level (const HlFunction *function)
-{
-  const char *context = function->name + hl_name_get_context_start (function->name);
-
-  return context[0] == '\'' && g_ascii_isdigit (context[1]);
-}
-
-static void
-add_cost (HlRowCosts *costs, HlCost cost, gboolean is_self, gboolean is_deeper)
-{
-  HlCost *level = is_deeper ? &costs->inner : &costs->outer;
-
-  *level = hl_cost_add (*level, cost);
-  if (is_self)
-    costs->self = hl_cost_add (costs->self, cost);
-}
-
 static gboolean
 is_note_of_call (const HlProjection *projection, const HlNote *note, const HlCallSite *call)
 {
@@ -157,7 +141,7 @@ get_call (const HlListing *listing, const HlFunctionCode *code, guint index)
   HlCallSite call = g_array_index (code->calls, HlCallSite, index);
   const HlFunction *functions = listing->projection->functions;
   gboolean leaves_first_level
-      = !is_deeper_level (&functions[code->function]) && is_deeper_level (&functions[call.callee]);
+      = !functions[code->function].is_deeper && functions[call.callee].is_deeper;
 
   call.is_nested |= listing->options.whole_file && !leaves_first_level
                     && is_same_code (listing->projection, code->function, call.callee);
@@ -165,7 +149,7 @@ get_call (const HlListing *listing, const HlFunctionCode *code, guint index)
 }
 
 static void
-add_costs (HlListingDraft *self, const HlFunctionCode *code, gboolean is_deeper)
+add_costs (HlListingDraft *self, const HlFunctionCode *code)
 {
   for (guint i = 0; i < code->spots->len; i++)
     {
@@ -174,7 +158,7 @@ add_costs (HlListingDraft *self, const HlFunctionCode *code, gboolean is_deeper)
 
       if (row == NULL)
         continue;
-      add_cost (&row->now, spot->self, TRUE, is_deeper);
+      row->now.self = hl_cost_add (row->now.self, spot->self);
       for (guint e = 0; e < HL_N_EXTRA_EVENTS; e++)
         row->extra[e] = hl_cost_add (row->extra[e], spot->extra[e]);
     }
@@ -191,10 +175,6 @@ add_costs (HlListingDraft *self, const HlFunctionCode *code, gboolean is_deeper)
       note->call.count = hl_cost_add (note->call.count, call.count);
       note->call.cost = hl_cost_add (note->call.cost, call.cost);
       self->listing->has_calls |= call.cost > 0;
-      if (call.is_nested || is_deeper)
-        row->flags |= HL_ROW_LOWER_BOUND;
-      if (!call.is_nested)
-        add_cost (&row->now, call.cost, FALSE, is_deeper);
     }
 }
 
@@ -266,7 +246,7 @@ add_branch (HlListingDraft *self, const HlBranch *branch, HlLoop loop, HlBranchP
 }
 
 static void
-add_removed (HlRow *row, guint32 line, HlCost cost, guint32 callee)
+add_removed (HlRow *row, guint32 line, HlCost cost, guint32 callee, gboolean is_certain)
 {
   HlNote *note = NULL;
 
@@ -278,7 +258,9 @@ add_removed (HlRow *row, guint32 line, HlCost cost, guint32 callee)
       note = hl_row_add_note (row, HL_NOTE_REMOVED);
       note->removed.first_line = line;
       note->removed.callee = HL_NONE;
+      note->removed.is_certain = TRUE;
     }
+  note->removed.is_certain &= is_certain;
   note->removed.first_line = MIN (note->removed.first_line, line);
   note->removed.last_line = MAX (note->removed.last_line, line);
   note->removed.cost = hl_cost_add (note->removed.cost, cost);
@@ -300,14 +282,23 @@ follow_old_place (HlListingDraft *self,
                   guint32 callee)
 {
   HlPlace now;
-  HlLineFate fate = hl_line_alignment_map (alignment, place, &now);
-  HlRow *row = fate == HL_LINE_KEPT || fate == HL_LINE_REMOVED ? claim_row (self, &now, function, 0)
-                                                               : NULL;
+  HlLineChange change = hl_line_alignment_map (alignment, place, &now);
+  HlRow *row = change != HL_LINE_ELSEWHERE && change != HL_LINE_UNALIGNED
+                   ? claim_row (self, &now, function, 0)
+                   : NULL;
 
-  if (row == NULL || fate == HL_LINE_KEPT)
-    return row;
+  if (row == NULL)
+    return NULL;
+  if (change == HL_LINE_KEPT)
+    {
+      row->base.inclusive
+          = MAX (row->base.inclusive, hl_with_calls_get (self->base_totals, place).inclusive);
+      return row;
+    }
   if (cost > 0)
-    add_removed (row, place->line, cost, callee);
+    add_removed (row, place->line, cost, callee,
+                 change == HL_LINE_DELETED
+                     || !hl_profile_is_sampled (self->listing->projection->profile));
   return NULL;
 }
 
@@ -324,7 +315,7 @@ add_old_costs (HlListingDraft *self,
           = follow_old_place (self, alignment, before->function, &spot->place, spot->self, HL_NONE);
 
       if (row != NULL)
-        add_cost (&row->base, spot->self, TRUE, is_deeper);
+        row->base.self = hl_cost_add (row->base.self, spot->self);
     }
 
   for (guint i = 0; i < before->calls->len; i++)
@@ -340,8 +331,6 @@ add_old_costs (HlListingDraft *self,
       note->call.base_count = hl_cost_add (note->call.base_count, call.count);
       note->call.base_cost = hl_cost_add (note->call.base_cost, call.cost);
       self->listing->has_calls |= call.cost > 0;
-      if (!call.is_nested)
-        add_cost (&row->base, call.cost, FALSE, is_deeper);
     }
 }
 
@@ -393,11 +382,11 @@ hl_listing_draft_add (HlListingDraft *self,
 {
   const HlListing *listing = self->listing;
   const HlFunction *function = &listing->projection->functions[code->function];
-  gboolean is_deeper = listing->options.whole_file && is_deeper_level (function);
+  gboolean is_deeper = listing->options.whole_file && function->is_deeper;
   g_autofree HlLoop *loops = hl_loops_find (code, listing->projection->profile, listing->text);
   g_autofree HlBranchPast *pasts = NULL;
 
-  add_costs (self, code, is_deeper);
+  add_costs (self, code);
   if (before != NULL)
     pasts = add_past (self, code, before, is_deeper);
   for (guint i = 0; i < code->branches->len; i++)

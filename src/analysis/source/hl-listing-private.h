@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/source/hl-listing.h"
+#include "analysis/source/hl-with-calls.h"
 #include "base/hl-index-table.h"
 
 /* A listing while its functions are added. Its rows have no index or order yet. */
@@ -9,6 +10,8 @@ typedef struct
   HlListing *listing;
   HlIndexTable keys; /* a row's line or address, by its position in the listing's `rows` */
   GArray *best;      /* HlCost: by the same position, the most that one record spent there */
+  HlWithCalls *totals;
+  HlWithCalls *base_totals; /* NULL unless rows compare */
   HlSources *sources;
   HlLineMoves moves;
   GPtrArray *unaligned; /* the names of functions */

@@ -112,7 +112,7 @@ hl_listing_draft_lay_out_addresses (HlListingDraft *self, const GArray *instruct
           && g_array_index (instructions, HlInstruction, next).address == row->place.address)
         {
           text = g_array_index (instructions, HlInstruction, next++).text;
-          if (row->now.outer == 0 && row->place.line == 0)
+          if (row->now.inclusive == 0 && row->place.line == 0)
             row->flags |= HL_ROW_NEVER_RAN;
         }
       else if (row->place.address == HL_NO_ADDRESS)
@@ -322,12 +322,6 @@ compare_arcs (gconstpointer a, gconstpointer b)
 }
 
 static void
-finish_costs (HlRowCosts *costs, HlCost total)
-{
-  costs->inclusive = MAX (costs->self, MIN (total, MAX (costs->outer, costs->inner)));
-}
-
-static void
 find_extent (HlListing *self)
 {
   const HlRow *first = NULL, *hottest = NULL;
@@ -359,17 +353,9 @@ find_extent (HlListing *self)
 void
 hl_listing_finish (HlListing *self)
 {
-  const HlProjection *base = self->projection->base;
-
   for (guint i = 0; i < self->rows->len; i++)
-    {
-      HlRow *row = self->rows->pdata[i];
-
-      finish_costs (&row->now, self->projection->total);
-      finish_costs (&row->base, base != NULL ? base->total : 0);
-      if (row->notes != NULL)
-        finish_notes (self, row);
-    }
+    if (((HlRow *)self->rows->pdata[i])->notes != NULL)
+      finish_notes (self, self->rows->pdata[i]);
   for (guint i = 0; i < self->rows->len; i++)
     if (((HlRow *)self->rows->pdata[i])->notes != NULL)
       g_ptr_array_sort_with_data (((HlRow *)self->rows->pdata[i])->notes, compare_notes, self);

@@ -8,8 +8,7 @@
 typedef struct
 {
   HlListingDraft draft;
-  HlFindFileFunc find;
-  gpointer finder;
+  HlFiles *files;
   GCancellable *cancellable;
   HlBinaries *binaries;
   GArray *instructions; /* of the listing's function; may be NULL */
@@ -136,18 +135,14 @@ read_source (Maker *maker)
                   _ ("The profile does not name the source file of this function."));
       return;
     }
-  if (maker->find == NULL || (self->path = maker->find (maker->finder, self->file)) == NULL)
-    {
-      add_notice (self, HL_REMEDY_LOCATE_SOURCE, FALSE, _ ("The source file %s was not found."),
-                  self->file);
-      return;
-    }
-  if ((text = hl_source_text_read (self->path, &error)) == NULL)
+  if (maker->files == NULL)
+    return;
+  if ((text = maker->files->read_source (maker->files, self->file, &error)) == NULL)
     {
       add_notice (self, HL_REMEDY_LOCATE_SOURCE, FALSE, "%s", error->message);
-      g_clear_pointer (&self->path, g_free);
       return;
     }
+  self->path = text->path;
   hl_source_text_free (self->text);
   self->text = text;
   self->n_source_rows = hl_source_text_count_lines (text);
@@ -241,6 +236,12 @@ add_functions (Maker *maker, HlFunctionCode *own)
   g_autoptr (HlCodeReader) old_reader
       = base != NULL ? hl_code_reader_new (base, NULL, functions, others->len, maker->cancellable)
                      : NULL;
+  g_autoptr (GArray) all = g_array_append_val (g_array_copy (others), own->function);
+
+  maker->draft.totals
+      = hl_with_calls_new (self->projection, all, self->by_address, maker->cancellable);
+  if (self->compares)
+    maker->draft.base_totals = hl_with_calls_new (base, all, FALSE, maker->cancellable);
 
   for (guint i = 0; i <= others->len && !g_cancellable_is_cancelled (maker->cancellable); i++)
     {
@@ -357,9 +358,12 @@ fill (Maker *maker, gboolean is_vanished)
     return;
 
   if (is_vanished)
-    add_notice (
-        self, HL_REMEDY_NONE, FALSE, "%s",
-        _ ("This function is only in the older run. These are its lines and costs of that time."));
+    add_notice (self, HL_REMEDY_NONE, FALSE, "%s",
+                hl_profile_is_sampled (projection->profile)
+                    ? _ ("Only the older run has samples of this function. These are its lines and "
+                         "costs of that time.")
+                    : _ ("This function is only in the older run. These are its lines and costs of "
+                         "that time."));
   else if (!self->by_address)
     read_source (maker);
   add_functions (maker, code);
@@ -386,11 +390,57 @@ fill (Maker *maker, gboolean is_vanished)
     explain_binary (maker);
 }
 
+/* A built-in function has no source, so its listing is that of the line that calls it most. */
+static void
+fill_for_built_in (Maker *maker)
+{
+  HlListing *self = maker->draft.listing;
+  const HlProjection *projection = self->projection;
+  guint32 built_in = self->options.function;
+  const HlArc *dearest = NULL;
+  HlCost most = 0;
+
+  for (guint32 i = projection->first_caller[built_in]; i < projection->first_caller[built_in + 1];
+       i++)
+    {
+      const HlArc *arc = &projection->arcs[projection->caller_arcs[i]];
+
+      if (!hl_function_is_built_in (&projection->functions[arc->caller])
+          && (dearest == NULL || arc->cost > dearest->cost))
+        dearest = arc;
+    }
+  add_notice (self, HL_REMEDY_NONE, FALSE,
+              dearest != NULL ? _ ("%s is built in. This is the line whose calls to it cost most.")
+                              : _ ("%s is built in, and has no source."),
+              projection->functions[built_in].name);
+  if (dearest == NULL)
+    return;
+
+  self->options.function = dearest->caller;
+  self->options.file = NULL;
+  fill (maker, FALSE);
+  for (guint i = 0; i < self->rows->len; i++)
+    {
+      const HlRow *row = self->rows->pdata[i];
+
+      for (guint j = 0; row->notes != NULL && j < row->notes->len; j++)
+        {
+          const HlNote *note = row->notes->pdata[j];
+
+          if (note->kind == HL_NOTE_CALL && note->call.callee == built_in && note->call.cost >= most
+              && (row->flags & HL_ROW_SELECTED))
+            {
+              most = note->call.cost;
+              self->hottest_row = row->index;
+            }
+        }
+    }
+}
+
 HlListing *
 hl_listing_new (HlProjection *projection,
                 const HlListingOptions *options,
-                HlFindFileFunc find,
-                gpointer finder,
+                HlFiles *files,
                 GCancellable *cancellable)
 {
   HlListing *self = g_atomic_rc_box_new0 (HlListing);
@@ -401,8 +451,7 @@ hl_listing_new (HlProjection *projection,
     .draft = { .listing = self,
                .best = g_array_new (FALSE, TRUE, sizeof (HlCost)),
                .unaligned = g_ptr_array_new () },
-    .find = is_vanished ? NULL : find,
-    .finder = finder,
+    .files = is_vanished ? NULL : files,
     .cancellable = cancellable,
   };
 
@@ -415,14 +464,19 @@ hl_listing_new (HlProjection *projection,
   self->arcs = g_array_new (FALSE, FALSE, sizeof (HlFlowArc));
   self->notices = g_array_new (FALSE, FALSE, sizeof (HlNotice));
   g_array_set_clear_func (self->notices, notice_clear);
-  maker.binaries = hl_binaries_new (self->projection, maker.find, finder);
-  maker.draft.sources = hl_sources_new (self->projection, maker.find, finder);
+  maker.binaries = hl_binaries_new (self->projection, maker.files);
+  maker.draft.sources = hl_sources_new (self->projection, maker.files);
 
   if (!is_vanished)
     derive_extras (self, cancellable);
-  fill (&maker, is_vanished);
+  if (!is_vanished && hl_function_is_built_in (&projection->functions[options->function]))
+    fill_for_built_in (&maker);
+  else
+    fill (&maker, is_vanished);
 
   hl_index_table_clear (&maker.draft.keys);
+  g_clear_pointer (&maker.draft.totals, hl_with_calls_free);
+  g_clear_pointer (&maker.draft.base_totals, hl_with_calls_free);
   g_array_unref (maker.draft.best);
   g_ptr_array_unref (maker.draft.unaligned);
   g_clear_pointer (&maker.instructions, g_array_unref);
@@ -446,7 +500,6 @@ listing_clear (gpointer data)
   for (guint i = 0; i < HL_N_EXTRA_EVENTS; i++)
     g_clear_pointer (&self->extras[i], hl_projection_unref);
   g_array_unref (self->files);
-  g_free (self->path);
   hl_source_text_free (self->text);
   g_ptr_array_unref (self->rows);
   g_array_unref (self->arcs);

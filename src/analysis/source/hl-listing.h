@@ -50,6 +50,7 @@ typedef struct _HlNote
       HlCost cost;    /* with calls */
       guint32 callee; /* of their dearest call, or HL_NONE */
       HlCost callee_cost;
+      gboolean is_certain; /* otherwise they may only have drawn no sample */
     } removed;
   };
 } HlNote;
@@ -68,10 +69,6 @@ typedef struct
 {
   HlCost self;
   HlCost inclusive;
-
-  /*< private >*/
-  HlCost outer; /* with calls, in a recursion's first level and in its deeper ones */
-  HlCost inner;
 } HlRowCosts;
 
 /* A row about which something is known. */
@@ -134,7 +131,7 @@ typedef struct
 
   GArray *files;    /* HlFileCost: those with code of the function, the hottest first */
   const char *file; /* the one listed; may be NULL */
-  char *path;       /* where it was found, or NULL */
+  const char *path; /* where it was found, or NULL */
 
   /* One line for each row. The source comes first, then a row for each line that it lacks. */
   HlSourceText *text;
@@ -149,11 +146,10 @@ typedef struct
   GArray *notices; /* HlNotice */
 } HlListing;
 
-/* FIND may be NULL. The listing is incomplete if it was cancelled. */
+/* FILES may be NULL. The listing is incomplete if it was cancelled. */
 HlListing *hl_listing_new (HlProjection *projection,
                            const HlListingOptions *options,
-                           HlFindFileFunc find,
-                           gpointer finder,
+                           HlFiles *files,
                            GCancellable *cancellable);
 HlListing *hl_listing_ref (HlListing *self);
 void hl_listing_unref (HlListing *self);

@@ -2,21 +2,20 @@
 
 #include "base/hl-types.h"
 
-#define HL_SOURCE_SIZE_LIMIT (64 << 20)
-
 /* Lines of valid UTF-8. Only a line feed ends a line, as for the compiler that numbered them. */
 typedef struct
 {
   GString *text;   /* the lines, each ended by a NUL */
   GArray *starts;  /* guint32 */
+  char *path;      /* of the file, without links; NULL if there is none */
   gint64 modified; /* of the file, in seconds */
 } HlSourceText;
 
 HlSourceText *hl_source_text_new (void);
-HlSourceText *hl_source_text_read (const char *path, GError **error);
 void hl_source_text_free (HlSourceText *self);
 
 void hl_source_text_append (HlSourceText *self, const char *line);
+void hl_source_text_append_lines (HlSourceText *self, const char *text);
 
 static inline guint32
 hl_source_text_count_lines (const HlSourceText *self)

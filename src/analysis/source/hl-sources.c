@@ -1,116 +1,81 @@
 #include "analysis/source/hl-sources.h"
 
-#include <glib/gstdio.h>
-
 /* Files that were copied or checked out together differ by a moment. */
 #define SECONDS_OF_GRACE 5
-
-typedef struct
-{
-  char *path;         /* NULL if it was not found */
-  HlSourceText *text; /* NULL until it is asked for; empty if it cannot be read */
-} Source;
 
 struct _HlSources
 {
   const HlProjection *projection;
-  HlFindFileFunc find;
-  gpointer finder;
-  GHashTable *sources; /* by a profile's own string for the file */
+  HlFiles *files;
+  GHashTable *texts; /* by a profile's own string for the file; empty if it cannot be read */
 };
 
 gboolean
 hl_profile_predates (const HlProfile *profile, gint64 modified)
 {
-  GStatBuf status;
-
-  return profile->paths != NULL && profile->paths[0] != NULL
-         && g_stat (profile->paths[0], &status) == 0 && S_ISREG (status.st_mode)
-         && modified > status.st_mtime + SECONDS_OF_GRACE;
-}
-
-static void
-source_free (gpointer data)
-{
-  Source *source = data;
-
-  g_free (source->path);
-  g_clear_pointer (&source->text, hl_source_text_free);
-  g_free (source);
+  return profile->modified != 0 && modified > profile->modified + SECONDS_OF_GRACE;
 }
 
 HlSources *
-hl_sources_new (const HlProjection *projection, HlFindFileFunc find, gpointer finder)
+hl_sources_new (const HlProjection *projection, HlFiles *files)
 {
   HlSources *self = g_new (HlSources, 1);
 
-  *self = (HlSources){ projection, find, finder,
-                       g_hash_table_new_full (NULL, NULL, NULL, source_free) };
+  *self = (HlSources){
+    projection, files, g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)hl_source_text_free)
+  };
   return self;
 }
 
 void
 hl_sources_free (HlSources *self)
 {
-  g_hash_table_unref (self->sources);
+  g_hash_table_unref (self->texts);
   g_free (self);
 }
 
-static Source *
-get_source (HlSources *self, const char *file)
-{
-  Source *source = g_hash_table_lookup (self->sources, file);
-
-  if (source == NULL)
-    {
-      source = g_new0 (Source, 1);
-      if (self->find != NULL && file != NULL)
-        source->path = self->find (self->finder, file);
-      g_hash_table_insert (self->sources, (gpointer)file, source);
-    }
-  return source;
-}
-
 static const HlSourceText *
-get_text (Source *source)
+get_text (HlSources *self, const char *file)
 {
-  if (source->text == NULL && source->path != NULL)
-    source->text = hl_source_text_read (source->path, NULL);
-  if (source->text == NULL)
-    source->text = hl_source_text_new ();
-  return source->text;
+  HlSourceText *text = g_hash_table_lookup (self->texts, file);
+
+  if (text != NULL)
+    return text;
+  if (self->files != NULL && file != NULL)
+    text = self->files->read_source (self->files, file, NULL);
+  if (text == NULL)
+    text = hl_source_text_new ();
+  g_hash_table_insert (self->texts, (gpointer)file, text);
+  return text;
 }
 
 const char *
 hl_sources_get_line (HlSources *self, const char *file, guint32 line)
 {
-  const HlSourceText *text = get_text (get_source (self, file));
+  const HlSourceText *text = get_text (self, file);
 
   return line > 0 && line <= hl_source_text_count_lines (text)
              ? hl_source_text_get_line (text, line - 1)
              : NULL;
 }
 
-static gboolean
-is_as_run (Source *source, const HlProfile *profile)
-{
-  const HlSourceText *text = get_text (source);
-
-  return hl_source_text_count_lines (text) > 0 && !hl_profile_predates (profile, text->modified);
-}
-
 gboolean
 hl_sources_have_versions (HlSources *self, const char *before, const char *now)
 {
-  Source *older, *newer;
-  GStatBuf a, b;
+  const HlSourceText *older = get_text (self, before), *newer = get_text (self, now);
 
-  if (g_strcmp0 (before, now) == 0)
-    return FALSE;
-  older = get_source (self, before);
-  newer = get_source (self, now);
-  return older->path != NULL && newer->path != NULL && g_stat (older->path, &a) == 0
-         && g_stat (newer->path, &b) == 0 && (a.st_dev != b.st_dev || a.st_ino != b.st_ino)
-         && is_as_run (older, self->projection->base->profile)
-         && is_as_run (newer, self->projection->profile);
+  return older->path != NULL && newer->path != NULL && !g_str_equal (older->path, newer->path)
+         && !hl_profile_predates (self->projection->base->profile, older->modified)
+         && !hl_profile_predates (self->projection->profile, newer->modified);
+}
+
+gboolean
+hl_sources_are_unchanged (HlSources *self, const char *before, const char *now)
+{
+  const HlSourceText *text = get_text (self, now);
+
+  return text->path != NULL && g_strcmp0 (before, now) == 0
+         && hl_profile_is_sampled (self->projection->profile)
+         && text->modified < MIN (self->projection->profile->modified,
+                                  self->projection->base->profile->modified);
 }

@@ -118,7 +118,7 @@ paint_label (const Painter *self, const HlFlameFrame *frame, double x, double y,
   g_autofree char *name = name_frame (self, frame, width);
   const HlFlame *flame = self->picture->flame;
   const char *fate = frame->kind == HL_FLAME_FUNCTION
-                         ? hl_function_look_get_badge (flame->projection, frame->function)
+                         ? hl_describe_presence (flame->projection, frame->function)
                          : NULL;
   g_autofree char *figure = format_frame_cost (flame, frame, self->picture->style->percent);
   g_autofree char *cost = g_strjoin (" · ", figure, fate, NULL);
@@ -249,8 +249,8 @@ hl_flame_picture_get_legend (const HlFlamePicture *self, HlLegend *legend)
     hl_legend_init_self_cost (legend, self->flame->projection, get_most_self_cost (self->flame),
                               self->style->percent);
   else
-    *legend = (HlLegend){ g_strdup (_ ("Change")), g_strdup (C_ ("function", "gone")),
-                          g_strdup (C_ ("function", "new")), TRUE };
+    *legend = (HlLegend){ g_strdup (_ ("Change")), g_strdup (_ ("only before")),
+                          g_strdup (_ ("only after")), TRUE };
 }
 
 char *

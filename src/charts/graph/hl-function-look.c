@@ -146,20 +146,6 @@ hl_label_style_get_name (const HlLabelStyle *self,
   return g_strdup (start);
 }
 
-const char *
-hl_function_look_get_badge (const HlProjection *projection, guint32 function)
-{
-  if (projection->base == NULL)
-    return NULL;
-  if (!(projection->base->flags[function] & HL_FUNCTION_PRESENT))
-    /* Translators: a function that only the newer of two runs has. */
-    return C_ ("function", "new");
-  if (!(projection->flags[function] & HL_FUNCTION_PRESENT))
-    /* Translators: a function that only the older of two runs has. */
-    return C_ ("function", "gone");
-  return NULL;
-}
-
 char *
 hl_label_mark_estimate (char *text, gboolean is_estimate)
 {

@@ -24,8 +24,6 @@ char *hl_label_style_get_name (const HlLabelStyle *self,
                                PangoLayout *layout,
                                double width);
 
-/* "new" or "gone" when comparing; otherwise NULL. */
-const char *hl_function_look_get_badge (const HlProjection *projection, guint32 function);
 /* "≈ 12 %"; TEXT is taken. */
 char *hl_label_mark_estimate (char *text, gboolean is_estimate);
 /* "+1.2 %", "≈ −3 k" or "±0 %". */

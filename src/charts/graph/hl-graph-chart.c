@@ -104,7 +104,7 @@ write_node (GString *dot, const HlGraphLayout *layout, guint index, const HlPale
   append_escaped (dot, name);
   if (is_function)
     {
-      const char *fate = hl_function_look_get_badge (graph->projection, node->function);
+      const char *fate = hl_describe_presence (graph->projection, node->function);
 
       if (fate != NULL)
         append_escaped (g_string_append (dot, "\\n"), fate);

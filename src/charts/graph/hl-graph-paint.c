@@ -1,3 +1,4 @@
+#include "report/hl-describe.h"
 #include "charts/graph/hl-graph-paint.h"
 
 #include <glib/gi18n.h>
@@ -342,8 +343,7 @@ paint_node (Painter *self, guint index)
   guint32 function = graph->nodes[index].function;
   cairo_rectangle_t box = self->layout->nodes[index].box;
   HlColor fill = hl_graph_layout_get_fill (self->layout, index, palette);
-  gboolean has_fate
-      = function != HL_NONE && hl_function_look_get_badge (graph->projection, function);
+  gboolean has_fate = function != HL_NONE && hl_describe_presence (graph->projection, function);
   gboolean is_focus = function != HL_NONE && function == graph->focus;
   gboolean is_strong = has_fate || is_focus || palette->is_high_contrast;
   const double dashes[] = { 4, 3 };

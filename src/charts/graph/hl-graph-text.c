@@ -85,8 +85,8 @@ hl_graph_label_change (const HlCallGraph *graph, const HlGraphNode *node, gboole
 
   if (graph->projection->base == NULL)
     return NULL;
-  fate = node->function != HL_NONE ? hl_function_look_get_badge (graph->projection, node->function)
-                                   : NULL;
+  fate
+      = node->function != HL_NONE ? hl_describe_presence (graph->projection, node->function) : NULL;
 
   /* The difference of two lower bounds is no bound. */
   if (node->function != HL_NONE && !graph->is_restricted)

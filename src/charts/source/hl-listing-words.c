@@ -135,16 +135,19 @@ format_call_count (const HlListing *listing, guint64 count)
 static void
 add_call_change (const HlNote *note, const HlListing *listing, HlLabel *label)
 {
+  const HlProjection *now = listing->projection;
   gboolean was_made = note->call.base_count > 0 || note->call.base_cost > 0;
   const HlRow *row = hl_listing_get_row (listing, note->row);
   g_autofree char *before = format_call_count (listing, note->call.base_count);
 
   if (row->flags & HL_ROW_UNALIGNED)
     return;
-  if (was_made && note->call.count == 0 && note->call.cost == 0)
+  if (was_made && note->call.count == 0 && note->call.cost == 0
+      && hl_projection_shows_absence (now, now->base, note->call.base_count))
     hl_label_add_tag (label, g_strdup (_ ("no longer called")),
                       !hl_listing_was_slight (listing, note->call.base_cost));
-  else if (!was_made && (note->call.count > 0 || note->call.cost > 0))
+  else if (!was_made && (note->call.count > 0 || note->call.cost > 0)
+           && hl_projection_shows_absence (now->base, now, note->call.count))
     hl_label_add_tag (label, g_strdup (_ ("new call")), FALSE);
   else if (note->call.count != note->call.base_count)
     hl_label_add_tag (label, g_strdup_printf (_ ("was %s"), before), FALSE);
@@ -188,6 +191,11 @@ make_call_label (const HlNote *note,
 static char *
 name_removed_lines (const HlNote *note)
 {
+  if (!note->removed.is_certain && note->removed.first_line == note->removed.last_line)
+    return g_strdup_printf (_ ("old line %u has no samples now"), note->removed.first_line);
+  if (!note->removed.is_certain)
+    return g_strdup_printf (_ ("old lines %u–%u have no samples now"), note->removed.first_line,
+                            note->removed.last_line);
   if (note->removed.first_line == note->removed.last_line)
     return g_strdup_printf (_ ("old line %u is gone"), note->removed.first_line);
   return g_strdup_printf (_ ("old lines %u–%u are gone"), note->removed.first_line,
@@ -218,7 +226,8 @@ make_removal_label (const HlNote *note,
     hl_label_add_tag (label, name_removed_lines (note), is_loud);
   else if (words < HL_WORDS_NONE || !is_loud)
     /* Translators: of lines that stood below this one in an older run. */
-    hl_label_add_tag (label, g_strdup (_ ("↓ gone")), is_loud);
+    hl_label_add_tag (
+        label, g_strdup (note->removed.is_certain ? _ ("↓ gone") : _ ("↓ no samples")), is_loud);
 }
 
 void

@@ -2,7 +2,6 @@
 
 #include "base/hl-error.h"
 #include "base/hl-output.h"
-#include "cli/convert/hl-folded-writer.h"
 #include "cli/hl-cli.h"
 #include "formats/writers/hl-writers.h"
 
@@ -53,9 +52,30 @@ write_edge_counts (FILE *stream, gpointer data, GError **error)
 }
 
 static gboolean
-write_folded (FILE *stream, gpointer projection, GError **error)
+write_folded (FILE *stream, gpointer data, GError **error)
 {
-  return hl_write_folded (projection, stream, error);
+  const HlProjection *projection = data;
+  const HlProfile *profile = projection->profile;
+  g_autofree const char **names = g_new0 (const char *, (gsize)profile->n_frames + 1);
+  HlWriteFilter filter = get_filter (projection);
+
+  if (!hl_profile_has (profile, HL_HAS_SAMPLES))
+    {
+      g_set_error_literal (error, HL_ERROR, HL_ERROR_NO_DATA,
+                           _ ("A .folded file needs sampled stacks, and this profile has only sums "
+                              "for functions and calls."));
+      return FALSE;
+    }
+
+  for (guint32 i = 0; i < profile->n_frames; i++)
+    {
+      guint32 function = hl_projection_map_function (projection, profile->frames[i].function);
+
+      if (!hl_projection_hides (projection, function))
+        names[i] = projection->functions[function].name;
+    }
+  hl_write_folded (profile, &filter, projection->event, names, stream);
+  return TRUE;
 }
 
 static HlWriteFunc
@@ -95,6 +115,14 @@ run (HlCli *cli, GError **error)
   /* Readers take a folded stack's number for its samples. */
   if (write == write_folded && !cli->has_event && cli->profile->count_event != HL_NONE)
     cli->spec.event = cli->profile->count_event;
+
+  /* As after “-o run.out-0*”, where the name of the output was forgotten. */
+  if (hl_formats_belongs_with (cli->output, (const char *const *)cli->profile->paths)
+      && !hl_output_is_among (cli->output, (const char *const *)cli->profile->paths))
+    return hl_output_refuse (cli->output,
+                             _ ("it looks like another file of the same run. Name a new file, or "
+                                "delete this one first"),
+                             error);
 
   projection = hl_cli_project (cli, error);
   return projection != NULL

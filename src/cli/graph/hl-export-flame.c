@@ -50,6 +50,8 @@ create_chart (HlCli *cli, HlProjection *projection, GError **error)
   flame = cli->function != NULL ? zoom_to_function (cli, whole, error) : hl_flame_ref (whole);
   if (flame == NULL)
     return NULL;
+  if (cli->has_limit)
+    hl_flame_cut (flame, cli->limit);
   hl_flame_picture_init (&picture, flame, &style, PAGE_WIDTH);
   return hl_flame_chart_new (&picture);
 }

@@ -11,6 +11,20 @@ static const HlColumn columns[] = {
   { "file", N_ ("File"), FALSE },
   { "line", N_ ("Line"), TRUE },
   { "function", N_ ("Mostly In"), FALSE },
+  /* Only with calls. */
+  { NULL, N_ ("With Calls"), TRUE },
+  { "inclusive" },
+  { "lower_bound" },
+};
+
+#define N_CALL_COLUMNS 3
+
+static gboolean with_calls;
+
+static const GOptionEntry options[] = {
+  { "with-calls", 0, 0, G_OPTION_ARG_NONE, &with_calls,
+    N_ ("Add each line’s cost with its calls, and sort by that") },
+  { 0 },
 };
 
 static gboolean
@@ -29,6 +43,8 @@ run (HlCli *cli, GError **error)
     return FALSE;
 
   lines = hl_line_table_new (projection, function, NULL);
+  if (with_calls)
+    hl_line_table_add_calls (lines, projection, function);
   report = hl_report_new (cli->format);
   caption = hl_describe_projection (projection);
   hl_report_say (report, "%s", caption);
@@ -37,7 +53,8 @@ run (HlCli *cli, GError **error)
   if (hl_report_get_json (report) != NULL)
     hl_json_text (hl_report_get_json (report), "event", projection->event->name);
 
-  hl_report_begin_rows (report, "lines", columns, G_N_ELEMENTS (columns));
+  hl_report_begin_rows (report, "lines", columns,
+                        G_N_ELEMENTS (columns) - (with_calls ? 0 : N_CALL_COLUMNS));
   for (guint32 i = 0, n = hl_cli_count_rows (cli, lines->len); i < n; i++)
     {
       const HlLineCost *line = &g_array_index (lines, HlLineCost, i);
@@ -49,6 +66,14 @@ run (HlCli *cli, GError **error)
       hl_report_text (report, line->file);
       hl_report_optional (report, line->line, 0);
       hl_report_text (report, projection->functions[line->function].name);
+      if (with_calls)
+        {
+          hl_report_take_text (
+              report, hl_format_mark (line->is_lower_bound ? HL_MARK_AT_LEAST : HL_MARK_NONE,
+                                      hl_format_value (projection, line->inclusive, TRUE)));
+          hl_report_number (report, line->inclusive);
+          hl_report_boolean (report, line->is_lower_bound);
+        }
       hl_report_end_row (report);
     }
   hl_report_end_rows (report);
@@ -60,5 +85,6 @@ const HlCliCommand hl_cli_lines_command = {
   .name = "lines",
   .summary = N_ ("List the self cost of each source line"),
   .flags = HL_CLI_TAKES_FUNCTION,
+  .options = options,
   .run = run,
 };

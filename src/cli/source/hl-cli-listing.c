@@ -22,7 +22,7 @@ hl_cli_make_listing (HlCli *cli,
   object = projection->functions[options->function].object;
   if (binary != NULL && object != NULL)
     hl_resolver_add_mapping (resolver, object, hl_cli_binary);
-  return hl_listing_new (projection, options, hl_resolver_find, resolver, NULL);
+  return hl_listing_new (projection, options, hl_resolver_get_files (resolver), NULL);
 }
 
 void

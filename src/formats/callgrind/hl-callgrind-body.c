@@ -85,8 +85,8 @@ parse_spelled_name (HlCallgrindParser *self,
       if (known != NULL)
         return known;
 
-      hl_callgrind_warn (self, _ ("the name %.*s was never defined"), (int)(close + 1 - start),
-                         start);
+      hl_callgrind_remark (self, _ ("the name %.*s was never defined"), (int)(close + 1 - start),
+                           start);
       if (!is_function)
         return scratch;
     }
@@ -235,6 +235,32 @@ make_position (HlCallgrindParser *self, const guint64 *columns, guint32 file)
   };
 }
 
+static guint32
+intern_in_base (HlCallgrindParser *self, guint32 string)
+{
+  const char *text = hl_builder_get_string (self->builder, string);
+
+  return text != NULL ? hl_builder_intern (hl_builder_get_base (self->builder), text, -1) : HL_NONE;
+}
+
+/* A negative cost in cg_diff's output is one that the older run had more. */
+static void
+add_decrease (HlCallgrindParser *self, guint32 column, HlCost cost)
+{
+  HlBuilder *base = hl_builder_get_base (self->builder);
+  HlPosition position = { HL_NO_ADDRESS, intern_in_base (self, self->body.file), 0 };
+  HlCost costs[HL_MAX_EVENTS] = { 0 };
+  guint32 name, file, object;
+
+  hl_builder_get_function (self->builder, self->body.function, &name, &file, &object);
+  costs[column] = cost;
+  hl_builder_add_cost (base,
+                       hl_builder_add_function (base, intern_in_base (self, name),
+                                                intern_in_base (self, file),
+                                                intern_in_base (self, object), 0),
+                       &position, costs);
+}
+
 /* The costs from COLUMN on, in any spelling. */
 static const char *
 parse_remaining_costs (HlCallgrindParser *self, const char *p, guint32 column)
@@ -245,13 +271,17 @@ parse_remaining_costs (HlCallgrindParser *self, const char *p, guint32 column)
     {
       gboolean is_negative = *p == '-';
 
-      p = hl_scan_number (p + is_negative, &cost);
+      cost = 0;
+      p = *p == '.' ? p + 1 : hl_scan_number (p + is_negative, &cost);
       if (p == NULL || !(hl_is_blank (*p) || *p == '\n'))
         return NULL;
 
-      if (is_negative && cost > 0 && !self->warned_of_negative_cost)
+      if (is_negative && self->is_difference && self->body.function != HL_NONE
+          && self->body.next == HL_NEXT_SELF && column < self->n_columns)
+        add_decrease (self, column, cost);
+      else if (is_negative && cost > 0 && !self->warned_of_negative_cost)
         {
-          hl_callgrind_warn (self, _ ("a cost is negative; such costs count as 0"));
+          hl_callgrind_remark (self, _ ("a cost is negative; such costs count as 0"));
           self->warned_of_negative_cost = TRUE;
         }
       if (column < self->n_columns)
@@ -539,6 +569,12 @@ hl_callgrind_parse_span (HlCallgrindParser *self, const char *p, const char *end
 
       if (G_UNLIKELY (!self->in_body))
         {
+          line_end = self->command != NULL ? rawmemchr (p, '\n') : NULL;
+          if (line_end != NULL && hl_callgrind_continue_command (self, p, line_end))
+            {
+              p = line_end + 1;
+              continue;
+            }
           if (self->error == NULL && is_body_line (p))
             hl_callgrind_enter_body (self);
           if (self->error != NULL)

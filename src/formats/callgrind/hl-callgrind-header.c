@@ -10,6 +10,7 @@
 
 #define MAX_DESCRIPTIONS 256
 #define MAX_KEY_LENGTH 64
+#define MAX_COMMAND_LENGTH (2 << 20)
 
 static HlPart *
 get_part (HlCallgrindParser *self)
@@ -90,16 +91,19 @@ check_totals (HlCallgrindParser *self)
       if (sum == g_array_index (stated, HlCost, column))
         continue;
       hl_input_set_line_number (self->input, self->part.totals_line);
-      hl_input_warn (self->input, self->builder,
-                     _ ("the file gives %s as the total of %s, but its costs add up to %s, which "
-                        "is what is shown"),
-                     said, hl_builder_get_event (self->builder, self->columns[column])->name,
-                     found);
+      /* Some converters state a total that includes what they leave out. */
+      if (is_made_by (get_part (self), "callgrind-"))
+        hl_builder_add_features (self->builder, HL_HAS_MISSING_COSTS);
+      hl_input_remark (self->input, self->builder,
+                       _ ("the file gives %s as the total of %s, but its costs add up to %s, which "
+                          "is what is shown"),
+                       said, hl_builder_get_event (self->builder, self->columns[column])->name,
+                       found);
       return;
     }
 }
 
-/* Callgrind ends every part with `totals:`, and Xdebug every run with `summary:`. Xdebug
+/* Callgrind ends every part with `totals:`, and Cachegrind and Xdebug end with `summary:`. Xdebug
  * lists callees first, so a file that does not was rewritten, and may lack it. */
 static gboolean
 lacks_its_end (HlCallgrindParser *self)
@@ -107,6 +111,8 @@ lacks_its_end (HlCallgrindParser *self)
   const HlPart *part = get_part (self);
 
   return (is_made_by (part, "callgrind-") && self->part.stated_totals == NULL)
+         || (self->is_like_cachegrind && !self->part.has_summary && !self->body.callee.is_defined
+             && (self->body.has_function_file || !self->part.has_body))
          || (is_made_by (part, "xdebug") && !self->part.has_summary && !self->body.calls_ahead);
 }
 
@@ -129,6 +135,7 @@ static void
 end_part (HlCallgrindParser *self)
 {
   get_part (self)->thread = hl_callgrind_add_thread (self->session, self->part.thread);
+  self->session->has_other_creator |= !is_made_by (get_part (self), "callgrind-");
   if (!self->part.has_body)
     hl_builder_set_columns (self->builder, self->columns, self->n_columns);
 
@@ -155,6 +162,21 @@ begin_next_part (HlCallgrindParser *self)
   move_late_lines (self, TRUE);
 }
 
+/* The older run of a comparison has a part for each of the newer one's. */
+static void
+begin_base_part (HlCallgrindParser *self)
+{
+  HlBuilder *base = hl_builder_get_base (self->builder);
+  guint32 columns[HL_MAX_EVENTS];
+
+  hl_builder_add_features (self->builder, HL_HAS_ONLY_CHANGES);
+  for (guint32 i = 0; i < self->n_columns; i++)
+    columns[i]
+        = hl_builder_add_event (base, hl_builder_get_event (self->builder, self->columns[i])->name);
+  hl_builder_begin_part (base, hl_input_get_base_name (self->input));
+  hl_builder_set_columns (base, columns, self->n_columns);
+}
+
 void
 hl_callgrind_enter_body (HlCallgrindParser *self)
 {
@@ -165,6 +187,8 @@ hl_callgrind_enter_body (HlCallgrindParser *self)
     }
   if (!self->part.has_body)
     hl_builder_set_columns (self->builder, self->columns, self->n_columns);
+  if (!self->part.has_body && self->is_difference)
+    begin_base_part (self);
   move_late_lines (self, FALSE);
   self->part.has_body = self->in_body = TRUE;
   self->part.is_closed = FALSE;
@@ -281,7 +305,7 @@ parse_event (HlCallgrindParser *self, char *value)
   if (formula != NULL)
     hl_builder_add_formula (self->builder, formula, HL_NEEDS_NO_TERM);
   else
-    hl_callgrind_warn (self, _ ("the derived event was skipped: %s"), error->message);
+    hl_callgrind_remark (self, _ ("the derived event was skipped: %s"), error->message);
 }
 
 /* TEXT holds "… FIRST - LAST". */
@@ -303,6 +327,7 @@ parse_description (HlCallgrindParser *self, const char *value)
 {
   HlPart *part = get_header (self);
 
+  self->is_difference |= g_str_has_prefix (value, "Files compared:") && !self->part.has_body;
   if (g_str_has_prefix (value, "Timerange:"))
     parse_span (part, value);
   if (part->descriptions == NULL)
@@ -344,6 +369,73 @@ hl_callgrind_find_colon (const char *line)
 }
 
 gboolean
+hl_callgrind_line_ends_command (const char *line)
+{
+  static const char *const starts[]
+      = { "events:",  "event:",   "part:",    "pid:",    "thread:", "desc:", "positions:", "cmd:",
+          "creator:", "version:", "summary:", "totals:", "arch:",   "fl=",   "fn=",        "ob=" };
+
+  line = hl_skip_blanks (line);
+  for (gsize i = 0; i < G_N_ELEMENTS (starts); i++)
+    if (strncmp (line, starts[i], strlen (starts[i])) == 0)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+hl_callgrind_continue_command (HlCallgrindParser *self, const char *start, const char *end)
+{
+  if (hl_callgrind_line_ends_command (start) || self->command->len > MAX_COMMAND_LENGTH)
+    {
+      get_header (self)->command = hl_builder_keep (self->builder, self->command->str, -1);
+      g_string_free (g_steal_pointer (&self->command), TRUE);
+      return FALSE;
+    }
+  if (end > start && *start != '#')
+    g_string_append_len (g_string_append_c (self->command, '\n'), start,
+                         end - start - (end[-1] == '\r'));
+  return TRUE;
+}
+
+static void
+parse_command (HlCallgrindParser *self, const char *value)
+{
+  get_header (self)->command = hl_builder_keep (self->builder, value, -1);
+  if (self->n_columns == 0 || is_made_by (get_part (self), "callgrind-"))
+    self->command = g_string_new (value);
+}
+
+/* Xdebug's is the elapsed time and the peak of memory. */
+static void
+parse_summary (HlCallgrindParser *self, char *value)
+{
+  HlPart *part = get_part (self);
+  const char *memory = next_word (&value) != NULL ? next_word (&value) : NULL;
+
+  if (memory != NULL && is_made_by (part, "xdebug") && !self->part.has_summary)
+    {
+      g_autofree char *size = g_format_size (to_number (memory));
+      g_autofree char *text = g_strdup_printf (_ ("Peak memory: %s"), size);
+
+      g_ptr_array_add (part->descriptions, (gpointer)hl_builder_keep (self->builder, text, -1));
+    }
+  self->part.has_summary = TRUE;
+}
+
+static void
+look_for_cachegrind (HlCallgrindParser *self, const char *key, const char *value)
+{
+  if (g_str_equal (key, "cmd"))
+    self->is_like_cachegrind = !self->has_other_lines && self->n_columns == 0;
+  else if (!g_str_equal (key, "desc") && !g_str_equal (key, "summary")
+           && !(g_str_equal (key, "events") && g_str_has_prefix (value, "Ir")))
+    {
+      self->has_other_lines = TRUE;
+      self->is_like_cachegrind = FALSE;
+    }
+}
+
+gboolean
 hl_callgrind_parse_header (HlCallgrindParser *self, const char *start, const char *end)
 {
   static const char *const part_keys[] = { "pid", "part", "thread", "positions", "events", NULL };
@@ -357,6 +449,7 @@ hl_callgrind_parse_header (HlCallgrindParser *self, const char *start, const cha
   value = g_strstrip (g_strndup (colon + 1, (gsize)(end - colon - 1)));
 
   self->in_body = FALSE;
+  look_for_cachegrind (self, key, value);
   if (is_past_header (self) && g_strv_contains (part_keys, key))
     begin_next_part (self);
 
@@ -373,13 +466,13 @@ hl_callgrind_parse_header (HlCallgrindParser *self, const char *start, const cha
   else if (g_str_equal (key, "timeframe (BB)"))
     parse_span (get_header (self), value);
   else if (g_str_equal (key, "summary"))
-    self->part.has_summary = TRUE;
+    parse_summary (self, value);
   else if (g_str_equal (key, "pid"))
     get_part (self)->pid = to_number (value);
   else if (g_str_equal (key, "part"))
     get_part (self)->dump = to_number (value);
   else if (g_str_equal (key, "cmd") && *value != '\0')
-    get_header (self)->command = hl_builder_keep (self->builder, value, -1);
+    parse_command (self, value);
   else if (g_str_equal (key, "creator"))
     get_header (self)->creator = hl_builder_keep (self->builder, value, -1);
   else if (g_str_equal (key, "arch") && g_str_equal (value, "arm"))

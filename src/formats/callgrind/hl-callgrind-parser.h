@@ -23,6 +23,7 @@ typedef struct
   HlIndexTable threads;   /* by number; the indexes are the builder's */
   GHashTable *long_names; /* of events */
   gboolean is_xdebug_2;
+  gboolean has_other_creator; /* than Callgrind */
 } HlCallgrindSession;
 
 /* What the next cost line stands for. */
@@ -91,6 +92,10 @@ typedef struct
   HlCallgrindIds functions;
   HlCallgrindRepeats repeats;
   gboolean warned_of_negative_cost;
+  gboolean is_like_cachegrind; /* it has only the lines that Cachegrind writes */
+  gboolean has_other_lines;
+  gboolean is_difference; /* from cg_diff */
+  GString *command;       /* while lines may still continue it */
 
   guint n_positions;
   int address_column; /* -1 if there is none */
@@ -106,6 +111,10 @@ typedef struct
 #define hl_callgrind_warn(self, ...)                                                               \
   (hl_input_set_line_number ((self)->input, (self)->line_number),                                  \
    hl_input_warn ((self)->input, (self)->builder, __VA_ARGS__))
+
+#define hl_callgrind_remark(self, ...)                                                             \
+  (hl_input_set_line_number ((self)->input, (self)->line_number),                                  \
+   hl_input_remark ((self)->input, (self)->builder, __VA_ARGS__))
 
 static inline guint8 *
 hl_callgrind_get_use (HlCallgrindSession *session, guint32 function)
@@ -148,6 +157,10 @@ const char *hl_callgrind_follow_steps (HlCallgrindParser *self,
 
 /* Parts and their header lines. FALSE if the line from START to the LF at END is not one. */
 gboolean hl_callgrind_parse_header (HlCallgrindParser *self, const char *start, const char *end);
+/* Whether that line goes on with `cmd:`, as after an argument with a newline. Takes it if so. */
+gboolean
+hl_callgrind_continue_command (HlCallgrindParser *self, const char *start, const char *end);
+gboolean hl_callgrind_line_ends_command (const char *line);
 /* The colon of a "key: value" line, or NULL. */
 const char *hl_callgrind_find_colon (const char *line);
 void hl_callgrind_begin_part (HlCallgrindParser *self);

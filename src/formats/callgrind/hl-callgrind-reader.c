@@ -25,15 +25,50 @@ static const char *const usual_formulas[] = {
 static gboolean
 recognize (const char *head, gsize length)
 {
+  gboolean in_command = FALSE;
+
   for (const char *line = head; line != NULL; line = strchr (line, '\n'))
     {
       line += strspn (line, " \t\r\n");
       if (strncmp (line, "# callgrind format", 18) == 0 || strncmp (line, "events:", 7) == 0)
         return TRUE;
+      if (in_command && !hl_callgrind_line_ends_command (line))
+        continue;
+      in_command = strncmp (line, "cmd:", 4) == 0;
       if (*line != '#' && strncmp (line, "====", 4) != 0 && hl_callgrind_find_colon (line) == NULL)
         return FALSE;
     }
   return FALSE;
+}
+
+static char *
+peek_command (const char *head, gsize length)
+{
+  const char *line = strncmp (head, "cmd:", 4) == 0 ? head : strstr (head, "\ncmd:");
+  const char *value = line != NULL ? strchr (line, ':') + 1 : NULL;
+
+  return value != NULL ? g_strstrip (g_strndup (value, strcspn (value, "\n"))) : NULL;
+}
+
+/* The title says who wrote the profile, where the file does. */
+static void
+name_creator (HlCallgrindParser *parser)
+{
+  static const char *const known[][2]
+      = { { "callgrind-", "Callgrind " }, { "xdebug ", "Xdebug " } };
+  const char *creator = hl_builder_get_part (parser->builder, 0)->creator;
+  g_autofree char *name = NULL;
+  g_autofree char *title = NULL;
+
+  if (creator == NULL && parser->is_like_cachegrind)
+    creator = parser->is_difference ? "cg_diff" : "Cachegrind";
+  for (gsize i = 0; i < G_N_ELEMENTS (known) && creator != NULL && name == NULL; i++)
+    if (g_str_has_prefix (creator, known[i][0]))
+      name = g_strconcat (known[i][1], creator + strlen (known[i][0]), NULL);
+  if (creator == NULL || *creator == '\0')
+    return;
+  title = g_strdup_printf (_ ("Profile from %.80s"), name ?: creator);
+  hl_builder_set_title (parser->builder, title);
 }
 
 static gboolean
@@ -54,7 +89,10 @@ read_file (HlReader *reader, HlInput *input, GError **error)
     hl_callgrind_parse_span (parser, start, end);
   hl_callgrind_end_file (parser);
   hl_input_set_line_number (input, parser->line_number);
+  name_creator (parser);
 
+  if (parser->command != NULL)
+    g_string_free (parser->command, TRUE);
   hl_callgrind_ids_clear (&parser->objects);
   hl_callgrind_ids_clear (&parser->files);
   hl_callgrind_ids_clear (&parser->functions);
@@ -86,6 +124,7 @@ absorb (HlReader *reader, HlReader *later)
   while (g_hash_table_iter_next (&names, &name, &long_name))
     g_hash_table_insert (session->long_names, g_strdup (name), g_strdup (long_name));
   session->is_xdebug_2 |= other->is_xdebug_2;
+  session->has_other_creator |= other->has_other_creator;
 }
 
 static void
@@ -103,7 +142,10 @@ describe_event (HlCallgrindSession *session, HlEvent *event)
   if (session->is_xdebug_2 && g_str_equal (event->name, "Time"))
     set_time_unit (event, 1000);
   else if (session->is_xdebug_2 && g_str_equal (event->name, "Memory"))
-    event->unit = HL_UNIT_BYTES;
+    {
+      event->unit = HL_UNIT_BYTES;
+      long_name = _ ("Memory growth, summed");
+    }
 
   if (long_name == NULL || *long_name == '\0')
     return;
@@ -148,6 +190,8 @@ finish (HlReader *reader, GError **error)
   HlBuilder *builder = session->builder;
 
   hl_callgrind_resolve_callees (session);
+  if (!session->has_other_creator)
+    hl_builder_add_features (builder, HL_HAS_RECURSION_LEVELS);
   for (guint32 event = 0; event < hl_builder_get_n_events (builder); event++)
     describe_event (session, hl_builder_get_event (builder, event));
   for (gsize i = 0; i < G_N_ELEMENTS (usual_formulas); i++)
@@ -178,6 +222,7 @@ hl_callgrind_reader_class_init (HlCallgrindReaderClass *klass)
   reader_class->format = "callgrind";
   reader_class->title = N_ ("Callgrind, Cachegrind or Xdebug profile");
   reader_class->recognize = recognize;
+  reader_class->peek_command = peek_command;
   reader_class->read = read_file;
   reader_class->absorb = absorb;
   reader_class->finish = finish;

@@ -68,7 +68,7 @@ read_member (const char *path)
   member.stem = g_path_get_basename (path);
   thread_suffix = g_strdup_printf ("-%02" G_GUINT64_FORMAT, member.thread);
   dump_suffix = g_strdup_printf (".%" G_GUINT64_FORMAT, member.dump);
-  cut_suffix (member.stem, ".gz");
+  hl_decoder_cut_suffix (member.stem);
   cut_suffix (member.stem, thread_suffix);
   cut_suffix (member.stem, dump_suffix);
   return g_memdup2 (&member, sizeof member);
@@ -83,7 +83,7 @@ may_be_member (const char *name, const char *stem)
     return FALSE;
   rest = name + strlen (stem);
   rest += strspn (rest, ".-0123456789");
-  return *rest == '\0' || g_str_equal (rest, "gz");
+  return *rest == '\0' || (rest > name && g_strv_contains (hl_decoder_suffixes, rest - 1));
 }
 
 static int
@@ -152,7 +152,7 @@ hl_callgrind_find_siblings (const char *path, GPtrArray *paths)
       const Member *member = members->pdata[i];
       guint32 n_taken = taken.size;
 
-      /* A file and its gzip copy are one dump, which must not count twice. */
+      /* A file and its compressed copy are one dump, which must not count twice. */
       if (given != NULL && member->dump == given->dump && member->thread == given->thread)
         member = given;
       if (member->pid == pid

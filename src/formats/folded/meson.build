@@ -1,3 +1,7 @@
-formats_sources += files('hl-folded-reader.c')
+formats_sources += files(
+  'hl-folded-line.c',
+  'hl-folded-reader.c',
+  'hl-folded-run.c',
+)
 
 readers += 'folded'

@@ -6,7 +6,7 @@
 #define UNKNOWN_NAME "[unknown]"
 /* The builder's variant of a draft is 1 more than its entry's page bits, or this. Each draft ends
  * as a function of variant 0. */
-#define NO_ENTRY (HL_PAGE_BITS + 2)
+#define NO_ENTRY HL_NONE
 #define SEVERAL (HL_NONE - 1)
 
 /* What the samples so far tell of a function. */
@@ -71,6 +71,9 @@ hl_perf_functions_add (HlPerfFunctions *self, guint32 name, guint32 object, guin
   guint32 variant = entry != HL_NO_ADDRESS ? (entry & HL_PAGE_BITS) + 1 : NO_ENTRY;
   guint32 index = hl_builder_add_function (self->builder, draft.name, HL_NONE, object, variant);
 
+  /* The builder has other functions too. */
+  while (self->drafts->len < index)
+    g_array_append_vals (self->drafts, &(Draft){ .name = HL_NONE }, 1);
   if (index == self->drafts->len)
     g_array_append_val (self->drafts, draft);
   return index;
@@ -181,7 +184,7 @@ hl_perf_functions_finish (HlPerfFunctions *self, GCancellable *cancellable)
         const Draft *draft = &g_array_index (self->drafts, Draft, i);
         guint32 target;
 
-        if (count_gaps (draft) != n_gaps)
+        if (draft->name == HL_NONE || count_gaps (draft) != n_gaps)
           continue;
         target = find_target (self, draft, cancellable);
         if (draft->start != HL_NO_ADDRESS

@@ -8,6 +8,8 @@
 
 /* perf's own complaints can precede the samples. */
 #define LINES_TO_RECOGNIZE 30
+/* --off-cpu gives its sums times near the end of 64 bits. */
+#define FIRST_MADE_UP_TIME G_GUINT64_CONSTANT (0xfffffffe00000000)
 
 struct _HlPerfScript
 {
@@ -27,6 +29,8 @@ struct _HlPerfScript
   gboolean has_origin;
   guint64 origin;
   gboolean is_cut;
+  gboolean has_headers;       /* with a time or an event */
+  gboolean has_short_headers; /* with neither */
 
   /* Of the current sample */
   guint32 track; /* HL_NONE between samples */
@@ -39,6 +43,31 @@ static gboolean
 is_comment (HlPerfText line)
 {
   return line.length > 0 && line.start[0] == '#' && (line.length == 1 || line.start[1] == ' ');
+}
+
+/* "401200 crunch (/opt/batch)" */
+static gboolean
+is_whole_frame (HlPerfText line)
+{
+  HlPerfSymbol symbol;
+  guint64 address;
+
+  if (!hl_perf_parse_frame (line, &address, &line))
+    return FALSE;
+  hl_perf_parse_symbol (line, &symbol);
+  return symbol.is_closed && symbol.name.length > 0
+         && (symbol.object.length == 0 || strchr ("/[", symbol.object.start[0]) != NULL);
+}
+
+/* A frame with only its address and name is told by perf's tab and column. */
+static gboolean
+is_aligned_frame (const char *start, HlPerfText line)
+{
+  HlPerfText symbol;
+  guint64 address;
+
+  return *start == '\t' && hl_perf_parse_frame (line, &address, &symbol) && symbol.length > 0
+         && symbol.start - start == sizeof "\t0123456789abcdef";
 }
 
 gboolean
@@ -62,10 +91,17 @@ hl_perf_script_recognize (const char *head, gsize length)
         return TRUE;
       if (line.length == 0 || is_comment (line))
         continue;
-      if (follows_header && line.start > start && hl_perf_parse_frame (line, &address, &symbol))
+      if ((follows_header && line.start > start && hl_perf_parse_frame (line, &address, &symbol))
+          || ((follows_header || *start == '\t') && is_whole_frame (line))
+          || is_aligned_frame (start, line))
         return TRUE;
 
       follows_header = hl_perf_parse_header (line, &header);
+      if (!follows_header && hl_perf_is_complaint (line))
+        continue;
+      if (!follows_header && hl_perf_parse_short_header (line, start, &header)
+          && is_whole_frame (header.rest))
+        return TRUE;
       if (follows_header && header.has_tid && header.has_time && header.event.length > 0)
         return TRUE;
       if (follows_header && hl_perf_find_frame (header.rest, &address, &symbol)
@@ -176,7 +212,9 @@ find_track (HlPerfScript *self, const HlPerfHeader *header, GError **error)
 {
   guint32 thread = find_thread (self, header);
   guint32 word = hl_string_table_intern (self->words, header->event.start, header->event.length);
-  guint32 id = hl_index_table_intern (&self->track_ids, hl_pair (self->part, thread), word);
+  gboolean is_timeless = header->time >= FIRST_MADE_UP_TIME;
+  guint32 id = hl_index_table_intern (&self->track_ids, hl_pair (self->part, thread),
+                                      hl_pair (word, is_timeless));
 
   if (id == self->tracks->len)
     {
@@ -186,6 +224,8 @@ find_track (HlPerfScript *self, const HlPerfHeader *header, GError **error)
       if (!add_event (self, header, &event, error))
         return FALSE;
       track = hl_builder_add_track (self->builder, self->part, thread, event, 0);
+      if (is_timeless)
+        hl_builder_set_track_timeless (self->builder, track);
       g_array_append_val (self->tracks, track);
     }
   self->track = g_array_index (self->tracks, guint32, id);
@@ -249,13 +289,15 @@ begin_sample (HlPerfScript *self, const HlPerfHeader *header, GError **error)
   if (!find_track (self, header, &fault))
     return hl_input_fail (self->input, error, fault->code, "%s", fault->message);
 
-  if (!self->has_origin && header->has_time)
+  if (!self->has_origin && header->has_time && header->time < FIRST_MADE_UP_TIME)
     {
       self->origin = header->time;
       self->has_origin = TRUE;
     }
   self->run = (HlRun){
-    .time = header->time > self->origin ? header->time - self->origin : 0,
+    .time = header->time > self->origin && header->time < FIRST_MADE_UP_TIME
+                ? header->time - self->origin
+                : 0,
     .count = 1,
     .weight = header->has_period ? header->period : 1,
   };
@@ -336,6 +378,30 @@ skip_line (HlPerfScript *self, gboolean is_indented, GError **error)
   return is_indented || end_sample (self, error);
 }
 
+/* With few fields, a header has no time or event, or is an empty line. */
+static gboolean
+read_short_line (HlPerfScript *self, const char *start, HlPerfText line, GError **error)
+{
+  HlPerfHeader header;
+
+  if (line.length == 0)
+    return self->has_short_headers || end_sample (self, error);
+  if (*start == '\t' || (self->track != HL_NONE && *start != ' ' && is_whole_frame (line)))
+    {
+      hl_perf_parse_short_header ((HlPerfText){ start, 0 }, start, &header);
+      if (self->track == HL_NONE && !begin_sample (self, &header, error))
+        return FALSE;
+      return read_frame (self, line) || skip_line (self, TRUE, error);
+    }
+  if (start[0] == ' ' && start[1] == ' ' && start[2] != ' '
+      && hl_perf_stacks_add_source (self->stacks, line))
+    return TRUE;
+  if (!hl_perf_parse_short_header (line, start, &header))
+    return skip_line (self, FALSE, error);
+  self->has_short_headers = TRUE;
+  return begin_sample (self, &header, error);
+}
+
 /* Frames are indented by a tab and source lines by two spaces, but a header may be indented too.
  * With -F +srccode, quoted source starts with a bar. */
 static gboolean
@@ -345,7 +411,8 @@ read_line (HlPerfScript *self, const char *start, gsize length, GError **error)
   gsize indent = line.start - start;
   HlPerfHeader header;
 
-  if (line.length == 0 || *start == '|' || (*start == '\t' && read_frame (self, line)))
+  if ((line.length == 0 && self->has_headers) || *start == '|'
+      || (*start == '\t' && read_frame (self, line)))
     return TRUE;
 
   if (indent == 0 && is_comment (line))
@@ -355,11 +422,41 @@ read_line (HlPerfScript *self, const char *start, gsize length, GError **error)
     }
   if (hl_perf_parse_header (line, &header))
     return begin_sample (self, &header, error);
-  if (indent > 0
-      && (self->is_skipping || (indent > 2 && read_frame (self, line))
-          || hl_perf_stacks_add_source (self->stacks, line)))
+  if (indent == 0 && hl_perf_is_complaint (line))
+    {
+      if (strstr (line.start, " lost ") != NULL)
+        hl_input_warn (self->input, self->builder, _ ("perf lost some samples here"));
+      return TRUE;
+    }
+  if (!self->has_headers)
+    return read_short_line (self, start, line, error);
+  if ((indent > 0 && self->is_skipping)
+      || ((indent > 2 || is_whole_frame (line)) && read_frame (self, line))
+      || (indent > 0 && hl_perf_stacks_add_source (self->stacks, line)))
     return TRUE;
   return skip_line (self, indent > 0, error);
+}
+
+static gboolean
+has_whole_headers (HlInput *input)
+{
+  gsize length;
+  guint n_lines = 0;
+
+  for (const char *at = hl_input_peek_text (input, &length);
+       *at != '\0' && n_lines < LINES_TO_RECOGNIZE; at += *at == '\n')
+    {
+      const char *start = at;
+      HlPerfText line = hl_perf_text_trim (start, at += strcspn (at, "\n"));
+      HlPerfHeader header;
+
+      if (line.length == 0 || is_comment (line) || *start == '\t')
+        continue;
+      if (hl_perf_parse_header (line, &header))
+        return TRUE;
+      n_lines += !hl_perf_is_complaint (line);
+    }
+  return FALSE;
 }
 
 gboolean
@@ -374,6 +471,8 @@ hl_perf_script_read (HlPerfScript *self, HlInput *input, const char *source, GEr
   self->origin = 0;
   self->is_skipping = FALSE;
   self->is_cut = FALSE;
+  self->has_headers = has_whole_headers (input);
+  self->has_short_headers = FALSE;
   drop_sample (self);
 
   while (hl_input_next_line (input, &line, &length))

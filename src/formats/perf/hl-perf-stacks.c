@@ -1,6 +1,7 @@
 #include "formats/perf/hl-perf-stacks.h"
 
 #include "base/hl-index-table.h"
+#include "formats/hl-frame-name.h"
 #include "formats/perf/hl-perf-call-sites.h"
 #include "formats/perf/hl-perf-functions.h"
 
@@ -18,6 +19,8 @@ typedef struct
   guint32 function; /* when it was last in that object, with that entry; HL_NONE before */
   guint32 function_object;
   guint64 function_entry;
+  guint first_compiled; /* its frames, if a just-in-time compiler named it */
+  guint n_compiled;
 } Symbol;
 
 typedef struct
@@ -39,6 +42,7 @@ struct _HlPerfStacks
   HlBuilder *builder;
   HlStringTable *symbol_texts;
   GArray *symbols;
+  GArray *compiled; /* HlNamedFrame */
   HlStringTable *source_texts;
   GArray *sources;
   HlPerfFunctions *functions;
@@ -65,6 +69,7 @@ hl_perf_stacks_new (HlBuilder *builder)
   self->builder = builder;
   self->symbol_texts = hl_string_table_new ();
   self->symbols = g_array_new (FALSE, FALSE, sizeof (Symbol));
+  self->compiled = g_array_new (FALSE, FALSE, sizeof (HlNamedFrame));
   self->source_texts = hl_string_table_new ();
   self->sources = g_array_new (FALSE, FALSE, sizeof (Source));
   self->functions = hl_perf_functions_new (builder);
@@ -77,6 +82,7 @@ hl_perf_stacks_free (HlPerfStacks *self)
 {
   hl_string_table_free (self->symbol_texts);
   g_array_unref (self->symbols);
+  g_array_unref (self->compiled);
   hl_string_table_free (self->source_texts);
   g_array_unref (self->sources);
   hl_perf_functions_free (self->functions);
@@ -163,6 +169,15 @@ add_symbol (HlPerfStacks *self, HlPerfText text)
     .is_closed = parsed.is_closed,
     .function = HL_NONE,
   };
+  if (symbol.name != HL_NONE
+      && hl_object_is_jit (hl_builder_get_string (self->builder, symbol.object)))
+    {
+      symbol.first_compiled = self->compiled->len;
+      hl_frame_name_add_compiled (self->builder, hl_builder_get_string (self->builder, symbol.name),
+                                  hl_builder_get_string (self->builder, symbol.object),
+                                  self->compiled);
+      symbol.n_compiled = self->compiled->len - symbol.first_compiled;
+    }
   self->has_objects |= parsed.is_closed;
   g_array_append_val (self->symbols, symbol);
 }
@@ -289,6 +304,23 @@ move_to_call (HlPerfStacks *self, Frame *frame, const Frame *callee)
     self->has_return_lines = TRUE;
 }
 
+static guint32
+add_compiled_frames (HlPerfStacks *self, guint32 stack, const Frame *frame)
+{
+  const Symbol *symbol = get_symbol (self, frame);
+
+  for (guint i = 0; i < symbol->n_compiled; i++)
+    {
+      HlNamedFrame named = g_array_index (self->compiled, HlNamedFrame, symbol->first_compiled + i);
+      gboolean has_source = i + 1 == symbol->n_compiled && frame->source.file != HL_NONE;
+
+      stack = hl_builder_add_frame (self->builder, stack, named.function,
+                                    has_source ? frame->source.file : HL_NONE,
+                                    has_source ? frame->source.line : named.line, named.is_inlined);
+    }
+  return stack;
+}
+
 void
 hl_perf_stacks_take (HlPerfStacks *self, HlRun *run)
 {
@@ -308,6 +340,13 @@ hl_perf_stacks_take (HlPerfStacks *self, HlRun *run)
           = is_called_inlined (self, frame) && owner != NULL && owner->address == frame->address;
       guint32 function;
 
+      if (get_symbol (self, frame)->n_compiled > 0)
+        {
+          stack = add_compiled_frames (self, stack, frame);
+          owner = frame;
+          owner_function = HL_NONE;
+          continue;
+        }
       if (i > 0 && frame->source.file != HL_NONE)
         move_to_call (self, frame, frame - 1);
       if (!is_inlined)
@@ -321,8 +360,10 @@ hl_perf_stacks_take (HlPerfStacks *self, HlRun *run)
 
   g_assert (owner != NULL);
   run->stack = stack;
-  run->address = hl_perf_functions_place (self->functions, owner_function, owner->address,
-                                          get_symbol (self, owner)->offset);
+  run->address = owner_function == HL_NONE
+                     ? owner->address
+                     : hl_perf_functions_place (self->functions, owner_function, owner->address,
+                                                get_symbol (self, owner)->offset);
   self->depth = 0;
 }
 

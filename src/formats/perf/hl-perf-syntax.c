@@ -9,6 +9,7 @@
 #define NANOSECOND_DIGITS 9
 /* A command has at most 15 bytes, so the fixed fields lie near the start of a line. */
 #define MAX_HEADER_WORDS 24
+#define LONGEST_COMMAND 16
 
 static inline gboolean
 is_blank (char c)
@@ -272,7 +273,7 @@ hl_perf_parse_header (HlPerfText line, HlPerfHeader *header)
           parse_after_time (get_end (word), end, header);
           return TRUE;
         }
-      if (get_last (word) == ':' && word.length > 1 && event.start == NULL
+      if (get_last (word) == ':' && g_ascii_isalpha (word.start[0]) && event.start == NULL
           && (is_digit (before) || before == ']'))
         event = word;
       before = get_last (word);
@@ -322,6 +323,65 @@ hl_perf_find_frame (HlPerfText rest, guint64 *address, HlPerfText *symbol)
       at = get_end (word);
     }
   return frame != NULL && hl_perf_parse_frame (between (frame, end), address, symbol);
+}
+
+gboolean
+hl_perf_parse_short_header (HlPerfText line, const char *start, HlPerfHeader *header)
+{
+  const char *end = get_end (line), *at = start;
+  HlPerfText last;
+  guint64 number;
+
+  *header = (HlPerfHeader){ .event = { "", 0 }, .rest = { end, 0 }, .pid = -1, .tid = -1 };
+  for (HlPerfText word = word_after (at, end); word.length > 0; word = word_after (at, end))
+    {
+      if (get_end (word) - at >= ADDRESS_WIDTH + (at > start) && parse_hex (word, &number))
+        {
+          header->rest = between (word.start, end);
+          end = MAX (at, line.start);
+          break;
+        }
+      at = get_end (word);
+    }
+
+  last = word_before (line.start, end);
+  if (last.length > 1 && get_last (last) == ':')
+    {
+      header->event = between (last.start, get_end (last) - 1);
+      last = word_before (line.start, end = last.start);
+    }
+  at = get_end (word_before (line.start, last.start));
+  header->has_period = at > line.start && get_end (last) - at > PERIOD_WIDTH
+                       && parse_decimal (last, &header->period);
+  parse_owner (line.start, header->has_period ? at : end, header);
+  return header->comm.length <= LONGEST_COMMAND;
+}
+
+gboolean
+hl_perf_is_complaint (HlPerfText line)
+{
+  static const char *const starts[] = {
+    "BFD: ",
+    "Warning:",
+    "WARNING:",
+    "Check IO/CPU overload",
+    "Processed ",
+    "Failed to open ",
+    "[ perf record",
+    "no symbols found in ",
+    "addr2line",
+    "Kernel address maps",
+    "Check /proc/",
+    "Samples in kernel ",
+    "As no suitable kallsyms",
+    "can't be resolved",
+    "/usr/bin/addr2line",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (starts); i++)
+    if (hl_perf_text_has_prefix (line, starts[i]))
+      return TRUE;
+  return FALSE;
 }
 
 /* Cuts "+0x1f" off TEXT. */

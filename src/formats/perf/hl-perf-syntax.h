@@ -50,6 +50,11 @@ gboolean hl_perf_text_has_prefix (HlPerfText text, const char *prefix);
 
 /* It takes a time, or else a thread and an event, to make a header. */
 gboolean hl_perf_parse_header (HlPerfText line, HlPerfHeader *header);
+/* A header with fewer fields than that, which almost any line fits. START is where LINE began
+ * before it was trimmed. */
+gboolean hl_perf_parse_short_header (HlPerfText line, const char *start, HlPerfHeader *header);
+/* Whether LINE is one that perf prints on its standard error. */
+gboolean hl_perf_is_complaint (HlPerfText line);
 /* LINE is trimmed, and is an address and then a symbol. */
 gboolean hl_perf_parse_frame (HlPerfText line, guint64 *address, HlPerfText *symbol);
 /* The frame that ends the header of a sample without a call chain, after any other fields. */

@@ -23,8 +23,8 @@ hl_symbian_gfc_init (HlSymbianGfc *self,
   if (self->cursor.state != HL_SYMBIAN_SOUND || g_strv_contains (titles, title))
     return TRUE;
 
-  hl_input_warn (input, builder,
-                 _ ("the list of callers has the unknown version “%s” and was skipped"), title);
+  hl_input_remark (input, builder,
+                   _ ("the list of callers has the unknown version “%s” and was skipped"), title);
   return FALSE;
 }
 
@@ -99,7 +99,8 @@ hl_symbian_gfc_finish (HlSymbianGfc *self, HlInput *input, HlBuilder *builder)
   while (read_record (self))
     continue;
   if (self->cursor.state != HL_SYMBIAN_SOUND)
-    hl_input_warn (input, builder,
-                   _ ("the list of callers (GFC) is cut short or damaged, so later samples have no "
-                      "caller"));
+    hl_input_remark (
+        input, builder,
+        _ ("the list of callers (GFC) is cut short or damaged, so later samples have no "
+           "caller"));
 }

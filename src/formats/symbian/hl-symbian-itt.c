@@ -59,16 +59,16 @@ hl_symbian_itt_parse (const GByteArray *stream, HlInput *input, HlBuilder *build
   else if (g_str_equal (title, "Bappea_ITT_V2.00") || g_str_equal (title, "Bappea_ITT_V2.01"))
     read_records (&cursor, TRUE, records);
   else if (cursor.state == HL_SYMBIAN_SOUND)
-    hl_input_warn (
+    hl_input_remark (
         input, builder,
         _ ("the list of loaded binaries has the unknown version “%s” and was skipped, so "
            "code outside the ROM has no names"),
         title);
 
   if (cursor.state != HL_SYMBIAN_SOUND)
-    hl_input_warn (input, builder,
-                   _ ("the list of loaded binaries (ITT) is cut short or damaged, so some code "
-                      "outside the ROM may have no name"));
+    hl_input_remark (input, builder,
+                     _ ("the list of loaded binaries (ITT) is cut short or damaged, so some code "
+                        "outside the ROM may have no name"));
   g_array_sort (records, compare_times);
   return records;
 }

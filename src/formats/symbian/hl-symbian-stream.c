@@ -194,14 +194,14 @@ read_error_report (HlSymbianStream *self, HlSymbianCursor *cursor)
                              "the phone lost %u samples because its buffer was full", lost_samples),
                    lost_samples);
   if (lost_segments > 0)
-    hl_input_warn (
+    hl_input_remark (
         self->input, self->builder,
         ngettext ("the phone lost %u record of loaded code, so names outside the ROM may be wrong",
                   "the phone lost %u records of loaded code, so names outside the ROM may be wrong",
                   lost_segments),
         lost_segments);
   if (flags & FLAG_SEGMENTS_UNAVAILABLE)
-    hl_input_warn (
+    hl_input_remark (
         self->input, self->builder,
         _ ("the phone’s kernel could not report loaded code, so code outside the ROM has "
            "no names"));

@@ -197,7 +197,7 @@ hl_symbian_symbol_file_read (const char *path,
   if (parse != NULL)
     parse (symbols, input);
   else if (length == 0)
-    hl_input_warn (input, builder, _ ("the symbol file is empty"));
+    hl_input_remark (input, builder, _ ("the symbol file is empty"));
   else
     return hl_input_fail (input, error, HL_ERROR_UNKNOWN_FORMAT,
                           _ ("this is not a Symbian .symbol, .map or .oby file"));

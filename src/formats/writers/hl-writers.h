@@ -36,3 +36,11 @@ gboolean hl_write_edge_counts (const HlProfile *profile,
                                FILE *stream,
                                guint *n_scaled,
                                GError **error);
+
+/* Writes folded stacks of a profile of samples. NAMES has the name of each frame, or NULL for one
+ * to leave out. */
+void hl_write_folded (const HlProfile *profile,
+                      const HlWriteFilter *filter,
+                      const HlEvent *event,
+                      const char *const *names,
+                      FILE *stream);

@@ -1,6 +1,11 @@
 #include "model/source/hl-resolver.h"
 
 #include <dirent.h>
+#include <glib/gi18n.h>
+#include <stdlib.h>
+
+#include "base/hl-text.h"
+#include "model/source/hl-source-file.h"
 
 /* Limits on the walk through the source folders, which is the last resort. */
 #define MAX_WALKED_ENTRIES 200000
@@ -13,6 +18,7 @@ typedef struct
 
 struct _HlResolver
 {
+  HlFiles files;
   GArray *mappings; /* the longest prefix first */
   GPtrArray *profile_dirs;
   GPtrArray *source_dirs;
@@ -40,11 +46,15 @@ take_unique (GPtrArray *dirs, char *dir)
     g_ptr_array_add (dirs, dir);
 }
 
+static HlSourceText *read_source (HlFiles *files, const char *file, GError **error);
+static HlBinary *open_binary (HlFiles *files, const char *object, GError **error);
+
 HlResolver *
 hl_resolver_new (const HlRecipe *recipe)
 {
   HlResolver *self = g_atomic_rc_box_new0 (HlResolver);
 
+  self->files = (HlFiles){ read_source, open_binary };
   g_mutex_init (&self->lock);
   self->mappings = g_array_new (FALSE, FALSE, sizeof (Mapping));
   g_array_set_clear_func (self->mappings, mapping_clear);
@@ -131,11 +141,43 @@ hl_resolver_set_host (HlResolver *self, const char *host)
   self->host = g_strdup (host);
 }
 
+/* The one entry of DIR that reads as NAME once its bytes are made UTF-8; NULL if not just one does.
+ */
+static char *
+find_entry (const char *dir, const char *name)
+{
+  g_autoptr (GDir) listing = g_dir_open (dir, 0, NULL);
+  g_autofree char *found = NULL;
+  const char *entry;
+
+  while (listing != NULL && (entry = g_dir_read_name (listing)) != NULL)
+    {
+      g_autofree char *valid = hl_text_make_valid (entry, -1);
+
+      if (!g_str_equal (valid, name))
+        continue;
+      if (found != NULL)
+        return NULL;
+      found = g_strdup (entry);
+    }
+  return g_steal_pointer (&found);
+}
+
+/* A profile's text is valid UTF-8, which names on disk need not be. */
 static char *
 try_path (const char *dir, const char *rest)
 {
-  g_autofree char *path = g_build_filename (dir, rest, NULL);
+  g_auto (GStrv) names = g_strsplit (rest, "/", -1);
+  g_autofree char *path = g_strdup (dir);
 
+  for (char **name = names; *name != NULL; name++)
+    {
+      g_autofree char *parent = path;
+      g_autofree char *entry = strstr (*name, "\uFFFD") != NULL ? find_entry (parent, *name) : NULL;
+
+      path = **name != '\0' ? g_build_filename (parent, entry ?: *name, NULL)
+                            : g_steal_pointer (&parent);
+    }
   return g_file_test (path, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer (&path) : NULL;
 }
 
@@ -296,9 +338,8 @@ find_deep (HlResolver *self, const char *path)
 }
 
 char *
-hl_resolver_find (gpointer resolver, const char *path)
+hl_resolver_find (HlResolver *self, const char *path)
 {
-  HlResolver *self = resolver;
   g_autofree char *clean = normalize (path);
   char *found;
 
@@ -308,6 +349,78 @@ hl_resolver_find (gpointer resolver, const char *path)
       || (found = find_by_suffix (self, clean)) != NULL)
     return found;
   return find_deep (self, clean);
+}
+
+/* What REAL has after the folder or file PLACE, which the user named; NULL if it lies elsewhere. */
+static const char *
+skip_place (const char *real, const char *place)
+{
+  g_autofree char *prefix = realpath (place, NULL);
+  const char *rest
+      = prefix != NULL && g_str_has_prefix (real, prefix) ? real + strlen (prefix) : NULL;
+
+  return rest != NULL && (*rest == '/' || *rest == '\0') ? rest : NULL;
+}
+
+/* A mapping is learnt from one file and may lead to a whole home folder, so it vouches for less. */
+static gboolean
+was_pointed_to (const HlResolver *self, const char *real)
+{
+  const char *rest;
+
+  for (guint i = 0; i < self->source_dirs->len; i++)
+    if ((rest = skip_place (real, self->source_dirs->pdata[i])) != NULL
+        && strstr (rest, "/.") == NULL)
+      return TRUE;
+  for (guint i = 0; i < self->mappings->len; i++)
+    if ((rest = skip_place (real, g_array_index (self->mappings, Mapping, i).to)) != NULL
+        && (*rest == '\0' || (rest[1] != '.' && strchr (rest + 1, '/') == NULL)))
+      return TRUE;
+  return FALSE;
+}
+
+static HlSourceText *
+read_source (HlFiles *files, const char *file, GError **error)
+{
+  HlResolver *self = (HlResolver *)files;
+  g_autofree char *found = hl_resolver_find (self, file);
+  /* A link may have a harmless name. */
+  g_autofree char *real = found != NULL ? realpath (found, NULL) : NULL;
+  g_autoptr (HlSourceText) text = NULL;
+
+  if (real == NULL)
+    {
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("The source file %s was not found."),
+                   file);
+      return NULL;
+    }
+  text = hl_source_file_read (real, error);
+  if (text == NULL || hl_source_file_has_source_name (real) || was_pointed_to (self, real)
+      || g_str_has_prefix (text->text->str, "#!"))
+    return g_steal_pointer (&text);
+
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED,
+               _ ("The text of %s is not shown, because it does not look like source code. To see "
+                  "it, locate the file or add its folder to the source folders."),
+               file);
+  return NULL;
+}
+
+static HlBinary *
+open_binary (HlFiles *files, const char *object, GError **error)
+{
+  g_autofree char *path = hl_resolver_find ((HlResolver *)files, object);
+
+  if (path != NULL)
+    return hl_binary_open (path, error);
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("The binary %s was not found"), object);
+  return NULL;
+}
+
+HlFiles *
+hl_resolver_get_files (HlResolver *self)
+{
+  return self != NULL ? &self->files : NULL;
 }
 
 static char *

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/source/hl-files.h"
 #include "model/hl-document.h"
 
 /* Finds the sources and binaries that a profile names. Fill it first; after that, any thread may
@@ -18,8 +19,11 @@ void hl_resolver_add_mapping (HlResolver *self, const char *from, const char *to
 /* Where the system's own files are, if not at the root. In a Flatpak that is /run/host already. */
 void hl_resolver_set_host (HlResolver *self, const char *host);
 
-/* The regular file that PATH stands for, or NULL. It is an HlFindFileFunc of a resolver. */
-char *hl_resolver_find (gpointer resolver, const char *path);
+/* The regular file that PATH stands for, or NULL. */
+char *hl_resolver_find (HlResolver *self, const char *path);
+/* For an analysis; NULL for NULL. A profile can name any file, so text is handed over only if it is
+ * source code, or if the user pointed to the file or its folder. */
+HlFiles *hl_resolver_get_files (HlResolver *self);
 
 /* The mapping that is learnt from the user's pointing out that PATH is the file LOCATED. */
 void hl_resolver_learn_mapping (const char *path, const char *located, char **from, char **to);

@@ -1,4 +1,5 @@
 model_sources += files(
   'hl-editor.c',
   'hl-resolver.c',
+  'hl-source-file.c',
 )

@@ -5,22 +5,19 @@
 #include <string.h>
 
 #include "analysis/hl-names.h"
+#include "report/hl-describe.h"
 #include "report/hl-format.h"
 #include "ui/widgets/hl-plain-text.h"
 
 static const char *
 get_badge (const HlProjection *projection, guint32 function)
 {
-  if (projection->base != NULL && (projection->base->flags[function] & HL_FUNCTION_PRESENT) == 0)
-    /* Translators: a very short mark on a function that only the newer of two runs has. */
-    return C_ ("function", "new");
-  if ((projection->flags[function] & HL_FUNCTION_PRESENT) == 0)
-    /* Translators: a very short mark on a function that only the older of two runs has. */
-    return C_ ("function", "gone");
-  if ((projection->flags[function] & HL_FUNCTION_IN_CYCLE) != 0)
+  const char *presence = hl_describe_presence (projection, function);
+
+  if (presence == NULL && (projection->flags[function] & HL_FUNCTION_IN_CYCLE) != 0)
     /* Translators: a very short mark on one of several functions that call each other. */
     return C_ ("function", "cycle");
-  return NULL;
+  return presence;
 }
 
 void

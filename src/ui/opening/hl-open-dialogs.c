@@ -113,17 +113,23 @@ name_choice (const HlRecipe *choice)
 
 void
 hl_ask_which_profiles (GtkWindow *parent,
-                       GPtrArray *choices,
+                       const HlOpenPlan *plan,
                        void (*picked) (GtkWindow *parent, const char *const *paths))
 {
   g_autoptr (GtkBuilder) builder
       = gtk_builder_new_from_resource ("/io/github/heatline/Heatline/opening/profile-picker.ui");
   GtkStringList *names = gtk_string_list_new (NULL);
   GObject *list = gtk_builder_get_object (builder, "list");
+  GPtrArray *choices = plan->choices;
   Picker *self = g_new (Picker, 1);
 
   for (guint i = 0; i < choices->len; i++)
-    gtk_string_list_take (names, name_choice (g_ptr_array_index (choices, i)));
+    {
+      g_autofree char *files = name_choice (choices->pdata[i]);
+      g_autofree char *command = hl_plain_command (plan->commands->pdata[i] ?: "");
+
+      gtk_string_list_take (names, g_strjoin (*command != '\0' ? "\n" : "", command, files, NULL));
+    }
   *self = (Picker){
     .picked = picked,
     .window = GTK_WINDOW (gtk_builder_get_object (builder, "window")),

@@ -2,6 +2,8 @@
 
 #include <gtk/gtk.h>
 
+#include "model/hl-open-plan.h"
+
 typedef enum
 {
   HL_SECOND_RUN_COMPARE,
@@ -16,7 +18,7 @@ void hl_ask_about_second_run (GtkWindow *parent,
                               const char *shown,
                               const char *added,
                               void (*answered) (GtkWindow *parent, HlSecondRun answer));
-/* Lets the user pick one or more of CHOICES (HlRecipe), and gives the paths of their files. */
+/* Lets the user pick one or more of PLAN's choices, and gives the paths of their files. */
 void hl_ask_which_profiles (GtkWindow *parent,
-                            GPtrArray *choices,
+                            const HlOpenPlan *plan,
                             void (*picked) (GtkWindow *parent, const char *const *paths));

@@ -23,6 +23,8 @@ typedef struct
   HlJob job;
   Intent intent;
   HlOpenPlan *plan;            /* the last one, for the dialog that asks about it */
+  char **base;                 /* likewise */
+  gboolean has_picked;         /* the next request is the answer to that dialog */
   const HlSideKind *asked_for; /* by the file chooser that was opened last */
 } Opener;
 
@@ -31,6 +33,7 @@ typedef struct
   HlRecipe *recipe;
   HlRecipe *open; /* may be NULL */
   char **base;    /* likewise */
+  gboolean has_picked;
 } Request;
 
 /* A plan, and the run to compare its first profile with. */
@@ -93,11 +96,12 @@ on_answered (GtkWindow *window, HlSecondRun answer)
 static void
 on_picked (GtkWindow *window, const char *const *paths)
 {
-  const Opener *self = get_opener (window);
+  Opener *self = get_opener (window);
   HlRecipe recipe = *self->plan->extras;
 
   recipe.paths = (char **)paths;
-  submit (HL_WINDOW (window), self->intent, &recipe, NULL);
+  self->has_picked = TRUE;
+  submit (HL_WINDOW (window), self->intent, &recipe, (const char *const *)self->base);
 }
 
 static void
@@ -154,7 +158,7 @@ finish_plan (HlWindow *window, HlOpenPlan *plan, guint first)
   self->plan = plan;
   open_in_new_windows (window, plan, first);
   if (plan->choices->len > 0)
-    hl_ask_which_profiles (GTK_WINDOW (window), plan->choices, on_picked);
+    hl_ask_which_profiles (GTK_WINDOW (window), plan, on_picked);
   else if (!has_profiles && has_extras (plan))
     add_extras (window, plan->extras);
 
@@ -170,7 +174,8 @@ make_plan (gpointer input, GCancellable *cancellable, GError **error)
   const Request *request = input;
   Answer *answer = g_new (Answer, 1);
 
-  answer->plan = hl_open_plan_new (request->recipe, request->open, cancellable);
+  answer->plan
+      = hl_open_plan_new (request->recipe, request->open, request->has_picked, cancellable);
   answer->base = plan_base (answer->plan, (const char *const *)request->base);
   return answer;
 }
@@ -234,6 +239,10 @@ submit (HlWindow *window, Intent intent, const HlRecipe *recipe, const char *con
   request->recipe = hl_recipe_copy (recipe);
   request->open = open != NULL && intent != REPLACE ? hl_recipe_copy (open) : NULL;
   request->base = g_strdupv ((char **)base);
+  request->has_picked = self->has_picked;
+  self->has_picked = FALSE;
+  g_strfreev (self->base);
+  self->base = g_strdupv (request->base);
   self->intent = intent;
   hl_job_start (&self->job, &kind, window, request);
 }
@@ -362,6 +371,7 @@ static void
 on_window_destroyed (HlWindow *window, Opener *self)
 {
   hl_job_cancel (&self->job);
+  g_clear_pointer (&self->base, g_strfreev);
   g_clear_pointer (&self->plan, hl_open_plan_free);
 }
 
@@ -409,7 +419,7 @@ hl_opener_is_free (HlWindow *window)
 HlOpenPlan *
 hl_opener_begin (HlSession *session, const HlRecipe *request, const char *const *base)
 {
-  HlOpenPlan *plan = hl_open_plan_new (request, NULL, NULL);
+  HlOpenPlan *plan = hl_open_plan_new (request, NULL, FALSE, NULL);
   g_autoptr (HlRecipe) older = plan_base (plan, base);
 
   if (plan->profiles->len > 0)
@@ -418,7 +428,8 @@ hl_opener_begin (HlSession *session, const HlRecipe *request, const char *const 
 }
 
 void
-hl_opener_finish (HlWindow *window, HlOpenPlan *plan)
+hl_opener_finish (HlWindow *window, HlOpenPlan *plan, const char *const *base)
 {
+  get_opener (window)->base = g_strdupv ((char **)base);
   finish_plan (window, plan, 1);
 }

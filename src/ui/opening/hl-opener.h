@@ -16,4 +16,4 @@ gboolean hl_opener_is_free (HlWindow *window);
 
 /* hl_opener_open () in two steps, the first of which needs no window: it starts SESSION reading. */
 HlOpenPlan *hl_opener_begin (HlSession *session, const HlRecipe *request, const char *const *base);
-void hl_opener_finish (HlWindow *window, HlOpenPlan *plan);
+void hl_opener_finish (HlWindow *window, HlOpenPlan *plan, const char *const *base);

@@ -124,7 +124,8 @@ fill_heading (HlOverviewView *self)
         n_tiles++;
       }
   if (hl_profile_has (profile, HL_HAS_TIME))
-    add_tile (self, hl_format_duration ((double)profile->duration), _ ("Duration"), NULL);
+    add_tile (self, hl_format_duration ((double)hl_projection_get_duration (summary->projection)),
+              _ ("Duration"), NULL);
   if (summary->n_functions > 1)
     add_tile (self, hl_format_count (summary->n_functions), _ ("Functions"), NULL);
   if (summary->threads->len > 1)

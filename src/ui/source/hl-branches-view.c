@@ -78,8 +78,7 @@ make_ranking (gpointer input, GCancellable *cancellable, GError **error)
 
   if (ranking->survey == NULL)
     ranking->survey = hl_branch_survey_new (ranking->projection,
-                                            ranking->resolver != NULL ? hl_resolver_find : NULL,
-                                            ranking->resolver, cancellable);
+                                            hl_resolver_get_files (ranking->resolver), cancellable);
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
   ranking->indexes

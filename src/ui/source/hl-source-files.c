@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/source/hl-editor.h"
+#include "model/source/hl-source-file.h"
 
 HlResolver *
 hl_source_files_create_resolver (GSettings *settings, HlDocument *document)
@@ -46,6 +47,9 @@ hl_source_files_remember (GSettings *settings, const char *path, const char *loc
     if (!g_str_equal (from, path) && !(g_str_equal (from, new_from) && g_str_equal (to, new_to)))
       g_variant_builder_add (&builder, "(ss)", from, to);
   g_variant_builder_add (&builder, "(ss)", new_from, new_to);
+  /* Only a mapping to the very file lets its text be shown. */
+  if (!hl_source_file_has_source_name (located) && !g_str_equal (new_to, located))
+    g_variant_builder_add (&builder, "(ss)", path, located);
   g_settings_set_value (settings, "path-mappings", g_variant_builder_end (&builder));
 }
 

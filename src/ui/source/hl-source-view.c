@@ -43,8 +43,8 @@ make_listing (gpointer input, GCancellable *cancellable, GError **error)
   Request *request = input;
 
   request->options.file = request->file;
-  return hl_listing_new (request->projection, &request->options, hl_resolver_find,
-                         request->resolver, cancellable);
+  return hl_listing_new (request->projection, &request->options,
+                         hl_resolver_get_files (request->resolver), cancellable);
 }
 
 static HlListingStyle

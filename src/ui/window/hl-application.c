@@ -88,7 +88,8 @@ launch_in_window (HlApplication *self, const HlLaunch *launch)
   hl_window_set_first_view (window, launch->view);
   gtk_window_present (GTK_WINDOW (window));
   if (early != NULL)
-    hl_opener_finish (window, g_steal_pointer (&self->early_plan));
+    hl_opener_finish (window, g_steal_pointer (&self->early_plan),
+                      (const char *const *)launch->base);
   else if (launch->recipe->paths != NULL)
     hl_opener_open (window, launch->recipe, (const char *const *)launch->base);
 }

@@ -317,13 +317,23 @@ static void
 restore_size (HlWindow *self)
 {
   GSettings *settings = hl_session_get_settings (self->session);
-  GSettingsBindFlags flags
-      = G_SETTINGS_BIND_SET | G_SETTINGS_BIND_GET_NO_CHANGES | G_SETTINGS_BIND_GET;
+  GSettingsBindFlags flags = G_SETTINGS_BIND_SET | G_SETTINGS_BIND_GET_NO_CHANGES
+                             | G_SETTINGS_BIND_GET | G_SETTINGS_BIND_NO_SENSITIVITY;
 
   g_settings_bind (settings, "window-width", self, "default-width", flags);
   g_settings_bind (settings, "window-height", self, "default-height", flags);
   g_settings_bind (settings, "window-maximized", self, "maximized", flags);
   hl_pane_size_bind (self->paned, settings, "sidebar-width", 0.4);
+}
+
+/* GTK takes Ctrl+Shift+D for its inspector. Ctrl+Shift+I still opens that. */
+static gboolean
+hl_window_enable_debugging (GtkWindow *window, gboolean toggle)
+{
+  if (!toggle)
+    return GTK_WINDOW_CLASS (hl_window_parent_class)->enable_debugging (window, toggle);
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.swap", NULL);
+  return TRUE;
 }
 
 static void
@@ -351,6 +361,7 @@ hl_window_class_init (HlWindowClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = hl_window_finalize;
+  GTK_WINDOW_CLASS (klass)->enable_debugging = hl_window_enable_debugging;
   widget_class->unrealize = hl_window_unrealize;
 
   g_type_ensure (HL_TYPE_EXPORT_BUTTON);

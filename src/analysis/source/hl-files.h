@@ -1,0 +1,14 @@
+#pragma once
+
+#include "analysis/source/hl-source-text.h"
+#include "binary/hl-binary.h"
+
+/* Hands an analysis the files that a profile names, on any thread. A file that is not here gives
+ * G_IO_ERROR_NOT_FOUND. */
+typedef struct _HlFiles HlFiles;
+
+struct _HlFiles
+{
+  HlSourceText *(*read_source) (HlFiles *self, const char *file, GError **error);
+  HlBinary *(*open_binary) (HlFiles *self, const char *object, GError **error);
+};

@@ -1,0 +1,113 @@
+#include "formats/writers/hl-writers.h"
+
+#include "base/hl-index-table.h"
+#include "formats/hl-frame-name.h"
+#include "profile/hl-samples.h"
+
+typedef struct
+{
+  const HlProfile *profile;
+  gboolean keeps_details; /* what the reader took out of the names goes back in */
+  HlStringTable *texts;
+  HlIndexTable nodes;  /* (parent, text) */
+  guint32 *node_of;    /* by frame */
+  HlIndexTable stacks; /* (thread, node) */
+  GArray *costs;
+  HlSamplePrice price;
+} Writer;
+
+static guint32
+add_node (Writer *self, guint32 parent, const HlFrame *frame, const char *name)
+{
+  const HlFunction *function = &self->profile->functions[frame->function];
+  g_autoptr (GString) text = g_string_new (name);
+
+  if (self->keeps_details && function->file != NULL)
+    g_string_append_printf (text, " (%s:%u)", function->file, frame->line);
+  if (self->keeps_details && g_strcmp0 (function->object, HL_KERNEL_OBJECT) == 0)
+    g_string_append (text, "_[k]");
+  else if (self->keeps_details && frame->is_inlined)
+    g_string_append (text, "_[i]");
+
+  /* The format cannot quote its separators. */
+  g_strdelimit (g_strdelimit (text->str, ";", ':'), "\n\r", ' ');
+  return hl_index_table_intern (&self->nodes, parent,
+                                hl_string_table_intern (self->texts, text->str, text->len));
+}
+
+static void
+add_runs (const HlTrack *track, const HlRun *runs, gsize n_runs, gpointer data)
+{
+  Writer *self = data;
+
+  for (const HlRun *run = runs; run < runs + n_runs; run++)
+    {
+      guint32 index = hl_index_table_intern (
+          &self->stacks, self->keeps_details ? track->thread : HL_NONE, self->node_of[run->stack]);
+      HlCost *cost
+          = &g_array_index (g_array_set_size (self->costs, self->stacks.size), HlCost, index);
+
+      *cost = hl_cost_add (*cost, hl_run_get_cost (run, self->price));
+    }
+}
+
+static void
+write_stack (const Writer *self, guint32 index, GPtrArray *path, FILE *stream)
+{
+  const HlIndexKey *stack = &self->stacks.keys[index];
+
+  g_ptr_array_set_size (path, 0);
+  for (guint64 node = stack->second; node != HL_NONE; node = self->nodes.keys[node].first)
+    g_ptr_array_add (path, (gpointer)hl_string_table_get (
+                               self->texts, (guint32)self->nodes.keys[node].second, NULL));
+  if (stack->first != HL_NONE
+      && !g_str_equal (self->profile->threads[stack->first].name, "[unknown]"))
+    g_ptr_array_add (path, (gpointer)self->profile->threads[stack->first].name);
+
+  for (guint i = path->len; i-- > 0;)
+    fprintf (stream, "%s%c", (const char *)path->pdata[i], i > 0 ? ';' : ' ');
+  fprintf (stream, "%" G_GUINT64_FORMAT "\n", g_array_index (self->costs, HlCost, index));
+}
+
+void
+hl_write_folded (const HlProfile *profile,
+                 const HlWriteFilter *filter,
+                 const HlEvent *event,
+                 const char *const *names,
+                 FILE *stream)
+{
+  g_autoptr (HlStringTable) texts = hl_string_table_new ();
+  g_autoptr (GArray) costs = g_array_new (FALSE, TRUE, sizeof (HlCost));
+  g_autoptr (GPtrArray) path = g_ptr_array_new ();
+  g_autofree guint32 *node_of = g_new0 (guint32, (gsize)profile->n_frames + 1);
+  g_autofree guint8 *is_shown = g_new0 (guint8, (gsize)profile->n_frames + 1);
+  Writer self = { profile, hl_profile_has (profile, HL_HAS_FOLDED_NAMES), texts, .node_of = node_of,
+                  .costs = costs };
+
+  /* A stack that is left out altogether goes by its root, so that no cost is lost. */
+  for (guint32 i = 0; i < profile->n_frames; i++)
+    {
+      const HlFrame *frame = &profile->frames[i];
+      gboolean has_parent = frame->caller != HL_NONE && is_shown[frame->caller];
+
+      is_shown[i] = has_parent || names[i] != NULL;
+      if (names[i] != NULL || frame->caller == HL_NONE)
+        node_of[i] = add_node (&self, has_parent ? node_of[frame->caller] : HL_NONE, frame,
+                               names[i] ?: profile->functions[frame->function].name);
+      else
+        node_of[i] = node_of[frame->caller];
+    }
+
+  for (guint32 i = 0; i < profile->n_tracks; i++)
+    if (filter->tracks == NULL || filter->tracks[i])
+      {
+        self.price = hl_profile_get_sample_price (profile, &profile->tracks[i], event);
+        hl_track_foreach_run (&profile->tracks[i], filter->from, filter->to, add_runs, &self);
+      }
+  for (guint32 i = 0; i < costs->len && !ferror (stream); i++)
+    if (g_array_index (costs, HlCost, i) > 0)
+      write_stack (&self, i, path, stream);
+
+  hl_index_table_clear (&self.nodes);
+  hl_index_table_clear (&self.stacks);
+}
