@@ -4,6 +4,8 @@ config = configuration_data()
 config.set_quoted('HL_APP_ID', app_id)
 config.set_quoted('HL_VERSION', meson.project_version())
 config.set_quoted('HL_DATADIR', get_option('prefix') / get_option('datadir'))
+module_folder = get_option('libdir') / meson.project_name()
+config.set_quoted('HL_MODULE_FOLDER', '..' / module_folder)
 config.set_quoted('HL_LOCALEDIR', get_option('prefix') / get_option('localedir'))
 
 # A feature's folder adds its name to one of these lists. Each becomes a macro in hl-config.h that
@@ -13,7 +15,7 @@ views = []    # hl_NAME_view_get_type ()
 commands = [] # const HlCliCommand hl_cli_NAME_command
 exports = []  # const HlCliExport hl_cli_NAME_export
 
-# Each layer is a library that sees only the layers and packages it names.
+# Each layer is a library, with the packages that it needs.
 subdir('base')
 subdir('binary')
 subdir('profile')
@@ -34,5 +36,18 @@ foreach macro, names : {'READERS': readers, 'VIEWS': views, 'COMMANDS': commands
 endforeach
 configure_file(output: 'hl-config.h', configuration: config)
 
-heatline_cli = executable('heatline-cli', 'cli/main.c', dependencies: cli_dep, install: true)
-heatline = executable('heatline', 'ui/main.c', ui_resources, dependencies: ui_dep, install: true)
+# An include against the order of the layers fails the build.
+layers_checked = custom_target('layers',
+  output: 'layers-checked',
+  depfile: 'layers-checked.d',
+  command: [find_program('../build-aux/check-layers'), meson.current_source_dir(), '@OUTPUT@', '@DEPFILE@'],
+)
+syntax_module = shared_module('heatline-syntax', 'charts/source/hl-syntax.c',
+  dependencies: sourceview_dep,
+  install: true,
+  install_dir: module_folder,
+)
+
+program_options = {'link_depends': [layers_checked, syntax_module], 'install': true}
+heatline_cli = executable('heatline-cli', 'cli/main.c', dependencies: cli_dep, kwargs: program_options)
+heatline = executable('heatline', 'ui/main.c', ui_resources, dependencies: ui_dep, kwargs: program_options)

@@ -8,16 +8,6 @@ typedef struct
   guint32 function;
 } Row;
 
-int
-hl_function_compare (const HlFunction *a, const HlFunction *b)
-{
-  int order = strcmp (a->name, b->name);
-
-  if (order == 0)
-    order = g_strcmp0 (a->file, b->file);
-  return order != 0 ? order : g_strcmp0 (a->object, b->object);
-}
-
 static guint64
 measure_change (const HlProjection *self, HlCost cost, HlCost base_cost)
 {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/hl-projection.h"
+#include "profile/hl-function-names.h"
 
 typedef enum
 {
@@ -18,9 +19,6 @@ typedef enum
  * the first LIMIT are given, which is faster; G_MAXUINT32 gives all. */
 GArray *
 hl_projection_sort_functions (const HlProjection *self, HlFunctionOrder order, guint32 limit);
-
-/* By name, then file, then object. */
-int hl_function_compare (const HlFunction *a, const HlFunction *b);
 
 /* How many functions hl_projection_sort_functions () would give without a limit. */
 guint32 hl_projection_count_functions (const HlProjection *self);

@@ -1,6 +1,7 @@
 #include "analysis/hl-inclusive.h"
 
 #include "analysis/hl-part-costs.h"
+#include "analysis/hl-function-map.h"
 
 /* Within a cycle, a call graph gives only lower bounds. One is known to be exact when it is the
  * cost of the whole cycle, as for the cycle's only way in. */
@@ -86,7 +87,7 @@ sum_outermost_levels (HlProjection *self)
   for (guint32 i = 0; i < profile->n_functions; i++)
     if (!profile->functions[i].is_deeper)
       {
-        HlCost *total = &self->inclusive[hl_projection_map_function (self, i)];
+        HlCost *total = &self->inclusive[hl_function_map_get (self->map, i)];
 
         *total = MIN (hl_cost_add (*total, sums[i]), self->total);
       }
@@ -121,6 +122,14 @@ copy_unhidden (HlProjection *self)
       {
         self->inclusive[i] = self->unhidden->inclusive[i];
         self->flags[i] |= self->unhidden->flags[i] & HL_FUNCTION_LOWER_BOUND;
+        if (self->self[i] <= self->inclusive[i])
+          continue;
+        /* A measured self cost is a better lower bound. */
+        if ((self->flags[i] & (HL_FUNCTION_LOWER_BOUND | HL_FUNCTION_ESTIMATED))
+            == HL_FUNCTION_LOWER_BOUND)
+          self->inclusive[i] = self->self[i];
+        else
+          self->flags[i] |= HL_FUNCTION_ESTIMATED;
       }
 }
 

@@ -4,28 +4,6 @@
 
 #include "profile/hl-function-traits.h"
 
-const char *
-hl_path_get_base (const char *path)
-{
-  const char *base = path;
-
-  for (const char *p = path; p != NULL && *p != '\0'; p++)
-    if ((*p == '/' || *p == '\\') && p[1] != '\0')
-      base = p + 1;
-  return base;
-}
-
-gboolean
-hl_path_ends_with (const char *path, const char *tail)
-{
-  const char *start;
-
-  if (path == NULL || !g_str_has_suffix (path, tail))
-    return FALSE;
-  start = path + strlen (path) - strlen (tail);
-  return start == path || start[-1] == '/' || start[-1] == '\\';
-}
-
 gboolean
 hl_object_is_system (const char *object)
 {

@@ -1,11 +1,8 @@
 #pragma once
 
 #include "profile/hl-function-names.h"
+#include "base/hl-text.h"
 
-/* What follows the last / or \ of a path; NULL for NULL. */
-const char *hl_path_get_base (const char *path);
-/* Whether TAIL is all of PATH or its last components. PATH may be NULL. */
-gboolean hl_path_ends_with (const char *path, const char *tail);
 /* Whether an object is the kernel or one of the system's libraries. OBJECT may be NULL. */
 gboolean hl_object_is_system (const char *object);
 /* Whether a function is in such an object or a system header, or built into its interpreter. */

@@ -6,7 +6,6 @@
 #include "analysis/hl-call-tree.h"
 #include "analysis/hl-components.h"
 #include "analysis/hl-function-map.h"
-#include "analysis/hl-function-order.h"
 #include "analysis/hl-inclusive.h"
 #include "analysis/hl-names.h"
 #include "analysis/hl-part-costs.h"

@@ -13,3 +13,8 @@ void hl_text_append_printable (GString *out, const char *text);
 void hl_text_append_tsv (GString *out, const char *text);
 /* The terminal columns that TEXT takes. */
 gsize hl_text_get_width (const char *text);
+
+/* What follows the last / or \ of a path; NULL for NULL. */
+const char *hl_path_get_base (const char *path);
+/* Whether TAIL is all of PATH or its last components. PATH may be NULL. */
+gboolean hl_path_ends_with (const char *path, const char *tail);

@@ -1,4 +1,5 @@
 base_sources = files(
+  'hl-child.c',
   'hl-error.c',
   'hl-file.c',
   'hl-forest.c',
@@ -6,6 +7,7 @@ base_sources = files(
   'hl-locale.c',
   'hl-memory.c',
   'hl-output.c',
+  'hl-plain-text.c',
   'hl-string-table.c',
   'hl-strv.c',
   'hl-text.c',

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "profile/hl-function-names.h"
+
 #define LEGEND_GAP 8.0
 #define LEGEND_RAMP_WIDTH 120.0
 #define LEGEND_LEAST_RAMP_WIDTH 40.0
@@ -193,4 +195,12 @@ hl_legend_paint_within (const HlLegend *self,
   cairo_set_line_width (cr, 1);
   cairo_stroke (cr);
   cairo_restore (cr);
+}
+
+PangoEllipsizeMode
+hl_draw_choose_ellipsis (const char *name)
+{
+  if (name[hl_name_get_context_start (name)] != '\0')
+    return PANGO_ELLIPSIZE_END;
+  return hl_name_ends_best (name) ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_MIDDLE;
 }

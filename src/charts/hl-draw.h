@@ -52,3 +52,6 @@ void hl_legend_paint_within (const HlLegend *self,
                              double x,
                              double y,
                              double width);
+
+/* Where to cut a name that does not fit: in its namespaces, or in the callers appended to it. */
+PangoEllipsizeMode hl_draw_choose_ellipsis (const char *name);

@@ -95,3 +95,17 @@ hl_color_with_alpha (HlColor color, double alpha)
   color.alpha = alpha;
   return color;
 }
+
+HlColor
+hl_cell_get_bar_color (const HlCellContent *self, const HlPalette *palette)
+{
+  /* The faint end of a ramp would not show in so thin a bar. */
+  return self->is_change ? hl_palette_change (palette, copysign (0.9, self->bar))
+                         : hl_palette_heat (palette, 0.6 + 0.4 * self->bar);
+}
+
+HlColor
+hl_cell_get_track_color (const HlPalette *palette)
+{
+  return hl_color_with_alpha (palette->text, palette->is_high_contrast ? 0.25 : 0.09);
+}

@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+#include "base/hl-cell.h"
+
 typedef struct
 {
   double red, green, blue, alpha;
@@ -32,3 +34,9 @@ HlColor hl_palette_change (const HlPalette *self, double level);
 HlColor hl_color_get_text (HlColor fill);
 HlColor hl_color_mix (HlColor from, HlColor to, double amount);
 HlColor hl_color_with_alpha (HlColor color, double alpha);
+
+/* A bar underlines its number, so that it never runs through the digits. */
+#define HL_CELL_BAR_HEIGHT 3
+
+HlColor hl_cell_get_bar_color (const HlCellContent *self, const HlPalette *palette);
+HlColor hl_cell_get_track_color (const HlPalette *palette);

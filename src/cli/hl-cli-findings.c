@@ -1,6 +1,6 @@
 #include <glib/gi18n.h>
 
-#include "charts/hl-describe-finding.h"
+#include "charts/overview/hl-describe-finding.h"
 #include "cli/hl-cli.h"
 
 static void

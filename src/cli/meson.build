@@ -1,16 +1,18 @@
 cli_sources = files(
-  'hl-cli.c',
   'hl-cli-calls.c',
   'hl-cli-diff.c',
+  'hl-cli-export-overview.c',
   'hl-cli-export.c',
   'hl-cli-findings.c',
   'hl-cli-functions.c',
   'hl-cli-info.c',
   'hl-cli-options.c',
+  'hl-cli.c',
   'hl-nearest.c',
 )
 
 commands += ['info', 'functions', 'calls']
+exports += 'overview'
 subdir('source')
 subdir('heat')
 subdir('graph')

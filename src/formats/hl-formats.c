@@ -229,12 +229,6 @@ hl_formats_list_side_kinds (void)
   return kinds;
 }
 
-const char *
-hl_formats_get_title (GType reader)
-{
-  return _ (((HlReaderClass *)g_type_class_ref (reader))->title);
-}
-
 char *
 hl_formats_list_titles (void)
 {

@@ -41,6 +41,5 @@ const HlSideKind *hl_formats_get_side_kind (GType reader);
 /* Those of all readers, ending with NULL. */
 const HlSideKind *const *hl_formats_list_side_kinds (void);
 
-/* The translated name of a reader's format, and those of all formats as a list. */
-const char *hl_formats_get_title (GType reader);
+/* The translated names of all formats, as a list. */
 char *hl_formats_list_titles (void);

@@ -358,3 +358,18 @@ hl_builder_end_part (HlBuilder *self)
   part->call_costs = steal_exactly (draft->call_costs);
   draft->n_columns = 0;
 }
+
+guint32
+hl_builder_begin_part (HlBuilder *self, const char *source)
+{
+  HlPart part = {
+    .source = hl_builder_keep (self, source, -1),
+    .thread = HL_NONE,
+    .descriptions = g_ptr_array_new (),
+  };
+
+  hl_builder_end_part (self);
+  g_array_append_val (self->parts, part);
+  self->part.is_open = TRUE;
+  return self->parts->len - 1;
+}

@@ -28,15 +28,6 @@ typedef struct
   guint n_pending;
 } Resolver;
 
-guint32
-hl_builder_find_event (HlBuilder *builder, const char *name)
-{
-  for (guint32 event = 0; event < builder->events->len; event++)
-    if (g_str_equal (hl_builder_get_event (builder, event)->name, name))
-      return event;
-  return HL_NONE;
-}
-
 static Pending *
 find_pending (Resolver *self, const char *name)
 {

@@ -264,3 +264,38 @@ hl_builder_finish (HlBuilder *self)
 
   return g_steal_pointer (&self->profile);
 }
+
+void
+hl_builder_free (HlBuilder *self)
+{
+  /* What was read so far is freed as a profile. */
+  if (self->profile != NULL)
+    hl_profile_unref (hl_builder_finish (self));
+
+  g_clear_pointer (&self->base, hl_builder_free);
+  hl_index_table_clear (&self->definitions);
+  g_array_unref (self->events);
+  g_array_unref (self->formulas);
+  g_array_unref (self->threads);
+  g_array_unref (self->parts);
+  g_ptr_array_unref (self->paths);
+  g_ptr_array_unref (self->warnings);
+  g_array_unref (self->first_functions);
+  hl_index_table_clear (&self->namesake_index);
+  g_array_unref (self->namesakes);
+  g_array_unref (self->functions);
+  g_array_unref (self->extras);
+  g_array_unref (self->segments);
+  hl_index_table_clear (&self->frame_index);
+  g_array_unref (self->frames);
+  g_array_unref (self->anchors);
+  g_array_unref (self->tracks);
+  g_array_unref (self->state_tracks);
+  g_array_unref (self->object_files);
+  g_array_unref (self->part.self_functions);
+  g_array_unref (self->part.self_costs);
+  g_array_unref (self->part.calls);
+  g_array_unref (self->part.call_costs);
+  g_array_unref (self->part.site_sums);
+  g_free (self);
+}

@@ -53,41 +53,6 @@ hl_builder_new (void)
 }
 
 void
-hl_builder_free (HlBuilder *self)
-{
-  /* What was read so far is freed as a profile. */
-  if (self->profile != NULL)
-    hl_profile_unref (hl_builder_finish (self));
-
-  g_clear_pointer (&self->base, hl_builder_free);
-  hl_index_table_clear (&self->definitions);
-  g_array_unref (self->events);
-  g_array_unref (self->formulas);
-  g_array_unref (self->threads);
-  g_array_unref (self->parts);
-  g_ptr_array_unref (self->paths);
-  g_ptr_array_unref (self->warnings);
-  g_array_unref (self->first_functions);
-  hl_index_table_clear (&self->namesake_index);
-  g_array_unref (self->namesakes);
-  g_array_unref (self->functions);
-  g_array_unref (self->extras);
-  g_array_unref (self->segments);
-  hl_index_table_clear (&self->frame_index);
-  g_array_unref (self->frames);
-  g_array_unref (self->anchors);
-  g_array_unref (self->tracks);
-  g_array_unref (self->state_tracks);
-  g_array_unref (self->object_files);
-  g_array_unref (self->part.self_functions);
-  g_array_unref (self->part.self_costs);
-  g_array_unref (self->part.calls);
-  g_array_unref (self->part.call_costs);
-  g_array_unref (self->part.site_sums);
-  g_free (self);
-}
-
-void
 hl_builder_set_format (HlBuilder *self, const char *format, const char *title)
 {
   self->profile->format = format;
@@ -195,6 +160,15 @@ hl_builder_keep (HlBuilder *self, const char *bytes, gssize length)
 }
 
 guint32
+hl_builder_find_event (HlBuilder *builder, const char *name)
+{
+  for (guint32 event = 0; event < builder->events->len; event++)
+    if (g_str_equal (hl_builder_get_event (builder, event)->name, name))
+      return event;
+  return HL_NONE;
+}
+
+guint32
 hl_builder_add_event (HlBuilder *self, const char *name)
 {
   g_autofree char *valid = hl_text_make_valid (*name != '\0' ? name : "???", -1);
@@ -252,21 +226,6 @@ HlThread *
 hl_builder_get_thread (HlBuilder *self, guint32 thread)
 {
   return &g_array_index (self->threads, HlThread, thread);
-}
-
-guint32
-hl_builder_begin_part (HlBuilder *self, const char *source)
-{
-  HlPart part = {
-    .source = hl_builder_keep (self, source, -1),
-    .thread = HL_NONE,
-    .descriptions = g_ptr_array_new (),
-  };
-
-  hl_builder_end_part (self);
-  g_array_append_val (self->parts, part);
-  self->part.is_open = TRUE;
-  return self->parts->len - 1;
 }
 
 HlPart *

@@ -323,3 +323,29 @@ hl_function_has_reserved_name (const HlFunction *function)
          || g_str_has_prefix (name->str, "operator new")
          || g_str_has_prefix (name->str, "operator delete");
 }
+
+/* Namespaces and folders tell least about a name. */
+static gboolean
+is_qualified (const char *name)
+{
+  const char *parameters = strchr (name, '(');
+
+  return strstr (name, "::") != NULL || strstr (name, "->") != NULL || strpbrk (name, "/\\") != NULL
+         || (parameters != NULL && memchr (name, '.', parameters - name) != NULL);
+}
+
+gboolean
+hl_name_ends_best (const char *name)
+{
+  return name[hl_name_get_context_start (name)] == '\0' && is_qualified (name);
+}
+
+int
+hl_function_compare (const HlFunction *a, const HlFunction *b)
+{
+  int order = strcmp (a->name, b->name);
+
+  if (order == 0)
+    order = g_strcmp0 (a->file, b->file);
+  return order != 0 ? order : g_strcmp0 (a->object, b->object);
+}

@@ -16,3 +16,7 @@ const char *hl_name_find_parameters (const char *name, gsize length, const char 
 gboolean hl_function_answers_to (const HlFunction *function, const char *name);
 /* Whether only the C and C++ libraries may define a function of this name. */
 gboolean hl_function_has_reserved_name (const HlFunction *function);
+/* Whether too long a NAME should lose its start, as one with namespaces should. */
+gboolean hl_name_ends_best (const char *name);
+/* By name, then file, then object. */
+int hl_function_compare (const HlFunction *a, const HlFunction *b);

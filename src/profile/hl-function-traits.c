@@ -68,19 +68,19 @@ offer_place (const HlDetail *detail, gpointer function)
 }
 
 static void
-find_homes_in_frames (HlProfile *self, const guint8 *is_in_doubt)
+find_homes_in_frames (HlProfile *self, const guint8 *may_be_inlined)
 {
   /* Where inlined code has frames of its own, each function comes with its true file. */
   if (hl_profile_has (self, HL_HAS_INLINED_FRAMES))
     return;
 
   for (const HlFrame *frame = self->frames; frame < self->frames + self->n_frames; frame++)
-    if (is_in_doubt[frame->function])
+    if (may_be_inlined[frame->function])
       offer_home (&self->functions[frame->function], hl_profile_get_string (self, frame->file));
 
   /* Samples may miss all of a function's own lines, but the C++ library keeps to its names. */
   for (guint32 i = 0; i < self->n_functions; i++)
-    if (is_in_doubt[i] && g_str_has_prefix (self->functions[i].home, "/usr/include/c++/"))
+    if (may_be_inlined[i] && g_str_has_prefix (self->functions[i].home, "/usr/include/c++/"))
       self->functions[i].home = NULL;
 }
 
@@ -88,20 +88,20 @@ find_homes_in_frames (HlProfile *self, const guint8 *is_in_doubt)
 static void
 find_homes (HlProfile *self)
 {
-  g_autofree guint8 *is_in_doubt = g_new (guint8, (gsize)self->n_functions + 1);
+  g_autofree guint8 *may_be_inlined = g_new (guint8, (gsize)self->n_functions + 1);
 
   for (guint32 i = 0; i < self->n_functions; i++)
     {
       HlFunction *function = &self->functions[i];
 
       function->home = function->file;
-      is_in_doubt[i]
+      may_be_inlined[i]
           = hl_file_is_system_header (function->file) && !hl_function_has_reserved_name (function);
-      if (is_in_doubt[i])
+      if (may_be_inlined[i])
         hl_profile_foreach_detail (self, i, HL_DETAIL_SELF, NULL, offer_place, function);
     }
   if (self->n_frames > 0)
-    find_homes_in_frames (self, is_in_doubt);
+    find_homes_in_frames (self, may_be_inlined);
 }
 
 static void

@@ -324,3 +324,11 @@ hl_describe_function (const HlProjection *projection, guint32 index)
                   g_strdup (_ ("Its share of the hidden functions’ cost is an estimate")));
   return g_string_free (text, FALSE);
 }
+
+const char *
+hl_describe_warning (const HlProfile *profile, const char *warning)
+{
+  gsize length = hl_path_get_base (profile->paths[0]) - profile->paths[0];
+
+  return strncmp (warning, profile->paths[0], length) == 0 ? warning + length : warning;
+}

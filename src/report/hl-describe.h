@@ -27,3 +27,5 @@ const char *hl_describe_presence (const HlProjection *projection, guint32 functi
 char *hl_describe_projection (const HlProjection *projection);
 /* Lines of plain text for a tooltip: the full name, the file and object, and exact figures. */
 char *hl_describe_function (const HlProjection *projection, guint32 function);
+/* WARNING without the folder of the profile's first file. */
+const char *hl_describe_warning (const HlProfile *profile, const char *warning);

@@ -159,6 +159,12 @@ hl_format_value (const HlProjection *projection, HlCost cost, gboolean percent)
   return hl_format_cost_compact (projection->event, (double)cost);
 }
 
+const char *
+hl_mark_get_sign (HlMark mark)
+{
+  return mark == HL_MARK_ESTIMATE ? "≈" : mark == HL_MARK_AT_LEAST ? "≥" : "";
+}
+
 char *
 hl_format_mark (HlMark mark, char *text)
 {
@@ -171,7 +177,7 @@ hl_format_mark (HlMark mark, char *text)
     return hl_format_mark (mark, hl_format_share (0));
   return plain[0] == '>' || plain[0] == '<'
              ? g_steal_pointer (&plain)
-             : g_strconcat (mark == HL_MARK_ESTIMATE ? "≈" : "≥", " ", plain, NULL);
+             : g_strconcat (hl_mark_get_sign (mark), " ", plain, NULL);
 }
 
 HlMark

@@ -11,6 +11,7 @@ typedef enum
   HL_MARK_AT_LEAST, /* "≥" */
 } HlMark;
 
+const char *hl_mark_get_sign (HlMark mark);
 /* Puts MARK before a formatted number. Takes TEXT. */
 char *hl_format_mark (HlMark mark, char *text);
 /* The marks of a function's self or inclusive cost, and of an arc's numbers, from their flags. */

@@ -19,6 +19,7 @@ struct _HlReport
   guint column;
   gboolean has_open_row;
   GString *line;
+  GString *text;    /* takes the lines in place of standard output */
   GPtrArray *cells; /* of a table, which is aligned once it is complete */
 };
 
@@ -33,6 +34,15 @@ hl_report_new (HlReportFormat format)
   self->cells = g_ptr_array_new_with_free_func (g_free);
   if (format == HL_REPORT_JSON)
     hl_json_begin_object (&self->json, NULL);
+  return self;
+}
+
+HlReport *
+hl_report_new_tsv (GString *text)
+{
+  HlReport *self = hl_report_new (HL_REPORT_TSV);
+
+  self->text = text;
   return self;
 }
 
@@ -83,7 +93,10 @@ static void
 print_line (HlReport *self)
 {
   g_string_append_c (self->line, '\n');
-  fwrite (self->line->str, 1, self->line->len, stdout);
+  if (self->text != NULL)
+    g_string_append_len (self->text, self->line->str, (gssize)self->line->len);
+  else
+    fwrite (self->line->str, 1, self->line->len, stdout);
   g_string_truncate (self->line, 0);
 }
 
@@ -112,8 +125,11 @@ shows (HlReport *self, const HlColumn *column)
 static const HlColumn *
 next_column (HlReport *self)
 {
+  static const HlColumn any = { "" };
   const HlColumn *column;
 
+  if (self->columns == NULL && self->format == HL_REPORT_TSV)
+    return &any;
   g_return_val_if_fail (self->column < self->n_columns, NULL);
 
   column = &self->columns[self->column++];
@@ -269,6 +285,15 @@ hl_report_text (HlReport *self, const char *text)
 }
 
 void
+hl_report_keys (HlReport *self, const char *keys)
+{
+  g_auto (GStrv) each = g_strsplit (keys, " ", -1);
+
+  for (char **key = each; *key != NULL; key++)
+    hl_report_text (self, *key);
+}
+
+void
 hl_report_take_text (HlReport *self, char *text)
 {
   hl_report_text (self, text);
@@ -308,6 +333,22 @@ void
 hl_report_number (HlReport *self, guint64 number)
 {
   add_number (self, number, GROUPED);
+}
+
+void
+hl_report_numeral (HlReport *self, const char *text)
+{
+  if (next_column (self) != NULL)
+    add_cell (self, text, FALSE);
+}
+
+void
+hl_report_number_if (HlReport *self, gboolean is_known, guint64 number)
+{
+  if (is_known)
+    hl_report_number (self, number);
+  else
+    hl_report_text (self, NULL);
 }
 
 void

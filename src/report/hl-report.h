@@ -21,6 +21,8 @@ typedef struct
 typedef struct _HlReport HlReport;
 
 HlReport *hl_report_new (HlReportFormat format);
+/* TSV that is appended to TEXT. */
+HlReport *hl_report_new_tsv (GString *text);
 /* Ends the output. */
 void hl_report_free (HlReport *self);
 
@@ -35,11 +37,17 @@ void hl_report_say (HlReport *self, const char *format, ...) G_GNUC_PRINTF (2, 3
 void
 hl_report_begin_rows (HlReport *self, const char *key, const HlColumn *columns, guint n_columns);
 void hl_report_end_rows (HlReport *self);
+/* For rows without columns: a text for each of KEYS, which spaces separate. */
+void hl_report_keys (HlReport *self, const char *keys);
 
-/* One call for each column in order, then hl_report_end_row (). A NULL text is null or blank. */
+/* One call for each column in order, then hl_report_end_row (). A NULL text is null or blank. In
+ * TSV, rows may also come without columns, for a table whose columns are data. */
 void hl_report_text (HlReport *self, const char *text);
 void hl_report_take_text (HlReport *self, char *text);
 void hl_report_number (HlReport *self, guint64 number);
+/* The next two are for TSV. TEXT is a number of our own making. */
+void hl_report_numeral (HlReport *self, const char *text);
+void hl_report_number_if (HlReport *self, gboolean is_known, guint64 number);
 /* Null if NUMBER equals UNKNOWN. People see it without digit groups, as befits a line number. */
 void hl_report_optional (HlReport *self, guint64 number, guint64 unknown);
 /* People see hex; null for HL_NO_ADDRESS. */

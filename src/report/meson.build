@@ -1,8 +1,12 @@
 report_sources = files(
+  'hl-cells.c',
   'hl-describe.c',
   'hl-format.c',
+  'hl-function-columns.c',
+  'hl-function-rows.c',
   'hl-json.c',
   'hl-report.c',
+  'hl-search.c',
 )
 
 report_needs = [analysis_dep]

@@ -4,6 +4,7 @@
 
 #include "charts/hl-chart.h"
 #include "model/hl-selection.h"
+#include "ui/widgets/hl-theme.h"
 
 typedef enum
 {
@@ -53,7 +54,3 @@ HlSelection *hl_view_get_selection (HlView *self);
 HlProjection *hl_view_get_projection (HlView *self);
 /* Asks for an update, as when one of the view's own options changed. CHANGES may be 0. */
 void hl_view_queue_update (HlView *self, HlChanges changes);
-
-/* The palette of the current style, and WIDGET's font at the user's text scale, for charts. */
-const HlPalette *hl_view_get_palette (void);
-PangoFontDescription *hl_view_copy_font (GtkWidget *widget);

@@ -12,7 +12,7 @@ subdir('graph')
 subdir('heat')
 subdir('source')
 
-ui_needs = [model_dep, charts_dep, gtk_dep, adwaita_dep, sourceview_dep]
+ui_needs = [model_dep, charts_dep, gtk_dep, adwaita_dep]
 ui_dep = declare_dependency(
   link_with: static_library('hl-ui', ui_sources, dependencies: ui_needs),
   dependencies: ui_needs,

@@ -9,3 +9,6 @@ unit_tests += {
   'core/test-samples': [],
   'core/test-selection': [model_dep],
 }
+
+test('layers', find_program('../support/run-python-test'), args: files('test_layers.py'),
+  suite: 'core', env: test_env, depends: [heatline, heatline_cli], protocol: 'tap', timeout: 300)

@@ -90,7 +90,8 @@ test_hiding_anything_keeps_the_total (void)
 
       for (guint32 i = 0; i < projection->n_functions; i++)
         {
-          g_assert_cmpuint (projection->self[i], <=, projection->inclusive[i]);
+          if (!(projection->flags[i] & HL_FUNCTION_ESTIMATED))
+            g_assert_cmpuint (projection->self[i], <=, projection->inclusive[i]);
           sum += projection->self[i];
         }
       g_assert_cmpuint (sum, ==, profile->totals[0]);

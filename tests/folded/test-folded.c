@@ -38,8 +38,7 @@ test_source_lines (void)
   g_autoptr (HlProfile) profile
       = hl_test_read_text ("<module> (my app (old)/run.py:9);f (g.py);h (:3) 1\n");
 
-  hl_assert_runs (profile, HL_SHOW_LINE,
-                  "<module> (my app (old)/run.py:9)[my app (old)/run.py:9];f (g.py);h (:3)\n");
+  hl_assert_runs (profile, HL_SHOW_LINE, "<module>[my app (old)/run.py:9];f;h (:3)\n");
 }
 
 static void
@@ -51,11 +50,9 @@ test_warnings (void)
     guint total;
     const char *warning;
   } cases[] = {
-    { "a;b 1\na;b\na;c 2\n", 3, "line 2" },
-    { "a;b 1\na;c -2\na 2\n", 3, "line 2" },
-    { "a;b 1\na;c", 1, "ends early" },
-    { "a;b 1.5\na;c 2.25\n", 4, "rounded" },
-    { "a;b 1 2\na;c 3 4\na 0 1\n", 7, "two numbers" },
+    { "a;b 1\na;b\na;c 2\n", 3, "line 2" },   { "a;b 1\na;c -2\na 2\n", 3, "line 2" },
+    { "a;b 1\na;c", 1, "ends early" },        { "a;b 1.5\na;c 2.25\n", 3750000, NULL },
+    { "a;b 1 2\na;c 3 4\na 0 1\n", 7, NULL },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)

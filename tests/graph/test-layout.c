@@ -245,8 +245,8 @@ test_picture_exports (void)
 {
   static const char *const formats[][2]
       = { { "a.png", "\x89PNG" }, { "a.svg", "<?xml" }, { "a.pdf", "%PDF" } };
-  g_autofree char *profile = hl_test_write_file ("new.folded", "main;fresh 5\nmain 1\n", -1);
-  g_autofree char *base = hl_test_write_file ("old.folded", "main;stale 7\nmain 1\n", -1);
+  g_autofree char *profile = hl_test_write_file ("new.folded", "main;fresh 50\nmain 10\n", -1);
+  g_autofree char *base = hl_test_write_file ("old.folded", "main;stale 70\nmain 10\n", -1);
   g_autofree char *directory = g_path_get_dirname (profile);
   g_autofree char *dot = g_build_filename (directory, "a.dot", NULL);
   g_autofree char *text = NULL;
@@ -270,8 +270,8 @@ test_picture_exports (void)
                        NULL),
       ==, 0);
   text = read_file (directory, "a.dot");
-  g_assert_nonnull (strstr (text, "fresh\\nnew\\nself 5 (83.3%) +5"));
-  g_assert_nonnull (strstr (text, "stale\\ngone\\nself 0 (0.0%) -7"));
+  g_assert_nonnull (strstr (text, "fresh\\nnew\\nself 50 (83.3%) +50"));
+  g_assert_nonnull (strstr (text, "stale\\ngone\\nself 0 (0.0%) -70"));
   g_assert_cmpint (
       hl_test_run_cli (HL_TEST_STRV ("export", "graph", "-o", dot, "--nodes", "0", profile), NULL,
                        NULL),

@@ -2,7 +2,7 @@
 #include "ui/graph/hl-flame-view.h"
 #include "ui/graph/hl-graph-canvas.h"
 #include "ui/graph/hl-graph-view.h"
-#include "ui/heat/hl-note-bar.h"
+#include "ui/widgets/hl-note-bar.h"
 
 #define STACKS "main;parse;scan 500\nmain;parse 100\nmain;emit 300\nmain;emit;tiny 1\n"
 

@@ -24,7 +24,7 @@ paint_cell (HlHeatGrid *grid, HlHeatScale scale, HlHeatSpot spot)
 {
   g_autoptr (HlHeatLayout) layout = hl_heat_layout_new (grid, &(HlHeatStyle){ scale, TRUE }, NULL);
   HlHeatViewport viewport = { 900, 400, .function = HL_NONE };
-  HlHeatBox box = hl_heat_layout_get_box (layout, &viewport, spot);
+  cairo_rectangle_t box = hl_heat_layout_get_box (layout, &viewport, spot);
   cairo_surface_t *pixel = cairo_image_surface_create (CAIRO_FORMAT_RGB24, 1, 1);
   cairo_t *cr = cairo_create (pixel);
   guint32 color;
@@ -94,7 +94,7 @@ test_finding_spots (void)
   for (spot.row = HL_HEAT_HEADER; spot.row <= 2; spot.row++)
     for (spot.column = HL_HEAT_NAME; spot.column <= 2; spot.column++)
       {
-        HlHeatBox box = hl_heat_layout_get_box (layout, &viewport, spot);
+        cairo_rectangle_t box = hl_heat_layout_get_box (layout, &viewport, spot);
 
         g_assert_cmpint (hl_heat_layout_find_spot (layout, &viewport, box.x + 9, box.y + 9, &found),
                          ==, spot.row < 2 && spot.column < 2);

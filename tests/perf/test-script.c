@@ -120,8 +120,8 @@ test_inlining (void)
                   "main@/bin/app;hash@/bin/app;mix*@/bin/app\n"
                   "main@/bin/app;hash@/bin/app;mix*@/bin/app\n"
                   "main@/bin/app;memcpy\n");
-  g_assert_cmpuint (projection->self[hl_test_find_function (projection, "hash")], ==, 2);
-  g_assert_cmpuint (projection->self[hl_test_find_function (projection, "mix")], ==, 0);
+  g_assert_cmpuint (projection->self[hl_test_find_function (projection, "hash")], ==, 0);
+  g_assert_cmpuint (projection->self[hl_test_find_function (projection, "mix")], ==, 2);
   g_assert_cmpuint (projection->inclusive[hl_test_find_function (projection, "mix")], ==, 2);
   g_assert_cmpuint (projection->self[hl_test_find_function (projection, "main")], ==, 0);
 }

@@ -54,7 +54,8 @@ check_costs (const HlProjection *projection)
       guint32 function = g_array_index (order, guint32, i);
 
       g_assert_cmpuint (projection->self[function], <=, previous);
-      g_assert_cmpuint (projection->self[function], <=, projection->inclusive[function]);
+      if (!(projection->flags[function] & HL_FUNCTION_ESTIMATED))
+        g_assert_cmpuint (projection->self[function], <=, projection->inclusive[function]);
       g_assert_cmpuint (projection->inclusive[function], <=, projection->total);
       previous = projection->self[function];
       sum = hl_cost_add (sum, previous);

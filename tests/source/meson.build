@@ -4,7 +4,7 @@ unit_tests += {
   'source/test-flow-arcs': [],
   'source/test-listing': [charts_dep, model_dep],
   'source/test-resolver': [model_dep],
-  'source/test-tables': [],
+  'source/test-tables': [report_dep],
 }
 
 foreach name : ['profiled_programs', 'source_window']

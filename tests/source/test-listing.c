@@ -4,6 +4,7 @@
 
 #include "charts/source/hl-listing-painter.h"
 #include "listings.h"
+#include "report/hl-search.h"
 
 #define THREE_LINES "events: E\nfl=a.c\nfn=f\n1 10\n3 30\n"
 
@@ -152,7 +153,7 @@ test_unreadable_sources (void)
   g_autofree char *huge = hl_test_write_file ("huge.c", "", 0);
   g_autofree char *fifo = g_strconcat (huge, ".fifo", NULL);
   const char *cases[][2] = {
-    { NULL, "not found" },
+    { NULL, "No such file" },
     { "/", "not a regular" },
     { fifo, "not a regular" },
     { huge, "64 MiB" },
@@ -191,10 +192,10 @@ test_search (void)
   g_autofree char *path = hl_test_write_file ("a.c", "Alpha\nbeta\nalpha\n", -1);
   g_autoptr (HlListing) listing = list_text (THREE_LINES, path);
 
-  g_assert_cmpuint (hl_listing_find_text (listing, "alpha", 0, FALSE, FALSE), ==, 0);
-  g_assert_cmpuint (hl_listing_find_text (listing, "alpha", 2, TRUE, FALSE), ==, 0);
-  g_assert_cmpuint (hl_listing_find_text (listing, "beta", 0, TRUE, TRUE), ==, 1);
-  g_assert_cmpuint (hl_listing_find_text (listing, "gamma", 0, FALSE, FALSE), ==, HL_NONE);
+  g_assert_cmpuint (hl_search_find_row ("alpha", listing, 0, FALSE, FALSE), ==, 0);
+  g_assert_cmpuint (hl_search_find_row ("alpha", listing, 2, TRUE, FALSE), ==, 0);
+  g_assert_cmpuint (hl_search_find_row ("beta", listing, 0, TRUE, TRUE), ==, 1);
+  g_assert_cmpuint (hl_search_find_row ("gamma", listing, 0, FALSE, FALSE), ==, HL_NONE);
   g_assert_cmpuint (hl_listing_find_by_heat (listing, 1, FALSE, FALSE), ==, 2);
   g_assert_cmpuint (hl_listing_find_by_heat (listing, 2, FALSE, FALSE), ==, 0);
   g_assert_cmpuint (hl_listing_find_by_heat (listing, 2, FALSE, TRUE), ==, HL_NONE);

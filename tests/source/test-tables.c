@@ -1,6 +1,7 @@
 #include "analysis/source/hl-branch-survey.h"
 #include "analysis/source/hl-line-table.h"
 #include "support/hl-test.h"
+#include "report/hl-search.h"
 
 #define HEAD "positions: instr line\nevents: Ir Bc Bcm\nfl=a.c\nfn=f\n"
 
@@ -97,8 +98,9 @@ test_jumps_from_one_address (void)
 static const HlBranch *
 get_first (const HlBranchSurvey *survey, HlBranchRank rank, const char *search)
 {
-  g_autoptr (GArray) indexes = hl_branch_survey_rank (survey, rank, FALSE, search);
+  g_autoptr (GArray) indexes = hl_branch_survey_rank (survey, rank, FALSE);
 
+  hl_search_filter_branches (search ?: "", survey, FALSE, indexes);
   return indexes->len > 0 ? hl_branch_survey_get (survey, g_array_index (indexes, guint32, 0))
                           : NULL;
 }

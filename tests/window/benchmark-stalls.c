@@ -124,7 +124,7 @@ main (int argc, char **argv)
 
   round_start = get_thread_ms ();
   g_main_context_set_poll_func (NULL, poll_and_measure);
-  hl_opener_open (window,
+  hl_opener_open (GTK_WINDOW (window),
                   &(HlRecipe){ .paths = made != NULL ? (char *[]){ made, NULL } : argv + 1 }, NULL);
   report ("open", NULL);
   g_assert_no_error (hl_session_get_error (session));

@@ -1,5 +1,5 @@
 unit_tests += {
-  'window/test-lists': [model_dep],
+  'window/test-lists': [ui_dep],
   'window/test-open-plan': [ui_dep],
 }
 

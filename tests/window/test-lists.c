@@ -1,7 +1,7 @@
-#include "model/lists/hl-blank-model.h"
+#include "ui/widgets/hl-blank-model.h"
 #include "model/lists/hl-call-rows.h"
 #include "model/lists/hl-event-costs.h"
-#include "model/lists/hl-function-rows.h"
+#include "report/hl-function-rows.h"
 #include "support/hl-test.h"
 
 static const char after[] = "events: Ir Miss\n"

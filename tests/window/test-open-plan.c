@@ -22,7 +22,7 @@ plan_for (const char *const *paths, const char *open)
   HlRecipe shown = { .paths = (char **)HL_TEST_STRV (open) };
 
   return hl_open_plan_new (&(HlRecipe){ .paths = (char **)paths }, open != NULL ? &shown : NULL,
-                           NULL);
+                           FALSE, NULL);
 }
 
 static const char *const *

@@ -3,7 +3,7 @@
 
 #include "model/lists/hl-call-rows.h"
 #include "support/hl-test.h"
-#include "ui/functions/hl-function-columns.h"
+#include "report/hl-function-columns.h"
 #include "ui/window/hl-filter-bar.h"
 #include "ui/window/hl-notices.h"
 #include "ui/window/hl-view-classes.h"
@@ -374,7 +374,7 @@ export_overview (Fixture *self)
   HlView *view
       = hl_workspace_get_current_view (hl_test_find_widget (self->window, HL_TYPE_WORKSPACE, 0));
   g_autoptr (HlChart) chart = HL_VIEW_GET_CLASS (view)->create_chart (view, NULL);
-  cairo_surface_t *image = hl_chart_render (chart, hl_view_get_palette (), 1, NULL);
+  cairo_surface_t *image = hl_chart_render (chart, hl_theme_get_palette (), 1, NULL);
   GString *text = g_string_new (NULL);
 
   g_assert_nonnull (image);

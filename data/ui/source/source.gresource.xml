@@ -2,7 +2,6 @@
 <gresources>
   <gresource prefix="/io/github/heatline/Heatline/source">
     <file>style.css</file>
-    <file>hl-branch-list.ui</file>
     <file>hl-branches-view.ui</file>
     <file>hl-source-view.ui</file>
   </gresource>

@@ -46,38 +46,6 @@ hl_graph_source_free (HlGraphSource *self)
   g_free (self);
 }
 
-guint
-hl_graph_draft_show (HlGraphDraft *self, guint32 function)
-{
-  HlGraphNode node = { .function = function, .cycle = HL_NONE };
-
-  if (function != HL_NONE)
-    {
-      if (self->node_of[function] != HL_NONE)
-        return self->node_of[function];
-      self->node_of[function] = self->nodes->len;
-    }
-  for (guint i = 0; i < HL_GRAPH_OTHERS_STEP; i++)
-    node.others[HL_TOWARD_CALLEES].heaviest[i] = node.others[HL_TOWARD_CALLERS].heaviest[i]
-        = HL_NONE;
-  g_array_append_val (self->nodes, node);
-  return self->nodes->len - 1;
-}
-
-HlGraphEdge *
-hl_graph_draft_link (HlGraphDraft *self, guint from, guint to, gboolean is_folded)
-{
-  guint32 index = hl_index_table_intern (&self->ends, hl_pair (from, to), is_folded);
-
-  if (index == self->edges->len)
-    {
-      HlGraphEdge edge = { .from = from, .to = to, .is_folded = is_folded };
-
-      g_array_append_val (self->edges, edge);
-    }
-  return &g_array_index (self->edges, HlGraphEdge, index);
-}
-
 static void
 choose_functions (HlGraphDraft *draft, HlGraphSource *source, const HlGraphShape *shape)
 {
@@ -417,13 +385,4 @@ void
 hl_call_graph_unref (HlCallGraph *self)
 {
   g_atomic_rc_box_release_full (self, clear_graph);
-}
-
-guint32
-hl_call_graph_find (const HlCallGraph *self, guint32 function)
-{
-  for (guint i = 0; i < self->n_nodes && function != HL_NONE; i++)
-    if (self->nodes[i].function == function)
-      return i;
-  return HL_NONE;
 }

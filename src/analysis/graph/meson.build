@@ -1,8 +1,9 @@
 analysis_sources += files(
   'hl-call-flow.c',
   'hl-call-graph.c',
-  'hl-flame.c',
   'hl-flame-split.c',
+  'hl-flame.c',
+  'hl-graph-draft.c',
   'hl-graph-edges.c',
   'hl-graph-hidden.c',
   'hl-graph-hot-path.c',

@@ -200,40 +200,17 @@ compare_places (gconstpointer first, gconstpointer second, gpointer survey)
   return a->line != b->line ? HL_COMPARE (a->line, b->line) : HL_COMPARE (a->address, b->address);
 }
 
-/* Branches come by function, so the last answer mostly stands. */
-typedef struct
-{
-  const char *text;
-  gboolean matches;
-} LastMatch;
-
-static gboolean
-contains (const char *text, const char *search, LastMatch *last)
-{
-  if (text != last->text)
-    *last = (LastMatch){ text, text != NULL && strcasestr (text, search) != NULL };
-  return last->matches;
-}
-
 GArray *
-hl_branch_survey_rank (const HlBranchSurvey *self,
-                       HlBranchRank rank,
-                       gboolean reversed,
-                       const char *search)
+hl_branch_survey_rank (const HlBranchSurvey *self, HlBranchRank rank, gboolean reversed)
 {
   g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (Ranked));
-  LastMatch name = { 0 }, file = { 0 };
   GArray *indexes;
 
   for (guint32 i = 0; i < self->branches->len; i++)
     {
-      const HlBranch *branch = hl_branch_survey_get (self, i);
       Ranked row = { .index = i };
 
-      if ((search == NULL
-           || contains (self->projection->functions[branch->function].name, search, &name)
-           || contains (branch->place.file, search, &file))
-          && set_key (self, rank, &row))
+      if (set_key (self, rank, &row))
         g_array_append_val (rows, row);
     }
   g_array_sort_with_data (rows,

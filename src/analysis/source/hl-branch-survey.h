@@ -46,11 +46,7 @@ hl_branch_survey_get (const HlBranchSurvey *self, guint32 index)
 /* Never NULL: without a base, it is of a branch that never ran. */
 const HlBranchPast *hl_branch_survey_get_past (const HlBranchSurvey *self, guint32 index);
 
-/* The indexes (guint32) of the branches whose function or file has SEARCH in it, in any case.
- * SEARCH may be NULL. */
-GArray *hl_branch_survey_rank (const HlBranchSurvey *self,
-                               HlBranchRank rank,
-                               gboolean reversed,
-                               const char *search);
+/* The indexes (guint32) of the branches, in the order of RANK. */
+GArray *hl_branch_survey_rank (const HlBranchSurvey *self, HlBranchRank rank, gboolean reversed);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlBranchSurvey, hl_branch_survey_unref)

@@ -76,19 +76,3 @@ hl_listing_find_page (const HlListing *self, guint32 row, guint32 n_rows, guint3
       }
   return best;
 }
-
-guint32
-hl_listing_find_text (
-    const HlListing *self, const char *text, guint32 from, gboolean skip, gboolean backward)
-{
-  guint64 n_rows = hl_listing_count_rows (self);
-
-  for (guint64 step = skip != FALSE; n_rows > 0 && step <= n_rows; step++)
-    {
-      guint32 index = (backward ? from + n_rows - step : from + step) % n_rows;
-
-      if (strcasestr (hl_source_text_get_line (self->text, index), text) != NULL)
-        return index;
-    }
-  return HL_NONE;
-}

@@ -174,10 +174,6 @@ hl_listing_find_by_heat (const HlListing *self, guint32 from, gboolean with_call
 /* The first of the N_ROWS rows that hold ROW, with MARGIN rows around it, and show most of the
  * cost: above all that of the listing's function. */
 guint32 hl_listing_find_page (const HlListing *self, guint32 row, guint32 n_rows, guint32 margin);
-/* The nearest row with TEXT in any case, going round the ends; HL_NONE if none has it. With SKIP,
- * FROM itself comes last. */
-guint32 hl_listing_find_text (
-    const HlListing *self, const char *text, guint32 from, gboolean skip, gboolean backward);
 
 /* Whether a cost of the older run is too small for its loss to be worth a glance. */
 gboolean hl_listing_was_slight (const HlListing *self, HlCost base_cost);

@@ -5,6 +5,7 @@
 
 #include "report/hl-describe.h"
 #include "report/hl-format.h"
+#include "report/hl-search.h"
 
 #define TEXT_SIZE 0.86
 /* Less of a frame's cost is noise, or comes from splitting a caller that changed. */
@@ -81,8 +82,8 @@ format_frame_cost (const HlFlame *flame, const HlFlameFrame *frame, gboolean per
 
   if (projection->base != NULL)
     return hl_label_format_change (projection, get_change (frame), percent, frame->is_estimate);
-  return hl_label_mark_estimate (
-      hl_format_value (projection, hl_cost_scale (1, frame->cost), percent), frame->is_estimate);
+  return hl_format_mark (frame->is_estimate ? HL_MARK_ESTIMATE : HL_MARK_NONE,
+                         hl_format_value (projection, hl_cost_scale (1, frame->cost), percent));
 }
 
 static char *
@@ -117,11 +118,11 @@ paint_label (const Painter *self, const HlFlameFrame *frame, double x, double y,
 {
   g_autofree char *name = name_frame (self, frame, width);
   const HlFlame *flame = self->picture->flame;
-  const char *fate = frame->kind == HL_FLAME_FUNCTION
-                         ? hl_describe_presence (flame->projection, frame->function)
-                         : NULL;
+  const char *presence = frame->kind == HL_FLAME_FUNCTION
+                             ? hl_describe_presence (flame->projection, frame->function)
+                             : NULL;
   g_autofree char *figure = format_frame_cost (flame, frame, self->picture->style->percent);
-  g_autofree char *cost = g_strjoin (" · ", figure, fate, NULL);
+  g_autofree char *cost = g_strjoin (" · ", figure, presence, NULL);
   double needed = hl_draw_measure_text (self->layout, name) + 2 * PADDING;
 
   hl_draw_text (self->cr, self->layout, name, x, y, width, PANGO_ALIGN_LEFT);
@@ -161,8 +162,9 @@ paint_frame (const Painter *self, guint32 index)
 
   if (marks->search != NULL && *marks->search != '\0')
     fill = is_function
-                   && hl_function_matches (&flame->projection->functions[frame->function],
-                                           marks->search)
+                   && hl_search_matches_function (marks->search,
+                                                  &flame->projection->functions[frame->function],
+                                                  self->picture->style->short_names)
                ? self->palette->match
                : hl_color_mix (self->palette->background, fill, 0.45);
   if (index < flame->zoomed)
@@ -262,8 +264,8 @@ hl_flame_describe_frame (const HlFlame *flame, guint32 index)
   g_autofree char *about = frame->kind == HL_FLAME_FUNCTION
                                ? hl_describe_function (projection, frame->function)
                                : name_group (frame);
-  g_autofree char *exact
-      = hl_label_mark_estimate (hl_format_cost_long (projection->event, cost), frame->is_estimate);
+  g_autofree char *exact = hl_format_mark (frame->is_estimate ? HL_MARK_ESTIMATE : HL_MARK_NONE,
+                                           hl_format_cost_long (projection->event, cost));
   g_autofree char *share = hl_format_value (projection, cost, TRUE);
   const char *rest = about + strcspn (about, "\n");
   GString *text = g_string_new_len (about, rest - about);
@@ -284,7 +286,7 @@ hl_flame_describe_frame (const HlFlame *flame, guint32 index)
 }
 
 char *
-hl_flame_search (const HlFlame *flame, const char *text, gboolean percent, GArray *matches)
+hl_flame_search (const HlFlame *flame, const char *text, const HlLabelStyle *style, GArray *matches)
 {
   g_autofree guint8 *is_counted = g_new0 (guint8, flame->n_frames);
   HlFlameFrame sum = { 0 };
@@ -294,8 +296,9 @@ hl_flame_search (const HlFlame *flame, const char *text, gboolean percent, GArra
       const HlFlameFrame *frame = &flame->frames[i];
 
       is_counted[i] = is_counted[frame->parent];
-      if (frame->kind != HL_FLAME_FUNCTION
-          || !hl_function_matches (&flame->projection->functions[frame->function], text))
+      if (frame->kind != HL_FLAME_FUNCTION || *text == '\0'
+          || !hl_search_matches_function (text, &flame->projection->functions[frame->function],
+                                          style->short_names))
         continue;
       g_array_append_val (matches, i);
       if (is_counted[i])
@@ -305,7 +308,7 @@ hl_flame_search (const HlFlame *flame, const char *text, gboolean percent, GArra
       sum.base_cost += frame->base_cost;
       sum.is_estimate |= frame->is_estimate;
     }
-  return format_frame_cost (flame, &sum, percent);
+  return format_frame_cost (flame, &sum, style->percent);
 }
 
 static gboolean

@@ -39,7 +39,10 @@ void hl_flame_picture_get_legend (const HlFlamePicture *self, HlLegend *legend);
 /* Lines of plain text, the first of which is a heading. */
 char *hl_flame_describe_frame (const HlFlame *flame, guint32 frame);
 /* Appends the frames (guint32) that TEXT finds to MATCHES, and gives the cost under them. */
-char *hl_flame_search (const HlFlame *flame, const char *text, gboolean percent, GArray *matches);
+char *hl_flame_search (const HlFlame *flame,
+                       const char *text,
+                       const HlLabelStyle *style,
+                       GArray *matches);
 /* Sentences on how to read it, one a line. */
 char *hl_flame_get_note (const HlFlame *flame);
 

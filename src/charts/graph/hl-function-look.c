@@ -147,17 +147,6 @@ hl_label_style_get_name (const HlLabelStyle *self,
 }
 
 char *
-hl_label_mark_estimate (char *text, gboolean is_estimate)
-{
-  g_autofree char *plain = text;
-
-  /* "< 0.1 %" is loose already. */
-  if (!is_estimate || *plain == '<' || *plain == '>')
-    return g_steal_pointer (&plain);
-  return g_strconcat ("≈ ", plain, NULL);
-}
-
-char *
 hl_label_format_change (const HlProjection *projection,
                         double change,
                         gboolean percent,
@@ -168,7 +157,7 @@ hl_label_format_change (const HlProjection *projection,
   /* A plain zero would read as no cost. */
   if (change == 0)
     return g_strconcat ("±", text, NULL);
-  return hl_label_mark_estimate (g_steal_pointer (&text), is_estimate);
+  return hl_format_mark (is_estimate ? HL_MARK_ESTIMATE : HL_MARK_NONE, g_steal_pointer (&text));
 }
 
 HlColor
@@ -188,17 +177,6 @@ hl_legend_init_self_cost (HlLegend *self,
     .low = hl_format_count (0),
     .high = hl_format_value (projection, most, percent),
   };
-}
-
-gboolean
-hl_function_matches (const HlFunction *function, const char *text)
-{
-  g_autofree char *name = NULL;
-
-  if (*text == '\0' || strcasestr (function->name, text) == NULL)
-    return FALSE;
-  name = hl_function_get_short_name (function);
-  return strpbrk (text, "(<,") != NULL || strcasestr (name, text) != NULL;
 }
 
 gboolean

@@ -24,8 +24,6 @@ char *hl_label_style_get_name (const HlLabelStyle *self,
                                PangoLayout *layout,
                                double width);
 
-/* "≈ 12 %"; TEXT is taken. */
-char *hl_label_mark_estimate (char *text, gboolean is_estimate);
 /* "+1.2 %", "≈ −3 k" or "±0 %". */
 char *hl_label_format_change (const HlProjection *projection,
                               double change,
@@ -41,7 +39,5 @@ void hl_legend_init_self_cost (HlLegend *self,
 
 /* HL_ERROR_NO_DATA, with advice, if there are no calls or no cost to draw. */
 gboolean hl_projection_check_calls (const HlProjection *projection, GError **error);
-/* Whether a search finds it. Parameters count only if TEXT looks like it holds some. */
-gboolean hl_function_matches (const HlFunction *function, const char *text);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (HlLabelStyle, hl_label_style_clear)

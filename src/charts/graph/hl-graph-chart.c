@@ -5,6 +5,7 @@
 #include "charts/graph/hl-graph-paint.h"
 #include "charts/graph/hl-graph-text.h"
 #include "report/hl-describe.h"
+#include "report/hl-format.h"
 
 #define HL_TYPE_GRAPH_CHART (hl_graph_chart_get_type ())
 G_DECLARE_FINAL_TYPE (HlGraphChart, hl_graph_chart, HL, GRAPH_CHART, HlChart)
@@ -56,7 +57,8 @@ append_share (GString *dot, const HlCallGraph *graph, HlCost cost, HlArcFlags fl
 {
   char number[G_ASCII_DTOSTR_BUF_SIZE];
 
-  g_string_append_printf (dot, "%s%" G_GUINT64_FORMAT, flags & HL_ARC_ESTIMATED ? "≈" : "", cost);
+  g_string_append_printf (dot, "%s%" G_GUINT64_FORMAT, hl_mark_get_sign (hl_mark_for_arc (flags)),
+                          cost);
   if (!(flags & HL_ARC_NESTED))
     g_string_append_printf (dot, " (%s%%)",
                             g_ascii_formatd (number, sizeof number, "%.1f",
@@ -104,14 +106,14 @@ write_node (GString *dot, const HlGraphLayout *layout, guint index, const HlPale
   append_escaped (dot, name);
   if (is_function)
     {
-      const char *fate = hl_describe_presence (graph->projection, node->function);
+      const char *presence = hl_describe_presence (graph->projection, node->function);
 
-      if (fate != NULL)
-        append_escaped (g_string_append (dot, "\\n"), fate);
+      if (presence != NULL)
+        append_escaped (g_string_append (dot, "\\n"), presence);
       append_cost (g_string_append (dot, "\\nself "), graph, node->self, estimated);
     }
-  g_string_append_printf (dot, "\\ntotal %s", flags & HL_FUNCTION_LOWER_BOUND ? "≥" : "");
-  append_cost (dot, graph, node->total, estimated);
+  g_string_append_printf (dot, "\\ntotal %s", hl_mark_get_sign (hl_mark_for_inclusive (flags)));
+  append_cost (dot, graph, node->total, 0);
   g_string_append (dot, "\", tooltip=\"");
   append_escaped (dot, is_function ? graph->projection->functions[node->function].name : name);
   g_string_append_c (dot, '"');
@@ -138,7 +140,7 @@ write_edge (GString *dot, const HlGraphLayout *layout, guint index, const HlPale
   g_string_append_printf (dot, "  n%u -> n%u [label=\"", edge->from, edge->to);
   if (edge->count > 0)
     g_string_append_printf (dot, "%s%" G_GUINT64_FORMAT "%s\\n",
-                            edge->flags & HL_ARC_ESTIMATED ? "≈" : "", edge->count,
+                            hl_mark_get_sign (hl_mark_for_arc (edge->flags)), edge->count,
                             is_sampled ? " samples" : "×");
   if (!graph->weighs_counts)
     append_cost (dot, graph, edge->cost, edge->flags);

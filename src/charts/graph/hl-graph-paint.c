@@ -6,6 +6,7 @@
 
 #include "charts/graph/hl-graph-place.h"
 #include "charts/graph/hl-graph-text.h"
+#include "report/hl-search.h"
 
 #define RADIUS 5.0
 #define TAG_PLACES 6
@@ -343,13 +344,15 @@ paint_node (Painter *self, guint index)
   guint32 function = graph->nodes[index].function;
   cairo_rectangle_t box = self->layout->nodes[index].box;
   HlColor fill = hl_graph_layout_get_fill (self->layout, index, palette);
-  gboolean has_fate = function != HL_NONE && hl_describe_presence (graph->projection, function);
+  gboolean is_in_one_run
+      = function != HL_NONE && hl_describe_presence (graph->projection, function);
   gboolean is_focus = function != HL_NONE && function == graph->focus;
-  gboolean is_strong = has_fate || is_focus || palette->is_high_contrast;
+  gboolean is_strong = is_in_one_run || is_focus || palette->is_high_contrast;
   const double dashes[] = { 4, 3 };
 
-  if (function != HL_NONE && marks->search != NULL
-      && hl_function_matches (&graph->projection->functions[function], marks->search))
+  if (function != HL_NONE && marks->search != NULL && *marks->search != '\0'
+      && hl_search_matches_function (marks->search, &graph->projection->functions[function],
+                                     self->layout->style.short_names))
     paint_ring (self, box, 2.5, 7, palette->match);
 
   add_box (self->cr, box, RADIUS);
@@ -359,7 +362,7 @@ paint_node (Painter *self, guint index)
   paint_strip (self, index, HL_TOWARD_CALLERS);
   paint_node_text (self, index, fill);
 
-  if (has_fate && !(graph->projection->flags[function] & HL_FUNCTION_PRESENT))
+  if (is_in_one_run && !(graph->projection->flags[function] & HL_FUNCTION_PRESENT))
     cairo_set_dash (self->cr, dashes, 2, 0);
   paint_ring (self, box, 0, is_strong ? 1.6 : 1,
               is_strong ? palette->text : hl_color_mix (fill, palette->text, 0.3));

@@ -13,9 +13,9 @@
 static char *
 format_cost (const HlCallGraph *graph, HlCost cost, HlArcFlags flags, gboolean percent)
 {
-  return hl_label_mark_estimate (
-      hl_format_value (graph->projection, cost, percent && !(flags & HL_ARC_NESTED)),
-      flags & HL_ARC_ESTIMATED);
+  return hl_format_mark (
+      hl_mark_for_arc (flags),
+      hl_format_value (graph->projection, cost, percent && !(flags & HL_ARC_NESTED)));
 }
 
 static char *
@@ -78,14 +78,14 @@ hl_graph_label_figures (const HlCallGraph *graph, const HlGraphNode *node, gbool
 char *
 hl_graph_label_change (const HlCallGraph *graph, const HlGraphNode *node, gboolean percent)
 {
-  const char *fate;
+  const char *presence;
   guint flags = 0;
   g_autofree char *self = NULL;
   g_autofree char *total = NULL;
 
   if (graph->projection->base == NULL)
     return NULL;
-  fate
+  presence
       = node->function != HL_NONE ? hl_describe_presence (graph->projection, node->function) : NULL;
 
   /* The difference of two lower bounds is no bound. */
@@ -97,8 +97,8 @@ hl_graph_label_change (const HlCallGraph *graph, const HlGraphNode *node, gboole
   total = format_change (graph, node->total, flags & HL_FUNCTION_LOWER_BOUND ? HL_ARC_ESTIMATED : 0,
                          percent);
 
-  if (fate != NULL)
-    return g_strdup_printf ("%s · %s", fate, total);
+  if (presence != NULL)
+    return g_strdup_printf ("%s · %s", presence, total);
   if (node->self.now == node->self.base && node->total.now == node->total.base)
     return g_strdup (_ ("no change"));
   if (node->function == HL_NONE || strcmp (self, total) == 0)
@@ -163,8 +163,8 @@ static void G_GNUC_PRINTF (2, 3) add_line (GString *text, const char *format, ..
 static char *
 format_in_full (const HlCallGraph *graph, HlCost cost, HlArcFlags flags)
 {
-  g_autofree char *exact = hl_label_mark_estimate (
-      hl_format_cost_long (graph->projection->event, cost), flags & HL_ARC_ESTIMATED);
+  g_autofree char *exact = hl_format_mark (hl_mark_for_arc (flags),
+                                           hl_format_cost_long (graph->projection->event, cost));
   g_autofree char *share = hl_format_value (graph->projection, cost, TRUE);
 
   return (flags & HL_ARC_NESTED) ? g_steal_pointer (&exact)
@@ -269,7 +269,7 @@ hl_graph_describe_edge (const HlCallGraph *graph, const HlGraphEdge *edge)
   g_autofree char *caller = get_short_name (graph, graph->nodes[edge->from].function);
   g_autofree char *callee = get_short_name (graph, graph->nodes[edge->to].function);
   g_autofree char *count
-      = hl_label_mark_estimate (hl_format_count (edge->count), edge->flags & HL_ARC_ESTIMATED);
+      = hl_format_mark (hl_mark_for_arc (edge->flags), hl_format_count (edge->count));
   const HlProfile *profile = graph->projection->profile;
   GString *text = g_string_new (NULL);
 

@@ -462,10 +462,10 @@ hl_heat_layout_get_height (const HlHeatLayout *self)
   return self->header_height + hl_heat_grid_count_rows (self->grid) * self->row_height;
 }
 
-HlHeatBox
+cairo_rectangle_t
 hl_heat_layout_get_box (const HlHeatLayout *self, const HlHeatViewport *viewport, HlHeatSpot spot)
 {
-  HlHeatBox box = { 0, 0, self->name_width, self->header_height };
+  cairo_rectangle_t box = { 0, 0, self->name_width, self->header_height };
 
   if (spot.column == HL_HEAT_TOTAL)
     {

@@ -21,11 +21,6 @@ typedef struct
   gboolean short_names;
 } HlHeatStyle;
 
-typedef struct
-{
-  double x, y, width, height;
-} HlHeatBox;
-
 /* Where everything in a heat table goes. The header and the columns of names and totals stay in
  * place; the cells scroll under them. Only the thread that made it may use it. */
 typedef struct
@@ -79,7 +74,7 @@ void hl_heat_layout_fit (HlHeatLayout *self, double width);
 double hl_heat_layout_get_width (const HlHeatLayout *self);
 double hl_heat_layout_get_height (const HlHeatLayout *self);
 
-HlHeatBox
+cairo_rectangle_t
 hl_heat_layout_get_box (const HlHeatLayout *self, const HlHeatViewport *viewport, HlHeatSpot spot);
 /* FALSE if nothing is there. */
 gboolean hl_heat_layout_find_spot (

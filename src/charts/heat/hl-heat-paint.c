@@ -18,14 +18,14 @@ typedef struct
   guint32 end_column;
 } Painter;
 
-static HlHeatBox
+static cairo_rectangle_t
 get_box (const Painter *self, gint64 row, gint64 column)
 {
   return hl_heat_layout_get_box (self->layout, self->viewport, (HlHeatSpot){ row, column });
 }
 
 static void
-fill (const Painter *self, HlHeatBox box, HlColor color)
+fill (const Painter *self, cairo_rectangle_t box, HlColor color)
 {
   hl_draw_set_color (self->cr, color);
   cairo_rectangle (self->cr, box.x, box.y, box.width, box.height);
@@ -41,17 +41,17 @@ clip_from (const Painter *self, double x, double y)
   cairo_clip (self->cr);
 }
 
-static HlHeatBox
-inset (HlHeatBox box, double left, double right)
+static cairo_rectangle_t
+inset (cairo_rectangle_t box, double left, double right)
 {
-  return (HlHeatBox){ box.x + left, box.y, box.width - left - right, box.height };
+  return (cairo_rectangle_t){ box.x + left, box.y, box.width - left - right, box.height };
 }
 
 static void
 write_in (const Painter *self,
           PangoLayout *layout,
           const char *text,
-          HlHeatBox box,
+          cairo_rectangle_t box,
           PangoAlignment alignment,
           HlColor color)
 {
@@ -64,8 +64,11 @@ write_in (const Painter *self,
 }
 
 static void
-write_value (
-    const Painter *self, PangoLayout *layout, HlHeatValue value, HlHeatBox box, HlColor color)
+write_value (const Painter *self,
+             PangoLayout *layout,
+             HlHeatValue value,
+             cairo_rectangle_t box,
+             HlColor color)
 {
   g_autofree char *text = hl_heat_layout_format_value (self->layout, value);
 
@@ -95,7 +98,7 @@ get_ramp_color (const Painter *self, double level)
 static void
 paint_cell (const Painter *self, HlHeatSpot spot, HlHeatValue value, double row_peak)
 {
-  HlHeatBox box = get_box (self, spot.row, spot.column);
+  cairo_rectangle_t box = get_box (self, spot.row, spot.column);
   gboolean is_rest = spot.row >= self->grid->n_rows || spot.column >= self->grid->n_columns;
   HlColor color = is_rest ? self->palette->surface
                           : get_ramp_color (self, hl_heat_layout_get_level (self->layout, value,
@@ -113,10 +116,11 @@ paint_cell (const Painter *self, HlHeatSpot spot, HlHeatValue value, double row_
 static void
 paint_empty_cell (const Painter *self, HlHeatSpot spot)
 {
-  HlHeatBox box = get_box (self, spot.row, spot.column);
+  cairo_rectangle_t box = get_box (self, spot.row, spot.column);
 
   fill (self,
-        (HlHeatBox){ round (box.x + box.width / 2) - 1, round (box.y + box.height / 2) - 1, 2, 2 },
+        (cairo_rectangle_t){ round (box.x + box.width / 2) - 1, round (box.y + box.height / 2) - 1,
+                             2, 2 },
         self->palette->rule);
 }
 
@@ -159,7 +163,7 @@ is_in_row (const HlHeatSpot *spot, gint64 row)
 static void
 paint_row_band (const Painter *self, guint32 row)
 {
-  HlHeatBox box = get_box (self, row, HL_HEAT_NAME);
+  cairo_rectangle_t box = get_box (self, row, HL_HEAT_NAME);
 
   box.width = self->viewport->width;
   if (is_selected (self, row))
@@ -183,9 +187,10 @@ paint_name (const Painter *self, guint32 row)
 {
   const HlHeatLayout *layout = self->layout;
   g_auto (HlHeatLabel) label = hl_heat_label_row (self->grid, row, layout->style.short_names);
-  HlHeatBox whole = get_box (self, row, HL_HEAT_NAME);
+  cairo_rectangle_t whole = get_box (self, row, HL_HEAT_NAME);
   gboolean shows_arrow = has_arrow (self, row);
-  HlHeatBox box = inset (whole, 1.5 * layout->padding, shows_arrow ? layout->row_height : 2);
+  cairo_rectangle_t box
+      = inset (whole, 1.5 * layout->padding, shows_arrow ? layout->row_height : 2);
   double taken = hl_draw_measure_text (layout->text, label.title) + layout->padding;
   gboolean is_plain
       = row < self->grid->n_rows && !self->grid->table->rows[self->grid->rows[row]].is_other;
@@ -209,16 +214,16 @@ paint_name (const Painter *self, guint32 row)
 static void
 paint_lone_total (const Painter *self, guint32 row, HlHeatValue total)
 {
-  HlHeatBox box = get_box (self, row, HL_HEAT_TOTAL);
+  cairo_rectangle_t box = get_box (self, row, HL_HEAT_TOTAL);
   double room = self->viewport->width - self->cells_x - 3 * self->layout->padding;
   double weight = hl_heat_grid_weigh (self->grid, total);
 
   paint_cell (self, (HlHeatSpot){ row, HL_HEAT_TOTAL }, total, 0);
   if (room > 0 && weight > 0 && row < self->grid->n_rows && self->end_column == 0)
     fill (self,
-          (HlHeatBox){ self->cells_x + self->layout->padding, box.y + round (box.height / 4),
-                       fmax (1, round (room * weight / self->grid->total_peak)),
-                       round (box.height / 2) },
+          (cairo_rectangle_t){
+              self->cells_x + self->layout->padding, box.y + round (box.height / 4),
+              fmax (1, round (room * weight / self->grid->total_peak)), round (box.height / 2) },
           hl_color_with_alpha (self->palette->dim_text, 0.4));
 }
 
@@ -226,7 +231,7 @@ static void
 paint_total (const Painter *self, guint32 row)
 {
   HlHeatValue total = hl_heat_grid_get_row_total (self->grid, row);
-  HlHeatBox box = get_box (self, row, HL_HEAT_TOTAL);
+  cairo_rectangle_t box = get_box (self, row, HL_HEAT_TOTAL);
   double weight = hl_heat_grid_weigh (self->grid, total);
   double room = 1.2 * self->layout->row_height;
 
@@ -238,8 +243,8 @@ paint_total (const Painter *self, guint32 row)
     {
       if (row < self->grid->n_rows && weight > 0)
         fill (self,
-              (HlHeatBox){ box.x + 4, round (box.y + box.height / 2) - 3,
-                           fmax (1, round (room * weight / self->grid->total_peak)), 6 },
+              (cairo_rectangle_t){ box.x + 4, round (box.y + box.height / 2) - 3,
+                                   fmax (1, round (room * weight / self->grid->total_peak)), 6 },
               hl_color_with_alpha (self->palette->dim_text, 0.6));
       write_value (self, self->layout->text, total, box,
                    row < self->grid->n_rows ? self->palette->text : self->palette->dim_text);
@@ -307,18 +312,19 @@ write_wrapped (const Painter *self, PangoLayout *layout, const char *text, doubl
   return top;
 }
 
-static HlHeatBox
+static cairo_rectangle_t
 get_totals_box (const Painter *self, gint64 column)
 {
-  HlHeatBox box = get_box (self, HL_HEAT_HEADER, column);
+  cairo_rectangle_t box = get_box (self, HL_HEAT_HEADER, column);
 
-  return (HlHeatBox){ box.x, self->layout->titles_height, box.width, self->layout->row_height };
+  return (cairo_rectangle_t){ box.x, self->layout->titles_height, box.width,
+                              self->layout->row_height };
 }
 
-static HlHeatBox
+static cairo_rectangle_t
 get_multiple_box (const Painter *self, gint64 column)
 {
-  HlHeatBox box = get_totals_box (self, column);
+  cairo_rectangle_t box = get_totals_box (self, column);
 
   box.y += box.height - 3;
   box.height = self->layout->header_height - box.y - 3;
@@ -331,7 +337,7 @@ paint_column_header (const Painter *self, guint32 column)
   const HlHeatLayout *layout = self->layout;
   const HlHeatLabel *label = &layout->column_labels[column];
   const HlHeatSpot *hover = self->viewport->hover;
-  HlHeatBox box = get_box (self, HL_HEAT_HEADER, column);
+  cairo_rectangle_t box = get_box (self, HL_HEAT_HEADER, column);
   g_autofree char *multiple = hl_heat_format_multiple (self->grid, column);
   HlColor color = column < self->grid->n_columns ? self->palette->text : self->palette->dim_text;
   double top;
@@ -340,7 +346,7 @@ paint_column_header (const Painter *self, guint32 column)
     fill (self, box, hl_color_with_alpha (self->palette->accent, 0.12));
   if (hover != NULL && hover->column == column)
     fill (self, box, hl_color_with_alpha (self->palette->text, 0.06));
-  fill (self, (HlHeatBox){ box.x + box.width - 1, 0, 1, box.height },
+  fill (self, (cairo_rectangle_t){ box.x + box.width - 1, 0, 1, box.height },
         hl_color_with_alpha (self->palette->rule, 0.5 * self->palette->rule.alpha));
 
   hl_draw_set_color (self->cr, color);
@@ -366,9 +372,10 @@ paint_corner (const Painter *self)
   const HlPalette *palette = self->palette;
   const char *title = hl_heat_get_row_title (&self->grid->table->query);
   double line = layout->line_height, indent = 1.5 * layout->padding;
-  HlHeatBox names
+  cairo_rectangle_t names
       = { 0, layout->titles_height - layout->padding / 2 - line, layout->name_width, line };
-  HlHeatBox totals = { layout->name_width, names.y, layout->total_width - layout->padding, line };
+  cairo_rectangle_t totals
+      = { layout->name_width, names.y, layout->total_width - layout->padding, line };
 
   write_in (self, layout->bold, title, inset (names, indent, 0), PANGO_ALIGN_LEFT, palette->text);
   paint_sort_mark (self, HL_HEAT_NAME, 2 * indent + hl_draw_measure_text (layout->bold, title),
@@ -398,25 +405,25 @@ paint_header (const Painter *self)
   const HlHeatLayout *layout = self->layout;
   double width = self->viewport->width;
 
-  fill (self, (HlHeatBox){ 0, 0, width, layout->header_height }, self->palette->surface);
+  fill (self, (cairo_rectangle_t){ 0, 0, width, layout->header_height }, self->palette->surface);
   paint_corner (self);
   clip_from (self, self->cells_x, 0);
   for (guint32 i = self->first_column; i < self->end_column; i++)
     paint_column_header (self, i);
   cairo_restore (self->cr);
 
-  fill (self, (HlHeatBox){ 0, layout->header_height - 1, width, 1 }, self->palette->rule);
+  fill (self, (cairo_rectangle_t){ 0, layout->header_height - 1, width, 1 }, self->palette->rule);
   if (self->end_column > 0)
     fill (self,
-          (HlHeatBox){ self->cells_x - 1, 0, 1,
-                       fmin (self->viewport->height, hl_heat_layout_get_height (layout)) },
+          (cairo_rectangle_t){ self->cells_x - 1, 0, 1,
+                               fmin (self->viewport->height, hl_heat_layout_get_height (layout)) },
           self->palette->rule);
 }
 
 static void
 paint_cursor (const Painter *self, HlHeatSpot spot)
 {
-  HlHeatBox box = get_box (self, spot.row, spot.column);
+  cairo_rectangle_t box = get_box (self, spot.row, spot.column);
 
   clip_from (self, spot.column >= 0 ? self->cells_x : 0,
              spot.row >= 0 ? self->layout->header_height : 0);
@@ -449,7 +456,8 @@ hl_heat_layout_paint (const HlHeatLayout *self,
                       0, hl_heat_grid_count_columns (self->grid)),
   };
 
-  fill (&painter, (HlHeatBox){ 0, 0, viewport->width, viewport->height }, palette->background);
+  fill (&painter, (cairo_rectangle_t){ 0, 0, viewport->width, viewport->height },
+        palette->background);
   paint_rows (&painter);
   paint_header (&painter);
   if (viewport->cursor != NULL)

@@ -3,9 +3,9 @@
 #include <glib/gi18n.h>
 
 #include "analysis/hl-names.h"
-#include "base/hl-text.h"
 #include "report/hl-describe.h"
 #include "report/hl-format.h"
+#include "report/hl-report.h"
 
 #define MAX_TSV_FIELDS 16000000
 
@@ -267,15 +267,16 @@ hl_heat_describe_spot (const HlHeatGrid *grid, HlHeatSpot spot)
 }
 
 static void
-write_value (const HlProjection *projection, HlHeatValue value, GString *text)
+write_value (const HlProjection *projection, HlHeatValue value, HlReport *report)
 {
   HlCost base = projection->base != NULL ? hl_projection_scale_base (projection, value.base) : 0;
+  g_autofree char *loss
+      = value.cost < base ? g_strdup_printf ("-%" G_GUINT64_FORMAT, base - value.cost) : NULL;
 
-  g_string_append_c (text, '\t');
-  if (value.cost < base)
-    g_string_append_printf (text, "-%" G_GUINT64_FORMAT, base - value.cost);
-  else if (!hl_heat_value_is_empty (value))
-    g_string_append_printf (text, "%" G_GUINT64_FORMAT, value.cost - base);
+  if (loss != NULL)
+    hl_report_numeral (report, loss);
+  else
+    hl_report_number_if (report, !hl_heat_value_is_empty (value), value.cost - base);
 }
 
 static void
@@ -283,13 +284,13 @@ write_row (const HlHeatGrid *grid,
            const char *name,
            const HlHeatValue *values,
            HlHeatValue total,
-           GString *text)
+           HlReport *report)
 {
-  hl_text_append_tsv (text, name);
+  hl_report_text (report, name);
   for (guint32 i = 0; i < hl_heat_grid_count_columns (grid); i++)
-    write_value (grid->table->projection, values[i], text);
-  write_value (grid->table->projection, total, text);
-  g_string_append_c (text, '\n');
+    write_value (grid->table->projection, values[i], report);
+  write_value (grid->table->projection, total, report);
+  hl_report_end_row (report);
 }
 
 guint32
@@ -298,16 +299,18 @@ hl_heat_write_tsv (const HlHeatGrid *whole, GString *text)
   g_autoptr (HlHeatGrid) grid
       = hl_heat_grid_cut (whole, MAX_TSV_FIELDS / (whole->n_columns + 2), G_MAXUINT32);
   g_autofree HlHeatValue *values = g_new0 (HlHeatValue, grid->n_columns + 1);
+  g_autoptr (HlReport) report = hl_report_new_tsv (text);
 
+  hl_report_text (report, NULL);
   for (guint32 i = 0; i < hl_heat_grid_count_columns (grid); i++)
     {
       g_autofree char *name
           = i < grid->n_columns ? hl_heat_name_column (grid, i) : g_strdup ("<rest>");
 
-      g_string_append_c (text, '\t');
-      hl_text_append_tsv (text, name);
+      hl_report_text (report, name);
     }
-  g_string_append (text, "\ttotal\n");
+  hl_report_text (report, "total");
+  hl_report_end_row (report);
 
   for (guint32 i = 0; i < hl_heat_grid_count_rows (grid); i++)
     {
@@ -316,11 +319,11 @@ hl_heat_write_tsv (const HlHeatGrid *whole, GString *text)
                                   : g_strdup ("<rest>");
 
       hl_heat_grid_get_row (grid, i, values);
-      write_row (grid, name, values, hl_heat_grid_get_row_total (grid, i), text);
+      write_row (grid, name, values, hl_heat_grid_get_row_total (grid, i), report);
     }
 
   for (guint32 i = 0; i < hl_heat_grid_count_columns (grid); i++)
     values[i] = hl_heat_grid_get_column_total (grid, i);
-  write_row (grid, "total", values, grid->table->total, text);
+  write_row (grid, "total", values, grid->table->total, report);
   return grid->n_rows;
 }

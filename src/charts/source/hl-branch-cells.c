@@ -86,8 +86,9 @@ format_change (const HlBranch *branch, const HlBranchPast *past)
     /* Translators: of a branch that has no counterpart in the older run. */
     return g_strdup (_ ("unmatched"));
   if (fabs (change) < LEAST_SHOWN_CHANGE)
-    return g_strdup (change == 0 ? "" : "≈ 0");
-  return g_strconcat (is_nearly_all ? "≈ " : "", change > 0 ? "+" : "−", size, NULL);
+    return change == 0 ? g_strdup ("") : hl_format_mark (HL_MARK_ESTIMATE, hl_format_count (0));
+  return hl_format_mark (is_nearly_all ? HL_MARK_ESTIMATE : HL_MARK_NONE,
+                         g_strconcat (change > 0 ? "+" : "−", size, NULL));
 }
 
 static char *

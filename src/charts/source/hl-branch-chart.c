@@ -5,7 +5,7 @@
 
 #include "base/hl-error.h"
 #include "charts/source/hl-branch-cells.h"
-#include "charts/source/hl-tsv.h"
+#include "report/hl-report.h"
 #include "report/hl-format.h"
 
 #define PADDING 10
@@ -133,41 +133,44 @@ hl_branch_chart_paint (HlChart *chart, cairo_t *cr, const HlPalette *palette)
 }
 
 static void
-write_row (const HlBranchSurvey *survey, guint32 index, GString *text)
+write_row (const HlBranchSurvey *survey, guint32 index, HlReport *report)
 {
   const HlBranch *branch = hl_branch_survey_get (survey, index);
   const HlBranchPast *past = hl_branch_survey_get_past (survey, index);
 
-  hl_tsv_add_text (text, survey->projection->functions[branch->function].name);
-  hl_tsv_add_text (text, branch->place.file);
-  hl_tsv_add_number (text, branch->place.line != 0, branch->place.line);
-  hl_tsv_add_number (text, branch->place.address != HL_NO_ADDRESS, branch->place.address);
-  hl_tsv_add_text (text, branch->kind == HL_BRANCH_CONDITIONAL ? "conditional"
-                         : branch->kind == HL_BRANCH_SWITCH    ? "switch"
-                                                               : "jump");
-  hl_tsv_add_number (text, TRUE, branch->executed);
-  hl_tsv_add_number (text, TRUE, branch->taken.count);
-  hl_tsv_add_number (text, branch->taken.target.line != 0, branch->taken.target.line);
-  hl_tsv_add_number (text, branch->flags & HL_BRANCH_HAS_MISSES, branch->mispredicted);
+  hl_report_text (report, survey->projection->functions[branch->function].name);
+  hl_report_text (report, branch->place.file);
+  hl_report_number_if (report, branch->place.line != 0, branch->place.line);
+  hl_report_number_if (report, branch->place.address != HL_NO_ADDRESS, branch->place.address);
+  hl_report_text (report, branch->kind == HL_BRANCH_CONDITIONAL ? "conditional"
+                          : branch->kind == HL_BRANCH_SWITCH    ? "switch"
+                                                                : "jump");
+  hl_report_number (report, branch->executed);
+  hl_report_number (report, branch->taken.count);
+  hl_report_number_if (report, branch->taken.target.line != 0, branch->taken.target.line);
+  hl_report_number_if (report, branch->flags & HL_BRANCH_HAS_MISSES, branch->mispredicted);
   if (survey->pasts != NULL)
     {
-      hl_tsv_add_number (text, past->executed > 0, past->executed);
-      hl_tsv_add_number (text, past->executed > 0, past->taken);
-      hl_tsv_add_text (text, hl_branch_is_flipped (branch, past) ? "true" : "false");
+      hl_report_number_if (report, past->executed > 0, past->executed);
+      hl_report_number_if (report, past->executed > 0, past->taken);
+      hl_report_boolean (report, hl_branch_is_flipped (branch, past));
     }
-  hl_tsv_end_row (text);
+  hl_report_end_row (report);
 }
 
 static void
 hl_branch_chart_write_text (HlChart *chart, GString *text)
 {
   HlBranchChart *self = HL_BRANCH_CHART (chart);
+  g_autoptr (HlReport) report = hl_report_new_tsv (text);
 
-  g_string_append_printf (
-      text, "function\tfile\tline\taddress\tkind\texecuted\ttaken\ttarget_line\tmispredicted%s\n",
-      self->survey->pasts != NULL ? "\tbase_executed\tbase_taken\tflipped" : "");
+  hl_report_keys (report,
+                  "function file line address kind executed taken target_line mispredicted");
+  if (self->survey->pasts != NULL)
+    hl_report_keys (report, "base_executed base_taken flipped");
+  hl_report_end_row (report);
   for (guint i = 0; i < self->indexes->len; i++)
-    write_row (self->survey, g_array_index (self->indexes, guint32, i), text);
+    write_row (self->survey, g_array_index (self->indexes, guint32, i), report);
 }
 
 static void

@@ -91,7 +91,8 @@ hl_branch_format_executed (const HlBranch *site, char *(*format) (guint64))
 {
   g_autofree char *count = format (site->executed);
 
-  return g_strconcat (site->flags & HL_BRANCH_AT_LEAST ? "≥ " : "", count, NULL);
+  return hl_format_mark (site->flags & HL_BRANCH_AT_LEAST ? HL_MARK_AT_LEAST : HL_MARK_NONE,
+                         g_steal_pointer (&count));
 }
 
 static char *
@@ -102,7 +103,8 @@ format_trips (const HlLoop *loop)
                                 ? hl_format_runs ((guint64)round (MIN (trips, 1e19)))
                                 : g_strdup_printf ("%.1f", trips);
 
-  return g_strconcat (loop->is_estimate ? "≈ " : "", number, NULL);
+  return hl_format_mark (loop->is_estimate ? HL_MARK_ESTIMATE : HL_MARK_NONE,
+                         g_steal_pointer (&number));
 }
 
 static gboolean

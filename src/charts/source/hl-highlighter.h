@@ -3,9 +3,7 @@
 #include <pango/pango.h>
 
 #include "analysis/source/hl-listing.h"
-
-/* Longer lines are cut on screen. */
-#define HL_MAX_SHOWN_LINE_BYTES 1000
+#include "charts/source/hl-syntax.h"
 
 /* The syntax colours of a listing's source. It works a block at a time, as rows are asked for, so a
  * long file costs no more than a short one. */

@@ -117,7 +117,7 @@ void
 hl_listing_painter_paint_key (HlListingPainter *self, double left, double right)
 {
   const char *texts[] = { _ ("jumps down"), _ ("jumps up"), _ ("falls through") };
-  double y = round (hl_listing_painter_get_header_height (self) / 2), x = left, sample = 15;
+  double y = round (self->header_height / 2), x = left, sample = 15;
   double width = 0;
 
   if (!hl_profile_has (self->listing->projection->profile, HL_HAS_BRANCHES))

@@ -5,7 +5,7 @@
 #include "analysis/hl-names.h"
 #include "base/hl-error.h"
 #include "charts/source/hl-listing-painter.h"
-#include "charts/source/hl-tsv.h"
+#include "report/hl-report.h"
 
 /* An image cannot be much taller. */
 #define MAX_ROWS 750
@@ -63,7 +63,7 @@ hl_listing_chart_paint (HlChart *chart, cairo_t *cr, const HlPalette *palette)
 }
 
 static void
-write_row (const HlListing *listing, const HlRow *row, GString *text)
+write_row (const HlListing *listing, const HlRow *row, HlReport *report)
 {
   gboolean is_aligned = !(row->flags & HL_ROW_UNALIGNED);
   HlCost removed = 0;
@@ -72,33 +72,36 @@ write_row (const HlListing *listing, const HlRow *row, GString *text)
     if (((const HlNote *)row->notes->pdata[i])->kind == HL_NOTE_REMOVED)
       removed = ((const HlNote *)row->notes->pdata[i])->removed.cost;
 
-  hl_tsv_add_text (text, row->place.file);
-  hl_tsv_add_number (text, row->place.line != 0, row->place.line);
-  hl_tsv_add_number (text, row->place.address != HL_NO_ADDRESS, row->place.address);
-  hl_tsv_add_number (text, TRUE, row->now.self);
-  hl_tsv_add_number (text, TRUE, row->now.inclusive);
+  hl_report_text (report, row->place.file);
+  hl_report_number_if (report, row->place.line != 0, row->place.line);
+  hl_report_number_if (report, row->place.address != HL_NO_ADDRESS, row->place.address);
+  hl_report_number (report, row->now.self);
+  hl_report_number (report, row->now.inclusive);
   if (listing->compares)
     {
-      hl_tsv_add_number (text, is_aligned, row->base.self);
-      hl_tsv_add_number (text, is_aligned, row->base.inclusive);
-      hl_tsv_add_number (text, is_aligned, removed);
+      hl_report_number_if (report, is_aligned, row->base.self);
+      hl_report_number_if (report, is_aligned, row->base.inclusive);
+      hl_report_number_if (report, is_aligned, removed);
     }
-  hl_tsv_add_text (text, row->flags & HL_ROW_REMARK
-                             ? NULL
-                             : hl_source_text_get_line (listing->text, row->index));
-  hl_tsv_end_row (text);
+  hl_report_text (report, row->flags & HL_ROW_REMARK
+                              ? NULL
+                              : hl_source_text_get_line (listing->text, row->index));
+  hl_report_end_row (report);
 }
 
 static void
 hl_listing_chart_write_text (HlChart *chart, GString *text)
 {
   const HlListing *listing = HL_LISTING_CHART (chart)->listing;
+  g_autoptr (HlReport) report = hl_report_new_tsv (text);
 
-  g_string_append_printf (text, "file\tline\taddress\tself\tinclusive\t%stext\n",
-                          listing->compares ? "base_self\tbase_inclusive\tremoved_after\t" : "");
+  hl_report_keys (report, "file line address self inclusive");
+  hl_report_keys (report,
+                  listing->compares ? "base_self base_inclusive removed_after text" : "text");
+  hl_report_end_row (report);
   for (guint i = 0; i < listing->rows->len; i++)
     if (!(((const HlRow *)listing->rows->pdata[i])->flags & HL_ROW_HEADING))
-      write_row (listing, listing->rows->pdata[i], text);
+      write_row (listing, listing->rows->pdata[i], report);
 }
 
 static void

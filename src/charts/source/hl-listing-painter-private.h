@@ -16,6 +16,7 @@ struct _HlListingPainter
   PangoLayout *words; /* numbers and labels */
   double unit;        /* the height of a line of words */
   double character_width;
+  double header_height;
   double row_height;
   double position_width;
   double code_width;

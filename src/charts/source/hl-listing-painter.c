@@ -5,6 +5,7 @@
 
 #include "charts/source/hl-listing-painter-private.h"
 #include "report/hl-format.h"
+#include "report/hl-search.h"
 
 #define WORDS_SCALE 0.86
 #define CODE_SCALE 0.88
@@ -158,6 +159,7 @@ hl_listing_painter_new (const HlListing *listing,
   self->unit = hl_draw_get_line_height (self->words);
   self->character_width = hl_draw_measure_text (self->fixed, "0000000000000000") / 16;
   self->row_height = 2 * ceil (MAX (self->unit, hl_draw_get_line_height (self->fixed)) * 0.56);
+  self->header_height = self->row_height + 4;
   self->hits = g_array_new (FALSE, FALSE, sizeof (HlListingHit));
   self->note_widths = g_hash_table_new_full (NULL, NULL, NULL, g_free);
 
@@ -183,12 +185,6 @@ double
 hl_listing_painter_get_row_height (const HlListingPainter *self)
 {
   return self->row_height;
-}
-
-double
-hl_listing_painter_get_header_height (const HlListingPainter *self)
-{
-  return self->row_height + 4;
 }
 
 double
@@ -277,17 +273,19 @@ mark_matches (HlListingPainter *self, const char *text, PangoAttrList *attribute
 {
   const char *search = self->viewport->search;
   HlColor fill = self->palette->match, ink = hl_color_get_text (fill);
+  gsize length;
 
-  for (const char *at = text; (at = strcasestr (at, search)) != NULL; at += strlen (search))
+  for (const char *at = text; (at = hl_search_find_word (search, at, &length)) != NULL;
+       at += length)
     {
       add_attribute (attributes,
                      pango_attr_background_new (fill.red * G_MAXUINT16, fill.green * G_MAXUINT16,
                                                 fill.blue * G_MAXUINT16),
-                     at - text, at - text + strlen (search));
+                     at - text, at - text + length);
       add_attribute (attributes,
                      pango_attr_foreground_new (ink.red * G_MAXUINT16, ink.green * G_MAXUINT16,
                                                 ink.blue * G_MAXUINT16),
-                     at - text, at - text + strlen (search));
+                     at - text, at - text + length);
     }
 }
 
@@ -313,7 +311,7 @@ set_code (HlListingPainter *self, guint32 index, const HlRow *row, double *code_
         pango_attr_letter_spacing_new (-pango_units_from_double (self->character_width / 2)), 0,
         strspn (text, " "));
   if (self->palette != NULL && self->viewport != NULL && self->viewport->search != NULL
-      && *self->viewport->search != '\0')
+      && hl_search_matches (self->viewport->search, text))
     mark_matches (self, text, attributes);
 
   pango_layout_set_text (self->code, g_strchomp (text), -1);
@@ -641,4 +639,10 @@ hl_listing_painter_hit (const HlListingPainter *self, double x, double y)
         return hit;
     }
   return NULL;
+}
+
+double
+hl_listing_painter_get_header_height (const HlListingPainter *self)
+{
+  return self->header_height;
 }

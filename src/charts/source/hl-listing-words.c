@@ -46,14 +46,6 @@ hl_listing_get_cell_value (const HlListing *listing, const HlRow *row, HlCostCol
     }
 }
 
-static char *
-mark_lower_bound (const HlRow *row, char *text)
-{
-  g_autofree char *plain = text;
-
-  return g_strconcat (row->flags & HL_ROW_LOWER_BOUND ? "≥ " : "", plain, NULL);
-}
-
 char *
 hl_listing_format_cell (const HlListing *listing,
                         const HlRow *row,
@@ -72,8 +64,8 @@ hl_listing_format_cell (const HlListing *listing,
   if (column == HL_COLUMN_SELF)
     return hl_format_value (listing->projection, row->now.self, percent);
   if (column == HL_COLUMN_WITH_CALLS)
-    return mark_lower_bound (row,
-                             hl_format_value (listing->projection, row->now.inclusive, percent));
+    return hl_format_mark (row->flags & HL_ROW_LOWER_BOUND ? HL_MARK_AT_LEAST : HL_MARK_NONE,
+                           hl_format_value (listing->projection, row->now.inclusive, percent));
   if (listing->extras[1] != NULL)
     return g_strdup_printf ("%.3g", value);
   return hl_format_value (listing->extras[0], row->extra[0], percent);

@@ -62,20 +62,21 @@ print_header (Activity *self, const HlTimeline *whole)
 {
   HlSheet *sheet = &self->sheet;
 
-  if (!sheet->is_tsv)
+  if (!sheet->tsv)
     hl_sheet_print_key (sheet, _ ("Thread name"), self->names, 3);
-  g_string_append_printf (sheet->line, "%-*s", sheet->is_tsv ? 0 : self->label_width,
-                          get_label_key (self, whole));
+  if (sheet->tsv)
+    hl_sheet_add_name (sheet, get_label_key (self, whole));
+  else
+    g_string_append_printf (sheet->line, "%-*s", self->label_width, get_label_key (self, whole));
   for (guint i = 0; i < self->names->len; i++)
     {
-      g_string_append_c (sheet->line, sheet->is_tsv ? '\t' : ' ');
-      if (sheet->is_tsv)
+      hl_sheet_add_gap (sheet, " ");
+      if (sheet->tsv)
         hl_sheet_add_name (sheet, self->names->pdata[i]);
       else
         hl_sheet_add_letters (sheet, i);
     }
-  if (!sheet->is_tsv)
-    g_string_append_c (sheet->line, '\n');
+  hl_sheet_add_gap (sheet, "\n");
   hl_sheet_end_line (sheet);
 }
 
@@ -113,9 +114,10 @@ print_row (Activity *self, const HlTimeline *timeline, guint32 bin)
       hl_json_number (self->json, "total", whole);
       hl_json_begin_object (self->json, "cells");
     }
+  else if (sheet->tsv)
+    hl_report_number (sheet->tsv, label);
   else
-    g_string_append_printf (sheet->line, "%*" G_GUINT64_FORMAT,
-                            sheet->is_tsv ? 0 : self->label_width, label);
+    g_string_append_printf (sheet->line, "%*" G_GUINT64_FORMAT, self->label_width, label);
 
   for (guint i = 0; i < self->lanes->len; i++)
     {
@@ -124,7 +126,7 @@ print_row (Activity *self, const HlTimeline *timeline, guint32 bin)
 
       if (self->json == NULL)
         {
-          g_string_append_c (sheet->line, sheet->is_tsv ? '\t' : ' ');
+          hl_sheet_add_gap (sheet, " ");
           hl_sheet_add_value (sheet, cost, whole);
         }
       else if (cost > 0)

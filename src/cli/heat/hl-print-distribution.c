@@ -112,22 +112,17 @@ print_row (HlSheet *sheet,
            const HlHeatValue *values,
            HlCost total)
 {
-  char gap = sheet->is_tsv ? '\t' : ' ';
-
-  if (sheet->is_tsv)
-    {
-      hl_sheet_add_name (sheet, name);
-      g_string_append_c (sheet->line, gap);
-    }
+  if (sheet->tsv)
+    hl_sheet_add_name (sheet, name);
   for (guint32 i = 0; i < grid->n_columns; i++)
     {
       hl_sheet_add_value (sheet, values[i].cost, grid->table->counted);
-      g_string_append_c (sheet->line, gap);
+      hl_sheet_add_gap (sheet, " ");
     }
-  if (!sheet->is_tsv && !grid->arrangement.total_only)
-    g_string_append (sheet->line, "  ");
+  if (!grid->arrangement.total_only)
+    hl_sheet_add_gap (sheet, "  ");
   hl_sheet_add_value (sheet, total, grid->table->counted);
-  if (!sheet->is_tsv)
+  if (!sheet->tsv)
     {
       g_string_append (sheet->line, "  ");
       hl_sheet_add_name (sheet, name);
@@ -140,7 +135,7 @@ print_totals (HlSheet *sheet, const HlHeatGrid *grid, HlHeatValue *values)
 {
   for (guint32 i = 0; i < grid->n_columns; i++)
     values[i] = hl_heat_grid_get_column_total (grid, i);
-  print_row (sheet, grid, sheet->is_tsv ? "total" : _ ("total"), values, grid->table->counted);
+  print_row (sheet, grid, sheet->tsv ? "total" : _ ("total"), values, grid->table->counted);
 }
 
 static void
@@ -161,12 +156,10 @@ print_text_header (HlSheet *sheet, const HlHeatGrid *grid, const GPtrArray *name
 static void
 print_tsv_header (HlSheet *sheet, const GPtrArray *names)
 {
+  hl_sheet_add_name (sheet, "");
   for (guint i = 0; i < names->len; i++)
-    {
-      g_string_append_c (sheet->line, '\t');
-      hl_sheet_add_name (sheet, names->pdata[i]);
-    }
-  g_string_append (sheet->line, "\ttotal");
+    hl_sheet_add_name (sheet, names->pdata[i]);
+  hl_sheet_add_name (sheet, "total");
   hl_sheet_end_line (sheet);
 }
 
@@ -177,15 +170,15 @@ print_sheet (HlSheet *sheet, const HlHeatGrid *grid, const GPtrArray *names, gui
   g_autofree HlHeatValue *values = g_new0 (HlHeatValue, grid->n_columns + 1);
   gboolean has_threads = !grid->arrangement.total_only && table->counted > 0;
 
-  print_heading (table, !sheet->is_tsv);
-  if (!sheet->is_tsv && table->query.function != HL_NONE)
+  print_heading (table, !sheet->tsv);
+  if (!sheet->tsv && table->query.function != HL_NONE)
     {
       hl_sheet_add_name (sheet, table->projection->functions[table->query.function].name);
       g_string_append_c (sheet->line, '\n');
       hl_sheet_end_line (sheet);
     }
 
-  if (has_threads && sheet->is_tsv)
+  if (has_threads && sheet->tsv)
     print_tsv_header (sheet, names);
   else if (has_threads)
     {
@@ -202,7 +195,7 @@ print_sheet (HlSheet *sheet, const HlHeatGrid *grid, const GPtrArray *names, gui
       if (!print_row (sheet, grid, name, values, hl_heat_grid_get_row_total (grid, i).cost))
         return;
     }
-  if (has_threads && sheet->is_tsv)
+  if (has_threads && sheet->tsv)
     print_totals (sheet, grid, values);
 }
 

@@ -95,11 +95,10 @@ print_run (const HlTrack *track, const HlRun *run, gpointer data)
           continue;
         }
 
-      if (sheet->is_tsv)
+      if (sheet->tsv)
         {
-          g_string_append_printf (sheet->line, "%" G_GUINT64_FORMAT "\t", number);
+          hl_report_number (sheet->tsv, number);
           hl_sheet_add_name (sheet, hl_print_get_thread_name (profile, track->thread));
-          g_string_append_c (sheet->line, '\t');
         }
       else
         g_string_append_printf (sheet->line, "%7" G_GUINT64_FORMAT " %3u   ", number,
@@ -139,14 +138,19 @@ hl_print_listing (HlCli *cli, const HlProjection *projection)
   hl_sheet_init (&self.sheet, cli, FALSE, 0);
   if (self.json != NULL)
     hl_json_begin_array (self.json, "samples");
+  else if (self.sheet.tsv)
+    {
+      hl_report_keys (self.sheet.tsv, "sample thread place");
+      hl_sheet_end_line (&self.sheet);
+    }
   else
-    puts (self.sheet.is_tsv ? "sample\tthread\tplace" : " Sample  TID  PC");
+    puts (" Sample  TID  PC");
 
   hl_projection_list_runs (projection, print_run, &self);
 
   if (self.json != NULL)
     hl_json_end_array (self.json);
-  else if (!self.sheet.is_tsv)
+  else if (!self.sheet.tsv)
     print_threads (&self);
   hl_sheet_clear (&self.sheet);
 }

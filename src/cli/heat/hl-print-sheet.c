@@ -15,8 +15,8 @@ hl_print_get_thread_name (const HlProfile *profile, guint32 thread)
 void
 hl_sheet_init (HlSheet *self, const HlCli *cli, gboolean shows_zeros, HlCost largest)
 {
-  *self = (HlSheet){ cli->format == HL_REPORT_TSV, cli->absolute, shows_zeros, VALUE_WIDTH,
-                     g_string_new (NULL) };
+  *self = (HlSheet){ cli->format == HL_REPORT_TSV ? hl_report_new (HL_REPORT_TSV) : NULL,
+                     cli->absolute, shows_zeros, VALUE_WIDTH, g_string_new (NULL) };
   if (self->shows_counts)
     self->width = MAX (VALUE_WIDTH, snprintf (NULL, 0, "%" G_GUINT64_FORMAT, largest));
 }
@@ -24,6 +24,7 @@ hl_sheet_init (HlSheet *self, const HlCli *cli, gboolean shows_zeros, HlCost lar
 void
 hl_sheet_clear (HlSheet *self)
 {
+  g_clear_pointer (&self->tsv, hl_report_free);
   if (self->line != NULL)
     g_string_free (g_steal_pointer (&self->line), TRUE);
 }
@@ -44,22 +45,23 @@ hl_sheet_add_value (HlSheet *self, HlCost cost, HlCost whole)
     text[0] = '\0';
   else if (self->shows_counts)
     snprintf (text, sizeof text, "%" G_GUINT64_FORMAT, cost);
-  else if (self->is_tsv)
+  else if (self->tsv)
     g_ascii_formatd (text, sizeof text, "%.5f", hl_share (cost, whole));
   else
     g_strlcat (g_ascii_formatd (text, sizeof text, "%.2f", 100 * hl_share (cost, whole)), "%",
                sizeof text);
 
-  if (!self->is_tsv)
-    add_spaces (self, self->width - (int)strlen (text));
-  g_string_append (self->line, text);
+  if (self->tsv)
+    hl_report_numeral (self->tsv, text);
+  else
+    g_string_append_printf (self->line, "%*s", self->width, text);
 }
 
 void
 hl_sheet_add_name (HlSheet *self, const char *name)
 {
-  if (self->is_tsv)
-    hl_text_append_tsv (self->line, name);
+  if (self->tsv)
+    hl_report_text (self->tsv, name);
   else
     hl_text_append_printable (self->line, name);
 }
@@ -83,11 +85,20 @@ hl_sheet_add_letters (HlSheet *self, guint32 index)
   add_spaces (self, self->width - indent - add_letters (self, index));
 }
 
+void
+hl_sheet_add_gap (HlSheet *self, const char *gap)
+{
+  if (!self->tsv)
+    g_string_append (self->line, gap);
+}
+
 gboolean
 hl_sheet_end_line (HlSheet *self)
 {
-  g_string_append_c (self->line, '\n');
-  fwrite (self->line->str, 1, self->line->len, stdout);
+  if (self->tsv)
+    hl_report_end_row (self->tsv);
+  else
+    puts (self->line->str);
   g_string_truncate (self->line, 0);
   return !ferror (stdout);
 }

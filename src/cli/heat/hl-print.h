@@ -7,7 +7,7 @@
  * a spreadsheet. Neither follows the locale. */
 typedef struct
 {
-  gboolean is_tsv;
+  HlReport *tsv; /* NULL for text */
   gboolean shows_counts;
   gboolean shows_zeros;
   int width; /* of a value in text */
@@ -19,6 +19,8 @@ void hl_sheet_init (HlSheet *self, const HlCli *cli, gboolean shows_zeros, HlCos
 void hl_sheet_clear (HlSheet *self);
 void hl_sheet_add_value (HlSheet *self, HlCost cost, HlCost whole);
 void hl_sheet_add_name (HlSheet *self, const char *name);
+/* Only in text. */
+void hl_sheet_add_gap (HlSheet *self, const char *gap);
 /* The letters of column INDEX, centred over its values: A to Z, then AA. */
 void hl_sheet_add_letters (HlSheet *self, guint32 index);
 /* FALSE once the output has failed. */

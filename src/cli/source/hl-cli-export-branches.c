@@ -53,7 +53,7 @@ create (HlCli *cli, HlProjection *projection, GError **error)
   survey = hl_branch_survey_new (
       projection, hl_branch_rank_is_thorough (rank) ? hl_resolver_get_files (resolver) : NULL,
       NULL);
-  indexes = hl_branch_survey_rank (survey, rank, FALSE, NULL);
+  indexes = hl_branch_survey_rank (survey, rank, FALSE);
   return hl_branch_chart_new (survey, indexes, rank,
                               cli->has_limit ? cli->limit : HL_BRANCH_CHART_ROWS, !cli->full_names,
                               NULL, error);

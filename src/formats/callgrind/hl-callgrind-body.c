@@ -12,31 +12,6 @@
 
 #define STARTS_WITH(p, key) (memcmp (p, key, sizeof (key) - 1) == 0)
 
-const char *
-hl_callgrind_scan_long_number (const char *p, guint64 *number)
-{
-  guint64 value = 0;
-
-  if (p[0] == '0' && p[1] == 'x' && g_ascii_isxdigit (p[2]))
-    {
-      for (p += 2; g_ascii_isxdigit (*p); p++)
-        {
-          if (value >> 60)
-            return NULL;
-          value = value << 4 | (guint64)((*p & 0xf) + (*p >> 6) * 9);
-        }
-    }
-  else if (!hl_is_digit (*p))
-    return NULL;
-
-  for (; hl_is_digit (*p); p++)
-    if (!g_uint64_checked_mul (&value, value, 10)
-        || !g_uint64_checked_add (&value, value, (guint64)(*p - '0')))
-      return NULL;
-  *number = value;
-  return p;
-}
-
 /* Names */
 
 static guint32
@@ -589,20 +564,4 @@ hl_callgrind_parse_span (HlCallgrindParser *self, const char *p, const char *end
         }
       p = line_end + 1;
     }
-}
-
-void
-hl_callgrind_reset_body (HlCallgrindParser *self)
-{
-  self->body = (HlCallgrindBody){
-    .object = HL_NONE, .file = HL_NONE, .function = HL_NONE, .jump_name = HL_NONE
-  };
-}
-
-gboolean
-hl_callgrind_end_body (HlCallgrindParser *self)
-{
-  hl_callgrind_end_listing (self);
-  hl_callgrind_flush_repeats (self);
-  return self->body.next == HL_NEXT_SELF;
 }

@@ -66,6 +66,23 @@ move_late_lines (HlCallgrindParser *self, gboolean replace)
   *late = (HlPart){ 0 };
 }
 
+static void
+reset_body (HlCallgrindParser *self)
+{
+  self->body = (HlCallgrindBody){
+    .object = HL_NONE, .file = HL_NONE, .function = HL_NONE, .jump_name = HL_NONE
+  };
+}
+
+/* FALSE if a call or a jump was still waiting for its position. */
+static gboolean
+end_body (HlCallgrindParser *self)
+{
+  hl_callgrind_end_listing (self);
+  hl_callgrind_flush_repeats (self);
+  return self->body.next == HL_NEXT_SELF;
+}
+
 void
 hl_callgrind_begin_part (HlCallgrindParser *self)
 {
@@ -73,7 +90,7 @@ hl_callgrind_begin_part (HlCallgrindParser *self)
     .index = hl_builder_begin_part (self->builder, hl_input_get_base_name (self->input)),
     .thread = 1,
   };
-  hl_callgrind_reset_body (self);
+  reset_body (self);
 }
 
 static void
@@ -139,7 +156,7 @@ end_part (HlCallgrindParser *self)
   if (!self->part.has_body)
     hl_builder_set_columns (self->builder, self->columns, self->n_columns);
 
-  if (!hl_callgrind_end_body (self) || lacks_its_end (self))
+  if (!end_body (self) || lacks_its_end (self))
     hl_callgrind_warn (self, _ ("the profile ends early, so costs are missing"));
   if (self->part.stated_totals != NULL)
     check_totals (self);

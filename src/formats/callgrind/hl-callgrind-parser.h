@@ -139,9 +139,6 @@ hl_callgrind_note_call (HlCallgrindParser *self, guint32 callee, HlCallgrindUse 
 
 /* Body lines. Parsing stops early if it sets the parser's error. */
 void hl_callgrind_parse_span (HlCallgrindParser *self, const char *start, const char *end);
-void hl_callgrind_reset_body (HlCallgrindParser *self);
-/* FALSE if a call or a jump was still waiting for its position. */
-gboolean hl_callgrind_end_body (HlCallgrindParser *self);
 
 /* Sums the whole records from P on that it can, and gives the line after them. */
 const char *hl_callgrind_sum_repeats (HlCallgrindParser *self, const char *p, const char *end);

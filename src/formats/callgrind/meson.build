@@ -6,6 +6,7 @@ formats_sources += files(
   'hl-callgrind-ids.c',
   'hl-callgrind-reader.c',
   'hl-callgrind-repeats.c',
+  'hl-callgrind-scan.c',
   'hl-callgrind-siblings.c',
   'hl-callgrind-steps.c',
 )

@@ -122,12 +122,6 @@ hl_perf_stacks_reset (HlPerfStacks *self)
   self->depth = 0;
 }
 
-guint
-hl_perf_stacks_get_depth (const HlPerfStacks *self)
-{
-  return self->depth;
-}
-
 static guint32
 intern (HlPerfStacks *self, HlPerfText text)
 {

@@ -24,7 +24,6 @@ void hl_perf_stacks_end_file (HlPerfStacks *self);
 
 /* Forgets the frames pushed so far. */
 void hl_perf_stacks_reset (HlPerfStacks *self);
-guint hl_perf_stacks_get_depth (const HlPerfStacks *self);
 void hl_perf_stacks_push (HlPerfStacks *self, guint64 address, HlPerfText symbol);
 /* Gives the last frame its source LINE. FALSE if LINE is something else. */
 gboolean hl_perf_stacks_add_source (HlPerfStacks *self, HlPerfText line);

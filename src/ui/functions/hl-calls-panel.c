@@ -5,7 +5,7 @@
 #include "model/hl-job.h"
 #include "model/lists/hl-call-rows.h"
 #include "report/hl-format.h"
-#include "ui/functions/hl-cell-text.h"
+#include "report/hl-cells.h"
 #include "ui/widgets/hl-table.h"
 
 struct _HlCallsPanel
@@ -64,12 +64,12 @@ fill_cell (gpointer owner, guint position, guint column, HlCellContent *cell)
       else
         cell->text = hl_format_cost_compact (projection->event, per_call);
       if ((row->arc->flags & HL_ARC_ESTIMATED) != 0)
-        hl_cell_qualify (cell, "≈");
+        cell->text = hl_format_mark (HL_MARK_ESTIMATE, cell->text);
     }
 }
 
 static char *
-describe_row (gpointer owner, guint position)
+describe_row (gpointer owner, guint position, guint column)
 {
   HlCallsPanel *self = owner;
   const HlProjection *projection = self->rows->projection;

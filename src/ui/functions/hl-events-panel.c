@@ -6,7 +6,7 @@
 #include "model/lists/hl-event-costs.h"
 #include "report/hl-describe.h"
 #include "report/hl-format.h"
-#include "ui/functions/hl-cell-text.h"
+#include "report/hl-cells.h"
 #include "ui/widgets/hl-table.h"
 
 struct _HlEventsPanel
@@ -52,22 +52,22 @@ static HlFunctionFlags
 get_inexact_flags (HlEventsPanel *self, guint32 event, guint column)
 {
   return hl_event_costs_get (self->costs, self->function, event)->flags
-         & (HL_FUNCTION_ESTIMATED | (column == COLUMN_TOTAL ? HL_FUNCTION_LOWER_BOUND : 0));
+         & (column == COLUMN_TOTAL ? HL_FUNCTION_LOWER_BOUND : HL_FUNCTION_ESTIMATED);
 }
 
 static void
 fill_cost (HlEventsPanel *self, guint32 event, guint column, HlCellContent *cell)
 {
   HlCost cost = get_cost (self, event, column);
-  HlFunctionFlags doubts = get_inexact_flags (self, event, column);
+  HlFunctionFlags flags = get_inexact_flags (self, event, column);
 
   cell->bar = hl_share (cost, hl_event_costs_get_total (self->costs, event));
   cell->text = hl_selection_get_percent (hl_view_get_selection (HL_VIEW (self)))
                    ? hl_format_share (cell->bar)
                    : hl_format_cost_compact (get_event (self, event), (double)cost);
   cell->is_dim = cost == 0;
-  if (doubts != 0)
-    hl_cell_qualify (cell, (doubts & HL_FUNCTION_ESTIMATED) != 0 ? "≈" : "≥");
+  cell->text
+      = hl_format_mark (hl_mark_for_self (flags) ?: hl_mark_for_inclusive (flags), cell->text);
 }
 
 static void
@@ -95,12 +95,12 @@ fill_cell (gpointer owner, guint row, guint column, HlCellContent *cell)
           && (get_inexact_flags (self, event->numerator, column)
               | get_inexact_flags (self, event->denominator, column))
                  != 0)
-        hl_cell_qualify (cell, "≈");
+        cell->text = hl_format_mark (HL_MARK_ESTIMATE, cell->text);
     }
 }
 
 static char *
-describe_row (gpointer owner, guint row)
+describe_row (gpointer owner, guint row, guint column)
 {
   HlEventsPanel *self = owner;
   const HlEvent *event = get_event (self, row);

@@ -4,8 +4,9 @@
 
 #include "model/hl-job.h"
 #include "report/hl-format.h"
-#include "ui/functions/hl-function-columns.h"
-#include "ui/widgets/hl-plain-text.h"
+#include "report/hl-function-columns.h"
+#include "base/hl-plain-text.h"
+#include "ui/widgets/hl-table.h"
 
 /* A search opens the groups of its results, if there are no more than this. */
 #define MAX_GROUPS_TO_OPEN 100
@@ -323,15 +324,16 @@ fill_cell (gpointer owner, guint position, guint column, HlCellContent *cell)
   HlFunctionList *self = owner;
   const HlFunctionGroup *group = hl_function_rows_get_group (self->rows, get_row (self, position));
 
-  hl_function_columns_fill (self->rows, get_selection (self), get_row (self, position), column,
-                            cell);
+  hl_function_columns_fill (self->rows, hl_selection_get_percent (get_selection (self)),
+                            hl_selection_get_short_names (get_selection (self)),
+                            get_row (self, position), column, cell);
   if (group != NULL)
-    cell->role = g_hash_table_contains (self->open, get_group_key (group)) ? HL_CELL_OPEN_GROUP
-                                                                           : HL_CELL_CLOSED_GROUP;
+    cell->node
+        = g_hash_table_contains (self->open, get_group_key (group)) ? HL_NODE_OPEN : HL_NODE_CLOSED;
 }
 
 static char *
-describe_row (gpointer owner, guint position)
+describe_row (gpointer owner, guint position, guint column)
 {
   HlFunctionList *self = owner;
 

@@ -6,7 +6,8 @@
 #include "ui/functions/hl-events-panel.h"
 #include "ui/functions/hl-function-list.h"
 #include "ui/widgets/hl-pane-size.h"
-#include "ui/widgets/hl-plain-text.h"
+#include "base/hl-plain-text.h"
+#include "charts/hl-draw.h"
 
 struct _HlSidebar
 {
@@ -39,7 +40,7 @@ hl_sidebar_update (HlView *view, HlChanges changes)
       g_autofree char *description = hl_describe_function (projection, function);
 
       line = hl_plain_line (name);
-      gtk_label_set_ellipsize (self->heading, hl_plain_choose_ellipsis (name));
+      gtk_label_set_ellipsize (self->heading, hl_draw_choose_ellipsis (name));
       tooltip = hl_plain_lines (description);
     }
   gtk_label_set_text (self->heading, line != NULL ? line : "");

@@ -3,8 +3,9 @@
 #include <glib/gi18n.h>
 
 #include "base/hl-error.h"
-#include "ui/heat/hl-legend-bar.h"
-#include "ui/heat/hl-note-bar.h"
+#include "ui/widgets/hl-legend-bar.h"
+#include "ui/widgets/hl-note-bar.h"
+#include "base/hl-strv.h"
 
 #define CARD_DISTANCE 18
 #define MAX_HEADING_CHARACTERS 600
@@ -32,7 +33,6 @@ typedef struct
   GMenu *menu;
 
   GtkWidget *canvas;
-  GtkWidget *popover;
   HlJob job;
   graphene_point_t pointer; /* in the overlay */
 } HlCanvasViewPrivate;
@@ -89,12 +89,11 @@ hover (HlCanvasView *self, const graphene_point_t *point)
 }
 
 static void
-on_motion (HlCanvasView *self, double x, double y, GtkEventController *controller)
+on_pointed (HlCanvasView *self, HlCanvas *canvas)
 {
-  gboolean is_dragging
-      = gtk_event_controller_get_current_event_state (controller) & GDK_BUTTON1_MASK;
+  graphene_point_t point;
 
-  hover (self, is_dragging ? NULL : &GRAPHENE_POINT_INIT (x, y));
+  hover (self, hl_canvas_get_pointer (canvas, &point) ? &point : NULL);
 }
 
 static void
@@ -105,10 +104,8 @@ show_menu (HlCanvasView *self, graphene_point_t point)
   HlSelection *selection = hl_view_get_selection (HL_VIEW (self));
   const HlProjection *projection = hl_view_get_projection (HL_VIEW (self));
   guint32 function = hl_selection_get_function (selection);
-  graphene_point_t place;
 
-  if (projection == NULL || function == HL_NONE
-      || !gtk_widget_compute_point (priv->canvas, widget, &point, &place))
+  if (projection == NULL || function == HL_NONE)
     return;
   gtk_widget_action_set_enabled (widget, "canvas.hide-object",
                                  projection->functions[function].object != NULL);
@@ -116,20 +113,17 @@ show_menu (HlCanvasView *self, graphene_point_t point)
       widget, "canvas.show-hidden",
       hl_folding_hides_any (&hl_selection_get_spec (selection)->folding));
   hl_canvas_view_end_hover (self);
-  gtk_popover_set_pointing_to (GTK_POPOVER (priv->popover),
-                               &(GdkRectangle){ (int)place.x, (int)place.y, 1, 1 });
-  gtk_popover_popup (GTK_POPOVER (priv->popover));
+  hl_canvas_show_menu (HL_CANVAS (priv->canvas), G_MENU_MODEL (priv->menu),
+                       &(GdkRectangle){ (int)point.x, (int)point.y, 1, 1 });
 }
 
 static void
 on_released (HlCanvasView *self, int n_press, double x, double y, GtkGestureSingle *gesture)
 {
-  HlCanvasViewPrivate *priv = hl_canvas_view_get_instance_private (self);
   guint button = gtk_gesture_single_get_current_button (gesture);
 
   if (button != GDK_BUTTON_PRIMARY && button != GDK_BUTTON_SECONDARY)
     return;
-  gtk_widget_grab_focus (priv->canvas);
   HL_CANVAS_VIEW_GET_CLASS (self)->click (self, &GRAPHENE_POINT_INIT (x, y),
                                           button == GDK_BUTTON_PRIMARY ? n_press : 0);
   if (button == GDK_BUTTON_SECONDARY)
@@ -210,16 +204,6 @@ retry (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
-append_name (char ***names, const char *name)
-{
-  guint length = *names != NULL ? g_strv_length (*names) : 0;
-
-  *names = g_renew (char *, *names, length + 2);
-  (*names)[length] = g_strdup (name);
-  (*names)[length + 1] = NULL;
-}
-
-static void
 act_on_function (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   HlSelection *selection = hl_view_get_selection (HL_VIEW (widget));
@@ -245,15 +229,17 @@ change_folding (GtkWidget *widget, const char *action, GVariant *parameter)
 
   if (projection == NULL || function == HL_NONE)
     return;
+  hl_folding_copy (&folding, &hl_selection_get_spec (selection)->folding);
   if (g_str_equal (action, "canvas.show-hidden"))
-    folding.merge_contexts = hl_selection_get_spec (selection)->folding.merge_contexts;
-  else
-    hl_folding_copy (&folding, &hl_selection_get_spec (selection)->folding);
+    {
+      hl_folding_clear (&folding);
+      folding.hide_system = FALSE;
+    }
 
   if (g_str_equal (action, "canvas.hide-function"))
-    append_name (&folding.hidden_functions, projection->functions[function].name);
+    hl_strv_add (&folding.hidden_functions, HL_STRV (projection->functions[function].name));
   if (g_str_equal (action, "canvas.hide-object") && projection->functions[function].object != NULL)
-    append_name (&folding.hidden_objects, projection->functions[function].object);
+    hl_strv_add (&folding.hidden_objects, HL_STRV (projection->functions[function].object));
   hl_selection_set_folding (selection, &folding);
 }
 
@@ -288,7 +274,6 @@ hl_canvas_view_dispose (GObject *object)
   HlCanvasViewPrivate *priv = hl_canvas_view_get_instance_private (HL_CANVAS_VIEW (object));
 
   hl_job_cancel (&priv->job);
-  g_clear_pointer (&priv->popover, gtk_widget_unparent);
   G_OBJECT_CLASS (hl_canvas_view_parent_class)->dispose (object);
 }
 
@@ -370,20 +355,6 @@ hl_canvas_parse_direction (const char *action)
 }
 
 void
-hl_canvas_view_add_keys (HlCanvasView *self, const HlCanvasCommand *commands)
-{
-  HlCanvasViewPrivate *priv = hl_canvas_view_get_instance_private (self);
-  GtkEventController *controller = gtk_shortcut_controller_new ();
-
-  for (; commands->action != NULL; commands++)
-    gtk_shortcut_controller_add_shortcut (
-        GTK_SHORTCUT_CONTROLLER (controller),
-        gtk_shortcut_new (gtk_shortcut_trigger_parse_string (commands->trigger),
-                          gtk_named_action_new (commands->action)));
-  gtk_widget_add_controller (priv->canvas, controller);
-}
-
-void
 hl_canvas_view_set_parts (HlCanvasView *self,
                           GtkWidget *tools,
                           GtkWidget *zoom_tools,
@@ -392,7 +363,6 @@ hl_canvas_view_set_parts (HlCanvasView *self,
                           GMenuModel *menu)
 {
   HlCanvasViewPrivate *priv = hl_canvas_view_get_instance_private (self);
-  GtkEventController *motion = gtk_event_controller_motion_new ();
   GtkGesture *click = gtk_gesture_click_new ();
 
   priv->canvas = canvas;
@@ -400,18 +370,11 @@ hl_canvas_view_set_parts (HlCanvasView *self,
   adw_bin_set_child (priv->tools_bin, tools);
   adw_bin_set_child (priv->zoom_bin, zoom_tools);
   adw_bin_set_child (priv->content_bin, content);
-  hl_canvas_view_add_keys (self, shared_commands);
+  hl_canvas_add_keys (HL_CANVAS (canvas), shared_commands);
 
   g_menu_prepend_section (priv->menu, NULL, menu);
-  priv->popover = gtk_popover_menu_new_from_model (G_MENU_MODEL (priv->menu));
-  gtk_popover_set_has_arrow (GTK_POPOVER (priv->popover), FALSE);
-  gtk_widget_set_halign (priv->popover, GTK_ALIGN_START);
-  gtk_widget_set_parent (priv->popover, GTK_WIDGET (self));
 
-  g_signal_connect_object (motion, "motion", G_CALLBACK (on_motion), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (motion, "leave", G_CALLBACK (hl_canvas_view_end_hover), self,
-                           G_CONNECT_SWAPPED);
-  gtk_widget_add_controller (canvas, motion);
+  g_signal_connect_object (canvas, "pointed", G_CALLBACK (on_pointed), self, G_CONNECT_SWAPPED);
   gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), 0);
   g_signal_connect_object (click, "released", G_CALLBACK (on_released), self, G_CONNECT_SWAPPED);
   gtk_widget_add_controller (canvas, GTK_EVENT_CONTROLLER (click));
@@ -472,9 +435,9 @@ hl_canvas_view_copy_style (HlCanvasView *self, HlLabelStyle *style)
 {
   HlSelection *selection = hl_view_get_selection (HL_VIEW (self));
 
-  *style
-      = (HlLabelStyle){ hl_view_copy_font (GTK_WIDGET (self)), hl_selection_get_percent (selection),
-                        hl_selection_get_short_names (selection) };
+  *style = (HlLabelStyle){ hl_theme_copy_font (GTK_WIDGET (self)),
+                           hl_selection_get_percent (selection),
+                           hl_selection_get_short_names (selection) };
 }
 
 const char *
@@ -483,15 +446,6 @@ hl_canvas_view_get_search (HlCanvasView *self)
   HlCanvasViewPrivate *priv = hl_canvas_view_get_instance_private (self);
 
   return gtk_editable_get_text (priv->search_entry);
-}
-
-void
-hl_canvas_view_announce (HlCanvasView *self, const char *text)
-{
-  HlCanvasViewPrivate *priv = hl_canvas_view_get_instance_private (self);
-
-  gtk_accessible_update_property (GTK_ACCESSIBLE (priv->canvas),
-                                  GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text, -1);
 }
 
 void

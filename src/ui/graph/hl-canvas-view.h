@@ -3,6 +3,7 @@
 #include "charts/graph/hl-function-look.h"
 #include "model/hl-job.h"
 #include "ui/hl-view.h"
+#include "ui/widgets/hl-canvas.h"
 
 #define HL_TYPE_CANVAS_VIEW (hl_canvas_view_get_type ())
 G_DECLARE_DERIVABLE_TYPE (HlCanvasView, hl_canvas_view, HL, CANVAS_VIEW, HlView)
@@ -42,23 +43,11 @@ void hl_canvas_view_show_error (HlCanvasView *self, const GError *error);
 
 void hl_canvas_view_copy_style (HlCanvasView *self, HlLabelStyle *style);
 const char *hl_canvas_view_get_search (HlCanvasView *self);
-/* Tells a screen reader what the cursor is on. */
-void hl_canvas_view_announce (HlCanvasView *self, const char *text);
 void hl_canvas_view_end_hover (HlCanvasView *self);
 /* Whether the function indexes of PROJECTION, which may be NULL, are still those of the view. */
 gboolean hl_canvas_view_shares_indexes (HlCanvasView *self, const HlProjection *projection);
 
-/* An action and its key. A list of them ends with a zeroed one. */
-typedef struct
-{
-  const char *action;
-  const char *trigger; /* as gtk_shortcut_trigger_parse_string () reads it */
-  GtkWidgetActionActivateFunc activate;
-} HlCanvasCommand;
-
 void hl_canvas_view_class_install_commands (HlCanvasViewClass *klass,
                                             const HlCanvasCommand *commands);
-/* The keys work while the canvas has the focus, so they never take one from the search. */
-void hl_canvas_view_add_keys (HlCanvasView *self, const HlCanvasCommand *commands);
 /* Of an action that ends in ".up", ".down", ".left" or ".right". */
 GtkDirectionType hl_canvas_parse_direction (const char *action);

@@ -7,8 +7,7 @@
 #include "charts/graph/hl-flame-picture.h"
 #include "model/hl-settings.h"
 #include "report/hl-format.h"
-
-#define MARGIN 6
+#include "ui/graph/hl-flame-canvas.h"
 
 struct _HlFlameView
 {
@@ -17,7 +16,7 @@ struct _HlFlameView
   GtkWidget *tools;
   GtkWidget *zoom_tools;
   GtkScrolledWindow *scroller;
-  GtkDrawingArea *canvas;
+  HlFlameCanvas *canvas;
   GMenuModel *flame_menu;
   GtkToggleButton *top_down_button;
   GtkToggleButton *bottom_up_button;
@@ -25,8 +24,8 @@ struct _HlFlameView
   GSettings *settings;
   HlLabelStyle style;
   HlFlamePicture picture; /* owns its flame, which may be NULL */
-  guint32 cursor;         /* frames */
-  guint32 hovered;
+  HlFlameMarks marks;
+  char *search;
 };
 
 G_DEFINE_FINAL_TYPE (HlFlameView, hl_flame_view, HL_TYPE_CANVAS_VIEW)
@@ -80,11 +79,11 @@ get_function (const HlFlame *flame, guint32 frame)
 static void
 set_cursor (HlFlameView *self, guint32 frame)
 {
-  g_autofree char *text
-      = frame != HL_NONE ? hl_flame_describe_frame (self->picture.flame, frame) : NULL;
-
-  self->cursor = frame;
-  hl_canvas_view_announce (HL_CANVAS_VIEW (self), text != NULL ? text : "");
+  self->marks.cursor = frame;
+  self->marks.function = get_function (self->picture.flame, frame);
+  hl_canvas_announce (HL_CANVAS (self->canvas),
+                      frame != HL_NONE ? hl_flame_describe_frame (self->picture.flame, frame)
+                                       : NULL);
   gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
 }
 
@@ -92,11 +91,10 @@ static void
 select_frame (HlFlameView *self, guint32 frame)
 {
   const HlFlame *flame = self->picture.flame;
-  double top = flame->frames[frame].row * self->picture.row_height;
 
   set_cursor (self, frame);
-  gtk_adjustment_clamp_page (gtk_scrolled_window_get_vadjustment (self->scroller), top,
-                             top + self->picture.row_height + 2 * MARGIN);
+  hl_flame_canvas_reveal (self->canvas, frame);
+  hl_canvas_view_end_hover (HL_CANVAS_VIEW (self));
   if (get_function (flame, frame) != HL_NONE)
     hl_selection_select (hl_view_get_selection (HL_VIEW (self)), get_function (flame, frame));
 }
@@ -107,7 +105,7 @@ follow_selection (HlFlameView *self)
   const HlFlame *flame = get_flame (self);
   guint32 function = hl_selection_get_function (hl_view_get_selection (HL_VIEW (self)));
 
-  if (flame != NULL && get_function (flame, self->cursor) != function)
+  if (flame != NULL && get_function (flame, self->marks.cursor) != function)
     set_cursor (self, hl_flame_find (flame, function));
 }
 
@@ -116,7 +114,7 @@ set_flame (HlFlameView *self, HlFlame *flame)
 {
   g_clear_pointer (&self->picture.flame, hl_flame_unref);
   self->picture.flame = flame;
-  self->cursor = self->hovered = HL_NONE;
+  self->marks.function = self->marks.cursor = self->marks.hovered = HL_NONE;
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "flame.zoom-out",
                                  flame != NULL && flame->zoomed > 0);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "flame.show-all",
@@ -144,10 +142,9 @@ show_flame (gpointer owner, gpointer result, const GError *error)
   hl_label_style_clear (&self->style);
   hl_canvas_view_copy_style (owner, &self->style);
   hl_flame_picture_init (&self->picture, flame, &self->style, self->picture.width);
-  gtk_drawing_area_set_content_height (self->canvas, (int)(flame->n_rows * self->picture.row_height)
-                                                         + 2 * MARGIN);
+  hl_canvas_refit (HL_CANVAS (self->canvas));
   if (is_new_zoom)
-    gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
+    hl_canvas_set_offset (HL_CANVAS (self->canvas), GTK_ORIENTATION_VERTICAL, 0);
   if (flame->zoomed > 0)
     set_cursor (self, flame->zoomed);
   else
@@ -205,39 +202,6 @@ hl_flame_view_create_chart (HlView *view, GError **error)
 }
 
 static void
-draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
-{
-  HlFlameView *self = data;
-  GtkAdjustment *scroll = gtk_scrolled_window_get_vadjustment (self->scroller);
-  const HlPalette *palette = hl_view_get_palette ();
-  HlFlameMarks marks = { HL_NONE, self->cursor, self->hovered, hl_canvas_view_get_search (data) };
-
-  cairo_rectangle (cr, 0, gtk_adjustment_get_value (scroll) - 1, width,
-                   gtk_adjustment_get_page_size (scroll) + 2);
-  cairo_clip (cr);
-  hl_draw_set_color (cr, palette->background);
-  cairo_paint (cr);
-  if (self->picture.flame == NULL)
-    return;
-  marks.function = get_function (self->picture.flame, self->cursor);
-  cairo_translate (cr, MARGIN, MARGIN);
-  hl_flame_picture_paint (&self->picture, cr, palette, &marks);
-}
-
-static void
-on_resize (HlFlameView *self, int width, int height)
-{
-  self->picture.width = MAX (width - 2 * MARGIN, 1);
-}
-
-static void
-on_scroll (HlFlameView *self)
-{
-  hl_canvas_view_end_hover (HL_CANVAS_VIEW (self));
-  gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
-}
-
-static void
 on_direction_toggled (HlFlameView *self)
 {
   if (!gtk_toggle_button_get_active (self->bottom_up_button))
@@ -250,7 +214,7 @@ pick (HlFlameView *self, const graphene_point_t *point)
 {
   if (point == NULL || get_flame (self) == NULL)
     return HL_NONE;
-  return hl_flame_picture_pick (&self->picture, point->x - MARGIN, point->y - MARGIN);
+  return hl_flame_canvas_pick (self->canvas, point);
 }
 
 static char *
@@ -259,9 +223,9 @@ hl_flame_view_hover (HlCanvasView *view, const graphene_point_t *point)
   HlFlameView *self = HL_FLAME_VIEW (view);
   guint32 frame = pick (self, point);
 
-  if (frame != self->hovered)
+  if (frame != self->marks.hovered)
     gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
-  self->hovered = frame;
+  self->marks.hovered = frame;
   return frame != HL_NONE ? hl_flame_describe_frame (self->picture.flame, frame) : NULL;
 }
 
@@ -282,13 +246,8 @@ static graphene_point_t
 hl_flame_view_locate (HlCanvasView *view)
 {
   HlFlameView *self = HL_FLAME_VIEW (view);
-  const HlFlameFrame *frame;
 
-  if (self->cursor == HL_NONE)
-    return GRAPHENE_POINT_INIT (MARGIN, MARGIN);
-  frame = &self->picture.flame->frames[self->cursor];
-  return GRAPHENE_POINT_INIT (MARGIN + (frame->x + frame->width / 2) * self->picture.width,
-                              MARGIN + (frame->row + 1) * self->picture.row_height);
+  return hl_flame_canvas_locate (self->canvas, self->marks.cursor);
 }
 
 static char *
@@ -301,17 +260,19 @@ hl_flame_view_search (HlCanvasView *view, int step)
   guint n_before = 0;
   guint n_after = 0;
 
+  g_free (self->search);
+  self->marks.search = self->search = g_strdup (hl_canvas_view_get_search (view));
   gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
   if (flame == NULL)
     return NULL;
-  cost = hl_flame_search (flame, hl_canvas_view_get_search (view), self->style.percent, matches);
+  cost = hl_flame_search (flame, hl_canvas_view_get_search (view), &self->style, matches);
   if (matches->len == 0)
     return NULL;
 
   for (guint i = 0; i < matches->len; i++)
     {
-      n_before += g_array_index (matches, guint32, i) < self->cursor;
-      n_after += g_array_index (matches, guint32, i) > self->cursor;
+      n_before += g_array_index (matches, guint32, i) < self->marks.cursor;
+      n_after += g_array_index (matches, guint32, i) > self->marks.cursor;
     }
   if (step != 0)
     select_frame (
@@ -341,7 +302,7 @@ move_cursor (GtkWidget *widget, const char *action, GVariant *parameter)
   HlFlameView *self = HL_FLAME_VIEW (widget);
   GtkDirectionType direction = hl_canvas_parse_direction (action);
   const HlFlame *flame = get_flame (self);
-  guint32 frame = self->cursor;
+  guint32 frame = self->marks.cursor;
 
   if (flame == NULL)
     return;
@@ -369,8 +330,8 @@ zoom (GtkWidget *widget, const char *action, GVariant *parameter)
     request_flame (self, NULL);
   else if (g_str_equal (action, "flame.zoom-out"))
     request_flame (self, hl_flame_get_path (flame, flame->zoomed - 1));
-  else if (self->cursor != HL_NONE)
-    request_flame (self, hl_flame_get_path (flame, self->cursor));
+  else if (self->marks.cursor != HL_NONE)
+    request_flame (self, hl_flame_get_path (flame, self->marks.cursor));
 }
 
 static void
@@ -396,6 +357,7 @@ hl_flame_view_dispose (GObject *object)
   HlFlameView *self = HL_FLAME_VIEW (object);
 
   g_clear_object (&self->settings);
+  g_clear_pointer (&self->search, g_free);
   g_clear_pointer (&self->picture.flame, hl_flame_unref);
   hl_label_style_clear (&self->style);
   G_OBJECT_CLASS (hl_flame_view_parent_class)->dispose (object);
@@ -436,6 +398,7 @@ hl_flame_view_class_init (HlFlameViewClass *klass)
   canvas_class->search = hl_flame_view_search;
   hl_canvas_view_class_install_commands (canvas_class, commands);
 
+  g_type_ensure (HL_TYPE_FLAME_CANVAS);
   gtk_widget_class_set_template_from_resource (
       widget_class, "/io/github/heatline/Heatline/graph/hl-flame-view.ui");
   gtk_widget_class_bind_template_child (widget_class, HlFlameView, tools);
@@ -445,7 +408,6 @@ hl_flame_view_class_init (HlFlameViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, HlFlameView, flame_menu);
   gtk_widget_class_bind_template_child (widget_class, HlFlameView, top_down_button);
   gtk_widget_class_bind_template_child (widget_class, HlFlameView, bottom_up_button);
-  gtk_widget_class_bind_template_callback (widget_class, on_resize);
   gtk_widget_class_bind_template_callback (widget_class, on_direction_toggled);
 }
 
@@ -456,12 +418,8 @@ hl_flame_view_init (HlFlameView *self)
   hl_canvas_view_set_parts (HL_CANVAS_VIEW (self), self->tools, self->zoom_tools,
                             GTK_WIDGET (self->scroller), GTK_WIDGET (self->canvas),
                             self->flame_menu);
-  hl_canvas_view_add_keys (HL_CANVAS_VIEW (self), commands);
-  gtk_drawing_area_set_draw_func (self->canvas, draw, self, NULL);
-  g_signal_connect_object (gtk_scrolled_window_get_vadjustment (self->scroller), "value-changed",
-                           G_CALLBACK (on_scroll), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (gtk_scrolled_window_get_vadjustment (self->scroller), "changed",
-                           G_CALLBACK (gtk_widget_queue_draw), self->canvas, G_CONNECT_SWAPPED);
+  hl_canvas_add_keys (HL_CANVAS (self->canvas), commands);
+  hl_flame_canvas_bind (self->canvas, &self->picture, &self->marks);
   set_flame (self, NULL);
 
   self->settings = hl_settings_new ();

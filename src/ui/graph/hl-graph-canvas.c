@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "ui/hl-view.h"
-
 #define MAX_SCALE 4.0
 /* After expanding, a graph is fitted only if that leaves it this large. */
 #define MIN_REFITTED_SCALE 0.75
@@ -20,7 +18,7 @@
 
 struct _HlGraphCanvas
 {
-  GtkWidget parent_instance;
+  HlCanvas parent_instance;
 
   HlGraphLayout *layout;
   HlGraphMarks marks;
@@ -33,13 +31,11 @@ struct _HlGraphCanvas
   double scale;
   gboolean is_fitted;
 
-  HlPoint pointer;
   HlPoint drag_origin;
   gboolean is_dragging_map;
-  double pinch_scale;
 };
 
-G_DEFINE_FINAL_TYPE (HlGraphCanvas, hl_graph_canvas, GTK_TYPE_WIDGET)
+G_DEFINE_FINAL_TYPE (HlGraphCanvas, hl_graph_canvas, HL_TYPE_CANVAS)
 
 enum
 {
@@ -157,13 +153,9 @@ paint_map (HlGraphCanvas *self, cairo_t *cr, const HlPalette *palette, cairo_rec
 }
 
 static void
-hl_graph_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+hl_graph_canvas_paint (HlCanvas *canvas, cairo_t *cr, const HlPalette *palette)
 {
-  HlGraphCanvas *self = HL_GRAPH_CANVAS (widget);
-  const HlPalette *palette = hl_view_get_palette ();
-  cairo_rectangle_t bounds = get_bounds (self);
-  cairo_t *cr = gtk_snapshot_append_cairo (snapshot,
-                                           &GRAPHENE_RECT_INIT (0, 0, bounds.width, bounds.height));
+  HlGraphCanvas *self = HL_GRAPH_CANVAS (canvas);
 
   hl_draw_set_color (cr, palette->background);
   cairo_paint (cr);
@@ -177,13 +169,12 @@ hl_graph_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
       if (get_map (self).width > 0)
         paint_map (self, cr, palette, get_map (self));
     }
-  cairo_destroy (cr);
 }
 
 static void
-hl_graph_canvas_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+fit_to_size (HlCanvas *canvas, int width, int height)
 {
-  HlGraphCanvas *self = HL_GRAPH_CANVAS (widget);
+  HlGraphCanvas *self = HL_GRAPH_CANVAS (canvas);
 
   if (self->is_fitted)
     hl_graph_canvas_fit (self);
@@ -191,9 +182,9 @@ hl_graph_canvas_size_allocate (GtkWidget *widget, int width, int height, int bas
 }
 
 static void
-on_motion (HlGraphCanvas *self, double x, double y)
+zoom_by (HlCanvas *canvas, double factor, double x, double y)
 {
-  self->pointer = (HlPoint){ x, y };
+  zoom_at (HL_GRAPH_CANVAS (canvas), (HlPoint){ x, y }, HL_GRAPH_CANVAS (canvas)->scale * factor);
 }
 
 /* A wheel zooms; two fingers on a touchpad pan, or zoom with Ctrl. */
@@ -204,28 +195,16 @@ on_scroll (HlGraphCanvas *self, double dx, double dy, GtkEventControllerScroll *
       = gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (controller));
   gboolean is_wheel = gtk_event_controller_scroll_get_unit (controller) == GDK_SCROLL_UNIT_WHEEL;
   double pixels = is_wheel ? 40 : 1;
+  graphene_point_t pointer;
 
-  if ((state & GDK_CONTROL_MASK) || (is_wheel && dx == 0))
-    zoom_at (self, self->pointer, self->scale * pow (WHEEL_FACTOR, -dy * pixels / 40));
+  if (state & GDK_CONTROL_MASK)
+    return FALSE;
+  hl_canvas_get_pointer (HL_CANVAS (self), &pointer);
+  if (is_wheel && dx == 0)
+    zoom_by (HL_CANVAS (self), pow (WHEEL_FACTOR, -dy), pointer.x, pointer.y);
   else
     move_to (self, (HlPoint){ self->origin.x - dx * pixels, self->origin.y - dy * pixels });
   return TRUE;
-}
-
-static void
-on_pinch_begin (HlGraphCanvas *self, GdkEventSequence *sequence, GtkGesture *gesture)
-{
-  self->pinch_scale = self->scale;
-  gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_CLAIMED);
-}
-
-static void
-on_pinch (HlGraphCanvas *self, double factor, GtkGesture *gesture)
-{
-  HlPoint center = self->pointer;
-
-  gtk_gesture_get_bounding_box_center (gesture, &center.x, &center.y);
-  zoom_at (self, center, self->pinch_scale * factor);
 }
 
 static void
@@ -253,7 +232,6 @@ on_drag_begin (HlGraphCanvas *self, double x, double y, GtkGestureDrag *gesture)
   self->drag_origin = self->origin;
   self->is_dragging_map
       = self->layout != NULL && hl_box_contains (get_map (self), (HlPoint){ x, y });
-  gtk_widget_grab_focus (GTK_WIDGET (self));
   on_drag_update (self, 0, 0, gesture);
 }
 
@@ -284,8 +262,9 @@ hl_graph_canvas_class_init (HlGraphCanvasClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = hl_graph_canvas_dispose;
-  widget_class->snapshot = hl_graph_canvas_snapshot;
-  widget_class->size_allocate = hl_graph_canvas_size_allocate;
+  HL_CANVAS_CLASS (klass)->fit = fit_to_size;
+  HL_CANVAS_CLASS (klass)->paint = hl_graph_canvas_paint;
+  HL_CANVAS_CLASS (klass)->zoom = zoom_by;
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
 
   signals[RESIZED] = g_signal_new ("resized", HL_TYPE_GRAPH_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL,
@@ -298,29 +277,20 @@ static void
 hl_graph_canvas_init (HlGraphCanvas *self)
 {
   GtkWidget *widget = GTK_WIDGET (self);
-  GtkEventController *motion = gtk_event_controller_motion_new ();
   GtkEventController *scroll
       = gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES);
   GtkGesture *drag = gtk_gesture_drag_new ();
-  GtkGesture *pinch = gtk_gesture_zoom_new ();
 
   self->scale = 1;
   self->is_fitted = TRUE;
   self->glide = adw_timed_animation_new (widget, 1, 0, GLIDE_MS,
                                          adw_callback_animation_target_new (on_glide, self, NULL));
-  gtk_widget_set_focusable (widget, TRUE);
 
-  g_signal_connect_swapped (motion, "enter", G_CALLBACK (on_motion), self);
-  g_signal_connect_swapped (motion, "motion", G_CALLBACK (on_motion), self);
   g_signal_connect_swapped (scroll, "scroll", G_CALLBACK (on_scroll), self);
   g_signal_connect_swapped (drag, "drag-begin", G_CALLBACK (on_drag_begin), self);
   g_signal_connect_swapped (drag, "drag-update", G_CALLBACK (on_drag_update), self);
-  g_signal_connect_swapped (pinch, "begin", G_CALLBACK (on_pinch_begin), self);
-  g_signal_connect_swapped (pinch, "scale-changed", G_CALLBACK (on_pinch), self);
-  gtk_widget_add_controller (widget, motion);
   gtk_widget_add_controller (widget, scroll);
   gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (drag));
-  gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (pinch));
 }
 
 /* By node of LAYOUT, where the same function is on screen now; NAN if it is not. */

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <adwaita.h>
-
 #include "charts/graph/hl-graph-paint.h"
+#include "ui/widgets/hl-canvas.h"
 
 /* Shows a graph's layout, and lets the user zoom and pan it. While some of it is out of sight, a
  * map stands in the corner. Signals: resized (), and moved () when the picture shifts. */
 #define HL_TYPE_GRAPH_CANVAS (hl_graph_canvas_get_type ())
-G_DECLARE_FINAL_TYPE (HlGraphCanvas, hl_graph_canvas, HL, GRAPH_CANVAS, GtkWidget)
+G_DECLARE_FINAL_TYPE (HlGraphCanvas, hl_graph_canvas, HL, GRAPH_CANVAS, HlCanvas)
 
 /* Nodes glide from their places in the old layout if IS_RELATED, which needs the same function
  * indexes. The picture is fitted, unless KEPT is a node of the old layout: that one then stays in

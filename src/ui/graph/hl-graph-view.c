@@ -10,6 +10,7 @@
 #include "ui/graph/hl-graph-canvas.h"
 #include "ui/graph/hl-graph-cursor.h"
 #include "ui/graph/hl-graph-request.h"
+#include "report/hl-search.h"
 
 #define ZOOM_FACTOR 1.3
 #define BUDGET_STEP 10
@@ -79,7 +80,7 @@ set_cursor (HlGraphView *self, HlGraphCursor cursor)
   text = cursor.node != HL_NONE
              ? hl_graph_describe_node (layout->graph, &layout->graph->nodes[cursor.node])
              : hl_graph_get_title (layout->graph);
-  hl_canvas_view_announce (HL_CANVAS_VIEW (self), text);
+  hl_canvas_announce (HL_CANVAS (self->canvas), g_steal_pointer (&text));
 }
 
 static void
@@ -388,7 +389,9 @@ hl_graph_view_search (HlCanvasView *view, int step)
       guint node = (start + (step < 0 ? graph->n_nodes - i : i)) % graph->n_nodes;
       guint32 function = graph->nodes[node].function;
 
-      if (function != HL_NONE && hl_function_matches (&graph->projection->functions[function], text)
+      if (function != HL_NONE && *text != '\0'
+          && hl_search_matches_function (text, &graph->projection->functions[function],
+                                         get_layout (self)->style.short_names)
           && n_matches++ == 0 && step != 0)
         select_cursor (self, (HlGraphCursor){ node, HL_NONE });
     }
@@ -565,7 +568,7 @@ hl_graph_view_init (HlGraphView *self)
   canvas = GTK_WIDGET (self->canvas);
   hl_canvas_view_set_parts (HL_CANVAS_VIEW (self), self->tools, self->zoom_tools, canvas, canvas,
                             self->graph_menu);
-  hl_canvas_view_add_keys (HL_CANVAS_VIEW (self), commands);
+  hl_canvas_add_keys (HL_CANVAS (self->canvas), commands);
 
   gtk_adjustment_set_value (self->caller_depth, HL_GRAPH_DEFAULT_CALLERS);
   gtk_adjustment_set_value (self->callee_depth, HL_GRAPH_DEFAULT_CALLEES);

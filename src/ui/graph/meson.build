@@ -1,6 +1,7 @@
 ui_sources += files(
   'hl-call-site.c',
   'hl-canvas-view.c',
+  'hl-flame-canvas.c',
   'hl-flame-view.c',
   'hl-graph-canvas.c',
   'hl-graph-cursor.c',

@@ -262,3 +262,12 @@ hl_heat_view_install_actions (GtkWidgetClass *widget_class)
                                        NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Up, GDK_ALT_MASK, "heat.go-up", NULL);
 }
+
+void
+hl_heat_view_set_sort (HlHeatView *self, HlHeatSort sort, guint32 column, gboolean reversed)
+{
+  self->sort = sort;
+  self->sort_column = column;
+  self->is_reversed = reversed;
+  hl_view_queue_update (HL_VIEW (self), HL_CHANGE_PROJECTION);
+}

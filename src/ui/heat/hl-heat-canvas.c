@@ -7,31 +7,31 @@
 
 struct _HlHeatCanvas
 {
-  HlScrollArea parent_instance;
+  HlCanvas parent_instance;
 
   HlHeatLayout *layout;
-  GtkWidget *menu;
+  GMenuModel *menu;
   guint32 function;
   HlHeatSpot cursor;
   HlHeatSpot hover;
   gboolean is_hovered;
 };
 
-G_DEFINE_FINAL_TYPE (HlHeatCanvas, hl_heat_canvas, HL_TYPE_SCROLL_AREA)
+G_DEFINE_FINAL_TYPE (HlHeatCanvas, hl_heat_canvas, HL_TYPE_CANVAS)
 
 static guint cursor_moved_signal;
 
 static HlHeatViewport
 get_viewport (HlHeatCanvas *self)
 {
-  HlScrollArea *area = HL_SCROLL_AREA (self);
+  HlCanvas *area = HL_CANVAS (self);
   GtkWidget *widget = GTK_WIDGET (self);
 
   return (HlHeatViewport){
     .width = gtk_widget_get_width (widget),
     .height = gtk_widget_get_height (widget),
-    .scroll_x = round (hl_scroll_area_get_offset (area, GTK_ORIENTATION_HORIZONTAL)),
-    .scroll_y = round (hl_scroll_area_get_offset (area, GTK_ORIENTATION_VERTICAL)),
+    .scroll_x = round (hl_canvas_get_offset (area, GTK_ORIENTATION_HORIZONTAL)),
+    .scroll_y = round (hl_canvas_get_offset (area, GTK_ORIENTATION_VERTICAL)),
     .function = self->function,
     .cursor
     = gtk_widget_get_state_flags (widget) & GTK_STATE_FLAG_FOCUS_WITHIN ? &self->cursor : NULL,
@@ -51,7 +51,7 @@ static GdkRectangle
 get_rectangle (HlHeatCanvas *self, HlHeatSpot spot)
 {
   HlHeatViewport viewport = get_viewport (self);
-  HlHeatBox box = hl_heat_layout_get_box (self->layout, &viewport, spot);
+  cairo_rectangle_t box = hl_heat_layout_get_box (self->layout, &viewport, spot);
 
   return (GdkRectangle){ (int)box.x, (int)box.y, (int)box.width, (int)box.height };
 }
@@ -64,7 +64,7 @@ place_cursor (HlHeatCanvas *self, HlHeatSpot spot)
   self->cursor.row = CLAMP (spot.row, HL_HEAT_HEADER, (gint64)hl_heat_grid_count_rows (grid) - 1);
   self->cursor.column
       = CLAMP (spot.column, HL_HEAT_NAME, (gint64)hl_heat_grid_count_columns (grid) - 1);
-  hl_scroll_area_announce (HL_SCROLL_AREA (self), hl_heat_describe_spot (grid, self->cursor));
+  hl_canvas_announce (HL_CANVAS (self), hl_heat_describe_spot (grid, self->cursor));
   gtk_widget_queue_draw (GTK_WIDGET (self));
   g_signal_emit (self, cursor_moved_signal, 0);
 }
@@ -73,8 +73,8 @@ static void
 reveal (HlHeatCanvas *self, GtkOrientation orientation, gint64 index, double size)
 {
   if (index >= 0)
-    hl_scroll_area_reveal (HL_SCROLL_AREA (self), orientation, (double)index * size,
-                           (double)(index + 1) * size);
+    hl_canvas_reveal (HL_CANVAS (self), orientation, (double)index * size,
+                      (double)(index + 1) * size);
 }
 
 void
@@ -109,33 +109,32 @@ move_by (GtkWidget *widget, const char *name, GVariant *parameter)
 }
 
 static void
-show_menu (GtkWidget *widget, const char *name, GVariant *parameter)
+hl_heat_canvas_ask_for_menu (HlCanvas *canvas)
 {
-  HlHeatCanvas *self = HL_HEAT_CANVAS (widget);
+  HlHeatCanvas *self = HL_HEAT_CANVAS (canvas);
   GdkRectangle rectangle;
 
   if (self->layout == NULL || self->menu == NULL)
     return;
   hl_heat_canvas_move_cursor (self, self->cursor);
   rectangle = get_rectangle (self, self->cursor);
-  gtk_popover_set_pointing_to (GTK_POPOVER (self->menu), &rectangle);
-  gtk_popover_popup (GTK_POPOVER (self->menu));
+  hl_canvas_show_menu (canvas, self->menu, &rectangle);
 }
 
 static void
-on_pressed (HlHeatCanvas *self, int n_press, double x, double y, GtkGestureSingle *gesture)
+hl_heat_canvas_press (HlCanvas *canvas, int n_press, double x, double y, GtkGesture *gesture)
 {
+  HlHeatCanvas *self = HL_HEAT_CANVAS (canvas);
   GtkWidget *widget = GTK_WIDGET (self);
-  guint button = gtk_gesture_single_get_current_button (gesture);
+  guint button = gtk_gesture_single_get_current_button (GTK_GESTURE_SINGLE (gesture));
   HlHeatSpot spot;
 
-  gtk_widget_grab_focus (widget);
   if (!find_spot (self, x, y, &spot))
     return;
   place_cursor (self, spot);
 
   if (button == GDK_BUTTON_SECONDARY)
-    show_menu (widget, NULL, NULL);
+    hl_heat_canvas_ask_for_menu (canvas);
   else if (button != GDK_BUTTON_PRIMARY)
     return;
   else if (spot.row >= 0 && hl_heat_layout_is_on_arrow (self->layout, x))
@@ -149,26 +148,20 @@ on_pressed (HlHeatCanvas *self, int n_press, double x, double y, GtkGestureSingl
     gtk_widget_activate_action (widget, "heat.select", NULL);
 }
 
-static gboolean
-hl_heat_canvas_query_tooltip (
-    GtkWidget *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+static char *
+hl_heat_canvas_describe (HlCanvas *canvas, int x, int y, gboolean by_keyboard, GdkRectangle *area)
 {
-  HlHeatCanvas *self = HL_HEAT_CANVAS (widget);
-  g_autofree char *text = NULL;
-  GdkRectangle rectangle;
+  HlHeatCanvas *self = HL_HEAT_CANVAS (canvas);
   HlHeatSpot spot;
 
   if (!find_spot (self, x, y, &spot))
-    return FALSE;
-  text = hl_heat_describe_spot (self->layout->grid, spot);
-  rectangle = get_rectangle (self, spot);
-  gtk_tooltip_set_text (tooltip, text);
-  gtk_tooltip_set_tip_area (tooltip, &rectangle);
-  return TRUE;
+    return NULL;
+  *area = get_rectangle (self, spot);
+  return hl_heat_describe_spot (self->layout->grid, spot);
 }
 
 static void
-hl_heat_canvas_point (HlScrollArea *area, double x, double y)
+hl_heat_canvas_point (HlCanvas *area, double x, double y)
 {
   HlHeatCanvas *self = HL_HEAT_CANVAS (area);
   HlHeatSpot spot = { 0 };
@@ -182,29 +175,26 @@ hl_heat_canvas_point (HlScrollArea *area, double x, double y)
 }
 
 static void
-hl_heat_canvas_fit (HlScrollArea *area, int width, int height)
+hl_heat_canvas_fit (HlCanvas *area, int width, int height)
 {
   HlHeatCanvas *self = HL_HEAT_CANVAS (area);
   HlHeatLayout *layout = self->layout;
   double frozen;
 
-  if (self->menu != NULL)
-    gtk_popover_present (GTK_POPOVER (self->menu));
   if (layout == NULL)
     return;
 
   hl_heat_layout_fit (layout, width);
   frozen = layout->name_width + layout->total_width;
-  hl_scroll_area_configure (area, GTK_ORIENTATION_HORIZONTAL,
-                            hl_scroll_area_get_offset (area, GTK_ORIENTATION_HORIZONTAL),
-                            hl_heat_layout_get_width (layout) - frozen, width - frozen);
-  hl_scroll_area_configure (
-      area, GTK_ORIENTATION_VERTICAL, hl_scroll_area_get_offset (area, GTK_ORIENTATION_VERTICAL),
-      hl_heat_layout_get_height (layout) - layout->header_height, height - layout->header_height);
+  hl_canvas_configure (area, GTK_ORIENTATION_HORIZONTAL, hl_heat_layout_get_width (layout) - frozen,
+                       width - frozen);
+  hl_canvas_configure (area, GTK_ORIENTATION_VERTICAL,
+                       hl_heat_layout_get_height (layout) - layout->header_height,
+                       height - layout->header_height);
 }
 
 static void
-hl_heat_canvas_paint (HlScrollArea *area, cairo_t *cr, const HlPalette *palette)
+hl_heat_canvas_paint (HlCanvas *area, cairo_t *cr, const HlPalette *palette)
 {
   HlHeatCanvas *self = HL_HEAT_CANVAS (area);
   HlHeatViewport viewport = get_viewport (self);
@@ -219,7 +209,7 @@ hl_heat_canvas_dispose (GObject *object)
   HlHeatCanvas *self = HL_HEAT_CANVAS (object);
 
   g_clear_pointer (&self->layout, hl_heat_layout_free);
-  g_clear_pointer (&self->menu, gtk_widget_unparent);
+  g_clear_object (&self->menu);
   G_OBJECT_CLASS (hl_heat_canvas_parent_class)->dispose (object);
 }
 
@@ -259,8 +249,6 @@ add_keys (GtkWidgetClass *widget_class)
     { GDK_KEY_u, 0, "heat.sort-by-imbalance" },
     { GDK_KEY_o, 0, "heat.show-options" },
     { GDK_KEY_Return, GDK_CONTROL_MASK, "heat.show-source" },
-    { GDK_KEY_Menu, 0, "canvas.show-menu" },
-    { GDK_KEY_F10, GDK_SHIFT_MASK, "canvas.show-menu" },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (moves); i++)
@@ -276,10 +264,12 @@ static void
 hl_heat_canvas_class_init (HlHeatCanvasClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
-  HlScrollAreaClass *area_class = HL_SCROLL_AREA_CLASS (klass);
+  HlCanvasClass *area_class = HL_CANVAS_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = hl_heat_canvas_dispose;
-  widget_class->query_tooltip = hl_heat_canvas_query_tooltip;
+  area_class->describe = hl_heat_canvas_describe;
+  area_class->press = hl_heat_canvas_press;
+  area_class->ask_for_menu = hl_heat_canvas_ask_for_menu;
   area_class->fit = hl_heat_canvas_fit;
   area_class->paint = hl_heat_canvas_paint;
   area_class->point = hl_heat_canvas_point;
@@ -288,20 +278,14 @@ hl_heat_canvas_class_init (HlHeatCanvasClass *klass)
                                       NULL, NULL, NULL, G_TYPE_NONE, 0);
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GRID);
   gtk_widget_class_install_action (widget_class, "canvas.move", "(iii)", move_by);
-  gtk_widget_class_install_action (widget_class, "canvas.show-menu", NULL, show_menu);
   add_keys (widget_class);
 }
 
 static void
 hl_heat_canvas_init (HlHeatCanvas *self)
 {
-  GtkGesture *click = gtk_gesture_click_new ();
-
   self->function = HL_NONE;
   self->cursor = (HlHeatSpot){ 0, HL_HEAT_NAME };
-  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), 0);
-  g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_pressed), self);
-  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (click));
 }
 
 void
@@ -311,7 +295,7 @@ hl_heat_canvas_set_layout (HlHeatCanvas *self, HlHeatLayout *layout)
   HlHeatSpot spot = self->cursor;
 
   self->layout = layout;
-  hl_scroll_area_refit (HL_SCROLL_AREA (self));
+  hl_canvas_refit (HL_CANVAS (self));
   if (layout == NULL)
     return;
 
@@ -330,8 +314,7 @@ hl_heat_canvas_set_layout (HlHeatCanvas *self, HlHeatLayout *layout)
 void
 hl_heat_canvas_set_menu (HlHeatCanvas *self, GMenuModel *menu)
 {
-  self->menu = gtk_popover_menu_new_from_model (menu);
-  gtk_widget_set_parent (self->menu, GTK_WIDGET (self));
+  g_set_object (&self->menu, menu);
 }
 
 static gboolean
@@ -363,7 +346,7 @@ hl_heat_canvas_set_function (HlHeatCanvas *self, guint32 function, gboolean reve
 void
 hl_heat_canvas_scroll_to_top (HlHeatCanvas *self)
 {
-  hl_scroll_area_reveal (HL_SCROLL_AREA (self), GTK_ORIENTATION_VERTICAL, 0, 0);
+  hl_canvas_reveal (HL_CANVAS (self), GTK_ORIENTATION_VERTICAL, 0, 0);
   if (self->layout != NULL)
     place_cursor (self, (HlHeatSpot){ MIN (self->cursor.row, 0), self->cursor.column });
 }

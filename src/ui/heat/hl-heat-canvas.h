@@ -1,7 +1,7 @@
 #pragma once
 
 #include "charts/heat/hl-heat-layout.h"
-#include "ui/heat/hl-scroll-area.h"
+#include "ui/widgets/hl-canvas.h"
 
 /* Shows a heat table, with a cursor that the keys and the pointer move. What is done at the cursor
  * is up to the "heat" actions of the view around it.
@@ -10,7 +10,7 @@
  *   cursor-moved ()
  */
 #define HL_TYPE_HEAT_CANVAS (hl_heat_canvas_get_type ())
-G_DECLARE_FINAL_TYPE (HlHeatCanvas, hl_heat_canvas, HL, HEAT_CANVAS, HlScrollArea)
+G_DECLARE_FINAL_TYPE (HlHeatCanvas, hl_heat_canvas, HL, HEAT_CANVAS, HlCanvas)
 
 /* Takes LAYOUT, which may be NULL. The cursor stays on its thread if that remains. */
 void hl_heat_canvas_set_layout (HlHeatCanvas *self, HlHeatLayout *layout);

@@ -5,8 +5,8 @@
 #include "ui/heat/hl-heat-path-bar.h"
 #include "ui/heat/hl-heat-toolbar.h"
 #include "ui/heat/hl-heat-view.h"
-#include "ui/heat/hl-legend-bar.h"
-#include "ui/heat/hl-note-bar.h"
+#include "ui/widgets/hl-legend-bar.h"
+#include "ui/widgets/hl-note-bar.h"
 
 struct _HlHeatView
 {

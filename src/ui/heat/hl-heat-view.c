@@ -102,7 +102,7 @@ get_hint (const HlHeatGrid *grid)
 static void
 lay_out (HlHeatView *self)
 {
-  g_autoptr (PangoFontDescription) font = hl_view_copy_font (GTK_WIDGET (self));
+  g_autoptr (PangoFontDescription) font = hl_theme_copy_font (GTK_WIDGET (self));
   HlHeatStyle style = get_style (self);
   HlHeatLayout *layout = hl_heat_layout_new (self->grid, &style, font);
   HlLegend legend;
@@ -254,15 +254,6 @@ static void
 queue_layout (HlHeatView *self)
 {
   hl_view_queue_update (HL_VIEW (self), HL_CHANGE_DISPLAY);
-}
-
-void
-hl_heat_view_set_sort (HlHeatView *self, HlHeatSort sort, guint32 column, gboolean reversed)
-{
-  self->sort = sort;
-  self->sort_column = column;
-  self->is_reversed = reversed;
-  queue_grid (self);
 }
 
 static void

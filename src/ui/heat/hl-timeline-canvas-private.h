@@ -5,7 +5,7 @@
 
 struct _HlTimelineCanvas
 {
-  HlScrollArea parent_instance;
+  HlCanvas parent_instance;
 
   HlTimelineLayout *layout;
   HlSelection *selection;
@@ -21,7 +21,7 @@ struct _HlTimelineCanvas
   guint64 anchor; /* the fixed end of a range that is being chosen */
   gboolean is_dragging;
   gboolean is_extending; /* with the keyboard */
-  double gesture_start;  /* `start` or `length` when a pan or a pinch began */
+  double gesture_start;  /* `start` when a pan began */
 
   HlTimelineSpot hover;
   gboolean is_hovered;
@@ -34,6 +34,3 @@ HlTimelineViewport hl_timeline_canvas_get_viewport (HlTimelineCanvas *self);
 void hl_timeline_canvas_show (HlTimelineCanvas *self, double start, double length);
 /* The first and last bin between the anchor and the cursor. */
 void hl_timeline_canvas_get_range (HlTimelineCanvas *self, guint32 *bins);
-
-void hl_timeline_canvas_install_keys (GtkWidgetClass *widget_class);
-void hl_timeline_canvas_add_gestures (HlTimelineCanvas *self);

@@ -10,7 +10,7 @@
 #define LEAST_STEPS 10
 #define LEAST_UNITS 1000
 
-G_DEFINE_FINAL_TYPE (HlTimelineCanvas, hl_timeline_canvas, HL_TYPE_SCROLL_AREA)
+G_DEFINE_FINAL_TYPE (HlTimelineCanvas, hl_timeline_canvas, HL_TYPE_CANVAS)
 
 static guint panned_signal;
 
@@ -45,7 +45,7 @@ hl_timeline_canvas_get_viewport (HlTimelineCanvas *self)
   return (HlTimelineViewport){
     .width = gtk_widget_get_width (GTK_WIDGET (self)),
     .height = gtk_widget_get_height (GTK_WIDGET (self)),
-    .scroll_y = round (hl_scroll_area_get_offset (HL_SCROLL_AREA (self), GTK_ORIENTATION_VERTICAL)),
+    .scroll_y = round (hl_canvas_get_offset (HL_CANVAS (self), GTK_ORIENTATION_VERTICAL)),
     .start = start,
     .end = start + self->length * get_length (extent),
   };
@@ -81,18 +81,19 @@ hl_timeline_canvas_show (HlTimelineCanvas *self, double start, double length)
   self->start = CLAMP (start, 0, 1 - self->length);
 
   self->is_configuring = TRUE;
-  hl_scroll_area_configure (HL_SCROLL_AREA (self), GTK_ORIENTATION_HORIZONTAL,
-                            self->start * width / self->length, width / self->length, width);
+  hl_canvas_configure (HL_CANVAS (self), GTK_ORIENTATION_HORIZONTAL, width / self->length, width);
+  hl_canvas_set_offset (HL_CANVAS (self), GTK_ORIENTATION_HORIZONTAL,
+                        self->start * width / self->length);
   self->is_configuring = FALSE;
   gtk_widget_queue_draw (GTK_WIDGET (self));
   g_signal_emit (self, panned_signal, 0);
 }
 
 static void
-hl_timeline_canvas_scrolled (HlScrollArea *area)
+hl_timeline_canvas_scrolled (HlCanvas *area)
 {
   HlTimelineCanvas *self = HL_TIMELINE_CANVAS (area);
-  double offset = hl_scroll_area_get_offset (area, GTK_ORIENTATION_HORIZONTAL);
+  double offset = hl_canvas_get_offset (area, GTK_ORIENTATION_HORIZONTAL);
   double scale = get_plot_width (self) / self->length;
 
   if (self->is_configuring || self->layout == NULL || fabs (offset - self->start * scale) < 0.01)
@@ -102,7 +103,7 @@ hl_timeline_canvas_scrolled (HlScrollArea *area)
 }
 
 static void
-hl_timeline_canvas_fit (HlScrollArea *area, int width, int height)
+hl_timeline_canvas_fit (HlCanvas *area, int width, int height)
 {
   HlTimelineCanvas *self = HL_TIMELINE_CANVAS (area);
   HlTimelineLayout *layout = self->layout;
@@ -111,14 +112,13 @@ hl_timeline_canvas_fit (HlScrollArea *area, int width, int height)
     return;
   hl_timeline_layout_fit (layout, width, height);
   hl_timeline_canvas_show (self, self->start, self->length);
-  hl_scroll_area_configure (area, GTK_ORIENTATION_VERTICAL,
-                            hl_scroll_area_get_offset (area, GTK_ORIENTATION_VERTICAL),
-                            hl_timeline_layout_get_height (layout) - layout->header_height,
-                            height - layout->header_height);
+  hl_canvas_configure (area, GTK_ORIENTATION_VERTICAL,
+                       hl_timeline_layout_get_height (layout) - layout->header_height,
+                       height - layout->header_height);
 }
 
 static void
-hl_timeline_canvas_paint (HlScrollArea *area, cairo_t *cr, const HlPalette *palette)
+hl_timeline_canvas_paint (HlCanvas *area, cairo_t *cr, const HlPalette *palette)
 {
   HlTimelineCanvas *self = HL_TIMELINE_CANVAS (area);
   HlTimelineViewport viewport;
@@ -170,7 +170,7 @@ forget_hover (HlTimelineCanvas *self)
 }
 
 static void
-hl_timeline_canvas_point (HlScrollArea *area, double x, double y)
+hl_timeline_canvas_point (HlCanvas *area, double x, double y)
 {
   static const HlJobKind kind
       = { list_hottest, show_hottest, free_moment, (GDestroyNotify)g_array_unref };
@@ -201,29 +201,27 @@ hl_timeline_canvas_point (HlScrollArea *area, double x, double y)
   hl_job_start (&self->hottest_job, &kind, self, g_memdup2 (&moment, sizeof moment));
 }
 
-static gboolean
-hl_timeline_canvas_query_tooltip (
-    GtkWidget *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+static char *
+hl_timeline_canvas_describe (
+    HlCanvas *canvas, int x, int y, gboolean by_keyboard, GdkRectangle *area)
 {
-  HlTimelineCanvas *self = HL_TIMELINE_CANVAS (widget);
-  g_autofree char *text = NULL;
-  g_autofree char *markup = NULL;
+  HlTimelineCanvas *self = HL_TIMELINE_CANVAS (canvas);
   guint32 lane;
 
   if (self->layout == NULL || !self->is_hovered || self->is_dragging)
-    return FALSE;
+    return NULL;
   lane = hl_timeline_layout_get_lane (self->layout, self->hover.row);
   if (self->hover.bin != HL_NONE)
-    text = hl_timeline_describe_bin (self->layout->timeline, lane, self->hover.bin, self->hottest);
-  else if (lane != HL_NONE)
-    text = g_strdup (self->layout->timeline->projection->profile->threads[lane].name);
+    return hl_timeline_describe_bin (self->layout->timeline, lane, self->hover.bin, self->hottest);
+  return lane != HL_NONE
+             ? g_strdup (self->layout->timeline->projection->profile->threads[lane].name)
+             : NULL;
+}
 
-  if (text == NULL)
-    return FALSE;
-  markup = g_markup_printf_escaped ("<span font_features='tnum'>%s</span>", text);
-  gtk_tooltip_set_markup (tooltip, markup);
-  gtk_tooltip_set_tip_area (tooltip, &(GdkRectangle){ x - 4, y - 4, 9, 9 });
-  return TRUE;
+static void
+zoom_at (HlCanvas *canvas, double factor, double x, double y)
+{
+  hl_timeline_canvas_zoom (HL_TIMELINE_CANVAS (canvas), factor, x);
 }
 
 static void
@@ -241,10 +239,11 @@ static void
 hl_timeline_canvas_class_init (HlTimelineCanvasClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
-  HlScrollAreaClass *area_class = HL_SCROLL_AREA_CLASS (klass);
+  HlCanvasClass *area_class = HL_CANVAS_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = hl_timeline_canvas_dispose;
-  widget_class->query_tooltip = hl_timeline_canvas_query_tooltip;
+  area_class->describe = hl_timeline_canvas_describe;
+  area_class->zoom = zoom_at;
   area_class->fit = hl_timeline_canvas_fit;
   area_class->paint = hl_timeline_canvas_paint;
   area_class->point = hl_timeline_canvas_point;
@@ -253,7 +252,6 @@ hl_timeline_canvas_class_init (HlTimelineCanvasClass *klass)
   panned_signal = g_signal_new ("panned", HL_TYPE_TIMELINE_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                 NULL, G_TYPE_NONE, 0);
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GRID);
-  hl_timeline_canvas_install_keys (widget_class);
 }
 
 static void
@@ -261,7 +259,6 @@ hl_timeline_canvas_init (HlTimelineCanvas *self)
 {
   self->length = 1;
   self->cursor_row = HL_TIMELINE_SUM;
-  hl_timeline_canvas_add_gestures (self);
 }
 
 void
@@ -283,7 +280,7 @@ hl_timeline_canvas_set_layout (HlTimelineCanvas *self,
       self->cursor = 0;
       self->is_dragging = self->is_extending = FALSE;
     }
-  hl_scroll_area_refit (HL_SCROLL_AREA (self));
+  hl_canvas_refit (HL_CANVAS (self));
 }
 
 HlSpan

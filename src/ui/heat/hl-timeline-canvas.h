@@ -1,7 +1,8 @@
 #pragma once
 
 #include "charts/heat/hl-timeline-layout.h"
-#include "ui/heat/hl-scroll-area.h"
+#include "ui/widgets/hl-canvas.h"
+#include "model/hl-selection.h"
 
 /* Shows a timeline, which can be zoomed and panned, and sets a selection's filter from it.
  *
@@ -9,7 +10,7 @@
  *   panned ()   another span is seen, or the same at another width
  */
 #define HL_TYPE_TIMELINE_CANVAS (hl_timeline_canvas_get_type ())
-G_DECLARE_FINAL_TYPE (HlTimelineCanvas, hl_timeline_canvas, HL, TIMELINE_CANVAS, HlScrollArea)
+G_DECLARE_FINAL_TYPE (HlTimelineCanvas, hl_timeline_canvas, HL, TIMELINE_CANVAS, HlCanvas)
 
 /* Takes LAYOUT, and references SELECTION. With NULL for both, it also zooms out. */
 void hl_timeline_canvas_set_layout (HlTimelineCanvas *self,

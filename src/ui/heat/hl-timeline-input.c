@@ -1,12 +1,11 @@
-#include "ui/heat/hl-timeline-canvas-private.h"
+#include "ui/heat/hl-timeline-input.h"
 
 #include <math.h>
 
 #include "charts/heat/hl-timeline-text.h"
+#include "ui/heat/hl-timeline-canvas-private.h"
 
 #define DRAG_THRESHOLD 3
-#define ZOOM_PER_NOTCH 1.3
-#define PIXELS_PER_NOTCH 20
 #define BINS_PER_PAGE 10
 #define FAR G_MAXINT32
 
@@ -85,7 +84,6 @@ on_drag_begin (HlTimelineCanvas *self, double x, double y, GtkGesture *gesture)
     return;
   viewport = hl_timeline_canvas_get_viewport (self);
   has_row = hl_timeline_layout_find_spot (self->layout, &viewport, x, y, &spot);
-  gtk_widget_grab_focus (GTK_WIDGET (self));
   self->cursor_row = has_row ? spot.row : HL_TIMELINE_SUM;
   self->anchor = self->cursor = get_position (self, x);
   self->is_extending = FALSE;
@@ -141,57 +139,6 @@ on_pan_update (HlTimelineCanvas *self, double dx)
                              self->length);
 }
 
-static void
-on_pinch_begin (HlTimelineCanvas *self)
-{
-  self->gesture_start = self->length;
-}
-
-static void
-on_pinch (HlTimelineCanvas *self, double scale)
-{
-  hl_timeline_canvas_zoom (self, scale * self->length / self->gesture_start,
-                           hl_scroll_area_get_pointer_x (HL_SCROLL_AREA (self)));
-}
-
-static gboolean
-on_scroll (HlTimelineCanvas *self, double dx, double dy, GtkEventControllerScroll *controller)
-{
-  if (!(gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (controller))
-        & GDK_CONTROL_MASK))
-    return FALSE;
-  if (gtk_event_controller_scroll_get_unit (controller) == GDK_SCROLL_UNIT_SURFACE)
-    dy /= PIXELS_PER_NOTCH;
-  hl_timeline_canvas_zoom (self, pow (ZOOM_PER_NOTCH, -dy),
-                           hl_scroll_area_get_pointer_x (HL_SCROLL_AREA (self)));
-  return TRUE;
-}
-
-void
-hl_timeline_canvas_add_gestures (HlTimelineCanvas *self)
-{
-  GtkGesture *drag = gtk_gesture_drag_new ();
-  GtkGesture *pan = gtk_gesture_drag_new ();
-  GtkGesture *pinch = gtk_gesture_zoom_new ();
-  GtkEventController *scroll
-      = gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_VERTICAL);
-
-  g_signal_connect_swapped (drag, "drag-begin", G_CALLBACK (on_drag_begin), self);
-  g_signal_connect_swapped (drag, "drag-update", G_CALLBACK (on_drag_update), self);
-  g_signal_connect_swapped (drag, "drag-end", G_CALLBACK (on_drag_end), self);
-  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (pan), GDK_BUTTON_MIDDLE);
-  g_signal_connect_swapped (pan, "drag-begin", G_CALLBACK (on_pan_begin), self);
-  g_signal_connect_swapped (pan, "drag-update", G_CALLBACK (on_pan_update), self);
-  g_signal_connect_swapped (pinch, "begin", G_CALLBACK (on_pinch_begin), self);
-  g_signal_connect_swapped (pinch, "scale-changed", G_CALLBACK (on_pinch), self);
-  g_signal_connect_swapped (scroll, "scroll", G_CALLBACK (on_scroll), self);
-
-  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drag));
-  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (pan));
-  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (pinch));
-  gtk_widget_add_controller (GTK_WIDGET (self), scroll);
-}
-
 /* Bins of time exist only where they are seen, so steps are taken on the axis itself. */
 static HlSpan
 step_cursor (HlTimelineCanvas *self, int steps)
@@ -220,24 +167,18 @@ reveal_cursor (HlTimelineCanvas *self, HlSpan span)
   hl_timeline_canvas_show (self, fmin (start, (double)(span.start - extent.start) / whole),
                            self->length);
   if (self->cursor_row >= 0)
-    hl_scroll_area_reveal (HL_SCROLL_AREA (self), GTK_ORIENTATION_VERTICAL,
-                           self->cursor_row * layout->row_height,
-                           (self->cursor_row + 1) * layout->row_height);
+    hl_canvas_reveal (HL_CANVAS (self), GTK_ORIENTATION_VERTICAL,
+                      self->cursor_row * layout->row_height,
+                      (self->cursor_row + 1) * layout->row_height);
 }
 
-/* Rows, bins, and whether that extends the range. */
+/* EXTENDS says whether that extends the range. */
 static void
-move_by (GtkWidget *widget, const char *name, GVariant *parameter)
+move_by (HlTimelineCanvas *self, int rows, int bins, gboolean extends)
 {
-  HlTimelineCanvas *self = HL_TIMELINE_CANVAS (widget);
   const HlTimelineLayout *layout = self->layout;
-  gboolean extends;
-  int rows, bins;
   HlSpan span;
 
-  if (layout == NULL)
-    return;
-  g_variant_get (parameter, "(iib)", &rows, &bins, &extends);
   if (!self->is_extending)
     self->anchor = self->cursor;
   self->is_extending = extends;
@@ -245,11 +186,10 @@ move_by (GtkWidget *widget, const char *name, GVariant *parameter)
   span = step_cursor (self, bins);
   self->cursor = span.start;
   self->cursor_row = CLAMP (self->cursor_row + rows, HL_TIMELINE_SUM, (int)layout->lanes->len - 1);
-  hl_scroll_area_announce (
-      HL_SCROLL_AREA (self),
-      hl_timeline_describe_bin (layout->timeline,
-                                hl_timeline_layout_get_lane (layout, self->cursor_row),
-                                hl_timeline_find_bin (layout->timeline, self->cursor), NULL));
+  hl_canvas_announce (HL_CANVAS (self),
+                      hl_timeline_describe_bin (
+                          layout->timeline, hl_timeline_layout_get_lane (layout, self->cursor_row),
+                          hl_timeline_find_bin (layout->timeline, self->cursor), NULL));
   reveal_cursor (self, span);
   if (extends)
     filter_to_range (self);
@@ -282,8 +222,8 @@ choose_all (GtkWidget *widget, const char *name, GVariant *parameter)
     clear_range (self);
 }
 
-void
-hl_timeline_canvas_install_keys (GtkWidgetClass *widget_class)
+static gboolean
+on_key (HlTimelineCanvas *self, guint key, guint code, GdkModifierType state)
 {
   static const struct
   {
@@ -300,23 +240,40 @@ hl_timeline_canvas_install_keys (GtkWidgetClass *widget_class)
     { GDK_KEY_End, 0, FAR },
   };
 
-  gtk_widget_class_install_action (widget_class, "timeline.move", "(iib)", move_by);
-  gtk_widget_class_install_action (widget_class, "timeline.filter-bin", NULL, choose_bin);
-  gtk_widget_class_install_action (widget_class, "timeline.filter-thread", NULL, choose_thread);
-  gtk_widget_class_install_action (widget_class, "timeline.clear-range", NULL, choose_all);
-
+  if (self->layout == NULL || (state & (GDK_ALT_MASK | GDK_CONTROL_MASK)))
+    return FALSE;
   for (guint i = 0; i < G_N_ELEMENTS (moves); i++)
-    {
-      gtk_widget_class_add_binding_action (widget_class, moves[i].key, 0, "timeline.move", "(iib)",
-                                           moves[i].rows, moves[i].bins, FALSE);
-      gtk_widget_class_add_binding_action (widget_class, moves[i].key, GDK_SHIFT_MASK,
-                                           "timeline.move", "(iib)", moves[i].rows, moves[i].bins,
-                                           moves[i].bins != 0);
-    }
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_space, 0, "timeline.filter-bin", NULL);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Return, 0, "timeline.filter-thread",
-                                       NULL);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_t, 0, "timeline.filter-thread", NULL);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "timeline.clear-range",
-                                       NULL);
+    if (moves[i].key == key)
+      {
+        move_by (self, moves[i].rows, moves[i].bins,
+                 (state & GDK_SHIFT_MASK) && moves[i].bins != 0);
+        return TRUE;
+      }
+  return FALSE;
+}
+
+void
+hl_timeline_input_attach (HlTimelineCanvas *canvas)
+{
+  static const HlCanvasCommand commands[] = {
+    { "strip.filter-bin", "space", choose_bin },
+    { "strip.filter-thread", "Return|t", choose_thread },
+    { "strip.clear-range", "Escape", choose_all },
+    { NULL },
+  };
+  GtkEventController *keys = gtk_event_controller_key_new ();
+  GtkGesture *drag = gtk_gesture_drag_new ();
+  GtkGesture *pan = gtk_gesture_drag_new ();
+
+  hl_canvas_add_commands (HL_CANVAS (canvas), commands);
+  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key), canvas);
+  g_signal_connect_swapped (drag, "drag-begin", G_CALLBACK (on_drag_begin), canvas);
+  g_signal_connect_swapped (drag, "drag-update", G_CALLBACK (on_drag_update), canvas);
+  g_signal_connect_swapped (drag, "drag-end", G_CALLBACK (on_drag_end), canvas);
+  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (pan), GDK_BUTTON_MIDDLE);
+  g_signal_connect_swapped (pan, "drag-begin", G_CALLBACK (on_pan_begin), canvas);
+  g_signal_connect_swapped (pan, "drag-update", G_CALLBACK (on_pan_update), canvas);
+  gtk_widget_add_controller (GTK_WIDGET (canvas), keys);
+  gtk_widget_add_controller (GTK_WIDGET (canvas), GTK_EVENT_CONTROLLER (drag));
+  gtk_widget_add_controller (GTK_WIDGET (canvas), GTK_EVENT_CONTROLLER (pan));
 }

@@ -7,9 +7,10 @@
 #include "base/hl-error.h"
 #include "charts/heat/hl-timeline-chart.h"
 #include "model/hl-job.h"
-#include "ui/heat/hl-legend-bar.h"
-#include "ui/heat/hl-note-bar.h"
+#include "ui/widgets/hl-legend-bar.h"
+#include "ui/widgets/hl-note-bar.h"
 #include "ui/heat/hl-timeline-canvas.h"
+#include "ui/heat/hl-timeline-input.h"
 
 #define ZOOM_STEP 2.0
 /* The most of the window's height that the strips take. */
@@ -113,7 +114,7 @@ show_marked_function (HlTimelineView *self)
 static void
 lay_out (HlTimelineView *self)
 {
-  g_autoptr (PangoFontDescription) font = hl_view_copy_font (GTK_WIDGET (self));
+  g_autoptr (PangoFontDescription) font = hl_theme_copy_font (GTK_WIDGET (self));
   HlTimelineLayout *layout = hl_timeline_layout_new (self->shown.timeline, self->shown.lanes, font);
   HlLegend legend;
 
@@ -353,4 +354,5 @@ static void
 hl_timeline_view_init (HlTimelineView *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  hl_timeline_input_attach (self->canvas);
 }

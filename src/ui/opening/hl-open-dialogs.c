@@ -5,7 +5,7 @@
 
 #include "model/hl-document.h"
 #include "report/hl-format.h"
-#include "ui/widgets/hl-plain-text.h"
+#include "base/hl-plain-text.h"
 
 typedef struct
 {

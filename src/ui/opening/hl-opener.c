@@ -20,6 +20,8 @@ typedef enum
 
 typedef struct
 {
+  HlSession *session;
+  HlNewWindowFunc new_window;
   HlJob job;
   Intent intent;
   HlOpenPlan *plan;            /* the last one, for the dialog that asks about it */
@@ -44,7 +46,7 @@ typedef struct
 } Answer;
 
 static void
-submit (HlWindow *window, Intent intent, const HlRecipe *recipe, const char *const *base);
+submit (GtkWindow *window, Intent intent, const HlRecipe *recipe, const char *const *base);
 
 static Opener *
 get_opener (gpointer window)
@@ -65,7 +67,7 @@ plan_base (const HlOpenPlan *plan, const char *const *paths)
 }
 
 static void
-open_in_new_windows (HlWindow *window, const HlOpenPlan *plan, guint first)
+open_in_new_windows (GtkWindow *window, const HlOpenPlan *plan, guint first)
 {
   for (guint i = first; i < plan->profiles->len; i++)
     {
@@ -73,20 +75,20 @@ open_in_new_windows (HlWindow *window, const HlOpenPlan *plan, guint first)
 
       hl_session_open (session, g_ptr_array_index (plan->profiles, i), NULL);
       gtk_window_present (
-          GTK_WINDOW (hl_window_new (gtk_window_get_application (GTK_WINDOW (window)), session)));
+          get_opener (window)->new_window (gtk_window_get_application (window), session));
     }
 }
 
 static void
 on_answered (GtkWindow *window, HlSecondRun answer)
 {
-  HlSession *session = hl_window_get_session (HL_WINDOW (window));
+  HlSession *session = get_opener (window)->session;
   const HlOpenPlan *plan = get_opener (window)->plan;
 
   if (plan->profiles->len == 0)
     return;
   if (answer == HL_SECOND_RUN_NEW_WINDOW || hl_session_get_recipe (session) == NULL)
-    open_in_new_windows (HL_WINDOW (window), plan, 0);
+    open_in_new_windows (GTK_WINDOW (window), plan, 0);
   else if (answer == HL_SECOND_RUN_MERGE)
     hl_session_add (session, g_ptr_array_index (plan->profiles, 0));
   else
@@ -101,7 +103,7 @@ on_picked (GtkWindow *window, const char *const *paths)
 
   recipe.paths = (char **)paths;
   self->has_picked = TRUE;
-  submit (HL_WINDOW (window), self->intent, &recipe, (const char *const *)self->base);
+  submit (GTK_WINDOW (window), self->intent, &recipe, (const char *const *)self->base);
 }
 
 static void
@@ -114,9 +116,9 @@ report (HlSession *session, const char *message)
 
 /* Adds EXTRAS to the profile in WINDOW, if it can use them. */
 static void
-add_extras (HlWindow *window, const HlRecipe *extras)
+add_extras (GtkWindow *window, const HlRecipe *extras)
 {
-  HlSession *session = hl_window_get_session (window);
+  HlSession *session = get_opener (window)->session;
   HlDocument *document = hl_selection_get_document (hl_session_get_selection (session));
   const char *option = document != NULL ? hl_document_get_profile (document)->side_option : NULL;
   g_auto (GStrv) paths = hl_side_files_get_paths (extras->options.side_files, option);
@@ -135,7 +137,8 @@ add_extras (HlWindow *window, const HlRecipe *extras)
     {
       hl_session_add (session, &useful);
       if (useful.source_dirs != NULL)
-        hl_window_show_toast (window, _ ("Source folder added"));
+        gtk_widget_activate_action (GTK_WIDGET (window), "win.toast", "s",
+                                    _ ("Source folder added"));
     }
 }
 
@@ -149,7 +152,7 @@ has_extras (const HlOpenPlan *plan)
 
 /* Does all that PLAN asks for, but for its profiles before FIRST. */
 static void
-finish_plan (HlWindow *window, HlOpenPlan *plan, guint first)
+finish_plan (GtkWindow *window, HlOpenPlan *plan, guint first)
 {
   Opener *self = get_opener (window);
   gboolean has_profiles = plan->profiles->len > 0 || plan->choices->len > 0;
@@ -163,9 +166,9 @@ finish_plan (HlWindow *window, HlOpenPlan *plan, guint first)
     add_extras (window, plan->extras);
 
   if (plan->problem != NULL && has_profiles)
-    hl_window_show_toast (window, plan->problem->message);
+    gtk_widget_activate_action (GTK_WIDGET (window), "win.toast", "s", plan->problem->message);
   else if (plan->problem != NULL)
-    hl_session_set_error (hl_window_get_session (window), plan->problem);
+    hl_session_set_error (get_opener (window)->session, plan->problem);
 }
 
 static gpointer
@@ -195,7 +198,7 @@ follow_plan (gpointer window, gpointer result, const GError *error)
 {
   Answer *answer = result;
   HlOpenPlan *plan = g_steal_pointer (&answer->plan);
-  HlSession *session = hl_window_get_session (window);
+  HlSession *session = get_opener (window)->session;
   HlDocument *shown = hl_selection_get_document (hl_session_get_selection (session));
   Intent intent = shown != NULL ? get_opener (window)->intent : REPLACE;
   const HlRecipe *recipe = plan->profiles->len > 0 ? g_ptr_array_index (plan->profiles, 0) : NULL;
@@ -229,10 +232,10 @@ free_request (gpointer data)
 }
 
 static void
-submit (HlWindow *window, Intent intent, const HlRecipe *recipe, const char *const *base)
+submit (GtkWindow *window, Intent intent, const HlRecipe *recipe, const char *const *base)
 {
   static const HlJobKind kind = { make_plan, follow_plan, free_request, free_answer };
-  const HlRecipe *open = hl_session_get_recipe (hl_window_get_session (window));
+  const HlRecipe *open = hl_session_get_recipe (get_opener (window)->session);
   Opener *self = get_opener (window);
   Request *request = g_new (Request, 1);
 
@@ -250,19 +253,19 @@ submit (HlWindow *window, Intent intent, const HlRecipe *recipe, const char *con
 static void
 open_chosen (GtkWidget *window, const char *const *paths)
 {
-  submit (HL_WINDOW (window), REPLACE, &(HlRecipe){ .paths = (char **)paths }, NULL);
+  submit (GTK_WINDOW (window), REPLACE, &(HlRecipe){ .paths = (char **)paths }, NULL);
 }
 
 static void
 compare_chosen (GtkWidget *window, const char *const *paths)
 {
-  submit (HL_WINDOW (window), COMPARE, &(HlRecipe){ .paths = (char **)paths }, NULL);
+  submit (GTK_WINDOW (window), COMPARE, &(HlRecipe){ .paths = (char **)paths }, NULL);
 }
 
 static void
 add_chosen_sources (GtkWidget *window, const char *const *paths)
 {
-  add_extras (HL_WINDOW (window), &(HlRecipe){ .source_dirs = (char **)paths });
+  add_extras (GTK_WINDOW (window), &(HlRecipe){ .source_dirs = (char **)paths });
 }
 
 static const struct
@@ -292,7 +295,7 @@ add_chosen_side_files (GtkWidget *window, const char *const *paths)
   g_auto (GStrv) side_files = NULL;
 
   hl_side_files_add (&side_files, get_opener (window)->asked_for->option, paths);
-  add_extras (HL_WINDOW (window), &(HlRecipe){ .options.side_files = side_files });
+  add_extras (GTK_WINDOW (window), &(HlRecipe){ .options.side_files = side_files });
 }
 
 static void
@@ -309,7 +312,7 @@ on_choose_side_files (GSimpleAction *action, GVariant *parameter, gpointer windo
 }
 
 static void
-install_side_choosers (HlWindow *window, GMenu *menu)
+install_side_choosers (GtkWindow *window, GMenu *menu)
 {
   int position = 0;
 
@@ -342,11 +345,11 @@ on_open_example (GSimpleAction *action, GVariant *parameter, gpointer window)
   if (path != NULL)
     open_chosen (window, (const char *const[]){ path, NULL });
   else
-    hl_session_set_error (hl_window_get_session (window), error);
+    hl_session_set_error (get_opener (window)->session, error);
 }
 
 static gboolean
-on_drop (HlWindow *window, const GValue *value)
+on_drop (GtkWindow *window, const GValue *value)
 {
   g_autoptr (GSList) files = gdk_file_list_get_files (g_value_get_boxed (value));
   g_autoptr (GPtrArray) paths = g_ptr_array_new_null_terminated (1, NULL, TRUE);
@@ -355,7 +358,7 @@ on_drop (HlWindow *window, const GValue *value)
     if (g_file_peek_path (file->data) != NULL)
       g_ptr_array_add (paths, (gpointer)g_file_peek_path (file->data));
   if (paths->len == 0)
-    report (hl_window_get_session (window), _ ("Heatline opens only files on this computer."));
+    report (get_opener (window)->session, _ ("Heatline opens only files on this computer."));
   else
     submit (window, ASK, &(HlRecipe){ .paths = (char **)paths->pdata }, NULL);
   return paths->len > 0;
@@ -368,7 +371,7 @@ on_drag_changed (GtkDropTarget *target, GParamSpec *pspec, GtkWidget *drop_zone)
 }
 
 static void
-on_window_destroyed (HlWindow *window, Opener *self)
+on_window_destroyed (GtkWindow *window, Opener *self)
 {
   hl_job_cancel (&self->job);
   g_clear_pointer (&self->base, g_strfreev);
@@ -376,7 +379,11 @@ on_window_destroyed (HlWindow *window, Opener *self)
 }
 
 void
-hl_opener_install (HlWindow *window, GtkWidget *drop_zone, GMenu *menu)
+hl_opener_install (GtkWindow *window,
+                   HlSession *session,
+                   HlNewWindowFunc new_window,
+                   GtkWidget *drop_zone,
+                   GMenu *menu)
 {
   static const GActionEntry entries[] = {
     { "open-path", on_open_path, "ay" },
@@ -385,6 +392,8 @@ hl_opener_install (HlWindow *window, GtkWidget *drop_zone, GMenu *menu)
   GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
   Opener *self = g_new0 (Opener, 1);
 
+  self->session = session;
+  self->new_window = new_window;
   g_object_set_data_full (G_OBJECT (window), OPENER_KEY, self, g_free);
   g_signal_connect (window, "destroy", G_CALLBACK (on_window_destroyed), self);
   g_action_map_add_action_entries (G_ACTION_MAP (window), entries, G_N_ELEMENTS (entries), window);
@@ -402,15 +411,15 @@ hl_opener_install (HlWindow *window, GtkWidget *drop_zone, GMenu *menu)
 }
 
 void
-hl_opener_open (HlWindow *window, const HlRecipe *request, const char *const *base)
+hl_opener_open (GtkWindow *window, const HlRecipe *request, const char *const *base)
 {
   submit (window, REPLACE, request, base);
 }
 
 gboolean
-hl_opener_is_free (HlWindow *window)
+hl_opener_is_free (GtkWindow *window)
 {
-  HlSession *session = hl_window_get_session (window);
+  HlSession *session = get_opener (window)->session;
 
   return get_opener (window)->job.cancellable == NULL && hl_session_get_recipe (session) == NULL
          && hl_session_get_loading (session) == NULL;
@@ -428,7 +437,7 @@ hl_opener_begin (HlSession *session, const HlRecipe *request, const char *const 
 }
 
 void
-hl_opener_finish (HlWindow *window, HlOpenPlan *plan, const char *const *base)
+hl_opener_finish (GtkWindow *window, HlOpenPlan *plan, const char *const *base)
 {
   get_opener (window)->base = g_strdupv ((char **)base);
   finish_plan (window, plan, 1);

@@ -1,7 +1,7 @@
 #include "ui/opening/hl-recent.h"
 
 #include "ui/opening/hl-example.h"
-#include "ui/widgets/hl-plain-text.h"
+#include "base/hl-plain-text.h"
 
 #define APPLICATION_NAME "Heatline"
 #define MAX_FILES 8

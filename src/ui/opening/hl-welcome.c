@@ -1,7 +1,7 @@
 #include "ui/opening/hl-welcome.h"
 
 #include "ui/opening/hl-recent.h"
-#include "ui/widgets/hl-plain-text.h"
+#include "base/hl-plain-text.h"
 
 struct _HlWelcome
 {

@@ -3,8 +3,9 @@
 #include <math.h>
 
 #include "ui/hl-view.h"
-#include "ui/widgets/hl-plain-text.h"
+#include "base/hl-plain-text.h"
 #include "ui/widgets/hl-table-cell.h"
+#include "charts/hl-draw.h"
 
 #define BAR_WIDTH 72
 #define BAR_HEIGHT 8
@@ -118,7 +119,7 @@ static void
 draw_bar (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
 {
   const Bar *bar = data;
-  const HlPalette *palette = hl_view_get_palette ();
+  const HlPalette *palette = hl_theme_get_palette ();
   double size = fabs (bar->share);
   double length = MAX (size * width / (bar->is_change ? 2 : 1), size > 0 ? 2 : 0);
 
@@ -156,7 +157,7 @@ hl_overview_bar_new (const char *name,
                                  "content-height", BAR_HEIGHT, "valign", GTK_ALIGN_CENTER,
                                  "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
 
-  gtk_label_set_ellipsize (GTK_LABEL (label), hl_plain_choose_ellipsis (name));
+  gtk_label_set_ellipsize (GTK_LABEL (label), hl_draw_choose_ellipsis (name));
   gtk_label_set_max_width_chars (GTK_LABEL (label), 16);
   gtk_widget_set_hexpand (label, TRUE);
   if (detail != NULL)

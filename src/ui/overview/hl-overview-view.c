@@ -4,20 +4,18 @@
 #include "analysis/findings/hl-summary.h"
 #include "analysis/hl-names.h"
 #include "base/hl-error.h"
-#include "charts/hl-describe-finding.h"
+#include "charts/overview/hl-describe-finding.h"
 #include "model/hl-job.h"
 #include "report/hl-describe.h"
 #include "report/hl-format.h"
 #include "ui/hl-view.h"
-#include "ui/overview/hl-overview-chart.h"
+#include "charts/overview/hl-overview-chart.h"
 #include "ui/overview/hl-overview-rows.h"
 #include "ui/widgets/hl-column-box.h"
-#include "ui/widgets/hl-plain-text.h"
+#include "base/hl-plain-text.h"
 #include "ui/widgets/hl-wrap-box.h"
-#include "ui/window/hl-notices.h"
 
 #define N_TOP_ROWS 6
-#define N_EXPORTED_ROWS 20
 #define MOST_EVENT_TILES 3
 #define MOST_WARNINGS 4
 
@@ -167,7 +165,7 @@ fill_notes (HlOverviewView *self)
 
   for (guint i = 0; i < MOST_WARNINGS && warnings[i] != NULL; i++)
     add_row (self->warnings,
-             hl_overview_note_new (NULL, hl_warning_skip_folder (profile, warnings[i]), NULL));
+             hl_overview_note_new (NULL, hl_describe_warning (profile, warnings[i]), NULL));
 }
 
 static char *
@@ -251,10 +249,8 @@ fill_rankings (HlOverviewView *self)
 static char *
 format_side (const HlProjection *side, guint32 function, HlCost cost)
 {
-  g_autofree char *value = hl_format_value (side, cost, FALSE);
-
-  return g_strconcat ((side->flags[function] & HL_FUNCTION_ESTIMATED) != 0 ? "≈ " : "", value,
-                      NULL);
+  return hl_format_mark (hl_mark_for_self (side->flags[function]),
+                         hl_format_value (side, cost, FALSE));
 }
 
 static void
@@ -404,7 +400,7 @@ follow_pointer (HlOverviewView *self, double x, double y)
 static gpointer
 summarize (gpointer projection, GCancellable *cancellable, GError **error)
 {
-  return hl_summary_new (projection, N_EXPORTED_ROWS, cancellable);
+  return hl_summary_new (projection, HL_OVERVIEW_CHART_ROWS, cancellable);
 }
 
 static void
@@ -444,10 +440,12 @@ static HlChart *
 hl_overview_view_create_chart (HlView *view, GError **error)
 {
   const HlSummary *summary = HL_OVERVIEW_VIEW (view)->summary;
-  g_autoptr (PangoFontDescription) font = hl_view_copy_font (GTK_WIDGET (view));
+  g_autoptr (PangoFontDescription) font = hl_theme_copy_font (GTK_WIDGET (view));
 
   if (summary != NULL && summary->projection == hl_view_get_projection (view))
-    return hl_overview_chart_new (summary, hl_view_get_selection (view), font);
+    return hl_overview_chart_new (summary, hl_selection_get_percent (hl_view_get_selection (view)),
+                                  hl_selection_get_short_names (hl_view_get_selection (view)),
+                                  font);
   g_set_error_literal (error, HL_ERROR, HL_ERROR_NO_DATA, _ ("The overview is not ready yet"));
   return NULL;
 }

@@ -11,7 +11,7 @@
  *   sorted (HlBranchRank, gboolean reversed)    the user clicked a column's title
  */
 #define HL_TYPE_BRANCH_LIST (hl_branch_list_get_type ())
-G_DECLARE_FINAL_TYPE (HlBranchList, hl_branch_list, HL, BRANCH_LIST, AdwBin)
+G_DECLARE_FINAL_TYPE (HlBranchList, hl_branch_list, HL, BRANCH_LIST, GtkWidget)
 
 /* References SURVEY and INDEXES, which may both be NULL. */
 void hl_branch_list_set_rows (HlBranchList *self,

@@ -10,6 +10,7 @@
 #include "report/hl-format.h"
 #include "ui/source/hl-branch-list.h"
 #include "ui/source/hl-source-files.h"
+#include "report/hl-search.h"
 
 /* A survey's branches in one order. Until the work is done, what it starts from. */
 typedef struct
@@ -20,6 +21,7 @@ typedef struct
   HlBranchRank rank;
   gboolean reversed;
   char *search;
+  gboolean short_names;
   GArray *indexes;
 } Ranking;
 
@@ -81,8 +83,10 @@ make_ranking (gpointer input, GCancellable *cancellable, GError **error)
                                             hl_resolver_get_files (ranking->resolver), cancellable);
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
-  ranking->indexes
-      = hl_branch_survey_rank (ranking->survey, ranking->rank, ranking->reversed, ranking->search);
+  ranking->indexes = hl_branch_survey_rank (ranking->survey, ranking->rank, ranking->reversed);
+  if (ranking->search != NULL)
+    hl_search_filter_branches (ranking->search, ranking->survey, ranking->short_names,
+                               ranking->indexes);
   return g_atomic_rc_box_acquire (ranking);
 }
 
@@ -145,6 +149,7 @@ start_ranking (HlBranchesView *self, HlProjection *projection)
   ranking->projection = hl_projection_ref (projection);
   ranking->rank = self->rank;
   ranking->reversed = self->reversed;
+  ranking->short_names = hl_selection_get_short_names (hl_view_get_selection (HL_VIEW (self)));
   ranking->search = *search != '\0' ? g_strdup (search) : NULL;
   if (self->shown != NULL && self->shown->projection == projection
       && (self->shown->survey->is_thorough || !is_thorough))
@@ -270,7 +275,7 @@ static HlChart *
 hl_branches_view_create_chart (HlView *view, GError **error)
 {
   const Ranking *shown = HL_BRANCHES_VIEW (view)->shown;
-  g_autoptr (PangoFontDescription) font = hl_view_copy_font (GTK_WIDGET (view));
+  g_autoptr (PangoFontDescription) font = hl_theme_copy_font (GTK_WIDGET (view));
 
   if (shown != NULL)
     return hl_branch_chart_new (shown->survey, shown->indexes, shown->rank, HL_BRANCH_CHART_ROWS,

@@ -1,8 +1,5 @@
-/* The canvas's state, scrolling and drawing. Its input is in hl-listing-canvas-input.c. */
-
 #include <math.h>
 
-#include "ui/hl-view.h"
 #include "ui/source/hl-listing-canvas-private.h"
 
 /* Rows that should be in view around one that the user is taken to. */
@@ -10,67 +7,25 @@
 /* In heights of a row. */
 #define NARROW_WIDTH 31
 
-enum
-{
-  PROP_HADJUSTMENT = 1,
-  PROP_VADJUSTMENT,
-  PROP_HSCROLL_POLICY,
-  PROP_VSCROLL_POLICY,
-};
-
-static gboolean
-hl_listing_canvas_get_border (GtkScrollable *scrollable, GtkBorder *border)
-{
-  HlListingCanvas *self = HL_LISTING_CANVAS (scrollable);
-
-  *border = (GtkBorder){ 0 };
-  if (self->painter != NULL)
-    border->top = (gint16)hl_listing_painter_get_header_height (self->painter);
-  return TRUE;
-}
-
-static void
-scrollable_init (GtkScrollableInterface *interface)
-{
-  interface->get_border = hl_listing_canvas_get_border;
-}
-
-G_DEFINE_FINAL_TYPE_WITH_CODE (HlListingCanvas,
-                               hl_listing_canvas,
-                               GTK_TYPE_WIDGET,
-                               G_IMPLEMENT_INTERFACE (GTK_TYPE_SCROLLABLE, scrollable_init))
-
-static void
-configure (GtkAdjustment *adjustment, double size, double page, double step)
-{
-  double value;
-
-  if (adjustment == NULL)
-    return;
-  page = MAX (page, 1);
-  size = MAX (size, page);
-  value = MIN (gtk_adjustment_get_value (adjustment), size - page);
-  gtk_adjustment_configure (adjustment, value, 0, size, step, page * 0.9, page);
-}
+G_DEFINE_FINAL_TYPE (HlListingCanvas, hl_listing_canvas, HL_TYPE_CANVAS)
 
 static void
 show_cursor (HlListingCanvas *self, gboolean with_context)
 {
-  GtkAdjustment *adjustment = self->adjustments[GTK_ORIENTATION_VERTICAL];
+  HlCanvas *canvas = HL_CANVAS (self);
   double height = hl_listing_painter_get_row_height (self->painter), top = self->cursor * height;
-  double start, page;
+  double start = hl_canvas_get_offset (canvas, GTK_ORIENTATION_VERTICAL);
+  double page = MAX (gtk_widget_get_height (GTK_WIDGET (self))
+                         - hl_listing_painter_get_header_height (self->painter),
+                     1);
 
-  if (adjustment == NULL)
-    return;
-  start = gtk_adjustment_get_value (adjustment);
-  page = gtk_adjustment_get_page_size (adjustment);
   if (!with_context)
-    gtk_adjustment_clamp_page (adjustment, top, top + height);
+    hl_canvas_reveal (canvas, GTK_ORIENTATION_VERTICAL, top, top + height);
   else if (top - CONTEXT_ROWS * height < start || top + (CONTEXT_ROWS + 1) * height > start + page)
-    gtk_adjustment_set_value (adjustment,
-                              height
-                                  * hl_listing_find_page (self->listing, self->cursor,
-                                                          (guint32)(page / height), CONTEXT_ROWS));
+    hl_canvas_set_offset (canvas, GTK_ORIENTATION_VERTICAL,
+                          height
+                              * hl_listing_find_page (self->listing, self->cursor,
+                                                      (guint32)(page / height), CONTEXT_ROWS));
 }
 
 /* Handlers may show and hide widgets, which they must not during a layout. */
@@ -96,27 +51,24 @@ hl_listing_canvas_is_narrow (HlListingCanvas *self)
 }
 
 static void
-hl_listing_canvas_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+hl_listing_canvas_fit (HlCanvas *canvas, int width, int height)
 {
-  HlListingCanvas *self = HL_LISTING_CANVAS (widget);
+  HlListingCanvas *self = HL_LISTING_CANVAS (canvas);
   HlListingPainter *painter = self->painter;
   double row_height;
 
-  if (self->menu != NULL)
-    gtk_popover_present (GTK_POPOVER (self->menu));
   if (painter == NULL)
     return;
 
   row_height = hl_listing_painter_get_row_height (painter);
   set_narrow (self, width < NARROW_WIDTH * row_height);
-  configure (self->adjustments[GTK_ORIENTATION_HORIZONTAL],
-             hl_listing_painter_get_code_width (painter),
-             hl_listing_painter_get_marks_x (painter, width)
-                 - hl_listing_painter_get_code_x (painter, width),
-             row_height);
-  configure (self->adjustments[GTK_ORIENTATION_VERTICAL],
-             hl_listing_count_rows (self->listing) * row_height,
-             height - hl_listing_painter_get_header_height (painter), row_height);
+  hl_canvas_configure (canvas, GTK_ORIENTATION_HORIZONTAL,
+                       hl_listing_painter_get_code_width (painter),
+                       hl_listing_painter_get_marks_x (painter, width)
+                           - hl_listing_painter_get_code_x (painter, width));
+  hl_canvas_configure (canvas, GTK_ORIENTATION_VERTICAL,
+                       hl_listing_count_rows (self->listing) * row_height,
+                       height - hl_listing_painter_get_header_height (painter));
   if (self->must_show_cursor)
     show_cursor (self, TRUE);
   self->must_show_cursor = FALSE;
@@ -125,9 +77,7 @@ hl_listing_canvas_size_allocate (GtkWidget *widget, int width, int height, int b
 static double
 get_scroll (HlListingCanvas *self, GtkOrientation orientation)
 {
-  GtkAdjustment *adjustment = self->adjustments[orientation];
-
-  return adjustment != NULL ? round (gtk_adjustment_get_value (adjustment)) : 0;
+  return round (hl_canvas_get_offset (HL_CANVAS (self), orientation));
 }
 
 gint64
@@ -139,8 +89,9 @@ hl_listing_canvas_get_row_at (HlListingCanvas *self, double y)
 }
 
 static void
-hl_listing_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+hl_listing_canvas_paint (HlCanvas *canvas, cairo_t *cr, const HlPalette *palette)
 {
+  GtkWidget *widget = GTK_WIDGET (canvas);
   HlListingCanvas *self = HL_LISTING_CANVAS (widget);
   HlListingViewport viewport = {
     .width = gtk_widget_get_width (widget),
@@ -154,20 +105,22 @@ hl_listing_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
     .hover = self->hover.row != HL_NONE ? &self->hover : NULL,
     .search = self->search,
   };
-  cairo_t *cr;
 
   if (self->painter == NULL)
     return;
   hl_highlighter_prepare (self->highlighter, MAX (0, hl_listing_canvas_get_row_at (self, 0)),
                           MAX (0, hl_listing_canvas_get_row_at (self, viewport.height)));
-  cr = gtk_snapshot_append_cairo (snapshot,
-                                  &GRAPHENE_RECT_INIT (0, 0, viewport.width, viewport.height));
-  hl_listing_painter_paint (self->painter, cr, hl_view_get_palette (), &viewport);
-  cairo_destroy (cr);
+  hl_listing_painter_paint (self->painter, cr, palette, &viewport);
 }
 
-void
-hl_listing_canvas_set_hover (HlListingCanvas *self, const HlListingHit *hit)
+const HlListingHit *
+hl_listing_canvas_find_hit (HlListingCanvas *self, double x, double y)
+{
+  return self->painter != NULL ? hl_listing_painter_hit (self->painter, x, y) : NULL;
+}
+
+static void
+set_hover (HlListingCanvas *self, const HlListingHit *hit)
 {
   HlListingHit hover = hit != NULL ? *hit : (HlListingHit){ .row = HL_NONE };
 
@@ -182,39 +135,50 @@ hl_listing_canvas_set_hover (HlListingCanvas *self, const HlListingHit *hit)
 }
 
 static void
-on_scrolled (HlListingCanvas *self)
+hl_listing_canvas_point (HlCanvas *canvas, double x, double y)
 {
-  hl_listing_canvas_set_hover (self, NULL);
-  gtk_widget_queue_draw (GTK_WIDGET (self));
+  HlListingCanvas *self = HL_LISTING_CANVAS (canvas);
+
+  set_hover (self, self->has_scrolled ? NULL : hl_listing_canvas_find_hit (self, x, y));
+  self->has_scrolled = FALSE;
 }
 
+/* The painter knows where things are only once it has drawn them. */
 static void
-set_adjustment (HlListingCanvas *self, GtkOrientation orientation, GtkAdjustment *adjustment)
+hl_listing_canvas_scrolled (HlCanvas *canvas)
 {
-  if (self->adjustments[orientation] != NULL)
-    g_signal_handlers_disconnect_by_func (self->adjustments[orientation], on_scrolled, self);
-  g_clear_object (&self->adjustments[orientation]);
-  if (adjustment == NULL)
-    return;
-  self->adjustments[orientation] = g_object_ref_sink (adjustment);
-  g_signal_connect_swapped (adjustment, "value-changed", G_CALLBACK (on_scrolled), self);
-  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  HL_LISTING_CANVAS (canvas)->has_scrolled = TRUE;
 }
 
-static void
-hl_listing_canvas_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+static char *
+describe_point (HlListingCanvas *self, double x, double y)
 {
-  if (id <= PROP_VADJUSTMENT)
-    set_adjustment (HL_LISTING_CANVAS (object), id - PROP_HADJUSTMENT, g_value_get_object (value));
+  const HlListingHit *hit = hl_listing_canvas_find_hit (self, x, y);
+  gint64 index = hl_listing_canvas_get_row_at (self, y);
+  const HlRow *row = index >= 0 ? hl_listing_get_row (self->listing, index) : NULL;
+
+  if (hit != NULL)
+    return hit->note != NULL ? hl_note_describe (hit->note, self->listing)
+                             : hl_listing_describe_row (self->listing, hit->row);
+  if (row == NULL || row->function == HL_NONE
+      || y < hl_listing_painter_get_header_height (self->painter)
+      || x >= hl_listing_painter_get_code_x (self->painter,
+                                             gtk_widget_get_width (GTK_WIDGET (self))))
+    return NULL;
+  return hl_listing_describe_costs (self->listing, row);
 }
 
-static void
-hl_listing_canvas_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+static char *
+hl_listing_canvas_describe (
+    HlCanvas *canvas, int x, int y, gboolean by_keyboard, GdkRectangle *area)
 {
-  if (id <= PROP_VADJUSTMENT)
-    g_value_set_object (value, HL_LISTING_CANVAS (object)->adjustments[id - PROP_HADJUSTMENT]);
-  else
-    g_value_set_enum (value, GTK_SCROLL_MINIMUM);
+  HlListingCanvas *self = HL_LISTING_CANVAS (canvas);
+
+  if (self->listing == NULL)
+    return NULL;
+  *area = (GdkRectangle){ x - 24, y - 8, 48, 20 };
+  return by_keyboard ? hl_listing_describe_row (self->listing, self->cursor)
+                     : describe_point (self, x, y);
 }
 
 static void
@@ -232,9 +196,6 @@ hl_listing_canvas_dispose (GObject *object)
 
   drop_listing (self);
   g_clear_handle_id (&self->narrow_source, g_source_remove);
-  set_adjustment (self, GTK_ORIENTATION_HORIZONTAL, NULL);
-  set_adjustment (self, GTK_ORIENTATION_VERTICAL, NULL);
-  g_clear_pointer (&self->menu, gtk_widget_unparent);
   g_clear_pointer (&self->search, g_free);
   G_OBJECT_CLASS (hl_listing_canvas_parent_class)->dispose (object);
 }
@@ -242,46 +203,39 @@ hl_listing_canvas_dispose (GObject *object)
 static void
 hl_listing_canvas_class_init (HlListingCanvasClass *klass)
 {
-  GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  HlCanvasClass *canvas_class = HL_CANVAS_CLASS (klass);
 
-  object_class->get_property = hl_listing_canvas_get_property;
-  object_class->set_property = hl_listing_canvas_set_property;
-  object_class->dispose = hl_listing_canvas_dispose;
-  widget_class->size_allocate = hl_listing_canvas_size_allocate;
-  widget_class->snapshot = hl_listing_canvas_snapshot;
+  G_OBJECT_CLASS (klass)->dispose = hl_listing_canvas_dispose;
+  canvas_class->fit = hl_listing_canvas_fit;
+  canvas_class->paint = hl_listing_canvas_paint;
+  canvas_class->point = hl_listing_canvas_point;
+  canvas_class->describe = hl_listing_canvas_describe;
+  canvas_class->scrolled = hl_listing_canvas_scrolled;
 
-  g_object_class_override_property (object_class, PROP_HADJUSTMENT, "hadjustment");
-  g_object_class_override_property (object_class, PROP_VADJUSTMENT, "vadjustment");
-  g_object_class_override_property (object_class, PROP_HSCROLL_POLICY, "hscroll-policy");
-  g_object_class_override_property (object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
   g_signal_new ("follow", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 2, G_TYPE_UINT, G_TYPE_POINTER);
   g_signal_new ("narrow-changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 0);
 
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
-  hl_listing_canvas_class_install_input (widget_class);
 }
 
 static void
 hl_listing_canvas_init (HlListingCanvas *self)
 {
   self->hover.row = HL_NONE;
-  gtk_widget_set_focusable (GTK_WIDGET (self), TRUE);
-  g_signal_connect (self, "notify::has-focus", G_CALLBACK (gtk_widget_queue_draw), NULL);
-  hl_listing_canvas_add_controllers (self);
 }
 
 static void
 remake_painter (HlListingCanvas *self)
 {
-  g_autoptr (PangoFontDescription) font = hl_view_copy_font (GTK_WIDGET (self));
+  g_autoptr (PangoFontDescription) font = hl_theme_copy_font (GTK_WIDGET (self));
 
   g_clear_pointer (&self->painter, hl_listing_painter_free);
   if (self->listing != NULL)
     self->painter = hl_listing_painter_new (self->listing, self->highlighter, &self->style, font);
-  hl_listing_canvas_set_hover (self, NULL);
+  set_hover (self, NULL);
   gtk_widget_queue_resize (GTK_WIDGET (self));
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
@@ -289,14 +243,10 @@ remake_painter (HlListingCanvas *self)
 static void
 set_cursor (HlListingCanvas *self, gint64 row, gboolean extend)
 {
-  g_autofree char *description = NULL;
-
   self->cursor = CLAMP (row, 0, hl_listing_count_rows (self->listing) - 1);
   if (!extend)
     self->anchor = self->cursor;
-  description = hl_listing_describe_row (self->listing, self->cursor);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
-                                  description, -1);
+  hl_canvas_announce (HL_CANVAS (self), hl_listing_describe_row (self->listing, self->cursor));
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <gtk/gtk.h>
-
 #include "charts/source/hl-listing-words.h"
+#include "ui/widgets/hl-canvas.h"
 
 /* A scrollable listing with a cursor. It draws only the rows in view.
  *
@@ -12,7 +11,7 @@
  *   narrow-changed ()
  */
 #define HL_TYPE_LISTING_CANVAS (hl_listing_canvas_get_type ())
-G_DECLARE_FINAL_TYPE (HlListingCanvas, hl_listing_canvas, HL, LISTING_CANVAS, GtkWidget)
+G_DECLARE_FINAL_TYPE (HlListingCanvas, hl_listing_canvas, HL, LISTING_CANVAS, HlCanvas)
 
 /* LISTING may be NULL. The cursor and the scrolling stay as they are. */
 void hl_listing_canvas_set_listing (HlListingCanvas *self, HlListing *listing);

@@ -4,6 +4,7 @@
 
 #include "model/source/hl-editor.h"
 #include "model/source/hl-source-file.h"
+#include "base/hl-child.h"
 
 HlResolver *
 hl_source_files_create_resolver (GSettings *settings, HlDocument *document)
@@ -58,8 +59,7 @@ run_command (const char *command, const char *path, guint line, GError **error)
 {
   g_auto (GStrv) arguments = hl_editor_expand_command (command, path, line, error);
 
-  return arguments != NULL
-         && g_spawn_async (NULL, arguments, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, error);
+  return arguments != NULL && hl_child_launch ((const char *const *)arguments, error);
 }
 
 /* A profile chooses the file, so it goes to a text editor, and not to whatever handles its type. */

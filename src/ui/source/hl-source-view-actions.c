@@ -4,6 +4,7 @@
 #include "ui/source/hl-source-files.h"
 #include "ui/source/hl-source-view-private.h"
 #include "ui/widgets/hl-file-chooser.h"
+#include "report/hl-search.h"
 
 static void
 go_to_hot_line (GtkWidget *widget, const char *action, GVariant *parameter)
@@ -30,8 +31,8 @@ search (HlSourceView *self, gboolean skip, gboolean backward)
 
   hl_listing_canvas_set_search (self->canvas, text);
   if (self->listing != NULL && *text != '\0')
-    row = hl_listing_find_text (self->listing, text, hl_listing_canvas_get_cursor (self->canvas),
-                                skip, backward);
+    row = hl_search_find_row (text, self->listing, hl_listing_canvas_get_cursor (self->canvas),
+                              skip, backward);
   if (row != HL_NONE)
     hl_listing_canvas_go_to (self->canvas, row);
 
@@ -162,4 +163,11 @@ hl_source_view_class_install_actions (GtkWidgetClass *widget_class)
   gtk_widget_class_bind_template_callback (widget_class, on_search_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_search_activated);
   gtk_widget_class_bind_template_callback (widget_class, on_search_stopped);
+}
+
+void
+hl_source_view_refresh (HlSourceView *self)
+{
+  self->is_stale = TRUE;
+  hl_view_queue_update (HL_VIEW (self), 0);
 }

@@ -3,7 +3,7 @@
 #include "analysis/hl-names.h"
 #include "report/hl-describe.h"
 #include "report/hl-format.h"
-#include "ui/functions/hl-cell-text.h"
+#include "report/hl-cells.h"
 #include "ui/source/hl-source-view-private.h"
 
 #define MAX_LISTED_FILES 40

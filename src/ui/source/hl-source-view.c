@@ -7,6 +7,7 @@
 #include "model/hl-settings.h"
 #include "ui/source/hl-source-files.h"
 #include "ui/source/hl-source-view-private.h"
+#include "ui/source/hl-listing-input.h"
 
 enum
 {
@@ -154,13 +155,6 @@ hl_source_view_update (HlView *view, HlChanges changes)
     start_listing (self);
 }
 
-void
-hl_source_view_refresh (HlSourceView *self)
-{
-  self->is_stale = TRUE;
-  hl_view_queue_update (HL_VIEW (self), 0);
-}
-
 static void
 hl_source_view_clear (HlView *view)
 {
@@ -182,7 +176,7 @@ static HlChart *
 hl_source_view_create_chart (HlView *view, GError **error)
 {
   HlSourceView *self = HL_SOURCE_VIEW (view);
-  g_autoptr (PangoFontDescription) font = hl_view_copy_font (GTK_WIDGET (self));
+  g_autoptr (PangoFontDescription) font = hl_theme_copy_font (GTK_WIDGET (self));
   HlListingStyle style = get_style (self);
 
   if (self->listing != NULL)
@@ -362,6 +356,7 @@ hl_source_view_init (HlSourceView *self)
   self->second_event = g_strdup ("");
   self->settings = hl_settings_new ();
   gtk_widget_init_template (GTK_WIDGET (self));
+  hl_listing_input_attach (self->canvas);
   gtk_search_bar_connect_entry (self->search_bar, self->search_entry);
 
   g_signal_connect_object (self->settings, "changed", G_CALLBACK (on_setting_changed), self,

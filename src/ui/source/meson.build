@@ -2,11 +2,11 @@ ui_sources += files(
   'hl-branch-list.c',
   'hl-branches-view.c',
   'hl-listing-canvas.c',
-  'hl-listing-canvas-input.c',
+  'hl-listing-input.c',
   'hl-source-files.c',
-  'hl-source-view.c',
   'hl-source-view-actions.c',
   'hl-source-view-controls.c',
+  'hl-source-view.c',
 )
 
 views += ['source', 'branches']

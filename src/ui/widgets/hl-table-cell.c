@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "ui/hl-view.h"
-#include "ui/widgets/hl-plain-text.h"
+#include "ui/widgets/hl-theme.h"
+#include "base/hl-plain-text.h"
 
 #define PADDING_X 6
 #define PADDING_Y 4
@@ -17,37 +17,27 @@ struct _HlTableCell
 
   PangoLayout *layout;
   int digits;
+  gboolean is_number;
   char *title;
+  HlCellPaintFunc paint;
+  gpointer paint_data;
   HlCellContent content;
 };
 
 G_DEFINE_FINAL_TYPE (HlTableCell, hl_table_cell, GTK_TYPE_WIDGET)
 
-void
-hl_cell_content_clear (HlCellContent *self)
-{
-  g_clear_pointer (&self->text, g_free);
-  g_clear_pointer (&self->detail, g_free);
-}
-
-HlColor
-hl_cell_get_bar_color (const HlCellContent *self, const HlPalette *palette)
-{
-  /* The faint end of a ramp would not show in so thin a bar. */
-  return self->is_change ? hl_palette_change (palette, copysign (0.9, self->bar))
-                         : hl_palette_heat (palette, 0.6 + 0.4 * self->bar);
-}
-
-HlColor
-hl_cell_get_track_color (const HlPalette *palette)
-{
-  return hl_color_with_alpha (palette->text, palette->is_high_contrast ? 0.25 : 0.09);
-}
-
 static gboolean
-is_group (const HlCellContent *content)
+has_expander (const HlCellContent *content)
 {
-  return content->role == HL_CELL_OPEN_GROUP || content->role == HL_CELL_CLOSED_GROUP;
+  return content->node == HL_NODE_OPEN || content->node == HL_NODE_CLOSED;
+}
+
+/* A deep tree keeps half of the cell for its names. */
+static int
+get_indent (HlTableCell *self)
+{
+  return (int)MIN ((gint64)self->content.depth * INDENT,
+                   gtk_widget_get_width (GTK_WIDGET (self)) / 2);
 }
 
 static GdkRGBA
@@ -76,7 +66,7 @@ set_text (HlTableCell *self, const char *text, int room, gboolean bold, gboolean
   g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
   int width;
 
-  if (self->digits > 0)
+  if (self->is_number)
     pango_attr_list_insert (attributes, pango_attr_font_features_new ("tnum"));
   if (bold)
     pango_attr_list_insert (attributes, pango_attr_weight_new (PANGO_WEIGHT_BOLD));
@@ -129,11 +119,11 @@ static void
 snapshot_expander (HlTableCell *self, GtkSnapshot *snapshot, HlColor color)
 {
   int height = gtk_widget_get_height (GTK_WIDGET (self));
-  cairo_t *cr = gtk_snapshot_append_cairo (snapshot,
-                                           &GRAPHENE_RECT_INIT (0, 0, PADDING_X + INDENT, height));
+  cairo_t *cr = gtk_snapshot_append_cairo (
+      snapshot, &GRAPHENE_RECT_INIT (get_indent (self), 0, PADDING_X + INDENT, height));
 
-  cairo_translate (cr, PADDING_X + 5, height / 2.0);
-  if (self->content.role == HL_CELL_OPEN_GROUP)
+  cairo_translate (cr, get_indent (self) + PADDING_X + 5, height / 2.0);
+  if (self->content.node == HL_NODE_OPEN)
     cairo_rotate (cr, G_PI_2);
   cairo_move_to (cr, -2, -4);
   cairo_line_to (cr, 2, 0);
@@ -150,11 +140,11 @@ snapshot_name (HlTableCell *self, GtkSnapshot *snapshot, const HlPalette *palett
 {
   const HlCellContent *content = &self->content;
   int height = gtk_widget_get_height (GTK_WIDGET (self));
-  int start = PADDING_X + (content->role != HL_CELL_PLAIN ? INDENT : 0);
+  int start = PADDING_X + get_indent (self) + (content->node != HL_NODE_NONE ? INDENT : 0);
   int x = start;
   int end = gtk_widget_get_width (GTK_WIDGET (self)) - 2;
 
-  if (is_group (content))
+  if (has_expander (content))
     snapshot_expander (self, snapshot, color);
   if (content->badge != NULL)
     {
@@ -185,10 +175,19 @@ static void
 hl_table_cell_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   HlTableCell *self = HL_TABLE_CELL (widget);
-  const HlPalette *palette = hl_view_get_palette ();
+  const HlPalette *palette = hl_theme_get_palette ();
 
-  if (self->content.text != NULL)
-    (self->digits > 0 ? snapshot_number : snapshot_name) (
+  if (self->content.is_painted)
+    {
+      cairo_t *cr = gtk_snapshot_append_cairo (
+          snapshot, &GRAPHENE_RECT_INIT (0, 0, gtk_widget_get_width (widget),
+                                         gtk_widget_get_height (widget)));
+
+      self->paint (self, cr, self->paint_data);
+      cairo_destroy (cr);
+    }
+  else if (self->content.text != NULL)
+    (self->is_number ? snapshot_number : snapshot_name) (
         self, snapshot, palette, self->content.is_dim ? palette->dim_text : palette->text);
 }
 
@@ -243,14 +242,27 @@ hl_table_cell_init (HlTableCell *self)
 }
 
 GtkWidget *
-hl_table_cell_new (PangoLayout *layout, int digits, const char *title)
+hl_table_cell_new (PangoLayout *layout,
+                   const HlTableColumn *column,
+                   HlCellPaintFunc paint,
+                   gpointer data)
 {
   HlTableCell *self = g_object_new (HL_TYPE_TABLE_CELL, NULL);
 
   self->layout = g_object_ref (layout);
-  self->digits = digits;
-  self->title = g_strdup (title);
+  self->digits = column->digits;
+  self->is_number = column->digits > 0 && !column->is_text;
+  self->title = g_strdup (column->title);
+  self->paint = paint;
+  self->paint_data = data;
   return GTK_WIDGET (self);
+}
+
+gboolean
+hl_table_cell_is_on_expander (HlTableCell *self, double x)
+{
+  return has_expander (&self->content) && x >= get_indent (self)
+         && x < get_indent (self) + PADDING_X + INDENT;
 }
 
 static char *
@@ -273,9 +285,9 @@ hl_table_cell_set_content (HlTableCell *self, const HlCellContent *content)
 
   spoken = hl_table_cell_describe (self);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, spoken, -1);
-  if (is_group (content))
+  if (has_expander (content))
     gtk_accessible_update_state (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_STATE_EXPANDED,
-                                 content->role == HL_CELL_OPEN_GROUP, -1);
+                                 content->node == HL_NODE_OPEN, -1);
   else
     gtk_accessible_reset_state (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_STATE_EXPANDED);
   gtk_widget_queue_draw (GTK_WIDGET (self));
@@ -290,7 +302,7 @@ hl_table_cell_get_content (HlTableCell *self)
 char *
 hl_table_cell_describe (HlTableCell *self)
 {
-  if (self->digits > 0 && self->content.text != NULL)
+  if (self->is_number && self->content.text != NULL)
     return g_strjoin (" ", self->title, self->content.text, NULL);
   return g_strjoin (", ", self->content.text, self->content.badge, NULL);
 }

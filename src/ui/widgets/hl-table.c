@@ -1,7 +1,7 @@
 #include "ui/widgets/hl-table.h"
 
-#include "model/lists/hl-blank-model.h"
-#include "ui/widgets/hl-plain-text.h"
+#include "ui/widgets/hl-blank-model.h"
+#include "base/hl-plain-text.h"
 
 /* GTK builds all of its row widgets at once, which would hold up a frame. So a long model starts
  * with what fills a screen, and grows. */
@@ -25,6 +25,7 @@ struct _HlTable
   GHashTable *items; /* HlTableCell to GtkListItem, for those that are bound */
   GString *columns;  /* to tell whether they changed */
   guint n_rows;
+  guint first_column;
   guint sorted_column;
   guint wanted_row; /* to scroll to, once rows have a height */
   guint scroll_tick;
@@ -39,7 +40,7 @@ G_DEFINE_FINAL_TYPE (HlTable, hl_table, ADW_TYPE_BIN)
 
 /* Columns, their factories and sorters, and cells all carry the column's id. */
 #define ID_KEY "hl-column-id"
-#define DIGITS_KEY "hl-column-digits"
+#define COLUMN_KEY "hl-column"
 #define TITLE_KEY "hl-column-title"
 #define TABLE_KEY "hl-table"
 
@@ -108,11 +109,20 @@ fill_cell (gpointer cell, gpointer item, gpointer table)
 }
 
 static void
+paint_cell (HlTableCell *cell, cairo_t *cr, gpointer table)
+{
+  HlTable *self = table;
+  guint row = get_row (self, GTK_WIDGET (cell));
+
+  if (row != HL_NONE)
+    self->source->paint (self->owner, row, GTK_WIDGET (cell), cr);
+}
+
+static void
 on_setup (HlTable *self, GtkListItem *item, GObject *factory)
 {
   GtkWidget *cell
-      = hl_table_cell_new (self->layout, GPOINTER_TO_INT (g_object_get_data (factory, DIGITS_KEY)),
-                           g_object_get_data (factory, TITLE_KEY));
+      = hl_table_cell_new (self->layout, g_object_get_data (factory, COLUMN_KEY), paint_cell, self);
 
   set_id (cell, get_id (factory));
   gtk_list_item_set_child (item, cell);
@@ -207,12 +217,14 @@ static void
 append_column (HlTable *self, const HlTableColumn *wanted)
 {
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
-  g_autofree char *title = hl_plain_line (wanted->title);
+  HlTableColumn *kept = g_memdup2 (wanted, sizeof *wanted);
+  char *title = hl_plain_line (wanted->title);
   g_autoptr (GtkColumnViewColumn) column = NULL;
 
   set_id (factory, wanted->id);
-  g_object_set_data (G_OBJECT (factory), DIGITS_KEY, GINT_TO_POINTER (wanted->digits));
-  g_object_set_data_full (G_OBJECT (factory), TITLE_KEY, g_strdup (title), g_free);
+  kept->title = title;
+  g_object_set_data_full (G_OBJECT (factory), COLUMN_KEY, kept, g_free);
+  g_object_set_data_full (G_OBJECT (factory), TITLE_KEY, title, g_free);
   g_signal_connect_swapped (factory, "setup", G_CALLBACK (on_setup), self);
   g_signal_connect_swapped (factory, "bind", G_CALLBACK (on_bind), self);
   g_signal_connect_swapped (factory, "unbind", G_CALLBACK (on_unbind), self);
@@ -220,7 +232,8 @@ append_column (HlTable *self, const HlTableColumn *wanted)
   column = gtk_column_view_column_new (title, factory);
   set_id (column, wanted->id);
   g_object_set_data (G_OBJECT (column), TABLE_KEY, self);
-  gtk_column_view_column_set_expand (column, wanted->digits == 0);
+  gtk_column_view_column_set_expand (column, wanted->digits == 0 || wanted->expands);
+  gtk_column_view_column_set_resizable (column, wanted->is_text);
   if (self->source->sort != NULL)
     {
       g_autoptr (GtkSorter) sorter
@@ -229,7 +242,7 @@ append_column (HlTable *self, const HlTableColumn *wanted)
       gtk_column_view_column_set_sorter (column, sorter);
     }
   gtk_column_view_append_column (self->view, column);
-  if (wanted->digits > 0)
+  if (wanted->digits > 0 && !wanted->is_text)
     align_last_title_to_end (self);
 }
 
@@ -244,6 +257,7 @@ set_columns (HlTable *self, const HlTableColumn *columns)
   if (g_string_equal (summary, self->columns))
     return;
   g_string_assign (self->columns, summary->str);
+  self->first_column = columns->id;
 
   hl_blank_model_resize (self->model, 0);
   gtk_column_view_sort_by_column (self->view, NULL, GTK_SORT_ASCENDING);
@@ -315,13 +329,56 @@ on_secondary_pressed (HlTable *self, int n_presses, double x, double y, GtkGestu
   show_menu (self, &(GdkRectangle){ x, y, 1, 1 });
 }
 
+/* A click anywhere toggles a bold node, which is only a heading. */
 static void
 on_released (HlTable *self, int n_presses, double x, double y)
 {
   guint row = get_row_at (self, x, y);
+  GtkWidget *cell = self->source->toggle != NULL ? find_cell (self, row, self->first_column) : NULL;
+  const HlCellContent *content
+      = cell != NULL ? hl_table_cell_get_content (HL_TABLE_CELL (cell)) : NULL;
 
-  if (row != HL_NONE && self->source->clicked != NULL)
-    self->source->clicked (self->owner, row);
+  if (content != NULL && content->node >= HL_NODE_CLOSED
+      && gtk_widget_translate_coordinates (GTK_WIDGET (self), cell, x, y, &x, &y)
+      && (content->is_bold || hl_table_cell_is_on_expander (HL_TABLE_CELL (cell), x)))
+    self->source->toggle (self->owner, row);
+}
+
+static HlCellContent
+get_node (HlTable *self, guint row)
+{
+  HlCellContent content = { 0 };
+
+  self->source->fill (self->owner, row, self->first_column, &content);
+  hl_cell_content_clear (&content);
+  return content;
+}
+
+/* Right opens a node or enters it, and Left closes it or goes to its parent. */
+static gboolean
+on_key (HlTable *self, guint key, guint code, GdkModifierType state)
+{
+  guint row = gtk_single_selection_get_selected (self->selection), next = row;
+  HlCellContent node;
+
+  if ((key != GDK_KEY_Left && key != GDK_KEY_Right) || self->source->toggle == NULL
+      || row >= self->n_rows || (state & gtk_accelerator_get_default_mod_mask ()) != 0
+      || (node = get_node (self, row)).node == HL_NODE_NONE)
+    return FALSE;
+
+  if (node.node == (key == GDK_KEY_Left ? HL_NODE_OPEN : HL_NODE_CLOSED))
+    self->source->toggle (self->owner, row);
+  else if (key == GDK_KEY_Right)
+    next += node.node == HL_NODE_OPEN && row + 1 < self->n_rows;
+  else if (node.depth > 0)
+    while (next > 0 && get_node (self, next).depth >= node.depth)
+      next--;
+  if (next != row)
+    {
+      hl_table_scroll_to (self, next);
+      gtk_single_selection_set_selected (self->selection, next);
+    }
+  return TRUE;
 }
 
 static gboolean
@@ -329,8 +386,10 @@ hl_table_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_key, GtkToo
 {
   HlTable *self = HL_TABLE (widget);
   gboolean is_covered = self->menu != NULL && gtk_widget_get_visible (self->menu);
-  guint row = is_covered ? HL_NONE : get_row_at (self, x, y);
-  g_autofree char *text = row != HL_NONE ? self->source->describe (self->owner, row) : NULL;
+  GtkWidget *cell = gtk_widget_pick (widget, x, y, GTK_PICK_DEFAULT);
+  guint row = is_covered ? HL_NONE : get_row (self, cell);
+  g_autofree char *text
+      = row != HL_NONE ? self->source->describe (self->owner, row, get_id (cell)) : NULL;
   g_autofree char *lines = text != NULL ? hl_plain_lines (text) : NULL;
 
   gtk_tooltip_set_text (tooltip, lines);
@@ -476,6 +535,7 @@ hl_table_class_init (HlTableClass *klass)
   gtk_widget_class_bind_template_child (widget_class, HlTable, view);
   gtk_widget_class_bind_template_child (widget_class, HlTable, placeholder);
   gtk_widget_class_bind_template_callback (widget_class, on_activate);
+  gtk_widget_class_bind_template_callback (widget_class, on_key);
   gtk_widget_class_bind_template_callback (widget_class, on_released);
   gtk_widget_class_bind_template_callback (widget_class, on_secondary_pressed);
 }
@@ -543,6 +603,9 @@ hl_table_set_sort (HlTable *self, guint column, gboolean reversed)
 {
   GListModel *columns = gtk_column_view_get_columns (self->view);
 
+  self->is_updating = TRUE;
+  gtk_column_view_sort_by_column (self->view, NULL, GTK_SORT_ASCENDING);
+  self->is_updating = FALSE;
   for (guint i = 0; i < g_list_model_get_n_items (columns); i++)
     {
       g_autoptr (GtkColumnViewColumn) each = g_list_model_get_item (columns, i);

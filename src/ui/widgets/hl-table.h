@@ -5,32 +5,29 @@
 #include "base/hl-types.h"
 #include "ui/widgets/hl-table-cell.h"
 
-typedef struct
-{
-  guint id;
-  const char *title;
-  int digits; /* the width of its numbers; 0 for the column of names */
-} HlTableColumn;
-
 /* How a table learns of its rows, which it knows by position. */
 typedef struct
 {
   /* CONTENT starts zeroed. */
   void (*fill) (gpointer owner, guint row, guint column, HlCellContent *content);
   /* Plain text for a tooltip. */
-  char *(*describe) (gpointer owner, guint row);
+  char *(*describe) (gpointer owner, guint row, guint column);
   void (*activated) (gpointer owner, guint row);
 
   /* The rest are optional. */
 
   /* The user moved the selection. Without this, a single click activates. */
   void (*selected) (gpointer owner, guint row);
-  void (*clicked) (gpointer owner, guint row);
+  /* The user opened or closed a node, and the owner is to show its rows anew. So a tree is as lazy
+   * as its owner, which lists only the rows under open nodes. */
+  void (*toggle) (gpointer owner, guint row);
   /* The user chose a column. Unless REVERSED, the largest come first, and names from A to Z. */
   void (*sort) (gpointer owner, guint column, gboolean reversed);
+  /* Draws a cell whose content `is_painted`. */
+  void (*paint) (gpointer owner, guint row, GtkWidget *cell, cairo_t *cr);
 } HlTableSource;
 
-/* A scrolling table of any length, for the lists of the sidebar. */
+/* A scrolling table or tree of any length. */
 #define HL_TYPE_TABLE (hl_table_get_type ())
 G_DECLARE_FINAL_TYPE (HlTable, hl_table, HL, TABLE, AdwBin)
 
@@ -44,7 +41,8 @@ void hl_table_set_menu (HlTable *self, GMenuModel *menu);
 void hl_table_show (HlTable *self, guint n_rows, const HlTableColumn *columns);
 /* Shows a note in place of the rows while there are none. */
 void hl_table_set_placeholder (HlTable *self, const char *text);
-/* These do not call the source back. ROW may be HL_NONE. FALSE if there is no such column. */
+/* These do not call the source back. ROW may be HL_NONE. FALSE, and no column is marked, if there
+ * is no such column. */
 gboolean hl_table_set_sort (HlTable *self, guint column, gboolean reversed);
 void hl_table_select (HlTable *self, guint row);
 void hl_table_scroll_to (HlTable *self, guint row);

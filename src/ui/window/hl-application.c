@@ -7,6 +7,7 @@
 #include "ui/window/hl-command-line.h"
 #include "ui/window/hl-style.h"
 #include "ui/window/hl-view-classes.h"
+#include "ui/window/hl-window.h"
 
 struct _HlApplication
 {
@@ -73,7 +74,7 @@ find_free_window (HlApplication *self)
 {
   for (GList *each = gtk_application_get_windows (GTK_APPLICATION (self)); each != NULL;
        each = each->next)
-    if (HL_IS_WINDOW (each->data) && hl_opener_is_free (each->data))
+    if (HL_IS_WINDOW (each->data) && hl_opener_is_free (GTK_WINDOW (each->data)))
       return each->data;
   return add_window (self);
 }
@@ -88,10 +89,10 @@ launch_in_window (HlApplication *self, const HlLaunch *launch)
   hl_window_set_first_view (window, launch->view);
   gtk_window_present (GTK_WINDOW (window));
   if (early != NULL)
-    hl_opener_finish (window, g_steal_pointer (&self->early_plan),
+    hl_opener_finish (GTK_WINDOW (window), g_steal_pointer (&self->early_plan),
                       (const char *const *)launch->base);
   else if (launch->recipe->paths != NULL)
-    hl_opener_open (window, launch->recipe, (const char *const *)launch->base);
+    hl_opener_open (GTK_WINDOW (window), launch->recipe, (const char *const *)launch->base);
 }
 
 static void

@@ -16,6 +16,7 @@ struct _HlExportButton
   GtkBox *views;
   GtkWidget *scales;
 
+  HlSession *session;
   HlWorkspace *workspace;
   GActionGroup *actions;
   HlChart *chart; /* as it was when the file chooser opened */
@@ -93,7 +94,8 @@ on_file_chosen (GtkWidget *widget, const char *const *paths)
   if (path != NULL && g_file_test (path, G_FILE_TEST_EXISTS))
     tell (self, _ ("That name is taken. Type it with its extension to replace the file."));
   else
-    hl_export_to_file (widget, self->chart, path != NULL ? path : paths[0], get_scale (self));
+    hl_export_to_file (widget, self->session, self->chart, path != NULL ? path : paths[0],
+                       get_scale (self));
   g_clear_object (&self->chart);
 }
 
@@ -125,7 +127,7 @@ on_copy_image (GSimpleAction *action, GVariant *parameter, gpointer data)
   HlExportButton *self = data;
 
   if (take_chart (self) != NULL)
-    hl_export_to_clipboard (data, self->chart, get_scale (self));
+    hl_export_to_clipboard (data, self->session, self->chart, get_scale (self));
   g_clear_object (&self->chart);
 }
 
@@ -197,7 +199,10 @@ hl_export_button_init (HlExportButton *self)
 }
 
 void
-hl_export_button_install (HlExportButton *self, HlWorkspace *workspace, GActionMap *actions)
+hl_export_button_install (HlExportButton *self,
+                          HlSession *session,
+                          HlWorkspace *workspace,
+                          GActionMap *actions)
 {
   static const GActionEntry entries[] = {
     { "export", on_export },
@@ -207,6 +212,7 @@ hl_export_button_install (HlExportButton *self, HlWorkspace *workspace, GActionM
     { "export-scale", NULL, "i", "2" },
   };
 
+  self->session = session;
   self->workspace = workspace;
   self->actions = G_ACTION_GROUP (actions);
   g_action_map_add_action_entries (actions, entries, G_N_ELEMENTS (entries), self);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/window/hl-workspace.h"
+#include "model/hl-session.h"
 
 /* The Export button and its options. It writes the chart of a view, or copies it, off the UI
  * thread. */
@@ -8,4 +9,7 @@
 G_DECLARE_FINAL_TYPE (HlExportButton, hl_export_button, HL, EXPORT_BUTTON, AdwBin)
 
 /* Adds export, copy-image, export-view, export-format and export-scale to ACTIONS. */
-void hl_export_button_install (HlExportButton *self, HlWorkspace *workspace, GActionMap *actions);
+void hl_export_button_install (HlExportButton *self,
+                               HlSession *session,
+                               HlWorkspace *workspace,
+                               GActionMap *actions);

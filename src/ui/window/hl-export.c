@@ -4,12 +4,12 @@
 
 #include "model/hl-job.h"
 #include "ui/hl-view.h"
-#include "ui/window/hl-window.h"
 
 typedef struct
 {
   HlJob job;
   GWeakRef window;
+  HlSession *session;
   GtkApplication *application;
   HlChart *chart;
   const HlPalette *palette;
@@ -49,23 +49,23 @@ paint (gpointer input, GCancellable *cancellable, GError **error)
 }
 
 static void
-report (const Export *self, HlWindow *window, const GError *error)
+report (const Export *self, GtkWindow *window, const GError *error)
 {
   g_autofree char *name = NULL;
   g_autofree char *text = NULL;
 
   if (error != NULL)
-    hl_session_set_error (hl_window_get_session (window), error);
+    hl_session_set_error (self->session, error);
   else if (self->path == NULL)
     {
       gdk_clipboard_set_texture (gtk_widget_get_clipboard (GTK_WIDGET (window)), self->texture);
-      hl_window_show_toast (window, _ ("Image copied"));
+      gtk_widget_activate_action (GTK_WIDGET (window), "win.toast", "s", _ ("Image copied"));
     }
   else
     {
       name = g_filename_display_basename (self->path);
       text = g_strdup_printf (_ ("Exported to %s"), name);
-      hl_window_show_toast (window, text);
+      gtk_widget_activate_action (GTK_WIDGET (window), "win.toast", "s", text);
     }
 }
 
@@ -73,7 +73,7 @@ static void
 finish (gpointer owner, gpointer result, const GError *error)
 {
   Export *self = owner;
-  g_autoptr (HlWindow) window = g_weak_ref_get (&self->window);
+  g_autoptr (GtkWindow) window = g_weak_ref_get (&self->window);
 
   if (window != NULL)
     report (self, window, error);
@@ -81,6 +81,7 @@ finish (gpointer owner, gpointer result, const GError *error)
   g_object_unref (self->application);
   g_weak_ref_clear (&self->window);
   g_clear_object (&self->texture);
+  g_object_unref (self->session);
   g_object_unref (self->chart);
   g_free (self->path);
   g_free (self);
@@ -93,7 +94,8 @@ leave_to_finish (gpointer self)
 }
 
 void
-hl_export_to_file (GtkWidget *widget, HlChart *chart, const char *path, double scale)
+hl_export_to_file (
+    GtkWidget *widget, HlSession *session, HlChart *chart, const char *path, double scale)
 {
   static const HlJobKind kind = { paint, finish, leave_to_finish, leave_to_finish };
   GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (widget));
@@ -101,8 +103,9 @@ hl_export_to_file (GtkWidget *widget, HlChart *chart, const char *path, double s
 
   g_weak_ref_init (&self->window, window);
   self->application = g_object_ref (gtk_window_get_application (window));
+  self->session = g_object_ref (session);
   self->chart = g_object_ref (chart);
-  self->palette = hl_view_get_palette ();
+  self->palette = hl_theme_get_palette ();
   self->path = g_strdup (path);
   self->scale = scale;
   g_application_hold (G_APPLICATION (self->application));
@@ -110,7 +113,7 @@ hl_export_to_file (GtkWidget *widget, HlChart *chart, const char *path, double s
 }
 
 void
-hl_export_to_clipboard (GtkWidget *widget, HlChart *chart, double scale)
+hl_export_to_clipboard (GtkWidget *widget, HlSession *session, HlChart *chart, double scale)
 {
-  hl_export_to_file (widget, chart, NULL, scale);
+  hl_export_to_file (widget, session, chart, NULL, scale);
 }

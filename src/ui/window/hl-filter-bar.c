@@ -5,7 +5,7 @@
 #include "analysis/hl-names.h"
 #include "report/hl-describe.h"
 #include "report/hl-format.h"
-#include "ui/widgets/hl-plain-text.h"
+#include "base/hl-plain-text.h"
 #include "ui/widgets/hl-wrap-box.h"
 
 /* More hidden names than this share one chip. */

@@ -5,7 +5,8 @@
 
 #include "analysis/hl-names.h"
 #include "report/hl-format.h"
-#include "ui/widgets/hl-plain-text.h"
+#include "base/hl-plain-text.h"
+#include "report/hl-describe.h"
 
 typedef enum
 {
@@ -73,14 +74,6 @@ set_notice (HlNotices *self, Notice notice, const char *text)
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->labels[notice]), line);
 }
 
-const char *
-hl_warning_skip_folder (const HlProfile *profile, const char *warning)
-{
-  gsize length = hl_path_get_base (profile->paths[0]) - profile->paths[0];
-
-  return strncmp (warning, profile->paths[0], length) == 0 ? warning + length : warning;
-}
-
 static char *
 summarize_warnings (const HlProjection *projection)
 {
@@ -94,7 +87,7 @@ summarize_warnings (const HlProjection *projection)
         first = _ ("Some costs are too large to add up, so the figures shown are too small.");
       for (char **warning = side->profile->warnings; warning != NULL && *warning != NULL; warning++)
         if (count++ == 0)
-          first = hl_warning_skip_folder (side->profile, *warning);
+          first = hl_describe_warning (side->profile, *warning);
     }
   if (count <= 1)
     return g_strdup (first);

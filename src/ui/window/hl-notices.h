@@ -13,5 +13,3 @@ GtkWidget *hl_notices_new (HlSession *session);
 
 /* Sets BAR and LABEL to what SESSION is reading, which must be something. */
 void hl_show_progress (HlSession *session, GtkLabel *label, GtkProgressBar *bar);
-/* A warning starts with its file's path, whose folders would push the cause out of sight. */
-const char *hl_warning_skip_folder (const HlProfile *profile, const char *warning);

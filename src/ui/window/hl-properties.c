@@ -5,7 +5,7 @@
 
 #include "report/hl-describe.h"
 #include "report/hl-format.h"
-#include "ui/widgets/hl-plain-text.h"
+#include "base/hl-plain-text.h"
 
 /* Rows are widgets, and a profile may have thousands of files. */
 #define MAX_ROWS 50

@@ -7,7 +7,7 @@
 #include "ui/opening/hl-recent.h"
 #include "ui/opening/hl-welcome.h"
 #include "ui/widgets/hl-pane-size.h"
-#include "ui/widgets/hl-plain-text.h"
+#include "base/hl-plain-text.h"
 #include "ui/window/hl-export-button.h"
 #include "ui/window/hl-filter-bar.h"
 #include "ui/window/hl-notices.h"
@@ -262,6 +262,12 @@ take_action (HlWindow *self, gpointer action)
   g_object_unref (action);
 }
 
+static GtkWindow *
+create_window (GtkApplication *application, HlSession *session)
+{
+  return GTK_WINDOW (hl_window_new (application, session));
+}
+
 static void
 add_actions (HlWindow *self)
 {
@@ -291,8 +297,10 @@ add_actions (HlWindow *self)
   take_action (self, g_property_action_new ("show-view", self->workspace, "page"));
   take_action (self, g_property_action_new ("show-sidebar", self->sidebar, "visible"));
   hl_selection_actions_install (get_selection (self), G_ACTION_MAP (self));
-  hl_export_button_install (self->export_button, self->workspace, G_ACTION_MAP (self));
-  hl_opener_install (self, self->drop_zone, self->add_menu);
+  hl_export_button_install (self->export_button, self->session, self->workspace,
+                            G_ACTION_MAP (self));
+  hl_opener_install (GTK_WINDOW (self), self->session, create_window, self->drop_zone,
+                     self->add_menu);
 }
 
 static void

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/hl-view.h"
+#include "ui/widgets/hl-theme.h"
 
 /* Small print that takes what room is left. It shows as many of its sentences as fit, and never a
  * part of one. In its "text" property, each sentence is a line. */

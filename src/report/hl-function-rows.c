@@ -1,9 +1,10 @@
-#include "model/lists/hl-function-rows.h"
+#include "report/hl-function-rows.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "analysis/hl-names.h"
+#include "report/hl-search.h"
 
 /* A ratio without a denominator sorts below all others. */
 static double
@@ -60,37 +61,9 @@ sort_functions (HlFunctionRows *self, const HlFunctionRows *previous)
   return sorted;
 }
 
-static gboolean
-has_all_words (const char *name, char **words, gboolean are_ascii)
-{
-  g_autofree char *folded = are_ascii ? NULL : g_utf8_casefold (name, -1);
-
-  for (; *words != NULL; words++)
-    if ((are_ascii ? strcasestr (name, *words) : strstr (folded, *words)) == NULL)
-      return FALSE;
-  return TRUE;
-}
-
-static gboolean
-matches (const HlFunction *function, char **words, gboolean are_ascii, gboolean short_name)
-{
-  g_autofree char *name = NULL;
-
-  if (!has_all_words (function->name, words, are_ascii))
-    return FALSE;
-  if (!short_name || *words == NULL)
-    return TRUE;
-  name = hl_function_get_short_name (function);
-  return has_all_words (name, words, are_ascii);
-}
-
 static GArray *
 search_functions (const HlFunctionRows *self, GCancellable *cancellable)
 {
-  g_autofree char *search
-      = g_utf8_casefold (self->query.search != NULL ? self->query.search : "", -1);
-  g_auto (GStrv) words = g_strsplit_set (search, " *", -1);
-  gboolean are_ascii = g_str_is_ascii (search);
   guint n = self->sorted->len;
   GArray *found = g_array_new (FALSE, FALSE, sizeof (guint32));
 
@@ -99,8 +72,9 @@ search_functions (const HlFunctionRows *self, GCancellable *cancellable)
       guint32 function
           = g_array_index (self->sorted, guint32, self->query.reversed ? n - 1 - i : i);
 
-      if (matches (&self->projection->functions[function], words, are_ascii,
-                   self->query.short_names))
+      if (hl_search_matches_function (self->query.search ?: "",
+                                      &self->projection->functions[function],
+                                      self->query.short_names))
         g_array_append_val (found, function);
     }
   return found;

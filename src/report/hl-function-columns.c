@@ -1,11 +1,11 @@
-#include "ui/functions/hl-function-columns.h"
+#include "report/hl-function-columns.h"
 
 #include <glib/gi18n.h>
 
 #include "analysis/hl-names.h"
 #include "report/hl-describe.h"
 #include "report/hl-format.h"
-#include "ui/functions/hl-cell-text.h"
+#include "report/hl-cells.h"
 
 void
 hl_function_columns_list (const HlFunctionRows *rows, gboolean total_change, HlTableColumn *columns)
@@ -104,7 +104,7 @@ fill_side (const HlProjection *side, guint32 function, HlCost cost, HlCellConten
   else
     cell->text = hl_format_value (side, cost, FALSE);
   if ((side->flags[function] & HL_FUNCTION_ESTIMATED) != 0)
-    hl_cell_qualify (cell, "≈");
+    cell->text = hl_format_mark (HL_MARK_ESTIMATE, cell->text);
 }
 
 static void
@@ -132,28 +132,28 @@ fill_comparison (
           & (HL_FUNCTION_ESTIMATED
              | (column == HL_ORDER_INCLUSIVE_CHANGE ? HL_FUNCTION_LOWER_BOUND : 0)))
              != 0)
-    hl_cell_qualify (cell, "≈");
+    cell->text = hl_format_mark (HL_MARK_ESTIMATE, cell->text);
 }
 
 void
 hl_function_columns_fill (const HlFunctionRows *rows,
-                          HlSelection *selection,
+                          gboolean percent,
+                          gboolean short_names,
                           guint32 row,
                           guint column,
                           HlCellContent *cell)
 {
   const HlProjection *projection = rows->projection;
   const HlFunctionGroup *group = hl_function_rows_get_group (rows, row);
-  gboolean percent = hl_selection_get_percent (selection);
 
   if (group != NULL)
     fill_group (rows, group, column, percent, cell);
   else if (column == HL_ORDER_NAME)
     {
-      hl_cell_set_function (cell, projection, row, hl_selection_get_short_names (selection));
+      hl_cell_set_function (cell, projection, row, short_names);
       if (rows->query.grouping != HL_GROUP_NONE)
         {
-          cell->role = HL_CELL_MEMBER;
+          cell->depth = 1;
           g_clear_pointer (&cell->detail, g_free);
         }
     }

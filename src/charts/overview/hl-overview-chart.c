@@ -1,13 +1,13 @@
-#include "ui/overview/hl-overview-chart.h"
+#include "charts/overview/hl-overview-chart.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "charts/hl-describe-finding.h"
-#include "charts/source/hl-tsv.h"
+#include "charts/overview/hl-describe-finding.h"
+#include "report/hl-report.h"
 #include "report/hl-describe.h"
-#include "ui/functions/hl-function-columns.h"
-#include "ui/widgets/hl-plain-text.h"
+#include "report/hl-function-columns.h"
+#include "base/hl-plain-text.h"
 
 #define PADDING 10
 /* In lines of text. */
@@ -88,19 +88,13 @@ hl_overview_chart_paint (HlChart *chart, cairo_t *cr, const HlPalette *palette)
 }
 
 static void
-add_tsv_flag (GString *text, gboolean flag)
-{
-  hl_tsv_add_text (text, flag ? "true" : "false");
-}
-
-static void
-add_tsv_costs (GString *text, const HlProjection *side, guint32 function)
+add_tsv_costs (HlReport *report, const HlProjection *side, guint32 function)
 {
   gboolean is_present = (side->flags[function] & HL_FUNCTION_PRESENT) != 0;
 
-  hl_tsv_add_number (text, is_present, side->self[function]);
-  hl_tsv_add_number (text, is_present, side->inclusive[function]);
-  hl_tsv_add_number (text, is_present, side->called[function]);
+  hl_report_number_if (report, is_present, side->self[function]);
+  hl_report_number_if (report, is_present, side->inclusive[function]);
+  hl_report_number_if (report, is_present, side->called[function]);
 }
 
 static void
@@ -110,25 +104,28 @@ hl_overview_chart_write_text (HlChart *chart, GString *text)
   const HlProjection *base = projection->base;
   g_autoptr (GArray) functions = hl_projection_sort_functions (
       projection, base != NULL ? HL_ORDER_SELF_CHANGE : HL_ORDER_SELF, G_MAXUINT32);
+  g_autoptr (HlReport) report = hl_report_new_tsv (text);
 
-  g_string_append_printf (
-      text, "name\tfile\tobject\tself\tinclusive\tcalled%s\tin_cycle\tlower_bound\testimated\n",
-      base != NULL ? "\tbase_self\tbase_inclusive\tbase_called" : "");
+  hl_report_keys (report, "name file object self inclusive called");
+  if (base != NULL)
+    hl_report_keys (report, "base_self base_inclusive base_called");
+  hl_report_keys (report, "in_cycle lower_bound estimated");
+  hl_report_end_row (report);
   for (guint i = 0; i < functions->len; i++)
     {
       guint32 function = g_array_index (functions, guint32, i);
       guint flags = projection->flags[function] | (base != NULL ? base->flags[function] : 0);
 
-      hl_tsv_add_text (text, projection->functions[function].name);
-      hl_tsv_add_text (text, projection->functions[function].file);
-      hl_tsv_add_text (text, projection->functions[function].object);
-      add_tsv_costs (text, projection, function);
+      hl_report_text (report, projection->functions[function].name);
+      hl_report_text (report, projection->functions[function].file);
+      hl_report_text (report, projection->functions[function].object);
+      add_tsv_costs (report, projection, function);
       if (base != NULL)
-        add_tsv_costs (text, base, function);
-      add_tsv_flag (text, (flags & HL_FUNCTION_IN_CYCLE) != 0);
-      add_tsv_flag (text, (flags & HL_FUNCTION_LOWER_BOUND) != 0);
-      add_tsv_flag (text, (flags & HL_FUNCTION_ESTIMATED) != 0);
-      hl_tsv_end_row (text);
+        add_tsv_costs (report, base, function);
+      hl_report_boolean (report, (flags & HL_FUNCTION_IN_CYCLE) != 0);
+      hl_report_boolean (report, (flags & HL_FUNCTION_LOWER_BOUND) != 0);
+      hl_report_boolean (report, (flags & HL_FUNCTION_ESTIMATED) != 0);
+      hl_report_end_row (report);
     }
 }
 
@@ -163,7 +160,7 @@ hl_overview_chart_init (HlOverviewChart *self)
 }
 
 static void
-add_cells (HlOverviewChart *self, GArray *functions, HlSelection *selection)
+add_cells (HlOverviewChart *self, GArray *functions, gboolean percent, gboolean short_names)
 {
   const HlProjection *projection = self->projection;
   HlFunctionRows rows = { self->projection, { .ratio = HL_NONE } };
@@ -187,7 +184,7 @@ add_cells (HlOverviewChart *self, GArray *functions, HlSelection *selection)
       g_autofree char *line = NULL;
       HlCellContent kept;
 
-      hl_function_columns_fill (&rows, selection,
+      hl_function_columns_fill (&rows, percent, short_names,
                                 g_array_index (functions, guint32, i / self->n_columns),
                                 columns[i % self->n_columns].id, &cell);
       line = hl_plain_line (cell.text);
@@ -220,7 +217,8 @@ lay_out (HlOverviewChart *self)
 
 HlChart *
 hl_overview_chart_new (const HlSummary *summary,
-                       HlSelection *selection,
+                       gboolean percent,
+                       gboolean short_names,
                        const PangoFontDescription *font)
 {
   HlOverviewChart *self = g_object_new (HL_TYPE_OVERVIEW_CHART, NULL);
@@ -229,7 +227,7 @@ hl_overview_chart_new (const HlSummary *summary,
 
   self->projection = hl_projection_ref (summary->projection);
   self->font = pango_font_description_copy (font);
-  add_cells (self, is_comparing ? summary->changes : summary->functions, selection);
+  add_cells (self, is_comparing ? summary->changes : summary->functions, percent, short_names);
   lay_out (self);
 
   hl_chart_set_caption (HL_CHART (self),

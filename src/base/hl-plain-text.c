@@ -1,8 +1,7 @@
-#include "ui/widgets/hl-plain-text.h"
+#include "base/hl-plain-text.h"
 
 #include <string.h>
 
-#include "analysis/hl-names.h"
 #include "base/hl-text.h"
 
 #define MAX_LINE_BYTES 600
@@ -63,22 +62,4 @@ hl_plain_command (const char *command)
 
   return hl_plain_line (*command == '/' ? command + (hl_path_get_base (program) - program)
                                         : command);
-}
-
-/* Namespaces and folders tell least about a name. */
-static gboolean
-is_qualified (const char *name)
-{
-  const char *parameters = strchr (name, '(');
-
-  return strstr (name, "::") != NULL || strstr (name, "->") != NULL || strpbrk (name, "/\\") != NULL
-         || (parameters != NULL && memchr (name, '.', parameters - name) != NULL);
-}
-
-PangoEllipsizeMode
-hl_plain_choose_ellipsis (const char *name)
-{
-  if (name[hl_name_get_context_start (name)] != '\0')
-    return PANGO_ELLIPSIZE_END;
-  return is_qualified (name) ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_MIDDLE;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/hl-projection.h"
-#include "ui/widgets/hl-table-cell.h"
+#include "base/hl-cell.h"
 
 /* The contents of cells that several lists have. */
 
@@ -29,8 +29,6 @@ void hl_cell_set_ratio (HlCellContent *cell,
                         HlCost denominator);
 /* For a number that does not exist. */
 void hl_cell_set_dash (HlCellContent *cell);
-/* Puts a sign such as "≈" before the text. */
-void hl_cell_qualify (HlCellContent *cell, const char *sign);
 
 /* Whether the counts of PROFILE's arcs are of calls, and not of samples. */
 gboolean hl_profile_counts_calls (const HlProfile *profile);

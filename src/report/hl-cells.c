@@ -1,4 +1,4 @@
-#include "ui/functions/hl-cell-text.h"
+#include "report/hl-cells.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -7,7 +7,6 @@
 #include "analysis/hl-names.h"
 #include "report/hl-describe.h"
 #include "report/hl-format.h"
-#include "ui/widgets/hl-plain-text.h"
 
 static const char *
 get_badge (const HlProjection *projection, guint32 function)
@@ -30,8 +29,8 @@ hl_cell_set_function (HlCellContent *cell,
 
   cell->text = short_name ? hl_function_get_short_name (named) : g_strdup (named->name);
   cell->detail = g_strdup (hl_path_get_base (named->object != NULL ? named->object : named->file));
-  cell->keeps_end = short_name && named->name[named->base_length] == '\0'
-                    && hl_plain_choose_ellipsis (cell->text) == PANGO_ELLIPSIZE_START;
+  cell->keeps_end
+      = short_name && named->name[named->base_length] == '\0' && hl_name_ends_best (cell->text);
   cell->badge = get_badge (projection, function);
   cell->is_dim = named->is_other;
 }
@@ -87,14 +86,6 @@ hl_cell_set_dash (HlCellContent *cell)
 {
   cell->text = g_strdup ("–");
   cell->is_dim = TRUE;
-}
-
-void
-hl_cell_qualify (HlCellContent *cell, const char *sign)
-{
-  g_autofree char *text = cell->text;
-
-  cell->text = g_strconcat (sign, " ", text, NULL);
 }
 
 gboolean

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/hl-view.h"
+#include "ui/widgets/hl-theme.h"
 
 /* The key to a chart's colours. */
 #define HL_TYPE_LEGEND_BAR (hl_legend_bar_get_type ())

@@ -1,4 +1,4 @@
-#include "ui/heat/hl-legend-bar.h"
+#include "ui/widgets/hl-legend-bar.h"
 
 #include <math.h>
 
@@ -42,7 +42,7 @@ hl_legend_bar_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
     return;
   cr = gtk_snapshot_append_cairo (
       snapshot, &GRAPHENE_RECT_INIT (0, 0, width, gtk_widget_get_height (widget)));
-  hl_legend_paint_within (&self->legend, cr, self->text, hl_view_get_palette (), 0, 0, width);
+  hl_legend_paint_within (&self->legend, cr, self->text, hl_theme_get_palette (), 0, 0, width);
   cairo_destroy (cr);
 }
 
@@ -73,7 +73,7 @@ hl_legend_bar_init (HlLegendBar *self)
 void
 hl_legend_bar_take (HlLegendBar *self, const HlLegend *legend)
 {
-  g_autoptr (PangoFontDescription) font = hl_view_copy_font (GTK_WIDGET (self));
+  g_autoptr (PangoFontDescription) font = hl_theme_copy_font (GTK_WIDGET (self));
   g_autofree char *label
       = g_strdup_printf ("%s: %s – %s", legend->title, legend->low, legend->high);
 

@@ -1,4 +1,4 @@
-#include "charts/hl-describe-finding.h"
+#include "charts/overview/hl-describe-finding.h"
 
 #include <glib/gi18n.h>
 

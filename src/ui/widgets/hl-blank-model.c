@@ -1,4 +1,4 @@
-#include "model/lists/hl-blank-model.h"
+#include "ui/widgets/hl-blank-model.h"
 
 struct _HlBlankModel
 {

@@ -1,4 +1,4 @@
-#include "ui/heat/hl-note-bar.h"
+#include "ui/widgets/hl-note-bar.h"
 
 struct _HlNoteBar
 {
@@ -60,7 +60,7 @@ static void
 hl_note_bar_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   g_autoptr (PangoLayout) layout = lay_out (HL_NOTE_BAR (widget));
-  HlColor color = hl_view_get_palette ()->dim_text;
+  HlColor color = hl_theme_get_palette ()->dim_text;
   int height, top;
 
   pango_layout_get_pixel_size (layout, NULL, &height);

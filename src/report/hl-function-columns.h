@@ -1,8 +1,7 @@
 #pragma once
 
-#include "model/hl-selection.h"
-#include "model/lists/hl-function-rows.h"
-#include "ui/widgets/hl-table.h"
+#include "report/hl-function-rows.h"
+#include "base/hl-cell.h"
 
 /* The columns of the function list, and what stands in them. A column's id is the HlFunctionOrder
  * by which it sorts, or this one. */
@@ -13,9 +12,10 @@
 void hl_function_columns_list (const HlFunctionRows *rows,
                                gboolean total_change,
                                HlTableColumn *columns);
-/* ROW is one of hl_function_rows_flatten (). SELECTION says how to write names and numbers. */
+/* ROW is one of hl_function_rows_flatten (). */
 void hl_function_columns_fill (const HlFunctionRows *rows,
-                               HlSelection *selection,
+                               gboolean percent,
+                               gboolean short_names,
                                guint32 row,
                                guint column,
                                HlCellContent *cell);

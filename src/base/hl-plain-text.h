@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pango/pango.h>
+#include <glib.h>
 
 /* Text from a profile or a file name, made safe for a widget. Each is cut to a length that lays
  * out at once, and has its control characters spelled out. */
@@ -14,6 +14,3 @@ char *hl_plain_markup (const char *text);
 char *hl_plain_menu_label (const char *text);
 /* One line, without the program's folders, which would push its name and arguments out of sight. */
 char *hl_plain_command (const char *command);
-
-/* Where to cut a name that does not fit: in its namespaces, or in the callers appended to it. */
-PangoEllipsizeMode hl_plain_choose_ellipsis (const char *name);

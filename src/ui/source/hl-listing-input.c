@@ -1,4 +1,4 @@
-/* What keys, clicks and the pointer do on a listing. */
+#include "ui/source/hl-listing-input.h"
 
 #include <glib/gi18n.h>
 
@@ -128,13 +128,7 @@ show_menu_at (HlListingCanvas *self, double x, double y)
   g_menu_append (menu, _ ("_Copy"), "listing.copy");
   g_menu_append (menu, _ ("Open in _Editor"), "source.open-editor");
 
-  g_clear_pointer (&self->menu, gtk_widget_unparent);
-  self->menu = gtk_popover_menu_new_from_model (G_MENU_MODEL (menu));
-  gtk_widget_set_parent (self->menu, GTK_WIDGET (self));
-  gtk_widget_set_halign (self->menu, GTK_ALIGN_START);
-  gtk_popover_set_has_arrow (GTK_POPOVER (self->menu), FALSE);
-  gtk_popover_set_pointing_to (GTK_POPOVER (self->menu), &(GdkRectangle){ x, y, 1, 1 });
-  gtk_popover_popup (GTK_POPOVER (self->menu));
+  hl_canvas_show_menu (HL_CANVAS (self), G_MENU_MODEL (menu), &(GdkRectangle){ x, y, 1, 1 });
 }
 
 static void
@@ -153,7 +147,6 @@ show_menu (GtkWidget *widget, const char *action, GVariant *parameter)
 static gboolean
 on_key (HlListingCanvas *self, guint key, guint code, GdkModifierType state)
 {
-  GtkAdjustment *sideways = self->adjustments[GTK_ORIENTATION_HORIZONTAL];
   gint64 page, row = self->cursor;
 
   if (self->listing == NULL || (state & GDK_ALT_MASK))
@@ -176,9 +169,10 @@ on_key (HlListingCanvas *self, guint key, guint code, GdkModifierType state)
       break;
     case GDK_KEY_Left:
     case GDK_KEY_Right:
-      gtk_adjustment_set_value (sideways, gtk_adjustment_get_value (sideways)
-                                              + (key == GDK_KEY_Left ? -3 : 3)
-                                                    * gtk_adjustment_get_step_increment (sideways));
+      hl_canvas_set_offset (HL_CANVAS (self), GTK_ORIENTATION_HORIZONTAL,
+                            hl_canvas_get_offset (HL_CANVAS (self), GTK_ORIENTATION_HORIZONTAL)
+                                + (key == GDK_KEY_Left ? -3 : 3)
+                                      * hl_listing_painter_get_row_height (self->painter));
       return TRUE;
     default:
       return FALSE;
@@ -187,22 +181,15 @@ on_key (HlListingCanvas *self, guint key, guint code, GdkModifierType state)
   return TRUE;
 }
 
-static const HlListingHit *
-find_hit (HlListingCanvas *self, double x, double y)
-{
-  return self->painter != NULL ? hl_listing_painter_hit (self->painter, x, y) : NULL;
-}
-
 static void
 on_pressed (HlListingCanvas *self, int n_presses, double x, double y, GtkGesture *gesture)
 {
   GdkEvent *event = gtk_event_controller_get_current_event (GTK_EVENT_CONTROLLER (gesture));
-  const HlListingHit *hit = find_hit (self, x, y);
+  const HlListingHit *hit = hl_listing_canvas_find_hit (self, x, y);
   gint64 row;
 
   if (self->listing == NULL)
     return;
-  gtk_widget_grab_focus (GTK_WIDGET (self));
   row = hl_listing_canvas_get_row_at (self, y);
   if (gdk_event_triggers_context_menu (event))
     {
@@ -239,101 +226,28 @@ on_dragged (HlListingCanvas *self, double dx, double dy, GtkGestureDrag *gesture
     hl_listing_canvas_move_cursor (self, hl_listing_canvas_get_row_at (self, y + dy), TRUE);
 }
 
-static void
-on_motion (HlListingCanvas *self, double x, double y)
-{
-  hl_listing_canvas_set_hover (self, find_hit (self, x, y));
-}
-
-static void
-on_leave (HlListingCanvas *self)
-{
-  hl_listing_canvas_set_hover (self, NULL);
-}
-
-static char *
-describe_point (HlListingCanvas *self, double x, double y)
-{
-  const HlListingHit *hit = find_hit (self, x, y);
-  gint64 index = hl_listing_canvas_get_row_at (self, y);
-  const HlRow *row = index >= 0 ? hl_listing_get_row (self->listing, index) : NULL;
-
-  if (hit != NULL)
-    return hit->note != NULL ? hl_note_describe (hit->note, self->listing)
-                             : hl_listing_describe_row (self->listing, hit->row);
-  if (row == NULL || row->function == HL_NONE
-      || y < hl_listing_painter_get_header_height (self->painter)
-      || x >= hl_listing_painter_get_code_x (self->painter,
-                                             gtk_widget_get_width (GTK_WIDGET (self))))
-    return NULL;
-  return hl_listing_describe_costs (self->listing, row);
-}
-
-static gboolean
-on_query_tooltip (HlListingCanvas *self, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
-{
-  g_autofree char *text = NULL;
-
-  if (self->listing == NULL)
-    return FALSE;
-  text = by_keyboard ? hl_listing_describe_row (self->listing, self->cursor)
-                     : describe_point (self, x, y);
-  gtk_tooltip_set_text (tooltip, text);
-
-  /* Or it would stay where it first came up, while the pointer goes on to other notes. */
-  if (!by_keyboard)
-    gtk_tooltip_set_tip_area (tooltip, &(GdkRectangle){ x - 24, y - 8, 48, 20 });
-  return text != NULL;
-}
-
 void
-hl_listing_canvas_add_controllers (HlListingCanvas *self)
+hl_listing_input_attach (HlListingCanvas *canvas)
 {
-  GtkWidget *widget = GTK_WIDGET (self);
+  static const HlCanvasCommand commands[] = {
+    { "listing.follow-call", "Return", follow },
+    { "listing.follow-branch", "b", follow },
+    { "listing.select-function", "space", select_function },
+    { "listing.copy", "<Control>c", copy },
+    { "listing.select-all", "<Control>a", select_all },
+    { "listing.menu", "Menu|<Shift>F10", show_menu },
+    { NULL },
+  };
   GtkEventController *keys = gtk_event_controller_key_new ();
-  GtkEventController *motion = gtk_event_controller_motion_new ();
   GtkGesture *click = gtk_gesture_click_new ();
   GtkGesture *drag = gtk_gesture_drag_new ();
 
+  hl_canvas_add_commands (HL_CANVAS (canvas), commands);
   gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), 0);
-  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key), self);
-  g_signal_connect_swapped (motion, "motion", G_CALLBACK (on_motion), self);
-  g_signal_connect_swapped (motion, "leave", G_CALLBACK (on_leave), self);
-  g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_pressed), self);
-  g_signal_connect_swapped (drag, "drag-update", G_CALLBACK (on_dragged), self);
-  gtk_widget_add_controller (widget, keys);
-  gtk_widget_add_controller (widget, motion);
-  gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (click));
-  gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (drag));
-
-  gtk_widget_set_has_tooltip (widget, TRUE);
-  g_signal_connect (self, "query-tooltip", G_CALLBACK (on_query_tooltip), NULL);
-}
-
-void
-hl_listing_canvas_class_install_input (GtkWidgetClass *widget_class)
-{
-  static const struct
-  {
-    const char *name;
-    GtkWidgetActionActivateFunc activate;
-    guint key;
-    GdkModifierType modifiers;
-  } actions[] = {
-    { "listing.follow-call", follow, GDK_KEY_Return },
-    { "listing.follow-branch", follow, GDK_KEY_b },
-    { "listing.select-function", select_function, GDK_KEY_space },
-    { "listing.copy", copy, GDK_KEY_c, GDK_CONTROL_MASK },
-    { "listing.select-all", select_all, GDK_KEY_a, GDK_CONTROL_MASK },
-    { "listing.menu", show_menu, GDK_KEY_Menu },
-  };
-
-  for (guint i = 0; i < G_N_ELEMENTS (actions); i++)
-    {
-      gtk_widget_class_install_action (widget_class, actions[i].name, NULL, actions[i].activate);
-      gtk_widget_class_add_binding_action (widget_class, actions[i].key, actions[i].modifiers,
-                                           actions[i].name, NULL);
-    }
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_F10, GDK_SHIFT_MASK, "listing.menu",
-                                       NULL);
+  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key), canvas);
+  g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_pressed), canvas);
+  g_signal_connect_swapped (drag, "drag-update", G_CALLBACK (on_dragged), canvas);
+  gtk_widget_add_controller (GTK_WIDGET (canvas), keys);
+  gtk_widget_add_controller (GTK_WIDGET (canvas), GTK_EVENT_CONTROLLER (click));
+  gtk_widget_add_controller (GTK_WIDGET (canvas), GTK_EVENT_CONTROLLER (drag));
 }

@@ -1,0 +1,127 @@
+#include "base/hl-child.h"
+
+#include <errno.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Unlike a pipe, a file cannot raise SIGPIPE when the child ends early. */
+static int
+open_input (const char *input, GError **error)
+{
+  int fd = memfd_create ("heatline-input", MFD_CLOEXEC);
+  gsize length = strlen (input);
+  int cause;
+
+  if (fd >= 0 && pwrite (fd, input, length, 0) == (gssize)length)
+    return fd;
+  cause = errno;
+  g_set_error_literal (error, G_IO_ERROR, g_io_error_from_errno (cause), g_strerror (cause));
+  if (fd >= 0)
+    close (fd);
+  return -1;
+}
+
+static GSubprocess *
+spawn (const char *const *arguments, const char *input, GError **error)
+{
+  /* With a whole path and no descriptors to close, GLib avoids the cost of forking a large process.
+   */
+  g_autoptr (GSubprocessLauncher) launcher
+      = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE
+                                   | G_SUBPROCESS_FLAGS_INHERIT_FDS);
+  g_auto (GStrv) resolved = g_strdupv ((char **)arguments);
+  char *program = g_find_program_in_path (arguments[0]);
+  int fd = open_input (input, error);
+
+  if (program != NULL)
+    {
+      g_free (resolved[0]);
+      resolved[0] = program;
+    }
+  if (fd < 0)
+    return NULL;
+  g_subprocess_launcher_take_stdin_fd (launcher, fd);
+  return g_subprocess_launcher_spawnv (launcher, (const char *const *)resolved, error);
+}
+
+static gboolean
+stop_on_time (gpointer data)
+{
+  g_cancellable_cancel (data);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+stop_on_cancel (GCancellable *cancellable, gpointer data)
+{
+  g_cancellable_cancel (data);
+}
+
+static void
+keep_result (GObject *source, GAsyncResult *result, gpointer data)
+{
+  *(GAsyncResult **)data = g_object_ref (result);
+}
+
+static GAsyncResult *
+wait_for (GSubprocess *child, GMainContext *context, guint time_limit_ms, GCancellable *cancellable)
+{
+  g_autoptr (GSource) timer = g_timeout_source_new (time_limit_ms);
+  g_autoptr (GCancellable) stop = g_cancellable_new ();
+  gulong handler = 0;
+  GAsyncResult *result = NULL;
+
+  if (cancellable != NULL)
+    handler = g_cancellable_connect (cancellable, G_CALLBACK (stop_on_cancel), stop, NULL);
+  g_source_set_callback (timer, stop_on_time, stop, NULL);
+  g_source_attach (timer, context);
+
+  g_main_context_push_thread_default (context);
+  g_subprocess_communicate_async (child, NULL, stop, keep_result, &result);
+  while (result == NULL)
+    g_main_context_iteration (context, TRUE);
+  g_source_destroy (timer);
+
+  /* Giving up on the output does not end the child, nor the other operations on it. */
+  g_subprocess_force_exit (child);
+  g_subprocess_wait (child, NULL, NULL);
+  while (g_main_context_iteration (context, FALSE))
+    ;
+  g_main_context_pop_thread_default (context);
+  g_cancellable_disconnect (cancellable, handler);
+  return result;
+}
+
+gboolean
+hl_child_run (const char *const *arguments,
+              const char *input,
+              guint time_limit_ms,
+              GBytes **output,
+              GBytes **messages,
+              GCancellable *cancellable,
+              GError **error)
+{
+  /* Must outlive the result, which locks it when freed, after giving up its own reference. */
+  g_autoptr (GMainContext) context = g_main_context_new ();
+  g_autoptr (GSubprocess) child = spawn (arguments, input, error);
+  g_autoptr (GAsyncResult) result = NULL;
+  g_autoptr (GError) failure = NULL;
+
+  if (child == NULL)
+    return FALSE;
+  result = wait_for (child, context, time_limit_ms, cancellable);
+  if (g_subprocess_communicate_finish (child, result, output, messages, &failure))
+    return TRUE;
+  if (g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED)
+      && !g_cancellable_is_cancelled (cancellable))
+    failure->code = G_IO_ERROR_TIMED_OUT;
+  g_propagate_error (error, g_steal_pointer (&failure));
+  return FALSE;
+}
+
+gboolean
+hl_child_launch (const char *const *arguments, GError **error)
+{
+  return g_spawn_async (NULL, (char **)arguments, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL,
+                        error);
+}

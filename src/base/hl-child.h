@@ -1,0 +1,18 @@
+#pragma once
+
+#include <gio/gio.h>
+
+/* The one way to run another program. ARGUMENTS never pass through a shell. */
+
+/* Feeds it INPUT, waits for its end, and gives what it printed. It is killed when cancelled, or
+ * with G_IO_ERROR_TIMED_OUT after the time limit. A program that is not on the PATH gives
+ * G_SPAWN_ERROR_NOENT. */
+gboolean hl_child_run (const char *const *arguments,
+                       const char *input,
+                       guint time_limit_ms,
+                       GBytes **output,
+                       GBytes **messages,
+                       GCancellable *cancellable,
+                       GError **error);
+/* Starts a program of the user's, which goes on by itself. */
+gboolean hl_child_launch (const char *const *arguments, GError **error);

@@ -1,0 +1,4 @@
+charts_sources += files(
+  'hl-describe-finding.c',
+  'hl-overview-chart.c',
+)
