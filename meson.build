@@ -46,6 +46,7 @@ math_dep = cc.find_library('m', required: false)
 pangocairo_dep = dependency('pangocairo')
 sourceview_dep = dependency('gtksourceview-5')
 zlib_dep = dependency('zlib')
+zstd_dep = dependency('libzstd')
 
 # Compiled GResources, which are linked into the window.
 ui_resources = []

@@ -206,6 +206,6 @@ hl_projection_foreach_detail (const HlProjection *self,
 
   if (hl_profile_has (self->profile, HL_HAS_SAMPLES))
     walk_samples (&walk, cancellable);
-  else
+  if (!hl_profile_has (self->profile, HL_HAS_SAMPLES) || (kinds & HL_DETAIL_BRANCHES))
     walk_records (&walk, cancellable);
 }

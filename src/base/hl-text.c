@@ -1,6 +1,7 @@
 #include "base/hl-text.h"
 
 #include <string.h>
+#include <glib/gi18n.h>
 
 char *
 hl_text_make_valid (const char *bytes, gssize length)
@@ -93,4 +94,19 @@ hl_path_ends_with (const char *path, const char *tail)
     return FALSE;
   start = path + strlen (path) - strlen (tail);
   return start == path || start[-1] == '/' || start[-1] == '\\';
+}
+
+char *
+hl_format_share (double fraction)
+{
+  g_autofree char *number = NULL;
+
+  if (fraction > 0 && fraction < 0.0005)
+    number = g_strdup_printf ("< %.1f", 0.1);
+  else if (fraction >= 0.9995 && fraction < 1)
+    number = g_strdup_printf ("> %.1f", 99.9);
+  else
+    number = g_strdup_printf ("%.*f", fraction == 0 || fraction == 1 ? 0 : 1, fraction * 100);
+  /* Translators: a percentage. Keep the no-break space. */
+  return g_strdup_printf (_ ("%s %%"), number);
 }

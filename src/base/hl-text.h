@@ -18,3 +18,6 @@ gsize hl_text_get_width (const char *text);
 const char *hl_path_get_base (const char *path);
 /* Whether TAIL is all of PATH or its last components. PATH may be NULL. */
 gboolean hl_path_ends_with (const char *path, const char *tail);
+
+/* "37.7 %"; "< 0.1 %" for what would round to nothing, and "> 99.9 %" to all. */
+char *hl_format_share (double fraction);

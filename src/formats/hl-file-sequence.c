@@ -158,12 +158,14 @@ read_archive (HlFileSequence *self, HlInput *input, GError **error)
 gboolean
 hl_file_sequence_add_file (HlFileSequence *self, const char *path, GError **error)
 {
-  g_autoptr (HlInput) input = hl_input_open (path, self->cancellable, error);
+  g_autofree char *head = hl_formats_find_head (path);
+  g_autoptr (HlInput) input = hl_input_open (head ?: path, self->cancellable, error);
+  gboolean is_first = self->reader == NULL;
   gboolean is_read = TRUE;
 
   if (input == NULL)
     return FALSE;
-  hl_builder_add_path (self->builder, path);
+  hl_builder_add_path (self->builder, head ?: path);
   hl_input_set_progress (input, report_progress, self);
 
   if (hl_formats_is_empty (input))
@@ -173,6 +175,12 @@ hl_file_sequence_add_file (HlFileSequence *self, const char *path, GError **erro
   else
     is_read = read_profile (self, input, path, error);
 
+  if (head != NULL && is_first)
+    {
+      g_autofree char *name = g_filename_display_basename (path);
+
+      hl_builder_set_name (self->builder, name);
+    }
   self->finished_bytes += hl_input_get_size (input);
   report_progress (0, self);
   return is_read;

@@ -93,12 +93,29 @@ recognize_archive (HlInput *input)
   return klass;
 }
 
+char *
+hl_formats_find_head (const char *folder)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (reader_types); i++)
+    if (get_class (i)->folder_head != NULL)
+      {
+        g_autofree char *path = g_build_filename (folder, get_class (i)->folder_head, NULL);
+        g_autoptr (HlInput) input = g_file_test (path, G_FILE_TEST_IS_REGULAR) ? hl_input_open (path, NULL, NULL) : NULL;
+
+        if (input != NULL && hl_formats_recognize (input) == get_class (i))
+          return g_steal_pointer (&path);
+      }
+  return NULL;
+}
+
 HlFileKind
 hl_formats_classify (const char *path, GType *reader)
 {
   g_autoptr (HlInput) input = NULL;
+  g_autofree char *head = hl_formats_find_head (path);
   HlReaderClass *klass, *taker;
 
+  path = head ?: path;
   if (g_file_test (path, G_FILE_TEST_IS_DIR))
     {
       klass = recognize_side_file (path, NULL);

@@ -30,6 +30,8 @@ struct _HlReaderClass
   /* The rest are optional. */
 
   const HlSideKind *side_kind;
+  /* A profile may be a folder, and is then read from its file of this name. */
+  const char *folder_head;
   /* Takes over what LATER read of the files that follow, with hl_builder_absorb (). A format that
    * has this is read on several cores. */
   void (*absorb) (HlReader *self, HlReader *later);

@@ -20,7 +20,7 @@ subdir('folded')
 subdir('symbian')
 subdir('writers')
 
-formats_needs = [profile_dep, binary_dep, gio_dep, zlib_dep, archive_dep, math_dep]
+formats_needs = [profile_dep, binary_dep, gio_dep, zlib_dep, archive_dep, zstd_dep, math_dep]
 formats_dep = declare_dependency(
   link_with: static_library('hl-formats', formats_sources, dependencies: formats_needs),
   dependencies: formats_needs,

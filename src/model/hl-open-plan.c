@@ -73,7 +73,7 @@ compare_paths (gconstpointer a, gconstpointer b)
 }
 
 static GPtrArray *
-list_regular_files (const char *folder)
+list_files (const char *folder)
 {
   g_autoptr (GDir) directory = g_dir_open (folder, 0, NULL);
   GPtrArray *paths = g_ptr_array_new_with_free_func (g_free);
@@ -82,8 +82,9 @@ list_regular_files (const char *folder)
   while (directory != NULL && (name = g_dir_read_name (directory)) != NULL)
     {
       g_autofree char *path = g_build_filename (folder, name, NULL);
+      g_autofree char *head = hl_formats_find_head (path);
 
-      if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
+      if (head != NULL || g_file_test (path, G_FILE_TEST_IS_REGULAR))
         g_ptr_array_add (paths, g_steal_pointer (&path));
     }
   g_ptr_array_sort (paths, compare_paths);
@@ -94,7 +95,7 @@ list_regular_files (const char *folder)
 static void
 search_folder (Planner *self, const char *folder, GHashTable *seen, HlRecipe *sides)
 {
-  g_autoptr (GPtrArray) files = list_regular_files (folder);
+  g_autoptr (GPtrArray) files = list_files (folder);
 
   for (guint i = 0; i < files->len && !g_cancellable_is_cancelled (self->cancellable); i++)
     {
@@ -250,7 +251,11 @@ hl_open_plan_new (const HlRecipe *request,
   plan->extras = hl_recipe_copy (&(HlRecipe){ NULL, request->options, request->source_dirs });
 
   for (char **path = request->paths; path != NULL && *path != NULL; path++)
-    g_ptr_array_add (g_file_test (*path, G_FILE_TEST_IS_DIR) ? folders : files, *path);
+    {
+      g_autofree char *head = hl_formats_find_head (*path);
+
+      g_ptr_array_add (head == NULL && g_file_test (*path, G_FILE_TEST_IS_DIR) ? folders : files, *path);
+    }
   with_siblings = hl_formats_add_siblings ((const char *const *)files->pdata);
   for (char **path = with_siblings; *path != NULL && !g_cancellable_is_cancelled (cancellable);
        path++)

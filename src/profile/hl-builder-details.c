@@ -9,7 +9,7 @@
 #define LONGEST_UNSUMMED_LISTING 1024
 
 /* The tag, the position and a branch, which is longer than a call. */
-#define MAX_RECORD_LENGTH(n_columns) ((10 + (gsize)(n_columns)) * HL_MAX_VARINT_LENGTH)
+#define MAX_RECORD_LENGTH(n_columns) ((11 + (gsize)(n_columns)) * HL_MAX_VARINT_LENGTH)
 
 enum
 {
@@ -271,6 +271,7 @@ hl_builder_add_branch (HlBuilder *self,
 
   out = hl_pack_number (out, branch->taken);
   out = hl_pack_number (out, branch->kind == HL_DETAIL_ARM ? branch->arm : branch->executed);
+  out = hl_pack_number (out, branch->mispredicted);
   out = hl_pack_number (out, (guint32)(target + 1));
   out = hl_pack_number (out, (guint32)(branch->target.file + 1));
   out = hl_pack_number (out, hl_zigzag ((guint64)branch->target.line - position->line));

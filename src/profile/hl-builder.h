@@ -24,6 +24,7 @@ typedef struct
   HlPosition target;
   guint64 taken;
   guint64 executed; /* of a conditional */
+  guint64 mispredicted; /* with HL_HAS_SAMPLED_BRANCHES; other profiles have events for it */
 } HlBranchCounts;
 
 HlBuilder *hl_builder_new (void);
@@ -170,6 +171,7 @@ void hl_builder_prefetch_frame (HlBuilder *self, guint32 frame);
 guint32
 hl_builder_add_track (HlBuilder *self, guint32 part, guint32 thread, guint32 event, guint64 period);
 void hl_builder_set_track_timeless (HlBuilder *self, guint32 track);
+void hl_builder_set_track_uncounted (HlBuilder *self, guint32 track);
 /* FALSE, with nothing added, if an event's total or the time would pass 2^64. */
 gboolean hl_builder_add_run (HlBuilder *self, guint32 track, const HlRun *run);
 

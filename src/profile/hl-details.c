@@ -30,6 +30,7 @@ unpack_branch (const HlProfile *profile,
   extra = hl_unpack_number (in);
   detail->executed = detail->kind == HL_DETAIL_CONDITIONAL ? extra : 0;
   detail->arm = detail->kind == HL_DETAIL_ARM ? (guint32)extra : 0;
+  detail->mispredicted = hl_unpack_number (in);
   target = (guint32)hl_unpack_number (in) - 1;
   detail->target_function = target == HL_NONE ? detail->function : block->functions[target];
   detail->target.file = unpack_file (profile, block, in);
@@ -79,7 +80,7 @@ unpack_segment (const Walk *walk, const HlSegment *segment)
       detail.thread = part->thread;
       detail.place = place;
       detail.costs = no_costs;
-      detail.cost = detail.count = detail.executed = 0;
+      detail.cost = detail.count = detail.executed = detail.mispredicted = 0;
       detail.target_function = HL_NONE;
       detail.target = (HlPlace){ .address = HL_NO_ADDRESS };
       detail.arm = 0;

@@ -45,6 +45,7 @@ typedef struct
 
   guint64 count;           /* calls made; times that a branch or an arm was taken */
   guint64 executed;        /* times that a conditional ran */
+  guint64 mispredicted; /* of a sampled branch */
   guint32 target_function; /* the callee, or the function that a branch leads to */
   HlPlace target;          /* of a branch */
   gboolean is_deeper;      /* it was recorded for a deeper level of a recursion */
@@ -56,7 +57,7 @@ typedef struct
 typedef void (*HlDetailFunc) (const HlDetail *detail, gpointer data);
 
 /* Unpacks the records of FUNCTION that are of one of KINDS. PARTS has a flag for each part, or is
- * NULL for all. A profile of samples has no records. */
+ * NULL for all. A profile of samples has only branches. */
 void hl_profile_foreach_detail (const HlProfile *self,
                                 guint32 function,
                                 HlDetailKind kinds,

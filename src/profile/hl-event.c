@@ -59,6 +59,7 @@ static const KnownEvent known_events[] = {
   { "microsamples", N_ ("Millionths of a sample") },
   { "nanosamples", N_ ("Billionths of a sample") },
   { "picosamples", N_ ("Trillionths of a sample") },
+  { HL_WAITING_EVENT, N_ ("Time spent waiting"), HL_UNIT_TIME, 1 },
   { "offcpu-time", N_ ("Time off the CPU"), HL_UNIT_TIME, 1 },
 };
 

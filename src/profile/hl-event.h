@@ -35,3 +35,6 @@ typedef struct
 /* Names the event, and takes its long name and unit from what is known about that name. */
 void hl_event_init (HlEvent *self, const char *name, HlEventKind kind);
 void hl_event_clear (HlEvent *self);
+
+/* The nanoseconds for which threads were blocked. */
+#define HL_WAITING_EVENT "waiting"

@@ -122,6 +122,7 @@ typedef struct
   guint32 event;        /* what a sample's weight is of; HL_NONE if samples are only counted */
   guint64 period;       /* nanoseconds between the samples of a run */
   gboolean is_timeless; /* its runs are sums over the whole recording */
+  gboolean is_uncounted; /* its runs are steps of a measured time, and no samples */
   struct _HlSampleBlocks *blocks;
 } HlTrack;
 

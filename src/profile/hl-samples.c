@@ -150,6 +150,12 @@ hl_builder_add_track (HlBuilder *self, guint32 part, guint32 thread, guint32 eve
 }
 
 void
+hl_builder_set_track_uncounted (HlBuilder *self, guint32 track)
+{
+  g_array_index (self->tracks, HlTrack, track).is_uncounted = TRUE;
+}
+
+void
 hl_builder_set_track_timeless (HlBuilder *self, guint32 track)
 {
   g_array_index (self->tracks, HlTrack, track).is_timeless = TRUE;
@@ -167,7 +173,7 @@ add_to_totals (HlBuilder *self, const HlTrack *track, const HlRun *run)
 {
   HlCost count, weight;
 
-  if (!g_uint64_checked_add (&count, self->n_samples, run->count))
+  if (!g_uint64_checked_add (&count, self->n_samples, track->is_uncounted ? 0 : run->count))
     return FALSE;
   if (track->event != HL_NONE)
     {
@@ -356,7 +362,7 @@ HlSamplePrice
 hl_profile_get_sample_price (const HlProfile *self, const HlTrack *track, const HlEvent *event)
 {
   return (HlSamplePrice){
-    .per_sample = self->count_event == HL_NONE ? 0 : event->weights[self->count_event],
+    .per_sample = self->count_event == HL_NONE || track->is_uncounted ? 0 : event->weights[self->count_event],
     .per_weight = track->event == HL_NONE ? 0 : event->weights[track->event],
   };
 }

@@ -86,21 +86,6 @@ hl_format_duration (double nanoseconds)
 }
 
 char *
-hl_format_share (double fraction)
-{
-  g_autofree char *number = NULL;
-
-  if (fraction > 0 && fraction < 0.0005)
-    number = g_strdup_printf ("< %.1f", 0.1);
-  else if (fraction >= 0.9995 && fraction < 1)
-    number = g_strdup_printf ("> %.1f", 99.9);
-  else
-    number = g_strdup_printf ("%.*f", fraction == 0 || fraction == 1 ? 0 : 1, fraction * 100);
-  /* Translators: a percentage. Keep the no-break space. */
-  return g_strdup_printf (_ ("%s %%"), number);
-}
-
-char *
 hl_format_cost_compact (const HlEvent *event, double cost)
 {
   if (event->unit == HL_UNIT_TIME)

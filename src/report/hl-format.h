@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/hl-projection.h"
+#include "base/hl-text.h"
 
 /* Numbers for people, in the user's locale. Never for JSON or TSV. */
 
@@ -25,8 +26,6 @@ char *hl_format_count (guint64 count);
 char *hl_format_compact (double count);
 /* "1.50 s" */
 char *hl_format_duration (double nanoseconds);
-/* "37.7 %"; "< 0.1 %" for what would round to nothing, and "> 99.9 %" to all. */
-char *hl_format_share (double fraction);
 /* In the event's unit: "1.50 s", "3.2 MB", or a count, whole or compact. */
 char *hl_format_cost (const HlEvent *event, HlCost cost);
 char *hl_format_cost_compact (const HlEvent *event, double cost);

@@ -277,6 +277,9 @@ find_unpredictable_branch (const HlProjection *projection,
   g_autoptr (HlProjection) derived = NULL;
   const HlProjection *weights = projection;
 
+  /* Sampled branches have no total to be a share of. */
+  if (hl_profile_has (profile, HL_HAS_SAMPLED_BRANCHES))
+    return;
   if (event == HL_NONE)
     event = 0;
   if (event != projection->spec.event)

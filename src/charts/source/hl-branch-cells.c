@@ -146,7 +146,9 @@ hl_branch_survey_explain (const HlBranchSurvey *survey)
   const HlProjection *projection = survey->projection;
   g_autoptr (GString) text = g_string_new (NULL);
 
-  if (survey->lacks_untaken && !hl_profile_can_recover_branches (projection->profile))
+  if (hl_profile_has (projection->profile, HL_HAS_SAMPLED_BRANCHES))
+    g_string_append (text, _ ("These counts are sampled, from all threads over the whole recording."));
+  else if (survey->lacks_untaken && !hl_profile_can_recover_branches (projection->profile))
     g_string_append (text, _ ("Branches that never jumped are not recorded, and others may have "
                               "run more often than shown."));
   else if (survey->lacks_untaken && survey->is_thorough)

@@ -338,7 +338,7 @@ hl_branch_describe (const HlBranchFacts *facts)
 
       g_string_append_printf (text, " · %s", address);
     }
-  g_string_append_printf (text, "\n%s: %s", _ ("Executed"), executed);
+  g_string_append_printf (text, "\n%s: %s", hl_profile_has (profile, HL_HAS_SAMPLED_BRANCHES) ? _ ("Seen in samples") : _ ("Executed"), executed);
   if (site->executed > 0)
     describe_ways (facts, text);
   if (facts->past.executed > 0)

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <gio/gio.h>
-
 #include "profile/hl-builder.h"
 
 /* The functions that frames name. Their files and extents are known only after the last sample. */
@@ -10,9 +8,8 @@ typedef struct _HlPerfFunctions HlPerfFunctions;
 HlPerfFunctions *hl_perf_functions_new (HlBuilder *builder);
 void hl_perf_functions_free (HlPerfFunctions *self);
 
-/* The builder's function. NAME and OBJECT may be HL_NONE. ENTRY is its first address, which tells
- * namesakes apart with the help of the binary; with HL_NO_ADDRESS they are one. */
-guint32 hl_perf_functions_add (HlPerfFunctions *self, guint32 name, guint32 object, guint64 entry);
+/* The builder's function. NAME and OBJECT may be HL_NONE. */
+guint32 hl_perf_functions_add (HlPerfFunctions *self, guint32 name, guint32 object);
 /* FUNCTION has code from FILE at OFFSET. */
 void
 hl_perf_functions_note_file (HlPerfFunctions *self, guint32 function, guint32 file, guint64 offset);
@@ -21,4 +18,4 @@ hl_perf_functions_note_file (HlPerfFunctions *self, guint32 function, guint32 fi
 guint64
 hl_perf_functions_place (HlPerfFunctions *self, guint32 function, guint64 address, guint64 offset);
 
-void hl_perf_functions_finish (HlPerfFunctions *self, GCancellable *cancellable);
+void hl_perf_functions_finish (HlPerfFunctions *self);

@@ -1,54 +1,68 @@
 #include <glib/gi18n.h>
 
-#include "formats/hl-reader.h"
-#include "formats/perf/hl-perf-child.h"
+#include "binary/hl-elf.h"
+#include "formats/perf/hl-perf-data.h"
 #include "formats/perf/hl-perf-script.h"
+
+/* Of the entries of a folder, when looking whether it holds binaries. */
+#define MOST_ENTRIES_TRIED 200
 
 G_DECLARE_FINAL_TYPE (HlPerfReader, hl_perf_reader, HL, PERF_READER, HlReader)
 
-/* Reads the text of `perf script`, and perf.data by having perf print that text. */
+/* Reads perf.data, and the text of `perf script`. */
 struct _HlPerfReader
 {
   HlReader parent_instance;
 
-  HlPerfScript *script; /* NULL until it is needed */
-  gboolean asked_for_lines;
-  gboolean skipped_lines;
+  /* Each is NULL until it is needed. */
+  HlPerfTracks *tracks;
+  HlPerfScript *script;
+  HlPerfNames *names;
 };
 
 G_DEFINE_FINAL_TYPE (HlPerfReader, hl_perf_reader, HL_TYPE_READER)
 
-static HlPerfScript *
-get_script (HlPerfReader *self)
+/* Looks only at the first few entries, the shallowest first. */
+static gboolean
+holds_binaries (const char *path)
 {
-  if (self->script == NULL)
-    self->script = hl_perf_script_new (hl_reader_get_builder (HL_READER (self)));
-  return self->script;
+  g_autoptr (GPtrArray) queue = g_ptr_array_new_with_free_func (g_free);
+
+  g_ptr_array_add (queue, g_strdup (path));
+  for (guint i = 0; i < queue->len; i++)
+    {
+      g_autoptr (HlElf) elf = hl_elf_open (queue->pdata[i]);
+      g_autoptr (GDir) folder = g_dir_open (queue->pdata[i], 0, NULL);
+      const char *name;
+
+      if (elf != NULL)
+        return TRUE;
+      while (folder != NULL && queue->len < MOST_ENTRIES_TRIED && (name = g_dir_read_name (folder)) != NULL)
+        if (!g_str_equal (name, ".git"))
+          g_ptr_array_add (queue, g_build_filename (queue->pdata[i], name, NULL));
+    }
+  return FALSE;
 }
 
 static gboolean
-read_recording (HlPerfReader *self, HlInput *input, GError **error)
+recognize_binaries (const char *path, const char *head, gsize length)
 {
-  HlPerfScript *script = get_script (self);
-  guint64 n_before = hl_perf_script_get_n_samples (script);
-  g_autoptr (HlPerfChild) child
-      = hl_perf_child_start (input, hl_perf_script_get_stacks (script),
-                             hl_reader_get_cancellable (HL_READER (self)), error);
+  g_autofree char *libraries = g_build_filename (path, "usr", "lib", NULL);
 
-  if (child == NULL)
-    return FALSE;
-
-  hl_perf_stacks_use_binaries (hl_perf_script_get_stacks (script),
-                               hl_reader_get_cancellable (HL_READER (self)));
-  if (hl_perf_child_prints_lines (child))
-    self->asked_for_lines = TRUE;
-  else
-    self->skipped_lines = TRUE;
-  return hl_perf_script_read (script, hl_perf_child_get_output (child),
-                              hl_input_get_base_name (input), error)
-         && hl_perf_child_finish (child, hl_perf_script_get_n_samples (script) > n_before,
-                                  hl_reader_get_builder (HL_READER (self)), error);
+  if (head != NULL)
+    return g_str_has_prefix (head, ELFMAG);
+  return g_file_test (libraries, G_FILE_TEST_IS_DIR) || holds_binaries (path);
 }
+
+static const HlSideKind binaries = {
+  .option = HL_PERF_SIDE_OPTION,
+  .argument = N_ ("PATH"),
+  .help = N_ ("A sysroot, or binaries and debug files, for perf.data; repeatable"),
+  .is_list = TRUE,
+  .not_a_profile = N_ ("this is a program or a library, not a profile. Record it first, or give it with --binaries beside its perf.data"),
+  .choosers = { { "add-binaries", N_ ("Locate _Binaries…"), N_ ("Choose a Sysroot or a Folder of Binaries"), TRUE } },
+  .recognize = recognize_binaries,
+};
 
 static gboolean
 hl_perf_reader_recognize (const char *head, gsize length)
@@ -60,24 +74,32 @@ static gboolean
 hl_perf_reader_read (HlReader *reader, HlInput *input, GError **error)
 {
   HlPerfReader *self = HL_PERF_READER (reader);
+  HlBuilder *builder = hl_reader_get_builder (reader);
   gsize length;
-  const char *head = (const char *)hl_input_peek (input, &length);
+  const char *head = hl_input_peek_text (input, &length);
 
-  if (hl_perf_data_recognize (head, length))
-    return read_recording (self, input, error);
-  return hl_perf_script_read (get_script (self), input, hl_input_get_base_name (input), error);
+  if (self->tracks == NULL)
+    self->tracks = hl_perf_tracks_new (builder);
+  if (!hl_perf_data_recognize (head, length))
+    {
+      if (self->script == NULL)
+        self->script = hl_perf_script_new (builder, self->tracks);
+      return hl_perf_script_read (self->script, input, error);
+    }
+  if (self->names == NULL)
+    {
+      self->names = hl_perf_names_new (builder);
+      hl_builder_set_side_files (builder, HL_PERF_SIDE_OPTION, NULL);
+    }
+  return hl_perf_data_read (reader, input, self->tracks, self->names, error);
 }
 
 static const char *
 explain_missing_lines (HlPerfReader *self)
 {
-  if (self->skipped_lines)
-    return _ ("Source lines were not looked up, because perf is slow at that on a recording this "
-              "long. Run “perf script -F +pid,+srcline --full-source-path > perf.txt” once, and "
-              "open perf.txt.");
-  if (self->asked_for_lines)
-    return _ ("perf found no source lines. Build the program with -g, and record it again.");
-  return _ ("This output has no source lines. Build the program with -g, and print the recording "
+  if (self->names != NULL)
+    return _ ("The recorded binaries have no source lines. Build the program with -g, or install its debug files.");
+return _ ("This output has no source lines. Build the program with -g, and print the recording "
             "with “perf script -F +srcline --full-source-path”.");
 }
 
@@ -103,15 +125,22 @@ hl_perf_reader_finish (HlReader *reader, GError **error)
       builder, HL_HAS_ADDRESSES,
       _ ("This output has no addresses. Print the recording with “perf script -F +ip,+sym,+dso”."));
   hl_builder_set_advice (builder, HL_HAS_BRANCHES,
-                         _ ("Samples do not tell how often a branch is taken. Callgrind does, with "
-                            "--collect-jumps=yes."));
-  return hl_perf_script_finish (get_script (self), error);
+                         _ ("These samples hold no branches. Record with “perf record -b” if the processor can, or with Callgrind’s --collect-jumps=yes."));
+  hl_builder_set_advice (builder, HL_HAS_THREAD_STATES,
+      _ ("To see where threads wait, record with “perf record -e cpu-clock -e context-switches/period=1/ --switch-events --call-graph dwarf”, and open the perf.data."));
+  if (self->script != NULL)
+    hl_perf_script_finish (self->script);
+  return hl_perf_tracks_finish (self->tracks, error);
 }
 
 static void
 hl_perf_reader_finalize (GObject *object)
 {
-  g_clear_pointer (&HL_PERF_READER (object)->script, hl_perf_script_free);
+  HlPerfReader *self = HL_PERF_READER (object);
+
+  g_clear_pointer (&self->script, hl_perf_script_free);
+  g_clear_pointer (&self->names, hl_perf_names_free);
+  g_clear_pointer (&self->tracks, hl_perf_tracks_free);
 
   G_OBJECT_CLASS (hl_perf_reader_parent_class)->finalize (object);
 }
@@ -127,6 +156,8 @@ hl_perf_reader_class_init (HlPerfReaderClass *klass)
   reader_class->title = N_ ("Linux perf recording");
   reader_class->recognize = hl_perf_reader_recognize;
   reader_class->read = hl_perf_reader_read;
+  reader_class->side_kind = &binaries;
+  reader_class->folder_head = "data";
   reader_class->finish = hl_perf_reader_finish;
 }
 

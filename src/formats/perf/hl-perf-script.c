@@ -4,22 +4,18 @@
 #include <string.h>
 
 #include "base/hl-error.h"
-#include "base/hl-index-table.h"
+#include "formats/perf/hl-perf-stacks.h"
 
 /* perf's own complaints can precede the samples. */
 #define LINES_TO_RECOGNIZE 30
-/* --off-cpu gives its sums times near the end of 64 bits. */
-#define FIRST_MADE_UP_TIME G_GUINT64_CONSTANT (0xfffffffe00000000)
 
 struct _HlPerfScript
 {
   HlBuilder *builder;
   HlPerfStacks *stacks;
-  HlStringTable *words;   /* commands and events */
-  HlIndexTable threads;   /* (command, tid); the index is the builder's */
-  HlIndexTable track_ids; /* (part and thread, event) */
-  GArray *tracks;
-  GArray *pids; /* gint64, by thread */
+  HlPerfTracks *tracks;
+  HlStringTable *event_names;
+  GArray *events; /* the builder's, by name */
   guint64 n_samples;
   gboolean has_chains;
 
@@ -114,121 +110,47 @@ hl_perf_script_recognize (const char *head, gsize length)
 }
 
 HlPerfScript *
-hl_perf_script_new (HlBuilder *builder)
+hl_perf_script_new (HlBuilder *builder, HlPerfTracks *tracks)
 {
   HlPerfScript *self = g_new0 (HlPerfScript, 1);
 
   self->builder = builder;
   self->stacks = hl_perf_stacks_new (builder);
-  self->words = hl_string_table_new ();
-  self->tracks = g_array_new (FALSE, FALSE, sizeof (guint32));
-  self->pids = g_array_new (FALSE, FALSE, sizeof (gint64));
-  return self;
+  self->tracks = tracks;
+ self->event_names = hl_string_table_new ();
+ self->events = g_array_new (FALSE, FALSE, sizeof (guint32));
+return self;
 }
 
 void
 hl_perf_script_free (HlPerfScript *self)
 {
   hl_perf_stacks_free (self->stacks);
-  hl_string_table_free (self->words);
-  hl_index_table_clear (&self->threads);
-  hl_index_table_clear (&self->track_ids);
-  g_array_unref (self->tracks);
-  g_array_unref (self->pids);
-  g_free (self);
-}
-
-HlPerfStacks *
-hl_perf_script_get_stacks (HlPerfScript *self)
-{
-  return self->stacks;
-}
-
-static char *
-name_task (const char *comm, gint64 id)
-{
-  return g_strdup_printf ("%s%s(%" G_GINT64_FORMAT ")", comm, *comm != '\0' ? " " : "", id);
-}
-
-static guint32
-find_thread (HlPerfScript *self, const HlPerfHeader *header)
-{
-  guint32 word;
-  guint32 thread;
-
-  if (!header->has_tid && header->comm.length == 0)
-    return HL_NONE;
-
-  word = hl_string_table_intern (self->words, header->comm.start, header->comm.length);
-  thread = hl_index_table_intern (&self->threads, word, header->tid);
-  if (thread == self->pids->len)
-    {
-      const char *comm = hl_string_table_get (self->words, word, NULL);
-      g_autofree char *name = header->has_tid ? name_task (comm, header->tid) : g_strdup (comm);
-
-      hl_builder_get_thread (self->builder, hl_builder_add_thread (self->builder, name))->is_idle
-          = g_str_equal (comm, "swapper") || g_str_has_prefix (comm, "swapper/");
-      g_array_append_val (self->pids, header->pid);
-    }
-  return thread;
-}
-
-static gboolean
-fail_too_many_events (GError **error)
-{
-  g_set_error (error, HL_ERROR, HL_ERROR_LIMIT, _ ("a profile may have at most %d events"),
-               HL_MAX_EVENTS);
-  return FALSE;
-}
-
-static gboolean
-add_event (HlPerfScript *self, const HlPerfHeader *header, guint32 *index, GError **error)
-{
-  g_autofree char *name = header->event.length > 0
-                              ? g_strndup (header->event.start, header->event.length)
-                              : g_strdup (header->has_period ? "period" : "samples");
-  HlEvent *event;
-
-  *index = HL_NONE;
-  if (g_str_equal (name, "samples"))
-    return TRUE;
-
-  *index = hl_builder_add_event (self->builder, name);
-  if (*index == HL_NONE)
-    return fail_too_many_events (error);
-
-  /* A clock's period is in nanoseconds; without periods it only counts. */
-  event = hl_builder_get_event (self->builder, *index);
-  if (g_str_has_prefix (name, "cpu-clock") || g_str_has_prefix (name, "task-clock"))
-    {
-      event->unit = header->has_period ? HL_UNIT_TIME : HL_UNIT_COUNT;
-      event->unit_scale = 1;
-    }
-  return TRUE;
+  hl_string_table_free (self->event_names);
+ g_array_unref (self->events);
+g_free (self);
 }
 
 static gboolean
 find_track (HlPerfScript *self, const HlPerfHeader *header, GError **error)
 {
-  guint32 thread = find_thread (self, header);
-  guint32 word = hl_string_table_intern (self->words, header->event.start, header->event.length);
-  gboolean is_timeless = header->time >= FIRST_MADE_UP_TIME;
-  guint32 id = hl_index_table_intern (&self->track_ids, hl_pair (self->part, thread),
-                                      hl_pair (word, is_timeless));
+  guint32 word = hl_string_table_intern (self->event_names, header->event.start, header->event.length);
+  guint32 thread = HL_NONE;
 
-  if (id == self->tracks->len)
+  if (word == self->events->len)
     {
+      const char *name = hl_string_table_get (self->event_names, word, NULL);
       guint32 event;
-      guint32 track;
 
-      if (!add_event (self, header, &event, error))
+      if (*name == '\0')
+        name = header->has_period ? "period" : "samples";
+      if (!hl_perf_tracks_add_event (self->tracks, name, header->has_period, &event, error))
         return FALSE;
-      track = hl_builder_add_track (self->builder, self->part, thread, event, 0);
-      if (is_timeless)
-        hl_builder_set_track_timeless (self->builder, track);
-      g_array_append_val (self->tracks, track);
+      g_array_append_val (self->events, event);
     }
-  self->track = g_array_index (self->tracks, guint32, id);
+  if (header->has_tid || header->comm.length > 0)
+    thread = hl_perf_tracks_find_thread (self->tracks, header->comm.start, header->comm.length, header->has_tid, header->tid, header->pid);
+  self->track = hl_perf_tracks_find (self->tracks, self->part, thread, g_array_index (self->events, guint32, word), header->time);
   return TRUE;
 }
 
@@ -289,13 +211,13 @@ begin_sample (HlPerfScript *self, const HlPerfHeader *header, GError **error)
   if (!find_track (self, header, &fault))
     return hl_input_fail (self->input, error, fault->code, "%s", fault->message);
 
-  if (!self->has_origin && header->has_time && header->time < FIRST_MADE_UP_TIME)
+  if (!self->has_origin && header->has_time && header->time < HL_PERF_FIRST_MADE_UP_TIME)
     {
       self->origin = header->time;
       self->has_origin = TRUE;
     }
   self->run = (HlRun){
-    .time = header->time > self->origin && header->time < FIRST_MADE_UP_TIME
+    .time = header->time > self->origin && header->time < HL_PERF_FIRST_MADE_UP_TIME
                 ? header->time - self->origin
                 : 0,
     .count = 1,
@@ -328,37 +250,13 @@ read_frame (HlPerfScript *self, HlPerfText line)
 static void
 read_comment (HlPerfScript *self, const char *line)
 {
-  static const char *const shown[][2] = {
-    { "captured on", N_ ("Date") },
-    { "hostname", N_ ("Host") },
-    { "os release", N_ ("Kernel") },
-    { "cpudesc", N_ ("Processor") },
-  };
-  HlPart *part = hl_builder_get_part (self->builder, self->part);
   g_auto (GStrv) fields = g_strsplit (line + 1, ":", 2);
 
   if (g_strv_length (fields) < 2)
     return;
-  g_strstrip (fields[0]);
-  g_strstrip (fields[1]);
-
-  if (g_str_equal (fields[0], "cmdline"))
-    part->command = hl_builder_keep (self->builder, fields[1], -1);
-  else if (g_str_equal (fields[0], "event") && strstr (fields[1], "STACK_USER") != NULL)
+  hl_perf_tracks_describe (self->tracks, self->part, g_strstrip (fields[0]), g_strstrip (fields[1]));
+  if (g_str_equal (fields[0], "event") && strstr (fields[1], "STACK_USER") != NULL)
     hl_perf_stacks_set_unwound (self->stacks);
-  else if (g_str_equal (fields[0], "perf version"))
-    {
-      g_autofree char *creator = g_strconcat ("perf ", fields[1], NULL);
-
-      part->creator = hl_builder_keep (self->builder, creator, -1);
-    }
-  for (gsize i = 0; i < G_N_ELEMENTS (shown); i++)
-    if (g_str_equal (fields[0], shown[i][0]))
-      {
-        g_autofree char *text = g_strdup_printf ("%s: %s", _ (shown[i][1]), fields[1]);
-
-        g_ptr_array_add (part->descriptions, (char *)hl_builder_keep (self->builder, text, -1));
-      }
 }
 
 static gboolean
@@ -460,13 +358,13 @@ has_whole_headers (HlInput *input)
 }
 
 gboolean
-hl_perf_script_read (HlPerfScript *self, HlInput *input, const char *source, GError **error)
+hl_perf_script_read (HlPerfScript *self, HlInput *input, GError **error)
 {
   char *line;
   gsize length;
 
   self->input = input;
-  self->part = hl_builder_begin_part (self->builder, source);
+  self->part = hl_builder_begin_part (self->builder, hl_input_get_base_name (input));
   self->has_origin = FALSE;
   self->origin = 0;
   self->is_skipping = FALSE;
@@ -494,52 +392,10 @@ hl_perf_script_read (HlPerfScript *self, HlInput *input, const char *source, GEr
   return TRUE;
 }
 
-guint64
-hl_perf_script_get_n_samples (const HlPerfScript *self)
+void
+hl_perf_script_finish (HlPerfScript *self)
 {
-  return self->n_samples;
-}
-
-/* A process is called as its main thread last was. */
-static void
-name_processes (HlPerfScript *self)
-{
-  g_autoptr (GHashTable) commands = g_hash_table_new (NULL, NULL); /* by pid */
-
-  for (guint32 i = 0; i < self->pids->len; i++)
-    {
-      const HlIndexKey *key = &self->threads.keys[i];
-      gint64 pid = g_array_index (self->pids, gint64, i);
-
-      if ((gint64)key->second == pid || !g_hash_table_contains (commands, GUINT_TO_POINTER (pid)))
-        g_hash_table_insert (commands, GUINT_TO_POINTER (pid),
-                             (gpointer)hl_string_table_get (self->words, key->first, NULL));
-    }
-
-  for (guint32 i = 0; i < self->pids->len; i++)
-    {
-      gint64 pid = g_array_index (self->pids, gint64, i);
-      g_autofree char *name
-          = name_task (g_hash_table_lookup (commands, GUINT_TO_POINTER (pid)), pid);
-
-      if (pid >= 0)
-        hl_builder_get_thread (self->builder, i)->process
-            = hl_builder_keep (self->builder, name, -1);
-    }
-}
-
-gboolean
-hl_perf_script_finish (HlPerfScript *self, GError **error)
-{
-  guint32 samples = hl_builder_add_event (self->builder, "samples");
-
-  if (samples == HL_NONE)
-    return fail_too_many_events (error);
-
-  hl_builder_set_count_event (self->builder, samples);
   if (self->has_chains)
     hl_builder_add_features (self->builder, HL_HAS_FULL_STACKS | HL_HAS_SAMPLED_CALLS);
-  name_processes (self);
   hl_perf_stacks_finish (self->stacks);
-  return TRUE;
 }

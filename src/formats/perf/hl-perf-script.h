@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formats/hl-input.h"
-#include "formats/perf/hl-perf-stacks.h"
+#include "formats/perf/hl-perf-tracks.h"
 
 /* Reads the text of `perf script`, from any number of files, into one builder. */
 typedef struct _HlPerfScript HlPerfScript;
@@ -9,15 +9,10 @@ typedef struct _HlPerfScript HlPerfScript;
 /* HEAD is followed by a NUL. */
 gboolean hl_perf_script_recognize (const char *head, gsize length);
 
-HlPerfScript *hl_perf_script_new (HlBuilder *builder);
+HlPerfScript *hl_perf_script_new (HlBuilder *builder, HlPerfTracks *tracks);
 void hl_perf_script_free (HlPerfScript *self);
 
-HlPerfStacks *hl_perf_script_get_stacks (HlPerfScript *self);
-
-/* Makes a part of INPUT, which comes from the file with the base name SOURCE. */
-gboolean
-hl_perf_script_read (HlPerfScript *self, HlInput *input, const char *source, GError **error);
-/* Of all files so far. */
-guint64 hl_perf_script_get_n_samples (const HlPerfScript *self);
+/* Makes a part of INPUT. */
+gboolean hl_perf_script_read (HlPerfScript *self, HlInput *input, GError **error);
 /* After the last file. */
-gboolean hl_perf_script_finish (HlPerfScript *self, GError **error);
+void hl_perf_script_finish (HlPerfScript *self);

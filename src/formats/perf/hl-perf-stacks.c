@@ -1,8 +1,6 @@
 #include "formats/perf/hl-perf-stacks.h"
 
-#include "base/hl-index-table.h"
 #include "formats/hl-frame-name.h"
-#include "formats/perf/hl-perf-call-sites.h"
 #include "formats/perf/hl-perf-functions.h"
 
 /* Far above what perf records, which is 127 frames by default. */
@@ -16,9 +14,8 @@ typedef struct
   guint64 offset;
   gboolean is_inlined;
   gboolean is_closed;
-  guint32 function; /* when it was last in that object, with that entry; HL_NONE before */
+  guint32 function; /* when it was last in that object; HL_NONE before */
   guint32 function_object;
-  guint64 function_entry;
   guint first_compiled; /* its frames, if a just-in-time compiler named it */
   guint n_compiled;
 } Symbol;
@@ -47,13 +44,9 @@ struct _HlPerfStacks
   GArray *sources;
   HlPerfFunctions *functions;
   gboolean has_objects;
-  HlIndexTable places;   /* (address, offset) */
-  GArray *place_objects; /* HL_NONE where objects share a place */
-  GCancellable *cancellable;
-
-  /* Of the current file */
-  HlPerfCallSites *call_sites; /* NULL unless the recorded binaries are here */
-  gboolean is_unwound;
+  
+/* Of the current file */
+gboolean is_unwound;
   gboolean has_return_lines;
 
   Frame *frames;
@@ -73,7 +66,6 @@ hl_perf_stacks_new (HlBuilder *builder)
   self->source_texts = hl_string_table_new ();
   self->sources = g_array_new (FALSE, FALSE, sizeof (Source));
   self->functions = hl_perf_functions_new (builder);
-  self->place_objects = g_array_new (FALSE, FALSE, sizeof (guint32));
   return self;
 }
 
@@ -86,18 +78,8 @@ hl_perf_stacks_free (HlPerfStacks *self)
   hl_string_table_free (self->source_texts);
   g_array_unref (self->sources);
   hl_perf_functions_free (self->functions);
-  g_clear_pointer (&self->call_sites, hl_perf_call_sites_free);
-  hl_index_table_clear (&self->places);
-  g_array_unref (self->place_objects);
   g_free (self->frames);
   g_free (self);
-}
-
-void
-hl_perf_stacks_use_binaries (HlPerfStacks *self, GCancellable *cancellable)
-{
-  self->cancellable = cancellable;
-  self->call_sites = hl_perf_call_sites_new (self->builder, cancellable);
 }
 
 void
@@ -111,7 +93,6 @@ hl_perf_stacks_end_file (HlPerfStacks *self)
 {
   if (self->has_return_lines && !self->is_unwound)
     hl_builder_add_features (self->builder, HL_HAS_RETURN_LINES);
-  g_clear_pointer (&self->call_sites, hl_perf_call_sites_free);
   self->is_unwound = FALSE;
   self->has_return_lines = FALSE;
 }
@@ -126,26 +107,6 @@ static guint32
 intern (HlPerfStacks *self, HlPerfText text)
 {
   return text.length > 0 ? hl_builder_intern (self->builder, text.start, text.length) : HL_NONE;
-}
-
-void
-hl_perf_stacks_learn_object (HlPerfStacks *self, HlPerfText line)
-{
-  HlPerfSymbol symbol;
-  guint64 address;
-  guint32 object;
-  guint32 place;
-
-  if (!hl_perf_parse_frame (line, &address, &line))
-    return;
-
-  hl_perf_parse_symbol (line, &symbol);
-  object = intern (self, symbol.object);
-  place = hl_index_table_intern (&self->places, address, symbol.offset);
-  if (place == self->place_objects->len)
-    g_array_append_val (self->place_objects, object);
-  else if (g_array_index (self->place_objects, guint32, place) != object)
-    g_array_index (self->place_objects, guint32, place) = HL_NONE;
 }
 
 static void
@@ -235,67 +196,27 @@ hl_perf_stacks_last_is_partial (const HlPerfStacks *self)
   return self->has_objects && !get_symbol (self, last)->is_closed && !last->source.is_inlined;
 }
 
-static inline guint32
-find_object (const HlPerfStacks *self, const Frame *frame)
-{
-  const Symbol *symbol = get_symbol (self, frame);
-  guint32 place = symbol->object == HL_NONE
-                      ? hl_index_table_find (&self->places, frame->address, symbol->offset)
-                      : HL_NONE;
-
-  return place != HL_NONE ? g_array_index (self->place_objects, guint32, place) : symbol->object;
-}
-
 static inline gboolean
 is_called_inlined (const HlPerfStacks *self, const Frame *frame)
 {
   return get_symbol (self, frame)->is_inlined || frame->source.is_inlined;
 }
 
-/* The offset of inlined code is into its host. */
-static inline guint64
-find_entry (const HlPerfStacks *self, const Frame *frame)
-{
-  const Symbol *symbol = get_symbol (self, frame);
-
-  if (self->call_sites == NULL || symbol->object == HL_NONE || symbol->offset == HL_NO_ADDRESS
-      || is_called_inlined (self, frame))
-    return HL_NO_ADDRESS;
-  return frame->address - symbol->offset;
-}
-
 static inline guint32
 find_function (HlPerfStacks *self, const Frame *frame, guint32 object)
 {
   Symbol *symbol = get_symbol (self, frame);
-  guint64 entry = find_entry (self, frame);
 
   if (symbol->function == HL_NONE || symbol->function_object != object
-      || symbol->function_entry != entry)
+      )
     {
-      symbol->function = hl_perf_functions_add (self->functions, symbol->name, object, entry);
+      symbol->function = hl_perf_functions_add (self->functions, symbol->name, object);
       symbol->function_object = object;
-      symbol->function_entry = entry;
     }
   if (frame->source.file != HL_NONE)
     hl_perf_functions_note_file (self->functions, symbol->function, frame->source.file,
                                  symbol->offset);
   return symbol->function;
-}
-
-/* Gives FRAME the line of its call to CALLEE, where perf printed that of the return address. */
-static void
-move_to_call (HlPerfStacks *self, Frame *frame, const Frame *callee)
-{
-  guint32 object = get_symbol (self, frame)->object;
-  gboolean was_interrupted = callee->address > G_MAXINT64 && frame->address <= G_MAXINT64;
-
-  if (was_interrupted || self->is_unwound)
-    return;
-  if (self->call_sites == NULL || object == HL_NONE
-      || !hl_perf_call_sites_correct (self->call_sites, object, frame->address, &frame->source.file,
-                                      &frame->source.line))
-    self->has_return_lines = TRUE;
 }
 
 static guint32
@@ -341,11 +262,12 @@ hl_perf_stacks_take (HlPerfStacks *self, HlRun *run)
           owner_function = HL_NONE;
           continue;
         }
-      if (i > 0 && frame->source.file != HL_NONE)
-        move_to_call (self, frame, frame - 1);
+      /* perf prints the line that a call returns to, but an interrupted frame's own. */
+      if (i > 0 && frame->source.file != HL_NONE && (frame[-1].address <= G_MAXINT64 || frame->address > G_MAXINT64))
+        self->has_return_lines = TRUE;
       if (!is_inlined)
         owner = frame;
-      function = find_function (self, frame, find_object (self, owner));
+      function = find_function (self, frame, get_symbol (self, owner)->object);
       if (!is_inlined)
         owner_function = function;
       stack = hl_builder_add_frame (self->builder, stack, function, frame->source.file,
@@ -364,5 +286,5 @@ hl_perf_stacks_take (HlPerfStacks *self, HlRun *run)
 void
 hl_perf_stacks_finish (HlPerfStacks *self)
 {
-  hl_perf_functions_finish (self->functions, self->cancellable);
+  hl_perf_functions_finish (self->functions);
 }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <gio/gio.h>
-
 #include "formats/perf/hl-perf-syntax.h"
 #include "profile/hl-builder.h"
 
@@ -11,14 +9,7 @@ typedef struct _HlPerfStacks HlPerfStacks;
 HlPerfStacks *hl_perf_stacks_new (HlBuilder *builder);
 void hl_perf_stacks_free (HlPerfStacks *self);
 
-/* LINE is a frame as --no-inline prints it. Its object goes to the frames at that place which perf
- * calls inlined although nothing is around them. */
-void hl_perf_stacks_learn_object (HlPerfStacks *self, HlPerfText line);
-
-/* These two hold until the end of the file. The first says that it was recorded on this machine, so
- * that its binaries can tell overloads apart, and calls from the places that they return to. The
- * second says that perf unwound the chains, and put each caller within its call already. */
-void hl_perf_stacks_use_binaries (HlPerfStacks *self, GCancellable *cancellable);
+/* Says that perf unwound the chains of this file, and put each caller within its call already. */
 void hl_perf_stacks_set_unwound (HlPerfStacks *self);
 void hl_perf_stacks_end_file (HlPerfStacks *self);
 

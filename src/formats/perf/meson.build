@@ -1,14 +1,21 @@
 formats_sources += files(
-  'hl-perf-call-sites.c',
-  'hl-perf-child.c',
+  'hl-perf-branches.c',
+  'hl-perf-chains.c',
+  'hl-perf-data.c',
   'hl-perf-functions.c',
-  'hl-perf-overloads.c',
+  'hl-perf-header.c',
+  'hl-perf-names.c',
+  'hl-perf-objects.c',
   'hl-perf-reader.c',
+  'hl-perf-recording.c',
+  'hl-perf-records.c',
+  'hl-perf-sample.c',
   'hl-perf-script.c',
-  'hl-perf-shim.c',
   'hl-perf-stacks.c',
   'hl-perf-syntax.c',
-  'hl-perf-tools.c',
+  'hl-perf-tasks.c',
+  'hl-perf-tracks.c',
+  'hl-perf-warnings.c',
 )
 
 readers += 'perf'

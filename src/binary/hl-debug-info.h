@@ -1,0 +1,31 @@
+#pragma once
+
+#include "binary/hl-elf.h"
+
+/* A function as its author wrote it. Its inlined copies and its own code share one of these. */
+typedef struct
+{
+  const char *name; /* demangled; NULL if unknown */
+  const char *file; /* where it is defined; NULL if unknown */
+} HlSourceFunction;
+
+typedef struct
+{
+  const HlSourceFunction *function; /* NULL for code that has only lines, as assembly does */
+  const char *file;                 /* NULL if unknown */
+  guint32 line;                     /* 0 if unknown */
+} HlSourceFrame;
+
+/* The lines and inlined functions of a binary. Each part is indexed on first use. One thread may use
+ * it at a time, and what it gives lives as long as it does. */
+typedef struct _HlDebugInfo HlDebugInfo;
+
+/* NULL if ELF, which must outlive it, has none that can be read. */
+HlDebugInfo *hl_debug_info_new (HlElf *elf);
+void hl_debug_info_free (HlDebugInfo *self);
+
+/* Appends to FRAMES (HlSourceFrame) the function that holds ADDRESS, then those inlined there. Each
+ * has the line where it calls the next, and the last that of ADDRESS. Gives their number. */
+guint hl_debug_info_find (HlDebugInfo *self, guint64 address, GArray *frames);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlDebugInfo, hl_debug_info_free)

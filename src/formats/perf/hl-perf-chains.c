@@ -1,0 +1,311 @@
+#include "formats/perf/hl-perf-chains.h"
+
+#define FIRST_MARKER ((guint64)-4095)
+#define MARKER_KERNEL ((guint64)-128)
+#define MARKER_USER ((guint64)-512)
+#define MARKER_DEFERRED ((guint64)-640)
+#define DEFAULT_MAX_STACK 127
+#define ABI_64 2
+/* No copied stack has room for more. */
+#define MAX_FRAMES 8192
+
+typedef struct
+{
+  HlPerfObject *object;
+  const HlUnwindRule *rule;
+  gboolean is_looked_up;
+} Rule;
+
+HlPerfChains *
+hl_perf_chains_new (const HlPerfFileHeader *header, HlPerfObjects *objects, HlPerfTasks *tasks)
+{
+  HlPerfChains *self = g_new0 (HlPerfChains, 1);
+
+  self->header = header;
+  self->objects = objects;
+  self->tasks = tasks;
+  self->rules = g_array_new (FALSE, FALSE, sizeof (Rule));
+  self->path = g_array_new (FALSE, FALSE, sizeof (guint32));
+  return self;
+}
+
+void
+hl_perf_chains_free (HlPerfChains *self)
+{
+  hl_index_table_clear (&self->places);
+  hl_index_table_clear (&self->stacks);
+  g_array_unref (self->rules);
+  g_array_unref (self->path);
+  g_free (self);
+}
+
+guint32
+hl_perf_chains_add_place (HlPerfChains *self, HlPerfObject *object, guint64 address)
+{
+  guint32 place = hl_index_table_intern (&self->places, object->index, address);
+
+  if (place == self->rules->len)
+    g_array_append_vals (self->rules, &(Rule){ object }, 1);
+  return place;
+}
+
+static guint32
+add_unmapped (HlPerfChains *self)
+{
+  return hl_perf_chains_add_place (self, hl_perf_objects_get_default (self->objects, FALSE), HL_NO_ADDRESS);
+}
+
+guint32
+hl_perf_chains_locate (HlPerfChains *self, const HlPerfTask *task, guint64 address)
+{
+  const HlPerfMapping *mapping = hl_perf_tasks_find_mapping (self->tasks, task, address);
+  HlPerfObject *object;
+
+  if (mapping == NULL && task != NULL)
+    return add_unmapped (self);
+  object = mapping != NULL ? mapping->object : hl_perf_objects_get_default (self->objects, TRUE);
+  if (!object->is_used)
+    hl_perf_objects_use (self->objects, object);
+  if (mapping != NULL && object->kind == HL_PERF_BINARY)
+    {
+      /* Whatever its offset says, the vDSO is mapped whole. */
+      address += (*object->name == '[' ? 0 : mapping->offset) - mapping->start;
+      if (object->elf != NULL)
+        address = hl_elf_find_address (object->elf, address);
+    }
+  return hl_perf_chains_add_place (self, object, address);
+}
+
+static const Rule *
+get_rule (HlPerfChains *self, guint32 place)
+{
+  Rule *rule = &g_array_index (self->rules, Rule, place);
+
+  if (!rule->is_looked_up && rule->object->unwind_table != NULL)
+    rule->rule = hl_unwind_table_find (rule->object->unwind_table, self->places.keys[place].second);
+  rule->is_looked_up = TRUE;
+  return rule;
+}
+
+static guint32
+push (HlPerfChains *self, const HlPerfTask *task, guint64 address)
+{
+  guint32 place = hl_perf_chains_locate (self, task, address);
+
+  g_array_append_val (self->path, place);
+  return place;
+}
+
+static guint32
+take_path (HlPerfChains *self)
+{
+  const guint32 *places = (guint32 *)self->path->data;
+  guint32 stack = HL_NONE;
+  guint depth = self->path->len;
+
+  /* Past the last frame pointer, the kernel takes any word for a return address. */
+  while (depth > 1
+         && g_array_index (self->rules, Rule, places[depth - 1]).object->kind == HL_PERF_UNMAPPED)
+    depth--;
+  while (depth-- > 0)
+    stack = hl_index_table_intern (&self->stacks, stack, places[depth]);
+  g_array_set_size (self->path, 0);
+  return stack;
+}
+
+/* Those of the kernel and of the user, without markers. */
+typedef struct
+{
+  HlPerfCursor kernel;
+  HlPerfCursor user;
+  guint64 cookie;
+} Contexts;
+
+static Contexts
+split_chain (HlPerfCursor chain, gboolean is_kernel)
+{
+  Contexts contexts = { 0 };
+  HlPerfCursor other = { 0 }, *current = is_kernel ? &contexts.kernel : &contexts.user;
+
+  while (chain.left > 0)
+    {
+      HlPerfCursor at = chain;
+      guint64 entry = hl_perf_u64 (&chain);
+
+      if (entry == MARKER_DEFERRED)
+        contexts.cookie = hl_perf_u64 (&chain);
+      if (entry >= FIRST_MARKER)
+        current = entry == MARKER_KERNEL ? &contexts.kernel
+                  : entry == MARKER_USER ? &contexts.user
+                                         : &other;
+      else if (current->left == 0)
+        *current = hl_perf_take (&at, 1, 8);
+      else if (current->at + current->left == at.at)
+        current->left += 8;
+    }
+  return contexts;
+}
+
+/* ADDRESS, unless it is HL_NO_ADDRESS, replaces the first entry. The others are return addresses. */
+static void
+push_context (HlPerfChains *self, const HlPerfTask *task, HlPerfCursor entries, guint64 address)
+{
+  guint64 first = entries.left > 0 ? hl_perf_u64 (&entries) : HL_NO_ADDRESS;
+
+  if (address != HL_NO_ADDRESS || first != HL_NO_ADDRESS)
+    push (self, task, address != HL_NO_ADDRESS ? address : first);
+  while (entries.left > 0)
+    push (self, task, hl_perf_u64 (&entries) - 1);
+}
+
+static int
+find_machine (const HlPerfChains *self, const HlPerfSample *sample, guint64 mask)
+{
+  const char *name = self->header->architecture;
+
+  if (sample->register_abi != ABI_64 || sample->stack.is_swapped)
+    return EM_NONE;
+  /* A killed perf has not said, but each machine has its own set of registers. */
+  if (name != NULL ? g_str_equal (name, "x86_64") : (mask & 0xffffffff) == 0xff0fff)
+    return EM_X86_64;
+  if (name != NULL ? g_str_equal (name, "aarch64") || g_str_equal (name, "arm64")
+                   : (mask & 0x1ffffffff) == 0x1ffffffff)
+    return EM_AARCH64;
+  return EM_NONE;
+}
+
+/* FALSE unless the sample has what unwinding takes. */
+static gboolean
+read_registers (const HlPerfChains *self, const HlPerfSample *sample, HlUnwindState *state)
+{
+  /* DWARF's number for each of perf's */
+  static const gint8 x86_64[] = { 0,  3,  2,  1,  4, 5, 6,  7,  16, -1, -1, -1,
+                                  -1, -1, -1, -1, 8, 9, 10, 11, 12, 13, 14, 15 };
+  guint64 mask = hl_perf_file_header_get_event (self->header, sample->event)->registers;
+  HlPerfCursor values = sample->registers;
+  int machine = find_machine (self, sample, mask);
+  guint pc_bit = machine == EM_X86_64 ? 8 : 32;
+
+  *state = (HlUnwindState){ machine, .stack = sample->stack.at, .stack_size = sample->stack.left };
+  for (guint bit = 0; bit <= 32; bit++)
+    if (mask >> bit & 1)
+      {
+        guint64 value = hl_perf_u64 (&values);
+
+        if (bit == pc_bit)
+          state->pc = value;
+        else if (machine == EM_AARCH64)
+          state->registers[bit] = value;
+        else if (bit < G_N_ELEMENTS (x86_64) && x86_64[bit] >= 0)
+          state->registers[x86_64[bit]] = value;
+      }
+  state->stack_start = state->registers[hl_unwind_get_stack_register (machine)];
+  return machine != EM_NONE && (mask >> pc_bit & 1);
+}
+
+static HlPerfFlaw
+unwind (HlPerfChains *self, const HlPerfTask *task, HlUnwindState *state, guint64 address)
+{
+  guint32 place = hl_perf_chains_locate (self, task, state->pc);
+  HlUnwindResult result = HL_UNWIND_STEPPED;
+
+  push (self, task, address != HL_NO_ADDRESS ? address : state->pc);
+  while (self->path->len < MAX_FRAMES)
+    {
+      const Rule *rule = get_rule (self, place);
+
+      /* Compiled code keeps frame pointers. Of a missing binary, nothing is known. */
+      if (rule->object->elf == NULL && rule->object->kind != HL_PERF_JIT)
+        break;
+      result = hl_unwind_step (state, rule->rule);
+      if (result != HL_UNWIND_STEPPED)
+        break;
+      place = push (self, task, state->pc - state->is_return);
+    }
+  return result == HL_UNWIND_CUT ? HL_PERF_CUT_BY_COPY : HL_PERF_WHOLE;
+}
+
+static HlPerfFlaw
+push_user_part (HlPerfChains *self,
+                const HlPerfTask *task,
+                const HlPerfSample *sample,
+                HlPerfCursor entries)
+{
+  guint64 address = sample->is_kernel ? HL_NO_ADDRESS : sample->address;
+  guint first = self->path->len;
+  HlPerfCursor calls = sample->branches;
+  const HlUnwindRule *rule;
+  HlUnwindState state;
+
+  if (sample->register_abi != 0 && entries.left == 0)
+    {
+      if (read_registers (self, sample, &state))
+        return unwind (self, task, &state, address);
+      push_context (self, task, entries, address);
+      return HL_PERF_CUT_BY_MACHINE;
+    }
+  if (sample->has_branch_calls)
+    {
+      entries.left = MIN (entries.left, 8);
+      push_context (self, task, entries, address);
+      for (; calls.left > 0; hl_perf_take (&calls, 2, 8))
+        push (self, task, hl_perf_u64 (&calls));
+      return HL_PERF_WHOLE;
+    }
+
+  push_context (self, task, entries, address);
+  rule = entries.left > 0 ? get_rule (self, g_array_index (self->path, guint32, first))->rule : NULL;
+  return rule != NULL && !hl_unwind_rule_has_frame_pointer (rule) ? HL_PERF_SKIPS_CALLER
+                                                                  : HL_PERF_WHOLE;
+}
+
+guint32
+hl_perf_chains_add (HlPerfChains *self,
+                    const HlPerfTask *task,
+                    const HlPerfSample *sample,
+                    HlPerfFlaw *flaw,
+                    guint64 *cookie)
+{
+  const HlPerfEvent *event = hl_perf_file_header_get_event (self->header, sample->event);
+  Contexts contexts = split_chain (sample->chain, sample->is_kernel);
+
+  self->has_callers |= sample->chain.left > 0 || sample->register_abi != 0;
+  *cookie = contexts.cookie;
+  *flaw = HL_PERF_WHOLE;
+  if (sample->is_kernel)
+    push_context (self, NULL, contexts.kernel, sample->address);
+  if (!sample->is_guest)
+    *flaw = push_user_part (self, task, sample, contexts.user);
+  if ((contexts.kernel.left + contexts.user.left) / 8 == (event->max_stack ?: DEFAULT_MAX_STACK))
+    *flaw = HL_PERF_CUT_BY_LIMIT;
+  if (self->path->len == 0)
+    {
+      guint32 place = add_unmapped (self);
+
+      g_array_append_val (self->path, place);
+    }
+  return take_path (self);
+}
+
+guint32
+hl_perf_chains_complete (HlPerfChains *self,
+                         const HlPerfTask *task,
+                         guint32 stack,
+                         HlPerfCursor chain)
+{
+  HlPerfCursor entries = split_chain (chain, FALSE).user;
+  guint32 place = HL_NONE;
+
+  for (; stack != HL_NONE; stack = (guint32)self->stacks.keys[stack].first)
+    {
+      place = (guint32)self->stacks.keys[stack].second;
+      g_array_append_val (self->path, place);
+    }
+  /* A sample in user code has its first user address already. */
+  if (g_array_index (self->rules, Rule, place).object->kind >= HL_PERF_KERNEL)
+    push_context (self, task, entries, HL_NO_ADDRESS);
+  else
+    for (hl_perf_u64 (&entries); entries.left > 0;)
+      push (self, task, hl_perf_u64 (&entries) - 1);
+  return take_path (self);
+}

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "formats/perf/hl-perf-sample.h"
+#include "formats/perf/hl-perf-tasks.h"
+
+typedef enum
+{
+  HL_PERF_WHOLE,
+  HL_PERF_CUT_BY_LIMIT,   /* the kernel's, on the frames of a chain */
+  HL_PERF_CUT_BY_COPY,    /* the callers are beyond the copied stack */
+  HL_PERF_CUT_BY_MACHINE, /* its stacks cannot be unwound */
+  HL_PERF_SKIPS_CALLER,   /* the innermost function had no frame pointer */
+  HL_PERF_N_FLAWS,
+} HlPerfFlaw;
+
+/* The distinct stacks of a recording, before anything has a name. */
+typedef struct
+{
+  /* Places: an object's index, and an address in its file. For a missing file that is an offset,
+   * and for the kernel and JIT code the address as recorded. */
+  HlIndexTable places;
+  /* Stacks: the stack of the caller, or HL_NONE, and a place. A caller's place is within its call. */
+  HlIndexTable stacks;
+  gboolean has_callers;
+
+  /*< private >*/
+  const HlPerfFileHeader *header;
+  HlPerfObjects *objects;
+  HlPerfTasks *tasks;
+  GArray *rules; /* by place */
+  GArray *path;  /* the places of one sample, innermost first */
+} HlPerfChains;
+
+HlPerfChains *
+hl_perf_chains_new (const HlPerfFileHeader *header, HlPerfObjects *objects, HlPerfTasks *tasks);
+void hl_perf_chains_free (HlPerfChains *self);
+
+guint32 hl_perf_chains_add_place (HlPerfChains *self, HlPerfObject *object, guint64 address);
+/* The place of ADDRESS in TASK, or in the kernel if that is NULL. */
+guint32 hl_perf_chains_locate (HlPerfChains *self, const HlPerfTask *task, guint64 address);
+/* The stack of SAMPLE. COOKIE is not 0 if its user part comes later. */
+guint32 hl_perf_chains_add (HlPerfChains *self,
+                            const HlPerfTask *task,
+                            const HlPerfSample *sample,
+                            HlPerfFlaw *flaw,
+                            guint64 *cookie);
+/* STACK below its user part, CHAIN. */
+guint32 hl_perf_chains_complete (HlPerfChains *self,
+                                 const HlPerfTask *task,
+                                 guint32 stack,
+                                 HlPerfCursor chain);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlPerfChains, hl_perf_chains_free)

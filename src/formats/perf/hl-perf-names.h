@@ -1,0 +1,20 @@
+#pragma once
+
+#include "formats/perf/hl-perf-chains.h"
+
+/* Gives the places and stacks of recordings their functions, lines and inlined frames. */
+typedef struct _HlPerfNames HlPerfNames;
+
+HlPerfNames *hl_perf_names_new (HlBuilder *builder);
+void hl_perf_names_free (HlPerfNames *self);
+
+/* Looks up all places of one recording, on several threads. Those below answer for the last. */
+void hl_perf_names_look_up (HlPerfNames *self,
+                            const HlPerfChains *chains,
+                            const GPtrArray *objects,
+                            GCancellable *cancellable);
+
+/* Sets the stack and address of RUN. */
+void hl_perf_names_place_run (HlPerfNames *self, guint32 stack, HlRun *run);
+/* The real function at PLACE, and the POSITION there. */
+guint32 hl_perf_names_get_function (HlPerfNames *self, guint32 place, HlPosition *position);
