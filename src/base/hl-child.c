@@ -31,13 +31,16 @@ spawn (const char *const *arguments, const char *input, GError **error)
                                    | G_SUBPROCESS_FLAGS_INHERIT_FDS);
   g_auto (GStrv) resolved = g_strdupv ((char **)arguments);
   char *program = g_find_program_in_path (arguments[0]);
-  int fd = open_input (input, error);
+  int fd;
 
-  if (program != NULL)
+  if (program == NULL)
     {
-      g_free (resolved[0]);
-      resolved[0] = program;
+      g_set_error_literal (error, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT, g_strerror (ENOENT));
+      return NULL;
     }
+  g_free (resolved[0]);
+  resolved[0] = program;
+  fd = open_input (input, error);
   if (fd < 0)
     return NULL;
   g_subprocess_launcher_take_stdin_fd (launcher, fd);

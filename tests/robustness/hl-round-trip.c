@@ -118,7 +118,7 @@ compare_lines (gconstpointer a, gconstpointer b)
 static GPtrArray *
 list_facts (HlProfile *profile, guint32 event, Facts facts)
 {
-  HlSpec spec = { event, HL_FILTER_INIT };
+  HlSpec spec = { event, HL_FILTER_INIT, { .inlined = HL_INLINED_NONE } };
   g_autoptr (HlProjection) projection = hl_projection_new (profile, NULL, &spec, NULL, NULL);
   Listing listing = { projection, g_ptr_array_new_with_free_func (g_free) };
 

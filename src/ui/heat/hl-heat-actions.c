@@ -55,7 +55,7 @@ can_look_inside (HlHeatView *self)
 static void
 look_inside (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  HlHeatView *self = HL_HEAT_VIEW (widget);
+  HlHeatView *self = (HlHeatView *)widget;
   guint32 position = (guint32)hl_heat_canvas_get_cursor (self->canvas).row;
   g_auto (HlHeatLabel) label = { 0 };
   HlHeatQuery inside;
@@ -82,13 +82,13 @@ go_to_depth (HlHeatView *self, guint depth)
 static void
 go_to (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  go_to_depth (HL_HEAT_VIEW (widget), g_variant_get_uint32 (parameter));
+  go_to_depth ((HlHeatView *)widget, g_variant_get_uint32 (parameter));
 }
 
 static void
 go_up (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  HlHeatView *self = HL_HEAT_VIEW (widget);
+  HlHeatView *self = (HlHeatView *)widget;
 
   go_to_depth (self, hl_heat_path_bar_get_depth (self->path_bar) - 1);
 }
@@ -97,7 +97,7 @@ go_up (GtkWidget *widget, const char *name, GVariant *parameter)
 static void
 filter_column (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  HlHeatView *self = HL_HEAT_VIEW (widget);
+  HlHeatView *self = (HlHeatView *)widget;
   HlSelection *selection = hl_view_get_selection (HL_VIEW (self));
   g_auto (HlFilter) filter = HL_FILTER_INIT;
 
@@ -110,7 +110,7 @@ filter_column (GtkWidget *widget, const char *name, GVariant *parameter)
 static void
 sort (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  HlHeatView *self = HL_HEAT_VIEW (widget);
+  HlHeatView *self = (HlHeatView *)widget;
   gint64 at = hl_heat_canvas_get_cursor (self->canvas).column;
   HlHeatSort order = at == HL_HEAT_NAME    ? HL_HEAT_SORT_NAME
                      : at == HL_HEAT_TOTAL ? HL_HEAT_SORT_TOTAL
@@ -128,7 +128,7 @@ sort (GtkWidget *widget, const char *name, GVariant *parameter)
 static void
 sort_by_imbalance (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  HlHeatView *self = HL_HEAT_VIEW (widget);
+  HlHeatView *self = (HlHeatView *)widget;
 
   hl_heat_view_set_sort (
       self, self->sort != HL_HEAT_SORT_IMBALANCE ? HL_HEAT_SORT_IMBALANCE : HL_HEAT_SORT_NATURAL, 0,
@@ -138,7 +138,7 @@ sort_by_imbalance (GtkWidget *widget, const char *name, GVariant *parameter)
 static void
 show_source (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  HlHeatView *self = HL_HEAT_VIEW (widget);
+  HlHeatView *self = (HlHeatView *)widget;
   HlPlace place = { .address = HL_NO_ADDRESS };
   const HlHeatRow *row;
   gboolean has_line;
@@ -156,7 +156,7 @@ show_source (GtkWidget *widget, const char *name, GVariant *parameter)
 static void
 select_spot (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  HlHeatView *self = HL_HEAT_VIEW (widget);
+  HlHeatView *self = (HlHeatView *)widget;
 
   if (hl_heat_canvas_get_cursor (self->canvas).row == HL_HEAT_HEADER)
     sort (widget, name, parameter);
@@ -167,7 +167,7 @@ select_spot (GtkWidget *widget, const char *name, GVariant *parameter)
 static void
 activate_spot (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  HlHeatView *self = HL_HEAT_VIEW (widget);
+  HlHeatView *self = (HlHeatView *)widget;
   HlHeatSpot cursor = hl_heat_canvas_get_cursor (self->canvas);
 
   if (cursor.row >= 0 || cursor.column < 0)
@@ -221,7 +221,7 @@ copy_table (GtkWidget *widget, const char *name, GVariant *parameter)
 {
   static const HlJobKind kind
       = { write_copy, offer_copy, (GDestroyNotify)hl_heat_grid_unref, free_copy };
-  HlHeatView *self = HL_HEAT_VIEW (widget);
+  HlHeatView *self = (HlHeatView *)widget;
 
   if (self->grid != NULL)
     hl_job_start (&self->copy_job, &kind, self, hl_heat_grid_ref (self->grid));
@@ -230,7 +230,7 @@ copy_table (GtkWidget *widget, const char *name, GVariant *parameter)
 static void
 show_options (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  hl_heat_toolbar_show_options (HL_HEAT_VIEW (widget)->toolbar);
+  hl_heat_toolbar_show_options (((HlHeatView *)widget)->toolbar);
 }
 
 void
