@@ -35,17 +35,20 @@ sum_runs (const HlTrack *track, const HlRun *runs, gsize n_runs, gpointer data)
 
 /* Of the samples that end in each frame. */
 static Sum *
-sum_by_frame (const HlProjection *self, GCancellable *cancellable)
+sum_by_frame (HlProjection *self, GCancellable *cancellable)
 {
   const HlProfile *profile = self->profile;
   Summing summing = { g_new0 (Sum, (gsize)profile->n_frames + 1) };
 
+  self->counts_samples = !hl_profile_has (profile, HL_HAS_UNCOUNTED_SAMPLES);
   for (guint32 i = 0; i < profile->n_tracks && !g_cancellable_is_cancelled (cancellable); i++)
     {
       summing.price = hl_profile_get_sample_price (profile, &profile->tracks[i], self->event);
-      if (self->kept_tracks[i] && (summing.price.per_sample > 0 || summing.price.per_weight > 0))
-        hl_track_foreach_run (&profile->tracks[i], self->spec.filter.from, self->spec.filter.to,
-                              sum_runs, &summing);
+      if (!self->kept_tracks[i] || (summing.price.per_sample == 0 && summing.price.per_weight == 0))
+        continue;
+      self->counts_samples &= !profile->tracks[i].is_uncounted;
+      hl_track_foreach_run (&profile->tracks[i], self->spec.filter.from, self->spec.filter.to,
+                            sum_runs, &summing);
     }
   return summing.by_frame;
 }
@@ -146,7 +149,6 @@ static void
 sum_arcs (const HlProjection *self, const guint32 *parents, GArray *arcs)
 {
   g_autofree guint32 *arc_of = g_new0 (guint32, (gsize)self->n_tree_nodes + 1);
-  gboolean counts = !hl_profile_has (self->profile, HL_HAS_UNCOUNTED_SAMPLES);
   g_autofree guint8 *is_outermost = NULL;
   g_auto (HlIndexTable) pairs = { 0 };
 
@@ -168,7 +170,7 @@ sum_arcs (const HlProjection *self, const guint32 *parents, GArray *arcs)
         HlArc *arc = &g_array_index (arcs, HlArc, arc_of[i]);
 
         arc->cost = hl_cost_add (arc->cost, self->tree[i].total);
-        if (counts)
+        if (self->counts_samples)
           arc->count = hl_cost_add (arc->count, self->tree[i].samples);
       }
 }

@@ -2,8 +2,10 @@
 
 #include <string.h>
 
-#include "analysis/hl-names.h"
 #include "base/hl-index-table.h"
+#include "base/hl-text.h"
+#include "profile/hl-function-names.h"
+#include "profile/hl-system-code.h"
 
 static void
 clear_shown (gpointer data)
@@ -11,8 +13,14 @@ clear_shown (gpointer data)
   HlShownFunctions *self = data;
 
   g_free (self->is_hidden);
-  g_clear_pointer (&self->profiles[0], hl_profile_unref);
-  g_clear_pointer (&self->profiles[1], hl_profile_unref);
+  for (gsize i = 0; i < G_N_ELEMENTS (self->sides); i++)
+    {
+      g_clear_pointer (&self->sides[i].inlining, hl_inlining_free);
+      g_clear_pointer (&self->sides[i].profile, hl_profile_unref);
+      g_free (self->sides[i].shown_of);
+      g_free (self->sides[i].first_member);
+      g_free (self->sides[i].members);
+    }
   g_clear_pointer (&self->own_functions, g_array_unref);
   g_string_chunk_free (self->own_names);
 }
@@ -23,9 +31,7 @@ clear_map (gpointer data)
   HlFunctionMap *self = data;
 
   g_atomic_rc_box_release_full (self->shown, clear_shown);
-  g_free (self->shown_of);
-  g_free (self->first_member);
-  g_free (self->members);
+  g_free (self->places);
   g_free (self->hosts);
   g_free (self->visible_frames);
   g_free (self->stack_owners);
@@ -133,9 +139,10 @@ find_hosts (HlFunctionMap *self, const HlProfile *profile, HlInlined inlined)
   g_autofree guint8 *is_system = g_new0 (guint8, (gsize)profile->n_functions + 1);
 
   for (guint32 i = 0; i < profile->n_functions && asks; i++)
-    is_system[i] = (guint8)hl_inlined_function_is_system (&profile->functions[i]);
+    is_system[i] = (guint8)hl_function_is_system (&profile->functions[i]);
 
   self->hosts = g_new0 (guint32, profile->n_frames);
+  self->places = g_new0 (guint32, profile->n_frames);
   for (guint32 i = 0; i < profile->n_frames; i++)
     {
       const HlFrame *frame = &profile->frames[i];
@@ -143,6 +150,7 @@ find_hosts (HlFunctionMap *self, const HlProfile *profile, HlInlined inlined)
                            && (inlined == HL_INLINED_NONE || is_system[frame->function]);
 
       self->hosts[i] = is_folded ? self->hosts[frame->caller] : i;
+      self->places[i] = inlined == HL_INLINED_NONE ? i : self->hosts[i];
     }
 }
 
@@ -176,24 +184,31 @@ new_map (HlShownFunctions *shown)
 }
 
 static void
-complete_map (HlFunctionMap *self, const HlProfile *profile, HlInlined inlined)
+complete_map (HlFunctionMap *self, guint side, HlProfile *profile, const HlSpec *spec)
 {
   if (self->shown_of != NULL)
     list_members (self, profile);
-  find_hosts (self, profile, inlined);
+  find_hosts (self, profile, spec->folding.inlined);
   find_stack_owners (self, profile);
+  if (spec->folding.inlined == HL_INLINED_OWN)
+    self->inlining = hl_inlining_new (profile, spec->files);
+  self->shown->sides[side].profile = hl_profile_ref (profile);
+  self->shown->sides[side].inlining = self->inlining;
+  self->shown->sides[side].shown_of = self->shown_of;
+  self->shown->sides[side].first_member = self->first_member;
+  self->shown->sides[side].members = self->members;
 }
 
 HlFunctionMap *
 hl_function_map_new (HlProfile *profile,
                      HlProfile *base,
-                     const HlFolding *folding,
+                     const HlSpec *spec,
                      HlFunctionMap **base_map)
 {
+  const HlFolding *folding = &spec->folding;
   HlShownFunctions *shown = g_atomic_rc_box_new0 (HlShownFunctions);
   HlFunctionMap *self = new_map (shown);
 
-  shown->profiles[0] = hl_profile_ref (profile);
   shown->own_names = g_string_chunk_new (4096);
   shown->functions = profile->functions;
   shown->n_functions = profile->n_functions;
@@ -203,7 +218,6 @@ hl_function_map_new (HlProfile *profile,
       shown->own_functions = list_functions (self, profile, folding->merge_contexts);
       if (base != NULL)
         {
-          shown->profiles[1] = hl_profile_ref (base);
           *base_map = new_map (g_atomic_rc_box_acquire (shown));
           join_base (*base_map, base, folding->merge_contexts);
         }
@@ -218,8 +232,49 @@ hl_function_map_new (HlProfile *profile,
         shown->is_hidden[i] = (guint8)is_hidden (&shown->functions[i], folding);
     }
 
-  complete_map (self, profile, folding->inlined);
+  complete_map (self, 0, profile, spec);
   if (base != NULL)
-    complete_map (*base_map, base, folding->inlined);
+    complete_map (*base_map, 1, base, spec);
   return self;
+}
+
+HlFunctionMap *
+hl_function_map_new_for_code (const HlFunctionMap *map, const HlProfile *profile, guint32 kept)
+{
+  HlFunctionMap *self = g_atomic_rc_box_dup (sizeof *map, (HlFunctionMap *)map);
+
+  self->shown = g_atomic_rc_box_acquire (map->shown);
+  self->places = g_memdup2 (map->places, profile->n_frames * sizeof (guint32));
+  self->hosts = g_new0 (guint32, profile->n_frames);
+  for (guint32 i = 0; i < profile->n_frames; i++)
+    {
+      const HlFrame *frame = &profile->frames[i];
+      gboolean is_folded
+          = frame->is_inlined && frame->caller != HL_NONE
+            && (map->hosts[i] != i || hl_function_map_get (map, frame->function) != kept);
+
+      self->hosts[i] = is_folded ? self->hosts[frame->caller] : i;
+    }
+  find_stack_owners (self, profile);
+  return self;
+}
+
+gboolean
+hl_function_map_can_fold (const HlFunctionMap *self, guint32 shown)
+{
+  for (gsize side = 0; side < G_N_ELEMENTS (self->shown->sides); side++)
+    {
+      HlInlining *inlining = self->shown->sides[side].inlining;
+      const guint32 *members = self->shown->sides[side].members;
+      const guint32 *first = self->shown->sides[side].first_member;
+
+      if (inlining == NULL)
+        continue;
+      if (members == NULL)
+        return hl_inlining_get (inlining, shown)->is_placed;
+      for (guint32 i = first[shown]; i < first[shown + 1]; i++)
+        if (!hl_inlining_get (inlining, members[i])->is_placed)
+          return FALSE;
+    }
+  return self->inlining != NULL;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/hl-inlining.h"
 #include "analysis/hl-spec.h"
 
 /* The functions that a projection shows. The two sides of a comparison share one. */
@@ -10,7 +11,14 @@ typedef struct
   guint8 *is_hidden; /* NULL if none is */
 
   /*< private >*/
-  HlProfile *profiles[2]; /* which own the text */
+  struct
+  {
+    HlProfile *profile;   /* which owns the text */
+    HlInlining *inlining; /* NULL unless records move to the lines that call library code */
+    guint32 *shown_of;
+    guint32 *first_member;
+    guint32 *members;
+  } sides[2];
   GArray *own_functions;
   GStringChunk *own_names;
 } HlShownFunctions;
@@ -19,6 +27,7 @@ typedef struct
 typedef struct _HlFunctionMap
 {
   HlShownFunctions *shown;
+  HlInlining *inlining;
   guint32 *shown_of; /* by the profile's function; NULL if each keeps its index */
 
   /* The profile's functions behind shown function f are members[first_member[f]] up to
@@ -28,6 +37,7 @@ typedef struct _HlFunctionMap
 
   /* These are by frame. */
   guint32 *hosts;          /* the nearest frame at or above it that is not folded as inlined */
+  guint32 *places;         /* the frame whose line it has */
   guint32 *visible_frames; /* the nearest that is not hidden either; HL_NONE if all are */
   guint32 *stack_owners;   /* the shown function that is charged for its samples */
 } HlFunctionMap;
@@ -35,8 +45,13 @@ typedef struct _HlFunctionMap
 /* BASE may be NULL; if not, BASE_MAP is set too. */
 HlFunctionMap *hl_function_map_new (HlProfile *profile,
                                     HlProfile *base,
-                                    const HlFolding *folding,
+                                    const HlSpec *spec,
                                     HlFunctionMap **base_map);
+/* The same lines, with all inlined code folded but that of the shown function KEPT. */
+HlFunctionMap *
+hl_function_map_new_for_code (const HlFunctionMap *map, const HlProfile *profile, guint32 kept);
+/* Whether binaries place all the inlined library code of a shown function, in both runs. */
+gboolean hl_function_map_can_fold (const HlFunctionMap *self, guint32 shown);
 HlFunctionMap *hl_function_map_ref (HlFunctionMap *self);
 void hl_function_map_unref (HlFunctionMap *self);
 

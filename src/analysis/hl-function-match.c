@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-#include "analysis/hl-names.h"
+#include "base/hl-text.h"
 
 typedef enum
 {

@@ -11,6 +11,7 @@ typedef struct
   HlDetailKind kinds;
   HlDetailFunc func;
   gpointer data;
+  const HlFoldedCode *folded; /* of the function being read; may be NULL */
 
   /* For samples */
   HlSamplePrice price;
@@ -20,12 +21,25 @@ typedef struct
 } Walk;
 
 static void
+fold_place (const HlFoldedCode *code, HlPlace *place)
+{
+  const HlFoldedPlace *folded = hl_folded_code_find (code, place->address);
+
+  if (folded != NULL)
+    *place = folded->place;
+}
+
+static void
 project_record (const HlDetail *record, gpointer data)
 {
   const Walk *walk = data;
   const HlProjection *projection = walk->projection;
   HlDetail detail = *record;
 
+  fold_place (walk->folded, &detail.place);
+  if ((detail.kind & HL_DETAIL_BRANCHES) && detail.target_function == detail.function)
+    fold_place (walk->folded, &detail.target);
+  detail.recorded_function = detail.function;
   detail.is_deeper = projection->profile->functions[detail.function].is_deeper;
   detail.calls_itself = detail.target_function == detail.function;
   detail.function = hl_function_map_get (projection->map, detail.function);
@@ -43,6 +57,8 @@ walk_records (Walk *walk, GCancellable *cancellable)
   const HlFunctionMap *map = self->map;
   guint32 first = walk->function == HL_NONE ? 0 : walk->function;
   guint32 end = walk->function == HL_NONE ? self->n_functions : walk->function + 1;
+  guint32 shown = HL_NONE;
+  gboolean can_fold = FALSE;
 
   if (map->members != NULL)
     {
@@ -50,8 +66,19 @@ walk_records (Walk *walk, GCancellable *cancellable)
       end = map->first_member[end];
     }
   for (guint32 i = first; i < end && !g_cancellable_is_cancelled (cancellable); i++)
-    hl_profile_foreach_detail (self->profile, map->members != NULL ? map->members[i] : i,
-                               walk->kinds, self->kept_parts, project_record, walk);
+    {
+      guint32 member = map->members != NULL ? map->members[i] : i;
+
+      if (hl_function_map_get (map, member) != shown)
+        {
+          shown = hl_function_map_get (map, member);
+          can_fold = hl_profile_has (self->profile, HL_HAS_ADDRESSES)
+                     && hl_function_map_can_fold (map, shown);
+        }
+      walk->folded = can_fold ? hl_inlining_get (map->inlining, member) : NULL;
+      hl_profile_foreach_detail (self->profile, member, walk->kinds, self->kept_parts,
+                                 project_record, walk);
+    }
 }
 
 guint32
@@ -59,8 +86,7 @@ hl_projection_place_frame (const HlProjection *self, guint32 index, HlPlace *pla
 {
   const HlProfile *profile = self->profile;
   const HlFrame *host = &profile->frames[self->map->hosts[index]];
-  const HlFrame *frame
-      = self->spec.folding.inlined == HL_INLINED_NONE ? &profile->frames[index] : host;
+  const HlFrame *frame = &profile->frames[self->map->places[index]];
 
   *place = (HlPlace){
     .file = frame->file != HL_NONE ? hl_profile_get_string (profile, frame->file)
@@ -113,7 +139,8 @@ describe_call (const Walk *walk, guint32 index)
     .part = HL_NONE,
     .thread = HL_NONE,
     .cost = walk->costs[index],
-    .count = hl_profile_has (self->profile, HL_HAS_UNCOUNTED_SAMPLES) ? 0 : walk->samples[index],
+    .stack = frame->caller,
+    .count = self->counts_samples ? walk->samples[index] : 0,
     .target_function = hl_function_map_get (self->map, frame->function),
     .target.address = HL_NO_ADDRESS,
   };
@@ -208,4 +235,43 @@ hl_projection_foreach_detail (const HlProjection *self,
     walk_samples (&walk, cancellable);
   if (!hl_profile_has (self->profile, HL_HAS_SAMPLES) || (kinds & HL_DETAIL_BRANCHES))
     walk_records (&walk, cancellable);
+}
+
+void
+hl_projection_list_folded (const HlProjection *self, const HlDetail *detail, GArray *functions)
+{
+  const HlProfile *profile = self->profile;
+  guint first = functions->len;
+  const HlFoldedPlace *folded;
+  const HlFoldedCode *code;
+
+  if (hl_profile_has (profile, HL_HAS_SAMPLES))
+    {
+      for (guint32 i = detail->stack; i != self->map->places[detail->stack];
+           i = profile->frames[i].caller)
+        {
+          const HlFunction *function = &profile->functions[profile->frames[i].function];
+
+          g_array_insert_vals (functions, first,
+                               &(HlSourceFunction){ function->name, function->home }, 1);
+        }
+      return;
+    }
+  if (!hl_profile_has (profile, HL_HAS_ADDRESSES)
+      || !hl_function_map_can_fold (self->map, detail->function))
+    return;
+  code = hl_inlining_get (self->map->inlining, detail->recorded_function);
+  folded = hl_folded_code_find (code, detail->place.address);
+  if (folded != NULL && folded->n_frames > 0)
+    g_array_append_vals (functions,
+                         &g_array_index (code->frames, HlSourceFunction, folded->first_frame),
+                         folded->n_frames);
+}
+
+gboolean
+hl_projection_places_inlined_code (const HlProjection *self, guint32 function)
+{
+  return hl_profile_has (self->profile, HL_HAS_SAMPLES)
+             ? hl_profile_has (self->profile, HL_HAS_INLINED_FRAMES)
+             : hl_function_map_can_fold (self->map, function);
 }

@@ -7,9 +7,10 @@
 #include "analysis/hl-components.h"
 #include "analysis/hl-function-map.h"
 #include "analysis/hl-inclusive.h"
-#include "analysis/hl-names.h"
 #include "analysis/hl-part-costs.h"
 #include "base/hl-error.h"
+#include "base/hl-text.h"
+#include "profile/hl-function-names.h"
 
 /* Code that draws this many samples on average draws none about once in 20,000 runs. */
 #define CONVINCING_SAMPLES 10
@@ -252,7 +253,8 @@ find_summable_event (const HlProfile *profile, const char *name)
 static void
 project_base (HlProjection *self, HlProfile *base, HlFunctionMap *map, GCancellable *cancellable)
 {
-  HlSpec spec = { find_summable_event (base, self->event->name), .folding = self->spec.folding };
+  HlSpec spec = { find_summable_event (base, self->event->name), .folding = self->spec.folding,
+                  .files = self->spec.files };
 
   if (spec.event == HL_NONE)
     return;
@@ -285,7 +287,7 @@ hl_projection_new (HlProfile *profile,
       return NULL;
     }
 
-  map = hl_function_map_new (profile, base, &spec->folding, &base_map);
+  map = hl_function_map_new (profile, base, spec, &base_map);
   self = project (profile, map, spec, cancellable);
   if (base != NULL)
     project_base (self, base, base_map, cancellable);
@@ -311,6 +313,19 @@ hl_projection_derive (const HlProjection *self,
   if (self->base != NULL)
     project_base (derived, self->base->profile, self->base->map, cancellable);
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&derived);
+}
+
+HlProjection *
+hl_projection_derive_for_code (const HlProjection *self,
+                               guint32 function,
+                               GCancellable *cancellable)
+{
+  g_autoptr (HlFunctionMap) map = hl_function_map_new_for_code (self->map, self->profile, function);
+  HlProjection *derived = project (self->profile, map, &self->spec, cancellable);
+
+  derived->base = self->base != NULL ? hl_projection_ref (self->base) : NULL;
+  derived->base_scale = self->base_scale;
+  return derived;
 }
 
 guint64

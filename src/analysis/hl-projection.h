@@ -86,6 +86,7 @@ struct _HlProjection
   guint32 n_tree_nodes;
   guint64 *samples; /* by function: how many have it on their stack */
   guint64 n_samples;
+  gboolean counts_samples; /* FALSE if their numbers mean nothing */
 
   /* For a call graph with hidden functions: the same without hiding. Otherwise NULL. */
   HlProjection *unhidden;
@@ -114,6 +115,11 @@ HlProjection *hl_projection_derive (const HlProjection *self,
                                     guint32 event,
                                     const HlFilter *filter,
                                     GCancellable *cancellable);
+/* For machine code: FUNCTION has the cost of all that was inlined into it. Lines stay as they are.
+ */
+HlProjection *hl_projection_derive_for_code (const HlProjection *self,
+                                             guint32 function,
+                                             GCancellable *cancellable);
 HlProjection *hl_projection_ref (HlProjection *self);
 void hl_projection_unref (HlProjection *self);
 
@@ -148,6 +154,13 @@ void hl_projection_foreach_detail (const HlProjection *self,
                                    HlDetailFunc func,
                                    gpointer data,
                                    GCancellable *cancellable);
+
+/* Appends to FUNCTIONS (HlSourceFunction) the library code that was folded into the line of one
+ * such DETAIL, the outermost first. */
+void
+hl_projection_list_folded (const HlProjection *self, const HlDetail *detail, GArray *functions);
+/* FALSE if FUNCTION keeps lines of inlined library code, because no binary tells who calls them. */
+gboolean hl_projection_places_inlined_code (const HlProjection *self, guint32 function);
 
 /* For sums: the self costs of one part, whether it is kept or not, after folding. A function may
  * come several times. Over the kept parts they add up to `self`. */

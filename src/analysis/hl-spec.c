@@ -100,6 +100,24 @@ hl_filter_translate (HlFilter *copy,
       g_array_remove_index (copy->parts, i);
 }
 
+const char *
+hl_inlined_get_name (HlInlined inlined)
+{
+  return inlined == HL_INLINED_OWN ? "own" : inlined == HL_INLINED_ALL ? "all" : "none";
+}
+
+gboolean
+hl_inlined_parse (const char *name, HlInlined *inlined)
+{
+  for (HlInlined each = HL_INLINED_OWN; each <= HL_INLINED_NONE; each++)
+    if (g_str_equal (name, hl_inlined_get_name (each)))
+      {
+        *inlined = each;
+        return TRUE;
+      }
+  return FALSE;
+}
+
 void
 hl_folding_copy (HlFolding *copy, const HlFolding *folding)
 {
@@ -136,6 +154,18 @@ hl_spec_copy (HlSpec *copy, const HlSpec *spec)
   *copy = *spec;
   hl_filter_copy (&copy->filter, &spec->filter);
   hl_folding_copy (&copy->folding, &spec->folding);
+  if (spec->files != NULL)
+    spec->files->ref (spec->files);
+}
+
+void
+hl_spec_set_files (HlSpec *self, HlFiles *files)
+{
+  HlFiles *old = self->files;
+
+  self->files = files != NULL ? files->ref (files) : NULL;
+  if (old != NULL)
+    old->unref (old);
 }
 
 void
@@ -143,4 +173,5 @@ hl_spec_clear (HlSpec *self)
 {
   hl_filter_clear (&self->filter);
   hl_folding_clear (&self->folding);
+  hl_spec_set_files (self, NULL);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/hl-files.h"
 #include "profile/hl-profile.h"
 
 /* Which costs count. */
@@ -42,6 +43,7 @@ typedef struct
   HlFilter filter;
   HlFolding folding;
   gboolean normalize; /* scale a base profile to the same total */
+  HlFiles *files;     /* the binaries that place inlined code, and the sources; may be NULL */
 } HlSpec;
 
 #define HL_SPEC_INIT                                                                               \
@@ -62,12 +64,17 @@ void hl_filter_translate (HlFilter *copy,
                           const HlProfile *from,
                           const HlProfile *to);
 
+/* "own", "all" or "none" */
+const char *hl_inlined_get_name (HlInlined inlined);
+gboolean hl_inlined_parse (const char *name, HlInlined *inlined);
+
 void hl_folding_copy (HlFolding *copy, const HlFolding *folding);
 void hl_folding_clear (HlFolding *self);
 gboolean hl_folding_equal (const HlFolding *a, const HlFolding *b);
 gboolean hl_folding_hides_any (const HlFolding *self);
 
 void hl_spec_copy (HlSpec *copy, const HlSpec *spec);
+void hl_spec_set_files (HlSpec *self, HlFiles *files);
 void hl_spec_clear (HlSpec *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (HlFilter, hl_filter_clear)

@@ -127,3 +127,21 @@ hl_sort_threads (const HlProfile *profile, const HlCost *totals, const guint8 *i
   g_array_sort_with_data (threads, compare_threads, &(ThreadOrder){ profile, totals });
   return threads;
 }
+
+gboolean
+hl_projection_sum_states (const HlProjection *self, guint32 thread, guint64 times[HL_N_STATES])
+{
+  const HlProfile *profile = self->profile;
+  gboolean is_known = FALSE;
+
+  memset (times, 0, HL_N_STATES * sizeof *times);
+  for (guint32 i = 0; i < profile->n_state_tracks; i++)
+    if (profile->state_tracks[i].thread == thread
+        && self->kept_parts[profile->state_tracks[i].part])
+      {
+        hl_state_track_sum (&profile->state_tracks[i], self->spec.filter.from, self->spec.filter.to,
+                            times);
+        is_known = TRUE;
+      }
+  return is_known;
+}

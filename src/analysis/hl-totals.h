@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/hl-projection.h"
+#include "profile/hl-thread-states.h"
 
 /* Totals under a projection's filter. */
 
@@ -13,3 +14,7 @@ HlCost *hl_projection_sum_threads (const HlProjection *self,
                                    GCancellable *cancellable);
 /* The present threads (guint32) by such totals: largest first, ties by name. */
 GArray *hl_sort_threads (const HlProfile *profile, const HlCost *totals, const guint8 *is_present);
+
+/* The nanoseconds that THREAD spent in each state. FALSE if none was recorded. */
+gboolean
+hl_projection_sum_states (const HlProjection *self, guint32 thread, guint64 times[HL_N_STATES]);

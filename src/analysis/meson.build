@@ -6,7 +6,7 @@ analysis_sources = files(
   'hl-function-order.c',
   'hl-hiding.c',
   'hl-inclusive.c',
-  'hl-names.c',
+  'hl-inlining.c',
   'hl-part-costs.c',
   'hl-projection-details.c',
   'hl-projection.c',

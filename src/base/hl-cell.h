@@ -30,6 +30,7 @@ typedef struct
   double bar;         /* the share of the cell to fill */
   gboolean is_change; /* the bar is signed, and takes the diverging colours */
   gboolean keeps_end; /* too long a text loses its start */
+  gboolean is_name;   /* of a function, which is shortened by its structure */
   gboolean is_bold;
   gboolean is_dim;
   gboolean is_painted; /* by the table's owner; the text is for screen readers */

@@ -4,9 +4,12 @@
 #include <gelf.h>
 #include <glib/gi18n.h>
 #include <unistd.h>
+#include <sys/stat.h>
+#include <elfutils/libdwelf.h>
 
 #include "base/hl-error.h"
 #include "base/hl-file.h"
+#include "binary/hl-elf-search.h"
 
 #define PAGE_MASK G_GUINT64_CONSTANT (0xfff)
 #define WINDOW_SIZE 4096
@@ -21,8 +24,10 @@ typedef struct
 
 struct _HlBinary
 {
+  char *path;
   char *name;
   int fd;
+  struct stat opened;
   gint64 modified;
   Elf *elf;
   gboolean is_movable;
@@ -30,6 +35,11 @@ struct _HlBinary
 
   GHashTable *names; /* to an index in `symbols`; both are made on first use */
   GArray *symbols;
+
+  char *debug_path;
+  gboolean has_sought_debug_info;
+  HlElf *debug_elf;
+  HlDebugInfo *debug_info;
 
   cs_arch architecture;
   cs_mode mode;
@@ -44,6 +54,28 @@ struct _HlBinary
 
 /* Capstone 4 fills some of its tables on first use, without a lock. */
 G_LOCK_DEFINE_STATIC (capstone);
+
+static int
+compare_to_instruction (const void *key, const void *element)
+{
+  guint64 address = *(const guint64 *)key;
+  const HlInstruction *instruction = element;
+
+  return address < instruction->address
+             ? -1
+             : address - instruction->address >= MAX (instruction->length, 1);
+}
+
+guint64
+hl_instructions_find_start (const GArray *instructions, guint64 address)
+{
+  const HlInstruction *found = instructions == NULL || instructions->len == 0
+                                   ? NULL
+                                   : bsearch (&address, instructions->data, instructions->len,
+                                              sizeof (HlInstruction), compare_to_instruction);
+
+  return found != NULL ? found->address : address;
+}
 
 static gboolean
 open_decoder (HlBinary *self, const GElf_Ehdr *header)
@@ -99,6 +131,8 @@ hl_binary_open (const char *path, GError **error)
   if (self->fd < 0)
     return NULL;
 
+  self->path = g_strdup (path);
+  fstat (self->fd, &self->opened);
   elf_version (EV_CURRENT);
   self->elf = elf_begin (self->fd, ELF_C_READ, NULL);
   if (self->elf == NULL || gelf_getehdr (self->elf, &header) == NULL)
@@ -131,6 +165,10 @@ hl_binary_free (HlBinary *self)
   elf_end (self->elf);
   if (self->fd >= 0)
     close (self->fd);
+  g_clear_pointer (&self->debug_info, hl_debug_info_free);
+  g_clear_pointer (&self->debug_elf, hl_elf_free);
+  g_free (self->debug_path);
+  g_free (self->path);
   g_free (self->name);
   g_free (self);
 }
@@ -151,6 +189,52 @@ gboolean
 hl_binary_has_pure_code (const HlBinary *self)
 {
   return self->architecture != CS_ARCH_ARM;
+}
+
+gboolean
+hl_binary_has_build_id (const HlBinary *self, const char *build_id)
+{
+  const void *bytes;
+  gssize length = dwelf_elf_gnu_build_id (self->elf, &bytes);
+  g_autofree char *own = length > 0 ? hl_build_id_format (bytes, length) : NULL;
+
+  return own != NULL && strncmp (own, build_id, MIN (strlen (own), strlen (build_id))) == 0;
+}
+
+void
+hl_binary_set_debug_file (HlBinary *self, const char *path)
+{
+  g_free (self->debug_path);
+  self->debug_path = g_strdup (path);
+}
+
+static void
+open_debug_info (HlBinary *self)
+{
+  g_autoptr (HlElfSearch) search = hl_elf_search_new (NULL);
+  g_autoptr (HlElf) elf = hl_elf_open (self->path);
+
+  self->has_sought_debug_info = TRUE;
+  if (elf != NULL && self->debug_path == NULL)
+    self->debug_path = hl_elf_search_find_debug_file (search, elf, self->path, self->path);
+  self->debug_elf
+      = self->debug_path != NULL ? hl_elf_open (self->debug_path) : g_steal_pointer (&elf);
+  if (self->debug_elf != NULL)
+    self->debug_info = hl_debug_info_new (self->debug_elf);
+}
+
+guint
+hl_binary_find_frames (HlBinary *self, guint64 address, GArray *frames)
+{
+  struct stat now;
+
+  /* Debug information is mapped, and so must not be touched after it was overwritten. */
+  if (fstat (self->fd, &now) != 0 || now.st_size != self->opened.st_size
+      || now.st_mtime != self->opened.st_mtime || (self->debug_info == NULL && now.st_nlink == 0))
+    return 0;
+  if (!self->has_sought_debug_info)
+    open_debug_info (self);
+  return self->debug_info != NULL ? hl_debug_info_find (self->debug_info, address, frames) : 0;
 }
 
 static void

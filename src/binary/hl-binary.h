@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/hl-types.h"
+#include "binary/hl-debug-info.h"
 
 typedef enum
 {
@@ -17,8 +17,14 @@ typedef struct
   char *text;     /* NULL if it was not asked for */
   guint length;
   HlFlow flow;
+  const char *file; /* with its line, if they were looked up; never freed */
+  guint32 line;
   gboolean is_locked; /* code may jump past an x86 lock prefix, into the instruction */
 } HlInstruction;
+
+/* The address of the one of INSTRUCTIONS, which are in order or NULL, that holds ADDRESS. If none
+ * does, that is ADDRESS. */
+guint64 hl_instructions_find_start (const GArray *instructions, guint64 address);
 
 /* An ELF program or library for x86, x86-64, ARM or AArch64. One thread may use it at a time. */
 typedef struct _HlBinary HlBinary;
@@ -47,5 +53,12 @@ gboolean hl_binary_place_entry (HlBinary *self, const char *name, guint64 entry,
  * there are no instruction. On ARM an odd address is Thumb code. */
 gboolean hl_binary_decode (
     HlBinary *self, guint64 address, guint64 bias, gboolean with_text, HlInstruction *instruction);
+
+/* BUILD_ID may be cut or padded, as perf does. */
+gboolean hl_binary_has_build_id (const HlBinary *self, const char *build_id);
+/* Names the debug file, which is otherwise looked for in the usual places. */
+void hl_binary_set_debug_file (HlBinary *self, const char *path);
+/* See hl_debug_info_find (). Gives 0 without debug information, or once the file has changed. */
+guint hl_binary_find_frames (HlBinary *self, guint64 address, GArray *frames);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlBinary, hl_binary_free)

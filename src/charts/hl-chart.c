@@ -72,8 +72,10 @@ hl_chart_set_legend (HlChart *self, const HlLegend *legend)
   HlChartPrivate *priv = hl_chart_get_instance_private (self);
 
   hl_legend_clear (&priv->legend);
-  priv->legend = (HlLegend){ g_strdup (legend->title), g_strdup (legend->low),
-                             g_strdup (legend->high), legend->is_change };
+  priv->legend = *legend;
+  priv->legend.title = g_strdup (legend->title);
+  priv->legend.low = g_strdup (legend->low);
+  priv->legend.high = g_strdup (legend->high);
   priv->has_legend = TRUE;
 }
 

@@ -3,10 +3,12 @@
 #include <math.h>
 
 #include "profile/hl-function-names.h"
+#include "profile/hl-name-steps.h"
 
 #define LEGEND_GAP 8.0
 #define LEGEND_RAMP_WIDTH 120.0
 #define LEGEND_LEAST_RAMP_WIDTH 40.0
+#define LEGEND_KEY_WIDTH 14.0
 #define LEGEND_STOPS 8
 
 /* More than any chart has room for. Shaping a name of megabytes would take seconds. */
@@ -121,11 +123,23 @@ measure_label (PangoLayout *layout, const char *text)
   return text != NULL ? hl_draw_measure_text (layout, text) + LEGEND_GAP : 0;
 }
 
+static double
+measure_ramp (const HlLegend *self, PangoLayout *layout)
+{
+  if (self->low == NULL)
+    return 0;
+  return measure_label (layout, self->title) + LEGEND_GAP + measure_label (layout, self->low)
+         + LEGEND_RAMP_WIDTH + measure_label (layout, self->high);
+}
+
 double
 hl_legend_measure (const HlLegend *self, PangoLayout *layout)
 {
-  return measure_label (layout, self->title) + LEGEND_GAP + measure_label (layout, self->low)
-         + LEGEND_RAMP_WIDTH + measure_label (layout, self->high);
+  double width = measure_ramp (self, layout);
+
+  for (guint i = 0; self->keys[i] != NULL; i++)
+    width += LEGEND_KEY_WIDTH + measure_label (layout, self->keys[i]) + LEGEND_GAP / 2;
+  return width;
 }
 
 /* Gives the x after it. */
@@ -150,17 +164,17 @@ hl_legend_paint (const HlLegend *self,
   hl_legend_paint_within (self, cr, layout, palette, x, y, INFINITY);
 }
 
-void
-hl_legend_paint_within (const HlLegend *self,
-                        cairo_t *cr,
-                        PangoLayout *layout,
-                        const HlPalette *palette,
-                        double x,
-                        double y,
-                        double width)
+static void
+paint_ramp (const HlLegend *self,
+            cairo_t *cr,
+            PangoLayout *layout,
+            const HlPalette *palette,
+            double x,
+            double y,
+            double width)
 {
   double height = hl_draw_get_line_height (layout);
-  double ramp_width = LEGEND_RAMP_WIDTH + MIN (width - hl_legend_measure (self, layout), 0);
+  double ramp_width = LEGEND_RAMP_WIDTH + MIN (width - measure_ramp (self, layout), 0);
   gboolean has_title = ramp_width >= LEGEND_LEAST_RAMP_WIDTH;
   cairo_pattern_t *ramp;
 
@@ -197,10 +211,45 @@ hl_legend_paint_within (const HlLegend *self,
   cairo_restore (cr);
 }
 
+void
+hl_legend_paint_within (const HlLegend *self,
+                        cairo_t *cr,
+                        PangoLayout *layout,
+                        const HlPalette *palette,
+                        double x,
+                        double y,
+                        double width)
+{
+  double height = hl_draw_get_line_height (layout), end = x + width;
+
+  for (guint i = 0; self->keys[i] != NULL
+                    && x + LEGEND_KEY_WIDTH + hl_draw_measure_text (layout, self->keys[i]) <= end;
+       i++)
+    {
+      hl_draw_rounded_rectangle (cr, round (x), round (y + height / 2) - 5, 10, 10, 2);
+      hl_draw_set_color (cr, self->get_key_color (palette, i));
+      cairo_fill (cr);
+      hl_draw_set_color (cr, palette->dim_text);
+      x = paint_label (cr, layout, self->keys[i], x + LEGEND_KEY_WIDTH, y) + LEGEND_GAP / 2;
+    }
+  if (self->low != NULL)
+    paint_ramp (self, cr, layout, palette, x, y, end - x);
+}
+
 PangoEllipsizeMode
 hl_draw_choose_ellipsis (const char *name)
 {
   if (name[hl_name_get_context_start (name)] != '\0')
     return PANGO_ELLIPSIZE_END;
   return hl_name_ends_best (name) ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_MIDDLE;
+}
+
+char *
+hl_draw_fit_name (PangoLayout *layout, const char *name, double width)
+{
+  GString *text = g_string_new (name);
+
+  while (hl_draw_measure_text (layout, text->str) > width && hl_name_step_down (text))
+    ;
+  return g_string_free (text, FALSE);
 }

@@ -26,13 +26,17 @@ void hl_draw_set_color (cairo_t *cr, HlColor color);
 void hl_draw_rounded_rectangle (
     cairo_t *cr, double x, double y, double width, double height, double radius);
 
-/* The key to a ramp: "title  low ▁▃▅▇ high". */
+#define HL_LEGEND_MAX_KEYS 8
+
+/* The key to a ramp, "title  low ▁▃▅▇ high", and to single colours: "■ word". */
 typedef struct
 {
   char *title;
-  char *low;
+  char *low; /* NULL for no ramp */
   char *high;
-  gboolean is_change; /* the diverging ramp */
+  gboolean is_change;                       /* the diverging ramp */
+  const char *keys[HL_LEGEND_MAX_KEYS + 1]; /* never freed; NULL ends them */
+  HlColor (*get_key_color) (const HlPalette *palette, guint key);
 } HlLegend;
 
 void hl_legend_clear (HlLegend *self);
@@ -55,3 +59,5 @@ void hl_legend_paint_within (const HlLegend *self,
 
 /* Where to cut a name that does not fit: in its namespaces, or in the callers appended to it. */
 PangoEllipsizeMode hl_draw_choose_ellipsis (const char *name);
+/* NAME, shortened by its structure until it fits in WIDTH, or no further. */
+char *hl_draw_fit_name (PangoLayout *layout, const char *name, double width);

@@ -78,7 +78,13 @@ list_ratios (const HlProjection *projection, GArray *columns)
 static void
 write_name (HlCli *cli, HlReport *report, const HlFunction *function)
 {
-  hl_report_take_text (report, hl_cli_name_function (cli, function));
+  g_autofree char *name = hl_cli_name_function (cli, function);
+
+  hl_report_take_text (report,
+                       function->is_inlined && hl_report_is_for_people (report)
+                           /* Translators: a function that the compiler put into its callers */
+                           ? g_strdup_printf (_ ("%s (inlined)"), name)
+                           : g_steal_pointer (&name));
   hl_cli_report_origin (report, function);
 }
 
@@ -125,6 +131,8 @@ write_row (
   hl_report_boolean (report, projection->flags[index] & HL_FUNCTION_ESTIMATED);
   if (function->compiler != NULL && cli->format == HL_REPORT_JSON)
     hl_json_text (hl_report_get_json (report), "compiler", function->compiler);
+  if (cli->format == HL_REPORT_JSON && hl_profile_has (cli->profile, HL_HAS_INLINED_FRAMES))
+    hl_json_boolean (hl_report_get_json (report), "inlined", function->is_inlined);
   hl_report_end_row (report);
 }
 

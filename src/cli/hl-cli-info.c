@@ -141,6 +141,22 @@ write_for_people (HlReport *report, const HlProjection *projection, const HlCost
 }
 
 static void
+write_times (HlReport *report, const HlProjection *projection, guint32 thread)
+{
+  guint64 times[HL_N_STATES];
+  gboolean is_known = hl_projection_sum_states (projection, thread, times);
+  guint64 sums[] = { times[HL_STATE_RUNNING], times[HL_STATE_BLOCKED] };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (sums); i++)
+    if (!is_known)
+      hl_report_text (report, NULL);
+    else if (hl_report_is_for_people (report))
+      hl_report_take_text (report, hl_format_duration ((double)sums[i]));
+    else
+      hl_report_number (report, sums[i]);
+}
+
+static void
 write_threads (HlCli *cli,
                HlReport *report,
                const HlProjection *projection,
@@ -150,7 +166,9 @@ write_threads (HlCli *cli,
   static const HlColumn columns[] = { { "name", N_ ("Thread") },
                                       { "total", N_ ("Cost"), TRUE },
                                       { NULL, "", TRUE },
-                                      { "idle", N_ ("Idle") } };
+                                      { "idle", N_ ("Idle") },
+                                      { "running", N_ ("Running"), TRUE },
+                                      { "waiting", N_ ("Waiting"), TRUE } };
 
   hl_report_say (report, "%s", "");
   hl_report_begin_rows (report, "threads", columns, G_N_ELEMENTS (columns));
@@ -162,6 +180,7 @@ write_threads (HlCli *cli,
       hl_report_number (report, totals[thread]);
       hl_report_take_text (report, hl_format_value (projection, totals[thread], TRUE));
       hl_report_boolean (report, cli->profile->threads[thread].is_idle);
+      write_times (report, projection, thread);
       hl_report_end_row (report);
     }
   hl_report_end_rows (report);

@@ -4,11 +4,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "analysis/hl-names.h"
 #include "analysis/hl-thread-match.h"
 #include "base/hl-error.h"
 #include "base/hl-strv.h"
 #include "cli/hl-nearest.h"
+#include "base/hl-text.h"
+#include "profile/hl-function-names.h"
 
 #define NANOSECONDS_PER_MS 1000000
 #define PROGRESS_DELAY (G_USEC_PER_SEC / 2)
@@ -19,7 +20,7 @@
 
 static struct
 {
-  char *event, *from, *to, *limit;
+  char *event, *from, *to, *limit, *inlined;
   char **threads, **parts, **bases;
   gboolean json, tsv, markdown, needs_base;
   HlRecipe recipe;
@@ -88,6 +89,8 @@ hl_cli_options_add (GOptionContext *context, HlCli *cli, HlCliFlags flags)
       N_ ("Charge a function to its callers; repeatable"), N_ ("NAME") },
     { "hide-object", 0, 0, TEXTS, &folding->hidden_objects,
       N_ ("Charge a library to its callers; repeatable"), N_ ("NAME") },
+    { "show-inlined", 0, 0, TEXT, &given.inlined,
+      N_ ("Which inlined code has functions and lines of its own"), "own|all|none" },
     { "absolute", 0, 0, G_OPTION_ARG_NONE, &cli->absolute,
       N_ ("Show costs instead of shares in charts and heat tables") },
     { "full-names", 0, 0, G_OPTION_ARG_NONE, &cli->full_names,
@@ -191,6 +194,8 @@ hl_cli_options_check (HlCli *cli, HlCliFlags flags, GError **error)
     return fail_usage (_ ("choose one of --json, --tsv and --markdown"), error);
   if ((flags & HL_CLI_NEEDS_OUTPUT) && cli->output == NULL)
     return fail_usage (_ ("name the file to write with -o"), error);
+  if (given.inlined != NULL && !hl_inlined_parse (given.inlined, &cli->spec.folding.inlined))
+    return fail_usage (_ ("--show-inlined takes own, all or none"), error);
   given.needs_base = (flags & HL_CLI_NEEDS_BASE) != 0;
   if (!parse_time ("--from", given.from, &filter->from, error)
       || !parse_time ("--to", given.to, &filter->to, error)
@@ -379,6 +384,8 @@ hl_cli_options_read (HlCli *cli, char **paths, GError **error)
   if (cli->document == NULL)
     return FALSE;
   cli->profile = hl_document_get_profile (cli->document);
+  cli->resolver = hl_resolver_new (hl_document_get_recipe (cli->document));
+  hl_spec_set_files (&cli->spec, hl_resolver_get_files (cli->resolver));
   if (cli->base == NULL && given.needs_base
       && (cli->base = hl_document_new_for_base (cli->document)) == NULL)
     return fail_usage (_ ("name the older run with --base"), error);
@@ -404,6 +411,7 @@ hl_cli_options_clear (HlCli *cli)
   g_clear_object (&cli->document);
   g_clear_object (&cli->base);
   hl_spec_clear (&cli->spec);
+  g_clear_pointer (&cli->resolver, hl_resolver_unref);
   g_free (cli->output);
   g_free (cli->function);
   g_free (cli->file);

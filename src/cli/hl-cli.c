@@ -2,12 +2,13 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/hl-names.h"
 #include "base/hl-error.h"
 #include "base/hl-text.h"
 #include "cli/hl-nearest.h"
 #include "report/hl-describe.h"
 #include "report/hl-format.h"
+#include "profile/hl-function-names.h"
+#include "profile/hl-short-names.h"
 
 /* A table for people stops here unless --limit says otherwise. */
 #define DEFAULT_TABLE_ROWS 30
@@ -157,6 +158,6 @@ hl_cli_report_origin (HlReport *report, const HlFunction *function)
 {
   gboolean is_brief = hl_report_is_for_people (report);
 
-  hl_report_text (report, is_brief ? hl_path_get_base (function->file) : function->file);
+  hl_report_text (report, is_brief ? hl_function_get_short_path (function) : function->file);
   hl_report_text (report, is_brief ? hl_path_get_base (function->object) : function->object);
 }

@@ -3,6 +3,7 @@
 #include "charts/hl-chart.h"
 #include "model/hl-document.h"
 #include "report/hl-report.h"
+#include "model/source/hl-resolver.h"
 
 /* One run of heatline-cli, with its files read and the common options checked. */
 typedef struct
@@ -10,6 +11,7 @@ typedef struct
   HlDocument *document;
   HlDocument *base; /* from --base, or NULL */
   HlProfile *profile;
+  HlResolver *resolver;
   HlSpec spec; /* idle threads are kept; a command that skips them sets that before projecting */
   HlReportFormat format;
   gboolean has_event; /* --event was given */

@@ -1,6 +1,6 @@
 #include "model/hl-history.h"
 
-#include "analysis/hl-names.h"
+#include "profile/hl-function-names.h"
 
 #define MAX_VISITS 200
 

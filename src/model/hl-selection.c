@@ -3,6 +3,8 @@
 #include "analysis/hl-function-order.h"
 #include "model/hl-history.h"
 #include "model/hl-job.h"
+#include "model/source/hl-resolver.h"
+#include "profile/hl-short-names.h"
 
 /* Documents and how to look at them. */
 typedef struct
@@ -20,6 +22,7 @@ struct _HlSelection
   Request shown;
   HlProjection *projection;
   HlJob job;
+  GSettings *settings; /* may be NULL */
 
   guint32 function;
   guint32 focus;
@@ -113,6 +116,10 @@ project (gpointer data, GCancellable *cancellable, GError **error)
   const Work *work = data;
   const Request *request = &work->request;
 
+  /* Views would do this on the UI thread. */
+  hl_profile_prepare_short_names (get_profile (request->document));
+  if (request->base != NULL)
+    hl_profile_prepare_short_names (get_profile (request->base));
   if (work->similar != NULL)
     return hl_projection_derive (work->similar, request->spec.event, &request->spec.filter,
                                  cancellable);
@@ -191,6 +198,7 @@ keeps_functions (HlSelection *self)
 
   return self->projection != NULL && wanted->document == shown->document
          && wanted->base == shown->base && wanted->spec.normalize == shown->spec.normalize
+         && wanted->spec.files == shown->spec.files
          && hl_folding_equal (&wanted->spec.folding, &shown->spec.folding)
          && (wanted->base == NULL
              || hl_profile_find_event (get_profile (wanted->base), event) != HL_NONE);
@@ -212,6 +220,26 @@ start_projecting (HlSelection *self)
     work->similar = hl_projection_ref (self->projection);
   hl_job_start (&self->job, &kind, self, work);
   g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_BUSY]);
+}
+
+static void
+renew_files (HlSelection *self)
+{
+  g_autoptr (HlResolver) resolver
+      = hl_resolver_new (hl_document_get_recipe (self->wanted.document));
+
+  if (self->settings != NULL)
+    hl_resolver_add_settings (resolver, self->settings);
+  hl_spec_set_files (&self->wanted.spec, hl_resolver_get_files (resolver));
+}
+
+static void
+on_setting_changed (HlSelection *self, const char *key)
+{
+  if (!hl_resolver_uses_setting (key) || self->wanted.document == NULL)
+    return;
+  renew_files (self);
+  start_projecting (self);
 }
 
 /* The event and filter that mean in TO what SPEC means in FROM, less what TO does not have. */
@@ -356,6 +384,7 @@ hl_selection_finalize (GObject *object)
   clear_request (&self->shown);
   g_clear_pointer (&self->projection, hl_projection_unref);
   hl_history_free (self->history);
+  g_clear_object (&self->settings);
 
   G_OBJECT_CLASS (hl_selection_parent_class)->finalize (object);
 }
@@ -404,6 +433,16 @@ hl_selection_new (void)
 }
 
 void
+hl_selection_follow_settings (HlSelection *self, GSettings *settings)
+{
+  g_set_object (&self->settings, settings);
+  g_settings_bind (settings, "percent", self, "percent", G_SETTINGS_BIND_DEFAULT);
+  g_settings_bind (settings, "short-names", self, "short-names", G_SETTINGS_BIND_DEFAULT);
+  g_signal_connect_object (settings, "changed", G_CALLBACK (on_setting_changed), self,
+                           G_CONNECT_SWAPPED);
+}
+
+void
 hl_selection_reset (HlSelection *self)
 {
   g_autoptr (HlProjection) old = NULL;
@@ -448,6 +487,7 @@ hl_selection_set_documents (HlSelection *self, HlDocument *document, HlDocument 
     prefer_shared_event (&self->wanted.spec, get_profile (held), get_profile (held_base));
   g_set_object (&self->wanted.document, held);
   g_set_object (&self->wanted.base, held_base);
+  renew_files (self);
   start_projecting (self);
 }
 

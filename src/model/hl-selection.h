@@ -31,6 +31,8 @@ typedef enum
 G_DECLARE_FINAL_TYPE (HlSelection, hl_selection, HL, SELECTION, GObject)
 
 HlSelection *hl_selection_new (void);
+/* Those on display, and on where files are. */
+void hl_selection_follow_settings (HlSelection *self, GSettings *settings);
 
 /* BASE, or both, may be NULL. The event, filter and functions are kept where the new profile has
  * them, as a reload needs; hl_selection_reset () first starts afresh. */

@@ -286,9 +286,7 @@ hl_session_init (HlSession *self)
 {
   self->selection = hl_selection_new ();
   self->settings = hl_settings_new ();
-  g_settings_bind (self->settings, "percent", self->selection, "percent", G_SETTINGS_BIND_DEFAULT);
-  g_settings_bind (self->settings, "short-names", self->selection, "short-names",
-                   G_SETTINGS_BIND_DEFAULT);
+  hl_selection_follow_settings (self->selection, self->settings);
   g_signal_connect_object (self->settings, "changed::derived-events",
                            G_CALLBACK (on_formulas_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->selection, "changed", G_CALLBACK (on_selection_changed), self,

@@ -36,7 +36,8 @@ typedef struct
   guint32 part;
   guint32 thread;
   HlPlace place;
-  guint32 stack; /* of a sample's self cost */
+  guint32 stack;             /* for samples: the frame that has the cost or makes the call */
+  guint32 recorded_function; /* for records of a projection: the profile's own index */
 
   /* Self cost, or a call's inclusive cost. A profile gives the row of the part's columns in
    * `costs`. A projection also gives its event's `cost`, and for samples only that. */
@@ -45,7 +46,7 @@ typedef struct
 
   guint64 count;           /* calls made; times that a branch or an arm was taken */
   guint64 executed;        /* times that a conditional ran */
-  guint64 mispredicted; /* of a sampled branch */
+  guint64 mispredicted;    /* of a sampled branch */
   guint32 target_function; /* the callee, or the function that a branch leads to */
   HlPlace target;          /* of a branch */
   gboolean is_deeper;      /* it was recorded for a deeper level of a recursion */

@@ -55,11 +55,37 @@ opens_arguments (const char *name, const char *p)
          && (is_word_character (p[-1]) || p[-1] == '>' || p[-1] == ']');
 }
 
-/* The name up to END with its arguments shortened or dropped. *PARAMETERS is where the last
- * parameter list starts in the result, or stays as it is. */
+/* Stands for the brackets from OPEN up to AFTER. */
+static void
+append_mark (
+    GString *out, const char *name, const char *open, const char *after, const GArray *pieces)
+{
+  const char *at = open + 1;
+
+  g_string_append_c (out, *open);
+  for (guint i = 0; i < pieces->len; i++)
+    {
+      HlNamePiece piece = g_array_index (pieces, HlNamePiece, i);
+      const char *start = name + piece.start;
+
+      if (start < at || start + piece.length >= after)
+        continue;
+      g_string_append (out, start == at ? "" : start == at + 2 && *at == ',' ? ", " : ELLIPSIS);
+      /* Compilers number the lambdas of a function. */
+      g_string_append (out, start[-1] == '#' ? "lambda#" : "");
+      g_string_append_len (out, start, piece.length);
+      at = start + piece.length;
+    }
+  if (at < after - 1)
+    g_string_append (out, ELLIPSIS);
+  g_string_append_c (out, after[-1]);
+}
+
+/* The name up to END with its arguments shortened, or without PIECES dropped. *PARAMETERS is where
+ * the last parameter list starts in the result, or stays as it is. */
 static GString *
 elide_arguments (
-    const char *name, const char *end, gboolean keep_marks, gsize *word_start, gsize *parameters)
+    const char *name, const char *end, const GArray *pieces, gsize *word_start, gsize *parameters)
 {
   GString *out = g_string_new (NULL);
   gboolean after_operator = FALSE;
@@ -84,10 +110,8 @@ elide_arguments (
         {
           if (*p == '(')
             *parameters = out->len;
-          if (keep_marks)
-            g_string_append (out, *p == '<'        ? "<" ELLIPSIS ">"
-                                  : after == p + 2 ? "()"
-                                                   : "(" ELLIPSIS ")");
+          if (pieces != NULL)
+            append_mark (out, name, p, after, pieces);
           p = after;
         }
       else if (*p == '(' && strncmp (p, ANONYMOUS, strlen (ANONYMOUS)) == 0)
@@ -104,14 +128,13 @@ elide_arguments (
 
 /* Without a return type, which only a name with a parameter list has. */
 static GString *
-shorten (const HlFunction *function, gsize length, gboolean keep_marks, gsize *parameters)
+shorten (const HlFunction *function, gsize length, const GArray *pieces, gsize *parameters)
 {
   gsize word_start = 0;
   GString *out;
 
   *parameters = G_MAXSIZE;
-  out = elide_arguments (function->name, function->name + length, keep_marks, &word_start,
-                         parameters);
+  out = elide_arguments (function->name, function->name + length, pieces, &word_start, parameters);
   if (*parameters != G_MAXSIZE && function->name[0] != '<' && function->name[0] != '{'
       && strpbrk (function->name, "<:") != NULL && memchr (out->str, '/', word_start) == NULL)
     {
@@ -121,8 +144,8 @@ shorten (const HlFunction *function, gsize length, gboolean keep_marks, gsize *p
   return out;
 }
 
-static gsize
-measure_own_name (const HlFunction *function)
+gsize
+hl_function_measure_own_name (const HlFunction *function)
 {
   return MIN (hl_name_get_context_start (function->name), function->base_length);
 }
@@ -179,7 +202,7 @@ drop_scopes (GString *list)
 
 /* Replaces the mark at AT in the short name OUT. */
 static void
-restore_parameters (GString *out, gsize at, const char *name, gsize length)
+restore_parameters (GString *out, gsize at, const char *name, gsize length, const GArray *none)
 {
   const char *end;
   const char *open = hl_name_find_parameters (name, length, &end);
@@ -188,41 +211,44 @@ restore_parameters (GString *out, gsize at, const char *name, gsize length)
 
   if (open == NULL || at >= out->len || !g_str_has_prefix (out->str + at, "(" ELLIPSIS ")"))
     return;
-  list = elide_arguments (open + 1, end - 1, TRUE, &word_start, &nested);
+  list = elide_arguments (open + 1, end - 1, none, &word_start, &nested);
   drop_scopes (list);
-  if (g_utf8_strlen (list->str, -1) > MAX_PARAMETER_CHARACTERS)
-    g_string_truncate (
-        list,
-        (gsize)(g_utf8_offset_to_pointer (list->str, MAX_PARAMETER_CHARACTERS - 1) - list->str));
-  else
-    g_string_erase (out, (gssize)at + 1, strlen (ELLIPSIS));
-  g_string_insert (out, (gssize)at + 1, list->str);
+  if (g_utf8_strlen (list->str, -1) <= MAX_PARAMETER_CHARACTERS)
+    g_string_insert (g_string_erase (out, (gssize)at + 1, strlen (ELLIPSIS)), (gssize)at + 1,
+                     list->str);
 }
 
 char *
-hl_function_get_short_name (const HlFunction *function)
+hl_function_elide (const HlFunction *function, const GArray *pieces, gboolean with_parameters)
 {
-  gsize length = measure_own_name (function), parameters;
-  GString *out = shorten (function, length, TRUE, &parameters);
-  const char *rest = function->name + length;
+  static const GArray none = { 0 };
+  gsize length = hl_function_measure_own_name (function), parameters;
+  GString *out = shorten (function, length, pieces ?: &none, &parameters);
 
-  if (function->is_overloaded && !hl_function_has_reserved_name (function))
-    restore_parameters (out, parameters, function->name, length);
+  if (with_parameters)
+    restore_parameters (out, parameters, function->name, length, &none);
   if (g_str_has_prefix (out->str, "0x"))
     g_string_erase (out, 2, (gssize)count_padding (out->str));
+  return g_string_free (out, FALSE);
+}
 
-  /* Each caller in a context suffix is a name of its own. */
+void
+hl_function_append_suffix (const HlFunction *function, GString *text)
+{
+  gsize length = hl_function_measure_own_name (function), parameters;
+  const char *rest = function->name + length;
+
+  /* Each caller in a context is a name of its own. */
   while (*rest == '\'' && length < function->base_length)
     {
       HlFunction caller = { .name = rest + 1 };
       gsize caller_length = hl_name_get_context_start (caller.name);
-      g_autoptr (GString) shortened = shorten (&caller, caller_length, FALSE, &parameters);
+      g_autoptr (GString) shortened = shorten (&caller, caller_length, NULL, &parameters);
 
-      g_string_append_c (out, '\'');
-      g_string_append (out, shortened->str);
+      g_string_append (g_string_append_c (text, '\''), shortened->str);
       rest = caller.name + caller_length;
     }
-  return g_string_free (g_string_append (out, rest), FALSE);
+  g_string_append (text, rest);
 }
 
 char *
@@ -230,7 +256,8 @@ hl_function_get_class (const HlFunction *function)
 {
   static const char *const separators[] = { "->", "::", "#", ".", "\\" };
   gsize parameters;
-  g_autoptr (GString) name = shorten (function, measure_own_name (function), FALSE, &parameters);
+  g_autoptr (GString) name
+      = shorten (function, hl_function_measure_own_name (function), NULL, &parameters);
   const char *keyword;
 
   g_string_truncate (name, parameters);
@@ -313,15 +340,13 @@ hl_function_answers_to (const HlFunction *function, const char *name)
          || (*rest == '\'' && hl_name_get_context_start (function->name) == length);
 }
 
-gboolean
-hl_function_has_reserved_name (const HlFunction *function)
+char *
+hl_function_get_bare_name (const HlFunction *function)
 {
   gsize parameters;
-  g_autoptr (GString) name = shorten (function, measure_own_name (function), FALSE, &parameters);
 
-  return g_str_has_prefix (name->str, "std::") || g_str_has_prefix (name->str, "__")
-         || g_str_has_prefix (name->str, "operator new")
-         || g_str_has_prefix (name->str, "operator delete");
+  return g_string_free (
+      shorten (function, hl_function_measure_own_name (function), NULL, &parameters), FALSE);
 }
 
 /* Namespaces and folders tell least about a name. */

@@ -4,6 +4,8 @@
 
 #include "profile/hl-details.h"
 #include "profile/hl-function-names.h"
+#include "profile/hl-system-code.h"
+#include "profile/hl-short-names.h"
 
 /* The functions whose names agree up to the parameters. */
 typedef struct
@@ -12,12 +14,6 @@ typedef struct
   gsize length;
   gboolean has_several;
 } Overloads;
-
-gboolean
-hl_file_is_system_header (const char *file)
-{
-  return file != NULL && g_str_has_prefix (file, "/usr/include/");
-}
 
 static void
 mark_overloads (HlProfile *self)
@@ -56,7 +52,7 @@ mark_overloads (HlProfile *self)
 static void
 offer_home (HlFunction *function, const char *file)
 {
-  if (file != NULL && function->home == function->file && !hl_file_is_system_header (file))
+  if (file != NULL && function->home == function->file && !hl_file_is_system (file))
     function->home = file;
 }
 
@@ -80,7 +76,9 @@ find_homes_in_frames (HlProfile *self, const guint8 *may_be_inlined)
 
   /* Samples may miss all of a function's own lines, but the C++ library keeps to its names. */
   for (guint32 i = 0; i < self->n_functions; i++)
-    if (may_be_inlined[i] && g_str_has_prefix (self->functions[i].home, "/usr/include/c++/"))
+    if (may_be_inlined[i]
+        && (g_str_has_prefix (self->functions[i].home, "/usr/include/c++/")
+            || g_str_has_prefix (self->functions[i].home, "/rustc/")))
       self->functions[i].home = NULL;
 }
 
@@ -96,7 +94,7 @@ find_homes (HlProfile *self)
 
       function->home = function->file;
       may_be_inlined[i]
-          = hl_file_is_system_header (function->file) && !hl_function_has_reserved_name (function);
+          = hl_file_is_system (function->file) && !hl_function_has_reserved_name (function);
       if (may_be_inlined[i])
         hl_profile_foreach_detail (self, i, HL_DETAIL_SELF, NULL, offer_place, function);
     }
@@ -126,14 +124,26 @@ mark_contexts (HlProfile *self)
     self->features &= ~HL_HAS_RECURSION_LEVELS;
 }
 
+static void
+mark_inlined (HlProfile *self)
+{
+  for (const HlFrame *frame = self->frames; frame < self->frames + self->n_frames; frame++)
+    if (frame->is_inlined)
+      {
+        self->features |= HL_HAS_INLINED_FRAMES;
+        self->functions[frame->function].is_inlined = TRUE;
+      }
+  for (const HlFrame *frame = self->frames; frame < self->frames + self->n_frames; frame++)
+    self->functions[frame->function].is_inlined &= frame->is_inlined;
+}
+
 void
 hl_profile_derive_function_traits (HlProfile *self)
 {
-  for (guint32 i = 0; i < self->n_frames; i++)
-    if (self->frames[i].is_inlined)
-      self->features |= HL_HAS_INLINED_FRAMES;
+  mark_inlined (self);
   if (!hl_profile_has (self, HL_HAS_SAMPLES))
     mark_contexts (self);
   mark_overloads (self);
   find_homes (self);
+  self->short_names = hl_short_names_new (self);
 }

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "profile/hl-thread-states.h"
+#include "profile/hl-short-names.h"
 
 static void
 clear_part (HlPart *part)
@@ -54,6 +55,7 @@ clear_profile (gpointer data)
   g_free (self->object_files);
   hl_string_table_free (self->strings);
   g_hash_table_unref (self->advice);
+  g_clear_pointer (&self->short_names, hl_short_names_free);
 
   for (guint i = 0; i < self->details->blocks->len; i++)
     clear_block (&g_array_index (self->details->blocks, HlDetailBlock, i));
@@ -74,6 +76,12 @@ void
 hl_profile_unref (HlProfile *self)
 {
   g_atomic_rc_box_release_full (self, clear_profile);
+}
+
+gboolean
+hl_profile_has_advice (const HlProfile *self, HlFeatures feature)
+{
+  return g_hash_table_contains (self->advice, GUINT_TO_POINTER (feature));
 }
 
 const char *

@@ -52,7 +52,12 @@ typedef struct
   gboolean is_other;      /* stands for code that could not be named */
   gboolean is_overloaded; /* another function's name differs from its own only in the parameters */
   gboolean is_deeper;     /* a recursion's second level or below: f'2 */
+  gboolean is_inlined;    /* into its callers, wherever it ran */
   const char *home; /* where it is defined: its file, unless that is only inlined; may be NULL */
+
+  /*< private >*/
+  struct _HlShortNames *short_names;
+  guint32 index;
 } HlFunction;
 
 typedef struct
@@ -118,10 +123,10 @@ typedef struct
 typedef struct
 {
   guint32 part;
-  guint32 thread;       /* HL_NONE if there are no threads */
-  guint32 event;        /* what a sample's weight is of; HL_NONE if samples are only counted */
-  guint64 period;       /* nanoseconds between the samples of a run */
-  gboolean is_timeless; /* its runs are sums over the whole recording */
+  guint32 thread;        /* HL_NONE if there are no threads */
+  guint32 event;         /* what a sample's weight is of; HL_NONE if samples are only counted */
+  guint64 period;        /* nanoseconds between the samples of a run */
+  gboolean is_timeless;  /* its runs are sums over the whole recording */
   gboolean is_uncounted; /* its runs are steps of a measured time, and no samples */
   struct _HlSampleBlocks *blocks;
 } HlTrack;
@@ -183,6 +188,7 @@ typedef struct _HlProfile
   struct _HlDetailStore *details;
   guint64 *anchors; /* by frame: what the addresses of its samples are packed relative to */
   GHashTable *advice;
+  struct _HlShortNames *short_names;
 } HlProfile;
 
 HlProfile *hl_profile_ref (HlProfile *self);
@@ -204,6 +210,8 @@ hl_profile_is_sampled (const HlProfile *self)
 
 /* Translated sentences on why one FEATURE is missing and how to record it. Never NULL. */
 const char *hl_profile_get_advice (const HlProfile *self, HlFeatures feature);
+/* Whether its kind of profile can record FEATURE at all. */
+gboolean hl_profile_has_advice (const HlProfile *self, HlFeatures feature);
 
 /* The event to show until the user picks another; never a ratio. BASE, the run to compare with, may
  * be NULL. */

@@ -11,8 +11,11 @@ profile_sources = files(
   'hl-function-names.c',
   'hl-function-traits.c',
   'hl-main-event.c',
+  'hl-name-steps.c',
   'hl-profile.c',
   'hl-samples.c',
+  'hl-short-names.c',
+  'hl-system-code.c',
   'hl-thread-states.c',
 )
 

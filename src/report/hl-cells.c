@@ -4,9 +4,11 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/hl-names.h"
 #include "report/hl-describe.h"
 #include "report/hl-format.h"
+#include "base/hl-text.h"
+#include "profile/hl-function-names.h"
+#include "profile/hl-short-names.h"
 
 static const char *
 get_badge (const HlProjection *projection, guint32 function)
@@ -16,6 +18,9 @@ get_badge (const HlProjection *projection, guint32 function)
   if (presence == NULL && (projection->flags[function] & HL_FUNCTION_IN_CYCLE) != 0)
     /* Translators: a very short mark on one of several functions that call each other. */
     return C_ ("function", "cycle");
+  if (presence == NULL && projection->functions[function].is_inlined)
+    /* Translators: a very short mark on a function that the compiler put into its callers. */
+    return C_ ("function", "inlined");
   return presence;
 }
 
@@ -28,9 +33,9 @@ hl_cell_set_function (HlCellContent *cell,
   const HlFunction *named = &projection->functions[function];
 
   cell->text = short_name ? hl_function_get_short_name (named) : g_strdup (named->name);
-  cell->detail = g_strdup (hl_path_get_base (named->object != NULL ? named->object : named->file));
-  cell->keeps_end
-      = short_name && named->name[named->base_length] == '\0' && hl_name_ends_best (cell->text);
+  cell->detail = g_strdup (named->object != NULL ? hl_path_get_base (named->object)
+                                                 : hl_function_get_short_path (named));
+  cell->is_name = short_name;
   cell->badge = get_badge (projection, function);
   cell->is_dim = named->is_other;
 }

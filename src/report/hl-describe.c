@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/hl-names.h"
 #include "report/hl-format.h"
+#include "base/hl-text.h"
 
 #define MOST_NAMES 3
 #define LONGEST_TOOLTIP_NAME 600
@@ -186,6 +186,10 @@ hl_describe_folding (const HlFolding *folding)
 
   if (folding->merge_contexts)
     append_piece (text, ", ", g_strdup (_ ("contexts merged")));
+  if (folding->inlined != HL_INLINED_OWN)
+    append_piece (text, ", ",
+                  g_strdup (folding->inlined == HL_INLINED_ALL ? _ ("all inlined functions")
+                                                               : _ ("no inlined functions")));
   if (folding->hide_system)
     append_piece (text, ", ", g_strdup (_ ("system libraries hidden")));
   for (char **name = folding->hidden_objects; name != NULL && *name != NULL; name++)
@@ -297,6 +301,8 @@ hl_describe_function (const HlProjection *projection, guint32 index)
     g_string_append (text, "…");
   append_piece (text, "\n", g_strdup (function->file));
   append_piece (text, "\n", g_strdup (function->object));
+  if (function->is_inlined)
+    append_piece (text, "\n", g_strdup (_ ("Inlined into its callers")));
   if (function->compiler != NULL)
     append_piece (text, "\n", g_strdup_printf (_ ("Compiler: %s"), function->compiler));
 

@@ -2,10 +2,11 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/hl-names.h"
 #include "report/hl-describe.h"
 #include "report/hl-format.h"
 #include "report/hl-cells.h"
+#include "base/hl-text.h"
+#include "profile/hl-short-names.h"
 
 void
 hl_function_columns_list (const HlFunctionRows *rows, gboolean total_change, HlTableColumn *columns)
@@ -70,8 +71,9 @@ fill_group (const HlFunctionRows *rows,
   switch (column)
     {
     case HL_ORDER_NAME:
-      cell->text
-          = g_strdup (rows->query.grouping == HL_GROUP_CLASS ? title : hl_path_get_base (title));
+      cell->text = g_strdup (rows->query.grouping == HL_GROUP_CLASS
+                                 ? title
+                                 : hl_profile_get_short_path (rows->projection->profile, title));
       cell->detail = hl_format_count (group->count);
       cell->is_bold = TRUE;
       cell->keeps_end = rows->query.grouping == HL_GROUP_CLASS;

@@ -3,8 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/hl-names.h"
 #include "report/hl-search.h"
+#include "base/hl-text.h"
+#include "profile/hl-function-names.h"
 
 /* A ratio without a denominator sorts below all others. */
 static double

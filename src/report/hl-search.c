@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "profile/hl-function-names.h"
+#include "profile/hl-short-names.h"
 
 #define SEPARATORS " *"
 

@@ -1,5 +1,8 @@
-#include "analysis/hl-names.h"
 #include "support/hl-test.h"
+#include "base/hl-text.h"
+#include "profile/hl-function-names.h"
+#include "profile/hl-short-names.h"
+#include "profile/hl-system-code.h"
 
 static void
 test_short_names_and_classes (void)

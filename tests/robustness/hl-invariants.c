@@ -5,10 +5,11 @@
 #include "analysis/heat/hl-heat-grid.h"
 #include "analysis/heat/hl-timeline.h"
 #include "analysis/hl-function-order.h"
-#include "analysis/hl-names.h"
 #include "analysis/source/hl-branch-table.h"
 #include "analysis/source/hl-line-table.h"
 #include "analysis/source/hl-listing.h"
+#include "profile/hl-function-names.h"
+#include "profile/hl-short-names.h"
 
 static void
 assert_text (const char *text)

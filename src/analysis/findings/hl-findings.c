@@ -1,16 +1,18 @@
 #include "analysis/findings/hl-findings.h"
 
 #include "analysis/hl-function-order.h"
-#include "analysis/hl-names.h"
 #include "analysis/hl-totals.h"
 #include "analysis/source/hl-branch-table.h"
-#include "analysis/source/hl-line-table.h"
+#include "analysis/findings/hl-own-lines.h"
+#include "analysis/source/hl-with-calls.h"
+#include "profile/hl-system-code.h"
 
 #define HOT_FUNCTION_SHARE 0.10
 #define HOT_LINE_SHARE 0.05
+#define LEAST_LIBRARY_SHARE 0.10
+#define TOLD_SHARE 0.90
 #define HOT_CALL_SHARE 0.10
 #define MOST_HOT_CALLS 2
-#define LONGEST_DETOUR 32
 
 #define LEAST_BRANCH_RUNS 100
 #define LEAST_SHARE_OF_MISSES 0.05
@@ -20,6 +22,7 @@
 #define LEAST_BUSY_THREADS 3
 #define BUSY_THREAD_SHARE 0.01
 #define IMBALANCE_MULTIPLE 1.5
+#define LEAST_BUSY_SHARE (2.0 / 3)
 
 static HlFinding
 make_finding (HlFindingKind kind, const HlProjection *projection, guint32 function, HlCost cost)
@@ -58,66 +61,74 @@ find_hot_function (const HlProjection *projection, GArray *findings)
     g_array_append_val (findings, finding);
 }
 
-static void
-find_hot_line (const HlProjection *projection, GArray *findings, GCancellable *cancellable)
-{
-  HlFinding best = { 0 };
-
-  for (guint32 function = 0; function < projection->n_functions; function++)
-    {
-      g_autoptr (GArray) lines = NULL;
-      const HlLineCost *top;
-
-      if (hl_share (projection->self[function], projection->total) < HOT_LINE_SHARE
-          || projection->self[function] <= best.cost
-          || hl_function_is_built_in (&projection->functions[function]))
-        continue;
-
-      /* Where a function's whole cost is put on one line, the line tells nothing more. */
-      lines = hl_line_table_new (projection, function, cancellable);
-      if (lines->len < 2)
-        continue;
-      top = &g_array_index (lines, HlLineCost, 0);
-      if (top->line != 0 && top->self > best.cost)
-        {
-          best = make_finding (HL_FINDING_HOT_LINE, projection, function, top->self);
-          best.place = (HlPlace){ top->file, top->line, HL_NO_ADDRESS };
-        }
-    }
-  if (best.importance >= HOT_LINE_SHARE)
-    g_array_append_val (findings, best);
-}
-
-/* Hot call */
-
-/* The callee that has half of FUNCTION's cost, and so is the better thing to name; or HL_NONE. */
-static guint32
-find_main_callee (const HlProjection *projection, guint32 function)
-{
-  for (guint32 i = projection->first_callee[function]; i < projection->first_callee[function + 1];
-       i++)
-    {
-      const HlArc *arc = &projection->arcs[i];
-
-      if (arc->callee != function && hl_share (arc->cost, projection->inclusive[function]) >= 0.5)
-        return arc->callee;
-    }
-  return HL_NONE;
-}
-
-/* Whether a system function spends its cost back in the program, as the C library's start-up code
- * does in main (). */
+/* Whether a hot call says all there is to say of LINE's calls. */
 static gboolean
-leads_back (const HlProjection *projection, guint32 function)
+is_told (const GArray *findings, const HlOwnLine *line)
 {
-  for (guint depth = 0; depth < LONGEST_DETOUR && function != HL_NONE; depth++)
+  for (guint i = 0; i < findings->len; i++)
     {
-      if (!is_system (projection, function))
+      const HlFinding *call = &g_array_index (findings, HlFinding, i);
+
+      if (call->kind == HL_FINDING_HOT_CALL && hl_place_compare (&call->place, &line->place) == 0
+          && hl_share (call->cost, line->self + line->in_libraries) >= TOLD_SHARE)
         return TRUE;
-      function = find_main_callee (projection, function);
     }
   return FALSE;
 }
+
+/* Those that may have code on LINE, as its lambdas do. */
+static GArray *
+list_functions_of_file (const HlProjection *projection, const HlOwnLine *line)
+{
+  GArray *functions = g_array_new (FALSE, FALSE, sizeof (guint32));
+
+  for (guint32 i = 0; i < projection->n_functions; i++)
+    if (i == line->function || projection->functions[i].home == line->place.file)
+      g_array_append_val (functions, i);
+  return functions;
+}
+
+static void
+find_hot_line (const HlProjection *projection, GArray *findings, GCancellable *cancellable)
+{
+  g_autoptr (GArray) lines = hl_own_lines_new (projection, cancellable);
+  HlOwnLine best = { 0 };
+  HlFinding finding;
+
+  for (guint i = 0; i < lines->len; i++)
+    {
+      HlOwnLine line = g_array_index (lines, HlOwnLine, i);
+
+      if (hl_share (line.in_libraries, line.self + line.in_libraries) < LEAST_LIBRARY_SHARE
+          || is_told (findings, &line))
+        line.in_libraries = 0;
+      /* Where a function's whole cost is put on one line, the line tells nothing more. */
+      if ((line.in_libraries > 0 || line.self != projection->self[line.function]
+           || projection->functions[line.function].is_inlined)
+          && line.self + line.in_libraries > best.self + best.in_libraries)
+        best = line;
+    }
+  if (hl_share (best.self + best.in_libraries, projection->total) < HOT_LINE_SHARE)
+    return;
+
+  finding = make_finding (HL_FINDING_HOT_LINE, projection, best.function, best.self);
+  finding.place = best.place;
+  if (best.in_libraries > 0)
+    {
+      g_autoptr (GArray) functions = list_functions_of_file (projection, &best);
+      g_autoptr (HlWithCalls) totals = hl_with_calls_new (projection, functions, cancellable);
+      HlPlaceTotal total = hl_with_calls_get (totals, &best.place);
+
+      finding.cost = total.inclusive;
+      finding.has_calls = TRUE;
+      finding.is_lower_bound = total.is_lower_bound;
+      finding.importance
+          = hl_share (MIN (best.self + best.in_libraries, total.inclusive), projection->total);
+    }
+  g_array_append_val (findings, finding);
+}
+
+/* Hot call */
 
 static gboolean
 is_hot_call (const HlProjection *projection, const HlArc *arc)
@@ -128,8 +139,8 @@ is_hot_call (const HlProjection *projection, const HlArc *arc)
     return FALSE;
 
   if (is_system (projection, arc->callee))
-    return !leads_back (projection, arc->callee);
-  return arc->count != 1 && find_main_callee (projection, arc->callee) == HL_NONE;
+    return !hl_projection_leads_back (projection, arc->callee);
+  return arc->count != 1 && hl_projection_find_main_callee (projection, arc->callee) == HL_NONE;
 }
 
 static void
@@ -138,7 +149,8 @@ collect_site (const HlDetail *detail, gpointer data)
   GArray *sites = data;
   HlFinding site = g_array_index (sites, HlFinding, 0);
 
-  if (detail->target_function != site.callee || detail->place.line == 0)
+  if (detail->target_function != site.callee || detail->place.line == 0
+      || hl_file_is_system (detail->place.file))
     return;
   site.place = (HlPlace){ detail->place.file, detail->place.line, HL_NO_ADDRESS };
   site.cost = detail->cost;
@@ -226,7 +238,7 @@ weigh_branch (const HlBranch *branch, gpointer data)
   BranchSearch *search = data;
   HlFinding *best = &search->best;
 
-  if (branch->executed < LEAST_BRANCH_RUNS)
+  if (branch->executed < LEAST_BRANCH_RUNS || hl_file_is_system (branch->place.file))
     return;
   if (search->by_misses)
     {
@@ -351,6 +363,7 @@ find_thread_imbalance (const HlProjection *projection, GArray *findings, GCancel
   guint n_threads = 0, n_busy = 0;
   guint32 function;
   HlFinding finding;
+  guint64 times[HL_N_STATES];
   double median;
 
   for (guint i = 0; i < order->len; i++)
@@ -372,6 +385,15 @@ find_thread_imbalance (const HlProjection *projection, GArray *findings, GCancel
   finding.thread = threads[0];
   finding.multiple = (double)finding.cost / median;
   finding.importance = ((double)finding.cost - median) / (double)projection->total;
+  /* A thread that often waits for the others does not hold them up. */
+  if (hl_projection_sum_states (projection, threads[0], times))
+    {
+      guint64 busy = times[HL_STATE_RUNNING] + times[HL_STATE_PREEMPTED];
+
+      finding.busy_share = hl_share (busy, busy + times[HL_STATE_BLOCKED]);
+      if (finding.busy_share < LEAST_BUSY_SHARE)
+        finding.kind = HL_FINDING_THREAD_WAITING;
+    }
   g_array_append_val (findings, finding);
 }
 
@@ -391,12 +413,13 @@ hl_findings_new (const HlProjection *projection, GCancellable *cancellable)
     return findings;
 
   find_hot_function (projection, findings);
+  find_hot_calls (projection, findings, cancellable);
   if (hl_profile_has (profile, HL_HAS_LINES))
     find_hot_line (projection, findings, cancellable);
-  find_hot_calls (projection, findings, cancellable);
   if (hl_profile_has (profile, HL_HAS_BRANCHES))
     find_unpredictable_branch (projection, findings, cancellable);
-  if (profile->n_threads >= LEAST_BUSY_THREADS)
+  if (profile->n_threads >= LEAST_BUSY_THREADS
+      && !g_str_equal (projection->event->name, HL_WAITING_EVENT))
     find_thread_imbalance (projection, findings, cancellable);
 
   g_array_sort (findings, compare_findings);

@@ -84,6 +84,13 @@ hl_summary_new (HlProjection *projection, guint32 n_top_functions, GCancellable 
   if (projection->base != NULL)
     self->changes = list_top (projection, HL_ORDER_SELF_CHANGE, n_top_functions);
   self->objects = sum_objects (projection);
+  for (guint32 i = 0; i < projection->n_functions; i++)
+    if (projection->self[i] > 0)
+      {
+        HlCost *sum = &self->origins[hl_function_get_origin (&projection->functions[i])];
+
+        *sum = hl_cost_add (*sum, projection->self[i]);
+      }
   self->thread_totals = hl_projection_sum_threads (projection, &is_present, cancellable);
   self->threads = hl_sort_threads (projection->profile, self->thread_totals, is_present);
   return self;

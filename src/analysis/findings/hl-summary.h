@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/findings/hl-findings.h"
+#include "profile/hl-system-code.h"
 
 typedef struct
 {
@@ -15,12 +16,13 @@ typedef struct
   HlProjection *projection;
   HlCost *event_totals;
   guint32 n_functions;
-  GArray *findings;      /* HlFinding */
-  GArray *functions;     /* the few with most self cost */
-  GArray *changes;       /* when comparing: the few functions whose self cost changed most */
-  GArray *objects;       /* HlObjectCost, largest first */
-  GArray *threads;       /* largest first */
-  HlCost *thread_totals; /* by thread of the profile */
+  GArray *findings;             /* HlFinding */
+  GArray *functions;            /* the few with most self cost */
+  GArray *changes;              /* when comparing: the few functions whose self cost changed most */
+  GArray *objects;              /* HlObjectCost, largest first */
+  GArray *threads;              /* largest first */
+  HlCost origins[HL_N_ORIGINS]; /* self cost */
+  HlCost *thread_totals;        /* by thread of the profile */
 } HlSummary;
 
 HlSummary *

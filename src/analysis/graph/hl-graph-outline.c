@@ -8,7 +8,7 @@
 
 #include "analysis/graph/hl-graph-private.h"
 #include "analysis/graph/hl-widest-paths.h"
-#include "analysis/hl-names.h"
+#include "profile/hl-system-code.h"
 
 #define MAX_CANDIDATES 2000
 #define FLOOR_SHARE 1e-6

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "analysis/hl-names.h"
 #include "base/hl-index-table.h"
+#include "base/hl-text.h"
 
 /* Beyond this many slices, a function's empty ones are left out like any others. */
 #define MAX_EMPTY_SLICES 65536

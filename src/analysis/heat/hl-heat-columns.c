@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "analysis/hl-names.h"
 #include "analysis/hl-thread-match.h"
 #include "base/hl-index-table.h"
+#include "base/hl-text.h"
 
 typedef struct
 {

@@ -4,7 +4,7 @@
 
 #include "analysis/heat/hl-heat-cells.h"
 #include "analysis/heat/hl-heat-columns.h"
-#include "analysis/hl-names.h"
+#include "base/hl-text.h"
 
 /* How many slices a slice is cut into when one looks inside it. */
 #define SLICES_IN_A_SLICE 64

@@ -229,6 +229,43 @@ add_source (HlTimeline *self, guint32 source, HlTimelineLane *lane)
     }
 }
 
+typedef struct
+{
+  const HlTimeline *timeline;
+  HlTimelineLane *lane;
+} StateWalk;
+
+static void
+bin_state (HlThreadState state, guint64 start, guint64 end, gpointer data)
+{
+  const StateWalk *walk = data;
+  const HlTimelineQuery *query = &walk->timeline->query;
+
+  while (start < end)
+    {
+      guint32 bin = (guint32)((start - query->start) / query->bin_width);
+      guint64 stop = MIN (end, hl_timeline_get_bin_span (walk->timeline, bin).end);
+
+      walk->lane->states[bin][state] += stop - start;
+      start = stop;
+    }
+}
+
+static void
+add_states (HlTimeline *self, const HlStateTrack *track)
+{
+  const GArray *parts = self->projection->spec.filter.parts;
+  HlTimelineLane *lane = &self->lanes[track->thread];
+
+  if (lane->bins == NULL || (parts != NULL && !lists (parts, track->part)))
+    return;
+  if (lane->states == NULL)
+    lane->states = g_malloc0_n (self->n_bins, sizeof *lane->states);
+  hl_state_track_foreach (track, self->query.start,
+                          hl_timeline_get_bin_span (self, self->n_bins - 1).end, bin_state,
+                          &(StateWalk){ self, lane });
+}
+
 static void
 sum_lanes (HlTimeline *self)
 {
@@ -295,6 +332,8 @@ hl_timeline_new (HlProjection *projection, const HlTimelineQuery *query, GCancel
       if (lane != HL_NONE)
         add_source (self, i, &self->lanes[lane]);
     }
+  for (guint32 i = 0; i < projection->profile->n_state_tracks; i++)
+    add_states (self, &projection->profile->state_tracks[i]);
   sum_lanes (self);
   return g_steal_pointer (&self);
 }
@@ -311,7 +350,10 @@ clear_timeline (gpointer data)
   HlTimeline *self = data;
 
   for (guint32 i = 0; i < self->n_lanes; i++)
-    g_free (self->lanes[i].bins);
+    {
+      g_free (self->lanes[i].bins);
+      g_free (self->lanes[i].states);
+    }
   g_free (self->lanes);
   g_free (self->all.bins);
   hl_dumps_clear (&self->dumps);

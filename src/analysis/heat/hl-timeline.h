@@ -2,6 +2,7 @@
 
 #include "analysis/heat/hl-dumps.h"
 #include "analysis/hl-projection.h"
+#include "profile/hl-thread-states.h"
 
 typedef enum
 {
@@ -38,6 +39,7 @@ typedef struct
   guint32 thread; /* HL_NONE if there are no threads */
   HlCost total;   /* of its bins */
   HlTimelineBin *bins;
+  guint64 (*states)[HL_N_STATES]; /* by bin: the nanoseconds in each; NULL if none was recorded */
 } HlTimelineLane;
 
 /* Cost over time, or over dumps, for each thread. It is what ranges and threads are chosen from, so

@@ -3,7 +3,8 @@
 #include <math.h>
 
 #include "analysis/hl-function-order.h"
-#include "analysis/hl-names.h"
+#include "base/hl-text.h"
+#include "profile/hl-function-names.h"
 
 /* Sorting these instead of the branches keeps the comparisons in the cache. */
 typedef struct

@@ -2,13 +2,19 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/hl-names.h"
 #include "base/hl-error.h"
+#include "profile/hl-function-names.h"
+#include "analysis/hl-inlining.h"
+#include "base/hl-text.h"
 
 /* Longer stretches that never ran are left out. */
 #define LONGEST_GAP 2048
 /* Nor is a function decoded from its start to reach a first sample that is further in than this. */
 #define LONGEST_LEAD_IN 65536
+
+/* Of another function's code, between two copies that were inlined into it. */
+#define LONGEST_FOREIGN_GAP 64
+#define LONGEST_FUNCTION (1 << 20)
 
 typedef struct
 {
@@ -59,22 +65,6 @@ hl_binaries_free (HlBinaries *self)
   g_free (self);
 }
 
-static HlBinary *
-open_object (HlBinaries *self, const char *object, GError **error)
-{
-  const HlObjectFile *known = hl_profile_find_object_file (self->projection->profile, object);
-
-  if (object == NULL)
-    g_set_error_literal (error, HL_ERROR, HL_ERROR_NO_DATA,
-                         _ ("The profile does not say which binary holds this function"));
-  else if (self->files == NULL || (known != NULL && known->path == NULL))
-    g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("The binary %s was not found"),
-                 object);
-  else
-    return self->files->open_binary (self->files, known != NULL ? known->path : object, error);
-  return NULL;
-}
-
 HlBinary *
 hl_binaries_get (HlBinaries *self, guint32 function, GError **error)
 {
@@ -84,7 +74,8 @@ hl_binaries_get (HlBinaries *self, guint32 function, GError **error)
   if (entry == NULL)
     {
       entry = g_new0 (Entry, 1);
-      entry->binary = open_object (self, object, &entry->error);
+      entry->binary
+          = hl_files_open_object (self->files, self->projection->profile, object, &entry->error);
       g_hash_table_insert (self->entries, (gpointer)object, entry);
     }
   if (entry->binary == NULL)
@@ -177,6 +168,114 @@ decode_spots (Decoder *self, guint64 start)
   return n_invalid > n_valid ? last.address : HL_NO_ADDRESS;
 }
 
+static int
+compare_addresses (gconstpointer a, gconstpointer b)
+{
+  return HL_COMPARE (*(const guint64 *)a, *(const guint64 *)b);
+}
+
+static GArray *
+list_addresses (const HlFunctionCode *code)
+{
+  GArray *addresses = g_array_new (FALSE, FALSE, sizeof (guint64));
+
+  for (guint i = 0; i < hl_places_find (code->spots, HL_NO_ADDRESS); i++)
+    g_array_append_val (addresses, g_array_index (code->spots, HlSpot, i).place.address);
+  for (guint i = 0; i < hl_places_find (code->calls, HL_NO_ADDRESS); i++)
+    g_array_append_val (addresses, g_array_index (code->calls, HlCallSite, i).place.address);
+  g_array_sort (addresses, compare_addresses);
+  return addresses;
+}
+
+static const HlFunction *
+find_host (const HlProfile *profile, const char *object, guint64 address)
+{
+  for (const HlFunction *host = profile->functions;
+       host < profile->functions + profile->n_functions; host++)
+    if (host->object == object && address - host->start < host->size)
+      return host;
+  return NULL;
+}
+
+static void
+look_up_line (HlBinary *binary, HlInlined inlined, GArray *frames, HlInstruction *instruction)
+{
+  const HlSourceFrame *frame;
+  g_autofree char *file = NULL;
+
+  if (hl_binary_find_frames (binary, instruction->address, g_array_set_size (frames, 0)) == 0)
+    return;
+  frame = &g_array_index (frames, HlSourceFrame,
+                          inlined == HL_INLINED_OWN ? hl_source_frames_find_own (frames)
+                                                    : frames->len - 1);
+  file = frame->file != NULL ? hl_text_make_valid (frame->file, -1) : NULL;
+  instruction->file = g_intern_string (file);
+  instruction->line = frame->line;
+}
+
+/* Keeps all of HOST if IS_WHOLE, and otherwise what lies near the ADDRESSES from *NEXT on. */
+static void
+decode_host (
+    Decoder *self, const HlFunction *host, gboolean is_whole, const GArray *addresses, guint *next)
+{
+  guint64 end = host->start + host->size, last = HL_NO_ADDRESS;
+  HlInstruction instruction;
+
+  for (guint64 at = host->start; at < end;)
+    {
+      guint64 wanted
+          = *next < addresses->len ? MIN (g_array_index (addresses, guint64, *next), end) : end;
+
+      if (!hl_binary_decode (self->binary, at, 0, TRUE, &instruction) || instruction.length == 0)
+        {
+          /* The decoder lacks the newest instructions, and the next sample is a safe place to go
+           * on. */
+          at = MAX (wanted, at + 1);
+          *next += at > wanted && wanted < end;
+          continue;
+        }
+      at += instruction.length;
+      if (is_whole
+          || (wanted < end
+              && (wanted < at || (last != HL_NO_ADDRESS && wanted - last <= LONGEST_FOREIGN_GAP))))
+        g_array_append_val (self->instructions, instruction);
+      else
+        g_free (instruction.text);
+      for (; *next < addresses->len && g_array_index (addresses, guint64, *next) < at; ++*next)
+        last = at;
+      if (!is_whole && wanted == end)
+        break;
+    }
+}
+
+/* For a binary that is known to be the recorded one. */
+static void
+decode_extents (Decoder *self, const HlProjection *projection)
+{
+  const HlFunction *function = &projection->functions[self->code->function];
+  g_autoptr (GArray) addresses = list_addresses (self->code);
+  g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (HlSourceFrame));
+  guint64 end = 0;
+
+  for (guint next = 0; next < addresses->len;)
+    {
+      guint64 address = g_array_index (addresses, guint64, next);
+      const HlFunction *host = find_host (projection->profile, function->object, address);
+
+      if (host == NULL || host->start < end)
+        next++;
+      else
+        {
+          end = host->start + host->size;
+          decode_host (self, host, host->start == function->start && host->size <= LONGEST_FUNCTION,
+                       addresses, &next);
+        }
+    }
+  for (guint i = 0; i < self->instructions->len; i++)
+    look_up_line (self->binary, projection->spec.folding.inlined, frames,
+                  &g_array_index (self->instructions, HlInstruction, i));
+}
+
 GArray *
 hl_binaries_disassemble (HlBinaries *self,
                          const HlFunctionCode *code,
@@ -199,7 +298,10 @@ hl_binaries_disassemble (HlBinaries *self,
   g_array_set_clear_func (instructions, instruction_clear);
   if (decoder.binary == NULL)
     return NULL;
-  if (code->spots->len == 0)
+  if (with_text && hl_binary_has_pure_code (decoder.binary)
+      && hl_profile_find_object_file (self->projection->profile, function->object) != NULL)
+    decode_extents (&decoder, self->projection);
+  if (code->spots->len == 0 || instructions->len > 0)
     return g_steal_pointer (&instructions);
 
   wrong = g_array_index (code->spots, HlSpot, 0).place.address;

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/hl-names.h"
 #include "base/hl-index-table.h"
+#include "base/hl-text.h"
 
 /* An edit shifts all lines after it alike. So the best alignment is the chain of pairs that are
  * most alike, less a penalty for each place where the shift changes. */

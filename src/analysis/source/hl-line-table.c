@@ -124,7 +124,7 @@ hl_line_table_add_calls (GArray *lines, const HlProjection *projection, guint32 
   g_autoptr (GArray) one
       = g_array_append_val (g_array_new (FALSE, FALSE, sizeof function), function);
   g_autoptr (HlWithCalls) with_calls
-      = hl_with_calls_new (projection, function != HL_NONE ? one : NULL, FALSE, NULL);
+      = hl_with_calls_new (projection, function != HL_NONE ? one : NULL, NULL);
   const GArray *totals = hl_with_calls_list (with_calls);
   LineSums sums = { .lines = lines };
 

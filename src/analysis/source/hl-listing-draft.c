@@ -1,7 +1,7 @@
 /* Sums the costs, calls and branches of functions into the rows of a listing. */
 
-#include "analysis/hl-names.h"
 #include "analysis/source/hl-listing-private.h"
+#include "profile/hl-function-names.h"
 
 /* A line of a template can have thousands of branches, of which nobody reads more than these. */
 #define MAX_NOTES_TO_SEARCH 256
@@ -16,6 +16,8 @@ note_free (gpointer data)
       hl_branch_clear (&note->branch.site);
       g_clear_pointer (&note->branch.arms, g_array_unref);
     }
+  else if (note->kind == HL_NOTE_INLINED)
+    g_array_unref (note->inlined);
   g_free (note);
 }
 

@@ -24,11 +24,16 @@ void hl_listing_draft_add (HlListingDraft *self,
                            const HlFunctionCode *code,
                            const HlFunctionCode *before);
 
+/* Notes the library code that was inlined at the lines of FUNCTIONS (guint32). */
+void hl_listing_draft_add_inlined (HlListingDraft *self,
+                                   const GArray *functions,
+                                   GCancellable *cancellable);
 /* Orders the rows and gives them their text. INSTRUCTIONS may be NULL. */
 void hl_listing_draft_lay_out_lines (HlListingDraft *self);
 void hl_listing_draft_lay_out_addresses (HlListingDraft *self, const GArray *instructions);
-/* Once the rows are in order: their totals, their notes' order, and the arcs. */
-void hl_listing_finish (HlListing *self);
+/* Once the rows are in order: their totals, their notes' order, and the arcs. INSTRUCTIONS, which
+ * may be NULL, give the jumps that were not counted. */
+void hl_listing_finish (HlListing *self, const GArray *instructions);
 
 HlNote *hl_row_add_note (HlRow *self, HlNoteKind kind);
 void hl_row_free (gpointer row);

@@ -4,8 +4,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/hl-names.h"
 #include "analysis/source/hl-listing-private.h"
+#include "base/hl-text.h"
+#include "profile/hl-short-names.h"
 
 /* Of a source line that heads instructions. */
 #define MAX_HEADING_CHARACTERS 200
@@ -61,20 +62,20 @@ hl_listing_draft_lay_out_lines (HlListingDraft *self)
 }
 
 static char *
-make_heading (HlSources *sources, const HlPlace *place)
+make_heading (const HlProfile *profile, HlSources *sources, const HlPlace *place)
 {
   g_autofree char *code = g_strdup (hl_sources_get_line (sources, place->file, place->line) ?: "");
 
   if (g_utf8_strlen (g_strstrip (code), -1) > MAX_HEADING_CHARACTERS)
     *g_utf8_offset_to_pointer (code, MAX_HEADING_CHARACTERS) = '\0';
-  return g_strdup_printf ("%s:%u  %s", place->file != NULL ? hl_path_get_base (place->file) : "",
+  return g_strdup_printf ("%s:%u  %s", hl_profile_get_short_path (profile, place->file) ?: "",
                           place->line, code);
 }
 
 static void
 append_heading (HlListing *listing, HlSources *sources, const HlPlace *place)
 {
-  g_autofree char *text = make_heading (sources, place);
+  g_autofree char *text = make_heading (listing->projection->profile, sources, place);
   HlRow *row = g_new0 (HlRow, 1);
 
   *row = (HlRow){ .function = HL_NONE, .place = *place, .flags = HL_ROW_HEADING };
@@ -102,23 +103,28 @@ hl_listing_draft_lay_out_addresses (HlListingDraft *self, const GArray *instruct
       HlRow *row = rows[i];
       const char *text = NULL;
 
-      if (row->place.line != 0
-          && (row->place.line != heading.line || row->place.file != heading.file))
-        {
-          heading = row->place;
-          append_heading (listing, self->sources, &heading);
-        }
       if (next < n_instructions
           && g_array_index (instructions, HlInstruction, next).address == row->place.address)
         {
-          text = g_array_index (instructions, HlInstruction, next++).text;
+          const HlInstruction *instruction = &g_array_index (instructions, HlInstruction, next++);
+
+          text = instruction->text;
           if (row->now.inclusive == 0 && row->place.line == 0)
-            row->flags |= HL_ROW_NEVER_RAN;
+            {
+              row->flags |= HL_ROW_NEVER_RAN;
+              row->place = (HlPlace){ instruction->file, instruction->line, instruction->address };
+            }
         }
       else if (row->place.address == HL_NO_ADDRESS)
         {
           text = _ ("Code without an address");
           row->flags |= HL_ROW_REMARK;
+        }
+      if (row->place.line != 0
+          && (row->place.line != heading.line || g_strcmp0 (row->place.file, heading.file) != 0))
+        {
+          heading = row->place;
+          append_heading (listing, self->sources, &heading);
         }
       g_ptr_array_add (listing->rows, row);
       append_row (listing, row, text != NULL ? text : "");
@@ -258,6 +264,27 @@ add_arcs (HlListing *self, const HlNote *note)
     }
 }
 
+/* Where lanes are too few, the hottest jumps get them. */
+static void
+add_uncounted_arcs (HlListing *self, const GArray *instructions)
+{
+  for (guint i = 0; i < instructions->len; i++)
+    {
+      const HlInstruction *jump = &g_array_index (instructions, HlInstruction, i);
+      HlFlowArc arc = { 0 };
+
+      if (jump->flow == HL_FLOW_CALL || jump->target == HL_NO_ADDRESS)
+        continue;
+      arc.from = hl_listing_find_place (self, &(HlPlace){ .address = jump->address });
+      arc.to = hl_listing_find_place (self, &(HlPlace){ .address = jump->target });
+      if (arc.from == HL_NONE || arc.to == HL_NONE || arc.from == arc.to)
+        continue;
+      arc.count = hl_cost_add (hl_listing_get_row (self, arc.from)->now.self,
+                               hl_listing_get_row (self, arc.to)->now.self);
+      g_array_append_val (self->arcs, arc);
+    }
+}
+
 static void
 finish_notes (HlListing *self, HlRow *row)
 {
@@ -292,6 +319,9 @@ hl_note_says_little (const HlNote *note, const HlListing *self)
   if (note->kind == HL_NOTE_BRANCH)
     return hl_branch_count_unusual (&note->branch.site) == 0
            && hl_branch_get_change (&note->branch.site, &note->branch.past) == 0;
+  if (note->kind == HL_NOTE_INLINED)
+    return hl_share (g_array_index (note->inlined, HlInlinedFrame, 0).cost, self->projection->total)
+           < 10 * SLIGHT_SHARE;
   return note->kind == HL_NOTE_REMOVED && hl_listing_was_slight (self, note->removed.cost);
 }
 
@@ -348,11 +378,23 @@ find_extent (HlListing *self)
       self->last_row = row->index;
       self->hottest_row = hottest->index;
     }
+  if (self->by_address && first != NULL
+      && hl_profile_has (self->projection->profile, HL_HAS_SAMPLES))
+    {
+      self->first_row = 0;
+      self->last_row = hl_listing_count_rows (self) - 1;
+    }
 }
 
 void
-hl_listing_finish (HlListing *self)
+hl_listing_finish (HlListing *self, const GArray *instructions)
 {
+  gboolean is_uncounted = instructions != NULL
+                          && !hl_profile_has (self->projection->profile, HL_HAS_BRANCHES)
+                          && hl_profile_has (self->projection->profile, HL_HAS_SAMPLES);
+
+  if (is_uncounted)
+    add_uncounted_arcs (self, instructions);
   for (guint i = 0; i < self->rows->len; i++)
     if (((HlRow *)self->rows->pdata[i])->notes != NULL)
       finish_notes (self, self->rows->pdata[i]);
@@ -363,5 +405,7 @@ hl_listing_finish (HlListing *self)
   g_array_sort (self->arcs, compare_arcs);
   self->n_lanes
       = hl_flow_arcs_assign_lanes ((HlFlowArc *)self->arcs->data, self->arcs->len, HL_MAX_LANES);
+  for (guint i = 0; i < self->arcs->len && is_uncounted; i++)
+    g_array_index (self->arcs, HlFlowArc, i).count = 0;
   find_extent (self);
 }

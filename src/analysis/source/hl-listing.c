@@ -2,8 +2,11 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/hl-names.h"
 #include "analysis/source/hl-listing-private.h"
+#include "base/hl-text.h"
+#include "profile/hl-system-code.h"
+
+#define LEAST_UNPLACED_SHARE 0.01
 
 typedef struct
 {
@@ -182,6 +185,51 @@ point_to_inlined_file (HlListing *self)
                 hl_path_get_base (files[0].file));
 }
 
+/* FALSE if little of the function's cost is on lines of library code that cannot be placed. */
+static gboolean
+explain_library_code (HlListing *self)
+{
+  const HlProjection *projection = self->projection;
+  const HlProfile *profile = projection->profile;
+  HlCost all = 0, inlined = 0;
+  g_autofree char *share = NULL;
+  const char *way;
+
+  for (guint i = 0; i < self->files->len; i++)
+    {
+      const HlFileCost *file = &g_array_index (self->files, HlFileCost, i);
+
+      all = hl_cost_add (all, file->cost);
+      inlined = hl_cost_add (inlined, hl_file_is_system (file->file) ? file->cost : 0);
+    }
+  if (hl_share (inlined, all) < LEAST_UNPLACED_SHARE
+      || projection->spec.folding.inlined != HL_INLINED_OWN
+      || hl_function_is_system (&projection->functions[self->options.function])
+      || hl_projection_places_inlined_code (projection, self->options.function))
+    return FALSE;
+
+  share = hl_format_share (hl_share (inlined, all));
+  if (hl_profile_has (profile, HL_HAS_SAMPLES))
+    way = hl_profile_get_advice (profile, HL_HAS_INLINED_FRAMES);
+  else if (!hl_profile_has (profile, HL_HAS_ADDRESSES))
+    way = hl_profile_get_advice (profile, HL_HAS_ADDRESSES);
+  else if (projection->base != NULL)
+    way = _ ("Placing it takes the binaries of both runs, as they were profiled.");
+  else
+    way = _ ("Placing it takes the binary as it was profiled, with its debug information.");
+  add_notice (self,
+              hl_profile_has (profile, HL_HAS_ADDRESSES)
+                      && !hl_profile_has (profile, HL_HAS_SAMPLES)
+                  ? HL_REMEDY_LOCATE_BINARY
+                  : HL_REMEDY_SHOW_HOTTEST_FILE,
+              FALSE,
+              /* Translators: a percentage, then a sentence of advice */
+              _ ("%s of this function’s cost lies in inlined library code, and is on none of its "
+                 "own lines. %s"),
+              share, way);
+  return TRUE;
+}
+
 static void
 read_binary (Maker *maker, HlFunctionCode *code)
 {
@@ -197,6 +245,12 @@ read_binary (Maker *maker, HlFunctionCode *code)
                                           is_own ? &maker->binary_error : NULL);
   if (instructions != NULL && recovers)
     hl_function_code_recover_branches (code, instructions);
+  for (guint i = 0; self->by_address && i < code->calls->len; i++)
+    {
+      HlPlace *place = &g_array_index (code->calls, HlCallSite, i).place;
+
+      place->address = hl_instructions_find_start (instructions, place->address);
+    }
   if (is_own)
     maker->instructions = g_steal_pointer (&instructions);
 }
@@ -238,10 +292,13 @@ add_functions (Maker *maker, HlFunctionCode *own)
                      : NULL;
   g_autoptr (GArray) all = g_array_append_val (g_array_copy (others), own->function);
 
-  maker->draft.totals
-      = hl_with_calls_new (self->projection, all, self->by_address, maker->cancellable);
+  read_binary (maker, own);
+  maker->draft.totals = self->by_address
+                            ? hl_with_calls_new_by_address (self->projection, own->function,
+                                                            maker->instructions, maker->cancellable)
+                            : hl_with_calls_new (self->projection, all, maker->cancellable);
   if (self->compares)
-    maker->draft.base_totals = hl_with_calls_new (base, all, FALSE, maker->cancellable);
+    maker->draft.base_totals = hl_with_calls_new (base, all, maker->cancellable);
 
   for (guint i = 0; i <= others->len && !g_cancellable_is_cancelled (maker->cancellable); i++)
     {
@@ -253,9 +310,12 @@ add_functions (Maker *maker, HlFunctionCode *own)
 
       maker->n_costed += code->spots->len > 0;
       maker->most_spots = MAX (maker->most_spots, count_costed_spots (code));
-      read_binary (maker, code);
+      if (other != NULL)
+        read_binary (maker, code);
       hl_listing_draft_add (&maker->draft, code, before);
     }
+  if (!self->by_address && self->projection->spec.folding.inlined == HL_INLINED_OWN)
+    hl_listing_draft_add_inlined (&maker->draft, all, maker->cancellable);
 }
 
 static void
@@ -351,8 +411,9 @@ fill (Maker *maker, gboolean is_vanished)
   self->file = self->options.file = choose_file (self);
   self->by_address = (self->options.machine_code || self->files->len == 0) && has_addresses (code);
   self->compares = projection->base != NULL && !self->by_address;
-  self->options.whole_file &= !self->by_address && !is_vanished && self->files->len > 0
-                              && self->file != NULL
+  self->options.of_function &= projection->base == NULL;
+  self->options.whole_file &= !self->by_address && !self->options.of_function && !is_vanished
+                              && self->files->len > 0 && self->file != NULL
                               && self->file == projection->functions[code->function].home;
   if (!self->by_address && self->files->len == 0)
     return;
@@ -372,12 +433,15 @@ fill (Maker *maker, gboolean is_vanished)
     hl_listing_draft_lay_out_addresses (&maker->draft, maker->instructions);
   else
     hl_listing_draft_lay_out_lines (&maker->draft);
-  hl_listing_finish (self);
+  hl_listing_finish (self, self->by_address ? maker->instructions : NULL);
 
   if (self->path != NULL)
     check_source (self);
-  if (!self->by_address)
+  if (!self->by_address && !explain_library_code (self))
     point_to_inlined_file (self);
+  if (self->options.of_function)
+    add_notice (self, HL_REMEDY_NONE, TRUE, "%s",
+                _ ("100 % is this function’s cost with its calls."));
   if (!self->by_address && code->calls->len > 0
       && hl_profile_has (projection->profile, HL_HAS_RETURN_LINES))
     add_notice (
@@ -457,6 +521,10 @@ hl_listing_new (HlProjection *projection,
 
   self->owner = hl_projection_ref (projection);
   self->projection = is_vanished ? projection->base : projection;
+  if (options->machine_code && !is_vanished
+      && hl_profile_has (projection->profile, HL_HAS_INLINED_FRAMES | HL_HAS_ADDRESSES))
+    self->projection = self->for_code
+        = hl_projection_derive_for_code (projection, options->function, cancellable);
   self->options = *options;
   self->files = g_array_new (FALSE, FALSE, sizeof (HlFileCost));
   self->text = hl_source_text_new ();
@@ -504,6 +572,7 @@ listing_clear (gpointer data)
   g_ptr_array_unref (self->rows);
   g_array_unref (self->arcs);
   g_array_unref (self->notices);
+  g_clear_pointer (&self->for_code, hl_projection_unref);
   hl_projection_unref (self->owner);
 }
 

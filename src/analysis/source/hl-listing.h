@@ -12,7 +12,17 @@ typedef enum
   HL_NOTE_ARM,     /* a switch on another row leads here */
   HL_NOTE_BRANCH,
   HL_NOTE_CALL,
+  HL_NOTE_INLINED, /* library code whose cost the row has */
 } HlNoteKind;
+
+/* A function in the tree of what was inlined at a line. */
+typedef struct
+{
+  const char *name; /* never freed, as is the file, which may be NULL */
+  const char *file;
+  guint depth;
+  HlCost cost; /* with all below it, and with its calls */
+} HlInlinedFrame;
 
 /* Something that stands beside a row's code. */
 typedef struct _HlNote
@@ -52,6 +62,7 @@ typedef struct _HlNote
       HlCost callee_cost;
       gboolean is_certain; /* otherwise they may only have drawn no sample */
     } removed;
+    GArray *inlined; /* HlInlinedFrame, depth first and the dearest first */
   };
 } HlNote;
 
@@ -114,6 +125,7 @@ typedef struct
   gboolean machine_code; /* a function without lines is listed by address anyway */
   gboolean whole_file;   /* also the other functions of the file, if it is the function's own */
   gboolean show_jumps;   /* unconditional ones */
+  gboolean of_function;  /* shares are of its cost with calls */
   guint32 extra_event;   /* HL_NONE for none */
 } HlListingOptions;
 
@@ -122,6 +134,7 @@ typedef struct
 {
   HlProjection *owner;        /* the projection that it was made for */
   HlProjection *projection;   /* the same, or its base for a function that has vanished */
+  HlProjection *for_code;     /* the same, or NULL: see hl_projection_derive_for_code () */
   HlListingOptions options;   /* as far as they could be followed */
   gboolean by_address;        /* rows are instructions */
   gboolean compares;          /* rows have the costs of the older run too */
@@ -141,7 +154,7 @@ typedef struct
   guint32 last_row;
   guint32 hottest_row;
 
-  GArray *arcs; /* HlFlowArc, each owned by its HlNote; the busiest first */
+  GArray *arcs; /* HlFlowArc, each owned by its HlNote if it was counted; the busiest first */
   guint n_lanes;
   GArray *notices; /* HlNotice */
 } HlListing;

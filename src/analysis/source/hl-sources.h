@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/hl-projection.h"
-#include "analysis/source/hl-files.h"
+#include "analysis/hl-files.h"
 
 /* Whether a file was changed after PROFILE was written. MODIFIED is in seconds. */
 gboolean hl_profile_predates (const HlProfile *profile, gint64 modified);

@@ -2,6 +2,7 @@
 
 #include "base/hl-forest.h"
 #include "base/hl-index-table.h"
+#include "binary/hl-binary.h"
 
 /* Arcs to follow from one place, before assuming that its calls lead back to it. */
 #define MAX_SEARCH_STEPS 2000
@@ -9,6 +10,7 @@
 struct _HlWithCalls
 {
   gboolean by_address;
+  const GArray *instructions; /* while summing */
   HlIndexTable places;
   GArray *totals;
 };
@@ -35,8 +37,9 @@ typedef struct
 static HlIndexKey
 get_key (const HlWithCalls *self, const HlPlace *place)
 {
-  return self->by_address ? (HlIndexKey){ place->address }
-                          : (HlIndexKey){ (guintptr)place->file, place->line };
+  return self->by_address
+             ? (HlIndexKey){ hl_instructions_find_start (self->instructions, place->address) }
+             : (HlIndexKey){ (guintptr)place->file, place->line };
 }
 
 static HlPlaceTotal *
@@ -276,11 +279,12 @@ sum_records (Summer *self, GCancellable *cancellable)
     }
 }
 
-HlWithCalls *
-hl_with_calls_new (const HlProjection *projection,
-                   const GArray *functions,
-                   gboolean by_address,
-                   GCancellable *cancellable)
+static HlWithCalls *
+sum (const HlProjection *projection,
+     const GArray *functions,
+     gboolean by_address,
+     const GArray *instructions,
+     GCancellable *cancellable)
 {
   HlWithCalls *self = g_new0 (HlWithCalls, 1);
   g_autofree guint8 *is_wanted = g_new (guint8, (gsize)projection->n_functions + 1);
@@ -288,6 +292,7 @@ hl_with_calls_new (const HlProjection *projection,
   Summer summer = { self, projection, is_wanted, .items = items };
 
   self->by_address = by_address;
+  self->instructions = instructions;
   self->totals = g_array_new (FALSE, FALSE, sizeof (HlPlaceTotal));
   memset (is_wanted, functions == NULL, projection->n_functions);
   for (guint i = 0; functions != NULL && i < functions->len; i++)
@@ -298,7 +303,28 @@ hl_with_calls_new (const HlProjection *projection,
   else
     sum_records (&summer, cancellable);
   hl_index_table_clear (&summer.index);
+  self->instructions = NULL;
   return self;
+}
+
+HlWithCalls *
+hl_with_calls_new (const HlProjection *projection,
+                   const GArray *functions,
+                   GCancellable *cancellable)
+{
+  return sum (projection, functions, FALSE, NULL, cancellable);
+}
+
+HlWithCalls *
+hl_with_calls_new_by_address (const HlProjection *projection,
+                              guint32 function,
+                              const GArray *instructions,
+                              GCancellable *cancellable)
+{
+  g_autoptr (GArray) functions = g_array_new (FALSE, FALSE, sizeof (guint32));
+
+  return sum (projection, g_array_append_val (functions, function), TRUE, instructions,
+              cancellable);
 }
 
 void

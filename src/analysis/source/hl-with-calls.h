@@ -17,8 +17,13 @@ typedef struct _HlWithCalls HlWithCalls;
 /* Of the code of FUNCTIONS (guint32), or of all for NULL. */
 HlWithCalls *hl_with_calls_new (const HlProjection *projection,
                                 const GArray *functions,
-                                gboolean by_address,
                                 GCancellable *cancellable);
+/* A call's address is moved to the start of the one of INSTRUCTIONS, which may be NULL, that holds
+ * it. */
+HlWithCalls *hl_with_calls_new_by_address (const HlProjection *projection,
+                                           guint32 function,
+                                           const GArray *instructions,
+                                           GCancellable *cancellable);
 void hl_with_calls_free (HlWithCalls *self);
 
 /* All zero for a place without code. */

@@ -9,6 +9,7 @@ analysis_sources += files(
   'hl-line-alignment.c',
   'hl-line-table.c',
   'hl-listing-draft.c',
+  'hl-listing-inlined.c',
   'hl-listing-rows.c',
   'hl-listing-search.c',
   'hl-listing.c',

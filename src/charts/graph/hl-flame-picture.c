@@ -121,8 +121,14 @@ paint_label (const Painter *self, const HlFlameFrame *frame, double x, double y,
   const char *presence = frame->kind == HL_FLAME_FUNCTION
                              ? hl_describe_presence (flame->projection, frame->function)
                              : NULL;
+  gboolean is_inlined = frame->kind == HL_FLAME_FUNCTION
+                        && flame->projection->functions[frame->function].is_inlined;
   g_autofree char *figure = format_frame_cost (flame, frame, self->picture->style->percent);
-  g_autofree char *cost = g_strjoin (" · ", figure, presence, NULL);
+  g_autofree char *cost = g_strjoin (" · ", figure,
+                                     presence
+                                         ?: is_inlined ? C_ ("function", "inlined")
+                                                       : NULL,
+                                     NULL);
   double needed = hl_draw_measure_text (self->layout, name) + 2 * PADDING;
 
   hl_draw_text (self->cr, self->layout, name, x, y, width, PANGO_ALIGN_LEFT);

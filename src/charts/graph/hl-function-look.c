@@ -3,10 +3,11 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "analysis/hl-names.h"
 #include "base/hl-error.h"
 #include "base/hl-text.h"
 #include "report/hl-format.h"
+#include "profile/hl-function-names.h"
+#include "profile/hl-short-names.h"
 
 /* No label shows more, and shaping a huge name is slow. */
 #define MAX_NAME_CHARACTERS 400
@@ -80,23 +81,6 @@ abbreviate (GString *name)
     }
 }
 
-/* What follows the outermost scope of "a::b::c(…)" or "a.b.c(…)", if two parts are left then. */
-static const char *
-skip_scope (const char *name)
-{
-  const char *first = NULL;
-
-  for (const char *at = name; *at != '\0' && strchr ("( '", *at) == NULL; at++)
-    if (at > name && (*at == '.' || *at == '\\' || (at[0] == ':' && at[-1] == ':')))
-      {
-        /* The dots of "f.part.0" mark a compiler's copy, and no scope. */
-        if (first != NULL)
-          return g_ascii_isdigit (at[1]) || strchr (first, '/') != NULL ? NULL : first;
-        first = at + 1;
-      }
-  return NULL;
-}
-
 /* "[unknown] (libz)": all that tells nameless code apart. */
 static void
 append_object (GString *name, const char *path)
@@ -121,7 +105,6 @@ hl_label_style_get_name (const HlLabelStyle *self,
 {
   g_autofree char *short_name = self->short_names ? hl_function_get_short_name (function) : NULL;
   g_autoptr (GString) name = g_string_new (NULL);
-  const char *start;
 
   hl_text_append_printable (name, short_name != NULL ? short_name : function->name);
   if (self->short_names)
@@ -139,11 +122,7 @@ hl_label_style_get_name (const HlLabelStyle *self,
       return g_strdup (name->str);
     }
 
-  start = name->str;
-  while (self->short_names && skip_scope (start) != NULL
-         && hl_draw_measure_text (layout, start) > width)
-    start = skip_scope (start);
-  return g_strdup (start);
+  return self->short_names ? hl_draw_fit_name (layout, name->str, width) : g_strdup (name->str);
 }
 
 char *

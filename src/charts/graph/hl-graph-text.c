@@ -2,10 +2,10 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/hl-names.h"
 #include "charts/graph/hl-function-look.h"
 #include "report/hl-describe.h"
 #include "report/hl-format.h"
+#include "profile/hl-short-names.h"
 
 /* Others below this share of what the graph is about are only told of when pointed at. */
 #define MIN_OTHERS_SHARE 0.004
@@ -52,8 +52,8 @@ is_bound_idle (const HlProjection *projection, const HlGraphNode *node, gboolean
   return (projection->flags[node->function] & HL_FUNCTION_LOWER_BOUND) && g_str_equal (self, total);
 }
 
-char *
-hl_graph_label_figures (const HlCallGraph *graph, const HlGraphNode *node, gboolean percent)
+static char *
+format_figures (const HlCallGraph *graph, const HlGraphNode *node, gboolean percent)
 {
   const HlProjection *projection = graph->projection;
   g_autofree char *self = NULL;
@@ -73,6 +73,16 @@ hl_graph_label_figures (const HlCallGraph *graph, const HlGraphNode *node, gbool
     return g_strdup_printf (_ ("self %s"), self);
   /* Translators: a function's self cost and its total cost, as in "2.1 % of 37.7 %". */
   return g_strdup_printf (_ ("%s of %s"), self, total);
+}
+
+char *
+hl_graph_label_figures (const HlCallGraph *graph, const HlGraphNode *node, gboolean percent)
+{
+  g_autofree char *figures = format_figures (graph, node, percent);
+
+  if (node->function == HL_NONE || !graph->projection->functions[node->function].is_inlined)
+    return g_steal_pointer (&figures);
+  return g_strconcat (figures, " · ", C_ ("function", "inlined"), NULL);
 }
 
 char *

@@ -2,9 +2,9 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/hl-names.h"
 #include "base/hl-error.h"
 #include "report/hl-format.h"
+#include "base/hl-text.h"
 
 #define MAX_COLUMNS 32
 

@@ -2,10 +2,11 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/hl-names.h"
 #include "report/hl-describe.h"
 #include "report/hl-format.h"
 #include "report/hl-report.h"
+#include "base/hl-text.h"
+#include "profile/hl-short-names.h"
 
 #define MAX_TSV_FIELDS 16000000
 
@@ -80,9 +81,9 @@ hl_heat_label_row (const HlHeatGrid *grid, guint32 index, gboolean short_names)
         label.detail = g_strdup (hl_path_get_base (row->name));
       break;
     case HL_HEAT_BY_LINE:
-      label.title
-          = g_strdup_printf ("%s:%" G_GUINT64_FORMAT,
-                             row->name != NULL ? hl_path_get_base (row->name) : "", row->position);
+      label.title = g_strdup_printf (
+          "%s:%" G_GUINT64_FORMAT,
+          hl_profile_get_short_path (table->projection->profile, row->name) ?: "", row->position);
       label.detail = name_owner (table, row, short_names);
       break;
     default:

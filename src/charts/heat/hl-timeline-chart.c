@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/hl-names.h"
 #include "report/hl-format.h"
+#include "profile/hl-short-names.h"
 
 #define PLOT_WIDTH 960
 #define MAX_LANES 128

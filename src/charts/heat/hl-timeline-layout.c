@@ -75,8 +75,9 @@ hl_timeline_layout_new (HlTimeline *timeline, GArray *lanes, const PangoFontDesc
 
   line = ceil (hl_draw_get_line_height (self->text));
   self->padding = round (line / 2);
-  self->least_row_height = line - 1;
-  self->row_height = line + 1;
+  self->least_row_height
+      = line - 1 + (timeline->projection->profile->n_state_tracks > 0 ? self->padding : 0);
+  self->row_height = self->least_row_height + 2;
   self->axis_height = line + 4;
   self->header_height = self->axis_height + 2 * line;
   measure_labels (self);
@@ -165,6 +166,14 @@ hl_timeline_layout_get_lane (const HlTimelineLayout *self, int row)
   return row == HL_TIMELINE_SUM ? HL_NONE : g_array_index (self->lanes, guint32, row);
 }
 
+HlColor
+hl_timeline_get_state_color (const HlPalette *palette, guint key)
+{
+  if (key == 1)
+    return hl_color_mix (palette->background, palette->text, 0.2);
+  return key == 0 ? (HlColor){ 0.0, 0.62, 0.45, 1 } : (HlColor){ 0.8, 0.47, 0.75, 1 };
+}
+
 void
 hl_timeline_layout_get_legend (const HlTimelineLayout *self, HlLegend *legend)
 {
@@ -178,6 +187,12 @@ hl_timeline_layout_get_legend (const HlTimelineLayout *self, HlLegend *legend)
     .low = hl_format_count (0),
     .high = hl_format_cost_compact (event, round (self->peak * (has_blocks ? 1000 : 1))),
   };
+  if (hl_profile_has (timeline->projection->profile, HL_HAS_THREAD_STATES))
+    {
+      for (guint key = 0; key < HL_N_STATES - HL_STATE_RUNNING; key++)
+        legend->keys[key] = hl_timeline_name_state (HL_STATE_RUNNING + key);
+      legend->get_key_color = hl_timeline_get_state_color;
+    }
   if (timeline->axis == HL_AXIS_TIME)
     /* Translators: an event and a duration, as in "samples per 500 ms". */
     legend->title = g_strdup_printf (_ ("%s per %s"), name, width);

@@ -81,6 +81,8 @@ guint32 hl_timeline_layout_get_lane (const HlTimelineLayout *self, int row);
 
 /* Dumps differ in length, so colour follows cost per unit of the axis. */
 double hl_timeline_layout_get_density (const HlTimelineLayout *self, guint32 bin, HlCost cost);
+/* KEY counts from HL_STATE_RUNNING. */
+HlColor hl_timeline_get_state_color (const HlPalette *palette, guint key);
 void hl_timeline_layout_get_legend (const HlTimelineLayout *self, HlLegend *legend);
 
 void hl_timeline_layout_paint (const HlTimelineLayout *self,

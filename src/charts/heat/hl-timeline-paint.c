@@ -8,6 +8,9 @@
 
 #define LEAST_LEVEL 0.06
 #define FADE 0.7
+/* Shares of a strip. The rest always shows its heat. */
+#define MARKED_HEIGHT 0.35
+#define STATES_HEIGHT 0.33
 
 typedef struct
 {
@@ -99,6 +102,27 @@ paint_label (const Painter *self, const HlThread *thread, double middle)
     write_at (self, layout->small, label.detail, x, middle, self->palette->dim_text);
 }
 
+/* A bin has the mean of its states' colours. */
+static void
+paint_states (const Painter *self, const HlTimelineLane *lane, double y, double height)
+{
+  for (guint32 i = self->first_bin; i <= self->last_bin; i++)
+    {
+      HlColor color = self->palette->background;
+      guint64 sum = 0;
+
+      for (HlThreadState state = HL_STATE_RUNNING; state < HL_N_STATES; state++)
+        {
+          sum += lane->states[i][state];
+          color = hl_color_mix (
+              color, hl_timeline_get_state_color (self->palette, state - HL_STATE_RUNNING),
+              hl_share (lane->states[i][state], sum));
+        }
+      if (sum > 0)
+        fill (self, get_bin_extent (self, i), y, height, color);
+    }
+}
+
 static void
 paint_strip (const Painter *self, int row)
 {
@@ -107,6 +131,7 @@ paint_strip (const Painter *self, int row)
   const HlProfile *profile = self->timeline->projection->profile;
   const HlTimelineSpot *hover = self->viewport->hover;
   double y = get_row_y (self, row) + 1, height = layout->row_height - 1;
+  double band = lane->states != NULL ? round (STATES_HEIGHT * height) : 0;
 
   if (hover != NULL && hover->row == row)
     fill (self, (Extent){ 0, self->left }, y, height,
@@ -119,16 +144,18 @@ paint_strip (const Painter *self, int row)
     {
       HlTimelineBin bin = lane->bins[i];
       double level = fmin (1, hl_timeline_layout_get_density (layout, i, bin.cost) / layout->peak);
-      /* A quarter of the strip always shows its heat. */
-      double marked = ceil (hl_share (bin.marked, bin.cost) * floor (0.75 * height));
+      double marked
+          = ceil (hl_share (bin.marked, bin.cost) * floor (MARKED_HEIGHT * (height - band)));
 
       if (bin.cost > 0)
-        fill (self, get_bin_extent (self, i), y, height,
+        fill (self, get_bin_extent (self, i), y + band, height - band,
               hl_palette_heat (self->palette, LEAST_LEVEL + (1 - LEAST_LEVEL) * level));
       if (bin.marked > 0)
         fill (self, get_bin_extent (self, i), y + height - marked, marked, self->palette->accent);
     }
 
+  if (lane->states != NULL)
+    paint_states (self, lane, y + 1, band - 2);
   if (self->viewport->filter != NULL
       && !hl_filter_keeps_thread (self->viewport->filter, profile, lane->thread))
     fill (self, (Extent){ 0, self->right }, y, height,

@@ -2,9 +2,9 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/hl-names.h"
 #include "base/hl-text.h"
 #include "report/hl-format.h"
+#include "profile/hl-short-names.h"
 
 #define SHARE_WIDTH 6
 #define FIGURE_SPACE "\u2007"
@@ -66,6 +66,31 @@ hl_timeline_describe_bins (const HlTimeline *timeline, guint32 first, guint32 la
   return g_strdup_printf (_ ("Dumps %u – %u, basic blocks %s – %s"), first + 1, last + 1, from, to);
 }
 
+const char *
+hl_timeline_name_state (HlThreadState state)
+{
+  /* Translators: what a thread does. */
+  return state == HL_STATE_RUNNING   ? _ ("running")
+         : state == HL_STATE_BLOCKED ? _ ("blocked")
+                                     : _ ("preempted");
+}
+
+static void
+add_states (GString *text, const guint64 *times)
+{
+  guint64 sum = times[HL_STATE_RUNNING] + times[HL_STATE_BLOCKED] + times[HL_STATE_PREEMPTED];
+  const char *separator = "\n";
+
+  for (HlThreadState state = HL_STATE_RUNNING; state < HL_N_STATES; state++)
+    if (times[state] > 0)
+      {
+        g_autofree char *share = hl_format_share (hl_share (times[state], sum));
+
+        g_string_append_printf (text, "%s%s %s", separator, share, hl_timeline_name_state (state));
+        separator = " · ";
+      }
+}
+
 static void
 add_function (GString *text, const HlFunction *function, HlCost cost, HlCost whole)
 {
@@ -99,6 +124,8 @@ hl_timeline_describe_bin (const HlTimeline *timeline,
       g_string_append_c (text, '\n');
     }
   g_string_append_printf (text, "%s\n%s", when, cost);
+  if (lane->states != NULL)
+    add_states (text, lane->states[bin]);
 
   if (hottest != NULL && hottest->len > 0)
     g_string_append_c (text, '\n');

@@ -15,3 +15,4 @@ char *hl_timeline_describe_bin (const HlTimeline *timeline,
                                 guint32 lane,
                                 guint32 bin,
                                 const GArray *hottest);
+const char *hl_timeline_name_state (HlThreadState state);

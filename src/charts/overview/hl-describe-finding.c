@@ -2,9 +2,12 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/hl-names.h"
 #include "charts/source/hl-branch-words.h"
 #include "report/hl-format.h"
+#include "base/hl-text.h"
+#include "profile/hl-function-names.h"
+#include "profile/hl-short-names.h"
+#include "profile/hl-name-steps.h"
 
 #define LONGEST_NAME 80
 
@@ -18,6 +21,7 @@ static const struct
   [HL_FINDING_HOT_CALL] = { "hot-call", N_ ("Hot call") },
   [HL_FINDING_UNPREDICTABLE_BRANCH] = { "unpredictable-branch", N_ ("Unpredictable branch") },
   [HL_FINDING_THREAD_IMBALANCE] = { "thread-imbalance", N_ ("Thread imbalance") },
+  [HL_FINDING_THREAD_WAITING] = { "thread-waiting", N_ ("Waiting threads") },
 };
 
 /* The pieces that the sentences share. */
@@ -58,8 +62,10 @@ name_function (const HlProjection *projection, guint32 function)
   gsize length = hl_name_get_context_start (name);
 
   if (g_utf8_strlen (name, (gssize)length) > LONGEST_NAME)
-    return g_strdup_printf ("%.*s…", (int)(g_utf8_offset_to_pointer (name, LONGEST_NAME) - name),
-                            name);
+    {
+      name[length] = '\0';
+      return hl_name_limit (name, LONGEST_NAME);
+    }
   if (name[length] != '\0' && name[length + 1 + strspn (name + length + 1, "0123456789")] != '\0')
     return g_strdup_printf ("%.*s'…", (int)length, name);
   return g_steal_pointer (&name);
@@ -138,11 +144,31 @@ describe_imbalance (const HlProjection *projection, const HlFinding *finding, co
     text = g_strdup_printf (_ ("%s costs %s× the median thread; the largest excess is in %s."),
                             profile->threads[finding->thread].name, multiple, words->function);
 
+  if (finding->busy_share > 0)
+    {
+      g_autofree char *share = hl_format_share (finding->busy_share);
+
+      /* Translators: a sentence about a thread, then a percentage */
+      return g_strdup_printf (_ ("%s It is busy %s of the time."), text, share);
+    }
+  if (hl_profile_has_advice (profile, HL_HAS_THREAD_STATES))
+    return g_strjoin (" ", text, hl_profile_get_advice (profile, HL_HAS_THREAD_STATES), NULL);
   if (!hl_profile_has (profile, HL_HAS_REUSED_THREADS))
     return g_steal_pointer (&text);
   return g_strjoin (" ", text,
                     _ ("Valgrind reuses thread numbers, so this may be several threads in turn."),
                     NULL);
+}
+
+static char *
+describe_waiting (const HlProjection *projection, const HlFinding *finding)
+{
+  g_autofree char *share = hl_format_share (1 - finding->busy_share);
+
+  /* Translators: a thread, a percentage */
+  return g_strdup_printf (_ ("No thread holds up the others all the time: even the busiest, %s, "
+                             "waits for %s of its life. The event “waiting” shows where."),
+                          projection->profile->threads[finding->thread].name, share);
 }
 
 char *
@@ -151,12 +177,18 @@ hl_describe_finding (const HlProjection *projection, const HlFinding *finding)
   const HlPlace *place = &finding->place;
   g_autofree char *function = name_function (projection, finding->function);
   g_autofree char *line
-      = place->line > 0 ? g_strdup_printf (
-            "%s:%u", place->file != NULL ? hl_path_get_base (place->file) : function, place->line)
-                        : NULL;
-  g_autofree char *share = finding->kind == HL_FINDING_HOT_FUNCTION
-                               ? hl_format_self (projection, finding->function, TRUE)
-                               : hl_format_value (projection, finding->cost, TRUE);
+      = place->line > 0
+            ? g_strdup_printf ("%s:%u",
+                               place->file != NULL
+                                   ? hl_profile_get_short_path (projection->profile, place->file)
+                                   : function,
+                               place->line)
+            : NULL;
+  g_autofree char *share
+      = finding->kind == HL_FINDING_HOT_FUNCTION
+            ? hl_format_self (projection, finding->function, TRUE)
+            : hl_format_mark (finding->is_lower_bound ? HL_MARK_AT_LEAST : HL_MARK_NONE,
+                              hl_format_value (projection, finding->cost, TRUE));
   g_autofree char *count = format_times (finding->count);
   Words words = { function, line, share, count };
 
@@ -164,7 +196,12 @@ hl_describe_finding (const HlProjection *projection, const HlFinding *finding)
     {
     case HL_FINDING_HOT_LINE:
       /* Translators: a line such as crew.c:43, a function, a percentage */
-      return g_strdup_printf (_ ("%s in %s takes %s of all cost."), line, function, share);
+      return g_strdup_printf (finding->has_calls
+                                  ? _ ("%s in %s takes %s of all cost with its calls.")
+                                  : _ ("%s in %s takes %s of all cost."),
+                              line, function, share);
+    case HL_FINDING_THREAD_WAITING:
+      return describe_waiting (projection, finding);
     case HL_FINDING_HOT_CALL:
       return describe_call (projection, finding, &words);
     case HL_FINDING_UNPREDICTABLE_BRANCH:
@@ -176,4 +213,29 @@ hl_describe_finding (const HlProjection *projection, const HlFinding *finding)
       /* Translators: a function, a percentage */
       return g_strdup_printf (_ ("%s itself takes %s of all cost."), function, share);
     }
+}
+
+char *
+hl_describe_origins (const HlSummary *summary)
+{
+  const char *formats[HL_N_ORIGINS] = {
+    /* Translators: these are parts of a list, and %s is a percentage. */
+    _ ("Own code: %s"),
+    _ ("Libraries: %s"),
+    _ ("Kernel: %s"),
+    _ ("Unknown code: %s"),
+  };
+  GString *text;
+
+  if (summary->origins[HL_ORIGIN_LIBRARY] == 0 && summary->origins[HL_ORIGIN_KERNEL] == 0)
+    return NULL;
+  text = g_string_new (NULL);
+  for (guint i = 0; i < HL_N_ORIGINS; i++)
+    if (i == HL_ORIGIN_OWN || summary->origins[i] > 0)
+      {
+        g_autofree char *share = hl_format_value (summary->projection, summary->origins[i], TRUE);
+
+        g_string_append_printf (g_string_append (text, i > 0 ? "  ·  " : ""), formats[i], share);
+      }
+  return g_string_free (text, FALSE);
 }

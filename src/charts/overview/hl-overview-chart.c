@@ -223,6 +223,7 @@ hl_overview_chart_new (const HlSummary *summary,
 {
   HlOverviewChart *self = g_object_new (HL_TYPE_OVERVIEW_CHART, NULL);
   gboolean is_comparing = summary->changes != NULL;
+  g_autofree char *origins = hl_describe_origins (summary);
   g_autofree char *change = is_comparing ? hl_describe_total_change (summary->projection) : NULL;
 
   self->projection = hl_projection_ref (summary->projection);
@@ -234,6 +235,8 @@ hl_overview_chart_new (const HlSummary *summary,
                         is_comparing ? _ ("Largest Changes of Self Cost")
                                      : _ ("Top Functions by Self Cost"),
                         self->projection);
+  if (origins != NULL)
+    hl_chart_add_note (HL_CHART (self), origins);
   if (change != NULL)
     hl_chart_add_note (HL_CHART (self), change);
   for (guint i = 0; i < summary->findings->len; i++)

@@ -3,9 +3,10 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "analysis/hl-names.h"
 #include "charts/source/hl-branch-words.h"
 #include "report/hl-format.h"
+#include "base/hl-text.h"
+#include "profile/hl-short-names.h"
 
 /* A share closer than this to nothing or to all is a bound, which cannot take a sign. */
 #define LEAST_SHOWN_CHANGE 0.001
@@ -147,7 +148,8 @@ hl_branch_survey_explain (const HlBranchSurvey *survey)
   g_autoptr (GString) text = g_string_new (NULL);
 
   if (hl_profile_has (projection->profile, HL_HAS_SAMPLED_BRANCHES))
-    g_string_append (text, _ ("These counts are sampled, from all threads over the whole recording."));
+    g_string_append (text,
+                     _ ("These counts are sampled, from all threads over the whole recording."));
   else if (survey->lacks_untaken && !hl_profile_can_recover_branches (projection->profile))
     g_string_append (text, _ ("Branches that never jumped are not recorded, and others may have "
                               "run more often than shown."));

@@ -3,8 +3,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "analysis/hl-names.h"
 #include "report/hl-format.h"
+#include "base/hl-text.h"
+#include "profile/hl-short-names.h"
 
 #define MAX_DESCRIBED_ARMS 16
 /* Less than these is noise, and is left to the tooltip. */
@@ -24,8 +25,9 @@ char *
 hl_format_place (const HlProfile *profile, const HlPlace *place)
 {
   if (place->line != 0)
-    return g_strdup_printf ("%s:%u", place->file != NULL ? hl_path_get_base (place->file) : "",
-                            place->line);
+    return g_strdup_printf (
+        "%s:%u", place->file != NULL ? hl_profile_get_short_path (profile, place->file) : "",
+        place->line);
   return place->address != HL_NO_ADDRESS ? hl_format_address (profile, place->address)
                                          : g_strdup ("");
 }
@@ -161,9 +163,9 @@ add_tags (const HlBranchFacts *facts, HlWords words, HlLabel *label)
       gboolean is_flipped = hl_branch_is_flipped (site, &facts->past);
 
       /* Translators: how often a branch went this way in an older run, as a percentage. */
-      hl_label_add_tag (label,
-                        g_strdup_printf (is_flipped ? _ ("flipped from %s") : _ ("was %s"), share),
-                        is_flipped);
+      hl_label_add_tag (
+          label, g_strdup_printf (is_flipped ? _ ("flipped; before: %s") : _ ("before: %s"), share),
+          is_flipped);
       if (words > HL_WORDS_ALL || facts->is_in_table)
         return;
     }
@@ -338,7 +340,10 @@ hl_branch_describe (const HlBranchFacts *facts)
 
       g_string_append_printf (text, " · %s", address);
     }
-  g_string_append_printf (text, "\n%s: %s", hl_profile_has (profile, HL_HAS_SAMPLED_BRANCHES) ? _ ("Seen in samples") : _ ("Executed"), executed);
+  g_string_append_printf (text, "\n%s: %s",
+                          hl_profile_has (profile, HL_HAS_SAMPLED_BRANCHES) ? _ ("Seen in samples")
+                                                                            : _ ("Executed"),
+                          executed);
   if (site->executed > 0)
     describe_ways (facts, text);
   if (facts->past.executed > 0)

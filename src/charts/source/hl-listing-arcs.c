@@ -76,7 +76,7 @@ is_arc_hovered (const HlListingPainter *self, const HlFlowArc *arc)
   const HlListingHit *hover = self->viewport->hover;
 
   if (hover == NULL || hover->note == NULL)
-    return FALSE;
+    return hover != NULL && hover->row == arc->from && hover->target == arc->to;
   if (hover->note->kind == HL_NOTE_ARM)
     return arc->owner == hover->note->arm.origin && arc->to == hover->row;
   return arc->owner == hover->note && (hover->target == HL_NONE || hover->target == arc->to);

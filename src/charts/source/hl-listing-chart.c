@@ -2,10 +2,11 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/hl-names.h"
 #include "base/hl-error.h"
 #include "charts/source/hl-listing-painter.h"
 #include "report/hl-report.h"
+#include "base/hl-text.h"
+#include "profile/hl-short-names.h"
 
 /* An image cannot be much taller. */
 #define MAX_ROWS 750

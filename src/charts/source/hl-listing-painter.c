@@ -153,6 +153,7 @@ hl_listing_painter_new (const HlListing *listing,
   self->listing = listing;
   self->highlighter = highlighter;
   self->style = *style;
+  self->style.tint_with_calls &= listing->has_calls;
   self->code = new_layout (font, "Monospace", CODE_SCALE);
   self->fixed = new_layout (font, "Monospace", CODE_SCALE);
   self->words = new_layout (font, NULL, WORDS_SCALE);
@@ -376,7 +377,8 @@ hl_listing_painter_get_legend (const HlListingPainter *self, HlLegend *legend)
     }
   legend->title = g_strdup (self->style.tint_with_calls ? _ ("With Calls") : _ ("Self"));
   legend->low = g_strdup ("0");
-  legend->high = hl_format_value (projection, (HlCost)MIN (self->tint_scale, 1.8e19), percent);
+  legend->high = hl_listing_format_cost (self->listing, projection,
+                                         (HlCost)MIN (self->tint_scale, 1.8e19), percent);
 }
 
 static HlColor

@@ -2,9 +2,11 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/hl-names.h"
 #include "charts/source/hl-branch-words.h"
 #include "report/hl-format.h"
+#include "profile/hl-function-names.h"
+#include "profile/hl-short-names.h"
+#include "profile/hl-name-steps.h"
 
 #define MAX_SPOKEN_NOTES 8
 
@@ -47,6 +49,18 @@ hl_listing_get_cell_value (const HlListing *listing, const HlRow *row, HlCostCol
 }
 
 char *
+hl_listing_format_cost (const HlListing *listing,
+                        const HlProjection *projection,
+                        HlCost cost,
+                        gboolean percent)
+{
+  if (percent && listing->options.of_function)
+    return hl_format_share (
+        MIN (hl_share (cost, projection->inclusive[listing->options.function]), 1));
+  return hl_format_value (projection, cost, percent);
+}
+
+char *
 hl_listing_format_cell (const HlListing *listing,
                         const HlRow *row,
                         HlCostColumn column,
@@ -62,13 +76,14 @@ hl_listing_format_cell (const HlListing *listing,
   if (is_change)
     return hl_format_change (listing->projection, value, percent);
   if (column == HL_COLUMN_SELF)
-    return hl_format_value (listing->projection, row->now.self, percent);
+    return hl_listing_format_cost (listing, listing->projection, row->now.self, percent);
   if (column == HL_COLUMN_WITH_CALLS)
-    return hl_format_mark (row->flags & HL_ROW_LOWER_BOUND ? HL_MARK_AT_LEAST : HL_MARK_NONE,
-                           hl_format_value (listing->projection, row->now.inclusive, percent));
+    return hl_format_mark (
+        row->flags & HL_ROW_LOWER_BOUND ? HL_MARK_AT_LEAST : HL_MARK_NONE,
+        hl_listing_format_cost (listing, listing->projection, row->now.inclusive, percent));
   if (listing->extras[1] != NULL)
     return g_strdup_printf ("%.3g", value);
-  return hl_format_value (listing->extras[0], row->extra[0], percent);
+  return hl_listing_format_cost (listing, listing->extras[0], row->extra[0], percent);
 }
 
 char *
@@ -98,24 +113,11 @@ name_callee (const HlNote *note, const HlListing *listing, gboolean is_short, Hl
   static const glong lengths[] = { 100, 40, 28, 20, 16, 14, 8 };
   const HlFunction *callee
       = &listing->projection->functions[is_call ? note->call.callee : note->removed.callee];
-  g_autofree char *scope = words >= HL_WORDS_SOME ? hl_function_get_class (callee) : NULL;
-  glong max_characters = lengths[words];
   g_autofree char *name = is_short ? hl_function_get_short_name (callee) : g_strdup (callee->name);
 
-  if (scope != NULL && g_str_has_prefix (name, scope))
-    {
-      const char *own = name + strlen (scope);
-
-      own += strspn (own, ".:->");
-      if (own > name + strlen (scope))
-        memmove (name, own, strlen (own) + 1);
-    }
   if (is_call && note->call.n_contexts > 1)
     name[hl_name_get_context_start (name)] = '\0';
-  if (g_utf8_strlen (name, -1) <= max_characters)
-    return g_steal_pointer (&name);
-  *g_utf8_offset_to_pointer (name, max_characters - 1) = '\0';
-  return g_strconcat (name, "…", NULL);
+  return hl_name_limit (name, lengths[words]);
 }
 
 static char *
@@ -142,7 +144,7 @@ add_call_change (const HlNote *note, const HlListing *listing, HlLabel *label)
            && hl_projection_shows_absence (now->base, now, note->call.count))
     hl_label_add_tag (label, g_strdup (_ ("new call")), FALSE);
   else if (note->call.count != note->call.base_count)
-    hl_label_add_tag (label, g_strdup_printf (_ ("was %s"), before), FALSE);
+    hl_label_add_tag (label, g_strdup_printf (_ ("before: %s"), before), FALSE);
 }
 
 static void
@@ -172,8 +174,9 @@ make_call_label (const HlNote *note,
   if (note->call.is_nested)
     cost = g_strdup (_ ("recursive"));
   else if (note->call.cost > 0)
-    cost = hl_format_value (listing->projection, MIN (note->call.cost, listing->projection->total),
-                            style->percent);
+    cost = hl_listing_format_cost (listing, listing->projection,
+                                   MIN (note->call.cost, listing->projection->total),
+                                   style->percent);
   if (note->call.count > 0 && cost != NULL && words < HL_WORDS_FEW)
     label->rest = g_strconcat (count, " · ", cost, NULL);
   else
@@ -183,15 +186,15 @@ make_call_label (const HlNote *note,
 static char *
 name_removed_lines (const HlNote *note)
 {
-  if (!note->removed.is_certain && note->removed.first_line == note->removed.last_line)
-    return g_strdup_printf (_ ("old line %u has no samples now"), note->removed.first_line);
-  if (!note->removed.is_certain)
-    return g_strdup_printf (_ ("old lines %u–%u have no samples now"), note->removed.first_line,
-                            note->removed.last_line);
-  if (note->removed.first_line == note->removed.last_line)
-    return g_strdup_printf (_ ("old line %u is gone"), note->removed.first_line);
-  return g_strdup_printf (_ ("old lines %u–%u are gone"), note->removed.first_line,
-                          note->removed.last_line);
+  guint32 first = note->removed.first_line, last = note->removed.last_line;
+
+  if (first == last)
+    return g_strdup_printf (note->removed.is_certain ? _ ("removed below: line %u")
+                                                     : _ ("no longer sampled: line %u"),
+                            first);
+  return g_strdup_printf (note->removed.is_certain ? _ ("removed below: lines %u–%u")
+                                                   : _ ("no longer sampled: lines %u–%u"),
+                          first, last);
 }
 
 static void
@@ -201,12 +204,15 @@ make_removal_label (const HlNote *note,
                     HlWords words,
                     HlLabel *label)
 {
-  double change = hl_projection_get_change (listing->projection, 0, note->removed.cost);
+  g_autofree char *before = hl_format_value (
+      listing->projection, hl_projection_scale_base (listing->projection, note->removed.cost),
+      style->percent);
   gboolean is_loud = !hl_listing_was_slight (listing, note->removed.cost);
 
   *label = (HlLabel){ 0 };
   if (is_loud || words < HL_WORDS_NONE)
-    label->lead = hl_format_change (listing->projection, change, style->percent);
+    label->lead = g_strdup_printf (
+        words <= HL_WORDS_SOME ? _ ("before: %s, after: 0") : _ ("before: %s"), before);
   if (words <= HL_WORDS_MOST && note->removed.callee != HL_NONE)
     {
       g_autofree char *callee = name_callee (note, listing, TRUE, HL_WORDS_SOME);
@@ -219,7 +225,36 @@ make_removal_label (const HlNote *note,
   else if (words < HL_WORDS_NONE || !is_loud)
     /* Translators: of lines that stood below this one in an older run. */
     hl_label_add_tag (
-        label, g_strdup (note->removed.is_certain ? _ ("↓ gone") : _ ("↓ no samples")), is_loud);
+        label, g_strdup (note->removed.is_certain ? _ ("removed below") : _ ("no longer sampled")),
+        is_loud);
+}
+
+char *
+hl_inlined_frame_get_name (const HlInlinedFrame *frame, glong length)
+{
+  g_autofree char *name
+      = hl_function_get_short_name (&(HlFunction){ frame->name, .base_length = G_MAXUINT32 });
+
+  return hl_name_limit (name, length);
+}
+
+static void
+make_inlined_label (const HlNote *note,
+                    const HlListing *listing,
+                    const HlListingStyle *style,
+                    HlWords words,
+                    HlLabel *label)
+{
+  const HlInlinedFrame *frame = &g_array_index (note->inlined, HlInlinedFrame, 0);
+  g_autofree char *name = hl_inlined_frame_get_name (frame, words <= HL_WORDS_MOST ? 32 : 16);
+  g_autofree char *cost
+      = hl_listing_format_cost (listing, listing->projection, frame->cost, style->percent);
+
+  *label = (HlLabel){ .is_link = TRUE,
+                      .lead = words >= HL_WORDS_VERDICT ? g_strdup ("▸")
+                                                        : g_strconcat ("▸ ", name, NULL) };
+  if (words <= HL_WORDS_SOME)
+    label->rest = g_strconcat (C_ ("function", "inlined"), " · ", cost, NULL);
 }
 
 void
@@ -243,6 +278,9 @@ hl_note_make_label (const HlNote *note,
       break;
     case HL_NOTE_CALL:
       make_call_label (note, listing, style, words, label);
+      break;
+    case HL_NOTE_INLINED:
+      make_inlined_label (note, listing, style, words, label);
       break;
     default:
       make_removal_label (note, listing, style, words, label);
@@ -275,7 +313,24 @@ describe_call (const HlNote *note, const HlListing *listing)
   else
     describe_cost (text, _ ("Cost"), listing->projection, note->call.cost);
   if (listing->compares && !note->call.is_nested && note->call.base_cost > 0)
-    describe_cost (text, _ ("In the older run"), listing->projection->base, note->call.base_cost);
+    describe_cost (text, _ ("Before"), listing->projection->base, note->call.base_cost);
+  return g_string_free (text, FALSE);
+}
+
+static char *
+describe_inlined (const HlNote *note, const HlListing *listing)
+{
+  GString *text = g_string_new (_ ("Library code inlined here, with its calls:"));
+
+  for (guint i = 0, n_named = 0; i < note->inlined->len && n_named < MAX_SPOKEN_NOTES; i++)
+    {
+      const HlInlinedFrame *frame = &g_array_index (note->inlined, HlInlinedFrame, i);
+      g_autofree char *name = frame->depth == 0 ? hl_inlined_frame_get_name (frame, 60) : NULL;
+
+      if (name != NULL)
+        describe_cost (text, name, listing->projection, frame->cost);
+      n_named += name != NULL;
+    }
   return g_string_free (text, FALSE);
 }
 
@@ -288,6 +343,8 @@ hl_note_describe (const HlNote *note, const HlListing *listing)
 
   if (note->kind == HL_NOTE_CALL)
     return describe_call (note, listing);
+  if (note->kind == HL_NOTE_INLINED)
+    return describe_inlined (note, listing);
   if (note->kind != HL_NOTE_REMOVED)
     {
       facts = get_facts (note->kind == HL_NOTE_ARM ? note->arm.origin : note, listing);
@@ -295,7 +352,7 @@ hl_note_describe (const HlNote *note, const HlListing *listing)
     }
   lines = name_removed_lines (note);
   text = g_string_new (lines);
-  describe_cost (text, _ ("In the older run"), listing->projection->base, note->removed.cost);
+  describe_cost (text, _ ("Before"), listing->projection->base, note->removed.cost);
   return g_string_free (text, FALSE);
 }
 
@@ -313,10 +370,9 @@ hl_listing_describe_costs (const HlListing *listing, const HlRow *row)
                    projection, row->now.inclusive);
   if (listing->compares && !(row->flags & HL_ROW_UNALIGNED))
     {
-      describe_cost (text, _ ("Self in the older run"), projection->base, row->base.self);
+      describe_cost (text, _ ("Self before"), projection->base, row->base.self);
       if (row->base.inclusive != row->base.self)
-        describe_cost (text, _ ("With calls in the older run"), projection->base,
-                       row->base.inclusive);
+        describe_cost (text, _ ("With calls before"), projection->base, row->base.inclusive);
     }
   for (guint i = 0; i < HL_N_EXTRA_EVENTS && listing->extras[i] != NULL; i++)
     describe_cost (text, listing->extras[i]->event->name, listing->extras[i], row->extra[i]);

@@ -24,6 +24,11 @@ typedef enum
 const char *hl_listing_get_column_title (const HlListing *listing, HlCostColumn column);
 /* The number that a cell's bar stands for. A change has a sign. */
 double hl_listing_get_cell_value (const HlListing *listing, const HlRow *row, HlCostColumn column);
+/* PROJECTION is the listing's, or one of its extras. */
+char *hl_listing_format_cost (const HlListing *listing,
+                              const HlProjection *projection,
+                              HlCost cost,
+                              gboolean percent);
 /* NULL for an empty cell. */
 char *hl_listing_format_cell (const HlListing *listing,
                               const HlRow *row,
@@ -32,6 +37,8 @@ char *hl_listing_format_cell (const HlListing *listing,
 /* A row's line number or address; NULL if it has none. */
 char *hl_listing_format_position (const HlListing *listing, guint32 index);
 
+/* Of at most LENGTH characters. */
+char *hl_inlined_frame_get_name (const HlInlinedFrame *frame, glong length);
 void hl_note_make_label (const HlNote *note,
                          const HlListing *listing,
                          const HlListingStyle *style,

@@ -3,7 +3,6 @@
 #include "base/hl-error.h"
 #include "charts/source/hl-branch-chart.h"
 #include "cli/hl-cli.h"
-#include "model/source/hl-resolver.h"
 
 /* In the order of HlBranchRank. */
 static const char *const rank_names[] = {
@@ -34,7 +33,6 @@ check (HlCli *cli, GError **error)
 static HlChart *
 create (HlCli *cli, HlProjection *projection, GError **error)
 {
-  g_autoptr (HlResolver) resolver = hl_resolver_new (hl_document_get_recipe (cli->document));
   g_autoptr (HlBranchSurvey) survey = NULL;
   g_autoptr (GArray) indexes = NULL;
 
@@ -50,9 +48,8 @@ create (HlCli *cli, HlProjection *projection, GError **error)
       return NULL;
     }
 
-  survey = hl_branch_survey_new (
-      projection, hl_branch_rank_is_thorough (rank) ? hl_resolver_get_files (resolver) : NULL,
-      NULL);
+  survey = hl_branch_survey_new (projection,
+                                 hl_branch_rank_is_thorough (rank) ? cli->spec.files : NULL, NULL);
   indexes = hl_branch_survey_rank (survey, rank, FALSE);
   return hl_branch_chart_new (survey, indexes, rank,
                               cli->has_limit ? cli->limit : HL_BRANCH_CHART_ROWS, !cli->full_names,

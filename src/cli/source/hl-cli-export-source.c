@@ -1,12 +1,12 @@
 #include <glib/gi18n.h>
 
-#include "analysis/hl-names.h"
 #include "base/hl-error.h"
 #include "charts/source/hl-listing-chart.h"
 #include "cli/source/hl-cli-listing.h"
+#include "base/hl-text.h"
 
 static HlListingOptions options;
-static HlListingStyle style;
+static HlListingStyle style = { .tint_with_calls = TRUE };
 static char *second_event;
 static char *inlined_file;
 
@@ -21,7 +21,11 @@ static const GOptionEntry entries[] = {
   { "second-event", 0, 0, G_OPTION_ARG_STRING, &second_event, N_ ("Add a column for this event"),
     N_ ("NAME") },
   { "with-calls", 0, 0, G_OPTION_ARG_NONE, &style.tint_with_calls,
-    N_ ("Color lines by their cost with calls") },
+    N_ ("Color lines by their cost with calls, as by default") },
+  { "self", 0, G_OPTION_FLAG_REVERSE, G_OPTION_ARG_NONE, &style.tint_with_calls,
+    N_ ("Color lines by their self cost") },
+  { "of-function", 0, 0, G_OPTION_ARG_NONE, &options.of_function,
+    N_ ("Give shares of the function, not of the program") },
   HL_CLI_BINARY_OPTION,
   { NULL },
 };

@@ -4,6 +4,7 @@
 #include "cli/hl-cli.h"
 #include "report/hl-describe.h"
 #include "report/hl-format.h"
+#include "profile/hl-short-names.h"
 
 static const HlColumn columns[] = {
   { NULL, N_ ("Share"), TRUE },
@@ -63,9 +64,12 @@ run (HlCli *cli, GError **error)
                                        ? hl_format_value (projection, line->self, TRUE)
                                        : NULL);
       hl_report_number (report, line->self);
-      hl_report_text (report, line->file);
+      hl_report_text (report, hl_report_is_for_people (report) && !cli->full_names
+                                  ? hl_profile_get_short_path (cli->profile, line->file)
+                                  : line->file);
       hl_report_optional (report, line->line, 0);
-      hl_report_text (report, projection->functions[line->function].name);
+      hl_report_take_text (report,
+                           hl_cli_name_function (cli, &projection->functions[line->function]));
       if (with_calls)
         {
           hl_report_take_text (

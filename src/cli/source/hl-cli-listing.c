@@ -1,7 +1,5 @@
 #include "cli/source/hl-cli-listing.h"
 
-#include "model/source/hl-resolver.h"
-
 char *hl_cli_binary;
 
 HlListing *
@@ -10,7 +8,6 @@ hl_cli_make_listing (HlCli *cli,
                      HlListingOptions *options,
                      GError **error)
 {
-  g_autoptr (HlResolver) resolver = hl_resolver_new (hl_document_get_recipe (cli->document));
   g_autoptr (HlBinary) binary = NULL;
   const char *object;
 
@@ -21,8 +18,8 @@ hl_cli_make_listing (HlCli *cli,
 
   object = projection->functions[options->function].object;
   if (binary != NULL && object != NULL)
-    hl_resolver_add_mapping (resolver, object, hl_cli_binary);
-  return hl_listing_new (projection, options, hl_resolver_get_files (resolver), NULL);
+    hl_resolver_add_mapping (cli->resolver, object, hl_cli_binary);
+  return hl_listing_new (projection, options, cli->spec.files, NULL);
 }
 
 void

@@ -37,7 +37,8 @@ holds_binaries (const char *path)
 
       if (elf != NULL)
         return TRUE;
-      while (folder != NULL && queue->len < MOST_ENTRIES_TRIED && (name = g_dir_read_name (folder)) != NULL)
+      while (folder != NULL && queue->len < MOST_ENTRIES_TRIED
+             && (name = g_dir_read_name (folder)) != NULL)
         if (!g_str_equal (name, ".git"))
           g_ptr_array_add (queue, g_build_filename (queue->pdata[i], name, NULL));
     }
@@ -59,8 +60,10 @@ static const HlSideKind binaries = {
   .argument = N_ ("PATH"),
   .help = N_ ("A sysroot, or binaries and debug files, for perf.data; repeatable"),
   .is_list = TRUE,
-  .not_a_profile = N_ ("this is a program or a library, not a profile. Record it first, or give it with --binaries beside its perf.data"),
-  .choosers = { { "add-binaries", N_ ("Locate _Binaries…"), N_ ("Choose a Sysroot or a Folder of Binaries"), TRUE } },
+  .not_a_profile = N_ ("this is a program or a library, not a profile. Record it first, or give it "
+                       "with --binaries beside its perf.data"),
+  .choosers = { { "add-binaries", N_ ("Locate _Binaries…"),
+                  N_ ("Choose a Sysroot or a Folder of Binaries"), TRUE } },
   .recognize = recognize_binaries,
 };
 
@@ -98,8 +101,9 @@ static const char *
 explain_missing_lines (HlPerfReader *self)
 {
   if (self->names != NULL)
-    return _ ("The recorded binaries have no source lines. Build the program with -g, or install its debug files.");
-return _ ("This output has no source lines. Build the program with -g, and print the recording "
+    return _ ("The recorded binaries have no source lines. Build the program with -g, or install "
+              "its debug files.");
+  return _ ("This output has no source lines. Build the program with -g, and print the recording "
             "with “perf script -F +srcline --full-source-path”.");
 }
 
@@ -125,9 +129,15 @@ hl_perf_reader_finish (HlReader *reader, GError **error)
       builder, HL_HAS_ADDRESSES,
       _ ("This output has no addresses. Print the recording with “perf script -F +ip,+sym,+dso”."));
   hl_builder_set_advice (builder, HL_HAS_BRANCHES,
-                         _ ("These samples hold no branches. Record with “perf record -b” if the processor can, or with Callgrind’s --collect-jumps=yes."));
+                         _ ("These samples hold no branches. Record with “perf record -b” if the "
+                            "processor can, or with Callgrind’s --collect-jumps=yes."));
+  hl_builder_set_advice (
+      builder, HL_HAS_INLINED_FRAMES,
+      _ ("To place it, open the recording itself, and not the output of “perf script”."));
   hl_builder_set_advice (builder, HL_HAS_THREAD_STATES,
-      _ ("To see where threads wait, record with “perf record -e cpu-clock -e context-switches/period=1/ --switch-events --call-graph dwarf”, and open the perf.data."));
+                         _ ("To see where threads wait, record with “perf record -e cpu-clock -e "
+                            "context-switches/period=1/ --switch-events --call-graph dwarf”, and "
+                            "open the perf.data."));
   if (self->script != NULL)
     hl_perf_script_finish (self->script);
   return hl_perf_tracks_finish (self->tracks, error);

@@ -49,12 +49,24 @@ take_unique (GPtrArray *dirs, char *dir)
 static HlSourceText *read_source (HlFiles *files, const char *file, GError **error);
 static HlBinary *open_binary (HlFiles *files, const char *object, GError **error);
 
+static HlFiles *
+ref_files (HlFiles *files)
+{
+  return &hl_resolver_ref ((HlResolver *)files)->files;
+}
+
+static void
+unref_files (HlFiles *files)
+{
+  hl_resolver_unref ((HlResolver *)files);
+}
+
 HlResolver *
 hl_resolver_new (const HlRecipe *recipe)
 {
   HlResolver *self = g_atomic_rc_box_new0 (HlResolver);
 
-  self->files = (HlFiles){ read_source, open_binary };
+  self->files = (HlFiles){ read_source, open_binary, ref_files, unref_files };
   g_mutex_init (&self->lock);
   self->mappings = g_array_new (FALSE, FALSE, sizeof (Mapping));
   g_array_set_clear_func (self->mappings, mapping_clear);
@@ -132,6 +144,26 @@ hl_resolver_add_mapping (HlResolver *self, const char *from, const char *to)
          && strlen (g_array_index (self->mappings, Mapping, at).from) > strlen (mapping.from))
     at++;
   g_array_insert_val (self->mappings, at, mapping);
+}
+
+void
+hl_resolver_add_settings (HlResolver *self, GSettings *settings)
+{
+  g_auto (GStrv) dirs = g_settings_get_strv (settings, "source-dirs");
+  g_autoptr (GVariantIter) mappings = NULL;
+  const char *from, *to;
+
+  for (char **dir = dirs; *dir != NULL; dir++)
+    hl_resolver_add_dir (self, *dir);
+  g_settings_get (settings, "path-mappings", "a(ss)", &mappings);
+  while (g_variant_iter_next (mappings, "(&s&s)", &from, &to))
+    hl_resolver_add_mapping (self, from, to);
+}
+
+gboolean
+hl_resolver_uses_setting (const char *key)
+{
+  return g_str_equal (key, "source-dirs") || g_str_equal (key, "path-mappings");
 }
 
 void

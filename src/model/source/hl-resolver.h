@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/source/hl-files.h"
+#include "analysis/hl-files.h"
 #include "model/hl-document.h"
 
 /* Finds the sources and binaries that a profile names. Fill it first; after that, any thread may
@@ -16,6 +16,9 @@ void hl_resolver_add_dir (HlResolver *self, const char *dir);
 /* Paths that start with FROM in the profile start with TO here. An empty FROM fits those that are
  * relative. Of two with the same FROM, the later is tried first. */
 void hl_resolver_add_mapping (HlResolver *self, const char *from, const char *to);
+/* The user's source folders and mappings. */
+void hl_resolver_add_settings (HlResolver *self, GSettings *settings);
+gboolean hl_resolver_uses_setting (const char *key);
 /* Where the system's own files are, if not at the root. In a Flatpak that is /run/host already. */
 void hl_resolver_set_host (HlResolver *self, const char *host);
 

@@ -1,6 +1,5 @@
 #include "ui/functions/hl-sidebar.h"
 
-#include "analysis/hl-names.h"
 #include "report/hl-describe.h"
 #include "ui/functions/hl-calls-panel.h"
 #include "ui/functions/hl-events-panel.h"
@@ -8,6 +7,7 @@
 #include "ui/widgets/hl-pane-size.h"
 #include "base/hl-plain-text.h"
 #include "charts/hl-draw.h"
+#include "profile/hl-short-names.h"
 
 struct _HlSidebar
 {

@@ -3,7 +3,6 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "analysis/hl-names.h"
 #include "base/hl-error.h"
 #include "charts/heat/hl-timeline-chart.h"
 #include "model/hl-job.h"
@@ -11,6 +10,7 @@
 #include "ui/widgets/hl-note-bar.h"
 #include "ui/heat/hl-timeline-canvas.h"
 #include "ui/heat/hl-timeline-input.h"
+#include "profile/hl-short-names.h"
 
 #define ZOOM_STEP 2.0
 /* The most of the window's height that the strips take. */

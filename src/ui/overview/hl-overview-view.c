@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "analysis/findings/hl-summary.h"
-#include "analysis/hl-names.h"
 #include "base/hl-error.h"
 #include "charts/overview/hl-describe-finding.h"
 #include "model/hl-job.h"
@@ -14,6 +13,8 @@
 #include "ui/widgets/hl-column-box.h"
 #include "base/hl-plain-text.h"
 #include "ui/widgets/hl-wrap-box.h"
+#include "base/hl-text.h"
+#include "profile/hl-short-names.h"
 
 #define N_TOP_ROWS 6
 #define MOST_EVENT_TILES 3
@@ -30,6 +31,7 @@ struct _HlOverviewView
   GtkLabel *title;
   GtkLabel *subtitle;
   GtkWidget *tiles;
+  GtkLabel *origins;
   GtkLabel *change;
   GtkLabel *nothing;
   GtkListBox *changes;
@@ -108,11 +110,14 @@ fill_heading (HlOverviewView *self)
   const char *command = profile->command != NULL ? profile->command : profile->name;
   g_autofree char *title = hl_plain_command (command);
 
+  g_autofree char *origins = hl_describe_origins (summary);
   guint n_tiles = 1;
 
   gtk_label_set_text (self->title, title);
   hl_overview_set_tooltip (GTK_WIDGET (self->title), command);
   gtk_label_set_text (self->subtitle, profile->title);
+  gtk_label_set_text (self->origins, origins);
+  gtk_widget_set_visible (GTK_WIDGET (self->origins), origins != NULL);
 
   add_event_tile (self, chosen);
   for (guint32 event = 0; event < profile->n_recorded && n_tiles < MOST_EVENT_TILES; event++)
@@ -133,7 +138,7 @@ fill_heading (HlOverviewView *self)
 static const char *
 get_evidence_icon (const HlFinding *finding)
 {
-  if (finding->kind == HL_FINDING_THREAD_IMBALANCE)
+  if (finding->thread != HL_NONE)
     return "heatline-heat-symbolic";
   if (finding->kind == HL_FINDING_UNPREDICTABLE_BRANCH)
     return "heatline-branches-symbolic";
@@ -191,7 +196,7 @@ add_cost_row (
                                       text));
 }
 
-/* The file or object that tells FUNCTION from a namesake among the top rows; NULL without one. */
+/* The object that tells FUNCTION from a namesake among the top rows; NULL without one. */
 static const char *
 tell_from_namesake (const HlSummary *summary, const HlFunction *function)
 {
@@ -200,9 +205,8 @@ tell_from_namesake (const HlSummary *summary, const HlFunction *function)
       const HlFunction *other
           = &summary->projection->functions[g_array_index (summary->functions, guint32, i)];
 
-      if (other != function && g_str_equal (other->name, function->name))
-        return hl_path_get_base (g_strcmp0 (other->file, function->file) != 0 ? function->file
-                                                                              : function->object);
+      if (other->object != function->object && g_str_equal (other->name, function->name))
+        return hl_path_get_base (function->object);
     }
   return NULL;
 }
@@ -335,8 +339,13 @@ show_finding (HlOverviewView *self, const HlFinding *finding)
 {
   gboolean has_place = finding->place.line > 0 || finding->place.address != HL_NO_ADDRESS;
 
-  if (finding->kind != HL_FINDING_THREAD_IMBALANCE)
+  if (finding->thread == HL_NONE)
     show_function (self, finding->function, has_place ? &finding->place : NULL);
+  else if (finding->kind == HL_FINDING_THREAD_WAITING)
+    {
+      gtk_widget_activate_action (GTK_WIDGET (self), "win.event", "s", HL_WAITING_EVENT);
+      show_view (self, "heat");
+    }
   else
     {
       hl_selection_select (get_selection (self), finding->function);
@@ -484,6 +493,7 @@ hl_overview_view_class_init (HlOverviewViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, HlOverviewView, title);
   gtk_widget_class_bind_template_child (widget_class, HlOverviewView, subtitle);
   gtk_widget_class_bind_template_child (widget_class, HlOverviewView, tiles);
+  gtk_widget_class_bind_template_child (widget_class, HlOverviewView, origins);
   gtk_widget_class_bind_template_child (widget_class, HlOverviewView, change);
   gtk_widget_class_bind_template_child (widget_class, HlOverviewView, nothing);
   gtk_widget_class_bind_template_child (widget_class, HlOverviewView, changes);

@@ -6,17 +6,15 @@
 #include "charts/source/hl-branch-cells.h"
 #include "charts/source/hl-branch-chart.h"
 #include "model/hl-job.h"
-#include "model/hl-settings.h"
 #include "report/hl-format.h"
 #include "ui/source/hl-branch-list.h"
-#include "ui/source/hl-source-files.h"
 #include "report/hl-search.h"
 
 /* A survey's branches in one order. Until the work is done, what it starts from. */
 typedef struct
 {
   HlProjection *projection;
-  HlResolver *resolver;   /* for a thorough survey; may be NULL */
+  gboolean is_thorough;
   HlBranchSurvey *survey; /* may be NULL before */
   HlBranchRank rank;
   gboolean reversed;
@@ -61,7 +59,6 @@ ranking_clear (gpointer data)
   Ranking *ranking = data;
 
   hl_projection_unref (ranking->projection);
-  g_clear_pointer (&ranking->resolver, hl_resolver_unref);
   g_clear_pointer (&ranking->survey, hl_branch_survey_unref);
   g_clear_pointer (&ranking->indexes, g_array_unref);
   g_free (ranking->search);
@@ -79,8 +76,9 @@ make_ranking (gpointer input, GCancellable *cancellable, GError **error)
   Ranking *ranking = input;
 
   if (ranking->survey == NULL)
-    ranking->survey = hl_branch_survey_new (ranking->projection,
-                                            hl_resolver_get_files (ranking->resolver), cancellable);
+    ranking->survey = hl_branch_survey_new (
+        ranking->projection, ranking->is_thorough ? ranking->projection->spec.files : NULL,
+        cancellable);
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
   ranking->indexes = hl_branch_survey_rank (ranking->survey, ranking->rank, ranking->reversed);
@@ -141,7 +139,6 @@ static void
 start_ranking (HlBranchesView *self, HlProjection *projection)
 {
   static const HlJobKind kind = { make_ranking, show_ranking, ranking_unref, ranking_unref };
-  HlDocument *document = hl_selection_get_document (hl_view_get_selection (HL_VIEW (self)));
   const char *search = gtk_editable_get_text (self->search_entry);
   gboolean is_thorough = hl_branch_rank_is_thorough (self->rank);
   Ranking *ranking = g_atomic_rc_box_new0 (Ranking);
@@ -154,12 +151,7 @@ start_ranking (HlBranchesView *self, HlProjection *projection)
   if (self->shown != NULL && self->shown->projection == projection
       && (self->shown->survey->is_thorough || !is_thorough))
     ranking->survey = hl_branch_survey_ref (self->shown->survey);
-  else if (is_thorough)
-    {
-      g_autoptr (GSettings) settings = hl_settings_new ();
-
-      ranking->resolver = hl_source_files_create_resolver (settings, document);
-    }
+  ranking->is_thorough = is_thorough;
   gtk_spinner_start (self->spinner);
   hl_job_start (&self->job, &kind, self, ranking);
 }

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "ui/source/hl-listing-canvas-private.h"
+#include "ui/source/hl-inlined-popover.h"
 
 static void
 follow_branch (HlListingCanvas *self, const HlNote *note)
@@ -21,11 +22,33 @@ follow_branch (HlListingCanvas *self, const HlNote *note)
     gtk_widget_error_bell (GTK_WIDGET (self));
 }
 
+/* The top of a row, in the canvas. */
+static double
+get_row_y (HlListingCanvas *self, guint32 row)
+{
+  return (double)(row - hl_listing_canvas_get_row_at (self, 0))
+         * hl_listing_painter_get_row_height (self->painter);
+}
+
+static void
+unfold (HlListingCanvas *self, const HlNote *note)
+{
+  int width = gtk_widget_get_width (GTK_WIDGET (self));
+  int x = (int)hl_listing_painter_get_code_x (self->painter, width);
+
+  hl_canvas_show_popover (HL_CANVAS (self),
+                          hl_inlined_popover_new (self->listing, note, self->style.percent),
+                          &(GdkRectangle){ x, get_row_y (self, note->row), width - x,
+                                           hl_listing_painter_get_row_height (self->painter) });
+}
+
 static void
 follow_note (HlListingCanvas *self, const HlNote *note)
 {
   if (note->kind == HL_NOTE_CALL)
     g_signal_emit_by_name (self, "follow", note->call.callee, NULL);
+  else if (note->kind == HL_NOTE_INLINED)
+    unfold (self, note);
   else if (note->kind == HL_NOTE_ARM)
     hl_listing_canvas_go_to (self, note->arm.origin->row);
   else if (note->kind == HL_NOTE_BRANCH)
@@ -62,8 +85,9 @@ static void
 follow (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   HlListingCanvas *self = HL_LISTING_CANVAS (widget);
-  const HlNote *note = g_str_has_suffix (action, "call") ? find_note (self, HL_NOTE_CALL)
-                                                         : find_branch_note (self);
+  const HlNote *note = g_str_has_suffix (action, "call")     ? find_note (self, HL_NOTE_CALL)
+                       : g_str_has_suffix (action, "unfold") ? find_note (self, HL_NOTE_INLINED)
+                                                             : find_branch_note (self);
 
   if (note != NULL)
     follow_note (self, note);
@@ -123,6 +147,8 @@ show_menu_at (HlListingCanvas *self, double x, double y)
     g_menu_append (menu, _ ("Go to the C_allee"), "listing.follow-call");
   if (find_branch_note (self) != NULL)
     g_menu_append (menu, _ ("Follow the _Branch"), "listing.follow-branch");
+  if (find_note (self, HL_NOTE_INLINED) != NULL)
+    g_menu_append (menu, _ ("_Unfold Inlined Code"), "listing.unfold");
   if (row != NULL && row->function != HL_NONE && !(row->flags & HL_ROW_SELECTED))
     g_menu_append (menu, _ ("_Select This Function"), "listing.select-function");
   g_menu_append (menu, _ ("_Copy"), "listing.copy");
@@ -140,8 +166,7 @@ show_menu (GtkWidget *widget, const char *action, GVariant *parameter)
     return;
   hl_listing_canvas_move_cursor (self, self->cursor, TRUE);
   show_menu_at (self, hl_listing_painter_get_code_x (self->painter, gtk_widget_get_width (widget)),
-                (double)(self->cursor + 1 - hl_listing_canvas_get_row_at (self, 0))
-                    * hl_listing_painter_get_row_height (self->painter));
+                get_row_y (self, self->cursor + 1));
 }
 
 static gboolean
@@ -197,7 +222,7 @@ on_pressed (HlListingCanvas *self, int n_presses, double x, double y, GtkGesture
         hl_listing_canvas_move_cursor (self, row, FALSE);
       show_menu_at (self, x, y);
     }
-  else if (hit != NULL && hit->note != NULL)
+  else if (hit != NULL && (hit->note != NULL || hit->target != HL_NONE))
     {
       /* Claiming keeps the drag from selecting rows of wherever this leads. */
       gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_CLAIMED);
@@ -232,6 +257,7 @@ hl_listing_input_attach (HlListingCanvas *canvas)
   static const HlCanvasCommand commands[] = {
     { "listing.follow-call", "Return", follow },
     { "listing.follow-branch", "b", follow },
+    { "listing.unfold", "u", follow },
     { "listing.select-function", "space", select_function },
     { "listing.copy", "<Control>c", copy },
     { "listing.select-all", "<Control>a", select_all },

@@ -6,28 +6,6 @@
 #include "model/source/hl-source-file.h"
 #include "base/hl-child.h"
 
-HlResolver *
-hl_source_files_create_resolver (GSettings *settings, HlDocument *document)
-{
-  HlResolver *resolver = hl_resolver_new (hl_document_get_recipe (document));
-  g_auto (GStrv) dirs = g_settings_get_strv (settings, "source-dirs");
-  g_autoptr (GVariantIter) mappings = NULL;
-  const char *from, *to;
-
-  for (char **dir = dirs; *dir != NULL; dir++)
-    hl_resolver_add_dir (resolver, *dir);
-  g_settings_get (settings, "path-mappings", "a(ss)", &mappings);
-  while (g_variant_iter_next (mappings, "(&s&s)", &from, &to))
-    hl_resolver_add_mapping (resolver, from, to);
-  return resolver;
-}
-
-gboolean
-hl_source_files_use_setting (const char *key)
-{
-  return g_str_equal (key, "source-dirs") || g_str_equal (key, "path-mappings");
-}
-
 void
 hl_source_files_remember (GSettings *settings, const char *path, const char *located)
 {

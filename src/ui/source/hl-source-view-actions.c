@@ -1,10 +1,10 @@
 #include <glib/gi18n.h>
 
-#include "analysis/hl-names.h"
 #include "ui/source/hl-source-files.h"
 #include "ui/source/hl-source-view-private.h"
 #include "ui/widgets/hl-file-chooser.h"
 #include "report/hl-search.h"
+#include "base/hl-text.h"
 
 static void
 go_to_hot_line (GtkWidget *widget, const char *action, GVariant *parameter)

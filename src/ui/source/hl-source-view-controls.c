@@ -1,10 +1,11 @@
 #include <glib/gi18n.h>
 
-#include "analysis/hl-names.h"
 #include "report/hl-describe.h"
 #include "report/hl-format.h"
 #include "report/hl-cells.h"
 #include "ui/source/hl-source-view-private.h"
+#include "base/hl-text.h"
+#include "profile/hl-short-names.h"
 
 #define MAX_LISTED_FILES 40
 
@@ -22,9 +23,10 @@ append_item (GMenu *menu, const char *text, const char *action, const char *targ
 }
 
 static const char *
-name_file (const char *file)
+name_file (const HlListing *listing, const char *file)
 {
-  return file != NULL ? hl_path_get_base (file) : _ ("Unknown file");
+  return file != NULL ? hl_profile_get_short_path (listing->projection->profile, file)
+                      : _ ("Unknown file");
 }
 
 /* A file's share of the function; NULL unless that has code from several. */
@@ -61,7 +63,7 @@ update_files (HlSourceView *self)
     {
       const char *file = g_array_index (listing->files, HlFileCost, i).file;
       g_autofree char *share = format_file_share (listing, file);
-      g_autofree char *label = g_strjoin (" · ", name_file (file), share, NULL);
+      g_autofree char *label = g_strjoin (" · ", name_file (listing, file), share, NULL);
 
       append_item (files, label, "source.choose-file", file != NULL ? file : "");
     }
@@ -72,7 +74,7 @@ update_files (HlSourceView *self)
   g_menu_append_section (menu, NULL, G_MENU_MODEL (commands));
 
   gtk_menu_button_set_menu_model (self->file_button, G_MENU_MODEL (menu));
-  gtk_label_set_text (self->file_label, name_file (shows_object ? object : listing->file));
+  gtk_label_set_text (self->file_label, name_file (listing, shows_object ? object : listing->file));
   gtk_label_set_text (self->share_label, own_share);
   gtk_widget_set_visible (GTK_WIDGET (self->share_label), own_share != NULL);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->file_button), tooltip);
@@ -190,8 +192,7 @@ hl_source_view_update_controls (HlSourceView *self)
   hl_cell_set_function (&name, listing->projection, listing->options.function,
                         hl_selection_get_short_names (hl_view_get_selection (HL_VIEW (self))));
   gtk_label_set_text (self->function_label, name.text);
-  gtk_label_set_ellipsize (self->function_label,
-                           name.keeps_end ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_END);
+  gtk_label_set_ellipsize (self->function_label, hl_draw_choose_ellipsis (name.text));
   g_free (name.text);
   g_free (name.detail);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->function_label), function->name);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "model/hl-job.h"
-#include "model/source/hl-resolver.h"
 #include "ui/source/hl-listing-canvas.h"
 #include "ui/source/hl-source-view.h"
 
@@ -12,6 +11,7 @@ typedef enum
   HL_SOURCE_WHOLE_FILE,
   HL_SOURCE_SHOW_JUMPS,
   HL_SOURCE_TINT_WITH_CALLS,
+  HL_SOURCE_OF_FUNCTION,
   HL_SOURCE_N_SWITCHES,
 } HlSourceSwitch;
 
@@ -35,7 +35,6 @@ struct _HlSourceView
   GtkEditable *search_entry;
 
   GSettings *settings;
-  HlResolver *resolver;
   HlJob job;
   HlListing *listing; /* may be NULL */
 

@@ -5,7 +5,6 @@
 #include "base/hl-error.h"
 #include "charts/source/hl-listing-chart.h"
 #include "model/hl-settings.h"
-#include "ui/source/hl-source-files.h"
 #include "ui/source/hl-source-view-private.h"
 #include "ui/source/hl-listing-input.h"
 
@@ -22,7 +21,6 @@ G_DEFINE_FINAL_TYPE (HlSourceView, hl_source_view, HL_TYPE_VIEW)
 typedef struct
 {
   HlProjection *projection;
-  HlResolver *resolver;
   HlListingOptions options;
   char *file;
 } Request;
@@ -33,7 +31,6 @@ request_free (gpointer data)
   Request *request = data;
 
   hl_projection_unref (request->projection);
-  hl_resolver_unref (request->resolver);
   g_free (request->file);
   g_free (request);
 }
@@ -44,8 +41,8 @@ make_listing (gpointer input, GCancellable *cancellable, GError **error)
   Request *request = input;
 
   request->options.file = request->file;
-  return hl_listing_new (request->projection, &request->options,
-                         hl_resolver_get_files (request->resolver), cancellable);
+  return hl_listing_new (request->projection, &request->options, request->projection->spec.files,
+                         cancellable);
 }
 
 static HlListingStyle
@@ -110,19 +107,15 @@ start_listing (HlSourceView *self)
       show_listing (self, NULL, NULL);
       return;
     }
-  if (self->resolver == NULL)
-    self->resolver
-        = hl_source_files_create_resolver (self->settings, hl_selection_get_document (selection));
-
   request = g_new (Request, 1);
   *request = (Request){
     .projection = hl_projection_ref (projection),
-    .resolver = hl_resolver_ref (self->resolver),
     .options = {
       .function = hl_selection_get_function (selection),
       .machine_code = self->switches[HL_SOURCE_MACHINE_CODE],
       .whole_file = self->switches[HL_SOURCE_WHOLE_FILE],
       .show_jumps = self->switches[HL_SOURCE_SHOW_JUMPS],
+      .of_function = self->switches[HL_SOURCE_OF_FUNCTION],
       .extra_event = hl_profile_find_event (projection->profile, self->second_event),
     },
     .file = g_strdup (self->file),
@@ -137,8 +130,6 @@ hl_source_view_update (HlView *view, HlChanges changes)
   const HlPlace *place = hl_selection_get_place (hl_view_get_selection (view));
   HlListingStyle style = get_style (self);
 
-  if (changes & HL_CHANGE_DOCUMENT)
-    g_clear_pointer (&self->resolver, hl_resolver_unref);
   if (changes & (HL_CHANGE_DISPLAY | HL_CHANGE_STYLE))
     {
       hl_listing_canvas_set_style (self->canvas, &style);
@@ -161,7 +152,6 @@ hl_source_view_clear (HlView *view)
   HlSourceView *self = HL_SOURCE_VIEW (view);
 
   hl_job_cancel (&self->job);
-  g_clear_pointer (&self->resolver, hl_resolver_unref);
   g_clear_pointer (&self->listing, hl_listing_unref);
   hl_listing_canvas_set_listing (self->canvas, NULL);
 }
@@ -218,15 +208,6 @@ on_follow (HlSourceView *self, guint function, const HlPlace *place)
 }
 
 static void
-on_setting_changed (HlSourceView *self, const char *key)
-{
-  if (!hl_source_files_use_setting (key))
-    return;
-  g_clear_pointer (&self->resolver, hl_resolver_unref);
-  hl_source_view_refresh (self);
-}
-
-static void
 hl_source_view_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
   HlSourceView *self = HL_SOURCE_VIEW (object);
@@ -273,7 +254,6 @@ hl_source_view_finalize (GObject *object)
 {
   HlSourceView *self = HL_SOURCE_VIEW (object);
 
-  g_clear_pointer (&self->resolver, hl_resolver_unref);
   g_clear_pointer (&self->listing, hl_listing_unref);
   g_free (self->second_event);
   g_free (self->file);
@@ -285,7 +265,8 @@ static void
 install_properties (GObjectClass *object_class)
 {
   static const char *const names[] = {
-    NULL, "machine-code", "whole-file", "show-jumps", "tint-with-calls", "second-event",
+    NULL,          "machine-code", "whole-file", "show-jumps", "tint-with-calls",
+    "of-function", "second-event",
   };
   const GParamFlags flags = G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS;
 
@@ -293,10 +274,12 @@ install_properties (GObjectClass *object_class)
     {
       g_autofree char *action = g_strconcat ("source.", names[id], NULL);
 
-      properties[id]
-          = id == PROP_SECOND_EVENT
-                ? g_param_spec_string (names[id], NULL, NULL, "", flags)
-                : g_param_spec_boolean (names[id], NULL, NULL, id == HL_SOURCE_WHOLE_FILE, flags);
+      properties[id] = id == PROP_SECOND_EVENT
+                           ? g_param_spec_string (names[id], NULL, NULL, "", flags)
+                           : g_param_spec_boolean (names[id], NULL, NULL,
+                                                   id == HL_SOURCE_WHOLE_FILE
+                                                       || id == HL_SOURCE_TINT_WITH_CALLS,
+                                                   flags);
       g_object_class_install_property (object_class, id, properties[id]);
       gtk_widget_class_install_property_action (GTK_WIDGET_CLASS (object_class), action, names[id]);
     }
@@ -352,15 +335,13 @@ hl_source_view_class_init (HlSourceViewClass *klass)
 static void
 hl_source_view_init (HlSourceView *self)
 {
-  self->switches[HL_SOURCE_WHOLE_FILE] = TRUE;
+  self->switches[HL_SOURCE_WHOLE_FILE] = self->switches[HL_SOURCE_TINT_WITH_CALLS] = TRUE;
   self->second_event = g_strdup ("");
   self->settings = hl_settings_new ();
   gtk_widget_init_template (GTK_WIDGET (self));
   hl_listing_input_attach (self->canvas);
   gtk_search_bar_connect_entry (self->search_bar, self->search_entry);
 
-  g_signal_connect_object (self->settings, "changed", G_CALLBACK (on_setting_changed), self,
-                           G_CONNECT_SWAPPED);
   g_settings_bind (self->settings, "source-show-jumps", self, "show-jumps",
                    G_SETTINGS_BIND_DEFAULT);
 }

@@ -363,12 +363,12 @@ hl_canvas_announce (HlCanvas *self, char *text)
 }
 
 void
-hl_canvas_show_menu (HlCanvas *self, GMenuModel *menu, const GdkRectangle *target)
+hl_canvas_show_popover (HlCanvas *self, GtkWidget *popover, const GdkRectangle *target)
 {
   HlCanvasPrivate *priv = hl_canvas_get_instance_private (self);
 
   g_clear_pointer (&priv->menu, gtk_widget_unparent);
-  priv->menu = gtk_popover_menu_new_from_model (menu);
+  priv->menu = popover;
   gtk_widget_set_parent (priv->menu, GTK_WIDGET (self));
   gtk_popover_set_has_arrow (GTK_POPOVER (priv->menu), target->width > 1);
   if (target->width <= 1)
@@ -415,4 +415,10 @@ hl_canvas_add_commands (HlCanvas *self, const HlCanvasCommand *commands)
     }
   gtk_widget_insert_action_group (GTK_WIDGET (self), prefix, G_ACTION_GROUP (group));
   hl_canvas_add_keys (self, commands);
+}
+
+void
+hl_canvas_show_menu (HlCanvas *self, GMenuModel *menu, const GdkRectangle *target)
+{
+  hl_canvas_show_popover (self, gtk_popover_menu_new_from_model (menu), target);
 }

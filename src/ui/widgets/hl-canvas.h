@@ -51,6 +51,7 @@ gboolean hl_canvas_get_pointer (HlCanvas *self, graphene_point_t *point);
 void hl_canvas_announce (HlCanvas *self, char *text);
 /* With an arrow to TARGET, unless that is only a point. */
 void hl_canvas_show_menu (HlCanvas *self, GMenuModel *menu, const GdkRectangle *target);
+void hl_canvas_show_popover (HlCanvas *self, GtkWidget *popover, const GdkRectangle *target);
 
 /* An action and its key. A list of them ends with a zeroed one. */
 typedef struct

@@ -74,8 +74,9 @@ void
 hl_legend_bar_take (HlLegendBar *self, const HlLegend *legend)
 {
   g_autoptr (PangoFontDescription) font = hl_theme_copy_font (GTK_WIDGET (self));
-  g_autofree char *label
-      = g_strdup_printf ("%s: %s – %s", legend->title, legend->low, legend->high);
+  g_autofree char *label = legend->low != NULL ? g_strdup_printf ("%s: %s – %s", legend->title,
+                                                                  legend->low, legend->high)
+                                               : g_strjoinv (", ", (char **)legend->keys);
 
   hl_legend_clear (&self->legend);
   self->legend = *legend;

@@ -143,6 +143,7 @@ snapshot_name (HlTableCell *self, GtkSnapshot *snapshot, const HlPalette *palett
   int start = PADDING_X + get_indent (self) + (content->node != HL_NODE_NONE ? INDENT : 0);
   int x = start;
   int end = gtk_widget_get_width (GTK_WIDGET (self)) - 2;
+  g_autofree char *text = NULL;
 
   if (has_expander (content))
     snapshot_expander (self, snapshot, color);
@@ -159,7 +160,10 @@ snapshot_name (HlTableCell *self, GtkSnapshot *snapshot, const HlPalette *palett
 
   if (content->keeps_end)
     pango_layout_set_ellipsize (self->layout, PANGO_ELLIPSIZE_START);
-  x += set_text (self, content->text, end - x, content->is_bold, FALSE);
+  set_text (self, "", end - x, content->is_bold, FALSE);
+  text = content->is_name ? hl_draw_fit_name (self->layout, content->text, end - x)
+                          : g_strdup (content->text);
+  x += set_text (self, text, end - x, content->is_bold, FALSE);
   show_text (self, snapshot, start, color);
   pango_layout_set_ellipsize (self->layout, PANGO_ELLIPSIZE_END);
 

@@ -3,9 +3,9 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-#include "analysis/hl-names.h"
 #include "ui/widgets/hl-file-chooser.h"
 #include "ui/window/hl-export.h"
+#include "base/hl-text.h"
 
 struct _HlExportButton
 {

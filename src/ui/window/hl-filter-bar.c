@@ -2,11 +2,11 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/hl-names.h"
 #include "report/hl-describe.h"
 #include "report/hl-format.h"
 #include "base/hl-plain-text.h"
 #include "ui/widgets/hl-wrap-box.h"
+#include "base/hl-text.h"
 
 /* More hidden names than this share one chip. */
 #define MAX_NAME_CHIPS 3
@@ -83,6 +83,8 @@ add_folding_chips (HlFilterBar *self, const HlFolding *folding)
     add_chip (self, hl_describe_folding (&(HlFolding){ .hide_system = TRUE }), "win.hide-system",
               NULL);
 
+  add_chip (self, hl_describe_folding (&(HlFolding){ .inlined = folding->inlined }),
+            "win.show-inlined", "own");
   if (n_names > MAX_NAME_CHIPS)
     add_chip (self,
               g_strdup_printf (ngettext ("%u name hidden", "%u names hidden", n_names), n_names),

@@ -3,7 +3,6 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-#include "analysis/hl-names.h"
 #include "report/hl-format.h"
 #include "base/hl-plain-text.h"
 #include "report/hl-describe.h"

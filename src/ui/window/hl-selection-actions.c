@@ -115,6 +115,8 @@ on_change_folding (GSimpleAction *action, GVariant *parameter, gpointer selectio
     folding.merge_contexts = !folding.merge_contexts;
   else if (g_str_equal (name, "hide-system"))
     folding.hide_system = !folding.hide_system;
+  else if (g_str_equal (name, "show-inlined"))
+    hl_inlined_parse (g_variant_get_string (parameter, NULL), &folding.inlined);
   else if (g_str_equal (name, "hide-function"))
     hl_strv_add (&folding.hidden_functions,
                  (const char *const[]){ get_function (selection)->name, NULL });
@@ -147,6 +149,7 @@ static const GActionEntry entries[] = {
   { "clear-filters", on_change_filter },
   { "merge-contexts", on_change_folding, NULL, "false" },
   { "hide-system", on_change_folding, NULL, "false" },
+  { "show-inlined", on_change_folding, "s", "'own'" },
   { "hide-function", on_change_folding },
   { "hide-object", on_change_folding },
   { "unhide-function", on_change_folding, "s" },
@@ -174,7 +177,7 @@ is_narrowed (const HlSpec *spec)
 {
   return spec->filter.threads != NULL || spec->filter.parts != NULL
          || hl_filter_has_time_range (&spec->filter) || spec->folding.merge_contexts
-         || hl_folding_hides_any (&spec->folding);
+         || spec->folding.inlined != HL_INLINED_OWN || hl_folding_hides_any (&spec->folding);
 }
 
 static void
@@ -221,6 +224,8 @@ follow_selection (HlSelection *selection, GActionMap *actions)
   set_state (actions, "normalize", g_variant_new_boolean (spec->normalize));
   set_state (actions, "skip-idle", g_variant_new_boolean (spec->filter.skip_idle));
   set_state (actions, "merge-contexts", g_variant_new_boolean (spec->folding.merge_contexts));
+  set_state (actions, "show-inlined",
+             g_variant_new_string (hl_inlined_get_name (spec->folding.inlined)));
   set_state (actions, "hide-system", g_variant_new_boolean (spec->folding.hide_system));
 }
 

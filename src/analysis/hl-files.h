@@ -11,4 +11,6 @@ struct _HlFiles
 {
   HlSourceText *(*read_source) (HlFiles *self, const char *file, GError **error);
   HlBinary *(*open_binary) (HlFiles *self, const char *object, GError **error);
+  HlFiles *(*ref) (HlFiles *self);
+  void (*unref) (HlFiles *self);
 };

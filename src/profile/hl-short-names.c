@@ -1,0 +1,269 @@
+#include "profile/hl-short-names.h"
+
+#include "base/hl-text.h"
+#include "profile/hl-function-names.h"
+#include "profile/hl-system-code.h"
+
+/* Names that need more than this to differ are numbered instead. */
+#define MOST_PIECES 3
+#define LONGEST_PIECE 40
+
+struct _HlShortNames
+{
+  const HlProfile *profile;
+  gsize is_ready;
+  char **names;      /* by function; NULL where eliding is enough */
+  GHashTable *tails; /* how many files have each end */
+};
+
+/* A function whose elided name is that of others too. */
+typedef struct
+{
+  const HlFunction *function;
+  gsize length;
+  GArray *pieces;
+} Twin;
+
+HlShortNames *
+hl_short_names_new (HlProfile *profile)
+{
+  HlShortNames *self = g_new0 (HlShortNames, 1);
+
+  self->profile = profile;
+  for (guint32 i = 0; i < profile->n_functions; i++)
+    {
+      profile->functions[i].short_names = self;
+      profile->functions[i].index = i;
+    }
+  return self;
+}
+
+void
+hl_short_names_free (HlShortNames *self)
+{
+  for (guint32 i = 0; self->names != NULL && i < self->profile->n_functions; i++)
+    g_free (self->names[i]);
+  g_free (self->names);
+  g_clear_pointer (&self->tails, g_hash_table_unref);
+  g_free (self);
+}
+
+static void
+count_tails (HlShortNames *self)
+{
+  const HlStringTable *strings = self->profile->strings;
+
+  self->tails = g_hash_table_new (g_str_hash, g_str_equal);
+  for (guint32 i = 0; i < hl_string_table_get_size (strings); i++)
+    {
+      const char *text = hl_string_table_get (strings, i, NULL);
+
+      for (const char *slash = strchr (text, '/'); slash != NULL; slash = strchr (slash + 1, '/'))
+        g_hash_table_insert (
+            self->tails, (gpointer)(slash + 1),
+            GUINT_TO_POINTER (GPOINTER_TO_UINT (g_hash_table_lookup (self->tails, slash + 1)) + 1));
+    }
+}
+
+static const char *
+shorten_path (const HlShortNames *self, const char *file)
+{
+  const char *tail = hl_path_get_base (file);
+
+  while (tail > file && GPOINTER_TO_UINT (g_hash_table_lookup (self->tails, tail)) > 1)
+    {
+      const char *slash = memrchr (file, '/', tail - 1 - file);
+
+      tail = slash != NULL ? slash + 1 : file;
+    }
+  return tail;
+}
+
+static char *
+elide (const HlFunction *function, const GArray *pieces)
+{
+  return hl_function_elide (function, pieces,
+                            function->is_overloaded && !hl_function_has_reserved_name (function));
+}
+
+static int
+compare_names (const Twin *a, const Twin *b)
+{
+  return memcmp (a->function->name, b->function->name, MIN (a->length, b->length))
+             ?: HL_COMPARE (a->length, b->length);
+}
+
+static int
+compare_twins (gconstpointer first, gconstpointer second)
+{
+  const Twin *a = first, *b = second;
+
+  return compare_names (a, b) ?: g_strcmp0 (a->function->object, b->function->object);
+}
+
+static gboolean
+is_in_token (char c)
+{
+  return strchr ("<>()[]{},# ", c) == NULL;
+}
+
+static HlNamePiece
+get_token (const Twin *twin, gsize start)
+{
+  gsize end = start;
+
+  while (end < twin->length && is_in_token (twin->function->name[end]))
+    end++;
+  return (HlNamePiece){ start, end - start };
+}
+
+/* Whether both have PIECE, and what ends it. */
+static gboolean
+share_token (const Twin *a, const Twin *b, HlNamePiece piece)
+{
+  gsize end = piece.start + piece.length + 1;
+
+  return MIN (end, a->length) == MIN (end, b->length)
+         && memcmp (a->function->name + piece.start, b->function->name + piece.start,
+                    MIN (end, a->length) - piece.start)
+                == 0;
+}
+
+/* TWINS are in order. Each gains the token at which it parts from the others, and so on. */
+static void
+find_pieces (Twin *twins, guint n_twins, guint depth)
+{
+  const char *first = twins->function->name, *last = twins[n_twins - 1].function->name;
+  gsize start = 0;
+
+  if (depth == MOST_PIECES || compare_names (twins, &twins[n_twins - 1]) == 0)
+    return;
+  while (start < twins->length && first[start] == last[start])
+    start++;
+  while (start > 0 && is_in_token (first[start - 1]) && first[start - 1] != ':')
+    start--;
+
+  for (guint from = 0, to = 0; from < n_twins; from = to)
+    {
+      HlNamePiece piece = get_token (&twins[from], start);
+
+      for (; to < n_twins && (to == from || share_token (&twins[from], &twins[to], piece)); to++)
+        if (piece.length > 0 && piece.length <= LONGEST_PIECE)
+          g_array_append_val (twins[to].pieces, piece);
+      find_pieces (twins + from, to - from, depth + 1);
+    }
+}
+
+/* Whether the twin at INDEX has a full namesake in its object, but in another file. */
+static gboolean
+needs_file (const Twin *twins, guint n_twins, guint index)
+{
+  const Twin *twin = &twins[index];
+  guint from = index;
+
+  if (twin->function->home == NULL || twin->function->name[twin->function->base_length] != '\0')
+    return FALSE;
+  while (from > 0 && index - from < 8 && compare_twins (&twins[from - 1], twin) == 0)
+    from--;
+  for (guint i = from; i < MIN (n_twins, index + 8) && compare_twins (&twins[i], twin) == 0; i++)
+    if (twins[i].function->home != twin->function->home)
+      return TRUE;
+  return FALSE;
+}
+
+static void
+tell_apart (HlShortNames *self, GArray *group)
+{
+  g_autoptr (GHashTable) counts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  Twin *twins = (Twin *)(gpointer)group->data;
+
+  g_array_sort (group, compare_twins);
+  for (guint i = 0; i < group->len; i++)
+    twins[i].pieces = g_array_new (FALSE, FALSE, sizeof (HlNamePiece));
+  find_pieces (twins, group->len, 0);
+
+  for (guint i = 0; i < group->len; i++)
+    {
+      const HlFunction *function = twins[i].function;
+      char *name = elide (function, twins[i].pieces);
+      guint count = GPOINTER_TO_UINT (g_hash_table_lookup (counts, name))
+                    + (i == 0 || compare_names (&twins[i - 1], &twins[i]) != 0);
+      GString *text = g_string_new (name);
+
+      if (count > 1)
+        g_string_append_printf (text, " #%u", count);
+      if (needs_file (twins, group->len, i))
+        g_string_append_printf (text, " (%s)", shorten_path (self, function->home));
+      g_hash_table_insert (counts, name, GUINT_TO_POINTER (count));
+      self->names[function->index] = g_string_free (text, FALSE);
+      g_array_unref (twins[i].pieces);
+    }
+}
+
+static void
+prepare (HlShortNames *self)
+{
+  const HlProfile *profile = self->profile;
+  g_autoptr (GHashTable) groups = NULL;
+  GHashTableIter iter;
+  gpointer group;
+
+  if (!g_once_init_enter (&self->is_ready))
+    return;
+  count_tails (self);
+  self->names = g_new0 (char *, profile->n_functions);
+  groups = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+  for (guint32 i = 0; i < profile->n_functions; i++)
+    {
+      const HlFunction *function = &profile->functions[i];
+      char *name = elide (function, NULL);
+
+      group = g_hash_table_lookup (groups, name);
+      if (group == NULL)
+        g_hash_table_insert (groups, name, group = g_array_new (FALSE, FALSE, sizeof (Twin)));
+      else
+        g_free (name);
+      g_array_append_vals (group, &(Twin){ function, hl_function_measure_own_name (function) }, 1);
+    }
+  for (g_hash_table_iter_init (&iter, groups); g_hash_table_iter_next (&iter, NULL, &group);)
+    if (((GArray *)group)->len > 1)
+      tell_apart (self, group);
+  g_once_init_leave (&self->is_ready, TRUE);
+}
+
+void
+hl_profile_prepare_short_names (const HlProfile *self)
+{
+  prepare (self->short_names);
+}
+
+const char *
+hl_profile_get_short_path (const HlProfile *self, const char *file)
+{
+  prepare (self->short_names);
+  return file != NULL ? shorten_path (self->short_names, file) : NULL;
+}
+
+const char *
+hl_function_get_short_path (const HlFunction *function)
+{
+  return hl_profile_get_short_path (function->short_names->profile, function->file);
+}
+
+char *
+hl_function_get_short_name (const HlFunction *function)
+{
+  g_autofree char *name = NULL;
+  GString *text;
+
+  if (function->short_names != NULL)
+    {
+      prepare (function->short_names);
+      name = g_strdup (function->short_names->names[function->index]);
+    }
+  if (name == NULL)
+    name = elide (function, NULL);
+  text = g_string_new (name);
+  hl_function_append_suffix (function, text);
+  return g_string_free (text, FALSE);
+}

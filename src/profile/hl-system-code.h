@@ -1,0 +1,26 @@
+#pragma once
+
+#include "profile/hl-profile.h"
+
+/* The one place that tells the program's own code from that of the system: the kernel, libraries
+ * and their headers, and each language's standard library and runtime. */
+
+typedef enum
+{
+  HL_ORIGIN_OWN,
+  HL_ORIGIN_LIBRARY,
+  HL_ORIGIN_KERNEL,
+  HL_ORIGIN_UNKNOWN, /* it has neither a name nor an object */
+  HL_N_ORIGINS,
+} HlOrigin;
+
+/* Either may be NULL. */
+gboolean hl_object_is_system (const char *object);
+gboolean hl_file_is_system (const char *file);
+
+/* Whether only a standard library may define a function of this name. */
+gboolean hl_function_has_reserved_name (const HlFunction *function);
+/* Whether it is part of its interpreter, and has no source in the program's language. */
+gboolean hl_function_is_built_in (const HlFunction *function);
+gboolean hl_function_is_system (const HlFunction *function);
+HlOrigin hl_function_get_origin (const HlFunction *function);

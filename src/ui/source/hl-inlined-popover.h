@@ -1,0 +1,8 @@
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "analysis/source/hl-listing.h"
+
+/* The tree of an HL_NOTE_INLINED. It keeps nothing of LISTING. */
+GtkWidget *hl_inlined_popover_new (const HlListing *listing, const HlNote *note, gboolean percent);
