@@ -9,6 +9,10 @@
 #include "report/hl-format.h"
 #include "profile/hl-function-names.h"
 #include "profile/hl-short-names.h"
+#include "profile/hl-name-steps.h"
+
+/* Tables align no wider cells. */
+#define LONGEST_NAME 100
 
 /* A table for people stops here unless --limit says otherwise. */
 #define DEFAULT_TABLE_ROWS 30
@@ -148,9 +152,12 @@ hl_cli_begin_report (HlReport *report, const HlProjection *projection)
 char *
 hl_cli_name_function (HlCli *cli, const HlFunction *function)
 {
+  g_autofree char *name = NULL;
+
   if (cli->full_names || cli->format == HL_REPORT_JSON || cli->format == HL_REPORT_TSV)
     return g_strdup (function->name);
-  return hl_function_get_short_name (function);
+  name = hl_function_get_short_name (function);
+  return hl_name_limit (name, LONGEST_NAME);
 }
 
 void

@@ -27,6 +27,7 @@ struct _HlSelection
   guint32 function;
   guint32 focus;
   gboolean is_chosen; /* by the user; until then each projection has its default */
+  gboolean hides_for_waiting;
   HlPlace place;
   gboolean has_place;
   HlHistory *history;
@@ -454,7 +455,7 @@ hl_selection_reset (HlSelection *self)
   clear_request (&self->wanted);
   clear_request (&self->shown);
   self->function = self->focus = HL_NONE;
-  self->is_chosen = self->has_place = FALSE;
+  self->is_chosen = self->has_place = self->hides_for_waiting = FALSE;
   hl_history_clear (self->history);
 
   announce (self, old != NULL ? HL_CHANGE_ALL & ~(HL_CHANGE_DISPLAY | HL_CHANGE_STYLE) : 0);
@@ -531,6 +532,15 @@ hl_selection_set_event (HlSelection *self, guint32 event)
     return;
   g_return_if_fail (event < profile->n_events && profile->events[event].kind != HL_EVENT_RATIO);
 
+  /* Every wait ends in the kernel's scheduler, which tells nothing. */
+  if (g_str_equal (profile->events[event].name, HL_WAITING_EVENT)
+      && hl_profile_has (profile, HL_HAS_THREAD_STATES | HL_HAS_CALLS))
+    {
+      self->hides_for_waiting = !self->wanted.spec.folding.hide_system;
+      self->wanted.spec.folding.hide_system = TRUE;
+    }
+  else if (self->hides_for_waiting)
+    self->hides_for_waiting = self->wanted.spec.folding.hide_system = FALSE;
   self->wanted.spec.event = event;
   start_projecting (self);
 }

@@ -66,6 +66,15 @@ needs_scope (const char *rest)
   return g_ascii_isdigit (*rest) || *rest == '\0';
 }
 
+/* Of a script that stands for its top-level code. */
+static gboolean
+is_extension (const char *rest)
+{
+  static const char *const extensions[] = { "php", "py", "js", "mjs", "rb", "krk", "so", NULL };
+
+  return rest[-1] == '.' && g_strv_contains (extensions, rest);
+}
+
 /* Unless fewer than LEAST_PARTS would be left. */
 static gboolean
 drop_outer_scope (GString *name, guint least_parts)
@@ -73,8 +82,7 @@ drop_outer_scope (GString *name, guint least_parts)
   const char *rest = skip_scope (name->str);
   const char *last = rest != NULL && least_parts > 1 ? skip_scope (rest) : rest;
 
-  /* In a script's path, the dot starts an extension. */
-  if (last == NULL || needs_scope (rest) || (last[-1] == '.' && strchr (name->str, ':') != NULL))
+  if (last == NULL || needs_scope (rest) || is_extension (last))
     return FALSE;
   g_string_erase (name, 0, rest - name->str);
   return TRUE;

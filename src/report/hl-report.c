@@ -8,7 +8,7 @@
 #include "report/hl-format.h"
 
 /* One very long name should not push the columns after it off the screen for every row. */
-#define WIDEST_PADDING 60
+#define WIDEST_PADDING 120
 
 struct _HlReport
 {

@@ -283,12 +283,14 @@ test_labels (void)
 {
   static const char *const names[][2] = {
     { "parse'2'main'_start", "parse'2'…" },
-    { "org.example.deep.inside.of.a.package.Scanner.next", "Scanner.next" },
-    { "a::very::long::nest::of::namespaces::Table::find", "Table::find" },
+    { "org.example.deep.inside.of.a.package.Scanner.next", "next" },
+    { "a::very::long::nest::of::namespaces::Table::find", "find" },
     { "a_function_with_a_long_name.part.0", "a_function_with_a_long_name.part.0" },
     { "0x0000000000401a'0x0000000000402b", "0x401a'…" },
     { "Less::operator()(int, int) const", "Less::operator()" },
-    { "require::/srv/www/lib/Mail.php", "require::…/Mail.php" },
+    { "require::/srv/www/lib/Mail.php", "Mail.php" },
+    { "<a::b::Text as core::fmt::Write>::write_str", "write_str" },
+    { "words::count::{{closure}}", "count::{{closure}}" },
     { "a\tb", "a\\tb" },
   };
   HlLabelStyle style = { NULL, TRUE, TRUE };

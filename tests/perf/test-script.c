@@ -190,6 +190,35 @@ test_limits (void)
   hl_assert_refused (events->str, events->len, "at most 256 events");
 }
 
+static HlCost
+get_inclusive (const HlProjection *whole, const char *name, guint64 from, guint64 to)
+{
+  HlFilter filter = { .from = from, .to = to };
+  g_autoptr (HlProjection) part = hl_projection_derive (whole, whole->spec.event, &filter, NULL);
+
+  return part->inclusive[hl_test_find_function (whole, name)];
+}
+
+/* The numbers are those of `perf report` on the recording behind the fixture. */
+static void
+test_phases (void)
+{
+  g_autofree char *path = hl_test_get_source_path ("tests/perf/fixtures/phases.perf.gz");
+  g_autoptr (HlProfile) profile = hl_test_read_files (HL_TEST_STRV (path), NULL);
+  g_autoptr (HlProjection) all = hl_test_project (profile, "samples");
+  guint64 start = profile->duration / 10;
+
+  hl_assert_warning (profile, NULL);
+  g_assert_true (hl_profile_has (profile, HL_HAS_LINES | HL_HAS_TIME | HL_HAS_FULL_STACKS));
+  g_assert_cmpuint (all->total, ==, 2518);
+  g_assert_cmpuint (all->self[hl_test_find_function (all, "merge")], ==, 488);
+  g_assert_cmpuint (get_inclusive (all, "merge_sort", 0, G_MAXUINT64), ==, 565);
+
+  g_assert_cmpuint (get_inclusive (all, "load_keys", 0, start), >, 0);
+  g_assert_cmpuint (get_inclusive (all, "merge_sort", 0, start), ==, 0);
+  g_assert_cmpuint (get_inclusive (all, "load_keys", profile->duration / 2, G_MAXUINT64), ==, 0);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -201,5 +230,6 @@ main (int argc, char **argv)
   g_test_add_func ("/perf/script/source-lines", test_source_lines);
   g_test_add_func ("/perf/script/damage", test_damage);
   g_test_add_func ("/perf/script/limits", test_limits);
+  g_test_add_func ("/perf/script/phases", test_phases);
   return g_test_run ();
 }

@@ -29,8 +29,7 @@ def run(*command):
 
 
 def source_name(symbol):
-    """`perf script` prints f.part.0 as f wherever it has debug information, and Heatline adds the
-    parameters of overloads."""
+    """perf leaves out parameters, and at times the suffix of a compiler's copy."""
     symbol = re.sub(r"(?<!operator)\(([^()]|\([^()]*\))*\)( const)?$", "", symbol)
     return re.sub(r"(\.(isra|constprop|part|lto_priv|cold)(\.\d+)?)+$", "", symbol)
 
@@ -82,7 +81,8 @@ def compare_inclusive(recording, rows, total):
 
 
 def compare(recording):
-    result = json.loads(run(os.environ["HEATLINE_CLI"], "functions", "--json", recording))
+    result = json.loads(run(os.environ["HEATLINE_CLI"], "functions", "--json", "--show-inlined=none",
+                            recording))
     selves, n_aliased = compare_self(recording, result["functions"])
     inclusives = compare_inclusive(recording, result["functions"], result["total"])
     print(f"{Path(recording).name}: {len(selves)} self costs equal, "

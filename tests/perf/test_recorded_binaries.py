@@ -1,4 +1,4 @@
-"""What the recorded binary adds to perf's output: the lines of calls, and overloads."""
+"""Fresh recordings, and what their binaries tell."""
 import csv
 import shutil
 import subprocess
@@ -18,6 +18,9 @@ class RecordedBinaries(CliTest):
 
     def record(self, compiling, recording):
         self.tool("g++", "-g", *compiling, SOURCE, "-o", "program")
+        self.run_perf(recording)
+
+    def run_perf(self, recording):
         try:
             self.tool("perf", "record", "--no-buildid-cache", "-e", "cpu-clock:u", "-F", "997",
                       *recording, "-o", "perf.data", "./program")
@@ -58,3 +61,35 @@ class RecordedBinaries(CliTest):
                 ours = {row["name"]: row["self"]
                         for row in self.ask("functions", "perf.data")["functions"]}
                 self.assertCountEqual([ours["work(int)"], ours["work(double)"]], theirs)
+
+    def test_compressed_and_threaded_recordings(self):
+        for recording in (["-z", "-g"], ["--threads", "-g"]):
+            with self.subTest(recording):
+                self.record(["-O2"], recording)
+                periods = self.tool("perf", "script", "-F", "period", "-G")
+                self.assertEqual(self.ask("functions", "perf.data")["total"], sum(map(int, periods.split())))
+                self.tool("rm", "-rf", "perf.data", "perf.data.old")
+
+    def test_a_deep_stack_is_whole_and_static_namesakes_stay_apart(self):
+        helper = ("static __attribute__((noinline)) void helper (void) {{ {} }}\n"
+                  "void {} (void) {{ helper (); sink++; }}\n")
+        head = "extern volatile long sink; void b (void);\n"
+        self.write("a.c", head + helper.format("b (); sink++;", "a"))
+        self.write("b.c", head + helper.format("for (long i = 0; i < 2e8; i++) sink += i;", "b"))
+        self.write("m.c", "volatile long sink; void a (void);\n"
+                          "void down (int n) { if (n) down (n - 1); else a (); sink++; }\n"
+                          "int main (void) { down (150); }\n")
+        self.tool("gcc", "-g", "-O1", "-flto", "-fno-inline", "a.c", "b.c", "m.c", "-o", "program")
+        self.run_perf(["--call-graph=dwarf"])
+        answer = self.ask("functions", "perf.data")
+        rows = {(row["name"].split(".")[0], (row["file"] or "")[-3:]): row for row in answer["functions"]}
+        self.assertGreater(rows["main", "m.c"]["inclusive"], 0.9 * answer["total"])
+        self.assertGreater(rows["helper", "b.c"]["self"], 0.9 * answer["total"])
+        self.assertFalse(rows["helper", "a.c"]["in_cycle"])
+
+    def test_another_build_is_never_used(self):
+        self.record(["-O2"], [])
+        self.tool("g++", "-g", "-O1", SOURCE, "-o", "program")
+        output, messages = self.finish(self.start("functions", "perf.data"))
+        self.assertNotIn("work", output)
+        self.assertIn("another build", messages)

@@ -14,6 +14,7 @@ const HlFuzzTarget hl_fuzz_targets[] = {
   { "kuroko", HL_FUZZ_PROFILE, "input" },
   { "jikes", HL_FUZZ_PROFILE, "input" },
   { "perf", HL_FUZZ_PROFILE, "input" },
+  { "perf-data", HL_FUZZ_PROFILE, "input" },
   { "folded", HL_FUZZ_PROFILE, "input" },
   { "symbian", HL_FUZZ_PROFILE, "input", NULL, "symbols/rom.symbol" },
   { "symbols", HL_FUZZ_SYMBOLS, "input.symbol", "symbian/loads.dat" },
@@ -73,10 +74,6 @@ hl_fuzz_target_run (const HlFuzzTarget *self,
   g_autofree char *text = g_strndup ((const char *)bytes, length);
   g_autoptr (HlProfile) profile = NULL;
   g_autoptr (GError) error = NULL;
-
-  /* That is for the program `perf` to parse. */
-  if (g_str_has_prefix (text, "PERF") || g_str_has_prefix (text, "2ELIFREP"))
-    return FALSE;
 
   /* Writing in place is quicker, but does not truncate. */
   g_unlink (input);

@@ -483,8 +483,8 @@ main (int argc, char **argv)
   add_test ("/window/keyboard", CALLS, test_keyboard);
   add_test ("/window/finding",
             HEAD "fn=main\n1 10 0\ncfn=a\ncalls=900 1\n7 60 0\ncfn=b\ncalls=1 1\n8 5 0\nfn=a\n1 20 "
-                 "0\n2 10 0\ncfn=c\ncalls=1 1\n3 15 0\ncfn=d\ncalls=1 1\n4 15 0\nfn=b\n1 5 "
-                 "0\nfn=c\n1 15 0\nfn=d\n1 15 0\n",
+                 "0\n2 10 0\ncfn=c\ncalls=1 1\n3 15 0\ncfn=d\ncalls=1 1\n4 15 0\nfn=b\n11 5 "
+                 "0\nfn=c\n12 15 0\nfn=d\n13 15 0\n",
             test_finding_leads_to_its_line);
   add_test ("/window/overview-export", CALLS, test_overview_export);
   add_test ("/window/timeline-place",

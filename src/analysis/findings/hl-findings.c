@@ -135,7 +135,8 @@ is_hot_call (const HlProjection *projection, const HlArc *arc)
 {
   if ((arc->flags & (HL_ARC_NESTED | HL_ARC_INDIRECT)) || arc->caller == arc->callee
       || hl_share (arc->cost, projection->total) < HOT_CALL_SHARE || arc->cost > projection->total
-      || is_system (projection, arc->caller) || projection->functions[arc->caller].is_other)
+      || projection->functions[arc->callee].is_inlined || is_system (projection, arc->caller)
+      || projection->functions[arc->caller].is_other)
     return FALSE;
 
   if (is_system (projection, arc->callee))
@@ -364,7 +365,8 @@ find_thread_imbalance (const HlProjection *projection, GArray *findings, GCancel
   guint32 function;
   HlFinding finding;
   guint64 times[HL_N_STATES];
-  double median;
+  double median, busy_share = 0;
+  gboolean is_waiting;
 
   for (guint i = 0; i < order->len; i++)
     {
@@ -372,28 +374,30 @@ find_thread_imbalance (const HlProjection *projection, GArray *findings, GCancel
       n_busy += hl_share (totals[threads[i]], totals[threads[0]]) >= BUSY_THREAD_SHARE;
     }
 
+  if (n_busy > 1 && hl_projection_sum_states (projection, threads[0], times))
+    busy_share
+        = hl_share (times[HL_STATE_RUNNING] + times[HL_STATE_PREEMPTED],
+                    times[HL_STATE_RUNNING] + times[HL_STATE_PREEMPTED] + times[HL_STATE_BLOCKED]);
+  /* A thread that often waits for the others does not hold them up. */
+  is_waiting = busy_share > 0 && busy_share < LEAST_BUSY_SHARE;
+
   /* Threads that only wait must not make even workers look overloaded. */
-  if (n_busy < LEAST_BUSY_THREADS
-      || hl_share (totals[threads[0]], totals[threads[(n_busy - 1) / 2]]) < IMBALANCE_MULTIPLE)
+  if (!is_waiting
+      && (n_busy < LEAST_BUSY_THREADS
+          || hl_share (totals[threads[0]], totals[threads[(n_busy - 1) / 2]]) < IMBALANCE_MULTIPLE))
     return;
   function = find_excess (projection, threads[0], n_busy, cancellable);
   if (function == HL_NONE)
     return;
 
   median = find_midpoint (totals[threads[(n_threads - 1) / 2]], totals[threads[n_threads / 2]]);
-  finding = make_finding (HL_FINDING_THREAD_IMBALANCE, projection, function, totals[threads[0]]);
+  finding = make_finding (is_waiting ? HL_FINDING_THREAD_WAITING : HL_FINDING_THREAD_IMBALANCE,
+                          projection, function, totals[threads[0]]);
   finding.thread = threads[0];
   finding.multiple = (double)finding.cost / median;
-  finding.importance = ((double)finding.cost - median) / (double)projection->total;
-  /* A thread that often waits for the others does not hold them up. */
-  if (hl_projection_sum_states (projection, threads[0], times))
-    {
-      guint64 busy = times[HL_STATE_RUNNING] + times[HL_STATE_PREEMPTED];
-
-      finding.busy_share = hl_share (busy, busy + times[HL_STATE_BLOCKED]);
-      if (finding.busy_share < LEAST_BUSY_SHARE)
-        finding.kind = HL_FINDING_THREAD_WAITING;
-    }
+  finding.busy_share = busy_share;
+  finding.importance
+      = is_waiting ? 1 - busy_share : ((double)finding.cost - median) / (double)projection->total;
   g_array_append_val (findings, finding);
 }
 
@@ -418,8 +422,7 @@ hl_findings_new (const HlProjection *projection, GCancellable *cancellable)
     find_hot_line (projection, findings, cancellable);
   if (hl_profile_has (profile, HL_HAS_BRANCHES))
     find_unpredictable_branch (projection, findings, cancellable);
-  if (profile->n_threads >= LEAST_BUSY_THREADS
-      && !g_str_equal (projection->event->name, HL_WAITING_EVENT))
+  if (profile->n_threads > 1 && !g_str_equal (projection->event->name, HL_WAITING_EVENT))
     find_thread_imbalance (projection, findings, cancellable);
 
   g_array_sort (findings, compare_findings);

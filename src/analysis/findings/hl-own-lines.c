@@ -53,7 +53,8 @@ add_cost (Summer *self, guint32 function, HlPlace place, HlCost cost, gboolean i
   if (cost == 0 || place.line == 0 || hl_file_is_system (place.file))
     return;
   place.address = HL_NO_ADDRESS;
-  index = hl_index_table_intern (&self->index, (guintptr)place.file, place.line);
+  index = hl_index_table_intern (&self->index, (guintptr)place.file,
+                                 hl_pair (place.file == NULL ? function : 0, place.line));
   if (index == self->lines->len)
     g_array_append_vals (self->lines, &(HlOwnLine){ place, function }, 1);
   line = &g_array_index (self->lines, HlOwnLine, index);

@@ -231,6 +231,17 @@ explain_library_code (HlListing *self)
 }
 
 static void
+explain_shares (HlListing *self)
+{
+  const HlProjection *projection = self->projection;
+  g_autofree char *share = hl_format_share (
+      hl_share (projection->inclusive[self->options.function], projection->total));
+
+  add_notice (self, HL_REMEDY_NONE, TRUE,
+              _ ("Shares are of this function with its calls, which is %s of the whole."), share);
+}
+
+static void
 read_binary (Maker *maker, HlFunctionCode *code)
 {
   const HlListing *self = maker->draft.listing;
@@ -440,8 +451,7 @@ fill (Maker *maker, gboolean is_vanished)
   if (!self->by_address && !explain_library_code (self))
     point_to_inlined_file (self);
   if (self->options.of_function)
-    add_notice (self, HL_REMEDY_NONE, TRUE, "%s",
-                _ ("100 % is this function’s cost with its calls."));
+    explain_shares (self);
   if (!self->by_address && code->calls->len > 0
       && hl_profile_has (projection->profile, HL_HAS_RETURN_LINES))
     add_notice (

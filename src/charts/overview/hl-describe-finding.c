@@ -64,7 +64,7 @@ name_function (const HlProjection *projection, guint32 function)
   if (g_utf8_strlen (name, (gssize)length) > LONGEST_NAME)
     {
       name[length] = '\0';
-      return hl_name_limit (name, LONGEST_NAME);
+      return hl_name_limit (name, LONGEST_NAME + 1);
     }
   if (name[length] != '\0' && name[length + 1 + strspn (name + length + 1, "0123456789")] != '\0')
     return g_strdup_printf ("%.*s'…", (int)length, name);

@@ -48,8 +48,7 @@ struct _HlListingPainter
 static inline double
 hl_listing_painter_get_row_y (const HlListingPainter *self, guint32 row)
 {
-  return hl_listing_painter_get_header_height (self) + row * self->row_height
-         - self->viewport->scroll_y;
+  return self->header_height + row * self->row_height - self->viewport->scroll_y;
 }
 
 /* The width of a row's notes with all their words. */

@@ -59,7 +59,9 @@ fill_cell (gpointer owner, guint position, guint column, HlCellContent *cell)
     }
   else
     {
-      if (column == HL_CALL_ORDER_COUNT)
+      if (hl_profile_has (projection->profile, HL_HAS_SAMPLES) && !projection->counts_samples)
+        hl_cell_set_dash (cell);
+      else if (column == HL_CALL_ORDER_COUNT)
         hl_cell_set_count (cell, row->arc->count);
       else
         cell->text = hl_format_cost_compact (projection->event, per_call);

@@ -217,6 +217,13 @@ hl_branch_list_measure (GtkWidget *widget,
                       natural, NULL, NULL);
 }
 
+/* GTK would answer Shift+Tab by grabbing the focus again. */
+static gboolean
+hl_branch_list_focus (GtkWidget *widget, GtkDirectionType direction)
+{
+  return gtk_widget_child_focus (gtk_widget_get_first_child (widget), direction);
+}
+
 static gboolean
 hl_branch_list_grab_focus (GtkWidget *widget)
 {
@@ -241,6 +248,7 @@ hl_branch_list_class_init (HlBranchListClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = hl_branch_list_dispose;
+  widget_class->focus = hl_branch_list_focus;
   widget_class->grab_focus = hl_branch_list_grab_focus;
   widget_class->measure = hl_branch_list_measure;
   widget_class->size_allocate = hl_branch_list_size_allocate;

@@ -9,7 +9,7 @@
 static void
 go_to_hot_line (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  HlSourceView *self = HL_SOURCE_VIEW (widget);
+  HlSourceView *self = (HlSourceView *)widget;
   guint32 row = HL_NONE;
 
   if (self->listing != NULL)
@@ -63,7 +63,7 @@ on_search_stopped (HlSourceView *self)
 static void
 go_to_match (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  search (HL_SOURCE_VIEW (widget), TRUE, g_str_equal (action, "source.previous-match"));
+  search ((HlSourceView *)widget, TRUE, g_str_equal (action, "source.previous-match"));
 }
 
 static void
@@ -75,7 +75,7 @@ find (GtkWidget *widget, const char *action, GVariant *parameter)
 static void
 choose_file (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  HlSourceView *self = HL_SOURCE_VIEW (widget);
+  HlSourceView *self = (HlSourceView *)widget;
 
   g_free (self->file);
   self->file = g_variant_dup_string (parameter, NULL);
@@ -87,7 +87,7 @@ choose_file (GtkWidget *widget, const char *action, GVariant *parameter)
 static void
 show_hottest_file (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  const HlListing *listing = HL_SOURCE_VIEW (widget)->listing;
+  const HlListing *listing = ((HlSourceView *)widget)->listing;
 
   if (listing != NULL && listing->files->len > 0)
     gtk_widget_activate_action (widget, "source.choose-file", "s",
@@ -97,13 +97,13 @@ show_hottest_file (GtkWidget *widget, const char *action, GVariant *parameter)
 static void
 list_files (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  gtk_menu_button_popup (HL_SOURCE_VIEW (widget)->file_button);
+  gtk_menu_button_popup (((HlSourceView *)widget)->file_button);
 }
 
 static void
 open_editor (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  HlSourceView *self = HL_SOURCE_VIEW (widget);
+  HlSourceView *self = (HlSourceView *)widget;
 
   if (self->listing != NULL && self->listing->path != NULL)
     hl_source_files_open_editor (
@@ -114,7 +114,7 @@ open_editor (GtkWidget *widget, const char *action, GVariant *parameter)
 static void
 on_located (GtkWidget *widget, const char *const *paths)
 {
-  HlSourceView *self = HL_SOURCE_VIEW (widget);
+  HlSourceView *self = (HlSourceView *)widget;
 
   self->must_jump = TRUE;
   hl_source_files_remember (self->settings, self->locating, paths[0]);
@@ -124,7 +124,7 @@ on_located (GtkWidget *widget, const char *const *paths)
 static void
 locate (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  HlSourceView *self = HL_SOURCE_VIEW (widget);
+  HlSourceView *self = (HlSourceView *)widget;
   const HlListing *listing = self->listing;
   g_autofree char *title = NULL;
   const char *path;
