@@ -48,7 +48,8 @@ skip_scope (const char *at)
       depth -= depth > 0;
     else if (depth == 0 && at > start && at[0] == ':' && at[1] == ':')
       return at + 2;
-    else if (depth == 0 && at > start && strchr (".\\/", *at) != NULL && at[1] != '\0')
+    else if (depth == 0 && at > start
+             && (*at == '.' || *at == '/' || (*at == '\\' && g_ascii_isupper (at[1]))))
       return at + 1;
   return NULL;
 }

@@ -34,12 +34,10 @@ class InlinedCode(CliTest):
         return {row["line"]: row["self"] for row in self.ask("lines", *options, "run")["lines"]
                 if row["file"] == str(SOURCE) and row["line"]}
 
-    def assert_agrees_with_addr2line(self, compiler):
+    def assert_agrees_with_addr2line(self):
         costs = {row["address"]: row["self"] for row in
                  self.ask("instructions", "--show-inlined=none", "--function=main", "run")["instructions"]}
-        # That of the binutils misses what Clang has inlined.
-        program = "llvm-addr2line" if compiler[0] == "clang++" else "addr2line"
-        answers = self.tool(program, "-a", "-i", "-e", "roster", *map(hex, costs))
+        answers = self.tool("addr2line", "-a", "-i", "-e", "roster", *map(hex, costs))
         wanted = collections.Counter()
         for address, frames in re.findall(r"^(0x\w+)\n((?:[^0].*\n)+)", answers, re.M):
             # With LTO, addr2line takes the innermost file from the wrong unit.
@@ -58,7 +56,7 @@ class InlinedCode(CliTest):
             with self.subTest(compiler):
                 self.build(compiler)
                 self.callgrind("--dump-instr=yes", "--collect-jumps=yes")
-                self.assert_agrees_with_addr2line(compiler)
+                self.assert_agrees_with_addr2line()
                 self.assert_names_the_guilty_line()
                 self.assertLess(self.own_lines("--show-inlined=none").get(GUILTY, 0),
                                 self.own_lines()[GUILTY] / 100)
@@ -70,7 +68,7 @@ class InlinedCode(CliTest):
             with self.subTest(compiler):
                 self.build(compiler)
                 self.perf(*recording)
-                self.assert_agrees_with_addr2line(compiler)
+                self.assert_agrees_with_addr2line()
                 self.assert_names_the_guilty_line()
 
     def test_each_mode_adds_up_and_has_its_functions(self):
