@@ -11,6 +11,7 @@ typedef struct
 {
   HlCost cost;
   guint64 samples;
+  guint64 calls;
 } Sum;
 
 typedef struct
@@ -29,7 +30,10 @@ sum_runs (const HlTrack *track, const HlRun *runs, gsize n_runs, gpointer data)
       Sum *sum = &summing->by_frame[run->stack];
 
       sum->cost = hl_cost_add (sum->cost, hl_run_get_cost (run, summing->price));
-      sum->samples = hl_cost_add (sum->samples, run->count);
+      if (track->has_entries)
+        sum->calls = hl_cost_add (sum->calls, run->count);
+      else
+        sum->samples = hl_cost_add (sum->samples, run->count);
     }
 }
 
@@ -40,7 +44,7 @@ sum_by_frame (HlProjection *self, GCancellable *cancellable)
   const HlProfile *profile = self->profile;
   Summing summing = { g_new0 (Sum, (gsize)profile->n_frames + 1) };
 
-  self->counts_samples = !hl_profile_has (profile, HL_HAS_UNCOUNTED_SAMPLES);
+  self->counts_samples = !(profile->features & (HL_HAS_UNCOUNTED_SAMPLES | HL_HAS_SPAN_CALLS));
   for (guint32 i = 0; i < profile->n_tracks && !g_cancellable_is_cancelled (cancellable); i++)
     {
       summing.price = hl_profile_get_sample_price (profile, &profile->tracks[i], self->event);
@@ -77,7 +81,7 @@ build_tree (HlProjection *self, const Sum *sums)
 
   for (guint32 i = profile->n_frames; i-- > 0;)
     {
-      is_reached[i] |= sums[i].samples > 0;
+      is_reached[i] |= sums[i].samples > 0 || sums[i].calls > 0;
       if (profile->frames[i].caller != HL_NONE)
         is_reached[profile->frames[i].caller] |= is_reached[i];
     }
@@ -94,6 +98,8 @@ build_tree (HlProjection *self, const Sum *sums)
       if (map->visible_frames[i] == i)
         node = ensure_node (tree, &index, node, hl_function_map_get (map, frame->function));
       node_of[i] = node;
+      if (map->visible_frames[i] == i)
+        g_array_index (tree, HlTreeNode, node).calls += sums[i].calls;
       if (sums[i].samples == 0)
         continue;
 
@@ -136,7 +142,10 @@ sum_functions (HlProjection *self, const guint32 *parents)
       guint32 function = functions[i];
 
       if (parents[i] == HL_NONE)
-        self->n_samples = hl_cost_add (self->n_samples, self->tree[i].samples);
+        {
+          self->n_samples = hl_cost_add (self->n_samples, self->tree[i].samples);
+          self->called[function] += self->tree[i].calls;
+        }
       if (!is_outermost[i])
         continue;
       self->flags[function] |= HL_FUNCTION_PRESENT;
@@ -161,6 +170,8 @@ sum_arcs (const HlProjection *self, const guint32 *parents, GArray *arcs)
                                         : HL_NONE;
       if (arc_of[i] == arcs->len)
         g_array_append_val (arcs, arc);
+      if (arc_of[i] != HL_NONE)
+        g_array_index (arcs, HlArc, arc_of[i]).count += self->tree[i].calls;
     }
   is_outermost = hl_forest_flag_outermost (parents, arc_of, self->n_tree_nodes, arcs->len);
 

@@ -133,6 +133,30 @@ copy_unhidden (HlProjection *self)
       }
 }
 
+static void
+apply_stated_costs (HlProjection *self)
+{
+  const HlProfile *profile = self->profile;
+
+  memset (self->called, 0, self->n_functions * sizeof *self->called);
+  memset (self->inclusive, 0, self->n_functions * sizeof *self->inclusive);
+  for (const HlStatedCosts *row = profile->stated; row < profile->stated + profile->n_stated; row++)
+    {
+      guint32 function = hl_function_map_get (self->map, row->function);
+
+      if (!self->kept_parts[row->part] || self->flags[function] == 0)
+        continue;
+      self->called[function] = hl_cost_add (self->called[function], row->called);
+      self->inclusive[function] = hl_cost_add (
+          self->inclusive[function], hl_cost_multiply (row->total, self->event->weights[0]));
+    }
+  for (guint32 i = 0; i < self->n_functions; i++)
+    {
+      self->inclusive[i] = MIN (MAX (self->inclusive[i], self->self[i]), self->total);
+      self->flags[i] &= ~HL_FUNCTION_LOWER_BOUND;
+    }
+}
+
 void
 hl_inclusive_project (HlProjection *projection)
 {
@@ -140,7 +164,9 @@ hl_inclusive_project (HlProjection *projection)
                           && hl_profile_has (projection->profile, HL_HAS_RECURSION_LEVELS);
 
   mark_nested_arcs (projection, knows_levels);
-  if (projection->unhidden != NULL)
+  if (hl_profile_has (projection->profile, HL_HAS_STATED_CALLS))
+    apply_stated_costs (projection);
+  else if (projection->unhidden != NULL)
     copy_unhidden (projection);
   else if (knows_levels)
     sum_outermost_levels (projection);

@@ -213,7 +213,8 @@ walk_samples (Walk *walk, GCancellable *cancellable)
   for (guint32 i = 0; i < profile->n_tracks && !g_cancellable_is_cancelled (cancellable); i++)
     {
       walk->price = hl_profile_get_sample_price (profile, &profile->tracks[i], self->event);
-      if (self->kept_tracks[i] && (walk->price.per_sample > 0 || walk->price.per_weight > 0))
+      if (self->kept_tracks[i] && !profile->tracks[i].has_entries
+          && (walk->price.per_sample > 0 || walk->price.per_weight > 0))
         hl_profile_foreach_run (profile, &profile->tracks[i], self->spec.filter.from,
                                 self->spec.filter.to, report_runs, walk);
     }

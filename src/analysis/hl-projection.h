@@ -49,6 +49,7 @@ typedef struct
   guint32 function;
   HlCost total;    /* of the samples whose stack starts with this one */
   guint64 samples; /* their number */
+  guint64 calls;   /* with HL_HAS_SPAN_CALLS */
 } HlTreeNode;
 
 /* A profile's costs in one event, after a filter and folding. It never changes, so any thread may

@@ -38,3 +38,12 @@ hl_share (HlCost part, HlCost whole)
 
 /* Negative, zero or positive, for sorting numbers of any width. */
 #define HL_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* COST times FACTOR, stopping at HL_COST_MAX. */
+static inline HlCost
+hl_cost_scale (HlCost cost, double factor)
+{
+  long double product = (long double)cost * factor + 0.5L;
+
+  return product >= (long double)HL_COST_MAX ? HL_COST_MAX : (HlCost)product;
+}

@@ -5,6 +5,7 @@
 #include "base/hl-error.h"
 #include "formats/hl-archive.h"
 #include "hl-config.h"
+#include "formats/hl-foreign-files.h"
 
 #define DECLARE_READER(name) GType hl_##name##_reader_get_type (void);
 #define LIST_READER(name) hl_##name##_reader_get_type,
@@ -37,6 +38,8 @@ hl_formats_recognize (HlInput *input)
   gsize length;
   const char *head = hl_input_peek_text (input, &length);
 
+  if (hl_foreign_file_describe (head, length) != NULL)
+    return NULL;
   for (gsize i = 0; i < G_N_ELEMENTS (reader_types); i++)
     if (get_class (i)->recognize (head, length))
       return get_class (i);
@@ -62,7 +65,12 @@ hl_formats_refuse_unknown (HlInput *input, const char *path, GError **error)
 {
   const HlReaderClass *taker = recognize_side_file (path, input);
   g_autofree char *titles = hl_formats_list_titles ();
+  gsize length;
+  const char *head = hl_input_peek_text (input, &length);
+  const char *foreign = hl_foreign_file_describe (head, length);
 
+  if (foreign != NULL)
+    return hl_input_fail (input, error, HL_ERROR_UNKNOWN_FORMAT, "%s", foreign);
   if (hl_input_get_damage (input) != NULL)
     return hl_input_fail (input, error, HL_ERROR_DAMAGED, "%s", hl_input_get_damage (input));
   if (taker != NULL)
@@ -100,7 +108,8 @@ hl_formats_find_head (const char *folder)
     if (get_class (i)->folder_head != NULL)
       {
         g_autofree char *path = g_build_filename (folder, get_class (i)->folder_head, NULL);
-        g_autoptr (HlInput) input = g_file_test (path, G_FILE_TEST_IS_REGULAR) ? hl_input_open (path, NULL, NULL) : NULL;
+        g_autoptr (HlInput) input
+            = g_file_test (path, G_FILE_TEST_IS_REGULAR) ? hl_input_open (path, NULL, NULL) : NULL;
 
         if (input != NULL && hl_formats_recognize (input) == get_class (i))
           return g_steal_pointer (&path);

@@ -400,7 +400,9 @@ warn_always (HlInput *self, HlBuilder *builder, const char *message)
   hl_builder_warn (builder, "%s", placed);
 }
 
-G_GNUC_PRINTF (3, 0)
+static void warn_or_count (HlInput *self, HlBuilder *builder, const char *format, va_list arguments)
+    G_GNUC_PRINTF (3, 0);
+
 static void
 warn_or_count (HlInput *self, HlBuilder *builder, const char *format, va_list arguments)
 {

@@ -3,24 +3,35 @@ formats_sources = files(
   'hl-batches.c',
   'hl-decoder.c',
   'hl-file-sequence.c',
+  'hl-foreign-files.c',
   'hl-formats.c',
   'hl-frame-name.c',
   'hl-input.c',
+  'hl-json-in.c',
   'hl-read-ahead.c',
   'hl-reader.c',
   'hl-side-files.c',
+  'hl-stack-log.c',
   'hl-symbol-names.c',
 )
 
+subdir('jfr')
+subdir('pstats')
+subdir('speedscope')
+subdir('trace')
+subdir('v8')
+subdir('coverage')
 subdir('callgrind')
 subdir('kuroko')
 subdir('jikes')
 subdir('perf')
+subdir('pprof')
 subdir('folded')
 subdir('symbian')
 subdir('writers')
 
-formats_needs = [profile_dep, binary_dep, gio_dep, zlib_dep, archive_dep, zstd_dep, math_dep]
+formats_needs = [profile_dep, binary_dep, gio_dep, zlib_dep, archive_dep, zstd_dep,
+  math_dep, nanopb_dep, yajl_dep]
 formats_dep = declare_dependency(
   link_with: static_library('hl-formats', formats_sources, dependencies: formats_needs),
   dependencies: formats_needs,

@@ -115,6 +115,8 @@ renumber_sums_and_frames (HlProfile *profile, const guint32 *final)
 {
   for (guint32 i = 0; i < profile->n_parts; i++)
     hl_part_renumber (&profile->parts[i], final);
+  for (guint32 i = 0; i < profile->n_stated; i++)
+    profile->stated[i].function = final[profile->stated[i].function];
   for (guint32 i = 0; i < profile->n_frames; i++)
     profile->frames[i].function = final[profile->frames[i].function];
 }
@@ -245,12 +247,15 @@ hl_builder_finish (HlBuilder *self)
   profile->tracks = steal_array (self->tracks, &profile->n_tracks);
   profile->state_tracks = steal_array (self->state_tracks, &profile->n_state_tracks);
   profile->object_files = steal_array (self->object_files, &profile->n_object_files);
+  profile->stated = steal_array (self->stated, &profile->n_stated);
   profile->paths = steal_strings (self->paths);
   profile->warnings = steal_strings (self->warnings);
 
   list_commands (profile);
   for (guint32 i = 0; i < profile->n_tracks; i++)
     hl_sample_blocks_close (profile->tracks[i].blocks);
+  if (hl_profile_has (profile, HL_HAS_SPAN_CALLS))
+    profile->features &= ~HL_HAS_SAMPLED_CALLS;
   if (profile->n_threads > 0)
     profile->features |= HL_HAS_THREADS;
 
@@ -292,6 +297,7 @@ hl_builder_free (HlBuilder *self)
   g_array_unref (self->tracks);
   g_array_unref (self->state_tracks);
   g_array_unref (self->object_files);
+  g_array_unref (self->stated);
   g_array_unref (self->part.self_functions);
   g_array_unref (self->part.self_costs);
   g_array_unref (self->part.calls);

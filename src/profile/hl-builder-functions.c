@@ -215,3 +215,13 @@ hl_builder_tell_namesakes_apart (HlBuilder *self)
         hl_builder_set_function_suffix (self, function, suffix);
       }
 }
+
+void
+hl_builder_state_costs (HlBuilder *self, guint32 function, guint64 called, HlCost total)
+{
+  HlStatedCosts stated = { self->parts->len - 1, function, called, total };
+
+  g_array_append_val (self->stated, stated);
+  hl_builder_get_draft (self, function)->is_used = TRUE;
+  self->profile->features |= HL_HAS_STATED_CALLS;
+}

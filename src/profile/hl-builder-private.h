@@ -71,6 +71,7 @@ struct _HlBuilder
   const char *main_event; /* as a reader named it; may be NULL */
   GArray *threads;
   GArray *parts;
+  GArray *stated;
   GArray *object_files;
   GPtrArray *paths;
   GPtrArray *warnings;

@@ -41,6 +41,7 @@ hl_builder_new (void)
   self->anchors = g_array_new (FALSE, FALSE, sizeof (guint64));
   self->tracks = g_array_new (FALSE, FALSE, sizeof (HlTrack));
   self->state_tracks = g_array_new (FALSE, FALSE, sizeof (HlStateTrack));
+  self->stated = g_array_new (FALSE, FALSE, sizeof (HlStatedCosts));
   self->object_files = g_array_new (FALSE, FALSE, sizeof (HlObjectFile));
 
   self->part.function = HL_NONE;

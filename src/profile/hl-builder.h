@@ -23,7 +23,7 @@ typedef struct
   guint32 target_function;
   HlPosition target;
   guint64 taken;
-  guint64 executed; /* of a conditional */
+  guint64 executed;     /* of a conditional */
   guint64 mispredicted; /* with HL_HAS_SAMPLED_BRANCHES; other profiles have events for it */
 } HlBranchCounts;
 
@@ -137,6 +137,8 @@ void hl_builder_add_branch (HlBuilder *self,
                             guint32 function,
                             const HlPosition *position,
                             const HlBranchCounts *branch);
+/* See HlStatedCosts. A profile states them for all its functions, or for none. */
+void hl_builder_state_costs (HlBuilder *self, guint32 function, guint64 called, HlCost total);
 /* The self costs of one column so far. */
 HlCost hl_builder_get_part_total (HlBuilder *self, guint32 column);
 /* Says that the records which follow are a fresh listing of their function. Repeated listings are
@@ -172,6 +174,7 @@ guint32
 hl_builder_add_track (HlBuilder *self, guint32 part, guint32 thread, guint32 event, guint64 period);
 void hl_builder_set_track_timeless (HlBuilder *self, guint32 track);
 void hl_builder_set_track_uncounted (HlBuilder *self, guint32 track);
+void hl_builder_set_track_entries (HlBuilder *self, guint32 track);
 /* FALSE, with nothing added, if an event's total or the time would pass 2^64. */
 gboolean hl_builder_add_run (HlBuilder *self, guint32 track, const HlRun *run);
 

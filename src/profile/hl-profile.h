@@ -34,9 +34,13 @@ typedef enum
   HL_HAS_FOLDED_NAMES = 1 << 23,      /* its threads and lines came from the names of frames */
   HL_HAS_SPANS = 1 << 24,             /* runs were measured from start to end, not sampled */
 
+  HL_HAS_COVERAGE = 1 << 29, /* lines that never ran cost 0, and arms have only numbers */
+
   /* The builder finds these too. */
   HL_HAS_CONTEXTS = 1 << 25, /* such as f'2 and f'caller */
   HL_HAS_INLINED_FRAMES = 1 << 26,
+  HL_HAS_SPAN_CALLS = 1 << 27,   /* some tracks count calls */
+  HL_HAS_STATED_CALLS = 1 << 28, /* see HlStatedCosts */
 } HlFeatures;
 
 typedef struct
@@ -128,8 +132,18 @@ typedef struct
   guint64 period;        /* nanoseconds between the samples of a run */
   gboolean is_timeless;  /* its runs are sums over the whole recording */
   gboolean is_uncounted; /* its runs are steps of a measured time, and no samples */
+  gboolean has_entries;  /* its runs cost nothing, and each is a call that the event timed */
   struct _HlSampleBlocks *blocks;
 } HlTrack;
+
+/* What the file of a part says of a function, beyond what its sums and calls tell. */
+typedef struct
+{
+  guint32 part;
+  guint32 function;
+  guint64 called;
+  HlCost total; /* of the first event; exact under recursion */
+} HlStatedCosts;
 
 /* The file of an object, in a profile whose reader has looked for it. The object's addresses are
  * then those of that file, wherever it was loaded. */
@@ -171,6 +185,8 @@ typedef struct _HlProfile
   guint32 n_threads;
   HlPart *parts;
   guint32 n_parts;
+  HlStatedCosts *stated;
+  guint32 n_stated;
   HlObjectFile *object_files;
   guint32 n_object_files;
 

@@ -156,6 +156,14 @@ hl_builder_set_track_uncounted (HlBuilder *self, guint32 track)
 }
 
 void
+hl_builder_set_track_entries (HlBuilder *self, guint32 track)
+{
+  hl_builder_set_track_uncounted (self, track);
+  g_array_index (self->tracks, HlTrack, track).has_entries = TRUE;
+  self->profile->features |= HL_HAS_SPAN_CALLS;
+}
+
+void
 hl_builder_set_track_timeless (HlBuilder *self, guint32 track)
 {
   g_array_index (self->tracks, HlTrack, track).is_timeless = TRUE;
@@ -362,7 +370,8 @@ HlSamplePrice
 hl_profile_get_sample_price (const HlProfile *self, const HlTrack *track, const HlEvent *event)
 {
   return (HlSamplePrice){
-    .per_sample = self->count_event == HL_NONE || track->is_uncounted ? 0 : event->weights[self->count_event],
+    .per_sample
+    = self->count_event == HL_NONE || track->is_uncounted ? 0 : event->weights[self->count_event],
     .per_weight = track->event == HL_NONE ? 0 : event->weights[track->event],
   };
 }

@@ -96,6 +96,6 @@ hl_cell_set_dash (HlCellContent *cell)
 gboolean
 hl_profile_counts_calls (const HlProfile *profile)
 {
-  return hl_profile_has (profile, HL_HAS_CALLS)
-         && (profile->features & (HL_HAS_SAMPLED_CALLS | HL_HAS_SAMPLES)) == 0;
+  return (profile->features & (HL_HAS_CALLS | HL_HAS_STATED_CALLS | HL_HAS_SPAN_CALLS)) != 0
+         && !hl_profile_has (profile, HL_HAS_SAMPLED_CALLS);
 }

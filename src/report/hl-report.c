@@ -130,7 +130,7 @@ next_column (HlReport *self)
 
   if (self->columns == NULL && self->format == HL_REPORT_TSV)
     return &any;
-  g_return_val_if_fail (self->column < self->n_columns, NULL);
+  g_return_val_if_fail (self->columns != NULL && self->column < self->n_columns, NULL);
 
   column = &self->columns[self->column++];
   return shows (self, column) ? column : NULL;

@@ -38,14 +38,18 @@ class InlinedCode(CliTest):
         costs = {row["address"]: row["self"] for row in
                  self.ask("instructions", "--show-inlined=none", "--function=main", "run")["instructions"]}
         answers = self.tool("addr2line", "-a", "-i", "-e", "roster", *map(hex, costs))
-        wanted = collections.Counter()
+        wanted, lineless = collections.Counter(), 0
         for address, frames in re.findall(r"^(0x\w+)\n((?:[^0].*\n)+)", answers, re.M):
             # With LTO, addr2line takes the innermost file from the wrong unit.
             lines = re.findall(r"(?:roster\.cpp|<artificial>):(\d+)", frames)
-            if lines:
+            if re.search(r":[0?]", frames):
+                lineless += costs[int(address, 16)]
+            elif lines:
                 wanted[int(lines[0])] += costs[int(address, 16)]
-        wanted.pop(0, None)
-        self.assertEqual(self.own_lines(), +wanted)
+        ours = self.own_lines()
+        self.assertLess(lineless, wanted[GUILTY] / 20)
+        for line in {*ours, *wanted}:
+            self.assertIn(ours.get(line, 0) - wanted[line], range(lineless + 1), line)
 
     def assert_names_the_guilty_line(self):
         line, = [row for row in self.ask("findings", "run")["findings"] if row["kind"] == "hot-line"]

@@ -80,13 +80,4 @@ hl_call_flow_weigh (const HlCallFlow *self, const HlArc *arc)
   return self->weighs_counts ? arc->count : hl_call_flow_bound (self, arc);
 }
 
-/* COST times FACTOR, stopping at HL_COST_MAX. */
-static inline HlCost
-hl_cost_scale (HlCost cost, double factor)
-{
-  long double product = (long double)cost * factor + 0.5L;
-
-  return product >= (long double)HL_COST_MAX ? HL_COST_MAX : (HlCost)product;
-}
-
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (HlCallFlow, hl_call_flow_clear)

@@ -375,7 +375,7 @@ explain_single_lines (const Maker *maker)
   const HlProfile *profile = self->projection->profile;
 
   if (maker->most_spots == 1 && (maker->n_costed > 1 || self->first_row != self->last_row)
-      && !hl_profile_has (profile, HL_HAS_ADDRESSES) && !hl_profile_has (profile, HL_HAS_SAMPLES))
+      && !(profile->features & (HL_HAS_ADDRESSES | HL_HAS_SAMPLES | HL_HAS_COVERAGE)))
     add_notice (self, HL_REMEDY_NONE, TRUE, "%s",
                 _ ("Each function has all its self cost on one line. Single lines may not have "
                    "been measured."));

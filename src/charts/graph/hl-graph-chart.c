@@ -133,8 +133,7 @@ write_edge (GString *dot, const HlGraphLayout *layout, guint index, const HlPale
 {
   const HlCallGraph *graph = layout->graph;
   const HlGraphEdge *edge = &graph->edges[index];
-  gboolean is_sampled
-      = graph->projection->profile->features & (HL_HAS_SAMPLED_CALLS | HL_HAS_SAMPLES);
+  gboolean is_sampled = graph->projection->profile->features & HL_HAS_SAMPLED_CALLS;
   char number[G_ASCII_DTOSTR_BUF_SIZE];
 
   g_string_append_printf (dot, "  n%u -> n%u [label=\"", edge->from, edge->to);

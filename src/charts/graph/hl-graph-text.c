@@ -285,9 +285,7 @@ hl_graph_describe_edge (const HlCallGraph *graph, const HlGraphEdge *edge)
 
   add_line (text, "%s → %s", caller, callee);
   if (edge->count > 0)
-    add_line (text,
-              profile->features & (HL_HAS_SAMPLED_CALLS | HL_HAS_SAMPLES) ? _ ("Samples: %s")
-                                                                          : _ ("Calls: %s"),
+    add_line (text, profile->features & HL_HAS_SAMPLED_CALLS ? _ ("Samples: %s") : _ ("Calls: %s"),
               count);
   add_cost_lines (text, graph, edge->cost, edge->flags);
   if (edge->is_folded)

@@ -63,7 +63,8 @@ name_way (const HlBranchFacts *facts, const HlBranchArm *arm)
     return g_strconcat ("→ ", target, NULL);
   if (site->kind != HL_BRANCH_SWITCH)
     return g_strdup (arm->is_backward ? _ ("jumps back") : _ ("jumps"));
-  if (arm->number + 1u == site->n_arms)
+  if (arm->number + 1u == site->n_arms
+      && !hl_profile_has (facts->projection->profile, HL_HAS_COVERAGE))
     /* Translators: the arm of a switch that is taken when no other is. */
     return g_strdup (_ ("default"));
   /* Translators: one of the ways through a switch, by its number. */

@@ -71,6 +71,10 @@ hl_listing_format_cell (const HlListing *listing,
 
   if (is_change && (row->flags & HL_ROW_UNALIGNED))
     return g_strdup ("?");
+  if (value == 0 && column == HL_COLUMN_SELF && row->function != HL_NONE
+      && hl_profile_has (listing->projection->profile, HL_HAS_COVERAGE))
+    /* Translators: a very short mark on a line of code that never ran. */
+    return g_strdup (C_ ("line", "never"));
   if (value == 0)
     return NULL;
   if (is_change)

@@ -63,10 +63,9 @@ name_event (guint32 type, guint64 config)
     [TYPE_HARDWARE]
     = { "cycles", "instructions", "cache-references", "cache-misses", "branches", "branch-misses",
         "bus-cycles", "stalled-cycles-frontend", "stalled-cycles-backend", "ref-cycles" },
-    [TYPE_SOFTWARE]
-    = { "cpu-clock", "task-clock", "page-faults", "context-switches", "cpu-migrations",
-        "minor-faults", "major-faults", "alignment-faults", "emulation-faults", "dummy",
-        "bpf-output" },
+    [TYPE_SOFTWARE] = { "cpu-clock", "task-clock", "page-faults", "context-switches",
+                        "cpu-migrations", "minor-faults", "major-faults", "alignment-faults",
+                        "emulation-faults", "dummy", "bpf-output" },
   };
   /* On a hybrid CPU, the upper half says which kind of core. */
   guint32 number = (guint32)config;
@@ -125,13 +124,13 @@ hl_perf_file_header_find_event (const HlPerfFileHeader *self, guint64 id)
 static void
 rename_event (HlPerfFileHeader *self, guint32 index, char *name)
 {
-  g_autofree char *unused = name;
-
-  if (index < self->events->len && *name != '\0')
+  if (index >= self->events->len || *name == '\0')
+    g_free (name);
+  else
     {
       HlPerfEvent *event = hl_perf_file_header_get_event (self, index);
 
-      unused = event->name;
+      g_free (event->name);
       event->name = name;
       event->is_switch |= g_str_has_prefix (name, "sched:sched_switch");
     }

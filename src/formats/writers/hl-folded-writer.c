@@ -104,7 +104,7 @@ hl_write_folded (const HlProfile *profile,
         self.price = hl_profile_get_sample_price (profile, &profile->tracks[i], event);
         hl_track_foreach_run (&profile->tracks[i], filter->from, filter->to, add_runs, &self);
       }
-  for (guint32 i = 0; i < costs->len && !ferror (stream); i++)
+  for (guint32 i = 0; i < self.stacks.size && !ferror (stream); i++)
     if (g_array_index (costs, HlCost, i) > 0)
       write_stack (&self, i, path, stream);
 

@@ -59,7 +59,7 @@ fill_cell (gpointer owner, guint position, guint column, HlCellContent *cell)
     }
   else
     {
-      if (hl_profile_has (projection->profile, HL_HAS_SAMPLES) && !projection->counts_samples)
+      if (row->arc->count == 0 && hl_profile_has (projection->profile, HL_HAS_SAMPLES))
         hl_cell_set_dash (cell);
       else if (column == HL_CALL_ORDER_COUNT)
         hl_cell_set_count (cell, row->arc->count);

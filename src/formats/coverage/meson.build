@@ -1,0 +1,8 @@
+formats_sources += files(
+  'hl-coverage.c',
+  'hl-gcov-reader.c',
+  'hl-lcov-reader.c',
+)
+
+readers += 'gcov'
+readers += 'lcov'

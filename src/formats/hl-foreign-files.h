@@ -1,0 +1,7 @@
+#pragma once
+
+#include <glib.h>
+
+/* For a known kind of file that Heatline does not read: what it is and what to do, translated.
+ * Otherwise NULL. HEAD is followed by a NUL. */
+const char *hl_foreign_file_describe (const char *head, gsize length);

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "formats/hl-reader.h"
+
+/* Takes the costs of stacks from a reader, and keeps their threads and tracks. */
+typedef struct _HlStackLog HlStackLog;
+
+/* Begins a part for INPUT. READER owns the log, and its class has hl_stack_log_finish_reader (). */
+HlStackLog *hl_stack_log_begin (HlReader *reader, HlInput *input);
+/* The same for the older run of a comparison, in the same file. */
+HlStackLog *hl_stack_log_get_base (HlStackLog *self);
+HlBuilder *hl_stack_log_get_builder (HlStackLog *self);
+/* FALSE if the costs or events of the file were too many. */
+gboolean hl_stack_log_end (HlStackLog *self, GError **error);
+gboolean hl_stack_log_finish_reader (HlReader *reader, GError **error);
+
+/* HL_NONE if there are too many. */
+guint32 hl_stack_log_add_event (HlStackLog *self, const char *name, HlUnit unit);
+/* The same NAME and ID give the same thread, also in another file. The ID is shown only to tell
+ * namesakes apart. A thread without a cost is not in the profile. */
+guint32 hl_stack_log_add_thread (HlStackLog *self, const char *name, const char *id);
+/* Until it has a cost. PROCESS may be NULL. */
+void hl_stack_log_describe_thread (HlStackLog *self,
+                                   guint32 thread,
+                                   const char *process,
+                                   gboolean is_idle);
+/* The frame of a function without a name, in OBJECT or HL_NONE. */
+guint32 hl_stack_log_add_unknown (HlStackLog *self, guint32 caller, guint32 object);
+
+/* In these, THREAD may be HL_NONE, and so may FRAME, for an empty stack. Times are nanoseconds. */
+
+/* Of the event "samples". */
+void
+hl_stack_log_count (HlStackLog *self, guint32 thread, guint32 frame, guint64 time, guint64 count);
+/* A cost at one moment. */
+void hl_stack_log_weigh (
+    HlStackLog *self, guint32 event, guint32 thread, guint32 frame, guint64 time, HlCost cost);
+/* A stretch of time, which a filter can cut. */
+void hl_stack_log_time (
+    HlStackLog *self, guint32 event, guint32 thread, guint32 frame, guint64 start, guint64 length);
+/* A call that EVENT times. */
+void
+hl_stack_log_enter (HlStackLog *self, guint32 event, guint32 thread, guint32 frame, guint64 time);

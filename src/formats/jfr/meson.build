@@ -1,0 +1,7 @@
+formats_sources += files(
+  'hl-jfr-chunk.c',
+  'hl-jfr-reader.c',
+  'hl-jfr-stacks.c',
+)
+
+readers += 'jfr'

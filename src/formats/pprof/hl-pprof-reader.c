@@ -1,0 +1,490 @@
+#include <glib/gi18n.h>
+
+#include "base/hl-error.h"
+#include "base/hl-index-table.h"
+#include "binary/hl-debug-info.h"
+#include "binary/hl-elf-search.h"
+#include "binary/hl-symbol-table.h"
+#include "formats/hl-stack-log.h"
+#include "formats/pprof/hl-pprof-message.h"
+
+G_DECLARE_FINAL_TYPE (HlPprofReader, hl_pprof_reader, HL, PPROF_READER, HlReader)
+
+/* Reads profile.proto. */
+struct _HlPprofReader
+{
+  HlReader parent_instance;
+};
+
+G_DEFINE_FINAL_TYPE (HlPprofReader, hl_pprof_reader, HL_TYPE_READER)
+
+/* The tags of a profile's fields. */
+enum
+{
+  SAMPLE_TYPE = 1,
+  SAMPLE,
+  MAPPING,
+  LOCATION,
+  FUNCTION,
+  STRING,
+  PERIOD_TYPE = 11,
+  COMMENT = 13,
+  DEFAULT_TYPE,
+  LAST_TAG,
+};
+
+/* And of the other messages. Each has its id first. */
+enum
+{
+  TYPE_NAME = 1,
+  TYPE_UNIT,
+  SAMPLE_LOCATIONS = 1,
+  SAMPLE_VALUES,
+  SAMPLE_LABEL,
+  LABEL_KEY = 1,
+  LABEL_TEXT,
+  MAPPING_START = 2,
+  MAPPING_OFFSET = 4,
+  MAPPING_FILE,
+  MAPPING_BUILD_ID,
+  LOCATION_MAPPING = 2,
+  LOCATION_ADDRESS,
+  LOCATION_LINE,
+  LINE_FUNCTION = 1,
+  LINE_NUMBER,
+  FUNCTION_NAME = 2,
+  FUNCTION_SYMBOL,
+  FUNCTION_FILE,
+  N_TAGS = 7,
+};
+
+typedef struct
+{
+  HlElf *elf;
+  HlElf *debug_elf;
+  HlSymbolTable *symbols;
+  HlDebugInfo *debug_info;
+} Binary;
+
+/* One of the two runs that a file can hold. */
+typedef struct
+{
+  HlStackLog *log; /* NULL until it has a cost */
+  guint32 events[HL_MAX_EVENTS];
+  HlIndexTable stacks; /* (caller, location) */
+  GArray *frames;      /* of those */
+} Run;
+
+typedef struct
+{
+  HlStackLog *log;
+  GArray *fields;     /* HlProtoField: mappings, locations and functions */
+  HlIndexTable index; /* of those, by (tag, id) */
+  GPtrArray *strings;
+  GArray *types; /* HlProtoField */
+  guint64 scales[HL_MAX_EVENTS];
+  guint64 default_type;
+  GHashTable *binaries; /* by the field of a mapping */
+  Run runs[2];
+  gboolean has_labels;
+  gboolean has_base_label;
+  gboolean has_stray_id;
+} File;
+
+/* There is no magic number, so all of the head has to be a profile's fields. */
+static gboolean
+hl_pprof_reader_recognize (const char *head, gsize length)
+{
+  HlProtoMessage message
+      = hl_proto_open (&(HlProtoField){ .bytes = (const guint8 *)head, .length = length });
+  gboolean is_binary = FALSE;
+  guint n_messages = 0;
+  HlProtoField field, inner;
+
+  while (n_messages < 100 && hl_proto_next (&message, &field))
+    {
+      HlProtoMessage content = hl_proto_open (&field);
+      gboolean is_message = field.tag < STRING || field.tag == PERIOD_TYPE;
+
+      if (field.tag > LAST_TAG
+          || (field.tag != COMMENT && field.has_bytes != (is_message || field.tag == STRING)))
+        return FALSE;
+      while (is_message && hl_proto_next (&content, &inner))
+        is_binary |= inner.tag == 1 && !inner.has_bytes;
+      if (is_message && content.bytes_left > 0)
+        return FALSE;
+      is_binary |= field.tag == STRING && field.length == 0;
+      n_messages += field.has_bytes;
+    }
+  return is_binary && n_messages >= 2;
+}
+
+static const char *
+get_string (File *self, guint64 index)
+{
+  self->has_stray_id |= index > 0 && index >= self->strings->len;
+  return index < self->strings->len ? self->strings->pdata[index] : "";
+}
+
+static guint32
+intern (HlBuilder *builder, const char *text)
+{
+  return text != NULL && *text != '\0' ? hl_builder_intern (builder, text, -1) : HL_NONE;
+}
+
+/* NULL, with NUMBERS all 0, if there is none. */
+static const HlProtoField *
+find_field (File *self, guint32 tag, guint64 id, guint64 numbers[N_TAGS])
+{
+  guint32 index = hl_index_table_find (&self->index, tag, id);
+  const HlProtoField *field
+      = index != HL_NONE ? &g_array_index (self->fields, HlProtoField, index) : NULL;
+
+  self->has_stray_id |= field == NULL && (tag != MAPPING || id != 0);
+  hl_proto_get_numbers (field ?: &(HlProtoField){ 0 }, numbers, N_TAGS);
+  return field;
+}
+
+static void
+binary_free (gpointer data)
+{
+  Binary *binary = data;
+
+  g_clear_pointer (&binary->debug_info, hl_debug_info_free);
+  g_clear_pointer (&binary->symbols, hl_symbol_table_free);
+  g_clear_pointer (&binary->debug_elf, hl_elf_free);
+  g_clear_pointer (&binary->elf, hl_elf_free);
+  g_free (binary);
+}
+
+static Binary *
+open_binary (const char *name, const char *build_id)
+{
+  g_autoptr (HlElfSearch) search = hl_elf_search_new (NULL);
+  gboolean has_id
+      = strlen (build_id) > 2 && build_id[strspn (build_id, "0123456789abcdef")] == '\0';
+  g_autofree char *path = hl_elf_search_find_binary (search, name, has_id ? build_id : NULL);
+  g_autofree char *debug_path = NULL;
+  Binary *binary = g_new0 (Binary, 1);
+
+  if (path == NULL || (binary->elf = hl_elf_open (path)) == NULL)
+    return binary;
+  debug_path = hl_elf_search_find_debug_file (search, binary->elf, name, path);
+  binary->debug_elf = debug_path != NULL ? hl_elf_open (debug_path) : NULL;
+  binary->symbols = hl_symbol_table_new_for_elf (binary->elf, binary->debug_elf);
+  binary->debug_info = hl_debug_info_new (binary->debug_elf ?: binary->elf);
+  return binary;
+}
+
+/* For a location that the file does not name. */
+static guint32
+add_code (File *self, HlStackLog *log, guint32 caller, const guint64 *location)
+{
+  HlBuilder *builder = hl_stack_log_get_builder (log);
+  g_autoptr (GArray) frames = g_array_new (FALSE, TRUE, sizeof (HlSourceFrame));
+  guint64 mapping[N_TAGS], address;
+  const HlProtoField *field = find_field (self, MAPPING, location[LOCATION_MAPPING], mapping);
+  guint32 object = intern (builder, get_string (self, mapping[MAPPING_FILE]));
+  Binary *binary = g_hash_table_lookup (self->binaries, field);
+  HlCodeSymbol symbol;
+
+  if (binary == NULL)
+    g_hash_table_insert (self->binaries, (gpointer)field,
+                         binary = open_binary (get_string (self, mapping[MAPPING_FILE]),
+                                               get_string (self, mapping[MAPPING_BUILD_ID])));
+  if (binary->symbols == NULL)
+    return hl_stack_log_add_unknown (log, caller, object);
+  address = hl_elf_find_address (binary->elf, location[LOCATION_ADDRESS] - mapping[MAPPING_START]
+                                                  + mapping[MAPPING_OFFSET]);
+  if (!hl_symbol_table_find (binary->symbols, address, &symbol) || symbol.name == NULL)
+    return hl_stack_log_add_unknown (log, caller, object);
+
+  if (binary->debug_info == NULL || hl_debug_info_find (binary->debug_info, address, frames) == 0)
+    g_array_set_size (frames, 1);
+  for (guint i = 0; i < frames->len; i++)
+    {
+      const HlSourceFrame *frame = &g_array_index (frames, HlSourceFrame, i);
+      HlSourceFunction source
+          = frame->function != NULL ? *frame->function : (HlSourceFunction){ 0 };
+      guint32 function = hl_builder_add_function (
+          builder, hl_builder_intern (builder, source.name ?: symbol.name, -1),
+          intern (builder, source.file ?: frame->file), object, 0);
+
+      caller = hl_builder_add_frame (builder, caller, function, intern (builder, frame->file),
+                                     frame->line, i > 0);
+    }
+  return caller;
+}
+
+static guint32
+add_location (File *self, HlStackLog *log, guint32 caller, guint64 id)
+{
+  HlBuilder *builder = hl_stack_log_get_builder (log);
+  g_autoptr (GArray) lines = g_array_new (FALSE, FALSE, sizeof (HlProtoField));
+  guint64 location[N_TAGS], mapping[N_TAGS], line[N_TAGS], function[N_TAGS];
+  HlProtoMessage message
+      = hl_proto_open (find_field (self, LOCATION, id, location) ?: &(HlProtoField){ 0 });
+  HlProtoField field;
+  guint32 object;
+
+  while (hl_proto_next (&message, &field))
+    if (field.tag == LOCATION_LINE)
+      g_array_append_val (lines, field);
+  if (lines->len == 0)
+    return add_code (self, log, caller, location);
+
+  find_field (self, MAPPING, location[LOCATION_MAPPING], mapping);
+  object = intern (builder, get_string (self, mapping[MAPPING_FILE]));
+  for (guint i = lines->len; i-- > 0;)
+    {
+      guint32 name;
+
+      hl_proto_get_numbers (&g_array_index (lines, HlProtoField, i), line, N_TAGS);
+      find_field (self, FUNCTION, line[LINE_FUNCTION], function);
+      name = intern (builder,
+                     get_string (self, function[FUNCTION_NAME] ?: function[FUNCTION_SYMBOL]));
+      caller = name == HL_NONE
+                   ? hl_stack_log_add_unknown (log, caller, object)
+                   : hl_builder_add_frame (
+                       builder, caller,
+                       hl_builder_add_function (
+                           builder, name,
+                           intern (builder, get_string (self, function[FUNCTION_FILE])), object, 0),
+                       HL_NONE, line[LINE_NUMBER] <= G_MAXINT32 ? line[LINE_NUMBER] : 0,
+                       i + 1 < lines->len);
+    }
+  return caller;
+}
+
+static guint32
+add_stack (File *self, Run *run, const GArray *locations)
+{
+  guint32 frame = HL_NONE;
+
+  for (guint i = locations->len; i-- > 0;)
+    {
+      guint64 id = g_array_index (locations, guint64, i);
+      guint32 index = hl_index_table_intern (&run->stacks, frame, id);
+
+      if (index == run->frames->len)
+        g_array_append_vals (run->frames, &(guint32){ add_location (self, run->log, frame, id) },
+                             1);
+      frame = g_array_index (run->frames, guint32, index);
+    }
+  return frame;
+}
+
+static void
+add_events (File *self, Run *run)
+{
+  static const char *const times[] = { "nanoseconds", "microseconds", "milliseconds", "seconds" };
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < self->types->len; i++)
+    {
+      guint64 type[N_TAGS];
+      const char *name, *unit_name;
+      g_autofree char *numbered = NULL;
+      HlUnit unit;
+
+      hl_proto_get_numbers (&g_array_index (self->types, HlProtoField, i), type, N_TAGS);
+      name = get_string (self, type[TYPE_NAME]);
+      unit_name = get_string (self, type[TYPE_UNIT]);
+      unit = g_str_equal (unit_name, "bytes") ? HL_UNIT_BYTES : HL_UNIT_COUNT;
+      self->scales[i] = 1;
+      for (guint64 t = 0, scale = 1; t < G_N_ELEMENTS (times); t++, scale *= 1000)
+        if (g_str_equal (unit_name, times[t]))
+          {
+            unit = HL_UNIT_TIME;
+            self->scales[i] = scale;
+          }
+      if (*name == '\0' || !g_hash_table_add (seen, (gpointer)name))
+        name = numbered = g_strdup_printf ("%s%u", *name != '\0' ? name : "value", i + 1);
+      run->events[i] = hl_stack_log_add_event (run->log, name, unit);
+      if (self->default_type != 0 ? self->default_type == type[TYPE_NAME]
+                                  : i + 1 == self->types->len)
+        hl_builder_set_main_event (hl_stack_log_get_builder (run->log), name);
+    }
+}
+
+static int
+compare_texts (gconstpointer a, gconstpointer b)
+{
+  const char *first = *(char *const *)a, *second = *(char *const *)b;
+  gsize first_length = strcspn (first, "="), second_length = strcspn (second, "=");
+
+  return strncmp (first, second, MIN (first_length, second_length))
+             ?: HL_COMPARE (first_length, second_length);
+}
+
+/* Gives the name of its thread, or NULL if it has no labels. */
+static char *
+read_sample (File *self, const HlProtoField *sample, GArray *locations, GArray *values)
+{
+  HlProtoMessage message = hl_proto_open (sample);
+  g_autoptr (GPtrArray) labels = NULL;
+  HlProtoField field;
+  guint64 label[N_TAGS];
+
+  while (hl_proto_next (&message, &field))
+    if (field.tag == SAMPLE_LABEL)
+      {
+        hl_proto_get_numbers (&field, label, N_TAGS);
+        if (g_str_equal (get_string (self, label[LABEL_KEY]), "pprof::base"))
+          self->has_base_label = TRUE;
+        else if (label[LABEL_TEXT] != 0)
+          g_ptr_array_add (labels = labels ?: g_ptr_array_new_null_terminated (1, g_free, TRUE),
+                           g_strjoin ("=", get_string (self, label[LABEL_KEY]),
+                                      get_string (self, label[LABEL_TEXT]), NULL));
+      }
+    else if (locations != NULL && field.tag < SAMPLE_LABEL)
+      hl_proto_append_numbers (&field, field.tag == SAMPLE_LOCATIONS ? locations : values);
+  if (labels == NULL)
+    return NULL;
+  g_ptr_array_sort (labels, compare_texts);
+  return g_strjoinv (", ", (char **)labels->pdata);
+}
+
+static void
+add_sample (File *self, const HlProtoField *sample, GArray *locations, GArray *values)
+{
+  g_autofree char *labels
+      = read_sample (self, sample, g_array_set_size (locations, 0), g_array_set_size (values, 0));
+  const Run *last = NULL;
+  guint32 frame = HL_NONE, thread = HL_NONE;
+
+  for (guint i = 0; i < MIN (values->len, self->types->len); i++)
+    {
+      guint64 value = g_array_index (values, guint64, i);
+      gboolean is_older = (gint64)value < 0;
+      Run *run = &self->runs[is_older];
+      HlCost cost = hl_cost_multiply (is_older ? -value : value, self->scales[i]);
+
+      if (cost == 0)
+        continue;
+      if (run->log == NULL)
+        {
+          run->log = hl_stack_log_get_base (self->log);
+          add_events (self, run);
+        }
+      if (run != last)
+        {
+          frame = add_stack (self, run, locations);
+          thread = self->has_labels ? hl_stack_log_add_thread (run->log, labels ?: "unlabelled", "")
+                                    : HL_NONE;
+          last = run;
+        }
+      hl_stack_log_weigh (run->log, run->events[i], thread, frame, 0, cost);
+    }
+}
+
+/* Gives the bytes that are left at a damaged field. */
+static gsize
+list_fields (File *self, HlProtoMessage message)
+{
+  HlProtoField field;
+  guint64 numbers[2];
+
+  while (hl_proto_next (&message, &field))
+    if (field.tag == STRING)
+      g_ptr_array_add (self->strings,
+                       g_strndup (field.length > 0 ? (const char *)field.bytes : "", field.length));
+    else if (field.tag == SAMPLE_TYPE)
+      g_array_append_val (self->types, field);
+    else if (field.tag == DEFAULT_TYPE)
+      self->default_type = field.number;
+    else if (field.tag >= MAPPING && field.tag <= FUNCTION)
+      {
+        hl_proto_get_numbers (&field, numbers, G_N_ELEMENTS (numbers));
+        if (hl_index_table_intern (&self->index, field.tag, numbers[1]) == self->fields->len)
+          g_array_append_val (self->fields, field);
+      }
+  return message.bytes_left;
+}
+
+static void
+add_samples (File *self, HlProtoMessage whole, GCancellable *cancellable)
+{
+  g_autoptr (GArray) locations = g_array_new (FALSE, FALSE, sizeof (guint64));
+  g_autoptr (GArray) values = g_array_new (FALSE, FALSE, sizeof (guint64));
+  HlProtoField field;
+
+  for (HlProtoMessage message = whole; !self->has_labels && hl_proto_next (&message, &field);)
+    if (field.tag == SAMPLE)
+      {
+        g_autofree char *labels = read_sample (self, &field, NULL, NULL);
+
+        self->has_labels = labels != NULL;
+      }
+  add_events (self, &self->runs[0]);
+  while (hl_proto_next (&whole, &field) && !g_cancellable_is_cancelled (cancellable))
+    if (field.tag == SAMPLE)
+      add_sample (self, &field, locations, values);
+}
+
+static gboolean
+hl_pprof_reader_read (HlReader *reader, HlInput *input, GError **error)
+{
+  HlBuilder *builder = hl_reader_get_builder (reader);
+  g_autoptr (GBytes) bytes = hl_input_map (input, error);
+  g_autoptr (GArray) fields = g_array_new (FALSE, FALSE, sizeof (HlProtoField));
+  g_autoptr (GArray) types = g_array_new (FALSE, FALSE, sizeof (HlProtoField));
+  g_autoptr (GPtrArray) strings = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GHashTable) binaries = g_hash_table_new_full (NULL, NULL, NULL, binary_free);
+  g_autoptr (GArray) newer = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_autoptr (GArray) older = g_array_new (FALSE, FALSE, sizeof (guint32));
+  File self = { hl_stack_log_begin (reader, input), fields, .strings = strings, .types = types,
+                .binaries = binaries };
+  g_autofree char *offset = NULL;
+  HlProtoField whole = { 0 };
+  gsize n_left;
+
+  if (bytes == NULL)
+    return FALSE;
+  self.runs[0] = (Run){ self.log, .frames = newer };
+  self.runs[1].frames = older;
+  whole.bytes = g_bytes_get_data (bytes, &whole.length);
+  n_left = list_fields (&self, hl_proto_open (&whole));
+  if (types->len > 0 && types->len <= HL_MAX_EVENTS)
+    add_samples (&self, hl_proto_open (&whole), hl_reader_get_cancellable (reader));
+  hl_index_table_clear (&self.index);
+  hl_index_table_clear (&self.runs[0].stacks);
+  hl_index_table_clear (&self.runs[1].stacks);
+  if (types->len == 0 || types->len > HL_MAX_EVENTS)
+    return hl_input_fail (input, error, HL_ERROR_DAMAGED,
+                          _ ("a profile needs between 1 and 256 sample types, and this one has %u"),
+                          types->len);
+
+  offset = g_strdup_printf ("%" G_GSIZE_FORMAT, whole.length - n_left);
+  if (n_left > 0)
+    hl_input_warn (input, builder,
+                   _ ("the file is cut or damaged at byte %s; what came before was read"), offset);
+  else if (self.has_stray_id)
+    hl_input_warn (
+        input, builder,
+        _ ("some samples refer to locations, functions or names that the file does not define"));
+  hl_builder_add_features (
+      builder, HL_HAS_UNCOUNTED_SAMPLES
+                   | (self.runs[1].log != NULL && !self.has_base_label ? HL_HAS_ONLY_CHANGES : 0));
+  hl_builder_set_advice (builder, HL_HAS_THREADS,
+                         _ ("These samples have no labels. In Go, pprof.Do adds them, and each set "
+                            "of labels is shown as a thread."));
+  return hl_stack_log_end (self.log, error);
+}
+
+static void
+hl_pprof_reader_class_init (HlPprofReaderClass *klass)
+{
+  HlReaderClass *reader_class = HL_READER_CLASS (klass);
+
+  reader_class->format = "pprof";
+  reader_class->title = N_ ("pprof profile");
+  reader_class->recognize = hl_pprof_reader_recognize;
+  reader_class->read = hl_pprof_reader_read;
+  reader_class->finish = hl_stack_log_finish_reader;
+}
+
+static void
+hl_pprof_reader_init (HlPprofReader *self)
+{
+}

@@ -1,0 +1,6 @@
+formats_sources += files(
+  'hl-marshal.c',
+  'hl-pstats-reader.c',
+)
+
+readers += 'pstats'

@@ -1,0 +1,341 @@
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "base/hl-index-table.h"
+#include "formats/hl-json-in.h"
+#include "formats/hl-stack-log.h"
+
+G_DECLARE_FINAL_TYPE (HlSpeedscopeReader, hl_speedscope_reader, HL, SPEEDSCOPE_READER, HlReader)
+
+/* Reads speedscope's own JSON. */
+struct _HlSpeedscopeReader
+{
+  HlReader parent_instance;
+};
+
+G_DEFINE_FINAL_TYPE (HlSpeedscopeReader, hl_speedscope_reader, HL_TYPE_READER)
+
+typedef struct
+{
+  guint32 function; /* HL_NONE for one that stands for its caller's own time */
+  guint32 line;
+} Frame;
+
+/* One thread. Units and frames may come last, so it is kept as it was written. */
+typedef struct
+{
+  char *name;
+  char *unit;
+  double start;
+  gboolean is_evented;
+  GArray *stacks; /* of each sample, or from each event on; HL_NONE for an empty one */
+  GArray *values; /* double: the weights, or the events' times */
+} Profile;
+
+typedef struct
+{
+  HlBuilder *builder;
+  HlJsonIn *json;
+  GArray *frames;
+  GArray *profiles;
+  HlIndexTable stacks; /* (caller, frame) */
+  gboolean has_stray_close;
+} File;
+
+static gboolean
+hl_speedscope_reader_recognize (const char *head, gsize length)
+{
+  return (hl_json_head_has_key (head, length, 1, "shared")
+          && hl_json_head_has_key (head, length, 2, "frames"))
+         || (hl_json_head_has_key (head, length, 1, "profiles")
+             && (strstr (head, "speedscope") != NULL
+                 || hl_json_head_has_key (head, length, 3, "unit")
+                 || hl_json_head_has_key (head, length, 3, "samples")
+                 || hl_json_head_has_key (head, length, 3, "events")));
+}
+
+static void
+read_frame (File *self)
+{
+  static const char *const own_time[] = { "[self]", "CPU_TIME", "UNMANAGED_CODE_TIME", NULL };
+  guint32 name = hl_builder_intern (self->builder, "[unknown]", -1), file = HL_NONE;
+  gint64 line = 0;
+  Frame frame;
+
+  hl_json_in_foreach_key (self->json, key)
+    {
+      guint32 *string = g_str_equal (key, "name")   ? &name
+                        : g_str_equal (key, "file") ? &file
+                                                    : NULL;
+      gboolean is_line = g_str_equal (key, "line");
+      const char *text = hl_json_in_text (self->json);
+
+      if (is_line)
+        line = hl_json_scale (text, 0);
+      else if (string != NULL && *text != '\0')
+        *string = hl_builder_intern (self->builder, text, -1);
+    }
+  frame.line = file != HL_NONE ? (guint32)CLAMP (line, 0, G_MAXINT32) : 0;
+  frame.function = g_strv_contains (own_time, hl_builder_get_string (self->builder, name))
+                       ? HL_NONE
+                       : hl_builder_add_function (self->builder, name, file, HL_NONE, 0);
+  if (!hl_json_in_is_cut (self->json))
+    g_array_append_val (self->frames, frame);
+}
+
+static void
+read_shared (File *self)
+{
+  hl_json_in_foreach_key (self->json, key)
+    if (!g_str_equal (key, "frames"))
+      hl_json_in_skip (self->json);
+    else
+      {
+        hl_json_in_foreach_item (self->json)
+          read_frame (self);
+      }
+}
+
+static void
+read_samples (File *self, Profile *profile)
+{
+  hl_json_in_foreach_item (self->json)
+    {
+      guint32 stack = HL_NONE;
+
+      hl_json_in_foreach_item (self->json)
+        stack = hl_index_table_intern (&self->stacks, stack, hl_json_in_scaled (self->json, 0));
+      if (!hl_json_in_is_cut (self->json))
+        g_array_append_val (profile->stacks, stack);
+    }
+}
+
+static void
+read_events (File *self, Profile *profile)
+{
+  guint32 stack = HL_NONE;
+
+  profile->is_evented = TRUE;
+  hl_json_in_foreach_item (self->json)
+    {
+      gboolean opens = FALSE;
+      gint64 frame = -1;
+      double time = 0;
+
+      hl_json_in_foreach_key (self->json, key)
+        if (g_str_equal (key, "type"))
+          opens = *hl_json_in_text (self->json) == 'O';
+        else if (g_str_equal (key, "frame"))
+          frame = hl_json_in_scaled (self->json, 0);
+        else if (g_str_equal (key, "at"))
+          time = hl_json_in_double (self->json);
+        else
+          hl_json_in_skip (self->json);
+      if (hl_json_in_is_cut (self->json))
+        break;
+      if (opens)
+        stack = hl_index_table_intern (&self->stacks, stack, frame);
+      else if (stack != HL_NONE && self->stacks.keys[stack].second == (guint64)frame)
+        stack = (guint32)self->stacks.keys[stack].first;
+      else
+        self->has_stray_close = TRUE;
+      g_array_append_val (profile->stacks, stack);
+      g_array_append_val (profile->values, time);
+    }
+}
+
+static void
+profile_clear (gpointer data)
+{
+  Profile *profile = data;
+
+  g_free (profile->name);
+  g_free (profile->unit);
+  g_array_unref (profile->stacks);
+  g_array_unref (profile->values);
+}
+
+static void
+read_profile (File *self)
+{
+  Profile profile = { .stacks = g_array_new (FALSE, FALSE, sizeof (guint32)),
+                      .values = g_array_new (FALSE, FALSE, sizeof (double)) };
+
+  hl_json_in_foreach_key (self->json, key)
+    if (g_str_equal (key, "name") && profile.name == NULL)
+      profile.name = g_strdup (hl_json_in_text (self->json));
+    else if (g_str_equal (key, "unit") && profile.unit == NULL)
+      profile.unit = g_strdup (hl_json_in_text (self->json));
+    else if (g_str_equal (key, "startValue"))
+      profile.start = hl_json_in_double (self->json);
+    else if (g_str_equal (key, "samples"))
+      read_samples (self, &profile);
+    else if (g_str_equal (key, "events"))
+      read_events (self, &profile);
+    else if (g_str_equal (key, "weights"))
+      {
+        hl_json_in_foreach_item (self->json)
+          g_array_append_vals (profile.values, &(double){ hl_json_in_double (self->json) }, 1);
+      }
+    else
+      hl_json_in_skip (self->json);
+  g_array_append_val (self->profiles, profile);
+}
+
+/* 0 for a unit that is not of time. */
+static double
+count_nanoseconds (const Profile *profile)
+{
+  static const char *const units[] = { "nanoseconds", "microseconds", "milliseconds", "seconds" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (units); i++)
+    if (g_strcmp0 (profile->unit, units[i]) == 0)
+      return pow (1000, i);
+  return 0;
+}
+
+static gint64
+scale_value (const Profile *profile, double value)
+{
+  value *= MAX (count_nanoseconds (profile), 1);
+  return llround (CLAMP (value, -0x1p61, 0x1p61));
+}
+
+static gint64
+get_start (const Profile *profile)
+{
+  return scale_value (profile, profile->is_evented && profile->values->len > 0
+                                   ? g_array_index (profile->values, double, 0)
+                                   : profile->start);
+}
+
+static void
+log_profile (
+    HlStackLog *log, const Profile *profile, guint position, const guint32 *frames, gint64 origin)
+{
+  g_autofree char *id = g_strdup_printf ("%u", position);
+  guint32 thread = hl_stack_log_add_thread (
+      log, profile->name != NULL && *profile->name != '\0' ? profile->name : id, id);
+  gboolean is_time = count_nanoseconds (profile) > 0,
+           is_bytes = g_strcmp0 (profile->unit, "bytes") == 0;
+  guint32 event = hl_stack_log_add_event (log,
+                                          is_time    ? "time"
+                                          : is_bytes ? "bytes"
+                                                     : "samples",
+                                          is_time    ? HL_UNIT_TIME
+                                          : is_bytes ? HL_UNIT_BYTES
+                                                     : HL_UNIT_COUNT);
+  const double *values = (const double *)(gpointer)profile->values->data;
+  guint n_values = MIN (profile->stacks->len, profile->values->len);
+  gint64 now = get_start (profile);
+
+  for (guint i = 0; i + profile->is_evented < n_values; i++)
+    {
+      guint32 stack = g_array_index (profile->stacks, guint32, i);
+      guint32 frame = stack != HL_NONE ? frames[stack] : HL_NONE;
+      gint64 start = now;
+      gint64 cost = profile->is_evented ? scale_value (profile, values[i + 1]) - now
+                                        : scale_value (profile, values[i]);
+
+      if (cost <= 0)
+        continue;
+      now = MIN (now + cost, HL_JSON_LARGEST);
+      if (stack == HL_NONE && profile->is_evented)
+        continue;
+      if (is_time)
+        hl_stack_log_time (log, event, thread, frame, start - origin, cost);
+      else if (is_bytes)
+        hl_stack_log_weigh (log, event, thread, frame, 0, cost);
+      else
+        hl_stack_log_count (log, thread, frame, 0, cost);
+    }
+}
+
+static void
+log_all (const File *self, HlInput *input, HlStackLog *log)
+{
+  g_autofree guint32 *frames = g_new0 (guint32, (gsize)self->stacks.size + 1);
+  gboolean has_stray_index = FALSE, is_uneven = FALSE;
+  gint64 origin = G_MAXINT64;
+
+  for (guint32 i = 0; i < self->stacks.size; i++)
+    {
+      HlIndexKey key = self->stacks.keys[i];
+      guint32 caller = key.first != HL_NONE ? frames[key.first] : HL_NONE;
+      const Frame *frame = key.second < self->frames->len
+                               ? &g_array_index (self->frames, Frame, key.second)
+                               : NULL;
+
+      has_stray_index |= frame == NULL;
+      frames[i] = frame == NULL ? hl_stack_log_add_unknown (log, caller, HL_NONE)
+                  : frame->function == HL_NONE
+                      ? caller
+                      : hl_builder_add_frame (self->builder, caller, frame->function, HL_NONE,
+                                              frame->line, FALSE);
+    }
+  for (guint i = 0; i < self->profiles->len; i++)
+    {
+      const Profile *profile = &g_array_index (self->profiles, Profile, i);
+
+      is_uneven |= profile->stacks->len != profile->values->len;
+      if (count_nanoseconds (profile) > 0)
+        origin = MIN (origin, get_start (profile));
+    }
+  for (guint i = 0; i < self->profiles->len; i++)
+    log_profile (log, &g_array_index (self->profiles, Profile, i), i + 1, frames, origin);
+
+  if (has_stray_index)
+    hl_input_warn (input, self->builder,
+                   _ ("some stacks refer to frames that the file does not define"));
+  if (is_uneven)
+    hl_input_warn (input, self->builder, _ ("samples without a weight were left out"));
+  if (self->has_stray_close)
+    hl_input_warn (input, self->builder,
+                   _ ("events that close another frame than the innermost were left out"));
+}
+
+static gboolean
+hl_speedscope_reader_read (HlReader *reader, HlInput *input, GError **error)
+{
+  HlStackLog *log = hl_stack_log_begin (reader, input);
+  g_autoptr (HlJsonIn) json = hl_json_in_new (input);
+  g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (Frame));
+  g_autoptr (GArray) profiles = g_array_new (FALSE, FALSE, sizeof (Profile));
+  File self = { hl_reader_get_builder (reader), json, frames, profiles };
+
+  g_array_set_clear_func (profiles, profile_clear);
+  hl_json_in_foreach_key (json, key)
+    if (g_str_equal (key, "profiles"))
+      {
+        hl_json_in_foreach_item (json)
+          read_profile (&self);
+      }
+    else if (g_str_equal (key, "shared"))
+      read_shared (&self);
+    else
+      hl_json_in_skip (json);
+  hl_json_in_finish (json, self.builder, 0);
+
+  log_all (&self, input, log);
+  if (hl_builder_get_n_events (self.builder) == 0)
+    hl_stack_log_add_event (log, "time", HL_UNIT_TIME);
+  hl_index_table_clear (&self.stacks);
+  return hl_stack_log_end (log, error);
+}
+
+static void
+hl_speedscope_reader_class_init (HlSpeedscopeReaderClass *klass)
+{
+  HlReaderClass *reader_class = HL_READER_CLASS (klass);
+
+  reader_class->format = "speedscope";
+  reader_class->title = N_ ("speedscope profile");
+  reader_class->recognize = hl_speedscope_reader_recognize;
+  reader_class->read = hl_speedscope_reader_read;
+  reader_class->finish = hl_stack_log_finish_reader;
+}
+
+static void
+hl_speedscope_reader_init (HlSpeedscopeReader *self)
+{
+}

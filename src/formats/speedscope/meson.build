@@ -1,0 +1,5 @@
+formats_sources += files(
+  'hl-speedscope-reader.c',
+)
+
+readers += 'speedscope'

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "formats/hl-stack-log.h"
+
+/* The spans of one thread, which come in any order. A name is one of the builder's strings. */
+typedef struct
+{
+  GArray *spans;
+  GArray *marks;
+  guint64 n_dropped; /* ends without a beginning */
+  guint64 n_open;    /* and the reverse */
+} HlTraceSpans;
+
+void hl_trace_spans_init (HlTraceSpans *self);
+void hl_trace_spans_clear (HlTraceSpans *self);
+
+void hl_trace_spans_add (HlTraceSpans *self, guint32 name, gint64 start, gint64 end);
+/* An end may have the name HL_NONE. */
+void hl_trace_spans_mark (HlTraceSpans *self, guint32 name, gint64 time, gboolean is_end);
+
+/* Pairs the marks, and sorts. Any thread may call it. */
+void hl_trace_spans_order (HlTraceSpans *self);
+/* After that. G_MAXINT64 if there is no span. */
+gint64 hl_trace_spans_get_start (const HlTraceSpans *self);
+void hl_trace_spans_log (const HlTraceSpans *self, HlStackLog *log, guint32 thread, gint64 origin);

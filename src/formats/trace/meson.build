@@ -1,0 +1,6 @@
+formats_sources += files(
+  'hl-trace-reader.c',
+  'hl-trace-spans.c',
+)
+
+readers += 'trace'

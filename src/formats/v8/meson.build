@@ -1,0 +1,6 @@
+formats_sources += files(
+  'hl-v8-profile.c',
+  'hl-v8-reader.c',
+)
+
+readers += 'v8'
