@@ -46,7 +46,9 @@ struct _HlJsonIn
   const char *end;
   gboolean is_cut;
   gboolean has_started;
-  GThread *thread;
+  GThreadPool *worker; /* NULL until there is a second chunk */
+  GAsyncQueue *done;
+  gboolean is_lexing;
   guint filling;
   Batch batches[N_BATCHES];
   char apart[64]; /* the two threads share no cache line */
@@ -135,8 +137,8 @@ lexer_init (Lexer *self)
   yajl_config (self->handle, yajl_allow_multiple_values, 1);
 }
 
-static gpointer
-lex (gpointer data)
+static void
+lex (gpointer data, gpointer done)
 {
   Lexer *self = data;
   yajl_status status;
@@ -153,7 +155,8 @@ lex (gpointer data)
     self->problem = _ ("the JSON is damaged at byte %s; what came before was read");
   else if (self->n_bytes_without_token > HL_MAX_LINE_LENGTH)
     self->problem = _ ("at byte %s, a text is longer than 16 MiB; what came before was read");
-  return NULL;
+  if (done != NULL)
+    g_async_queue_push (done, self);
 }
 
 HlJsonIn *
@@ -162,6 +165,7 @@ hl_json_in_new (HlInput *input)
   HlJsonIn *self = g_new0 (HlJsonIn, 1);
 
   self->input = input;
+  self->done = g_async_queue_new ();
   lexer_init (&self->lexer);
   return self;
 }
@@ -169,7 +173,9 @@ hl_json_in_new (HlInput *input)
 void
 hl_json_in_free (HlJsonIn *self)
 {
-  g_clear_pointer (&self->thread, g_thread_join);
+  if (self->worker != NULL)
+    g_thread_pool_free (self->worker, FALSE, TRUE);
+  g_async_queue_unref (self->done);
   yajl_free (self->lexer.handle);
   for (guint i = 0; i < N_BATCHES; i++)
     g_free (self->batches[i].bytes);
@@ -190,9 +196,23 @@ start_lexing (HlJsonIn *self)
       lexer->chunk += 3;
       lexer->chunk_length -= 3;
     }
-  self->has_started = TRUE;
   lexer->batch = &self->batches[self->filling];
-  self->thread = g_thread_new ("json", lex, lexer);
+  self->is_lexing = TRUE;
+  if (self->has_started && self->worker == NULL)
+    self->worker = g_thread_pool_new (lex, self->done, 1, FALSE, NULL);
+  if (self->has_started)
+    g_thread_pool_push (self->worker, lexer, NULL);
+  else
+    lex (lexer, self->done);
+  self->has_started = TRUE;
+}
+
+static void
+wait_for_lexer (HlJsonIn *self)
+{
+  if (self->is_lexing)
+    g_async_queue_pop (self->done);
+  self->is_lexing = FALSE;
 }
 
 static Token
@@ -200,11 +220,11 @@ refill (HlJsonIn *self)
 {
   if (!self->has_started)
     start_lexing (self);
-  while (self->thread != NULL && self->at == self->end)
+  while (self->is_lexing && self->at == self->end)
     {
       const Batch *batch = &self->batches[self->filling];
 
-      g_clear_pointer (&self->thread, g_thread_join);
+      wait_for_lexer (self);
       if (batch->length > 0)
         {
           self->at = batch->bytes;
@@ -253,7 +273,7 @@ hl_json_head_has_key (const char *head, gsize length, guint depth, const char *k
     {
       last += strlen (quoted);
       lexer.chunk_length = last - (const char *)lexer.chunk;
-      lex (&lexer);
+      lex (&lexer, NULL);
       lexer.chunk = (const guint8 *)last;
       is_found
           = lexer.problem == NULL && lexer.depth == depth && last[strspn (last, " \t\r\n")] == ':';
@@ -356,7 +376,12 @@ hl_json_scale (const char *text, int digits)
   const char *start = text + (*text == '-'), *at = start;
   gint64 n_wanted, number = 0;
 
-  while (g_ascii_isdigit (*at))
+  while (*at >= '0' && *at <= '9' && at - start < 15)
+    number = 10 * number + (*at++ - '0');
+  if (*at == '\0' && digits <= 3)
+    return (*text == '-' ? -number : number) * (gint64[]){ 1, 10, 100, 1000 }[digits];
+
+  for (number = 0; g_ascii_isdigit (*at);)
     at++;
   n_wanted = at - start + digits;
   for (at += *at == '.'; g_ascii_isdigit (*at);)
@@ -403,7 +428,7 @@ hl_json_in_finish (HlJsonIn *self, HlBuilder *builder, guint spare_depth)
 
   while (hl_json_in_next_item (self))
     hl_json_in_skip (self);
-  g_clear_pointer (&self->thread, g_thread_join);
+  wait_for_lexer (self);
   offset = g_strdup_printf ("%" G_GUINT64_FORMAT, self->lexer.offset);
   if (self->lexer.problem != NULL)
     hl_input_warn (self->input, builder, self->lexer.problem, offset);

@@ -13,6 +13,7 @@ typedef enum
   TRACK_WEIGHTS,
   TRACK_SPANS,
   TRACK_ENTRIES,
+  N_TRACK_KINDS,
 } TrackKind;
 
 typedef struct
@@ -31,6 +32,7 @@ struct _HlStackLog
   HlIndexTable thread_index;
   GArray *threads;
   HlIndexTable tracks; /* in step with the builder's */
+  guint32 last_tracks[N_TRACK_KINDS];
   const char *problem;
 };
 
@@ -208,12 +210,14 @@ add_track (HlStackLog *self, TrackKind kind, guint32 event, guint32 index)
 static void
 add_run (HlStackLog *self, TrackKind kind, guint32 event, guint32 thread, HlRun run)
 {
+  HlIndexKey key = { hl_pair (self->part, thread), hl_pair (event, kind) };
   guint32 n_tracks = self->tracks.size, track;
 
   if (run.count == 0 || self->problem != NULL)
     return;
-  track
-      = hl_index_table_intern (&self->tracks, hl_pair (self->part, thread), hl_pair (event, kind));
+  track = self->last_tracks[kind];
+  if (track >= n_tracks || memcmp (&self->tracks.keys[track], &key, sizeof key) != 0)
+    track = self->last_tracks[kind] = hl_index_table_intern (&self->tracks, key.first, key.second);
   if (track == n_tracks)
     add_track (self, kind, event, thread);
   if (run.stack == HL_NONE)

@@ -411,7 +411,7 @@ hl_session_compare (HlSession *self, const HlRecipe *other, gboolean is_older)
   g_return_if_fail (get_shown (self, AFTER) != NULL);
   shown = keep_shown (self, AFTER);
   added = plan_side (other);
-  shared = get_missing_side_files (other, shown.recipe);
+  shared = get_missing_side_files (other, hl_document_get_recipe (get_shown (self, AFTER)));
   hl_recipe_add (added.recipe, &shared);
   start (self, is_older ? shown : added, is_older ? added : shown);
 }

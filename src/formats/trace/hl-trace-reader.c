@@ -38,6 +38,14 @@ typedef struct
   gint64 time;
 } Sample;
 
+#define N_RECENT_IDS 61
+
+typedef struct
+{
+  guint64 word; /* a short text */
+  guint32 id;
+} RecentId;
+
 typedef struct
 {
   HlBuilder *builder;
@@ -50,6 +58,7 @@ typedef struct
   GArray *samples;
   HlV8Profile *frames; /* of those samples */
   GString *name;       /* of the event being read */
+  RecentId recent_ids[N_RECENT_IDS];
 } Trace;
 
 typedef struct
@@ -79,8 +88,18 @@ static guint32
 read_id (Trace *self)
 {
   const char *text = hl_json_in_text (self->json);
+  guint64 word = 0;
+  gsize length = 0;
+  RecentId *recent;
 
-  return hl_string_table_intern (self->ids, text, strlen (text));
+  for (; text[length] != '\0' && length < sizeof word; length++)
+    word = word << 8 | (guchar)text[length];
+  if (length == 0 || text[length] != '\0')
+    return hl_string_table_intern (self->ids, text, strlen (text));
+  recent = &self->recent_ids[word % N_RECENT_IDS];
+  if (recent->word != word)
+    *recent = (RecentId){ word, hl_string_table_intern (self->ids, text, length) };
+  return recent->id;
 }
 
 static const char *
@@ -141,30 +160,40 @@ read_arguments (Trace *self, Event *event)
       }
 }
 
+/* With a constant WORD, this compiles to a few comparisons. */
+static inline gboolean
+is (const char *key, const char *word)
+{
+  return key[0] == word[0] && key[1] == word[1]
+         && (word[2] == '\0'
+                 ? key[2] == '\0'
+                 : key[2] == word[2]
+                       && (word[3] == '\0' ? key[3] == '\0' : strcmp (key + 3, word + 3) == 0));
+}
+
 static void
 read_member (Trace *self, const char *key, Event *event)
 {
   HlJsonIn *json = self->json;
 
-  if (strcmp (key, "name") == 0)
+  if (is (key, "name"))
     g_string_assign (self->name, hl_json_in_text (json));
-  else if (strcmp (key, "ph") == 0)
+  else if (is (key, "ph"))
     event->phase = *hl_json_in_text (json);
-  else if (strcmp (key, "pid") == 0)
+  else if (is (key, "pid"))
     event->pid = read_id (self);
-  else if (strcmp (key, "tid") == 0)
+  else if (is (key, "tid"))
     event->tid = read_id (self);
-  else if (strcmp (key, "ts") == 0)
+  else if (is (key, "ts"))
     event->time = hl_json_in_scaled (json, 3);
-  else if (strcmp (key, "dur") == 0 || (strcmp (key, "tdur") == 0 && !event->has_length))
+  else if (is (key, "dur") || (is (key, "tdur") && !event->has_length))
     {
       event->has_length = *key == 'd';
       event->length = hl_json_in_scaled (json, 3);
     }
-  else if (strcmp (key, "args") == 0)
+  else if (is (key, "args"))
     read_arguments (self, event);
-  else if (strcmp (key, "sf") == 0
-           || (strcmp (key, "id") == 0 && (event->phase == 'P' || event->phase == '\0')))
+  else if (is (key, "sf") || (is (key, "id") && (event->phase == 'P' || event->phase == '\0')))
     event->id = read_id (self);
   else
     hl_json_in_skip (json);
@@ -365,6 +394,7 @@ log_all (Trace *self, HlInput *input)
 {
   GThreadPool *pool
       = g_thread_pool_new (order_spans, NULL, (int)g_get_num_processors (), FALSE, NULL);
+  g_autoptr (GArray) frames = hl_trace_frames_new ();
   guint64 n_dropped = 0, n_open = 0;
   gint64 origin = join_chunks (self);
 
@@ -379,7 +409,7 @@ log_all (Trace *self, HlInput *input)
       HlTraceSpans *spans = &get_thread (self, i)->spans;
 
       if (spans->spans->len > 0)
-        hl_trace_spans_log (spans, self->log, log_thread (self, i), origin);
+        hl_trace_spans_log (spans, self->log, frames, log_thread (self, i), origin);
       n_dropped += spans->n_dropped;
       n_open += spans->n_open;
       hl_trace_spans_clear (spans);

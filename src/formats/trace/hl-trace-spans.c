@@ -43,6 +43,13 @@ typedef struct
   gboolean is_empty;
 } Level;
 
+/* The first few spans seen within a frame. They lie near it in memory, as no hash table's do. */
+typedef struct
+{
+  guint32 names[4]; /* plus 1 */
+  guint32 frames[4];
+} Children;
+
 void
 hl_trace_spans_init (HlTraceSpans *self)
 {
@@ -177,8 +184,39 @@ hl_trace_spans_get_start (const HlTraceSpans *self)
   return self->spans->len > 0 ? g_array_index (self->spans, Span, 0).start : G_MAXINT64;
 }
 
+static guint32
+find_frame (HlBuilder *builder, GArray *known, guint32 caller, guint32 name)
+{
+  guint32 index = caller + 1, frame;
+  Children *children;
+  gsize i = 0;
+
+  if (index >= known->len)
+    g_array_set_size (known, index + 1);
+  children = &g_array_index (known, Children, index);
+  for (; i < G_N_ELEMENTS (children->names) && children->names[i] != 0; i++)
+    if (children->names[i] == name + 1)
+      return children->frames[i];
+  frame = hl_builder_add_frame (builder, caller,
+                                hl_builder_add_function (builder, name, HL_NONE, HL_NONE, 0),
+                                HL_NONE, 0, FALSE);
+  if (i < G_N_ELEMENTS (children->names))
+    {
+      children->names[i] = name + 1;
+      children->frames[i] = frame;
+    }
+  return frame;
+}
+
+GArray *
+hl_trace_frames_new (void)
+{
+  return g_array_new (FALSE, TRUE, sizeof (Children));
+}
+
 void
-hl_trace_spans_log (const HlTraceSpans *self, HlStackLog *log, guint32 thread, gint64 origin)
+hl_trace_spans_log (
+    const HlTraceSpans *self, HlStackLog *log, GArray *frames, guint32 thread, gint64 origin)
 {
   HlBuilder *builder = hl_stack_log_get_builder (log);
   g_autoptr (GArray) levels = g_array_new (FALSE, FALSE, sizeof (Level));
@@ -208,10 +246,7 @@ hl_trace_spans_log (const HlTraceSpans *self, HlStackLog *log, guint32 thread, g
         break;
       now = span->start;
       inner = (Level){ MIN (span->end, outer.end),
-                       hl_builder_add_frame (
-                           builder, outer.frame,
-                           hl_builder_add_function (builder, span->name, HL_NONE, HL_NONE, 0),
-                           HL_NONE, 0, FALSE),
+                       find_frame (builder, frames, outer.frame, span->name),
                        span->start == span->end };
       hl_stack_log_enter (log, event, thread, inner.frame, now - origin);
       g_array_append_val (levels, inner);

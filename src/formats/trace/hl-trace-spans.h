@@ -22,4 +22,7 @@ void hl_trace_spans_mark (HlTraceSpans *self, guint32 name, gint64 time, gboolea
 void hl_trace_spans_order (HlTraceSpans *self);
 /* After that. G_MAXINT64 if there is no span. */
 gint64 hl_trace_spans_get_start (const HlTraceSpans *self);
-void hl_trace_spans_log (const HlTraceSpans *self, HlStackLog *log, guint32 thread, gint64 origin);
+/* What the threads of a file share of the frames that they have logged. */
+GArray *hl_trace_frames_new (void);
+void hl_trace_spans_log (
+    const HlTraceSpans *self, HlStackLog *log, GArray *frames, guint32 thread, gint64 origin);

@@ -59,7 +59,9 @@ add_runs (const HlTrack *track, const HlRun *runs, gsize n_runs, gpointer data)
     {
       HlCost *row = sums_find (&self->places, runs[i].stack, runs[i].address);
 
-      row[0] = hl_cost_add (row[0], runs[i].count);
+      if (hl_profile_has (self->profile, HL_HAS_SPAN_CALLS) ? track->has_entries
+                                                            : !track->is_uncounted)
+        row[0] = hl_cost_add (row[0], runs[i].count);
       for (guint32 event = 0; event < self->profile->n_recorded; event++)
         row[event + 1]
             = hl_cost_add (row[event + 1], hl_run_get_cost (&runs[i], self->prices[event]));
@@ -115,13 +117,17 @@ add_calls (Summary *self, HlRecords *records)
       {
         guint32 pair = hl_index_table_intern (&pairs, frames[frames[callee->caller].owner].function,
                                               callee->function);
+        guint first;
 
         g_array_set_size (last_stacks, pairs.size);
         if (g_array_index (last_stacks, guint32, pair) == i + 1)
           continue;
         g_array_index (last_stacks, guint32, pair) = i + 1;
-        hl_costs_add (sums_find (&self->calls, callee->caller, callee->function),
-                      sums_get (&self->stacks, i), self->calls.width);
+        /* A span is one call, of its own function. */
+        first = hl_profile_has (self->profile, HL_HAS_SPAN_CALLS)
+                && callee != &frames[self->stacks.keys.keys[i].first];
+        hl_costs_add (sums_find (&self->calls, callee->caller, callee->function) + first,
+                      sums_get (&self->stacks, i) + first, self->calls.width - first);
       }
 
   for (guint32 i = 0; i < self->calls.keys.size; i++)
