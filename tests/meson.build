@@ -20,6 +20,7 @@ unit_tests = {}
 
 foreach folder : [
   'desktop', 'core', 'cli', 'callgrind', 'kuroko', 'symbian', 'jikes', 'perf', 'folded', 'writers',
+  'formats',
   'source', 'heat', 'graph', 'window', 'robustness', 'benchmark',
 ]
   subdir(folder)

@@ -263,7 +263,8 @@ append_scopes (GString *name, Dwarf_Die *declaration)
 static char *
 name_function (Dwarf_Die *die)
 {
-  const char *symbol = get_text (die, DW_AT_linkage_name) ?: get_text (die, DW_AT_MIPS_linkage_name);
+  const char *symbol
+      = get_text (die, DW_AT_linkage_name) ?: get_text (die, DW_AT_MIPS_linkage_name);
   char *demangled = symbol != NULL ? hl_demangle (symbol) : NULL;
   Dwarf_Die declaration = *die, unit;
   GString *name;
@@ -334,9 +335,9 @@ hl_debug_info_find (HlDebugInfo *self, guint64 address, GArray *frames)
     return 0;
   row = dwarf_getsrc_die (&unit->die, address);
   if (row != NULL && dwarf_lineno (row, &line) == 0 && line > 0)
-    frame = (HlSourceFrame){
-      NULL, complete_path (self, &unit->die, dwarf_linesrc (row, NULL, NULL)), line
-    };
+    frame
+        = (HlSourceFrame){ NULL, complete_path (self, &unit->die, dwarf_linesrc (row, NULL, NULL)),
+                           line };
 
   scope = find_function (self, unit, address);
   if (scope != NULL)

@@ -16,8 +16,8 @@ typedef struct
   guint32 line;                     /* 0 if unknown */
 } HlSourceFrame;
 
-/* The lines and inlined functions of a binary. Each part is indexed on first use. One thread may use
- * it at a time, and what it gives lives as long as it does. */
+/* The lines and inlined functions of a binary. Each part is indexed on first use. One thread may
+ * use it at a time, and what it gives lives as long as it does. */
 typedef struct _HlDebugInfo HlDebugInfo;
 
 /* NULL if ELF, which must outlive it, has none that can be read. */

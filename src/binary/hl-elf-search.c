@@ -174,7 +174,8 @@ static void
 try_root (Wanted *wanted, const char *root, const char *id, const char *folder, const char *link)
 {
   if (id != NULL)
-    try_path (wanted, g_strdup_printf ("%s" DEBUG_ROOT "/.build-id/%.2s/%s.debug", root, id, id + 2));
+    try_path (wanted,
+              g_strdup_printf ("%s" DEBUG_ROOT "/.build-id/%.2s/%s.debug", root, id, id + 2));
   if (link != NULL)
     try_path (wanted, g_build_filename ("/", root, DEBUG_ROOT, folder, link, NULL));
 }
@@ -198,8 +199,8 @@ hl_elf_search_find_debug_file (HlElfSearch *self,
   for (char **place = self->places; *place != NULL; place++)
     try_root (&wanted, *place, binary->build_id, old_folder, link);
   for (guint i = 0; i < 4 && link != NULL; i++)
-    try_path (&wanted,
-              g_build_filename (i < 2 ? new_folder : old_folder, i % 2 ? ".debug" : "", link, NULL));
+    try_path (&wanted, g_build_filename (i < 2 ? new_folder : old_folder, i % 2 ? ".debug" : "",
+                                         link, NULL));
   if (id != NULL)
     try_path (&wanted, hl_elf_search_get_cache_path (binary->build_id, "debug"));
   try_index (self, &wanted, link, found);

@@ -132,7 +132,7 @@ hl_elf_find_address (const HlElf *self, guint64 offset)
 static void
 hide_unused_sections (HlElf *self)
 {
-  static const char *const unused[] = { ".debug_loc", ".debug_loclists", ".debug_macro",
+  static const char *const unused[] = { ".debug_loc",     ".debug_loclists", ".debug_macro",
                                         ".debug_macinfo", ".debug_pubnames", ".debug_aranges" };
   GElf_Shdr header;
 

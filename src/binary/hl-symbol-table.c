@@ -87,7 +87,8 @@ add_elf_symbols (HlSymbolTable *self, HlElf *elf, const char *section_name)
   return data != NULL;
 }
 
-/* Appends to NAMES the function that each relocated word will point to, and its address to SLOTS. */
+/* Appends to NAMES the function that each relocated word will point to, and its address to SLOTS.
+ */
 static void
 read_relocations (HlSymbolTable *self, const char *section, HlIndexTable *slots, GPtrArray *names)
 {
@@ -162,7 +163,8 @@ add_stubs (HlSymbolTable *self)
           guint64 start = header.sh_addr + at;
           guint32 slot = hl_index_table_find (
               &slots,
-              find_slot (self->binary->header.e_machine, (guint8 *)data->d_buf + at, size, start), 0);
+              find_slot (self->binary->header.e_machine, (guint8 *)data->d_buf + at, size, start),
+              0);
           g_autofree char *name = NULL;
 
           if (slot == HL_NONE || g_ptr_array_index (names, slot) == NULL)
@@ -201,7 +203,8 @@ read_unnamed (HlSymbolTable *self)
       guint64 start = header.sh_addr + at + 8 + read_int32 (entry + 8);
 
       if (read_int32 (entry + 4) != 0)
-        hl_ranges_add (&self->unnamed, (HlRange){ start, start + (guint32)read_int32 (entry + 12) });
+        hl_ranges_add (&self->unnamed,
+                       (HlRange){ start, start + (guint32)read_int32 (entry + 12) });
       at += 4 + (gsize)(guint32)read_int32 (entry);
     }
   self->binary = NULL;
@@ -226,7 +229,8 @@ hl_symbol_table_new_for_jit (const char *text)
       guint64 size = *end == ' ' ? g_ascii_strtoull (end, &end, 16) : 0;
 
       if (*end == ' ' && size > 0)
-        add (self, g_string_chunk_insert_len (self->texts, end + 1, (gssize)strcspn (end + 1, "\r\n")),
+        add (self,
+             g_string_chunk_insert_len (self->texts, end + 1, (gssize)strcspn (end + 1, "\r\n")),
              (HlRange){ start, start + size, .rank = self->names->len });
     }
   return self;

@@ -208,17 +208,37 @@ combine (guint atom, guint64 *left, guint64 right)
 {
   switch (atom)
     {
-    case DW_OP_plus: *left += right; break;
-    case DW_OP_minus: *left -= right; break;
-    case DW_OP_mul: *left *= right; break;
-    case DW_OP_and: *left &= right; break;
-    case DW_OP_or: *left |= right; break;
-    case DW_OP_shl: *left <<= right & 63; break;
-    case DW_OP_shr: *left >>= right & 63; break;
-    case DW_OP_ge: *left = (gint64)*left >= (gint64)right; break;
-    case DW_OP_lt: *left = (gint64)*left < (gint64)right; break;
-    case DW_OP_drop: break;
-    default: return FALSE;
+    case DW_OP_plus:
+      *left += right;
+      break;
+    case DW_OP_minus:
+      *left -= right;
+      break;
+    case DW_OP_mul:
+      *left *= right;
+      break;
+    case DW_OP_and:
+      *left &= right;
+      break;
+    case DW_OP_or:
+      *left |= right;
+      break;
+    case DW_OP_shl:
+      *left <<= right & 63;
+      break;
+    case DW_OP_shr:
+      *left >>= right & 63;
+      break;
+    case DW_OP_ge:
+      *left = (gint64)*left >= (gint64)right;
+      break;
+    case DW_OP_lt:
+      *left = (gint64)*left < (gint64)right;
+      break;
+    case DW_OP_drop:
+      break;
+    default:
+      return FALSE;
     }
   return TRUE;
 }
@@ -326,7 +346,8 @@ hl_unwind_step (HlUnwindState *state, const HlUnwindRule *rule)
   if (pc == 0)
     return HL_UNWIND_OUTERMOST;
   /* Only a function that has called nothing can do without stack, so unwinding always ends. */
-  if (*top < old_top || (*top == old_top && (state->is_return || (rule != NULL && rule->is_signal))))
+  if (*top < old_top
+      || (*top == old_top && (state->is_return || (rule != NULL && rule->is_signal))))
     return HL_UNWIND_FAILED;
 
   state->pc = state->machine == EM_AARCH64 ? pc & ADDRESS_BITS : pc;

@@ -254,7 +254,8 @@ hl_open_plan_new (const HlRecipe *request,
     {
       g_autofree char *head = hl_formats_find_head (*path);
 
-      g_ptr_array_add (head == NULL && g_file_test (*path, G_FILE_TEST_IS_DIR) ? folders : files, *path);
+      g_ptr_array_add (head == NULL && g_file_test (*path, G_FILE_TEST_IS_DIR) ? folders : files,
+                       *path);
     }
   with_siblings = hl_formats_add_siblings ((const char *const *)files->pdata);
   for (char **path = with_siblings; *path != NULL && !g_cancellable_is_cancelled (cancellable);

@@ -69,8 +69,9 @@ static gboolean
 measures_work (const char *name)
 {
   static const char *const others[]
-      = { "miss",  "fault",  "switch", "migration", "stall", "offcpu", "dummy",     "bpf-output",
-          "cache", "branch", "loads",  "stores",    "TLB",   "sched:", "syscalls:", "probe", HL_WAITING_EVENT };
+      = { "miss",  "fault",      "switch",    "migration", "stall",         "offcpu",
+          "dummy", "bpf-output", "cache",     "branch",    "loads",         "stores",
+          "TLB",   "sched:",     "syscalls:", "probe",     HL_WAITING_EVENT };
   const char *colon = strchr (name, ':');
 
   for (gsize i = 0; i < G_N_ELEMENTS (others); i++)

@@ -43,13 +43,19 @@ class OutputTest(CliTest):
                 time.sleep(0.002)
             child.send_signal(number)
             self.finish(child, -number)
-            self.assertEqual((sorted(os.listdir(self.directory)), old.read_text()), (["old.gz", "run"], "old"))
+            self.assertEqual(
+                (sorted(os.listdir(self.directory)), old.read_text()), (["old.gz", "run"], "old")
+            )
 
 
 class SourceTest(CliTest):
     def is_shown(self, name, *options):
-        path = self.write("run", b"events: E\nfl=%s\nfn=f\n1 5\n" % os.fsencode(self.directory / name))
-        self.messages = self.finish(self.start("export", "source", *options, "-o", "rows.tsv", path))[1]
+        path = self.write(
+            "run", b"events: E\nfl=%s\nfn=f\n1 5\n" % os.fsencode(self.directory / name)
+        )
+        self.messages = self.finish(
+            self.start("export", "source", *options, "-o", "rows.tsv", path)
+        )[1]
         return "secret" in (self.directory / "rows.tsv").read_text()
 
     def test_only_source_code_is_shown(self):

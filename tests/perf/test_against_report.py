@@ -81,12 +81,15 @@ def compare_inclusive(recording, rows, total):
 
 
 def compare(recording):
-    result = json.loads(run(os.environ["HEATLINE_CLI"], "functions", "--json", "--show-inlined=none",
-                            recording))
+    result = json.loads(
+        run(os.environ["HEATLINE_CLI"], "functions", "--json", "--show-inlined=none", recording)
+    )
     selves, n_aliased = compare_self(recording, result["functions"])
     inclusives = compare_inclusive(recording, result["functions"], result["total"])
-    print(f"{Path(recording).name}: {len(selves)} self costs equal, "
-          f"and {n_aliased} under another name; {len(inclusives)} inclusive costs equal")
+    print(
+        f"{Path(recording).name}: {len(selves)} self costs equal, "
+        f"and {n_aliased} under another name; {len(inclusives)} inclusive costs equal"
+    )
     return selves, inclusives
 
 
@@ -95,8 +98,19 @@ def record_and_compare(folder):
         program, data = f"{folder}/{name}", f"{folder}/{name}.data"
         run("cc", "-g", "-pthread", *compiling, "-o", program, SOURCE)
         try:
-            run("perf", "record", "--no-buildid-cache", "-e", "cpu-clock:u", "-F", "997",
-                *recording, "-o", data, program)
+            run(
+                "perf",
+                "record",
+                "--no-buildid-cache",
+                "-e",
+                "cpu-clock:u",
+                "-F",
+                "997",
+                *recording,
+                "-o",
+                data,
+                program,
+            )
         except subprocess.CalledProcessError as error:
             print("perf may not record here:", error.stderr)
             return SKIPPED

@@ -173,6 +173,9 @@ check_callgrind (HlProfile *profile, const char *path, gboolean flat)
       g_assert_cmpuint (copy->n_parts, ==, flat ? 1 : profile->n_parts);
       facts = flat ? FACT_CALLS : FACT_CALLS | FACT_CALL_COUNTS | FACT_BRANCHES;
     }
+  /* The format has no place for a total that is stated and not summed from calls. */
+  if (hl_profile_has (profile, HL_HAS_STATED_CALLS))
+    facts = 0;
   if (has_plain_names (profile))
     assert_same_facts (profile, copy, profile->n_recorded - 1, facts);
 }

@@ -7,13 +7,17 @@ import subprocess
 from cli_test import TOP, CliTest
 
 SOURCE = TOP / "tests/source/fixtures/roster.cpp"
-GUILTY = next(number for number, text in enumerate(SOURCE.read_text().splitlines(), 1) if "// guilty" in text)
+GUILTY = next(
+    number for number, text in enumerate(SOURCE.read_text().splitlines(), 1) if "// guilty" in text
+)
 BUILDS = [["g++"], ["g++", "-flto"], ["clang++", "-gdwarf-4"]]
 
 
 class InlinedCode(CliTest):
     def tool(self, *command):
-        return subprocess.run(command, cwd=self.directory, check=True, text=True, capture_output=True).stdout
+        return subprocess.run(
+            command, cwd=self.directory, check=True, text=True, capture_output=True
+        ).stdout
 
     def build(self, compiler, source=SOURCE):
         if not shutil.which(compiler[0]):
@@ -21,22 +25,48 @@ class InlinedCode(CliTest):
         self.tool(*compiler, "-O2", "-g", source, "-o", "roster")
 
     def callgrind(self, *options, name="run"):
-        self.tool("valgrind", "--tool=callgrind", *options, f"--callgrind-out-file={name}", "./roster", "3000")
+        self.tool(
+            "valgrind",
+            "--tool=callgrind",
+            *options,
+            f"--callgrind-out-file={name}",
+            "./roster",
+            "3000",
+        )
 
     def perf(self, *options):
         try:
-            self.tool("perf", "record", "--no-buildid-cache", "-e", "cpu-clock:u", "-F", "2000", *options,
-                      "-o", "run", "./roster", "400000")
+            self.tool(
+                "perf",
+                "record",
+                "--no-buildid-cache",
+                "-e",
+                "cpu-clock:u",
+                "-F",
+                "2000",
+                *options,
+                "-o",
+                "run",
+                "./roster",
+                "400000",
+            )
         except subprocess.CalledProcessError as error:
             self.skipTest(f"perf may not record here: {error.stderr}")
 
     def own_lines(self, *options):
-        return {row["line"]: row["self"] for row in self.ask("lines", *options, "run")["lines"]
-                if row["file"] == str(SOURCE) and row["line"]}
+        return {
+            row["line"]: row["self"]
+            for row in self.ask("lines", *options, "run")["lines"]
+            if row["file"] == str(SOURCE) and row["line"]
+        }
 
     def assert_agrees_with_addr2line(self):
-        costs = {row["address"]: row["self"] for row in
-                 self.ask("instructions", "--show-inlined=none", "--function=main", "run")["instructions"]}
+        costs = {
+            row["address"]: row["self"]
+            for row in self.ask("instructions", "--show-inlined=none", "--function=main", "run")[
+                "instructions"
+            ]
+        }
         answers = self.tool("addr2line", "-a", "-i", "-e", "roster", *map(hex, costs))
         wanted, lineless = collections.Counter(), 0
         for address, frames in re.findall(r"^(0x\w+)\n((?:[^0].*\n)+)", answers, re.M):
@@ -52,7 +82,9 @@ class InlinedCode(CliTest):
             self.assertIn(ours.get(line, 0) - wanted[line], range(lineless + 1), line)
 
     def assert_names_the_guilty_line(self):
-        line, = [row for row in self.ask("findings", "run")["findings"] if row["kind"] == "hot-line"]
+        (line,) = [
+            row for row in self.ask("findings", "run")["findings"] if row["kind"] == "hot-line"
+        ]
         self.assertEqual((line["file"], line["line"]), (str(SOURCE), GUILTY))
 
     def test_callgrind(self):
@@ -62,9 +94,13 @@ class InlinedCode(CliTest):
                 self.callgrind("--dump-instr=yes", "--collect-jumps=yes")
                 self.assert_agrees_with_addr2line()
                 self.assert_names_the_guilty_line()
-                self.assertLess(self.own_lines("--show-inlined=none").get(GUILTY, 0),
-                                self.own_lines()[GUILTY] / 100)
-                busiest = max(self.ask("branches", "run")["branches"], key=lambda row: row["executed"])
+                self.assertLess(
+                    self.own_lines("--show-inlined=none").get(GUILTY, 0),
+                    self.own_lines()[GUILTY] / 100,
+                )
+                busiest = max(
+                    self.ask("branches", "run")["branches"], key=lambda row: row["executed"]
+                )
                 self.assertEqual(busiest["line"], GUILTY)
 
     def test_perf(self):
@@ -78,7 +114,11 @@ class InlinedCode(CliTest):
     def test_each_mode_adds_up_and_has_its_functions(self):
         self.build(BUILDS[0])
         self.perf("--call-graph=dwarf")
-        for mode, hottest, is_inlined in [("own", "Roster::add", True), ("all", "__", True), ("none", "main", False)]:
+        for mode, hottest, is_inlined in [
+            ("own", "Roster::add", True),
+            ("all", "__", True),
+            ("none", "main", False),
+        ]:
             answer = self.ask("functions", "--show-inlined", mode, "run")
             self.assertEqual(sum(row["self"] for row in answer["functions"]), answer["total"])
             self.assertIn(hottest, answer["functions"][0]["name"])
@@ -86,7 +126,9 @@ class InlinedCode(CliTest):
 
     def test_nothing_is_guessed(self):
         def notice():
-            return self.finish(self.start("export", "source", "--function=main", "-o", "main.svg", "run"))[1]
+            return self.finish(
+                self.start("export", "source", "--function=main", "-o", "main.svg", "run")
+            )[1]
 
         self.build(BUILDS[0])
         self.callgrind()
@@ -108,11 +150,19 @@ class InlinedCode(CliTest):
             "decode": "/usr/lib/python3.11/json/decoder.py",
             "readFileSync": "node:fs",
         }
-        own = {"main.run": "/home/ann/go/src/app/main.go", "sun.part.0": "sky.c", "app::net::send": "src/net/mod.rs",
-               "app::disk::send": "src/disk/mod.rs"}
-        calls = "".join(f"cfl={file}\ncfn={name}\ncalls=1 1\n1 1\n" for name, file in {**system, **own}.items())
+        own = {
+            "main.run": "/home/ann/go/src/app/main.go",
+            "sun.part.0": "sky.c",
+            "app::net::send": "src/net/mod.rs",
+            "app::disk::send": "src/disk/mod.rs",
+        }
+        calls = "".join(
+            f"cfl={file}\ncfn={name}\ncalls=1 1\n1 1\n" for name, file in {**system, **own}.items()
+        )
         costs = "".join(f"fl={file}\nfn={name}\n1 1\n" for name, file in {**system, **own}.items())
         self.write("run", f"events: Ir\nfl=m.c\nfn=main\n1 1\n{calls}{costs}")
-        self.assertCountEqual([row["name"] for row in self.ask("functions", "--hide-system", "run")["functions"]],
-                              ["main", *own])
+        self.assertCountEqual(
+            [row["name"] for row in self.ask("functions", "--hide-system", "run")["functions"]],
+            ["main", *own],
+        )
         self.assertRegex(self.run_cli("functions", "run"), r"app::net::send +net/mod\.rs")

@@ -50,8 +50,9 @@ typedef struct
 gboolean
 hl_profile_has_mispredictions (const HlProfile *profile)
 {
-  return hl_profile_has (profile, HL_HAS_SAMPLED_BRANCHES) || (hl_profile_find_event (profile, "Bc") < profile->n_recorded
-         && hl_profile_find_event (profile, "Bcm") < profile->n_recorded);
+  return hl_profile_has (profile, HL_HAS_SAMPLED_BRANCHES)
+         || (hl_profile_find_event (profile, "Bc") < profile->n_recorded
+             && hl_profile_find_event (profile, "Bcm") < profile->n_recorded);
 }
 
 guint32
@@ -134,7 +135,7 @@ find_sites (Collector *self)
         {
           records[n - 1].arm.count = hl_cost_add (records[n - 1].arm.count, records[i].arm.count);
           records[n - 1].executed = hl_cost_add (records[n - 1].executed, records[i].executed);
- records[n - 1].mispredicted += records[i].mispredicted;
+          records[n - 1].mispredicted += records[i].mispredicted;
           continue;
         }
       if (site == NULL || hl_place_compare (&site->place, &records[i].place) != 0)
@@ -194,7 +195,8 @@ set_misses (const Collector *self, const Site *site, HlBranch *branch, Counter r
   if (hl_profile_has (self->projection->profile, HL_HAS_SAMPLED_BRANCHES))
     {
       for (guint i = 0; i < site->n_records; i++)
-        branch->mispredicted += g_array_index (self->records, Record, site->first_record + i).mispredicted;
+        branch->mispredicted
+            += g_array_index (self->records, Record, site->first_record + i).mispredicted;
       branch->flags |= HL_BRANCH_HAS_MISSES;
     }
   if (self->events[runs] == HL_NONE || self->events[runs + 1] == HL_NONE

@@ -10,7 +10,8 @@ void hl_perf_branches_free (HlPerfBranches *self);
 
 /* BRANCHES are all that were taken, the newest first. */
 void hl_perf_branches_add (HlPerfBranches *self, const HlPerfTask *task, HlPerfCursor branches);
-/* After the last sample: finds in the binaries the branches that were passed without being taken. */
+/* After the last sample: finds in the binaries the branches that were passed without being taken.
+ */
 void hl_perf_branches_decode (HlPerfBranches *self, const GPtrArray *objects);
 /* Then, once NAMES knows all places. */
 void hl_perf_branches_build (const HlPerfBranches *self, HlPerfNames *names, HlBuilder *builder);

@@ -52,7 +52,8 @@ hl_perf_chains_add_place (HlPerfChains *self, HlPerfObject *object, guint64 addr
 static guint32
 add_unmapped (HlPerfChains *self)
 {
-  return hl_perf_chains_add_place (self, hl_perf_objects_get_default (self->objects, FALSE), HL_NO_ADDRESS);
+  return hl_perf_chains_add_place (self, hl_perf_objects_get_default (self->objects, FALSE),
+                                   HL_NO_ADDRESS);
 }
 
 guint32
@@ -146,7 +147,8 @@ split_chain (HlPerfCursor chain, gboolean is_kernel)
   return contexts;
 }
 
-/* ADDRESS, unless it is HL_NO_ADDRESS, replaces the first entry. The others are return addresses. */
+/* ADDRESS, unless it is HL_NO_ADDRESS, replaces the first entry. The others are return addresses.
+ */
 static void
 push_context (HlPerfChains *self, const HlPerfTask *task, HlPerfCursor entries, guint64 address)
 {
@@ -179,8 +181,8 @@ static gboolean
 read_registers (const HlPerfChains *self, const HlPerfSample *sample, HlUnwindState *state)
 {
   /* DWARF's number for each of perf's */
-  static const gint8 x86_64[] = { 0,  3,  2,  1,  4, 5, 6,  7,  16, -1, -1, -1,
-                                  -1, -1, -1, -1, 8, 9, 10, 11, 12, 13, 14, 15 };
+  static const gint8 x86_64[]
+      = { 0, 3, 2, 1, 4, 5, 6, 7, 16, -1, -1, -1, -1, -1, -1, -1, 8, 9, 10, 11, 12, 13, 14, 15 };
   guint64 mask = hl_perf_file_header_get_event (self->header, sample->event)->registers;
   HlPerfCursor values = sample->registers;
   int machine = find_machine (self, sample, mask);
@@ -254,7 +256,8 @@ push_user_part (HlPerfChains *self,
     }
 
   push_context (self, task, entries, address);
-  rule = entries.left > 0 ? get_rule (self, g_array_index (self->path, guint32, first))->rule : NULL;
+  rule
+      = entries.left > 0 ? get_rule (self, g_array_index (self->path, guint32, first))->rule : NULL;
   return rule != NULL && !hl_unwind_rule_has_frame_pointer (rule) ? HL_PERF_SKIPS_CALLER
                                                                   : HL_PERF_WHOLE;
 }

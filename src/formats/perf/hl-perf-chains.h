@@ -19,7 +19,8 @@ typedef struct
   /* Places: an object's index, and an address in its file. For a missing file that is an offset,
    * and for the kernel and JIT code the address as recorded. */
   HlIndexTable places;
-  /* Stacks: the stack of the caller, or HL_NONE, and a place. A caller's place is within its call. */
+  /* Stacks: the stack of the caller, or HL_NONE, and a place. A caller's place is within its call.
+   */
   HlIndexTable stacks;
   gboolean has_callers;
 

@@ -142,7 +142,8 @@ add_wait (const Build *self, const HlPerfSpan *span, guint32 event, GError **err
 {
   Task *task = get_task (self, span->task);
   guint64 length = span->end - span->start;
-  HlRun run = { shift_time (self, span->start), length / WAITING_STEP, WAITING_STEP, HL_NO_ADDRESS };
+  HlRun run
+      = { shift_time (self, span->start), length / WAITING_STEP, WAITING_STEP, HL_NO_ADDRESS };
   HlRun rest;
 
   if (task->waits == HL_NONE)

@@ -25,9 +25,9 @@ struct _HlPerfFunctions
   GArray *drafts; /* by the builder's index */
 
   /* While finishing */
-  HlIndexTable names;    /* (name, object), and (name, HL_NONE) for any object */
-  GArray *targets;       /* of each name: the one function that has it, or SEVERAL */
-  GHashTable *placed;    /* the targets that have an extent */
+  HlIndexTable names; /* (name, object), and (name, HL_NONE) for any object */
+  GArray *targets;    /* of each name: the one function that has it, or SEVERAL */
+  GHashTable *placed; /* the targets that have an extent */
 };
 
 HlPerfFunctions *
@@ -56,7 +56,8 @@ guint32
 hl_perf_functions_add (HlPerfFunctions *self, guint32 name, guint32 object)
 {
   Draft draft = { name != HL_NONE ? name : hl_builder_intern (self->builder, UNKNOWN_NAME, -1),
-                  object, HL_NO_ADDRESS,
+                  object,
+                  HL_NO_ADDRESS,
                   0,
                   HL_NONE,
                   HL_NO_ADDRESS };
@@ -118,13 +119,12 @@ find_target (HlPerfFunctions *self, const Draft *draft)
   gboolean is_unknown
       = g_str_equal (hl_builder_get_string (self->builder, draft->name), UNKNOWN_NAME);
   guint32 index = hl_index_table_find (&self->names, draft->name, draft->object);
-guint32 target = index != HL_NONE ? g_array_index (self->targets, guint32, index) : SEVERAL;
+  guint32 target = index != HL_NONE ? g_array_index (self->targets, guint32, index) : SEVERAL;
 
   if (target != SEVERAL)
     return target;
 
-  target = hl_builder_add_function (self->builder, draft->name,
-                                    draft->file, draft->object, 0);
+  target = hl_builder_add_function (self->builder, draft->name, draft->file, draft->object, 0);
   if (is_unknown)
     hl_builder_set_function_other (self->builder, target);
   else if (draft->object != HL_NONE)

@@ -91,7 +91,8 @@ hl_perf_file_header_get_event (const HlPerfFileHeader *self, guint32 index)
   return &g_array_index (self->events, HlPerfEvent, index);
 }
 
-/* Takes the next record from STREAM. FALSE, leaving STREAM as it is, unless a whole one is there. */
+/* Takes the next record from STREAM. FALSE, leaving STREAM as it is, unless a whole one is there.
+ */
 gboolean hl_perf_record_take (HlPerfCursor *stream, HlPerfRecord *record);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlPerfFileHeader, hl_perf_file_header_free)

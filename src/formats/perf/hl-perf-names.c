@@ -105,9 +105,9 @@ run_job (gpointer data, gpointer cancellable)
     {
       Finding *finding = &g_array_index (job->findings, Finding, i);
 
-      finding->has_symbol = object->symbols != NULL && finding->address != HL_NO_ADDRESS
-                            && hl_symbol_table_find (object->symbols, finding->address,
-                                                     &finding->symbol);
+      finding->has_symbol
+          = object->symbols != NULL && finding->address != HL_NO_ADDRESS
+            && hl_symbol_table_find (object->symbols, finding->address, &finding->symbol);
       finding->first_frame = job->frames->len;
       if (object->debug_info != NULL)
         finding->n_frames = hl_debug_info_find (object->debug_info, finding->address, job->frames);
@@ -220,10 +220,10 @@ static void
 add_compiled_frames (HlPerfNames *self, const Job *job, const Finding *finding)
 {
   g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (HlNamedFrame));
-  const HlSourceFrame *source
-      = finding->n_frames > 0 ? &g_array_index (job->frames, HlSourceFrame,
-                                                finding->first_frame + finding->n_frames - 1)
-                              : NULL;
+  const HlSourceFrame *source = finding->n_frames > 0
+                                    ? &g_array_index (job->frames, HlSourceFrame,
+                                                      finding->first_frame + finding->n_frames - 1)
+                                    : NULL;
 
   hl_frame_name_add_compiled (self->builder, finding->symbol.name, job->object->name, frames);
   for (guint i = 0; i < frames->len; i++)
@@ -266,10 +266,10 @@ add_object_file (HlPerfNames *self, Job *job)
   g_hash_table_insert (self->builds, g_strdup (object->name), g_strdup (object->build_id ?: ""));
   hl_builder_add_object_file (
       self->builder,
-      &(HlObjectFile){ object->name, object->build_id,
-                       object->elf != NULL && !g_str_equal (object->path, HL_OWN_VDSO) ? object->path
-                                                                                       : NULL,
-                       object->debug_path });
+      &(HlObjectFile){
+          object->name, object->build_id,
+          object->elf != NULL && !g_str_equal (object->path, HL_OWN_VDSO) ? object->path : NULL,
+          object->debug_path });
 }
 
 static void

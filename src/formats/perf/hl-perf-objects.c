@@ -157,8 +157,8 @@ hl_perf_objects_get_default (HlPerfObjects *self, gboolean is_kernel)
 HlPerfObject *
 hl_perf_objects_add (HlPerfObjects *self, const char *name, const char *build_id, guint32 pid)
 {
-  static const char *const anonymous[]
-      = { "//anon", "/anon_hugepage", "/dev/zero", "/memfd:", "/SYSV", "[heap]", "[stack", "[anon" };
+  static const char *const anonymous[] = { "//anon", "/anon_hugepage", "/dev/zero", "/memfd:",
+                                           "/SYSV",  "[heap]",         "[stack",    "[anon" };
   g_autofree char *map = g_strdup_printf ("/tmp/perf-%u.map", pid);
 
   for (gsize i = 0; i < G_N_ELEMENTS (anonymous); i++)
@@ -280,7 +280,8 @@ hl_perf_objects_use (HlPerfObjects *self, HlPerfObject *object)
     find_binary (self, object);
   else if (object->kind == HL_PERF_JIT)
     {
-      object->path = hl_elf_search_find_file (self->search, object->name) ?: g_strdup (object->name);
+      object->path
+          = hl_elf_search_find_file (self->search, object->name) ?: g_strdup (object->name);
       if (!g_file_test (object->path, G_FILE_TEST_IS_REGULAR))
         g_clear_pointer (&object->path, g_free);
     }

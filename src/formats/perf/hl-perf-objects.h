@@ -48,15 +48,17 @@ typedef struct
 typedef struct _HlPerfObjects HlPerfObjects;
 
 /* PLACES are where the user says to look. */
-HlPerfObjects *
-hl_perf_objects_new (const HlPerfFileHeader *header, char *const *places, GCancellable *cancellable);
+HlPerfObjects *hl_perf_objects_new (const HlPerfFileHeader *header,
+                                    char *const *places,
+                                    GCancellable *cancellable);
 void hl_perf_objects_free (HlPerfObjects *self);
 
 /* The one that a mapping of the process PID names, added if it is new. BUILD_ID may be NULL. */
-HlPerfObject *hl_perf_objects_add (HlPerfObjects *self, const char *name, const char *build_id, guint32 pid);
-/* The same for a mapping of the kernel, with its START and OFFSET. */
 HlPerfObject *
-hl_perf_objects_add_kernel (HlPerfObjects *self, const char *name, const char *build_id, guint64 start, guint64 offset);
+hl_perf_objects_add (HlPerfObjects *self, const char *name, const char *build_id, guint32 pid);
+/* The same for a mapping of the kernel, with its START and OFFSET. */
+HlPerfObject *hl_perf_objects_add_kernel (
+    HlPerfObjects *self, const char *name, const char *build_id, guint64 start, guint64 offset);
 /* For addresses that no mapping holds. */
 HlPerfObject *hl_perf_objects_get_default (HlPerfObjects *self, gboolean is_kernel);
 /* Looks for its file, and starts to read that. */

@@ -117,9 +117,9 @@ hl_perf_script_new (HlBuilder *builder, HlPerfTracks *tracks)
   self->builder = builder;
   self->stacks = hl_perf_stacks_new (builder);
   self->tracks = tracks;
- self->event_names = hl_string_table_new ();
- self->events = g_array_new (FALSE, FALSE, sizeof (guint32));
-return self;
+  self->event_names = hl_string_table_new ();
+  self->events = g_array_new (FALSE, FALSE, sizeof (guint32));
+  return self;
 }
 
 void
@@ -127,14 +127,15 @@ hl_perf_script_free (HlPerfScript *self)
 {
   hl_perf_stacks_free (self->stacks);
   hl_string_table_free (self->event_names);
- g_array_unref (self->events);
-g_free (self);
+  g_array_unref (self->events);
+  g_free (self);
 }
 
 static gboolean
 find_track (HlPerfScript *self, const HlPerfHeader *header, GError **error)
 {
-  guint32 word = hl_string_table_intern (self->event_names, header->event.start, header->event.length);
+  guint32 word
+      = hl_string_table_intern (self->event_names, header->event.start, header->event.length);
   guint32 thread = HL_NONE;
 
   if (word == self->events->len)
@@ -149,8 +150,10 @@ find_track (HlPerfScript *self, const HlPerfHeader *header, GError **error)
       g_array_append_val (self->events, event);
     }
   if (header->has_tid || header->comm.length > 0)
-    thread = hl_perf_tracks_find_thread (self->tracks, header->comm.start, header->comm.length, header->has_tid, header->tid, header->pid);
-  self->track = hl_perf_tracks_find (self->tracks, self->part, thread, g_array_index (self->events, guint32, word), header->time);
+    thread = hl_perf_tracks_find_thread (self->tracks, header->comm.start, header->comm.length,
+                                         header->has_tid, header->tid, header->pid);
+  self->track = hl_perf_tracks_find (self->tracks, self->part, thread,
+                                     g_array_index (self->events, guint32, word), header->time);
   return TRUE;
 }
 
@@ -254,7 +257,8 @@ read_comment (HlPerfScript *self, const char *line)
 
   if (g_strv_length (fields) < 2)
     return;
-  hl_perf_tracks_describe (self->tracks, self->part, g_strstrip (fields[0]), g_strstrip (fields[1]));
+  hl_perf_tracks_describe (self->tracks, self->part, g_strstrip (fields[0]),
+                           g_strstrip (fields[1]));
   if (g_str_equal (fields[0], "event") && strstr (fields[1], "STACK_USER") != NULL)
     hl_perf_stacks_set_unwound (self->stacks);
 }

@@ -44,9 +44,9 @@ struct _HlPerfStacks
   GArray *sources;
   HlPerfFunctions *functions;
   gboolean has_objects;
-  
-/* Of the current file */
-gboolean is_unwound;
+
+  /* Of the current file */
+  gboolean is_unwound;
   gboolean has_return_lines;
 
   Frame *frames;
@@ -207,8 +207,7 @@ find_function (HlPerfStacks *self, const Frame *frame, guint32 object)
 {
   Symbol *symbol = get_symbol (self, frame);
 
-  if (symbol->function == HL_NONE || symbol->function_object != object
-      )
+  if (symbol->function == HL_NONE || symbol->function_object != object)
     {
       symbol->function = hl_perf_functions_add (self->functions, symbol->name, object);
       symbol->function_object = object;
@@ -263,7 +262,8 @@ hl_perf_stacks_take (HlPerfStacks *self, HlRun *run)
           continue;
         }
       /* perf prints the line that a call returns to, but an interrupted frame's own. */
-      if (i > 0 && frame->source.file != HL_NONE && (frame[-1].address <= G_MAXINT64 || frame->address > G_MAXINT64))
+      if (i > 0 && frame->source.file != HL_NONE
+          && (frame[-1].address <= G_MAXINT64 || frame->address > G_MAXINT64))
         self->has_return_lines = TRUE;
       if (!is_inlined)
         owner = frame;

@@ -56,7 +56,8 @@ add_process (HlPerfTasks *self, guint32 pid, Process *parent)
 static Process *
 find_process (HlPerfTasks *self, guint32 pid)
 {
-  return g_hash_table_lookup (self->by_pid, GUINT_TO_POINTER (pid)) ?: add_process (self, pid, NULL);
+  return g_hash_table_lookup (self->by_pid, GUINT_TO_POINTER (pid))
+             ?: add_process (self, pid, NULL);
 }
 
 HlPerfTasks *
@@ -89,8 +90,9 @@ add_task (HlPerfTasks *self, guint32 pid, guint32 tid, const char *name)
 {
   HlPerfTask *task = g_new (HlPerfTask, 1);
 
-  *task = (HlPerfTask){ self->tasks->len, pid, tid, g_strdup (name), find_process (self, pid),
-                        .switch_sample = HL_NONE };
+  *task
+      = (HlPerfTask){ self->tasks->len,        pid, tid, g_strdup (name), find_process (self, pid),
+                      .switch_sample = HL_NONE };
   g_ptr_array_add (self->tasks, task);
   g_hash_table_insert (self->by_tid, GUINT_TO_POINTER (tid), task);
   return task;
@@ -245,10 +247,9 @@ hl_perf_tasks_map (HlPerfTasks *self, const HlPerfRecord *record)
     return;
 
   name = hl_perf_get_text (body);
-  mapping.object = mode == MODE_KERNEL
-                       ? hl_perf_objects_add_kernel (self->objects, name, build_id, mapping.start,
-                                                     mapping.offset)
-                       : hl_perf_objects_add (self->objects, name, build_id, pid);
+  mapping.object = mode == MODE_KERNEL ? hl_perf_objects_add_kernel (self->objects, name, build_id,
+                                                                     mapping.start, mapping.offset)
+                                       : hl_perf_objects_add (self->objects, name, build_id, pid);
   if (mapping.start < mapping.end)
     insert (mode == MODE_KERNEL ? self->kernel : find_process (self, pid), mapping);
 }

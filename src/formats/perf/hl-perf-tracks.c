@@ -45,7 +45,8 @@ name_task (const char *comm, gint64 id)
 }
 
 guint32
-hl_perf_tracks_find_thread (HlPerfTracks *self, const char *command, gsize length, gboolean has_tid, gint64 tid, gint64 pid)
+hl_perf_tracks_find_thread (
+    HlPerfTracks *self, const char *command, gsize length, gboolean has_tid, gint64 tid, gint64 pid)
 {
   guint32 word = hl_string_table_intern (self->commands, command, length);
   guint32 thread = hl_index_table_intern (&self->threads, word, tid);
@@ -71,7 +72,8 @@ fail_too_many_events (GError **error)
 }
 
 gboolean
-hl_perf_tracks_add_event (HlPerfTracks *self, const char *name, gboolean has_period, guint32 *index, GError **error)
+hl_perf_tracks_add_event (
+    HlPerfTracks *self, const char *name, gboolean has_period, guint32 *index, GError **error)
 {
   HlEvent *event;
 
@@ -97,7 +99,8 @@ guint32
 hl_perf_tracks_find (HlPerfTracks *self, guint32 part, guint32 thread, guint32 event, guint64 time)
 {
   gboolean is_timeless = time >= HL_PERF_FIRST_MADE_UP_TIME;
-  guint32 id = hl_index_table_intern (&self->track_ids, hl_pair (part, thread), hl_pair (event, is_timeless));
+  guint32 id = hl_index_table_intern (&self->track_ids, hl_pair (part, thread),
+                                      hl_pair (event, is_timeless));
 
   if (id == self->tracks->len)
     {

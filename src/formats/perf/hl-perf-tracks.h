@@ -12,8 +12,12 @@ HlPerfTracks *hl_perf_tracks_new (HlBuilder *builder);
 void hl_perf_tracks_free (HlPerfTracks *self);
 
 /* The builder's thread. PID is negative if unknown. */
-guint32 hl_perf_tracks_find_thread (
-    HlPerfTracks *self, const char *command, gsize length, gboolean has_tid, gint64 tid, gint64 pid);
+guint32 hl_perf_tracks_find_thread (HlPerfTracks *self,
+                                    const char *command,
+                                    gsize length,
+                                    gboolean has_tid,
+                                    gint64 tid,
+                                    gint64 pid);
 /* Sets the builder's EVENT, which is HL_NONE for samples that are only counted. */
 gboolean hl_perf_tracks_add_event (
     HlPerfTracks *self, const char *name, gboolean has_period, guint32 *event, GError **error);

@@ -1,0 +1,91 @@
+"""Writes small pprof and JFR files."""
+import struct
+from typing import Sequence, Union
+
+Field = tuple[int, Union[int, bytes]]
+
+
+def varint(number: int) -> bytes:
+    number %= 2**64
+    return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + varint(number >> 7)
+
+
+def message(*fields: Field) -> bytes:
+    return b"".join(varint(tag << 3) + varint(value) if isinstance(value, int)
+                    else varint(tag << 3 | 2) + varint(len(value)) + value for tag, value in fields)
+
+
+def make_pprof(*samples: tuple[Sequence[int], int, int]) -> bytes:
+    """A sample has locations, milliseconds and the string of a label. Location 10 is in main, and
+    20 in inner, which is inlined into work."""
+    strings = ["", "cpu", "milliseconds", "main", "work", "inner", "app.go", "stage", "one",
+               "pprof::base"]
+    fields: list[Field] = [(1, message((1, 1), (2, 2)))]
+    for locations, value, label in samples:
+        labels: list[Field] = [(3, message((1, 9 if label == 9 else 7), (2, label)))] if label else []
+        fields.append((2, message((1, b"".join(map(varint, locations))), (2, value), *labels)))
+    fields.append((4, message((1, 10), (4, message((1, 3), (2, 5))))))
+    fields.append((4, message((1, 20), (4, message((1, 5), (2, 30))),
+                              (4, message((1, 4), (2, 20))))))
+    fields += [(5, message((1, name), (2, name), (4, 6))) for name in (3, 4, 5)]
+    return message(*fields, *((6, text.encode()) for text in strings))
+
+
+JFR_TYPES = {
+    "long": "", "boolean": "", "java.lang.String": "",
+    "Thread": "javaName:java.lang.String javaThreadId:long",
+    "Class": "name:java.lang.String",
+    "Method": "type:*Class name:java.lang.String descriptor:java.lang.String hidden:boolean",
+    "FrameType": "description:java.lang.String",
+    "Frame": "method:*Method lineNumber:long type:*FrameType",
+    "Trace": "truncated:boolean frames:[Frame",
+    "jdk.ExecutionSample": "startTime:long sampledThread:*Thread stackTrace:*Trace",
+    "jdk.ThreadPark": "startTime:long duration:long eventThread:*Thread stackTrace:*Trace",
+    "jdk.ObjectAllocationInNewTLAB":
+        "startTime:long eventThread:*Thread stackTrace:*Trace allocationSize:long tlabSize:long",
+}
+JFR_IDS = {name: number for number, name in enumerate(JFR_TYPES, 2)}
+
+
+def jfr_values(*values: Union[int, str]) -> bytes:
+    return b"".join(varint(value) if isinstance(value, int)
+                    else b"\3" + varint(len(value)) + value.encode() for value in values)
+
+
+def jfr_event(kind: int, content: bytes) -> bytes:
+    size = len(content) + 5
+    return bytes([size & 127 | 128, size >> 7 & 127 | 128, size >> 14 | 128, 0, kind]) + content
+
+
+def jfr_metadata() -> bytes:
+    words: dict[str, int] = {}
+
+    def element(kind: str, attributes: dict[str, str], children: list[bytes]) -> bytes:
+        texts = [kind, *(text for pair in attributes.items() for text in pair)]
+        first, *rest = (words.setdefault(text, len(words)) for text in texts)
+        return jfr_values(first, len(attributes), *rest, len(children)) + b"".join(children)
+
+    def field(name: str, kind: str) -> bytes:
+        return element("field", {"name": name, "class": str(JFR_IDS[kind.lstrip("*[")]),
+                                 "constantPool": str(kind[0] == "*").lower(),
+                                 "dimension": str(int(kind[0] == "["))}, [])
+
+    root = element("root", {}, [
+        element("class", {"name": name, "id": str(JFR_IDS[name])},
+                [field(*each.split(":")) for each in fields.split()])
+        for name, fields in JFR_TYPES.items()])
+    return jfr_event(0, jfr_values(0, 0, 0, len(words), *words) + root)
+
+
+def make_jfr(*events: tuple[str, Sequence[int]]) -> bytes:
+    """Threads 1 and 2 are both called pool. Trace 1 is main, a hidden lambda and fee. A tick is a
+    millisecond."""
+    pools = jfr_values(
+        0, 0, 0, 0, 5, JFR_IDS["Thread"], 2, 1, "pool", 11, 2, "pool", 12,
+        JFR_IDS["Class"], 1, 1, "shop/Till$Row", JFR_IDS["FrameType"], 1, 1, "Interpreted",
+        JFR_IDS["Method"], 3, 1, 1, "main", "([Ljava/lang/String;)V", 0, 2, 1, "run", "()V", 1,
+        3, 1, "fee", "(Ljava/util/Map$Entry;[[I)J", 0,
+        JFR_IDS["Trace"], 1, 1, 0, 3, 3, 40, 1, 2, 0, 1, 1, 7, 1)
+    body = b"".join(jfr_event(JFR_IDS[kind], jfr_values(*values)) for kind, values in events)
+    body += jfr_event(1, pools) + jfr_metadata()
+    return b"FLR\0" + struct.pack(">HH7QI", 2, 1, 68 + len(body), 0, 0, 0, 0, 0, 1000, 1) + body
