@@ -49,6 +49,19 @@
       <default>false</default>
       <summary>Start the flame graph from the innermost functions</summary>
     </key>
+    <key name="flame-color" type="s">
+      <choices>
+        <choice value="origin"/>
+        <choice value="object"/>
+        <choice value="cost"/>
+      </choices>
+      <default>'origin'</default>
+      <summary>What the colors of frames tell</summary>
+    </key>
+    <key name="flame-fold-start" type="b">
+      <default>true</default>
+      <summary>Leave out the frames above main and a thread’s entry</summary>
+    </key>
     <key name="graph-nodes" type="i">
       <range min="10" max="200"/>
       <default>40</default>

@@ -51,8 +51,8 @@ sum_by_frame (HlProjection *self, GCancellable *cancellable)
       if (!self->kept_tracks[i] || (summing.price.per_sample == 0 && summing.price.per_weight == 0))
         continue;
       self->counts_samples &= !profile->tracks[i].is_uncounted;
-      hl_track_foreach_run (&profile->tracks[i], self->spec.filter.from, self->spec.filter.to,
-                            sum_runs, &summing);
+      hl_projection_foreach_run (self, &profile->tracks[i], self->spec.filter.from,
+                                 self->spec.filter.to, FALSE, sum_runs, &summing);
     }
   return summing.by_frame;
 }
@@ -81,24 +81,27 @@ build_tree (HlProjection *self, const Sum *sums)
 
   for (guint32 i = profile->n_frames; i-- > 0;)
     {
+      guint32 caller = hl_function_map_get_caller (map, profile, i);
+
       is_reached[i] |= sums[i].samples > 0 || sums[i].calls > 0;
-      if (profile->frames[i].caller != HL_NONE)
-        is_reached[profile->frames[i].caller] |= is_reached[i];
+      if (caller != HL_NONE)
+        is_reached[caller] |= is_reached[i];
     }
 
   for (guint32 i = 0; i < profile->n_frames; i++)
     {
       const HlFrame *frame = &profile->frames[i];
+      guint32 caller = hl_function_map_get_caller (map, profile, i);
       guint32 owner = map->stack_owners[i];
       guint32 node;
 
       if (!is_reached[i])
         continue;
-      node = frame->caller == HL_NONE ? HL_NONE : node_of[frame->caller];
+      node = caller == HL_NONE ? HL_NONE : node_of[caller];
       if (map->visible_frames[i] == i)
         node = ensure_node (tree, &index, node, hl_function_map_get (map, frame->function));
       node_of[i] = node;
-      if (map->visible_frames[i] == i)
+      if (map->visible_frames[i] == i && caller == frame->caller)
         g_array_index (tree, HlTreeNode, node).calls += sums[i].calls;
       if (sums[i].samples == 0)
         continue;

@@ -6,6 +6,7 @@
 #include "base/hl-text.h"
 #include "profile/hl-function-names.h"
 #include "profile/hl-system-code.h"
+#include "analysis/hl-stack-filter.h"
 
 static void
 clear_shown (gpointer data)
@@ -35,6 +36,8 @@ clear_map (gpointer data)
   g_free (self->hosts);
   g_free (self->visible_frames);
   g_free (self->stack_owners);
+  g_free (self->callers);
+  g_free (self->is_dropped);
 }
 
 HlFunctionMap *
@@ -190,6 +193,7 @@ complete_map (HlFunctionMap *self, guint side, HlProfile *profile, const HlSpec 
     list_members (self, profile);
   find_hosts (self, profile, spec->folding.inlined);
   find_stack_owners (self, profile);
+  hl_stack_filter_apply (self, profile, &spec->folding);
   if (spec->folding.inlined == HL_INLINED_OWN)
     self->inlining = hl_inlining_new (profile, spec->files);
   self->shown->sides[side].profile = hl_profile_ref (profile);
@@ -245,6 +249,8 @@ hl_function_map_new_for_code (const HlFunctionMap *map, const HlProfile *profile
 
   self->shown = g_atomic_rc_box_acquire (map->shown);
   self->places = g_memdup2 (map->places, profile->n_frames * sizeof (guint32));
+  self->callers = g_memdup2 (map->callers, profile->n_frames * sizeof (guint32));
+  self->is_dropped = g_memdup2 (map->is_dropped, profile->n_frames);
   self->hosts = g_new0 (guint32, profile->n_frames);
   for (guint32 i = 0; i < profile->n_frames; i++)
     {
@@ -254,6 +260,8 @@ hl_function_map_new_for_code (const HlFunctionMap *map, const HlProfile *profile
             && (map->hosts[i] != i || hl_function_map_get (map, frame->function) != kept);
 
       self->hosts[i] = is_folded ? self->hosts[frame->caller] : i;
+      if (is_folded && self->callers != NULL)
+        self->callers[i] = frame->caller;
     }
   find_stack_owners (self, profile);
   return self;

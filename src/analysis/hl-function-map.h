@@ -40,6 +40,8 @@ typedef struct _HlFunctionMap
   guint32 *places;         /* the frame whose line it has */
   guint32 *visible_frames; /* the nearest that is not hidden either; HL_NONE if all are */
   guint32 *stack_owners;   /* the shown function that is charged for its samples */
+  guint32 *callers;        /* once recursion is collapsed; NULL if it is not */
+  guint8 *is_dropped;      /* its samples are left out; NULL if none are */
 } HlFunctionMap;
 
 /* BASE may be NULL; if not, BASE_MAP is set too. */
@@ -65,6 +67,12 @@ static inline gboolean
 hl_function_map_hides (const HlFunctionMap *self, guint32 shown)
 {
   return self->shown->is_hidden != NULL && self->shown->is_hidden[shown];
+}
+
+static inline guint32
+hl_function_map_get_caller (const HlFunctionMap *self, const HlProfile *profile, guint32 frame)
+{
+  return self->callers != NULL ? self->callers[frame] : profile->frames[frame].caller;
 }
 
 /* For each function of OLDER, the one of NEWER that it became, or HL_NONE. No two get the same. */

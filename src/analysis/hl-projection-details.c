@@ -81,6 +81,55 @@ walk_records (Walk *walk, GCancellable *cancellable)
     }
 }
 
+typedef struct
+{
+  const guint8 *is_dropped;
+  HlRunsFunc func;
+  gpointer data;
+} RunFilter;
+
+static void
+filter_runs (const HlTrack *track, const HlRun *runs, gsize n_runs, gpointer data)
+{
+  const RunFilter *filter = data;
+
+  for (gsize start = 0, end = 0; start < n_runs; start = ++end)
+    {
+      while (end < n_runs && !filter->is_dropped[runs[end].stack])
+        end++;
+      if (end > start)
+        filter->func (track, runs + start, end - start, filter->data);
+    }
+}
+
+void
+hl_projection_foreach_run (const HlProjection *self,
+                           const HlTrack *track,
+                           guint64 from,
+                           guint64 to,
+                           gboolean with_addresses,
+                           HlRunsFunc func,
+                           gpointer data)
+{
+  RunFilter filter = { self->map->is_dropped, func, data };
+
+  if (filter.is_dropped != NULL)
+    {
+      func = filter_runs;
+      data = &filter;
+    }
+  if (with_addresses)
+    hl_profile_foreach_run (self->profile, track, from, to, func, data);
+  else
+    hl_track_foreach_run (track, from, to, func, data);
+}
+
+guint32
+hl_projection_get_caller (const HlProjection *self, guint32 frame)
+{
+  return hl_function_map_get_caller (self->map, self->profile, frame);
+}
+
 guint32
 hl_projection_place_frame (const HlProjection *self, guint32 index, HlPlace *place)
 {
@@ -100,7 +149,7 @@ hl_projection_place_frame (const HlProjection *self, guint32 index, HlPlace *pla
 gboolean
 hl_projection_frame_is_call (const HlProjection *self, guint32 frame)
 {
-  return self->profile->frames[frame].caller != HL_NONE && self->map->hosts[frame] == frame;
+  return hl_projection_get_caller (self, frame) != HL_NONE && self->map->hosts[frame] == frame;
 }
 
 static void
@@ -139,13 +188,13 @@ describe_call (const Walk *walk, guint32 index)
     .part = HL_NONE,
     .thread = HL_NONE,
     .cost = walk->costs[index],
-    .stack = frame->caller,
+    .stack = hl_projection_get_caller (self, index),
     .count = self->counts_samples ? walk->samples[index] : 0,
     .target_function = hl_function_map_get (self->map, frame->function),
     .target.address = HL_NO_ADDRESS,
   };
 
-  detail.function = hl_projection_place_frame (self, frame->caller, &detail.place);
+  detail.function = hl_projection_place_frame (self, detail.stack, &detail.place);
   return detail;
 }
 
@@ -163,7 +212,7 @@ report_calls (const Walk *walk, GCancellable *cancellable)
 
   for (guint32 i = profile->n_frames; i-- > 0;)
     {
-      guint32 caller = parents[i] = profile->frames[i].caller;
+      guint32 caller = parents[i] = hl_projection_get_caller (walk->projection, i);
       HlDetail call;
 
       sites[i] = HL_NONE;
@@ -215,8 +264,8 @@ walk_samples (Walk *walk, GCancellable *cancellable)
       walk->price = hl_profile_get_sample_price (profile, &profile->tracks[i], self->event);
       if (self->kept_tracks[i] && !profile->tracks[i].has_entries
           && (walk->price.per_sample > 0 || walk->price.per_weight > 0))
-        hl_profile_foreach_run (profile, &profile->tracks[i], self->spec.filter.from,
-                                self->spec.filter.to, report_runs, walk);
+        hl_projection_foreach_run (self, &profile->tracks[i], self->spec.filter.from,
+                                   self->spec.filter.to, TRUE, report_runs, walk);
     }
   if (costs != NULL && samples != NULL)
     report_calls (walk, cancellable);
@@ -234,7 +283,9 @@ hl_projection_foreach_detail (const HlProjection *self,
 
   if (hl_profile_has (self->profile, HL_HAS_SAMPLES))
     walk_samples (&walk, cancellable);
-  if (!hl_profile_has (self->profile, HL_HAS_SAMPLES) || (kinds & HL_DETAIL_BRANCHES))
+  /* Sampled branches have no stacks to be filtered by. */
+  if (!hl_profile_has (self->profile, HL_HAS_SAMPLES)
+      || ((kinds & HL_DETAIL_BRANCHES) && self->map->is_dropped == NULL))
     walk_records (&walk, cancellable);
 }
 

@@ -287,6 +287,11 @@ hl_projection_new (HlProfile *profile,
       return NULL;
     }
 
+  if (hl_folding_needs_stacks (&spec->folding)
+      && (!hl_profile_check_stacks (profile, error)
+          || (base != NULL && !hl_profile_check_stacks (base, error))))
+    return NULL;
+
   map = hl_function_map_new (profile, base, spec, &base_map);
   self = project (profile, map, spec, cancellable);
   if (base != NULL)

@@ -171,6 +171,17 @@ void hl_projection_foreach_part_self (const HlProjection *self,
                                       HlSelfFunc func,
                                       gpointer data);
 
+/* For samples: the runs of TRACK from FROM up to TO that the stack filters keep. Only those asked
+ * for WITH_ADDRESSES have any. */
+void hl_projection_foreach_run (const HlProjection *self,
+                                const HlTrack *track,
+                                guint64 from,
+                                guint64 to,
+                                gboolean with_addresses,
+                                HlRunsFunc func,
+                                gpointer data);
+/* For samples: the caller of a frame of the profile, once recursion is collapsed; or HL_NONE. */
+guint32 hl_projection_get_caller (const HlProjection *self, guint32 frame);
 /* For samples: by frame of the profile, the function that is charged for a run with that stack. */
 const guint32 *hl_projection_get_stack_owners (const HlProjection *self);
 /* For samples: the function and PLACE that a frame of the profile stands for, once inlined code is

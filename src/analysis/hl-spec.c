@@ -2,7 +2,10 @@
 
 #include <string.h>
 
+#include <glib/gi18n.h>
+
 #include "analysis/hl-thread-match.h"
+#include "base/hl-error.h"
 
 static GArray *
 copy_indexes (GArray *indexes)
@@ -124,6 +127,8 @@ hl_folding_copy (HlFolding *copy, const HlFolding *folding)
   *copy = *folding;
   copy->hidden_functions = g_strdupv (folding->hidden_functions);
   copy->hidden_objects = g_strdupv (folding->hidden_objects);
+  copy->focused = g_strdupv (folding->focused);
+  copy->dropped = g_strdupv (folding->dropped);
 }
 
 void
@@ -131,6 +136,8 @@ hl_folding_clear (HlFolding *self)
 {
   g_clear_pointer (&self->hidden_functions, g_strfreev);
   g_clear_pointer (&self->hidden_objects, g_strfreev);
+  g_clear_pointer (&self->focused, g_strfreev);
+  g_clear_pointer (&self->dropped, g_strfreev);
 }
 
 gboolean
@@ -138,7 +145,9 @@ hl_folding_equal (const HlFolding *a, const HlFolding *b)
 {
   return !a->merge_contexts == !b->merge_contexts && !a->hide_system == !b->hide_system
          && a->inlined == b->inlined && names_equal (a->hidden_functions, b->hidden_functions)
-         && names_equal (a->hidden_objects, b->hidden_objects);
+         && names_equal (a->hidden_objects, b->hidden_objects)
+         && names_equal (a->focused, b->focused) && names_equal (a->dropped, b->dropped)
+         && !a->collapse_recursion == !b->collapse_recursion;
 }
 
 gboolean
@@ -146,6 +155,30 @@ hl_folding_hides_any (const HlFolding *self)
 {
   return self->hide_system || !is_empty (self->hidden_functions)
          || !is_empty (self->hidden_objects);
+}
+
+gboolean
+hl_folding_drops_samples (const HlFolding *self)
+{
+  return !is_empty (self->focused) || !is_empty (self->dropped);
+}
+
+gboolean
+hl_folding_needs_stacks (const HlFolding *self)
+{
+  return self->collapse_recursion || hl_folding_drops_samples (self);
+}
+
+gboolean
+hl_profile_check_stacks (const HlProfile *profile, GError **error)
+{
+  if (hl_profile_has (profile, HL_HAS_SAMPLES | HL_HAS_FULL_STACKS))
+    return TRUE;
+  g_set_error (error, HL_ERROR, HL_ERROR_USAGE,
+               _ ("%s has no whole stacks, so to focus, drop or collapse recursion would give only "
+                  "guesses. Record with a sampler, such as “perf record -g”."),
+               profile->name);
+  return FALSE;
 }
 
 void

@@ -34,6 +34,11 @@ typedef struct
   char **hidden_functions; /* by name; may be NULL */
   char **hidden_objects;   /* by path or base name; may be NULL */
   HlInlined inlined;
+
+  /* These need stacks. Names may be NULL. */
+  char **focused; /* a sample is kept if its stack holds all of these functions */
+  char **dropped; /* and none of these */
+  gboolean collapse_recursion;
 } HlFolding;
 
 /* How to look at a profile. */
@@ -72,6 +77,10 @@ void hl_folding_copy (HlFolding *copy, const HlFolding *folding);
 void hl_folding_clear (HlFolding *self);
 gboolean hl_folding_equal (const HlFolding *a, const HlFolding *b);
 gboolean hl_folding_hides_any (const HlFolding *self);
+gboolean hl_folding_drops_samples (const HlFolding *self);
+gboolean hl_folding_needs_stacks (const HlFolding *self);
+/* HL_ERROR_USAGE, with the reason, unless stack filters are exact for PROFILE. */
+gboolean hl_profile_check_stacks (const HlProfile *profile, GError **error);
 
 void hl_spec_copy (HlSpec *copy, const HlSpec *spec);
 void hl_spec_set_files (HlSpec *self, HlFiles *files);

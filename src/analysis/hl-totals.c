@@ -25,8 +25,8 @@ sum_track (const HlProjection *self, guint32 track)
   TrackSum sum = { 0 };
 
   if (self->kept_tracks[track])
-    hl_track_foreach_run (&self->profile->tracks[track], self->spec.filter.from,
-                          self->spec.filter.to, add_runs, &sum);
+    hl_projection_foreach_run (self, &self->profile->tracks[track], self->spec.filter.from,
+                               self->spec.filter.to, FALSE, add_runs, &sum);
   return sum;
 }
 

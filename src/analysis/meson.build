@@ -11,6 +11,7 @@ analysis_sources = files(
   'hl-projection-details.c',
   'hl-projection.c',
   'hl-spec.c',
+  'hl-stack-filter.c',
   'hl-thread-match.c',
   'hl-totals.c',
 )

@@ -423,6 +423,7 @@ classify (const HlBinary *self, HlInstruction *instruction)
 {
   gboolean always;
 
+  instruction->is_return = cs_insn_group (self->decoder, self->decoded, CS_GRP_RET);
   if (cs_insn_group (self->decoder, self->decoded, CS_GRP_CALL))
     instruction->flow = HL_FLOW_CALL;
   else if (cs_insn_group (self->decoder, self->decoded, CS_GRP_JUMP))

@@ -19,6 +19,7 @@ typedef struct
   HlFlow flow;
   const char *file; /* with its line, if they were looked up; never freed */
   guint32 line;
+  gboolean is_return;
   gboolean is_locked; /* code may jump past an x86 lock prefix, into the instruction */
 } HlInstruction;
 

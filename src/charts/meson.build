@@ -3,6 +3,7 @@ charts_sources = files(
   'hl-chart.c',
   'hl-draw.c',
   'hl-palette.c',
+  'hl-plain-chart.c',
 )
 
 subdir('graph')

@@ -89,6 +89,12 @@ hl_cli_options_add (GOptionContext *context, HlCli *cli, HlCliFlags flags)
       N_ ("Charge a function to its callers; repeatable"), N_ ("NAME") },
     { "hide-object", 0, 0, TEXTS, &folding->hidden_objects,
       N_ ("Charge a library to its callers; repeatable"), N_ ("NAME") },
+    { "focus", 0, 0, TEXTS, &folding->focused,
+      N_ ("Keep only the samples under a function; repeatable"), N_ ("NAME") },
+    { "drop", 0, 0, TEXTS, &folding->dropped,
+      N_ ("Leave out the samples under a function; repeatable"), N_ ("NAME") },
+    { "collapse-recursion", 0, 0, G_OPTION_ARG_NONE, &folding->collapse_recursion,
+      N_ ("Continue a recursion from its outer frame") },
     { "show-inlined", 0, 0, TEXT, &given.inlined,
       N_ ("Which inlined code has functions and lines of its own"), "own|all|none" },
     { "absolute", 0, 0, G_OPTION_ARG_NONE, &cli->absolute,
@@ -214,6 +220,8 @@ hl_cli_options_check (HlCli *cli, HlCliFlags flags, GError **error)
   cli->limit = (guint32)MIN (limit, G_MAXUINT32);
   make_valid (cli->spec.folding.hidden_functions);
   make_valid (cli->spec.folding.hidden_objects);
+  make_valid (cli->spec.folding.focused);
+  make_valid (cli->spec.folding.dropped);
   return check_formulas (error);
 }
 
@@ -375,6 +383,29 @@ drop_unknown_code (HlCli *cli, char **names, gboolean are_objects)
     }
 }
 
+/* To focus on a misspelled name would leave nothing, and pass any gate. */
+static gboolean
+check_stack_filters (HlCli *cli, GError **error)
+{
+  const HlFolding *folding = &cli->spec.folding;
+
+  if (hl_folding_needs_stacks (folding) && !hl_profile_check_stacks (cli->profile, error))
+    return FALSE;
+  for (char **name = folding->dropped; name != NULL && *name != NULL; name++)
+    if (!has_code (cli->document, *name, FALSE) && !has_code (cli->base, *name, FALSE))
+      hl_cli_warn (_ ("there is no “%s” to drop"), *name);
+  for (char **name = folding->focused; name != NULL && *name != NULL; name++)
+    if (!has_code (cli->document, *name, FALSE) && !has_code (cli->base, *name, FALSE))
+      {
+        g_autoptr (HlNearest) nearest = hl_nearest_new (*name);
+
+        for (guint32 i = 0; i < cli->profile->n_functions; i++)
+          hl_nearest_offer (nearest, cli->profile->functions[i].name);
+        return hl_nearest_fail (nearest, _ ("there is no function “%s”"), error);
+      }
+  return TRUE;
+}
+
 gboolean
 hl_cli_options_read (HlCli *cli, char **paths, GError **error)
 {
@@ -400,7 +431,7 @@ hl_cli_options_read (HlCli *cli, char **paths, GError **error)
     return fail_usage (
         _ ("this profile has no clock, so --from and --to do not apply; choose dumps with --part"),
         error);
-  return (given.event == NULL || choose_event (cli, error))
+  return check_stack_filters (cli, error) && (given.event == NULL || choose_event (cli, error))
          && (given.threads == NULL || choose_threads (cli, error))
          && (given.parts == NULL || choose_parts (cli, error));
 }

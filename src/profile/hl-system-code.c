@@ -152,3 +152,40 @@ hl_function_get_origin (const HlFunction *function)
     return HL_ORIGIN_LIBRARY;
   return function->is_other && function->object == NULL ? HL_ORIGIN_UNKNOWN : HL_ORIGIN_OWN;
 }
+
+gboolean
+hl_function_is_start_up (const HlFunction *function)
+{
+  static const char *const names[] = { "_start",
+                                       "(below main)",
+                                       "clone",
+                                       "clone3",
+                                       "__clone",
+                                       "__clone3",
+                                       "__GI___clone",
+                                       "__GI___clone3",
+                                       "start_thread",
+                                       "thread_start",
+                                       "execute_native_thread_routine",
+                                       "runtime.main",
+                                       "runtime.goexit",
+                                       NULL };
+  static const char *const prefixes[]
+      = { "__libc_start_",
+          "std::thread::_State_impl<",
+          "std::rt::lang_start",
+          "std::panicking::try",
+          "std::panic::catch_unwind",
+          "std::sys_common::backtrace::__rust_begin_short_backtrace",
+          "std::sys::backtrace::__rust_begin_short_backtrace",
+          "core::ops::function::FnOnce::call_once" };
+  const char *object = function->object != NULL ? hl_path_get_base (function->object) : "";
+
+  for (gsize i = 0; i < G_N_ELEMENTS (prefixes); i++)
+    if (g_str_has_prefix (function->name, prefixes[i]))
+      return TRUE;
+  /* The loader's entry and that of a C++ thread have no symbols. */
+  return g_strv_contains (names, function->name)
+         || (strstr (function->name, "0x") != NULL
+             && (g_str_has_prefix (object, "ld-") || g_str_has_prefix (object, "libstdc++.")));
+}

@@ -23,4 +23,6 @@ gboolean hl_function_has_reserved_name (const HlFunction *function);
 /* Whether it is part of its interpreter, and has no source in the program's language. */
 gboolean hl_function_is_built_in (const HlFunction *function);
 gboolean hl_function_is_system (const HlFunction *function);
+/* Whether it only leads from the start of a process or thread to the program's entry. */
+gboolean hl_function_is_start_up (const HlFunction *function);
 HlOrigin hl_function_get_origin (const HlFunction *function);

@@ -197,6 +197,13 @@ hl_describe_folding (const HlFolding *folding)
     append_piece (text, ", ", g_strdup_printf (_ ("%s hidden"), hl_path_get_base (*name)));
   for (char **name = folding->hidden_functions; name != NULL && *name != NULL; name++)
     append_piece (text, ", ", g_strdup_printf (_ ("%s hidden"), *name));
+  for (char **name = folding->focused; name != NULL && *name != NULL; name++)
+    /* Translators: only the samples whose stack holds this function count. */
+    append_piece (text, ", ", g_strdup_printf (_ ("only under %s"), *name));
+  for (char **name = folding->dropped; name != NULL && *name != NULL; name++)
+    append_piece (text, ", ", g_strdup_printf (_ ("nothing under %s"), *name));
+  if (folding->collapse_recursion)
+    append_piece (text, ", ", g_strdup (_ ("recursion collapsed")));
   return g_string_free (text, text->len == 0);
 }
 

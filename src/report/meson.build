@@ -5,6 +5,7 @@ report_sources = files(
   'hl-function-columns.c',
   'hl-function-rows.c',
   'hl-json.c',
+  'hl-path-cells.c',
   'hl-report.c',
   'hl-search.c',
 )

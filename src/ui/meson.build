@@ -1,4 +1,5 @@
 ui_sources = files(
+  'hl-stack-menu.c',
   'hl-view.c',
 )
 

@@ -36,8 +36,8 @@ static void
 test_stacks_are_exact (void)
 {
   g_autoptr (HlProjection) projection = made_up_project (STACKS);
-  g_autoptr (HlFlame) down = hl_flame_new (projection, FALSE, NULL, NULL);
-  g_autoptr (HlFlame) up = hl_flame_new (projection, TRUE, NULL, NULL);
+  g_autoptr (HlFlame) down = hl_flame_new (projection, 0, NULL, NULL);
+  g_autoptr (HlFlame) up = hl_flame_new (projection, HL_FLAME_BOTTOM_UP, NULL, NULL);
 
   g_assert_false (down->has_estimates || up->has_estimates);
   assert_frame (down, "main;a;lib;x", 30, FALSE);
@@ -51,8 +51,8 @@ test_calls_are_estimates (void)
 {
   g_autofree char *text = made_up_callgrind (STACKS);
   g_autoptr (HlProjection) projection = made_up_project (text);
-  g_autoptr (HlFlame) down = hl_flame_new (projection, FALSE, NULL, NULL);
-  g_autoptr (HlFlame) up = hl_flame_new (projection, TRUE, NULL, NULL);
+  g_autoptr (HlFlame) down = hl_flame_new (projection, 0, NULL, NULL);
+  g_autoptr (HlFlame) up = hl_flame_new (projection, HL_FLAME_BOTTOM_UP, NULL, NULL);
 
   assert_frame (down, "main;a;lib", 30, FALSE);
   assert_frame (down, "main;a;lib;x", 22.5, TRUE);
@@ -68,7 +68,7 @@ test_cycle_keeps_measured_calls (void)
       "events: A\nfn=main\n1 66\ncfn=even\ncalls=1 1\n1 34\n"
       "fn=even\n1 4\ncfn=spin\ncalls=9 1\n1 19\ncfn=odd\ncalls=9 1\n1 140\n"
       "fn=odd\n1 2\ncfn=spin\ncalls=9 1\n1 9\ncfn=even\ncalls=8 1\n1 129\nfn=spin\n1 28\n");
-  g_autoptr (HlFlame) flame = hl_flame_new (projection, FALSE, NULL, NULL);
+  g_autoptr (HlFlame) flame = hl_flame_new (projection, 0, NULL, NULL);
 
   assert_frame (flame, "main;even;spin", 19, TRUE);
   assert_frame (flame, "main;even;odd", 11, TRUE);
@@ -122,7 +122,7 @@ static void
 test_vanished_has_width (void)
 {
   g_autoptr (HlProjection) projection = made_up_compare ("main;new 30\n", "main;old 10\n");
-  g_autoptr (HlFlame) flame = hl_flame_new (projection, FALSE, NULL, NULL);
+  g_autoptr (HlFlame) flame = hl_flame_new (projection, 0, NULL, NULL);
 
   g_assert_cmpfloat (find_frame (flame, "main;old")->width, ==, 0.25);
   g_assert_cmpfloat (find_frame (flame, "main;old")->base_cost, ==, 10);
@@ -135,10 +135,10 @@ test_zoom_shows_the_narrow (void)
 {
   g_autoptr (HlProjection) projection
       = made_up_project ("main 100000\nmain;a 200\nmain;a;tiny 2\n");
-  g_autoptr (HlFlame) whole = hl_flame_new (projection, FALSE, NULL, NULL);
+  g_autoptr (HlFlame) whole = hl_flame_new (projection, 0, NULL, NULL);
   const HlFlameFrame *a = find_frame (whole, "main;a");
   g_autoptr (GArray) path = hl_flame_get_path (whole, a - whole->frames);
-  g_autoptr (HlFlame) zoomed = hl_flame_new (projection, FALSE, path, NULL);
+  g_autoptr (HlFlame) zoomed = hl_flame_new (projection, 0, path, NULL);
   g_autoptr (GArray) back = hl_flame_get_path (zoomed, zoomed->zoomed - 1);
 
   g_assert_cmpint (whole->frames[a->first_child].kind, ==, HL_FLAME_OTHERS);
@@ -164,9 +164,9 @@ test_deep_chain (void)
       g_autoptr (HlProjection) projection = made_up_project (i == 0 ? calls : stacks->str);
       g_autoptr (HlCallGraph) graph = made_up_graph (projection, NULL, 10);
       g_autoptr (HlCallGraph) around = made_up_graph (projection, "f100000", 10);
-      g_autoptr (HlFlame) flame = hl_flame_new (projection, FALSE, NULL, NULL);
+      g_autoptr (HlFlame) flame = hl_flame_new (projection, 0, NULL, NULL);
       g_autoptr (GArray) path = hl_flame_get_path (flame, flame->n_frames - 1);
-      g_autoptr (HlFlame) deeper = hl_flame_new (projection, FALSE, path, NULL);
+      g_autoptr (HlFlame) deeper = hl_flame_new (projection, 0, path, NULL);
 
       g_assert_cmpuint (made_up_find_node (graph, "f199999")->self.now, ==, 5);
       g_assert_cmpuint (around->n_nodes, ==,

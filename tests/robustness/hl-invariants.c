@@ -154,7 +154,8 @@ check_graph (HlProjection *projection, guint32 focus)
 static void
 check_flame (HlProjection *projection, gboolean is_bottom_up)
 {
-  g_autoptr (HlFlame) flame = hl_flame_new (projection, is_bottom_up, NULL, NULL);
+  g_autoptr (HlFlame) flame = hl_flame_new (
+      projection, is_bottom_up ? HL_FLAME_BOTTOM_UP : HL_FLAME_FOLD_START, NULL, NULL);
 
   for (guint32 i = 0; i < flame->n_frames; i++)
     g_assert_cmpfloat (flame->frames[i].x + flame->frames[i].width, <=, 1 + 1e-6);

@@ -93,7 +93,7 @@ sum_samples (Summer *self, GCancellable *cancellable)
                                 cancellable);
   for (guint32 i = 0; i < profile->n_frames; i++)
     {
-      guint32 caller = profile->frames[i].caller;
+      guint32 caller = hl_projection_get_caller (self->projection, i);
       HlPlace place;
       guint32 function = hl_projection_place_frame (self->projection, i, &place);
 

@@ -1,6 +1,22 @@
 #include "analysis/graph/hl-flame-split.h"
 
+#include "profile/hl-system-code.h"
+
 #include <math.h>
+
+gboolean
+hl_projection_only_starts (const HlProjection *projection, guint32 function)
+{
+  guint32 first = projection->first_callee[function];
+
+  if (projection->self[function] > projection->total / 100)
+    return FALSE;
+  /* Rust's C main calls the runtime, which calls the program's. */
+  return hl_function_is_start_up (&projection->functions[function])
+         || (projection->first_callee[function + 1] == first + 1
+             && g_str_has_prefix (projection->functions[projection->arcs[first].callee].name,
+                                  "std::rt::lang_start"));
+}
 
 void
 hl_flame_splitter_init (HlFlameSplitter *self,

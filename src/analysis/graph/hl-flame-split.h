@@ -13,6 +13,9 @@ typedef struct
   gboolean is_base;
 } HlFlamePiece;
 
+/* Whether FUNCTION only leads to main or to a thread's entry, and costs next to nothing itself. */
+gboolean hl_projection_only_starts (const HlProjection *projection, guint32 function);
+
 /* Divides the frames of one run among their children. */
 typedef struct
 {

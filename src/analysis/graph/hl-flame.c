@@ -5,6 +5,7 @@
 
 /* Narrower frames are merged: they would be less than a pixel on a wide screen. */
 #define MIN_WIDTH (1.0 / 1500)
+#define MAX_START_FRAMES 16
 
 /* The pieces of one function under one frame. */
 typedef struct
@@ -30,6 +31,7 @@ typedef struct
   guint32 *is_open;             /* by function: how often it is on the way to the current frame */
   GArray *frames;
   double whole; /* the zoomed frame's costs */
+  gboolean folds_start;
 } Builder;
 
 static int
@@ -67,6 +69,34 @@ add_to_frame (const Builder *self, HlFlameFrame *frame, const HlFlamePiece *piec
   frame->is_estimate |= piece->is_estimate;
 }
 
+/* Replaces the start-up frames among the root's PIECES by what they call. */
+static void
+fold_start (const Builder *self, GArray *pieces)
+{
+  g_autoptr (GArray) above = g_array_new (FALSE, FALSE, sizeof (HlFlamePiece));
+  gboolean has_folded = TRUE;
+
+  for (guint depth = 1; depth <= MAX_START_FRAMES && has_folded; depth++)
+    {
+      g_array_append_vals (g_array_set_size (above, 0), pieces->data, pieces->len);
+      g_array_set_size (pieces, 0);
+      has_folded = FALSE;
+      for (guint i = 0; i < above->len; i++)
+        {
+          const HlFlamePiece *piece = &g_array_index (above, HlFlamePiece, i);
+          const HlFlameSplitter *splitter = &self->splitters[piece->is_base];
+
+          if (hl_projection_only_starts (splitter->projection, piece->function))
+            {
+              hl_flame_splitter_split (splitter, piece, depth, self->is_open, pieces);
+              self->flame->has_folded_start = has_folded = TRUE;
+            }
+          else
+            g_array_append_vals (pieces, piece, 1);
+        }
+    }
+}
+
 /* The children, in no order yet, of the frame that is made of PIECES. */
 static Level
 divide (const Builder *self, const HlFlamePiece *pieces, guint n_pieces, guint depth)
@@ -80,6 +110,8 @@ divide (const Builder *self, const HlFlamePiece *pieces, guint n_pieces, guint d
   for (guint i = 0; i < n_pieces; i++)
     hl_flame_splitter_split (&self->splitters[pieces[i].is_base], &pieces[i], depth, self->is_open,
                              level.pieces);
+  if (depth == 0 && self->folds_start)
+    fold_start (self, level.pieces);
   g_array_sort (level.pieces, compare_pieces);
 
   for (guint i = 0; i < level.pieces->len; i++)
@@ -255,15 +287,18 @@ build (Builder *self, const GArray *path, GCancellable *cancellable)
 
 HlFlame *
 hl_flame_new (HlProjection *projection,
-              gboolean is_bottom_up,
+              HlFlameFlags flags,
               const GArray *path,
               GCancellable *cancellable)
 {
+  gboolean is_bottom_up = (flags & HL_FLAME_BOTTOM_UP) != 0;
   g_autoptr (HlFlame) self = g_atomic_rc_box_new0 (HlFlame);
   g_autofree guint32 *is_open = g_new0 (guint32, projection->n_functions + 1);
   Builder builder = {
     .flame = self,
     .is_open = is_open,
+    .folds_start
+    = flags == HL_FLAME_FOLD_START && !hl_profile_has (projection->profile, HL_HAS_SHALLOW_CALLS),
     .frames = g_array_new (FALSE, FALSE, sizeof (HlFlameFrame)),
   };
 

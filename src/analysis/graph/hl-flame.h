@@ -30,6 +30,13 @@ typedef struct
   gboolean is_cut; /* there is more below it */
 } HlFlameFrame;
 
+typedef enum
+{
+  HL_FLAME_BOTTOM_UP = 1 << 0,
+  HL_FLAME_FOLD_START
+  = 1 << 1, /* what leads to main, or to a thread's entry, is part of the root */
+} HlFlameFlags;
+
 /* Stacks, merged from their roots or, bottom-up, from where the cost is spent. A parent comes
  * before its children, which are in a run, widest first, and together never wider than it. When
  * comparing, a width is the mean of both runs, so that what vanished has one too. */
@@ -38,6 +45,7 @@ typedef struct
   HlProjection *projection;
   gboolean is_bottom_up;
   gboolean has_estimates;
+  gboolean has_folded_start;
   GArray *path; /* guint32: the functions from below the root to the zoomed frame */
 
   HlFlameFrame *frames;
@@ -48,7 +56,7 @@ typedef struct
 
 /* PATH, which may be NULL, is followed as far as it exists. NULL only if cancelled. */
 HlFlame *hl_flame_new (HlProjection *projection,
-                       gboolean is_bottom_up,
+                       HlFlameFlags flags,
                        const GArray *path,
                        GCancellable *cancellable);
 HlFlame *hl_flame_ref (HlFlame *self);

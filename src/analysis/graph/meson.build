@@ -10,6 +10,8 @@ analysis_sources += files(
   'hl-graph-neighbours.c',
   'hl-graph-outline.c',
   'hl-graph-stacks.c',
+  'hl-path-tree.c',
+  'hl-time-order.c',
   'hl-tree-walk.c',
   'hl-widest-paths.c',
 )

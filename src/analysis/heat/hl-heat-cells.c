@@ -231,9 +231,11 @@ add_source (Summer *self, guint32 source, Details *details)
       self->owners = hl_projection_get_stack_owners (projection);
       self->price = hl_profile_get_sample_price (profile, track, projection->event);
       if (hl_heat_query_needs_places (query))
-        hl_profile_foreach_run (profile, track, filter->from, filter->to, add_run_addresses, self);
+        hl_projection_foreach_run (projection, track, filter->from, filter->to, TRUE,
+                                   add_run_addresses, self);
       else
-        hl_track_foreach_run (track, filter->from, filter->to, add_runs, self);
+        hl_projection_foreach_run (projection, track, filter->from, filter->to, FALSE, add_runs,
+                                   self);
       add_frame_costs (self);
     }
 }

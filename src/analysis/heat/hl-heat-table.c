@@ -37,7 +37,8 @@ sum_source (const HlProjection *projection, guint32 source)
                              projection->event);
 
   sum.price = hl_profile_get_sample_price (profile, &profile->tracks[source], projection->event);
-  hl_track_foreach_run (&profile->tracks[source], filter->from, filter->to, sum_runs, &sum);
+  hl_projection_foreach_run (projection, &profile->tracks[source], filter->from, filter->to, FALSE,
+                             sum_runs, &sum);
   return sum.sum;
 }
 

@@ -44,7 +44,8 @@ fill_window (Window *window, const HlProjection *projection, guint32 part, guint
 
       if (track->part == part && projection->kept_tracks[i]
           && (price.per_sample > 0 || price.per_weight > 0))
-        hl_profile_foreach_run (profile, track, from, from + window->length, gather_runs, window);
+        hl_projection_foreach_run (projection, track, from, from + window->length, TRUE,
+                                   gather_runs, window);
     }
 }
 

@@ -204,7 +204,7 @@ walk_track (Walk *walk, guint32 index, HlSpan span, HlRunsFunc func)
 
   walk->owners = hl_projection_get_stack_owners (projection);
   walk->price = hl_profile_get_sample_price (projection->profile, track, projection->event);
-  hl_track_foreach_run (track, span.start, span.end, func, walk);
+  hl_projection_foreach_run (projection, track, span.start, span.end, FALSE, func, walk);
 }
 
 static void

@@ -112,7 +112,7 @@ sum_samples (Summer *self, GCancellable *cancellable)
 
   for (guint32 i = profile->n_frames; i-- > 0;)
     {
-      guint32 caller = parents[i] = profile->frames[i].caller;
+      guint32 caller = parents[i] = hl_projection_get_caller (self->projection, i);
       guint32 function;
       HlPlace place;
 

@@ -1,4 +1,6 @@
 analysis_sources += files(
+  'hl-block-graph.c',
+  'hl-blocks.c',
   'hl-branch-change.c',
   'hl-branch-survey.c',
   'hl-branch-table.c',

@@ -2,67 +2,32 @@
 
 #include "charts/graph/hl-flame-picture.h"
 
+#include "charts/hl-plain-chart.h"
+
 /* A narrow tower, as of a recursion, would leave most of a picture blank below this row. */
 #define USUAL_ROWS 30
 #define LEAST_WIDE_SHARE 0.05
 
-#define HL_TYPE_FLAME_CHART (hl_flame_chart_get_type ())
-G_DECLARE_FINAL_TYPE (HlFlameChart, hl_flame_chart, HL, FLAME_CHART, HlChart)
-
-struct _HlFlameChart
+typedef struct
 {
-  HlChart parent_instance;
-
   HlLabelStyle style;
   HlFlamePicture picture;
-  guint32 n_rows;
-};
-
-G_DEFINE_FINAL_TYPE (HlFlameChart, hl_flame_chart, HL_TYPE_CHART)
+} Page;
 
 static void
-hl_flame_chart_measure (HlChart *chart, double *width, double *height)
+paint_page (gconstpointer page, cairo_t *cr, const HlPalette *palette)
 {
-  const HlFlamePicture *picture = &HL_FLAME_CHART (chart)->picture;
-
-  *width = picture->width;
-  *height = picture->row_height * HL_FLAME_CHART (chart)->n_rows;
+  hl_flame_picture_paint (&((const Page *)page)->picture, cr, palette, &HL_FLAME_NO_MARKS);
 }
 
 static void
-hl_flame_chart_paint (HlChart *chart, cairo_t *cr, const HlPalette *palette)
+free_page (gpointer data)
 {
-  double width, height;
-
-  hl_flame_chart_measure (chart, &width, &height);
-  cairo_save (cr);
-  cairo_rectangle (cr, 0, 0, width, height);
-  cairo_clip (cr);
-  hl_flame_picture_paint (&HL_FLAME_CHART (chart)->picture, cr, palette, &HL_FLAME_NO_MARKS);
-  cairo_restore (cr);
-}
-
-static void
-hl_flame_chart_finalize (GObject *object)
-{
-  HlFlameChart *self = HL_FLAME_CHART (object);
+  Page *self = data;
 
   hl_flame_unref (self->picture.flame);
   hl_label_style_clear (&self->style);
-  G_OBJECT_CLASS (hl_flame_chart_parent_class)->finalize (object);
-}
-
-static void
-hl_flame_chart_class_init (HlFlameChartClass *klass)
-{
-  G_OBJECT_CLASS (klass)->finalize = hl_flame_chart_finalize;
-  HL_CHART_CLASS (klass)->measure = hl_flame_chart_measure;
-  HL_CHART_CLASS (klass)->paint = hl_flame_chart_paint;
-}
-
-static void
-hl_flame_chart_init (HlFlameChart *self)
-{
+  g_free (self);
 }
 
 static guint32
@@ -79,14 +44,17 @@ count_telling_rows (const HlFlame *flame)
 HlChart *
 hl_flame_chart_new (const HlFlamePicture *picture)
 {
-  HlFlameChart *self = g_object_new (HL_TYPE_FLAME_CHART, NULL);
-  HlChart *chart = HL_CHART (self);
+  Page *self = g_new (Page, 1);
   HlFlame *flame = hl_flame_ref (picture->flame);
+  guint32 n_rows = count_telling_rows (flame);
+  HlChart *chart = hl_plain_chart_new (self, free_page, paint_page, picture->width,
+                                       picture->row_height * n_rows);
   g_autofree char *note = g_strdelimit (hl_flame_get_note (flame), "\n", ' ');
   HlLegend legend;
 
   hl_label_style_copy (&self->style, picture->style);
-  hl_flame_picture_init (&self->picture, flame, &self->style, picture->width);
+  self->picture = *picture;
+  self->picture.style = &self->style;
   hl_chart_set_caption (chart,
                         flame->is_bottom_up ? _ ("Flame graph, bottom-up") : _ ("Flame graph"),
                         flame->projection);
@@ -94,8 +62,7 @@ hl_flame_chart_new (const HlFlamePicture *picture)
   hl_chart_set_legend (chart, &legend);
   hl_legend_clear (&legend);
   hl_chart_add_note (chart, note);
-  self->n_rows = count_telling_rows (flame);
-  if (self->n_rows < flame->n_rows)
+  if (n_rows < flame->n_rows)
     hl_chart_add_note (
         chart, _ ("Deeper rows have only narrow frames, and are left out. Zoom in to see them."));
   return chart;

@@ -21,29 +21,19 @@ typedef struct
   const HlPalette *palette;
   const HlFlameMarks *marks;
   PangoLayout *layout;
-  double most;
 } Painter;
 
 void
 hl_flame_picture_init (HlFlamePicture *self,
                        HlFlame *flame,
                        const HlLabelStyle *style,
+                       HlColorBy color_by,
                        double width)
 {
   g_autoptr (PangoLayout) layout = hl_label_style_new_layout (style, TEXT_SIZE, FALSE);
 
   *self = (HlFlamePicture){ flame, style, width, ceil (hl_draw_get_line_height (layout)) + 3 };
-}
-
-static HlCost
-get_most_self_cost (const HlFlame *flame)
-{
-  HlCost most = 0;
-
-  for (guint32 i = 0; i < flame->n_frames; i++)
-    if (flame->frames[i].kind == HL_FLAME_FUNCTION)
-      most = MAX (most, flame->projection->self[flame->frames[i].function]);
-  return most;
+  hl_frame_colors_init (&self->colors, flame->projection, color_by);
 }
 
 /* Sums of equal runs can differ in their last bits. */
@@ -71,8 +61,7 @@ get_fill (const Painter *self, const HlFlameFrame *frame)
     }
   if (frame->kind != HL_FLAME_FUNCTION)
     return hl_color_mix (self->palette->background, self->palette->text, 0.1);
-  return hl_palette_self_cost (
-      self->palette, (double)projection->self[frame->function] + 0.012 * self->most, self->most);
+  return hl_frame_colors_get (&self->picture->colors, self->palette, frame->function);
 }
 
 static char *
@@ -193,6 +182,9 @@ paint_frame (const Painter *self, guint32 index)
     }
   cairo_new_path (cr);
 
+  if (is_function && flame->projection->functions[frame->function].is_inlined
+      && width > 2 * PADDING)
+    hl_frame_mark_inlined (cr, x + width, y, fill);
   if (frame->is_estimate && width > PADDING)
     mark_estimate (self, x, y + height, width, hl_color_get_text (fill));
   hl_draw_set_color (cr, hl_color_get_text (fill));
@@ -220,7 +212,7 @@ hl_flame_picture_paint (const HlFlamePicture *self,
                         const HlFlameMarks *marks)
 {
   g_autoptr (PangoLayout) layout = hl_label_style_new_layout (self->style, TEXT_SIZE, FALSE);
-  Painter painter = { self, cr, palette, marks, layout, (double)get_most_self_cost (self->flame) };
+  Painter painter = { self, cr, palette, marks, layout };
   double left, top, right, bottom;
 
   cairo_clip_extents (cr, &left, &top, &right, &bottom);
@@ -254,8 +246,7 @@ void
 hl_flame_picture_get_legend (const HlFlamePicture *self, HlLegend *legend)
 {
   if (self->flame->projection->base == NULL)
-    hl_legend_init_self_cost (legend, self->flame->projection, get_most_self_cost (self->flame),
-                              self->style->percent);
+    hl_frame_colors_get_legend (&self->colors, self->style->percent, legend);
   else
     *legend = (HlLegend){ g_strdup (_ ("Change")), g_strdup (_ ("only before")),
                           g_strdup (_ ("only after")), TRUE };
@@ -331,7 +322,7 @@ char *
 hl_flame_get_note (const HlFlame *flame)
 {
   const HlProjection *projection = flame->projection;
-  const char *notes[4] = { NULL };
+  const char *notes[6] = { NULL };
   guint n_notes = 0;
 
   notes[n_notes++] = flame->is_bottom_up ? _ ("Self cost at the top, callers below it.")
@@ -345,5 +336,10 @@ hl_flame_get_note (const HlFlame *flame)
   else if (flame->has_estimates)
     notes[n_notes++]
         = _ ("There are no stacks: dotted widths (≈) are estimates, and recursion is cut.");
+  if (hl_profile_has (projection->profile, HL_HAS_INLINED_FRAMES)
+      && projection->spec.folding.inlined != HL_INLINED_NONE)
+    notes[n_notes++] = _ ("A folded corner marks an inlined function.");
+  if (flame->has_folded_start)
+    notes[n_notes++] = _ ("The frames that start the program and its threads are left out.");
   return g_strjoinv ("\n", (char **)notes);
 }

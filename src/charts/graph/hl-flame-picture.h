@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/graph/hl-flame.h"
-#include "charts/graph/hl-function-look.h"
+#include "charts/graph/hl-frame-colors.h"
 #include "charts/hl-chart.h"
 
 /* A flame graph at some width, with its root at the top. It borrows what it points to. */
@@ -11,6 +11,7 @@ typedef struct
   const HlLabelStyle *style;
   double width;
   double row_height;
+  HlFrameColors colors;
 } HlFlamePicture;
 
 /* What a view adds to the picture. */
@@ -27,6 +28,7 @@ typedef struct
 void hl_flame_picture_init (HlFlamePicture *self,
                             HlFlame *flame,
                             const HlLabelStyle *style,
+                            HlColorBy color_by,
                             double width);
 void hl_flame_picture_paint (const HlFlamePicture *self,
                              cairo_t *cr,

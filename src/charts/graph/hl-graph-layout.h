@@ -3,40 +3,11 @@
 #include "analysis/graph/hl-call-graph.h"
 #include "charts/graph/hl-function-look.h"
 #include "charts/hl-chart.h"
+#include "charts/graph/hl-placement.h"
 
 /* Below this scale the text of a graph is hard to read. */
 #define HL_GRAPH_LEGIBLE_SCALE 0.87
 #define HL_GRAPH_MAX_FITTED_SCALE 1.2
-
-typedef struct
-{
-  double x, y;
-} HlPoint;
-
-static inline HlPoint
-hl_box_get_center (cairo_rectangle_t box)
-{
-  return (HlPoint){ box.x + box.width / 2, box.y + box.height / 2 };
-}
-
-static inline cairo_rectangle_t
-hl_box_grow (cairo_rectangle_t box, double margin)
-{
-  return (cairo_rectangle_t){ box.x - margin, box.y - margin, box.width + 2 * margin,
-                              box.height + 2 * margin };
-}
-
-static inline gboolean
-hl_box_overlaps (cairo_rectangle_t a, cairo_rectangle_t b)
-{
-  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
-}
-
-static inline gboolean
-hl_box_contains (cairo_rectangle_t box, HlPoint point)
-{
-  return hl_box_overlaps (box, (cairo_rectangle_t){ point.x, point.y, 0, 0 });
-}
 
 typedef struct
 {
@@ -46,13 +17,6 @@ typedef struct
   char *change;    /* may be NULL */
   char *others[2]; /* by HlToward; each may be NULL */
 } HlNodeShape;
-
-typedef struct
-{
-  GArray *points; /* HlPoint, from the caller to the arrow's tip */
-  char **label;   /* lines */
-  cairo_rectangle_t label_box;
-} HlEdgeShape;
 
 /* A call graph with the place and text of everything. It never changes. */
 typedef struct

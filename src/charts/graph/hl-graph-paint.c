@@ -196,40 +196,13 @@ static void
 paint_edge (Painter *self, guint index)
 {
   const HlGraphEdge *edge = &self->layout->graph->edges[index];
-  const GArray *path = self->layout->edges[index].points;
-  const HlPoint *points = &g_array_index (path, HlPoint, 0);
-  cairo_t *cr = self->cr;
-  double width = hl_graph_edge_get_width (edge);
-  double head = 5.5 + 0.9 * width;
-  double dashes[] = { 3 + width * 0.6, 2 + width * 0.15 };
-  HlPoint tip = points[path->len - 1];
-  guint last = path->len - 1;
-  double angle;
   HlColor ink = hl_graph_layout_get_ink (self->layout, index, self->palette);
 
-  while (last > 0 && hypot (tip.x - points[last].x, tip.y - points[last].y) < head)
-    last--;
-  angle = atan2 (tip.y - points[last].y, tip.x - points[last].x);
   use_color (self, is_edge_lit (self, index)
                        ? hl_color_mix (ink, self->palette->text, edge->is_hot ? 0.2 : 0.9)
                        : ink);
-
-  cairo_move_to (cr, tip.x - 0.9 * head * cos (angle), tip.y - 0.9 * head * sin (angle));
-  for (guint i = last + 1; i-- > 0;)
-    cairo_line_to (cr, points[i].x, points[i].y);
-  cairo_set_line_width (cr, width);
-  cairo_set_dash (cr, dashes, edge->is_folded || (edge->flags & HL_ARC_INDIRECT) ? 2 : 0, 0);
-  cairo_stroke (cr);
-  cairo_set_dash (cr, NULL, 0, 0);
-
-  cairo_save (cr);
-  cairo_translate (cr, tip.x, tip.y);
-  cairo_rotate (cr, angle);
-  cairo_move_to (cr, 0, 0);
-  cairo_line_to (cr, -head, 2.4 + 0.62 * width);
-  cairo_line_to (cr, -head, -2.4 - 0.62 * width);
-  cairo_fill (cr);
-  cairo_restore (cr);
+  hl_edge_shape_paint (&self->layout->edges[index], self->cr, hl_graph_edge_get_width (edge),
+                       edge->is_folded || (edge->flags & HL_ARC_INDIRECT));
 }
 
 static void

@@ -2,6 +2,7 @@ charts_sources += files(
   'hl-dot.c',
   'hl-flame-chart.c',
   'hl-flame-picture.c',
+  'hl-frame-colors.c',
   'hl-function-look.c',
   'hl-graph-chart.c',
   'hl-graph-fit.c',
@@ -10,4 +11,7 @@ charts_sources += files(
   'hl-graph-place.c',
   'hl-graph-stretch.c',
   'hl-graph-text.c',
+  'hl-placement.c',
+  'hl-time-picture.c',
+  'hl-tree-chart.c',
 )

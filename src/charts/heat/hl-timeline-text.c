@@ -21,19 +21,19 @@ hl_timeline_get_axis_title (const HlTimeline *timeline)
 }
 
 char *
-hl_timeline_format_position (const HlTimeline *timeline, guint64 position, guint64 step)
+hl_format_axis_position (gboolean is_time, guint64 end, guint64 position, guint64 step)
 {
   static const char *const time_units[] = { "ns", "µs", "ms", "s", NULL };
   static const char *const count_units[] = { "", "k", "M", "G", "T", NULL };
-  const char *const *unit = timeline->axis == HL_AXIS_TIME ? time_units : count_units;
+  const char *const *unit = is_time ? time_units : count_units;
   guint64 size = 1;
   int decimals = 0;
 
-  if (position == 0 && timeline->axis != HL_AXIS_TIME)
+  if (position == 0 && !is_time)
     return hl_format_count (0);
 
   /* One unit serves the whole axis, unless that would take more than three decimals. */
-  for (; unit[1] != NULL && timeline->extent.end / size >= 2000; unit++)
+  for (; unit[1] != NULL && end / size >= 2000; unit++)
     size *= 1000;
   for (guint64 digit = size; step % digit != 0; digit /= 10)
     decimals++;
@@ -42,6 +42,13 @@ hl_timeline_format_position (const HlTimeline *timeline, guint64 position, guint
 
   return g_strchomp (
       g_strdup_printf ("%'.*f %s", decimals, (double)position / (double)size, *unit));
+}
+
+char *
+hl_timeline_format_position (const HlTimeline *timeline, guint64 position, guint64 step)
+{
+  return hl_format_axis_position (timeline->axis == HL_AXIS_TIME, timeline->extent.end, position,
+                                  step);
 }
 
 char *

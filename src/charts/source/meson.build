@@ -2,6 +2,8 @@ charts_sources += files(
   'hl-branch-cells.c',
   'hl-branch-chart.c',
   'hl-branch-words.c',
+  'hl-flow-layout.c',
+  'hl-flow-paint.c',
   'hl-highlighter.c',
   'hl-label.c',
   'hl-listing-arcs.c',

@@ -103,6 +103,13 @@ run (HlCli *cli, GError **error)
   HlWriteFunc write = choose_writer (cli->output);
   g_autoptr (HlProjection) projection = NULL;
 
+  if (hl_folding_needs_stacks (&cli->spec.folding))
+    {
+      g_set_error_literal (
+          error, HL_ERROR, HL_ERROR_USAGE,
+          _ ("A converted file keeps its stacks whole. Focus, drop or collapse when you read it."));
+      return FALSE;
+    }
   if (write != write_folded
       && (cli->spec.folding.merge_contexts || hl_folding_hides_any (&cli->spec.folding)))
     {

@@ -1,2 +1,3 @@
-cli_sources += files('hl-export-flame.c', 'hl-export-graph.c')
-exports += ['graph', 'flame']
+cli_sources += files('hl-cli-tree.c', 'hl-export-flame.c', 'hl-export-graph.c')
+commands += 'tree'
+exports += ['graph', 'flame', 'tree']

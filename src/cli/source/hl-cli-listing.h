@@ -17,3 +17,6 @@ HlListing *hl_cli_make_listing (HlCli *cli,
                                 HlListingOptions *options,
                                 GError **error);
 void hl_cli_warn_of_notices (const HlListing *listing);
+
+/* As hl_cli_find_function (), and makes --binary the file of that function's object. */
+guint32 hl_cli_find_code (HlCli *cli, const HlProjection *projection, GError **error);

@@ -1,4 +1,5 @@
 cli_sources += files(
+  'hl-cli-blocks.c',
   'hl-cli-branches.c',
   'hl-cli-export-branches.c',
   'hl-cli-export-source.c',
@@ -7,5 +8,5 @@ cli_sources += files(
   'hl-cli-listing.c',
 )
 
-commands += ['lines', 'branches', 'instructions']
-exports += ['source', 'branches']
+commands += ['lines', 'branches', 'instructions', 'blocks']
+exports += ['source', 'branches', 'flow']

@@ -299,7 +299,10 @@ add_events (File *self, Run *run)
             self->scales[i] = scale;
           }
       if (*name == '\0' || !g_hash_table_add (seen, (gpointer)name))
-        name = numbered = g_strdup_printf ("%s%u", *name != '\0' ? name : "value", i + 1);
+        {
+          numbered = g_strdup_printf ("%s%u", *name != '\0' ? name : "value", i + 1);
+          name = numbered;
+        }
       run->events[i] = hl_stack_log_add_event (run->log, name, unit);
       if (self->default_type != 0 ? self->default_type == type[TYPE_NAME]
                                   : i + 1 == self->types->len)

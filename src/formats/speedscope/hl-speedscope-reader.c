@@ -135,7 +135,7 @@ read_events (File *self, Profile *profile)
         break;
       if (opens)
         stack = hl_index_table_intern (&self->stacks, stack, frame);
-      else if (stack != HL_NONE && self->stacks.keys[stack].second == (guint64)frame)
+      else if (stack < self->stacks.size && self->stacks.keys[stack].second == (guint64)frame)
         stack = (guint32)self->stacks.keys[stack].first;
       else
         self->has_stray_close = TRUE;

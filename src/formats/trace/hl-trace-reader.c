@@ -329,6 +329,7 @@ find_name (const Trace *self, guint64 pid, guint64 tid)
 static guint32
 log_thread (const Trace *self, guint32 index)
 {
+  /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a thread's index is one of the table. */
   HlIndexKey key = self->thread_index.keys[index];
   g_autofree char *id = g_strjoin ("/", get_id (self, key.first), get_id (self, key.second), NULL);
   guint32 thread = hl_stack_log_add_thread (self->log, find_name (self, key.first, key.second) ?: find_name (self, HL_NONE, key.second) ?: id, id);

@@ -7,6 +7,7 @@
 #include "report/hl-function-columns.h"
 #include "base/hl-plain-text.h"
 #include "ui/widgets/hl-table.h"
+#include "ui/hl-stack-menu.h"
 
 /* A search opens the groups of its results, if there are no more than this. */
 #define MAX_GROUPS_TO_OPEN 100
@@ -487,6 +488,7 @@ hl_function_list_init (HlFunctionList *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   self->open = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   hl_table_set_source (self->table, &source, self, _ ("Functions"));
+  hl_stack_menu_insert (G_MENU (self->row_menu), 1);
   hl_table_set_menu (self->table, self->row_menu);
   gtk_menu_button_set_create_popup_func (self->menu_button, on_menu_shown, self, NULL);
 }

@@ -6,13 +6,13 @@
 #include "ui/widgets/hl-legend-bar.h"
 #include "ui/widgets/hl-note-bar.h"
 #include "base/hl-strv.h"
+#include "ui/hl-stack-menu.h"
 
 #define CARD_DISTANCE 18
 #define MAX_HEADING_CHARACTERS 600
 
 typedef struct
 {
-  GtkWidget *tool_bar;
   AdwBin *tools_bin;
   AdwBin *content_bin;
   GtkOverlay *overlay;
@@ -232,7 +232,8 @@ change_folding (GtkWidget *widget, const char *action, GVariant *parameter)
   hl_folding_copy (&folding, &hl_selection_get_spec (selection)->folding);
   if (g_str_equal (action, "canvas.show-hidden"))
     {
-      hl_folding_clear (&folding);
+      g_clear_pointer (&folding.hidden_functions, g_strfreev);
+      g_clear_pointer (&folding.hidden_objects, g_strfreev);
       folding.hide_system = FALSE;
     }
 
@@ -295,6 +296,7 @@ hl_canvas_view_class_init (HlCanvasViewClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = hl_canvas_view_dispose;
   widget_class->grab_focus = hl_canvas_view_grab_focus;
+  klass->empty_title = N_ ("No Calls to Show");
   HL_VIEW_CLASS (klass)->clear = hl_canvas_view_clear;
   HL_VIEW_CLASS (klass)->suits = hl_canvas_view_suits;
   HL_VIEW_CLASS (klass)->find = hl_canvas_view_find;
@@ -303,7 +305,6 @@ hl_canvas_view_class_init (HlCanvasViewClass *klass)
   g_type_ensure (HL_TYPE_NOTE_BAR);
   gtk_widget_class_set_template_from_resource (
       widget_class, "/io/github/heatline/Heatline/graph/hl-canvas-view.ui");
-  gtk_widget_class_bind_template_child_private (widget_class, HlCanvasView, tool_bar);
   gtk_widget_class_bind_template_child_private (widget_class, HlCanvasView, tools_bin);
   gtk_widget_class_bind_template_child_private (widget_class, HlCanvasView, content_bin);
   gtk_widget_class_bind_template_child_private (widget_class, HlCanvasView, overlay);
@@ -372,6 +373,7 @@ hl_canvas_view_set_parts (HlCanvasView *self,
   adw_bin_set_child (priv->content_bin, content);
   hl_canvas_add_keys (HL_CANVAS (canvas), shared_commands);
 
+  hl_stack_menu_insert (priv->menu, 1);
   g_menu_prepend_section (priv->menu, NULL, menu);
 
   g_signal_connect_object (canvas, "pointed", G_CALLBACK (on_pointed), self, G_CONNECT_SWAPPED);
@@ -409,7 +411,6 @@ hl_canvas_view_show_picture (HlCanvasView *self, HlLegend *legend, const char *n
   hl_legend_bar_take (priv->legend, legend);
   hl_note_bar_set_text (priv->note, note);
   gtk_label_set_text (priv->full_note, note);
-  gtk_widget_set_sensitive (priv->tool_bar, TRUE);
   end_job (self, TRUE);
 }
 
@@ -422,11 +423,11 @@ hl_canvas_view_show_error (HlCanvasView *self, const GError *error)
 
   adw_status_page_set_icon_name (priv->status, is_empty ? HL_VIEW_GET_CLASS (self)->icon_name
                                                         : "dialog-warning-symbolic");
-  adw_status_page_set_title (priv->status,
-                             is_empty ? _ ("No Calls to Show") : _ ("The Graph Cannot Be Drawn"));
+  adw_status_page_set_title (priv->status, is_empty
+                                               ? _ (HL_CANVAS_VIEW_GET_CLASS (self)->empty_title)
+                                               : _ ("The Graph Cannot Be Drawn"));
   adw_status_page_set_description (priv->status, markup);
   gtk_widget_set_visible (priv->retry_button, !is_empty);
-  gtk_widget_set_sensitive (priv->tool_bar, !is_empty);
   end_job (self, FALSE);
 }
 

@@ -15,6 +15,8 @@ struct _HlCanvasViewClass
 {
   HlViewClass parent_class;
 
+  const char *empty_title; /* marked with N_ () */
+
   /* Highlights what is at POINT, which may be NULL, and describes it; NULL for nothing. */
   char *(*hover) (HlCanvasView *self, const graphene_point_t *point);
   /* N_PRESS is 0 when a menu is about to open there. */

@@ -8,6 +8,7 @@
 #include "model/hl-settings.h"
 #include "report/hl-format.h"
 #include "ui/graph/hl-flame-canvas.h"
+#include "ui/graph/hl-stack-tools.h"
 
 struct _HlFlameView
 {
@@ -33,7 +34,7 @@ G_DEFINE_FINAL_TYPE (HlFlameView, hl_flame_view, HL_TYPE_CANVAS_VIEW)
 typedef struct
 {
   HlProjection *projection;
-  gboolean is_bottom_up;
+  HlFlameFlags flags;
   GArray *path; /* may be NULL */
 } Request;
 
@@ -54,7 +55,7 @@ build_flame (gpointer input, GCancellable *cancellable, GError **error)
 
   if (!hl_projection_check_calls (request->projection, error))
     return NULL;
-  return hl_flame_new (request->projection, request->is_bottom_up, request->path, cancellable);
+  return hl_flame_new (request->projection, request->flags, request->path, cancellable);
 }
 
 /* NULL also while the picture is of other functions than the selection's. */
@@ -141,7 +142,8 @@ show_flame (gpointer owner, gpointer result, const GError *error)
 
   hl_label_style_clear (&self->style);
   hl_canvas_view_copy_style (owner, &self->style);
-  hl_flame_picture_init (&self->picture, flame, &self->style, self->picture.width);
+  hl_flame_picture_init (&self->picture, flame, &self->style,
+                         hl_stack_tools_get_color_by (self->settings), self->picture.width);
   hl_canvas_refit (HL_CANVAS (self->canvas));
   if (is_new_zoom)
     hl_canvas_set_offset (HL_CANVAS (self->canvas), GTK_ORIENTATION_VERTICAL, 0);
@@ -164,7 +166,9 @@ request_flame (HlFlameView *self, GArray *path)
   Request *request = g_new (Request, 1);
 
   request->projection = hl_projection_ref (hl_view_get_projection (HL_VIEW (self)));
-  request->is_bottom_up = gtk_toggle_button_get_active (self->bottom_up_button);
+  request->flags = gtk_toggle_button_get_active (self->bottom_up_button) ? HL_FLAME_BOTTOM_UP
+                   : hl_stack_tools_get_fold_start (self->settings)      ? HL_FLAME_FOLD_START
+                                                                         : 0;
   request->path = path;
   hl_canvas_view_start (HL_CANVAS_VIEW (self), &kind, request);
 }
@@ -385,10 +389,7 @@ hl_flame_view_class_init (HlFlameViewClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = hl_flame_view_dispose;
   view_class->name = "flame";
-  /* Translators: the flame graph's name in the view switcher. */
-  view_class->title = N_ ("Flame");
   view_class->icon_name = "heatline-flame-symbolic";
-  view_class->position = 5;
   view_class->update = hl_flame_view_update;
   view_class->clear = hl_flame_view_clear;
   view_class->create_chart = hl_flame_view_create_chart;
@@ -423,6 +424,8 @@ hl_flame_view_init (HlFlameView *self)
   set_flame (self, NULL);
 
   self->settings = hl_settings_new ();
+  hl_stack_tools_add_modes (GTK_BOX (self->tools));
+  hl_stack_tools_add_options (GTK_BOX (self->tools), self->settings, GTK_WIDGET (self));
   g_settings_bind (self->settings, "flame-bottom-up", self->bottom_up_button, "active",
                    G_SETTINGS_BIND_DEFAULT);
 }

@@ -7,5 +7,9 @@ ui_sources += files(
   'hl-graph-cursor.c',
   'hl-graph-request.c',
   'hl-graph-view.c',
+  'hl-stack-tools.c',
+  'hl-stacks-view.c',
+  'hl-time-view.c',
+  'hl-tree-view.c',
 )
-views += ['graph', 'flame']
+views += ['graph', 'stacks']

@@ -236,7 +236,8 @@ hl_branch_list_dispose (GObject *object)
   HlBranchList *self = HL_BRANCH_LIST (object);
 
   g_clear_handle_id (&self->fit_source, g_source_remove);
-  g_clear_pointer ((GtkWidget **)&self->table, gtk_widget_unparent);
+  if (self->table != NULL)
+    gtk_widget_unparent (GTK_WIDGET (g_steal_pointer (&self->table)));
   g_clear_pointer (&self->indexes, g_array_unref);
   g_clear_pointer (&self->survey, hl_branch_survey_unref);
   G_OBJECT_CLASS (hl_branch_list_parent_class)->dispose (object);

@@ -12,6 +12,7 @@ typedef enum
   HL_SOURCE_SHOW_JUMPS,
   HL_SOURCE_TINT_WITH_CALLS,
   HL_SOURCE_OF_FUNCTION,
+  HL_SOURCE_FLOW,
   HL_SOURCE_N_SWITCHES,
 } HlSourceSwitch;
 
@@ -19,6 +20,7 @@ struct _HlSourceView
 {
   HlView parent_instance;
 
+  GtkPaned *paned; /* its end is the control-flow graph, once that was asked for */
   GtkStack *stack;
   AdwStatusPage *status;
   HlListingCanvas *canvas;
@@ -39,11 +41,12 @@ struct _HlSourceView
   HlListing *listing; /* may be NULL */
 
   gboolean switches[HL_SOURCE_N_SWITCHES];
-  char *second_event; /* its name; empty for none */
-  char *file;         /* the one that the user chose, or NULL */
-  char *locating;     /* the profile's path for the file that the chooser is asking for */
-  gboolean is_stale;  /* the listing is not what the options ask for */
-  gboolean must_jump; /* to the selected place, once there is a new listing */
+  char *second_event;  /* its name; empty for none */
+  char *file;          /* the one that the user chose, or NULL */
+  char *locating;      /* the profile's path for the file that the chooser is asking for */
+  gboolean is_in_flow; /* the keyboard was last in the control-flow graph */
+  gboolean is_stale;   /* the listing is not what the options ask for */
+  gboolean must_jump;  /* to the selected place, once there is a new listing */
 };
 
 /* Asks for a new listing. */

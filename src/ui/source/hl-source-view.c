@@ -7,6 +7,7 @@
 #include "model/hl-settings.h"
 #include "ui/source/hl-source-view-private.h"
 #include "ui/source/hl-listing-input.h"
+#include "ui/source/hl-flow-view.h"
 
 enum
 {
@@ -124,12 +125,56 @@ start_listing (HlSourceView *self)
 }
 
 static void
+show_flow (HlSourceView *self)
+{
+  GtkWidget *flow = gtk_paned_get_end_child (self->paned);
+
+  if (flow == NULL && self->switches[HL_SOURCE_FLOW])
+    {
+      flow = GTK_WIDGET (hl_view_new (HL_TYPE_FLOW_VIEW, hl_view_get_selection (HL_VIEW (self))));
+      gtk_paned_set_end_child (self->paned, flow);
+      gtk_paned_set_position (self->paned, gtk_widget_get_width (GTK_WIDGET (self)) * 9 / 20);
+    }
+  if (flow == NULL)
+    return;
+  gtk_widget_set_visible (flow, self->switches[HL_SOURCE_FLOW]);
+  hl_flow_view_set_machine_code (HL_FLOW_VIEW (flow), self->switches[HL_SOURCE_MACHINE_CODE]);
+}
+
+/* The graph is what is exported and searched while it has the keyboard. NULL otherwise. */
+static HlView *
+get_active_flow (HlSourceView *self)
+{
+  return self->switches[HL_SOURCE_FLOW] && self->is_in_flow
+             ? HL_VIEW (gtk_paned_get_end_child (self->paned))
+             : NULL;
+}
+
+static void
+on_focus_moved (HlSourceView *self, GParamSpec *spec, GtkWindow *window)
+{
+  GtkWidget *child = gtk_widget_get_focus_child (GTK_WIDGET (self->paned));
+
+  if (child != NULL)
+    self->is_in_flow = child == gtk_paned_get_end_child (self->paned);
+}
+
+static void
+hl_source_view_root (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (hl_source_view_parent_class)->root (widget);
+  g_signal_connect_object (gtk_widget_get_root (widget), "notify::focus-widget",
+                           G_CALLBACK (on_focus_moved), widget, G_CONNECT_SWAPPED);
+}
+
+static void
 hl_source_view_update (HlView *view, HlChanges changes)
 {
   HlSourceView *self = HL_SOURCE_VIEW (view);
   const HlPlace *place = hl_selection_get_place (hl_view_get_selection (view));
   HlListingStyle style = get_style (self);
 
+  show_flow (self);
   if (changes & (HL_CHANGE_DISPLAY | HL_CHANGE_STYLE))
     {
       hl_listing_canvas_set_style (self->canvas, &style);
@@ -169,6 +214,8 @@ hl_source_view_create_chart (HlView *view, GError **error)
   g_autoptr (PangoFontDescription) font = hl_theme_copy_font (GTK_WIDGET (self));
   HlListingStyle style = get_style (self);
 
+  if (get_active_flow (self) != NULL)
+    return HL_VIEW_GET_CLASS (get_active_flow (self))->create_chart (get_active_flow (self), error);
   if (self->listing != NULL)
     return hl_listing_chart_new (self->listing, &style, font, FALSE, error);
   g_set_error_literal (error, HL_ERROR, HL_ERROR_NO_DATA, _ ("No function is shown"));
@@ -180,6 +227,11 @@ hl_source_view_find (HlView *view)
 {
   HlSourceView *self = HL_SOURCE_VIEW (view);
 
+  if (get_active_flow (self) != NULL)
+    {
+      HL_VIEW_GET_CLASS (get_active_flow (self))->find (get_active_flow (self));
+      return;
+    }
   gtk_search_bar_set_search_mode (self->search_bar, TRUE);
   gtk_widget_grab_focus (GTK_WIDGET (self->search_entry));
   gtk_editable_select_region (self->search_entry, 0, -1);
@@ -265,8 +317,8 @@ static void
 install_properties (GObjectClass *object_class)
 {
   static const char *const names[] = {
-    NULL,          "machine-code", "whole-file", "show-jumps", "tint-with-calls",
-    "of-function", "second-event",
+    NULL,          "machine-code", "whole-file",   "show-jumps", "tint-with-calls",
+    "of-function", "flow",         "second-event",
   };
   const GParamFlags flags = G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS;
 
@@ -296,6 +348,7 @@ hl_source_view_class_init (HlSourceViewClass *klass)
   object_class->set_property = hl_source_view_set_property;
   object_class->dispose = hl_source_view_dispose;
   object_class->finalize = hl_source_view_finalize;
+  widget_class->root = hl_source_view_root;
   widget_class->grab_focus = hl_source_view_grab_focus;
 
   view_class->name = "source";
@@ -313,6 +366,7 @@ hl_source_view_class_init (HlSourceViewClass *klass)
   g_type_ensure (HL_TYPE_LISTING_CANVAS);
   gtk_widget_class_set_template_from_resource (
       widget_class, "/io/github/heatline/Heatline/source/hl-source-view.ui");
+  gtk_widget_class_bind_template_child (widget_class, HlSourceView, paned);
   gtk_widget_class_bind_template_child (widget_class, HlSourceView, stack);
   gtk_widget_class_bind_template_child (widget_class, HlSourceView, status);
   gtk_widget_class_bind_template_child (widget_class, HlSourceView, canvas);

@@ -1,6 +1,7 @@
 ui_sources += files(
   'hl-branch-list.c',
   'hl-branches-view.c',
+  'hl-flow-view.c',
   'hl-inlined-popover.c',
   'hl-listing-canvas.c',
   'hl-listing-input.c',

@@ -6,6 +6,7 @@ ui_sources += files(
   'hl-legend-bar.c',
   'hl-note-bar.c',
   'hl-pane-size.c',
+  'hl-picture-canvas.c',
   'hl-table-cell.c',
   'hl-table.c',
   'hl-theme.c',

@@ -50,6 +50,8 @@ static const struct
   { "win.previous-pane", { "<Shift>F6" } },
   { "win.percent", { "<Control>p" } },
   { "win.show-source", { "<Control>u" } },
+  { "win.keep-samples", { "<Control>k" } },
+  { "win.drop-samples", { "<Control><Shift>k" } },
   { "win.hide-function", { "<Control>h" } },
   { "win.hide-object", { "<Control><Shift>h" } },
   { "win.clear-filters", { "<Control><Shift>a" } },

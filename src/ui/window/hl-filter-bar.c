@@ -85,6 +85,15 @@ add_folding_chips (HlFilterBar *self, const HlFolding *folding)
 
   add_chip (self, hl_describe_folding (&(HlFolding){ .inlined = folding->inlined }),
             "win.show-inlined", "own");
+  for (char **name = folding->focused; name != NULL && *name != NULL; name++)
+    add_chip (self, hl_describe_folding (&(HlFolding){ .focused = (char *[]){ *name, NULL } }),
+              "win.clear-focus", *name);
+  for (char **name = folding->dropped; name != NULL && *name != NULL; name++)
+    add_chip (self, hl_describe_folding (&(HlFolding){ .dropped = (char *[]){ *name, NULL } }),
+              "win.clear-drop", *name);
+  add_chip (self,
+            hl_describe_folding (&(HlFolding){ .collapse_recursion = folding->collapse_recursion }),
+            "win.collapse-recursion", NULL);
   if (n_names > MAX_NAME_CHIPS)
     add_chip (self,
               g_strdup_printf (ngettext ("%u name hidden", "%u names hidden", n_names), n_names),

@@ -123,6 +123,16 @@ on_change_folding (GSimpleAction *action, GVariant *parameter, gpointer selectio
   else if (g_str_equal (name, "hide-object"))
     hl_strv_add (&folding.hidden_objects,
                  (const char *const[]){ get_function (selection)->object, NULL });
+  else if (g_str_equal (name, "keep-samples"))
+    hl_strv_add (&folding.focused, HL_STRV (get_function (selection)->name));
+  else if (g_str_equal (name, "drop-samples"))
+    hl_strv_add (&folding.dropped, HL_STRV (get_function (selection)->name));
+  else if (g_str_equal (name, "collapse-recursion"))
+    folding.collapse_recursion = !folding.collapse_recursion;
+  else if (g_str_equal (name, "clear-focus"))
+    remove_name (&folding.focused, g_variant_get_string (parameter, NULL));
+  else if (g_str_equal (name, "clear-drop"))
+    remove_name (&folding.dropped, g_variant_get_string (parameter, NULL));
   else if (g_str_equal (name, "unhide-function"))
     remove_name (&folding.hidden_functions, g_variant_get_string (parameter, NULL));
   else if (g_str_equal (name, "unhide-object"))
@@ -133,6 +143,23 @@ on_change_folding (GSimpleAction *action, GVariant *parameter, gpointer selectio
       g_clear_pointer (&folding.hidden_objects, g_strfreev);
     }
   hl_selection_set_folding (selection, &folding);
+}
+
+static gboolean
+check_stacks (const HlProjection *projection, GError **error)
+{
+  return hl_profile_check_stacks (projection->profile, error)
+         && (projection->base == NULL
+             || hl_profile_check_stacks (projection->base->profile, error));
+}
+
+static void
+on_explain_stack_filters (GSimpleAction *action, GVariant *parameter, gpointer selection)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!check_stacks (hl_selection_get_projection (selection), &error))
+    g_signal_emit_by_name (selection, "failed", error);
 }
 
 static const GActionEntry entries[] = {
@@ -155,6 +182,12 @@ static const GActionEntry entries[] = {
   { "unhide-function", on_change_folding, "s" },
   { "unhide-object", on_change_folding, "s" },
   { "unhide-all", on_change_folding },
+  { "keep-samples", on_change_folding },
+  { "drop-samples", on_change_folding },
+  { "collapse-recursion", on_change_folding, NULL, "false" },
+  { "clear-focus", on_change_folding, "s" },
+  { "clear-drop", on_change_folding, "s" },
+  { "explain-stack-filters", on_explain_stack_filters },
 };
 
 static void
@@ -177,7 +210,8 @@ is_narrowed (const HlSpec *spec)
 {
   return spec->filter.threads != NULL || spec->filter.parts != NULL
          || hl_filter_has_time_range (&spec->filter) || spec->folding.merge_contexts
-         || spec->folding.inlined != HL_INLINED_OWN || hl_folding_hides_any (&spec->folding);
+         || spec->folding.inlined != HL_INLINED_OWN || hl_folding_hides_any (&spec->folding)
+         || hl_folding_needs_stacks (&spec->folding);
 }
 
 static void
@@ -188,6 +222,7 @@ follow_selection (HlSelection *selection, GActionMap *actions)
   const HlFunction *function = get_function (selection);
   /* Without calls there is nobody to charge hidden cost to. */
   gboolean can_hide = function != NULL && hl_profile_has (projection->profile, HL_HAS_CALLS);
+  gboolean has_stacks = projection != NULL && check_stacks (projection, NULL);
   gboolean can_go_back, can_go_forward;
 
   g_object_get (selection, "can-go-back", &can_go_back, "can-go-forward", &can_go_forward, NULL);
@@ -208,6 +243,12 @@ follow_selection (HlSelection *selection, GActionMap *actions)
         enabled = can_hide;
       else if (g_str_equal (name, "hide-object"))
         enabled = can_hide && function->object != NULL;
+      else if (g_str_has_suffix (name, "-samples"))
+        enabled = has_stacks && function != NULL;
+      else if (g_str_equal (name, "collapse-recursion"))
+        enabled = has_stacks;
+      else if (g_str_equal (name, "explain-stack-filters"))
+        enabled = enabled && !has_stacks;
       else if (g_str_equal (name, "normalize"))
         enabled = enabled && projection->base != NULL;
       else if (g_str_equal (name, "skip-idle"))
@@ -226,6 +267,8 @@ follow_selection (HlSelection *selection, GActionMap *actions)
   set_state (actions, "merge-contexts", g_variant_new_boolean (spec->folding.merge_contexts));
   set_state (actions, "show-inlined",
              g_variant_new_string (hl_inlined_get_name (spec->folding.inlined)));
+  set_state (actions, "collapse-recursion",
+             g_variant_new_boolean (spec->folding.collapse_recursion));
   set_state (actions, "hide-system", g_variant_new_boolean (spec->folding.hide_system));
 }
 

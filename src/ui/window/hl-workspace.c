@@ -293,6 +293,10 @@ hl_workspace_choose_page (HlWorkspace *self, const char *wanted)
   if (wanted == NULL && profile != NULL && hl_profile_has (profile, HL_HAS_UNNAMED_CODE)
       && view_suits (hl_view_classes_find_page ("heat"), profile))
     wanted = "heat";
+  /* A trace is first read in the order of time. */
+  if (wanted == NULL && profile != NULL
+      && hl_profile_has (profile, HL_HAS_SPAN_CALLS | HL_HAS_TIME))
+    wanted = "flame";
   if (wanted == NULL && first != NULL)
     wanted = first->name;
   g_object_set (self, "page", wanted, NULL);

@@ -1,0 +1,6 @@
+#pragma once
+
+#include <gio/gio.h>
+
+/* Adds the stack filters to the context MENU of a function, as its section at POSITION. */
+void hl_stack_menu_insert (GMenu *menu, int position);
