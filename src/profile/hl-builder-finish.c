@@ -117,6 +117,8 @@ renumber_sums_and_frames (HlProfile *profile, const guint32 *final)
     hl_part_renumber (&profile->parts[i], final);
   for (guint32 i = 0; i < profile->n_stated; i++)
     profile->stated[i].function = final[profile->stated[i].function];
+  for (guint32 i = 0; i < profile->n_bytecode; i++)
+    profile->bytecode[i].function = final[profile->bytecode[i].function];
   for (guint32 i = 0; i < profile->n_frames; i++)
     profile->frames[i].function = final[profile->frames[i].function];
 }
@@ -248,6 +250,7 @@ hl_builder_finish (HlBuilder *self)
   profile->state_tracks = steal_array (self->state_tracks, &profile->n_state_tracks);
   profile->object_files = steal_array (self->object_files, &profile->n_object_files);
   profile->stated = steal_array (self->stated, &profile->n_stated);
+  profile->bytecode = steal_array (self->bytecode, &profile->n_bytecode);
   profile->paths = steal_strings (self->paths);
   profile->warnings = steal_strings (self->warnings);
 
@@ -298,6 +301,7 @@ hl_builder_free (HlBuilder *self)
   g_array_unref (self->state_tracks);
   g_array_unref (self->object_files);
   g_array_unref (self->stated);
+  g_array_unref (self->bytecode);
   g_array_unref (self->part.self_functions);
   g_array_unref (self->part.self_costs);
   g_array_unref (self->part.calls);

@@ -225,3 +225,9 @@ hl_builder_state_costs (HlBuilder *self, guint32 function, guint64 called, HlCos
   hl_builder_get_draft (self, function)->is_used = TRUE;
   self->profile->features |= HL_HAS_STATED_CALLS;
 }
+
+void
+hl_builder_add_bytecode (HlBuilder *self, const HlBytecode *instruction)
+{
+  g_array_append_vals (self->bytecode, instruction, 1);
+}

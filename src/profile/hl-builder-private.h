@@ -72,6 +72,7 @@ struct _HlBuilder
   GArray *threads;
   GArray *parts;
   GArray *stated;
+  GArray *bytecode;
   GArray *object_files;
   GPtrArray *paths;
   GPtrArray *warnings;

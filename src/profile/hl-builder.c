@@ -42,6 +42,7 @@ hl_builder_new (void)
   self->tracks = g_array_new (FALSE, FALSE, sizeof (HlTrack));
   self->state_tracks = g_array_new (FALSE, FALSE, sizeof (HlStateTrack));
   self->stated = g_array_new (FALSE, FALSE, sizeof (HlStatedCosts));
+  self->bytecode = g_array_new (FALSE, FALSE, sizeof (HlBytecode));
   self->object_files = g_array_new (FALSE, FALSE, sizeof (HlObjectFile));
 
   self->part.function = HL_NONE;

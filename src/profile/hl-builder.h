@@ -87,6 +87,7 @@ void hl_builder_set_function_suffix (HlBuilder *self, guint32 function, const ch
 /* For a name that has such a suffix already: its first LENGTH bytes are the base name. */
 void hl_builder_set_function_base (HlBuilder *self, guint32 function, gsize length);
 void hl_builder_set_function_signature (HlBuilder *self, guint32 function, const char *signature);
+void hl_builder_add_bytecode (HlBuilder *self, const HlBytecode *instruction);
 void hl_builder_set_function_compiler (HlBuilder *self, guint32 function, const char *compiler);
 void
 hl_builder_set_function_extent (HlBuilder *self, guint32 function, guint64 start, guint64 size);

@@ -54,6 +54,7 @@ clear_profile (gpointer data)
   g_free (self->state_tracks);
   g_free (self->object_files);
   g_free (self->stated);
+  g_free (self->bytecode);
   hl_string_table_free (self->strings);
   g_hash_table_unref (self->advice);
   g_clear_pointer (&self->short_names, hl_short_names_free);

@@ -145,6 +145,17 @@ typedef struct
   HlCost total; /* of the first event; exact under recursion */
 } HlStatedCosts;
 
+/* An instruction of a function's bytecode. Its counted branches are among the details. */
+typedef struct
+{
+  guint32 function;
+  guint32 address;
+  guint32 size;
+  guint32 line;
+  guint32 target; /* of a goto; else HL_NONE */
+  gboolean ends;  /* the next instruction never follows it */
+} HlBytecode;
+
 /* The file of an object, in a profile whose reader has looked for it. The object's addresses are
  * then those of that file, wherever it was loaded. */
 typedef struct
@@ -187,6 +198,8 @@ typedef struct _HlProfile
   guint32 n_parts;
   HlStatedCosts *stated;
   guint32 n_stated;
+  HlBytecode *bytecode; /* each function's in order */
+  guint32 n_bytecode;
   HlObjectFile *object_files;
   guint32 n_object_files;
 

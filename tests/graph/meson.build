@@ -13,3 +13,6 @@ test('test-views', find_program('../support/with-display'),
     dependencies: [made_up_dep, support_dep, ui_dep]),
   suite: 'graph', env: test_env, protocol: 'tap', timeout: 300,
 )
+
+test('stacks', find_program('../support/run-python-test'), args: files('test_stacks.py'),
+  suite: 'graph', env: test_env, depends: heatline_cli, protocol: 'tap', timeout: 600)

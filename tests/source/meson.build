@@ -7,7 +7,7 @@ unit_tests += {
   'source/test-tables': [report_dep],
 }
 
-foreach name : ['inlined_code', 'profiled_programs', 'source_window']
+foreach name : ['blocks', 'inlined_code', 'profiled_programs', 'source_window']
   test(name, find_program('../support/run-python-test'), args: files('test_@0@.py'.format(name)),
     suite: 'source', env: test_env, depends: [heatline, heatline_cli], protocol: 'tap', timeout: 600)
 endforeach

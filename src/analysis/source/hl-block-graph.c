@@ -6,7 +6,9 @@
  * 30 blocks. A graph of a few blocks is shown whole. */
 #define LEAST_HOT_SHARE 1.8
 #define FEW_BLOCKS 8
-#define LINKS_PER_NODE 3
+#define LINKS_PER_NODE 2
+/* A cold group that more hot blocks lead to would tie all of them into one knot. */
+#define MAX_GROUP_ENTRIES 8
 
 typedef struct
 {
@@ -21,9 +23,14 @@ compare_ranked (gconstpointer a, gconstpointer b)
 }
 
 static double
-weigh (const HlBlock *block)
+weigh (const HlBlocks *blocks, guint32 index)
 {
-  return (double)block->self + (double)block->calls;
+  const HlBlock *block = hl_blocks_get (blocks, index);
+
+  /* In bytecode only branches have a cost. */
+  return hl_profile_has (blocks->projection->profile, HL_HAS_BYTECODE)
+             ? (double)block->executed
+             : (double)block->self + (double)block->calls;
 }
 
 static guint8 *
@@ -36,8 +43,8 @@ flag_hot (const HlBlocks *blocks, guint n_hot)
 
   for (guint32 i = 0; i < n; i++)
     {
-      g_array_append_vals (ranked, &(Ranked){ i, weigh (hl_blocks_get (blocks, i)) }, 1);
-      total += weigh (hl_blocks_get (blocks, i));
+      g_array_append_vals (ranked, &(Ranked){ i, weigh (blocks, i) }, 1);
+      total += weigh (blocks, i);
     }
   g_array_sort (ranked, compare_ranked);
   for (guint i = 0; i < MIN (n, n_hot); i++)
@@ -83,15 +90,21 @@ flag_shown (const HlBlocks *blocks, const guint8 *is_hot, const guint32 *firsts,
 {
   guint8 *is_shown = g_memdup2 (is_hot, blocks->blocks->len);
   g_autoptr (GArray) ranked = g_array_new (FALSE, FALSE, sizeof (Ranked));
+  g_autofree guint *n_entries = g_new0 (guint, blocks->blocks->len);
+  g_auto (HlIndexTable) entries = { 0 };
 
   for (guint32 i = 0; i < blocks->blocks->len; i++)
     g_array_append_vals (ranked, &(Ranked){ i }, 1);
   for (guint i = 0; i < blocks->edges->len; i++)
     {
       const HlBlockEdge *edge = &g_array_index (blocks->edges, HlBlockEdge, i);
+      guint32 group = firsts[edge->to], n_known = entries.size;
+      double *weight = &g_array_index (ranked, Ranked, group).weight;
 
-      if (is_hot[edge->from] && !is_hot[edge->to])
-        g_array_index (ranked, Ranked, firsts[edge->to]).weight += (double)edge->count + 1;
+      if (!is_hot[edge->from] || is_hot[edge->to])
+        continue;
+      n_entries[group] += hl_index_table_intern (&entries, edge->from, group) == n_known;
+      *weight = n_entries[group] <= MAX_GROUP_ENTRIES ? *weight + (double)edge->count + 1 : 0;
     }
   g_array_sort (ranked, compare_ranked);
   for (guint i = 0; i < MIN (n_groups, ranked->len) && g_array_index (ranked, Ranked, i).weight > 0;
@@ -143,7 +156,7 @@ compare_links (gconstpointer a, gconstpointer b)
 static void
 add_links (HlBlockGraph *self, const HlBlocks *blocks, const guint32 *node_of)
 {
-  guint most = LINKS_PER_NODE * self->nodes->len;
+  guint most = LINKS_PER_NODE * self->nodes->len + FEW_BLOCKS;
   g_auto (HlIndexTable) index = { 0 };
 
   for (guint i = 0; i < blocks->edges->len; i++)

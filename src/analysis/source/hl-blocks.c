@@ -4,11 +4,18 @@
 
 #include "base/hl-error.h"
 #include "base/hl-index-table.h"
+#include "analysis/source/hl-bytecode-flow.h"
 
 static HlStep *
 get_step (const HlBlocks *self, guint32 step)
 {
   return &g_array_index (self->steps, HlStep, step);
+}
+
+static gboolean
+counts_branches (const HlBlocks *self)
+{
+  return self->has_counts || hl_profile_has (self->projection->profile, HL_HAS_BYTECODE);
 }
 
 /* The step that holds ADDRESS, or HL_NONE. */
@@ -54,7 +61,8 @@ list_steps (HlBlocks *self)
       if (step == HL_NONE)
         continue;
       get_step (self, step)->self = hl_cost_add (get_step (self, step)->self, spot->self);
-      get_step (self, step)->runs = hl_cost_add (get_step (self, step)->runs, spot->runs);
+      if (self->has_runs)
+        get_step (self, step)->runs = hl_cost_add (get_step (self, step)->runs, spot->runs);
     }
 }
 
@@ -73,6 +81,7 @@ add_calls (HlBlocks *self)
       if (step == HL_NONE)
         continue;
       counts[step] = hl_cost_add (counts[step], call->count);
+      self->has_nested_calls |= call->is_nested;
       if (!call->is_nested)
         get_step (self, step)->calls = hl_cost_add (get_step (self, step)->calls, call->cost);
     }
@@ -117,7 +126,7 @@ list_jumps (const HlBlocks *self)
       if (instruction->flow == HL_FLOW_JUMP || instruction->flow == HL_FLOW_CONDITIONAL)
         g_array_append_vals (jumps, &(Jump){ i, find_step (self, instruction->target) }, 1);
     }
-  for (guint i = 0; i < self->code->branches->len && self->has_counts; i++)
+  for (guint i = 0; i < self->code->branches->len && counts_branches (self); i++)
     {
       const HlBranch *branch = &g_array_index (self->code->branches, HlBranch, i);
       guint32 from = find_step (self, branch->place.address);
@@ -126,7 +135,7 @@ list_jumps (const HlBlocks *self)
         {
           const HlBranchArm *arm = hl_branch_get_arm (branch, j);
 
-          if (arm->count > 0)
+          if (arm->count > 0 || !self->has_counts)
             g_array_append_vals (
                 jumps, &(Jump){ from, find_step (self, arm->target.address), arm->count }, 1);
         }
@@ -164,8 +173,9 @@ cut_blocks (HlBlocks *self, const GArray *jumps)
                    + (step->instruction != NULL ? MAX (step->instruction->length, 1) : 1);
       block->self = hl_cost_add (block->self, step->self);
       block->calls = hl_cost_add (block->calls, step->calls);
-      block->branch
-          = self->has_counts ? hl_places_lookup (self->code->branches, step->place.address) : NULL;
+      block->branch = counts_branches (self)
+                          ? hl_places_lookup (self->code->branches, step->place.address)
+                          : NULL;
     }
   return block_of;
 }
@@ -231,6 +241,17 @@ find_steps (HlBlocks *self, GError **error)
   g_autoptr (HlBinaries) binaries = hl_binaries_new (projection, projection->spec.files);
   g_autoptr (GError) cause = NULL;
 
+  if (hl_profile_has (profile, HL_HAS_BYTECODE))
+    {
+      self->instructions = hl_bytecode_list_instructions (projection, self->code);
+      if (self->instructions->len > 0 && self->code->branches->len > 0)
+        list_steps (self);
+      else
+        g_set_error_literal (error, HL_ERROR, HL_ERROR_NO_DATA,
+                             _ ("The flow of a method needs its edge counts and its class file."));
+      return self->steps->len > 0;
+    }
+
   self->has_runs = hl_profile_find_execution_event (profile) != HL_NONE;
   self->has_counts = self->has_runs && hl_profile_has (profile, HL_HAS_BRANCHES);
   self->instructions = hl_binaries_disassemble (binaries, self->code, TRUE, &cause);
@@ -284,6 +305,11 @@ hl_blocks_new (HlProjection *projection,
   jumps = list_jumps (self);
   block_of = cut_blocks (self, jumps);
   connect_blocks (self, jumps, block_of);
+  if (hl_profile_has (profile, HL_HAS_BYTECODE))
+    {
+      hl_bytecode_complete_counts (self);
+      self->has_runs = self->has_counts = TRUE;
+    }
   return g_steal_pointer (&self);
 }
 

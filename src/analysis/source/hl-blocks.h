@@ -37,12 +37,13 @@ typedef struct
 {
   HlProjection *projection;
   HlFunctionCode *code;
-  GArray *instructions; /* may be NULL */
-  GArray *steps;        /* HlStep, by address */
-  GArray *blocks;       /* HlBlock, likewise; never empty */
-  GArray *edges;        /* HlBlockEdge, by `from` */
-  gboolean has_runs;    /* else `executed` is unknown */
-  gboolean has_counts;  /* else edges come from the machine code alone */
+  GArray *instructions;      /* may be NULL */
+  GArray *steps;             /* HlStep, by address */
+  GArray *blocks;            /* HlBlock, likewise; never empty */
+  GArray *edges;             /* HlBlockEdge, by `from` */
+  gboolean has_runs;         /* else `executed` is unknown */
+  gboolean has_counts;       /* else edges come from the machine code alone */
+  gboolean has_nested_calls; /* whose cost no block has */
 } HlBlocks;
 
 /* HL_ERROR_NO_DATA, with advice, if neither recorded jumps nor the binary tell the flow. */

@@ -5,6 +5,7 @@ analysis_sources += files(
   'hl-branch-survey.c',
   'hl-branch-table.c',
   'hl-branch.c',
+  'hl-bytecode-flow.c',
   'hl-disassembly.c',
   'hl-flow-arcs.c',
   'hl-function-code.c',

@@ -34,8 +34,7 @@ tint (const HlPalette *palette, guint key, double strength)
     { 0.84, 0.30, 0.10, 1 }, { 0.30, 0.35, 0.80, 1 },
   };
 
-  return hl_color_mix (palette->background, hues[key % G_N_ELEMENTS (hues)],
-                       strength * (palette->is_dark ? 0.75 : 1));
+  return hl_color_mix (palette->background, hues[key % G_N_ELEMENTS (hues)], strength);
 }
 
 static HlColor

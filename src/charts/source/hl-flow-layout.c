@@ -13,6 +13,8 @@
 #define MAX_INSTRUCTIONS 8
 #define MAX_CHARACTERS 44
 #define MARGIN 6.0
+#define MAX_WIDTH_TO_HEIGHT 3
+#define NARROW_WIDTH 1000
 
 typedef struct
 {
@@ -111,8 +113,12 @@ write_heading (const HlFlowLayout *self, const HlBlockNode *node)
   GString *text = g_string_new (NULL);
 
   if (node->is_cold)
-    g_string_printf (text, ngettext ("%u cold block", "%u cold blocks", node->n_blocks),
-                     node->n_blocks);
+    {
+      g_string_printf (text, ngettext ("%u cold block", "%u cold blocks", node->n_blocks),
+                       node->n_blocks);
+      if (node->self > 0 || node->calls > 0)
+        g_string_append_printf (text, " · %s", cost);
+    }
   else
     {
       g_autofree char *address = hl_format_address (blocks->projection->profile, block->address);
@@ -253,6 +259,14 @@ place (HlFlowLayout *self, GCancellable *cancellable, GError **error)
   if (!hl_placement_run (&placement, cancellable, error))
     return FALSE;
   self->size = hl_placement_crop (&placement, MARGIN);
+  if (self->size.x < MAX_WIDTH_TO_HEIGHT * self->size.y || self->size.x < NARROW_WIDTH)
+    return TRUE;
+
+  /* The arms of a switch are better read as a column. */
+  placement.is_sideways = TRUE;
+  if (!hl_placement_run (&placement, cancellable, error))
+    return FALSE;
+  self->size = hl_placement_crop (&placement, MARGIN);
   return TRUE;
 }
 
@@ -362,6 +376,8 @@ hl_flow_layout_get_note (const HlFlowLayout *self)
       self->blocks->has_counts
           ? _ ("Edges are as wide as their counts, and ↺ closes a loop.")
           : _ ("Edges come from the machine code and have no counts; ↺ closes a loop."));
+  if (self->blocks->has_nested_calls)
+    g_string_append_printf (text, "\n%s", _ ("Blocks lack the cost of recursive calls."));
   if (graph->n_links_left_out > 0)
     g_string_append_printf (text, "\n%s", _ ("The rarest edges are left out."));
   if (self->blocks->projection->base != NULL)

@@ -170,8 +170,9 @@ skip_range (const char *p)
 G_ALWAYS_INLINE static inline const char *
 scan_positions (HlCallgrindParser *self, const char *p, guint n_positions, guint64 *position)
 {
+  n_positions = MIN (n_positions, HL_MAX_POSITIONS);
 #pragma GCC unroll 3
-  for (guint column = 0; column < HL_MAX_POSITIONS && column < n_positions; column++)
+  for (guint column = 0; column < n_positions; column++)
     {
       guint64 base = self->body.position[column];
       char sign = *p;

@@ -3,9 +3,14 @@
 enum
 {
   OP_IINC = 0x84,
+  OP_GOTO = 0xa7,
+  OP_RET = 0xa9,
   OP_TABLESWITCH = 0xaa,
   OP_LOOKUPSWITCH = 0xab,
+  OP_RETURN = 0xb1,
+  OP_ATHROW = 0xbf,
   OP_WIDE = 0xc4,
+  OP_GOTO_W = 0xc8,
   OP_LAST = 0xc9,
 };
 
@@ -119,4 +124,29 @@ hl_bytecode_foreach_branch (const guint8 *code,
         func (&branch, data);
         g_array_set_size (targets, 0);
       }
+}
+
+void
+hl_bytecode_foreach_step (const guint8 *code,
+                          guint32 length,
+                          HlBytecodeStepFunc func,
+                          gpointer data)
+{
+  g_autoptr (GArray) targets = g_array_new (FALSE, FALSE, sizeof (guint32));
+  Walker walker = { code, length, 0, targets };
+  guint32 size;
+
+  for (; walker.bci < length && (size = read_instruction (&walker)) > 0
+         && size <= length - walker.bci;
+       walker.bci += size)
+    {
+      guint8 opcode = code[walker.bci];
+      gboolean is_goto = opcode == OP_GOTO || opcode == OP_GOTO_W;
+
+      func (walker.bci, size,
+            is_goto ? (guint32)(walker.bci + get_signed (&walker, walker.bci + 1, size - 1))
+                    : G_MAXUINT32,
+            is_goto || opcode == OP_ATHROW || (opcode >= OP_RET && opcode <= OP_RETURN), data);
+      g_array_set_size (targets, 0);
+    }
 }

@@ -197,4 +197,11 @@ hl_jikes_build (const HlJikesCounts *counts, HlBuilder *builder)
               i + 1 < counts->parts->len ? parts[i + 1].first_tally : counts->tallies->len);
 
   add_bare_methods (&build);
+  for (guint i = 0; i < counts->bytecode->len; i++)
+    {
+      HlBytecode instruction = g_array_index (counts->bytecode, HlBytecode, i);
+
+      instruction.function = functions[instruction.function];
+      hl_builder_add_bytecode (builder, &instruction);
+    }
 }

@@ -44,6 +44,17 @@ match_branch (const HlBytecodeBranch *branch, gpointer data)
     }
 }
 
+static void
+add_step (guint32 bci, guint32 size, guint32 target, gboolean ends, gpointer data)
+{
+  Matcher *self = data;
+
+  g_array_append_vals (self->counts->bytecode,
+                       &(HlBytecode){ self->method, bci, size,
+                                      hl_method_body_get_line (self->body, bci), target, ends },
+                       1);
+}
+
 /* FALSE, with nothing filled in, if the counts are of other code. */
 static gboolean
 match_method (Matcher *self, guint32 index, const HlClassFile *class_file)
@@ -74,6 +85,8 @@ match_method (Matcher *self, guint32 index, const HlClassFile *class_file)
       else
         site->first_target = HL_NONE;
     }
+  if (fits)
+    hl_bytecode_foreach_step (body->code, body->length, add_step, self);
   method->line = fits ? hl_method_body_get_line (body, 0) : 0;
   return fits;
 }

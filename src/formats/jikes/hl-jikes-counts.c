@@ -13,6 +13,7 @@ hl_jikes_counts_init (HlJikesCounts *self)
     .methods = g_array_new (FALSE, FALSE, sizeof (HlJikesMethod)),
     .sites = g_array_new (FALSE, FALSE, sizeof (HlJikesSite)),
     .targets = g_array_new (FALSE, FALSE, sizeof (HlJikesTarget)),
+    .bytecode = g_array_new (FALSE, FALSE, sizeof (HlBytecode)),
     .parts = g_array_new (FALSE, FALSE, sizeof (HlJikesPart)),
     .tallies = g_array_new (FALSE, FALSE, sizeof (HlJikesTally)),
     .counters = g_array_new (FALSE, TRUE, sizeof (guint64)),
@@ -28,6 +29,7 @@ hl_jikes_counts_clear (HlJikesCounts *self)
   g_array_unref (self->methods);
   g_array_unref (self->sites);
   g_array_unref (self->targets);
+  g_array_unref (self->bytecode);
   g_array_unref (self->parts);
   g_array_unref (self->tallies);
   g_array_unref (self->counters);

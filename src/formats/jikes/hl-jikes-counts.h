@@ -3,6 +3,7 @@
 #include "base/hl-index-table.h"
 #include "base/hl-string-table.h"
 #include "formats/jikes/hl-jikes-line.h"
+#include "profile/hl-profile.h"
 
 /* Strings are the builder's, or HL_NONE. Lines are 0 until a class file gives them. */
 typedef struct
@@ -56,6 +57,7 @@ typedef struct
   GArray *methods;
   GArray *sites;
   GArray *targets;
+  GArray *bytecode; /* HlBytecode, with a method for its function */
   GArray *parts;
   GArray *tallies;  /* in the order of their parts */
   GArray *counters; /* guint64 */

@@ -1,0 +1,119 @@
+"""The call tree, the stack filters and time order, held to sums over random raw stacks."""
+import collections
+import json
+import random
+
+from cli_test import CliTest
+
+NAMES = "abcde"
+
+
+def make_stacks(seed):
+    rng = random.Random(seed)
+    stacks = collections.Counter({tuple(NAMES): 1})
+    for _ in range(rng.randrange(1, 30)):
+        stacks[tuple(rng.choices(NAMES, k=rng.randrange(1, 9)))] += rng.randrange(1, 50)
+    return stacks
+
+
+def collapse(stack):
+    kept = []
+    for name in stack:
+        kept = kept[:kept.index(name) + 1] if name in kept else kept + [name]
+    return tuple(kept)
+
+
+def sum_paths(stacks):
+    paths = collections.defaultdict(lambda: [0, 0])
+    for stack, count in stacks:
+        paths[stack][0] += count
+        for end in range(1, len(stack) + 1):
+            paths[stack[:end]][1] += count
+    return dict(paths)
+
+
+class Stacks(CliTest):
+    def save(self, stacks):
+        lines = [f"{';'.join(stack)} {count}\n" for stack, count in stacks.items()]
+        return self.write("run.folded", "".join(lines))
+
+    def tree(self, *arguments):
+        paths, way, last = {}, (), {}
+        for row in self.ask("tree", *arguments)["tree"]:
+            way = way[:row["depth"]] + (row["name"],)
+            self.assertNotIn(way, paths)
+            self.assertLessEqual(row["inclusive"], last.get(way[:-1], row["inclusive"]))
+            last[way[:-1]] = row["inclusive"]
+            paths[way] = [row["self"], row["inclusive"]]
+            self.assertFalse(row["estimated"])
+        return paths
+
+    def test_trees_are_sums_over_stacks(self):
+        for seed in range(12):
+            stacks = make_stacks(seed)
+            path = self.save(stacks)
+            paths = sum_paths(stacks.items())
+            self.assertEqual(self.tree(path), paths, seed)
+            self.assertEqual(self.tree(path, "--depth", "1"),
+                             {way: costs for way, costs in paths.items() if len(way) <= 2})
+            upward = sum_paths((stack[::-1], count) for stack, count in stacks.items())
+            self.assertEqual(self.tree(path, "--bottom-up"), {
+                way: [total if len(way) == 1 else 0, total] for way, (_, total) in upward.items()})
+            self.assertEqual(self.tree(path, "--function", "b"), sum_paths(
+                (stack[stack.index("b"):], n) for stack, n in stacks.items() if "b" in stack))
+
+    def test_filters_reach_every_figure(self):
+        for seed in range(8):
+            stacks = make_stacks(seed)
+            path = self.save(stacks)
+            for options, keep, change in [
+                (["--focus", "a"], lambda stack: "a" in stack, tuple),
+                (["--focus", "a", "--focus", "b"], lambda stack: {"a", "b"} <= set(stack), tuple),
+                (["--drop", "c"], lambda stack: "c" not in stack, tuple),
+                (["--collapse-recursion"], lambda stack: True, collapse),
+                (["--focus", "d", "--collapse-recursion"], lambda stack: "d" in stack, collapse),
+            ]:
+                kept = [(change(stack), count) for stack, count in stacks.items() if keep(stack)]
+                self.assertEqual(self.tree(path, *options), sum_paths(kept), (seed, options))
+                answer = self.ask("functions", path, *options)
+                self.assertEqual(answer["total"], sum(count for _, count in kept))
+                self.assertEqual(
+                    {row["name"]: row["inclusive"] for row in answer["functions"]},
+                    {name: sum(count for stack, count in kept if name in stack)
+                     for name in NAMES if any(name in stack for stack, _ in kept)})
+
+    def test_focus_narrows_lines_and_the_heat_table(self):
+        path = self.write("py.folded", "main (m.py:1);parse (m.py:5);scan (m.py:9) 3\n"
+                                       "main (m.py:2);scan (m.py:9) 40\n")
+        lines = self.ask("lines", path, "--focus", "parse")["lines"]
+        self.assertEqual([(row["line"], row["self"]) for row in lines], [(9, 3)])
+        self.assertEqual(self.ask("heat", path, "--focus", "parse")["total"], 3)
+
+    def test_a_call_graph_marks_estimates_and_refuses_filters(self):
+        path = self.write("run.out", "events: Ir\nfn=main\ncfn=a\ncalls=1 1\n1 30\n"
+                          "cfn=b\ncalls=1 1\n1 10\nfn=a\ncfn=c\ncalls=1 1\n1 30\n"
+                          "fn=b\ncfn=c\ncalls=1 1\n1 10\nfn=c\n1 20\ncfn=d\ncalls=2 1\n1 20\n"
+                          "fn=d\n1 20\n")
+        rows = self.ask("tree", path)["tree"]
+        self.assertEqual([(row["name"], row["inclusive"], row["estimated"]) for row in rows[:4]],
+                         [("main", 40, False), ("a", 30, False), ("c", 30, True), ("d", 15, True)])
+        self.assertIn("no whole stacks", self.refusal("functions", path, "--focus", "a"))
+
+    def test_a_misspelled_focus_is_refused(self):
+        self.assertIn("pars", self.refusal("tree", self.save({("parse",): 1}), "--focus", "pars"))
+
+    def test_a_stack_of_100_000_frames(self):
+        path = self.save({tuple(f"f{i % 50_000}" for i in range(100_000)): 2})
+        self.assertEqual(self.ask("tree", path)["tree"][-1]["depth"], 99_999)
+        self.assertEqual(len(self.ask("tree", path, "--collapse-recursion")["tree"]), 50_000)
+
+    def test_time_order_keeps_calls_apart(self):
+        events = [{"ph": "X", "pid": 1, "tid": 1, "name": name, "ts": start, "dur": length}
+                  for name, start, length in [("outer", 0, 9000), ("load", 1000, 2000),
+                                              ("load", 5000, 3000), ("outer", 10_000, 1000)]]
+        picture = self.directory / "time.svg"
+        self.run_cli("export", "flame", "--by-time", self.write("t.json", json.dumps(events)),
+                     "-o", picture)
+        for call in ["load\nFrom 1.0 ms, for 2.00 ms", "load\nFrom 5.0 ms, for 3.00 ms",
+                     "outer\nFrom 0 ms, for 9.00 ms", "outer\nFrom 10.0 ms, for 1.00 ms"]:
+            self.assertIn(call, picture.read_text())
