@@ -43,12 +43,23 @@ gtk_dep = dependency('gtk4', version: '>= 4.8')
 iberty_dep = cc.find_library('iberty', has_headers: 'libiberty/demangle.h')
 json_dep = dependency('json-glib-1.0')
 math_dep = cc.find_library('m', required: false)
-nanopb_dep = cc.find_library('protobuf-nanopb', has_headers: 'pb_decode.h')
 pangocairo_dep = dependency('pangocairo')
 sourceview_dep = dependency('gtksourceview-5')
 yajl_dep = dependency('yajl')
 zlib_dep = dependency('zlib')
 zstd_dep = dependency('libzstd')
+
+# nanopb has no pkg-config file, and its newer releases put the headers in a folder of their own.
+nanopb_args = []
+foreach root : [get_option('prefix'), '/usr/local', '/usr']
+  if import('fs').is_dir(root / 'include/nanopb')
+    nanopb_args += '-I' + root / 'include/nanopb'
+  endif
+endforeach
+nanopb_dep = declare_dependency(
+  compile_args: nanopb_args,
+  dependencies: cc.find_library('protobuf-nanopb', has_headers: 'pb_decode.h', header_args: nanopb_args),
+)
 
 # Compiled GResources, which are linked into the window.
 ui_resources = []

@@ -98,6 +98,15 @@
       <default>''</default>
       <summary>Command that opens a source file in an editor</summary>
     </key>
+    <key name="record-plan" type="(aayayaaybbbb)">
+      <default>([], b'', [], false, false, false, false)</default>
+      <summary>What was recorded last</summary>
+      <description>The command, its folder and its environment; then whether to sample, to simulate caches, to simulate branches and to record waits.</description>
+    </key>
+    <key name="record-base" type="ay">
+      <default>b''</default>
+      <summary>The recording that the next one of the same plan is compared with</summary>
+    </key>
     <key name="derived-events" type="as">
       <default>[]</default>
       <summary>Definitions of derived events</summary>

@@ -1,6 +1,7 @@
 subdir('widgets')
 subdir('window')
 subdir('opening')
+subdir('record')
 subdir('functions')
 subdir('settings')
 subdir('overview')

@@ -2,6 +2,7 @@
 
 #include "analysis/source/hl-source-text.h"
 #include "binary/hl-binary.h"
+#include "profile/hl-profile.h"
 
 /* Hands an analysis the files that a profile names, on any thread. A file that is not here gives
  * G_IO_ERROR_NOT_FOUND. */
@@ -9,8 +10,14 @@ typedef struct _HlFiles HlFiles;
 
 struct _HlFiles
 {
-  HlSourceText *(*read_source) (HlFiles *self, const char *file, GError **error);
-  HlBinary *(*open_binary) (HlFiles *self, const char *object, GError **error);
+  HlSourceText *(*read_source) (HlFiles *self,
+                                const HlProfile *profile,
+                                const char *file,
+                                GError **error);
+  HlBinary *(*open_binary) (HlFiles *self,
+                            const HlProfile *profile,
+                            const char *object,
+                            GError **error);
   HlFiles *(*ref) (HlFiles *self);
   void (*unref) (HlFiles *self);
 };

@@ -84,7 +84,7 @@ hl_files_open_object (HlFiles *files, const HlProfile *profile, const char *obje
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("The binary %s was not found"),
                  object);
   else
-    binary = files->open_binary (files, known != NULL ? known->path : object, error);
+    binary = files->open_binary (files, profile, known != NULL ? known->path : object, error);
   if (binary == NULL || known == NULL)
     return binary;
 

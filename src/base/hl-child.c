@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <signal.h>
+#include <sys/prctl.h>
 
 /* Unlike a pipe, a file cannot raise SIGPIPE when the child ends early. */
 static int
@@ -127,4 +129,32 @@ hl_child_launch (const char *const *arguments, GError **error)
 {
   return g_spawn_async (NULL, (char **)arguments, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL,
                         error);
+}
+
+static void
+prepare_child (gpointer is_apart)
+{
+  prctl (PR_SET_PDEATHSIG, SIGTERM);
+  /* These are ignored here, which a program would inherit. */
+  signal (SIGPIPE, SIG_DFL);
+  signal (SIGXFSZ, SIG_DFL);
+  if (GPOINTER_TO_INT (is_apart))
+    setsid ();
+}
+
+GSubprocess *
+hl_child_start (const char *const *arguments,
+                const char *folder,
+                char **environment,
+                gboolean is_apart,
+                GError **error)
+{
+  g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (
+      is_apart ? G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE
+               : G_SUBPROCESS_FLAGS_STDIN_INHERIT | G_SUBPROCESS_FLAGS_INHERIT_FDS);
+
+  g_subprocess_launcher_set_cwd (launcher, folder);
+  g_subprocess_launcher_set_environ (launcher, environment);
+  g_subprocess_launcher_set_child_setup (launcher, prepare_child, GINT_TO_POINTER (is_apart), NULL);
+  return g_subprocess_launcher_spawnv (launcher, arguments, error);
 }

@@ -16,3 +16,12 @@ gboolean hl_child_run (const char *const *arguments,
                        GError **error);
 /* Starts a program of the user's, which goes on by itself. */
 gboolean hl_child_launch (const char *const *arguments, GError **error);
+
+/* Starts a program to be watched, in FOLDER and with ENVIRONMENT; FOLDER may be NULL. It gets
+ * SIGTERM when this process ends. With IS_APART it has no input and a process group of its own, and
+ * all that it prints comes through its stdout pipe. Otherwise it shares our terminal. */
+GSubprocess *hl_child_start (const char *const *arguments,
+                             const char *folder,
+                             char **environment,
+                             gboolean is_apart,
+                             GError **error);

@@ -5,3 +5,7 @@
 /* The descriptor of a file that a profile names, or -1: a device or a pipe could block forever.
  * MODIFIED is in seconds. */
 int hl_file_open_regular (const char *path, guint64 *size, gint64 *modified, GError **error);
+
+/* The folder beside PROFILE in which a recording keeps its sources and binaries as they were, each
+ * under its whole path. */
+#define HL_KEPT_FILES_SUFFIX ".files"

@@ -5,6 +5,8 @@
 
 #include "hl-config.h"
 
+static gboolean translates_names;
+
 void
 hl_locale_init (void)
 {
@@ -17,4 +19,30 @@ hl_locale_init (void)
                   built && g_file_test (built, G_FILE_TEST_IS_DIR) ? built : HL_LOCALEDIR);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
   textdomain (GETTEXT_PACKAGE);
+}
+
+void
+hl_locale_enable_names (void)
+{
+  translates_names = TRUE;
+}
+
+char *
+hl_locale_translate_name (const char *name)
+{
+  /* Translators: these stand where the name of a function would. Keep the brackets. */
+  static const char *const names[]
+      = { N_ ("<other>"), N_ ("[unknown]"), N_ ("[waiting]"), N_ ("[top level]"), NULL };
+  const char *word = translates_names && name != NULL ? g_strrstr (name, "thread ") : NULL;
+
+  if (word != NULL && (word == name || strchr (" :", word[-1]) != NULL)
+      && g_ascii_isdigit (word[strlen ("thread ")]))
+    {
+      /* Translators: %s is its number. */
+      g_autofree char *thread = g_strdup_printf (_ ("thread %s"), word + strlen ("thread "));
+
+      return g_strdup_printf ("%.*s%s", (int)(word - name), name, thread);
+    }
+  return g_strdup (translates_names && name != NULL && g_strv_contains (names, name) ? _ (name)
+                                                                                     : name);
 }

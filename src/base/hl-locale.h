@@ -4,3 +4,9 @@
 
 /* Adopts the user's locale and finds the translations. Call it first in main (). */
 void hl_locale_init (void);
+
+/* Heatline makes up names such as "thread 2" and "<other>". Options take them as they are, so only
+ * the window has them translated. */
+void hl_locale_enable_names (void);
+/* NAME, translated if it is one of those; NULL for NULL. */
+char *hl_locale_translate_name (const char *name);

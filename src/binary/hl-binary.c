@@ -52,6 +52,23 @@ struct _HlBinary
   gsize window_length;
 };
 
+/* Capstone 6 took LLVM's names. Its first releases still give 5 as their major version. */
+#if CS_NEXT_VERSION < 6
+#define CS_ARCH_AARCH64 CS_ARCH_ARM64
+#define cs_aarch64 cs_arm64
+#define aarch64 arm64
+#define AARCH64_INS_B ARM64_INS_B
+#define AARCH64_INS_BL ARM64_INS_BL
+#define AARCH64_INS_BLR ARM64_INS_BLR
+#define AARCH64_INS_BR ARM64_INS_BR
+#define AARCH64_INS_RET ARM64_INS_RET
+#define AARCH64_OP_IMM ARM64_OP_IMM
+#define AArch64CC_AL ARM64_CC_AL
+#define AArch64CC_Invalid ARM64_CC_INVALID
+#define ARMCC_AL ARM_CC_AL
+#define ARMCC_UNDEF ARM_CC_INVALID
+#endif
+
 /* Capstone 4 fills some of its tables on first use, without a lock. */
 G_LOCK_DEFINE_STATIC (capstone);
 
@@ -77,8 +94,36 @@ hl_instructions_find_start (const GArray *instructions, guint64 address)
   return found != NULL ? found->address : address;
 }
 
+static void
+close_decoder (HlBinary *self)
+{
+  if (self->decoded != NULL)
+    cs_free (g_steal_pointer (&self->decoded), 1);
+  if (self->decoder != 0)
+    cs_close (&self->decoder);
+}
+
+/* A change of mode takes a new decoder: in Capstone 6, CS_OPT_MODE never leaves Thumb. */
 static gboolean
-open_decoder (HlBinary *self, const GElf_Ehdr *header)
+open_decoder (HlBinary *self, cs_mode mode)
+{
+  if (self->decoded != NULL && self->mode == mode)
+    return TRUE;
+
+  close_decoder (self);
+  self->mode = mode;
+  G_LOCK (capstone);
+  if (cs_open (self->architecture, mode, &self->decoder) == CS_ERR_OK)
+    {
+      cs_option (self->decoder, CS_OPT_DETAIL, CS_OPT_ON);
+      self->decoded = cs_malloc (self->decoder);
+    }
+  G_UNLOCK (capstone);
+  return self->decoded != NULL;
+}
+
+static gboolean
+choose_decoder (HlBinary *self, const GElf_Ehdr *header)
 {
   static const struct
   {
@@ -88,7 +133,7 @@ open_decoder (HlBinary *self, const GElf_Ehdr *header)
   } machines[] = {
     { EM_X86_64, CS_ARCH_X86, CS_MODE_64 },
     { EM_386, CS_ARCH_X86, CS_MODE_32 },
-    { EM_AARCH64, CS_ARCH_ARM64, CS_MODE_ARM },
+    { EM_AARCH64, CS_ARCH_AARCH64, CS_MODE_ARM },
     { EM_ARM, CS_ARCH_ARM, CS_MODE_ARM },
   };
 
@@ -96,16 +141,9 @@ open_decoder (HlBinary *self, const GElf_Ehdr *header)
     if (machines[i].machine == header->e_machine)
       {
         self->architecture = machines[i].architecture;
-        self->mode = machines[i].mode;
-        G_LOCK (capstone);
-        if (cs_open (self->architecture, self->mode, &self->decoder) == CS_ERR_OK)
-          {
-            cs_option (self->decoder, CS_OPT_DETAIL, CS_OPT_ON);
-            self->decoded = cs_malloc (self->decoder);
-          }
-        G_UNLOCK (capstone);
+        return open_decoder (self, machines[i].mode);
       }
-  return self->decoded != NULL;
+  return FALSE;
 }
 
 static void
@@ -141,7 +179,7 @@ hl_binary_open (const char *path, GError **error)
                    _ ("%s is not an ELF program or library"), self->name);
       return NULL;
     }
-  if (!open_decoder (self, &header))
+  if (!choose_decoder (self, &header))
     {
       g_set_error (error, HL_ERROR, HL_ERROR_UNKNOWN_FORMAT,
                    _ ("%s is not for x86, x86-64, ARM or AArch64"), self->name);
@@ -155,10 +193,7 @@ hl_binary_open (const char *path, GError **error)
 void
 hl_binary_free (HlBinary *self)
 {
-  if (self->decoded != NULL)
-    cs_free (self->decoded, 1);
-  if (self->decoder != 0)
-    cs_close (&self->decoder);
+  close_decoder (self);
   g_clear_pointer (&self->names, g_hash_table_unref);
   g_clear_pointer (&self->symbols, g_array_unref);
   g_array_unref (self->segments);
@@ -389,18 +424,18 @@ classify_x86 (const cs_insn *decoded, HlInstruction *instruction, gboolean *alwa
 }
 
 static void
-classify_arm64 (const cs_insn *decoded, HlInstruction *instruction, gboolean *always)
+classify_aarch64 (const cs_insn *decoded, HlInstruction *instruction, gboolean *always)
 {
-  const cs_arm64 *arm = &decoded->detail->arm64;
+  const cs_aarch64 *arm = &decoded->detail->aarch64;
 
-  *always
-      = decoded->id == ARM64_INS_BR
-        || (decoded->id == ARM64_INS_B && (arm->cc == ARM64_CC_INVALID || arm->cc == ARM64_CC_AL));
-  if (decoded->id == ARM64_INS_BL || decoded->id == ARM64_INS_BLR)
+  *always = decoded->id == AARCH64_INS_BR
+            || (decoded->id == AARCH64_INS_B
+                && (arm->cc == AArch64CC_Invalid || arm->cc == AArch64CC_AL));
+  if (decoded->id == AARCH64_INS_BL || decoded->id == AARCH64_INS_BLR)
     instruction->flow = HL_FLOW_CALL;
-  else if (decoded->id == ARM64_INS_RET)
+  else if (decoded->id == AARCH64_INS_RET)
     instruction->flow = HL_FLOW_NEXT;
-  if (arm->op_count > 0 && arm->operands[arm->op_count - 1].type == ARM64_OP_IMM)
+  if (arm->op_count > 0 && arm->operands[arm->op_count - 1].type == AARCH64_OP_IMM)
     instruction->target = arm->operands[arm->op_count - 1].imm;
 }
 
@@ -410,7 +445,7 @@ classify_arm (const cs_insn *decoded, HlInstruction *instruction, gboolean *alwa
   const cs_arm *arm = &decoded->detail->arm;
 
   *always = decoded->id != ARM_INS_CBZ && decoded->id != ARM_INS_CBNZ
-            && (arm->cc == ARM_CC_INVALID || arm->cc == ARM_CC_AL);
+            && (arm->cc == ARMCC_UNDEF || arm->cc == ARMCC_AL);
   if (decoded->id == ARM_INS_BL || decoded->id == ARM_INS_BLX)
     instruction->flow = HL_FLOW_CALL;
   if (arm->op_count > 0 && arm->operands[arm->op_count - 1].type == ARM_OP_IMM)
@@ -431,8 +466,8 @@ classify (const HlBinary *self, HlInstruction *instruction)
 
   if (self->architecture == CS_ARCH_X86)
     classify_x86 (self->decoded, instruction, &always);
-  else if (self->architecture == CS_ARCH_ARM64)
-    classify_arm64 (self->decoded, instruction, &always);
+  else if (self->architecture == CS_ARCH_AARCH64)
+    classify_aarch64 (self->decoded, instruction, &always);
   else
     classify_arm (self->decoded, instruction, &always);
 
@@ -455,11 +490,9 @@ hl_binary_decode (
   *instruction = (HlInstruction){ .address = address, .target = HL_NO_ADDRESS };
   if (code == NULL)
     return FALSE;
-  if (self->architecture == CS_ARCH_ARM && is_thumb != (self->mode == CS_MODE_THUMB))
-    {
-      self->mode = is_thumb ? CS_MODE_THUMB : CS_MODE_ARM;
-      cs_option (self->decoder, CS_OPT_MODE, self->mode);
-    }
+  if (self->architecture == CS_ARCH_ARM
+      && !open_decoder (self, is_thumb ? CS_MODE_THUMB : CS_MODE_ARM))
+    return FALSE;
 
   G_LOCK (capstone);
   is_valid = cs_disasm_iter (self->decoder, &code, &length, &at, self->decoded);

@@ -1,7 +1,6 @@
 #include "charts/hl-chart.h"
 
 #include <cairo-pdf.h>
-#include <cairo-svg.h>
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -85,16 +84,13 @@ write_png (FILE *stream, gpointer data, GError **error)
   return written;
 }
 
-/* Takes SURFACE. */
 static gboolean
-write_vectors (cairo_surface_t *surface, const Export *export, GError **error)
+paint_vectors (cairo_surface_t *surface, const Export *export, GError **error)
 {
-  gboolean written = paint_on (surface, &(Export){ export->chart, export->palette, 1 }, error);
+  gboolean painted = paint_on (surface, &(Export){ export->chart, export->palette, 1 }, error);
 
   cairo_surface_finish (surface);
-  written = written && check_status (cairo_surface_status (surface), error);
-  cairo_surface_destroy (surface);
-  return written;
+  return painted && check_status (cairo_surface_status (surface), error);
 }
 
 static gboolean
@@ -102,21 +98,29 @@ write_svg (FILE *stream, gpointer data, GError **error)
 {
   cairo_surface_t *surface;
   double width, height;
+  gboolean painted;
 
   hl_chart_measure_page (((Export *)data)->chart, &width, &height);
-  surface = cairo_svg_surface_create_for_stream (write_bytes, stream, width, height);
-  cairo_svg_surface_set_document_unit (surface, CAIRO_SVG_UNIT_PX);
-  return write_vectors (surface, data, error);
+  surface = hl_svg_surface_new (width, height);
+  painted = paint_vectors (surface, data, error);
+  if (painted)
+    fputs (hl_svg_surface_get_document (surface)->str, stream);
+  cairo_surface_destroy (surface);
+  return painted;
 }
 
 static gboolean
 write_pdf (FILE *stream, gpointer data, GError **error)
 {
+  cairo_surface_t *surface;
   double width, height;
+  gboolean painted;
 
   hl_chart_measure_page (((Export *)data)->chart, &width, &height);
-  return write_vectors (cairo_pdf_surface_create_for_stream (write_bytes, stream, width, height),
-                        data, error);
+  surface = cairo_pdf_surface_create_for_stream (write_bytes, stream, width, height);
+  painted = paint_vectors (surface, data, error);
+  cairo_surface_destroy (surface);
+  return painted;
 }
 
 static gboolean

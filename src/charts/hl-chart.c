@@ -113,9 +113,7 @@ place_text (
   if (cr != NULL)
     {
       hl_draw_set_color (cr, color);
-      cairo_move_to (cr, MARGIN, y);
-      pango_cairo_show_layout (cr, layout);
-      cairo_new_path (cr);
+      hl_draw_layout (cr, layout, MARGIN, y);
     }
   return y + height + 2;
 }

@@ -72,6 +72,17 @@ hl_draw_get_line_height (PangoLayout *layout)
 }
 
 void
+hl_draw_layout (cairo_t *cr, PangoLayout *layout, double x, double y)
+{
+  cairo_move_to (cr, x, y);
+  if (hl_svg_is_target (cr))
+    hl_svg_add_text (cr, layout, x, y);
+  else
+    pango_cairo_show_layout (cr, layout);
+  cairo_new_path (cr);
+}
+
+void
 hl_draw_text (cairo_t *cr,
               PangoLayout *layout,
               const char *text,
@@ -85,9 +96,7 @@ hl_draw_text (cairo_t *cr,
   pango_layout_set_width (layout, pango_units_from_double (MIN (width, 1e6)));
   pango_layout_set_alignment (layout, alignment);
   set_text (layout, text);
-  cairo_move_to (cr, x, y);
-  pango_cairo_show_layout (cr, layout);
-  cairo_new_path (cr);
+  hl_draw_layout (cr, layout, x, y);
 }
 
 void

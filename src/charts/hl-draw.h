@@ -3,6 +3,7 @@
 #include <pango/pangocairo.h>
 
 #include "charts/hl-palette.h"
+#include "charts/hl-svg.h"
 
 /* The font of charts that no window styles. */
 #define HL_DEFAULT_FONT "Cantarell, Sans 10"
@@ -12,6 +13,8 @@
 PangoLayout *hl_draw_new_layout (const PangoFontDescription *font);
 double hl_draw_measure_text (PangoLayout *layout, const char *text);
 double hl_draw_get_line_height (PangoLayout *layout);
+/* All text is drawn through this, so that it stays text in an SVG. */
+void hl_draw_layout (cairo_t *cr, PangoLayout *layout, double x, double y);
 /* Draws plain TEXT, aligned and ellipsized within WIDTH from X, with its top at Y. */
 void hl_draw_text (cairo_t *cr,
                    PangoLayout *layout,

@@ -4,6 +4,7 @@ charts_sources = files(
   'hl-draw.c',
   'hl-palette.c',
   'hl-plain-chart.c',
+  'hl-svg.c',
 )
 
 subdir('graph')

@@ -24,6 +24,7 @@ typedef struct
   char *function;      /* --function, --file and --object; each may be NULL */
   char *file;
   char *object;
+  char **program;  /* with its arguments, for HL_CLI_RUNS_PROGRAM */
   int exit_status; /* for a command that succeeds */
 } HlCli;
 
@@ -33,6 +34,7 @@ typedef enum
   HL_CLI_TAKES_BASE = 1 << 1,
   HL_CLI_NEEDS_OUTPUT = 1 << 2,
   HL_CLI_NEEDS_BASE = 1 << 3,
+  HL_CLI_RUNS_PROGRAM = 1 << 4, /* it reads no profile, and has only its own options */
 } HlCliFlags;
 
 /* An HL_ERROR_USAGE from any of these functions is exit status 2, and any other error 1. */

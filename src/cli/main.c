@@ -55,7 +55,9 @@ find_command (const char *name, GError **error)
 static gboolean
 run_command (HlCli *cli, const HlCliCommand *command, char ***arguments, GError **error)
 {
-  g_autoptr (GOptionContext) context = g_option_context_new (_ ("FILE…"));
+  gboolean runs_program = (command->flags & HL_CLI_RUNS_PROGRAM) != 0;
+  g_autoptr (GOptionContext) context
+      = g_option_context_new (runs_program ? _ ("-- PROGRAM [ARG…]") : _ ("FILE…"));
   g_autofree char *usage = g_strconcat ("heatline-cli ", command->name, NULL);
   g_auto (GStrv) paths = NULL;
   const GOptionEntry files[]
@@ -68,7 +70,9 @@ run_command (HlCli *cli, const HlCliCommand *command, char ***arguments, GError 
   if (command == &hl_cli_export_command
       && !hl_cli_export_choose (context, *arguments, &usage, error))
     return FALSE;
-  hl_cli_options_add (context, cli, command->flags);
+  if (!runs_program)
+    hl_cli_options_add (context, cli, command->flags);
+  g_option_context_set_strict_posix (context, runs_program);
   g_option_context_add_main_entries (context, files, NULL);
   g_set_prgname (usage);
 
@@ -76,6 +80,11 @@ run_command (HlCli *cli, const HlCliCommand *command, char ***arguments, GError 
     {
       g_set_error_literal (error, HL_ERROR, HL_ERROR_USAGE, cause->message);
       return FALSE;
+    }
+  if (runs_program)
+    {
+      cli->program = paths;
+      return command->run (cli, error);
     }
   if (paths == NULL)
     {

@@ -7,6 +7,7 @@ cli_sources = files(
   'hl-cli-functions.c',
   'hl-cli-info.c',
   'hl-cli-options.c',
+  'hl-cli-record.c',
   'hl-cli.c',
   'hl-nearest.c',
 )
@@ -18,6 +19,7 @@ subdir('heat')
 subdir('graph')
 commands += ['findings', 'diff', 'export']
 subdir('convert')
+commands += 'record'
 
 cli_needs = [model_dep, charts_dep]
 cli_dep = declare_dependency(

@@ -255,6 +255,25 @@ hl_formats_list_side_kinds (void)
   return kinds;
 }
 
+static int
+compare_languages (gconstpointer a, gconstpointer b)
+{
+  return strcmp ((*(HlReaderClass *const *)a)->example.languages,
+                 (*(HlReaderClass *const *)b)->example.languages);
+}
+
+GPtrArray *
+hl_formats_list_examples (void)
+{
+  GPtrArray *classes = g_ptr_array_new ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (reader_types); i++)
+    if (get_class (i)->example.command != NULL)
+      g_ptr_array_add (classes, (gpointer)get_class (i));
+  g_ptr_array_sort (classes, compare_languages);
+  return classes;
+}
+
 char *
 hl_formats_list_titles (void)
 {

@@ -43,5 +43,8 @@ const HlSideKind *const *hl_formats_list_side_kinds (void);
 
 /* The translated names of all formats, as a list. */
 char *hl_formats_list_titles (void);
+/* Those of all readers that have one (HlReaderClass), by language. */
+GPtrArray *hl_formats_list_examples (void);
+
 /* The file that stands for FOLDER, if that is one profile; otherwise NULL. */
 char *hl_formats_find_head (const char *folder);

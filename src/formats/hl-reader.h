@@ -10,6 +10,13 @@ typedef struct
   char **formulas;   /* the user's derived events; see HlFormula */
 } HlReadOptions;
 
+/* One way to get a file of a format. */
+typedef struct
+{
+  const char *languages;
+  const char *command;
+} HlRecordExample;
+
 #define HL_TYPE_READER (hl_reader_get_type ())
 G_DECLARE_DERIVABLE_TYPE (HlReader, hl_reader, HL, READER, GObject)
 
@@ -29,6 +36,7 @@ struct _HlReaderClass
 
   /* The rest are optional. */
 
+  HlRecordExample example; /* for the welcome page */
   const HlSideKind *side_kind;
   /* A profile may be a folder, and is then read from its file of this name. */
   const char *folder_head;

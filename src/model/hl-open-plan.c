@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/hl-strv.h"
+#include "binary/hl-elf.h"
 
 /* Files this close in age were probably copied together, which says nothing of their order. */
 #define COPY_SECONDS 5
@@ -230,6 +231,23 @@ finish_profiles (Planner *self, const HlRecipe *open)
         < get_modification_time (open->paths[0]) - COPY_SECONDS;
 }
 
+/* On some file systems everything is executable, and libraries often are. */
+static gboolean
+is_program (const char *path)
+{
+  g_autoptr (HlElf) elf = NULL;
+  g_autoptr (GMappedFile) file = NULL;
+
+  if (!g_file_test (path, G_FILE_TEST_IS_REGULAR) || !g_file_test (path, G_FILE_TEST_IS_EXECUTABLE)
+      || g_regex_match_simple ("\\.so[.0-9]*$", path, 0, 0))
+    return FALSE;
+  if ((elf = hl_elf_open (path)) != NULL)
+    return hl_elf_has_code (elf);
+  file = g_mapped_file_new (path, FALSE, NULL);
+  return file != NULL && g_mapped_file_get_length (file) > 2
+         && memcmp (g_mapped_file_get_contents (file), "#!", 2) == 0;
+}
+
 HlOpenPlan *
 hl_open_plan_new (const HlRecipe *request,
                   const HlRecipe *open,
@@ -265,6 +283,9 @@ hl_open_plan_new (const HlRecipe *request,
   if (readers->len == 1 && !has_picked)
     offer_each_command (&planner);
   finish_profiles (&planner, open);
+  if (plan->profiles->len == 0 && files->len == 1 && folders->len == 0
+      && is_program (files->pdata[0]))
+    plan->program = g_canonicalize_filename (files->pdata[0], NULL);
   return plan;
 }
 
@@ -275,6 +296,7 @@ hl_open_plan_free (HlOpenPlan *self)
   g_ptr_array_unref (self->choices);
   g_ptr_array_unref (self->commands);
   hl_recipe_free (self->extras);
+  g_free (self->program);
   g_clear_error (&self->problem);
   g_free (self);
 }

@@ -9,6 +9,7 @@ typedef struct
   GPtrArray *choices;  /* HlRecipe: a folder's profiles or several commands' runs, to pick from */
   GPtrArray *commands; /* of each choice; may hold NULL */
   HlRecipe *extras;    /* the side files and source folders, without paths */
+  char *program;       /* if all that was given is a file that can be run; else NULL */
   GError *problem;     /* about the first file that is of no use; may be NULL */
 
   /* How the first profile stands to the one that is open. */

@@ -334,6 +334,12 @@ hl_session_open (HlSession *self, const HlRecipe *recipe, const HlRecipe *base)
 }
 
 void
+hl_session_replace (HlSession *self, const HlRecipe *recipe, const HlRecipe *base)
+{
+  start (self, plan_side (recipe), plan_side (base));
+}
+
+void
 hl_session_close (HlSession *self)
 {
   forget (self);

@@ -20,6 +20,8 @@ GSettings *hl_session_get_settings (HlSession *self);
 
 /* Closes what is shown first. BASE may be NULL. */
 void hl_session_open (HlSession *self, const HlRecipe *recipe, const HlRecipe *base);
+/* The same, but what is shown stays until they are read, and the selection carries over. */
+void hl_session_replace (HlSession *self, const HlRecipe *recipe, const HlRecipe *base);
 void hl_session_close (HlSession *self);
 /* Stops reading, at once. */
 void hl_session_cancel (HlSession *self);

@@ -12,6 +12,7 @@ model_sources = files(
 )
 
 subdir('lists')
+subdir('record')
 subdir('source')
 
 model_needs = [formats_dep, report_dep]

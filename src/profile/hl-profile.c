@@ -91,7 +91,23 @@ hl_profile_get_advice (const HlProfile *self, HlFeatures feature)
 {
   const char *advice = g_hash_table_lookup (self->advice, GUINT_TO_POINTER (feature));
 
-  return advice != NULL ? advice : _ ("This kind of profile does not record that.");
+  if (advice != NULL)
+    return advice;
+  switch (feature)
+    {
+    case HL_HAS_TIME:
+      return _ ("This profile has sums, and no times. A sampler that keeps times has them, such as "
+                "perf, Java Flight Recorder or py-spy.");
+    case HL_HAS_LINES:
+      return _ ("This profile names functions, but no source lines.");
+    case HL_HAS_ADDRESSES:
+      return _ (
+          "This profile has no addresses. Callgrind and perf record them for compiled programs.");
+    case HL_HAS_BRANCHES:
+      return _ ("This profile has no branches. Callgrind and coverage counts record them.");
+    default:
+      return _ ("This kind of profile does not record that.");
+    }
 }
 
 guint32

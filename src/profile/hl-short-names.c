@@ -3,6 +3,7 @@
 #include "base/hl-text.h"
 #include "profile/hl-function-names.h"
 #include "profile/hl-system-code.h"
+#include "base/hl-locale.h"
 
 /* Names that need more than this to differ are numbered instead. */
 #define MOST_PIECES 3
@@ -253,6 +254,7 @@ hl_function_get_short_path (const HlFunction *function)
 char *
 hl_function_get_short_name (const HlFunction *function)
 {
+  g_autofree char *shown = NULL;
   g_autofree char *name = NULL;
   GString *text;
 
@@ -263,7 +265,8 @@ hl_function_get_short_name (const HlFunction *function)
     }
   if (name == NULL)
     name = elide (function, NULL);
-  text = g_string_new (name);
+  shown = hl_locale_translate_name (name);
+  text = g_string_new (shown);
   hl_function_append_suffix (function, text);
   return g_string_free (text, FALSE);
 }

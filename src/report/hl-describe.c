@@ -4,6 +4,7 @@
 
 #include "report/hl-format.h"
 #include "base/hl-text.h"
+#include "base/hl-locale.h"
 
 #define MOST_NAMES 3
 #define LONGEST_TOOLTIP_NAME 600
@@ -118,7 +119,7 @@ hl_describe_part (const HlProfile *profile, guint32 index)
       append_piece (text, ", ", g_strdup_printf (_ ("dump %s"), dump));
     }
   if (threads_differ && part->thread != HL_NONE)
-    append_piece (text, ", ", g_strdup (profile->threads[part->thread].name));
+    append_piece (text, ", ", hl_locale_translate_name (profile->threads[part->thread].name));
   if (shares_file || text->len == 0)
     append_piece (text, ", ", g_strdup_printf (_ ("part %u"), index + 1));
   return g_string_free (text, FALSE);
@@ -137,8 +138,9 @@ hl_describe_threads (const HlProfile *profile, const HlFilter *filter)
 
   text = g_string_new (NULL);
   for (guint i = 0; i < threads->len; i++)
-    append_piece (text, ", ",
-                  g_strdup (profile->threads[g_array_index (threads, guint32, i)].name));
+    append_piece (
+        text, ", ",
+        hl_locale_translate_name (profile->threads[g_array_index (threads, guint32, i)].name));
   return g_string_free (text, FALSE);
 }
 

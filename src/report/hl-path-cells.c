@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "report/hl-format.h"
+#include "report/hl-describe.h"
 
 guint
 hl_path_columns_list (const HlProjection *projection, HlTableColumn columns[HL_PATH_N_COLUMNS + 1])
@@ -66,4 +67,19 @@ hl_path_tree_get_note (HlPathTree *tree)
           ? _ ("There are no stacks: figures with ≈ are estimates, and recursion is cut.")
           : NULL,
       NULL);
+}
+
+char *
+hl_path_node_describe (const HlProjection *projection, const HlPathNode *node)
+{
+  HlCost cost = hl_cost_scale (1, node->cost);
+  g_autofree char *about = hl_describe_function (projection, node->function);
+  g_autofree char *exact = hl_format_mark (node->is_estimate ? HL_MARK_ESTIMATE : HL_MARK_NONE,
+                                           hl_format_cost_long (projection->event, cost));
+  g_autofree char *share = hl_format_value (projection, cost, TRUE);
+  const char *rest = about + strcspn (about, "\n");
+  GString *text = g_string_append_c (g_string_new_len (about, rest - about), '\n');
+
+  g_string_append_printf (text, _ ("On this path: %s (%s)"), exact, share);
+  return g_string_free (g_string_append (text, rest), FALSE);
 }

@@ -24,3 +24,5 @@ void hl_cell_set_path (HlCellContent *cell,
                        gboolean short_names);
 /* Sentences on how to read the tree, one a line. */
 char *hl_path_tree_get_note (HlPathTree *tree);
+/* Lines of plain text: the function, and the cost of this path to it. */
+char *hl_path_node_describe (const HlProjection *projection, const HlPathNode *node);

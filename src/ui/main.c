@@ -9,6 +9,7 @@ main (int argc, char **argv)
   g_autoptr (GError) error = NULL;
 
   hl_locale_init ();
+  hl_locale_enable_names ();
   if (!hl_settings_check_schema (&error))
     {
       g_printerr ("heatline: %s\n", error->message);

@@ -6,6 +6,7 @@ ui_sources = files(
 subdir('widgets')
 subdir('window')
 subdir('opening')
+subdir('record')
 subdir('functions')
 subdir('settings')
 subdir('overview')

@@ -1,6 +1,6 @@
 drag_source = executable('drag-source', '../support/drag-source.c', dependencies: gtk_dep)
 
-foreach name : ['dialogs', 'installed', 'manual', 'metadata', 'translations']
+foreach name : ['dialogs', 'installed', 'manual', 'metadata', 'translations', 'wayland']
   test(name, find_program('../support/run-python-test'),
     args: files('test_@0@.py'.format(name)),
     suite: 'desktop',

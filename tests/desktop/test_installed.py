@@ -1,4 +1,5 @@
 """What `meson install` gives a desktop: file types, and opening a profile from a file manager."""
+import gzip
 import json
 import os
 import re
@@ -7,11 +8,16 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from desktop import APP_ID, BUILD, EXAMPLE, Desktop
+from desktop import APP_ID, BUILD, EXAMPLE, SOURCE_ROOT, Desktop
 
 METHOD = "< SystemAppCL, Lshop/Till;, sum, (I)I >"
 
-# Only the folded stacks need their name to be recognised.
+
+def seed(name):
+    return (SOURCE_ROOT / "tests/robustness/seeds" / name).read_bytes()
+
+
+# A sample's name gives its type only where the content cannot.
 SAMPLES = {
     "application/x-callgrind": ("run.out", EXAMPLE[0].read_bytes()),
     "application/x-kuroko-trace": (
@@ -27,6 +33,19 @@ SAMPLES = {
         "run-script", b"till  4021 812.250417:     250000 cpu-clock:pppH: \n"
                       b"\t    1139 sum+0x10 (/opt/till)\n\t    11a0 main+0x2c (/opt/till)\n\n"),
     "application/x-folded-stacks": ("run.folded", b"main;sum 42\nmain 3\n"),
+    "application/x-pprof": ("run.pprof", gzip.compress(seed("pprof/labels.pb"))),
+    "application/x-v8-cpuprofile": (
+        "run-v8", b'{"nodes":[{"id":1,"callFrame":{"functionName":"(root)"},"children":[2]},'
+                  b'{"id":2,"callFrame":{"functionName":"sum"}}],"startTime":0,"endTime":30,'
+                  b'"samples":[2,2],"timeDeltas":[10,10]}'),
+    "application/x-python-pstats": ("run.prof", seed("pstats/new.prof")),
+    "application/x-java-flight-recording": ("run-java", seed("jfr/shop.jfr")),
+    "application/x-speedscope": (
+        "run-spy", b'{"$schema": "https://www.speedscope.app/file-format-schema.json", '
+                   + seed("speedscope/both.json")[1:]),
+    "application/x-trace-events": ("run-spans", seed("trace/spans.json")),
+    "application/x-gcov-json": ("run.gcov.json.gz", gzip.compress(seed("gcov/a.gcov.json"))),
+    "application/x-lcov": ("run.info", seed("lcov/a.info")),
 }
 
 
@@ -77,6 +96,10 @@ class Installed(unittest.TestCase):
         self.assertEqual(self.type_of("recording", b"PERFILE2h\0\0\0"), "application/x-perf-data")
         self.assertEqual(self.type_of("bare", b"events: Ticks\nfl=a.c\nfn=f\n1 2\n"),
                          "application/x-callgrind")
+        self.assertEqual(self.type_of("old.prof", seed("pstats/old.prof")),
+                         "application/x-python-pstats")
+        self.assertEqual(self.type_of("bare.info", b"SF:a.c\nDA:2,5\nend_of_record\n"),
+                         "application/x-lcov")
 
     def test_types_by_name(self):
         for name, expected in [("callgrind.out.7", "application/x-callgrind"),
@@ -88,14 +111,35 @@ class Installed(unittest.TestCase):
                                ("EdgeCounters", "application/x-jikes-edge-counts"),
                                ("aosadvice.dc", "application/x-jikes-call-graph"),
                                ("perf.data", "application/x-perf-data"),
-                               ("out.perf", "application/x-perf-script")]:
+                               ("out.perf", "application/x-perf-script"),
+                               ("cpu.prof", "application/x-pprof"),
+                               ("till.heap.pb.gz", "application/x-pprof"),
+                               ("pprof.till.samples.cpu.001.pb.gz", "application/x-pprof"),
+                               ("CPU.20260102.1.0.001.cpuprofile", "application/x-v8-cpuprofile"),
+                               ("till.pstats", "application/x-python-pstats"),
+                               ("till.jfr", "application/x-java-flight-recording"),
+                               ("till.speedscope.json", "application/x-speedscope"),
+                               ("till.pt.trace.json", "application/x-trace-events"),
+                               ("node_trace.1.log", "application/x-trace-events"),
+                               ("till.gcov.json", "application/x-gcov-json"),
+                               ("lcov.info", "application/x-lcov")]:
             self.assertEqual(self.type_of(name, b"\1\2\3"), expected, name)
 
     def test_other_files_are_not_claimed(self):
-        for name in ["a.out", "notes", "app.trace", "table.dat", "query.ec", "sums.dc"]:
+        for name in ["a.out", "notes", "app.trace", "table.dat", "query.ec", "sums.dc",
+                     "make.info", "ghc.prof"]:
             for text in [b"events: a party\nM 2 eggs\n", b"[ 12.250417] usb 1-1: new device\n"]:
                 self.assertEqual(self.type_of(name, text), "text/plain", name)
             self.assertEqual(self.type_of(name, b"\7pro\0\1\2"), "application/octet-stream", name)
+
+    def test_generic_types_are_not_claimed(self):
+        for name, contents, expected in [
+                ("package.json", b'{"nodes": []}', "application/json"),
+                ("stacktrace.json", b"[]", "application/json"),
+                ("model.pb.gz", gzip.compress(b"\n\0"), "application/gzip"),
+                ("data.json.gz", gzip.compress(b"{}"), "application/gzip"),
+                ("states.info", b"TN: Tennessee\nTX: Texas\n", "text/plain")]:
+            self.assertEqual(self.type_of(name, contents), expected, name)
 
     def open(self, desktop, path):
         desktop.start("gio", "open", path)

@@ -1,6 +1,7 @@
 """The files that describe Heatline to desktops and stores."""
 import configparser
 import json
+import re
 import shutil
 import subprocess
 import unittest
@@ -61,6 +62,11 @@ class Contents(unittest.TestCase):
         self.assertEqual([text for text in permissions if "network" in text or "talk" in text], [])
         self.assertEqual([text for text in permissions if text.startswith("--filesystem")],
                          ["--filesystem=host:ro", "--filesystem=/tmp:ro"])
+
+    def test_every_permission_has_a_reason(self):
+        page = (SOURCE_ROOT / "docs/install.md").read_text()
+        self.assertCountEqual(re.findall(r"^\| `(--.*?)` \| \w", page, re.MULTILINE),
+                              json.loads(MANIFEST.read_text())["finish-args"])
 
     def test_every_setting_is_documented(self):
         page = (SOURCE_ROOT / "docs/settings.md").read_text()

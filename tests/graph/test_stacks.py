@@ -87,7 +87,7 @@ class Stacks(CliTest):
                                        "main (m.py:2);scan (m.py:9) 40\n")
         lines = self.ask("lines", path, "--focus", "parse")["lines"]
         self.assertEqual([(row["line"], row["self"]) for row in lines], [(9, 3)])
-        self.assertEqual(self.ask("heat", path, "--focus", "parse")["total"], 3)
+        self.assertEqual(self.ask("heat", path, "--focus", "parse")["counted"], 3)
 
     def test_a_call_graph_marks_estimates_and_refuses_filters(self):
         path = self.write("run.out", "events: Ir\nfn=main\ncfn=a\ncalls=1 1\n1 30\n"
@@ -97,10 +97,12 @@ class Stacks(CliTest):
         rows = self.ask("tree", path)["tree"]
         self.assertEqual([(row["name"], row["inclusive"], row["estimated"]) for row in rows[:4]],
                          [("main", 40, False), ("a", 30, False), ("c", 30, True), ("d", 15, True)])
-        self.assertIn("no whole stacks", self.refusal("functions", path, "--focus", "a"))
+        self.assertIn("no whole stacks",
+                      self.finish(self.start("functions", path, "--focus", "a"), 2)[1])
 
     def test_a_misspelled_focus_is_refused(self):
-        self.assertIn("pars", self.refusal("tree", self.save({("parse",): 1}), "--focus", "pars"))
+        child = self.start("tree", self.save({("parse",): 1}), "--focus", "pars")
+        self.assertIn("nearest: parse", self.finish(child, 2)[1])
 
     def test_a_stack_of_100_000_frames(self):
         path = self.save({tuple(f"f{i % 50_000}" for i in range(100_000)): 2})

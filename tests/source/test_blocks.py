@@ -70,7 +70,7 @@ class Blocks(CliTest):
 
     def test_bytecode(self):
         fixtures = TOP / "tests/jikes/fixtures"
-        files = [*fixtures.glob("*.ec"), "--classpath", fixtures]
+        files = [*fixtures.glob("*.ec"), "--classpath", fixtures / "classes"]
         names = {row["function"] for row in self.ask("branches", *files)["branches"] if row["line"]}
         self.assertTrue(names)
         for name in names:

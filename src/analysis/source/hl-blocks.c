@@ -81,6 +81,7 @@ add_calls (HlBlocks *self)
       if (step == HL_NONE)
         continue;
       counts[step] = hl_cost_add (counts[step], call->count);
+      get_step (self, step)->is_call = TRUE;
       self->has_nested_calls |= call->is_nested;
       if (!call->is_nested)
         get_step (self, step)->calls = hl_cost_add (get_step (self, step)->calls, call->cost);
@@ -141,6 +142,34 @@ list_jumps (const HlBlocks *self)
         }
     }
   return jumps;
+}
+
+/* The dynamic linker's work adds a call to those made from an instruction, but a call cannot run
+ * more often than it is reached. */
+static void
+limit_runs_of_calls (HlBlocks *self, const GArray *jumps)
+{
+  g_autofree guint64 *entering = g_new0 (guint64, self->steps->len);
+  g_autofree guint64 *leaving = g_new0 (guint64, self->steps->len);
+
+  for (guint i = 0; i < jumps->len; i++)
+    {
+      const Jump *jump = &g_array_index (jumps, Jump, i);
+
+      leaving[jump->from] = hl_cost_add (leaving[jump->from], jump->count);
+      if (jump->to != HL_NONE)
+        entering[jump->to] = hl_cost_add (entering[jump->to], jump->count);
+    }
+  for (guint32 i = 1; i < self->steps->len; i++)
+    {
+      HlStep *step = get_step (self, i);
+      guint64 reached = entering[i];
+
+      if (may_follow (self, i))
+        reached = hl_cost_add (reached, step[-1].runs - MIN (step[-1].runs, leaving[i - 1]));
+      if (step->is_call && reached > 0)
+        step->runs = MIN (step->runs, reached);
+    }
 }
 
 /* Gives the block of each step. */
@@ -303,6 +332,8 @@ hl_blocks_new (HlProjection *projection,
     }
 
   jumps = list_jumps (self);
+  if (self->has_counts)
+    limit_runs_of_calls (self, jumps);
   block_of = cut_blocks (self, jumps);
   connect_blocks (self, jumps, block_of);
   if (hl_profile_has (profile, HL_HAS_BYTECODE))

@@ -10,6 +10,7 @@ typedef struct
   HlCost self;
   HlCost calls;
   guint64 runs;
+  gboolean is_call;
 } HlStep;
 
 /* Instructions that run from the first to the last. */

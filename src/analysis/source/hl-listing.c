@@ -140,12 +140,18 @@ read_source (Maker *maker)
     }
   if (maker->files == NULL)
     return;
-  if ((text = maker->files->read_source (maker->files, self->file, &error)) == NULL)
+  if ((text
+       = maker->files->read_source (maker->files, self->projection->profile, self->file, &error))
+      == NULL)
     {
       add_notice (self, HL_REMEDY_LOCATE_SOURCE, FALSE, "%s", error->message);
       return;
     }
-  self->path = text->path;
+  self->path = text->original ?: text->path;
+  if (text->original != NULL)
+    add_notice (self, HL_REMEDY_NONE, TRUE,
+                _ ("%s has changed since. This is the text that was recorded."),
+                hl_path_get_base (self->file));
   hl_source_text_free (self->text);
   self->text = text;
   self->n_source_rows = hl_source_text_count_lines (text);

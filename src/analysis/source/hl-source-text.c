@@ -18,6 +18,7 @@ hl_source_text_free (HlSourceText *self)
   g_string_free (self->text, TRUE);
   g_array_unref (self->starts);
   g_free (self->path);
+  g_free (self->original);
   g_free (self);
 }
 

@@ -8,6 +8,7 @@ typedef struct
   GString *text;   /* the lines, each ended by a NUL */
   GArray *starts;  /* guint32 */
   char *path;      /* of the file, without links; NULL if there is none */
+  char *original;  /* if the file is a copy that a recording kept; else NULL */
   gint64 modified; /* of the file, in seconds */
 } HlSourceText;
 

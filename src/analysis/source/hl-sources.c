@@ -35,14 +35,14 @@ hl_sources_free (HlSources *self)
 }
 
 static const HlSourceText *
-get_text (HlSources *self, const char *file)
+get_text (HlSources *self, const HlProjection *run, const char *file)
 {
   HlSourceText *text = g_hash_table_lookup (self->texts, file);
 
   if (text != NULL)
     return text;
   if (self->files != NULL && file != NULL)
-    text = self->files->read_source (self->files, file, NULL);
+    text = self->files->read_source (self->files, run->profile, file, NULL);
   if (text == NULL)
     text = hl_source_text_new ();
   g_hash_table_insert (self->texts, (gpointer)file, text);
@@ -52,7 +52,7 @@ get_text (HlSources *self, const char *file)
 const char *
 hl_sources_get_line (HlSources *self, const char *file, guint32 line)
 {
-  const HlSourceText *text = get_text (self, file);
+  const HlSourceText *text = get_text (self, self->projection, file);
 
   return line > 0 && line <= hl_source_text_count_lines (text)
              ? hl_source_text_get_line (text, line - 1)
@@ -62,7 +62,8 @@ hl_sources_get_line (HlSources *self, const char *file, guint32 line)
 gboolean
 hl_sources_have_versions (HlSources *self, const char *before, const char *now)
 {
-  const HlSourceText *older = get_text (self, before), *newer = get_text (self, now);
+  const HlSourceText *older = get_text (self, self->projection->base, before),
+                     *newer = get_text (self, self->projection, now);
 
   return older->path != NULL && newer->path != NULL && !g_str_equal (older->path, newer->path)
          && !hl_profile_predates (self->projection->base->profile, older->modified)
@@ -72,7 +73,7 @@ hl_sources_have_versions (HlSources *self, const char *before, const char *now)
 gboolean
 hl_sources_are_unchanged (HlSources *self, const char *before, const char *now)
 {
-  const HlSourceText *text = get_text (self, now);
+  const HlSourceText *text = get_text (self, self->projection, now);
 
   return text->path != NULL && g_strcmp0 (before, now) == 0
          && hl_profile_is_sampled (self->projection->profile)

@@ -13,7 +13,8 @@ typedef struct _HlSources HlSources;
 HlSources *hl_sources_new (const HlProjection *projection, HlFiles *files);
 void hl_sources_free (HlSources *self);
 
-/* A line from 1; NULL if the file is not here or has no such line. FILE may be NULL. */
+/* A line from 1; NULL if the file is not here or has no such line. FILE may be NULL. A file of the
+ * base must have passed hl_sources_have_versions (). */
 const char *hl_sources_get_line (HlSources *self, const char *file, guint32 line);
 /* Whether a file of the base and one of the newer run are two files here, each as it was run. */
 gboolean hl_sources_have_versions (HlSources *self, const char *before, const char *now);

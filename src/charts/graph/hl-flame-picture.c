@@ -167,6 +167,8 @@ paint_frame (const Painter *self, guint32 index)
   if (index == marks->hovered)
     fill = hl_color_mix (fill, self->palette->text, 0.15);
 
+  HL_SVG_TITLE (cr, ((cairo_rectangle_t){ x, y, width, height }),
+                hl_flame_describe_frame (flame, index));
   width -= MIN (1, width / 3);
   if (width > 4 * PADDING)
     hl_draw_rounded_rectangle (cr, x, y, width, height, 2.5);

@@ -220,6 +220,9 @@ paint_edge_label (Painter *self, guint index)
     box.y += shape->label_box.height - box.height
              - hl_graph_edge_get_width (&self->layout->graph->edges[index]) / 2;
 
+  HL_SVG_TITLE (self->cr, box,
+                hl_graph_describe_edge (self->layout->graph, &self->layout->graph->edges[index]));
+
   /* A halo keeps it readable where another edge passes. */
   add_box (self->cr,
            (cairo_rectangle_t){ box.x + HL_GRAPH_LABEL_PADDING - 1, box.y + 1,
@@ -262,6 +265,9 @@ paint_strip (Painter *self, guint index, HlToward toward)
 
   if (strip.height == 0)
     return;
+  HL_SVG_TITLE (
+      self->cr, strip,
+      hl_graph_describe_others (self->layout->graph, &self->layout->graph->nodes[index], toward));
   cairo_save (self->cr);
   add_box (self->cr, self->layout->nodes[index].box, RADIUS);
   cairo_clip (self->cr);
@@ -308,6 +314,18 @@ paint_ring (Painter *self, cairo_rectangle_t box, double distance, double width,
   cairo_stroke (self->cr);
 }
 
+/* A box without its strips. */
+static cairo_rectangle_t
+get_body (const HlGraphLayout *layout, guint index)
+{
+  cairo_rectangle_t box = layout->nodes[index].box;
+  double above = hl_graph_layout_get_strip (layout, index, HL_TOWARD_CALLERS).height;
+
+  box.y += above;
+  box.height -= above + hl_graph_layout_get_strip (layout, index, HL_TOWARD_CALLEES).height;
+  return box;
+}
+
 static void
 paint_node (Painter *self, guint index)
 {
@@ -333,6 +351,8 @@ paint_node (Painter *self, guint index)
   cairo_fill (self->cr);
   paint_strip (self, index, HL_TOWARD_CALLEES);
   paint_strip (self, index, HL_TOWARD_CALLERS);
+  HL_SVG_TITLE (self->cr, get_body (self->layout, index),
+                hl_graph_describe_node (graph, &graph->nodes[index]));
   paint_node_text (self, index, fill);
 
   if (is_in_one_run && !(graph->projection->flags[function] & HL_FUNCTION_PRESENT))

@@ -9,6 +9,7 @@
 #include "report/hl-format.h"
 #include "report/hl-search.h"
 #include "charts/heat/hl-timeline-text.h"
+#include "base/hl-locale.h"
 
 #define TEXT_SIZE 0.86
 #define PADDING 4.0
@@ -94,6 +95,8 @@ paint_box (const Painter *self, const HlTimeBox *box, double y)
   cairo_t *cr = self->cr;
 
   width = width > PADDING ? width - 1 : MAX (width, 1);
+  HL_SVG_TITLE (cr, ((cairo_rectangle_t){ x, y, width, height }),
+                hl_time_picture_describe (picture, box));
   hl_draw_set_color (cr, fill);
   cairo_rectangle (cr, x, y, width, height);
   cairo_fill (cr);
@@ -128,8 +131,9 @@ paint_heading (const Painter *self, const HlTimeLane *lane, double y)
 {
   const HlProfile *profile = self->picture->order->projection->profile;
   guint32 thread = profile->tracks[lane->track].thread;
-  g_autofree char *name
-      = hl_plain_line (thread != HL_NONE ? profile->threads[thread].name : _ ("Whole program"));
+  g_autofree char *shown = hl_locale_translate_name (
+      thread != HL_NONE ? profile->threads[thread].name : _ ("Whole program"));
+  g_autofree char *name = hl_plain_line (shown);
 
   hl_draw_set_color (self->cr, self->palette->surface);
   cairo_rectangle (self->cr, 0, y, self->picture->width, self->picture->row_height - 1);

@@ -19,7 +19,8 @@ typedef struct
   HlLabelStyle style;
   HlTableColumn columns[HL_PATH_N_COLUMNS + 1];
   guint n_columns;
-  GArray *cells; /* HlCellContent, row by row */
+  GArray *cells;     /* HlCellContent, row by row */
+  GPtrArray *titles; /* of the rows */
   double name_width;
   double row_height;
 } Page;
@@ -77,6 +78,11 @@ paint_page (gconstpointer data, cairo_t *cr, const HlPalette *palette)
 
       if (column == HL_PATH_NAME)
         {
+          HL_SVG_TITLE (
+              cr,
+              ((cairo_rectangle_t){ 0, y - 2, self->name_width + (self->n_columns - 1) * COST_WIDTH,
+                                    self->row_height }),
+              g_strdup (self->titles->pdata[row]));
           paint_name (self, cr, layout, palette, cell, y);
           continue;
         }
@@ -96,6 +102,7 @@ free_page (gpointer data)
 
   hl_label_style_clear (&self->style);
   g_array_unref (self->cells);
+  g_ptr_array_unref (self->titles);
   g_free (self);
 }
 
@@ -116,6 +123,7 @@ hl_tree_chart_new (HlPathTree *tree, const HlLabelStyle *style, guint n_rows)
   self->cells = g_array_new (FALSE, TRUE, sizeof (HlCellContent));
   g_array_set_clear_func (self->cells, (GDestroyNotify)hl_cell_content_clear);
   g_array_set_size (self->cells, n_rows * self->n_columns);
+  self->titles = g_ptr_array_new_with_free_func (g_free);
   self->name_width = NAME_WIDTH;
   for (guint i = 0; i < self->cells->len; i++)
     {
@@ -124,6 +132,8 @@ hl_tree_chart_new (HlPathTree *tree, const HlLabelStyle *style, guint n_rows)
 
       hl_cell_set_path (&g_array_index (self->cells, HlCellContent, i), projection, node,
                         i % self->n_columns, style->percent, style->short_names);
+      if (i % self->n_columns == 0)
+        g_ptr_array_add (self->titles, hl_path_node_describe (projection, node));
       self->name_width
           = MAX (self->name_width, NAME_WIDTH + MIN (node->depth, MAX_INDENTS) * INDENT);
     }

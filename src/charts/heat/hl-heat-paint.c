@@ -25,6 +25,13 @@ get_box (const Painter *self, gint64 row, gint64 column)
 }
 
 static void
+add_title (const Painter *self, gint64 row, gint64 column)
+{
+  HL_SVG_TITLE (self->cr, get_box (self, row, column),
+                hl_heat_describe_spot (self->grid, (HlHeatSpot){ row, column }));
+}
+
+static void
 fill (const Painter *self, cairo_rectangle_t box, HlColor color)
 {
   hl_draw_set_color (self->cr, color);
@@ -104,6 +111,7 @@ paint_cell (const Painter *self, HlHeatSpot spot, HlHeatValue value, double row_
                           : get_ramp_color (self, hl_heat_layout_get_level (self->layout, value,
                                                                             spot.column, row_peak));
 
+  add_title (self, spot.row, spot.column);
   hl_draw_set_color (self->cr, color);
   hl_draw_rounded_rectangle (self->cr, box.x + 1, box.y + 1, box.width - 2, box.height - 2,
                              CELL_RADIUS);
@@ -241,6 +249,7 @@ paint_total (const Painter *self, guint32 row)
     paint_lone_total (self, row, total);
   else
     {
+      add_title (self, row, HL_HEAT_TOTAL);
       if (row < self->grid->n_rows && weight > 0)
         fill (self,
               (cairo_rectangle_t){ box.x + 4, round (box.y + box.height / 2) - 3,
@@ -266,6 +275,7 @@ paint_rows (const Painter *self)
   for (guint32 row = first; row < end; row++)
     {
       paint_row_band (self, row);
+      add_title (self, row, HL_HEAT_NAME);
       paint_name (self, row);
       paint_total (self, row);
     }
@@ -305,10 +315,7 @@ write_wrapped (const Painter *self, PangoLayout *layout, const char *text, doubl
   double top = bottom - hl_heat_layout_wrap (self->layout, layout, text);
 
   if (text != NULL)
-    {
-      cairo_move_to (self->cr, x + self->layout->padding / 4, top);
-      pango_cairo_show_layout (self->cr, layout);
-    }
+    hl_draw_layout (self->cr, layout, x + self->layout->padding / 4, top);
   return top;
 }
 
@@ -342,6 +349,7 @@ paint_column_header (const Painter *self, guint32 column)
   HlColor color = column < self->grid->n_columns ? self->palette->text : self->palette->dim_text;
   double top;
 
+  add_title (self, HL_HEAT_HEADER, column);
   if (is_sorted_by (self, column))
     fill (self, box, hl_color_with_alpha (self->palette->accent, 0.12));
   if (hover != NULL && hover->column == column)

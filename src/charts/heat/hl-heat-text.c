@@ -7,6 +7,7 @@
 #include "report/hl-report.h"
 #include "base/hl-text.h"
 #include "profile/hl-short-names.h"
+#include "base/hl-locale.h"
 
 #define MAX_TSV_FIELDS 16000000
 
@@ -25,8 +26,8 @@ hl_heat_label_thread (const char *name, const char *process)
   if (name == NULL)
     return (HlHeatLabel){ g_strdup (_ ("All")) };
   if (length == 0 || !g_str_has_prefix (name, process) || !g_str_has_prefix (name + length, "::"))
-    return (HlHeatLabel){ g_strdup (name) };
-  return (HlHeatLabel){ g_strdup (name + length + 2),
+    return (HlHeatLabel){ hl_locale_translate_name (name) };
+  return (HlHeatLabel){ hl_locale_translate_name (name + length + 2),
                         g_strndup (process, process[0] == '[' ? length : strcspn (process, "[")) };
 }
 
@@ -64,7 +65,8 @@ hl_heat_label_row (const HlHeatGrid *grid, guint32 index, gboolean short_names)
   HlHeatLabel label = { 0 };
 
   if (row == NULL || row->is_other)
-    return (HlHeatLabel){ row == NULL ? name_rest_row (grid) : g_strdup (HL_HEAT_OTHER) };
+    return (HlHeatLabel){ row == NULL ? name_rest_row (grid)
+                                      : hl_locale_translate_name (HL_HEAT_OTHER) };
 
   switch (table->query.by)
     {
@@ -113,7 +115,7 @@ hl_heat_name_column (const HlHeatGrid *grid, guint32 index)
     return name_rest_column (grid);
   column = &grid->table->columns[grid->columns[index]];
   if (column->part == HL_NONE)
-    return g_strdup (column->name != NULL ? column->name : _ ("All"));
+    return hl_locale_translate_name (column->name != NULL ? column->name : _ ("All"));
   /* Only the older run may have that many parts. */
   return hl_describe_part (column->part < projection->profile->n_parts ? projection->profile
                                                                        : projection->base->profile,

@@ -102,6 +102,17 @@ paint_label (const Painter *self, const HlThread *thread, double middle)
     write_at (self, layout->small, label.detail, x, middle, self->palette->dim_text);
 }
 
+static void
+add_title (const Painter *self, int row, guint32 bin, double y, double height)
+{
+  Extent extent = get_bin_extent (self, bin);
+
+  HL_SVG_TITLE (self->cr,
+                ((cairo_rectangle_t){ extent.left, y, extent.right - extent.left, height }),
+                hl_timeline_describe_bin (
+                    self->timeline, hl_timeline_layout_get_lane (self->layout, row), bin, NULL));
+}
+
 /* A bin has the mean of its states' colours. */
 static void
 paint_states (const Painter *self, const HlTimelineLane *lane, double y, double height)
@@ -147,9 +158,11 @@ paint_strip (const Painter *self, int row)
       double marked
           = ceil (hl_share (bin.marked, bin.cost) * floor (MARKED_HEIGHT * (height - band)));
 
-      if (bin.cost > 0)
-        fill (self, get_bin_extent (self, i), y + band, height - band,
-              hl_palette_heat (self->palette, LEAST_LEVEL + (1 - LEAST_LEVEL) * level));
+      if (bin.cost == 0)
+        continue;
+      add_title (self, row, i, y, height);
+      fill (self, get_bin_extent (self, i), y + band, height - band,
+            hl_palette_heat (self->palette, LEAST_LEVEL + (1 - LEAST_LEVEL) * level));
       if (bin.marked > 0)
         fill (self, get_bin_extent (self, i), y + height - marked, marked, self->palette->accent);
     }
@@ -194,8 +207,10 @@ paint_sum (const Painter *self)
             * fmin (1, hl_timeline_layout_get_density (layout, i, bin.cost) / layout->sum_peak);
       double marked = ceil (height * hl_share (bin.marked, bin.cost));
 
-      if (bin.cost > 0)
-        fill (self, get_bin_extent (self, i), bottom - ceil (height), ceil (height), color);
+      if (bin.cost == 0)
+        continue;
+      add_title (self, HL_TIMELINE_SUM, i, bottom - room, room);
+      fill (self, get_bin_extent (self, i), bottom - ceil (height), ceil (height), color);
       if (bin.marked > 0)
         fill (self, get_bin_extent (self, i), bottom - marked, marked, self->palette->accent);
     }

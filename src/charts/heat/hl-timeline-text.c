@@ -5,6 +5,7 @@
 #include "base/hl-text.h"
 #include "report/hl-format.h"
 #include "profile/hl-short-names.h"
+#include "base/hl-locale.h"
 
 #define SHARE_WIDTH 6
 #define FIGURE_SPACE "\u2007"
@@ -127,7 +128,10 @@ hl_timeline_describe_bin (const HlTimeline *timeline,
 
   if (lane->thread != HL_NONE)
     {
-      hl_text_append_printable (text, projection->profile->threads[lane->thread].name);
+      g_autofree char *thread
+          = hl_locale_translate_name (projection->profile->threads[lane->thread].name);
+
+      hl_text_append_printable (text, thread);
       g_string_append_c (text, '\n');
     }
   g_string_append_printf (text, "%s\n%s", when, cost);

@@ -8,6 +8,7 @@
 #include "profile/hl-function-names.h"
 #include "profile/hl-short-names.h"
 #include "profile/hl-name-steps.h"
+#include "base/hl-locale.h"
 
 #define LONGEST_NAME 80
 
@@ -131,18 +132,19 @@ static char *
 describe_imbalance (const HlProjection *projection, const HlFinding *finding, const Words *words)
 {
   const HlProfile *profile = projection->profile;
+  g_autofree char *thread
+      = hl_locale_translate_name (projection->profile->threads[finding->thread].name);
   g_autofree char *multiple
       = g_strdup_printf (finding->multiple < 10 ? "%.1f" : "%.0f", finding->multiple);
   g_autofree char *text = NULL;
 
   if (projection->functions[finding->function].is_other)
     /* Translators: a thread, a number */
-    text = g_strdup_printf (_ ("%s costs %s× the median thread."),
-                            profile->threads[finding->thread].name, multiple);
+    text = g_strdup_printf (_ ("%s costs %s× the median thread."), thread, multiple);
   else
     /* Translators: a thread, a number, a function */
     text = g_strdup_printf (_ ("%s costs %s× the median thread; the largest excess is in %s."),
-                            profile->threads[finding->thread].name, multiple, words->function);
+                            thread, multiple, words->function);
 
   if (finding->busy_share > 0)
     {
@@ -163,12 +165,14 @@ describe_imbalance (const HlProjection *projection, const HlFinding *finding, co
 static char *
 describe_waiting (const HlProjection *projection, const HlFinding *finding)
 {
+  g_autofree char *thread
+      = hl_locale_translate_name (projection->profile->threads[finding->thread].name);
   g_autofree char *share = hl_format_share (1 - finding->busy_share);
 
   /* Translators: a thread, a percentage */
   return g_strdup_printf (_ ("No thread holds up the others all the time: even the busiest, %s, "
                              "waits for %s of its life. The event “waiting” shows where."),
-                          projection->profile->threads[finding->thread].name, share);
+                          thread, share);
 }
 
 char *

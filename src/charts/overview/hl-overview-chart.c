@@ -22,7 +22,8 @@ struct _HlOverviewChart
 
   HlProjection *projection;
   PangoFontDescription *font;
-  GArray *cells; /* HlCellContent, row after row; the first has the titles */
+  GArray *cells;     /* HlCellContent, row after row; the first has the titles */
+  GArray *functions; /* of the other rows */
   guint n_columns;
   double widths[HL_MAX_FUNCTION_COLUMNS];
   double width;
@@ -66,6 +67,11 @@ hl_overview_chart_paint (HlChart *chart, cairo_t *cr, const HlPalette *palette)
       guint column = i % self->n_columns;
       double room = self->widths[column] - 2 * PADDING;
 
+      if (column == 0 && i > 0)
+        HL_SVG_TITLE (
+            cr, ((cairo_rectangle_t){ 0, y, self->width, self->row_height }),
+            hl_describe_function (self->projection, g_array_index (self->functions, guint32,
+                                                                   i / self->n_columns - 1)));
       hl_draw_set_color (cr, cell->is_dim ? palette->dim_text : palette->text);
       hl_draw_text (cr, layout, cell->text, x + PADDING, y + margin, room,
                     column == 0 ? PANGO_ALIGN_LEFT : PANGO_ALIGN_RIGHT);
@@ -137,6 +143,7 @@ hl_overview_chart_finalize (GObject *object)
   hl_projection_unref (self->projection);
   pango_font_description_free (self->font);
   g_array_unref (self->cells);
+  g_array_unref (self->functions);
   G_OBJECT_CLASS (hl_overview_chart_parent_class)->finalize (object);
 }
 
@@ -228,7 +235,8 @@ hl_overview_chart_new (const HlSummary *summary,
 
   self->projection = hl_projection_ref (summary->projection);
   self->font = pango_font_description_copy (font);
-  add_cells (self, is_comparing ? summary->changes : summary->functions, percent, short_names);
+  self->functions = g_array_ref (is_comparing ? summary->changes : summary->functions);
+  add_cells (self, self->functions, percent, short_names);
   lay_out (self);
 
   hl_chart_set_caption (HL_CHART (self),

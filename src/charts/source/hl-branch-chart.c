@@ -81,6 +81,17 @@ hl_branch_chart_measure (HlChart *chart, double *width, double *height)
   *height = (self->n_rows + 1) * grid.row_height;
 }
 
+static char *
+describe_row (const HlBranchSurvey *survey, guint32 index)
+{
+  g_autofree char *name
+      = hl_branch_survey_format_cell (survey, index, HL_BRANCH_COLUMN_FUNCTION, FALSE);
+  g_autofree char *branch
+      = hl_branch_survey_format_cell (survey, index, HL_BRANCH_COLUMN_SPLIT, FALSE);
+
+  return g_strjoin ("\n", name, branch, NULL);
+}
+
 /* INDEX is HL_NONE for the titles. */
 static void
 paint_row (
@@ -88,6 +99,9 @@ paint_row (
 {
   double x = PADDING, top = round ((grid->row_height - hl_draw_get_line_height (grid->layout)) / 2);
 
+  if (index != HL_NONE)
+    HL_SVG_TITLE (cr, ((cairo_rectangle_t){ 0, 0, grid->width, grid->row_height }),
+                  describe_row (self->survey, index));
   for (HlBranchColumn column = 0; column < HL_N_BRANCH_COLUMNS; x += grid->widths[column++])
     {
       g_auto (HlLabel) label = { 0 };

@@ -75,6 +75,7 @@ paint_box (const Painter *self, guint index, gboolean is_selected, gboolean is_m
   double x = box.x + HL_FLOW_PADDING, width = box.width - 2 * HL_FLOW_PADDING;
   cairo_t *cr = self->cr;
 
+  HL_SVG_TITLE (cr, box, hl_flow_layout_describe (layout, index));
   cairo_save (cr);
   hl_draw_rounded_rectangle (cr, box.x, box.y, box.width, box.height, RADIUS);
   cairo_clip (cr);

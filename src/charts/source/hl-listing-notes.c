@@ -183,6 +183,7 @@ cover_text (HlListingPainter *self, double x, double fading, double y, HlColor f
   double start = x - fading - 1;
   cairo_pattern_t *fade = cairo_pattern_create_linear (start, 0, x, 0);
 
+  hl_svg_cut_text (self->cr, start);
   cairo_pattern_add_color_stop_rgba (fade, 0, fill.red, fill.green, fill.blue, 0);
   cairo_pattern_add_color_stop_rgba (fade, 1, fill.red, fill.green, fill.blue, 1);
   cairo_set_source (self->cr, fade);

@@ -508,15 +508,17 @@ paint_row (HlListingPainter *self, guint32 index)
 
   fill_rectangle (self, fill, self->positions_x, y, self->viewport->width - self->positions_x,
                   self->row_height);
+  if (row != NULL)
+    HL_SVG_TITLE (cr, ((cairo_rectangle_t){ 0, y, self->viewport->width, self->row_height }),
+                  hl_listing_describe_row (self->listing, index));
   paint_gutter (self, index, row, y);
 
   cairo_save (cr);
   cairo_rectangle (cr, self->code_x, y, self->right + PADDING - self->code_x, self->row_height);
   cairo_clip (cr);
   hl_draw_set_color (cr, is_quiet ? self->palette->dim_text : self->palette->text);
-  cairo_move_to (cr, x, y + round ((self->row_height - hl_draw_get_line_height (self->fixed)) / 2));
-  pango_cairo_show_layout (cr, self->code);
-  cairo_new_path (cr);
+  hl_draw_layout (cr, self->code, x,
+                  y + round ((self->row_height - hl_draw_get_line_height (self->fixed)) / 2));
   if (row != NULL && row->notes != NULL && row->notes->len > 0)
     hl_listing_painter_paint_notes (self, row, x + code_width, x + width, fill);
   cairo_restore (cr);

@@ -221,6 +221,8 @@ hl_callgrind_reader_class_init (HlCallgrindReaderClass *klass)
   G_OBJECT_CLASS (klass)->finalize = hl_callgrind_reader_finalize;
   reader_class->format = "callgrind";
   reader_class->title = N_ ("Callgrind, Cachegrind or Xdebug profile");
+  reader_class->example
+      = (HlRecordExample){ "PHP", "php -d xdebug.mode=profile -d xdebug.output_dir=. app.php" };
   reader_class->recognize = recognize;
   reader_class->peek_command = peek_command;
   reader_class->read = read_file;

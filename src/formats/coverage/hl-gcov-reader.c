@@ -171,6 +171,9 @@ hl_gcov_reader_class_init (HlGcovReaderClass *klass)
 
   reader_class->format = "gcov";
   reader_class->title = N_ ("gcov coverage counts");
+  reader_class->example = (HlRecordExample){
+    "C, C++, Fortran", "gcc -g --coverage prog.c -o prog && ./prog && gcov -b --json-format *.gcda"
+  };
   reader_class->recognize = hl_gcov_reader_recognize;
   reader_class->read = hl_gcov_reader_read;
 }

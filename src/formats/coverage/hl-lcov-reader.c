@@ -261,6 +261,9 @@ hl_lcov_reader_class_init (HlLcovReaderClass *klass)
 
   reader_class->format = "lcov";
   reader_class->title = N_ ("lcov tracefile");
+  reader_class->example
+      = (HlRecordExample){ "C, C++, Rust",
+                           "lcov --capture --directory . --rc lcov_branch_coverage=1 -o app.info" };
   reader_class->recognize = hl_lcov_reader_recognize;
   reader_class->read = hl_lcov_reader_read;
 }

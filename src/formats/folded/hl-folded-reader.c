@@ -158,7 +158,7 @@ hl_folded_reader_finish (HlReader *reader, GError **error)
 {
   HlFoldedReader *self = HL_FOLDED_READER (reader);
   HlBuilder *builder = hl_reader_get_builder (reader);
-  const char *summed = _ ("Folded stacks are sums, without threads or times. For those, open the "
+  const char *summed = _ ("Folded stacks are sums, without times. For those, open the "
                           "recording that they were made from, such as perf.data.");
   guint64 scale;
   const char *event = choose_unit (self, &scale);
@@ -173,7 +173,9 @@ hl_folded_reader_finish (HlReader *reader, GError **error)
 
   hl_builder_add_features (builder, HL_HAS_FULL_STACKS | HL_HAS_SAMPLED_CALLS | HL_HAS_FOLDED_NAMES
                                         | (scale > 1 ? HL_HAS_UNCOUNTED_SAMPLES : 0));
-  hl_builder_set_advice (builder, HL_HAS_THREADS, summed);
+  hl_builder_set_advice (
+      builder, HL_HAS_THREADS,
+      _ ("No frame of these stacks names a thread. py-spy adds one with --threads."));
   hl_builder_set_advice (builder, HL_HAS_TIME, summed);
   hl_builder_set_advice (builder, HL_HAS_CALLS, _ ("Every stack in this file has only one frame."));
   hl_builder_set_advice (builder, HL_HAS_LINES,

@@ -205,6 +205,10 @@ hl_jfr_reader_class_init (HlJfrReaderClass *klass)
 
   reader_class->format = "jfr";
   reader_class->title = N_ ("Java Flight Recorder recording");
+  reader_class->example = (HlRecordExample){
+    "Java, Kotlin, Scala",
+    "java -XX:StartFlightRecording=settings=profile,filename=app.jfr -jar app.jar"
+  };
   reader_class->recognize = hl_jfr_reader_recognize;
   reader_class->read = hl_jfr_reader_read;
   reader_class->finish = hl_stack_log_finish_reader;

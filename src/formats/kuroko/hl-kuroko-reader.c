@@ -97,6 +97,7 @@ hl_kuroko_reader_class_init (HlKurokoReaderClass *klass)
 
   reader_class->format = "kuroko-trace";
   reader_class->title = N_ ("Kuroko trace");
+  reader_class->example = (HlRecordExample){ "Kuroko", "kuroko -T script.krk" };
   reader_class->recognize = hl_kuroko_reader_recognize;
   reader_class->read = hl_kuroko_reader_read;
   reader_class->finish = hl_kuroko_reader_finish;

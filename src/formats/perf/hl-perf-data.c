@@ -6,6 +6,8 @@
 #include "base/hl-text.h"
 #include "formats/perf/hl-perf-recording.h"
 #include "formats/perf/hl-perf-records.h"
+#include "base/hl-file.h"
+#include "base/hl-strv.h"
 
 /* A wait is added in steps of this many nanoseconds, so that a time filter can cut it. */
 #define WAITING_STEP 100000
@@ -212,13 +214,25 @@ build (Build *self, GError **error)
   return add_hits (self, error) && add_spans (self, error);
 }
 
+/* Where to look for binaries: what the user gave, and what a recording has kept. */
+static char **
+list_places (HlReader *reader, HlInput *input)
+{
+  char **places = hl_reader_list_side_files (reader);
+  g_autofree char *kept = g_strconcat (hl_input_get_path (input), HL_KEPT_FILES_SUFFIX, NULL);
+
+  if (kept != NULL && g_file_test (kept, G_FILE_TEST_IS_DIR))
+    hl_strv_add (&places, HL_STRV (kept));
+  return places;
+}
+
 gboolean
 hl_perf_data_read (
     HlReader *reader, HlInput *input, HlPerfTracks *tracks, HlPerfNames *names, GError **error)
 {
   HlBuilder *builder = hl_reader_get_builder (reader);
   GCancellable *cancellable = hl_reader_get_cancellable (reader);
-  g_auto (GStrv) places = hl_reader_list_side_files (reader);
+  g_auto (GStrv) places = list_places (reader, input);
   g_autoptr (GBytes) bytes = hl_input_map (input, error);
   g_autoptr (HlPerfFileHeader) header = NULL;
   g_autoptr (HlPerfRecording) recording = NULL;

@@ -482,6 +482,7 @@ hl_pprof_reader_class_init (HlPprofReaderClass *klass)
 
   reader_class->format = "pprof";
   reader_class->title = N_ ("pprof profile");
+  reader_class->example = (HlRecordExample){ "Go", "go test -bench . -cpuprofile cpu.pprof" };
   reader_class->recognize = hl_pprof_reader_recognize;
   reader_class->read = hl_pprof_reader_read;
   reader_class->finish = hl_stack_log_finish_reader;

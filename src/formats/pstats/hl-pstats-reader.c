@@ -136,6 +136,7 @@ hl_pstats_reader_class_init (HlPstatsReaderClass *klass)
 
   reader_class->format = "pstats";
   reader_class->title = N_ ("Python profile");
+  reader_class->example = (HlRecordExample){ "Python", "python3 -m cProfile -o app.prof app.py" };
   reader_class->recognize = hl_pstats_reader_recognize;
   reader_class->read = hl_pstats_reader_read;
 }

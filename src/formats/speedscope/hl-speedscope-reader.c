@@ -330,6 +330,9 @@ hl_speedscope_reader_class_init (HlSpeedscopeReaderClass *klass)
 
   reader_class->format = "speedscope";
   reader_class->title = N_ ("speedscope profile");
+  reader_class->example
+      = (HlRecordExample){ "Python, Ruby, .NET",
+                           "py-spy record --format speedscope -o app.json -- python3 app.py" };
   reader_class->recognize = hl_speedscope_reader_recognize;
   reader_class->read = hl_speedscope_reader_read;
   reader_class->finish = hl_stack_log_finish_reader;

@@ -481,6 +481,9 @@ hl_trace_reader_class_init (HlTraceReaderClass *klass)
 
   reader_class->format = "trace-events";
   reader_class->title = N_ ("Trace events");
+  reader_class->example
+      = (HlRecordExample){ "Clang, Chrome, uftrace",
+                           "uftrace record ./program && uftrace dump --chrome >trace.json" };
   reader_class->recognize = hl_trace_reader_recognize;
   reader_class->read = hl_trace_reader_read;
   reader_class->finish = hl_stack_log_finish_reader;

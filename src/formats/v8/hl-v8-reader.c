@@ -51,6 +51,7 @@ hl_v8_reader_class_init (HlV8ReaderClass *klass)
 
   reader_class->format = "v8-cpuprofile";
   reader_class->title = N_ ("V8 CPU profile");
+  reader_class->example = (HlRecordExample){ "JavaScript, TypeScript", "node --cpu-prof app.js" };
   reader_class->recognize = hl_v8_reader_recognize;
   reader_class->read = hl_v8_reader_read;
   reader_class->finish = hl_stack_log_finish_reader;

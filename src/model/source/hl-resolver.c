@@ -6,6 +6,7 @@
 
 #include "base/hl-text.h"
 #include "model/source/hl-source-file.h"
+#include "model/source/hl-kept-files.h"
 
 /* Limits on the walk through the source folders, which is the last resort. */
 #define MAX_WALKED_ENTRIES 200000
@@ -46,8 +47,10 @@ take_unique (GPtrArray *dirs, char *dir)
     g_ptr_array_add (dirs, dir);
 }
 
-static HlSourceText *read_source (HlFiles *files, const char *file, GError **error);
-static HlBinary *open_binary (HlFiles *files, const char *object, GError **error);
+static HlSourceText *
+read_source (HlFiles *files, const HlProfile *profile, const char *file, GError **error);
+static HlBinary *
+open_binary (HlFiles *files, const HlProfile *profile, const char *object, GError **error);
 
 static HlFiles *
 ref_files (HlFiles *files)
@@ -412,12 +415,13 @@ was_pointed_to (const HlResolver *self, const char *real)
 }
 
 static HlSourceText *
-read_source (HlFiles *files, const char *file, GError **error)
+read_source (HlFiles *files, const HlProfile *profile, const char *file, GError **error)
 {
   HlResolver *self = (HlResolver *)files;
   g_autofree char *found = hl_resolver_find (self, file);
+  g_autofree char *kept = hl_kept_files_find (profile, file, found);
   /* A link may have a harmless name. */
-  g_autofree char *real = found != NULL ? realpath (found, NULL) : NULL;
+  g_autofree char *real = kept != NULL || found != NULL ? realpath (kept ?: found, NULL) : NULL;
   g_autoptr (HlSourceText) text = NULL;
 
   if (real == NULL)
@@ -427,6 +431,8 @@ read_source (HlFiles *files, const char *file, GError **error)
       return NULL;
     }
   text = hl_source_file_read (real, error);
+  if (text != NULL && kept != NULL)
+    text->original = g_steal_pointer (&found);
   if (text == NULL || hl_source_file_has_source_name (real) || was_pointed_to (self, real)
       || g_str_has_prefix (text->text->str, "#!"))
     return g_steal_pointer (&text);
@@ -439,12 +445,13 @@ read_source (HlFiles *files, const char *file, GError **error)
 }
 
 static HlBinary *
-open_binary (HlFiles *files, const char *object, GError **error)
+open_binary (HlFiles *files, const HlProfile *profile, const char *object, GError **error)
 {
   g_autofree char *path = hl_resolver_find ((HlResolver *)files, object);
+  g_autofree char *kept = hl_kept_files_find (profile, object, path);
 
-  if (path != NULL)
-    return hl_binary_open (path, error);
+  if (kept != NULL || path != NULL)
+    return hl_binary_open (kept ?: path, error);
   g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("The binary %s was not found"), object);
   return NULL;
 }

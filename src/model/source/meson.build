@@ -1,5 +1,6 @@
 model_sources += files(
   'hl-editor.c',
+  'hl-kept-files.c',
   'hl-resolver.c',
   'hl-source-file.c',
 )

@@ -6,7 +6,6 @@
 #include "charts/graph/hl-tree-chart.h"
 #include "model/hl-job.h"
 #include "model/hl-settings.h"
-#include "report/hl-describe.h"
 #include "report/hl-format.h"
 #include "report/hl-path-cells.h"
 #include "report/hl-search.h"
@@ -247,18 +246,8 @@ static char *
 describe_row (gpointer owner, guint row, guint column)
 {
   HlTreeView *self = owner;
-  const HlProjection *projection = hl_path_tree_get_projection (self->tree);
-  const HlPathNode *node = get_node (self, row);
-  HlCost cost = hl_cost_scale (1, node->cost);
-  g_autofree char *exact = NULL;
-  g_autofree char *share = NULL;
 
-  if (column != HL_PATH_TOTAL)
-    return hl_describe_function (projection, node->function);
-  exact = hl_format_mark (node->is_estimate ? HL_MARK_ESTIMATE : HL_MARK_NONE,
-                          hl_format_cost_long (projection->event, cost));
-  share = hl_format_value (projection, cost, TRUE);
-  return g_strdup_printf (_ ("On this path: %s (%s)"), exact, share);
+  return hl_path_node_describe (hl_path_tree_get_projection (self->tree), get_node (self, row));
 }
 
 static void

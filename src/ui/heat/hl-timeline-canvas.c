@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "charts/heat/hl-timeline-text.h"
+#include "base/hl-locale.h"
 
 #define LEAST_BIN_WIDTH 2.5
 #define N_HOTTEST 5
@@ -213,9 +214,9 @@ hl_timeline_canvas_describe (
   lane = hl_timeline_layout_get_lane (self->layout, self->hover.row);
   if (self->hover.bin != HL_NONE)
     return hl_timeline_describe_bin (self->layout->timeline, lane, self->hover.bin, self->hottest);
-  return lane != HL_NONE
-             ? g_strdup (self->layout->timeline->projection->profile->threads[lane].name)
-             : NULL;
+  return lane != HL_NONE ? hl_locale_translate_name (
+             self->layout->timeline->projection->profile->threads[lane].name)
+                         : NULL;
 }
 
 static void

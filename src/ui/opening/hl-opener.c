@@ -150,6 +150,15 @@ has_extras (const HlOpenPlan *plan)
   return extras->options.side_files != NULL || extras->source_dirs != NULL;
 }
 
+/* Then a program that is dropped is meant as the profile's missing binary. */
+static gboolean
+lacks_side_files (HlSession *session)
+{
+  HlDocument *document = hl_selection_get_document (hl_session_get_selection (session));
+
+  return document != NULL && hl_document_get_profile (document)->side_advice != NULL;
+}
+
 /* Does all that PLAN asks for, but for its profiles before FIRST. */
 static void
 finish_plan (GtkWindow *window, HlOpenPlan *plan, guint first)
@@ -159,6 +168,12 @@ finish_plan (GtkWindow *window, HlOpenPlan *plan, guint first)
 
   g_clear_pointer (&self->plan, hl_open_plan_free);
   self->plan = plan;
+  if (plan->program != NULL && !lacks_side_files (self->session))
+    {
+      gtk_widget_activate_action (GTK_WIDGET (window), "win.record-program", "^ay", plan->program);
+      return;
+    }
+
   open_in_new_windows (window, plan, first);
   if (plan->choices->len > 0)
     hl_ask_which_profiles (GTK_WINDOW (window), plan, on_picked);

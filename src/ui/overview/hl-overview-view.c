@@ -15,6 +15,7 @@
 #include "ui/widgets/hl-wrap-box.h"
 #include "base/hl-text.h"
 #include "profile/hl-short-names.h"
+#include "base/hl-locale.h"
 
 #define N_TOP_ROWS 6
 #define MOST_EVENT_TILES 3
@@ -244,7 +245,7 @@ fill_rankings (HlOverviewView *self)
   for (guint i = 0; i < MIN (summary->threads->len, N_TOP_ROWS) && summary->threads->len > 1; i++)
     {
       guint32 thread = g_array_index (summary->threads, guint32, i);
-      const char *name = projection->profile->threads[thread].name;
+      g_autofree char *name = hl_locale_translate_name (projection->profile->threads[thread].name);
 
       add_cost_row (self, self->threads, name, summary->thread_totals[thread], name);
     }

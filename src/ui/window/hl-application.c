@@ -37,6 +37,9 @@ static const struct
   { "win.open-folder", { "<Control><Shift>o" } },
   { "win.reload", { "<Control>r", "F5" } },
   { "win.cancel", { "Escape" } },
+  { "win.record", { "<Control><Shift>r" } },
+  { "win.record-again", { "<Control>F5" } },
+  { "win.save-recording", { "<Control><Shift>s" } },
   { "win.compare", { "<Control>d" } },
   { "win.swap", { "<Control><Shift>d" } },
   { "win.export", { "<Control>e" } },
@@ -50,8 +53,8 @@ static const struct
   { "win.previous-pane", { "<Shift>F6" } },
   { "win.percent", { "<Control>p" } },
   { "win.show-source", { "<Control>u" } },
-  { "win.keep-samples", { "<Control>k" } },
-  { "win.drop-samples", { "<Control><Shift>k" } },
+  { "win.keep-samples", { "<Control><Shift>f" } },
+  { "win.drop-samples", { "<Control><Shift>x" } },
   { "win.hide-function", { "<Control>h" } },
   { "win.hide-object", { "<Control><Shift>h" } },
   { "win.clear-filters", { "<Control><Shift>a" } },
@@ -113,6 +116,8 @@ on_dialog (GSimpleAction *action, GVariant *parameter, gpointer self)
     hl_show_preferences (parent);
   else if (g_str_equal (name, "define-event"))
     hl_show_event_preferences (parent);
+  else if (g_str_equal (name, "how-to-record"))
+    hl_show_how_to_record (parent);
   else if (g_str_equal (name, "shortcuts"))
     hl_show_shortcuts (parent);
   else
@@ -161,8 +166,13 @@ static void
 hl_application_startup (GApplication *application)
 {
   static const GActionEntry entries[] = {
-    { "new-window", on_new_window }, { "preferences", on_dialog }, { "define-event", on_dialog },
-    { "shortcuts", on_dialog },      { "about", on_dialog },       { "quit", on_quit },
+    { "new-window", on_new_window },
+    { "preferences", on_dialog },
+    { "define-event", on_dialog },
+    { "shortcuts", on_dialog },
+    { "about", on_dialog },
+    { "how-to-record", on_dialog },
+    { "quit", on_quit },
   };
   HlApplication *self = HL_APPLICATION (application);
 

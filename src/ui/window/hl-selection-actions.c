@@ -1,13 +1,7 @@
 #include "ui/window/hl-selection-actions.h"
 
 #include "base/hl-strv.h"
-
-void
-hl_action_set_enabled (GActionMap *actions, const char *name, gboolean enabled)
-{
-  g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (actions, name)),
-                               enabled);
-}
+#include "ui/widgets/hl-action.h"
 
 /* NULL if there is none. */
 static const HlFunction *

@@ -5,5 +5,3 @@
 /* Adds to ACTIONS those that change SELECTION: its event, function, filter and folding. Their
  * states follow it, and they are enabled where they apply. */
 void hl_selection_actions_install (HlSelection *selection, GActionMap *actions);
-
-void hl_action_set_enabled (GActionMap *actions, const char *name, gboolean enabled);

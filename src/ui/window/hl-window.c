@@ -14,6 +14,8 @@
 #include "ui/window/hl-pane-focus.h"
 #include "ui/window/hl-properties.h"
 #include "ui/window/hl-selection-actions.h"
+#include "ui/record/hl-record-actions.h"
+#include "ui/widgets/hl-action.h"
 
 #define MOUSE_BACK 8
 #define MOUSE_FORWARD 9
@@ -299,6 +301,7 @@ add_actions (HlWindow *self)
   hl_selection_actions_install (get_selection (self), G_ACTION_MAP (self));
   hl_export_button_install (self->export_button, self->session, self->workspace,
                             G_ACTION_MAP (self));
+  hl_record_actions_install (GTK_WINDOW (self), self->session, self->toasts);
   hl_opener_install (GTK_WINDOW (self), self->session, create_window, self->drop_zone,
                      self->add_menu);
 }

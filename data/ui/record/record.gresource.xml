@@ -1,0 +1,7 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/io/github/heatline/Heatline/record">
+    <file>record-dialog.ui</file>
+    <file>run-window.ui</file>
+  </gresource>
+</gresources>

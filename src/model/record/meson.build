@@ -1,0 +1,5 @@
+model_sources += files(
+  'hl-record-plan.c',
+  'hl-recorder.c',
+  'hl-recordings.c',
+)
