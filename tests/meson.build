@@ -20,7 +20,7 @@ unit_tests = {}
 
 foreach folder : [
   'desktop', 'core', 'cli', 'callgrind', 'kuroko', 'symbian', 'jikes', 'perf', 'folded', 'writers',
-  'formats',
+  'formats', 'record',
   'source', 'heat', 'graph', 'window', 'robustness', 'benchmark',
 ]
   subdir(folder)

@@ -1,12 +1,13 @@
 #include "model/hl-file-watch.h"
 
+#include <glib/gstdio.h>
 #include <stdlib.h>
 
 struct _HlFileWatch
 {
   GObject parent_instance;
 
-  GHashTable *paths;
+  GHashTable *paths;    /* to their GStatBuf when the watch began */
   GHashTable *monitors; /* by directory, since a profile may have thousands of files */
   gboolean has_changed;
 };
@@ -15,12 +16,24 @@ G_DEFINE_FINAL_TYPE (HlFileWatch, hl_file_watch, G_TYPE_OBJECT)
 
 static guint changed_signal;
 
+/* A monitor of the same folder may still hold events from before the watch began. */
+static gboolean
+differs (HlFileWatch *self, const char *path)
+{
+  const GStatBuf *was = g_hash_table_lookup (self->paths, path);
+  GStatBuf is;
+
+  return was != NULL && g_stat (path, &is) == 0
+         && (is.st_ino != was->st_ino || is.st_size != was->st_size
+             || memcmp (&is.st_ctim, &was->st_ctim, sizeof is.st_ctim) != 0);
+}
+
 static void
 on_directory_changed (HlFileWatch *self, GFile *file, GFile *other, GFileMonitorEvent event)
 {
   if (!self->has_changed
       && (event == G_FILE_MONITOR_EVENT_CHANGED || event == G_FILE_MONITOR_EVENT_CREATED)
-      && g_hash_table_contains (self->paths, g_file_peek_path (file)))
+      && differs (self, g_file_peek_path (file)))
     {
       self->has_changed = TRUE;
       g_signal_emit (self, changed_signal, 0);
@@ -34,11 +47,13 @@ watch_path (HlFileWatch *self, const char *given)
   g_autofree char *parent = NULL;
   g_autoptr (GFile) directory = NULL;
   GFileMonitor *monitor;
+  GStatBuf status = { 0 };
 
   if (path == NULL)
     return;
   parent = g_path_get_dirname (path);
-  g_hash_table_add (self->paths, path);
+  g_stat (path, &status);
+  g_hash_table_insert (self->paths, path, g_memdup2 (&status, sizeof status));
   if (g_hash_table_contains (self->monitors, parent))
     return;
 
@@ -77,7 +92,7 @@ hl_file_watch_class_init (HlFileWatchClass *klass)
 static void
 hl_file_watch_init (HlFileWatch *self)
 {
-  self->paths = g_hash_table_new_full (g_str_hash, g_str_equal, free, NULL);
+  self->paths = g_hash_table_new_full (g_str_hash, g_str_equal, free, g_free);
   self->monitors = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, end_monitor);
 }
 

@@ -1,14 +1,11 @@
 """What `meson install` gives a desktop: file types, and opening a profile from a file manager."""
 import gzip
-import json
 import os
 import re
 import subprocess
-import tempfile
-import unittest
-from pathlib import Path
 
-from desktop import APP_ID, BUILD, EXAMPLE, SOURCE_ROOT, Desktop
+from desktop import APP_ID, EXAMPLE, SOURCE_ROOT, Desktop
+from installed import InstalledTest
 
 METHOD = "< SystemAppCL, Lshop/Till;, sum, (I)I >"
 
@@ -49,28 +46,7 @@ SAMPLES = {
 }
 
 
-class Installed(unittest.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        options = json.loads((BUILD / "meson-info/intro-buildoptions.json").read_text())
-        prefix = next(option["value"] for option in options if option["name"] == "prefix")
-        cls.root = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
-        cls.prefix = Path(f"{cls.root}{prefix}")
-        share = cls.prefix / "share"
-        cls.env = {"XDG_DATA_HOME": str(share), "XDG_DATA_DIRS": "/usr/share"}
-
-        def run(*command):
-            subprocess.run(command, check=True, stdout=subprocess.DEVNULL,
-                           env={**os.environ, **cls.env})
-
-        run("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir", cls.root)
-        # With a DESTDIR, the rest is left to the package manager.
-        entry = share / f"applications/{APP_ID}.desktop"
-        entry.write_text(entry.read_text().replace('Exec="', f'Exec="{cls.root}'))
-        run("glib-compile-schemas", share / "glib-2.0/schemas")
-        run("update-mime-database", share / "mime")
-        run("update-desktop-database", share / "applications")
-
+class Installed(InstalledTest):
     def write(self, name, contents):
         (self.root / name).write_bytes(contents)
         return self.root / name

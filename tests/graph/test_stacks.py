@@ -118,4 +118,4 @@ class Stacks(CliTest):
                      "-o", picture)
         for call in ["load\nFrom 1.0 ms, for 2.00 ms", "load\nFrom 5.0 ms, for 3.00 ms",
                      "outer\nFrom 0 ms, for 9.00 ms", "outer\nFrom 10.0 ms, for 1.00 ms"]:
-            self.assertIn(call, picture.read_text())
+            self.assertIn(call, picture.read_text().replace("\xa0", " "))

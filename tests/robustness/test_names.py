@@ -9,6 +9,8 @@ SHOWN = [name.decode(errors="replace").replace("\ufffe", "\ufffd") for name in N
 REPORTS = [["info"], ["functions"], ["calls"], ["lines"], ["branches"], ["heat"], ["findings"],
            ["heat", "--by", "object"], ["heat", "--by", "file"], ["diff", "--base", "p"],
            ["instructions", "--function", "=1+1"]]
+SVG_TAGS = {"svg", "defs", "g", "path", "rect", "clipPath", "linearGradient", "stop", "text",
+            "tspan", "title"}
 
 
 def make_callgrind():
@@ -73,11 +75,17 @@ class Names(CliTest):
 
     def test_charts(self):
         for chart, profile in [("graph", "p"), ("heat", "p"), ("source", "p"), ("flame", "p"),
-                               ("heat", "samples"), ("flame", "samples"), ("timeline", "samples")]:
+                               ("heat", "samples"), ("flame", "samples"), ("timeline", "samples"),
+                               ("overview", "p")]:
             with self.subTest(chart=chart, profile=profile):
                 self.run_cli("export", chart, "-o", "chart.svg", profile)
-                tags = {node.tag for node in ElementTree.parse(self.directory / "chart.svg").iter()}
-                self.assertNotIn("{http://www.w3.org/2000/svg}b", tags)
+                nodes = list(ElementTree.parse(self.directory / "chart.svg").iter())
+                tags = {node.tag.partition("}")[2] for node in nodes}
+                self.assertLessEqual({"text", "title"}, tags)
+                self.assertLessEqual(tags, SVG_TAGS)
+                if chart != "source":
+                    self.assertIn(SHOWN[0], "".join(node.text for node in nodes
+                                                    if node.tag.endswith("}title")))
                 self.run_cli("export", chart, "-o", "chart.pdf", profile)
                 self.assertTrue((self.directory / "chart.pdf").read_bytes().endswith(b"%%EOF\n"))
 

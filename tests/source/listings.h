@@ -12,13 +12,13 @@ typedef struct
 } TestFiles;
 
 static inline HlSourceText *
-read_test_source (HlFiles *files, const char *file, GError **error)
+read_test_source (HlFiles *files, const HlProfile *profile, const char *file, GError **error)
 {
   return hl_source_file_read (((TestFiles *)files)->path ?: file, error);
 }
 
 static inline HlBinary *
-open_test_binary (HlFiles *files, const char *object, GError **error)
+open_test_binary (HlFiles *files, const HlProfile *profile, const char *object, GError **error)
 {
   return hl_binary_open (((TestFiles *)files)->path ?: object, error);
 }

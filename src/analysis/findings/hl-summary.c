@@ -83,6 +83,7 @@ hl_summary_new (HlProjection *projection, guint32 n_top_functions, GCancellable 
   self->functions = list_top (projection, HL_ORDER_SELF, n_top_functions);
   if (projection->base != NULL)
     self->changes = list_top (projection, HL_ORDER_SELF_CHANGE, n_top_functions);
+  self->changed_lines = hl_changed_lines_new (projection, cancellable);
   self->objects = sum_objects (projection);
   for (guint32 i = 0; i < projection->n_functions; i++)
     if (projection->self[i] > 0)
@@ -104,6 +105,7 @@ hl_summary_free (HlSummary *self)
   g_array_unref (self->findings);
   g_array_unref (self->functions);
   g_clear_pointer (&self->changes, g_array_unref);
+  g_array_unref (self->changed_lines);
   g_array_unref (self->objects);
   g_array_unref (self->threads);
   g_free (self->thread_totals);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/findings/hl-findings.h"
+#include "analysis/findings/hl-line-changes.h"
 #include "profile/hl-system-code.h"
 
 typedef struct
@@ -19,6 +20,7 @@ typedef struct
   GArray *findings;             /* HlFinding */
   GArray *functions;            /* the few with most self cost */
   GArray *changes;              /* when comparing: the few functions whose self cost changed most */
+  GArray *changed_lines;        /* HlChangedLine */
   GArray *objects;              /* HlObjectCost, largest first */
   GArray *threads;              /* largest first */
   HlCost origins[HL_N_ORIGINS]; /* self cost */

@@ -1,1 +1,1 @@
-analysis_sources += files('hl-findings.c', 'hl-own-lines.c', 'hl-summary.c')
+analysis_sources += files('hl-findings.c', 'hl-line-changes.c', 'hl-own-lines.c', 'hl-summary.c')

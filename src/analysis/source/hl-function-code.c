@@ -23,6 +23,26 @@ struct _HlCodeReader
   int extra; /* the one being read, or -1 for the projection itself */
 };
 
+HlFunctionCode *
+hl_function_code_new_joined (const HlProjection *projection,
+                             const GArray *functions,
+                             GCancellable *cancellable)
+{
+  const guint32 *indexes = (const guint32 *)functions->data;
+  g_autoptr (HlCodeReader) reader
+      = hl_code_reader_new (projection, NULL, indexes, functions->len, cancellable);
+  HlFunctionCode *self = hl_code_reader_take (reader, indexes[0]);
+
+  for (guint i = 1; i < functions->len; i++)
+    {
+      g_autoptr (HlFunctionCode) code = hl_code_reader_take (reader, indexes[i]);
+
+      g_array_append_vals (self->spots, code->spots->data, code->spots->len);
+      g_array_append_vals (self->calls, code->calls->data, code->calls->len);
+    }
+  return self;
+}
+
 void
 hl_function_code_free (HlFunctionCode *self)
 {

@@ -36,6 +36,10 @@ typedef struct
 HlFunctionCode *
 hl_function_code_new (const HlProjection *projection, guint32 function, GCancellable *cancellable);
 void hl_function_code_free (HlFunctionCode *self);
+/* The code of FUNCTIONS (guint32) as one, in no order: enough to align the lines of their file. */
+HlFunctionCode *hl_function_code_new_joined (const HlProjection *projection,
+                                             const GArray *functions,
+                                             GCancellable *cancellable);
 
 /* The index of the first element at ADDRESS or above in one of a function's arrays. */
 guint hl_places_find (const GArray *array, guint64 address);

@@ -304,11 +304,11 @@ follow_old_place (HlListingDraft *self,
   return NULL;
 }
 
-static void
-add_old_costs (HlListingDraft *self,
-               const HlFunctionCode *before,
-               const HlLineAlignment *alignment,
-               gboolean is_deeper)
+void
+hl_listing_draft_add_old_costs (HlListingDraft *self,
+                                const HlFunctionCode *before,
+                                const HlLineAlignment *alignment,
+                                gboolean is_deeper)
 {
   for (guint i = 0; i < before->spots->len; i++)
     {
@@ -365,7 +365,7 @@ add_past (HlListingDraft *self,
       HlLineMoves moves = hl_line_alignment_get_moves (alignment, listing->file);
 
       self->moves = MAX (self->moves, moves);
-      add_old_costs (self, before, alignment, is_deeper);
+      hl_listing_draft_add_old_costs (self, before, alignment, is_deeper);
     }
   else if (listing->compares)
     {

@@ -24,6 +24,22 @@ void hl_listing_draft_add (HlListingDraft *self,
                            const HlFunctionCode *code,
                            const HlFunctionCode *before);
 
+/* IS_DEEPER: BEFORE is a deeper level of a recursion, whose calls have been counted. */
+void hl_listing_draft_add_old_costs (HlListingDraft *self,
+                                     const HlFunctionCode *before,
+                                     const HlLineAlignment *alignment,
+                                     gboolean is_deeper);
+/* Adds the older costs of the file's functions that are gone. FUNCTIONS (guint32) are its others.
+ */
+void hl_listing_draft_add_vanished (HlListingDraft *self,
+                                    const GArray *functions,
+                                    GCancellable *cancellable);
+/* The newer run's name for the file of a FUNCTION that is gone; NULL unless its lines can be
+ * followed. */
+const char *hl_listing_find_surviving_file (const HlProjection *projection,
+                                            guint32 function,
+                                            HlSources *sources);
+
 /* Notes the library code that was inlined at the lines of FUNCTIONS (guint32). */
 void hl_listing_draft_add_inlined (HlListingDraft *self,
                                    const GArray *functions,

@@ -18,6 +18,7 @@ typedef struct
   GError *binary_error; /* why not */
   guint n_costed;       /* functions with a self cost, and the most places that one has it in */
   guint most_spots;
+  const char *surviving_file; /* of a function that is gone, if it is listed */
 } Maker;
 
 static void
@@ -329,8 +330,11 @@ add_functions (Maker *maker, HlFunctionCode *own)
       maker->most_spots = MAX (maker->most_spots, count_costed_spots (code));
       if (other != NULL)
         read_binary (maker, code);
-      hl_listing_draft_add (&maker->draft, code, before);
+      hl_listing_draft_add (&maker->draft, code,
+                            code == own && maker->surviving_file != NULL ? NULL : before);
     }
+  if (self->compares && self->options.whole_file)
+    hl_listing_draft_add_vanished (&maker->draft, all, maker->cancellable);
   if (!self->by_address && self->projection->spec.folding.inlined == HL_INLINED_OWN)
     hl_listing_draft_add_inlined (&maker->draft, all, maker->cancellable);
 }
@@ -415,6 +419,21 @@ explain_comparison (const HlListingDraft *draft)
                 _ ("Lines moved since the older run. They were aligned by their costs and calls."));
 }
 
+/* Whether the file is here as it was in the run. Otherwise it holds the newer run's code. */
+static gboolean
+has_recorded_source (Maker *maker)
+{
+  const HlListing *self = maker->draft.listing;
+  const HlProfile *profile = self->projection->profile;
+  HlSourceText *text = maker->files != NULL && self->file != NULL
+                           ? maker->files->read_source (maker->files, profile, self->file, NULL)
+                           : NULL;
+  gboolean is_recorded = text != NULL && text->modified <= profile->modified;
+
+  g_clear_pointer (&text, hl_source_text_free);
+  return is_recorded;
+}
+
 static void
 fill (Maker *maker, gboolean is_vanished)
 {
@@ -425,13 +444,16 @@ fill (Maker *maker, gboolean is_vanished)
   g_autoptr (HlFunctionCode) code = hl_code_reader_take (reader, self->options.function);
 
   list_files (self->files, code);
+  if (maker->surviving_file != NULL)
+    g_array_append_vals (self->files, &(HlFileCost){ maker->surviving_file, 0 }, 1);
   self->file = self->options.file = choose_file (self);
   self->by_address = (self->options.machine_code || self->files->len == 0) && has_addresses (code);
   self->compares = projection->base != NULL && !self->by_address;
   self->options.of_function &= projection->base == NULL;
-  self->options.whole_file &= !self->by_address && !self->options.of_function && !is_vanished
-                              && self->files->len > 0 && self->file != NULL
-                              && self->file == projection->functions[code->function].home;
+  self->options.whole_file
+      &= !self->by_address && !self->options.of_function && !is_vanished && self->files->len > 0
+         && self->file != NULL
+         && self->file == (maker->surviving_file ?: projection->functions[code->function].home);
   if (!self->by_address && self->files->len == 0)
     return;
 
@@ -442,7 +464,11 @@ fill (Maker *maker, gboolean is_vanished)
                          "costs of that time.")
                     : _ ("This function is only in the older run. These are its lines and costs of "
                          "that time."));
-  else if (!self->by_address)
+  else if (maker->surviving_file != NULL)
+    add_notice (
+        self, HL_REMEDY_NONE, TRUE, "%s",
+        _ ("This function is only in the older run. Its lines may now be inlined into others."));
+  if (!self->by_address && (!is_vanished || has_recorded_source (maker)))
     read_source (maker);
   add_functions (maker, code);
 
@@ -531,9 +557,15 @@ hl_listing_new (HlProjection *projection,
     .draft = { .listing = self,
                .best = g_array_new (FALSE, TRUE, sizeof (HlCost)),
                .unaligned = g_ptr_array_new () },
-    .files = is_vanished ? NULL : files,
+    .files = files,
     .cancellable = cancellable,
   };
+
+  maker.draft.sources = hl_sources_new (projection, files);
+  if (is_vanished && options->whole_file && !options->machine_code)
+    maker.surviving_file
+        = hl_listing_find_surviving_file (projection, options->function, maker.draft.sources);
+  is_vanished &= maker.surviving_file == NULL;
 
   self->owner = hl_projection_ref (projection);
   self->projection = is_vanished ? projection->base : projection;
@@ -548,8 +580,12 @@ hl_listing_new (HlProjection *projection,
   self->arcs = g_array_new (FALSE, FALSE, sizeof (HlFlowArc));
   self->notices = g_array_new (FALSE, FALSE, sizeof (HlNotice));
   g_array_set_clear_func (self->notices, notice_clear);
-  maker.binaries = hl_binaries_new (self->projection, maker.files);
-  maker.draft.sources = hl_sources_new (self->projection, maker.files);
+  maker.binaries = hl_binaries_new (self->projection, is_vanished ? NULL : files);
+  if (self->projection != projection)
+    {
+      hl_sources_free (maker.draft.sources);
+      maker.draft.sources = hl_sources_new (self->projection, is_vanished ? NULL : files);
+    }
 
   if (!is_vanished)
     derive_extras (self, cancellable);

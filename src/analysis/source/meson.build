@@ -15,6 +15,7 @@ analysis_sources += files(
   'hl-listing-inlined.c',
   'hl-listing-rows.c',
   'hl-listing-search.c',
+  'hl-listing-vanished.c',
   'hl-listing.c',
   'hl-loops.c',
   'hl-source-text.c',

@@ -220,6 +220,22 @@ hl_describe_finding (const HlProjection *projection, const HlFinding *finding)
 }
 
 char *
+hl_describe_changed_line (const HlProjection *projection, const HlChangedLine *line)
+{
+  g_autofree char *place
+      = g_strdup_printf ("%s:%u", hl_path_get_base (line->place.file), line->place.line);
+  g_autofree char *before = hl_format_cost_compact (
+      projection->event, (double)hl_projection_scale_base (projection, line->before));
+  g_autofree char *after = hl_format_cost_compact (projection->event, (double)line->after);
+  g_autofree char *change = hl_format_change (
+      projection, hl_projection_get_change (projection, line->after, line->before), TRUE);
+
+  /* Translators: a source line, two costs, and a signed percentage. */
+  return g_strdup_printf (_ ("%s went from %s to %s with its calls: %s of the older total."), place,
+                          before, after, change);
+}
+
+char *
 hl_describe_origins (const HlSummary *summary)
 {
   const char *formats[HL_N_ORIGINS] = {

@@ -247,6 +247,14 @@ hl_overview_chart_new (const HlSummary *summary,
     hl_chart_add_note (HL_CHART (self), origins);
   if (change != NULL)
     hl_chart_add_note (HL_CHART (self), change);
+  for (guint i = 0; i < summary->changed_lines->len; i++)
+    {
+      g_autofree char *text = hl_describe_changed_line (
+          self->projection, &g_array_index (summary->changed_lines, HlChangedLine, i));
+      g_autofree char *line = hl_plain_line (text);
+
+      hl_chart_add_note (HL_CHART (self), line);
+    }
   for (guint i = 0; i < summary->findings->len; i++)
     {
       g_autofree char *text = hl_describe_finding (

@@ -35,6 +35,7 @@ struct _HlOverviewView
   GtkLabel *origins;
   GtkLabel *change;
   GtkLabel *nothing;
+  GtkListBox *changed_lines;
   GtkListBox *changes;
   GtkListBox *findings;
   GtkListBox *functions;
@@ -68,8 +69,8 @@ add_row (GtkListBox *list, GtkWidget *row)
 static void
 empty_page (HlOverviewView *self)
 {
-  GtkListBox *lists[] = { self->changes, self->findings, self->functions,
-                          self->objects, self->threads,  self->warnings };
+  GtkListBox *lists[] = { self->changed_lines, self->changes, self->findings, self->functions,
+                          self->objects,       self->threads, self->warnings };
   GtkWidget *child;
 
   for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
@@ -271,6 +272,16 @@ fill_changes (HlOverviewView *self)
     return;
 
   gtk_label_set_text (self->change, sentence);
+  for (guint i = 0; i < self->summary->changed_lines->len; i++)
+    {
+      const HlChangedLine *line = &g_array_index (self->summary->changed_lines, HlChangedLine, i);
+      g_autofree char *text = hl_describe_changed_line (projection, line);
+      gboolean is_cheaper = hl_projection_get_change (projection, line->after, line->before) < 0;
+
+      add_row (self->changed_lines,
+               hl_overview_note_new (is_cheaper ? _ ("Cheaper line") : _ ("Dearer line"), text,
+                                     "heatline-source-symbolic"));
+    }
   for (guint i = 0; i < MIN (changes->len, N_TOP_ROWS); i++)
     {
       guint32 function = g_array_index (changes, guint32, i);
@@ -376,6 +387,12 @@ activate_row (HlOverviewView *self, GtkListBoxRow *row, GtkListBox *list)
 
   if (list == self->findings)
     show_finding (self, &g_array_index (summary->findings, HlFinding, index));
+  else if (list == self->changed_lines)
+    {
+      const HlChangedLine *line = &g_array_index (summary->changed_lines, HlChangedLine, index);
+
+      show_function (self, line->function, &line->place);
+    }
   else if (list == self->threads)
     filter_to_thread (self, g_array_index (summary->threads, guint32, index));
   else if (list == self->objects)
@@ -497,6 +514,7 @@ hl_overview_view_class_init (HlOverviewViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, HlOverviewView, origins);
   gtk_widget_class_bind_template_child (widget_class, HlOverviewView, change);
   gtk_widget_class_bind_template_child (widget_class, HlOverviewView, nothing);
+  gtk_widget_class_bind_template_child (widget_class, HlOverviewView, changed_lines);
   gtk_widget_class_bind_template_child (widget_class, HlOverviewView, changes);
   gtk_widget_class_bind_template_child (widget_class, HlOverviewView, findings);
   gtk_widget_class_bind_template_child (widget_class, HlOverviewView, functions);
