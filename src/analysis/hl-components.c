@@ -1,6 +1,11 @@
 #include "analysis/hl-components.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+#include "base/hl-memory.h"
+
+#define MOST_INSERTED 16
 
 static guint32
 get_end (const HlArc *arc, gboolean caller)
@@ -8,14 +13,10 @@ get_end (const HlArc *arc, gboolean caller)
   return caller ? arc->caller : arc->callee;
 }
 
-/* A stable counting sort of ORDER (NULL: the arcs as they are) by one end of the arcs. */
+/* A counting sort by one end of the arcs. */
 static guint32 *
-order_by_end (const HlArc *arcs,
-              const guint32 *order,
-              guint32 n_arcs,
-              guint32 n_functions,
-              gboolean caller,
-              guint32 **first_out)
+order_by_end (
+    const HlArc *arcs, guint32 n_arcs, guint32 n_functions, gboolean caller, guint32 **first_out)
 {
   g_autofree guint32 *first = g_new0 (guint32, (gsize)n_functions + 2);
   guint32 *sorted = g_new0 (guint32, (gsize)n_arcs + 1);
@@ -25,13 +26,8 @@ order_by_end (const HlArc *arcs,
   for (guint32 function = 0; function < n_functions; function++)
     first[function + 2] += first[function + 1];
   for (guint32 i = 0; i < n_arcs; i++)
-    {
-      guint32 arc = order != NULL ? order[i] : i;
-
-      sorted[first[get_end (&arcs[arc], caller) + 1]++] = arc;
-    }
-  if (first_out != NULL)
-    *first_out = g_steal_pointer (&first);
+    sorted[first[get_end (&arcs[i], caller) + 1]++] = i;
+  *first_out = g_steal_pointer (&first);
   return sorted;
 }
 
@@ -41,7 +37,29 @@ hl_arcs_index_callers (const HlArc *arcs,
                        guint32 n_functions,
                        guint32 **first_caller)
 {
-  return order_by_end (arcs, NULL, n_arcs, n_functions, FALSE, first_caller);
+  return order_by_end (arcs, n_arcs, n_functions, FALSE, first_caller);
+}
+
+static int
+compare_callees (const void *a, const void *b)
+{
+  return HL_COMPARE (((const HlArc *)a)->callee, ((const HlArc *)b)->callee);
+}
+
+/* Most functions call a few others, for which qsort () takes several times as long. */
+static void
+sort_by_callee (HlArc *arcs, guint32 n_arcs)
+{
+  if (n_arcs > MOST_INSERTED)
+    qsort (arcs, n_arcs, sizeof *arcs, compare_callees);
+  for (guint32 i = 1; i < n_arcs; i++)
+    for (guint32 at = i; at > 0 && arcs[at - 1].callee > arcs[at].callee; at--)
+      {
+        HlArc arc = arcs[at];
+
+        arcs[at] = arcs[at - 1];
+        arcs[at - 1] = arc;
+      }
 }
 
 guint32 *
@@ -49,30 +67,39 @@ hl_arcs_sort (GArray **arcs, guint32 n_functions)
 {
   g_autoptr (GArray) unsorted = *arcs;
   const HlArc *all = (HlArc *)(gpointer)unsorted->data;
-  g_autofree guint32 *by_callee = order_by_end (all, NULL, unsorted->len, n_functions, FALSE, NULL);
-  g_autofree guint32 *order = order_by_end (all, by_callee, unsorted->len, n_functions, TRUE, NULL);
-  guint32 *first = g_new0 (guint32, (gsize)n_functions + 1);
-  GArray *sorted = g_array_sized_new (FALSE, FALSE, sizeof (HlArc), unsorted->len);
-  HlArc *last = NULL;
+  guint32 *first;
+  g_autofree guint32 *order = order_by_end (all, unsorted->len, n_functions, TRUE, &first);
+  g_autofree guint32 *latest
+      = g_new0 (guint32, (gsize)n_functions + 1); /* by callee: an arc plus 1 */
+  HlArc *sorted;
+  guint32 n_sorted = 0;
 
-  for (guint32 i = 0; i < unsorted->len; i++)
+  *arcs = g_array_set_size (g_array_new (FALSE, FALSE, sizeof (HlArc)), unsorted->len);
+  sorted = hl_prefer_huge_pages ((*arcs)->data);
+  for (guint32 caller = 0, i = 0; caller < n_functions; caller++)
     {
-      const HlArc *arc = &all[order[i]];
-
-      if (last != NULL && last->caller == arc->caller && last->callee == arc->callee)
+      first[caller] = n_sorted;
+      for (; i < first[caller + 1]; i++)
         {
-          last->count = hl_cost_add (last->count, arc->count);
-          last->cost = hl_cost_add (last->cost, arc->cost);
-          last->flags |= arc->flags;
-          continue;
+          const HlArc *arc = &all[order[i]];
+          HlArc *sum;
+
+          if (latest[arc->callee] <= first[caller])
+            {
+              sorted[n_sorted++] = *arc;
+              latest[arc->callee] = n_sorted;
+              continue;
+            }
+          sum = &sorted[latest[arc->callee] - 1];
+          sum->count = hl_cost_add (sum->count, arc->count);
+          sum->cost = hl_cost_add (sum->cost, arc->cost);
+          sum->flags |= arc->flags;
         }
-      g_array_append_vals (sorted, arc, 1);
-      last = &g_array_index (sorted, HlArc, sorted->len - 1);
-      first[arc->caller + 1]++;
+      if (n_sorted > first[caller])
+        sort_by_callee (sorted + first[caller], n_sorted - first[caller]);
     }
-  for (guint32 function = 0; function < n_functions; function++)
-    first[function + 1] += first[function];
-  *arcs = sorted;
+  first[n_functions] = n_sorted;
+  g_array_set_size (*arcs, n_sorted);
   return first;
 }
 
@@ -120,7 +147,7 @@ hl_find_components (const HlArc *arcs,
                     const guint8 *only)
 {
   gsize n = (gsize)n_functions + 1;
-  g_autofree guint32 *scratch = g_new0 (guint32, 5 * n);
+  g_autofree guint32 *scratch = hl_prefer_huge_pages (g_new0 (guint32, 5 * n));
   Search search = { memset (g_new (guint32, n), 0xff, n * sizeof (guint32)),
                     scratch,
                     scratch + n,

@@ -23,7 +23,6 @@ clear_shown (gpointer data)
       g_free (self->sides[i].members);
     }
   g_clear_pointer (&self->own_functions, g_array_unref);
-  g_string_chunk_free (self->own_names);
 }
 
 static void
@@ -57,7 +56,6 @@ static GArray *
 list_functions (HlFunctionMap *map, const HlProfile *profile, gboolean merge)
 {
   GArray *functions = g_array_new (FALSE, FALSE, sizeof (HlFunction));
-  g_autoptr (HlStringTable) names = hl_string_table_new ();
   g_auto (HlIndexTable) places = { 0 };
   g_auto (HlIndexTable) merged = { 0 };
 
@@ -65,21 +63,19 @@ list_functions (HlFunctionMap *map, const HlProfile *profile, gboolean merge)
   for (guint32 i = 0; i < profile->n_functions; i++)
     {
       HlFunction function = profile->functions[i];
-      gsize length = merge ? hl_name_get_context_start (function.name) : 0;
 
       map->shown_of[i] = i;
       if (merge)
         map->shown_of[i] = hl_index_table_intern (
-            &merged, hl_string_table_intern (names, function.name, length),
+            &merged, function.stem,
             hl_index_table_intern (&places, (guintptr)function.file, (guintptr)function.object));
       if (map->shown_of[i] < functions->len)
         continue;
 
-      if (merge && function.name[length] != '\0')
+      if (merge && function.stem != function.string)
         {
-          function.name
-              = g_string_chunk_insert_len (map->shown->own_names, function.name, (gssize)length);
-          function.base_length = MIN (function.base_length, (guint32)length);
+          function.name = hl_profile_get_string (profile, function.string = function.stem);
+          function.base_length = MIN (function.base_length, (guint32)strlen (function.name));
           function.is_deeper = FALSE;
         }
       g_array_append_val (functions, function);
@@ -213,7 +209,6 @@ hl_function_map_new (HlProfile *profile,
   HlShownFunctions *shown = g_atomic_rc_box_new0 (HlShownFunctions);
   HlFunctionMap *self = new_map (shown);
 
-  shown->own_names = g_string_chunk_new (4096);
   shown->functions = profile->functions;
   shown->n_functions = profile->n_functions;
 

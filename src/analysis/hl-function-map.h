@@ -20,7 +20,6 @@ typedef struct
     guint32 *members;
   } sides[2];
   GArray *own_functions;
-  GStringChunk *own_names;
 } HlShownFunctions;
 
 /* How the functions of one profile become shown ones. */

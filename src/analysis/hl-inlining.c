@@ -266,9 +266,16 @@ look_up (HlInlining *self, guint32 function, HlFoldedCode *code)
 const HlFoldedCode *
 hl_inlining_get (HlInlining *self, guint32 function)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  HlFoldedCode *code = g_hash_table_lookup (self->codes, GUINT_TO_POINTER (function));
+  static GArray nothing;
+  static const HlFoldedCode unfolded
+      = { .places = &nothing, .frames = &nothing, .is_placed = TRUE };
+  g_autoptr (GMutexLocker) locker = NULL;
+  HlFoldedCode *code;
 
+  if (!hl_profile_has_lines_in (self->profile, function))
+    return &unfolded;
+  locker = g_mutex_locker_new (&self->lock);
+  code = g_hash_table_lookup (self->codes, GUINT_TO_POINTER (function));
   if (code == NULL)
     {
       code = g_new (HlFoldedCode, 1);

@@ -2,6 +2,7 @@
 
 #include "analysis/hl-function-map.h"
 #include "analysis/hl-hiding.h"
+#include "base/hl-memory.h"
 
 static void
 append_selves (const HlProjection *projection, const HlPart *part, GArray *selves)
@@ -22,7 +23,7 @@ append_arcs (const HlProjection *projection, const HlPart *part, GArray *arcs)
 {
   guint first = arcs->len;
 
-  g_array_set_size (arcs, first + part->n_calls);
+  hl_prefer_huge_pages (g_array_set_size (arcs, first + part->n_calls)->data);
   for (guint32 row = 0; row < part->n_calls; row++)
     g_array_index (arcs, HlArc, first + row) = (HlArc){
       .caller = part->calls[row].caller,

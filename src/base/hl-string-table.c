@@ -9,13 +9,15 @@
 #define FIRST_SLOTS 64
 #define FIRST_BLOCK_SIZE ((gsize)4 << 10)
 #define LARGEST_BLOCK_SIZE ((gsize)16 << 20)
+#define PREFETCH_DISTANCE 8
 #define HIGH_BITS G_GUINT64_CONSTANT (0x8080808080808080)
 
 typedef struct
 {
   const char *bytes;
-  guint32 length;
-  gboolean is_plain; /* ASCII without a NUL */
+  guint32 length : 31;
+  guint32 is_plain : 1; /* ASCII without a NUL */
+  guint32 hash;
 } Entry;
 
 typedef struct
@@ -27,12 +29,15 @@ typedef struct
 struct _HlStringTable
 {
   GPtrArray *blocks; /* of text, each twice the size of the one before */
+
   gsize block_size;
   gsize block_used;
   GArray *entries;
   Slot *slots;
   guint32 mask;
 };
+
+static const char placeholder[] = "";
 
 HlStringTable *
 hl_string_table_new (void)
@@ -76,9 +81,10 @@ store (HlStringTable *self, const char *bytes, gsize length)
 
 /* C++ names run to kilobytes, so this takes two independent words at a time. */
 static guint32
-hash_bytes (const HlStringTable *self, const char *bytes, gsize length, gboolean *is_ascii)
+hash_bytes (const char *bytes, gsize length, gboolean *is_ascii)
 {
-  guint64 even = (guintptr)self, odd = length, seen = 0;
+  /* An address differs from run to run, and is the same for all tables. */
+  guint64 even = (guintptr)hl_string_table_new, odd = length, seen = 0;
   guint64 words[2];
 
   for (; length >= sizeof words; bytes += sizeof words, length -= sizeof words)
@@ -135,23 +141,56 @@ grow (HlStringTable *self)
     }
 }
 
+static guint32
+append (HlStringTable *self, Slot *slot, Entry entry)
+{
+  g_array_append_val (self->entries, entry);
+  *slot = (Slot){ entry.hash, self->entries->len };
+  if (self->entries->len > self->mask / 2)
+    grow (self);
+  return self->entries->len - 1;
+}
+
 guint32
 hl_string_table_intern (HlStringTable *self, const char *bytes, gsize length)
 {
-  Entry entry = { .length = (guint32)length };
-  guint32 hash = hash_bytes (self, bytes, length, &entry.is_plain);
+  gboolean is_ascii;
+  guint32 hash = hash_bytes (bytes, length, &is_ascii);
   Slot *slot = find_slot (self, bytes, length, hash);
 
   if (slot->index != 0)
     return slot->index - 1;
+  return append (self, slot,
+                 (Entry){ store (self, bytes, length), (guint32)length,
+                          is_ascii && memchr (bytes, '\0', length) == NULL, hash });
+}
 
-  entry.is_plain = entry.is_plain && memchr (bytes, '\0', length) == NULL;
-  entry.bytes = store (self, bytes, length);
-  g_array_append_val (self->entries, entry);
-  *slot = (Slot){ hash, self->entries->len };
-  if (self->entries->len > self->mask / 2)
-    grow (self);
-  return self->entries->len - 1;
+guint32
+hl_string_table_add_placeholder (HlStringTable *self)
+{
+  return g_array_append_vals (self->entries, &(Entry){ placeholder, 0, TRUE }, 1)->len - 1;
+}
+
+void
+hl_string_table_absorb (HlStringTable *self, const HlStringTable *later, guint32 *indexes)
+{
+  const Entry *entries = (const Entry *)(gpointer)later->entries->data;
+
+  hl_array_reserve_large (self->entries, later->entries->len);
+  for (guint32 i = 0; i < later->entries->len; i++)
+    {
+      Entry entry = entries[i];
+      Slot *slot;
+
+      if (i + PREFETCH_DISTANCE < later->entries->len)
+        __builtin_prefetch (&self->slots[entries[i + PREFETCH_DISTANCE].hash & self->mask]);
+      if (entry.bytes == placeholder)
+        continue;
+      slot = find_slot (self, entry.bytes, entry.length, entry.hash);
+      if (slot->index == 0)
+        entry.bytes = store (self, entry.bytes, entry.length);
+      indexes[i] = slot->index != 0 ? slot->index - 1 : append (self, slot, entry);
+    }
 }
 
 guint32
@@ -159,7 +198,7 @@ hl_string_table_find (const HlStringTable *self, const char *bytes, gsize length
 {
   gboolean is_ascii;
 
-  return find_slot (self, bytes, length, hash_bytes (self, bytes, length, &is_ascii))->index - 1;
+  return find_slot (self, bytes, length, hash_bytes (bytes, length, &is_ascii))->index - 1;
 }
 
 guint32

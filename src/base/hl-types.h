@@ -21,6 +21,13 @@ hl_cost_add (HlCost a, HlCost b)
   return sum < a ? HL_COST_MAX : sum;
 }
 
+static inline void
+hl_costs_add (HlCost *sums, const HlCost *costs, guint32 n_costs)
+{
+  for (guint32 i = 0; i < n_costs; i++)
+    sums[i] = hl_cost_add (sums[i], costs[i]);
+}
+
 static inline HlCost
 hl_cost_multiply (HlCost a, HlCost b)
 {

@@ -5,6 +5,7 @@
 
 #include "base/hl-error.h"
 #include "base/hl-locale.h"
+#include "base/hl-memory.h"
 #include "cli/hl-cli-export.h"
 #include "cli/hl-cli-options.h"
 #include "cli/hl-nearest.h"
@@ -126,6 +127,7 @@ main (int argc, char **argv)
   HlCli cli = { .spec = HL_SPEC_INIT };
   g_autoptr (GError) error = NULL;
 
+  hl_memory_init ();
   hl_locale_init ();
   /* A limit on file size should be an error that leaves no temporary file behind. */
   signal (SIGXFSZ, SIG_IGN);

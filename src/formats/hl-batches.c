@@ -11,8 +11,8 @@
 #include "base/hl-index-table.h"
 #include "formats/hl-file-sequence.h"
 
-#define MOST_BATCHES 8
-#define LEAST_BATCH_BYTES ((guint64)1 << 20)
+#define MOST_THREADS 8
+#define LEAST_SHARE_BYTES ((guint64)1 << 20)
 #define WAIT_INTERVAL (20 * G_TIME_SPAN_MILLISECOND)
 
 typedef struct
@@ -59,9 +59,9 @@ can_share_out (const char *const *paths)
 
 /* A file goes to the batch that its middle falls in. */
 static void
-share_out (Run *self, const char *const *paths, HlBatching batching)
+share_out (Run *self, const char *const *paths, HlSharing sharing)
 {
-  guint most = paths[1] != NULL && can_share_out (paths) ? batching.most_batches : 1;
+  guint most = paths[1] != NULL && can_share_out (paths) ? sharing.n_threads : 1;
   Batch batch = { paths };
   guint64 offset = 0;
 
@@ -73,8 +73,8 @@ share_out (Run *self, const char *const *paths, HlBatching batching)
       guint64 size = get_size (*paths);
       guint n_batches = self->batches->len + 1;
 
-      if (n_batches < most && batch.size >= batching.least_bytes
-          && offset + batching.least_bytes <= self->total_size
+      if (n_batches < most && batch.size >= sharing.least_bytes
+          && offset + sharing.least_bytes <= self->total_size
           && (offset + size / 2) * most >= self->total_size * n_batches)
         {
           g_array_append_val (self->batches, batch);
@@ -148,13 +148,13 @@ clear_batch (gpointer data)
 }
 
 HlProfile *
-hl_formats_read_batches (const char *const *paths,
-                         const HlReadOptions *options,
-                         HlBatching batching,
-                         HlProgressFunc progress,
-                         gpointer progress_data,
-                         GCancellable *cancellable,
-                         GError **error)
+hl_formats_read_shared (const char *const *paths,
+                        const HlReadOptions *options,
+                        HlSharing sharing,
+                        HlProgressFunc progress,
+                        gpointer progress_data,
+                        GCancellable *cancellable,
+                        GError **error)
 {
   g_autoptr (GCancellable) stop = g_cancellable_new ();
   g_autoptr (GArray) batches = g_array_new (FALSE, FALSE, sizeof (Batch));
@@ -165,12 +165,14 @@ hl_formats_read_batches (const char *const *paths,
   g_return_val_if_fail (paths != NULL && paths[0] != NULL, NULL);
 
   g_array_set_clear_func (batches, clear_batch);
-  share_out (&run, paths, batching);
+  share_out (&run, paths, sharing);
+  /* Threads that have no batch read ranges. */
+  sharing.n_threads /= batches->len;
   first = &g_array_index (batches, Batch, 0);
-  first->reading = hl_file_sequence_new (options, cancellable, report_progress, &run);
+  first->reading = hl_file_sequence_new (options, sharing, cancellable, report_progress, &run);
   for (Batch *batch = first + 1; batch < first + batches->len; batch++)
     {
-      batch->reading = hl_file_sequence_new (options, stop, NULL, NULL);
+      batch->reading = hl_file_sequence_new (options, sharing, stop, NULL, NULL);
       batch->ended = g_async_queue_new ();
       batch->thread = g_thread_new ("batch", read_on_thread, batch);
     }
@@ -210,9 +212,9 @@ hl_formats_read (const char *const *paths,
                  GCancellable *cancellable,
                  GError **error)
 {
-  HlBatching batching = { MIN (g_get_num_processors (), MOST_BATCHES), LEAST_BATCH_BYTES };
+  HlSharing sharing = { MIN (g_get_num_processors (), MOST_THREADS), LEAST_SHARE_BYTES };
   g_autoptr (GPtrArray) distinct = drop_repeats (paths);
 
-  return hl_formats_read_batches ((const char *const *)distinct->pdata, options, batching, progress,
-                                  progress_data, cancellable, error);
+  return hl_formats_read_shared ((const char *const *)distinct->pdata, options, sharing, progress,
+                                 progress_data, cancellable, error);
 }

@@ -16,6 +16,7 @@ struct _HlFileSequence
 {
   HlBuilder *builder;
   const HlReadOptions *options;
+  HlSharing sharing;
   GCancellable *cancellable;
   HlReader *reader;
   char *first_name;
@@ -29,6 +30,7 @@ struct _HlFileSequence
 
 HlFileSequence *
 hl_file_sequence_new (const HlReadOptions *options,
+                      HlSharing sharing,
                       GCancellable *cancellable,
                       HlFileSequenceFunc progress,
                       gpointer progress_data)
@@ -37,6 +39,7 @@ hl_file_sequence_new (const HlReadOptions *options,
 
   self->builder = hl_builder_new ();
   self->options = options;
+  self->sharing = sharing;
   self->cancellable = cancellable;
   self->progress = progress;
   self->progress_data = progress_data;
@@ -64,7 +67,9 @@ report_progress (guint64 bytes, gpointer data)
 {
   HlFileSequence *self = data;
 
-  atomic_store (&self->read_bytes, self->finished_bytes + bytes);
+  /* Ranges are not read in order. */
+  atomic_store (&self->read_bytes,
+                MAX (self->finished_bytes + bytes, atomic_load (&self->read_bytes)));
   if (self->progress != NULL)
     self->progress (self->progress_data);
 }
@@ -167,6 +172,7 @@ hl_file_sequence_add_file (HlFileSequence *self, const char *path, GError **erro
     return FALSE;
   hl_builder_add_path (self->builder, head ?: path);
   hl_input_set_progress (input, report_progress, self);
+  hl_input_set_sharing (input, self->sharing);
 
   if (hl_formats_is_empty (input))
     hl_input_remark (input, self->builder, _ ("the file is empty, and was skipped"));

@@ -9,6 +9,7 @@ typedef void (*HlFileSequenceFunc) (gpointer data);
 
 /* The arguments may be NULL, and must outlive it. PROGRESS is called as bytes are read. */
 HlFileSequence *hl_file_sequence_new (const HlReadOptions *options,
+                                      HlSharing sharing,
                                       GCancellable *cancellable,
                                       HlFileSequenceFunc progress,
                                       gpointer progress_data);

@@ -23,7 +23,10 @@ struct _HlInput
   HlInputProgressFunc progress;
   gpointer progress_data;
 
-  int fd; /* belongs to AHEAD; -1 for a member of an archive */
+  HlSharing sharing;
+
+  int fd;             /* belongs to OWNER; -1 for a member of an archive */
+  HlReadAhead *owner; /* NULL for a range */
   HlReadAhead *ahead;
   HlChunk *chunk; /* NULL once cancelled */
   gsize consumed;
@@ -62,7 +65,7 @@ create (HlReadAhead *ahead, int fd, const char *name, GCancellable *cancellable,
   self->cancellable = cancellable != NULL ? g_object_ref (cancellable) : NULL;
   self->joined = g_string_new (NULL);
   self->fd = fd;
-  self->ahead = ahead;
+  self->owner = self->ahead = ahead;
   self->chunk = hl_read_ahead_next (ahead, cancellable);
   return check_reading (self, error) ? g_steal_pointer (&self) : NULL;
 }
@@ -125,7 +128,9 @@ hl_input_open (const char *path, GCancellable *cancellable, GError **error)
 void
 hl_input_free (HlInput *self)
 {
-  hl_read_ahead_free (self->ahead);
+  if (self->ahead != self->owner)
+    hl_read_ahead_free (self->ahead);
+  g_clear_pointer (&self->owner, hl_read_ahead_free);
   g_clear_object (&self->cancellable);
   g_string_free (self->joined, TRUE);
   g_free (self->path);
@@ -139,6 +144,56 @@ hl_input_set_progress (HlInput *self, HlInputProgressFunc func, gpointer data)
 {
   self->progress = func;
   self->progress_data = data;
+}
+
+GCancellable *
+hl_input_get_cancellable (HlInput *self)
+{
+  return self->cancellable;
+}
+
+void
+hl_input_set_sharing (HlInput *self, HlSharing sharing)
+{
+  if (self->path != NULL && self->chunk->is_plain)
+    self->sharing = sharing;
+}
+
+HlSharing
+hl_input_get_sharing (HlInput *self)
+{
+  return self->sharing;
+}
+
+HlInput *
+hl_input_new_range (HlInput *file, guint64 start, guint64 end, GCancellable *cancellable)
+{
+  HlInput *self = g_new0 (HlInput, 1);
+
+  self->cancellable = cancellable != NULL ? g_object_ref (cancellable) : NULL;
+  self->joined = g_string_new (NULL);
+  self->fd = file->fd;
+  hl_input_seek (self, start, end);
+  return self;
+}
+
+void
+hl_input_seek (HlInput *self, guint64 start, guint64 end)
+{
+  if (self->ahead != self->owner)
+    hl_read_ahead_free (self->ahead);
+  self->ahead = hl_read_ahead_new_range (self->fd, start, end);
+  self->chunk = hl_read_ahead_next (self->ahead, self->cancellable);
+  self->consumed = 0;
+  self->line = self->span_end = NULL;
+  self->has_started = start > 0;
+}
+
+gboolean
+hl_input_is_sound (HlInput *self)
+{
+  return self->chunk != NULL && self->chunk->error == NULL && !self->met_endless_line
+         && !self->ended_mid_line;
 }
 
 const char *

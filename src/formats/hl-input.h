@@ -18,6 +18,13 @@ typedef struct _HlInput HlInput;
 /* Told how many bytes of the file itself were consumed so far. */
 typedef void (*HlInputProgressFunc) (guint64 bytes, gpointer data);
 
+/* How reading may be shared out among threads, by files or by ranges of one file. */
+typedef struct
+{
+  guint n_threads;
+  guint64 least_bytes; /* of a share */
+} HlSharing;
+
 /* PATH "-" is standard input. */
 HlInput *hl_input_open (const char *path, GCancellable *cancellable, GError **error);
 /* Takes FD. NAME is for messages. */
@@ -28,6 +35,19 @@ HlInput *hl_input_new_member (
 void hl_input_free (HlInput *self);
 
 void hl_input_set_progress (HlInput *self, HlInputProgressFunc func, gpointer data);
+GCancellable *hl_input_get_cancellable (HlInput *self);
+
+/* For hl_file_ranges_read (). Only a regular file that needs no decoding has more than one thread.
+ */
+void hl_input_set_sharing (HlInput *self, HlSharing sharing);
+HlSharing hl_input_get_sharing (HlInput *self);
+/* The bytes of such a FILE from START up to END, for any thread. */
+HlInput *hl_input_new_range (HlInput *file, guint64 start, guint64 end, GCancellable *cancellable);
+/* Goes on with those bytes, and ends after them. */
+void hl_input_seek (HlInput *self, guint64 start, guint64 end);
+/* FALSE once it was cancelled, could not be read, or met an endless line or a file's cut end. */
+gboolean hl_input_is_sound (HlInput *self);
+
 /* As given to hl_input_open (); NULL unless it is a regular file. */
 const char *hl_input_get_path (HlInput *self);
 /* The whole path and its last component, both as UTF-8. */

@@ -5,13 +5,18 @@
 #include <unistd.h>
 
 #define N_CHUNKS 4
+/* What the parser's own thread reads should stay in its cache. */
+#define RANGE_CHUNK_SIZE ((gsize)128 << 10)
 #define CANCEL_CHECK_INTERVAL (20 * G_TIME_SPAN_MILLISECOND)
 
 struct _HlReadAhead
 {
   int fd; /* -1 if it reads in turn */
   guint64 file_offset;
-  HlDecoder *decoder;
+  HlDecoder *decoder; /* NULL for a range, which has the next three */
+  int range_fd;
+  guint64 range_end;
+  GError *range_error;
   HlChunk chunks[N_CHUNKS];
   GAsyncQueue *empty;
   GAsyncQueue *filled;
@@ -36,6 +41,27 @@ read_file (gpointer data, void *buffer, gsize size, GError **error)
 }
 
 static void
+fill_from_range (HlReadAhead *self, HlChunk *chunk)
+{
+  gssize length;
+
+  if (chunk->data == NULL)
+    chunk->data = g_malloc (RANGE_CHUNK_SIZE + HL_CHUNK_PADDING);
+  length = TEMP_FAILURE_RETRY (pread (self->range_fd, chunk->data,
+                                      MIN (RANGE_CHUNK_SIZE, self->range_end - self->file_offset),
+                                      (off_t)self->file_offset));
+  if (length < 0)
+    self->range_error
+        = g_error_new_literal (G_IO_ERROR, g_io_error_from_errno (errno), g_strerror (errno));
+  chunk->length = (gsize)MAX (length, 0);
+  memset (chunk->data + chunk->length, 0, HL_CHUNK_PADDING);
+  chunk->file_offset = self->file_offset += chunk->length;
+  chunk->is_last = chunk->length == 0 || self->file_offset == self->range_end;
+  chunk->error = self->range_error;
+  chunk->is_plain = TRUE;
+}
+
+static void
 fill (HlReadAhead *self, HlChunk *chunk)
 {
   if (chunk->data == NULL)
@@ -55,7 +81,8 @@ clear (gpointer data)
 {
   HlReadAhead *self = data;
 
-  hl_decoder_free (self->decoder);
+  g_clear_pointer (&self->decoder, hl_decoder_free);
+  g_clear_error (&self->range_error);
   if (self->fd >= 0)
     close (self->fd);
   for (guint i = 0; i < N_CHUNKS; i++)
@@ -114,6 +141,17 @@ hl_read_ahead_new_in_turn (HlReadFunc read, gpointer source, guint nesting)
   return self;
 }
 
+HlReadAhead *
+hl_read_ahead_new_range (int fd, guint64 start, guint64 end)
+{
+  HlReadAhead *self = create (-1);
+
+  self->range_fd = fd;
+  self->file_offset = start;
+  self->range_end = end;
+  return self;
+}
+
 void
 hl_read_ahead_free (HlReadAhead *self)
 {
@@ -130,7 +168,7 @@ hl_read_ahead_next (HlReadAhead *self, GCancellable *cancellable)
       if (self->current != NULL && g_cancellable_is_cancelled (cancellable))
         return NULL;
       self->current = &self->chunks[0];
-      fill (self, self->current);
+      (self->decoder != NULL ? fill : fill_from_range) (self, self->current);
       return self->current;
     }
 

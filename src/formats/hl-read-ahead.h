@@ -25,6 +25,8 @@ typedef struct
 HlReadAhead *hl_read_ahead_new (int fd);
 /* Reads only when asked and on the asking thread, so that SOURCE can be shared. */
 HlReadAhead *hl_read_ahead_new_in_turn (HlReadFunc read, gpointer source, guint nesting);
+/* The bytes from START up to END as they are, read on the asking thread. FD is not taken. */
+HlReadAhead *hl_read_ahead_new_range (int fd, guint64 start, guint64 end);
 /* Does not wait for a read that is blocked. */
 void hl_read_ahead_free (HlReadAhead *self);
 

@@ -2,6 +2,7 @@ formats_sources = files(
   'hl-archive.c',
   'hl-batches.c',
   'hl-decoder.c',
+  'hl-file-ranges.c',
   'hl-file-sequence.c',
   'hl-foreign-files.c',
   'hl-formats.c',

@@ -116,16 +116,19 @@ project (gpointer data, GCancellable *cancellable, GError **error)
 {
   const Work *work = data;
   const Request *request = &work->request;
+  HlProfile *profile = get_profile (request->document), *base = get_profile (request->base);
+  HlProjection *projection;
 
-  /* Views would do this on the UI thread. */
-  hl_profile_prepare_short_names (get_profile (request->document));
-  if (request->base != NULL)
-    hl_profile_prepare_short_names (get_profile (request->base));
-  if (work->similar != NULL)
-    return hl_projection_derive (work->similar, request->spec.event, &request->spec.filter,
-                                 cancellable);
-  return hl_projection_new (get_profile (request->document), get_profile (request->base),
-                            &request->spec, cancellable, error);
+  hl_profile_foresee_short_names (profile);
+  projection = work->similar != NULL
+                   ? hl_projection_derive (work->similar, request->spec.event,
+                                           &request->spec.filter, cancellable)
+                   : hl_projection_new (profile, base, &request->spec, cancellable, error);
+  /* Views would wait for these on the UI thread. */
+  hl_profile_prepare_short_names (profile);
+  if (base != NULL)
+    hl_profile_prepare_short_names (base);
+  return projection;
 }
 
 static guint32

@@ -3,6 +3,9 @@
 
 #include "profile/hl-builder-private.h"
 
+/* Far enough from 2^64 that the order of adding cannot matter. */
+#define MOST_JOINED_COST ((guint64)1 << 56)
+
 gboolean
 hl_builder_can_absorb (HlBuilder *self, HlBuilder *later)
 {
@@ -22,22 +25,6 @@ hl_builder_can_absorb (HlBuilder *self, HlBuilder *later)
   return n_events <= HL_MAX_EVENTS && self->base == NULL && later->base == NULL;
 }
 
-static guint32 *
-absorb_strings (HlBuilder *self, HlBuilder *later)
-{
-  guint32 n_strings = hl_string_table_get_size (later->profile->strings);
-  guint32 *strings = g_new (guint32, n_strings);
-
-  for (guint32 i = 0; i < n_strings; i++)
-    {
-      gsize length;
-      const char *bytes = hl_string_table_get (later->profile->strings, i, &length);
-
-      strings[i] = hl_builder_intern (self, bytes, (gssize)length);
-    }
-  return strings;
-}
-
 static guint32
 translate (const guint32 *indexes, guint32 index)
 {
@@ -55,9 +42,12 @@ absorb_functions (HlBuilder *self, HlBuilder *later, const guint32 *strings)
       HlDraftFunction *to;
       HlFunctionExtras extras;
 
-      functions[i] = hl_builder_add_function (self, translate (strings, from->name),
-                                              translate (strings, from->file),
-                                              translate (strings, from->object), from->variant);
+      /* A name that is its own stem may be a placeholder. */
+      functions[i] = hl_builder_add_draft (
+          self, (HlDraftFunction){ strings[from->name], translate (strings, from->file),
+                                   translate (strings, from->object), from->variant,
+                                   from->stem != from->name ? strings[from->stem] : HL_NONE,
+                                   .is_deeper = from->is_deeper });
       to = hl_builder_get_draft (self, functions[i]);
       to->is_used |= from->is_used;
       if (from->extras == HL_NONE || to->extras != HL_NONE)
@@ -113,39 +103,101 @@ absorb_part (HlBuilder *self,
   g_array_append_val (self->parts, part);
 }
 
+/* Takes STRINGS, which has the indexes here of LATER's placeholders. Gives those of its functions.
+ */
+static guint32 *
+absorb_records (HlBuilder *self, HlBuilder *later, guint32 *strings, guint32 first_part)
+{
+  GArray *blocks = self->profile->details->blocks;
+  HlDetailBlock block = { strings, NULL, later->functions->len };
+  gsize offset = self->details.length;
+  guint first_segment = self->segments->len;
+
+  hl_string_table_absorb (self->profile->strings, later->profile->strings, strings);
+  if (later->details.length > 0)
+    hl_pack_commit (&self->details,
+                    mempcpy (hl_pack_reserve (&self->details, later->details.length),
+                             later->details.data, later->details.length));
+  hl_array_reserve_large (self->functions, later->functions->len);
+  hl_array_reserve_large (self->segments, later->segments->len);
+  block.functions = absorb_functions (self, later, strings);
+  g_array_append_vals (self->segments, later->segments->data, later->segments->len);
+  for (guint i = first_segment; i < self->segments->len; i++)
+    {
+      HlSegment *segment = &g_array_index (self->segments, HlSegment, i);
+
+      segment->function = block.functions[segment->function];
+      segment->part += first_part;
+      segment->block = blocks->len;
+      segment->start += offset;
+      segment->end += offset;
+    }
+  g_array_append_val (blocks, block);
+  self->profile->features |= later->profile->features;
+  self->is_capped |= later->is_capped;
+
+  g_array_set_size (later->segments, 0);
+  g_array_set_size (later->functions, 0);
+  return block.functions;
+}
+
 const guint32 *
 hl_builder_absorb (HlBuilder *self, HlBuilder *later, const guint32 *threads)
 {
-  GArray *blocks = self->profile->details->blocks;
-  HlDetailBlock block = { g_realloc (later->details.data, later->details.length),
-                          absorb_strings (self, later), NULL, later->functions->len };
+  const guint32 *functions = absorb_records (
+      self, later, g_new (guint32, hl_builder_get_n_strings (later)), self->parts->len);
   guint32 events[HL_MAX_EVENTS];
-
-  block.functions = absorb_functions (self, later, block.strings);
-  for (guint i = 0; i < later->segments->len; i++)
-    {
-      HlSegment segment = g_array_index (later->segments, HlSegment, i);
-
-      segment.function = block.functions[segment.function];
-      segment.part += self->parts->len;
-      segment.block = blocks->len;
-      g_array_append_val (self->segments, segment);
-    }
-  g_array_append_val (blocks, block);
 
   absorb_events (self, later, events);
   for (guint i = 0; i < later->parts->len; i++)
-    absorb_part (self, *hl_builder_get_part (later, i), events, threads, block.functions);
+    absorb_part (self, *hl_builder_get_part (later, i), events, threads, functions);
   for (guint i = 0; i < later->paths->len; i++)
     hl_builder_add_path (self, later->paths->pdata[i]);
   for (guint i = 0; i < later->warnings->len; i++)
     g_ptr_array_add (self->warnings, g_strdup (later->warnings->pdata[i]));
-  self->profile->features |= later->profile->features;
-  self->is_capped |= later->is_capped;
-
-  later->details = (HlPackBuffer){ 0 };
-  g_array_set_size (later->segments, 0);
   g_array_set_size (later->parts, 0);
-  g_array_set_size (later->functions, 0);
-  return block.functions;
+  return functions;
+}
+
+gboolean
+hl_builder_can_extend_part (HlBuilder *self, HlBuilder *later)
+{
+  const HlPart *part = hl_builder_get_part (later, 0);
+  guint64 seen = 0;
+
+  for (guint32 column = 0; column < part->n_columns; column++)
+    seen |= part->totals[column] | self->part.totals[column];
+  for (gsize i = 0; i < (gsize)part->n_calls * part->n_columns; i++)
+    seen |= part->call_costs[i];
+  for (guint32 i = 0; i < part->n_calls; i++)
+    seen |= part->calls[i].count;
+  return seen < MOST_JOINED_COST;
+}
+
+const guint32 *
+hl_builder_extend_part (HlBuilder *self, HlBuilder *later, guint32 *strings)
+{
+  HlPart *part = hl_builder_get_part (later, 0);
+  guint first_segment;
+  const guint32 *functions;
+
+  hl_builder_begin_block (self);
+  first_segment = self->segments->len;
+  functions = absorb_records (self, later, strings, self->parts->len - 1);
+  for (guint i = first_segment; i < self->segments->len; i++)
+    hl_builder_get_draft (self, g_array_index (self->segments, HlSegment, i).function)->listed_part
+        = self->parts->len;
+
+  hl_part_renumber (part, functions);
+  for (guint32 column = 0; column < part->n_columns; column++)
+    self->part.totals[column] += part->totals[column];
+  for (guint32 row = 0; row < part->n_selves; row++)
+    hl_costs_add (hl_builder_get_self_costs (self, part->self_functions[row]),
+                  &part->self_costs[(gsize)row * part->n_columns], part->n_columns);
+  hl_array_reserve_large (self->part.calls, part->n_calls);
+  hl_array_reserve_large (self->part.call_costs, part->n_calls * part->n_columns);
+  g_array_append_vals (self->part.calls, part->calls, part->n_calls);
+  g_array_append_vals (self->part.call_costs, part->call_costs, part->n_calls * part->n_columns);
+  part->n_selves = part->n_calls = 0;
+  return functions;
 }

@@ -100,6 +100,7 @@ begin_record (HlBuilder *self, guint32 function, guint tag, const HlPosition *po
       tag |= HL_TAG_NEW_LINE;
       out = hl_pack_number (out, hl_zigzag ((guint64)position->line - part->position.line));
       part->position.line = position->line;
+      part->segment.has_lines = TRUE;
       self->profile->features |= HL_HAS_LINES;
     }
   *start = (guint8)tag;
@@ -109,24 +110,13 @@ begin_record (HlBuilder *self, guint32 function, guint tag, const HlPosition *po
 G_ALWAYS_INLINE static inline void
 pack_cost (HlBuilder *self, guint32 function, const HlPosition *position, const HlCost *costs)
 {
-  HlDraftPart *part = &self->part;
-  HlDraftFunction *draft = hl_builder_get_draft (self, function);
   guint8 *out = begin_record (self, function, TAG_SELF, position);
-  guint32 n_columns = part->n_columns;
-  gsize row;
+  HlCost *sums = hl_builder_get_self_costs (self, function);
+  guint32 n_columns = self->part.n_columns;
 
-  if (G_UNLIKELY (draft->self_part != self->parts->len))
-    {
-      draft->self_part = self->parts->len;
-      draft->self_row = part->self_functions->len;
-      g_array_append_val (part->self_functions, function);
-      g_array_set_size (part->self_costs, part->self_costs->len + n_columns);
-    }
-
-  row = (gsize)draft->self_row * n_columns;
   for (guint32 column = 0; column < n_columns; column++)
     {
-      g_array_index (part->self_costs, HlCost, row + column) += costs[column];
+      sums[column] += costs[column];
       out = hl_pack_number (out, costs[column]);
     }
   hl_pack_commit (&self->details, out);

@@ -70,11 +70,12 @@ make_functions (HlBuilder *self, const guint32 *final)
               = g_strconcat (hl_builder_get_string (self, names[i]), suffix, NULL);
 
           names[i] = hl_builder_intern (self, name, -1);
+          hl_builder_find_stem (self, hl_builder_get_draft (self, i), names[i]);
         }
     }
   hl_string_table_freeze (profile->strings);
 
-  profile->functions = g_new (HlFunction, profile->n_functions);
+  profile->functions = hl_realloc_large (NULL, profile->n_functions * sizeof (HlFunction));
   for (guint32 i = 0; i < self->functions->len; i++)
     {
       const HlFunctionExtras *extras = get_extras (self, i);
@@ -94,6 +95,10 @@ make_functions (HlBuilder *self, const guint32 *final)
         .size = extras->size,
         .base_length = (guint32)(extras->base != NULL ? strlen (extras->base) : base_length),
         .is_other = extras->is_other,
+        .is_deeper
+        = hl_builder_get_draft (self, i)->is_deeper && !hl_profile_has (profile, HL_HAS_SAMPLES),
+        .string = names[i],
+        .stem = hl_builder_get_draft (self, i)->stem,
       };
     }
 }
@@ -139,7 +144,7 @@ sort_segments (HlBuilder *self, HlDetailStore *store, const guint32 *final)
   for (guint32 function = 0; function < n_functions; function++)
     first[function + 2] += first[function + 1];
 
-  store->segments = g_new (HlSegment, self->segments->len);
+  store->segments = hl_realloc_large (NULL, self->segments->len * sizeof (HlSegment));
   for (guint i = 0; i < self->segments->len; i++)
     {
       const HlSegment *segment = &g_array_index (self->segments, HlSegment, i);
@@ -147,15 +152,15 @@ sort_segments (HlBuilder *self, HlDetailStore *store, const guint32 *final)
       store->segments[first[segment->function + 1]++] = *segment;
     }
   store->first_segment = first;
+  g_free (g_array_steal (self->segments, NULL));
 }
 
 /* Takes FINAL. */
 static void
 close_blocks (HlBuilder *self, GArray *blocks, guint32 *final)
 {
-  g_array_index (blocks, HlDetailBlock, 0)
-      = (HlDetailBlock){ g_realloc (self->details.data, self->details.length), NULL, final,
-                         self->functions->len };
+  self->profile->details->bytes = g_realloc (self->details.data, self->details.length);
+  g_array_index (blocks, HlDetailBlock, 0) = (HlDetailBlock){ NULL, final, self->functions->len };
   for (guint i = 1; i < blocks->len; i++)
     {
       const HlDetailBlock *block = &g_array_index (blocks, HlDetailBlock, i);
@@ -264,9 +269,9 @@ hl_builder_finish (HlBuilder *self)
 
   final = number_functions (self);
   hl_builder_tell_namesakes_apart (self);
+  sort_segments (self, store, final);
   make_functions (self, final);
   renumber_sums_and_frames (profile, final);
-  sort_segments (self, store, final);
   close_blocks (self, store->blocks, final);
   hl_profile_derive_function_traits (profile);
 

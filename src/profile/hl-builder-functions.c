@@ -1,4 +1,5 @@
 #include "profile/hl-builder-private.h"
+#include "profile/hl-function-names.h"
 
 /* Where the function's index plus 1 is kept, or is to be. */
 static guint32 *
@@ -22,16 +23,38 @@ find_function (HlBuilder *self, const HlDraftFunction *wanted)
   return &g_array_index (self->namesakes, guint32, index);
 }
 
+void
+hl_builder_find_stem (HlBuilder *self, HlDraftFunction *draft, guint32 name)
+{
+  const char *text = hl_builder_get_string (self, name);
+  const char *context = text + hl_name_get_context_start (text);
+  gsize n_digits = *context != '\0' ? strspn (context + 1, "0123456789") : 0;
+
+  draft->stem = *context != '\0' ? hl_builder_intern (self, text, context - text) : name;
+  /* A caller without a symbol starts with a digit too. */
+  draft->is_deeper
+      = n_digits > 0 && (context[n_digits + 1] == '\0' || context[n_digits + 1] == '\'');
+}
+
+guint32
+hl_builder_add_draft (HlBuilder *self, HlDraftFunction draft)
+{
+  guint32 *entry = find_function (self, &draft);
+
+  if (*entry != 0)
+    return *entry - 1;
+  if (draft.stem == HL_NONE)
+    hl_builder_find_stem (self, &draft, draft.name);
+  draft.redirect = draft.extras = HL_NONE;
+  *entry = g_array_append_val (self->functions, draft)->len;
+  return *entry - 1;
+}
+
 guint32
 hl_builder_add_function (
     HlBuilder *self, guint32 name, guint32 file, guint32 object, guint32 variant)
 {
-  HlDraftFunction draft = { name, file, object, variant, .redirect = HL_NONE, .extras = HL_NONE };
-  guint32 *entry = find_function (self, &draft);
-
-  if (*entry == 0)
-    *entry = g_array_append_val (self->functions, draft)->len;
-  return *entry - 1;
+  return hl_builder_add_draft (self, (HlDraftFunction){ name, file, object, variant, HL_NONE });
 }
 
 guint32
@@ -136,10 +159,30 @@ rename_function (HlBuilder *self, guint32 function, const char *name)
     hl_builder_redirect_function (self, function, target);
 }
 
+/* A profile with contexts has few stems, and megabytes of names. */
+static gboolean
+renames_any_stem (HlBuilder *self, char *(*rename) (const char *name))
+{
+  g_autofree guint8 *is_tried = g_new0 (guint8, (gsize)hl_builder_get_n_strings (self) + 1);
+
+  for (guint32 function = 0; function < self->functions->len; function++)
+    {
+      guint32 stem = hl_builder_get_draft (self, function)->stem;
+      g_autofree char *name = is_tried[stem] ? NULL : rename (hl_builder_get_string (self, stem));
+
+      if (name != NULL)
+        return TRUE;
+      is_tried[stem] = TRUE;
+    }
+  return FALSE;
+}
+
 void
 hl_builder_rename_functions (HlBuilder *self, char *(*rename) (const char *name))
 {
-  for (guint32 function = 0, n = self->functions->len; function < n; function++)
+  guint32 n = renames_any_stem (self, rename) ? self->functions->len : 0;
+
+  for (guint32 function = 0; function < n; function++)
     {
       const HlDraftFunction *draft = hl_builder_get_draft (self, function);
       g_autofree char *name

@@ -11,12 +11,14 @@ typedef struct
   guint32 file;
   guint32 object;
   guint32 variant;
+  guint32 stem; /* see HlFunction */
   guint32 redirect;
   guint32 self_row;
   guint32 self_part;   /* the part, plus 1, that self_row is in */
   guint32 listed_part; /* the last part, plus 1, that had a block of it */
   guint32 extras;      /* an index, or HL_NONE */
-  gboolean is_used;
+  guint is_used : 1;
+  guint is_deeper : 1;
 } HlDraftFunction;
 
 /* What only some readers say of a function. */
@@ -104,11 +106,29 @@ hl_builder_get_draft (HlBuilder *self, guint32 function)
   return &g_array_index (self->functions, HlDraftFunction, function);
 }
 
+/* FUNCTION's row in the sums of the current part. */
+static inline HlCost *
+hl_builder_get_self_costs (HlBuilder *self, guint32 function)
+{
+  HlDraftPart *part = &self->part;
+  HlDraftFunction *draft = hl_builder_get_draft (self, function);
+
+  if (G_UNLIKELY (draft->self_part != self->parts->len))
+    {
+      draft->self_part = self->parts->len;
+      draft->self_row = part->self_functions->len;
+      g_array_append_val (part->self_functions, function);
+      g_array_set_size (part->self_costs, part->self_costs->len + part->n_columns);
+    }
+  return &g_array_index (part->self_costs, HlCost, (gsize)draft->self_row * part->n_columns);
+}
+
+/* Like hl_builder_add_function (). The STEM may be HL_NONE if it is not known yet. */
+guint32 hl_builder_add_draft (HlBuilder *self, HlDraftFunction draft);
+void hl_builder_find_stem (HlBuilder *self, HlDraftFunction *draft, guint32 name);
 /* Gives their suffixes to the namesakes from hl_builder_add_function_at (). */
 void hl_builder_tell_namesakes_apart (HlBuilder *self);
 guint32 hl_builder_follow_redirects (HlBuilder *self, guint32 function);
-/* Moves the current part's sums into it. */
-void hl_builder_end_part (HlBuilder *self);
 /* Replaces each function of PART's sums by its entry in FUNCTIONS. */
 void hl_part_renumber (HlPart *part, const guint32 *functions);
 /* HL_NONE if there is none. */

@@ -144,6 +144,18 @@ hl_builder_intern (HlBuilder *self, const char *bytes, gssize length)
                                  length < 0 ? strlen (bytes) : (gsize)length);
 }
 
+guint32
+hl_builder_add_placeholder (HlBuilder *self)
+{
+  return hl_string_table_add_placeholder (self->profile->strings);
+}
+
+guint32
+hl_builder_get_n_strings (HlBuilder *self)
+{
+  return hl_string_table_get_size (self->profile->strings);
+}
+
 const char *
 hl_builder_get_string (HlBuilder *self, guint32 string)
 {

@@ -155,6 +155,17 @@ gboolean hl_builder_can_absorb (HlBuilder *self, HlBuilder *later);
  * index here of each of its threads. Gives that of each of its functions; SELF owns the array. */
 const guint32 *hl_builder_absorb (HlBuilder *self, HlBuilder *later, const guint32 *threads);
 
+/* The same for a builder with one ended part, which goes on with the current part here and has its
+ * columns. STRINGS, which is taken, has an entry for each of LATER's strings. Those of its
+ * placeholders are given, and the others are set. */
+gboolean hl_builder_can_extend_part (HlBuilder *self, HlBuilder *later);
+const guint32 *hl_builder_extend_part (HlBuilder *self, HlBuilder *later, guint32 *strings);
+/* A string that is known only to the builder that this one will extend. */
+guint32 hl_builder_add_placeholder (HlBuilder *self);
+guint32 hl_builder_get_n_strings (HlBuilder *self);
+/* Moves the current part's sums into it. */
+void hl_builder_end_part (HlBuilder *self);
+
 /* Samples */
 
 /* The recorded event to which each sample adds 1. It may be set last. */

@@ -58,8 +58,8 @@ unpack_segment (const Walk *walk, const HlSegment *segment)
   const HlPart *part = &profile->parts[segment->part];
   const HlDetailBlock *block
       = &g_array_index (profile->details->blocks, HlDetailBlock, segment->block);
-  const guint8 *in = block->bytes + segment->start;
-  const guint8 *end = block->bytes + segment->end;
+  const guint8 *in = profile->details->bytes + segment->start;
+  const guint8 *end = profile->details->bytes + segment->end;
   HlPlace place = { .address = HL_NO_ADDRESS };
   HlCost costs[HL_MAX_EVENTS];
 
@@ -128,4 +128,15 @@ hl_profile_foreach_detail (const HlProfile *self,
       if ((segment->kinds & kinds) && (parts == NULL || parts[segment->part]))
         unpack_segment (&walk, segment);
     }
+}
+
+gboolean
+hl_profile_has_lines_in (const HlProfile *self, guint32 function)
+{
+  const HlDetailStore *store = self->details;
+
+  for (guint32 i = store->first_segment[function]; i < store->first_segment[function + 1]; i++)
+    if (store->segments[i].has_lines)
+      return TRUE;
+  return FALSE;
 }

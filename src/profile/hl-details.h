@@ -65,3 +65,5 @@ void hl_profile_foreach_detail (const HlProfile *self,
                                 const guint8 *parts,
                                 HlDetailFunc func,
                                 gpointer data);
+/* Whether any of those records has a source line. */
+gboolean hl_profile_has_lines_in (const HlProfile *self, guint32 function);

@@ -15,38 +15,43 @@ typedef struct
   gboolean has_several;
 } Overloads;
 
+/* The set of FUNCTION in SETS (Overloads), which NAMES index; HL_NONE if it has no parameters. */
+static guint32
+add_overload (const HlFunction *function, HlStringTable *names, GArray *sets)
+{
+  const char *open = strchr (function->name, '(');
+  const char *end;
+  Overloads *set;
+  guint32 index;
+
+  if (open != NULL)
+    open = hl_name_find_parameters (function->name, hl_function_measure_own_name (function), &end);
+  if (open == NULL)
+    return HL_NONE;
+  index = hl_string_table_intern (names, function->name, (gsize)(open - function->name));
+  if (index == sets->len)
+    g_array_append_vals (sets, &(Overloads){ open, (gsize)(end - open), FALSE }, 1);
+  set = &g_array_index (sets, Overloads, index);
+  set->has_several |= strncmp (open, set->parameters, set->length) != 0;
+  return index;
+}
+
 static void
 mark_overloads (HlProfile *self)
 {
-  g_autoptr (HlStringTable) stems = hl_string_table_new ();
+  g_autoptr (HlStringTable) names = hl_string_table_new ();
   g_autoptr (GArray) sets = g_array_new (FALSE, FALSE, sizeof (Overloads));
-  g_autofree guint32 *set_of = g_new (guint32, (gsize)self->n_functions + 1);
+  /* By stem: its set plus 2, or 1 for none. */
+  g_autofree guint32 *known = g_new0 (guint32, (gsize)hl_string_table_get_size (self->strings) + 1);
+  HlFunction *end = self->functions + self->n_functions;
 
-  for (guint32 i = 0; i < self->n_functions; i++)
-    {
-      const HlFunction *function = &self->functions[i];
-      const char *open = strchr (function->name, '(');
-      const char *end;
-      Overloads *set;
-
-      if (open != NULL)
-        open = hl_name_find_parameters (
-            function->name, MIN (hl_name_get_context_start (function->name), function->base_length),
-            &end);
-      set_of[i] = HL_NONE;
-      if (open == NULL)
-        continue;
-
-      set_of[i] = hl_string_table_intern (stems, function->name, (gsize)(open - function->name));
-      if (set_of[i] == sets->len)
-        g_array_append_vals (sets, &(Overloads){ open, (gsize)(end - open), FALSE }, 1);
-      set = &g_array_index (sets, Overloads, set_of[i]);
-      set->has_several |= strncmp (open, set->parameters, set->length) != 0;
-    }
-
-  for (guint32 i = 0; i < self->n_functions; i++)
-    self->functions[i].is_overloaded
-        = set_of[i] != HL_NONE && g_array_index (sets, Overloads, set_of[i]).has_several;
+  for (const HlFunction *function = self->functions; function < end; function++)
+    if (known[function->stem] == 0)
+      known[function->stem] = add_overload (function, names, sets) + 2;
+  for (HlFunction *function = self->functions; function < end; function++)
+    function->is_overloaded
+        = known[function->stem] > 1
+          && g_array_index (sets, Overloads, known[function->stem] - 2).has_several;
 }
 
 static void
@@ -87,14 +92,17 @@ static void
 find_homes (HlProfile *self)
 {
   g_autofree guint8 *may_be_inlined = g_new (guint8, (gsize)self->n_functions + 1);
+  const char *last_file = NULL;
+  gboolean is_system = hl_file_is_system (NULL);
 
   for (guint32 i = 0; i < self->n_functions; i++)
     {
       HlFunction *function = &self->functions[i];
 
+      if (function->file != last_file)
+        is_system = hl_file_is_system (last_file = function->file);
       function->home = function->file;
-      may_be_inlined[i]
-          = hl_file_is_system (function->file) && !hl_function_has_reserved_name (function);
+      may_be_inlined[i] = is_system && !hl_function_has_reserved_name (function);
       if (may_be_inlined[i])
         hl_profile_foreach_detail (self, i, HL_DETAIL_SELF, NULL, offer_place, function);
     }
@@ -110,14 +118,8 @@ mark_contexts (HlProfile *self)
   for (HlFunction *function = self->functions; function < self->functions + self->n_functions;
        function++)
     {
-      const char *context = function->name + hl_name_get_context_start (function->name);
-      gsize n_digits = *context != '\0' ? strspn (context + 1, "0123456789") : 0;
-
-      if (*context != '\0')
+      if (function->stem != function->string)
         self->features |= HL_HAS_CONTEXTS;
-      /* A caller without a symbol starts with a digit too. */
-      function->is_deeper
-          = n_digits > 0 && (context[n_digits + 1] == '\0' || context[n_digits + 1] == '\'');
       has_levels |= function->is_deeper;
     }
   if (!has_levels)

@@ -20,7 +20,6 @@ clear_part (HlPart *part)
 static void
 clear_block (HlDetailBlock *block)
 {
-  g_free (block->bytes);
   g_free (block->strings);
   g_free (block->functions);
 }
@@ -30,6 +29,7 @@ clear_profile (gpointer data)
 {
   HlProfile *self = data;
 
+  g_clear_pointer (&self->short_names, hl_short_names_free);
   for (guint32 i = 0; i < self->n_events; i++)
     hl_event_clear (&self->events[i]);
   for (guint32 i = 0; i < self->n_parts; i++)
@@ -57,11 +57,11 @@ clear_profile (gpointer data)
   g_free (self->bytecode);
   hl_string_table_free (self->strings);
   g_hash_table_unref (self->advice);
-  g_clear_pointer (&self->short_names, hl_short_names_free);
 
   for (guint i = 0; i < self->details->blocks->len; i++)
     clear_block (&g_array_index (self->details->blocks, HlDetailBlock, i));
   g_array_unref (self->details->blocks);
+  g_free (self->details->bytes);
   g_free (self->details->segments);
   g_free (self->details->first_segment);
 

@@ -45,23 +45,24 @@ typedef enum
 
 typedef struct
 {
-  const char *name;       /* as shown: the base name, then whatever tells namesakes apart */
-  const char *file;       /* NULL if unknown. Within one profile, equal paths are equal pointers */
-  const char *object;     /* likewise */
-  const char *signature;  /* the producer's own spelling, for writing it back; may be NULL */
-  const char *compiler;   /* the tier of a just-in-time compiler; may be NULL */
-  guint64 start;          /* its first address, or HL_NO_ADDRESS */
-  guint64 size;           /* of its code, in bytes; 0 if unknown */
-  guint32 base_length;    /* bytes of the base name */
-  gboolean is_other;      /* stands for code that could not be named */
-  gboolean is_overloaded; /* another function's name differs from its own only in the parameters */
-  gboolean is_deeper;     /* a recursion's second level or below: f'2 */
-  gboolean is_inlined;    /* into its callers, wherever it ran */
+  const char *name;        /* as shown: the base name, then whatever tells namesakes apart */
+  const char *file;        /* NULL if unknown. Within one profile, equal paths are equal pointers */
+  const char *object;      /* likewise */
+  const char *signature;   /* the producer's own spelling, for writing it back; may be NULL */
+  const char *compiler;    /* the tier of a just-in-time compiler; may be NULL */
+  guint64 start;           /* its first address, or HL_NO_ADDRESS */
+  guint64 size;            /* of its code, in bytes; 0 if unknown */
+  guint32 base_length;     /* bytes of the base name */
+  guint is_other : 1;      /* stands for code that could not be named */
+  guint is_overloaded : 1; /* another function's name differs from its own only in the parameters */
+  guint is_deeper : 1;     /* a recursion's second level or below: f'2 */
+  guint is_inlined : 1;    /* into its callers, wherever it ran */
   const char *home; /* where it is defined: its file, unless that is only inlined; may be NULL */
 
   /*< private >*/
   struct _HlShortNames *short_names;
-  guint32 index;
+  guint32 string; /* of the name */
+  guint32 stem;   /* and of the name without its context */
 } HlFunction;
 
 typedef struct

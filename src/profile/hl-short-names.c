@@ -1,5 +1,6 @@
 #include "profile/hl-short-names.h"
 
+#include "base/hl-index-table.h"
 #include "base/hl-text.h"
 #include "profile/hl-function-names.h"
 #include "profile/hl-system-code.h"
@@ -8,13 +9,19 @@
 /* Names that need more than this to differ are numbered instead. */
 #define MOST_PIECES 3
 #define LONGEST_PIECE 40
+#define LEAST_FOR_A_THREAD 10000
 
 struct _HlShortNames
 {
   const HlProfile *profile;
   gsize is_ready;
-  char **names;      /* by function; NULL where eliding is enough */
-  GHashTable *tails; /* how many files have each end */
+  int is_foreseen;
+  GThread *thread; /* that prepares them; may be NULL */
+  /* Contexts of one function share a short name. */
+  HlIndexTable places; /* by home and object */
+  HlIndexTable keys;   /* by stem and place */
+  GPtrArray *names;    /* by key; NULL where eliding is enough */
+  GHashTable *tails;   /* how many files have each end */
 };
 
 /* A function whose elided name is that of others too. */
@@ -22,6 +29,7 @@ typedef struct
 {
   const HlFunction *function;
   gsize length;
+  guint32 key;
   GArray *pieces;
 } Twin;
 
@@ -32,19 +40,17 @@ hl_short_names_new (HlProfile *profile)
 
   self->profile = profile;
   for (guint32 i = 0; i < profile->n_functions; i++)
-    {
-      profile->functions[i].short_names = self;
-      profile->functions[i].index = i;
-    }
+    profile->functions[i].short_names = self;
   return self;
 }
 
 void
 hl_short_names_free (HlShortNames *self)
 {
-  for (guint32 i = 0; self->names != NULL && i < self->profile->n_functions; i++)
-    g_free (self->names[i]);
-  g_free (self->names);
+  g_clear_pointer (&self->thread, g_thread_join);
+  hl_index_table_clear (&self->places);
+  hl_index_table_clear (&self->keys);
+  g_clear_pointer (&self->names, g_ptr_array_unref);
   g_clear_pointer (&self->tails, g_hash_table_unref);
   g_free (self);
 }
@@ -53,11 +59,16 @@ static void
 count_tails (HlShortNames *self)
 {
   const HlStringTable *strings = self->profile->strings;
+  g_autofree guint8 *has_context = g_new0 (guint8, (gsize)hl_string_table_get_size (strings) + 1);
 
+  /* Those are most of the text, and no files. */
+  for (guint32 i = 0; i < self->profile->n_functions; i++)
+    has_context[self->profile->functions[i].string]
+        = self->profile->functions[i].string != self->profile->functions[i].stem;
   self->tails = g_hash_table_new (g_str_hash, g_str_equal);
   for (guint32 i = 0; i < hl_string_table_get_size (strings); i++)
     {
-      const char *text = hl_string_table_get (strings, i, NULL);
+      const char *text = has_context[i] ? "" : hl_string_table_get (strings, i, NULL);
 
       for (const char *slash = strchr (text, '/'); slash != NULL; slash = strchr (slash + 1, '/'))
         g_hash_table_insert (
@@ -196,7 +207,7 @@ tell_apart (HlShortNames *self, GArray *group)
       if (needs_file (twins, group->len, i))
         g_string_append_printf (text, " (%s)", shorten_path (self, function->home));
       g_hash_table_insert (counts, name, GUINT_TO_POINTER (count));
-      self->names[function->index] = g_string_free (text, FALSE);
+      self->names->pdata[twins[i].key] = g_string_free (text, FALSE);
       g_array_unref (twins[i].pieces);
     }
 }
@@ -212,24 +223,49 @@ prepare (HlShortNames *self)
   if (!g_once_init_enter (&self->is_ready))
     return;
   count_tails (self);
-  self->names = g_new0 (char *, profile->n_functions);
+  self->names = g_ptr_array_new_with_free_func (g_free);
   groups = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
   for (guint32 i = 0; i < profile->n_functions; i++)
     {
       const HlFunction *function = &profile->functions[i];
-      char *name = elide (function, NULL);
+      guint32 place = hl_index_table_intern (&self->places, (guintptr)function->home,
+                                             (guintptr)function->object);
+      guint32 index = hl_index_table_intern (&self->keys, function->stem, place);
+      char *name;
 
+      if (index < self->names->len)
+        continue;
+      g_ptr_array_add (self->names, NULL);
+      name = elide (function, NULL);
       group = g_hash_table_lookup (groups, name);
       if (group == NULL)
         g_hash_table_insert (groups, name, group = g_array_new (FALSE, FALSE, sizeof (Twin)));
       else
         g_free (name);
-      g_array_append_vals (group, &(Twin){ function, hl_function_measure_own_name (function) }, 1);
+      g_array_append_vals (group,
+                           &(Twin){ function, hl_function_measure_own_name (function), index }, 1);
     }
   for (g_hash_table_iter_init (&iter, groups); g_hash_table_iter_next (&iter, NULL, &group);)
     if (((GArray *)group)->len > 1)
       tell_apart (self, group);
   g_once_init_leave (&self->is_ready, TRUE);
+}
+
+static gpointer
+prepare_on_thread (gpointer self)
+{
+  prepare (self);
+  return NULL;
+}
+
+void
+hl_profile_foresee_short_names (const HlProfile *self)
+{
+  HlShortNames *names = self->short_names;
+
+  if (self->n_functions >= LEAST_FOR_A_THREAD
+      && g_atomic_int_compare_and_exchange (&names->is_foreseen, FALSE, TRUE))
+    names->thread = g_thread_new ("short-names", prepare_on_thread, names);
 }
 
 void
@@ -260,8 +296,14 @@ hl_function_get_short_name (const HlFunction *function)
 
   if (function->short_names != NULL)
     {
-      prepare (function->short_names);
-      name = g_strdup (function->short_names->names[function->index]);
+      HlShortNames *self = function->short_names;
+      guint32 index;
+
+      prepare (self);
+      index = hl_index_table_find (&self->keys, function->stem,
+                                   hl_index_table_find (&self->places, (guintptr)function->home,
+                                                        (guintptr)function->object));
+      name = index != HL_NONE ? g_strdup (self->names->pdata[index]) : NULL;
     }
   if (name == NULL)
     name = elide (function, NULL);

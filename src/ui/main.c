@@ -1,4 +1,5 @@
 #include "base/hl-locale.h"
+#include "base/hl-memory.h"
 #include "model/hl-settings.h"
 #include "ui/window/hl-application.h"
 
@@ -8,6 +9,7 @@ main (int argc, char **argv)
   g_autoptr (HlApplication) application = NULL;
   g_autoptr (GError) error = NULL;
 
+  hl_memory_init ();
   hl_locale_init ();
   hl_locale_enable_names ();
   if (!hl_settings_check_schema (&error))

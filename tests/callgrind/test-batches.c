@@ -9,8 +9,8 @@ static char *
 describe (const char *const *paths, guint most_batches)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (HlProfile) profile = hl_formats_read_batches (
-      paths, NULL, (HlBatching){ most_batches, 1 }, NULL, NULL, NULL, &error);
+  g_autoptr (HlProfile) profile = hl_formats_read_shared (
+      paths, NULL, (HlSharing){ most_batches, 1 }, NULL, NULL, NULL, &error);
   HlWriteFilter all = HL_WRITE_FILTER_INIT;
   char *text = NULL;
   gsize length;
@@ -114,8 +114,8 @@ test_cancel (void)
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autoptr (GError) error = NULL;
 
-  g_assert_null (hl_formats_read_batches ((const char *const *)paths, NULL, (HlBatching){ 4, 1 },
-                                          cancel, cancellable, cancellable, &error));
+  g_assert_null (hl_formats_read_shared ((const char *const *)paths, NULL, (HlSharing){ 4, 1 },
+                                         cancel, cancellable, cancellable, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
 }
 

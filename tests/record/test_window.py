@@ -67,7 +67,7 @@ class Recording(InstalledTest):
         window.wait_for_title("visits-1.* → visits-2")
         self.assert_shows(window, r"visits.cpp:15 went from .* −9\d\.\d\s%")
         window.activate("win.show-view", "'source'")
-        self.assert_shows(window, r":15\b.*−9\d\.\d\s%")
+        self.assert_shows(window, r"^15 .*seen\.find.*With calls before: .*?\(9\d\.\d\s%\)")
 
         window.activate("win.save-recording")
         self.desktop.choose_file(self.desktop.home / "kept.out", "Save Recording")

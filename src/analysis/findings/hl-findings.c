@@ -5,6 +5,7 @@
 #include "analysis/source/hl-branch-table.h"
 #include "analysis/findings/hl-own-lines.h"
 #include "analysis/source/hl-with-calls.h"
+#include "base/hl-index-table.h"
 #include "profile/hl-system-code.h"
 
 #define HOT_FUNCTION_SHARE 0.10
@@ -19,6 +20,7 @@
 #define LEAST_MISS_RATE 0.10
 #define LEAST_SHARE_OF_RUNS 0.001
 
+#define MOST_RUNS_PER_TAKEN 2.6 /* a bound for an even branch */
 #define LEAST_BUSY_THREADS 3
 #define BUSY_THREAD_SHARE 0.01
 #define IMBALANCE_MULTIPLE 1.5
@@ -276,6 +278,44 @@ find_miss_event (const HlProfile *profile)
              : hl_profile_find_event (profile, "Bcm");
 }
 
+typedef struct
+{
+  HlIndexTable places;
+  GArray *taken; /* HlCost, by place */
+  HlCost most;
+} TakenCounts;
+
+static void
+count_taken (const HlDetail *detail, gpointer data)
+{
+  TakenCounts *counts = data;
+  guint32 index
+      = hl_index_table_intern (&counts->places, detail->place.address,
+                               detail->place.address == HL_NO_ADDRESS ? detail->place.line : 0);
+  HlCost *taken;
+
+  if (index == counts->taken->len)
+    g_array_set_size (counts->taken, index + 1);
+  taken = &g_array_index (counts->taken, HlCost, index);
+  *taken = hl_cost_add (*taken, detail->count);
+  counts->most = MAX (counts->most, *taken);
+}
+
+/* Whether FUNCTION has a branch that is taken often enough to be the best near-even one. That takes
+ * only its branches' records, and not those of every instruction. */
+static gboolean
+may_have_even_branch (const BranchSearch *search, guint32 function, GCancellable *cancellable)
+{
+  g_autoptr (GArray) taken = g_array_new (FALSE, TRUE, sizeof (HlCost));
+  TakenCounts counts = { .taken = taken };
+
+  hl_projection_foreach_detail (search->projection, function, HL_DETAIL_CONDITIONAL, count_taken,
+                                &counts, cancellable);
+  hl_index_table_clear (&counts.places);
+  return (double)counts.most * MOST_RUNS_PER_TAKEN
+         >= MAX ((double)search->best.count, LEAST_SHARE_OF_RUNS * (double)search->total);
+}
+
 static void
 find_unpredictable_branch (const HlProjection *projection,
                            GArray *findings,
@@ -308,7 +348,9 @@ find_unpredictable_branch (const HlProjection *projection,
   for (guint32 function = 0; function < projection->n_functions; function++)
     if (hl_share (weights->self[function], weights->total)
             >= (search.by_misses ? LEAST_SHARE_OF_MISSES : LEAST_SHARE_OF_RUNS)
-        && (search.by_misses || !is_system (projection, function)))
+        && (search.by_misses
+            || (!is_system (projection, function)
+                && may_have_even_branch (&search, function, cancellable))))
       hl_projection_foreach_branch (projection, function, kinds, weigh_branch, &search,
                                     cancellable);
 

@@ -37,7 +37,7 @@ parse_spelled_name (HlCallgrindParser *self,
   const char *close = start + 1;
   guint64 id;
 
-  *scratch = (HlCallgrindName){ .text = HL_NONE, .is_defined = TRUE, .function = HL_NONE };
+  *scratch = (HlCallgrindName){ .text = HL_NONE, .is_defined = TRUE };
   while (*start == '(' && hl_is_digit (*close))
     close++;
 
@@ -55,10 +55,17 @@ parse_spelled_name (HlCallgrindParser *self,
           if (known != NULL && known->text != name)
             hl_callgrind_flush_repeats (self);
           self->body.callee_entry = NULL;
+          if (self->range != NULL)
+            hl_callgrind_range_log_id (self->range, ids, id, name);
           return hl_callgrind_ids_define (ids, id, name);
         }
       if (known != NULL)
         return known;
+      if (self->range != NULL)
+        {
+          self->body.callee_entry = NULL;
+          return hl_callgrind_range_borrow_id (self->range, ids, id);
+        }
 
       hl_callgrind_remark (self, _ ("the name %.*s was never defined"), (int)(close + 1 - start),
                            start);
@@ -105,13 +112,17 @@ parse_text (HlCallgrindParser *self, const char *p, HlCallgrindIds *ids, guint32
 G_ALWAYS_INLINE static inline guint32
 get_function (HlCallgrindParser *self, HlCallgrindName *name, guint32 file, guint32 object)
 {
-  if (name->function == HL_NONE || name->file != file || name->object != object)
+  guint32 known_name, known_file, known_object;
+
+  if (name->function != 0)
     {
-      name->function = hl_callgrind_add_function (self->session, name->text, file, object);
-      name->file = file;
-      name->object = object;
+      hl_builder_get_function (self->builder, name->function - 1, &known_name, &known_file,
+                               &known_object);
+      if (known_file == file && known_object == object)
+        return name->function - 1;
     }
-  return name->function;
+  name->function = hl_callgrind_add_function (self->session, name->text, file, object) + 1;
+  return name->function - 1;
 }
 
 static void
@@ -132,7 +143,7 @@ parse_function (HlCallgrindParser *self, const char *p)
 
   if (G_UNLIKELY (body->next != HL_NEXT_SELF))
     drop_waiting_record (self);
-  hl_callgrind_end_listing (self);
+  body->function_has_records = FALSE;
   if (body->has_function_file)
     body->file = body->function_file;
   body->function = get_function (self, name, body->file, body->object);
@@ -148,7 +159,7 @@ parse_callee (HlCallgrindParser *self, const char *p)
 
   body->callee.text = name->text;
   body->callee.is_defined = TRUE;
-  body->callee.function = HL_NONE;
+  body->callee.function = 0;
   body->callee_entry = name;
   return p;
 }
@@ -327,6 +338,8 @@ parse_cost_line (HlCallgrindParser *self, const char *p, const char *end)
   position = make_position (self, columns, body->file);
   if (G_UNLIKELY (body->function == HL_NONE))
     start_unnamed_function (self);
+  if (G_UNLIKELY (!body->function_has_records))
+    hl_callgrind_note_use (self, body->function, HL_USE_LISTED);
   body->function_has_records = TRUE;
   body->next = HL_NEXT_SELF;
 
@@ -371,7 +384,7 @@ parse_call (HlCallgrindParser *self, const char *p)
       = get_function (self, body->callee_entry != NULL ? body->callee_entry : &body->callee,
                       spelled & HL_USE_FILE_SPELLED ? body->callee_file : body->file,
                       spelled & HL_USE_OBJECT_SPELLED ? body->callee_object : body->object);
-  hl_callgrind_note_call (self, body->call_target, spelled);
+  hl_callgrind_note_use (self, body->call_target, HL_USE_CALLED | spelled);
   body->next = HL_NEXT_CALL;
   return hl_find_line_end (p);
 }
@@ -489,7 +502,7 @@ parse_other_line (HlCallgrindParser *self, const char *p)
 
   if (p == end || *p == '#' || STARTS_WITH (p, "===="))
     return end;
-  return hl_callgrind_parse_header (self, p, end) ? end : NULL;
+  return self->range == NULL && hl_callgrind_parse_header (self, p, end) ? end : NULL;
 }
 
 G_ALWAYS_INLINE static inline const char *
@@ -528,7 +541,7 @@ parse_body_line (HlCallgrindParser *self, const char *p, const char *end)
   return parse_rare_line (self, &p) ? p : parse_other_line (self, p);
 }
 
-void
+const char *
 hl_callgrind_parse_span (HlCallgrindParser *self, const char *p, const char *end)
 {
   while (p < end)
@@ -537,7 +550,7 @@ hl_callgrind_parse_span (HlCallgrindParser *self, const char *p, const char *end
 
       if ((STARTS_WITH (p, "\nfl=") || STARTS_WITH (p, "cfl=")) && self->in_body
           && (p = hl_callgrind_sum_repeats (self, p, end)) == end)
-        return;
+        break;
 
       self->line_number++;
       if (G_UNLIKELY (hl_is_blank (*p)))
@@ -554,15 +567,21 @@ hl_callgrind_parse_span (HlCallgrindParser *self, const char *p, const char *end
           if (self->error == NULL && is_body_line (p))
             hl_callgrind_enter_body (self);
           if (self->error != NULL)
-            return;
+            break;
         }
 
       line_end = parse_body_line (self, p, end);
       if (G_UNLIKELY (line_end == NULL))
         {
+          if (self->range != NULL && !is_body_line (p))
+            {
+              self->line_number--;
+              break;
+            }
           line_end = rawmemchr (p, '\n');
           skip_damaged_line (self, p, line_end);
         }
       p = line_end + 1;
     }
+  return p;
 }

@@ -33,22 +33,42 @@ find_place_in_name (const char *name, const char *file)
   return *end == '\0' ? (gsize)(place - name) : 0;
 }
 
-guint32
-hl_callgrind_add_function (HlCallgrindSession *session, guint32 name, guint32 file, guint32 object)
+void
+hl_callgrind_find_base (HlCallgrindSession *session, guint32 function)
 {
-
   HlBuilder *builder = session->builder;
-  guint32 function = hl_builder_add_function (builder, name, file, object, 0);
+  guint32 name, file, object;
   gsize base_length;
 
-  if (function < session->uses->len)
-    return function;
-
-  g_array_set_size (session->uses, function + 1);
+  hl_builder_get_function (builder, function, &name, &file, &object);
   base_length = find_place_in_name (hl_builder_get_string (builder, name),
                                     hl_builder_get_string (builder, file));
   if (base_length > 0)
     hl_builder_set_function_base (builder, function, base_length);
+}
+
+/* A range may know neither the name nor the file. */
+static gboolean
+may_have_place (const char *name)
+{
+  const char *colon = strrchr (name, ':');
+
+  return *name == '\0'
+         || (colon != NULL && (g_ascii_isdigit (colon[1]) || strstr (name, "{closure:") != NULL));
+}
+
+guint32
+hl_callgrind_add_function (HlCallgrindSession *session, guint32 name, guint32 file, guint32 object)
+{
+  guint32 function = hl_builder_add_function (session->builder, name, file, object, 0);
+
+  if (function < session->uses->len)
+    return function;
+  g_array_set_size (session->uses, function + 1);
+  if (!session->is_range)
+    hl_callgrind_find_base (session, function);
+  else if (may_have_place (hl_builder_get_string (session->builder, name)))
+    *hl_callgrind_get_use (session, function) = HL_USE_PLACE_UNKNOWN;
   return function;
 }
 

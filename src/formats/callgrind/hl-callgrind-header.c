@@ -78,7 +78,6 @@ reset_body (HlCallgrindParser *self)
 static gboolean
 end_body (HlCallgrindParser *self)
 {
-  hl_callgrind_end_listing (self);
   hl_callgrind_flush_repeats (self);
   return self->body.next == HL_NEXT_SELF;
 }

@@ -46,7 +46,7 @@ hl_callgrind_ids_define (HlCallgrindIds *self, guint64 id, guint32 text)
   HlCallgrindName *name = make_room (self, id);
 
   self->n_defined += !name->is_defined;
-  *name = (HlCallgrindName){ .text = text, .is_defined = TRUE, .function = HL_NONE };
+  *name = (HlCallgrindName){ .text = text, .is_defined = TRUE };
   return name;
 }
 

@@ -6,12 +6,8 @@
 typedef struct
 {
   guint32 text; /* a string, or HL_NONE for an unknown name */
-  gboolean is_defined;
-
-  /* The function that this name last made, to spare looking it up again. */
-  guint32 function;
-  guint32 file;
-  guint32 object;
+  guint32 is_defined : 1;
+  guint32 function : 31; /* plus 1: the one that this name last made, to spare looking it up */
 } HlCallgrindName;
 
 /* One of a file's three tables of ids. Ids are mostly small, but may be any number. A zeroed table

@@ -13,6 +13,7 @@ typedef enum
   HL_USE_CALLED = 1 << 1,
   HL_USE_FILE_SPELLED = 1 << 2, /* by a call to it */
   HL_USE_OBJECT_SPELLED = 1 << 3,
+  HL_USE_PLACE_UNKNOWN = 1 << 4, /* in a range: its name may hold a place */
 } HlCallgrindUse;
 
 /* What lasts over all the files of a profile. */
@@ -24,6 +25,7 @@ typedef struct
   GHashTable *long_names; /* of events */
   gboolean is_xdebug_2;
   gboolean has_other_creator; /* than Callgrind */
+  gboolean is_range;
 } HlCallgrindSession;
 
 /* What the next cost line stands for. */
@@ -76,12 +78,16 @@ typedef struct
   guint64 totals_line;
 } HlCallgrindPart;
 
-/* One file. */
+typedef struct _HlCallgrindRange HlCallgrindRange;
+
+/* One file, or one range of it. */
 typedef struct
 {
   HlCallgrindSession *session;
   HlBuilder *builder;
   HlInput *input;
+  HlCallgrindRange *range; /* NULL when reading in turn */
+  gboolean has_trouble;    /* a range, which then has to be read in turn */
   guint64 line_number;
   GError *error;
 
@@ -108,13 +114,12 @@ typedef struct
   HlPart late; /* header lines that follow a body: they belong to the next part, if one comes */
 } HlCallgrindParser;
 
-#define hl_callgrind_warn(self, ...)                                                               \
-  (hl_input_set_line_number ((self)->input, (self)->line_number),                                  \
-   hl_input_warn ((self)->input, (self)->builder, __VA_ARGS__))
-
-#define hl_callgrind_remark(self, ...)                                                             \
-  (hl_input_set_line_number ((self)->input, (self)->line_number),                                  \
-   hl_input_remark ((self)->input, (self)->builder, __VA_ARGS__))
+#define hl_callgrind_tell(self, how, ...)                                                          \
+  ((self)->range != NULL ? (void)((self)->has_trouble = TRUE)                                      \
+                         : (hl_input_set_line_number ((self)->input, (self)->line_number),         \
+                            how ((self)->input, (self)->builder, __VA_ARGS__)))
+#define hl_callgrind_warn(self, ...) hl_callgrind_tell (self, hl_input_warn, __VA_ARGS__)
+#define hl_callgrind_remark(self, ...) hl_callgrind_tell (self, hl_input_remark, __VA_ARGS__)
 
 static inline guint8 *
 hl_callgrind_get_use (HlCallgrindSession *session, guint32 function)
@@ -122,23 +127,31 @@ hl_callgrind_get_use (HlCallgrindSession *session, guint32 function)
   return &g_array_index (session->uses, guint8, function);
 }
 
-static inline void
-hl_callgrind_end_listing (HlCallgrindParser *self)
-{
-  if (self->body.function_has_records)
-    *hl_callgrind_get_use (self->session, self->body.function) |= HL_USE_LISTED;
-  self->body.function_has_records = FALSE;
-}
+/* A range keeps these in order, for when it is joined. */
+void hl_callgrind_range_log_use (HlCallgrindRange *self, guint32 function, HlCallgrindUse use);
+void hl_callgrind_range_log_id (HlCallgrindRange *self,
+                                const HlCallgrindIds *ids,
+                                guint64 id,
+                                guint32 text);
+/* An id that was defined before the range, if at all. */
+HlCallgrindName *
+hl_callgrind_range_borrow_id (HlCallgrindRange *self, HlCallgrindIds *ids, guint64 id);
+/* Reads the parser's input. */
+void hl_callgrind_ranges_read (HlCallgrindParser *self);
 
 static inline void
-hl_callgrind_note_call (HlCallgrindParser *self, guint32 callee, HlCallgrindUse spelled)
+hl_callgrind_note_use (HlCallgrindParser *self, guint32 function, HlCallgrindUse use)
 {
-  self->body.calls_ahead |= !(*hl_callgrind_get_use (self->session, callee) & HL_USE_LISTED);
-  *hl_callgrind_get_use (self->session, callee) |= HL_USE_CALLED | spelled;
+  guint8 *uses = hl_callgrind_get_use (self->session, function);
+
+  self->body.calls_ahead |= (use & HL_USE_CALLED) && !(*uses & HL_USE_LISTED);
+  if (self->range != NULL && (use & ~*uses))
+    hl_callgrind_range_log_use (self->range, function, use);
+  *uses |= use;
 }
 
-/* Body lines. Parsing stops early if it sets the parser's error. */
-void hl_callgrind_parse_span (HlCallgrindParser *self, const char *start, const char *end);
+/* Gives where it stopped: before END if it set the parser's error, or a range met a header line. */
+const char *hl_callgrind_parse_span (HlCallgrindParser *self, const char *start, const char *end);
 
 /* Sums the whole records from P on that it can, and gives the line after them. */
 const char *hl_callgrind_sum_repeats (HlCallgrindParser *self, const char *p, const char *end);
@@ -166,6 +179,8 @@ void hl_callgrind_end_file (HlCallgrindParser *self);
 
 guint32
 hl_callgrind_add_function (HlCallgrindSession *session, guint32 name, guint32 file, guint32 object);
+/* Finds the part of a new function's name that is not its place in the source. */
+void hl_callgrind_find_base (HlCallgrindSession *session, guint32 function);
 /* The builder's thread with this number, added if it is new. */
 guint32 hl_callgrind_add_thread (HlCallgrindSession *session, guint64 number);
 /* Sends calls that left out the callee's file or object to the one function that fits. */

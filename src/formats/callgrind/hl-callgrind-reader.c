@@ -76,7 +76,6 @@ read_file (HlReader *reader, HlInput *input, GError **error)
 {
   HlCallgrindSession *session = &HL_CALLGRIND_READER (reader)->session;
   g_autofree HlCallgrindParser *parser = g_new0 (HlCallgrindParser, 1);
-  const char *start, *end;
 
   session->builder = parser->builder = hl_reader_get_builder (reader);
   parser->session = session;
@@ -85,8 +84,7 @@ read_file (HlReader *reader, HlInput *input, GError **error)
   parser->address_column = -1;
 
   hl_callgrind_begin_part (parser);
-  while (parser->error == NULL && hl_input_next_span (input, &start, &end))
-    hl_callgrind_parse_span (parser, start, end);
+  hl_callgrind_ranges_read (parser);
   hl_callgrind_end_file (parser);
   hl_input_set_line_number (input, parser->line_number);
   name_creator (parser);

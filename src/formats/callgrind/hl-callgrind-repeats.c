@@ -132,12 +132,12 @@ learn (HlCallgrindParser *self, guint64 caller, const char *start, const char *c
   function = hl_callgrind_add_function (self->session, name->text, file->text, self->body.object);
   if (is_call)
     {
-      hl_callgrind_note_call (self, function, HL_USE_FILE_SPELLED);
+      hl_callgrind_note_use (self, function, HL_USE_CALLED | HL_USE_FILE_SPELLED);
       meaning = (Meaning){ .callee = function, .callee_name = name->text, .count = (guint32)count };
     }
   else
     {
-      *hl_callgrind_get_use (self->session, function) |= HL_USE_LISTED;
+      hl_callgrind_note_use (self, function, HL_USE_LISTED);
       repeat.owner = hl_pair (function, file->text);
     }
   meaning.line = (guint32)line;
@@ -161,7 +161,6 @@ catch_up (HlCallgrindParser *self, guint32 last, guint32 last_self, guint32 last
     {
       guint64 owner = g_array_index (self->repeats.repeats, Repeat, last_self - 1).owner;
 
-      hl_callgrind_end_listing (self);
       hl_builder_begin_block (self->builder);
       body->function = (guint32)(owner >> 32);
       body->file = body->function_file = (guint32)owner;
@@ -169,11 +168,10 @@ catch_up (HlCallgrindParser *self, guint32 last, guint32 last_self, guint32 last
     }
   if (last_call != 0)
     {
-      body->callee = (HlCallgrindName){ meanings[last_call - 1].callee_name, TRUE, HL_NONE };
+      body->callee = (HlCallgrindName){ meanings[last_call - 1].callee_name, TRUE };
       body->callee_entry = NULL;
     }
   body->position[0] = meanings[last - 1].line;
-  body->function_has_records = TRUE;
 }
 
 G_ALWAYS_INLINE static inline const char *
@@ -240,7 +238,7 @@ hl_callgrind_sum_repeats (HlCallgrindParser *self, const char *p, const char *en
   const HlCallgrindBody *body = &self->body;
 
   if (self->n_positions != 1 || self->line_column != 0 || self->n_columns > MAX_COLUMNS
-      || body->function == HL_NONE || body->next != HL_NEXT_SELF || body->callee_spelled != 0)
+      || !body->function_has_records || body->next != HL_NEXT_SELF || body->callee_spelled != 0)
     return p;
 
   if (table->slots == NULL)

@@ -4,6 +4,7 @@ formats_sources += files(
   'hl-callgrind-functions.c',
   'hl-callgrind-header.c',
   'hl-callgrind-ids.c',
+  'hl-callgrind-ranges.c',
   'hl-callgrind-reader.c',
   'hl-callgrind-repeats.c',
   'hl-callgrind-scan.c',

@@ -40,11 +40,4 @@ hl_records_get_costs (const HlRecords *self, const HlDetail *detail)
   return &g_array_index (self->costs, HlCost, detail->cost * self->n_events);
 }
 
-static inline void
-hl_costs_add (HlCost *sums, const HlCost *costs, guint32 n_costs)
-{
-  for (guint32 i = 0; i < n_costs; i++)
-    sums[i] = hl_cost_add (sums[i], costs[i]);
-}
-
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (HlRecords, hl_records_clear)
