@@ -75,7 +75,7 @@ hl_arcs_sort (GArray **arcs, guint32 n_functions)
   guint32 n_sorted = 0;
 
   *arcs = g_array_set_size (g_array_new (FALSE, FALSE, sizeof (HlArc)), unsorted->len);
-  sorted = hl_prefer_huge_pages ((*arcs)->data);
+  sorted = (HlArc *)(gpointer)(*arcs)->data;
   for (guint32 caller = 0, i = 0; caller < n_functions; caller++)
     {
       first[caller] = n_sorted;
@@ -147,7 +147,7 @@ hl_find_components (const HlArc *arcs,
                     const guint8 *only)
 {
   gsize n = (gsize)n_functions + 1;
-  g_autofree guint32 *scratch = hl_prefer_huge_pages (g_new0 (guint32, 5 * n));
+  g_autofree guint32 *scratch = hl_prefault (g_new0 (guint32, 5 * n), 3 * n * sizeof (guint32));
   Search search = { memset (g_new (guint32, n), 0xff, n * sizeof (guint32)),
                     scratch,
                     scratch + n,

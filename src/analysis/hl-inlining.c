@@ -92,7 +92,7 @@ hl_files_open_object (HlFiles *files, const HlProfile *profile, const char *obje
   if (known->build_id == NULL || hl_binary_has_build_id (binary, known->build_id))
     return binary;
   hl_binary_free (binary);
-  g_set_error (error, HL_ERROR, HL_ERROR_DAMAGED, _ ("%s is another build than was recorded"),
+  g_set_error (error, HL_ERROR, HL_ERROR_DAMAGED, _ ("%s is not the build that was recorded"),
                known->path);
   return NULL;
 }

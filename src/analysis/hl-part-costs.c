@@ -23,7 +23,7 @@ append_arcs (const HlProjection *projection, const HlPart *part, GArray *arcs)
 {
   guint first = arcs->len;
 
-  hl_prefer_huge_pages (g_array_set_size (arcs, first + part->n_calls)->data);
+  hl_array_grow (arcs, part->n_calls);
   for (guint32 row = 0; row < part->n_calls; row++)
     g_array_index (arcs, HlArc, first + row) = (HlArc){
       .caller = part->calls[row].caller,

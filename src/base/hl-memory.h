@@ -2,13 +2,14 @@
 
 #include <glib.h>
 
-/* Like g_realloc (), for a block that will be filled. A large one gets huge pages where the system
- * has them, which spares a page fault for every 4 KiB: a quarter of the time to read a profile. */
-gpointer hl_realloc_large (gpointer block, gsize size);
-/* The same for a BLOCK from g_malloc (), which is given back. */
-gpointer hl_prefer_huge_pages (gpointer block);
-/* And for room in an ARRAY that does not clear its elements. */
-void hl_array_reserve_large (GArray *array, guint n_more);
-
 /* Call it first in main (). */
 void hl_memory_init (void);
+
+/* Asks for the pages of SIZE bytes that are about to be written, and gives START back. One call
+ * costs less than a page fault for every 4 KiB. Huge pages would cost less still, but not in a
+ * virtual machine that hands its free memory back to the host. */
+gpointer hl_prefault (gpointer start, gsize size);
+/* Like g_array_set_size (), for an ARRAY that does not clear the elements that it gains. */
+void hl_array_grow (GArray *array, guint n_more);
+/* The same, but the length stays. */
+void hl_array_reserve (GArray *array, guint n_more);

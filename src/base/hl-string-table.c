@@ -8,7 +8,7 @@
 
 #define FIRST_SLOTS 64
 #define FIRST_BLOCK_SIZE ((gsize)4 << 10)
-#define LARGEST_BLOCK_SIZE ((gsize)16 << 20)
+#define LARGEST_BLOCK_SIZE ((gsize)64 << 10)
 #define PREFETCH_DISTANCE 8
 #define HIGH_BITS G_GUINT64_CONSTANT (0x8080808080808080)
 
@@ -28,7 +28,8 @@ typedef struct
 
 struct _HlStringTable
 {
-  GPtrArray *blocks; /* of text, each twice the size of the one before */
+  GPtrArray *blocks; /* of text */
+  char *block;       /* the one being filled */
 
   gsize block_size;
   gsize block_used;
@@ -70,9 +71,10 @@ store (HlStringTable *self, const char *bytes, gsize length)
       self->block_size
           = MAX (CLAMP (self->block_size * 2, FIRST_BLOCK_SIZE, LARGEST_BLOCK_SIZE), length + 1);
       self->block_used = 0;
-      g_ptr_array_add (self->blocks, hl_realloc_large (NULL, self->block_size));
+      self->block = hl_prefault (g_malloc (self->block_size), self->block_size);
+      g_ptr_array_add (self->blocks, self->block);
     }
-  copy = (char *)self->blocks->pdata[self->blocks->len - 1] + self->block_used;
+  copy = self->block + self->block_used;
   memcpy (copy, bytes, length);
   copy[length] = '\0';
   self->block_used += length + 1;
@@ -126,8 +128,7 @@ grow (HlStringTable *self)
   gsize n_old = (gsize)self->mask + 1;
 
   /* An untouched page would fault twice: when it is probed, and when it is written. */
-  self->slots
-      = memset (hl_realloc_large (NULL, 2 * n_old * sizeof *old), 0, 2 * n_old * sizeof *old);
+  self->slots = hl_prefault (g_new0 (Slot, 2 * n_old), 2 * n_old * sizeof *old);
   self->mask = (guint32)(n_old * 2 - 1);
   for (gsize i = 0; i < n_old; i++)
     {
@@ -172,25 +173,38 @@ hl_string_table_add_placeholder (HlStringTable *self)
 }
 
 void
-hl_string_table_absorb (HlStringTable *self, const HlStringTable *later, guint32 *indexes)
+hl_string_table_absorb (HlStringTable *self, HlStringTable *later, guint32 *indexes)
 {
   const Entry *entries = (const Entry *)(gpointer)later->entries->data;
+  guint32 first_new = self->entries->len;
+  gsize n_bytes = 0, n_new_bytes = 0;
 
-  hl_array_reserve_large (self->entries, later->entries->len);
+  hl_array_reserve (self->entries, later->entries->len);
   for (guint32 i = 0; i < later->entries->len; i++)
     {
-      Entry entry = entries[i];
       Slot *slot;
 
       if (i + PREFETCH_DISTANCE < later->entries->len)
         __builtin_prefetch (&self->slots[entries[i + PREFETCH_DISTANCE].hash & self->mask]);
-      if (entry.bytes == placeholder)
+      if (entries[i].bytes == placeholder)
         continue;
-      slot = find_slot (self, entry.bytes, entry.length, entry.hash);
-      if (slot->index == 0)
-        entry.bytes = store (self, entry.bytes, entry.length);
-      indexes[i] = slot->index != 0 ? slot->index - 1 : append (self, slot, entry);
+      slot = find_slot (self, entries[i].bytes, entries[i].length, entries[i].hash);
+      n_bytes += entries[i].length;
+      n_new_bytes += slot->index == 0 ? entries[i].length : 0;
+      indexes[i] = slot->index != 0 ? slot->index - 1 : append (self, slot, entries[i]);
     }
+  g_array_set_size (later->entries, 0);
+
+  /* The text changes hands, unless that would keep much that is here already, or is unused. */
+  if (n_new_bytes > (n_bytes + later->block_size - later->block_used) / 4 * 3)
+    g_ptr_array_extend_and_steal (self->blocks, g_ptr_array_ref (later->blocks));
+  else
+    for (guint32 i = first_new; i < self->entries->len; i++)
+      {
+        Entry *entry = &g_array_index (self->entries, Entry, i);
+
+        entry->bytes = store (self, entry->bytes, entry->length);
+      }
 }
 
 guint32

@@ -11,9 +11,9 @@ void hl_string_table_free (HlStringTable *self);
 guint32 hl_string_table_intern (HlStringTable *self, const char *bytes, gsize length);
 /* An empty string that equals no other, and stands for one that is not known yet. */
 guint32 hl_string_table_add_placeholder (HlStringTable *self);
-/* Interns the strings of LATER, and sets their INDEXES. Those of its
+/* Interns the strings of LATER, which can then only be freed, and sets their INDEXES. Those of its
  * placeholders are left alone. */
-void hl_string_table_absorb (HlStringTable *self, const HlStringTable *later, guint32 *indexes);
+void hl_string_table_absorb (HlStringTable *self, HlStringTable *later, guint32 *indexes);
 /* HL_NONE if the bytes were never interned. */
 guint32 hl_string_table_find (const HlStringTable *self, const char *bytes, gsize length);
 guint32 hl_string_table_get_size (const HlStringTable *self);

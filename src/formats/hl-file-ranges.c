@@ -1,11 +1,12 @@
 #include "formats/hl-file-ranges.h"
 
+#include <pthread.h>
+
 /* Enough that a slow range leaves no core idle for long. Each costs time when it is joined. */
 #define RANGES_PER_THREAD 24
 #define MOST_RANGES 96
 /* How far a place to start is looked for, and how much is read in turn at either end. */
 #define MARGIN ((guint64)32 << 10)
-#define WAIT_INTERVAL (20 * G_TIME_SPAN_MILLISECOND)
 
 typedef struct
 {
@@ -23,10 +24,11 @@ typedef struct
   gpointer plan;
   GArray *ranges; /* and one more, which only marks the end */
   guint most_ahead;
-  GCancellable *stop;
 
-  GMutex mutex;
-  GCond changed;
+  /* ThreadSanitizer cannot see GLib's locks. */
+  pthread_mutex_t mutex;
+  pthread_cond_t changed;
+  gboolean has_ended;
   guint n_claimed;
   guint n_joined;
   guint64 n_read; /* bytes */
@@ -80,9 +82,9 @@ report (Run *self)
 {
   guint64 n_read;
 
-  g_mutex_lock (&self->mutex);
+  pthread_mutex_lock (&self->mutex);
   n_read = self->n_read;
-  g_mutex_unlock (&self->mutex);
+  pthread_mutex_unlock (&self->mutex);
   hl_input_report_progress (self->input, hl_share (n_read, hl_input_get_size (self->input)));
 }
 
@@ -92,9 +94,9 @@ count_bytes (guint64 offset, gpointer data)
   Progress *progress = data;
   Run *self = progress->run;
 
-  g_mutex_lock (&self->mutex);
+  pthread_mutex_lock (&self->mutex);
   self->n_read += offset - progress->offset;
-  g_mutex_unlock (&self->mutex);
+  pthread_mutex_unlock (&self->mutex);
   progress->offset = offset;
   if (progress->reports)
     report (self);
@@ -112,20 +114,21 @@ read_next_apart (Run *self, gboolean is_caller)
       || self->n_claimed >= self->n_joined + self->most_ahead)
     return FALSE;
   self->n_claimed++;
-  g_mutex_unlock (&self->mutex);
+  pthread_mutex_unlock (&self->mutex);
 
   input = hl_input_new_range (self->input, range->start, range[1].start,
-                              is_caller ? hl_input_get_cancellable (self->input) : self->stop);
+                              hl_input_get_cancellable (self->input));
   hl_input_set_progress (input, count_bytes, &progress);
+  range->length = range[1].start - range->start;
   range->result = self->kind->read_apart (self->plan, input, &range->length);
   if (!hl_input_is_sound (input))
     g_clear_pointer (&range->result, self->kind->free_range);
   hl_input_free (input);
   count_bytes (range[1].start, &progress);
 
-  g_mutex_lock (&self->mutex);
+  pthread_mutex_lock (&self->mutex);
   range->is_done = TRUE;
-  g_cond_broadcast (&self->changed);
+  pthread_cond_broadcast (&self->changed);
   return TRUE;
 }
 
@@ -134,11 +137,11 @@ work (gpointer data)
 {
   Run *self = data;
 
-  g_mutex_lock (&self->mutex);
-  while (self->n_claimed + 1 < self->ranges->len && !g_cancellable_is_cancelled (self->stop))
+  pthread_mutex_lock (&self->mutex);
+  while (self->n_claimed + 1 < self->ranges->len && !self->has_ended)
     if (!read_next_apart (self, FALSE))
-      g_cond_wait (&self->changed, &self->mutex);
-  g_mutex_unlock (&self->mutex);
+      pthread_cond_wait (&self->changed, &self->mutex);
+  pthread_mutex_unlock (&self->mutex);
   return NULL;
 }
 
@@ -159,16 +162,16 @@ take_next (Run *self)
   GCancellable *cancellable = hl_input_get_cancellable (self->input);
   gboolean is_own, is_joined;
 
-  g_mutex_lock (&self->mutex);
+  pthread_mutex_lock (&self->mutex);
   is_own = self->n_claimed == self->n_joined;
   self->n_claimed += is_own;
   self->n_read += is_own ? range[1].start - range->start : 0;
   while (!is_own && !range->is_done && !g_cancellable_is_cancelled (cancellable))
     if (!read_next_apart (self, TRUE))
-      g_cond_wait_until (&self->changed, &self->mutex, g_get_monotonic_time () + WAIT_INTERVAL);
+      pthread_cond_wait (&self->changed, &self->mutex);
   self->n_joined++;
-  g_cond_broadcast (&self->changed);
-  g_mutex_unlock (&self->mutex);
+  pthread_cond_broadcast (&self->changed);
+  pthread_mutex_unlock (&self->mutex);
   if (g_cancellable_is_cancelled (cancellable))
     return FALSE;
 
@@ -195,10 +198,10 @@ read_ranges (Run *self, guint n_threads)
   while (goes_on && self->n_joined + 1 < self->ranges->len)
     goes_on = take_next (self);
 
-  g_mutex_lock (&self->mutex);
-  g_cancellable_cancel (self->stop);
-  g_cond_broadcast (&self->changed);
-  g_mutex_unlock (&self->mutex);
+  pthread_mutex_lock (&self->mutex);
+  self->has_ended = TRUE;
+  pthread_cond_broadcast (&self->changed);
+  pthread_mutex_unlock (&self->mutex);
   return goes_on;
 }
 
@@ -206,9 +209,14 @@ void
 hl_file_ranges_read (HlInput *input, const HlRangeKind *kind, gpointer data)
 {
   g_autoptr (GArray) ranges = g_array_new (FALSE, FALSE, sizeof (Range));
-  g_autoptr (GCancellable) stop = g_cancellable_new ();
   HlSharing sharing = hl_input_get_sharing (input);
-  Run run = { input, kind, data, .ranges = ranges, .stop = stop };
+  Run run = { input,
+              kind,
+              data,
+              .ranges = ranges,
+              .mutex = PTHREAD_MUTEX_INITIALIZER,
+              .changed = PTHREAD_COND_INITIALIZER };
+  gboolean is_shared;
 
   if (sharing.n_threads > 1)
     split (&run, sharing);
@@ -220,15 +228,13 @@ hl_file_ranges_read (HlInput *input, const HlRangeKind *kind, gpointer data)
   if (!read_in_turn (&run, 0, get_range (&run, 0)->start))
     return;
 
-  g_mutex_init (&run.mutex);
-  g_cond_init (&run.changed);
-  run.plan = kind->make_plan (data);
-  if (run.plan == NULL || read_ranges (&run, sharing.n_threads))
-    read_in_turn (&run, get_range (&run, run.plan != NULL ? ranges->len - 1 : 0)->start,
-                  G_MAXINT64);
+  run.plan = kind->make_plan != NULL ? kind->make_plan (data) : NULL;
+  is_shared = run.plan != NULL || kind->make_plan == NULL;
+  if (!is_shared || read_ranges (&run, sharing.n_threads))
+    read_in_turn (&run, get_range (&run, is_shared ? ranges->len - 1 : 0)->start, G_MAXINT64);
   for (guint i = 0; i < ranges->len; i++)
     g_clear_pointer (&get_range (&run, i)->result, kind->free_range);
   g_free (run.plan);
-  g_cond_clear (&run.changed);
-  g_mutex_clear (&run.mutex);
+  pthread_cond_destroy (&run.changed);
+  pthread_mutex_destroy (&run.mutex);
 }

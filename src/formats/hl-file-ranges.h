@@ -13,9 +13,10 @@ typedef struct
    * FALSE ends the reading. */
   gboolean (*read_in_turn) (gpointer data, HlInput *input);
   /* What ranges may assume, now that the start of the file is read; it is freed with g_free ().
-   * NULL if they cannot be read apart. */
+   * NULL if they cannot be read apart. A kind that assumes nothing has no such function. */
   gpointer (*make_plan) (gpointer data);
-  /* On any thread. Sets LENGTH to the bytes of INPUT that it took, or gives NULL. */
+  /* On any thread; NULL if it gives up. If it leaves some of INPUT, it lowers LENGTH to the bytes
+   * taken. */
   gpointer (*read_apart) (gconstpointer plan, HlInput *input, guint64 *length);
   /* FALSE, with nothing changed, if RANGE does not fit. */
   gboolean (*join) (gpointer data, gpointer range);

@@ -9,6 +9,7 @@ formats_sources = files(
   'hl-frame-name.c',
   'hl-input.c',
   'hl-json-in.c',
+  'hl-line-batch.c',
   'hl-read-ahead.c',
   'hl-reader.c',
   'hl-side-files.c',

@@ -109,17 +109,13 @@ static guint32 *
 absorb_records (HlBuilder *self, HlBuilder *later, guint32 *strings, guint32 first_part)
 {
   GArray *blocks = self->profile->details->blocks;
-  HlDetailBlock block = { strings, NULL, later->functions->len };
-  gsize offset = self->details.length;
+  HlDetailBlock block = { g_realloc (later->details.data, later->details.length), strings, NULL,
+                          later->functions->len };
   guint first_segment = self->segments->len;
 
   hl_string_table_absorb (self->profile->strings, later->profile->strings, strings);
-  if (later->details.length > 0)
-    hl_pack_commit (&self->details,
-                    mempcpy (hl_pack_reserve (&self->details, later->details.length),
-                             later->details.data, later->details.length));
-  hl_array_reserve_large (self->functions, later->functions->len);
-  hl_array_reserve_large (self->segments, later->segments->len);
+  hl_array_reserve (self->functions, later->functions->len);
+  hl_array_reserve (self->segments, later->segments->len);
   block.functions = absorb_functions (self, later, strings);
   g_array_append_vals (self->segments, later->segments->data, later->segments->len);
   for (guint i = first_segment; i < self->segments->len; i++)
@@ -129,13 +125,12 @@ absorb_records (HlBuilder *self, HlBuilder *later, guint32 *strings, guint32 fir
       segment->function = block.functions[segment->function];
       segment->part += first_part;
       segment->block = blocks->len;
-      segment->start += offset;
-      segment->end += offset;
     }
   g_array_append_val (blocks, block);
   self->profile->features |= later->profile->features;
   self->is_capped |= later->is_capped;
 
+  later->details = (HlPackBuffer){ 0 };
   g_array_set_size (later->segments, 0);
   g_array_set_size (later->functions, 0);
   return block.functions;
@@ -194,8 +189,8 @@ hl_builder_extend_part (HlBuilder *self, HlBuilder *later, guint32 *strings)
   for (guint32 row = 0; row < part->n_selves; row++)
     hl_costs_add (hl_builder_get_self_costs (self, part->self_functions[row]),
                   &part->self_costs[(gsize)row * part->n_columns], part->n_columns);
-  hl_array_reserve_large (self->part.calls, part->n_calls);
-  hl_array_reserve_large (self->part.call_costs, part->n_calls * part->n_columns);
+  hl_array_reserve (self->part.calls, part->n_calls);
+  hl_array_reserve (self->part.call_costs, part->n_calls * part->n_columns);
   g_array_append_vals (self->part.calls, part->calls, part->n_calls);
   g_array_append_vals (self->part.call_costs, part->call_costs, part->n_calls * part->n_columns);
   part->n_selves = part->n_calls = 0;

@@ -45,6 +45,15 @@ hl_builder_get_part_total (HlBuilder *self, guint32 column)
   return self->part.totals[column] - self->totals[get_current_part (self)->column_events[column]];
 }
 
+gboolean
+hl_builder_is_half_full (HlBuilder *self)
+{
+  for (guint32 column = 0; column < self->part.n_columns; column++)
+    if (self->part.totals[column] > HL_COST_MAX / 2)
+      return TRUE;
+  return FALSE;
+}
+
 static void
 close_segment (HlBuilder *self)
 {

@@ -75,7 +75,8 @@ make_functions (HlBuilder *self, const guint32 *final)
     }
   hl_string_table_freeze (profile->strings);
 
-  profile->functions = hl_realloc_large (NULL, profile->n_functions * sizeof (HlFunction));
+  profile->functions = hl_prefault (g_new (HlFunction, profile->n_functions),
+                                    profile->n_functions * sizeof (HlFunction));
   for (guint32 i = 0; i < self->functions->len; i++)
     {
       const HlFunctionExtras *extras = get_extras (self, i);
@@ -144,7 +145,8 @@ sort_segments (HlBuilder *self, HlDetailStore *store, const guint32 *final)
   for (guint32 function = 0; function < n_functions; function++)
     first[function + 2] += first[function + 1];
 
-  store->segments = hl_realloc_large (NULL, self->segments->len * sizeof (HlSegment));
+  store->segments = hl_prefault (g_new (HlSegment, self->segments->len),
+                                 self->segments->len * sizeof (HlSegment));
   for (guint i = 0; i < self->segments->len; i++)
     {
       const HlSegment *segment = &g_array_index (self->segments, HlSegment, i);
@@ -159,8 +161,9 @@ sort_segments (HlBuilder *self, HlDetailStore *store, const guint32 *final)
 static void
 close_blocks (HlBuilder *self, GArray *blocks, guint32 *final)
 {
-  self->profile->details->bytes = g_realloc (self->details.data, self->details.length);
-  g_array_index (blocks, HlDetailBlock, 0) = (HlDetailBlock){ NULL, final, self->functions->len };
+  g_array_index (blocks, HlDetailBlock, 0)
+      = (HlDetailBlock){ g_realloc (self->details.data, self->details.length), NULL, final,
+                         self->functions->len };
   for (guint i = 1; i < blocks->len; i++)
     {
       const HlDetailBlock *block = &g_array_index (blocks, HlDetailBlock, i);

@@ -142,6 +142,8 @@ void hl_builder_add_branch (HlBuilder *self,
 void hl_builder_state_costs (HlBuilder *self, guint32 function, guint64 called, HlCost total);
 /* The self costs of one column so far. */
 HlCost hl_builder_get_part_total (HlBuilder *self, guint32 column);
+/* Whether the total of any of its columns, with the earlier parts, has passed 2^63. */
+gboolean hl_builder_is_half_full (HlBuilder *self);
 /* Says that the records which follow are a fresh listing of their function. Repeated listings are
  * summed at once, which keeps a file with a listing for each call small in memory. */
 void hl_builder_begin_block (HlBuilder *self);

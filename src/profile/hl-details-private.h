@@ -38,6 +38,7 @@ typedef struct
 /* The records that one builder packed. They hold that builder's indexes. */
 typedef struct
 {
+  guint8 *bytes;
   guint32 *strings;   /* the profile's index for each; NULL if they are the same */
   guint32 *functions; /* likewise, but never NULL */
   guint32 n_functions;
@@ -45,7 +46,6 @@ typedef struct
 
 typedef struct _HlDetailStore
 {
-  guint8 *bytes;
   GArray *blocks;         /* the profile's own builder's, then those that it absorbed */
   HlSegment *segments;    /* sorted by function */
   guint32 *first_segment; /* by function, and one more */

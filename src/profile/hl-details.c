@@ -58,8 +58,8 @@ unpack_segment (const Walk *walk, const HlSegment *segment)
   const HlPart *part = &profile->parts[segment->part];
   const HlDetailBlock *block
       = &g_array_index (profile->details->blocks, HlDetailBlock, segment->block);
-  const guint8 *in = profile->details->bytes + segment->start;
-  const guint8 *end = profile->details->bytes + segment->end;
+  const guint8 *in = block->bytes + segment->start;
+  const guint8 *end = block->bytes + segment->end;
   HlPlace place = { .address = HL_NO_ADDRESS };
   HlCost costs[HL_MAX_EVENTS];
 

@@ -61,11 +61,28 @@ offer_home (HlFunction *function, const char *file)
     function->home = file;
 }
 
-static void
-offer_place (const HlDetail *detail, gpointer function)
+static gboolean
+is_header (const char *file)
 {
-  if (detail->place.line > 0)
-    offer_home (function, detail->place.file);
+  return g_str_has_prefix (strrchr (file, '.') ?: "", ".h");
+}
+
+/* Without addresses, records come in no fixed order, so the first must not decide. */
+static void
+offer_place (const HlDetail *detail, gpointer data)
+{
+  HlFunction *function = data;
+  const char *file = detail->place.file;
+
+  if (detail->place.line == 0 || file == NULL || file == function->home)
+    return;
+  if (detail->place.address == HL_NO_ADDRESS && function->home != function->file
+      && !hl_file_is_system (file)
+      && (HL_COMPARE (is_header (file), is_header (function->home))
+              ?: strcmp (file, function->home))
+             < 0)
+    function->home = file;
+  offer_home (function, file);
 }
 
 static void

@@ -10,18 +10,18 @@ typedef struct
 {
   guint8 *data;
   gsize length;
-  gsize capacity;
+  gsize capacity; /* as far as its pages were asked for */
+  gsize allocated;
 } HlPackBuffer;
+
+void hl_pack_grow (HlPackBuffer *self, gsize room);
 
 /* Where to write up to ROOM bytes. */
 static inline guint8 *
 hl_pack_reserve (HlPackBuffer *self, gsize room)
 {
   if (G_UNLIKELY (self->capacity - self->length < room))
-    {
-      self->capacity = self->capacity * 2 + room;
-      self->data = hl_realloc_large (self->data, self->capacity);
-    }
+    hl_pack_grow (self, room);
   return self->data + self->length;
 }
 

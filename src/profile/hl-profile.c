@@ -20,6 +20,7 @@ clear_part (HlPart *part)
 static void
 clear_block (HlDetailBlock *block)
 {
+  g_free (block->bytes);
   g_free (block->strings);
   g_free (block->functions);
 }
@@ -61,7 +62,6 @@ clear_profile (gpointer data)
   for (guint i = 0; i < self->details->blocks->len; i++)
     clear_block (&g_array_index (self->details->blocks, HlDetailBlock, i));
   g_array_unref (self->details->blocks);
-  g_free (self->details->bytes);
   g_free (self->details->segments);
   g_free (self->details->first_segment);
 

@@ -12,6 +12,7 @@ profile_sources = files(
   'hl-function-traits.c',
   'hl-main-event.c',
   'hl-name-steps.c',
+  'hl-packing.c',
   'hl-profile.c',
   'hl-samples.c',
   'hl-short-names.c',

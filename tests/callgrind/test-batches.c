@@ -1,48 +1,16 @@
 /* Files that are read side by side must give what reading them in turn gives. */
 
-#include "formats/hl-formats-private.h"
-#include "formats/writers/hl-writers.h"
-#include "support/hl-test.h"
-
-/* The profile as a Callgrind file, with what that leaves out; or the error. */
-static char *
-describe (const char *const *paths, guint most_batches)
-{
-  g_autoptr (GError) error = NULL;
-  g_autoptr (HlProfile) profile = hl_formats_read_shared (
-      paths, NULL, (HlSharing){ most_batches, 1 }, NULL, NULL, NULL, &error);
-  HlWriteFilter all = HL_WRITE_FILTER_INIT;
-  char *text = NULL;
-  gsize length;
-  FILE *stream;
-
-  if (profile == NULL)
-    return g_strdup (error->message);
-
-  stream = open_memstream (&text, &length);
-  hl_write_callgrind (profile, &all, &(HlCallgrindOptions){ 0 }, stream);
-  fprintf (stream, "features %d\n", profile->features);
-  for (guint32 i = 0; i < profile->n_functions; i++)
-    fprintf (stream, "base %u\n", profile->functions[i].base_length);
-  for (guint32 i = 0; i < profile->n_parts; i++)
-    fprintf (stream, "source %s\n", profile->parts[i].source);
-  for (char **path = profile->paths; *path != NULL; path++)
-    fprintf (stream, "path %s\n", *path);
-  for (char **warning = profile->warnings; *warning != NULL; warning++)
-    fprintf (stream, "warning %s\n", *warning);
-  fclose (stream);
-  return text;
-}
+#include "callgrind/describe-reading.h"
 
 static void
 assert_paths_agree (const char *const *paths, const char *expected)
 {
-  g_autofree char *in_turn = describe (paths, 1);
+  g_autofree char *in_turn = describe_reading (paths, (HlSharing){ 1, 1 });
 
   g_assert_nonnull (strstr (in_turn, expected));
   for (guint most = 2; most < 40; most *= 2)
     {
-      g_autofree char *side_by_side = describe (paths, most);
+      g_autofree char *side_by_side = describe_reading (paths, (HlSharing){ most, 1 });
 
       g_assert_cmpstr (side_by_side, ==, in_turn);
     }

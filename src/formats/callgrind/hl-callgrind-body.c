@@ -351,6 +351,9 @@ parse_cost_line (HlCallgrindParser *self, const char *p, const char *end)
 
   if (next != HL_NEXT_SELF && (next != HL_NEXT_BRANCH || !has_any_cost (self)))
     return p;
+  /* Which cost is one too many must not depend on what is still being summed. */
+  if (G_UNLIKELY (self->repeats.slots != NULL && (self->costs[0] | self->costs[1]) > G_MAXUINT32))
+    hl_callgrind_flush_repeats (self);
   if (!hl_builder_add_cost (self->builder, body->function, &position, self->costs))
     hl_callgrind_warn (
         self, _ ("this cost would take a total past the limit of 64 bits, and was skipped"));

@@ -54,7 +54,7 @@ may_have_place (const char *name)
   const char *colon = strrchr (name, ':');
 
   return *name == '\0'
-         || (colon != NULL && (g_ascii_isdigit (colon[1]) || strstr (name, "{closure:") != NULL));
+         || (colon != NULL && (g_ascii_isdigit (colon[1]) || strchr (name, '{') != NULL));
 }
 
 guint32

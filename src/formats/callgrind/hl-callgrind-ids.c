@@ -25,9 +25,10 @@ make_room (HlCallgrindIds *self, guint64 id)
   if (id >= self->n_dense && id < FREE_DENSE_IDS + DENSE_IDS_PER_NAME * self->n_defined)
     {
       guint64 n_dense = id + id / 2 + 16;
+      gsize added = (n_dense - self->n_dense) * sizeof *self->dense;
 
-      self->dense = hl_realloc_large (self->dense, n_dense * sizeof *self->dense);
-      memset (self->dense + self->n_dense, 0, (n_dense - self->n_dense) * sizeof *self->dense);
+      self->dense = g_realloc (self->dense, n_dense * sizeof *self->dense);
+      memset (hl_prefault (self->dense + self->n_dense, added), 0, added);
       self->n_dense = n_dense;
     }
   if (id < self->n_dense)

@@ -241,6 +241,8 @@ hl_callgrind_sum_repeats (HlCallgrindParser *self, const char *p, const char *en
       || !body->function_has_records || body->next != HL_NEXT_SELF || body->callee_spelled != 0)
     return p;
 
+  if (table->slots == NULL && hl_builder_is_half_full (self->builder))
+    return p;
   if (table->slots == NULL)
     {
       table->repeats = g_array_new (FALSE, FALSE, sizeof (Repeat));

@@ -4,10 +4,19 @@
 #include <string.h>
 
 #include "base/hl-error.h"
+#include "formats/hl-file-ranges.h"
+#include "formats/hl-line-batch.h"
 #include "formats/perf/hl-perf-stacks.h"
 
 /* perf's own complaints can precede the samples. */
 #define LINES_TO_RECOGNIZE 30
+
+typedef struct
+{
+  guint64 address;
+  guint32 symbol;
+  gboolean is_parsed;
+} Frame;
 
 struct _HlPerfScript
 {
@@ -21,6 +30,7 @@ struct _HlPerfScript
 
   /* Of the current file */
   HlInput *input;
+  GError *error;
   guint32 part;
   gboolean has_origin;
   guint64 origin;
@@ -228,24 +238,39 @@ begin_sample (HlPerfScript *self, const HlPerfHeader *header, GError **error)
   };
   self->has_chain = FALSE;
   if (hl_perf_find_frame (header->rest, &address, &symbol))
-    hl_perf_stacks_push (self->stacks, address, symbol);
+    hl_perf_stacks_push (self->stacks, address, hl_perf_stacks_add_symbol (self->stacks, symbol));
   return TRUE;
+}
+
+static gboolean
+parse_frame (HlPerfScript *self, HlPerfText line, Frame *frame)
+{
+  HlPerfText symbol;
+
+  frame->is_parsed = hl_perf_parse_frame (line, &frame->address, &symbol);
+  if (frame->is_parsed)
+    frame->symbol = hl_perf_stacks_add_symbol (self->stacks, symbol);
+  return frame->is_parsed;
+}
+
+static void
+push_frame (HlPerfScript *self, const Frame *frame)
+{
+  /* What looked like a frame in the header was the address of the data. */
+  if (!self->has_chain)
+    hl_perf_stacks_reset (self->stacks);
+  self->has_chain = TRUE;
+  hl_perf_stacks_push (self->stacks, frame->address, frame->symbol);
 }
 
 static gboolean
 read_frame (HlPerfScript *self, HlPerfText line)
 {
-  HlPerfText symbol;
-  guint64 address;
+  Frame frame;
 
-  if (self->track == HL_NONE || !hl_perf_parse_frame (line, &address, &symbol))
+  if (self->track == HL_NONE || !parse_frame (self, line, &frame))
     return FALSE;
-
-  /* What looked like a frame in the header was the address of the data. */
-  if (!self->has_chain)
-    hl_perf_stacks_reset (self->stacks);
-  self->has_chain = TRUE;
-  hl_perf_stacks_push (self->stacks, address, symbol);
+  push_frame (self, &frame);
   return TRUE;
 }
 
@@ -340,6 +365,45 @@ read_line (HlPerfScript *self, const char *start, gsize length, GError **error)
 }
 
 static gboolean
+read_in_turn (gpointer data, HlInput *input)
+{
+  HlPerfScript *self = data;
+  char *line;
+  gsize length;
+
+  while (self->error == NULL && hl_input_next_line (input, &line, &length))
+    read_line (self, line, length, &self->error);
+  return self->error == NULL;
+}
+
+/* Does what read_line () does, but parses a frame only the first time. */
+static gboolean
+read_batch (gpointer data, gpointer range)
+{
+  HlPerfScript *self = data;
+  const HlLineBatch *batch = range;
+  g_autofree Frame *frames = g_new0 (Frame, (gsize)hl_string_table_get_size (batch->texts) + 1);
+  guint64 number = hl_input_get_line_number (self->input);
+
+  for (guint i = 0; i < batch->lines->len && self->error == NULL; i++)
+    {
+      guint32 text = g_array_index (batch->lines, guint32, i);
+      gboolean is_frame = self->track != HL_NONE && frames[text].is_parsed;
+      gsize length = 0;
+      const char *line = is_frame ? NULL : hl_string_table_get (batch->texts, text, &length);
+
+      hl_input_set_line_number (self->input, ++number);
+      if (is_frame
+          || (self->track != HL_NONE && *line == '\t'
+              && parse_frame (self, hl_perf_text_trim (line, line + length), &frames[text])))
+        push_frame (self, &frames[text]);
+      else
+        read_line (self, line, length, &self->error);
+    }
+  return self->error == NULL;
+}
+
+static gboolean
 has_whole_headers (HlInput *input)
 {
   gsize length;
@@ -364,8 +428,9 @@ has_whole_headers (HlInput *input)
 gboolean
 hl_perf_script_read (HlPerfScript *self, HlInput *input, GError **error)
 {
-  char *line;
-  gsize length;
+  static const HlRangeKind kind
+      = { hl_line_batch_find_start, read_in_turn,       NULL, hl_line_batch_read, read_batch,
+          hl_line_batch_free,       HL_LINE_BATCH_BYTES };
 
   self->input = input;
   self->part = hl_builder_begin_part (self->builder, hl_input_get_base_name (input));
@@ -377,9 +442,12 @@ hl_perf_script_read (HlPerfScript *self, HlInput *input, GError **error)
   self->has_short_headers = FALSE;
   drop_sample (self);
 
-  while (hl_input_next_line (input, &line, &length))
-    if (!read_line (self, line, length, error))
+  hl_file_ranges_read (input, &kind, self);
+  if (self->error != NULL)
+    {
+      g_propagate_error (error, g_steal_pointer (&self->error));
       return FALSE;
+    }
 
   if (hl_input_ended_mid_line (input) && self->track != HL_NONE
       && hl_perf_stacks_last_is_partial (self->stacks))

@@ -137,13 +137,19 @@ add_symbol (HlPerfStacks *self, HlPerfText text)
   g_array_append_val (self->symbols, symbol);
 }
 
-void
-hl_perf_stacks_push (HlPerfStacks *self, guint64 address, HlPerfText symbol)
+guint32
+hl_perf_stacks_add_symbol (HlPerfStacks *self, HlPerfText text)
 {
-  guint32 index = hl_string_table_intern (self->symbol_texts, symbol.start, symbol.length);
+  guint32 index = hl_string_table_intern (self->symbol_texts, text.start, text.length);
 
   if (index == self->symbols->len)
-    add_symbol (self, symbol);
+    add_symbol (self, text);
+  return index;
+}
+
+void
+hl_perf_stacks_push (HlPerfStacks *self, guint64 address, guint32 symbol)
+{
   if (self->depth == MAX_DEPTH)
     return;
   if (self->depth == self->capacity)
@@ -151,7 +157,7 @@ hl_perf_stacks_push (HlPerfStacks *self, guint64 address, HlPerfText symbol)
       self->capacity = MAX (self->capacity * 2, 256);
       self->frames = g_renew (Frame, self->frames, self->capacity);
     }
-  self->frames[self->depth++] = (Frame){ address, index, { HL_NONE, 0, FALSE } };
+  self->frames[self->depth++] = (Frame){ address, symbol, { HL_NONE, 0, FALSE } };
 }
 
 gboolean
@@ -243,7 +249,8 @@ hl_perf_stacks_take (HlPerfStacks *self, HlRun *run)
   guint32 stack = HL_NONE;
 
   if (self->depth == 0)
-    hl_perf_stacks_push (self, HL_NO_ADDRESS, (HlPerfText){ "", 0 });
+    hl_perf_stacks_push (self, HL_NO_ADDRESS,
+                         hl_perf_stacks_add_symbol (self, (HlPerfText){ "", 0 }));
 
   for (guint i = self->depth; i-- > 0;)
     {

@@ -15,7 +15,8 @@ void hl_perf_stacks_end_file (HlPerfStacks *self);
 
 /* Forgets the frames pushed so far. */
 void hl_perf_stacks_reset (HlPerfStacks *self);
-void hl_perf_stacks_push (HlPerfStacks *self, guint64 address, HlPerfText symbol);
+guint32 hl_perf_stacks_add_symbol (HlPerfStacks *self, HlPerfText text);
+void hl_perf_stacks_push (HlPerfStacks *self, guint64 address, guint32 symbol);
 /* Gives the last frame its source LINE. FALSE if LINE is something else. */
 gboolean hl_perf_stacks_add_source (HlPerfStacks *self, HlPerfText line);
 /* Whether the last frame lacks the object that others have, as when its line was cut. */

@@ -208,7 +208,8 @@ hl_record_plan_check (const HlRecordPlan *self, GError **error)
     message = g_strdup_printf (_ ("There is no program %s. Build it, or choose another."), name);
   else if (!g_file_test (program, G_FILE_TEST_IS_EXECUTABLE))
     message = g_strdup_printf (
-        _ ("%s may not be run. Choose the built program, or make this file executable."), name);
+        _ ("%s is not executable. Choose the built program, or give this file the permission."),
+        name);
   else if (tool == NULL && self->is_sampled)
     message = g_strdup (_ ("perf is not installed. Its package is called linux-perf on Debian, "
                            "linux-tools-generic on Ubuntu, and perf elsewhere."));

@@ -279,7 +279,7 @@ fill_changes (HlOverviewView *self)
       gboolean is_cheaper = hl_projection_get_change (projection, line->after, line->before) < 0;
 
       add_row (self->changed_lines,
-               hl_overview_note_new (is_cheaper ? _ ("Cheaper line") : _ ("Dearer line"), text,
+               hl_overview_note_new (is_cheaper ? _ ("Cheaper line") : _ ("Costlier line"), text,
                                      "heatline-source-symbolic"));
     }
   for (guint i = 0; i < MIN (changes->len, N_TOP_ROWS); i++)
