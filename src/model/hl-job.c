@@ -71,6 +71,30 @@ hl_job_cancel (HlJob *self)
   g_cancellable_cancel (cancellable);
 }
 
+typedef struct
+{
+  gpointer data;
+  GDestroyNotify free_data;
+} Litter;
+
+static void
+discard (GTask *task, gpointer source, gpointer litter, GCancellable *cancellable)
+{
+  ((Litter *)litter)->free_data (((Litter *)litter)->data);
+  g_task_return_boolean (task, TRUE);
+}
+
+void
+hl_job_discard (gpointer data, GDestroyNotify free_data)
+{
+  g_autoptr (GTask) task = data != NULL ? g_task_new (NULL, NULL, NULL, NULL) : NULL;
+
+  if (task == NULL)
+    return;
+  g_task_set_task_data (task, g_memdup2 (&(Litter){ data, free_data }, sizeof (Litter)), g_free);
+  g_task_run_in_thread (task, discard);
+}
+
 guint
 hl_job_count_running (void)
 {

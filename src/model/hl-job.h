@@ -26,5 +26,7 @@ typedef struct
 void hl_job_start (HlJob *self, const HlJobKind *kind, gpointer owner, gpointer input);
 void hl_job_cancel (HlJob *self);
 
+/* Frees something large on another thread. DATA may be NULL. */
+void hl_job_discard (gpointer data, GDestroyNotify free_data);
 /* How many jobs of the whole process have yet to end. */
 guint hl_job_count_running (void);

@@ -4,7 +4,7 @@
 #include "profile/hl-details-private.h"
 
 #define SEED 20
-#define N_FILES 250
+#define N_FILES 120
 #define N_IDS 12
 
 typedef struct

@@ -16,3 +16,6 @@ test('test-views', find_program('../support/with-display'),
 
 test('stacks', find_program('../support/run-python-test'), args: files('test_stacks.py'),
   suite: 'graph', env: test_env, depends: heatline_cli, protocol: 'tap', timeout: 600)
+
+test('stacks-window', find_program('../support/run-python-test'), args: files('test_stacks_window.py'),
+  suite: 'graph', env: test_env, depends: heatline, protocol: 'tap', timeout: 600)

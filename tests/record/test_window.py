@@ -3,7 +3,6 @@ import json
 import re
 import subprocess
 from pathlib import Path
-from xml.etree import ElementTree
 
 from desktop import NO_LEAK_CHECK, Desktop
 from installed import InstalledTest
@@ -35,19 +34,8 @@ class Recording(InstalledTest):
                         source.with_suffix("")], check=True)
         return source.with_suffix("")
 
-    def export(self, window):
-        """The tooltips and the text of the view."""
-        path = self.desktop.home / "view.svg"
-        path.unlink(missing_ok=True)
-        window.key("ctrl+e")
-        self.desktop.choose_file(path, "Export")
-        self.desktop.wait_for(path.exists)
-        self.desktop.settle()
-        return ["".join(node.itertext()) for node in ElementTree.parse(path).iter()
-                if node.tag.endswith(("}title", "}text"))]
-
     def assert_shows(self, window, pattern):
-        texts = self.export(window)
+        texts = window.export_texts()
         self.assertTrue(any(re.search(pattern, text, re.DOTALL) for text in texts), texts)
 
     def test_find_a_line_fix_it_and_see_the_gain(self):

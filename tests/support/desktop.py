@@ -20,6 +20,7 @@ import tempfile
 import time
 from pathlib import Path
 from typing import Any, Callable, Iterator, Mapping, Optional, TypeVar, Union
+from xml.etree import ElementTree
 
 APP_ID = "io.github.heatline.Heatline"
 OBJECT_PATH = "/" + APP_ID.replace(".", "/")
@@ -389,6 +390,17 @@ class Window:
         self.desktop.settle()
         self.desktop.run("import", "-silent", "-screen", "-window", self.id, "+repage", "-strip",
                          path)
+
+    def export_texts(self) -> list[str]:
+        """The tooltips and labels of the view, from its export. A file chooser leaks."""
+        path = self.desktop.home / "view.svg"
+        path.unlink(missing_ok=True)
+        self.key("ctrl+e")
+        self.desktop.choose_file(path, "Export")
+        self.desktop.wait_for(path.exists)
+        self.desktop.settle()
+        return ["".join(node.itertext()) for node in ElementTree.parse(path).iter()
+                if node.tag.endswith(("}title", "}text"))]
 
     def quit(self) -> None:
         """Quits with Ctrl+Q and waits for a clean end, at which a sanitizer reports leaks."""

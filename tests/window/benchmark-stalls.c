@@ -1,5 +1,6 @@
 /* Prints the longest time for which each step keeps the UI thread busy: the CPU time of one round
- * of the main loop, drawing included. It opens the files given, or else a million functions. */
+ * of the main loop, drawing included. It opens the files given, or else makes up a profile: a
+ * million functions, with --samples a million samples, or with --deep a stack 100,000 deep. */
 
 #include <glib/gstdio.h>
 #include <time.h>
@@ -9,6 +10,8 @@
 #include "window/hl-test-window.h"
 
 #define N_FUNCTIONS 1000000
+#define N_SAMPLES 1000000
+#define DEPTH 100000
 
 static double round_start;
 static double longest;
@@ -51,15 +54,47 @@ measure_action (HlWindow *window, const char *action, const char *value)
   report (action, value);
 }
 
-static char *
-write_functions (void)
+static void
+make_functions (GString *text)
 {
-  g_autoptr (GString) text = g_string_new ("# callgrind format\nevents: Ir Dr\n");
-  char *path = NULL;
-
+  g_string_append (text, "# callgrind format\nevents: Ir Dr\n");
   for (guint i = 0; i < N_FUNCTIONS; i++)
     g_string_append_printf (text, "ob=lib%u.so\nfl=part%u.cc\nfn=Class%u::method%u()\n1 %u %u\n",
                             i % 7, i % 5000, i % 90000, i, i * 7919 % 100003, i % 97);
+}
+
+/* As `perf script` prints them. Each stack has between DEPTH / 2 and DEPTH frames. */
+static void
+make_samples (GString *text, guint n_samples, guint depth)
+{
+  for (guint i = 0; i < n_samples; i++)
+    {
+      guint n_frames = depth - i * 7919 % (depth / 2);
+
+      g_string_append_printf (text, "prog %u %u.%06u: 1000 cpu-clock:\n", 1 + i % 8, 1 + i / 10000,
+                              i % 10000 * 100);
+      for (guint level = n_frames; level-- > 0;)
+        g_string_append_printf (text, "\t%x f%u_%u+0x4 (/bin/prog)\n", 4096 * level + 4, level,
+                                level + 4 > n_frames ? i * 31 % 1009 % (level * 9 + 1) : 0);
+      g_string_append_c (text, '\n');
+    }
+}
+
+/* NULL if the first ARGUMENT, which may be NULL, names a file. */
+static char *
+make_up_file (const char *argument)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  char *path = NULL;
+
+  if (argument == NULL)
+    make_functions (text);
+  else if (g_str_equal (argument, "--samples"))
+    make_samples (text, N_SAMPLES, 12);
+  else if (g_str_equal (argument, "--deep"))
+    make_samples (text, 20, DEPTH);
+  else
+    return NULL;
   g_close (g_file_open_tmp ("heatline-XXXXXX", &path, NULL), NULL);
   g_assert_true (g_file_set_contents (path, text->str, (gssize)text->len, NULL));
   return path;
@@ -111,13 +146,33 @@ measure_view (HlWindow *window, const char *view)
       report ("filter", "a thread");
     }
   measure_action (window, "clear-filters", NULL);
+  if (!hl_profile_has (projection->profile, HL_HAS_FULL_STACKS))
+    return;
+  measure_action (window, "keep-samples", NULL);
+  measure_action (window, "collapse-recursion", NULL);
+  measure_action (window, "clear-filters", NULL);
+}
+
+/* The other things that a page can show, which the ACTION of its widget of TYPE switches to. */
+static void
+measure_mode (
+    HlWindow *window, const char *view, const char *type, const char *action, const char *mode)
+{
+  g_autofree char *name = g_strdup_printf ("'%s'", view);
+
+  measure_action (window, "show-view", name);
+  g_assert_true (
+      gtk_widget_activate_action (hl_test_find_widget (window, g_type_from_name (type), 0), action,
+                                  mode != NULL ? "s" : NULL, mode));
+  report (action, mode);
+  measure_view (window, view);
 }
 
 int
 main (int argc, char **argv)
 {
   g_autoptr (GApplication) application = hl_test_start_application ();
-  g_autofree char *made = argc < 2 ? write_functions () : NULL;
+  g_autofree char *made = make_up_file (argv[1]);
   HlWindow *window = hl_test_add_window ();
   HlSession *session = hl_window_get_session (window);
   g_autoptr (HlRecipe) recipe = NULL;
@@ -132,6 +187,9 @@ main (int argc, char **argv)
   for (HlViewClass *const *view = hl_view_classes_list (); *view != NULL; view++)
     if ((*view)->role != HL_VIEW_DOCK)
       measure_view (window, (*view)->name);
+  measure_mode (window, "flame", "HlStacksView", "stacks.mode", "tree");
+  measure_mode (window, "flame", "HlStacksView", "stacks.mode", "time");
+  measure_mode (window, "source", "HlSourceView", "source.flow", NULL);
 
   recipe = hl_recipe_copy (hl_session_get_recipe (session));
   hl_session_compare (session, recipe, TRUE);

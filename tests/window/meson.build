@@ -17,7 +17,7 @@ test('test-window', with_display,
 test('test-session', find_program('../support/run-python-test'), args: files('test_session.py'),
   suite: 'window', env: test_env, depends: heatline, protocol: 'tap', timeout: 900,
 )
-benchmark('window-stalls', with_display,
-  args: executable('window-stalls', 'benchmark-stalls.c', dependencies: window_support_dep),
-  env: test_env, timeout: 600,
-)
+stalls = executable('window-stalls', 'benchmark-stalls.c', dependencies: window_support_dep)
+foreach input : [[], ['--samples'], ['--deep']]
+  benchmark('window-stalls' + ''.join(input), with_display, args: [stalls, input], env: test_env, timeout: 600)
+endforeach

@@ -80,6 +80,14 @@ class Callgrind(Converting):
         self.assertEqual(self.costs("copy"),
                          {"main": (0, 3210), "f": (210, 210), "g;h": (3000, 3000)})
 
+    def test_the_main_event_and_its_unit_are_kept(self):
+        source = SEEDS / "pprof/labels.pb"
+        self.run_cli("convert", "-o", "copy", source)
+        self.assertEqual(self.ask("functions", "copy")["event"],
+                         self.ask("functions", source)["event"])
+        self.assertEqual(self.run_cli("functions", "copy").splitlines()[0].split("100")[-1],
+                         self.run_cli("functions", source).splitlines()[0].split("100")[-1])
+
     def test_time_range(self):
         self.convert("copy", "--from", "1", "--to", "4", self.write("samples", SAMPLES))
         self.assertEqual(self.costs("copy"), {"main": (0, 200), "f": (200, 200)})

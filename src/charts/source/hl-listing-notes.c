@@ -289,6 +289,10 @@ claim_room (const HlListingPainter *self, const HlRow *row)
 
   if (self->is_narrow || self->notes_offset > 0)
     return 0;
+  /* The branches of inlined library code matter less than the line that the user wrote. */
+  for (guint i = 0; i < row->notes->len; i++)
+    if (((const HlNote *)row->notes->pdata[i])->kind == HL_NOTE_INLINED)
+      return 0;
   if (weight > 0 && weight >= HOT_SHARE * self->tint_scale)
     return HL_HOT_NOTE_ROOM * self->unit;
   return hl_note_says_little (get_note (row, 0), self->listing) ? 0 : LEAST_NOTE_ROOM * self->unit;

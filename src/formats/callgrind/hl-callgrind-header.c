@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "base/hl-error.h"
+#include "base/hl-strv.h"
 #include "base/hl-text.h"
 #include "formats/callgrind/hl-callgrind-scan.h"
 
@@ -338,11 +339,31 @@ parse_span (HlPart *part, const char *text)
   part->has_span = part->span_start <= part->span_end;
 }
 
+/* `convert` writes "Main event: NAME", and "Unit: 1000 ns NAME" or the same with "bytes". */
+static gboolean
+parse_event_description (HlCallgrindParser *self, const char *value)
+{
+  g_auto (GStrv) words = g_strsplit (value, " ", 4);
+
+  if (g_str_has_prefix (value, "Main event: "))
+    hl_builder_set_main_event (self->builder, value + strlen ("Main event: "));
+  else if (g_strv_length (words) == 4 && g_str_equal (words[0], "Unit:") && to_number (words[1]) > 0
+           && g_strv_contains (HL_STRV ("ns", "bytes"), words[2])
+           && g_hash_table_size (self->session->units) < HL_MAX_EVENTS)
+    g_hash_table_insert (self->session->units, g_strdup (words[3]),
+                         g_strconcat (words[1], words[2], NULL));
+  else
+    return FALSE;
+  return TRUE;
+}
+
 static void
 parse_description (HlCallgrindParser *self, const char *value)
 {
   HlPart *part = get_header (self);
 
+  if (parse_event_description (self, value))
+    return;
   self->is_difference |= g_str_has_prefix (value, "Files compared:") && !self->part.has_body;
   if (g_str_has_prefix (value, "Timerange:"))
     parse_span (part, value);

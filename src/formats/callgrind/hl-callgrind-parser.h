@@ -23,6 +23,7 @@ typedef struct
   GArray *uses;           /* an HlCallgrindUse in each byte */
   HlIndexTable threads;   /* by number; the indexes are the builder's */
   GHashTable *long_names; /* of events */
+  GHashTable *units;      /* likewise: "1000ns" or "1bytes" */
   gboolean is_xdebug_2;
   gboolean has_other_creator; /* than Callgrind */
   gboolean is_range;

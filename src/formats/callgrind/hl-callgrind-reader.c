@@ -101,14 +101,18 @@ read_file (HlReader *reader, HlInput *input, GError **error)
 }
 
 static void
+copy_entry (gpointer key, gpointer value, gpointer table)
+{
+  g_hash_table_insert (table, g_strdup (key), g_strdup (value));
+}
+
+static void
 absorb (HlReader *reader, HlReader *later)
 {
   HlCallgrindSession *session = &HL_CALLGRIND_READER (reader)->session;
   HlCallgrindSession *other = &HL_CALLGRIND_READER (later)->session;
   g_autofree guint32 *threads = g_new (guint32, other->threads.size);
   const guint32 *functions;
-  GHashTableIter names;
-  gpointer name, long_name;
 
   for (guint32 i = 0; i < other->threads.size; i++)
     threads[i] = hl_callgrind_add_thread (session, other->threads.keys[i].first);
@@ -118,9 +122,8 @@ absorb (HlReader *reader, HlReader *later)
   for (guint i = 0; i < other->uses->len; i++)
     *hl_callgrind_get_use (session, functions[i]) |= *hl_callgrind_get_use (other, i);
 
-  g_hash_table_iter_init (&names, other->long_names);
-  while (g_hash_table_iter_next (&names, &name, &long_name))
-    g_hash_table_insert (session->long_names, g_strdup (name), g_strdup (long_name));
+  g_hash_table_foreach (other->long_names, copy_entry, session->long_names);
+  g_hash_table_foreach (other->units, copy_entry, session->units);
   session->is_xdebug_2 |= other->is_xdebug_2;
   session->has_other_creator |= other->has_other_creator;
 }
@@ -136,7 +139,13 @@ static void
 describe_event (HlCallgrindSession *session, HlEvent *event)
 {
   const char *long_name = g_hash_table_lookup (session->long_names, event->name);
+  const char *unit = g_hash_table_lookup (session->units, event->name);
 
+  if (unit != NULL)
+    {
+      event->unit = g_str_has_suffix (unit, "ns") ? HL_UNIT_TIME : HL_UNIT_BYTES;
+      event->unit_scale = g_ascii_strtoull (unit, NULL, 0);
+    }
   if (session->is_xdebug_2 && g_str_equal (event->name, "Time"))
     set_time_unit (event, 1000);
   else if (session->is_xdebug_2 && g_str_equal (event->name, "Memory"))
@@ -207,6 +216,7 @@ hl_callgrind_reader_finalize (GObject *object)
   g_array_unref (session->uses);
   hl_index_table_clear (&session->threads);
   g_hash_table_unref (session->long_names);
+  g_hash_table_unref (session->units);
 
   G_OBJECT_CLASS (hl_callgrind_reader_parent_class)->finalize (object);
 }
@@ -233,5 +243,6 @@ static void
 hl_callgrind_reader_init (HlCallgrindReader *self)
 {
   self->session.uses = g_array_new (FALSE, TRUE, sizeof (guint8));
+  self->session.units = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   self->session.long_names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
 }

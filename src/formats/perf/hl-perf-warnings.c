@@ -125,7 +125,7 @@ explain (const HlPerfObject *object)
                : _ ("the addresses of %s (on the stack of %s of the samples) are hidden or have "
                     "moved, so its code has no names. See kernel.kptr_restrict");
   return object->is_other_build
-             ? _ ("%s (on the stack of %s of the samples) is damaged or another build than was "
+             ? _ ("%s (on the stack of %s of the samples) is damaged, or not the build that was "
                   "recorded, so its code has no names")
              : _ ("%s (on the stack of %s of the samples) was not found, so its code has no names");
 }

@@ -101,6 +101,34 @@ append_definition (GString *out, const HlEvent *event)
   append_text (out, has_long_name ? " : " : "", has_long_name ? event->long_name : "");
 }
 
+/* The format has no units and no main event, so they are described for Heatline to read back. */
+static void
+describe_events (GString *out, const HlProfile *profile)
+{
+  for (const HlEvent *event = profile->events; event < profile->events + profile->n_recorded;
+       event++)
+    {
+      HlEvent known;
+
+      hl_event_init (&known, event->name, event->kind);
+      if (event->unit != HL_UNIT_COUNT
+          && (event->unit != known.unit || event->unit_scale != known.unit_scale))
+        {
+          g_string_append_printf (out, "desc: Unit: %" G_GUINT64_FORMAT " %s", event->unit_scale,
+                                  event->unit == HL_UNIT_TIME ? "ns" : "bytes");
+          append_event_name (out, event->name);
+          g_string_append_c (out, '\n');
+        }
+      hl_event_clear (&known);
+    }
+  if (profile->main_event > 0 && profile->main_event < profile->n_recorded)
+    {
+      g_string_append (out, "desc: Main event:");
+      append_event_name (out, profile->events[profile->main_event].name);
+      g_string_append_c (out, '\n');
+    }
+}
+
 /* `positions:` comes first because it starts a part for every reader, and `events:` last because
  * callgrind_annotate reads no further headers. */
 void
@@ -123,6 +151,7 @@ hl_callgrind_append_header (GString *out,
   if (hl_profile_has (profile, HL_HAS_SAMPLED_CALLS))
     append_text (out, "desc: ", "Calls: counts are of samples");
 
+  describe_events (out, profile);
   for (guint32 i = 0; i < profile->n_events; i++)
     append_definition (out, &profile->events[i]);
   g_string_append (out, "events:");

@@ -58,6 +58,7 @@ typedef struct
   HlPathTree *tree;
   guint32 cursor;
   gboolean selects; /* the user moved the cursor */
+  GArray *rows;
 } Result;
 
 static void
@@ -76,7 +77,8 @@ free_result (gpointer data)
 {
   Result *result = data;
 
-  hl_path_tree_free (result->tree);
+  hl_job_discard (result->tree, (GDestroyNotify)hl_path_tree_free);
+  g_array_unref (result->rows);
   g_free (result);
 }
 
@@ -116,6 +118,7 @@ build_tree (gpointer input, GCancellable *cancellable, GError **error)
   else if (request->search != NULL || result.cursor == HL_NONE
            || hl_path_tree_get (tree, result.cursor)->function != request->function)
     result.cursor = open_matches (request, tree, cancellable);
+  result.rows = hl_path_tree_list_rows (tree);
   return g_memdup2 (&result, sizeof result);
 }
 
@@ -149,8 +152,6 @@ show_rows (HlTreeView *self)
 {
   HlTableColumn columns[HL_PATH_N_COLUMNS + 1];
 
-  g_clear_pointer (&self->rows, g_array_unref);
-  self->rows = hl_path_tree_list_rows (self->tree);
   hl_path_columns_list (hl_path_tree_get_projection (self->tree), columns);
   hl_table_show (self->table, self->rows->len, columns);
   hl_table_select (self->table, find_cursor (self));
@@ -167,15 +168,24 @@ select_row (gpointer owner, guint row)
 }
 
 static void
+drop_tree (HlTreeView *self)
+{
+  hl_job_cancel (&self->job);
+  hl_job_discard (g_steal_pointer (&self->tree), (GDestroyNotify)hl_path_tree_free);
+  g_clear_pointer (&self->rows, g_array_unref);
+}
+
+static void
 show_tree (gpointer owner, gpointer data, const GError *error)
 {
   HlTreeView *self = owner;
   g_autofree Result *result = data;
-  g_autoptr (HlPathTree) old = self->tree;
   g_autofree char *note = hl_path_tree_get_note (result->tree);
   guint row;
 
+  drop_tree (self);
   self->tree = result->tree;
+  self->rows = result->rows;
   self->cursor = result->cursor;
   hl_table_set_placeholder (self->table,
                             _ ("Nothing has a cost in this event and with these filters."));
@@ -263,6 +273,8 @@ toggle_row (gpointer owner, guint row)
   HlTreeView *self = owner;
 
   hl_path_tree_get (self->tree, g_array_index (self->rows, guint32, row))->is_open ^= 1;
+  g_array_unref (self->rows);
+  self->rows = hl_path_tree_list_rows (self->tree);
   show_rows (self);
 }
 
@@ -313,14 +325,6 @@ hl_tree_view_update (HlView *view, HlChanges changes)
     request_tree (self, NULL, FALSE);
   else if (changes & (HL_CHANGE_DISPLAY | HL_CHANGE_STYLE))
     show_rows (self);
-}
-
-static void
-drop_tree (HlTreeView *self)
-{
-  hl_job_cancel (&self->job);
-  g_clear_pointer (&self->tree, hl_path_tree_free);
-  g_clear_pointer (&self->rows, g_array_unref);
 }
 
 static void

@@ -269,7 +269,10 @@ hl_record_dialog_init (HlRecordDialog *self)
 {
   GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
   g_autofree char *folder = hl_recordings_get_folder ();
-  g_autofree char *name = g_filename_display_name (folder);
+  g_autofree char *home = g_strconcat (g_get_home_dir (), "/", NULL);
+  g_autofree char *short_path
+      = g_str_has_prefix (folder, home) ? g_strconcat ("~/", folder + strlen (home), NULL) : NULL;
+  g_autofree char *name = g_filename_display_name (short_path ?: folder);
   g_autofree char *destination = g_strdup_printf (_ ("Recordings are kept in %s"), name);
 
   gtk_widget_init_template (GTK_WIDGET (self));
