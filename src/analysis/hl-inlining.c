@@ -269,12 +269,11 @@ hl_inlining_get (HlInlining *self, guint32 function)
   static GArray nothing;
   static const HlFoldedCode unfolded
       = { .places = &nothing, .frames = &nothing, .is_placed = TRUE };
-  g_autoptr (GMutexLocker) locker = NULL;
   HlFoldedCode *code;
 
   if (!hl_profile_has_lines_in (self->profile, function))
     return &unfolded;
-  locker = g_mutex_locker_new (&self->lock);
+  g_mutex_lock (&self->lock);
   code = g_hash_table_lookup (self->codes, GUINT_TO_POINTER (function));
   if (code == NULL)
     {
@@ -284,6 +283,7 @@ hl_inlining_get (HlInlining *self, guint32 function)
       code->is_placed = look_up (self, function, code);
       g_hash_table_insert (self->codes, GUINT_TO_POINTER (function), code);
     }
+  g_mutex_unlock (&self->lock);
   return code;
 }
 

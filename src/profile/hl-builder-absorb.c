@@ -103,6 +103,23 @@ absorb_part (HlBuilder *self,
   g_array_append_val (self->parts, part);
 }
 
+/* Those that LATER has absorbed itself. OWN has the new indexes. */
+static void
+absorb_blocks (GArray *blocks, GArray *later, const HlDetailBlock *own)
+{
+  for (guint i = 1; i < later->len; i++)
+    {
+      HlDetailBlock *block = &g_array_index (later, HlDetailBlock, i);
+
+      for (guint32 string = 0; string < block->n_strings; string++)
+        block->strings[string] = translate (own->strings, block->strings[string]);
+      for (guint32 function = 0; function < block->n_functions; function++)
+        block->functions[function] = own->functions[block->functions[function]];
+      g_array_append_vals (blocks, block, 1);
+    }
+  g_array_set_size (later, 1);
+}
+
 /* Takes STRINGS, which has the indexes here of LATER's placeholders. Gives those of its functions.
  */
 static guint32 *
@@ -110,7 +127,7 @@ absorb_records (HlBuilder *self, HlBuilder *later, guint32 *strings, guint32 fir
 {
   GArray *blocks = self->profile->details->blocks;
   HlDetailBlock block = { g_realloc (later->details.data, later->details.length), strings, NULL,
-                          later->functions->len };
+                          later->functions->len, hl_builder_get_n_strings (later) };
   guint first_segment = self->segments->len;
 
   hl_string_table_absorb (self->profile->strings, later->profile->strings, strings);
@@ -124,9 +141,10 @@ absorb_records (HlBuilder *self, HlBuilder *later, guint32 *strings, guint32 fir
 
       segment->function = block.functions[segment->function];
       segment->part += first_part;
-      segment->block = blocks->len;
+      segment->block += blocks->len;
     }
   g_array_append_val (blocks, block);
+  absorb_blocks (blocks, later->profile->details->blocks, &block);
   self->profile->features |= later->profile->features;
   self->is_capped |= later->is_capped;
 

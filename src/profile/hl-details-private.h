@@ -42,6 +42,7 @@ typedef struct
   guint32 *strings;   /* the profile's index for each; NULL if they are the same */
   guint32 *functions; /* likewise, but never NULL */
   guint32 n_functions;
+  guint32 n_strings;
 } HlDetailBlock;
 
 typedef struct _HlDetailStore

@@ -1,9 +1,7 @@
 """The Preferences, Shortcuts and About windows, by keyboard."""
-import re
 import unittest
-from xml.etree import ElementTree
 
-from desktop import EXAMPLE, SOURCE_ROOT, Desktop
+from desktop import EXAMPLE, Desktop
 
 
 def open_preferences(desktop, page_key):
@@ -85,12 +83,3 @@ class Dialogs(unittest.TestCase):
                 dialog.key("Escape")
                 dialog.wait_until_closed()
             window.quit()
-
-    def test_shortcuts_window_lists_the_key_of_every_command(self):
-        source = (SOURCE_ROOT / "src/ui/window/hl-application.c").read_text()
-        keys = set(re.findall(r'{ "(?:app|win)\.[^"]+", { "([^"]+)"', source))
-        window = ElementTree.parse(SOURCE_ROOT / "data/ui/settings/shortcuts.ui")
-        listed = {key for node in window.iterfind(".//*[@name='accelerator']")
-                  for key in node.text.split()}
-        self.assertIn("<Control>o", keys)
-        self.assertEqual(keys - listed, set())

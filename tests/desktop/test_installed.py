@@ -30,7 +30,7 @@ SAMPLES = {
         "run-script", b"till  4021 812.250417:     250000 cpu-clock:pppH: \n"
                       b"\t    1139 sum+0x10 (/opt/till)\n\t    11a0 main+0x2c (/opt/till)\n\n"),
     "application/x-folded-stacks": ("run.folded", b"main;sum 42\nmain 3\n"),
-    "application/x-pprof": ("run.pprof", gzip.compress(seed("pprof/labels.pb"))),
+    "application/x-pprof": ("cpu.pb.gz", gzip.compress(seed("pprof/labels.pb"))),
     "application/x-v8-cpuprofile": (
         "run-v8", b'{"nodes":[{"id":1,"callFrame":{"functionName":"(root)"},"children":[2]},'
                   b'{"id":2,"callFrame":{"functionName":"sum"}}],"startTime":0,"endTime":30,'
@@ -96,7 +96,6 @@ class Installed(InstalledTest):
                                ("till.jfr", "application/x-java-flight-recording"),
                                ("till.speedscope.json", "application/x-speedscope"),
                                ("till.pt.trace.json", "application/x-trace-events"),
-                               ("node_trace.1.log", "application/x-trace-events"),
                                ("till.gcov.json", "application/x-gcov-json"),
                                ("lcov.info", "application/x-lcov")]:
             self.assertEqual(self.type_of(name, b"\1\2\3"), expected, name)

@@ -59,7 +59,8 @@ class Jfr(FormatTest):
 
     def test_names_events_and_chunks(self):
         self.assertEqual(self.costs(self.CHUNK * 2), {
-            "shop.Till$Row.fee(Map$Entry, int[][])": (4, 4), "shop.Till$Row.main(String[])": (0, 4)})
+            "shop.Till$Row.fee(Map$Entry, int[][])": (4, 4),
+            "shop.Till$Row.main(String[])": (0, 4)})
         self.assertEqual(self.ask("info", "run")["totals"],
                          {"samples": 4, "waiting": 18 * MS, "allocated": 232})
         line, = self.ask("lines", "run")["lines"]
@@ -74,14 +75,16 @@ class Jfr(FormatTest):
 
 def node(number, name, line=0, **rest):
     return {"id": number, **rest, "callFrame": {
-        "functionName": name, "url": "file:///my%20app/a.js", "lineNumber": line, "columnNumber": 0}}
+        "functionName": name, "url": "file:///my%20app/a.js", "lineNumber": line,
+        "columnNumber": 0}}
 
 
 class V8(FormatTest):
     PROFILE = {
         "samples": [2, 3, 2, 4], "timeDeltas": [10, 30, -10, 30], "startTime": 100, "endTime": 165,
         "nodes": [node(1, "(root)", children=[2, 4]), node(3, "f", 8, parent=2), node(4, "(idle)"),
-                  node(2, "f", 2, positionTicks=[{"line": 4, "ticks": 2}, {"line": 5, "ticks": 1}])]}
+                  node(2, "f", 2, positionTicks=[{"line": 4, "ticks": 2},
+                                           {"line": 5, "ticks": 1}])]}
 
     def test_samples_last_until_the_next_in_time(self):
         self.assertEqual(self.costs(self.PROFILE), {
@@ -110,7 +113,8 @@ class Trace(FormatTest):
         self.assertEqual(
             self.spans(event("X", "late", 0, dur=10), event("X", "later", 0, dur=10),
                        event("E", "", 10), event("B", "outer", 0), event("X", "cut", 8, dur="5"),
-                       event("X", "empty", 1), event("X", "Total x", 0, dur=99, args={"avg ms": 1})),
+                       event("X", "empty", 1),
+                       event("X", "Total x", 0, dur=99, args={"avg ms": 1})),
             {"outer": (0, 10000, 1), "later": (0, 10000, 1), "late": (8000, 10000, 1),
              "cut": (2000, 2000, 1), "empty": (0, 0, 1)})
         self.assertEqual([(row["caller"], row["count"]) for row in self.ask("calls", "run")["calls"]
@@ -191,20 +195,23 @@ class Pstats(FormatTest):
 
 class Coverage(FormatTest):
     def test_agrees_with_gcov(self):
-        self.write("sum.c", "int main (int n, char **v) {\nint sum = 0;\nfor (int i = 0; i < 9; i++)\n"
+        self.write("sum.c",
+                   "int main (int n, char **v) {\nint sum = 0;\nfor (int i = 0; i < 9; i++)\n"
                             "if (i % 3)\nsum++;\nif (n > 5)\nsum--;\nreturn !sum;\n}\n")
         self.tool("gcc", "--coverage", "sum.c", "-o", "sum")
         self.tool("./sum")
         self.tool("gcov", "--json-format", "--branch-probabilities", "sum.gcda")
         theirs = re.findall(r"^ *(\d+)\*?: *(\d+):", self.tool("gcov", "-t", "sum.gcda"), re.M)
-        self.assertEqual({row["line"]: row["self"] for row in self.ask("lines", "sum.gcov.json.gz")["lines"]},
+        self.assertEqual({row["line"]: row["self"]
+                          for row in self.ask("lines", "sum.gcov.json.gz")["lines"]},
                          {int(line): int(count) for count, line in theirs})
         self.assertEqual({row["line"]: (row["executed"], row["taken"])
                           for row in self.ask("branches", "sum.gcov.json.gz")["branches"]},
                          {3: (10, 9), 4: (9, 3), 6: (1, 1)})
         self.run_cli("export", "source", "-o", "sum.tsv", "sum.gcov.json.gz")
         with open(self.directory / "sum.tsv") as rows:
-            self.assertIn(("sum--;", "0"), [(row["text"], row["self"]) for row in csv.DictReader(rows, delimiter="\t")])
+            self.assertIn(("sum--;", "0"),
+                          [(row["text"], row["self"]) for row in csv.DictReader(rows, delimiter="\t")])
         self.assertIn("gcov --json-format", self.refusal("info", "sum.gcda"))
 
     def test_lcov(self):
@@ -230,7 +237,9 @@ class AllFormats(FormatTest):
     def test_known_files_are_named(self):
         for text, name in [("desc: (none)\ncmd: ./a\ntime_unit: i\n", "Massif"),
                            ('{"dhatFileVersion":2}', "DHAT"), (b"\x01\xc0\xc0\x10\x07", "JaCoCo"),
-                           (b"gmon\x01\0\0\0", "gprof"), ('{"snapshot":{"meta":{}}}', "heap snapshot"),
+                           (b"gmon\x01\0\0\0", "gprof"),
+                           ('{"snapshot":{"meta":{}}}', "heap snapshot"),
                            ("<?xml?><!-- Flame graph stack visualization -->", "picture")]:
             self.assertIn(name, self.refusal("info", self.put(text)))
-        self.assertIn("not a known format", self.refusal("info", self.put({"files": [], "nodes": []})))
+        self.assertIn("not a known format",
+                      self.refusal("info", self.put({"files": [], "nodes": []})))

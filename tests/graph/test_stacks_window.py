@@ -15,8 +15,7 @@ class StacksWindow(unittest.TestCase):
     def open(self, *arguments):
         window = self.desktop.launch(*arguments)
         window.wait_for_title(arguments[-1].name)
-        # From the function list, past the panel under it.
-        window.key("ctrl+l", "F6", "F6")
+        window.enter_view()
         return window
 
     def test_time_order_tree_and_drop(self):
@@ -43,7 +42,6 @@ class StacksWindow(unittest.TestCase):
         window.activate("win.select-function", "'interpret'")
         as_source = window.export_texts()
         window.key("F7")
-        window.click(1050, 700)
         as_flow = window.export_texts()
         self.assertNotEqual(as_flow, as_source)
         self.assertIn("interpret", as_flow[0])

@@ -9,8 +9,7 @@ from desktop import EXAMPLE, NO_LEAK_CHECK, Desktop
 HERE = Path(__file__).resolve().parent
 TINY = (HERE / "tiny.symbol", HERE / "tiny.dat")
 SIZE = (1300, 800)
-# Empty room under the rows of a short table, and the timeline's last strip.
-TABLE = (1280, 560)
+# Only the pointer can drag: this is the timeline's last strip.
 STRIP_Y = 788
 
 DUMPS = "".join(f"part: {number}\ndesc: Timerange: Basic block {span}\nevents: Ir\n"
@@ -28,7 +27,7 @@ class Heat:
         self.exports = 0
 
     def keys(self, *keys):
-        self.window.click(*TABLE)
+        self.window.enter_view()
         self.window.key(*keys)
 
     def table(self):

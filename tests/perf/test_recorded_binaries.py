@@ -134,4 +134,4 @@ class RecordedBinaries(CliTest):
         self.tool("g++", "-g", "-O1", SOURCE, "-o", "program")
         output, messages = self.finish(self.start("functions", "perf.data"))
         self.assertNotIn("work", output)
-        self.assertIn("another build", messages)
+        self.assertIn("not the build that was recorded", messages)

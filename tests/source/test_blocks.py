@@ -57,7 +57,8 @@ class Blocks(CliTest):
             self.assertGreater(len(graph["blocks"]), 10)
             self.check_balance(graph, 300)
             self.assertEqual(sum(block["self"] for block in graph["blocks"]), own["step"])
-            self.run_cli("export", "flow", run, "--function", "step", "-o", self.directory / "f.pdf")
+            self.run_cli("export", "flow", run, "--function", "step",
+                         "-o", self.directory / "f.pdf")
             (self.directory / "steps").unlink(missing_ok=True)
 
     def test_edges_come_from_the_binary_without_jumps(self):

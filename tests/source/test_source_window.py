@@ -41,8 +41,7 @@ class SourceWindowTest(unittest.TestCase):
 
             window.key("F8")
             self.assert_opens(window, "code/main.c:3")
-            window.click(900, 500)
-            window.key("ctrl+f")
+            window.key("ctrl+l", "shift+F6", "ctrl+f")
             window.type("NEEDLE")
             self.assert_opens(window, "code/main.c:4")
 
@@ -55,7 +54,8 @@ class SourceWindowTest(unittest.TestCase):
         with Desktop(settings={"editor-command": EDITOR}) as desktop:
             window = desktop.launch("--view", "branches", *EXAMPLE)
             window.wait_for_title("crew")
-            window.click(700, 114)
+            window.enter_view()
+            window.key("ctrl+f")
             window.key("Tab", "Down", "Down", "Down", "shift+Tab")
             window.type("fib")
             window.key("Escape", "Down", "shift+Tab")
@@ -68,7 +68,8 @@ class SourceWindowTest(unittest.TestCase):
         with Desktop(size=(1300, 800), settings={"editor-command": EDITOR}) as desktop:
             window = desktop.launch("--view", "branches", *EXAMPLE)
             window.wait_for_title("crew")
-            window.click(700, 114)
+            window.enter_view()
+            window.key("ctrl+f")
             window.type("biased")
             window.click(700, 200)
             self.assertEqual(window.state("win.select-function"), "'biased'")

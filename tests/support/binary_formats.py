@@ -22,7 +22,8 @@ def make_pprof(*samples: tuple[Sequence[int], int, int]) -> bytes:
                "pprof::base"]
     fields: list[Field] = [(1, message((1, 1), (2, 2)))]
     for locations, value, label in samples:
-        labels: list[Field] = [(3, message((1, 9 if label == 9 else 7), (2, label)))] if label else []
+        key = 9 if label == 9 else 7
+        labels: list[Field] = [(3, message((1, key), (2, label)))] if label else []
         fields.append((2, message((1, b"".join(map(varint, locations))), (2, value), *labels)))
     fields.append((4, message((1, 10), (4, message((1, 3), (2, 5))))))
     fields.append((4, message((1, 20), (4, message((1, 5), (2, 30))),

@@ -334,6 +334,10 @@ class Window:
         self._focus()
         self._xdotool("type", "--", text)
 
+    def enter_view(self) -> None:
+        """Moves the focus from the function list, past the panel under it, into the view."""
+        self.key("ctrl+l", "F6", "F6")
+
     def hover(self, x: int, y: int) -> None:
         self._xdotool("mousemove", "--window", self.id, x, y)
 

@@ -455,6 +455,57 @@ add_test (const char *name, const char *profile, void (*test) (Fixture *, gconst
   g_test_add (name, Fixture, profile, set_up, test, tear_down);
 }
 
+/* Spelled as GTK spells them. */
+static void
+list_keys (const char *accelerators, GString *list)
+{
+  g_auto (GStrv) words = g_strsplit (accelerators, " ", -1);
+  GdkModifierType modifiers;
+  guint key;
+
+  for (char **word = words; *word != NULL; word++)
+    if (gtk_accelerator_parse (*word, &key, &modifiers))
+      {
+        g_autofree char *name = gtk_accelerator_name (key, modifiers);
+
+        g_string_append_printf (list, "%s ", name);
+      }
+}
+
+static void
+test_every_key_is_listed (void)
+{
+  GtkApplication *application = GTK_APPLICATION (g_application_get_default ());
+  g_autoptr (GtkBuilder) builder
+      = gtk_builder_new_from_resource ("/io/github/heatline/Heatline/settings/shortcuts.ui");
+  g_autoptr (GSList) objects = gtk_builder_get_objects (builder);
+  g_auto (GStrv) actions = gtk_application_list_action_descriptions (application);
+  g_autoptr (GString) listed = g_string_new (" ");
+
+  for (GSList *each = objects; each != NULL; each = each->next)
+    if (GTK_IS_SHORTCUTS_SHORTCUT (each->data))
+      {
+        g_autofree char *keys = NULL;
+
+        g_object_get (each->data, "accelerator", &keys, NULL);
+        list_keys (keys ?: "", listed);
+      }
+  g_assert_cmpuint (g_strv_length (actions), >, 10);
+  for (char **action = actions; *action != NULL; action++)
+    {
+      g_auto (GStrv) keys = gtk_application_get_accels_for_action (application, *action);
+      g_autofree char *word = g_strconcat (" ", keys[0], " ", NULL);
+
+      g_test_message ("%s", *action);
+      /* A range such as Alt+1…6 is listed by its ends. */
+      g_assert_true (strstr (listed->str, word) != NULL
+                     || g_str_has_prefix (*action, "win.show-view"));
+    }
+  for (GSList *each = objects; each != NULL; each = each->next)
+    if (GTK_IS_WINDOW (each->data))
+      gtk_window_destroy (each->data);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -492,6 +543,7 @@ main (int argc, char **argv)
             "Ir\nfn=a\n1 7\ntotals: 7\n",
             test_timeline_stays_at_the_bottom);
   add_test ("/window/fifty-opens", CALLS, test_fifty_opens);
+  g_test_add_func ("/window/every-key-is-listed", test_every_key_is_listed);
   status = g_test_run ();
   g_object_unref (application);
   return status;

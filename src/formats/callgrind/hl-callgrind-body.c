@@ -24,6 +24,14 @@ intern_name (HlCallgrindParser *self, const char *start, const char *end, gboole
   return hl_builder_intern (self->builder, start, end - start);
 }
 
+static void
+log_id (HlCallgrindParser *self, GArray *log, const HlCallgrindIds *ids, guint64 id, guint32 text)
+{
+  g_array_append_vals (
+      log, &(HlCallgrindLoggedId){ id, text, (guint32)((const char *)ids - (const char *)self) },
+      1);
+}
+
 /* Anything but a bare, known id. A name without an id is put in SCRATCH. */
 static HlCallgrindName *
 parse_spelled_name (HlCallgrindParser *self,
@@ -55,16 +63,18 @@ parse_spelled_name (HlCallgrindParser *self,
           if (known != NULL && known->text != name)
             hl_callgrind_flush_repeats (self);
           self->body.callee_entry = NULL;
-          if (self->range != NULL)
-            hl_callgrind_range_log_id (self->range, ids, id, name);
+          if (self->log != NULL)
+            log_id (self, self->log->defined, ids, id, name);
           return hl_callgrind_ids_define (ids, id, name);
         }
       if (known != NULL)
         return known;
-      if (self->range != NULL)
+      if (self->log != NULL)
         {
           self->body.callee_entry = NULL;
-          return hl_callgrind_range_borrow_id (self->range, ids, id);
+          name = hl_builder_add_placeholder (self->builder);
+          log_id (self, self->log->borrowed, ids, id, name);
+          return hl_callgrind_ids_define (ids, id, name);
         }
 
       hl_callgrind_remark (self, _ ("the name %.*s was never defined"), (int)(close + 1 - start),
@@ -505,7 +515,7 @@ parse_other_line (HlCallgrindParser *self, const char *p)
 
   if (p == end || *p == '#' || STARTS_WITH (p, "===="))
     return end;
-  return self->range == NULL && hl_callgrind_parse_header (self, p, end) ? end : NULL;
+  return self->log == NULL && hl_callgrind_parse_header (self, p, end) ? end : NULL;
 }
 
 G_ALWAYS_INLINE static inline const char *
@@ -576,7 +586,7 @@ hl_callgrind_parse_span (HlCallgrindParser *self, const char *p, const char *end
       line_end = parse_body_line (self, p, end);
       if (G_UNLIKELY (line_end == NULL))
         {
-          if (self->range != NULL && !is_body_line (p))
+          if (self->log != NULL && !is_body_line (p))
             {
               self->line_number--;
               break;

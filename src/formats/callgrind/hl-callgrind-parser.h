@@ -79,7 +79,26 @@ typedef struct
   guint64 totals_line;
 } HlCallgrindPart;
 
-typedef struct _HlCallgrindRange HlCallgrindRange;
+typedef struct
+{
+  guint64 id;
+  guint32 text;
+  guint32 table; /* the offset of its HlCallgrindIds in a parser */
+} HlCallgrindLoggedId;
+
+typedef struct
+{
+  guint32 function;
+  HlCallgrindUse use;
+} HlCallgrindLoggedUse;
+
+/* What a range has to tell, in order, when it is joined. */
+typedef struct
+{
+  GArray *borrowed; /* ids that were defined before it, if at all */
+  GArray *defined;
+  GArray *uses;
+} HlCallgrindLog;
 
 /* One file, or one range of it. */
 typedef struct
@@ -87,8 +106,8 @@ typedef struct
   HlCallgrindSession *session;
   HlBuilder *builder;
   HlInput *input;
-  HlCallgrindRange *range; /* NULL when reading in turn */
-  gboolean has_trouble;    /* a range, which then has to be read in turn */
+  HlCallgrindLog *log;  /* NULL unless this is a range */
+  gboolean has_trouble; /* a range, which then has to be read in turn */
   guint64 line_number;
   GError *error;
 
@@ -116,9 +135,9 @@ typedef struct
 } HlCallgrindParser;
 
 #define hl_callgrind_tell(self, how, ...)                                                          \
-  ((self)->range != NULL ? (void)((self)->has_trouble = TRUE)                                      \
-                         : (hl_input_set_line_number ((self)->input, (self)->line_number),         \
-                            how ((self)->input, (self)->builder, __VA_ARGS__)))
+  ((self)->log != NULL ? (void)((self)->has_trouble = TRUE)                                        \
+                       : (hl_input_set_line_number ((self)->input, (self)->line_number),           \
+                          how ((self)->input, (self)->builder, __VA_ARGS__)))
 #define hl_callgrind_warn(self, ...) hl_callgrind_tell (self, hl_input_warn, __VA_ARGS__)
 #define hl_callgrind_remark(self, ...) hl_callgrind_tell (self, hl_input_remark, __VA_ARGS__)
 
@@ -128,15 +147,6 @@ hl_callgrind_get_use (HlCallgrindSession *session, guint32 function)
   return &g_array_index (session->uses, guint8, function);
 }
 
-/* A range keeps these in order, for when it is joined. */
-void hl_callgrind_range_log_use (HlCallgrindRange *self, guint32 function, HlCallgrindUse use);
-void hl_callgrind_range_log_id (HlCallgrindRange *self,
-                                const HlCallgrindIds *ids,
-                                guint64 id,
-                                guint32 text);
-/* An id that was defined before the range, if at all. */
-HlCallgrindName *
-hl_callgrind_range_borrow_id (HlCallgrindRange *self, HlCallgrindIds *ids, guint64 id);
 /* Reads the parser's input. */
 void hl_callgrind_ranges_read (HlCallgrindParser *self);
 
@@ -146,8 +156,8 @@ hl_callgrind_note_use (HlCallgrindParser *self, guint32 function, HlCallgrindUse
   guint8 *uses = hl_callgrind_get_use (self->session, function);
 
   self->body.calls_ahead |= (use & HL_USE_CALLED) && !(*uses & HL_USE_LISTED);
-  if (self->range != NULL && (use & ~*uses))
-    hl_callgrind_range_log_use (self->range, function, use);
+  if (self->log != NULL && (use & ~*uses))
+    g_array_append_vals (self->log->uses, &(HlCallgrindLoggedUse){ function, use }, 1);
   *uses |= use;
 }
 

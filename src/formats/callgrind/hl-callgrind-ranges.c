@@ -22,65 +22,18 @@ typedef struct
 
 typedef struct
 {
-  guint64 id;
-  guint32 text;
-  guint32 table; /* the offset of its HlCallgrindIds in a parser */
-} Id;
-
-typedef struct
-{
-  guint32 function;
-  HlCallgrindUse use;
-} Use;
-
-struct _HlCallgrindRange
-{
   Plan plan;
   HlCallgrindSession session;
   HlCallgrindParser parser;
   guint32 object; /* the placeholders of those in effect at the start */
   guint32 file;
-  GArray *borrowed; /* Id */
-  GArray *defined;  /* Id */
-  GArray *uses;     /* Use */
-};
-
-static Id
-make_id (HlCallgrindRange *self, const HlCallgrindIds *ids, guint64 id, guint32 text)
-{
-  return (Id){ id, text, (guint32)((const char *)ids - (const char *)&self->parser) };
-}
+  HlCallgrindLog log;
+} Range;
 
 static HlCallgrindIds *
-get_table (HlCallgrindParser *parser, const Id *id)
+get_table (HlCallgrindParser *parser, const HlCallgrindLoggedId *id)
 {
   return G_STRUCT_MEMBER_P (parser, id->table);
-}
-
-void
-hl_callgrind_range_log_use (HlCallgrindRange *self, guint32 function, HlCallgrindUse use)
-{
-  g_array_append_vals (self->uses, &(Use){ function, use }, 1);
-}
-
-void
-hl_callgrind_range_log_id (HlCallgrindRange *self,
-                           const HlCallgrindIds *ids,
-                           guint64 id,
-                           guint32 text)
-{
-  Id defined = make_id (self, ids, id, text);
-
-  g_array_append_val (self->defined, defined);
-}
-
-HlCallgrindName *
-hl_callgrind_range_borrow_id (HlCallgrindRange *self, HlCallgrindIds *ids, guint64 id)
-{
-  Id borrowed = make_id (self, ids, id, hl_builder_add_placeholder (self->session.builder));
-
-  g_array_append_val (self->borrowed, borrowed);
-  return hl_callgrind_ids_define (ids, id, borrowed.text);
 }
 
 /* Whether the first record from P on is a cost line with no relative position. */
@@ -143,20 +96,20 @@ make_plan (gpointer data)
 static void
 free_range (gpointer data)
 {
-  HlCallgrindRange *self = data;
+  Range *self = data;
 
   hl_builder_free (self->session.builder);
   g_array_unref (self->session.uses);
-  g_array_unref (self->borrowed);
-  g_array_unref (self->defined);
-  g_array_unref (self->uses);
+  g_array_unref (self->log.borrowed);
+  g_array_unref (self->log.defined);
+  g_array_unref (self->log.uses);
   g_free (self);
 }
 
-static HlCallgrindRange *
+static Range *
 range_new (const Plan *plan)
 {
-  HlCallgrindRange *self = g_new0 (HlCallgrindRange, 1);
+  Range *self = g_new0 (Range, 1);
   HlCallgrindParser *parser = &self->parser;
   HlBuilder *builder = hl_builder_new ();
 
@@ -165,13 +118,13 @@ range_new (const Plan *plan)
                                         .is_range = TRUE };
   self->object = hl_builder_add_placeholder (builder);
   self->file = hl_builder_add_placeholder (builder);
-  self->borrowed = g_array_new (FALSE, FALSE, sizeof (Id));
-  self->defined = g_array_new (FALSE, FALSE, sizeof (Id));
-  self->uses = g_array_new (FALSE, FALSE, sizeof (Use));
+  self->log.borrowed = g_array_new (FALSE, FALSE, sizeof (HlCallgrindLoggedId));
+  self->log.defined = g_array_new (FALSE, FALSE, sizeof (HlCallgrindLoggedId));
+  self->log.uses = g_array_new (FALSE, FALSE, sizeof (HlCallgrindLoggedUse));
 
   parser->session = &self->session;
   parser->builder = builder;
-  parser->range = self;
+  parser->log = &self->log;
   parser->in_body = TRUE;
   parser->n_positions = plan->n_positions;
   parser->address_column = plan->address_column;
@@ -202,7 +155,7 @@ is_between_records (const HlCallgrindBody *body)
 static gpointer
 read_apart (gconstpointer plan, HlInput *input, guint64 *length)
 {
-  HlCallgrindRange *self = range_new (plan);
+  Range *self = range_new (plan);
   HlCallgrindParser *parser = &self->parser;
   const char *start, *end = NULL, *stop = NULL;
 
@@ -225,19 +178,19 @@ read_apart (gconstpointer plan, HlInput *input, guint64 *length)
 
 /* For hl_builder_extend_part (); NULL if an id was never defined. */
 static guint32 *
-resolve_placeholders (HlCallgrindParser *parser, const HlCallgrindRange *range)
+resolve_placeholders (HlCallgrindParser *parser, const Range *range)
 {
   g_autofree guint32 *strings = g_new (guint32, hl_builder_get_n_strings (range->session.builder));
-  const Id *ids = (const Id *)(gpointer)range->borrowed->data;
+  const HlCallgrindLoggedId *ids = (const HlCallgrindLoggedId *)(gpointer)range->log.borrowed->data;
 
   strings[range->object] = parser->body.object;
   strings[range->file]
       = parser->body.has_function_file ? parser->body.function_file : parser->body.file;
-  for (guint i = 0; i < range->borrowed->len; i++)
+  for (guint i = 0; i < range->log.borrowed->len; i++)
     {
       const HlCallgrindName *name = hl_callgrind_ids_find (get_table (parser, &ids[i]), ids[i].id);
 
-      if (i + PREFETCH_DISTANCE < range->borrowed->len)
+      if (i + PREFETCH_DISTANCE < range->log.borrowed->len)
         hl_callgrind_ids_prefetch (&parser->functions, ids[i + PREFETCH_DISTANCE].id);
       if (name == NULL)
         return NULL;
@@ -253,13 +206,13 @@ translate (const guint32 *indexes, guint32 index)
 }
 
 static void
-take_ids (HlCallgrindParser *parser, const HlCallgrindRange *range, const guint32 *strings)
+take_ids (HlCallgrindParser *parser, const Range *range, const guint32 *strings)
 {
-  const Id *ids = (const Id *)(gpointer)range->defined->data;
+  const HlCallgrindLoggedId *ids = (const HlCallgrindLoggedId *)(gpointer)range->log.defined->data;
 
-  for (guint i = 0; i < range->defined->len; i++)
+  for (guint i = 0; i < range->log.defined->len; i++)
     {
-      if (i + PREFETCH_DISTANCE < range->defined->len)
+      if (i + PREFETCH_DISTANCE < range->log.defined->len)
         hl_callgrind_ids_prefetch (&parser->functions, ids[i + PREFETCH_DISTANCE].id);
       hl_callgrind_ids_define (get_table (parser, &ids[i]), ids[i].id,
                                translate (strings, ids[i].text));
@@ -267,7 +220,7 @@ take_ids (HlCallgrindParser *parser, const HlCallgrindRange *range, const guint3
 }
 
 static void
-take_uses (HlCallgrindParser *parser, HlCallgrindRange *range, const guint32 *functions)
+take_uses (HlCallgrindParser *parser, Range *range, const guint32 *functions)
 {
   guint32 n_known = parser->session->uses->len;
 
@@ -276,9 +229,10 @@ take_uses (HlCallgrindParser *parser, HlCallgrindRange *range, const guint32 *fu
     if (functions[i] >= n_known
         && (*hl_callgrind_get_use (&range->session, i) & HL_USE_PLACE_UNKNOWN))
       hl_callgrind_find_base (parser->session, functions[i]);
-  for (guint i = 0; i < range->uses->len; i++)
-    hl_callgrind_note_use (parser, functions[g_array_index (range->uses, Use, i).function],
-                           g_array_index (range->uses, Use, i).use);
+  for (guint i = 0; i < range->log.uses->len; i++)
+    hl_callgrind_note_use (
+        parser, functions[g_array_index (range->log.uses, HlCallgrindLoggedUse, i).function],
+        g_array_index (range->log.uses, HlCallgrindLoggedUse, i).use);
 }
 
 static void
@@ -303,7 +257,7 @@ static gboolean
 join (gpointer data, gpointer result)
 {
   HlCallgrindParser *parser = data;
-  HlCallgrindRange *range = result;
+  Range *range = result;
   Plan found = get_plan (parser);
   const guint32 *functions;
   guint32 *strings;

@@ -92,7 +92,7 @@ read_id (Trace *self)
   gsize length = 0;
   RecentId *recent;
 
-  for (; text[length] != '\0' && length < sizeof word; length++)
+  for (; length < sizeof word && text[length] != '\0'; length++)
     word = word << 8 | (guchar)text[length];
   if (length == 0 || text[length] != '\0')
     return hl_string_table_intern (self->ids, text, strlen (text));

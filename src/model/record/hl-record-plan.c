@@ -230,8 +230,10 @@ hl_record_plan_get_warning (const HlRecordPlan *self)
   g_autofree char *debug_file = NULL;
   g_autofree char *name = NULL;
 
-  if (elf == NULL || hl_elf_has_debug_info (elf)
-      || (debug_file = hl_elf_search_find_debug_file (search, elf, program, program)) != NULL)
+  if (elf == NULL || hl_elf_has_debug_info (elf))
+    return NULL;
+  debug_file = hl_elf_search_find_debug_file (search, elf, program, program);
+  if (debug_file != NULL)
     return NULL;
   name = g_filename_display_basename (program);
   return g_strdup_printf (_ ("%s has no debug information, so it will show no source lines. Build "

@@ -128,6 +128,8 @@ static void
 show_flow (HlSourceView *self)
 {
   GtkWidget *flow = gtk_paned_get_end_child (self->paned);
+  gboolean appears
+      = self->switches[HL_SOURCE_FLOW] && (flow == NULL || !gtk_widget_get_visible (flow));
 
   if (flow == NULL && self->switches[HL_SOURCE_FLOW])
     {
@@ -139,6 +141,9 @@ show_flow (HlSourceView *self)
     return;
   gtk_widget_set_visible (flow, self->switches[HL_SOURCE_FLOW]);
   hl_flow_view_set_machine_code (HL_FLOW_VIEW (flow), self->switches[HL_SOURCE_MACHINE_CODE]);
+  if (appears)
+    self->is_in_flow
+        = gtk_widget_grab_focus (flow) || gtk_widget_child_focus (flow, GTK_DIR_TAB_FORWARD);
 }
 
 /* The graph is what is exported and searched while it has the keyboard. NULL otherwise. */
