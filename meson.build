@@ -21,6 +21,8 @@ add_project_arguments(
   '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
   '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
   cc.get_supported_arguments(
+    '-fno-plt',
+    '-fno-semantic-interposition',
     '-Wno-unused-parameter',
     '-Wno-missing-field-initializers',
     '-Wformat-security',

@@ -30,5 +30,6 @@ foreach path, needs : unit_tests
   folder = path.split('/')[0]
   name = path.split('/')[1]
   program = executable(folder + '-' + name, path + '.c', dependencies: [support_dep, needs])
-  test(name, program, suite: folder, env: test_env, depends: heatline_cli, protocol: 'tap', timeout: 300)
+  test(name, program, suite: folder, env: test_env, depends: heatline_cli, protocol: 'tap', timeout: 300,
+    priority: name == 'test-properties' ? 1 : 0)
 endforeach

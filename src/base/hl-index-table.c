@@ -1,6 +1,9 @@
 #include "base/hl-index-table.h"
 
+#include "base/hl-memory.h"
+
 #define FIRST_SLOTS 32
+#define PREFETCH_DISTANCE 16
 
 /* While its slots fit in the cache a table is kept emptier, as a second probe is mispredicted. */
 #define MOST_SPARSE_SLOTS ((gsize)1 << 17)
@@ -31,9 +34,16 @@ grow (HlIndexTable *self)
   self->mask = (guint32)(n_slots - 1);
   self->keys = g_renew (HlIndexKey, self->keys, get_capacity (n_slots));
   g_free (self->slots);
-  self->slots = g_new0 (guint32, n_slots);
+  self->slots = hl_prefault (g_new0 (guint32, n_slots), n_slots * sizeof (guint32));
   for (guint32 index = 0; index < self->size; index++)
-    place (self, index);
+    {
+      const HlIndexKey *ahead = &self->keys[MIN (index + PREFETCH_DISTANCE, self->size - 1)];
+
+      if (n_slots > MOST_SPARSE_SLOTS)
+        __builtin_prefetch (
+            &self->slots[hl_index_table_hash (self, ahead->first, ahead->second) & self->mask]);
+      place (self, index);
+    }
 }
 
 guint32

@@ -67,14 +67,20 @@ split (Run *self, HlSharing sharing)
 {
   guint64 size = hl_input_get_size (self->input);
   guint64 margin = MIN (MARGIN, sharing.least_bytes);
-  guint64 n_ranges = size / sharing.least_bytes;
+  guint64 n_ranges = size / sharing.least_bytes, step;
   guint64 most = MIN (sharing.n_threads * RANGES_PER_THREAD, MOST_RANGES);
 
   if (self->kind->most_bytes > 0)
     most = MAX (most, size / self->kind->most_bytes);
   n_ranges = MIN (n_ranges, most);
-  for (guint64 i = 0; n_ranges > 1 && i <= n_ranges; i++)
-    add_start_after (self, margin + (size - 2 * margin) / n_ranges * i);
+  if (n_ranges < 2)
+    return;
+  step = (size - 2 * margin) / n_ranges;
+  /* They get shorter towards the end, so that all threads finish together. */
+  for (guint64 left = size - 2 * margin; left > 0;
+       left -= MIN (left, CLAMP (left / (2 * sharing.n_threads), step / 8 + 1, step + 1)))
+    add_start_after (self, size - margin - left);
+  add_start_after (self, size - margin);
 }
 
 static void

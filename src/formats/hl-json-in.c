@@ -64,6 +64,30 @@ reserve (Batch *batch, gsize length)
   return batch->bytes + batch->length - length;
 }
 
+/* Most tokens are a few bytes, for which a call of memcpy () costs more than the copying. */
+static inline void
+copy_token (char *out, const guchar *text, gsize length)
+{
+  if (length > 16)
+    memcpy (out, text, length);
+  else if (length >= 8)
+    {
+      memcpy (out, text, 8);
+      memcpy (out + length - 8, text + length - 8, 8);
+    }
+  else if (length >= 4)
+    {
+      memcpy (out, text, 4);
+      memcpy (out + length - 4, text + length - 4, 4);
+    }
+  else if (length > 0)
+    {
+      out[0] = (char)text[0];
+      out[length / 2] = (char)text[length / 2];
+      out[length - 1] = (char)text[length - 1];
+    }
+}
+
 static int
 add_text (void *data, const guchar *text, size_t length)
 {
@@ -72,7 +96,7 @@ add_text (void *data, const guchar *text, size_t length)
 
   *out = TOKEN_TEXT;
   memcpy (out + 1, &size, sizeof size);
-  memcpy (out + 1 + sizeof size, text, length);
+  copy_token (out + 1 + sizeof size, text, length);
   out[1 + sizeof size + length] = '\0';
   return TRUE;
 }

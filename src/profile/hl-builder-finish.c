@@ -4,6 +4,8 @@
 
 #include "profile/hl-function-traits.h"
 
+#define LEAST_FOR_A_THREAD 10000
+
 static gpointer
 steal_array (GArray *array, guint32 *length)
 {
@@ -157,6 +159,35 @@ sort_segments (HlBuilder *self, HlDetailStore *store, const guint32 *final)
   g_free (g_array_steal (self->segments, NULL));
 }
 
+typedef struct
+{
+  HlBuilder *builder;
+  const guint32 *final;
+} Renumbering;
+
+/* It touches nothing that make_functions () does. */
+static gpointer
+renumber (gpointer data)
+{
+  const Renumbering *job = data;
+
+  sort_segments (job->builder, job->builder->profile->details, job->final);
+  renumber_sums_and_frames (job->builder->profile, job->final);
+  return NULL;
+}
+
+static void
+finish_functions (HlBuilder *self, const guint32 *final)
+{
+  Renumbering job = { self, final };
+  GThread *thread = self->profile->n_functions >= LEAST_FOR_A_THREAD
+                        ? g_thread_new ("renumber", renumber, &job)
+                        : renumber (&job);
+
+  make_functions (self, final);
+  g_clear_pointer (&thread, g_thread_join);
+}
+
 /* Takes FINAL. */
 static void
 close_blocks (HlBuilder *self, GArray *blocks, guint32 *final)
@@ -272,9 +303,7 @@ hl_builder_finish (HlBuilder *self)
 
   final = number_functions (self);
   hl_builder_tell_namesakes_apart (self);
-  sort_segments (self, store, final);
-  make_functions (self, final);
-  renumber_sums_and_frames (profile, final);
+  finish_functions (self, final);
   close_blocks (self, store->blocks, final);
   hl_profile_derive_function_traits (profile);
 

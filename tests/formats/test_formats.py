@@ -84,7 +84,7 @@ class V8(FormatTest):
         "samples": [2, 3, 2, 4], "timeDeltas": [10, 30, -10, 30], "startTime": 100, "endTime": 165,
         "nodes": [node(1, "(root)", children=[2, 4]), node(3, "f", 8, parent=2), node(4, "(idle)"),
                   node(2, "f", 2, positionTicks=[{"line": 4, "ticks": 2},
-                                           {"line": 5, "ticks": 1}])]}
+                                                 {"line": 5, "ticks": 1}])]}
 
     def test_samples_last_until_the_next_in_time(self):
         self.assertEqual(self.costs(self.PROFILE), {
@@ -197,7 +197,7 @@ class Coverage(FormatTest):
     def test_agrees_with_gcov(self):
         self.write("sum.c",
                    "int main (int n, char **v) {\nint sum = 0;\nfor (int i = 0; i < 9; i++)\n"
-                            "if (i % 3)\nsum++;\nif (n > 5)\nsum--;\nreturn !sum;\n}\n")
+                   "if (i % 3)\nsum++;\nif (n > 5)\nsum--;\nreturn !sum;\n}\n")
         self.tool("gcc", "--coverage", "sum.c", "-o", "sum")
         self.tool("./sum")
         self.tool("gcov", "--json-format", "--branch-probabilities", "sum.gcda")
@@ -211,7 +211,8 @@ class Coverage(FormatTest):
         self.run_cli("export", "source", "-o", "sum.tsv", "sum.gcov.json.gz")
         with open(self.directory / "sum.tsv") as rows:
             self.assertIn(("sum--;", "0"),
-                          [(row["text"], row["self"]) for row in csv.DictReader(rows, delimiter="\t")])
+                          [(row["text"], row["self"])
+                           for row in csv.DictReader(rows, delimiter="\t")])
         self.assertIn("gcov --json-format", self.refusal("info", "sum.gcda"))
 
     def test_lcov(self):

@@ -66,13 +66,24 @@ typedef struct
   HlDebugInfo *debug_info;
 } Binary;
 
+/* A frame of a location, without its caller. */
+typedef struct
+{
+  guint32 function; /* HL_NONE if it has no name */
+  guint32 object;
+  guint32 file;
+  guint32 line;
+  gboolean is_inlined;
+} Frame;
+
 /* One of the two runs that a file can hold. */
 typedef struct
 {
   HlStackLog *log; /* NULL until it has a cost */
   guint32 events[HL_MAX_EVENTS];
-  HlIndexTable stacks; /* (caller, location) */
-  GArray *frames;      /* of those */
+  HlIndexTable locations; /* by id */
+  GArray *first_frames;   /* of those, and one more */
+  GArray *frames;         /* Frame */
 } Run;
 
 typedef struct
@@ -177,10 +188,10 @@ open_binary (const char *name, const char *build_id)
 }
 
 /* For a location that the file does not name. */
-static guint32
-add_code (File *self, HlStackLog *log, guint32 caller, const guint64 *location)
+static GArray *
+add_code (File *self, Run *run, const guint64 *location)
 {
-  HlBuilder *builder = hl_stack_log_get_builder (log);
+  HlBuilder *builder = hl_stack_log_get_builder (run->log);
   g_autoptr (GArray) frames = g_array_new (FALSE, TRUE, sizeof (HlSourceFrame));
   guint64 mapping[N_TAGS], address;
   const HlProtoField *field = find_field (self, MAPPING, location[LOCATION_MAPPING], mapping);
@@ -193,11 +204,11 @@ add_code (File *self, HlStackLog *log, guint32 caller, const guint64 *location)
                          binary = open_binary (get_string (self, mapping[MAPPING_FILE]),
                                                get_string (self, mapping[MAPPING_BUILD_ID])));
   if (binary->symbols == NULL)
-    return hl_stack_log_add_unknown (log, caller, object);
+    return g_array_append_vals (run->frames, &(Frame){ HL_NONE, object }, 1);
   address = hl_elf_find_address (binary->elf, location[LOCATION_ADDRESS] - mapping[MAPPING_START]
                                                   + mapping[MAPPING_OFFSET]);
   if (!hl_symbol_table_find (binary->symbols, address, &symbol) || symbol.name == NULL)
-    return hl_stack_log_add_unknown (log, caller, object);
+    return g_array_append_vals (run->frames, &(Frame){ HL_NONE, object }, 1);
 
   if (binary->debug_info == NULL || hl_debug_info_find (binary->debug_info, address, frames) == 0)
     g_array_set_size (frames, 1);
@@ -210,16 +221,17 @@ add_code (File *self, HlStackLog *log, guint32 caller, const guint64 *location)
           builder, hl_builder_intern (builder, source.name ?: symbol.name, -1),
           intern (builder, source.file ?: frame->file), object, 0);
 
-      caller = hl_builder_add_frame (builder, caller, function, intern (builder, frame->file),
-                                     frame->line, i > 0);
+      g_array_append_vals (
+          run->frames,
+          &(Frame){ function, object, intern (builder, frame->file), frame->line, i > 0 }, 1);
     }
-  return caller;
+  return run->frames;
 }
 
-static guint32
-add_location (File *self, HlStackLog *log, guint32 caller, guint64 id)
+static GArray *
+add_location (File *self, Run *run, guint64 id)
 {
-  HlBuilder *builder = hl_stack_log_get_builder (log);
+  HlBuilder *builder = hl_stack_log_get_builder (run->log);
   g_autoptr (GArray) lines = g_array_new (FALSE, FALSE, sizeof (HlProtoField));
   guint64 location[N_TAGS], mapping[N_TAGS], line[N_TAGS], function[N_TAGS];
   HlProtoMessage message
@@ -231,47 +243,70 @@ add_location (File *self, HlStackLog *log, guint32 caller, guint64 id)
     if (field.tag == LOCATION_LINE)
       g_array_append_val (lines, field);
   if (lines->len == 0)
-    return add_code (self, log, caller, location);
+    return add_code (self, run, location);
 
   find_field (self, MAPPING, location[LOCATION_MAPPING], mapping);
   object = intern (builder, get_string (self, mapping[MAPPING_FILE]));
   for (guint i = lines->len; i-- > 0;)
     {
+      Frame frame = { HL_NONE, object, HL_NONE, 0, i + 1 < lines->len };
       guint32 name;
 
       hl_proto_get_numbers (&g_array_index (lines, HlProtoField, i), line, N_TAGS);
       find_field (self, FUNCTION, line[LINE_FUNCTION], function);
       name = intern (builder,
                      get_string (self, function[FUNCTION_NAME] ?: function[FUNCTION_SYMBOL]));
-      caller = name == HL_NONE
-                   ? hl_stack_log_add_unknown (log, caller, object)
-                   : hl_builder_add_frame (
-                       builder, caller,
-                       hl_builder_add_function (
-                           builder, name,
-                           intern (builder, get_string (self, function[FUNCTION_FILE])), object, 0),
-                       HL_NONE, line[LINE_NUMBER] <= G_MAXINT32 ? line[LINE_NUMBER] : 0,
-                       i + 1 < lines->len);
+      if (name != HL_NONE)
+        frame.function = hl_builder_add_function (
+            builder, name, intern (builder, get_string (self, function[FUNCTION_FILE])), object, 0);
+      frame.line = line[LINE_NUMBER] <= G_MAXINT32 ? line[LINE_NUMBER] : 0;
+      g_array_append_val (run->frames, frame);
     }
-  return caller;
+  return run->frames;
 }
 
 static guint32
 add_stack (File *self, Run *run, const GArray *locations)
 {
-  guint32 frame = HL_NONE;
+  HlBuilder *builder = hl_stack_log_get_builder (run->log);
+  guint32 stack = HL_NONE;
 
   for (guint i = locations->len; i-- > 0;)
     {
       guint64 id = g_array_index (locations, guint64, i);
-      guint32 index = hl_index_table_intern (&run->stacks, frame, id);
+      guint32 index = hl_index_table_intern (&run->locations, id, 0);
+      const guint32 *first;
 
-      if (index == run->frames->len)
-        g_array_append_vals (run->frames, &(guint32){ add_location (self, run->log, frame, id) },
-                             1);
-      frame = g_array_index (run->frames, guint32, index);
+      if (index + 1 == run->first_frames->len)
+        g_array_append_vals (run->first_frames, &add_location (self, run, id)->len, 1);
+      first = &g_array_index (run->first_frames, guint32, index);
+      for (guint32 at = first[0]; at < first[1]; at++)
+        {
+          const Frame *frame = &g_array_index (run->frames, Frame, at);
+
+          stack = frame->function == HL_NONE
+                      ? hl_stack_log_add_unknown (run->log, stack, frame->object)
+                      : hl_builder_add_frame (builder, stack, frame->function, frame->file,
+                                              frame->line, frame->is_inlined);
+        }
     }
-  return frame;
+  return stack;
+}
+
+static void
+init_run (Run *run, HlStackLog *log)
+{
+  *run = (Run){ log,
+                .first_frames = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (guint32)), 1),
+                .frames = g_array_new (FALSE, FALSE, sizeof (Frame)) };
+}
+
+static void
+clear_run (Run *run)
+{
+  hl_index_table_clear (&run->locations);
+  g_array_unref (run->first_frames);
+  g_array_unref (run->frames);
 }
 
 static void
@@ -434,8 +469,6 @@ hl_pprof_reader_read (HlReader *reader, HlInput *input, GError **error)
   g_autoptr (GArray) types = g_array_new (FALSE, FALSE, sizeof (HlProtoField));
   g_autoptr (GPtrArray) strings = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GHashTable) binaries = g_hash_table_new_full (NULL, NULL, NULL, binary_free);
-  g_autoptr (GArray) newer = g_array_new (FALSE, FALSE, sizeof (guint32));
-  g_autoptr (GArray) older = g_array_new (FALSE, FALSE, sizeof (guint32));
   File self = { hl_stack_log_begin (reader, input), fields, .strings = strings, .types = types,
                 .binaries = binaries };
   g_autofree char *offset = NULL;
@@ -444,15 +477,15 @@ hl_pprof_reader_read (HlReader *reader, HlInput *input, GError **error)
 
   if (bytes == NULL)
     return FALSE;
-  self.runs[0] = (Run){ self.log, .frames = newer };
-  self.runs[1].frames = older;
+  init_run (&self.runs[0], self.log);
+  init_run (&self.runs[1], NULL);
   whole.bytes = g_bytes_get_data (bytes, &whole.length);
   n_left = list_fields (&self, hl_proto_open (&whole));
   if (types->len > 0 && types->len <= HL_MAX_EVENTS)
     add_samples (&self, hl_proto_open (&whole), hl_reader_get_cancellable (reader));
   hl_index_table_clear (&self.index);
-  hl_index_table_clear (&self.runs[0].stacks);
-  hl_index_table_clear (&self.runs[1].stacks);
+  clear_run (&self.runs[0]);
+  clear_run (&self.runs[1]);
   if (types->len == 0 || types->len > HL_MAX_EVENTS)
     return hl_input_fail (input, error, HL_ERROR_DAMAGED,
                           _ ("a profile needs between 1 and 256 sample types, and this one has %u"),
