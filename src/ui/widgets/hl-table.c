@@ -5,7 +5,7 @@
 
 /* GTK builds all of its row widgets at once, which would hold up a frame. So a long model starts
  * with what fills a screen, and grows. */
-#define ROWS_PER_FRAME 48
+#define ROWS_PER_FRAME 32
 #define MOST_ROW_WIDGETS 200
 
 struct _HlTable
