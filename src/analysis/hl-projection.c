@@ -135,7 +135,7 @@ index_arcs (HlProjection *self, GArray *arcs)
 {
   self->first_callee = hl_arcs_sort (&arcs, self->n_functions);
   self->n_arcs = arcs->len;
-  self->arcs = (HlArc *)(gpointer)g_array_free (arcs, FALSE);
+  self->arcs = (HlArc *)(gpointer)g_array_free (arcs, FALSE) ?: g_new0 (HlArc, 1);
   self->caller_arcs
       = hl_arcs_index_callers (self->arcs, self->n_arcs, self->n_functions, &self->first_caller);
   self->component = hl_find_components (self->arcs, self->first_callee, self->n_functions, NULL);

@@ -6,11 +6,12 @@
 
 #define LEAST_FOR_A_THREAD 10000
 
+/* Never NULL, so that the end of an empty one can be computed too. */
 static gpointer
 steal_array (GArray *array, guint32 *length)
 {
   *length = array->len;
-  return g_array_steal (array, NULL);
+  return g_array_steal (array, NULL) ?: g_malloc (1);
 }
 
 static char **
@@ -77,7 +78,7 @@ make_functions (HlBuilder *self, const guint32 *final)
     }
   hl_string_table_freeze (profile->strings);
 
-  profile->functions = hl_prefault (g_new (HlFunction, profile->n_functions),
+  profile->functions = hl_prefault (g_new (HlFunction, (gsize)profile->n_functions + 1),
                                     profile->n_functions * sizeof (HlFunction));
   for (guint32 i = 0; i < self->functions->len; i++)
     {

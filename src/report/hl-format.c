@@ -214,7 +214,8 @@ hl_format_arc_count (const HlProjection *projection, const HlArc *arc)
   g_autofree char *number
       = arc->count < 100000 ? hl_format_count (arc->count) : hl_format_compact ((double)arc->count);
 
-  if (hl_profile_has (projection->profile, HL_HAS_UNCOUNTED_SAMPLES))
+  if (hl_profile_has (projection->profile, HL_HAS_UNCOUNTED_SAMPLES)
+      || (hl_profile_has (projection->profile, HL_HAS_SAMPLED_CALLS) && arc->count == 0))
     return g_strdup ("–");
   return hl_format_mark (hl_mark_for_arc (arc->flags),
                          hl_profile_has (projection->profile, HL_HAS_SAMPLED_CALLS)

@@ -86,6 +86,13 @@ class V8(FormatTest):
                   node(2, "f", 2, positionTicks=[{"line": 4, "ticks": 2},
                                                  {"line": 5, "ticks": 1}])]}
 
+    def test_a_line_may_have_made_the_calls_without_one(self):
+        self.costs(self.PROFILE)
+        lines = self.ask("lines", "--with-calls", "run")["lines"]
+        self.assertEqual({row["line"]: row["lower_bound"] for row in lines if row["line"]},
+                         {4: True, 5: True, 9: False})
+        self.assertNotIn("0 samples", self.run_cli("calls", "run"))
+
     def test_samples_last_until_the_next_in_time(self):
         self.assertEqual(self.costs(self.PROFILE), {
             "f (a.js:3)": (30000, 50000), "f (a.js:9)": (20000, 20000), "(idle)": (5000, 5000)})

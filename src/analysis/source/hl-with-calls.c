@@ -7,6 +7,12 @@
 /* Arcs to follow from one place, before assuming that its calls lead back to it. */
 #define MAX_SEARCH_STEPS 2000
 
+enum
+{
+  CALLS_WITH_LINE = 1,
+  CALLS_WITHOUT_LINE = 2,
+};
+
 struct _HlWithCalls
 {
   gboolean by_address;
@@ -30,6 +36,7 @@ typedef struct
   HlWithCalls *result;
   const HlProjection *projection;
   guint8 *is_wanted; /* by function */
+  guint8 *calls;     /* likewise: CALLS_WITH_LINE and CALLS_WITHOUT_LINE */
   HlIndexTable index;
   GArray *items;
 } Summer;
@@ -121,8 +128,10 @@ sum_samples (Summer *self, GCancellable *cancellable)
         continue;
       costs[caller] = hl_cost_add (costs[caller], costs[i]);
       function = hl_projection_place_frame (self->projection, caller, &place);
-      if (self->is_wanted[function] && hl_projection_frame_is_call (self->projection, i))
-        keys[i] = intern_place (self->result, &place, function);
+      if (!self->is_wanted[function] || !hl_projection_frame_is_call (self->projection, i))
+        continue;
+      keys[i] = intern_place (self->result, &place, function);
+      self->calls[function] |= place.line > 0 ? CALLS_WITH_LINE : CALLS_WITHOUT_LINE;
     }
   for (guint32 i = profile->n_frames; i < n_nodes; i++)
     {
@@ -154,6 +163,8 @@ add_record (const HlDetail *detail, gpointer data)
 
   if (detail->cost == 0)
     return;
+  if (is_call)
+    self->calls[detail->function] |= detail->place.line > 0 ? CALLS_WITH_LINE : CALLS_WITHOUT_LINE;
   item = get_item (self, intern_place (self->result, &detail->place, detail->function),
                    detail->function, is_call ? detail->target_function : HL_NONE);
   item->cost = hl_cost_add (item->cost, detail->cost);
@@ -289,7 +300,8 @@ sum (const HlProjection *projection,
   HlWithCalls *self = g_new0 (HlWithCalls, 1);
   g_autofree guint8 *is_wanted = g_new (guint8, (gsize)projection->n_functions + 1);
   g_autoptr (GArray) items = g_array_new (FALSE, FALSE, sizeof (Item));
-  Summer summer = { self, projection, is_wanted, .items = items };
+  g_autofree guint8 *calls = g_new0 (guint8, (gsize)projection->n_functions + 1);
+  Summer summer = { self, projection, is_wanted, calls, .items = items };
 
   self->by_address = by_address;
   self->instructions = instructions;
@@ -302,6 +314,11 @@ sum (const HlProjection *projection,
     sum_samples (&summer, cancellable);
   else
     sum_records (&summer, cancellable);
+  /* Where a profile does not say which line made a call, any line may have. */
+  for (guint32 i = 0; !by_address && i < self->totals->len; i++)
+    if (get_total (self, i)->place.line > 0
+        && calls[get_total (self, i)->function] == CALLS_WITHOUT_LINE)
+      get_total (self, i)->is_lower_bound = TRUE;
   hl_index_table_clear (&summer.index);
   self->instructions = NULL;
   return self;

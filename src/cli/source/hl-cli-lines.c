@@ -63,13 +63,18 @@ run (HlCli *cli, GError **error)
       hl_report_take_text (report, hl_report_is_for_people (report)
                                        ? hl_format_value (projection, line->self, TRUE)
                                        : NULL);
-      hl_report_number (report, line->self);
+      if (hl_report_is_for_people (report) && projection->event->unit != HL_UNIT_COUNT)
+        hl_report_take_text (report, hl_format_value (projection, line->self, FALSE));
+      else
+        hl_report_number (report, line->self);
       hl_report_text (report, hl_report_is_for_people (report) && !cli->full_names
                                   ? hl_profile_get_short_path (cli->profile, line->file)
                                   : line->file);
       hl_report_optional (report, line->line, 0);
-      hl_report_take_text (report,
-                           hl_cli_name_function (cli, &projection->functions[line->function]));
+      hl_report_take_text (
+          report, hl_report_is_for_people (report) && line->line == 0 && with_calls
+                      ? g_strdup (_ ("Code without a line"))
+                      : hl_cli_name_function (cli, &projection->functions[line->function]));
       if (with_calls)
         {
           hl_report_take_text (

@@ -210,8 +210,9 @@ read_line (Record *self, const char *text)
           = *text != 'e' ? hl_builder_intern (self->builder, text + strlen ("SF:"), -1) : HL_NONE;
       return TRUE;
     }
-  if (at++ == NULL)
+  if (at == NULL)
     return *text == '\0' || *text == '#';
+  at++;
   if (g_str_has_prefix (text, "FN:") || g_str_has_prefix (text, "FNL:"))
     return read_function (self, at, text[2] == 'L');
   if (g_str_has_prefix (text, "FNDA:") || g_str_has_prefix (text, "FNA:"))
