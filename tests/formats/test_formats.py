@@ -90,7 +90,7 @@ class V8(FormatTest):
         self.costs(self.PROFILE)
         lines = self.ask("lines", "--with-calls", "run")["lines"]
         self.assertEqual({row["line"]: row["lower_bound"] for row in lines if row["line"]},
-                         {4: True, 5: True, 9: False})
+                         {1: False, 4: True, 5: True, 9: False})
         self.assertNotIn("0 samples", self.run_cli("calls", "run"))
 
     def test_samples_last_until_the_next_in_time(self):

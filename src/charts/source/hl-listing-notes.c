@@ -306,7 +306,7 @@ paint_after_code (
   Strip strip;
 
   if (row->flags & HL_ROW_REMARK)
-    code_end = MIN (code_end, self->code_x + 20 * self->character_width);
+    code_end = MIN (code_end, self->code_x + 28 * self->character_width);
   room = MAX (self->right - MAX (self->code_x, code_end + gap), claim_room (self, row));
   strip = fit_strip (self, row, room);
 

@@ -73,7 +73,7 @@ run (HlCli *cli, GError **error)
       hl_report_optional (report, line->line, 0);
       hl_report_take_text (
           report, hl_report_is_for_people (report) && line->line == 0 && with_calls
-                      ? g_strdup (_ ("Code without a line"))
+                      ? g_strdup (_ ("Code without a line number"))
                       : hl_cli_name_function (cli, &projection->functions[line->function]));
       if (with_calls)
         {
