@@ -78,7 +78,7 @@ split (Run *self, HlSharing sharing)
   step = (size - 2 * margin) / n_ranges;
   /* They get shorter towards the end, so that all threads finish together. */
   for (guint64 left = size - 2 * margin; left > 0;
-       left -= MIN (left, CLAMP (left / (2 * sharing.n_threads), step / 8 + 1, step + 1)))
+       left -= MIN (left, CLAMP (left / 2 / sharing.n_threads, step / 8 + 1, step + 1)))
     add_start_after (self, size - margin - left);
   add_start_after (self, size - margin);
 }
