@@ -199,7 +199,8 @@ test_a_block_for_each_call (void)
   g_assert_null (profile->warnings[0]);
   hl_assert_costs (projection, "caller", 2 * n_calls, 5 * n_calls);
   g_assert_cmpuint (hl_test_find_arc (projection, "caller", "leaf")->count, ==, n_calls);
-  g_assert_cmpuint (details->len, <, 20);
+  /* Each range of the file has a few of its own. */
+  g_assert_cmpuint (details->len, <, n_calls / 100);
 }
 
 int
