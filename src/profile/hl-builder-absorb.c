@@ -25,12 +25,6 @@ hl_builder_can_absorb (HlBuilder *self, HlBuilder *later)
   return n_events <= HL_MAX_EVENTS && self->base == NULL && later->base == NULL;
 }
 
-static guint32
-translate (const guint32 *indexes, guint32 index)
-{
-  return index == HL_NONE ? HL_NONE : indexes[index];
-}
-
 static guint32 *
 absorb_functions (HlBuilder *self, HlBuilder *later, const guint32 *strings)
 {
@@ -44,8 +38,8 @@ absorb_functions (HlBuilder *self, HlBuilder *later, const guint32 *strings)
 
       /* A name that is its own stem may be a placeholder. */
       functions[i] = hl_builder_add_draft (
-          self, (HlDraftFunction){ strings[from->name], translate (strings, from->file),
-                                   translate (strings, from->object), from->variant,
+          self, (HlDraftFunction){ strings[from->name], hl_builder_translate (strings, from->file),
+                                   hl_builder_translate (strings, from->object), from->variant,
                                    from->stem != from->name ? strings[from->stem] : HL_NONE,
                                    .is_deeper = from->is_deeper });
       to = hl_builder_get_draft (self, functions[i]);
@@ -96,7 +90,7 @@ absorb_part (HlBuilder *self,
   for (guint i = 0; i < part.descriptions->len; i++)
     part.descriptions->pdata[i] = (gpointer)hl_builder_keep (self, part.descriptions->pdata[i], -1);
 
-  part.thread = translate (threads, part.thread);
+  part.thread = hl_builder_translate (threads, part.thread);
   for (guint32 column = 0; column < part.n_columns; column++)
     part.column_events[column] = events[part.column_events[column]];
   hl_part_renumber (&part, functions);
@@ -112,7 +106,7 @@ absorb_blocks (GArray *blocks, GArray *later, const HlDetailBlock *own)
       HlDetailBlock *block = &g_array_index (later, HlDetailBlock, i);
 
       for (guint32 string = 0; string < block->n_strings; string++)
-        block->strings[string] = translate (own->strings, block->strings[string]);
+        block->strings[string] = hl_builder_translate (own->strings, block->strings[string]);
       for (guint32 function = 0; function < block->n_functions; function++)
         block->functions[function] = own->functions[block->functions[function]];
       g_array_append_vals (blocks, block, 1);

@@ -157,7 +157,14 @@ gboolean hl_builder_can_absorb (HlBuilder *self, HlBuilder *later);
  * index here of each of its threads. Gives that of each of its functions; SELF owns the array. */
 const guint32 *hl_builder_absorb (HlBuilder *self, HlBuilder *later, const guint32 *threads);
 
-/* The same for a builder with one ended part, which goes on with the current part here and has its
+/* What INDEX, which may be HL_NONE, became in such an array. */
+static inline guint32
+hl_builder_translate (const guint32 *indexes, guint32 index)
+{
+  return index == HL_NONE ? HL_NONE : indexes[index];
+}
+
+/* Absorbing a builder with one ended part, which goes on with the current part here and has its
  * columns. STRINGS, which is taken, has an entry for each of LATER's strings. Those of its
  * placeholders are given, and the others are set. */
 gboolean hl_builder_can_extend_part (HlBuilder *self, HlBuilder *later);

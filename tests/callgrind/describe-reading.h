@@ -52,3 +52,15 @@ describe_reading (const char *const *paths, HlSharing sharing)
   fclose (stream);
   return text;
 }
+
+/* CANCEL is told of the progress, and given the GCancellable. */
+static inline void
+assert_reading_is_cancelled (const char *const *paths, HlSharing sharing, HlProgressFunc cancel)
+{
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GError) error = NULL;
+
+  g_assert_null (
+      hl_formats_read_shared (paths, NULL, sharing, cancel, cancellable, cancellable, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}

@@ -79,12 +79,8 @@ static void
 test_cancel (void)
 {
   g_auto (GStrv) paths = hl_test_get_example_paths ();
-  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
-  g_autoptr (GError) error = NULL;
 
-  g_assert_null (hl_formats_read_shared ((const char *const *)paths, NULL, (HlSharing){ 4, 1 },
-                                         cancel, cancellable, cancellable, &error));
-  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+  assert_reading_is_cancelled ((const char *const *)paths, (HlSharing){ 4, 1 }, cancel);
 }
 
 int

@@ -240,12 +240,8 @@ static void
 test_cancel (void)
 {
   g_auto (GStrv) paths = hl_test_get_example_paths ();
-  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
-  g_autoptr (GError) error = NULL;
 
-  g_assert_null (hl_formats_read_shared (HL_TEST_STRV (paths[0]), NULL, (HlSharing){ 4, 500 },
-                                         cancel, cancellable, cancellable, &error));
-  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+  assert_reading_is_cancelled (HL_TEST_STRV (paths[0]), (HlSharing){ 4, 500 }, cancel);
 }
 
 int

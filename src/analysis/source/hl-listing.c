@@ -127,6 +127,19 @@ derive_extras (HlListing *self, GCancellable *cancellable)
 }
 
 static void
+take_source (HlListing *self, HlSourceText *text)
+{
+  self->path = text->original ?: text->path;
+  if (text->original != NULL)
+    add_notice (self, HL_REMEDY_NONE, TRUE,
+                _ ("%s has changed since. This is the text that was recorded."),
+                hl_path_get_base (self->file));
+  hl_source_text_free (self->text);
+  self->text = text;
+  self->n_source_rows = hl_source_text_count_lines (text);
+}
+
+static void
 read_source (Maker *maker)
 {
   HlListing *self = maker->draft.listing;
@@ -148,14 +161,23 @@ read_source (Maker *maker)
       add_notice (self, HL_REMEDY_LOCATE_SOURCE, FALSE, "%s", error->message);
       return;
     }
-  self->path = text->original ?: text->path;
-  if (text->original != NULL)
-    add_notice (self, HL_REMEDY_NONE, TRUE,
-                _ ("%s has changed since. This is the text that was recorded."),
-                hl_path_get_base (self->file));
-  hl_source_text_free (self->text);
-  self->text = text;
-  self->n_source_rows = hl_source_text_count_lines (text);
+  take_source (self, text);
+}
+
+/* Only if the file is here as it was in the run. Otherwise it holds the newer run's code. */
+static void
+read_recorded_source (Maker *maker)
+{
+  HlListing *self = maker->draft.listing;
+  const HlProfile *profile = self->projection->profile;
+  HlSourceText *text = maker->files != NULL && self->file != NULL
+                           ? maker->files->read_source (maker->files, profile, self->file, NULL)
+                           : NULL;
+
+  if (text != NULL && text->modified <= profile->modified)
+    take_source (self, text);
+  else
+    g_clear_pointer (&text, hl_source_text_free);
 }
 
 static void
@@ -419,21 +441,6 @@ explain_comparison (const HlListingDraft *draft)
                 _ ("Lines moved since the older run. They were aligned by their costs and calls."));
 }
 
-/* Whether the file is here as it was in the run. Otherwise it holds the newer run's code. */
-static gboolean
-has_recorded_source (Maker *maker)
-{
-  const HlListing *self = maker->draft.listing;
-  const HlProfile *profile = self->projection->profile;
-  HlSourceText *text = maker->files != NULL && self->file != NULL
-                           ? maker->files->read_source (maker->files, profile, self->file, NULL)
-                           : NULL;
-  gboolean is_recorded = text != NULL && text->modified <= profile->modified;
-
-  g_clear_pointer (&text, hl_source_text_free);
-  return is_recorded;
-}
-
 static void
 fill (Maker *maker, gboolean is_vanished)
 {
@@ -468,8 +475,8 @@ fill (Maker *maker, gboolean is_vanished)
     add_notice (
         self, HL_REMEDY_NONE, TRUE, "%s",
         _ ("This function is only in the older run. Its lines may now be inlined into others."));
-  if (!self->by_address && (!is_vanished || has_recorded_source (maker)))
-    read_source (maker);
+  if (!self->by_address)
+    (is_vanished ? read_recorded_source : read_source) (maker);
   add_functions (maker, code);
 
   if (self->by_address)

@@ -199,12 +199,6 @@ resolve_placeholders (HlCallgrindParser *parser, const Range *range)
   return g_steal_pointer (&strings);
 }
 
-static guint32
-translate (const guint32 *indexes, guint32 index)
-{
-  return index == HL_NONE ? HL_NONE : indexes[index];
-}
-
 static void
 take_ids (HlCallgrindParser *parser, const Range *range, const guint32 *strings)
 {
@@ -215,7 +209,7 @@ take_ids (HlCallgrindParser *parser, const Range *range, const guint32 *strings)
       if (i + PREFETCH_DISTANCE < range->log.defined->len)
         hl_callgrind_ids_prefetch (&parser->functions, ids[i + PREFETCH_DISTANCE].id);
       hl_callgrind_ids_define (get_table (parser, &ids[i]), ids[i].id,
-                               translate (strings, ids[i].text));
+                               hl_builder_translate (strings, ids[i].text));
     }
 }
 
@@ -242,15 +236,15 @@ take_body (HlCallgrindBody *body,
            const guint32 *functions)
 {
   memcpy (body->position, later->position, sizeof body->position);
-  body->object = translate (strings, later->object);
-  body->file = translate (strings, later->file);
-  body->function_file = translate (strings, later->function_file);
+  body->object = hl_builder_translate (strings, later->object);
+  body->file = hl_builder_translate (strings, later->file);
+  body->function_file = hl_builder_translate (strings, later->function_file);
   body->has_function_file = later->has_function_file;
-  body->function = translate (functions, later->function);
+  body->function = hl_builder_translate (functions, later->function);
   body->function_has_records = later->function_has_records;
   body->callee_entry = NULL;
   if (later->callee.is_defined)
-    body->callee = (HlCallgrindName){ translate (strings, later->callee.text), TRUE };
+    body->callee = (HlCallgrindName){ hl_builder_translate (strings, later->callee.text), TRUE };
 }
 
 static gboolean
