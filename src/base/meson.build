@@ -3,6 +3,7 @@ base_sources = files(
   'hl-error.c',
   'hl-file.c',
   'hl-forest.c',
+  'hl-heap.c',
   'hl-index-table.c',
   'hl-locale.c',
   'hl-memory.c',

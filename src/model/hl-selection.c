@@ -166,7 +166,7 @@ static void
 show_projection (gpointer owner, gpointer result, const GError *error)
 {
   HlSelection *self = owner;
-  g_autoptr (HlProjection) old = NULL;
+  HlProjection *old;
   HlChanges changes = HL_CHANGE_PROJECTION | HL_CHANGE_FUNCTION | HL_CHANGE_FOCUS | HL_CHANGE_PLACE;
   guint32 function;
 
@@ -191,6 +191,7 @@ show_projection (gpointer owner, gpointer result, const GError *error)
   hl_history_amend (self->history, self->projection, self->function, self->focus);
 
   announce (self, changes);
+  hl_job_discard (old, (GDestroyNotify)hl_projection_unref);
   g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_BUSY]);
 }
 
@@ -449,7 +450,7 @@ hl_selection_follow_settings (HlSelection *self, GSettings *settings)
 void
 hl_selection_reset (HlSelection *self)
 {
-  g_autoptr (HlProjection) old = NULL;
+  HlProjection *old;
 
   g_return_if_fail (HL_IS_SELECTION (self));
 
@@ -462,6 +463,7 @@ hl_selection_reset (HlSelection *self)
   hl_history_clear (self->history);
 
   announce (self, old != NULL ? HL_CHANGE_ALL & ~(HL_CHANGE_DISPLAY | HL_CHANGE_STYLE) : 0);
+  hl_job_discard (old, (GDestroyNotify)hl_projection_unref);
   g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_BUSY]);
 }
 

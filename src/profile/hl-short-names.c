@@ -212,10 +212,32 @@ tell_apart (HlShortNames *self, GArray *group)
     }
 }
 
+/* Adds TWIN to the group of those whose elided name has the index SET. Most are alone. */
+static void
+add_twin (GArray *firsts, GHashTable *groups, guint32 set, Twin twin)
+{
+  GArray *group;
+
+  if (set == firsts->len)
+    {
+      g_array_append_val (firsts, twin);
+      return;
+    }
+  if ((group = g_hash_table_lookup (groups, GUINT_TO_POINTER (set))) == NULL)
+    {
+      group = g_array_new (FALSE, FALSE, sizeof (Twin));
+      g_hash_table_insert (groups, GUINT_TO_POINTER (set),
+                           g_array_append_val (group, g_array_index (firsts, Twin, set)));
+    }
+  g_array_append_val (group, twin);
+}
+
 static void
 prepare (HlShortNames *self)
 {
   const HlProfile *profile = self->profile;
+  g_autoptr (HlStringTable) elided = NULL;
+  g_autoptr (GArray) firsts = NULL;
   g_autoptr (GHashTable) groups = NULL;
   GHashTableIter iter;
   gpointer group;
@@ -224,30 +246,26 @@ prepare (HlShortNames *self)
     return;
   count_tails (self);
   self->names = g_ptr_array_new_with_free_func (g_free);
-  groups = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+  elided = hl_string_table_new ();
+  firsts = g_array_new (FALSE, FALSE, sizeof (Twin));
+  groups = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
   for (guint32 i = 0; i < profile->n_functions; i++)
     {
       const HlFunction *function = &profile->functions[i];
       guint32 place = hl_index_table_intern (&self->places, (guintptr)function->home,
                                              (guintptr)function->object);
       guint32 index = hl_index_table_intern (&self->keys, function->stem, place);
-      char *name;
+      g_autofree char *name = NULL;
 
       if (index < self->names->len)
         continue;
       g_ptr_array_add (self->names, NULL);
       name = elide (function, NULL);
-      group = g_hash_table_lookup (groups, name);
-      if (group == NULL)
-        g_hash_table_insert (groups, name, group = g_array_new (FALSE, FALSE, sizeof (Twin)));
-      else
-        g_free (name);
-      g_array_append_vals (group,
-                           &(Twin){ function, hl_function_measure_own_name (function), index }, 1);
+      add_twin (firsts, groups, hl_string_table_intern (elided, name, strlen (name)),
+                (Twin){ function, hl_function_measure_own_name (function), index });
     }
   for (g_hash_table_iter_init (&iter, groups); g_hash_table_iter_next (&iter, NULL, &group);)
-    if (((GArray *)group)->len > 1)
-      tell_apart (self, group);
+    tell_apart (self, group);
   g_once_init_leave (&self->is_ready, TRUE);
 }
 

@@ -192,10 +192,17 @@ main (int argc, char **argv)
   measure_mode (window, "source", "HlSourceView", "source.flow", NULL);
 
   recipe = hl_recipe_copy (hl_session_get_recipe (session));
+  measure_action (window, "reload", NULL);
+  hl_session_compare (session, recipe, TRUE);
+  report ("compare", NULL);
+  measure_view (window, "flame");
   hl_session_compare (session, recipe, TRUE);
   measure_action (window, "cancel", NULL);
+  /* Closing matters to the windows that stay. */
+  hl_test_add_window ();
+  longest = 0;
   hl_session_compare (session, recipe, TRUE);
-  gtk_window_destroy (GTK_WINDOW (window));
+  gtk_window_close (GTK_WINDOW (window));
   report ("close", "reading");
   if (made != NULL)
     g_remove (made);

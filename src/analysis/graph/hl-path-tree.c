@@ -1,6 +1,7 @@
 #include "analysis/graph/hl-path-tree.h"
 
 #include "analysis/hl-function-order.h"
+#include "base/hl-heap.h"
 
 /* Without stacks, the paths through a call graph are beyond counting. */
 #define MAX_SEARCHED_NODES 500000
@@ -271,34 +272,29 @@ hl_path_tree_open_hottest (HlPathTree *self, guint32 index)
   return index;
 }
 
-static int
-compare_pending (gconstpointer a, gconstpointer b, gpointer self)
-{
-  int order = HL_COMPARE (get_extent (peek (self, GPOINTER_TO_UINT (b))),
-                          get_extent (peek (self, GPOINTER_TO_UINT (a))));
-
-  return order != 0 ? order : HL_COMPARE (GPOINTER_TO_UINT (a), GPOINTER_TO_UINT (b));
-}
-
-/* Adds the children of NODE whose function IS_USEFUL, which may be NULL for all. */
+/* Adds the first child of PARENT, from FROM on, whose function IS_USEFUL, which may be NULL for
+ * all. Children are in order, so the others can wait until that one is taken. */
 static void
-add_pending (HlPathTree *self, GSequence *pending, guint32 index, const guint8 *is_useful)
+add_next_child (
+    HlPathTree *self, GArray *pending, guint32 parent, guint32 from, const guint8 *is_useful)
 {
-  const HlPathNode *node = hl_path_tree_get (self, index);
+  const HlPathNode *node = hl_path_tree_get (self, parent);
 
-  for (guint32 i = node->first_child; i < node->first_child + node->n_children; i++)
+  for (guint32 i = MAX (from, node->first_child); i < node->first_child + node->n_children; i++)
     if (is_useful == NULL || is_useful[peek (self, i)->function])
-      g_sequence_insert_sorted (pending, GUINT_TO_POINTER (i), compare_pending, self);
+      {
+        hl_heap_push (pending, (HlHeapEntry){ get_extent (peek (self, i)), i, parent });
+        return;
+      }
 }
 
 static guint32
-take_dearest (GSequence *pending)
+take_dearest (HlPathTree *self, GArray *pending, const guint8 *is_useful)
 {
-  GSequenceIter *first = g_sequence_get_begin_iter (pending);
-  guint32 node = GPOINTER_TO_UINT (g_sequence_get (first));
+  HlHeapEntry entry = hl_heap_pop (pending);
 
-  g_sequence_remove (first);
-  return node;
+  add_next_child (self, pending, entry.parent, entry.index + 1, is_useful);
+  return entry.index;
 }
 
 /* Flags the functions that have a wanted one below them in the tree, or are wanted. */
@@ -340,18 +336,18 @@ hl_path_tree_open_matches (HlPathTree *self,
 {
   GArray *matches = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autofree guint8 *leads = flag_leading_functions (self, is_wanted);
-  g_autoptr (GSequence) pending = g_sequence_new (NULL);
+  g_autoptr (GArray) pending = g_array_new (FALSE, FALSE, sizeof (HlHeapEntry));
 
-  add_pending (self, pending, 0, leads);
-  for (guint n = 0; n < MAX_SEARCHED_NODES && matches->len < limit && !g_sequence_is_empty (pending)
+  add_next_child (self, pending, 0, 0, leads);
+  for (guint n = 0; n < MAX_SEARCHED_NODES && matches->len < limit && pending->len > 0
                     && !g_cancellable_is_cancelled (cancellable);
        n++)
     {
-      guint32 node = take_dearest (pending);
+      guint32 node = take_dearest (self, pending, leads);
 
       if (!is_wanted[peek (self, node)->function])
         {
-          add_pending (self, pending, node, leads);
+          add_next_child (self, pending, node, 0, leads);
           continue;
         }
       g_array_append_val (matches, node);
@@ -364,16 +360,16 @@ hl_path_tree_open_matches (HlPathTree *self,
 void
 hl_path_tree_open_dearest (HlPathTree *self, double share, guint n_rows)
 {
-  g_autoptr (GSequence) pending = g_sequence_new (NULL);
+  g_autoptr (GArray) pending = g_array_new (FALSE, FALSE, sizeof (HlHeapEntry));
 
-  add_pending (self, pending, 0, NULL);
-  for (guint n = 0; n < n_rows && !g_sequence_is_empty (pending); n++)
+  add_next_child (self, pending, 0, 0, NULL);
+  for (guint n = 0; n < n_rows && pending->len > 0; n++)
     {
-      guint32 node = take_dearest (pending);
+      guint32 node = take_dearest (self, pending, NULL);
 
       if (get_extent (peek (self, node)) < share * (double)self->projection->total)
         break;
-      add_pending (self, pending, node, NULL);
+      add_next_child (self, pending, node, 0, NULL);
       peek (self, node)->is_open = TRUE;
     }
 }

@@ -183,6 +183,8 @@ show_tree (gpointer owner, gpointer data, const GError *error)
   g_autofree char *note = hl_path_tree_get_note (result->tree);
   guint row;
 
+  if (self->rows != NULL && result->rows->len < self->rows->len)
+    hl_table_rewind (self->table);
   drop_tree (self);
   self->tree = result->tree;
   self->rows = result->rows;

@@ -289,7 +289,7 @@ hl_heat_view_clear (HlView *view)
   hl_job_cancel (&self->copy_job);
   if (self->canvas != NULL)
     hl_heat_canvas_set_layout (self->canvas, NULL);
-  g_clear_pointer (&self->grid, hl_heat_grid_unref);
+  hl_job_discard (g_steal_pointer (&self->grid), (GDestroyNotify)hl_heat_grid_unref);
   g_clear_pointer (&self->projection, hl_projection_unref);
   self->sort = HL_HEAT_SORT_NATURAL;
   self->is_reversed = FALSE;

@@ -70,6 +70,12 @@ ranking_unref (gpointer ranking)
   g_atomic_rc_box_release_full (ranking, ranking_clear);
 }
 
+static void
+drop_ranking (HlBranchesView *self)
+{
+  hl_job_discard (g_steal_pointer (&self->shown), ranking_unref);
+}
+
 static gpointer
 make_ranking (gpointer input, GCancellable *cancellable, GError **error)
 {
@@ -117,7 +123,7 @@ show_ranking (gpointer owner, gpointer result, const GError *error)
   gtk_spinner_stop (self->spinner);
   if (result == NULL)
     return;
-  g_clear_pointer (&self->shown, ranking_unref);
+  drop_ranking (self);
   self->shown = result;
   fill_list (self);
 
@@ -185,7 +191,7 @@ hl_branches_view_clear (HlView *view)
 
   hl_job_cancel (&self->job);
   hl_branch_list_set_rows (self->list, NULL, NULL, FALSE);
-  g_clear_pointer (&self->shown, ranking_unref);
+  drop_ranking (self);
 }
 
 static void
@@ -304,7 +310,7 @@ hl_branches_view_dispose (GObject *object)
   HlBranchesView *self = HL_BRANCHES_VIEW (object);
 
   hl_job_cancel (&self->job);
-  g_clear_pointer (&self->shown, ranking_unref);
+  drop_ranking (self);
   G_OBJECT_CLASS (hl_branches_view_parent_class)->dispose (object);
 }
 

@@ -12,6 +12,7 @@ struct _HlTable
 {
   AdwBin parent_instance;
 
+  GtkScrolledWindow *scroller;
   GtkColumnView *view;
   GtkLabel *placeholder;
   GtkWidget *menu; /* a popover, once it was needed */
@@ -29,6 +30,8 @@ struct _HlTable
   guint sorted_column;
   guint wanted_row; /* to scroll to, once rows have a height */
   guint scroll_tick;
+  guint scroll_source;
+  guint late_row;  /* to select, once the model has grown that far */
   guint rest_tick; /* while the model has only the first rows */
   gboolean has_drawn_first_rows;
   gboolean is_updating;
@@ -168,7 +171,7 @@ on_bind (HlTable *self, GtkListItem *item)
   if (self->is_showing)
     return;
   fill_cell (cell, item, self);
-  if (row != NULL)
+  if (row != NULL && gtk_widget_get_parent (cell) == gtk_widget_get_last_child (row))
     label_by_cells (row);
 }
 
@@ -276,7 +279,10 @@ on_selected (HlTable *self)
 {
   guint row = gtk_single_selection_get_selected (self->selection);
 
-  if (!self->is_updating && row < self->n_rows && self->source->selected != NULL)
+  if (self->is_updating || row >= self->n_rows)
+    return;
+  self->late_row = HL_NONE;
+  if (self->source->selected != NULL)
     self->source->selected (self->owner, row);
 }
 
@@ -416,42 +422,72 @@ hl_table_focus (GtkWidget *widget, GtkDirectionType direction)
   return gtk_widget_get_focus_child (widget) == NULL && focus_selected_row (HL_TABLE (widget));
 }
 
-/* A list that has not been laid out takes its rows to have no height. */
+static guint
+count_listed (HlTable *self)
+{
+  return g_list_model_get_n_items (G_LIST_MODEL (self->model));
+}
+
 static gboolean
-scroll_when_laid_out (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+scroll_again (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 {
   HlTable *self = HL_TABLE (widget);
+
+  self->scroll_tick = 0;
+  if (gtk_widget_get_mapped (widget))
+    hl_table_scroll_to (self, self->wanted_row);
+  return G_SOURCE_REMOVE;
+}
+
+/* A long jump fills every row widget anew, so it does not share a round with the drawing. */
+static gboolean
+scroll (gpointer data)
+{
+  HlTable *self = data;
   GtkAdjustment *adjustment = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view));
 
-  if (self->wanted_row < self->n_rows && gtk_widget_get_mapped (widget))
+  self->scroll_source = 0;
+  if (self->wanted_row >= self->n_rows)
+    return G_SOURCE_REMOVE;
+  /* A list that has not been laid out takes its rows to have no height. */
+  if (!gtk_widget_get_mapped (data) || gtk_adjustment_get_page_size (adjustment) == 0
+      || self->wanted_row >= count_listed (self))
     {
-      if (gtk_adjustment_get_page_size (adjustment) == 0)
-        return G_SOURCE_CONTINUE;
-      gtk_widget_activate_action (get_list (self), "list.scroll-to-item", "u", self->wanted_row);
-      /* The arrow keys go on from the focused row, not from the selected one. */
-      if (self->wanted_row == gtk_single_selection_get_selected (self->selection)
-          && (self->wants_focus
-              || (gtk_widget_get_state_flags (widget) & GTK_STATE_FLAG_FOCUS_WITHIN) != 0))
-        focus_selected_row (self);
-      self->wants_focus = FALSE;
+      if (self->scroll_tick == 0)
+        self->scroll_tick = gtk_widget_add_tick_callback (data, scroll_again, NULL, NULL);
+      return G_SOURCE_REMOVE;
     }
-  self->scroll_tick = 0;
+  gtk_widget_activate_action (get_list (self), "list.scroll-to-item", "u", self->wanted_row);
+  /* The arrow keys go on from the focused row, not from the selected one. */
+  if (self->wanted_row == gtk_single_selection_get_selected (self->selection)
+      && (self->wants_focus
+          || (gtk_widget_get_state_flags (data) & GTK_STATE_FLAG_FOCUS_WITHIN) != 0))
+    focus_selected_row (self);
+  self->wants_focus = FALSE;
   return G_SOURCE_REMOVE;
+}
+
+static void
+list_rows (HlTable *self, guint n_rows)
+{
+  hl_blank_model_resize (self->model, n_rows);
+  if (self->late_row < n_rows)
+    hl_table_select (self, self->late_row);
+}
+
+static void
+stop_growing (HlTable *self)
+{
+  if (self->rest_tick != 0)
+    gtk_widget_remove_tick_callback (GTK_WIDGET (self), self->rest_tick);
+  self->rest_tick = 0;
 }
 
 static void
 add_the_rest (HlTable *self)
 {
-  if (self->rest_tick != 0)
-    gtk_widget_remove_tick_callback (GTK_WIDGET (self), self->rest_tick);
-  self->rest_tick = 0;
-  hl_blank_model_resize (self->model, self->n_rows);
-}
-
-static guint
-count_listed (HlTable *self)
-{
-  return g_list_model_get_n_items (G_LIST_MODEL (self->model));
+  stop_growing (self);
+  list_rows (self, self->n_rows);
 }
 
 static gboolean
@@ -465,30 +501,49 @@ add_more_when_drawn (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
   else if (more >= MIN (self->n_rows, MOST_ROW_WIDGETS))
     add_the_rest (self);
   else
-    hl_blank_model_resize (self->model, more);
+    list_rows (self, more);
   return G_SOURCE_CONTINUE;
 }
 
 static void
 resize_model (HlTable *self)
 {
-  if (self->n_rows <= ROWS_PER_FRAME || count_listed (self) >= ROWS_PER_FRAME)
+  GtkAdjustment *adjustment = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view));
+  guint first_rows = MAX (count_listed (self), ROWS_PER_FRAME);
+
+  if (gtk_adjustment_get_value (adjustment) * count_listed (self)
+      > gtk_adjustment_get_upper (adjustment) * self->n_rows)
+    hl_table_rewind (self);
+  if (self->n_rows <= first_rows || first_rows >= MOST_ROW_WIDGETS)
+    add_the_rest (self);
+  else if (self->rest_tick == 0 || count_listed (self) < first_rows)
     {
-      add_the_rest (self);
-      return;
+      stop_growing (self);
+      list_rows (self, first_rows);
+      self->has_drawn_first_rows = FALSE;
+      self->rest_tick
+          = gtk_widget_add_tick_callback (GTK_WIDGET (self), add_more_when_drawn, NULL, NULL);
     }
-  hl_blank_model_resize (self->model, ROWS_PER_FRAME);
-  self->has_drawn_first_rows = FALSE;
-  if (self->rest_tick == 0)
-    self->rest_tick
-        = gtk_widget_add_tick_callback (GTK_WIDGET (self), add_more_when_drawn, NULL, NULL);
 }
 
+/* Row widgets are as slow to take down as to build, so an empty table hides them for later. */
 static void
-make_reachable (HlTable *self, guint row)
+set_empty (HlTable *self, gboolean is_empty)
 {
-  if (row >= count_listed (self) && row != HL_NONE)
-    add_the_rest (self);
+  GtkWidget *list = get_list (self);
+
+  if (is_empty)
+    {
+      stop_growing (self);
+      hl_table_select (self, HL_NONE);
+    }
+  else if (!gtk_widget_get_visible (list))
+    hl_table_rewind (self);
+  gtk_widget_set_visible (list, !is_empty);
+  gtk_widget_set_visible (GTK_WIDGET (self->placeholder), is_empty);
+  gtk_widget_set_can_target (GTK_WIDGET (self->scroller), !is_empty);
+  gtk_scrolled_window_set_policy (self->scroller, GTK_POLICY_AUTOMATIC,
+                                  is_empty ? GTK_POLICY_EXTERNAL : GTK_POLICY_AUTOMATIC);
 }
 
 static void
@@ -498,6 +553,7 @@ hl_table_dispose (GObject *object)
 
   self->is_updating = TRUE;
   self->n_rows = 0;
+  g_clear_handle_id (&self->scroll_source, g_source_remove);
   g_clear_pointer (&self->menu, gtk_widget_unparent);
   G_OBJECT_CLASS (hl_table_parent_class)->dispose (object);
 }
@@ -532,6 +588,7 @@ hl_table_class_init (HlTableClass *klass)
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/io/github/heatline/Heatline/widgets/hl-table.ui");
+  gtk_widget_class_bind_template_child (widget_class, HlTable, scroller);
   gtk_widget_class_bind_template_child (widget_class, HlTable, view);
   gtk_widget_class_bind_template_child (widget_class, HlTable, placeholder);
   gtk_widget_class_bind_template_callback (widget_class, on_activate);
@@ -546,6 +603,7 @@ hl_table_init (HlTable *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   self->items = g_hash_table_new (NULL, NULL);
   self->columns = g_string_new (NULL);
+  self->late_row = HL_NONE;
   self->layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), NULL);
   pango_layout_set_ellipsize (self->layout, PANGO_ELLIPSIZE_END);
   pango_layout_set_auto_dir (self->layout, FALSE);
@@ -583,13 +641,18 @@ hl_table_show (HlTable *self, guint n_rows, const HlTableColumn *columns)
   self->n_rows = n_rows;
   if (columns != NULL)
     set_columns (self, columns);
-  resize_model (self);
+  set_empty (self, n_rows == 0);
+  if (self->late_row >= n_rows)
+    self->late_row = HL_NONE;
+  if (n_rows > 0)
+    resize_model (self);
   self->is_updating = self->is_showing = FALSE;
+  if (n_rows == 0)
+    return;
   g_hash_table_foreach (self->items, fill_cell, self);
   for (GtkWidget *row = gtk_widget_get_first_child (get_list (self)); row != NULL;
        row = gtk_widget_get_next_sibling (row))
     label_by_cells (row);
-  gtk_widget_set_visible (GTK_WIDGET (self->placeholder), n_rows == 0);
 }
 
 void
@@ -624,25 +687,34 @@ hl_table_set_sort (HlTable *self, guint column, gboolean reversed)
 void
 hl_table_select (HlTable *self, guint row)
 {
-  make_reachable (self, row);
+  gboolean was_updating = self->is_updating;
+
+  self->late_row = row >= count_listed (self) ? row : HL_NONE;
   self->is_updating = TRUE;
   gtk_single_selection_set_selected (self->selection, row);
-  self->is_updating = FALSE;
+  self->is_updating = was_updating;
 }
 
 void
 hl_table_scroll_to (HlTable *self, guint row)
 {
-  make_reachable (self, row);
   self->wanted_row = row;
-  if (self->scroll_tick == 0)
-    self->scroll_tick
-        = gtk_widget_add_tick_callback (GTK_WIDGET (self), scroll_when_laid_out, NULL, NULL);
+  if (self->scroll_source == 0)
+    self->scroll_source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, scroll, self, NULL);
+}
+
+void
+hl_table_rewind (HlTable *self)
+{
+  if (count_listed (self) > 0)
+    gtk_widget_activate_action (get_list (self), "list.scroll-to-item", "u", 0);
 }
 
 gboolean
 hl_table_enter (HlTable *self)
 {
+  if (self->late_row < self->n_rows)
+    add_the_rest (self);
   if (gtk_single_selection_get_selected (self->selection) >= self->n_rows && self->n_rows > 0)
     gtk_single_selection_set_selected (self->selection, 0);
   return focus_selected_row (self);
@@ -666,4 +738,20 @@ guint
 hl_table_get_n_rows (HlTable *self)
 {
   return self->n_rows;
+}
+
+gboolean
+hl_table_take_down_next (GtkWidget *widget)
+{
+  if (HL_IS_TABLE (widget) && count_listed (HL_TABLE (widget)) > 0)
+    {
+      hl_table_show (HL_TABLE (widget), 0, NULL);
+      hl_blank_model_resize (HL_TABLE (widget)->model, 0);
+      return TRUE;
+    }
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (hl_table_take_down_next (child))
+      return TRUE;
+  return FALSE;
 }

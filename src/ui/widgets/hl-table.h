@@ -46,6 +46,9 @@ void hl_table_set_placeholder (HlTable *self, const char *text);
 gboolean hl_table_set_sort (HlTable *self, guint column, gboolean reversed);
 void hl_table_select (HlTable *self, guint row);
 void hl_table_scroll_to (HlTable *self, guint row);
+/* Goes to the top at once. Before far fewer rows are shown, that spares building row widgets anew.
+ */
+void hl_table_rewind (HlTable *self);
 /* Moves the keyboard to the selected row, or else selects the first. */
 gboolean hl_table_enter (HlTable *self);
 void hl_table_enter_when_filled (HlTable *self);
@@ -53,3 +56,6 @@ void hl_table_enter_when_filled (HlTable *self);
 /* What is shown in a cell on or near the screen; NULL for any other. */
 const HlCellContent *hl_table_get_content (HlTable *self, guint row, guint column);
 guint hl_table_get_n_rows (HlTable *self);
+
+/* Frees the row widgets of one table within WIDGET, which is about to go. FALSE if none has any. */
+gboolean hl_table_take_down_next (GtkWidget *widget);

@@ -8,6 +8,7 @@
 #include "ui/opening/hl-welcome.h"
 #include "ui/widgets/hl-pane-size.h"
 #include "base/hl-plain-text.h"
+#include "ui/widgets/hl-table.h"
 #include "ui/window/hl-export-button.h"
 #include "ui/window/hl-filter-bar.h"
 #include "ui/window/hl-notices.h"
@@ -348,13 +349,41 @@ hl_window_enable_debugging (GtkWindow *window, gboolean toggle)
 }
 
 static void
-hl_window_unrealize (GtkWidget *widget)
+close_session (HlWindow *self)
 {
-  HlWindow *self = HL_WINDOW (widget);
-
   g_signal_handlers_disconnect_by_data (self->session, self);
   g_signal_handlers_disconnect_by_func (self, on_focus_moved, NULL);
   hl_session_close (self->session);
+}
+
+static gboolean
+take_down (gpointer window)
+{
+  if (hl_table_take_down_next (window))
+    return G_SOURCE_CONTINUE;
+  gtk_window_destroy (window);
+  return G_SOURCE_REMOVE;
+}
+
+/* Freeing all tables at once would hold up the windows that stay. */
+static gboolean
+hl_window_close_request (GtkWindow *window)
+{
+  GtkApplication *application = gtk_window_get_application (window);
+
+  if (application == NULL || gtk_application_get_windows (application)->next == NULL)
+    return GTK_WINDOW_CLASS (hl_window_parent_class)->close_request (window);
+  gtk_widget_set_visible (GTK_WIDGET (window), FALSE);
+  close_session (HL_WINDOW (window));
+  gtk_window_set_application (window, NULL);
+  g_idle_add_full (G_PRIORITY_DEFAULT_IDLE, take_down, g_object_ref (window), g_object_unref);
+  return TRUE;
+}
+
+static void
+hl_window_unrealize (GtkWidget *widget)
+{
+  close_session (HL_WINDOW (widget));
   GTK_WIDGET_CLASS (hl_window_parent_class)->unrealize (widget);
 }
 
@@ -373,6 +402,7 @@ hl_window_class_init (HlWindowClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = hl_window_finalize;
   GTK_WINDOW_CLASS (klass)->enable_debugging = hl_window_enable_debugging;
+  GTK_WINDOW_CLASS (klass)->close_request = hl_window_close_request;
   widget_class->unrealize = hl_window_unrealize;
 
   g_type_ensure (HL_TYPE_EXPORT_BUTTON);
