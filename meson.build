@@ -23,6 +23,7 @@ add_project_arguments(
   cc.get_supported_arguments(
     '-fno-plt',
     '-fno-semantic-interposition',
+    '-fno-tree-slp-vectorize',
     '-Wno-unused-parameter',
     '-Wno-missing-field-initializers',
     '-Wformat-security',

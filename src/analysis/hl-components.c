@@ -18,8 +18,8 @@ static guint32 *
 order_by_end (
     const HlArc *arcs, guint32 n_arcs, guint32 n_functions, gboolean caller, guint32 **first_out)
 {
-  g_autofree guint32 *first = g_new0 (guint32, (gsize)n_functions + 2);
-  guint32 *sorted = g_new0 (guint32, (gsize)n_arcs + 1);
+  g_autofree guint32 *first = hl_new_zeros (guint32, (gsize)n_functions + 2);
+  guint32 *sorted = hl_new_zeros (guint32, (gsize)n_arcs + 1);
 
   for (guint32 i = 0; i < n_arcs; i++)
     first[get_end (&arcs[i], caller) + 2]++;
@@ -62,81 +62,112 @@ sort_by_callee (HlArc *arcs, guint32 n_arcs)
       }
 }
 
-guint32 *
-hl_arcs_sort (GArray **arcs, guint32 n_functions)
+static gboolean
+is_in_order_of_callers (const HlArc *arcs, guint32 n_arcs)
+{
+  for (guint32 i = 1; i < n_arcs; i++)
+    if (arcs[i].caller < arcs[i - 1].caller)
+      return FALSE;
+  return TRUE;
+}
+
+static void
+sort_by_caller (GArray **arcs, guint32 n_functions)
 {
   g_autoptr (GArray) unsorted = *arcs;
   const HlArc *all = (HlArc *)(gpointer)unsorted->data;
-  guint32 *first;
+  g_autofree guint32 *first = NULL;
   g_autofree guint32 *order = order_by_end (all, unsorted->len, n_functions, TRUE, &first);
-  g_autofree guint32 *latest
-      = g_new0 (guint32, (gsize)n_functions + 1); /* by callee: an arc plus 1 */
-  HlArc *sorted;
-  guint32 n_sorted = 0;
 
-  *arcs = g_array_set_size (g_array_new (FALSE, FALSE, sizeof (HlArc)), unsorted->len);
-  sorted = (HlArc *)(gpointer)(*arcs)->data;
+  *arcs = g_array_new (FALSE, FALSE, sizeof (HlArc));
+  hl_array_grow (*arcs, unsorted->len);
+  for (guint32 i = 0; i < unsorted->len; i++)
+    g_array_index (*arcs, HlArc, i) = all[order[i]];
+}
+
+guint32 *
+hl_arcs_sort (GArray **arcs, guint32 n_functions)
+{
+  guint32 *first = hl_new_zeros (guint32, (gsize)n_functions + 2);
+  g_autofree guint32 *latest
+      = hl_new_zeros (guint32, (gsize)n_functions + 1); /* by callee: an arc plus 1 */
+  guint32 n_arcs = (*arcs)->len, n_merged = 0;
+  HlArc *all;
+
+  if (!is_in_order_of_callers ((HlArc *)(gpointer)(*arcs)->data, n_arcs))
+    sort_by_caller (arcs, n_functions);
+  all = (HlArc *)(gpointer)(*arcs)->data;
   for (guint32 caller = 0, i = 0; caller < n_functions; caller++)
     {
-      first[caller] = n_sorted;
-      for (; i < first[caller + 1]; i++)
+      first[caller] = n_merged;
+      for (; i < n_arcs && all[i].caller == caller; i++)
         {
-          const HlArc *arc = &all[order[i]];
-          HlArc *sum;
+          HlArc arc = all[i], *sum;
 
-          if (latest[arc->callee] <= first[caller])
+          if (latest[arc.callee] <= first[caller])
             {
-              sorted[n_sorted++] = *arc;
-              latest[arc->callee] = n_sorted;
+              all[n_merged++] = arc;
+              latest[arc.callee] = n_merged;
               continue;
             }
-          sum = &sorted[latest[arc->callee] - 1];
-          sum->count = hl_cost_add (sum->count, arc->count);
-          sum->cost = hl_cost_add (sum->cost, arc->cost);
-          sum->flags |= arc->flags;
+          sum = &all[latest[arc.callee] - 1];
+          sum->count = hl_cost_add (sum->count, arc.count);
+          sum->cost = hl_cost_add (sum->cost, arc.cost);
+          sum->flags |= arc.flags;
         }
-      if (n_sorted > first[caller])
-        sort_by_callee (sorted + first[caller], n_sorted - first[caller]);
+      if (n_merged > first[caller] + 1)
+        sort_by_callee (all + first[caller], n_merged - first[caller]);
     }
-  first[n_functions] = n_sorted;
-  g_array_set_size (*arcs, n_sorted);
+  first[n_functions] = n_merged;
+  g_array_set_size (*arcs, n_merged);
   return first;
 }
 
-/* Tarjan's algorithm, with its own stack because call chains can be a million deep. */
+/* Tarjan's algorithm, with its own stack because call chains can be a million deep. It jumps
+ * about, so it keeps to arrays that are small enough for the cache. */
+#define CLOSED G_MAXUINT32
+
 typedef struct
 {
-  guint32 *component; /* HL_NONE while open */
-  guint32 *visited;   /* the order of the first visit, from 1 */
-  guint32 *lowest;
-  guint32 *next_arc;
-  guint32 *path;
+  guint32 function;
+  guint32 next_arc;
+  guint32 lowest;
+} Visit;
+
+typedef struct
+{
+  guint32 *component;
+  guint32 *visited; /* the order of the first visit, from 1; CLOSED once it has its component */
   guint32 *open;
+  Visit *path;
   guint32 n_visited, n_path, n_open, n_components;
 } Search;
 
-static void
+static inline void
 enter (Search *self, guint32 function, const guint32 *first_arc)
 {
-  self->visited[function] = self->lowest[function] = ++self->n_visited;
-  self->next_arc[function] = first_arc[function];
-  self->path[self->n_path++] = self->open[self->n_open++] = function;
+  self->visited[function] = ++self->n_visited;
+  self->open[self->n_open++] = function;
+  self->path[self->n_path++] = (Visit){ function, first_arc[function], self->n_visited };
 }
 
-static void
-leave (Search *self, guint32 function)
+static inline void
+leave (Search *self)
 {
-  if (--self->n_path > 0)
-    {
-      guint32 *callers = &self->lowest[self->path[self->n_path - 1]];
+  Visit visit = self->path[--self->n_path];
 
-      *callers = MIN (*callers, self->lowest[function]);
-    }
-  if (self->lowest[function] != self->visited[function])
+  if (self->n_path > 0)
+    self->path[self->n_path - 1].lowest = MIN (self->path[self->n_path - 1].lowest, visit.lowest);
+  if (visit.lowest != self->visited[visit.function])
     return;
 
-  while (self->component[function] == HL_NONE)
-    self->component[self->open[--self->n_open]] = self->n_components;
+  while (self->visited[visit.function] != CLOSED)
+    {
+      guint32 member = self->open[--self->n_open];
+
+      self->visited[member] = CLOSED;
+      self->component[member] = self->n_components;
+    }
   self->n_components++;
 }
 
@@ -147,37 +178,39 @@ hl_find_components (const HlArc *arcs,
                     const guint8 *only)
 {
   gsize n = (gsize)n_functions + 1;
-  g_autofree guint32 *scratch = hl_prefault (g_new0 (guint32, 5 * n), 3 * n * sizeof (guint32));
-  Search search = { memset (g_new (guint32, n), 0xff, n * sizeof (guint32)),
-                    scratch,
-                    scratch + n,
-                    scratch + 2 * n,
-                    scratch + 3 * n,
-                    scratch + 4 * n };
+  g_autofree guint32 *callees = hl_new_zeros (guint32, (gsize)first_arc[n_functions] + 1);
+  g_autofree guint32 *visited = hl_new_zeros (guint32, n);
+  g_autofree guint32 *open = g_new (guint32, n);
+  g_autofree Visit *path = g_new (Visit, n);
+  Search search = { hl_new_zeros (guint32, n), visited, open, path };
+
+  search.component[n_functions] = HL_NONE;
+  for (guint32 i = 0; i < first_arc[n_functions]; i++)
+    callees[i] = arcs[i].callee;
 
   for (guint32 root = 0; root < n_functions; root++)
     {
-      if (search.visited[root] == 0)
+      if (visited[root] == 0)
         enter (&search, root, first_arc);
 
       while (search.n_path > 0)
         {
-          guint32 function = search.path[search.n_path - 1];
+          Visit *visit = &path[search.n_path - 1];
           guint32 callee;
 
-          if (search.next_arc[function] == first_arc[function + 1])
+          if (visit->next_arc == first_arc[visit->function + 1])
             {
-              leave (&search, function);
+              leave (&search);
               continue;
             }
 
-          callee = arcs[search.next_arc[function]++].callee;
-          if (only != NULL && !(only[function] && only[callee]))
+          callee = callees[visit->next_arc++];
+          if (only != NULL && !(only[visit->function] && only[callee]))
             continue;
-          if (search.visited[callee] == 0)
+          if (visited[callee] == 0)
             enter (&search, callee, first_arc);
-          else if (search.component[callee] == HL_NONE)
-            search.lowest[function] = MIN (search.lowest[function], search.visited[callee]);
+          else
+            visit->lowest = MIN (visit->lowest, visited[callee]);
         }
     }
   return search.component;

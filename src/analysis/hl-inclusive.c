@@ -2,13 +2,14 @@
 
 #include "analysis/hl-part-costs.h"
 #include "analysis/hl-function-map.h"
+#include "base/hl-memory.h"
 
 /* Within a cycle, a call graph gives only lower bounds. One is known to be exact when it is the
  * cost of the whole cycle, as for the cycle's only way in. */
 static void
 mark_lower_bounds (HlProjection *self, const HlCost *own_and_out)
 {
-  g_autofree HlCost *cycle_costs = g_new0 (HlCost, (gsize)self->n_functions + 1);
+  g_autofree HlCost *cycle_costs = hl_new_zeros (HlCost, (gsize)self->n_functions + 1);
 
   for (guint32 i = 0; i < self->n_functions; i++)
     cycle_costs[self->component[i]] = hl_cost_add (cycle_costs[self->component[i]], own_and_out[i]);

@@ -9,7 +9,7 @@ append_selves (const HlProjection *projection, const HlPart *part, GArray *selve
 {
   guint first = selves->len;
 
-  g_array_set_size (selves, first + part->n_selves);
+  hl_array_grow (selves, part->n_selves);
   for (guint32 row = 0; row < part->n_selves; row++)
     g_array_index (selves, HlSelfCost, first + row) = (HlSelfCost){
       .function = part->self_functions[row],

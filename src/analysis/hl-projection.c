@@ -9,6 +9,7 @@
 #include "analysis/hl-inclusive.h"
 #include "analysis/hl-part-costs.h"
 #include "base/hl-error.h"
+#include "base/hl-memory.h"
 #include "base/hl-text.h"
 #include "profile/hl-function-names.h"
 
@@ -205,9 +206,9 @@ project_once (HlProfile *profile,
   self->map = hl_function_map_ref (map);
   self->functions = map->shown->functions;
   self->n_functions = map->shown->n_functions;
-  self->self = g_new0 (HlCost, n);
-  self->inclusive = g_new0 (HlCost, n);
-  self->called = g_new0 (guint64, n);
+  self->self = hl_new_zeros (HlCost, n);
+  self->inclusive = hl_new_zeros (HlCost, n);
+  self->called = hl_new_zeros (guint64, n);
   self->flags = g_new0 (guint8, n);
   self->base_scale = 1.0;
   self->unhidden = unhidden;

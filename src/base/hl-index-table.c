@@ -34,7 +34,7 @@ grow (HlIndexTable *self)
   self->mask = (guint32)(n_slots - 1);
   self->keys = g_renew (HlIndexKey, self->keys, get_capacity (n_slots));
   g_free (self->slots);
-  self->slots = hl_prefault (g_new0 (guint32, n_slots), n_slots * sizeof (guint32));
+  self->slots = hl_new_zeros (guint32, n_slots);
   for (guint32 index = 0; index < self->size; index++)
     {
       const HlIndexKey *ahead = &self->keys[MIN (index + PREFETCH_DISTANCE, self->size - 1)];

@@ -9,6 +9,9 @@ void hl_memory_init (void);
  * costs less than a page fault for every 4 KiB. Huge pages would cost less still, but not in a
  * virtual machine that hands its free memory back to the host. */
 gpointer hl_prefault (gpointer start, gsize size);
+/* Like g_new0 (), for an array of which most will be written. An untouched page would fault twice:
+ * when it is read, and when it is written. */
+#define hl_new_zeros(type, n) ((type *)hl_prefault (g_new0 (type, n), (n) * sizeof (type)))
 /* Like g_array_set_size (), for an ARRAY that does not clear the elements that it gains. */
 void hl_array_grow (GArray *array, guint n_more);
 /* The same, but the length stays. */

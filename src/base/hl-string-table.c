@@ -127,8 +127,7 @@ grow (HlStringTable *self)
   g_autofree Slot *old = self->slots;
   gsize n_old = (gsize)self->mask + 1;
 
-  /* An untouched page would fault twice: when it is probed, and when it is written. */
-  self->slots = hl_prefault (g_new0 (Slot, 2 * n_old), 2 * n_old * sizeof *old);
+  self->slots = hl_new_zeros (Slot, 2 * n_old);
   self->mask = (guint32)(n_old * 2 - 1);
   for (gsize i = 0; i < n_old; i++)
     {

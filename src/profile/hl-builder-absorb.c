@@ -5,6 +5,7 @@
 
 /* Far enough from 2^64 that the order of adding cannot matter. */
 #define MOST_JOINED_COST ((guint64)1 << 56)
+#define PREFETCH_DISTANCE 8
 
 gboolean
 hl_builder_can_absorb (HlBuilder *self, HlBuilder *later)
@@ -25,6 +26,23 @@ hl_builder_can_absorb (HlBuilder *self, HlBuilder *later)
   return n_events <= HL_MAX_EVENTS && self->base == NULL && later->base == NULL;
 }
 
+/* In two steps, what will be looked at for the functions after INDEX. */
+static inline void
+prefetch_function (HlBuilder *self, HlBuilder *later, const guint32 *strings, guint32 index)
+{
+  const guint32 *firsts = (const guint32 *)(gpointer)self->first_functions->data;
+  guint32 near, far;
+
+  if (index + 2 * PREFETCH_DISTANCE >= later->functions->len)
+    return;
+  near = strings[hl_builder_get_draft (later, index + PREFETCH_DISTANCE)->name];
+  far = strings[hl_builder_get_draft (later, index + 2 * PREFETCH_DISTANCE)->name];
+  if (far < self->first_functions->len)
+    __builtin_prefetch (&firsts[far]);
+  if (near < self->first_functions->len && firsts[near] != 0)
+    __builtin_prefetch (hl_builder_get_draft (self, firsts[near] - 1));
+}
+
 static guint32 *
 absorb_functions (HlBuilder *self, HlBuilder *later, const guint32 *strings)
 {
@@ -36,6 +54,7 @@ absorb_functions (HlBuilder *self, HlBuilder *later, const guint32 *strings)
       HlDraftFunction *to;
       HlFunctionExtras extras;
 
+      prefetch_function (self, later, strings, i);
       /* A name that is its own stem may be a placeholder. */
       functions[i] = hl_builder_add_draft (
           self, (HlDraftFunction){ strings[from->name], hl_builder_translate (strings, from->file),

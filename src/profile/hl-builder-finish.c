@@ -120,10 +120,8 @@ hl_part_renumber (HlPart *part, const guint32 *functions)
 }
 
 static void
-renumber_sums_and_frames (HlProfile *profile, const guint32 *final)
+renumber_records (HlProfile *profile, const guint32 *final)
 {
-  for (guint32 i = 0; i < profile->n_parts; i++)
-    hl_part_renumber (&profile->parts[i], final);
   for (guint32 i = 0; i < profile->n_stated; i++)
     profile->stated[i].function = final[profile->stated[i].function];
   for (guint32 i = 0; i < profile->n_bytecode; i++)
@@ -132,11 +130,37 @@ renumber_sums_and_frames (HlProfile *profile, const guint32 *final)
     profile->frames[i].function = final[profile->frames[i].function];
 }
 
+/* Then no projection has to sort them. */
+static void
+sort_calls_by_caller (HlPart *part, guint32 n_functions)
+{
+  g_autofree guint32 *next = hl_new_zeros (guint32, (gsize)n_functions + 1);
+  g_autofree HlPartCall *calls = part->calls;
+  g_autofree HlCost *costs = part->call_costs;
+  gsize width = part->n_columns;
+
+  for (guint32 row = 0; row < part->n_calls; row++)
+    next[calls[row].caller + 1]++;
+  for (guint32 function = 0; function < n_functions; function++)
+    next[function + 1] += next[function];
+
+  part->calls = hl_new_zeros (HlPartCall, part->n_calls);
+  part->call_costs = hl_new_zeros (HlCost, part->n_calls * width);
+  for (guint32 row = 0; row < part->n_calls; row++)
+    {
+      guint32 to = next[calls[row].caller]++;
+
+      part->calls[to] = calls[row];
+      for (gsize column = 0; column < width; column++)
+        part->call_costs[to * width + column] = costs[row * width + column];
+    }
+}
+
 static void
 sort_segments (HlBuilder *self, HlDetailStore *store, const guint32 *final)
 {
   guint32 n_functions = self->profile->n_functions;
-  guint32 *first = g_new0 (guint32, (gsize)n_functions + 2);
+  guint32 *first = hl_new_zeros (guint32, (gsize)n_functions + 2);
 
   for (guint i = 0; i < self->segments->len; i++)
     {
@@ -173,20 +197,31 @@ renumber (gpointer data)
   const Renumbering *job = data;
 
   sort_segments (job->builder, job->builder->profile->details, job->final);
-  renumber_sums_and_frames (job->builder->profile, job->final);
+  renumber_records (job->builder->profile, job->final);
   return NULL;
 }
 
-static void
-finish_functions (HlBuilder *self, const guint32 *final)
+/* Nothing else that finishes the profile reads the sums. */
+static gpointer
+renumber_sums (gpointer data)
 {
-  Renumbering job = { self, final };
-  GThread *thread = self->profile->n_functions >= LEAST_FOR_A_THREAD
-                        ? g_thread_new ("renumber", renumber, &job)
-                        : renumber (&job);
+  const Renumbering *job = data;
+  const HlProfile *profile = job->builder->profile;
 
-  make_functions (self, final);
-  g_clear_pointer (&thread, g_thread_join);
+  for (guint32 i = 0; i < profile->n_parts; i++)
+    hl_part_renumber (&profile->parts[i], job->final);
+  if (profile->n_parts == 1)
+    sort_calls_by_caller (profile->parts, profile->n_functions);
+  return NULL;
+}
+
+/* NULL if it has run already. */
+static GThread *
+start_renumbering (GThreadFunc func, Renumbering *job)
+{
+  return job->builder->profile->n_functions >= LEAST_FOR_A_THREAD
+             ? g_thread_new ("renumber", func, job)
+             : func (job);
 }
 
 /* Takes FINAL. */
@@ -203,6 +238,22 @@ close_blocks (HlBuilder *self, GArray *blocks, guint32 *final)
       for (guint32 function = 0; function < block->n_functions; function++)
         block->functions[function] = final[block->functions[function]];
     }
+}
+
+static void
+finish_functions (HlBuilder *self)
+{
+  guint32 *final = number_functions (self);
+  Renumbering job = { self, final };
+  GThread *records = start_renumbering (renumber, &job);
+  GThread *sums = start_renumbering (renumber_sums, &job);
+
+  hl_builder_tell_namesakes_apart (self);
+  make_functions (self, final);
+  g_clear_pointer (&records, g_thread_join);
+  close_blocks (self, self->profile->details->blocks, final);
+  hl_profile_derive_function_traits (self->profile);
+  g_clear_pointer (&sums, g_thread_join);
 }
 
 static void
@@ -262,8 +313,6 @@ HlProfile *
 hl_builder_finish (HlBuilder *self)
 {
   HlProfile *profile = self->profile;
-  HlDetailStore *store = profile->details;
-  guint32 *final;
 
   if (self->base != NULL)
     finish_base (self);
@@ -302,11 +351,7 @@ hl_builder_finish (HlBuilder *self)
   if (profile->n_threads > 0)
     profile->features |= HL_HAS_THREADS;
 
-  final = number_functions (self);
-  hl_builder_tell_namesakes_apart (self);
-  finish_functions (self, final);
-  close_blocks (self, store->blocks, final);
-  hl_profile_derive_function_traits (profile);
+  finish_functions (self);
 
   return g_steal_pointer (&self->profile);
 }

@@ -51,10 +51,13 @@ hl_callgrind_find_base (HlCallgrindSession *session, guint32 function)
 static gboolean
 may_have_place (const char *name)
 {
-  const char *colon = strrchr (name, ':');
+  const char *end = strchrnul (name, '{');
 
-  return *name == '\0'
-         || (colon != NULL && (g_ascii_isdigit (colon[1]) || strchr (name, '{') != NULL));
+  if (end == name || *end != '\0')
+    return TRUE;
+  for (end -= end[-1] == ')'; end > name && g_ascii_isdigit (end[-1]);)
+    end--;
+  return end > name && end[-1] == ':';
 }
 
 guint32

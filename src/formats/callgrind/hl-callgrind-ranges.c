@@ -7,7 +7,7 @@
 #include "formats/callgrind/hl-callgrind-scan.h"
 #include "formats/hl-file-ranges.h"
 
-#define PREFETCH_DISTANCE 8
+#define PREFETCH_DISTANCE 16
 
 /* What has to hold where a range starts. */
 typedef struct
@@ -126,6 +126,7 @@ range_new (const Plan *plan)
   parser->builder = builder;
   parser->log = &self->log;
   parser->in_body = TRUE;
+  parser->functions.is_scattered = TRUE;
   parser->n_positions = plan->n_positions;
   parser->address_column = plan->address_column;
   parser->line_column = plan->line_column;
