@@ -102,7 +102,7 @@ hl_arcs_sort (GArray **arcs, guint32 n_functions)
       first[caller] = n_merged;
       for (; i < n_arcs && all[i].caller == caller; i++)
         {
-          HlArc arc = all[i], *sum;
+          HlArc arc = all[i];
 
           if (latest[arc.callee] <= first[caller])
             {
@@ -110,10 +110,7 @@ hl_arcs_sort (GArray **arcs, guint32 n_functions)
               latest[arc.callee] = n_merged;
               continue;
             }
-          sum = &all[latest[arc.callee] - 1];
-          sum->count = hl_cost_add (sum->count, arc.count);
-          sum->cost = hl_cost_add (sum->cost, arc.cost);
-          sum->flags |= arc.flags;
+          hl_arc_add (&all[latest[arc.callee] - 1], &arc);
         }
       if (n_merged > first[caller] + 1)
         sort_by_callee (all + first[caller], n_merged - first[caller]);

@@ -105,11 +105,7 @@ merge_callbacks (GArray *callbacks)
       if (last == NULL || last->callee != arcs[i].callee)
         arcs[n_merged++] = arcs[i];
       else
-        {
-          last->cost = hl_cost_add (last->cost, arcs[i].cost);
-          last->count = hl_cost_add (last->count, arcs[i].count);
-          last->flags |= arcs[i].flags;
-        }
+        hl_arc_add (last, &arcs[i]);
     }
   g_array_set_size (callbacks, n_merged);
   return cost;

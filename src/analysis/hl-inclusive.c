@@ -1,6 +1,5 @@
 #include "analysis/hl-inclusive.h"
 
-#include "analysis/hl-part-costs.h"
 #include "analysis/hl-function-map.h"
 #include "base/hl-memory.h"
 
@@ -54,36 +53,36 @@ apply_cycle_rule (HlProjection *self)
     mark_lower_bounds (self, own_and_out);
 }
 
+static void
+add_own_and_out (const HlPart *part, const HlEvent *event, HlCost *sums)
+{
+  gsize width = part->n_columns;
+
+  for (guint32 row = 0; row < part->n_selves; row++)
+    sums[part->self_functions[row]]
+        = hl_cost_add (sums[part->self_functions[row]],
+                       hl_part_get_cost (part, part->self_costs + row * width, event));
+  for (guint32 row = 0; row < part->n_calls; row++)
+    {
+      const HlPartCall *call = &part->calls[row];
+
+      if (call->caller != call->callee)
+        sums[call->caller] = hl_cost_add (
+            sums[call->caller], hl_part_get_cost (part, part->call_costs + row * width, event));
+    }
+}
+
 /* A function's outermost activations never overlap, so its total is all that they spend and call.
  */
 static void
 sum_outermost_levels (HlProjection *self)
 {
   const HlProfile *profile = self->profile;
-  g_autoptr (GArray) selves = g_array_new (FALSE, FALSE, sizeof (HlSelfCost));
-  g_autoptr (GArray) arcs = g_array_new (FALSE, FALSE, sizeof (HlArc));
-  g_autofree HlCost *sums = g_new0 (HlCost, (gsize)profile->n_functions + 1);
+  g_autofree HlCost *sums = hl_new_zeros (HlCost, (gsize)profile->n_functions + 1);
 
-  for (guint32 part = 0; part < profile->n_parts; part++)
-    {
-      g_array_set_size (selves, 0);
-      g_array_set_size (arcs, 0);
-      if (self->kept_parts[part])
-        hl_part_costs_append_recorded (self, &profile->parts[part], selves, arcs);
-      for (guint i = 0; i < selves->len; i++)
-        {
-          const HlSelfCost *row = &g_array_index (selves, HlSelfCost, i);
-
-          sums[row->function] = hl_cost_add (sums[row->function], row->cost);
-        }
-      for (guint i = 0; i < arcs->len; i++)
-        {
-          const HlArc *arc = &g_array_index (arcs, HlArc, i);
-
-          if (arc->caller != arc->callee)
-            sums[arc->caller] = hl_cost_add (sums[arc->caller], arc->cost);
-        }
-    }
+  for (guint32 i = 0; i < profile->n_parts; i++)
+    if (self->kept_parts[i])
+      add_own_and_out (&profile->parts[i], self->event, sums);
 
   for (guint32 i = 0; i < profile->n_functions; i++)
     if (!profile->functions[i].is_deeper)

@@ -15,9 +15,3 @@ void hl_part_costs_append (const HlProjection *projection,
                            const HlPart *part,
                            GArray *selves,
                            GArray *arcs);
-
-/* The same in the profile's own functions, with nothing hidden. */
-void hl_part_costs_append_recorded (const HlProjection *projection,
-                                    const HlPart *part,
-                                    GArray *selves,
-                                    GArray *arcs);

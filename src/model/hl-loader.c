@@ -1,6 +1,8 @@
 #include "model/hl-loader.h"
 
 #define PROGRESS_STEPS 200
+/* Each step of a progress bar takes a frame, on a core that could be reading. */
+#define NOTIFY_INTERVAL (100 * G_TIME_SPAN_MILLISECOND)
 
 struct _HlLoader
 {
@@ -8,6 +10,7 @@ struct _HlLoader
   HlRecipe *recipe;
   int step;             /* atomic; negative while unknown */
   int is_notify_queued; /* atomic */
+  gint64 next_notify;   /* the earliest time; written while one is queued */
 };
 
 enum
@@ -25,6 +28,7 @@ notify_fraction (gpointer data)
 {
   HlLoader *self = data;
 
+  self->next_notify = g_get_monotonic_time () + NOTIFY_INTERVAL;
   g_atomic_int_set (&self->is_notify_queued, FALSE);
   g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_FRACTION]);
   return G_SOURCE_REMOVE;
@@ -36,15 +40,16 @@ report_progress (double fraction, gpointer data)
   GTask *task = data;
   HlLoader *self = g_task_get_source_object (task);
   int step = fraction < 0 ? -1 : (int)(fraction * PROGRESS_STEPS);
-  g_autoptr (GSource) idle = NULL;
+  g_autoptr (GSource) source = NULL;
 
   if ((g_atomic_int_exchange (&self->step, step) == step && step >= 0)
       || g_atomic_int_exchange (&self->is_notify_queued, TRUE))
     return;
 
-  idle = g_idle_source_new ();
-  g_source_set_callback (idle, notify_fraction, g_object_ref (self), g_object_unref);
-  g_source_attach (idle, g_task_get_context (task));
+  source = g_timeout_source_new (
+      (guint)(MAX (self->next_notify - g_get_monotonic_time (), 0) / G_TIME_SPAN_MILLISECOND));
+  g_source_set_callback (source, notify_fraction, g_object_ref (self), g_object_unref);
+  g_source_attach (source, g_task_get_context (task));
 }
 
 static void

@@ -45,9 +45,24 @@ unpack_steps (const Walk *walk, const guint8 **in, HlDetail *detail)
   for (guint n_steps = *(*in)++ - HL_TAG_STEPS; n_steps > 0; n_steps--)
     {
       detail->place.address += *(*in)++;
-      if (walk->kinds & HL_DETAIL_SELF)
-        walk->func (detail, walk->data);
+      walk->func (detail, walk->data);
     }
+}
+
+/* Passes the costs and steps of a self record that is not wanted, and gives how far they lead. */
+static guint64
+skip_self (const guint8 **in, const guint8 *end, guint32 n_columns)
+{
+  const guint8 *at = *in;
+  guint64 distance = 0;
+
+  for (guint32 column = 0; column < n_columns; column++)
+    hl_unpack_number (&at);
+  if (at < end && (*at & HL_TAG_STEPS))
+    for (guint n_steps = *at++ - HL_TAG_STEPS; n_steps > 0; n_steps--)
+      distance += *at++;
+  *in = at;
+  return distance;
 }
 
 static void
@@ -75,6 +90,11 @@ unpack_segment (const Walk *walk, const HlSegment *segment)
         place.line += (guint32)hl_unzigzag (hl_unpack_number (&in));
 
       detail.kind = 1 << (tag & HL_TAG_KIND_MASK);
+      if (detail.kind == HL_DETAIL_SELF && !(walk->kinds & HL_DETAIL_SELF))
+        {
+          place.address += skip_self (&in, end, part->n_columns);
+          continue;
+        }
       detail.function = segment->function;
       detail.part = segment->part;
       detail.thread = part->thread;

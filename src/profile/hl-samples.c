@@ -266,6 +266,17 @@ hl_builder_add_run (HlBuilder *self, guint32 track_index, const HlRun *run)
   return TRUE;
 }
 
+guint64
+hl_track_count_runs (const HlTrack *track)
+{
+  const GArray *blocks = track->blocks->blocks;
+  guint64 n_runs = 0;
+
+  for (guint i = 0; i < blocks->len; i++)
+    n_runs += g_array_index (blocks, Block, i).n_runs;
+  return n_runs;
+}
+
 /* Without ANCHORS, the runs get no addresses. */
 static void
 unpack_block (const guint64 *anchors, const HlTrack *track, const Block *block, HlRun *runs)

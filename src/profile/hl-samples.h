@@ -22,6 +22,7 @@ void hl_profile_foreach_run (const HlProfile *self,
                              HlRunsFunc func,
                              gpointer data);
 /* The same without addresses, which spares a lookup for each run. */
+guint64 hl_track_count_runs (const HlTrack *track);
 void hl_track_foreach_run (
     const HlTrack *self, guint64 from, guint64 to, HlRunsFunc func, gpointer data);
 

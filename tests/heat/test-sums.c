@@ -438,6 +438,23 @@ test_listing (void)
     }
 }
 
+static void
+test_bins_of_a_short_recording (void)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (HlProfile) profile = NULL;
+
+  for (guint i = 0; i < 300; i++)
+    g_string_append_printf (text, "app 1 5.%06u: 1000000 cpu-clock:\n\t 1204 f+0x4 (/app)\n\n",
+                            i * 1000);
+  profile = hl_test_read_text (text->str);
+
+  g_assert_cmpuint (hl_timeline_plan (profile, (HlSpan){ 0, profile->duration }, 900).bin_width, ==,
+                    5000000);
+  /* Zoomed in on ten samples, each stands alone. */
+  g_assert_cmpuint (hl_timeline_plan (profile, (HlSpan){ 0, 10000000 }, 900).bin_width, ==, 200000);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -446,6 +463,7 @@ main (int argc, char **argv)
   g_test_add_func ("/heat/sums/grid", test_grid);
   g_test_add_func ("/heat/sums/drilling", test_drilling);
   g_test_add_func ("/heat/sums/timeline", test_timeline);
+  g_test_add_func ("/heat/sums/short-recording", test_bins_of_a_short_recording);
   g_test_add_func ("/heat/sums/listing", test_listing);
   return g_test_run ();
 }

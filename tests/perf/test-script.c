@@ -219,12 +219,27 @@ test_phases (void)
   g_assert_cmpuint (get_inclusive (all, "load_keys", profile->duration / 2, G_MAXUINT64), ==, 0);
 }
 
+static void
+test_namesakes (void)
+{
+  /* The second process has the program at another page. */
+  g_autoptr (HlProfile) apart = hl_test_read_text (
+      HEADER "\t 5531204 step+0x4 (/bin/app)\n\n" HEADER "\t 5531104 step+0x4 (/bin/app)\n\n" HEADER
+             "\t 7701218 step+0x18 (/bin/app)\n\n");
+  g_autoptr (HlProfile) overlapping = hl_test_read_text (
+      HEADER "\t 1234 step+0x14 (/bin/app)\n\n" HEADER "\t 1250 step+0x20 (/bin/app)\n\n");
+
+  hl_assert_runs (apart, 0, "step #2\nstep\nstep #2\n");
+  hl_assert_runs (overlapping, 0, "step\nstep\n");
+}
+
 int
 main (int argc, char **argv)
 {
   hl_test_init (&argc, &argv);
   g_test_add_func ("/perf/script/headers", test_headers);
   g_test_add_func ("/perf/script/symbols", test_symbols);
+  g_test_add_func ("/perf/script/namesakes", test_namesakes);
   g_test_add_func ("/perf/script/events-and-threads", test_events_and_threads);
   g_test_add_func ("/perf/script/inlining", test_inlining);
   g_test_add_func ("/perf/script/source-lines", test_source_lines);

@@ -423,6 +423,72 @@ test_timeline_stays_at_the_bottom (Fixture *self, gconstpointer text)
 }
 
 static void
+open_many_functions (Fixture *self, HlWindow *window)
+{
+  g_autoptr (GString) text = g_string_new (HEAD);
+
+  for (guint i = 0; i < 1000; i++)
+    g_string_append_printf (text, "fn=f%u\n1 %u\n", i, 1000 - i);
+  g_free (self->path);
+  self->path = hl_test_write_file ("many.out", text->str, -1);
+  hl_test_open (window, self->path);
+}
+
+static void
+assert_selected_row (HlTable *table, guint row, const char *name)
+{
+  GtkColumnView *view = hl_test_find_widget (table, GTK_TYPE_COLUMN_VIEW, 0);
+
+  g_assert_true (gtk_selection_model_is_selected (gtk_column_view_get_model (view), row));
+  g_assert_nonnull (hl_table_get_content (table, row, HL_ORDER_NAME));
+  g_assert_cmpstr (hl_table_get_content (table, row, HL_ORDER_NAME)->text, ==, name);
+}
+
+/* A table builds its rows over several frames, and keeps them while it is empty. */
+static void
+test_far_row (Fixture *self, gconstpointer text)
+{
+  static const char *const searches[] = { "nothing", "f1" };
+  GtkEditable *search;
+  HlTable *table;
+
+  open_many_functions (self, self->window);
+  search = hl_test_find_widget (self->window, GTK_TYPE_SEARCH_ENTRY, 0);
+  table = hl_test_find_widget (self->window, HL_TYPE_TABLE, LIST);
+  hl_selection_select (self->selection, 900);
+  hl_test_settle ();
+  assert_selected_row (table, 900, "f900");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (searches); i++)
+    {
+      gtk_editable_set_text (search, searches[i]);
+      hl_test_settle ();
+      g_assert_cmpuint (hl_table_get_n_rows (table), ==, i == 0 ? 0 : 111);
+      gtk_editable_set_text (search, "");
+      hl_test_settle ();
+      g_assert_cmpstr (hl_table_get_content (table, 0, HL_ORDER_NAME)->text, ==, "f0");
+      hl_selection_select (self->selection, 901 + i);
+      hl_test_settle ();
+      assert_selected_row (table, 901 + i, i == 0 ? "f901" : "f902");
+    }
+}
+
+static void
+test_closing_one_of_two (Fixture *self, gconstpointer text)
+{
+  HlWindow *other = hl_test_add_window ();
+
+  open_many_functions (self, other);
+  g_object_add_weak_pointer (G_OBJECT (other), (gpointer *)&other);
+  gtk_window_close (GTK_WINDOW (other));
+  g_assert_cmpuint (
+      g_list_length (gtk_application_get_windows (GTK_APPLICATION (g_application_get_default ()))),
+      ==, 1);
+  hl_test_settle ();
+  g_assert_null (other);
+}
+
+static void
 count_finalized (gpointer count, GObject *document)
 {
   g_atomic_int_inc ((int *)count);
@@ -542,6 +608,8 @@ main (int argc, char **argv)
             "# callgrind format\npart: 1\nevents: Ir\nfn=a\n1 5\ntotals: 5\npart: 2\nevents: "
             "Ir\nfn=a\n1 7\ntotals: 7\n",
             test_timeline_stays_at_the_bottom);
+  add_test ("/window/far-row", CALLS, test_far_row);
+  add_test ("/window/closing-one-of-two", CALLS, test_closing_one_of_two);
   add_test ("/window/fifty-opens", CALLS, test_fifty_opens);
   g_test_add_func ("/window/every-key-is-listed", test_every_key_is_listed);
   status = g_test_run ();

@@ -1,5 +1,6 @@
 #include "analysis/findings/hl-own-lines.h"
 
+#include "analysis/hl-function-map.h"
 #include "base/hl-index-table.h"
 #include "profile/hl-system-code.h"
 
@@ -126,6 +127,19 @@ add_record (const HlDetail *detail, gpointer data)
     add_cost (self, detail->function, detail->place, detail->cost, detail->kind == HL_DETAIL_SELF);
 }
 
+static gboolean
+has_lines (const HlProjection *projection, guint32 function)
+{
+  const HlFunctionMap *map = projection->map;
+
+  if (map->members == NULL)
+    return hl_profile_has_lines_in (projection->profile, function);
+  for (guint32 i = map->first_member[function]; i < map->first_member[function + 1]; i++)
+    if (hl_profile_has_lines_in (projection->profile, map->members[i]))
+      return TRUE;
+  return FALSE;
+}
+
 static void
 sum_records (Summer *self, GCancellable *cancellable)
 {
@@ -137,7 +151,8 @@ sum_records (Summer *self, GCancellable *cancellable)
 
       if (hl_share (projection->inclusive[function], projection->total) < LEAST_SHARE
           || hl_object_is_system (projection->functions[function].object)
-          || hl_function_is_built_in (&projection->functions[function]))
+          || hl_function_is_built_in (&projection->functions[function])
+          || !has_lines (projection, function))
         continue;
       for (guint32 i = projection->first_callee[function];
            i < projection->first_callee[function + 1]; i++)

@@ -3,6 +3,9 @@
 #include "analysis/heat/hl-heat-table.h"
 #include "analysis/hl-function-order.h"
 
+#define SAMPLES_PER_BIN 3
+#define FEWEST_BINS 64
+
 /* Walks the costs of a timeline, to fill its bins or to list one bin's functions. */
 typedef struct
 {
@@ -54,13 +57,29 @@ hl_timeline_round_step (guint64 least)
   return least;
 }
 
+/* The mean time between the samples of the busiest thread; 0 if samples fill their periods. */
+static guint64
+get_sample_gap (const HlProfile *profile)
+{
+  guint64 most = 0;
+
+  for (guint32 i = 0; i < profile->n_tracks; i++)
+    if (profile->tracks[i].period == 0 && !profile->tracks[i].is_timeless
+        && !profile->tracks[i].has_entries)
+      most = MAX (most, hl_track_count_runs (&profile->tracks[i]));
+  return most > 0 ? profile->duration / most : 0;
+}
+
 HlTimelineQuery
 hl_timeline_plan (const HlProfile *profile, HlSpan span, guint32 max_bins)
 {
   /* Bins that held unequal numbers of periods would show stripes that are not in the data. */
   guint64 period = MAX (hl_timeline_get_period (profile), 1);
   guint64 last = MAX (span.end, span.start + 1) - 1;
-  guint64 periods = (last - span.start) / period / MAX (max_bins, 1) + 1;
+  /* So would bins that are too narrow for a few samples each, until single ones can be made out. */
+  guint64 least = MIN (hl_cost_multiply (get_sample_gap (profile), SAMPLES_PER_BIN),
+                       (last - span.start) / FEWEST_BINS);
+  guint64 periods = MAX ((last - span.start) / MAX (max_bins, 1), least) / period + 1;
   guint64 width = hl_cost_multiply (hl_timeline_round_step (periods), period);
 
   return (HlTimelineQuery){

@@ -42,11 +42,11 @@ get_tint (const HlListingPainter *self, const HlRow *row)
   gboolean with_calls = self->style.tint_with_calls || listing->compares;
   double weight = hl_listing_weigh_row (listing, row, with_calls);
 
-  if (weight == 0)
+  if (weight == 0 || self->tint_scale == 0)
     return 0;
   if (listing->compares && hl_listing_get_change (listing, row, with_calls) < weight)
     weight = -weight;
-  return weight / self->tint_scale;
+  return CLAMP (weight / self->tint_scale, -1, 1);
 }
 
 static gboolean
@@ -67,6 +67,16 @@ has_column (const HlListing *listing, HlCostColumn column)
     }
 }
 
+/* Where calls have no lines, the row that sums them all would leave every real line pale. */
+static gboolean
+is_off_scale (const HlListing *listing, guint index)
+{
+  const HlRow *row = listing->rows->pdata[index];
+
+  return !listing->compares && (row->flags & HL_ROW_REMARK) && row->place.line == 0
+         && row->now.self == 0;
+}
+
 static void
 measure_column (HlListingPainter *self, HlCostColumn column)
 {
@@ -78,7 +88,8 @@ measure_column (HlListingPainter *self, HlCostColumn column)
     {
       double size = fabs (hl_listing_get_cell_value (listing, listing->rows->pdata[i], column));
 
-      self->column_scales[column] = MAX (self->column_scales[column], size);
+      if (column != HL_COLUMN_WITH_CALLS || !is_off_scale (listing, i))
+        self->column_scales[column] = MAX (self->column_scales[column], size);
       sum += size;
     }
   if (column == HL_COLUMN_SELF)
@@ -98,9 +109,11 @@ measure_rows (HlListingPainter *self)
   guint32 n_rows = hl_listing_count_rows (listing), longest = 0;
 
   for (guint i = 0; i < listing->rows->len; i++)
-    self->tint_scale = MAX (
-        self->tint_scale, hl_listing_weigh_row (listing, listing->rows->pdata[i],
-                                                self->style.tint_with_calls || listing->compares));
+    if (!is_off_scale (listing, i))
+      self->tint_scale
+          = MAX (self->tint_scale,
+                 hl_listing_weigh_row (listing, listing->rows->pdata[i],
+                                       self->style.tint_with_calls || listing->compares));
   if (listing->compares)
     self->column_scales[HL_COLUMN_SELF_CHANGE] = self->column_scales[HL_COLUMN_WITH_CALLS_CHANGE]
         = MAX (self->tint_scale, self->column_scales[HL_COLUMN_SELF_CHANGE]);
@@ -419,7 +432,8 @@ paint_cell (HlListingPainter *self, const HlRow *row, HlCostColumn column, doubl
   if (self->column_scales[column] > 0
       && !(column == HL_COLUMN_WITH_CALLS && self->n_columns > 1 && self->columns[0] != column
            && row->now.inclusive == row->now.self))
-    level = hl_listing_get_cell_value (self->listing, row, column) / self->column_scales[column];
+    level = MIN (
+        hl_listing_get_cell_value (self->listing, row, column) / self->column_scales[column], 1);
 
   /* The bar is toned down so that the number on it stays readable. */
   if (fabs (level) * width >= 1)

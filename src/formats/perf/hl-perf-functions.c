@@ -3,12 +3,13 @@
 #include "base/hl-index-table.h"
 
 #define UNKNOWN_NAME "[unknown]"
-/* The builder's variant of a draft, which ends as a function of variant 0. */
+/* The builder's variant of a draft whose start is unknown. The others count down from it. */
 #define DRAFT HL_NONE
 #define PAGE_BITS 0xfff
 #define SEVERAL (HL_NONE - 1)
 
-/* What the samples so far tell of a function. */
+/* What the samples so far tell of a function. Processes load an object at different pages, so
+ * drafts are told apart by where in a page they start. */
 typedef struct
 {
   guint32 name;
@@ -17,6 +18,10 @@ typedef struct
   guint64 size;
   guint32 file;
   guint64 file_offset; /* at which that file was seen */
+  guint32 index;       /* the builder's */
+  guint32 part;        /* in which it was first seen, and where */
+  guint64 first_start;
+  guint64 last_offset;
 } Draft;
 
 struct _HlPerfFunctions
@@ -25,9 +30,9 @@ struct _HlPerfFunctions
   GArray *drafts; /* by the builder's index */
 
   /* While finishing */
-  HlIndexTable names; /* (name, object), and (name, HL_NONE) for any object */
+  HlIndexTable names; /* of functions that have an object */
   GArray *targets;    /* of each name: the one function that has it, or SEVERAL */
-  GHashTable *placed; /* the targets that have an extent */
+  GHashTable *taken;  /* the functions that drafts have become */
 };
 
 HlPerfFunctions *
@@ -38,7 +43,7 @@ hl_perf_functions_new (HlBuilder *builder)
   self->builder = builder;
   self->drafts = g_array_new (FALSE, FALSE, sizeof (Draft));
   self->targets = g_array_new (FALSE, FALSE, sizeof (guint32));
-  self->placed = g_hash_table_new (NULL, NULL);
+  self->taken = g_hash_table_new (NULL, NULL);
   return self;
 }
 
@@ -48,26 +53,37 @@ hl_perf_functions_free (HlPerfFunctions *self)
   g_array_unref (self->drafts);
   hl_index_table_clear (&self->names);
   g_array_unref (self->targets);
-  g_hash_table_unref (self->placed);
+  g_hash_table_unref (self->taken);
   g_free (self);
 }
 
 guint32
-hl_perf_functions_add (HlPerfFunctions *self, guint32 name, guint32 object)
+hl_perf_functions_add (
+    HlPerfFunctions *self, guint32 name, guint32 object, guint64 start, guint64 offset)
 {
-  Draft draft = { name != HL_NONE ? name : hl_builder_intern (self->builder, UNKNOWN_NAME, -1),
-                  object,
-                  HL_NO_ADDRESS,
-                  0,
-                  HL_NONE,
-                  HL_NO_ADDRESS };
-  guint32 index = hl_builder_add_function (self->builder, draft.name, HL_NONE, object, DRAFT);
+  guint32 variant = start == HL_NO_ADDRESS ? DRAFT : DRAFT - 1 - (guint32)(start & PAGE_BITS);
+  guint32 index;
+  Draft *draft;
+
+  if (name == HL_NONE)
+    name = hl_builder_intern (self->builder, UNKNOWN_NAME, -1);
+  index = hl_builder_add_function (self->builder, name, HL_NONE, object, variant);
 
   /* The builder has other functions too. */
-  while (self->drafts->len < index)
+  while (self->drafts->len <= index)
     g_array_append_vals (self->drafts, &(Draft){ .name = HL_NONE }, 1);
-  if (index == self->drafts->len)
-    g_array_append_val (self->drafts, draft);
+  draft = &g_array_index (self->drafts, Draft, index);
+  if (draft->name == HL_NONE)
+    *draft = (Draft){ name,
+                      object,
+                      .start = HL_NO_ADDRESS,
+                      .file = HL_NONE,
+                      .file_offset = HL_NO_ADDRESS,
+                      .index = index,
+                      .part = hl_builder_get_n_parts (self->builder),
+                      .first_start = start };
+  if (start != HL_NO_ADDRESS)
+    draft->last_offset = MAX (draft->last_offset, offset);
   return index;
 }
 
@@ -102,9 +118,9 @@ hl_perf_functions_place (HlPerfFunctions *self, guint32 function, guint64 addres
 }
 
 static void
-note_target (HlPerfFunctions *self, guint32 name, guint32 object, guint32 target)
+note_target (HlPerfFunctions *self, guint32 name, guint32 target)
 {
-  guint32 index = hl_index_table_intern (&self->names, name, object);
+  guint32 index = hl_index_table_intern (&self->names, name, 0);
 
   if (index == self->targets->len)
     g_array_append_val (self->targets, target);
@@ -112,44 +128,105 @@ note_target (HlPerfFunctions *self, guint32 name, guint32 object, guint32 target
     g_array_index (self->targets, guint32, index) = SEVERAL;
 }
 
-/* A draft that lacks its object is the one function of its name that has it. */
+/* A draft that lacks its object is the one function of its name that has it; else HL_NONE. */
 static guint32
 find_target (HlPerfFunctions *self, const Draft *draft)
 {
-  gboolean is_unknown
-      = g_str_equal (hl_builder_get_string (self->builder, draft->name), UNKNOWN_NAME);
-  guint32 index = hl_index_table_find (&self->names, draft->name, draft->object);
+  guint32 index = hl_index_table_find (&self->names, draft->name, 0);
   guint32 target = index != HL_NONE ? g_array_index (self->targets, guint32, index) : SEVERAL;
 
-  if (target != SEVERAL)
-    return target;
+  return draft->object == HL_NONE && target != SEVERAL ? target : HL_NONE;
+}
 
-  target = hl_builder_add_function (self->builder, draft->name, draft->file, draft->object, 0);
-  if (is_unknown)
+static guint32
+add_target (HlPerfFunctions *self, const Draft *draft, guint32 file)
+{
+  guint32 variant = 0, target;
+
+  while (target
+         = hl_builder_add_function (self->builder, draft->name, file, draft->object, variant),
+         !g_hash_table_add (self->taken, GUINT_TO_POINTER (target)))
+    variant++;
+  if (variant > 0)
+    {
+      g_autofree char *suffix = g_strdup_printf (" #%u", variant + 1);
+
+      hl_builder_set_function_suffix (self->builder, target, suffix);
+    }
+  if (g_str_equal (hl_builder_get_string (self->builder, draft->name), UNKNOWN_NAME))
     hl_builder_set_function_other (self->builder, target);
   else if (draft->object != HL_NONE)
-    {
-      note_target (self, draft->name, draft->object, target);
-      note_target (self, draft->name, HL_NONE, target);
-    }
+    note_target (self, draft->name, target);
   return target;
+}
+
+/* Makes one function of N_DRAFTS. */
+static void
+merge (HlPerfFunctions *self, const Draft *drafts, guint n_drafts)
+{
+  const Draft *filed = drafts, *placed = NULL;
+  guint32 target = find_target (self, drafts);
+
+  for (const Draft *draft = drafts; draft < drafts + n_drafts; draft++)
+    {
+      if (draft->file != HL_NONE
+          && (filed->file == HL_NONE || draft->file_offset < filed->file_offset))
+        filed = draft;
+      if (draft->start != HL_NO_ADDRESS && (placed == NULL || draft->index < placed->index))
+        placed = draft;
+    }
+  if (target == HL_NONE)
+    target = add_target (self, drafts, filed->file);
+  else
+    placed = NULL;
+  if (placed != NULL)
+    hl_builder_set_function_extent (self->builder, target, placed->start, placed->size);
+  for (guint i = 0; i < n_drafts; i++)
+    hl_builder_redirect_function (self->builder, drafts[i].index, target);
+}
+
+/* Whether these starts are those of several functions. In another file, one may be of another
+ * build; and code that overlaps cannot be two functions. */
+static gboolean
+are_namesakes (const Draft *drafts, guint n_drafts)
+{
+  for (guint i = 1; i < n_drafts; i++)
+    if (drafts[i].part != drafts->part
+        || drafts[i].first_start - drafts[i - 1].first_start <= drafts[i - 1].last_offset)
+      return FALSE;
+  return n_drafts > 1;
+}
+
+/* Those without an object come last, as does within a name the one without a start. */
+static int
+compare_drafts (gconstpointer first, gconstpointer second)
+{
+  const Draft *a = first, *b = second;
+
+  return HL_COMPARE (a->object, b->object) ?: HL_COMPARE (a->name, b->name) ?: HL_COMPARE (a->first_start, b->first_start);
 }
 
 void
 hl_perf_functions_finish (HlPerfFunctions *self)
 {
-  for (gboolean lacks_object = FALSE; lacks_object <= TRUE; lacks_object++)
-    for (guint32 i = 0; i < self->drafts->len; i++)
-      {
-        const Draft *draft = &g_array_index (self->drafts, Draft, i);
-        guint32 target;
+  const Draft *drafts;
 
-        if (draft->name == HL_NONE || (draft->object == HL_NONE) != lacks_object)
-          continue;
-        target = find_target (self, draft);
-        if (draft->start != HL_NO_ADDRESS
-            && g_hash_table_add (self->placed, GUINT_TO_POINTER (target)))
-          hl_builder_set_function_extent (self->builder, target, draft->start, draft->size);
-        hl_builder_redirect_function (self->builder, i, target);
-      }
+  g_array_sort (self->drafts, compare_drafts);
+  drafts = (const Draft *)(gpointer)self->drafts->data;
+  for (guint from = 0, to = 0; from < self->drafts->len; from = to)
+    {
+      guint n_started = 0;
+
+      for (; to < self->drafts->len && drafts[to].name == drafts[from].name
+             && drafts[to].object == drafts[from].object;
+           to++)
+        n_started += drafts[to].first_start != HL_NO_ADDRESS;
+      if (drafts[from].name == HL_NONE)
+        continue;
+      if (!are_namesakes (drafts + from, n_started))
+        merge (self, drafts + from, to - from);
+      else
+        for (guint i = from; i < to; i++)
+          merge (self, drafts + i, 1);
+    }
 }

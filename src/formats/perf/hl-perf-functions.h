@@ -8,8 +8,10 @@ typedef struct _HlPerfFunctions HlPerfFunctions;
 HlPerfFunctions *hl_perf_functions_new (HlBuilder *builder);
 void hl_perf_functions_free (HlPerfFunctions *self);
 
-/* The builder's function. NAME and OBJECT may be HL_NONE. */
-guint32 hl_perf_functions_add (HlPerfFunctions *self, guint32 name, guint32 object);
+/* The builder's function for a frame at OFFSET from START, which may be HL_NO_ADDRESS. NAME and
+ * OBJECT may be HL_NONE. */
+guint32 hl_perf_functions_add (
+    HlPerfFunctions *self, guint32 name, guint32 object, guint64 start, guint64 offset);
 /* FUNCTION has code from FILE at OFFSET. */
 void
 hl_perf_functions_note_file (HlPerfFunctions *self, guint32 function, guint32 file, guint64 offset);

@@ -14,8 +14,9 @@ typedef struct
   guint64 offset;
   gboolean is_inlined;
   gboolean is_closed;
-  guint32 function; /* when it was last in that object; HL_NONE before */
+  guint32 function; /* when it was last in that object, with that start; HL_NONE before */
   guint32 function_object;
+  guint64 function_start;
   guint first_compiled; /* its frames, if a just-in-time compiler named it */
   guint n_compiled;
 } Symbol;
@@ -212,10 +213,18 @@ static inline guint32
 find_function (HlPerfStacks *self, const Frame *frame, guint32 object)
 {
   Symbol *symbol = get_symbol (self, frame);
+  /* The offset of inlined code is within the function around it. */
+  gboolean has_start = symbol->offset <= MIN (frame->address, G_MAXUINT32)
+                       && symbol->name != HL_NONE && object != HL_NONE
+                       && !is_called_inlined (self, frame);
+  guint64 start = has_start ? frame->address - symbol->offset : HL_NO_ADDRESS;
 
-  if (symbol->function == HL_NONE || symbol->function_object != object)
+  if (symbol->function == HL_NONE || symbol->function_object != object
+      || symbol->function_start != start)
     {
-      symbol->function = hl_perf_functions_add (self->functions, symbol->name, object);
+      symbol->function
+          = hl_perf_functions_add (self->functions, symbol->name, object, start, symbol->offset);
+      symbol->function_start = start;
       symbol->function_object = object;
     }
   if (frame->source.file != HL_NONE)

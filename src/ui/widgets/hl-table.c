@@ -7,6 +7,8 @@
  * with what fills a screen, and grows. */
 #define ROWS_PER_FRAME 32
 #define MOST_ROW_WIDGETS 200
+/* Rows that nobody can see yet wait for this long, so that the other views come first. */
+#define GROWTH_DELAY (200 * G_TIME_SPAN_MILLISECOND)
 
 struct _HlTable
 {
@@ -31,9 +33,9 @@ struct _HlTable
   guint wanted_row; /* to scroll to, once rows have a height */
   guint scroll_tick;
   guint scroll_source;
-  guint late_row;  /* to select, once the model has grown that far */
-  guint rest_tick; /* while the model has only the first rows */
-  gboolean has_drawn_first_rows;
+  guint late_row;     /* to select, once the model has grown that far */
+  guint rest_tick;    /* while the model has only the first rows */
+  gint64 first_drawn; /* the time of the frame with the first rows, or 0 */
   gboolean is_updating;
   gboolean is_showing;  /* cells are filled once, at the end */
   gboolean wants_focus; /* once it has rows */
@@ -491,13 +493,27 @@ add_the_rest (HlTable *self)
 }
 
 static gboolean
+lacks_rows (HlTable *self)
+{
+  GtkAdjustment *adjustment = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view));
+
+  return self->late_row != HL_NONE
+         || (self->wanted_row != HL_NONE && self->wanted_row >= count_listed (self))
+         || gtk_adjustment_get_value (adjustment) + gtk_adjustment_get_page_size (adjustment)
+                >= gtk_adjustment_get_upper (adjustment);
+}
+
+static gboolean
 add_more_when_drawn (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 {
   HlTable *self = HL_TABLE (widget);
   guint more = count_listed (self) + ROWS_PER_FRAME;
+  gint64 now = gdk_frame_clock_get_frame_time (clock);
 
-  if (!self->has_drawn_first_rows)
-    self->has_drawn_first_rows = TRUE;
+  if (self->first_drawn == 0)
+    self->first_drawn = now;
+  else if (now - self->first_drawn < GROWTH_DELAY && !lacks_rows (self))
+    return G_SOURCE_CONTINUE;
   else if (more >= MIN (self->n_rows, MOST_ROW_WIDGETS))
     add_the_rest (self);
   else
@@ -520,7 +536,7 @@ resize_model (HlTable *self)
     {
       stop_growing (self);
       list_rows (self, first_rows);
-      self->has_drawn_first_rows = FALSE;
+      self->first_drawn = 0;
       self->rest_tick
           = gtk_widget_add_tick_callback (GTK_WIDGET (self), add_more_when_drawn, NULL, NULL);
     }
@@ -534,6 +550,9 @@ set_empty (HlTable *self, gboolean is_empty)
 
   if (is_empty)
     {
+      /* GTK 4.8 leaks a page that was hidden with the focus if a part of it is then hidden too. */
+      if (gtk_widget_get_focus_child (list) != NULL)
+        gtk_root_set_focus (gtk_widget_get_root (list), NULL);
       stop_growing (self);
       hl_table_select (self, HL_NONE);
     }
