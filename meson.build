@@ -23,6 +23,7 @@ add_project_arguments(
   cc.get_supported_arguments(
     '-fno-plt',
     '-fno-semantic-interposition',
+    # It copies in one load what was just stored in several, which stalls the parsers.
     '-fno-tree-slp-vectorize',
     '-Wno-unused-parameter',
     '-Wno-missing-field-initializers',

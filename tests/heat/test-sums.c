@@ -452,7 +452,7 @@ test_bins_of_a_short_recording (void)
   g_assert_cmpuint (hl_timeline_plan (profile, (HlSpan){ 0, profile->duration }, 900).bin_width, ==,
                     5000000);
   /* Zoomed in on ten samples, each stands alone. */
-  g_assert_cmpuint (hl_timeline_plan (profile, (HlSpan){ 0, 10000000 }, 900).bin_width, ==, 200000);
+  g_assert_cmpuint (hl_timeline_plan (profile, (HlSpan){ 0, 10000000 }, 900).bin_width, ==, 20000);
 }
 
 int

@@ -4,7 +4,7 @@
 #include "analysis/hl-function-order.h"
 
 #define SAMPLES_PER_BIN 3
-#define FEWEST_BINS 64
+#define FEWEST_BINS 16
 
 /* Walks the costs of a timeline, to fill its bins or to list one bin's functions. */
 typedef struct
@@ -77,8 +77,8 @@ hl_timeline_plan (const HlProfile *profile, HlSpan span, guint32 max_bins)
   guint64 period = MAX (hl_timeline_get_period (profile), 1);
   guint64 last = MAX (span.end, span.start + 1) - 1;
   /* So would bins that are too narrow for a few samples each, until single ones can be made out. */
-  guint64 least = MIN (hl_cost_multiply (get_sample_gap (profile), SAMPLES_PER_BIN),
-                       (last - span.start) / FEWEST_BINS);
+  guint64 few = hl_cost_multiply (get_sample_gap (profile), SAMPLES_PER_BIN);
+  guint64 least = few <= (last - span.start) / FEWEST_BINS ? few : 0;
   guint64 periods = MAX ((last - span.start) / MAX (max_bins, 1), least) / period + 1;
   guint64 width = hl_cost_multiply (hl_timeline_round_step (periods), period);
 
