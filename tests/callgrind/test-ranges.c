@@ -1,7 +1,9 @@
 /* However one file is split among threads, it must give what reading it in turn gives. */
 
 #include "callgrind/describe-reading.h"
+#include "analysis/hl-projection.h"
 #include "profile/hl-details-private.h"
+#include "profile/hl-short-names.h"
 
 #define SEED 20
 #define N_FILES 120
@@ -229,6 +231,45 @@ test_example (void)
   g_assert_cmpuint (n_joined, >, 0);
 }
 
+/* With so many functions, other threads finish the profile and shorten its names. */
+static void
+test_many_contexts (void)
+{
+  const guint n_contexts = 12000, n_stems = 100;
+  g_autoptr (GString) text
+      = g_string_new ("# callgrind format\ncreator: callgrind-3.19.0\nevents: Ir\nfl=a.c\n");
+  g_autoptr (HlProfile) profile = NULL;
+  g_autoptr (HlProjection) merged = NULL;
+  g_autofree char *path = NULL;
+  g_autofree char *in_turn = NULL;
+  g_autofree char *split = NULL;
+  HlSpec spec = HL_SPEC_INIT;
+
+  /* Each calls the one before. Ids are scattered, as Valgrind's are. */
+  for (guint i = 0; i < n_contexts; i++)
+    {
+      g_string_append_printf (text, "fn=(%u) f%u'c%u\n1 1\n", i * 7919 % 100003, i % n_stems, i);
+      if (i % n_stems > 0)
+        g_string_append_printf (text, "cfn=(%u)\ncalls=2 1\n2 %u\n", (i - 1) * 7919 % 100003,
+                                i % n_stems);
+    }
+  path = hl_test_write_file ("profile", text->str, (gssize)text->len);
+  in_turn = describe_reading (HL_TEST_STRV (path), (HlSharing){ 1, 1 });
+  split = describe_reading (HL_TEST_STRV (path), (HlSharing){ 2, 50000 });
+  g_assert_true (g_str_equal (split, in_turn));
+
+  profile = hl_test_read_text (text->str);
+  hl_profile_foresee_short_names (profile);
+  spec.folding.merge_contexts = TRUE;
+  merged = hl_projection_new (profile, NULL, &spec, NULL, NULL);
+  g_assert_cmpuint (merged->n_arcs, ==, n_stems - 1);
+  for (guint32 i = 0; i < merged->n_arcs; i++)
+    {
+      g_assert_cmpuint (merged->arcs[i].count, ==, 2 * n_contexts / n_stems);
+      g_assert_cmpuint (merged->arcs[i].cost, ==, (i + 1) * n_contexts / n_stems);
+    }
+}
+
 static void
 cancel (double fraction, gpointer cancellable)
 {
@@ -252,6 +293,7 @@ main (int argc, char **argv)
   g_test_add_data_func ("/ranges/xdebug", write_xdebug, test_generated);
   g_test_add_data_func ("/ranges/perf-script", write_perf_script, test_generated);
   g_test_add_func ("/ranges/example", test_example);
+  g_test_add_func ("/ranges/many-contexts", test_many_contexts);
   g_test_add_func ("/ranges/cancel", test_cancel);
   return g_test_run ();
 }
