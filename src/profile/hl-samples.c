@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define RUNS_PER_BLOCK 1024
+#define FEWEST_RUNS_FOR_A_GAP 16
 #define MAX_RUN_LENGTH (1 + 4 + 8 + 3 * HL_MAX_VARINT_LENGTH)
 
 enum
@@ -267,14 +268,18 @@ hl_builder_add_run (HlBuilder *self, guint32 track_index, const HlRun *run)
 }
 
 guint64
-hl_track_count_runs (const HlTrack *track)
+hl_track_get_gap (const HlTrack *track)
 {
-  const GArray *blocks = track->blocks->blocks;
-  guint64 n_runs = 0;
+  guint64 gap = G_MAXUINT64;
 
-  for (guint i = 0; i < blocks->len; i++)
-    n_runs += g_array_index (blocks, Block, i).n_runs;
-  return n_runs;
+  for (guint i = 0; i < track->blocks->blocks->len; i++)
+    {
+      const Block *block = &g_array_index (track->blocks->blocks, Block, i);
+
+      if (block->n_runs >= FEWEST_RUNS_FOR_A_GAP)
+        gap = MIN (gap, (block->latest - block->earliest) / (block->n_runs - 1));
+    }
+  return gap;
 }
 
 /* Without ANCHORS, the runs get no addresses. */

@@ -22,9 +22,10 @@ void hl_profile_foreach_run (const HlProfile *self,
                              HlRunsFunc func,
                              gpointer data);
 /* The same without addresses, which spares a lookup for each run. */
-guint64 hl_track_count_runs (const HlTrack *track);
 void hl_track_foreach_run (
     const HlTrack *self, guint64 from, guint64 to, HlRunsFunc func, gpointer data);
+/* The mean time between runs where they are densest; G_MAXUINT64 if they are too few to tell. */
+guint64 hl_track_get_gap (const HlTrack *track);
 
 /* What a sample of one track costs in one event. */
 typedef struct

@@ -57,17 +57,16 @@ hl_timeline_round_step (guint64 least)
   return least;
 }
 
-/* The mean time between the samples of the busiest thread; 0 if samples fill their periods. */
+/* Among the samples that do not fill a period; G_MAXUINT64 if unknown. */
 static guint64
 get_sample_gap (const HlProfile *profile)
 {
-  guint64 most = 0;
+  guint64 gap = G_MAXUINT64;
 
-  for (guint32 i = 0; i < profile->n_tracks; i++)
-    if (profile->tracks[i].period == 0 && !profile->tracks[i].is_timeless
-        && !profile->tracks[i].has_entries)
-      most = MAX (most, hl_track_count_runs (&profile->tracks[i]));
-  return most > 0 ? profile->duration / most : 0;
+  for (const HlTrack *track = profile->tracks; track < profile->tracks + profile->n_tracks; track++)
+    if (track->period == 0 && !track->is_timeless && !track->has_entries)
+      gap = MIN (gap, hl_track_get_gap (track));
+  return gap;
 }
 
 HlTimelineQuery
