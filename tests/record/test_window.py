@@ -16,8 +16,8 @@ WAITS = r"""
 #include <unistd.h>
 __attribute__((noinline)) void wait_for(const char *path) { while (access(path, F_OK)) usleep(9); }
 __attribute__((noinline)) void first(void) { wait_for("second"); usleep(1); }
-__attribute__((noinline)) void second(void) { wait_for("never"); usleep(1); }
-int main(void) { first(); creat("ready", 0600); second(); }
+__attribute__((noinline)) void second(void) { wait_for("third"); usleep(1); }
+int main(void) { first(); creat("ready", 0600); second(); creat("ran", 0600); wait_for("never"); }
 """
 
 
@@ -93,6 +93,9 @@ class Recording(InstalledTest):
         self.desktop.wait_for((program.parent / "ready").exists)
         press("alt+z", lambda: not any(path.stat().st_size
                                        for path in self.recordings.glob(".heatline-*/*")))
+        # On a busy machine it might otherwise be stopped before it has run again.
+        self.desktop.write("work/third", "")
+        self.desktop.wait_for((program.parent / "ran").exists)
         press("alt+s", (self.recordings / "waits-1.callgrind").exists)
         del self.desktop.settle
         window.wait_for_title("waits-1.callgrind$")

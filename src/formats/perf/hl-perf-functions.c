@@ -19,6 +19,7 @@ typedef struct
   guint32 file;
   guint64 file_offset; /* at which that file was seen */
   guint32 index;       /* the builder's */
+  guint32 set;         /* of those with its name and object, in the order of first sight */
   guint32 part;        /* in which it was first seen, and where */
   guint64 first_start;
   guint64 last_offset;
@@ -203,23 +204,23 @@ compare_drafts (gconstpointer first, gconstpointer second)
 {
   const Draft *a = first, *b = second;
 
-  return HL_COMPARE (a->object, b->object) ?: HL_COMPARE (a->name, b->name) ?: HL_COMPARE (a->first_start, b->first_start);
+  return HL_COMPARE (a->object == HL_NONE, b->object == HL_NONE) ?: HL_COMPARE (a->set, b->set) ?: HL_COMPARE (a->first_start, b->first_start);
 }
 
 void
 hl_perf_functions_finish (HlPerfFunctions *self)
 {
-  const Draft *drafts;
+  Draft *drafts = (Draft *)(gpointer)self->drafts->data;
+  g_auto (HlIndexTable) sets = { 0 };
 
+  for (guint i = 0; i < self->drafts->len; i++)
+    drafts[i].set = hl_index_table_intern (&sets, drafts[i].name, drafts[i].object);
   g_array_sort (self->drafts, compare_drafts);
-  drafts = (const Draft *)(gpointer)self->drafts->data;
   for (guint from = 0, to = 0; from < self->drafts->len; from = to)
     {
       guint n_started = 0;
 
-      for (; to < self->drafts->len && drafts[to].name == drafts[from].name
-             && drafts[to].object == drafts[from].object;
-           to++)
+      for (; to < self->drafts->len && drafts[to].set == drafts[from].set; to++)
         n_started += drafts[to].first_start != HL_NO_ADDRESS;
       if (drafts[from].name == HL_NONE)
         continue;
