@@ -17,6 +17,7 @@ struct _HlTableCell
 
   PangoLayout *layout;
   int digits;
+  guint column;
   gboolean is_number;
   char *title;
   HlCellPaintFunc paint;
@@ -254,12 +255,19 @@ hl_table_cell_new (PangoLayout *layout,
   HlTableCell *self = g_object_new (HL_TYPE_TABLE_CELL, NULL);
 
   self->layout = g_object_ref (layout);
+  self->column = column->id;
   self->digits = column->digits;
   self->is_number = column->digits > 0 && !column->is_text;
   self->title = g_strdup (column->title);
   self->paint = paint;
   self->paint_data = data;
   return GTK_WIDGET (self);
+}
+
+guint
+hl_table_cell_get_column (HlTableCell *self)
+{
+  return self->column;
 }
 
 gboolean

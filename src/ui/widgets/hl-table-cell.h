@@ -16,6 +16,7 @@ GtkWidget *hl_table_cell_new (PangoLayout *layout,
                               const HlTableColumn *column,
                               HlCellPaintFunc paint,
                               gpointer data);
+guint hl_table_cell_get_column (HlTableCell *self);
 /* Whether X lies on the arrow that opens and closes a node. */
 gboolean hl_table_cell_is_on_expander (HlTableCell *self, double x);
 /* Takes over CONTENT's text. */

@@ -1,6 +1,7 @@
 #include "ui/widgets/hl-table.h"
 
 #include "ui/widgets/hl-blank-model.h"
+#include "ui/widgets/hl-table-columns.h"
 #include "base/hl-plain-text.h"
 
 /* GTK builds all of its row widgets at once, which would hold up a frame. So a long model starts
@@ -26,10 +27,9 @@ struct _HlTable
   GtkSingleSelection *selection;
   PangoLayout *layout;
   GHashTable *items; /* HlTableCell to GtkListItem, for those that are bound */
-  GString *columns;  /* to tell whether they changed */
+  HlTableColumns *columns;
   guint n_rows;
   guint first_column;
-  guint sorted_column;
   guint wanted_row; /* to scroll to, once rows have a height */
   guint scroll_tick;
   guint scroll_source;
@@ -42,24 +42,6 @@ struct _HlTable
 };
 
 G_DEFINE_FINAL_TYPE (HlTable, hl_table, ADW_TYPE_BIN)
-
-/* Columns, their factories and sorters, and cells all carry the column's id. */
-#define ID_KEY "hl-column-id"
-#define COLUMN_KEY "hl-column"
-#define TITLE_KEY "hl-column-title"
-#define TABLE_KEY "hl-table"
-
-static guint
-get_id (gpointer object)
-{
-  return GPOINTER_TO_UINT (g_object_get_data (object, ID_KEY));
-}
-
-static void
-set_id (gpointer object, guint id)
-{
-  g_object_set_data (object, ID_KEY, GUINT_TO_POINTER (id));
-}
 
 /* The list inside the column view, which has the actions that scroll. */
 static GtkWidget *
@@ -96,7 +78,8 @@ find_cell (HlTable *self, guint row, guint column)
 
   g_hash_table_iter_init (&iter, self->items);
   while (row != HL_NONE && g_hash_table_iter_next (&iter, &cell, NULL))
-    if (get_row (self, cell) == row && (column == HL_NONE || get_id (cell) == column))
+    if (get_row (self, cell) == row
+        && (column == HL_NONE || hl_table_cell_get_column (cell) == column))
       return cell;
   return NULL;
 }
@@ -109,7 +92,7 @@ fill_cell (gpointer cell, gpointer item, gpointer table)
   guint row = get_row (self, cell);
 
   if (row != HL_NONE)
-    self->source->fill (self->owner, row, get_id (cell), &content);
+    self->source->fill (self->owner, row, hl_table_cell_get_column (cell), &content);
   hl_table_cell_set_content (cell, &content);
 }
 
@@ -124,13 +107,11 @@ paint_cell (HlTableCell *cell, cairo_t *cr, gpointer table)
 }
 
 static void
-on_setup (HlTable *self, GtkListItem *item, GObject *factory)
+on_setup (HlTable *self, GtkListItem *item, GtkListItemFactory *factory)
 {
-  GtkWidget *cell
-      = hl_table_cell_new (self->layout, g_object_get_data (factory, COLUMN_KEY), paint_cell, self);
-
-  set_id (cell, get_id (factory));
-  gtk_list_item_set_child (item, cell);
+  gtk_list_item_set_child (
+      item,
+      hl_table_cell_new (self->layout, hl_table_column_of_factory (factory), paint_cell, self));
 }
 
 /* NULL for a cell that is in no row. */
@@ -183,97 +164,25 @@ on_unbind (HlTable *self, GtkListItem *item)
   g_hash_table_remove (self->items, gtk_list_item_get_child (item));
 }
 
-/* GTK 4.8 does not tell which column is sorted, so a column's sorter reports when it is asked. */
-static int
-report_column (gconstpointer a, gconstpointer b, gpointer column)
+static void
+on_sorter_changed (HlTable *self)
 {
-  HL_TABLE (g_object_get_data (column, TABLE_KEY))->sorted_column = get_id (column);
-  return -1;
+  guint column;
+  gboolean reversed;
+
+  if (!self->is_updating && hl_table_columns_get_sort (self->columns, &column, &reversed))
+    self->source->sort (self->owner, column, reversed);
 }
 
-static void
-on_sorter_changed (HlTable *self, GtkSorterChange change, GtkSorter *sorter)
-{
-  GtkOrdering order;
-
-  if (self->is_updating)
-    return;
-  order = gtk_sorter_compare (sorter, self, self->view);
-  if (order != GTK_ORDERING_EQUAL)
-    self->source->sort (self->owner, self->sorted_column, order == GTK_ORDERING_LARGER);
-}
-
-/* GTK has no way to align a title, so this reaches for the box inside the newest header button. */
-static void
-align_last_title_to_end (HlTable *self)
-{
-  GtkWidget *header = gtk_widget_get_first_child (GTK_WIDGET (self->view));
-  GtkWidget *button = header != NULL ? gtk_widget_get_last_child (header) : NULL;
-  GtkWidget *box = button != NULL ? gtk_widget_get_first_child (button) : NULL;
-
-  if (GTK_IS_BOX (box))
-    {
-      gtk_widget_set_halign (box, GTK_ALIGN_END);
-      gtk_box_reorder_child_after (GTK_BOX (box), gtk_widget_get_last_child (box), NULL);
-    }
-}
-
-static void
-append_column (HlTable *self, const HlTableColumn *wanted)
+static GtkListItemFactory *
+make_factory (gpointer table)
 {
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
-  HlTableColumn *kept = g_memdup2 (wanted, sizeof *wanted);
-  char *title = hl_plain_line (wanted->title);
-  g_autoptr (GtkColumnViewColumn) column = NULL;
 
-  set_id (factory, wanted->id);
-  kept->title = title;
-  g_object_set_data_full (G_OBJECT (factory), COLUMN_KEY, kept, g_free);
-  g_object_set_data_full (G_OBJECT (factory), TITLE_KEY, title, g_free);
-  g_signal_connect_swapped (factory, "setup", G_CALLBACK (on_setup), self);
-  g_signal_connect_swapped (factory, "bind", G_CALLBACK (on_bind), self);
-  g_signal_connect_swapped (factory, "unbind", G_CALLBACK (on_unbind), self);
-
-  column = gtk_column_view_column_new (title, factory);
-  set_id (column, wanted->id);
-  g_object_set_data (G_OBJECT (column), TABLE_KEY, self);
-  gtk_column_view_column_set_expand (column, wanted->digits == 0 || wanted->expands);
-  gtk_column_view_column_set_resizable (column, wanted->is_text);
-  if (self->source->sort != NULL)
-    {
-      g_autoptr (GtkSorter) sorter
-          = GTK_SORTER (gtk_custom_sorter_new (report_column, column, NULL));
-
-      gtk_column_view_column_set_sorter (column, sorter);
-    }
-  gtk_column_view_append_column (self->view, column);
-  if (wanted->digits > 0 && !wanted->is_text)
-    align_last_title_to_end (self);
-}
-
-static void
-set_columns (HlTable *self, const HlTableColumn *columns)
-{
-  GListModel *old = gtk_column_view_get_columns (self->view);
-  g_autoptr (GString) summary = g_string_new (NULL);
-
-  for (const HlTableColumn *column = columns; column->title != NULL; column++)
-    g_string_append_printf (summary, "%u %d %s\n", column->id, column->digits, column->title);
-  if (g_string_equal (summary, self->columns))
-    return;
-  g_string_assign (self->columns, summary->str);
-  self->first_column = columns->id;
-
-  hl_blank_model_resize (self->model, 0);
-  gtk_column_view_sort_by_column (self->view, NULL, GTK_SORT_ASCENDING);
-  while (g_list_model_get_n_items (old) > 0)
-    {
-      g_autoptr (GtkColumnViewColumn) column = g_list_model_get_item (old, 0);
-
-      gtk_column_view_remove_column (self->view, column);
-    }
-  for (; columns->title != NULL; columns++)
-    append_column (self, columns);
+  g_signal_connect_swapped (factory, "setup", G_CALLBACK (on_setup), table);
+  g_signal_connect_swapped (factory, "bind", G_CALLBACK (on_bind), table);
+  g_signal_connect_swapped (factory, "unbind", G_CALLBACK (on_unbind), table);
+  return factory;
 }
 
 static void
@@ -396,8 +305,9 @@ hl_table_query_tooltip (GtkWidget *widget, int x, int y, gboolean by_key, GtkToo
   gboolean is_covered = self->menu != NULL && gtk_widget_get_visible (self->menu);
   GtkWidget *cell = gtk_widget_pick (widget, x, y, GTK_PICK_DEFAULT);
   guint row = is_covered ? HL_NONE : get_row (self, cell);
-  g_autofree char *text
-      = row != HL_NONE ? self->source->describe (self->owner, row, get_id (cell)) : NULL;
+  g_autofree char *text = row != HL_NONE ? self->source->describe (
+                              self->owner, row, hl_table_cell_get_column (HL_TABLE_CELL (cell)))
+                                         : NULL;
   g_autofree char *lines = text != NULL ? hl_plain_lines (text) : NULL;
 
   gtk_tooltip_set_text (tooltip, lines);
@@ -586,7 +496,7 @@ hl_table_finalize (GObject *object)
   g_object_unref (self->selection);
   g_object_unref (self->layout);
   g_hash_table_unref (self->items);
-  g_string_free (self->columns, TRUE);
+  hl_table_columns_free (self->columns);
   G_OBJECT_CLASS (hl_table_parent_class)->finalize (object);
 }
 
@@ -621,7 +531,7 @@ hl_table_init (HlTable *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   self->items = g_hash_table_new (NULL, NULL);
-  self->columns = g_string_new (NULL);
+  self->columns = hl_table_columns_new (self->view, make_factory, self);
   self->late_row = HL_NONE;
   self->layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), NULL);
   pango_layout_set_ellipsize (self->layout, PANGO_ELLIPSIZE_END);
@@ -658,8 +568,12 @@ hl_table_show (HlTable *self, guint n_rows, const HlTableColumn *columns)
 {
   self->is_updating = self->is_showing = TRUE;
   self->n_rows = n_rows;
-  if (columns != NULL)
-    set_columns (self, columns);
+  if (columns != NULL && !hl_table_columns_are (self->columns, columns))
+    {
+      self->first_column = columns->id;
+      hl_blank_model_resize (self->model, 0);
+      hl_table_columns_set (self->columns, columns, self->source->sort != NULL);
+    }
   set_empty (self, n_rows == 0);
   if (self->late_row >= n_rows)
     self->late_row = HL_NONE;
@@ -683,24 +597,12 @@ hl_table_set_placeholder (HlTable *self, const char *text)
 gboolean
 hl_table_set_sort (HlTable *self, guint column, gboolean reversed)
 {
-  GListModel *columns = gtk_column_view_get_columns (self->view);
+  gboolean is_there;
 
   self->is_updating = TRUE;
-  gtk_column_view_sort_by_column (self->view, NULL, GTK_SORT_ASCENDING);
+  is_there = hl_table_columns_set_sort (self->columns, column, reversed);
   self->is_updating = FALSE;
-  for (guint i = 0; i < g_list_model_get_n_items (columns); i++)
-    {
-      g_autoptr (GtkColumnViewColumn) each = g_list_model_get_item (columns, i);
-
-      if (get_id (each) != column)
-        continue;
-      self->is_updating = TRUE;
-      gtk_column_view_sort_by_column (self->view, each,
-                                      reversed ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
-      self->is_updating = FALSE;
-      return TRUE;
-    }
-  return FALSE;
+  return is_there;
 }
 
 void

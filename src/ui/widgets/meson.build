@@ -8,6 +8,7 @@ ui_sources += files(
   'hl-pane-size.c',
   'hl-picture-canvas.c',
   'hl-table-cell.c',
+  'hl-table-columns.c',
   'hl-table.c',
   'hl-theme.c',
   'hl-wrap-box.c',
