@@ -216,6 +216,7 @@ hl_cli_options_check (HlCli *cli, HlCliFlags flags, GError **error)
                 : given.markdown ? HL_REPORT_MARKDOWN
                                  : HL_REPORT_TABLE;
   cli->has_event = given.event != NULL;
+  cli->has_inlined = given.inlined != NULL;
   cli->has_limit = given.limit != NULL;
   cli->limit = (guint32)MIN (limit, G_MAXUINT32);
   make_valid (cli->spec.folding.hidden_functions);

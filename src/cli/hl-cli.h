@@ -14,7 +14,8 @@ typedef struct
   HlResolver *resolver;
   HlSpec spec; /* idle threads are kept; a command that skips them sets that before projecting */
   HlReportFormat format;
-  gboolean has_event; /* --event was given */
+  gboolean has_event;   /* --event was given */
+  gboolean has_inlined; /* --show-inlined was given */
   gboolean has_limit;
   guint32 limit;
   gboolean include_idle;

@@ -162,5 +162,13 @@ class Folded(Converting):
         self.assertEqual(self.convert("s.folded", "--event", "samples", "--thread", "b;c (2)",
                                       "samples"), "main;g:h 1\n")
 
+    def test_inlined_frames_go_only_when_asked(self):
+        self.write("samples", SAMPLES)
+        self.assertCountEqual(self.convert("s.folded", "--show-inlined", "none",
+                                           "samples").splitlines(),
+                              ["main;f 1", "main;f;f;f 1", "main;g:h 1"])
+        self.assertIn(".folded", self.finish(self.start("convert", "-o", "s.out", "--show-inlined",
+                                                        "all", "samples"), 2)[1])
+
     def test_sums_are_refused(self):
         self.assertIn("stacks", self.refusal("convert", "-o", "no.folded", *EXAMPLE))

@@ -70,8 +70,10 @@ write_folded (FILE *stream, gpointer data, GError **error)
   for (guint32 i = 0; i < profile->n_frames; i++)
     {
       guint32 function = hl_projection_map_function (projection, profile->frames[i].function);
+      gboolean is_folded
+          = profile->frames[i].caller != HL_NONE && !hl_projection_frame_is_call (projection, i);
 
-      if (!hl_projection_hides (projection, function))
+      if (!is_folded && !hl_projection_hides (projection, function))
         names[i] = projection->functions[function].name;
     }
   hl_write_folded (profile, &filter, projection->event, names, stream);
@@ -111,7 +113,8 @@ run (HlCli *cli, GError **error)
       return FALSE;
     }
   if (write != write_folded
-      && (cli->spec.folding.merge_contexts || hl_folding_hides_any (&cli->spec.folding)))
+      && (cli->spec.folding.merge_contexts || cli->has_inlined
+          || hl_folding_hides_any (&cli->spec.folding)))
     {
       g_set_error_literal (error, HL_ERROR, HL_ERROR_USAGE,
                            _ ("Functions can be merged or hidden only in a .folded file. The other "
@@ -119,6 +122,9 @@ run (HlCli *cli, GError **error)
       return FALSE;
     }
 
+  /* Unless asked otherwise, the file loses no frame. */
+  if (write == write_folded && !cli->has_inlined)
+    cli->spec.folding.inlined = HL_INLINED_ALL;
   /* Readers take a folded stack's number for its samples. */
   if (write == write_folded && !cli->has_event && cli->profile->count_event != HL_NONE)
     cli->spec.event = cli->profile->count_event;
