@@ -65,6 +65,13 @@ class Planted(unittest.TestCase):
     def test_even_threads_are_no_finding(self):
         self.assertEqual(self.find("thread-imbalance", self.even), [])
 
+    def test_a_line_of_several_functions(self):
+        shared = self.folder / "shared"
+        shared.write_text("events: Ir\nfl=a.c\nfn=f\n7 400\n8 100\nfn=g\n7 300\n9 195\nfn=h\n7 5\n")
+        line, = self.find("hot-line", [shared])
+        self.assertEqual(line["message"],
+                         "a.c:7, in f and other functions, takes 70.5\u00a0% of all cost.")
+
     def test_a_flat_profile_has_no_findings(self):
         flat = self.folder / "flat"
         flat.write_text("events: Ir\n" + "".join(f"fn=f{i}\n1 10\n" for i in range(8)))

@@ -4,6 +4,7 @@
 #include "analysis/hl-totals.h"
 #include "analysis/source/hl-branch-table.h"
 #include "analysis/findings/hl-own-lines.h"
+#include "analysis/source/hl-line-table.h"
 #include "analysis/source/hl-with-calls.h"
 #include "base/hl-index-table.h"
 #include "profile/hl-system-code.h"
@@ -90,6 +91,22 @@ list_functions_of_file (const HlProjection *projection, const HlOwnLine *line)
   return functions;
 }
 
+/* Own lines leave out functions that cause little, and any of those may have code at PLACE. */
+static HlCost
+sum_line (const HlProjection *projection, const HlPlace *place, GCancellable *cancellable)
+{
+  g_autoptr (GArray) lines = hl_line_table_new (projection, HL_NONE, cancellable);
+
+  for (guint i = 0; i < lines->len; i++)
+    {
+      const HlLineCost *line = &g_array_index (lines, HlLineCost, i);
+
+      if (line->file == place->file && line->line == place->line)
+        return line->self;
+    }
+  return 0;
+}
+
 static void
 find_hot_line (const HlProjection *projection, GArray *findings, GCancellable *cancellable)
 {
@@ -115,6 +132,7 @@ find_hot_line (const HlProjection *projection, GArray *findings, GCancellable *c
 
   finding = make_finding (HL_FINDING_HOT_LINE, projection, best.function, best.self);
   finding.place = best.place;
+  finding.is_shared = best.is_shared;
   if (best.in_libraries > 0)
     {
       g_autoptr (GArray) functions = list_functions_of_file (projection, &best);
@@ -127,6 +145,8 @@ find_hot_line (const HlProjection *projection, GArray *findings, GCancellable *c
       finding.importance
           = hl_share (MIN (best.self + best.in_libraries, total.inclusive), projection->total);
     }
+  else if (best.is_shared)
+    finding.cost = sum_line (projection, &best.place, cancellable);
   g_array_append_val (findings, finding);
 }
 

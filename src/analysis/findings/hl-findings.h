@@ -22,6 +22,7 @@ typedef struct
   HlCost cost;   /* of the function, line, call or thread */
 
   gboolean has_calls; /* the cost of a line is with its calls */
+  gboolean is_shared; /* other functions have a part of that cost, as a lambda may */
   gboolean is_lower_bound;
   guint32 callee;
   guint64 count; /* calls made, or times that the branch ran */

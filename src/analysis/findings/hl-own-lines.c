@@ -59,6 +59,7 @@ add_cost (Summer *self, guint32 function, HlPlace place, HlCost cost, gboolean i
   if (index == self->lines->len)
     g_array_append_vals (self->lines, &(HlOwnLine){ place, function }, 1);
   line = &g_array_index (self->lines, HlOwnLine, index);
+  line->is_shared |= function != line->function;
   sum = is_self ? &line->self : &line->in_libraries;
   *sum = MIN (hl_cost_add (*sum, cost), HL_COST_MAX / 2);
 

@@ -8,6 +8,7 @@ typedef struct
   HlPlace place;
   guint32 function; /* the one that causes most there */
   HlCost function_cost;
+  gboolean is_shared; /* another function causes some too */
   HlCost self;
   HlCost in_libraries; /* in the system code that it calls; for a call graph, only a guide */
 } HlOwnLine;

@@ -73,6 +73,22 @@ name_function (const HlProjection *projection, guint32 function)
 }
 
 static char *
+describe_line (const HlFinding *finding, const Words *words)
+{
+  if (finding->is_shared)
+    /* Translators: a line such as crew.c:43, a function, a percentage */
+    return g_strdup_printf (
+        finding->has_calls
+            ? _ ("%s, in %s and other functions, takes %s of all cost with its calls.")
+            : _ ("%s, in %s and other functions, takes %s of all cost."),
+        words->place, words->function, words->share);
+  /* Translators: a line such as crew.c:43, a function, a percentage */
+  return g_strdup_printf (finding->has_calls ? _ ("%s in %s takes %s of all cost with its calls.")
+                                             : _ ("%s in %s takes %s of all cost."),
+                          words->place, words->function, words->share);
+}
+
+static char *
 describe_call (const HlProjection *projection, const HlFinding *finding, const Words *words)
 {
   g_autofree char *callee = name_function (projection, finding->callee);
@@ -199,11 +215,7 @@ hl_describe_finding (const HlProjection *projection, const HlFinding *finding)
   switch (finding->kind)
     {
     case HL_FINDING_HOT_LINE:
-      /* Translators: a line such as crew.c:43, a function, a percentage */
-      return g_strdup_printf (finding->has_calls
-                                  ? _ ("%s in %s takes %s of all cost with its calls.")
-                                  : _ ("%s in %s takes %s of all cost."),
-                              line, function, share);
+      return describe_line (finding, &words);
     case HL_FINDING_THREAD_WAITING:
       return describe_waiting (projection, finding);
     case HL_FINDING_HOT_CALL:
