@@ -9,6 +9,9 @@
 #include "model/record/hl-recordings.h"
 #include "ui/widgets/hl-file-chooser.h"
 
+/* So much of a word fits on a line of the command. */
+#define LONGEST_WHOLE_WORD 48
+
 struct _HlRecordDialog
 {
   AdwWindow parent_instance;
@@ -121,6 +124,26 @@ free_verdict (gpointer data)
   g_free (verdict);
 }
 
+/* A break inside an option or a path, or a hyphen added there, would read as another command. */
+static void
+label_command (HlRecordDialog *self, const char *command)
+{
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+
+  pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
+  for (const char *at = command; *at != '\0'; at += strspn (at, " "))
+    {
+      PangoAttribute *whole = pango_attr_allow_breaks_new (FALSE);
+
+      whole->start_index = (guint)(at - command);
+      at += strcspn (at, " ");
+      whole->end_index = MIN ((guint)(at - command), whole->start_index + LONGEST_WHOLE_WORD);
+      pango_attr_list_insert (attributes, whole);
+    }
+  gtk_label_set_text (self->command, command);
+  gtk_label_set_attributes (self->command, attributes);
+}
+
 static void
 show_verdict (HlRecordDialog *self, const Verdict *verdict)
 {
@@ -128,7 +151,7 @@ show_verdict (HlRecordDialog *self, const Verdict *verdict)
 
   gtk_label_set_text (self->problem, remark);
   gtk_widget_set_visible (GTK_WIDGET (self->problem), *remark != '\0');
-  gtk_label_set_text (self->command, verdict->command);
+  label_command (self, verdict->command);
   gtk_widget_set_visible (self->command_box, *verdict->command != '\0');
   gtk_widget_set_sensitive (self->record_button, verdict->can_start);
 }
