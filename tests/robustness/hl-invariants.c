@@ -135,6 +135,10 @@ check_timeline (HlProjection *projection)
       = hl_timeline_plan (projection->profile, (HlSpan){ 0, projection->profile->duration }, 16);
   g_autoptr (HlTimeline) timeline = hl_timeline_new (projection, &query, NULL);
 
+  /* The sums of --off-cpu are on no time axis. */
+  for (guint32 i = 0; i < projection->profile->n_tracks; i++)
+    if (projection->profile->tracks[i].is_timeless)
+      return;
   g_assert_cmpuint (timeline->all.total, >=, projection->total);
 }
 
