@@ -110,12 +110,21 @@ hl_name_step_down (GString *name)
 }
 
 char *
-hl_name_limit (const char *name, glong length)
+hl_name_step_down_to (const char *name, glong length)
 {
   GString *text = g_string_new (name);
 
   while (g_utf8_strlen (text->str, -1) > length && hl_name_step_down (text))
     ;
+  return g_string_free (text, FALSE);
+}
+
+char *
+hl_name_limit (const char *name, glong length)
+{
+  g_autofree char *stepped = hl_name_step_down_to (name, length);
+  GString *text = g_string_new (stepped);
+
   if (g_utf8_strlen (text->str, -1) > length)
     {
       gsize end = g_utf8_offset_to_pointer (text->str, length - 1) - text->str;

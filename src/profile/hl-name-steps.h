@@ -5,5 +5,7 @@
 /* Makes a function's NAME shorter by the whole piece that tells least: a qualifier, the modules in
  * "<a::T as b::Trait>", the outermost scope, and at last the brackets. FALSE if none is left. */
 gboolean hl_name_step_down (GString *name);
-/* As many steps as it takes to reach LENGTH characters. A single word that is longer is cut. */
+/* As many steps as it takes to reach LENGTH characters, or as there are. */
+char *hl_name_step_down_to (const char *name, glong length);
+/* Likewise, but a single word that is longer is cut. */
 char *hl_name_limit (const char *name, glong length);

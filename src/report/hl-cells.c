@@ -24,6 +24,16 @@ get_badge (const HlProjection *projection, guint32 function)
   return presence;
 }
 
+/* A namesake has it in its name: "(anonymous) (app.js:10)". */
+static gboolean
+repeats_place (const char *name, const char *place)
+{
+  const char *open = strrchr (name, '(');
+
+  return open != NULL && open > name && open[-1] == ' ' && place != NULL
+         && g_str_has_prefix (open + 1, place) && strspn (open + 1 + strlen (place), ":)") > 0;
+}
+
 void
 hl_cell_set_function (HlCellContent *cell,
                       const HlProjection *projection,
@@ -35,6 +45,8 @@ hl_cell_set_function (HlCellContent *cell,
   cell->text = short_name ? hl_function_get_short_name (named) : g_strdup (named->name);
   cell->detail = g_strdup (named->object != NULL ? hl_path_get_base (named->object)
                                                  : hl_function_get_short_path (named));
+  if (repeats_place (cell->text, cell->detail))
+    g_clear_pointer (&cell->detail, g_free);
   cell->is_name = short_name;
   cell->badge = get_badge (projection, function);
   cell->is_dim = named->is_other;

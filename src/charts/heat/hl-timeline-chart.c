@@ -90,7 +90,7 @@ add_notes (HlTimelineChart *self, guint n_lanes)
     {
       g_autofree char *name
           = hl_function_get_short_name (&timeline->projection->functions[timeline->query.function]);
-      g_autofree char *note = g_strdup_printf (_ ("Blue marks the share of %s."), name);
+      g_autofree char *note = g_strdup_printf (_ ("Blue marks the self cost of %s."), name);
 
       hl_chart_add_note (HL_CHART (self), note);
     }

@@ -4,6 +4,7 @@
 
 #include "hl-config.h"
 
+#define LEAST_DARK_BRIGHTNESS 0.68
 #define BLOCK_ROWS 128
 
 struct _HlHighlighter
@@ -77,6 +78,18 @@ insert_attribute (PangoAttrList *attributes, PangoAttribute *attribute, const Hl
   pango_attr_list_insert (attributes, attribute);
 }
 
+/* The dark scheme's grey for comments is lost on a hot line's tint. */
+static PangoAttribute *
+make_color (const HlSyntaxStyle *style, gboolean is_dark)
+{
+  double brightest = MAX (MAX (style->red, style->green), style->blue);
+  double lift = is_dark ? MAX (LEAST_DARK_BRIGHTNESS - brightest, 0) : 0;
+
+  return pango_attr_foreground_new ((style->red + lift) * G_MAXUINT16,
+                                    (style->green + lift) * G_MAXUINT16,
+                                    (style->blue + lift) * G_MAXUINT16);
+}
+
 int
 hl_highlighter_style_row (const HlHighlighter *self,
                           guint32 row,
@@ -96,11 +109,7 @@ hl_highlighter_style_row (const HlHighlighter *self,
       if (span->closes_as_comment && comment < 0)
         comment = (int)span->start;
       if (style->has_color)
-        insert_attribute (attributes,
-                          pango_attr_foreground_new (style->red * G_MAXUINT16,
-                                                     style->green * G_MAXUINT16,
-                                                     style->blue * G_MAXUINT16),
-                          span);
+        insert_attribute (attributes, make_color (style, is_dark), span);
       if (style->is_bold)
         insert_attribute (attributes, pango_attr_weight_new (PANGO_WEIGHT_BOLD), span);
     }

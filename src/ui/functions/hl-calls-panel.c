@@ -121,6 +121,15 @@ sort_by (gpointer owner, guint column, gboolean reversed)
   hl_view_queue_update (owner, HL_CHANGE_FUNCTION);
 }
 
+static gboolean
+is_counted (const HlProjection *projection)
+{
+  for (guint32 i = 0; i < projection->n_arcs; i++)
+    if (projection->arcs[i].count > 0)
+      return TRUE;
+  return FALSE;
+}
+
 static void
 show_rows (HlCallsPanel *self)
 {
@@ -138,6 +147,9 @@ show_rows (HlCallsPanel *self)
   else if (counts_calls)
     /* Translators: a narrow column: the average cost of one call. */
     columns[3] = (HlTableColumn){ HL_CALL_ORDER_PER_CALL, _ ("Per Call"), HL_COUNT_DIGITS };
+  /* Where samples have only a duration, a count would be a column of dashes. */
+  if (!counts_calls && !is_counted (projection))
+    memmove (columns + 1, columns + 2, 3 * sizeof *columns);
 
   hl_table_set_placeholder (self->table,
                             !has_calls ? hl_profile_get_advice (projection->profile, HL_HAS_CALLS)

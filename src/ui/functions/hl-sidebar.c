@@ -8,6 +8,9 @@
 #include "base/hl-plain-text.h"
 #include "charts/hl-draw.h"
 #include "profile/hl-short-names.h"
+#include "profile/hl-name-steps.h"
+
+#define HEADING_LENGTH 26
 
 struct _HlSidebar
 {
@@ -34,8 +37,9 @@ hl_sidebar_update (HlView *view, HlChanges changes)
   if (function != HL_NONE)
     {
       const HlFunction *named = &projection->functions[function];
+      g_autofree char *short_name = hl_function_get_short_name (named);
       g_autofree char *name = hl_selection_get_short_names (selection)
-                                  ? hl_function_get_short_name (named)
+                                  ? hl_name_step_down_to (short_name, HEADING_LENGTH)
                                   : g_strdup (named->name);
       g_autofree char *description = hl_describe_function (projection, function);
 

@@ -11,6 +11,9 @@
 #include "ui/heat/hl-timeline-canvas.h"
 #include "ui/heat/hl-timeline-input.h"
 #include "profile/hl-short-names.h"
+#include "profile/hl-name-steps.h"
+
+#define NAME_LENGTH 30
 
 #define ZOOM_STEP 2.0
 /* The most of the window's height that the strips take. */
@@ -102,13 +105,18 @@ show_marked_function (HlTimelineView *self)
   const HlTimeline *timeline = self->shown.timeline;
   const HlFunction *function;
   g_autofree char *name = NULL;
+  g_autofree char *brief = NULL;
+  g_autofree char *text = NULL;
 
   gtk_widget_set_visible (self->marked, timeline->query.function != HL_NONE);
   if (timeline->query.function == HL_NONE)
     return;
   function = &timeline->projection->functions[timeline->query.function];
   name = hl_function_get_short_name (function);
-  gtk_label_set_text (self->marked_name, name);
+  brief = hl_name_limit (name, NAME_LENGTH);
+  /* Translators: a legend: the self cost of a function */
+  text = g_strdup_printf (_ ("%s itself"), brief);
+  gtk_label_set_text (self->marked_name, text);
 }
 
 static void

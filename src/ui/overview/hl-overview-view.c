@@ -16,6 +16,9 @@
 #include "base/hl-text.h"
 #include "profile/hl-short-names.h"
 #include "base/hl-locale.h"
+#include "profile/hl-name-steps.h"
+
+#define NAME_LENGTH 32
 
 #define N_TOP_ROWS 6
 #define MOST_EVENT_TILES 3
@@ -179,9 +182,11 @@ static char *
 name_function (HlOverviewView *self, guint32 index)
 {
   const HlFunction *function = &self->summary->projection->functions[index];
+  g_autofree char *name = hl_function_get_short_name (function);
 
-  return hl_selection_get_short_names (get_selection (self)) ? hl_function_get_short_name (function)
-                                                             : g_strdup (function->name);
+  return hl_selection_get_short_names (get_selection (self))
+             ? hl_name_step_down_to (name, NAME_LENGTH)
+             : g_strdup (function->name);
 }
 
 static void
