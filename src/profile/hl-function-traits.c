@@ -119,7 +119,9 @@ find_homes (HlProfile *self)
       if (function->file != last_file)
         is_system = hl_file_is_system (last_file = function->file);
       function->home = function->file;
-      may_be_inlined[i] = is_system && !hl_function_has_reserved_name (function);
+      may_be_inlined[i]
+          = is_system
+            && (!hl_function_has_reserved_name (function) || hl_function_is_invoker (function));
       if (may_be_inlined[i])
         hl_profile_foreach_detail (self, i, HL_DETAIL_SELF, NULL, offer_place, function);
     }

@@ -34,7 +34,8 @@ typedef enum
   HL_HAS_FOLDED_NAMES = 1 << 23,      /* its threads and lines came from the names of frames */
   HL_HAS_SPANS = 1 << 24,             /* runs were measured from start to end, not sampled */
 
-  HL_HAS_COVERAGE = 1 << 29, /* lines that never ran cost 0, and arms have only numbers */
+  HL_HAS_COVERAGE = 1 << 29,    /* lines that never ran cost 0, and arms have only numbers */
+  HL_HAS_FIRST_LINES = 1 << 30, /* a function's cost and calls all stand on its first line */
 
   /* The builder finds these too. */
   HL_HAS_CONTEXTS = 1 << 25, /* such as f'2 and f'caller */
@@ -218,6 +219,7 @@ typedef struct _HlProfile
   struct _HlDetailStore *details;
   guint64 *anchors; /* by frame: what the addresses of its samples are packed relative to */
   GHashTable *advice;
+  GHashTable *guests; /* made on first use */
   struct _HlShortNames *short_names;
 } HlProfile;
 

@@ -94,7 +94,9 @@ is_of_go (const HlFunction *function)
   if (!g_str_has_suffix (file, ".go"))
     return FALSE;
   root = g_strndup (function->name, strcspn (function->name, "./"));
-  return g_strv_contains (roots, root) && strstr (file, root) != NULL;
+  /* The runtime defines some functions of other packages. */
+  return g_strv_contains (roots, root)
+         && (strstr (file, root) != NULL || strstr (file, "/runtime/") != NULL);
 }
 
 static gboolean
@@ -117,6 +119,27 @@ hl_function_has_reserved_name (const HlFunction *function)
   g_autofree char *name = hl_function_get_bare_name (function);
 
   return starts_with_any (name, prefixes);
+}
+
+gboolean
+hl_function_is_invoker (const HlFunction *function)
+{
+  static const char *const parts[] = { "std::thread::_State_impl",
+                                       "std::_Function_handler",
+                                       "std::__future_base::_Task_",
+                                       "std::__invoke",
+                                       "std::for_each",
+                                       "::__thread_proxy",
+                                       "::__function::__func",
+                                       "::__rust_begin_short_backtrace",
+                                       "FnOnce::call_once",
+                                       NULL };
+  g_autofree char *name = hl_function_get_bare_name (function);
+
+  for (const char *const *part = parts; *part != NULL; part++)
+    if (strstr (name, *part) != NULL)
+      return TRUE;
+  return FALSE;
 }
 
 gboolean
@@ -184,6 +207,10 @@ hl_function_is_start_up (const HlFunction *function)
   for (gsize i = 0; i < G_N_ELEMENTS (prefixes); i++)
     if (g_str_has_prefix (function->name, prefixes[i]))
       return TRUE;
+  if (function->home != NULL
+      && starts_with_any (function->home, (const char *const[]){ "node:internal/main/",
+                                                                 "node:internal/modules/", NULL }))
+    return TRUE;
   /* The loader's entry and that of a C++ thread have no symbols. */
   return g_strv_contains (names, function->name)
          || (strstr (function->name, "0x") != NULL

@@ -20,6 +20,9 @@ gboolean hl_file_is_system (const char *file);
 
 /* Whether only a standard library may define a function of this name. */
 gboolean hl_function_has_reserved_name (const HlFunction *function);
+/* Whether such a function only calls what it was given. With that inlined, it is all but the same
+ * code. */
+gboolean hl_function_is_invoker (const HlFunction *function);
 /* Whether it is part of its interpreter, and has no source in the program's language. */
 gboolean hl_function_is_built_in (const HlFunction *function);
 gboolean hl_function_is_system (const HlFunction *function);

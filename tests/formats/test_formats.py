@@ -199,6 +199,11 @@ class Pstats(FormatTest):
                 self.assertAlmostEqual(ours[name][1], own * 1e9, delta=1)
                 self.assertAlmostEqual(ours[name][2], total * 1e9, delta=len(stats))
 
+        lines = self.ask("lines", "--with-calls", "walk.prof")["lines"]
+        self.assertEqual([(row["inclusive"], row["lower_bound"]) for row in lines
+                          if row["line"] == 2], [(ours["even"][2], False)])
+        self.assertNotIn("walk.py:", self.run_cli("findings", "walk.prof"))
+
 
 class Coverage(FormatTest):
     def test_agrees_with_gcov(self):

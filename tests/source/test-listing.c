@@ -38,6 +38,20 @@ assert_label (const HlListing *listing, const HlNote *note, const char *lead, co
 }
 
 static void
+test_lambda_opens_at_its_own_cost (void)
+{
+  g_autoptr (HlProfile) profile
+      = hl_test_read_text ("events: Ir\nfl=a.cpp\nfn=lambda\n3 1\n4 90\n"
+                           "fn=outer\n3 1\ncfn=lambda\ncalls=9 3\n3 91\n");
+  g_autoptr (HlProjection) projection
+      = hl_projection_new (profile, NULL, &(HlSpec)HL_SPEC_INIT, NULL, NULL);
+  HlListingOptions options = { projection->hottest, .whole_file = TRUE, .extra_event = HL_NONE };
+  g_autoptr (HlListing) listing = hl_listing_new (projection, &options, NULL, NULL);
+
+  g_assert_cmpuint (hl_listing_get_line (listing, listing->hottest_row), ==, 4);
+}
+
+static void
 test_example (void)
 {
   g_autoptr (HlListing) listing = list_example ("interpret");
@@ -296,5 +310,6 @@ main (int argc, char **argv)
   g_test_add_func ("/listing/search", test_search);
   g_test_add_func ("/listing/highlighting", test_highlighting_far_into_a_file);
   g_test_add_func ("/listing/any-width", test_branches_show_at_any_width);
+  g_test_add_func ("/listing/lambda", test_lambda_opens_at_its_own_cost);
   return g_test_run ();
 }

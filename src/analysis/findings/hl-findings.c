@@ -1,5 +1,7 @@
 #include "analysis/findings/hl-findings.h"
 
+#include <math.h>
+
 #include "analysis/hl-function-order.h"
 #include "analysis/hl-totals.h"
 #include "analysis/source/hl-branch-table.h"
@@ -79,18 +81,6 @@ is_told (const GArray *findings, const HlOwnLine *line)
   return FALSE;
 }
 
-/* Those that may have code on LINE, as its lambdas do. */
-static GArray *
-list_functions_of_file (const HlProjection *projection, const HlOwnLine *line)
-{
-  GArray *functions = g_array_new (FALSE, FALSE, sizeof (guint32));
-
-  for (guint32 i = 0; i < projection->n_functions; i++)
-    if (i == line->function || projection->functions[i].home == line->place.file)
-      g_array_append_val (functions, i);
-  return functions;
-}
-
 /* Own lines leave out functions that cause little, and any of those may have code at PLACE. */
 static HlCost
 sum_line (const HlProjection *projection, const HlPlace *place, GCancellable *cancellable)
@@ -135,8 +125,10 @@ find_hot_line (const HlProjection *projection, GArray *findings, GCancellable *c
   finding.is_shared = best.is_shared;
   if (best.in_libraries > 0)
     {
-      g_autoptr (GArray) functions = list_functions_of_file (projection, &best);
-      g_autoptr (HlWithCalls) totals = hl_with_calls_new (projection, functions, cancellable);
+      g_autoptr (GArray) functions
+          = hl_projection_list_functions_of_file (projection, best.place.file);
+      g_autoptr (HlWithCalls) totals = hl_with_calls_new (
+          projection, g_array_append_val (functions, best.function), cancellable);
       HlPlaceTotal total = hl_with_calls_get (totals, &best.place);
 
       finding.cost = total.inclusive;
@@ -187,6 +179,21 @@ compare_sites (gconstpointer a, gconstpointer b)
   return hl_place_compare (&((const HlFinding *)a)->place, &((const HlFinding *)b)->place);
 }
 
+/* A JIT may inline a library's method in mid-run. From then on, its cost is the caller's own. */
+static gboolean
+is_also_folded (const HlProjection *projection, const HlArc *arc)
+{
+  const HlProfile *profile = projection->profile;
+  HlPlace place;
+
+  for (guint32 i = 0; i < profile->n_frames; i++)
+    if (profile->frames[i].is_inlined
+        && hl_projection_map_function (projection, profile->frames[i].function) == arc->callee
+        && hl_projection_place_frame (projection, i, &place) == arc->caller)
+      return TRUE;
+  return FALSE;
+}
+
 /* Of the dearest line that makes the call if that is hot by itself, or else of all of them. */
 static HlFinding
 describe_call (const HlProjection *projection, const HlArc *arc, GCancellable *cancellable)
@@ -197,6 +204,9 @@ describe_call (const HlProjection *projection, const HlArc *arc, GCancellable *c
 
   whole.callee = arc->callee;
   whole.count = arc->count;
+  whole.is_lower_bound = is_also_folded (projection, arc);
+  if (hl_profile_has (projection->profile, HL_HAS_FIRST_LINES))
+    return whole;
   g_array_append_val (sites, whole);
   hl_projection_foreach_detail (projection, arc->caller, HL_DETAIL_CALL, collect_site, sites,
                                 cancellable);
@@ -463,6 +473,18 @@ find_thread_imbalance (const HlProjection *projection, GArray *findings, GCancel
   g_array_append_val (findings, finding);
 }
 
+/* A call that mostly leads to the hot line is only the way there. */
+static void
+rank_calls_after_line (GArray *findings)
+{
+  HlFinding *all = (HlFinding *)(gpointer)findings->data;
+
+  for (guint line = 0; line < findings->len; line++)
+    for (guint call = 0; all[line].kind == HL_FINDING_HOT_LINE && call < findings->len; call++)
+      if (all[call].callee == all[line].function && all[line].importance > all[call].importance / 2)
+        all[call].importance = MIN (all[call].importance, nextafter (all[line].importance, 0));
+}
+
 static int
 compare_findings (gconstpointer a, gconstpointer b)
 {
@@ -480,13 +502,14 @@ hl_findings_new (const HlProjection *projection, GCancellable *cancellable)
 
   find_hot_function (projection, findings);
   find_hot_calls (projection, findings, cancellable);
-  if (hl_profile_has (profile, HL_HAS_LINES))
+  if (hl_profile_has (profile, HL_HAS_LINES) && !hl_profile_has (profile, HL_HAS_FIRST_LINES))
     find_hot_line (projection, findings, cancellable);
   if (hl_profile_has (profile, HL_HAS_BRANCHES))
     find_unpredictable_branch (projection, findings, cancellable);
   if (profile->n_threads > 1 && !g_str_equal (projection->event->name, HL_WAITING_EVENT))
     find_thread_imbalance (projection, findings, cancellable);
 
+  rank_calls_after_line (findings);
   g_array_sort (findings, compare_findings);
   return findings;
 }

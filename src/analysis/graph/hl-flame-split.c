@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+/* Recorders round, read the clock anew for a call, or count its last instructions twice. */
+#define SLACK 0.001
+
 gboolean
 hl_projection_only_starts (const HlProjection *projection, guint32 function)
 {
@@ -110,7 +113,8 @@ add_starts (const HlFlameSplitter *self, GArray *pieces)
     }
 
   for (guint32 f = 0; f < projection->n_functions; f++)
-    if (entries[component[f]] == f + 1)
+    if (entries[component[f]] == f + 1
+        && rest[component[f]] > SLACK * (double)projection->inclusive[f])
       add_piece (self, pieces,
                  (HlFlamePiece){ f, HL_NONE, MIN (rest[component[f]], (double)projection->total),
                                  (projection->flags[f] & HL_FUNCTION_IN_CYCLE) != 0 });
@@ -173,7 +177,10 @@ split_calls (const HlFlameSplitter *self,
   guint32 n_arcs = hl_call_flow_count_arcs (flow, f, toward);
   gboolean is_in_cycle = (self->projection->flags[f] & HL_FUNCTION_IN_CYCLE) != 0;
   double whole = (double)(self->is_bottom_up ? flow->uncalled[f] : flow->self[f]);
-  gboolean is_whole = piece->cost >= (double)flow->inclusive[f] * (1 - 1e-9);
+  gboolean has_one_caller
+      = !self->is_bottom_up && hl_call_flow_count_arcs (flow, f, HL_TOWARD_CALLERS) <= 1;
+  gboolean is_whole
+      = piece->cost >= (double)flow->inclusive[f] * (1 - (has_one_caller ? SLACK : 1e-9));
   double nested_factor
       = is_in_cycle && !self->is_bottom_up ? fit_nested_calls (flow, f, is_open) : 1;
 
@@ -194,7 +201,8 @@ split_calls (const HlFlameSplitter *self,
       if (is_open[child.function])
         continue;
       /* No estimate exceeds what was measured for all paths together. */
-      child.cost = whole <= piece->cost ? weight : piece->cost * weight / whole;
+      child.cost = whole <= piece->cost * (is_whole ? 1 + SLACK : 1) ? weight
+                                                                     : piece->cost * weight / whole;
       child.is_estimate = piece->is_estimate || is_in_cycle || (arc->flags & HL_ARC_ESTIMATED)
                           || !(is_whole || weight >= whole);
       add_piece (self, pieces, child);
@@ -216,7 +224,6 @@ split_shallow_calls (const HlFlameSplitter *self, const HlFlamePiece *piece, GAr
     }
 }
 
-/* Recorders round, and may count a call's last instructions twice. */
 static void
 confine (GArray *pieces, guint first, double room)
 {
@@ -229,7 +236,7 @@ confine (GArray *pieces, guint first, double room)
       HlFlamePiece *piece = &g_array_index (pieces, HlFlamePiece, i);
 
       piece->cost *= room / sum;
-      piece->is_estimate |= sum > room * 1.001;
+      piece->is_estimate |= sum > room * (1 + SLACK);
     }
 }
 

@@ -19,6 +19,7 @@
 
 #define SELF_WORTH 3.0
 #define FORK_WORTH 0.6
+#define HANDOVER_WORTH 0.3
 #define CALLER_WORTH 0.06
 #define PASSING_WORTH 0.004
 #define CHANGE_WORTH 8.0
@@ -33,6 +34,7 @@ typedef struct
   double subtree;
   double fork;        /* in its callees apart from the heaviest */
   double callee_self; /* of the heaviest callee, whose direct caller is worth knowing */
+  double handover;    /* from own code to the system's, in the heaviest callee */
   double appeal;
 
   gboolean is_shown;
@@ -147,8 +149,8 @@ is_nameless (const HlFunction *function)
   return function->is_other || g_str_has_prefix (function->name, "0x");
 }
 
-/* People look for their own code. Start-up code is what passes its cost on into the system's, or
- * is the system's, and never gets a node for that alone. */
+/* People look for their own code. Start-up code is what passes its cost on into the system's
+ * start-up, or is the system's, and never gets a node for that alone. */
 static double
 get_appeal (const Tree *tree, const HlProjection *projection, guint32 f)
 {
@@ -159,12 +161,22 @@ get_appeal (const Tree *tree, const HlProjection *projection, guint32 f)
     return 0;
   if (is_nameless (function))
     return tree->paths.parent[f] == HL_NONE || is_passing (tree, f) ? 0 : 0.5;
-  if (hl_object_is_system (function->object))
+  if (hl_function_is_system (function))
     return is_passing (tree, f) ? 0 : 0.7;
-  if (is_passing (tree, f) && is_passing (tree, child) && tree->subtree[f] > 0.5
-      && hl_object_is_system (projection->functions[child].object))
+  if (is_passing (tree, f) && hl_function_is_start_up (&projection->functions[child]))
     return 0;
   return 1;
+}
+
+static double
+get_handover (const Tree *tree, const HlProjection *projection, guint32 f)
+{
+  guint32 child = tree->heaviest_child[f];
+
+  return child != HL_NONE && !hl_function_is_system (&projection->functions[f])
+                 && hl_function_is_system (&projection->functions[child])
+             ? tree->subtree[child]
+             : 0;
 }
 
 HlGraphOutline *
@@ -197,6 +209,7 @@ hl_graph_outline_new (const HlGraphSource *source)
         .subtree = tree.subtree[f],
         .fork = MAX (get_peeled (&tree, f) - own, 0),
         .callee_self = child != HL_NONE ? hl_share (flow->self[child], flow->total) : 0,
+        .handover = get_handover (&tree, source->projection, f),
         .appeal = get_appeal (&tree, source->projection, f),
       };
       nearest[f] = self->n_candidates++;
@@ -249,7 +262,8 @@ get_worth (const HlGraphOutline *self, const Candidate *candidate)
              * MAX (candidate->appeal, 0.7)
          + candidate->appeal
                * (MIN (naming, 2 * candidate->unexplained) + FORK_WORTH * candidate->fork
-                  + CALLER_WORTH * candidate->callee_self + PASSING_WORTH * candidate->subtree);
+                  + HANDOVER_WORTH * candidate->handover + CALLER_WORTH * candidate->callee_self
+                  + PASSING_WORTH * candidate->subtree);
 }
 
 static Candidate *

@@ -3,6 +3,8 @@
 #include "analysis/hl-function-order.h"
 #include "analysis/source/hl-with-calls.h"
 #include "base/hl-index-table.h"
+#include "profile/hl-guests.h"
+#include "profile/hl-system-code.h"
 
 /* Records are first summed by line and function, in a table that is small enough for the cache. */
 #define BATCH_SIZE 2048
@@ -146,4 +148,34 @@ hl_line_table_add_calls (GArray *lines, const HlProjection *projection, guint32 
     }
   hl_index_table_clear (&sums.keys);
   g_array_sort (lines, compare_lines);
+}
+
+static void
+flag_guests (const HlProjection *self, const char *file, guint8 *is_guest)
+{
+  const GArray *guests = hl_profile_list_guests (self->profile, file);
+
+  for (guint i = 0; guests != NULL && i < guests->len; i++)
+    is_guest[hl_projection_map_function (self, g_array_index (guests, guint32, i))] = TRUE;
+  for (guint32 i = 0; i < self->profile->n_frames; i++)
+    {
+      HlPlace place;
+      guint32 function = hl_projection_place_frame (self, i, &place);
+
+      is_guest[function] |= place.file == file && place.line > 0;
+    }
+}
+
+GArray *
+hl_projection_list_functions_of_file (const HlProjection *self, const char *file)
+{
+  GArray *functions = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_autofree guint8 *is_guest = g_new0 (guint8, (gsize)self->n_functions + 1);
+
+  if (file != NULL && !hl_file_is_system (file))
+    flag_guests (self, file, is_guest);
+  for (guint32 f = 0; f < self->n_functions; f++)
+    if ((is_guest[f] || self->functions[f].home == file) && (self->flags[f] & HL_FUNCTION_PRESENT))
+      g_array_append_val (functions, f);
+  return functions;
 }

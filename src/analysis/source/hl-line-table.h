@@ -20,3 +20,6 @@ GArray *
 hl_line_table_new (const HlProjection *projection, guint32 function, GCancellable *cancellable);
 /* Gives those LINES their cost with calls, adds the lines that only call, and sorts by that. */
 void hl_line_table_add_calls (GArray *lines, const HlProjection *projection, guint32 function);
+
+/* The present functions (guint32) that are at home in FILE, or have lines of it inlined. */
+GArray *hl_projection_list_functions_of_file (const HlProjection *self, const char *file);

@@ -153,6 +153,8 @@ get_call (const HlListing *listing, const HlFunctionCode *code, guint index)
 static void
 add_costs (HlListingDraft *self, const HlFunctionCode *code)
 {
+  gboolean is_selected = code->function == self->listing->options.function;
+
   for (guint i = 0; i < code->spots->len; i++)
     {
       const HlSpot *spot = &g_array_index (code->spots, HlSpot, i);
@@ -161,6 +163,7 @@ add_costs (HlListingDraft *self, const HlFunctionCode *code)
       if (row == NULL)
         continue;
       row->now.self = hl_cost_add (row->now.self, spot->self);
+      row->selected = hl_cost_add (row->selected, is_selected ? spot->self : 0);
       for (guint e = 0; e < HL_N_EXTRA_EVENTS; e++)
         row->extra[e] = hl_cost_add (row->extra[e], spot->extra[e]);
     }
@@ -176,6 +179,7 @@ add_costs (HlListingDraft *self, const HlFunctionCode *code)
       note = get_call_note (self->listing->projection, row, &call);
       note->call.count = hl_cost_add (note->call.count, call.count);
       note->call.cost = hl_cost_add (note->call.cost, call.cost);
+      row->selected = hl_cost_add (row->selected, is_selected ? call.cost : 0);
       self->listing->has_calls |= call.cost > 0;
     }
 }

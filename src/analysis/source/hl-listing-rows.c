@@ -366,6 +366,9 @@ find_extent (HlListing *self)
 
       if (!(row->flags & HL_ROW_SELECTED) || (first != NULL && !has_place))
         continue;
+      /* A lambda shares its first line with the call that leads to it. */
+      if (!self->compares)
+        weight = MIN (weight, (double)row->selected);
       if (first == NULL)
         first = row;
       if (hottest == NULL || weight > most

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/source/hl-line-table.h"
 #include "analysis/source/hl-listing-private.h"
 #include "base/hl-text.h"
 #include "profile/hl-system-code.h"
@@ -298,13 +299,13 @@ read_binary (Maker *maker, HlFunctionCode *code)
 static GArray *
 list_neighbours (const HlListing *self)
 {
-  const HlProjection *projection = self->projection;
-  GArray *functions = g_array_new (FALSE, FALSE, sizeof (guint32));
+  GArray *functions = self->options.whole_file
+                          ? hl_projection_list_functions_of_file (self->projection, self->file)
+                          : g_array_new (FALSE, FALSE, sizeof (guint32));
 
-  for (guint32 f = 0; self->options.whole_file && f < projection->n_functions; f++)
-    if (f != self->options.function && projection->functions[f].home == self->file
-        && (projection->flags[f] & HL_FUNCTION_PRESENT))
-      g_array_append_val (functions, f);
+  for (guint i = functions->len; i-- > 0;)
+    if (g_array_index (functions, guint32, i) == self->options.function)
+      g_array_remove_index (functions, i);
   return functions;
 }
 
@@ -406,8 +407,12 @@ explain_single_lines (const Maker *maker)
   HlListing *self = maker->draft.listing;
   const HlProfile *profile = self->projection->profile;
 
-  if (maker->most_spots == 1 && (maker->n_costed > 1 || self->first_row != self->last_row)
-      && !(profile->features & (HL_HAS_ADDRESSES | HL_HAS_SAMPLES | HL_HAS_COVERAGE)))
+  if (hl_profile_has (profile, HL_HAS_FIRST_LINES))
+    add_notice (self, HL_REMEDY_NONE, TRUE, "%s",
+                _ ("Single lines were not measured. Each function has its cost and its calls on "
+                   "its first line."));
+  else if (maker->most_spots == 1 && (maker->n_costed > 1 || self->first_row != self->last_row)
+           && !(profile->features & (HL_HAS_ADDRESSES | HL_HAS_SAMPLES | HL_HAS_COVERAGE)))
     add_notice (self, HL_REMEDY_NONE, TRUE, "%s",
                 _ ("Each function has all its self cost on one line. Single lines may not have "
                    "been measured."));

@@ -91,6 +91,7 @@ typedef struct
   HlRowFlags flags;
   HlRowCosts now;
   HlRowCosts base;
+  HlCost selected; /* what the listing's function spends here, with its calls */
   HlCost extra[HL_N_EXTRA_EVENTS];
   GPtrArray *notes; /* HlNote; may be NULL */
 } HlRow;

@@ -251,10 +251,13 @@ total_place (Summer *self, Search *search, const Item *items, guint n_items)
 
   total->inclusive = MIN (MAX (MAX (unreached, closed), most), self->projection->total);
   total->is_lower_bound = total->inclusive < MIN (all, self->projection->total);
+  if (items->function != items[n_items - 1].function
+      || (search->graph->flags[items->function] & HL_FUNCTION_LOWER_BOUND))
+    return;
+  if (hl_profile_has (self->projection->profile, HL_HAS_FIRST_LINES))
+    total->inclusive = search->graph->inclusive[items->function];
   /* No line costs more than its one function. */
-  if (items->function == items[n_items - 1].function
-      && !(search->graph->flags[items->function] & HL_FUNCTION_LOWER_BOUND)
-      && total->inclusive >= search->graph->inclusive[items->function])
+  if (total->inclusive >= search->graph->inclusive[items->function])
     total->is_lower_bound = FALSE;
 }
 
@@ -290,6 +293,25 @@ sum_records (Summer *self, GCancellable *cancellable)
     }
 }
 
+/* Where a profile does not say which line of a function made a call, any may have. */
+static void
+mark_missing_calls (Summer *self)
+{
+  gboolean has_stacks = hl_profile_has (self->projection->profile, HL_HAS_SAMPLES);
+
+  for (guint i = 0; i < self->items->len; i++)
+    {
+      const Item *item = &g_array_index (self->items, Item, i);
+      HlPlaceTotal *total = get_total (self->result, item->place);
+      HlPlace place;
+      guint32 function = has_stacks
+                             ? hl_projection_place_frame (self->projection, item->function, &place)
+                             : item->function;
+
+      total->is_lower_bound |= total->place.line > 0 && self->calls[function] == CALLS_WITHOUT_LINE;
+    }
+}
+
 static HlWithCalls *
 sum (const HlProjection *projection,
      const GArray *functions,
@@ -314,11 +336,8 @@ sum (const HlProjection *projection,
     sum_samples (&summer, cancellable);
   else
     sum_records (&summer, cancellable);
-  /* Where a profile does not say which line made a call, any line may have. */
-  for (guint32 i = 0; !by_address && i < self->totals->len; i++)
-    if (get_total (self, i)->place.line > 0
-        && calls[get_total (self, i)->function] == CALLS_WITHOUT_LINE)
-      get_total (self, i)->is_lower_bound = TRUE;
+  if (!by_address)
+    mark_missing_calls (&summer);
   hl_index_table_clear (&summer.index);
   self->instructions = NULL;
   return self;

@@ -71,8 +71,6 @@ add_calls (File *self, guint32 callee, const HlMarshalValue *callers)
           = add_function (self, hl_marshal_get_item (&self->data, callers, i), &position);
 
       self->n_calls_left--;
-      /* The file has no line for a call. */
-      position.line = 0;
       if (caller != HL_NONE)
         hl_builder_add_call (self->builder, caller, &position, callee,
                              figures->kind == HL_MARSHAL_TUPLE
@@ -97,6 +95,7 @@ hl_pstats_reader_read (HlReader *reader, HlInput *input, GError **error)
   self.n_calls_left = g_bytes_get_size (bytes);
   hl_marshal_init (&self.data, bytes);
   hl_builder_get_event (builder, event)->unit = HL_UNIT_TIME;
+  hl_builder_add_features (builder, HL_HAS_FIRST_LINES);
   hl_builder_begin_part (builder, hl_input_get_base_name (input));
   hl_builder_set_columns (builder, &event, 1);
 

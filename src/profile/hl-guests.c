@@ -1,0 +1,47 @@
+#include "profile/hl-guests.h"
+
+#include "profile/hl-details.h"
+
+typedef struct
+{
+  GHashTable *by_file;
+  const char *home;
+  const char *last_file;
+} Search;
+
+static void
+add_guest (const HlDetail *detail, gpointer data)
+{
+  Search *self = data;
+  const char *file = detail->place.file;
+  GArray *guests;
+
+  if (file == self->last_file || file == self->home || file == NULL || detail->place.line == 0)
+    return;
+  self->last_file = file;
+  if ((guests = g_hash_table_lookup (self->by_file, file)) == NULL)
+    g_hash_table_insert (self->by_file, (gpointer)file,
+                         guests = g_array_new (FALSE, FALSE, sizeof (guint32)));
+  if (guests->len == 0 || g_array_index (guests, guint32, guests->len - 1) != detail->function)
+    g_array_append_val (guests, detail->function);
+}
+
+static GHashTable *
+find_guests (const HlProfile *profile)
+{
+  GHashTable *by_file = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+
+  for (guint32 i = 0; i < profile->n_functions; i++)
+    if (hl_profile_has_lines_in (profile, i))
+      hl_profile_foreach_detail (profile, i, HL_DETAIL_SELF | HL_DETAIL_CALL, NULL, add_guest,
+                                 &(Search){ by_file, profile->functions[i].home });
+  return by_file;
+}
+
+const GArray *
+hl_profile_list_guests (HlProfile *self, const char *file)
+{
+  if (g_once_init_enter (&self->guests))
+    g_once_init_leave (&self->guests, find_guests (self));
+  return g_hash_table_lookup (self->guests, file);
+}
