@@ -142,6 +142,24 @@ assert_same_facts (HlProfile *original, HlProfile *copy, guint32 event, Facts fa
   g_assert_cmpuint (found->len, ==, expected->len);
 }
 
+static gboolean
+has_largest_number (HlProfile *profile)
+{
+  gboolean found = FALSE;
+
+  for (guint32 event = 0; !found && event < profile->n_recorded; event++)
+    {
+      HlSpec spec = { event, HL_FILTER_INIT, { .inlined = HL_INLINED_NONE } };
+      g_autoptr (HlProjection) projection = hl_projection_new (profile, NULL, &spec, NULL, NULL);
+
+      for (guint32 i = 0; i < projection->n_functions; i++)
+        found |= projection->self[i] == HL_COST_MAX;
+      for (guint32 i = 0; i < projection->n_arcs; i++)
+        found |= MAX (projection->arcs[i].cost, projection->arcs[i].count) == HL_COST_MAX;
+    }
+  return found;
+}
+
 static HlProfile *
 close_and_read (FILE *stream, const char *path)
 {
@@ -153,7 +171,8 @@ close_and_read (FILE *stream, const char *path)
   g_assert_no_error (error);
   /* A call that costs the largest number is read as one that was stopped there. */
   for (guint i = 0; profile->warnings[i] != NULL; i++)
-    if (strstr (profile->warnings[i], "shown as the largest number") == NULL)
+    if (strstr (profile->warnings[i], "shown as the largest number") == NULL
+        || !has_largest_number (profile))
       g_assert_cmpstr (profile->warnings[i], ==, NULL);
   return profile;
 }
