@@ -103,6 +103,7 @@ hl_child_run (const char *const *arguments,
               guint time_limit_ms,
               GBytes **output,
               GBytes **messages,
+              gboolean *succeeded,
               GCancellable *cancellable,
               GError **error)
 {
@@ -115,6 +116,8 @@ hl_child_run (const char *const *arguments,
   if (child == NULL)
     return FALSE;
   result = wait_for (child, context, time_limit_ms, cancellable);
+  if (succeeded != NULL)
+    *succeeded = g_subprocess_get_successful (child);
   if (g_subprocess_communicate_finish (child, result, output, messages, &failure))
     return TRUE;
   if (g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED)

@@ -6,12 +6,13 @@
 
 /* Feeds it INPUT, waits for its end, and gives what it printed. It is killed when cancelled, or
  * with G_IO_ERROR_TIMED_OUT after the time limit. A program that is not on the PATH gives
- * G_SPAWN_ERROR_NOENT. */
+ * G_SPAWN_ERROR_NOENT. A status other than 0 is no error: SUCCEEDED, which may be NULL, tells. */
 gboolean hl_child_run (const char *const *arguments,
                        const char *input,
                        guint time_limit_ms,
                        GBytes **output,
                        GBytes **messages,
+                       gboolean *succeeded,
                        GCancellable *cancellable,
                        GError **error);
 /* Starts a program of the user's, which goes on by itself. */

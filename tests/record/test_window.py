@@ -1,6 +1,7 @@
 """Recording from an installed copy's window."""
 import json
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -12,12 +13,34 @@ FIXED = ("// Now with a set.\n" + SOURCE
          .replace("std::find(seen.begin(), seen.end(), page)", "seen.find(page)")
          .replace("push_back", "insert").replace("std::vector<", "std::unordered_set<")
          .replace("noinline))", "always_inline)) inline"))
+# A process and its forked worker do the same.
 WAITS = r"""
+#include <sys/wait.h>
 #include <unistd.h>
-__attribute__((noinline)) void wait_for(const char *path) { while (access(path, F_OK)) usleep(9); }
-__attribute__((noinline)) void first(void) { wait_for("second"); usleep(1); }
-__attribute__((noinline)) void second(void) { wait_for("third"); usleep(1); }
-int main(void) { first(); creat("ready", 0600); second(); creat("ran", 0600); wait_for("never"); }
+#define STEP __attribute__((noipa)) void
+STEP wait_for(const char *path) { while (access(path, F_OK)) usleep(999); }
+STEP first(const char *mark) { creat(mark, 0600); wait_for("second"); usleep(1); }
+STEP second(const char *mark) { creat(mark, 0600); wait_for("third"); usleep(1); }
+STEP third(const char *mark) { creat(mark, 0600); wait_for("end"); usleep(1); }
+int main(void) {
+    int is_worker = fork() == 0;
+    alarm(600); // so that a failed test leaves no process behind
+    first(is_worker ? "first-worker" : "first-main");
+    second(is_worker ? "second-worker" : "second-main");
+    third(is_worker ? "third-worker" : "third-main");
+    wait(0);
+}
+"""
+# Stands in for vgdb, and lets the program end before it returns.
+SLOW_VGDB = """#!/bin/sh
+cd ~/work
+[ -e end ] && exit 1
+{request}
+status=$?
+touch second third end
+cd ~/.local/share/heatline/recordings/.heatline-*
+until [ "$(ls | grep -c 'out.[0-9]*-')" = 2 ]; do sleep 0.1; done
+exit $status
 """
 
 
@@ -68,39 +91,61 @@ class Recording(InstalledTest):
         older.activate("win.show-view", "'source'")
         self.assert_shows(older, r"std::find\(seen")
 
-    def functions(self, name):
+    def calls(self, name):
+        """How often each step of WAITS was called. One that began before a zeroing has none."""
         found = subprocess.check_output([self.prefix / "bin/heatline-cli", "functions", "--json",
                                          self.recordings / name])
-        return {row["name"] for row in json.loads(found)["functions"] if row["self"] > 0}
+        return {row["name"]: row["called"] for row in json.loads(found)["functions"]
+                if row["name"] in ("first", "second", "third") and row["called"] > 0}
 
-    def test_look_zero_and_stop(self):
-        program = self.build("waits.c", WAITS)
-        self.desktop.launch(program)
+    def await_step(self, step):
+        for process in ("main", "worker"):
+            self.desktop.wait_for((self.desktop.home / f"work/{step}-{process}").exists)
+
+    def start_waits(self):
+        self.desktop.launch(self.build("waits.c", WAITS))
         window = self.desktop.window("^Heatline")
         self.desktop.window("Record a Program")
         # The desktop does not come to rest while the program runs.
         self.desktop.settle = lambda: None
         self.desktop.run("xdotool", "key", "Return")
         run = self.desktop.window("Recording of waits")
+        self.await_step("first")
+        return window, run
 
-        def press(key, done):
-            self.desktop.wait_for(lambda: run.key(key) or done())
-
-        press("alt+l", lambda: "so-far" in window.title())
-        self.assertIn("main", self.functions("waits-1.callgrind.so-far"))
-
-        self.desktop.write("work/second", "")
-        self.desktop.wait_for((program.parent / "ready").exists)
-        press("alt+z", lambda: not any(path.stat().st_size
-                                       for path in self.recordings.glob(".heatline-*/*")))
-        # On a busy machine it might otherwise be stopped before it has run again.
-        self.desktop.write("work/third", "")
-        self.desktop.wait_for((program.parent / "ran").exists)
-        press("alt+s", (self.recordings / "waits-1.callgrind").exists)
-        del self.desktop.settle
+    def await_recording(self, window):
         window.wait_for_title("waits-1.callgrind$")
-        functions = self.functions("waits-1.callgrind")
-        self.assertIn("wait_for", functions)
-        self.assertNotIn("first", functions)
         self.assertEqual(sorted(path.name for path in self.recordings.iterdir()),
                          ["waits-1.callgrind", "waits-1.callgrind.files"])
+        return self.calls("waits-1.callgrind")
+
+    # Each key is pressed once: a button acts a moment after its key, so a repeat would act again.
+    def test_look_zero_and_stop(self):
+        window, run = self.start_waits()
+        run.key("alt+l")
+        window.wait_for_title("so-far")
+        self.assertEqual(self.calls("waits-1.callgrind.so-far"), {"first": 2})
+
+        self.desktop.write("work/second", "")
+        self.await_step("second")
+        run.key("alt+z")
+        self.desktop.wait_for(lambda: not any(self.recordings.glob(".heatline-*/*")))
+        self.desktop.write("work/third", "")
+        self.await_step("third")
+        run.key("alt+s")
+        self.assertEqual(self.await_recording(window), {"third": 2})
+
+    def zero_as_it_ends(self, request):
+        vgdb = self.desktop.write("bin/vgdb", SLOW_VGDB.format(request=request))
+        vgdb.chmod(0o755)
+        self.desktop.env["PATH"] = f"{vgdb.parent}:{self.desktop.env['PATH']}"
+        window, run = self.start_waits()
+        run.key("alt+z")
+        return self.await_recording(window)
+
+    def test_zeroing_keeps_what_ran_after_it(self):
+        self.assertEqual(self.zero_as_it_ends(f'{shutil.which("vgdb")} "$@"'),
+                         {"second": 1, "third": 1})
+
+    def test_zeroing_too_late_deletes_nothing(self):
+        self.assertEqual(self.zero_as_it_ends("false"), {"first": 2, "second": 2, "third": 2})

@@ -42,7 +42,7 @@ hl_dot_run (const char *input, guint time_limit_ms, GCancellable *cancellable, G
   g_autoptr (GError) failure = NULL;
   JsonObject *object;
 
-  if (!hl_child_run (HL_STRV ("dot", "-Tjson0"), input, time_limit_ms, &output, &complaint,
+  if (!hl_child_run (HL_STRV ("dot", "-Tjson0"), input, time_limit_ms, &output, &complaint, NULL,
                      cancellable, &failure))
     {
       if (g_error_matches (failure, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT))

@@ -70,7 +70,7 @@ perf_can_compress (void)
 
   if (answer < 0
       && hl_child_run (HL_STRV ("perf", "version", "--build-options"), "", PROBE_LIMIT_MS, &output,
-                       &messages, NULL, NULL))
+                       &messages, NULL, NULL, NULL))
     answer = g_bytes_get_size (output) > 0
              && g_strstr_len (g_bytes_get_data (output, NULL), (gssize)g_bytes_get_size (output),
                               "zstd: [ on")
@@ -102,7 +102,7 @@ add_callgrind_options (const HlRecordPlan *self, const char *folder, GStrvBuilde
   g_autoptr (GString) output = g_string_new (folder);
 
   g_string_replace (output, "%", "%%", 0);
-  g_string_append (output, "/callgrind.out.%p");
+  g_string_append (output, "/" HL_CALLGRIND_FILE_PREFIX "%p");
   g_strv_builder_add_many (words, "--tool=callgrind", "-q", "--command-line-only=yes",
                            "--dump-instr=yes", "--collect-jumps=yes", "--separate-threads=yes",
                            "--trace-children=yes", "--dump-before=fork", NULL);

@@ -2,6 +2,9 @@
 
 #include <gio/gio.h>
 
+/* Callgrind's files go on with the id of their process. */
+#define HL_CALLGRIND_FILE_PREFIX "callgrind.out."
+
 /* What to run, and under which profiler. */
 typedef struct
 {

@@ -9,15 +9,14 @@
 #include "base/hl-child.h"
 #include "base/hl-error.h"
 #include "base/hl-output.h"
-#include "base/hl-strv.h"
 #include "base/hl-text.h"
 #include "model/hl-job.h"
+#include "model/record/hl-callgrind-requests.h"
 #include "model/record/hl-recordings.h"
 
 #define MAX_PRINTED_BYTES 32768
 /* How long a program has to end by itself once it is told to. */
 #define STOP_GRACE_MS 3000
-#define REQUEST_LIMIT_MS 60000
 
 typedef enum
 {
@@ -53,59 +52,17 @@ struct _HlRecorder
 
 G_DEFINE_FINAL_TYPE (HlRecorder, hl_recorder, G_TYPE_OBJECT)
 
-static guint looked_signal;
+static guint answered_signal;
 static guint finished_signal;
 
-/* Callgrind creates the file of a process's last dump, without a number, when the process starts.
- */
-static GArray *
-list_processes (HlRecorder *self)
-{
-  g_autoptr (GPtrArray) files = hl_recordings_list_raw (self->raw);
-  GArray *pids = g_array_new (FALSE, FALSE, sizeof (GPid));
-  guint64 pid;
-
-  for (guint i = 0; i < files->len; i++)
-    if (g_ascii_string_to_unsigned (strrchr (files->pdata[i], '.') + 1, 10, 1, G_MAXINT, &pid, NULL)
-        && g_regex_match_simple ("/callgrind\\.out\\.\\d+$", files->pdata[i], 0, 0)
-        && getpgid ((GPid)pid) == getpgid (self->pid))
-      g_array_append_vals (pids, &(GPid){ (GPid)pid }, 1);
-  return pids;
-}
-
-static gboolean
-tell_callgrind (HlRecorder *self, const char *request, GError **error)
-{
-  g_autoptr (GArray) pids = list_processes (self);
-
-  for (guint i = 0; i < pids->len; i++)
-    {
-      g_autofree char *pid = g_strdup_printf ("--pid=%d", g_array_index (pids, GPid, i));
-      g_autoptr (GBytes) output = NULL;
-      g_autoptr (GBytes) messages = NULL;
-
-      if (!hl_child_run (HL_STRV ("vgdb", pid, request), "", REQUEST_LIMIT_MS, &output, &messages,
-                         NULL, NULL))
-        {
-          g_set_error_literal (error, HL_ERROR, HL_ERROR_TOOL,
-                               _ ("Callgrind does not answer. A program that only waits may have "
-                                  "to do some work first."));
-          return FALSE;
-        }
-    }
-  return TRUE;
-}
-
-/* The files that are still empty are not dumps, but mark the running processes. */
 static void
-remove_raw_files (HlRecorder *self, gboolean only_dumps)
+remove_raw_folder (HlRecorder *self)
 {
   g_autoptr (GPtrArray) files = hl_recordings_list_raw (self->raw);
-  GStatBuf status;
 
   for (guint i = 0; i < files->len; i++)
-    if (!only_dumps || (g_stat (files->pdata[i], &status) == 0 && status.st_size > 0))
-      g_unlink (files->pdata[i]);
+    g_unlink (files->pdata[i]);
+  g_rmdir (self->raw);
 }
 
 /* perf ends its file properly only if it outlives the program. */
@@ -143,8 +100,7 @@ collect (HlRecorder *self, char **edited, GError **error)
                    cause->message, raw);
       return;
     }
-  remove_raw_files (self, FALSE);
-  g_rmdir (self->raw);
+  remove_raw_folder (self);
   if (cause != NULL)
     g_propagate_error (error, g_steal_pointer (&cause));
 }
@@ -155,12 +111,12 @@ do_task (gpointer input, GCancellable *cancellable, GError **error)
   HlRecorder *self = input;
   char *edited = NULL;
 
-  if (self->task == TASK_LOOK && tell_callgrind (self, "dump", error))
+  if (self->task == TASK_LOOK && hl_callgrind_request_dump (self->raw, error))
     hl_recordings_collect (self->raw, self->snapshot, NULL, error);
-  else if (self->task == TASK_ZERO && tell_callgrind (self, "zero", error))
-    remove_raw_files (self, TRUE);
+  else if (self->task == TASK_ZERO)
+    hl_callgrind_request_zero (self->raw, error);
   else if (self->task == TASK_KILL && !self->plan->is_sampled)
-    tell_callgrind (self, "dump", NULL);
+    hl_callgrind_request_dump (self->raw, NULL);
   else if (self->task == TASK_COLLECT)
     collect (self, &edited, error);
   return edited;
@@ -205,8 +161,9 @@ end_task (gpointer owner, gpointer edited, const GError *error)
     start_task (self, TASK_COLLECT);
   else if (self->task == TASK_KILL)
     kill_program (self);
-  else if (self->task == TASK_LOOK || error != NULL)
-    g_signal_emit (self, looked_signal, 0, error == NULL ? self->snapshot : NULL, error);
+  else
+    g_signal_emit (self, answered_signal, 0,
+                   self->task == TASK_LOOK && error == NULL ? self->snapshot : NULL, error);
 }
 
 static void
@@ -445,8 +402,8 @@ static void
 hl_recorder_class_init (HlRecorderClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = hl_recorder_finalize;
-  looked_signal = g_signal_new ("looked", HL_TYPE_RECORDER, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                G_TYPE_NONE, 2, G_TYPE_STRING, G_TYPE_ERROR);
+  answered_signal = g_signal_new ("answered", HL_TYPE_RECORDER, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                  NULL, G_TYPE_NONE, 2, G_TYPE_STRING, G_TYPE_ERROR);
   finished_signal = g_signal_new ("finished", HL_TYPE_RECORDER, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                   NULL, G_TYPE_NONE, 1, G_TYPE_ERROR);
 }

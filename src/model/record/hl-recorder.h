@@ -5,8 +5,8 @@
 /* One run of a program under a profiler. It lives at least until it has finished.
  *
  * Signals:
- *   looked (path, error)   the answer to hl_recorder_look (), or an error of hl_recorder_zero ()
- *   finished (error)       without an error, the output is written
+ *   answered (path, error)   a request is done; PATH is what hl_recorder_look () wrote, or NULL
+ *   finished (error)         without an error, the output is written
  */
 #define HL_TYPE_RECORDER (hl_recorder_get_type ())
 G_DECLARE_FINAL_TYPE (HlRecorder, hl_recorder, HL, RECORDER, GObject)

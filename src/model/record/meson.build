@@ -1,4 +1,5 @@
 model_sources += files(
+  'hl-callgrind-requests.c',
   'hl-record-plan.c',
   'hl-recorder.c',
   'hl-recordings.c',

@@ -77,7 +77,7 @@ show_recording (State *self, const char *path, const char *base)
 }
 
 static void
-on_looked (GtkWindow *window, const char *path)
+on_answered (GtkWindow *window, const char *path)
 {
   State *self = get_state (window);
 
@@ -147,7 +147,7 @@ start (GtkWindow *window, const HlRecordPlan *plan, char *base)
   if (self->run_window != NULL)
     gtk_window_destroy (GTK_WINDOW (self->run_window));
   self->run_window = hl_run_window_new (window, self->recorder);
-  g_signal_connect_swapped (self->recorder, "looked", G_CALLBACK (on_looked), window);
+  g_signal_connect_swapped (self->recorder, "answered", G_CALLBACK (on_answered), window);
   g_signal_connect_swapped (self->recorder, "finished", G_CALLBACK (on_finished), window);
   gtk_window_present (GTK_WINDOW (self->run_window));
   enable_actions (window);

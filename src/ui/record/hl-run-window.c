@@ -91,9 +91,10 @@ show_problem (HlRunWindow *self, const char *text)
 }
 
 static void
-on_looked (HlRunWindow *self, const char *path, const GError *error)
+on_answered (HlRunWindow *self, const char *path, const GError *error)
 {
   show_problem (self, error != NULL ? error->message : "");
+  refresh (self);
 }
 
 static void
@@ -205,7 +206,7 @@ hl_run_window_new (GtkWindow *parent, HlRecorder *recorder)
 
   self->recorder = g_object_ref (recorder);
   self->timer = g_timeout_add (REFRESH_MS, refresh, self);
-  g_signal_connect_swapped (recorder, "looked", G_CALLBACK (on_looked), self);
+  g_signal_connect_swapped (recorder, "answered", G_CALLBACK (on_answered), self);
   g_signal_connect_swapped (recorder, "finished", G_CALLBACK (on_finished), self);
   adw_window_title_set_title (self->heading, title);
   show_command (self, plan);
