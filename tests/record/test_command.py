@@ -22,6 +22,12 @@ int main(int argc, char **argv) {
     if (argc < 2) return 0;
     if (!strcmp(argv[1], "crash")) abort();
     if (!strcmp(argv[1], "fork") && fork() == 0) { in_child(); return 0; }
+    if (!strcmp(argv[1], "leave")) {
+        if (fork() != 0) return 0;
+        usleep(300000);
+        in_child();
+        while (argc > 2 && access(argv[2], F_OK) && !access("p", F_OK)) usleep(9999);
+    }
     while (!strcmp(argv[1], "forever")) spin(1000);
     wait(NULL);
     return !strcmp(argv[1], "fail") ? 7 : 0;
@@ -71,6 +77,12 @@ class Record(CliTest):
         alone = next(row for row in self.ask("functions", "out")["functions"]
                      if row["name"] == "spin")
         self.assertAlmostEqual(spin["self"] / alone["self"], 1.01, 3)
+
+    def test_a_child_that_outlives_the_program_counts(self):
+        for until in ([], ["out"]):
+            self.record("leave", *until)
+            self.assertEqual(self.calls_of("in_child"), 1)
+            (self.directory / "out").unlink()
 
     def test_a_failure_or_a_crash_is_told_and_kept(self):
         self.assertIn("status 7", self.record("fail", status=7)[1])

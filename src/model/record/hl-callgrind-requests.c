@@ -9,6 +9,7 @@
 #include "model/record/hl-recordings.h"
 
 #define REQUEST_LIMIT_MS 60000
+#define POLL_MS 20
 
 /* A forked child has no file until it dumps, but its command line names the folder. */
 static GPtrArray *
@@ -94,4 +95,21 @@ hl_callgrind_request_zero (const char *raw, GError **error)
     if (!is_last_dump (files->pdata[i], pids))
       g_unlink (files->pdata[i]);
   return pids != NULL;
+}
+
+gboolean
+hl_callgrind_await_end (const char *raw, guint time_limit_ms)
+{
+  gint64 deadline = g_get_monotonic_time () + time_limit_ms * G_TIME_SPAN_MILLISECOND;
+
+  do
+    {
+      g_autoptr (GPtrArray) pids = list_processes (raw);
+
+      if (pids->len == 0)
+        return TRUE;
+      g_usleep (POLL_MS * G_TIME_SPAN_MILLISECOND);
+    }
+  while (g_get_monotonic_time () < deadline);
+  return FALSE;
 }

@@ -81,11 +81,23 @@ kill_program (HlRecorder *self)
     kill (self->is_apart ? -self->pid : self->pid, SIGKILL);
 }
 
+/* Children may outlive the program, if only to write their counts. */
+static void
+await_children (HlRecorder *self)
+{
+  if (self->plan->is_sampled || hl_callgrind_await_end (self->raw, STOP_GRACE_MS))
+    return;
+  hl_callgrind_request_dump (self->raw, NULL);
+  if (self->was_stopped && self->is_apart)
+    kill_program (self);
+}
+
 static void
 collect (HlRecorder *self, char **edited, GError **error)
 {
   g_autoptr (GError) cause = NULL;
 
+  await_children (self);
   if (!hl_recordings_collect (self->raw, self->output, self->is_apart ? edited : NULL, &cause)
       && self->is_apart)
     hl_recordings_release (self->output);
