@@ -91,11 +91,17 @@ class Recording(InstalledTest):
         older.activate("win.show-view", "'source'")
         self.assert_shows(older, r"std::find\(seen")
 
-    def calls(self, name):
-        """How often each step of WAITS was called. One that began before a zeroing has none."""
+    def rows(self, name):
         found = subprocess.check_output([self.prefix / "bin/heatline-cli", "functions", "--json",
                                          self.recordings / name])
-        return {row["name"]: row["called"] for row in json.loads(found)["functions"]
+        return json.loads(found)["functions"]
+
+    def functions(self, name):
+        return {row["name"] for row in self.rows(name) if row["self"] > 0}
+
+    def calls(self, name):
+        """How often each step of WAITS was called. One that began before a zeroing has none."""
+        return {row["name"]: row["called"] for row in self.rows(name)
                 if row["name"] in ("first", "second", "third") and row["called"] > 0}
 
     def await_step(self, step):
@@ -125,6 +131,7 @@ class Recording(InstalledTest):
         run.key("alt+l")
         window.wait_for_title("so-far")
         self.assertEqual(self.calls("waits-1.callgrind.so-far"), {"first": 2})
+        self.assertIn("main", self.functions("waits-1.callgrind.so-far"))
 
         self.desktop.write("work/second", "")
         self.await_step("second")
@@ -134,6 +141,9 @@ class Recording(InstalledTest):
         self.await_step("third")
         run.key("alt+s")
         self.assertEqual(self.await_recording(window), {"third": 2})
+        functions = self.functions("waits-1.callgrind")
+        self.assertIn("wait_for", functions)
+        self.assertNotIn("first", functions)
 
     def zero_as_it_ends(self, request):
         vgdb = self.desktop.write("bin/vgdb", SLOW_VGDB.format(request=request))
