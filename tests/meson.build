@@ -21,7 +21,7 @@ unit_tests = {}
 foreach folder : [
   'desktop', 'core', 'cli', 'callgrind', 'kuroko', 'symbian', 'jikes', 'perf', 'folded', 'writers',
   'formats', 'record',
-  'source', 'heat', 'graph', 'window', 'robustness', 'benchmark',
+  'source', 'heat', 'graph', 'stacks', 'window', 'robustness', 'benchmark',
 ]
   subdir(folder)
 endforeach

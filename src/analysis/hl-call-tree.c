@@ -21,19 +21,19 @@ typedef struct
 } Summing;
 
 static void
-sum_runs (const HlTrack *track, const HlRun *runs, gsize n_runs, gpointer data)
+sum_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
 {
   const Summing *summing = data;
 
-  for (const HlRun *run = runs; run < runs + n_runs; run++)
+  for (const HlSampleGroup *group = groups; group < groups + n_groups; group++)
     {
-      Sum *sum = &summing->by_frame[run->stack];
+      Sum *sum = &summing->by_frame[group->stack];
 
-      sum->cost = hl_cost_add (sum->cost, hl_run_get_cost (run, summing->price));
+      sum->cost = hl_cost_add (sum->cost, hl_sample_group_get_cost (group, summing->price));
       if (track->has_entries)
-        sum->calls = hl_cost_add (sum->calls, run->count);
+        sum->calls = hl_cost_add (sum->calls, group->count);
       else
-        sum->samples = hl_cost_add (sum->samples, run->count);
+        sum->samples = hl_cost_add (sum->samples, group->count);
     }
 }
 
@@ -44,15 +44,16 @@ sum_by_frame (HlProjection *self, GCancellable *cancellable)
   const HlProfile *profile = self->profile;
   Summing summing = { g_new0 (Sum, (gsize)profile->n_frames + 1) };
 
-  self->counts_samples = !(profile->features & (HL_HAS_UNCOUNTED_SAMPLES | HL_HAS_SPAN_CALLS));
+  self->counts_samples = !hl_profile_has_caveat (profile, HL_CAVEAT_UNCOUNTED_SAMPLES)
+                         && !hl_profile_has (profile, HL_HAS_SPAN_CALLS);
   for (guint32 i = 0; i < profile->n_tracks && !g_cancellable_is_cancelled (cancellable); i++)
     {
       summing.price = hl_profile_get_sample_price (profile, &profile->tracks[i], self->event);
       if (!self->kept_tracks[i] || (summing.price.per_sample == 0 && summing.price.per_weight == 0))
         continue;
       self->counts_samples &= !profile->tracks[i].is_uncounted;
-      hl_projection_foreach_run (self, &profile->tracks[i], self->spec.filter.from,
-                                 self->spec.filter.to, FALSE, sum_runs, &summing);
+      hl_projection_foreach_group (self, &profile->tracks[i], self->view_options.filter.from,
+                                   self->view_options.filter.to, FALSE, sum_groups, &summing);
     }
   return summing.by_frame;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/source/hl-source-text.h"
+#include "analysis/code/hl-source-text.h"
 #include "binary/hl-binary.h"
 #include "profile/hl-profile.h"
 

@@ -67,14 +67,14 @@ list_functions (HlFunctionMap *map, const HlProfile *profile, gboolean merge)
       map->shown_of[i] = i;
       if (merge)
         map->shown_of[i] = hl_index_table_intern (
-            &merged, function.stem,
+            &merged, function.bare_name,
             hl_index_table_intern (&places, (guintptr)function.file, (guintptr)function.object));
       if (map->shown_of[i] < functions->len)
         continue;
 
-      if (merge && function.stem != function.string)
+      if (merge && function.bare_name != function.string)
         {
-          function.name = hl_profile_get_string (profile, function.string = function.stem);
+          function.name = hl_profile_get_string (profile, function.string = function.bare_name);
           function.base_length = MIN (function.base_length, (guint32)strlen (function.name));
           function.is_deeper = FALSE;
         }
@@ -104,14 +104,14 @@ join_base (HlFunctionMap *base_map, const HlProfile *base, gboolean merge)
 }
 
 static gboolean
-is_hidden (const HlFunction *function, const HlFolding *folding)
+is_hidden (const HlFunction *function, const HlTransforms *transforms)
 {
-  if (folding->hide_system && hl_function_is_system (function))
+  if (transforms->hide_system && hl_function_is_system (function))
     return TRUE;
-  for (char **name = folding->hidden_functions; name != NULL && *name != NULL; name++)
+  for (char **name = transforms->hidden_functions; name != NULL && *name != NULL; name++)
     if (hl_function_answers_to (function, *name))
       return TRUE;
-  for (char **object = folding->hidden_objects; object != NULL && *object != NULL; object++)
+  for (char **object = transforms->hidden_objects; object != NULL && *object != NULL; object++)
     if (hl_path_ends_with (function->object, *object))
       return TRUE;
   return FALSE;
@@ -183,15 +183,18 @@ new_map (HlShownFunctions *shown)
 }
 
 static void
-complete_map (HlFunctionMap *self, guint side, HlProfile *profile, const HlSpec *spec)
+complete_map (HlFunctionMap *self,
+              guint side,
+              HlProfile *profile,
+              const HlViewOptions *view_options)
 {
   if (self->shown_of != NULL)
     list_members (self, profile);
-  find_hosts (self, profile, spec->folding.inlined);
+  find_hosts (self, profile, view_options->transforms.inlined);
   find_stack_owners (self, profile);
-  hl_stack_filter_apply (self, profile, &spec->folding);
-  if (spec->folding.inlined == HL_INLINED_OWN)
-    self->inlining = hl_inlining_new (profile, spec->files);
+  hl_stack_filter_apply (self, profile, &view_options->transforms);
+  if (view_options->transforms.inlined == HL_INLINED_OWN)
+    self->inlining = hl_inlining_new (profile, view_options->files);
   self->shown->sides[side].profile = hl_profile_ref (profile);
   self->shown->sides[side].inlining = self->inlining;
   self->shown->sides[side].shown_of = self->shown_of;
@@ -202,38 +205,38 @@ complete_map (HlFunctionMap *self, guint side, HlProfile *profile, const HlSpec 
 HlFunctionMap *
 hl_function_map_new (HlProfile *profile,
                      HlProfile *base,
-                     const HlSpec *spec,
+                     const HlViewOptions *view_options,
                      HlFunctionMap **base_map)
 {
-  const HlFolding *folding = &spec->folding;
+  const HlTransforms *transforms = &view_options->transforms;
   HlShownFunctions *shown = g_atomic_rc_box_new0 (HlShownFunctions);
   HlFunctionMap *self = new_map (shown);
 
   shown->functions = profile->functions;
   shown->n_functions = profile->n_functions;
 
-  if (base != NULL || folding->merge_contexts)
+  if (base != NULL || transforms->merge_contexts)
     {
-      shown->own_functions = list_functions (self, profile, folding->merge_contexts);
+      shown->own_functions = list_functions (self, profile, transforms->merge_contexts);
       if (base != NULL)
         {
           *base_map = new_map (g_atomic_rc_box_acquire (shown));
-          join_base (*base_map, base, folding->merge_contexts);
+          join_base (*base_map, base, transforms->merge_contexts);
         }
       shown->functions = (HlFunction *)(gpointer)shown->own_functions->data;
       shown->n_functions = shown->own_functions->len;
     }
 
-  if (hl_folding_hides_any (folding))
+  if (hl_transforms_hides_any (transforms))
     {
       shown->is_hidden = g_new (guint8, shown->n_functions);
       for (guint32 i = 0; i < shown->n_functions; i++)
-        shown->is_hidden[i] = (guint8)is_hidden (&shown->functions[i], folding);
+        shown->is_hidden[i] = (guint8)is_hidden (&shown->functions[i], transforms);
     }
 
-  complete_map (self, 0, profile, spec);
+  complete_map (self, 0, profile, view_options);
   if (base != NULL)
-    complete_map (*base_map, 1, base, spec);
+    complete_map (*base_map, 1, base, view_options);
   return self;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/hl-inlining.h"
-#include "analysis/hl-spec.h"
+#include "analysis/hl-view-options.h"
 
 /* The functions that a projection shows. The two sides of a comparison share one. */
 typedef struct
@@ -46,7 +46,7 @@ typedef struct _HlFunctionMap
 /* BASE may be NULL; if not, BASE_MAP is set too. */
 HlFunctionMap *hl_function_map_new (HlProfile *profile,
                                     HlProfile *base,
-                                    const HlSpec *spec,
+                                    const HlViewOptions *view_options,
                                     HlFunctionMap **base_map);
 /* The same lines, with all inlined code folded but that of the shown function KEPT. */
 HlFunctionMap *

@@ -47,7 +47,7 @@ apply_cycle_rule (HlProjection *self)
   for (guint32 i = 0; i < self->n_functions; i++)
     self->inclusive[i] = MIN (self->total, MAX (own_and_out[i], self->inclusive[i]));
 
-  if (hl_profile_has (self->profile, HL_HAS_SHALLOW_CALLS))
+  if (hl_profile_has_caveat (self->profile, HL_CAVEAT_SHALLOW_CALLS))
     mark_callers (self);
   else
     mark_lower_bounds (self, own_and_out);
@@ -160,7 +160,7 @@ apply_stated_costs (HlProjection *self)
 void
 hl_inclusive_project (HlProjection *projection)
 {
-  gboolean knows_levels = projection->spec.folding.merge_contexts
+  gboolean knows_levels = projection->view_options.transforms.merge_contexts
                           && hl_profile_has (projection->profile, HL_HAS_RECURSION_LEVELS);
 
   mark_nested_arcs (projection, knows_levels);

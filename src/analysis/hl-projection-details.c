@@ -84,44 +84,44 @@ walk_records (Walk *walk, GCancellable *cancellable)
 typedef struct
 {
   const guint8 *is_dropped;
-  HlRunsFunc func;
+  HlSampleGroupsFunc func;
   gpointer data;
-} RunFilter;
+} GroupFilter;
 
 static void
-filter_runs (const HlTrack *track, const HlRun *runs, gsize n_runs, gpointer data)
+filter_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
 {
-  const RunFilter *filter = data;
+  const GroupFilter *filter = data;
 
-  for (gsize start = 0, end = 0; start < n_runs; start = ++end)
+  for (gsize start = 0, end = 0; start < n_groups; start = ++end)
     {
-      while (end < n_runs && !filter->is_dropped[runs[end].stack])
+      while (end < n_groups && !filter->is_dropped[groups[end].stack])
         end++;
       if (end > start)
-        filter->func (track, runs + start, end - start, filter->data);
+        filter->func (track, groups + start, end - start, filter->data);
     }
 }
 
 void
-hl_projection_foreach_run (const HlProjection *self,
-                           const HlTrack *track,
-                           guint64 from,
-                           guint64 to,
-                           gboolean with_addresses,
-                           HlRunsFunc func,
-                           gpointer data)
+hl_projection_foreach_group (const HlProjection *self,
+                             const HlTrack *track,
+                             guint64 from,
+                             guint64 to,
+                             gboolean with_addresses,
+                             HlSampleGroupsFunc func,
+                             gpointer data)
 {
-  RunFilter filter = { self->map->is_dropped, func, data };
+  GroupFilter filter = { self->map->is_dropped, func, data };
 
   if (filter.is_dropped != NULL)
     {
-      func = filter_runs;
+      func = filter_groups;
       data = &filter;
     }
   if (with_addresses)
-    hl_profile_foreach_run (self->profile, track, from, to, func, data);
+    hl_profile_foreach_group (self->profile, track, from, to, func, data);
   else
-    hl_track_foreach_run (track, from, to, func, data);
+    hl_track_foreach_group (track, from, to, func, data);
 }
 
 guint32
@@ -153,26 +153,27 @@ hl_projection_frame_is_call (const HlProjection *self, guint32 frame)
 }
 
 static void
-report_runs (const HlTrack *track, const HlRun *runs, gsize n_runs, gpointer data)
+report_runs (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
 {
   const Walk *walk = data;
   HlDetail detail = { HL_DETAIL_SELF, .part = track->part, .thread = track->thread,
                       .target_function = HL_NONE, .target.address = HL_NO_ADDRESS };
 
-  for (const HlRun *run = runs; run < runs + n_runs; run++)
+  for (const HlSampleGroup *group = groups; group < groups + n_groups; group++)
     {
       if (walk->costs != NULL)
         {
-          walk->costs[run->stack]
-              = hl_cost_add (walk->costs[run->stack], hl_run_get_cost (run, walk->price));
-          walk->samples[run->stack] = hl_cost_add (walk->samples[run->stack], run->count);
+          walk->costs[group->stack] = hl_cost_add (walk->costs[group->stack],
+                                                   hl_sample_group_get_cost (group, walk->price));
+          walk->samples[group->stack] = hl_cost_add (walk->samples[group->stack], group->count);
         }
-      if (walk->is_wanted[run->stack])
+      if (walk->is_wanted[group->stack])
         {
-          detail.function = hl_projection_place_frame (walk->projection, run->stack, &detail.place);
-          detail.place.address = run->address;
-          detail.stack = run->stack;
-          detail.cost = hl_run_get_cost (run, walk->price);
+          detail.function
+              = hl_projection_place_frame (walk->projection, group->stack, &detail.place);
+          detail.place.address = group->address;
+          detail.stack = group->stack;
+          detail.cost = hl_sample_group_get_cost (group, walk->price);
           walk->func (&detail, walk->data);
         }
     }
@@ -264,8 +265,8 @@ walk_samples (Walk *walk, GCancellable *cancellable)
       walk->price = hl_profile_get_sample_price (profile, &profile->tracks[i], self->event);
       if (self->kept_tracks[i] && !profile->tracks[i].has_entries
           && (walk->price.per_sample > 0 || walk->price.per_weight > 0))
-        hl_projection_foreach_run (self, &profile->tracks[i], self->spec.filter.from,
-                                   self->spec.filter.to, TRUE, report_runs, walk);
+        hl_projection_foreach_group (self, &profile->tracks[i], self->view_options.filter.from,
+                                     self->view_options.filter.to, TRUE, report_runs, walk);
     }
   if (costs != NULL && samples != NULL)
     report_calls (walk, cancellable);

@@ -22,7 +22,7 @@ clear_projection (gpointer data)
   HlProjection *self = data;
 
   hl_profile_unref (self->profile);
-  hl_spec_clear (&self->spec);
+  hl_view_options_clear (&self->view_options);
   hl_function_map_unref (self->map);
   g_clear_pointer (&self->base, hl_projection_unref);
   g_clear_pointer (&self->unhidden, hl_projection_unref);
@@ -57,7 +57,7 @@ static void
 apply_filter (HlProjection *self)
 {
   const HlProfile *profile = self->profile;
-  const HlFilter *filter = &self->spec.filter;
+  const HlFilter *filter = &self->view_options.filter;
 
   self->kept_parts = g_new0 (guint8, (gsize)profile->n_parts + 1);
   self->kept_tracks = g_new0 (guint8, (gsize)profile->n_tracks + 1);
@@ -192,7 +192,7 @@ unlist_junctions (HlProjection *self)
 static HlProjection *
 project_once (HlProfile *profile,
               HlFunctionMap *map,
-              const HlSpec *spec,
+              const HlViewOptions *view_options,
               HlProjection *unhidden,
               GCancellable *cancellable)
 {
@@ -201,8 +201,8 @@ project_once (HlProfile *profile,
   gsize n = (gsize)map->shown->n_functions + 1;
 
   self->profile = hl_profile_ref (profile);
-  hl_spec_copy (&self->spec, spec);
-  self->event = &profile->events[spec->event];
+  hl_view_options_copy (&self->view_options, view_options);
+  self->event = &profile->events[view_options->event];
   self->map = hl_function_map_ref (map);
   self->functions = map->shown->functions;
   self->n_functions = map->shown->n_functions;
@@ -234,13 +234,16 @@ project_once (HlProfile *profile,
 }
 
 static HlProjection *
-project (HlProfile *profile, HlFunctionMap *map, const HlSpec *spec, GCancellable *cancellable)
+project (HlProfile *profile,
+         HlFunctionMap *map,
+         const HlViewOptions *view_options,
+         GCancellable *cancellable)
 {
-  HlProjection *plain = project_once (profile, map, spec, NULL, cancellable);
+  HlProjection *plain = project_once (profile, map, view_options, NULL, cancellable);
 
   if (map->shown->is_hidden == NULL || hl_profile_has (profile, HL_HAS_SAMPLES))
     return plain;
-  return project_once (profile, map, spec, plain, cancellable);
+  return project_once (profile, map, view_options, plain, cancellable);
 }
 
 static guint32
@@ -254,22 +257,23 @@ find_summable_event (const HlProfile *profile, const char *name)
 static void
 project_base (HlProjection *self, HlProfile *base, HlFunctionMap *map, GCancellable *cancellable)
 {
-  HlSpec spec = { find_summable_event (base, self->event->name), .folding = self->spec.folding,
-                  .files = self->spec.files };
+  HlViewOptions view_options
+      = { find_summable_event (base, self->event->name),
+          .transforms = self->view_options.transforms, .files = self->view_options.files };
 
-  if (spec.event == HL_NONE)
+  if (view_options.event == HL_NONE)
     return;
-  hl_filter_translate (&spec.filter, &self->spec.filter, self->profile, base);
-  self->base = project (base, map, &spec, cancellable);
-  hl_filter_clear (&spec.filter);
-  if (self->spec.normalize && self->base->total > 0)
+  hl_filter_translate (&view_options.filter, &self->view_options.filter, self->profile, base);
+  self->base = project (base, map, &view_options, cancellable);
+  hl_filter_clear (&view_options.filter);
+  if (self->view_options.normalize && self->base->total > 0)
     self->base_scale = hl_share (self->total, self->base->total);
 }
 
 HlProjection *
 hl_projection_new (HlProfile *profile,
                    HlProfile *base,
-                   const HlSpec *spec,
+                   const HlViewOptions *view_options,
                    GCancellable *cancellable,
                    GError **error)
 {
@@ -277,24 +281,26 @@ hl_projection_new (HlProfile *profile,
   g_autoptr (HlFunctionMap) base_map = NULL;
   g_autoptr (HlProjection) self = NULL;
 
-  g_return_val_if_fail (
-      spec->event < profile->n_events && profile->events[spec->event].kind != HL_EVENT_RATIO, NULL);
+  g_return_val_if_fail (view_options->event < profile->n_events
+                            && profile->events[view_options->event].kind != HL_EVENT_RATIO,
+                        NULL);
 
-  if (base != NULL && find_summable_event (base, profile->events[spec->event].name) == HL_NONE)
+  if (base != NULL
+      && find_summable_event (base, profile->events[view_options->event].name) == HL_NONE)
     {
       g_set_error (error, HL_ERROR, HL_ERROR_NO_DATA,
                    _ ("%s cannot be compared with %s, which has no event %s"), profile->name,
-                   base->name, profile->events[spec->event].name);
+                   base->name, profile->events[view_options->event].name);
       return NULL;
     }
 
-  if (hl_folding_needs_stacks (&spec->folding)
+  if (hl_transforms_needs_stacks (&view_options->transforms)
       && (!hl_profile_check_stacks (profile, error)
           || (base != NULL && !hl_profile_check_stacks (base, error))))
     return NULL;
 
-  map = hl_function_map_new (profile, base, spec, &base_map);
-  self = project (profile, map, spec, cancellable);
+  map = hl_function_map_new (profile, base, view_options, &base_map);
+  self = project (profile, map, view_options, cancellable);
   if (base != NULL)
     project_base (self, base, base_map, cancellable);
   return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&self);
@@ -306,16 +312,16 @@ hl_projection_derive (const HlProjection *self,
                       const HlFilter *filter,
                       GCancellable *cancellable)
 {
-  HlSpec spec = self->spec;
+  HlViewOptions view_options = self->view_options;
   g_autoptr (HlProjection) derived = NULL;
 
   g_return_val_if_fail (
       event < self->profile->n_events && self->profile->events[event].kind != HL_EVENT_RATIO, NULL);
 
-  spec.event = event;
+  view_options.event = event;
   if (filter != NULL)
-    spec.filter = *filter;
-  derived = project (self->profile, self->map, &spec, cancellable);
+    view_options.filter = *filter;
+  derived = project (self->profile, self->map, &view_options, cancellable);
   if (self->base != NULL)
     project_base (derived, self->base->profile, self->base->map, cancellable);
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&derived);
@@ -327,7 +333,7 @@ hl_projection_derive_for_code (const HlProjection *self,
                                GCancellable *cancellable)
 {
   g_autoptr (HlFunctionMap) map = hl_function_map_new_for_code (self->map, self->profile, function);
-  HlProjection *derived = project (self->profile, map, &self->spec, cancellable);
+  HlProjection *derived = project (self->profile, map, &self->view_options, cancellable);
 
   derived->base = self->base != NULL ? hl_projection_ref (self->base) : NULL;
   derived->base_scale = self->base_scale;
@@ -337,9 +343,9 @@ hl_projection_derive_for_code (const HlProjection *self,
 guint64
 hl_projection_get_duration (const HlProjection *self)
 {
-  guint64 end = MIN (self->spec.filter.to, self->profile->duration);
+  guint64 end = MIN (self->view_options.filter.to, self->profile->duration);
 
-  return end - MIN (self->spec.filter.from, end);
+  return end - MIN (self->view_options.filter.from, end);
 }
 
 gboolean
@@ -353,7 +359,7 @@ hl_projection_lists (const HlProjection *self, guint32 function)
 gboolean
 hl_projection_shows_absence (const HlProjection *other, const HlProjection *side, guint64 n_samples)
 {
-  if (hl_profile_has (side->profile, HL_HAS_ONLY_CHANGES))
+  if (hl_profile_has_caveat (side->profile, HL_CAVEAT_ONLY_CHANGES))
     return FALSE;
   if (!hl_profile_is_sampled (other->profile) || !hl_profile_has (side->profile, HL_HAS_SAMPLES))
     return TRUE;

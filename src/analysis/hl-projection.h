@@ -2,7 +2,7 @@
 
 #include <gio/gio.h>
 
-#include "analysis/hl-spec.h"
+#include "analysis/hl-view-options.h"
 #include "profile/hl-details.h"
 #include "profile/hl-samples.h"
 
@@ -60,7 +60,7 @@ typedef struct _HlProjection HlProjection;
 struct _HlProjection
 {
   HlProfile *profile;
-  HlSpec spec;
+  HlViewOptions view_options;
   const HlEvent *event;
   HlCost total;       /* 100 % */
   gboolean is_capped; /* some sum passed 2^64 and stopped at HL_COST_MAX */
@@ -107,7 +107,7 @@ struct _HlProjection
 /* BASE, the profile to compare with, may be NULL; it is an error if it lacks the event. */
 HlProjection *hl_projection_new (HlProfile *profile,
                                  HlProfile *base,
-                                 const HlSpec *spec,
+                                 const HlViewOptions *view_options,
                                  GCancellable *cancellable,
                                  GError **error);
 /* The same profiles and folding, so the same function indexes, with another event or filter (NULL
@@ -173,13 +173,13 @@ void hl_projection_foreach_part_self (const HlProjection *self,
 
 /* For samples: the runs of TRACK from FROM up to TO that the stack filters keep. Only those asked
  * for WITH_ADDRESSES have any. */
-void hl_projection_foreach_run (const HlProjection *self,
-                                const HlTrack *track,
-                                guint64 from,
-                                guint64 to,
-                                gboolean with_addresses,
-                                HlRunsFunc func,
-                                gpointer data);
+void hl_projection_foreach_group (const HlProjection *self,
+                                  const HlTrack *track,
+                                  guint64 from,
+                                  guint64 to,
+                                  gboolean with_addresses,
+                                  HlSampleGroupsFunc func,
+                                  gpointer data);
 /* For samples: the caller of a frame of the profile, once recursion is collapsed; or HL_NONE. */
 guint32 hl_projection_get_caller (const HlProjection *self, guint32 frame);
 /* For samples: by frame of the profile, the function that is charged for a run with that stack. */

@@ -59,16 +59,16 @@ collapse_recursion (HlFunctionMap *map, const HlProfile *profile)
 }
 
 void
-hl_stack_filter_apply (HlFunctionMap *map, const HlProfile *profile, const HlFolding *folding)
+hl_stack_filter_apply (HlFunctionMap *map, const HlProfile *profile, const HlTransforms *transforms)
 {
-  if (hl_folding_drops_samples (folding))
+  if (hl_transforms_drops_samples (transforms))
     {
       map->is_dropped = g_new0 (guint8, (gsize)profile->n_frames + 1);
-      for (char **name = folding->focused; name != NULL && *name != NULL; name++)
+      for (char **name = transforms->focused; name != NULL && *name != NULL; name++)
         drop_stacks (map, profile, *name, FALSE);
-      for (char **name = folding->dropped; name != NULL && *name != NULL; name++)
+      for (char **name = transforms->dropped; name != NULL && *name != NULL; name++)
         drop_stacks (map, profile, *name, TRUE);
     }
-  if (folding->collapse_recursion)
+  if (transforms->collapse_recursion)
     collapse_recursion (map, profile);
 }

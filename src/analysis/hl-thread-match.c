@@ -31,13 +31,13 @@ group_names (const HlProfile *profile, gboolean of_processes)
   for (guint32 i = 0; i < profile->n_threads; i++)
     {
       const char *name = of_processes ? profile->threads[i].process : profile->threads[i].name;
-      g_autofree char *stem = cut_id (name);
+      g_autofree char *bare_name = cut_id (name);
 
-      if (stem == NULL || !g_hash_table_add (seen, (char *)name))
+      if (bare_name == NULL || !g_hash_table_add (seen, (char *)name))
         continue;
-      if (!g_hash_table_contains (groups, stem))
-        g_hash_table_insert (groups, g_strdup (stem), g_ptr_array_new ());
-      g_ptr_array_add (g_hash_table_lookup (groups, stem), (char *)name);
+      if (!g_hash_table_contains (groups, bare_name))
+        g_hash_table_insert (groups, g_strdup (bare_name), g_ptr_array_new ());
+      g_ptr_array_add (g_hash_table_lookup (groups, bare_name), (char *)name);
     }
   return groups;
 }
@@ -55,13 +55,13 @@ pair_names (const HlProfile *from, const HlProfile *to, gboolean of_processes)
   g_autoptr (GHashTable) groups = group_names (from, of_processes);
   g_autoptr (GHashTable) other_groups = group_names (to, of_processes);
   GHashTableIter iter;
-  gpointer stem, group;
+  gpointer bare_name, group;
 
   g_hash_table_iter_init (&iter, groups);
-  while (g_hash_table_iter_next (&iter, &stem, &group))
+  while (g_hash_table_iter_next (&iter, &bare_name, &group))
     {
       GPtrArray *names = group;
-      GPtrArray *others = g_hash_table_lookup (other_groups, stem);
+      GPtrArray *others = g_hash_table_lookup (other_groups, bare_name);
 
       if (others == NULL || others->len != names->len)
         continue;

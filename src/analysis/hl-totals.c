@@ -8,14 +8,14 @@ typedef struct
 } TrackSum;
 
 static void
-add_runs (const HlTrack *track, const HlRun *runs, gsize n_runs, gpointer data)
+add_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
 {
   TrackSum *sum = data;
 
-  for (gsize i = 0; i < n_runs; i++)
+  for (gsize i = 0; i < n_groups; i++)
     {
-      sum->samples = hl_cost_add (sum->samples, runs[i].count);
-      sum->weight = hl_cost_add (sum->weight, hl_cost_multiply (runs[i].count, runs[i].weight));
+      sum->samples = hl_cost_add (sum->samples, groups[i].count);
+      sum->weight = hl_cost_add (sum->weight, hl_cost_multiply (groups[i].count, groups[i].weight));
     }
 }
 
@@ -25,8 +25,9 @@ sum_track (const HlProjection *self, guint32 track)
   TrackSum sum = { 0 };
 
   if (self->kept_tracks[track])
-    hl_projection_foreach_run (self, &self->profile->tracks[track], self->spec.filter.from,
-                               self->spec.filter.to, FALSE, add_runs, &sum);
+    hl_projection_foreach_group (self, &self->profile->tracks[track],
+                                 self->view_options.filter.from, self->view_options.filter.to,
+                                 FALSE, add_groups, &sum);
   return sum;
 }
 
@@ -139,8 +140,8 @@ hl_projection_sum_states (const HlProjection *self, guint32 thread, guint64 time
     if (profile->state_tracks[i].thread == thread
         && self->kept_parts[profile->state_tracks[i].part])
       {
-        hl_state_track_sum (&profile->state_tracks[i], self->spec.filter.from, self->spec.filter.to,
-                            times);
+        hl_state_track_sum (&profile->state_tracks[i], self->view_options.filter.from,
+                            self->view_options.filter.to, times);
         is_known = TRUE;
       }
   return is_known;

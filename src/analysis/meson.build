@@ -1,4 +1,5 @@
 analysis_sources = files(
+  'hl-call-costs.c',
   'hl-call-tree.c',
   'hl-components.c',
   'hl-function-map.c',
@@ -10,16 +11,24 @@ analysis_sources = files(
   'hl-part-costs.c',
   'hl-projection-details.c',
   'hl-projection.c',
-  'hl-spec.c',
   'hl-stack-filter.c',
   'hl-thread-match.c',
   'hl-totals.c',
+  'hl-tree-walk.c',
+  'hl-view-options.c',
 )
 
-subdir('findings')
+subdir('code')
+subdir('functions')
 subdir('graph')
 subdir('heat')
+subdir('timeline')
+subdir('stacks')
+subdir('branches')
 subdir('source')
+subdir('flow')
+subdir('compare')
+subdir('overview')
 
 analysis_needs = [profile_dep, binary_dep]
 analysis_dep = declare_dependency(

@@ -135,13 +135,13 @@ hl_child_launch (const char *const *arguments, GError **error)
 }
 
 static void
-prepare_child (gpointer is_apart)
+prepare_child (gpointer is_detached)
 {
   prctl (PR_SET_PDEATHSIG, SIGTERM);
   /* These are ignored here, which a program would inherit. */
   signal (SIGPIPE, SIG_DFL);
   signal (SIGXFSZ, SIG_DFL);
-  if (GPOINTER_TO_INT (is_apart))
+  if (GPOINTER_TO_INT (is_detached))
     setsid ();
 }
 
@@ -149,15 +149,16 @@ GSubprocess *
 hl_child_start (const char *const *arguments,
                 const char *folder,
                 char **environment,
-                gboolean is_apart,
+                gboolean is_detached,
                 GError **error)
 {
   g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (
-      is_apart ? G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE
-               : G_SUBPROCESS_FLAGS_STDIN_INHERIT | G_SUBPROCESS_FLAGS_INHERIT_FDS);
+      is_detached ? G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE
+                  : G_SUBPROCESS_FLAGS_STDIN_INHERIT | G_SUBPROCESS_FLAGS_INHERIT_FDS);
 
   g_subprocess_launcher_set_cwd (launcher, folder);
   g_subprocess_launcher_set_environ (launcher, environment);
-  g_subprocess_launcher_set_child_setup (launcher, prepare_child, GINT_TO_POINTER (is_apart), NULL);
+  g_subprocess_launcher_set_child_setup (launcher, prepare_child, GINT_TO_POINTER (is_detached),
+                                         NULL);
   return g_subprocess_launcher_spawnv (launcher, arguments, error);
 }

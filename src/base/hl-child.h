@@ -24,5 +24,5 @@ gboolean hl_child_launch (const char *const *arguments, GError **error);
 GSubprocess *hl_child_start (const char *const *arguments,
                              const char *folder,
                              char **environment,
-                             gboolean is_apart,
+                             gboolean is_detached,
                              GError **error);

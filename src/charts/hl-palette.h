@@ -27,7 +27,7 @@ const HlPalette *hl_palette_get (gboolean dark, gboolean high_contrast);
 
 /* The one colour-blind-safe ramp for cost, from 0 (near the background) to 1. */
 HlColor hl_palette_heat (const HlPalette *self, double level);
-/* The diverging ramp for change: -1 (blue, cheaper), 0 (neutral), 1 (orange, dearer). */
+/* The diverging ramp for change: -1 (blue, cheaper), 0 (neutral), 1 (orange, costlier). */
 HlColor hl_palette_change (const HlPalette *self, double level);
 
 /* Black or white, whichever reads better on an opaque FILL. */

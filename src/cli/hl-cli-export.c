@@ -97,7 +97,7 @@ run (HlCli *cli, GError **error)
   g_autoptr (HlProjection) projection = NULL;
   g_autoptr (HlChart) chart = NULL;
 
-  cli->spec.filter.skip_idle = !cli->include_idle;
+  cli->view_options.filter.skip_idle = !cli->include_idle;
   projection = hl_cli_project (cli, error);
   if (projection == NULL)
     return FALSE;

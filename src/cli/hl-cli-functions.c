@@ -111,7 +111,8 @@ write_row (
   write_cost (report, projection, projection->inclusive[index]);
   hl_report_take_text (report, for_people ? hl_format_inclusive (projection, index, TRUE) : NULL);
   if (for_people
-      && (projection->called[index] == 0 || hl_profile_has (cli->profile, HL_HAS_SAMPLED_CALLS)))
+      && (projection->called[index] == 0
+          || hl_profile_has_caveat (cli->profile, HL_CAVEAT_SAMPLED_CALLS)))
     hl_report_text (report, NULL);
   else
     hl_report_number (report, projection->called[index]);

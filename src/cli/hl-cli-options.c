@@ -42,7 +42,7 @@ on_side_file (const char *option, const char *path, gpointer data, GError **erro
 void
 hl_cli_options_add (GOptionContext *context, HlCli *cli, HlCliFlags flags)
 {
-  HlFolding *folding = &cli->spec.folding;
+  HlTransforms *transforms = &cli->view_options.transforms;
   const GOptionEntry output[] = {
     { "output", 'o', 0, TEXT, &cli->output, N_ ("The file to write"), N_ ("OUT") },
     { 0 },
@@ -57,7 +57,7 @@ hl_cli_options_add (GOptionContext *context, HlCli *cli, HlCliFlags flags)
   };
   const GOptionEntry base[] = {
     { "base", 0, 0, TEXTS, &given.bases, N_ ("A file of the older run; repeatable"), N_ ("FILE") },
-    { "normalize", 0, 0, G_OPTION_ARG_NONE, &cli->spec.normalize,
+    { "normalize", 0, 0, G_OPTION_ARG_NONE, &cli->view_options.normalize,
       N_ ("Scale the older run to the same total") },
     { 0 },
   };
@@ -81,19 +81,19 @@ hl_cli_options_add (GOptionContext *context, HlCli *cli, HlCliFlags flags)
     { "to", 0, 0, TEXT, &given.to, N_ ("Keep samples before this millisecond"), N_ ("MS") },
     { "include-idle", 0, 0, G_OPTION_ARG_NONE, &cli->include_idle,
       N_ ("Count idle threads in heat tables, findings and charts too") },
-    { "merge-contexts", 0, 0, G_OPTION_ARG_NONE, &folding->merge_contexts,
+    { "merge-contexts", 0, 0, G_OPTION_ARG_NONE, &transforms->merge_contexts,
       N_ ("Merge f'2 and f'caller into f") },
-    { "hide-system", 0, 0, G_OPTION_ARG_NONE, &folding->hide_system,
+    { "hide-system", 0, 0, G_OPTION_ARG_NONE, &transforms->hide_system,
       N_ ("Charge system libraries to their callers") },
-    { "hide-function", 0, 0, TEXTS, &folding->hidden_functions,
+    { "hide-function", 0, 0, TEXTS, &transforms->hidden_functions,
       N_ ("Charge a function to its callers; repeatable"), N_ ("NAME") },
-    { "hide-object", 0, 0, TEXTS, &folding->hidden_objects,
+    { "hide-object", 0, 0, TEXTS, &transforms->hidden_objects,
       N_ ("Charge a library to its callers; repeatable"), N_ ("NAME") },
-    { "focus", 0, 0, TEXTS, &folding->focused,
+    { "focus", 0, 0, TEXTS, &transforms->focused,
       N_ ("Keep only the samples under a function; repeatable"), N_ ("NAME") },
-    { "drop", 0, 0, TEXTS, &folding->dropped,
+    { "drop", 0, 0, TEXTS, &transforms->dropped,
       N_ ("Leave out the samples under a function; repeatable"), N_ ("NAME") },
-    { "collapse-recursion", 0, 0, G_OPTION_ARG_NONE, &folding->collapse_recursion,
+    { "collapse-recursion", 0, 0, G_OPTION_ARG_NONE, &transforms->collapse_recursion,
       N_ ("Continue a recursion from its outer frame") },
     { "show-inlined", 0, 0, TEXT, &given.inlined,
       N_ ("Which inlined code has functions and lines of its own"), "own|all|none" },
@@ -193,14 +193,15 @@ make_valid (char **names)
 gboolean
 hl_cli_options_check (HlCli *cli, HlCliFlags flags, GError **error)
 {
-  HlFilter *filter = &cli->spec.filter;
+  HlFilter *filter = &cli->view_options.filter;
   guint64 limit = 0;
 
   if (given.json + given.tsv + given.markdown > 1)
     return fail_usage (_ ("choose one of --json, --tsv and --markdown"), error);
   if ((flags & HL_CLI_NEEDS_OUTPUT) && cli->output == NULL)
     return fail_usage (_ ("name the file to write with -o"), error);
-  if (given.inlined != NULL && !hl_inlined_parse (given.inlined, &cli->spec.folding.inlined))
+  if (given.inlined != NULL
+      && !hl_inlined_parse (given.inlined, &cli->view_options.transforms.inlined))
     return fail_usage (_ ("--show-inlined takes own, all or none"), error);
   given.needs_base = (flags & HL_CLI_NEEDS_BASE) != 0;
   if (!parse_time ("--from", given.from, &filter->from, error)
@@ -219,10 +220,10 @@ hl_cli_options_check (HlCli *cli, HlCliFlags flags, GError **error)
   cli->has_inlined = given.inlined != NULL;
   cli->has_limit = given.limit != NULL;
   cli->limit = (guint32)MIN (limit, G_MAXUINT32);
-  make_valid (cli->spec.folding.hidden_functions);
-  make_valid (cli->spec.folding.hidden_objects);
-  make_valid (cli->spec.folding.focused);
-  make_valid (cli->spec.folding.dropped);
+  make_valid (cli->view_options.transforms.hidden_functions);
+  make_valid (cli->view_options.transforms.hidden_objects);
+  make_valid (cli->view_options.transforms.focused);
+  make_valid (cli->view_options.transforms.dropped);
   return check_formulas (error);
 }
 
@@ -274,9 +275,9 @@ choose_event (HlCli *cli, GError **error)
   const HlProfile *profile = cli->profile;
   g_autoptr (HlNearest) nearest = hl_nearest_new (given.event);
 
-  cli->spec.event = hl_profile_find_event (profile, given.event);
-  if (cli->spec.event != HL_NONE)
-    return profile->events[cli->spec.event].kind != HL_EVENT_RATIO
+  cli->view_options.event = hl_profile_find_event (profile, given.event);
+  if (cli->view_options.event != HL_NONE)
+    return profile->events[cli->view_options.event].kind != HL_EVENT_RATIO
            || fail_usage (_ ("a ratio cannot be summed, so it cannot be the --event; “functions” "
                              "adds a column for it"),
                           error);
@@ -293,7 +294,7 @@ choose_threads (HlCli *cli, GError **error)
   const HlProfile *base = cli->base != NULL ? hl_document_get_profile (cli->base) : NULL;
   g_autoptr (HlThreadMatch) match = base != NULL ? hl_thread_match_new (profile, base) : NULL;
 
-  cli->spec.filter.threads = g_array_new (FALSE, FALSE, sizeof (guint32));
+  cli->view_options.filter.threads = g_array_new (FALSE, FALSE, sizeof (guint32));
   for (char **name = given.threads; *name != NULL; name++)
     {
       guint32 thread = hl_profile_find_thread (profile, *name);
@@ -301,7 +302,7 @@ choose_threads (HlCli *cli, GError **error)
 
       if (thread != HL_NONE)
         {
-          g_array_append_val (cli->spec.filter.threads, thread);
+          g_array_append_val (cli->view_options.filter.threads, thread);
           if (base != NULL
               && hl_profile_find_thread (base, hl_thread_match_get_thread (match, *name))
                      == HL_NONE)
@@ -318,7 +319,7 @@ choose_threads (HlCli *cli, GError **error)
 static gboolean
 choose_parts (HlCli *cli, GError **error)
 {
-  cli->spec.filter.parts = g_array_new (FALSE, FALSE, sizeof (guint32));
+  cli->view_options.filter.parts = g_array_new (FALSE, FALSE, sizeof (guint32));
   for (char **text = given.parts; *text != NULL; text++)
     {
       guint64 number;
@@ -327,7 +328,7 @@ choose_parts (HlCli *cli, GError **error)
       if (!parse_number ("--part", *text, 1, MAX (cli->profile->n_parts, 1), &number, error))
         return FALSE;
       part = (guint32)number - 1;
-      g_array_append_val (cli->spec.filter.parts, part);
+      g_array_append_val (cli->view_options.filter.parts, part);
     }
   return TRUE;
 }
@@ -388,14 +389,14 @@ drop_unknown_code (HlCli *cli, char **names, gboolean are_objects)
 static gboolean
 check_stack_filters (HlCli *cli, GError **error)
 {
-  const HlFolding *folding = &cli->spec.folding;
+  const HlTransforms *transforms = &cli->view_options.transforms;
 
-  if (hl_folding_needs_stacks (folding) && !hl_profile_check_stacks (cli->profile, error))
+  if (hl_transforms_needs_stacks (transforms) && !hl_profile_check_stacks (cli->profile, error))
     return FALSE;
-  for (char **name = folding->dropped; name != NULL && *name != NULL; name++)
+  for (char **name = transforms->dropped; name != NULL && *name != NULL; name++)
     if (!has_code (cli->document, *name, FALSE) && !has_code (cli->base, *name, FALSE))
       hl_cli_warn (_ ("there is no “%s” to drop"), *name);
-  for (char **name = folding->focused; name != NULL && *name != NULL; name++)
+  for (char **name = transforms->focused; name != NULL && *name != NULL; name++)
     if (!has_code (cli->document, *name, FALSE) && !has_code (cli->base, *name, FALSE))
       {
         g_autoptr (HlNearest) nearest = hl_nearest_new (*name);
@@ -417,15 +418,15 @@ hl_cli_options_read (HlCli *cli, char **paths, GError **error)
     return FALSE;
   cli->profile = hl_document_get_profile (cli->document);
   cli->resolver = hl_resolver_new (hl_document_get_recipe (cli->document));
-  hl_spec_set_files (&cli->spec, hl_resolver_get_files (cli->resolver));
+  hl_view_options_set_files (&cli->view_options, hl_resolver_get_files (cli->resolver));
   if (cli->base == NULL && given.needs_base
       && (cli->base = hl_document_new_for_base (cli->document)) == NULL)
     return fail_usage (_ ("name the older run with --base"), error);
-  cli->spec.event = hl_profile_get_main_event (
+  cli->view_options.event = hl_profile_get_main_event (
       cli->profile, cli->base != NULL ? hl_document_get_profile (cli->base) : NULL);
   warn_of_unknown_terms (cli->profile);
-  drop_unknown_code (cli, cli->spec.folding.hidden_functions, FALSE);
-  drop_unknown_code (cli, cli->spec.folding.hidden_objects, TRUE);
+  drop_unknown_code (cli, cli->view_options.transforms.hidden_functions, FALSE);
+  drop_unknown_code (cli, cli->view_options.transforms.hidden_objects, TRUE);
 
   if ((given.from != NULL || given.to != NULL) && !hl_profile_has (cli->profile, HL_HAS_TIME)
       && cli->profile->n_functions > 0)
@@ -442,7 +443,7 @@ hl_cli_options_clear (HlCli *cli)
 {
   g_clear_object (&cli->document);
   g_clear_object (&cli->base);
-  hl_spec_clear (&cli->spec);
+  hl_view_options_clear (&cli->view_options);
   g_clear_pointer (&cli->resolver, hl_resolver_unref);
   g_free (cli->output);
   g_free (cli->function);

@@ -48,8 +48,8 @@ hl_cli_project (HlCli *cli, GError **error)
   HlProjection *projection;
 
   if (cli->format == HL_REPORT_TABLE && !cli->full_names)
-    hl_profile_foresee_short_names (cli->profile);
-  projection = hl_projection_new (cli->profile, base, &cli->spec, NULL, error);
+    hl_profile_precompute_short_names (cli->profile);
+  projection = hl_projection_new (cli->profile, base, &cli->view_options, NULL, error);
   if (projection != NULL && projection->is_capped)
     hl_cli_warn (
         _ ("some sums of %s are more than 64 bits can hold, and are given as the largest number"),

@@ -3,7 +3,7 @@
 #include "charts/hl-chart.h"
 #include "model/hl-document.h"
 #include "report/hl-report.h"
-#include "model/source/hl-resolver.h"
+#include "model/hl-resolver.h"
 
 /* One run of heatline-cli, with its files read and the common options checked. */
 typedef struct
@@ -12,7 +12,8 @@ typedef struct
   HlDocument *base; /* from --base, or NULL */
   HlProfile *profile;
   HlResolver *resolver;
-  HlSpec spec; /* idle threads are kept; a command that skips them sets that before projecting */
+  HlViewOptions view_options; /* idle threads are kept; a command that skips them sets that before
+                                 projecting */
   HlReportFormat format;
   gboolean has_event;   /* --event was given */
   gboolean has_inlined; /* --show-inlined was given */

@@ -124,7 +124,7 @@ run (HlCli *cli, char **argv, GError **error)
 int
 main (int argc, char **argv)
 {
-  HlCli cli = { .spec = HL_SPEC_INIT };
+  HlCli cli = { .view_options = HL_VIEW_OPTIONS_INIT };
   g_autoptr (GError) error = NULL;
 
   hl_memory_init ();

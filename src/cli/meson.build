@@ -1,10 +1,9 @@
 cli_sources = files(
   'hl-cli-calls.c',
-  'hl-cli-diff.c',
-  'hl-cli-export-overview.c',
+  'hl-cli-code.c',
   'hl-cli-export.c',
-  'hl-cli-findings.c',
   'hl-cli-functions.c',
+  'hl-cli-heat.c',
   'hl-cli-info.c',
   'hl-cli-options.c',
   'hl-cli-record.c',
@@ -12,14 +11,23 @@ cli_sources = files(
   'hl-nearest.c',
 )
 
-commands += ['info', 'functions', 'calls']
-exports += 'overview'
+subdir('overview')
 subdir('source')
+subdir('branches')
+subdir('flow')
 subdir('heat')
+subdir('timeline')
 subdir('graph')
-commands += ['findings', 'diff', 'export']
+subdir('stacks')
+subdir('compare')
 subdir('convert')
-commands += 'record'
+
+# In the order of the help.
+commands += [
+  'info', 'functions', 'calls', 'lines', 'branches', 'instructions', 'blocks', 'heat', 'tree',
+  'findings', 'diff', 'export', 'convert', 'record',
+]
+exports += ['overview', 'source', 'branches', 'flow', 'heat', 'timeline', 'graph', 'flame', 'tree']
 
 cli_needs = [model_dep, charts_dep]
 cli_dep = declare_dependency(

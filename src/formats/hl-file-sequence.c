@@ -6,9 +6,9 @@
 
 #include "base/hl-error.h"
 #include "base/hl-strv.h"
-#include "formats/hl-archive.h"
+#include "formats/input/hl-archive.h"
 #include "formats/hl-formats-private.h"
-#include "formats/hl-symbol-names.h"
+#include "formats/common/hl-symbol-names.h"
 
 #define MOST_COMMANDS_NAMED 5
 

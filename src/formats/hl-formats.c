@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/hl-error.h"
-#include "formats/hl-archive.h"
+#include "formats/input/hl-archive.h"
 #include "hl-config.h"
 #include "formats/hl-foreign-files.h"
 

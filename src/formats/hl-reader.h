@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/hl-input.h"
-#include "formats/hl-side-files.h"
+#include "formats/input/hl-input.h"
+#include "formats/common/hl-side-files.h"
 
 /* What a profile is read with, besides its own files. Any list may be NULL. */
 typedef struct

@@ -1,22 +1,15 @@
 formats_sources = files(
-  'hl-archive.c',
   'hl-batches.c',
-  'hl-decoder.c',
-  'hl-file-ranges.c',
   'hl-file-sequence.c',
   'hl-foreign-files.c',
   'hl-formats.c',
-  'hl-frame-name.c',
-  'hl-input.c',
-  'hl-json-in.c',
-  'hl-line-batch.c',
-  'hl-read-ahead.c',
   'hl-reader.c',
-  'hl-side-files.c',
-  'hl-stack-log.c',
-  'hl-symbol-names.c',
 )
 
+subdir('input')
+subdir('common')
+
+# Readers are tried in this order.
 subdir('jfr')
 subdir('pstats')
 subdir('speedscope')

@@ -68,7 +68,7 @@ clear_visit (gpointer data)
   HlVisit *visit = data;
 
   hl_bookmark_clear (&visit->function);
-  hl_bookmark_clear (&visit->focus);
+  hl_bookmark_clear (&visit->center);
 }
 
 HlHistory *
@@ -96,25 +96,25 @@ hl_history_clear (HlHistory *self)
 }
 
 void
-hl_history_amend (HlHistory *self, const HlProjection *projection, guint32 function, guint32 focus)
+hl_history_amend (HlHistory *self, const HlProjection *projection, guint32 function, guint32 center)
 {
   HlVisit *visit;
 
   g_array_set_size (self->visits, MAX (self->visits->len, 1));
   visit = &g_array_index (self->visits, HlVisit, self->current);
   hl_bookmark_set (&visit->function, projection, function);
-  hl_bookmark_set (&visit->focus, projection, focus);
+  hl_bookmark_set (&visit->center, projection, center);
 }
 
 void
-hl_history_visit (HlHistory *self, const HlProjection *projection, guint32 function, guint32 focus)
+hl_history_visit (HlHistory *self, const HlProjection *projection, guint32 function, guint32 center)
 {
   if (self->current + 1 == MAX_VISITS)
     g_array_remove_index (self->visits, 0);
   else if (self->visits->len > 0)
     self->current++;
   g_array_set_size (self->visits, self->current + 1);
-  hl_history_amend (self, projection, function, focus);
+  hl_history_amend (self, projection, function, center);
 }
 
 gboolean

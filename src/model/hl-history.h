@@ -19,7 +19,7 @@ guint32 hl_bookmark_find (const HlBookmark *self, const HlProjection *projection
 typedef struct
 {
   HlBookmark function;
-  HlBookmark focus;
+  HlBookmark center;
 } HlVisit;
 
 /* The places that Back and Forward step through. */
@@ -30,11 +30,15 @@ void hl_history_free (HlHistory *self);
 void hl_history_clear (HlHistory *self);
 
 /* Adds a visit after the current one, in place of any that were ahead. */
-void
-hl_history_visit (HlHistory *self, const HlProjection *projection, guint32 function, guint32 focus);
+void hl_history_visit (HlHistory *self,
+                       const HlProjection *projection,
+                       guint32 function,
+                       guint32 center);
 /* Changes the current visit. */
-void
-hl_history_amend (HlHistory *self, const HlProjection *projection, guint32 function, guint32 focus);
+void hl_history_amend (HlHistory *self,
+                       const HlProjection *projection,
+                       guint32 function,
+                       guint32 center);
 /* STEP is -1 or 1. */
 gboolean hl_history_can_step (const HlHistory *self, int step);
 const HlVisit *hl_history_step (HlHistory *self, int step);

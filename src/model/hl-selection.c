@@ -3,7 +3,7 @@
 #include "analysis/hl-function-order.h"
 #include "model/hl-history.h"
 #include "model/hl-job.h"
-#include "model/source/hl-resolver.h"
+#include "model/hl-resolver.h"
 #include "profile/hl-short-names.h"
 
 /* Documents and how to look at them. */
@@ -11,7 +11,7 @@ typedef struct
 {
   HlDocument *document;
   HlDocument *base;
-  HlSpec spec;
+  HlViewOptions view_options;
 } Request;
 
 struct _HlSelection
@@ -25,7 +25,7 @@ struct _HlSelection
   GSettings *settings; /* may be NULL */
 
   guint32 function;
-  guint32 focus;
+  guint32 center;
   gboolean is_chosen; /* by the user; until then each projection has its default */
   gboolean hides_for_waiting;
   HlPlace place;
@@ -64,9 +64,9 @@ clear_request (Request *request)
 {
   g_clear_object (&request->document);
   g_clear_object (&request->base);
-  hl_spec_clear (&request->spec);
-  request->spec = (HlSpec)HL_SPEC_INIT;
-  request->spec.filter.skip_idle = TRUE;
+  hl_view_options_clear (&request->view_options);
+  request->view_options = (HlViewOptions)HL_VIEW_OPTIONS_INIT;
+  request->view_options.filter.skip_idle = TRUE;
 }
 
 static void
@@ -74,8 +74,8 @@ assign_request (Request *request, const Request *from)
 {
   g_set_object (&request->document, from->document);
   g_set_object (&request->base, from->base);
-  hl_spec_clear (&request->spec);
-  hl_spec_copy (&request->spec, &from->spec);
+  hl_view_options_clear (&request->view_options);
+  hl_view_options_copy (&request->view_options, &from->view_options);
 }
 
 static HlProfile *
@@ -119,11 +119,11 @@ project (gpointer data, GCancellable *cancellable, GError **error)
   HlProfile *profile = get_profile (request->document), *base = get_profile (request->base);
   HlProjection *projection;
 
-  hl_profile_foresee_short_names (profile);
+  hl_profile_precompute_short_names (profile);
   projection = work->similar != NULL
-                   ? hl_projection_derive (work->similar, request->spec.event,
-                                           &request->spec.filter, cancellable)
-                   : hl_projection_new (profile, base, &request->spec, cancellable, error);
+                   ? hl_projection_derive (work->similar, request->view_options.event,
+                                           &request->view_options.filter, cancellable)
+                   : hl_projection_new (profile, base, &request->view_options, cancellable, error);
   /* Views would wait for these on the UI thread. */
   hl_profile_prepare_short_names (profile);
   if (base != NULL)
@@ -186,9 +186,9 @@ show_projection (gpointer owner, gpointer result, const GError *error)
   function = self->is_chosen ? carry_over (old, self->function, self->projection) : HL_NONE;
   self->has_place &= function != HL_NONE && !(changes & HL_CHANGE_DOCUMENT);
   self->function = function != HL_NONE ? function : get_default_function (self->projection);
-  self->focus = carry_over (old, self->focus, self->projection);
+  self->center = carry_over (old, self->center, self->projection);
   assign_request (&self->shown, &self->wanted);
-  hl_history_amend (self->history, self->projection, self->function, self->focus);
+  hl_history_amend (self->history, self->projection, self->function, self->center);
 
   announce (self, changes);
   hl_job_discard (old, (GDestroyNotify)hl_projection_unref);
@@ -199,12 +199,13 @@ static gboolean
 keeps_functions (HlSelection *self)
 {
   const Request *wanted = &self->wanted, *shown = &self->shown;
-  const char *event = get_profile (wanted->document)->events[wanted->spec.event].name;
+  const char *event = get_profile (wanted->document)->events[wanted->view_options.event].name;
 
   return self->projection != NULL && wanted->document == shown->document
-         && wanted->base == shown->base && wanted->spec.normalize == shown->spec.normalize
-         && wanted->spec.files == shown->spec.files
-         && hl_folding_equal (&wanted->spec.folding, &shown->spec.folding)
+         && wanted->base == shown->base
+         && wanted->view_options.normalize == shown->view_options.normalize
+         && wanted->view_options.files == shown->view_options.files
+         && hl_transforms_equal (&wanted->view_options.transforms, &shown->view_options.transforms)
          && (wanted->base == NULL
              || hl_profile_find_event (get_profile (wanted->base), event) != HL_NONE);
 }
@@ -235,7 +236,7 @@ renew_files (HlSelection *self)
 
   if (self->settings != NULL)
     hl_resolver_add_settings (resolver, self->settings);
-  hl_spec_set_files (&self->wanted.spec, hl_resolver_get_files (resolver));
+  hl_view_options_set_files (&self->wanted.view_options, hl_resolver_get_files (resolver));
 }
 
 static void
@@ -247,16 +248,17 @@ on_setting_changed (HlSelection *self, const char *key)
   start_projecting (self);
 }
 
-/* The event and filter that mean in TO what SPEC means in FROM, less what TO does not have. */
+/* The event and filter that mean in TO what VIEW_OPTIONS means in FROM, less what TO does not have.
+ */
 static void
-translate_spec (HlSpec *spec, const HlProfile *from, const HlProfile *to)
+translate_view_options (HlViewOptions *view_options, const HlProfile *from, const HlProfile *to)
 {
-  guint32 event = hl_profile_find_event (to, from->events[spec->event].name);
+  guint32 event = hl_profile_find_event (to, from->events[view_options->event].name);
   HlFilter filter;
 
-  spec->event
+  view_options->event
       = event != HL_NONE && to->events[event].kind != HL_EVENT_RATIO ? event : to->main_event;
-  hl_filter_translate (&filter, &spec->filter, from, to);
+  hl_filter_translate (&filter, &view_options->filter, from, to);
   if (filter.threads != NULL && filter.threads->len == 0)
     g_clear_pointer (&filter.threads, g_array_unref);
   if (filter.parts != NULL && filter.parts->len == 0)
@@ -266,33 +268,33 @@ translate_spec (HlSpec *spec, const HlProfile *from, const HlProfile *to)
       filter.from = 0;
       filter.to = G_MAXUINT64;
     }
-  hl_filter_clear (&spec->filter);
-  spec->filter = filter;
+  hl_filter_clear (&view_options->filter);
+  view_options->filter = filter;
 }
 
 /* Two runs may have been recorded with different events. */
 static void
-prefer_shared_event (HlSpec *spec, const HlProfile *profile, const HlProfile *base)
+prefer_shared_event (HlViewOptions *view_options, const HlProfile *profile, const HlProfile *base)
 {
-  if (spec->event == profile->main_event)
-    spec->event = hl_profile_get_main_event (profile, base);
-  if (hl_profile_find_event (base, profile->events[spec->event].name) != HL_NONE)
+  if (view_options->event == profile->main_event)
+    view_options->event = hl_profile_get_main_event (profile, base);
+  if (hl_profile_find_event (base, profile->events[view_options->event].name) != HL_NONE)
     return;
   for (guint32 event = profile->n_recorded; event-- > 0;)
     if (hl_profile_find_event (base, profile->events[event].name) != HL_NONE)
-      spec->event = event;
+      view_options->event = event;
 }
 
 /* Selecting */
 
 static void
-move_to (HlSelection *self, guint32 function, guint32 focus, const HlPlace *place)
+move_to (HlSelection *self, guint32 function, guint32 center, const HlPlace *place)
 {
   HlChanges changes = 0;
 
   if (function != self->function)
     changes |= HL_CHANGE_FUNCTION;
-  if (focus != self->focus)
+  if (center != self->center)
     changes |= HL_CHANGE_FOCUS;
   if (place != NULL || (self->has_place && function != self->function))
     {
@@ -302,13 +304,13 @@ move_to (HlSelection *self, guint32 function, guint32 focus, const HlPlace *plac
         self->place = *place;
     }
   self->function = function;
-  self->focus = focus;
+  self->center = center;
   self->is_chosen = TRUE;
   announce (self, changes);
 }
 
 static void
-visit (HlSelection *self, guint32 function, guint32 focus, const HlPlace *place)
+visit (HlSelection *self, guint32 function, guint32 center, const HlPlace *place)
 {
   g_return_if_fail (HL_IS_SELECTION (self));
 
@@ -316,12 +318,12 @@ visit (HlSelection *self, guint32 function, guint32 focus, const HlPlace *place)
     return;
 
   /* A double click selects and then activates, and is one step. */
-  if (function == self->function && focus == function && self->is_chosen
+  if (function == self->function && center == function && self->is_chosen
       && hl_history_can_step (self->history, -1) && !hl_history_can_step (self->history, 1))
-    hl_history_amend (self->history, self->projection, function, focus);
-  else if (function != self->function || focus != self->focus)
-    hl_history_visit (self->history, self->projection, function, focus);
-  move_to (self, function, focus, place);
+    hl_history_amend (self->history, self->projection, function, center);
+  else if (function != self->function || center != self->center)
+    hl_history_visit (self->history, self->projection, function, center);
+  move_to (self, function, center, place);
 }
 
 static void
@@ -335,7 +337,7 @@ step (HlSelection *self, int direction)
     return;
   function = hl_bookmark_find (&past->function, self->projection);
   move_to (self, function != HL_NONE ? function : self->function,
-           hl_bookmark_find (&past->focus, self->projection), NULL);
+           hl_bookmark_find (&past->center, self->projection), NULL);
 }
 
 /* GObject */
@@ -426,7 +428,7 @@ hl_selection_init (HlSelection *self)
 {
   clear_request (&self->wanted);
   clear_request (&self->shown);
-  self->function = self->focus = HL_NONE;
+  self->function = self->center = HL_NONE;
   self->history = hl_history_new ();
   self->percent = self->short_names = TRUE;
 }
@@ -458,7 +460,7 @@ hl_selection_reset (HlSelection *self)
   old = g_steal_pointer (&self->projection);
   clear_request (&self->wanted);
   clear_request (&self->shown);
-  self->function = self->focus = HL_NONE;
+  self->function = self->center = HL_NONE;
   self->is_chosen = self->has_place = self->hides_for_waiting = FALSE;
   hl_history_clear (self->history);
 
@@ -482,15 +484,16 @@ hl_selection_set_documents (HlSelection *self, HlDocument *document, HlDocument 
     }
 
   if (self->wanted.document != NULL)
-    translate_spec (&self->wanted.spec, get_profile (self->wanted.document), get_profile (held));
+    translate_view_options (&self->wanted.view_options, get_profile (self->wanted.document),
+                            get_profile (held));
   else
     {
-      self->wanted.spec.event = get_profile (held)->main_event;
-      self->wanted.spec.folding.merge_contexts
+      self->wanted.view_options.event = get_profile (held)->main_event;
+      self->wanted.view_options.transforms.merge_contexts
           |= hl_profile_has (get_profile (held), HL_HAS_CONTEXTS);
     }
   if (held_base != NULL)
-    prefer_shared_event (&self->wanted.spec, get_profile (held), get_profile (held_base));
+    prefer_shared_event (&self->wanted.view_options, get_profile (held), get_profile (held_base));
   g_set_object (&self->wanted.document, held);
   g_set_object (&self->wanted.base, held_base);
   renew_files (self);
@@ -522,10 +525,10 @@ is_switching (HlSelection *self)
   return self->shown.document != NULL && self->shown.document != self->wanted.document;
 }
 
-const HlSpec *
-hl_selection_get_spec (HlSelection *self)
+const HlViewOptions *
+hl_selection_get_view_options (HlSelection *self)
 {
-  return is_switching (self) ? &self->shown.spec : &self->wanted.spec;
+  return is_switching (self) ? &self->shown.view_options : &self->wanted.view_options;
 }
 
 void
@@ -533,7 +536,7 @@ hl_selection_set_event (HlSelection *self, guint32 event)
 {
   const HlProfile *profile = get_profile (self->wanted.document);
 
-  if (is_switching (self) || profile == NULL || event == self->wanted.spec.event)
+  if (is_switching (self) || profile == NULL || event == self->wanted.view_options.event)
     return;
   g_return_if_fail (event < profile->n_events && profile->events[event].kind != HL_EVENT_RATIO);
 
@@ -541,12 +544,12 @@ hl_selection_set_event (HlSelection *self, guint32 event)
   if (g_str_equal (profile->events[event].name, HL_WAITING_EVENT)
       && hl_profile_has (profile, HL_HAS_THREAD_STATES | HL_HAS_CALLS))
     {
-      self->hides_for_waiting = !self->wanted.spec.folding.hide_system;
-      self->wanted.spec.folding.hide_system = TRUE;
+      self->hides_for_waiting = !self->wanted.view_options.transforms.hide_system;
+      self->wanted.view_options.transforms.hide_system = TRUE;
     }
   else if (self->hides_for_waiting)
-    self->hides_for_waiting = self->wanted.spec.folding.hide_system = FALSE;
-  self->wanted.spec.event = event;
+    self->hides_for_waiting = self->wanted.view_options.transforms.hide_system = FALSE;
+  self->wanted.view_options.event = event;
   start_projecting (self);
 }
 
@@ -555,33 +558,33 @@ hl_selection_set_filter (HlSelection *self, const HlFilter *filter)
 {
   HlFilter copy;
 
-  if (is_switching (self) || hl_filter_equal (filter, &self->wanted.spec.filter))
+  if (is_switching (self) || hl_filter_equal (filter, &self->wanted.view_options.filter))
     return;
   hl_filter_copy (&copy, filter);
-  hl_filter_clear (&self->wanted.spec.filter);
-  self->wanted.spec.filter = copy;
+  hl_filter_clear (&self->wanted.view_options.filter);
+  self->wanted.view_options.filter = copy;
   start_projecting (self);
 }
 
 void
-hl_selection_set_folding (HlSelection *self, const HlFolding *folding)
+hl_selection_set_transforms (HlSelection *self, const HlTransforms *transforms)
 {
-  HlFolding copy;
+  HlTransforms copy;
 
-  if (hl_folding_equal (folding, &self->wanted.spec.folding))
+  if (hl_transforms_equal (transforms, &self->wanted.view_options.transforms))
     return;
-  hl_folding_copy (&copy, folding);
-  hl_folding_clear (&self->wanted.spec.folding);
-  self->wanted.spec.folding = copy;
+  hl_transforms_copy (&copy, transforms);
+  hl_transforms_clear (&self->wanted.view_options.transforms);
+  self->wanted.view_options.transforms = copy;
   start_projecting (self);
 }
 
 void
 hl_selection_set_normalize (HlSelection *self, gboolean normalize)
 {
-  if (!normalize == !self->wanted.spec.normalize)
+  if (!normalize == !self->wanted.view_options.normalize)
     return;
-  self->wanted.spec.normalize = normalize != FALSE;
+  self->wanted.view_options.normalize = normalize != FALSE;
   start_projecting (self);
 }
 
@@ -594,13 +597,13 @@ hl_selection_get_function (HlSelection *self)
 void
 hl_selection_select (HlSelection *self, guint32 function)
 {
-  visit (self, function, self->focus, NULL);
+  visit (self, function, self->center, NULL);
 }
 
 guint32
-hl_selection_get_focus (HlSelection *self)
+hl_selection_get_center (HlSelection *self)
 {
-  return self->focus;
+  return self->center;
 }
 
 void
@@ -623,7 +626,7 @@ hl_selection_reveal (HlSelection *self, guint32 function, const HlPlace *place)
       self->has_place = FALSE;
       announce (self, HL_CHANGE_PLACE);
     }
-  visit (self, function, self->focus, place);
+  visit (self, function, self->center, place);
   g_signal_emit (self, signals[SIGNAL_REVEAL], 0);
 }
 

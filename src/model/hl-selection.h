@@ -45,10 +45,10 @@ HlDocument *hl_selection_get_base (HlSelection *self);
 HlProjection *hl_selection_get_projection (HlSelection *self);
 
 /* What was last asked for, which the projection catches up with. Setters copy. */
-const HlSpec *hl_selection_get_spec (HlSelection *self);
+const HlViewOptions *hl_selection_get_view_options (HlSelection *self);
 void hl_selection_set_event (HlSelection *self, guint32 event);
 void hl_selection_set_filter (HlSelection *self, const HlFilter *filter);
-void hl_selection_set_folding (HlSelection *self, const HlFolding *folding);
+void hl_selection_set_transforms (HlSelection *self, const HlTransforms *transforms);
 void hl_selection_set_normalize (HlSelection *self, gboolean normalize);
 
 /* The selected function is highlighted, and its source and callers are shown. It starts as the
@@ -57,7 +57,7 @@ guint32 hl_selection_get_function (HlSelection *self);
 void hl_selection_select (HlSelection *self, guint32 function);
 /* The function that views centre on: the one last activated, or HL_NONE for the whole program.
  * Activating a function selects it too. */
-guint32 hl_selection_get_focus (HlSelection *self);
+guint32 hl_selection_get_center (HlSelection *self);
 void hl_selection_activate (HlSelection *self, guint32 function);
 /* A place in the selected function, or NULL for its hottest. Revealing selects both. */
 const HlPlace *hl_selection_get_place (HlSelection *self);

@@ -3,15 +3,17 @@ model_sources = files(
   'hl-file-watch.c',
   'hl-history.c',
   'hl-job.c',
+  'hl-kept-files.c',
   'hl-loader.c',
   'hl-open-plan.c',
   'hl-recipe.c',
+  'hl-resolver.c',
   'hl-selection.c',
   'hl-session.c',
   'hl-settings.c',
+  'hl-source-file.c',
 )
 
-subdir('lists')
 subdir('record')
 subdir('source')
 

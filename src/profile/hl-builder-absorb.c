@@ -55,12 +55,13 @@ absorb_functions (HlBuilder *self, HlBuilder *later, const guint32 *strings)
       HlFunctionExtras extras;
 
       prefetch_function (self, later, strings, i);
-      /* A name that is its own stem may be a placeholder. */
+      /* A name that is its own bare name may be a placeholder. */
       functions[i] = hl_builder_add_draft (
-          self, (HlDraftFunction){ strings[from->name], hl_builder_translate (strings, from->file),
-                                   hl_builder_translate (strings, from->object), from->variant,
-                                   from->stem != from->name ? strings[from->stem] : HL_NONE,
-                                   .is_deeper = from->is_deeper });
+          self,
+          (HlDraftFunction){ strings[from->name], hl_builder_translate (strings, from->file),
+                             hl_builder_translate (strings, from->object), from->variant,
+                             from->bare_name != from->name ? strings[from->bare_name] : HL_NONE,
+                             .is_deeper = from->is_deeper });
       to = hl_builder_get_draft (self, functions[i]);
       to->is_used |= from->is_used;
       if (from->extras == HL_NONE || to->extras != HL_NONE)
@@ -159,6 +160,7 @@ absorb_records (HlBuilder *self, HlBuilder *later, guint32 *strings, guint32 fir
   g_array_append_val (blocks, block);
   absorb_blocks (blocks, later->profile->details->blocks, &block);
   self->profile->features |= later->profile->features;
+  self->profile->caveats |= later->profile->caveats;
   self->is_capped |= later->is_capped;
 
   later->details = (HlPackBuffer){ 0 };

@@ -73,7 +73,7 @@ make_functions (HlBuilder *self, const guint32 *final)
               = g_strconcat (hl_builder_get_string (self, names[i]), suffix, NULL);
 
           names[i] = hl_builder_intern (self, name, -1);
-          hl_builder_find_stem (self, hl_builder_get_draft (self, i), names[i]);
+          hl_builder_find_bare_name (self, hl_builder_get_draft (self, i), names[i]);
         }
     }
   hl_string_table_freeze (profile->strings);
@@ -102,7 +102,7 @@ make_functions (HlBuilder *self, const guint32 *final)
         .is_deeper
         = hl_builder_get_draft (self, i)->is_deeper && !hl_profile_has (profile, HL_HAS_SAMPLES),
         .string = names[i],
-        .stem = hl_builder_get_draft (self, i)->stem,
+        .bare_name = hl_builder_get_draft (self, i)->bare_name,
       };
     }
 }
@@ -272,8 +272,8 @@ list_commands (HlProfile *profile)
 static void
 finish_base (HlBuilder *self)
 {
-  const HlFeatures shared = HL_HAS_FULL_STACKS | HL_HAS_SAMPLED_CALLS | HL_HAS_MISSING_COSTS
-                            | HL_HAS_ONLY_CHANGES | HL_HAS_UNCOUNTED_SAMPLES | HL_HAS_FOLDED_NAMES;
+  const HlCaveats shared = HL_CAVEAT_SAMPLED_CALLS | HL_CAVEAT_MISSING_COSTS
+                           | HL_CAVEAT_ONLY_CHANGES | HL_CAVEAT_UNCOUNTED_SAMPLES;
   HlProfile *profile = self->profile;
   /* Translators: of a file that holds a comparison; %s is its name. */
   g_autofree char *name = g_strdup_printf (_ ("the older run in %s"), profile->name);
@@ -284,7 +284,8 @@ finish_base (HlBuilder *self)
   hl_builder_set_format (base, profile->format, profile->title);
   hl_builder_set_name (base, name);
   hl_builder_set_modified (base, profile->modified);
-  hl_builder_add_features (base, profile->features & shared);
+  hl_builder_add_features (base, profile->features & (HL_HAS_FULL_STACKS | HL_HAS_FOLDED_NAMES));
+  hl_builder_add_caveats (base, profile->caveats & shared);
   for (guint i = 0; i < self->paths->len; i++)
     hl_builder_add_path (base, self->paths->pdata[i]);
   for (guint i = 0; i < self->events->len; i++)
@@ -347,7 +348,7 @@ hl_builder_finish (HlBuilder *self)
   for (guint32 i = 0; i < profile->n_tracks; i++)
     hl_sample_blocks_close (profile->tracks[i].blocks);
   if (hl_profile_has (profile, HL_HAS_SPAN_CALLS))
-    profile->features &= ~HL_HAS_SAMPLED_CALLS;
+    profile->caveats &= ~HL_CAVEAT_SAMPLED_CALLS;
   if (profile->n_threads > 0)
     profile->features |= HL_HAS_THREADS;
 

@@ -24,13 +24,13 @@ find_function (HlBuilder *self, const HlDraftFunction *wanted)
 }
 
 void
-hl_builder_find_stem (HlBuilder *self, HlDraftFunction *draft, guint32 name)
+hl_builder_find_bare_name (HlBuilder *self, HlDraftFunction *draft, guint32 name)
 {
   const char *text = hl_builder_get_string (self, name);
   const char *context = text + hl_name_get_context_start (text);
   gsize n_digits = *context != '\0' ? strspn (context + 1, "0123456789") : 0;
 
-  draft->stem = *context != '\0' ? hl_builder_intern (self, text, context - text) : name;
+  draft->bare_name = *context != '\0' ? hl_builder_intern (self, text, context - text) : name;
   /* A caller without a symbol starts with a digit too. */
   draft->is_deeper
       = n_digits > 0 && (context[n_digits + 1] == '\0' || context[n_digits + 1] == '\'');
@@ -43,8 +43,8 @@ hl_builder_add_draft (HlBuilder *self, HlDraftFunction draft)
 
   if (*entry != 0)
     return *entry - 1;
-  if (draft.stem == HL_NONE)
-    hl_builder_find_stem (self, &draft, draft.name);
+  if (draft.bare_name == HL_NONE)
+    hl_builder_find_bare_name (self, &draft, draft.name);
   draft.redirect = draft.extras = HL_NONE;
   *entry = g_array_append_val (self->functions, draft)->len;
   return *entry - 1;
@@ -159,20 +159,21 @@ rename_function (HlBuilder *self, guint32 function, const char *name)
     hl_builder_redirect_function (self, function, target);
 }
 
-/* A profile with contexts has few stems, and megabytes of names. */
+/* A profile with contexts has few bare names, and megabytes of names. */
 static gboolean
-renames_any_stem (HlBuilder *self, char *(*rename) (const char *name))
+renames_any_bare_name (HlBuilder *self, char *(*rename) (const char *name))
 {
   g_autofree guint8 *is_tried = g_new0 (guint8, (gsize)hl_builder_get_n_strings (self) + 1);
 
   for (guint32 function = 0; function < self->functions->len; function++)
     {
-      guint32 stem = hl_builder_get_draft (self, function)->stem;
-      g_autofree char *name = is_tried[stem] ? NULL : rename (hl_builder_get_string (self, stem));
+      guint32 bare_name = hl_builder_get_draft (self, function)->bare_name;
+      g_autofree char *name
+          = is_tried[bare_name] ? NULL : rename (hl_builder_get_string (self, bare_name));
 
       if (name != NULL)
         return TRUE;
-      is_tried[stem] = TRUE;
+      is_tried[bare_name] = TRUE;
     }
   return FALSE;
 }
@@ -180,7 +181,7 @@ renames_any_stem (HlBuilder *self, char *(*rename) (const char *name))
 void
 hl_builder_rename_functions (HlBuilder *self, char *(*rename) (const char *name))
 {
-  guint32 n = renames_any_stem (self, rename) ? self->functions->len : 0;
+  guint32 n = renames_any_bare_name (self, rename) ? self->functions->len : 0;
 
   for (guint32 function = 0; function < n; function++)
     {

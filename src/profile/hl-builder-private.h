@@ -11,7 +11,7 @@ typedef struct
   guint32 file;
   guint32 object;
   guint32 variant;
-  guint32 stem; /* see HlFunction */
+  guint32 bare_name; /* see HlFunction */
   guint32 redirect;
   guint32 self_row;
   guint32 self_part;   /* the part, plus 1, that self_row is in */
@@ -123,9 +123,9 @@ hl_builder_get_self_costs (HlBuilder *self, guint32 function)
   return &g_array_index (part->self_costs, HlCost, (gsize)draft->self_row * part->n_columns);
 }
 
-/* Like hl_builder_add_function (). The STEM may be HL_NONE if it is not known yet. */
+/* Like hl_builder_add_function (). The BARE_NAME may be HL_NONE if it is not known yet. */
 guint32 hl_builder_add_draft (HlBuilder *self, HlDraftFunction draft);
-void hl_builder_find_stem (HlBuilder *self, HlDraftFunction *draft, guint32 name);
+void hl_builder_find_bare_name (HlBuilder *self, HlDraftFunction *draft, guint32 name);
 /* Gives their suffixes to the namesakes from hl_builder_add_function_at (). */
 void hl_builder_tell_namesakes_apart (HlBuilder *self);
 guint32 hl_builder_follow_redirects (HlBuilder *self, guint32 function);

@@ -113,6 +113,12 @@ hl_builder_add_features (HlBuilder *self, HlFeatures features)
 }
 
 void
+hl_builder_add_caveats (HlBuilder *self, HlCaveats caveats)
+{
+  self->profile->caveats |= caveats;
+}
+
+void
 hl_builder_set_side_files (HlBuilder *self, const char *option, const char *advice)
 {
   self->profile->side_option = option;

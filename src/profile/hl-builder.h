@@ -24,7 +24,7 @@ typedef struct
   HlPosition target;
   guint64 taken;
   guint64 executed;     /* of a conditional */
-  guint64 mispredicted; /* with HL_HAS_SAMPLED_BRANCHES; other profiles have events for it */
+  guint64 mispredicted; /* with HL_CAVEAT_SAMPLED_BRANCHES; other profiles have events for it */
 } HlBranchCounts;
 
 HlBuilder *hl_builder_new (void);
@@ -42,6 +42,7 @@ void hl_builder_add_path (HlBuilder *self, const char *path);
 /* The texts of FILE are copied. */
 void hl_builder_add_object_file (HlBuilder *self, const HlObjectFile *file);
 void hl_builder_add_features (HlBuilder *self, HlFeatures features);
+void hl_builder_add_caveats (HlBuilder *self, HlCaveats caveats);
 /* OPTION is that of the reader's HlSideKind. ADVICE, if not NULL, is shown in a banner. */
 void hl_builder_set_side_files (HlBuilder *self, const char *option, const char *advice);
 /* See hl_profile_get_advice (). TEXT is translated and static. */
@@ -197,6 +198,6 @@ void hl_builder_set_track_timeless (HlBuilder *self, guint32 track);
 void hl_builder_set_track_uncounted (HlBuilder *self, guint32 track);
 void hl_builder_set_track_entries (HlBuilder *self, guint32 track);
 /* FALSE, with nothing added, if an event's total or the time would pass 2^64. */
-gboolean hl_builder_add_run (HlBuilder *self, guint32 track, const HlRun *run);
+gboolean hl_builder_add_samples (HlBuilder *self, guint32 track, const HlSampleGroup *group);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlBuilder, hl_builder_free)

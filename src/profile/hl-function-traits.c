@@ -41,17 +41,17 @@ mark_overloads (HlProfile *self)
 {
   g_autoptr (HlStringTable) names = hl_string_table_new ();
   g_autoptr (GArray) sets = g_array_new (FALSE, FALSE, sizeof (Overloads));
-  /* By stem: its set plus 2, or 1 for none. */
+  /* By bare name: its set plus 2, or 1 for none. */
   g_autofree guint32 *known = g_new0 (guint32, (gsize)hl_string_table_get_size (self->strings) + 1);
   HlFunction *end = self->functions + self->n_functions;
 
   for (const HlFunction *function = self->functions; function < end; function++)
-    if (known[function->stem] == 0)
-      known[function->stem] = add_overload (function, names, sets) + 2;
+    if (known[function->bare_name] == 0)
+      known[function->bare_name] = add_overload (function, names, sets) + 2;
   for (HlFunction *function = self->functions; function < end; function++)
     function->is_overloaded
-        = known[function->stem] > 1
-          && g_array_index (sets, Overloads, known[function->stem] - 2).has_several;
+        = known[function->bare_name] > 1
+          && g_array_index (sets, Overloads, known[function->bare_name] - 2).has_several;
 }
 
 static void
@@ -137,7 +137,7 @@ mark_contexts (HlProfile *self)
   for (HlFunction *function = self->functions; function < self->functions + self->n_functions;
        function++)
     {
-      if (function->stem != function->string)
+      if (function->bare_name != function->string)
         self->features |= HL_HAS_CONTEXTS;
       has_levels |= function->is_deeper;
     }

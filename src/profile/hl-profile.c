@@ -31,7 +31,7 @@ clear_profile (gpointer data)
   HlProfile *self = data;
 
   g_clear_pointer (&self->short_names, hl_short_names_free);
-  g_clear_pointer (&self->guests, g_hash_table_unref);
+  g_clear_pointer (&self->inliners, g_hash_table_unref);
   for (guint32 i = 0; i < self->n_events; i++)
     hl_event_clear (&self->events[i]);
   for (guint32 i = 0; i < self->n_parts; i++)

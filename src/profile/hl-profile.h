@@ -6,43 +6,46 @@
 /* What a profile has. Views ask for these and never for the format. */
 typedef enum
 {
+  /* The builder finds these by itself. */
   HL_HAS_CALLS = 1 << 0,
   HL_HAS_THREADS = 1 << 1,
   HL_HAS_TIME = 1 << 2, /* samples carry a time */
   HL_HAS_LINES = 1 << 3,
   HL_HAS_ADDRESSES = 1 << 4,
   HL_HAS_BRANCHES = 1 << 5,
-  HL_HAS_SAMPLES = 1 << 6, /* costs are tracks of samples with stacks, and parts hold no sums */
+  HL_HAS_SAMPLES = 1 << 6,  /* costs are tracks of samples with stacks, and parts hold no sums */
+  HL_HAS_CONTEXTS = 1 << 7, /* such as f'2 and f'caller */
+  HL_HAS_INLINED_FRAMES = 1 << 8,
+  HL_HAS_SPAN_CALLS = 1 << 9,     /* some tracks count calls */
+  HL_HAS_STATED_CALLS = 1 << 10,  /* see HlStatedCosts */
+  HL_HAS_THREAD_STATES = 1 << 11, /* see profile/hl-thread-states.h */
 
-  /* The builder finds those above by itself; a reader declares those below. */
-  HL_HAS_FULL_STACKS = 1 << 7,       /* stacks reach down to the root */
-  HL_HAS_SAMPLED_CALLS = 1 << 8,     /* a call's count is of samples, not of calls */
-  HL_HAS_FLAT_ADDRESSES = 1 << 9,    /* one address space; otherwise each object has its own */
-  HL_HAS_BYTECODE = 1 << 10,         /* an address is an index into its function's bytecode */
-  HL_HAS_THUMB_ADDRESSES = 1 << 11,  /* an odd address is ARM Thumb code */
-  HL_HAS_UNTAKEN_BRANCHES = 1 << 12, /* branches that were never taken or run are recorded too */
-  HL_HAS_REUSED_THREADS = 1 << 13,   /* one thread may stand for several that ran in turn */
-  HL_HAS_SHALLOW_CALLS = 1 << 14,    /* a call's cost is only the callee's own, not what it calls */
-  HL_HAS_RETURN_LINES = 1 << 15,     /* a call may stand on the line that it returns to */
-  HL_HAS_UNNAMED_CODE = 1 << 16,     /* all costs have addresses, and none has a function name */
-  HL_HAS_SAMPLED_BRANCHES = 1 << 17, /* a branch's counts are of samples, not of executions */
-  HL_HAS_THREAD_STATES = 1 << 18,    /* see profile/hl-thread-states.h */
-  HL_HAS_MISSING_COSTS = 1 << 19,    /* some were cut off, lost or unreadable */
-  HL_HAS_RECURSION_LEVELS = 1 << 20, /* a call of f while f runs is one of f'2, as in Valgrind */
-  HL_HAS_ONLY_CHANGES = 1 << 21,     /* its costs are increases, and its base's are decreases */
-  HL_HAS_UNCOUNTED_SAMPLES = 1 << 22, /* a run has a weight, but its count means nothing */
-  HL_HAS_FOLDED_NAMES = 1 << 23,      /* its threads and lines came from the names of frames */
-  HL_HAS_SPANS = 1 << 24,             /* runs were measured from start to end, not sampled */
-
-  HL_HAS_COVERAGE = 1 << 29,    /* lines that never ran cost 0, and arms have only numbers */
-  HL_HAS_FIRST_LINES = 1 << 30, /* a function's cost and calls all stand on its first line */
-
-  /* The builder finds these too. */
-  HL_HAS_CONTEXTS = 1 << 25, /* such as f'2 and f'caller */
-  HL_HAS_INLINED_FRAMES = 1 << 26,
-  HL_HAS_SPAN_CALLS = 1 << 27,   /* some tracks count calls */
-  HL_HAS_STATED_CALLS = 1 << 28, /* see HlStatedCosts */
+  /* A reader declares these. */
+  HL_HAS_FULL_STACKS = 1 << 12,      /* stacks reach down to the root */
+  HL_HAS_FLAT_ADDRESSES = 1 << 13,   /* one address space; otherwise each object has its own */
+  HL_HAS_BYTECODE = 1 << 14,         /* an address is an index into its function's bytecode */
+  HL_HAS_THUMB_ADDRESSES = 1 << 15,  /* an odd address is ARM Thumb code */
+  HL_HAS_UNTAKEN_BRANCHES = 1 << 16, /* branches that were never taken or run are recorded too */
+  HL_HAS_RECURSION_LEVELS = 1 << 17, /* a call of f while f runs is one of f'2, as in Valgrind */
+  HL_HAS_FOLDED_NAMES = 1 << 18,     /* its threads and lines came from the names of frames */
+  HL_HAS_SPANS = 1 << 19,            /* costs were measured from start to end, not sampled */
+  HL_HAS_COVERAGE = 1 << 20,         /* lines that never ran cost 0, and arms have only numbers */
 } HlFeatures;
+
+/* How a profile's numbers fall short of what they seem to be. */
+typedef enum
+{
+  HL_CAVEAT_MISSING_COSTS = 1 << 0,     /* some were cut off, lost or unreadable */
+  HL_CAVEAT_SAMPLED_CALLS = 1 << 1,     /* a call's count is of samples, not of calls */
+  HL_CAVEAT_SAMPLED_BRANCHES = 1 << 2,  /* a branch's counts are of samples, not of executions */
+  HL_CAVEAT_UNCOUNTED_SAMPLES = 1 << 3, /* a sample group's count means nothing */
+  HL_CAVEAT_SHALLOW_CALLS = 1 << 4,     /* a call costs only what the callee itself does */
+  HL_CAVEAT_REUSED_THREADS = 1 << 5,    /* one thread may stand for several that ran in turn */
+  HL_CAVEAT_RETURN_LINES = 1 << 6,      /* a call may stand on the line that it returns to */
+  HL_CAVEAT_FIRST_LINES = 1 << 7,  /* a function's cost and calls all stand on its first line */
+  HL_CAVEAT_UNNAMED_CODE = 1 << 8, /* all costs have addresses, and none has a function name */
+  HL_CAVEAT_ONLY_CHANGES = 1 << 9, /* its costs are increases, and its base's are decreases */
+} HlCaveats;
 
 typedef struct
 {
@@ -62,8 +65,8 @@ typedef struct
 
   /*< private >*/
   struct _HlShortNames *short_names;
-  guint32 string; /* of the name */
-  guint32 stem;   /* and of the name without its context */
+  guint32 string;    /* of the name */
+  guint32 bare_name; /* and of the name without its context */
 } HlFunction;
 
 typedef struct
@@ -182,6 +185,7 @@ typedef struct _HlProfile
   char **paths;            /* every file that was read, side files too */
   char **warnings;
   HlFeatures features;
+  HlCaveats caveats;
   const char *side_option; /* names the kind of side file that its format takes; may be NULL */
   const char *side_advice; /* what it lacks for want of them; NULL if nothing */
 
@@ -219,7 +223,7 @@ typedef struct _HlProfile
   struct _HlDetailStore *details;
   guint64 *anchors; /* by frame: what the addresses of its samples are packed relative to */
   GHashTable *advice;
-  GHashTable *guests; /* made on first use */
+  GHashTable *inliners; /* made on first use */
   struct _HlShortNames *short_names;
 } HlProfile;
 
@@ -231,6 +235,13 @@ static inline gboolean
 hl_profile_has (const HlProfile *self, HlFeatures features)
 {
   return (self->features & features) == features;
+}
+
+/* Whether any of CAVEATS holds. */
+static inline gboolean
+hl_profile_has_caveat (const HlProfile *self, HlCaveats caveats)
+{
+  return (self->caveats & caveats) != 0;
 }
 
 /* Whether its costs are a statistical sample, in which something small may be missing by chance. */

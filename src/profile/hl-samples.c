@@ -9,7 +9,7 @@
 #include <string.h>
 
 #define RUNS_PER_BLOCK 1024
-#define FEWEST_RUNS_FOR_A_GAP 16
+#define FEWEST_GROUPS_FOR_A_GAP 16
 #define MAX_RUN_LENGTH (1 + 4 + 8 + 3 * HL_MAX_VARINT_LENGTH)
 
 enum
@@ -30,7 +30,7 @@ typedef struct
   guint64 earliest;
   guint64 latest;
   guint8 *bytes;
-  guint32 n_runs;
+  guint32 n_groups;
 } Block;
 
 typedef struct _HlSampleBlocks
@@ -67,7 +67,7 @@ load_low_bytes (const guint8 **in, guint length)
 void
 hl_sample_blocks_close (HlSampleBlocks *self)
 {
-  if (self->open.n_runs == 0)
+  if (self->open.n_groups == 0)
     return;
 
   store_low_bytes (hl_pack_reserve (&self->buffer, sizeof (guint64)), 0, 0);
@@ -113,7 +113,8 @@ hl_builder_add_placed_frame (HlBuilder *self, const HlFrame *wanted)
   frame.owner = index;
   if (frame.caller != HL_NONE)
     {
-      self->profile->features |= HL_HAS_CALLS | HL_HAS_SAMPLED_CALLS;
+      self->profile->features |= HL_HAS_CALLS;
+      self->profile->caveats |= HL_CAVEAT_SAMPLED_CALLS;
       if (frame.is_inlined)
         frame.owner = g_array_index (self->frames, HlFrame, frame.caller).owner;
     }
@@ -178,15 +179,15 @@ hl_builder_prefetch_frame (HlBuilder *self, guint32 frame)
 }
 
 static gboolean
-add_to_totals (HlBuilder *self, const HlTrack *track, const HlRun *run)
+add_to_totals (HlBuilder *self, const HlTrack *track, const HlSampleGroup *group)
 {
   HlCost count, weight;
 
-  if (!g_uint64_checked_add (&count, self->n_samples, track->is_uncounted ? 0 : run->count))
+  if (!g_uint64_checked_add (&count, self->n_samples, track->is_uncounted ? 0 : group->count))
     return FALSE;
   if (track->event != HL_NONE)
     {
-      if (!g_uint64_checked_mul (&weight, run->count, run->weight)
+      if (!g_uint64_checked_mul (&weight, group->count, group->weight)
           || !g_uint64_checked_add (&weight, weight, self->totals[track->event]))
         return FALSE;
       self->totals[track->event] = weight;
@@ -196,73 +197,73 @@ add_to_totals (HlBuilder *self, const HlTrack *track, const HlRun *run)
 }
 
 static void
-pack_run (const HlTrack *track, const HlRun *run, guint64 anchor)
+pack_group (const HlTrack *track, const HlSampleGroup *group, guint64 anchor)
 {
   HlSampleBlocks *blocks = track->blocks;
   guint8 *start = hl_pack_reserve (&blocks->buffer, MAX_RUN_LENGTH);
-  guint tag = (run->stack > 0xff) + (run->stack > 0xffff) + (run->stack > 0xffffff);
-  guint8 *out = store_low_bytes (start + 1, run->stack, tag + 1);
+  guint tag = (group->stack > 0xff) + (group->stack > 0xffff) + (group->stack > 0xffffff);
+  guint8 *out = store_low_bytes (start + 1, group->stack, tag + 1);
 
-  if (run->address != HL_NO_ADDRESS)
+  if (group->address != HL_NO_ADDRESS)
     {
-      guint64 offset = hl_zigzag (run->address - anchor);
+      guint64 offset = hl_zigzag (group->address - anchor);
       guint size = 1 + (offset > 0xffff) + (offset > 0xffffffff);
 
       tag |= size << TAG_ADDRESS_SHIFT;
       out = store_low_bytes (out, offset, address_lengths[size]);
     }
-  if (run->time != blocks->next_time)
+  if (group->time != blocks->next_time)
     {
-      guint64 gap = run->time - blocks->next_time;
+      guint64 gap = group->time - blocks->next_time;
       gboolean in_periods = track->period > 0 && gap % track->period == 0;
 
       tag |= TAG_GAP | (in_periods ? TAG_GAP_IN_PERIODS : 0);
       out = hl_pack_number (out, in_periods ? gap / track->period : gap);
     }
-  if (run->count != 1)
+  if (group->count != 1)
     {
       tag |= TAG_COUNT;
-      out = hl_pack_number (out, run->count);
+      out = hl_pack_number (out, group->count);
     }
-  if (run->weight != blocks->weight)
+  if (group->weight != blocks->weight)
     {
       tag |= TAG_WEIGHT;
-      out = hl_pack_number (out, run->weight);
-      blocks->weight = run->weight;
+      out = hl_pack_number (out, group->weight);
+      blocks->weight = group->weight;
     }
   *start = (guint8)tag;
   hl_pack_commit (&blocks->buffer, out);
 }
 
 gboolean
-hl_builder_add_run (HlBuilder *self, guint32 track_index, const HlRun *run)
+hl_builder_add_samples (HlBuilder *self, guint32 track_index, const HlSampleGroup *group)
 {
   const HlTrack *track = &g_array_index (self->tracks, HlTrack, track_index);
   HlSampleBlocks *blocks = track->blocks;
-  guint64 *anchor = &g_array_index (self->anchors, guint64, run->stack);
+  guint64 *anchor = &g_array_index (self->anchors, guint64, group->stack);
   HlProfile *profile = self->profile;
-  guint64 end = hl_cost_add (run->time, hl_cost_multiply (run->count, track->period));
+  guint64 end = hl_cost_add (group->time, hl_cost_multiply (group->count, track->period));
 
-  if (run->count == 0)
+  if (group->count == 0)
     return TRUE;
-  if (end >= G_MAXUINT64 - 1 || !add_to_totals (self, track, run))
+  if (end >= G_MAXUINT64 - 1 || !add_to_totals (self, track, group))
     return FALSE;
 
-  if (G_UNLIKELY (*anchor == HL_NO_ADDRESS) && run->address != HL_NO_ADDRESS)
+  if (G_UNLIKELY (*anchor == HL_NO_ADDRESS) && group->address != HL_NO_ADDRESS)
     {
-      *anchor = run->address;
+      *anchor = group->address;
       profile->features |= HL_HAS_ADDRESSES;
     }
-  pack_run (track, run, *anchor);
+  pack_group (track, group, *anchor);
 
   blocks->next_time = end;
-  blocks->open.earliest = MIN (blocks->open.earliest, run->time);
+  blocks->open.earliest = MIN (blocks->open.earliest, group->time);
   blocks->open.latest = MAX (blocks->open.latest, end - track->period);
-  if (++blocks->open.n_runs == RUNS_PER_BLOCK)
+  if (++blocks->open.n_groups == RUNS_PER_BLOCK)
     hl_sample_blocks_close (blocks);
 
   profile->duration = MAX (profile->duration, end + (track->period == 0));
-  if (run->time > 0)
+  if (group->time > 0)
     profile->features |= HL_HAS_TIME;
   return TRUE;
 }
@@ -276,20 +277,23 @@ hl_track_get_gap (const HlTrack *track)
     {
       const Block *block = &g_array_index (track->blocks->blocks, Block, i);
 
-      if (block->n_runs >= FEWEST_RUNS_FOR_A_GAP)
-        gap = MIN (gap, (block->latest - block->earliest) / (block->n_runs - 1));
+      if (block->n_groups >= FEWEST_GROUPS_FOR_A_GAP)
+        gap = MIN (gap, (block->latest - block->earliest) / (block->n_groups - 1));
     }
   return gap;
 }
 
 /* Without ANCHORS, the runs get no addresses. */
 static void
-unpack_block (const guint64 *anchors, const HlTrack *track, const Block *block, HlRun *runs)
+unpack_block (const guint64 *anchors,
+              const HlTrack *track,
+              const Block *block,
+              HlSampleGroup *groups)
 {
   const guint8 *in = block->bytes;
   guint64 time = 0, weight = 0;
 
-  for (HlRun *run = runs; run < runs + block->n_runs; run++)
+  for (HlSampleGroup *group = groups; group < groups + block->n_groups; group++)
     {
       guint tag = *in++;
       guint address_length = address_lengths[(tag >> TAG_ADDRESS_SHIFT) & 3];
@@ -304,82 +308,83 @@ unpack_block (const guint64 *anchors, const HlTrack *track, const Block *block, 
       if (tag & TAG_WEIGHT)
         weight = hl_unpack_number (&in);
 
-      *run = (HlRun){ time, count, weight, HL_NO_ADDRESS, stack };
+      *group = (HlSampleGroup){ time, count, weight, HL_NO_ADDRESS, stack };
       if (anchors != NULL && address_length > 0)
-        run->address = anchors[stack] + offset;
+        group->address = anchors[stack] + offset;
       time += count * track->period;
     }
 }
 
 /* How many of a run's samples come before LIMIT. */
 static guint64
-count_before (const HlRun *run, guint64 period, guint64 limit)
+count_before (const HlSampleGroup *group, guint64 period, guint64 limit)
 {
-  if (limit <= run->time)
+  if (limit <= group->time)
     return 0;
-  return period == 0 ? run->count : MIN (run->count, (limit - run->time - 1) / period + 1);
+  return period == 0 ? group->count : MIN (group->count, (limit - group->time - 1) / period + 1);
 }
 
 static gsize
-cut_runs (HlRun *runs, gsize n_runs, guint64 period, guint64 from, guint64 to)
+cut_groups (HlSampleGroup *groups, gsize n_groups, guint64 period, guint64 from, guint64 to)
 {
   gsize n_kept = 0;
 
-  for (gsize i = 0; i < n_runs; i++)
+  for (gsize i = 0; i < n_groups; i++)
     {
-      guint64 first = count_before (&runs[i], period, from);
-      guint64 end = count_before (&runs[i], period, to);
+      guint64 first = count_before (&groups[i], period, from);
+      guint64 end = count_before (&groups[i], period, to);
 
       if (first >= end)
         continue;
-      runs[n_kept] = runs[i];
-      runs[n_kept].time += first * period;
-      runs[n_kept++].count = end - first;
+      groups[n_kept] = groups[i];
+      groups[n_kept].time += first * period;
+      groups[n_kept++].count = end - first;
     }
   return n_kept;
 }
 
 static void
-foreach_run (const guint64 *anchors,
-             const HlTrack *track,
-             guint64 from,
-             guint64 to,
-             HlRunsFunc func,
-             gpointer data)
+foreach_group (const guint64 *anchors,
+               const HlTrack *track,
+               guint64 from,
+               guint64 to,
+               HlSampleGroupsFunc func,
+               gpointer data)
 {
   GArray *blocks = track->blocks->blocks;
-  HlRun runs[RUNS_PER_BLOCK];
+  HlSampleGroup groups[RUNS_PER_BLOCK];
 
   for (guint i = 0; i < blocks->len; i++)
     {
       const Block *block = &g_array_index (blocks, Block, i);
-      gsize n_runs = block->n_runs;
+      gsize n_groups = block->n_groups;
 
       if (block->latest < from || block->earliest >= to)
         continue;
-      unpack_block (anchors, track, block, runs);
+      unpack_block (anchors, track, block, groups);
       if (block->earliest < from || block->latest >= to)
-        n_runs = cut_runs (runs, n_runs, track->period, from, to);
-      if (n_runs > 0)
-        func (track, runs, n_runs, data);
+        n_groups = cut_groups (groups, n_groups, track->period, from, to);
+      if (n_groups > 0)
+        func (track, groups, n_groups, data);
     }
 }
 
 void
-hl_profile_foreach_run (const HlProfile *self,
-                        const HlTrack *track,
-                        guint64 from,
-                        guint64 to,
-                        HlRunsFunc func,
-                        gpointer data)
+hl_profile_foreach_group (const HlProfile *self,
+                          const HlTrack *track,
+                          guint64 from,
+                          guint64 to,
+                          HlSampleGroupsFunc func,
+                          gpointer data)
 {
-  foreach_run (self->anchors, track, from, to, func, data);
+  foreach_group (self->anchors, track, from, to, func, data);
 }
 
 void
-hl_track_foreach_run (const HlTrack *self, guint64 from, guint64 to, HlRunsFunc func, gpointer data)
+hl_track_foreach_group (
+    const HlTrack *self, guint64 from, guint64 to, HlSampleGroupsFunc func, gpointer data)
 {
-  foreach_run (NULL, self, from, to, func, data);
+  foreach_group (NULL, self, from, to, func, data);
 }
 
 HlSamplePrice

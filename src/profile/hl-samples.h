@@ -10,20 +10,23 @@ typedef struct
   guint64 weight;  /* of each sample, in the track's event */
   guint64 address; /* of the innermost frame, or HL_NO_ADDRESS */
   guint32 stack;   /* a frame */
-} HlRun;
+} HlSampleGroup;
 
-typedef void (*HlRunsFunc) (const HlTrack *track, const HlRun *runs, gsize n_runs, gpointer data);
+typedef void (*HlSampleGroupsFunc) (const HlTrack *track,
+                                    const HlSampleGroup *groups,
+                                    gsize n_groups,
+                                    gpointer data);
 
 /* Unpacks the runs of TRACK in batches, in the order added, cut to FROM <= time < TO. */
-void hl_profile_foreach_run (const HlProfile *self,
-                             const HlTrack *track,
-                             guint64 from,
-                             guint64 to,
-                             HlRunsFunc func,
-                             gpointer data);
+void hl_profile_foreach_group (const HlProfile *self,
+                               const HlTrack *track,
+                               guint64 from,
+                               guint64 to,
+                               HlSampleGroupsFunc func,
+                               gpointer data);
 /* The same without addresses, which spares a lookup for each run. */
-void hl_track_foreach_run (
-    const HlTrack *self, guint64 from, guint64 to, HlRunsFunc func, gpointer data);
+void hl_track_foreach_group (
+    const HlTrack *self, guint64 from, guint64 to, HlSampleGroupsFunc func, gpointer data);
 /* The mean time between runs where they are densest; G_MAXUINT64 if they are too few to tell. */
 guint64 hl_track_get_gap (const HlTrack *track);
 
@@ -38,8 +41,9 @@ HlSamplePrice
 hl_profile_get_sample_price (const HlProfile *self, const HlTrack *track, const HlEvent *event);
 
 static inline HlCost
-hl_run_get_cost (const HlRun *run, HlSamplePrice price)
+hl_sample_group_get_cost (const HlSampleGroup *group, HlSamplePrice price)
 {
   return hl_cost_multiply (
-      run->count, hl_cost_add (price.per_sample, hl_cost_multiply (price.per_weight, run->weight)));
+      group->count,
+      hl_cost_add (price.per_sample, hl_cost_multiply (price.per_weight, group->weight)));
 }

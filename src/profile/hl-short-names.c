@@ -15,11 +15,11 @@ struct _HlShortNames
 {
   const HlProfile *profile;
   gsize is_ready;
-  int is_foreseen;
+  int is_precomputed;
   GThread *thread; /* that prepares them; may be NULL */
   /* Contexts of one function share a short name. */
   HlIndexTable places; /* by home and object */
-  HlIndexTable keys;   /* by stem and place */
+  HlIndexTable keys;   /* by bare name and place */
   GPtrArray *names;    /* by key; NULL where eliding is enough */
   GHashTable *tails;   /* how many files have each end */
 };
@@ -64,7 +64,7 @@ count_tails (HlShortNames *self)
   /* Those are most of the text, and no files. */
   for (guint32 i = 0; i < self->profile->n_functions; i++)
     has_context[self->profile->functions[i].string]
-        = self->profile->functions[i].string != self->profile->functions[i].stem;
+        = self->profile->functions[i].string != self->profile->functions[i].bare_name;
   self->tails = g_hash_table_new (g_str_hash, g_str_equal);
   for (guint32 i = 0; i < hl_string_table_get_size (strings); i++)
     {
@@ -254,7 +254,7 @@ prepare (HlShortNames *self)
       const HlFunction *function = &profile->functions[i];
       guint32 place = hl_index_table_intern (&self->places, (guintptr)function->home,
                                              (guintptr)function->object);
-      guint32 index = hl_index_table_intern (&self->keys, function->stem, place);
+      guint32 index = hl_index_table_intern (&self->keys, function->bare_name, place);
       g_autofree char *name = NULL;
 
       if (index < self->names->len)
@@ -277,12 +277,12 @@ prepare_on_thread (gpointer self)
 }
 
 void
-hl_profile_foresee_short_names (const HlProfile *self)
+hl_profile_precompute_short_names (const HlProfile *self)
 {
   HlShortNames *names = self->short_names;
 
   if (self->n_functions >= LEAST_FOR_A_THREAD
-      && g_atomic_int_compare_and_exchange (&names->is_foreseen, FALSE, TRUE))
+      && g_atomic_int_compare_and_exchange (&names->is_precomputed, FALSE, TRUE))
     names->thread = g_thread_new ("short-names", prepare_on_thread, names);
 }
 
@@ -318,7 +318,7 @@ hl_function_get_short_name (const HlFunction *function)
       guint32 index;
 
       prepare (self);
-      index = hl_index_table_find (&self->keys, function->stem,
+      index = hl_index_table_find (&self->keys, function->bare_name,
                                    hl_index_table_find (&self->places, (guintptr)function->home,
                                                         (guintptr)function->object));
       name = index != HL_NONE ? g_strdup (self->names->pdata[index]) : NULL;

@@ -12,7 +12,7 @@ const char *hl_function_get_short_path (const HlFunction *function);
 /* These are worked out on first use, which this can be. */
 void hl_profile_prepare_short_names (const HlProfile *self);
 /* Starts on them in the background. */
-void hl_profile_foresee_short_names (const HlProfile *self);
+void hl_profile_precompute_short_names (const HlProfile *self);
 
 typedef struct _HlShortNames HlShortNames;
 

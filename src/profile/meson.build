@@ -10,7 +10,7 @@ profile_sources = files(
   'hl-formula.c',
   'hl-function-names.c',
   'hl-function-traits.c',
-  'hl-guests.c',
+  'hl-inliners.c',
   'hl-main-event.c',
   'hl-name-steps.c',
   'hl-packing.c',

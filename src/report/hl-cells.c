@@ -109,5 +109,5 @@ gboolean
 hl_profile_counts_calls (const HlProfile *profile)
 {
   return (profile->features & (HL_HAS_CALLS | HL_HAS_STATED_CALLS | HL_HAS_SPAN_CALLS)) != 0
-         && !hl_profile_has (profile, HL_HAS_SAMPLED_CALLS);
+         && !hl_profile_has_caveat (profile, HL_CAVEAT_SAMPLED_CALLS);
 }

@@ -53,10 +53,10 @@ hl_describe_total (const HlProjection *projection)
   g_autofree char *whole = describe_whole (projection);
   g_autofree char *older = NULL;
 
-  if (hl_profile_has (projection->profile, HL_HAS_ONLY_CHANGES))
+  if (hl_profile_has_caveat (projection->profile, HL_CAVEAT_ONLY_CHANGES))
     /* Translators: "100 % = 9,000 instructions", of a file that holds only differences. */
     return g_strdup_printf (_ ("%s, the sum of all increases"), whole);
-  if (projection->base == NULL || projection->spec.normalize || projection->base->total == 0
+  if (projection->base == NULL || projection->view_options.normalize || projection->base->total == 0
       || projection->base->total == projection->total)
     return g_steal_pointer (&whole);
   older = hl_format_cost_compact (projection->event, (double)projection->base->total);
@@ -76,7 +76,7 @@ hl_describe_total_change (const HlProjection *projection)
   g_autofree char *size
       = hl_format_cost (projection->event, MAX (before, after) - MIN (before, after));
 
-  if (hl_profile_has (projection->profile, HL_HAS_ONLY_CHANGES))
+  if (hl_profile_has_caveat (projection->profile, HL_CAVEAT_ONLY_CHANGES))
     return g_strdup_printf (
         after >= before ? _ ("The total grew by %s.") : _ ("The total fell by %s."), size);
   if (before == after)
@@ -182,29 +182,29 @@ hl_describe_idle (const HlProfile *profile, const HlFilter *filter)
 }
 
 char *
-hl_describe_folding (const HlFolding *folding)
+hl_describe_transforms (const HlTransforms *transforms)
 {
   GString *text = g_string_new (NULL);
 
-  if (folding->merge_contexts)
+  if (transforms->merge_contexts)
     append_piece (text, ", ", g_strdup (_ ("contexts merged")));
-  if (folding->inlined != HL_INLINED_OWN)
+  if (transforms->inlined != HL_INLINED_OWN)
     append_piece (text, ", ",
-                  g_strdup (folding->inlined == HL_INLINED_ALL ? _ ("all inlined functions")
-                                                               : _ ("no inlined functions")));
-  if (folding->hide_system)
+                  g_strdup (transforms->inlined == HL_INLINED_ALL ? _ ("all inlined functions")
+                                                                  : _ ("no inlined functions")));
+  if (transforms->hide_system)
     append_piece (text, ", ", g_strdup (_ ("system libraries hidden")));
-  for (char **name = folding->hidden_objects; name != NULL && *name != NULL; name++)
+  for (char **name = transforms->hidden_objects; name != NULL && *name != NULL; name++)
     /* Translators: a function or a library */
     append_piece (text, ", ", g_strdup_printf (_ ("%s hidden"), hl_path_get_base (*name)));
-  for (char **name = folding->hidden_functions; name != NULL && *name != NULL; name++)
+  for (char **name = transforms->hidden_functions; name != NULL && *name != NULL; name++)
     append_piece (text, ", ", g_strdup_printf (_ ("%s hidden"), *name));
-  for (char **name = folding->focused; name != NULL && *name != NULL; name++)
+  for (char **name = transforms->focused; name != NULL && *name != NULL; name++)
     /* Translators: only the samples whose stack holds this function count. */
     append_piece (text, ", ", g_strdup_printf (_ ("only under %s"), *name));
-  for (char **name = folding->dropped; name != NULL && *name != NULL; name++)
+  for (char **name = transforms->dropped; name != NULL && *name != NULL; name++)
     append_piece (text, ", ", g_strdup_printf (_ ("nothing under %s"), *name));
-  if (folding->collapse_recursion)
+  if (transforms->collapse_recursion)
     append_piece (text, ", ", g_strdup (_ ("recursion collapsed")));
   return g_string_free (text, text->len == 0);
 }
@@ -226,13 +226,13 @@ char *
 hl_describe_projection (const HlProjection *projection)
 {
   const HlProfile *profile = projection->profile;
-  const HlFilter *filter = &projection->spec.filter;
+  const HlFilter *filter = &projection->view_options.filter;
   GString *text = g_string_new (NULL);
 
   append_piece (text, " · ", describe_files (profile));
   if (projection->base != NULL)
     append_piece (text, " · ",
-                  g_strdup_printf (projection->spec.normalize
+                  g_strdup_printf (projection->view_options.normalize
                                        ? _ ("compared with %s, scaled to the same total")
                                        : _ ("compared with %s"),
                                    projection->base->profile->name));
@@ -241,7 +241,7 @@ hl_describe_projection (const HlProjection *projection)
   append_piece (text, " · ", hl_describe_parts (profile, filter));
   append_piece (text, " · ", hl_describe_time_range (profile, filter));
   append_piece (text, " · ", hl_describe_idle (profile, filter));
-  append_piece (text, " · ", hl_describe_folding (&projection->spec.folding));
+  append_piece (text, " · ", hl_describe_transforms (&projection->view_options.transforms));
   append_piece (text, " · ", hl_describe_total (projection));
   return g_string_free (text, FALSE);
 }
@@ -321,13 +321,14 @@ hl_describe_function (const HlProjection *projection, guint32 index)
   append_piece (text, "\n",
                 describe_cost (_ ("Total: %s"), projection, projection->inclusive[index],
                                hl_format_inclusive (projection, index, TRUE)));
-  if (projection->called[index] > 0 && !hl_profile_has (projection->profile, HL_HAS_SAMPLED_CALLS))
+  if (projection->called[index] > 0
+      && !hl_profile_has_caveat (projection->profile, HL_CAVEAT_SAMPLED_CALLS))
     append_piece (text, "\n", g_strdup_printf (_ ("Calls: %s"), called));
   if (projection->base != NULL)
     append_piece (text, "\n", describe_change (projection, index));
 
   if ((projection->flags[index] & HL_FUNCTION_LOWER_BOUND)
-      && hl_profile_has (projection->profile, HL_HAS_SHALLOW_CALLS))
+      && hl_profile_has_caveat (projection->profile, HL_CAVEAT_SHALLOW_CALLS))
     append_piece (text, "\n",
                   g_strdup (_ ("Only single calls were sampled, so its total is a lower bound")));
   else if (projection->flags[index] & HL_FUNCTION_LOWER_BOUND)

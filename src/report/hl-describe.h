@@ -18,7 +18,7 @@ char *hl_describe_threads (const HlProfile *profile, const HlFilter *filter);
 char *hl_describe_parts (const HlProfile *profile, const HlFilter *filter);
 char *hl_describe_time_range (const HlProfile *profile, const HlFilter *filter);
 char *hl_describe_idle (const HlProfile *profile, const HlFilter *filter);
-char *hl_describe_folding (const HlFolding *folding);
+char *hl_describe_transforms (const HlTransforms *transforms);
 
 /* When comparing: "new", "gone" or NULL. */
 const char *hl_describe_presence (const HlProjection *projection, guint32 function);

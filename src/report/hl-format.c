@@ -201,7 +201,7 @@ char *
 hl_format_arc_cost (const HlProjection *projection, const HlArc *arc, gboolean percent)
 {
   /* Such calls were counted apart from this event: their cost in it is unknown, not 0. */
-  if (arc->cost == 0 && hl_profile_has (projection->profile, HL_HAS_SHALLOW_CALLS))
+  if (arc->cost == 0 && hl_profile_has_caveat (projection->profile, HL_CAVEAT_SHALLOW_CALLS))
     return g_strdup ("–");
   return hl_format_mark (
       hl_mark_for_arc (arc->flags),
@@ -214,11 +214,11 @@ hl_format_arc_count (const HlProjection *projection, const HlArc *arc)
   g_autofree char *number
       = arc->count < 100000 ? hl_format_count (arc->count) : hl_format_compact ((double)arc->count);
 
-  if (hl_profile_has (projection->profile, HL_HAS_UNCOUNTED_SAMPLES)
-      || (hl_profile_has (projection->profile, HL_HAS_SAMPLED_CALLS) && arc->count == 0))
+  if (hl_profile_has_caveat (projection->profile, HL_CAVEAT_UNCOUNTED_SAMPLES)
+      || (hl_profile_has_caveat (projection->profile, HL_CAVEAT_SAMPLED_CALLS) && arc->count == 0))
     return g_strdup ("–");
   return hl_format_mark (hl_mark_for_arc (arc->flags),
-                         hl_profile_has (projection->profile, HL_HAS_SAMPLED_CALLS)
+                         hl_profile_has_caveat (projection->profile, HL_CAVEAT_SAMPLED_CALLS)
                              ? format_samples (number, arc->count)
                              : g_strconcat (number, "×", NULL));
 }
@@ -232,7 +232,7 @@ hl_format_change (const HlProjection *projection, double change, gboolean percen
   double fraction = whole > 0 ? fabs (change) / (double)whole : 0;
   g_autofree char *size = NULL;
 
-  if (!percent || whole == 0 || hl_profile_has (projection->profile, HL_HAS_ONLY_CHANGES))
+  if (!percent || whole == 0 || hl_profile_has_caveat (projection->profile, HL_CAVEAT_ONLY_CHANGES))
     size = hl_format_cost_compact (projection->event, fabs (change));
   else if (fraction == 0 || fraction == 1)
     size = hl_format_share (fraction);
@@ -241,4 +241,18 @@ hl_format_change (const HlProjection *projection, double change, gboolean percen
     size = g_strdup_printf (_ ("%.*f %%"), 1, 100 * fraction);
 
   return g_strconcat (change > 0 ? "+" : change < 0 ? MINUS : "", size, NULL);
+}
+
+char *
+hl_format_label_change (const HlProjection *projection,
+                        double change,
+                        gboolean percent,
+                        gboolean is_estimate)
+{
+  g_autofree char *text = hl_format_change (projection, change, percent);
+
+  /* A plain zero would read as no cost. */
+  if (change == 0)
+    return g_strconcat ("±", text, NULL);
+  return hl_format_mark (is_estimate ? HL_MARK_ESTIMATE : HL_MARK_NONE, g_steal_pointer (&text));
 }

@@ -42,3 +42,9 @@ char *hl_format_arc_cost (const HlProjection *projection, const HlArc *arc, gboo
 char *hl_format_arc_count (const HlProjection *projection, const HlArc *arc);
 /* A result of hl_projection_get_change (), signed: "+1.2 M", or a share of the base's total. */
 char *hl_format_change (const HlProjection *projection, double change, gboolean percent);
+
+/* "+1.2 %", "≈ −3 k" or "±0 %". */
+char *hl_format_label_change (const HlProjection *projection,
+                              double change,
+                              gboolean percent,
+                              gboolean is_estimate);

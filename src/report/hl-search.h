@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/source/hl-branch-survey.h"
+#include "analysis/branches/hl-branch-survey.h"
 #include "analysis/source/hl-listing.h"
 
 /* The rule of every search box: a text matches if it has all the words of SEARCH, in any case. "*"

@@ -5,10 +5,18 @@ report_sources = files(
   'hl-function-columns.c',
   'hl-function-rows.c',
   'hl-json.c',
-  'hl-path-cells.c',
+  'hl-label.c',
   'hl-report.c',
   'hl-search.c',
 )
+
+subdir('graph')
+subdir('heat')
+subdir('timeline')
+subdir('stacks')
+subdir('branches')
+subdir('source')
+subdir('overview')
 
 report_needs = [analysis_dep]
 report_dep = declare_dependency(

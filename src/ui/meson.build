@@ -1,4 +1,5 @@
 ui_sources = files(
+  'hl-canvas-view.c',
   'hl-stack-menu.c',
   'hl-view.c',
 )
@@ -11,8 +12,12 @@ subdir('functions')
 subdir('settings')
 subdir('overview')
 subdir('graph')
+subdir('stacks')
 subdir('heat')
+subdir('timeline')
 subdir('source')
+subdir('branches')
+subdir('flow')
 
 ui_needs = [model_dep, charts_dep, gtk_dep, adwaita_dep]
 ui_dep = declare_dependency(

@@ -17,7 +17,7 @@ describe_projection (HlProfile *profile, FILE *stream)
                "%s %u %d %s %s %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT
                " %d\n",
                function->name, function->base_length, function->is_deeper, function->home ?: "-",
-               hl_profile_get_string (profile, function->stem), projection->self[i],
+               hl_profile_get_string (profile, function->bare_name), projection->self[i],
                projection->inclusive[i], projection->called[i], projection->flags[i]);
     }
 }
@@ -39,8 +39,8 @@ describe_reading (const char *const *paths, HlSharing sharing)
 
   stream = open_memstream (&text, &length);
   hl_write_callgrind (profile, &all, &(HlCallgrindOptions){ 0 }, stream);
-  fprintf (stream, "features %d, duration %" G_GUINT64_FORMAT "\n", profile->features,
-           profile->duration);
+  fprintf (stream, "features %d, caveats %d, duration %" G_GUINT64_FORMAT "\n", profile->features,
+           profile->caveats, profile->duration);
   if (profile->n_events > 0)
     describe_projection (profile, stream);
   for (guint32 i = 0; i < profile->n_parts; i++)

@@ -235,7 +235,7 @@ test_example (void)
 static void
 test_many_contexts (void)
 {
-  const guint n_contexts = 12000, n_stems = 100;
+  const guint n_contexts = 12000, n_bare_names = 100;
   g_autoptr (GString) text
       = g_string_new ("# callgrind format\ncreator: callgrind-3.19.0\nevents: Ir\nfl=a.c\n");
   g_autoptr (HlProfile) profile = NULL;
@@ -243,15 +243,16 @@ test_many_contexts (void)
   g_autofree char *path = NULL;
   g_autofree char *in_turn = NULL;
   g_autofree char *split = NULL;
-  HlSpec spec = HL_SPEC_INIT;
+  HlViewOptions view_options = HL_VIEW_OPTIONS_INIT;
 
   /* Each calls the one before. Ids are scattered, as Valgrind's are. */
   for (guint i = 0; i < n_contexts; i++)
     {
-      g_string_append_printf (text, "fn=(%u) f%u'c%u\n1 1\n", i * 7919 % 100003, i % n_stems, i);
-      if (i % n_stems > 0)
+      g_string_append_printf (text, "fn=(%u) f%u'c%u\n1 1\n", i * 7919 % 100003, i % n_bare_names,
+                              i);
+      if (i % n_bare_names > 0)
         g_string_append_printf (text, "cfn=(%u)\ncalls=2 1\n2 %u\n", (i - 1) * 7919 % 100003,
-                                i % n_stems);
+                                i % n_bare_names);
     }
   path = hl_test_write_file ("profile", text->str, (gssize)text->len);
   in_turn = describe_reading (HL_TEST_STRV (path), (HlSharing){ 1, 1 });
@@ -259,14 +260,14 @@ test_many_contexts (void)
   g_assert_true (g_str_equal (split, in_turn));
 
   profile = hl_test_read_text (text->str);
-  hl_profile_foresee_short_names (profile);
-  spec.folding.merge_contexts = TRUE;
-  merged = hl_projection_new (profile, NULL, &spec, NULL, NULL);
-  g_assert_cmpuint (merged->n_arcs, ==, n_stems - 1);
+  hl_profile_precompute_short_names (profile);
+  view_options.transforms.merge_contexts = TRUE;
+  merged = hl_projection_new (profile, NULL, &view_options, NULL, NULL);
+  g_assert_cmpuint (merged->n_arcs, ==, n_bare_names - 1);
   for (guint32 i = 0; i < merged->n_arcs; i++)
     {
-      g_assert_cmpuint (merged->arcs[i].count, ==, 2 * n_contexts / n_stems);
-      g_assert_cmpuint (merged->arcs[i].cost, ==, (i + 1) * n_contexts / n_stems);
+      g_assert_cmpuint (merged->arcs[i].count, ==, 2 * n_contexts / n_bare_names);
+      g_assert_cmpuint (merged->arcs[i].cost, ==, (i + 1) * n_contexts / n_bare_names);
     }
 }
 

@@ -1,4 +1,4 @@
-#include "analysis/findings/hl-summary.h"
+#include "analysis/overview/hl-summary.h"
 #include "base/hl-error.h"
 #include "support/hl-test.h"
 
@@ -7,10 +7,10 @@ compare (const char *older, const char *newer, gboolean normalize, GError **erro
 {
   g_autoptr (HlProfile) base = hl_test_read_text (older);
   g_autoptr (HlProfile) profile = hl_test_read_text (newer);
-  HlSpec spec = HL_SPEC_INIT;
+  HlViewOptions view_options = HL_VIEW_OPTIONS_INIT;
 
-  spec.normalize = normalize;
-  return hl_projection_new (profile, base, &spec, NULL, error);
+  view_options.normalize = normalize;
+  return hl_projection_new (profile, base, &view_options, NULL, error);
 }
 
 static void
@@ -104,8 +104,9 @@ test_with_itself (void)
 {
   g_autoptr (HlProfile) profile = hl_test_read_example ();
   g_autoptr (HlProfile) again = hl_test_read_example ();
-  HlSpec spec = HL_SPEC_INIT;
-  g_autoptr (HlProjection) projection = hl_projection_new (profile, again, &spec, NULL, NULL);
+  HlViewOptions view_options = HL_VIEW_OPTIONS_INIT;
+  g_autoptr (HlProjection) projection
+      = hl_projection_new (profile, again, &view_options, NULL, NULL);
   gsize size = profile->n_functions * sizeof (HlCost);
 
   g_assert_cmpuint (projection->n_functions, ==, profile->n_functions);

@@ -23,17 +23,17 @@ start_profile (guint64 period)
 }
 
 static void
-keep_runs (const HlTrack *track, const HlRun *runs, gsize n_runs, gpointer kept)
+keep_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer kept)
 {
-  g_array_append_vals (kept, runs, (guint)n_runs);
+  g_array_append_vals (kept, groups, (guint)n_groups);
 }
 
 static void
 test_runs_unpack_as_they_were_packed (void)
 {
   g_autoptr (HlBuilder) builder = start_profile (PERIOD);
-  g_autoptr (GArray) added = g_array_new (FALSE, FALSE, sizeof (HlRun));
-  g_autoptr (GArray) unpacked = g_array_new (FALSE, FALSE, sizeof (HlRun));
+  g_autoptr (GArray) added = g_array_new (FALSE, FALSE, sizeof (HlSampleGroup));
+  g_autoptr (GArray) unpacked = g_array_new (FALSE, FALSE, sizeof (HlSampleGroup));
   g_autoptr (GRand) random = g_rand_new_with_seed (2);
   g_autoptr (HlProfile) profile = NULL;
   guint32 stack = HL_NONE;
@@ -41,21 +41,22 @@ test_runs_unpack_as_they_were_packed (void)
   for (guint i = 0; i < 70000; i++)
     {
       guint64 wide = (guint64)g_rand_int (random) << 32 >> g_rand_int_range (random, 0, 64);
-      HlRun run = { (guint64)g_rand_int (random) * (i % 2 ? PERIOD : 1), 1 + i % 3, i / 9,
-                    i % 5 ? wide : HL_NO_ADDRESS };
+      HlSampleGroup group = { (guint64)g_rand_int (random) * (i % 2 ? PERIOD : 1), 1 + i % 3, i / 9,
+                              i % 5 ? wide : HL_NO_ADDRESS };
 
       stack = push (builder, stack, "f");
-      run.stack = i % 2 ? stack : stack % 7;
-      g_assert_true (hl_builder_add_run (builder, 0, &run));
-      g_array_append_val (added, run);
+      group.stack = i % 2 ? stack : stack % 7;
+      g_assert_true (hl_builder_add_samples (builder, 0, &group));
+      g_array_append_val (added, group);
     }
   profile = hl_builder_finish (builder);
-  hl_profile_foreach_run (profile, &profile->tracks[0], 0, G_MAXUINT64, keep_runs, unpacked);
+  hl_profile_foreach_group (profile, &profile->tracks[0], 0, G_MAXUINT64, keep_groups, unpacked);
 
   g_assert_cmpuint (unpacked->len, ==, added->len);
   for (guint i = 0; i < added->len; i++)
-    g_assert_cmpint (memcmp (&g_array_index (added, HlRun, i), &g_array_index (unpacked, HlRun, i),
-                             G_STRUCT_OFFSET (HlRun, stack) + sizeof (guint32)),
+    g_assert_cmpint (memcmp (&g_array_index (added, HlSampleGroup, i),
+                             &g_array_index (unpacked, HlSampleGroup, i),
+                             G_STRUCT_OFFSET (HlSampleGroup, stack) + sizeof (guint32)),
                      ==, 0);
 }
 
@@ -65,11 +66,12 @@ test_a_time_range_cuts_runs (void)
   g_autoptr (HlBuilder) builder = start_profile (PERIOD);
   g_autoptr (HlProfile) profile = NULL;
   g_autoptr (HlProjection) projection = NULL;
-  HlSpec spec = { 0, { .from = 2500, .to = 7000 } };
+  HlViewOptions view_options = { 0, { .from = 2500, .to = 7000 } };
 
-  hl_builder_add_run (builder, 0, &(HlRun){ 0, 5000000000, 2, 0, push (builder, HL_NONE, "f") });
+  hl_builder_add_samples (builder, 0,
+                          &(HlSampleGroup){ 0, 5000000000, 2, 0, push (builder, HL_NONE, "f") });
   profile = hl_builder_finish (builder);
-  projection = hl_projection_new (profile, NULL, &spec, NULL, NULL);
+  projection = hl_projection_new (profile, NULL, &view_options, NULL, NULL);
 
   g_assert_cmpuint (profile->totals[profile->count_event], ==, 5000000000);
   /* The samples at 3000, 4000, 5000 and 6000. */
@@ -85,10 +87,10 @@ test_recursion_counts_each_sample_once (void)
   g_autoptr (HlProfile) profile = NULL;
   g_autoptr (HlProjection) projection = NULL;
   g_autoptr (HlProjection) without_odd = NULL;
-  HlSpec spec = HL_SPEC_INIT;
+  HlViewOptions view_options = HL_VIEW_OPTIONS_INIT;
 
-  hl_builder_add_run (builder, 0, &(HlRun){ 0, 1, 10, 0, outer });
-  hl_builder_add_run (builder, 0, &(HlRun){ 0, 2, 100, 0, inner });
+  hl_builder_add_samples (builder, 0, &(HlSampleGroup){ 0, 1, 10, 0, outer });
+  hl_builder_add_samples (builder, 0, &(HlSampleGroup){ 0, 2, 100, 0, inner });
   profile = hl_builder_finish (builder);
   projection = hl_test_project (profile, NULL);
 
@@ -97,8 +99,8 @@ test_recursion_counts_each_sample_once (void)
   g_assert_cmpuint (hl_test_find_arc (projection, "even", "odd")->count, ==, 3);
   g_assert_cmpuint (hl_test_find_arc (projection, "odd", "even")->cost, ==, 200);
 
-  spec.folding.hidden_functions = (char **)HL_TEST_STRV ("odd");
-  without_odd = hl_projection_new (profile, NULL, &spec, NULL, NULL);
+  view_options.transforms.hidden_functions = (char **)HL_TEST_STRV ("odd");
+  without_odd = hl_projection_new (profile, NULL, &view_options, NULL, NULL);
   hl_assert_costs (without_odd, "even", 210, 210);
 }
 

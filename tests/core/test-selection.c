@@ -83,7 +83,7 @@ test_a_reload_keeps_event_and_function (void)
 
   g_assert_cmpstr (hl_selection_get_projection (selection)->event->name, ==, "B");
   g_assert_cmpstr (get_selected (selection), ==, "warm");
-  g_assert_cmpuint (hl_selection_get_focus (selection), ==, find (selection, "warm"));
+  g_assert_cmpuint (hl_selection_get_center (selection), ==, find (selection, "warm"));
 }
 
 static void
@@ -101,9 +101,9 @@ test_back_and_forward (void)
   g_assert_cmpstr (get_selected (selection), ==, "warm");
   hl_selection_go_back (selection);
   g_assert_cmpstr (get_selected (selection), ==, "hot");
-  g_assert_cmpuint (hl_selection_get_focus (selection), ==, HL_NONE);
+  g_assert_cmpuint (hl_selection_get_center (selection), ==, HL_NONE);
   hl_selection_go_forward (selection);
-  g_assert_cmpuint (hl_selection_get_focus (selection), ==, find (selection, "warm"));
+  g_assert_cmpuint (hl_selection_get_center (selection), ==, find (selection, "warm"));
 }
 
 static void

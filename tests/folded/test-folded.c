@@ -16,19 +16,20 @@ test_stacks (void)
   g_autoptr (HlProjection) projection = hl_test_project (profile, NULL);
   guint32 walk = hl_test_find_function (projection, "walk");
 
-  hl_assert_runs (profile, 0,
-                  "main;walk;walk;Map<K, V>::at(int) const x5\n"
-                  "main;worker 2 x3\n"
-                  "#anonymous;walk\n"
-                  "[unknown] x2\n"
-                  "main;walk x4\n");
+  hl_assert_groups (profile, 0,
+                    "main;walk;walk;Map<K, V>::at(int) const x5\n"
+                    "main;worker 2 x3\n"
+                    "#anonymous;walk\n"
+                    "[unknown] x2\n"
+                    "main;walk x4\n");
   hl_assert_warning (profile, NULL);
   g_assert_cmpstr (profile->format, ==, "folded-stacks");
   g_assert_cmpstr (profile->events[0].name, ==, "samples");
   g_assert_cmpuint (projection->total, ==, 15);
   g_assert_cmpuint (projection->self[walk], ==, 5);
   g_assert_cmpuint (projection->inclusive[walk], ==, 10);
-  g_assert_true (hl_profile_has (profile, HL_HAS_FULL_STACKS | HL_HAS_SAMPLED_CALLS));
+  g_assert_true (hl_profile_has (profile, HL_HAS_FULL_STACKS));
+  g_assert_true (hl_profile_has_caveat (profile, HL_CAVEAT_SAMPLED_CALLS));
   g_assert_cmpint (profile->features & (HL_HAS_THREADS | HL_HAS_TIME | HL_HAS_LINES), ==, 0);
 }
 
@@ -38,7 +39,7 @@ test_source_lines (void)
   g_autoptr (HlProfile) profile
       = hl_test_read_text ("<module> (my app (old)/run.py:9);f (g.py);h (:3) 1\n");
 
-  hl_assert_runs (profile, HL_SHOW_LINE, "<module>[my app (old)/run.py:9];f;h (:3)\n");
+  hl_assert_groups (profile, HL_SHOW_LINE, "<module>[my app (old)/run.py:9];f;h (:3)\n");
 }
 
 static void

@@ -73,16 +73,16 @@ made_up_compare (const char *text, const char *base_text)
 {
   g_autoptr (HlProfile) profile = hl_test_read_text (text);
   g_autoptr (HlProfile) base = hl_test_read_text (base_text);
-  HlSpec spec = HL_SPEC_INIT;
+  HlViewOptions view_options = HL_VIEW_OPTIONS_INIT;
 
-  return hl_projection_new (profile, base, &spec, NULL, NULL);
+  return hl_projection_new (profile, base, &view_options, NULL, NULL);
 }
 
 HlCallGraph *
-made_up_graph (HlProjection *projection, const char *focus, guint budget)
+made_up_graph (HlProjection *projection, const char *center, guint budget)
 {
   HlGraphOptions options
-      = { focus != NULL ? hl_test_find_function (projection, focus) : HL_NONE,
+      = { center != NULL ? hl_test_find_function (projection, center) : HL_NONE,
           HL_GRAPH_DEFAULT_CALLERS, HL_GRAPH_DEFAULT_CALLEES, HL_GRAPH_DEFAULT_BUDGET };
   g_autoptr (HlGraphSource) source = hl_graph_source_new (projection, &options);
 

@@ -18,8 +18,8 @@ char *made_up_callgrind (const char *stacks);
 HlProjection *made_up_project (const char *text);
 HlProjection *made_up_compare (const char *text, const char *base_text);
 
-/* FOCUS is a name, or NULL for the whole program. There is room for BUDGET functions anywhere. */
-HlCallGraph *made_up_graph (HlProjection *projection, const char *focus, guint budget);
+/* CENTER is a name, or NULL for the whole program. There is room for BUDGET functions anywhere. */
+HlCallGraph *made_up_graph (HlProjection *projection, const char *center, guint budget);
 /* Fails the test if it is not shown. */
 const HlGraphNode *made_up_find_node (const HlCallGraph *graph, const char *name);
 /* NULL if there is none. */

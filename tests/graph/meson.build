@@ -3,7 +3,6 @@ made_up_dep = declare_dependency(
 )
 
 unit_tests += {
-  'graph/test-flame': [made_up_dep],
   'graph/test-layout': [made_up_dep, charts_dep],
   'graph/test-trimming': [made_up_dep],
 }
@@ -13,9 +12,3 @@ test('test-views', find_program('../support/with-display'),
     dependencies: [made_up_dep, support_dep, ui_dep]),
   suite: 'graph', env: test_env, protocol: 'tap', timeout: 300,
 )
-
-test('stacks', find_program('../support/run-python-test'), args: files('test_stacks.py'),
-  suite: 'graph', env: test_env, depends: heatline_cli, protocol: 'tap', timeout: 600)
-
-test('stacks-window', find_program('../support/run-python-test'), args: files('test_stacks_window.py'),
-  suite: 'graph', env: test_env, depends: heatline, protocol: 'tap', timeout: 600)

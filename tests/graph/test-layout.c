@@ -2,10 +2,11 @@
 #include <signal.h>
 
 #include "base/hl-error.h"
-#include "charts/graph/hl-dot.h"
+#include "charts/hl-dot.h"
 #include "charts/graph/hl-graph-layout.h"
 #include "report/hl-describe.h"
 #include "graph/made-up.h"
+#include "report/hl-format.h"
 
 #define ODD_NAME "<b>&amp;\"\\N%s$(x)"
 
@@ -13,10 +14,10 @@ static const HlGraphRoom room = { 900, 620 };
 static char *real_path;
 
 static HlGraphLayout *
-fit (HlProjection *projection, guint32 focus, GError **error)
+fit (HlProjection *projection, guint32 center, GError **error)
 {
   HlGraphOptions options
-      = { focus, HL_GRAPH_DEFAULT_CALLERS, HL_GRAPH_DEFAULT_CALLEES, HL_GRAPH_DEFAULT_BUDGET };
+      = { center, HL_GRAPH_DEFAULT_CALLERS, HL_GRAPH_DEFAULT_CALLEES, HL_GRAPH_DEFAULT_BUDGET };
 
   return hl_graph_layout_fit (projection, &options, &(HlLabelStyle){ NULL, TRUE, TRUE }, &room,
                               NULL, error);
@@ -332,9 +333,9 @@ static void
 test_change_labels (void)
 {
   g_autoptr (HlProjection) projection = made_up_compare ("main 5000\n", "main 10000\n");
-  g_autofree char *none = hl_label_format_change (projection, 0, TRUE, TRUE);
-  g_autofree char *tiny = hl_label_format_change (projection, 1, TRUE, FALSE);
-  g_autofree char *half = hl_label_format_change (projection, -5000, TRUE, TRUE);
+  g_autofree char *none = hl_format_label_change (projection, 0, TRUE, TRUE);
+  g_autofree char *tiny = hl_format_label_change (projection, 1, TRUE, FALSE);
+  g_autofree char *half = hl_format_label_change (projection, -5000, TRUE, TRUE);
   g_autofree char *total = hl_describe_total (projection);
 
   g_assert_cmpstr (none, ==, "±0\u00a0%");

@@ -129,19 +129,19 @@ test_around (gconstpointer kind)
       g_autoptr (HlProjection) projection = hl_test_project (profile, NULL);
       const char *name = projection->functions[seed % projection->n_functions].name;
       g_autoptr (HlCallGraph) graph = made_up_graph (projection, name, 1 + seed % 20);
-      const HlGraphNode *focus = made_up_find_node (graph, name);
-      HlCost sum = focus->self.now + focus->others[HL_TOWARD_CALLEES].cost.now;
+      const HlGraphNode *center = made_up_find_node (graph, name);
+      HlCost sum = center->self.now + center->others[HL_TOWARD_CALLEES].cost.now;
 
       assert_connected (graph, TRUE);
       assert_callees_are_called (graph);
-      g_assert_cmpuint (focus->total.now, ==, projection->inclusive[focus->function]);
+      g_assert_cmpuint (center->total.now, ==, projection->inclusive[center->function]);
       if (!graph->is_restricted)
         assert_edges_are_measured (graph);
 
       for (guint i = 0; i < graph->n_edges; i++)
-        sum += &graph->nodes[graph->edges[i].from] == focus ? graph->edges[i].cost.now : 0;
+        sum += &graph->nodes[graph->edges[i].from] == center ? graph->edges[i].cost.now : 0;
       if (GPOINTER_TO_INT (kind) == MADE_UP_ACYCLIC)
-        g_assert_cmpuint (sum, ==, focus->total.now);
+        g_assert_cmpuint (sum, ==, center->total.now);
     }
 }
 
@@ -153,9 +153,11 @@ test_comparing (gconstpointer kind)
       g_autoptr (HlProfile) profile = made_up_profile (GPOINTER_TO_INT (kind), seed, 10 + seed * 5);
       g_autoptr (HlProfile) base
           = made_up_profile (GPOINTER_TO_INT (kind), seed + 1, 20 + seed * 4);
-      HlSpec spec = HL_SPEC_INIT;
-      g_autoptr (HlProjection) changed = hl_projection_new (profile, base, &spec, NULL, NULL);
-      g_autoptr (HlProjection) same = hl_projection_new (profile, profile, &spec, NULL, NULL);
+      HlViewOptions view_options = HL_VIEW_OPTIONS_INIT;
+      g_autoptr (HlProjection) changed
+          = hl_projection_new (profile, base, &view_options, NULL, NULL);
+      g_autoptr (HlProjection) same
+          = hl_projection_new (profile, profile, &view_options, NULL, NULL);
       g_autoptr (HlCallGraph) graph = made_up_graph (changed, NULL, 15);
       g_autoptr (HlCallGraph) still = made_up_graph (same, NULL, 15);
 

@@ -1,5 +1,5 @@
 #include "graph/made-up.h"
-#include "ui/graph/hl-flame-view.h"
+#include "ui/stacks/hl-flame-view.h"
 #include "ui/graph/hl-graph-canvas.h"
 #include "ui/graph/hl-graph-view.h"
 #include "ui/widgets/hl-note-bar.h"
@@ -132,12 +132,12 @@ test_clicks (Fixture *self, gconstpointer type)
   g_assert_true (get_layout (self) == first);
 
   click_node (self, "parse", 2);
-  g_assert_cmpuint (get_layout (self)->graph->focus, ==, find (self, "parse"));
+  g_assert_cmpuint (get_layout (self)->graph->center, ==, find (self, "parse"));
   g_assert_false (shows (self, "emit"));
 
   hl_selection_go_back (self->selection);
   settle ();
-  g_assert_cmpuint (get_layout (self)->graph->focus, ==, HL_NONE);
+  g_assert_cmpuint (get_layout (self)->graph->center, ==, HL_NONE);
 }
 
 static void

@@ -4,7 +4,7 @@
 #include <time.h>
 
 #include "charts/heat/hl-heat-layout.h"
-#include "charts/heat/hl-timeline-layout.h"
+#include "charts/timeline/hl-timeline-layout.h"
 #include "profile/hl-builder.h"
 #include "support/hl-test.h"
 
@@ -51,8 +51,8 @@ make_profile (void)
       double skewed = g_rand_double (random) * g_rand_double (random);
       guint32 frame = (guint32)(N_FUNCTIONS * skewed * skewed);
 
-      hl_builder_add_run (builder, i / 7 % N_THREADS,
-                          &(HlRun){ i * PERIOD, 1, 0, (guint64)frame * 64, frame });
+      hl_builder_add_samples (builder, i / 7 % N_THREADS,
+                              &(HlSampleGroup){ i * PERIOD, 1, 0, (guint64)frame * 64, frame });
     }
   return hl_builder_finish (builder);
 }
@@ -107,12 +107,12 @@ main (int argc, char **argv)
   g_autoptr (PangoLayout) fonts = hl_draw_new_layout (NULL);
   cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, WIDTH, HEIGHT);
   cairo_t *cr = cairo_create (surface);
-  HlSpec spec = HL_SPEC_INIT;
+  HlViewOptions view_options = HL_VIEW_OPTIONS_INIT;
 
   hl_draw_get_line_height (fonts);
   report ("making the profile and finding fonts", 1);
-  spec.filter.skip_idle = TRUE;
-  projection = hl_projection_new (profile, NULL, &spec, NULL, NULL);
+  view_options.filter.skip_idle = TRUE;
+  projection = hl_projection_new (profile, NULL, &view_options, NULL, NULL);
   report ("projecting it (background)", 1);
   time_table (projection, cr);
   time_timeline (projection, cr);

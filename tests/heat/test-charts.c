@@ -1,5 +1,5 @@
 #include "charts/heat/hl-heat-chart.h"
-#include "charts/heat/hl-timeline-text.h"
+#include "report/timeline/hl-timeline-text.h"
 #include "support/hl-test.h"
 
 #define OLD "events: Ir\nthread: 1\nfn=big\n1 100000\nfn=tiny\n1 1\nthread: 2\nfn=big\n1 20000\n"
@@ -11,7 +11,7 @@ make_grid (const char *text, const char *base_text)
   g_autoptr (HlProfile) profile = hl_test_read_text (text);
   g_autoptr (HlProfile) base = base_text != NULL ? hl_test_read_text (base_text) : NULL;
   g_autoptr (HlProjection) projection
-      = hl_projection_new (profile, base, &(HlSpec)HL_SPEC_INIT, NULL, NULL);
+      = hl_projection_new (profile, base, &(HlViewOptions)HL_VIEW_OPTIONS_INIT, NULL, NULL);
   g_autoptr (HlHeatTable) table
       = hl_heat_table_new (projection, &(HlHeatQuery)HL_HEAT_QUERY_INIT, NULL);
 

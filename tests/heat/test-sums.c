@@ -2,7 +2,7 @@
 
 #include "analysis/heat/hl-heat-grid.h"
 #include "analysis/heat/hl-sample-listing.h"
-#include "analysis/heat/hl-timeline.h"
+#include "analysis/timeline/hl-timeline.h"
 #include "profile/hl-builder.h"
 #include "support/hl-test.h"
 
@@ -28,7 +28,7 @@ typedef struct
   GRand *random;
   GArray *facts;
   HlProfile *profile;
-  HlSpec spec;
+  HlViewOptions view_options;
   HlProjection *projection;
 } Round;
 
@@ -70,10 +70,10 @@ add_samples (Round *self, HlBuilder *builder, guint32 part)
                     pick (self, 9) > 0 ? pick (self, SPACE) : HL_NO_ADDRESS,
                     time,
                     1 };
-      HlRun run = { time, 1 + pick (self, 9), 0, fact.address, fact.function };
+      HlSampleGroup group = { time, 1 + pick (self, 9), 0, fact.address, fact.function };
 
-      g_assert_true (hl_builder_add_run (builder, tracks[fact.thread], &run));
-      for (guint64 i = 0; i < run.count; i++, fact.time += PERIOD)
+      g_assert_true (hl_builder_add_samples (builder, tracks[fact.thread], &group));
+      for (guint64 i = 0; i < group.count; i++, fact.time += PERIOD)
         g_array_append_val (self->facts, fact);
       time = fact.time;
     }
@@ -138,10 +138,10 @@ pick_some (Round *self, guint32 n)
 static void
 begin_round (Round *self, guint seed)
 {
-  HlFilter *filter = &self->spec.filter;
+  HlFilter *filter = &self->view_options.filter;
 
   *self = (Round){ g_rand_new_with_seed (seed), g_array_new (FALSE, FALSE, sizeof (Fact)), NULL,
-                   HL_SPEC_INIT };
+                   HL_VIEW_OPTIONS_INIT };
   make_profile (self, seed % 2);
   filter->threads = pick_some (self, N_THREADS);
   filter->parts = pick_some (self, N_PARTS);
@@ -151,7 +151,7 @@ begin_round (Round *self, guint seed)
       filter->from = pick (self, 100 * PERIOD);
       filter->to = filter->from + pick (self, 200 * PERIOD);
     }
-  self->projection = hl_projection_new (self->profile, NULL, &self->spec, NULL, NULL);
+  self->projection = hl_projection_new (self->profile, NULL, &self->view_options, NULL, NULL);
 }
 
 static void
@@ -159,7 +159,7 @@ end_round (Round *self)
 {
   hl_projection_unref (self->projection);
   hl_profile_unref (self->profile);
-  hl_spec_clear (&self->spec);
+  hl_view_options_clear (&self->view_options);
   g_array_unref (self->facts);
   g_rand_free (self->random);
 }
@@ -256,7 +256,7 @@ check_row (Round *self, const HlHeatTable *table, guint32 row, char **buckets)
           const Fact *fact = &g_array_index (self->facts, Fact, i);
 
           if (g_str_equal (buckets[i], name) && is_in_column (table, column, fact)
-              && get_stage (&self->spec.filter, fact) == COUNTED)
+              && get_stage (&self->view_options.filter, fact) == COUNTED)
             wanted += fact->cost;
         }
       g_assert_cmpuint (hl_heat_table_get_cell (table, row, column).cost, ==, wanted);
@@ -276,9 +276,11 @@ test_cells (void)
       begin_round (&round, seed);
       query = pick_query (&round, HL_HEAT_BY_LINE);
       table = hl_heat_table_new (round.projection, &query, NULL);
-      g_assert_cmpuint (table->samples, ==, sum_facts (&round, &round.spec.filter, SAMPLED));
-      g_assert_cmpuint (table->active, ==, sum_facts (&round, &round.spec.filter, ACTIVE));
-      g_assert_cmpuint (table->counted, ==, sum_facts (&round, &round.spec.filter, COUNTED));
+      g_assert_cmpuint (table->samples, ==,
+                        sum_facts (&round, &round.view_options.filter, SAMPLED));
+      g_assert_cmpuint (table->active, ==, sum_facts (&round, &round.view_options.filter, ACTIVE));
+      g_assert_cmpuint (table->counted, ==,
+                        sum_facts (&round, &round.view_options.filter, COUNTED));
       g_assert_cmpuint (table->total.cost, ==, table->counted);
 
       buckets = g_new0 (char *, round.facts->len + 1);
@@ -386,7 +388,7 @@ test_timeline (void)
           g_auto (HlFilter) filter = HL_FILTER_INIT;
           HlTimelineBin listed = { 0 };
 
-          hl_filter_copy (&filter, &round.spec.filter);
+          hl_filter_copy (&filter, &round.view_options.filter);
           g_clear_pointer (&filter.threads, g_array_unref);
           hl_timeline_filter_bins (timeline, bin, bin, &filter);
           g_assert_cmpuint (timeline->all.bins[bin].cost, ==, sum_facts (&round, &filter, COUNTED));
@@ -404,11 +406,11 @@ test_timeline (void)
 }
 
 static gboolean
-list_run (const HlTrack *track, const HlRun *run, gpointer data)
+list_group (const HlTrack *track, const HlSampleGroup *group, gpointer data)
 {
-  Fact fact = { track->part, track->thread, run->stack, run->address, run->time, 1 };
+  Fact fact = { track->part, track->thread, group->stack, group->address, group->time, 1 };
 
-  for (guint64 i = 0; i < run->count; i++, fact.time += PERIOD)
+  for (guint64 i = 0; i < group->count; i++, fact.time += PERIOD)
     g_array_append_val (data, fact);
   return TRUE;
 }
@@ -423,13 +425,13 @@ test_listing (void)
       guint next = 0;
 
       begin_round (&round, seed);
-      hl_projection_list_runs (round.projection, list_run, listed);
+      hl_projection_list_runs (round.projection, list_group, listed);
       g_assert_cmpuint (listed->len, ==, round.projection->total);
       for (guint i = 0; i < round.facts->len; i++)
         {
           const Fact *fact = &g_array_index (round.facts, Fact, i);
 
-          if (get_stage (&round.spec.filter, fact) != COUNTED)
+          if (get_stage (&round.view_options.filter, fact) != COUNTED)
             continue;
           g_assert_cmpuint (g_array_index (listed, Fact, next).time, ==, fact->time);
           g_assert_cmpuint (g_array_index (listed, Fact, next).thread, ==, fact->thread);

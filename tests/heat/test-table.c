@@ -1,5 +1,5 @@
 #include "analysis/heat/hl-heat-grid.h"
-#include "analysis/heat/hl-timeline.h"
+#include "analysis/timeline/hl-timeline.h"
 #include "support/hl-test.h"
 
 /* Everyone runs `even`; only the third thread runs `lopsided`. */
@@ -19,7 +19,7 @@ make_table (const char *text, const char *base_text, HlHeatBy by)
   g_autoptr (HlProfile) profile = hl_test_read_text (text);
   g_autoptr (HlProfile) base = base_text != NULL ? hl_test_read_text (base_text) : NULL;
   g_autoptr (HlProjection) projection
-      = hl_projection_new (profile, base, &(HlSpec)HL_SPEC_INIT, NULL, NULL);
+      = hl_projection_new (profile, base, &(HlViewOptions)HL_VIEW_OPTIONS_INIT, NULL, NULL);
 
   return hl_heat_table_new (projection, &(HlHeatQuery){ .by = by, .function = HL_NONE }, NULL);
 }
@@ -103,7 +103,7 @@ test_same_shows_no_change (void)
   g_autoptr (HlProfile) profile = hl_test_read_example ();
   g_autoptr (HlProfile) base = hl_test_read_example ();
   g_autoptr (HlProjection) projection
-      = hl_projection_new (profile, base, &(HlSpec)HL_SPEC_INIT, NULL, NULL);
+      = hl_projection_new (profile, base, &(HlViewOptions)HL_VIEW_OPTIONS_INIT, NULL, NULL);
 
   for (HlHeatBy by = 0; by <= HL_HEAT_BY_LINE; by++)
     for (HlHeatPer per = 0; per <= HL_HEAT_PER_PART; per++)

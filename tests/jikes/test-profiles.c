@@ -90,7 +90,8 @@ test_call_graph (void)
   g_autoptr (HlProjection) projection = hl_test_project (profile, NULL);
 
   g_assert_cmpstr (profile->format, ==, "jikes-call-graph");
-  g_assert_true (hl_profile_has (profile, HL_HAS_CALLS | HL_HAS_SAMPLED_CALLS));
+  g_assert_true (hl_profile_has (profile, HL_HAS_CALLS));
+  g_assert_true (hl_profile_has_caveat (profile, HL_CAVEAT_SAMPLED_CALLS));
   g_assert_nonnull (strstr (hl_profile_get_advice (profile, HL_HAS_BRANCHES), ".ec"));
   g_assert_cmpuint (projection->n_arcs, ==, 4);
   assert_costs (projection, "p.C.a()", 0, 12500000, 0);

@@ -26,7 +26,7 @@ test_headers (void)
       g_autofree char *text = g_strconcat (cases[i][0], "\n\t 12fa f+0x1a (/bin/app)\n\n", NULL);
       g_autoptr (HlProfile) profile = hl_test_read_text (text);
 
-      hl_assert_runs (profile, HL_SHOW_THREAD | HL_SHOW_WEIGHT, cases[i][1]);
+      hl_assert_groups (profile, HL_SHOW_THREAD | HL_SHOW_WEIGHT, cases[i][1]);
       hl_assert_warning (profile, NULL);
     }
 }
@@ -56,8 +56,8 @@ test_symbols (void)
       g_autoptr (HlProfile) with_chain = hl_test_read_text (chain);
       g_autoptr (HlProfile) without = hl_test_read_text (flat);
 
-      hl_assert_runs (with_chain, HL_SHOW_OBJECT, cases[i][1]);
-      hl_assert_runs (without, HL_SHOW_OBJECT, cases[i][1]);
+      hl_assert_groups (with_chain, HL_SHOW_OBJECT, cases[i][1]);
+      hl_assert_groups (without, HL_SHOW_OBJECT, cases[i][1]);
       g_assert_true (hl_profile_has (with_chain, HL_HAS_FULL_STACKS));
       g_assert_false (hl_profile_has (without, HL_HAS_FULL_STACKS));
     }
@@ -82,13 +82,13 @@ test_events_and_threads (void)
   static const char *const events[] = { "cpu-clock", "page-faults", "sched:wakeup", "samples" };
   static const guint totals[] = { 750000, 3, 2, 6 };
 
-  hl_assert_runs (profile, HL_SHOW_TIME | HL_SHOW_THREAD | HL_SHOW_ADDRESS,
-                  "0ms pool (21): f 0x7f0000001010\n"
-                  "1.5ms app (20): f 0x7f0000001014\n"
-                  "2ms swapper (0): idle 0xffffffff81000000\n"
-                  "3ms app (30): f 0x7f0000001010\n"
-                  "4ms app (30): wake 0xffffffff81000040\n"
-                  "5ms app (30): [unknown]\n");
+  hl_assert_groups (profile, HL_SHOW_TIME | HL_SHOW_THREAD | HL_SHOW_ADDRESS,
+                    "0ms pool (21): f 0x7f0000001010\n"
+                    "1.5ms app (20): f 0x7f0000001014\n"
+                    "2ms swapper (0): idle 0xffffffff81000000\n"
+                    "3ms app (30): f 0x7f0000001010\n"
+                    "4ms app (30): wake 0xffffffff81000040\n"
+                    "5ms app (30): [unknown]\n");
   hl_assert_warning (profile, NULL);
   g_assert_cmpstr (profile->format, ==, "perf-script");
   g_assert_cmpstr (profile->command, ==, "/usr/bin/perf record ./app");
@@ -116,10 +116,10 @@ test_inlining (void)
       "\t9000 memcpy+0x4 (inlined)\n\t1109 main+0x39 (/bin/app)\n\n");
   g_autoptr (HlProjection) projection = hl_test_project (profile, "samples");
 
-  hl_assert_runs (profile, HL_SHOW_OBJECT,
-                  "main@/bin/app;hash@/bin/app;mix*@/bin/app\n"
-                  "main@/bin/app;hash@/bin/app;mix*@/bin/app\n"
-                  "main@/bin/app;memcpy\n");
+  hl_assert_groups (profile, HL_SHOW_OBJECT,
+                    "main@/bin/app;hash@/bin/app;mix*@/bin/app\n"
+                    "main@/bin/app;hash@/bin/app;mix*@/bin/app\n"
+                    "main@/bin/app;memcpy\n");
   g_assert_cmpuint (projection->self[hl_test_find_function (projection, "hash")], ==, 0);
   g_assert_cmpuint (projection->self[hl_test_find_function (projection, "mix")], ==, 2);
   g_assert_cmpuint (projection->inclusive[hl_test_find_function (projection, "mix")], ==, 2);
@@ -140,10 +140,10 @@ test_source_lines (void)
   g_autoptr (HlProjection) projection = hl_test_project (profile, "samples");
   guint32 hash = hl_test_find_function (projection, "hash");
 
-  hl_assert_runs (profile, HL_SHOW_LINE,
-                  "_start;hash[/my src/app.c:12];mix*[/my src/mix.h:3];fault\n"
-                  "hash[/my src/other.h:7]\n"
-                  "hash\n");
+  hl_assert_groups (profile, HL_SHOW_LINE,
+                    "_start;hash[/my src/app.c:12];mix*[/my src/mix.h:3];fault\n"
+                    "hash[/my src/other.h:7]\n"
+                    "hash\n");
   hl_assert_warning (profile, NULL);
   g_assert_cmpstr (projection->functions[hash].file, ==, "/my src/app.c");
   g_assert_cmphex (projection->functions[hash].start, ==, 0x12e0);
@@ -167,7 +167,7 @@ test_damage (void)
     {
       g_autoptr (HlProfile) profile = hl_test_read_text (cases[i][0]);
 
-      hl_assert_runs (profile, 0, cases[i][1]);
+      hl_assert_groups (profile, 0, cases[i][1]);
       hl_assert_warning (profile, cases[i][2]);
       g_assert_cmpuint (profile->n_recorded, ==, 2);
     }
@@ -194,7 +194,8 @@ static HlCost
 get_inclusive (const HlProjection *whole, const char *name, guint64 from, guint64 to)
 {
   HlFilter filter = { .from = from, .to = to };
-  g_autoptr (HlProjection) part = hl_projection_derive (whole, whole->spec.event, &filter, NULL);
+  g_autoptr (HlProjection) part
+      = hl_projection_derive (whole, whole->view_options.event, &filter, NULL);
 
   return part->inclusive[hl_test_find_function (whole, name)];
 }
@@ -229,8 +230,8 @@ test_namesakes (void)
   g_autoptr (HlProfile) overlapping = hl_test_read_text (
       HEADER "\t 1234 step+0x14 (/bin/app)\n\n" HEADER "\t 1250 step+0x20 (/bin/app)\n\n");
 
-  hl_assert_runs (apart, 0, "step #2\nstep\nstep #2\n");
-  hl_assert_runs (overlapping, 0, "step\nstep\n");
+  hl_assert_groups (apart, 0, "step #2\nstep\nstep #2\n");
+  hl_assert_groups (overlapping, 0, "step\nstep\n");
 }
 
 int

@@ -1,11 +1,11 @@
 #include "robustness/hl-invariants.h"
 
-#include "analysis/findings/hl-findings.h"
-#include "analysis/graph/hl-flame.h"
+#include "analysis/overview/hl-findings.h"
+#include "analysis/stacks/hl-flame.h"
 #include "analysis/heat/hl-heat-grid.h"
-#include "analysis/heat/hl-timeline.h"
+#include "analysis/timeline/hl-timeline.h"
 #include "analysis/hl-function-order.h"
-#include "analysis/source/hl-branch-table.h"
+#include "analysis/code/hl-branch-table.h"
 #include "analysis/source/hl-line-table.h"
 #include "analysis/source/hl-listing.h"
 #include "profile/hl-function-names.h"
@@ -143,9 +143,9 @@ check_timeline (HlProjection *projection)
 }
 
 static void
-check_graph (HlProjection *projection, guint32 focus)
+check_graph (HlProjection *projection, guint32 center)
 {
-  HlGraphOptions options = { focus, HL_GRAPH_DEFAULT_CALLERS, HL_GRAPH_DEFAULT_CALLEES, 4 };
+  HlGraphOptions options = { center, HL_GRAPH_DEFAULT_CALLERS, HL_GRAPH_DEFAULT_CALLEES, 4 };
   g_autoptr (HlGraphSource) source = hl_graph_source_new (projection, &options);
   g_autoptr (HlCallGraph) graph = hl_call_graph_new (source, &(HlGraphShape){ 4, 4, 3 });
 
@@ -175,10 +175,11 @@ check_findings (const HlProjection *projection)
 }
 
 static void
-check_projection (HlProfile *profile, HlProfile *base, const HlSpec *spec)
+check_projection (HlProfile *profile, HlProfile *base, const HlViewOptions *view_options)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (HlProjection) projection = hl_projection_new (profile, base, spec, NULL, &error);
+  g_autoptr (HlProjection) projection
+      = hl_projection_new (profile, base, view_options, NULL, &error);
 
   g_assert_no_error (error);
   check_costs (projection);
@@ -188,7 +189,7 @@ check_projection (HlProfile *profile, HlProfile *base, const HlSpec *spec)
   check_heat (projection, base != NULL ? HL_HEAT_BY_LINE : HL_HEAT_BY_ADDRESS, HL_HEAT_PER_PART);
   if (projection->hottest != HL_NONE)
     {
-      check_listing (projection, hl_folding_hides_any (&spec->folding));
+      check_listing (projection, hl_transforms_hides_any (&view_options->transforms));
       check_graph (projection, HL_NONE);
       check_graph (projection, projection->hottest);
       check_flame (projection, FALSE);
@@ -214,21 +215,21 @@ hl_assert_invariants (HlProfile *profile, HlLook look)
 {
   g_autoptr (GArray) only_first = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (guint32)), 1);
   char *hidden[] = { profile->n_functions > 0 ? (char *)profile->functions[0].name : NULL, NULL };
-  HlSpec spec = HL_SPEC_INIT;
+  HlViewOptions view_options = HL_VIEW_OPTIONS_INIT;
 
   g_assert_cmpuint (profile->n_recorded, >, 0);
   if (look == HL_LOOK_WHOLE)
     check_texts (profile);
   else if (look == HL_LOOK_FOLDED)
-    spec.folding
-        = (HlFolding){ .merge_contexts = TRUE, .hide_system = TRUE, .hidden_functions = hidden };
+    view_options.transforms
+        = (HlTransforms){ .merge_contexts = TRUE, .hide_system = TRUE, .hidden_functions = hidden };
   else
     {
-      spec.event = find_last_summable_event (profile);
-      spec.filter.skip_idle = TRUE;
-      spec.filter.parts = profile->n_parts > 0 ? only_first : NULL;
-      spec.filter.from = profile->duration / 3;
-      spec.normalize = TRUE;
+      view_options.event = find_last_summable_event (profile);
+      view_options.filter.skip_idle = TRUE;
+      view_options.filter.parts = profile->n_parts > 0 ? only_first : NULL;
+      view_options.filter.from = profile->duration / 3;
+      view_options.normalize = TRUE;
     }
-  check_projection (profile, look == HL_LOOK_FILTERED ? profile : NULL, &spec);
+  check_projection (profile, look == HL_LOOK_FILTERED ? profile : NULL, &view_options);
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "analysis/source/hl-branch-table.h"
+#include "analysis/code/hl-branch-table.h"
 #include "analysis/source/hl-line-table.h"
 #include "formats/hl-formats.h"
 #include "formats/writers/hl-writers.h"
@@ -118,8 +118,9 @@ compare_lines (gconstpointer a, gconstpointer b)
 static GPtrArray *
 list_facts (HlProfile *profile, guint32 event, Facts facts)
 {
-  HlSpec spec = { event, HL_FILTER_INIT, { .inlined = HL_INLINED_NONE } };
-  g_autoptr (HlProjection) projection = hl_projection_new (profile, NULL, &spec, NULL, NULL);
+  HlViewOptions view_options = { event, HL_FILTER_INIT, { .inlined = HL_INLINED_NONE } };
+  g_autoptr (HlProjection) projection
+      = hl_projection_new (profile, NULL, &view_options, NULL, NULL);
   Listing listing = { projection, g_ptr_array_new_with_free_func (g_free) };
 
   list_functions (&listing, facts);
@@ -149,8 +150,9 @@ has_largest_number (HlProfile *profile)
 
   for (guint32 event = 0; !found && event < profile->n_recorded; event++)
     {
-      HlSpec spec = { event, HL_FILTER_INIT, { .inlined = HL_INLINED_NONE } };
-      g_autoptr (HlProjection) projection = hl_projection_new (profile, NULL, &spec, NULL, NULL);
+      HlViewOptions view_options = { event, HL_FILTER_INIT, { .inlined = HL_INLINED_NONE } };
+      g_autoptr (HlProjection) projection
+          = hl_projection_new (profile, NULL, &view_options, NULL, NULL);
 
       for (guint32 i = 0; i < projection->n_functions; i++)
         found |= projection->self[i] == HL_COST_MAX;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/source/hl-listing.h"
-#include "model/source/hl-source-file.h"
+#include "model/hl-source-file.h"
 #include "support/hl-test.h"
 
 /* Finds every file at one path, or else where it is named. */

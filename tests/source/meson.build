@@ -1,7 +1,7 @@
 unit_tests += {
   'source/test-binary': [],
   'source/test-compare': [model_dep],
-  'source/test-flow-arcs': [],
+  'source/test-jump-arcs': [],
   'source/test-listing': [charts_dep, model_dep],
   'source/test-resolver': [model_dep],
   'source/test-tables': [report_dep],

@@ -1,14 +1,14 @@
 #include <glib/gstdio.h>
 #include <utime.h>
 
-#include "analysis/source/hl-branch-survey.h"
+#include "analysis/branches/hl-branch-survey.h"
 #include "listings.h"
 
 static HlProjection *
 compare_profiles (HlProfile *before, HlProfile *now)
 {
-  HlSpec spec = HL_SPEC_INIT;
-  HlProjection *projection = hl_projection_new (now, before, &spec, NULL, NULL);
+  HlViewOptions view_options = HL_VIEW_OPTIONS_INIT;
+  HlProjection *projection = hl_projection_new (now, before, &view_options, NULL, NULL);
 
   g_assert_nonnull (projection);
   return projection;

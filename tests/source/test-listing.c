@@ -44,7 +44,7 @@ test_lambda_opens_at_its_own_cost (void)
       = hl_test_read_text ("events: Ir\nfl=a.cpp\nfn=lambda\n3 1\n4 90\n"
                            "fn=outer\n3 1\ncfn=lambda\ncalls=9 3\n3 91\n");
   g_autoptr (HlProjection) projection
-      = hl_projection_new (profile, NULL, &(HlSpec)HL_SPEC_INIT, NULL, NULL);
+      = hl_projection_new (profile, NULL, &(HlViewOptions)HL_VIEW_OPTIONS_INIT, NULL, NULL);
   HlListingOptions options = { projection->hottest, .whole_file = TRUE, .extra_event = HL_NONE };
   g_autoptr (HlListing) listing = hl_listing_new (projection, &options, NULL, NULL);
 

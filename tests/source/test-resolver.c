@@ -1,5 +1,5 @@
 #include "model/source/hl-editor.h"
-#include "model/source/hl-resolver.h"
+#include "model/hl-resolver.h"
 #include "support/hl-test.h"
 
 typedef struct

@@ -1,4 +1,4 @@
-#include "analysis/source/hl-branch-survey.h"
+#include "analysis/branches/hl-branch-survey.h"
 #include "analysis/source/hl-line-table.h"
 #include "support/hl-test.h"
 #include "report/hl-search.h"

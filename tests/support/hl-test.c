@@ -105,12 +105,12 @@ hl_test_read_example (void)
 HlProjection *
 hl_test_project (HlProfile *profile, const char *event)
 {
-  HlSpec spec = HL_SPEC_INIT;
+  HlViewOptions view_options = HL_VIEW_OPTIONS_INIT;
 
   if (event != NULL)
-    spec.event = hl_profile_find_event (profile, event);
-  g_assert_cmpuint (spec.event, !=, HL_NONE);
-  return hl_projection_new (profile, NULL, &spec, NULL, NULL);
+    view_options.event = hl_profile_find_event (profile, event);
+  g_assert_cmpuint (view_options.event, !=, HL_NONE);
+  return hl_projection_new (profile, NULL, &view_options, NULL, NULL);
 }
 
 guint32

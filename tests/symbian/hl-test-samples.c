@@ -5,15 +5,15 @@
 typedef struct
 {
   const HlTrack *track;
-  HlRun run;
+  HlSampleGroup group;
 } Entry;
 
 static void
-collect (const HlTrack *track, const HlRun *runs, gsize n_runs, gpointer entries)
+collect (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer entries)
 {
-  for (gsize i = 0; i < n_runs; i++)
+  for (gsize i = 0; i < n_groups; i++)
     {
-      Entry entry = { track, runs[i] };
+      Entry entry = { track, groups[i] };
 
       g_array_append_val (entries, entry);
     }
@@ -26,7 +26,7 @@ compare_entries (gconstpointer first, gconstpointer second)
   const Entry *b = second;
 
   return a->track->part != b->track->part ? HL_COMPARE (a->track->part, b->track->part)
-                                          : HL_COMPARE (a->run.time, b->run.time);
+                                          : HL_COMPARE (a->group.time, b->group.time);
 }
 
 static void
@@ -50,32 +50,32 @@ append_stack (GString *out, const HlProfile *profile, guint32 stack, HlShow show
 }
 
 char *
-hl_test_list_runs (const HlProfile *profile, HlShow show)
+hl_test_list_groups (const HlProfile *profile, HlShow show)
 {
   g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (Entry));
   GString *out = g_string_new (NULL);
 
   for (guint32 i = 0; i < profile->n_tracks; i++)
-    hl_profile_foreach_run (profile, &profile->tracks[i], 0, G_MAXUINT64, collect, entries);
+    hl_profile_foreach_group (profile, &profile->tracks[i], 0, G_MAXUINT64, collect, entries);
   g_array_sort (entries, compare_entries);
 
   for (guint i = 0; i < entries->len; i++)
     {
       const HlTrack *track = g_array_index (entries, Entry, i).track;
-      const HlRun *run = &g_array_index (entries, Entry, i).run;
+      const HlSampleGroup *group = &g_array_index (entries, Entry, i).group;
 
       if (show & HL_SHOW_TIME)
-        g_string_append_printf (out, "%.12gms ", (double)run->time / 1e6);
+        g_string_append_printf (out, "%.12gms ", (double)group->time / 1e6);
       if (show & HL_SHOW_THREAD)
         g_string_append_printf (out, "%s: ", profile->threads[track->thread].name);
-      append_stack (out, profile, run->stack, show);
-      if (show & HL_SHOW_ADDRESS && run->address != HL_NO_ADDRESS)
-        g_string_append_printf (out, " 0x%" G_GINT64_MODIFIER "x", run->address);
+      append_stack (out, profile, group->stack, show);
+      if (show & HL_SHOW_ADDRESS && group->address != HL_NO_ADDRESS)
+        g_string_append_printf (out, " 0x%" G_GINT64_MODIFIER "x", group->address);
       if (show & HL_SHOW_WEIGHT)
         g_string_append_printf (out, " %s=%" G_GUINT64_FORMAT, profile->events[track->event].name,
-                                run->weight);
-      if (run->count > 1)
-        g_string_append_printf (out, " x%" G_GUINT64_FORMAT, run->count);
+                                group->weight);
+      if (group->count > 1)
+        g_string_append_printf (out, " x%" G_GUINT64_FORMAT, group->count);
       g_string_append_c (out, '\n');
     }
   return g_string_free (out, FALSE);

@@ -14,12 +14,12 @@ typedef enum
 
 /* Every run by part and time, a line each: "outer;inner*", where * marks inlined code, with the
  * fields of SHOW and, for several samples, " x3". */
-char *hl_test_list_runs (const HlProfile *profile, HlShow show);
+char *hl_test_list_groups (const HlProfile *profile, HlShow show);
 
-#define hl_assert_runs(profile, show, expected)                                                    \
+#define hl_assert_groups(profile, show, expected)                                                  \
   G_STMT_START                                                                                     \
   {                                                                                                \
-    g_autofree char *runs_ = hl_test_list_runs (profile, show);                                    \
+    g_autofree char *runs_ = hl_test_list_groups (profile, show);                                  \
     g_assert_cmpstr (runs_, ==, expected);                                                         \
   }                                                                                                \
   G_STMT_END

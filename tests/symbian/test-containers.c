@@ -110,8 +110,8 @@ test_cpus (void)
   g_autoptr (HlProfile) profile = hl_test_read_array (file, SYMBOLS);
   g_autoptr (HlProfile) cut = NULL;
 
-  hl_assert_runs (profile, HL_SHOW_TIME | HL_SHOW_THREAD,
-                  "0ms app[1]::Main: Draw x2\n0ms app[1]::Main: Fill x3\n");
+  hl_assert_groups (profile, HL_SHOW_TIME | HL_SHOW_THREAD,
+                    "0ms app[1]::Main: Draw x2\n0ms app[1]::Main: Fill x3\n");
   hl_assert_warning (profile, NULL);
   g_assert_cmpuint (profile->n_parts, ==, 2);
   g_assert_cmpuint (profile->n_threads, ==, 1);
@@ -150,17 +150,17 @@ test_loaded_binaries (void)
   put_binary (itt, "C:\\sys\\bin\\first.dll", RAM, 4);
   put_binary (itt, "C:\\sys\\bin\\second.dll", RAM, 11);
   profile = read_pair (trace, ITT, itt);
-  hl_assert_runs (profile, HL_SHOW_TIME,
-                  "0ms <anon> in first.dll x2\n"
-                  "4ms <anon> in first.dll x4\n"
-                  "12ms <anon> in second.dll x4\n");
+  hl_assert_groups (profile, HL_SHOW_TIME,
+                    "0ms <anon> in first.dll x2\n"
+                    "4ms <anon> in first.dll x4\n"
+                    "12ms <anon> in second.dll x4\n");
 
   put_binary (old, "first.dll", RAM, -1);
   put_binary (old, "second.dll", RAM, -1);
   put_binary (old, "cut.dll", RAM, -1);
   g_byte_array_set_size (old, old->len - 1);
   timeless = read_pair (trace, ITT, old);
-  hl_assert_runs (timeless, 0, "<anon> in second.dll x10\n");
+  hl_assert_groups (timeless, 0, "<anon> in second.dll x10\n");
   hl_assert_warning (timeless, "(ITT) is cut short");
 }
 
@@ -183,12 +183,13 @@ test_callers (void)
   hl_test_trace_start_thread (trace, FILL, 0, 2, "os", "Null");
   profile = read_pair (trace, GFC, gfc);
 
-  hl_assert_runs (profile, HL_SHOW_TIME,
-                  "0ms Fill\n2ms Draw;Fill\n4ms Draw;Fill x2\n8ms Fill\n10ms Fill\n12ms Fill x2\n"
-                  "16ms Draw;Fill\n18ms Draw;Fill\n20ms Fill x2\n24ms Fill\n");
+  hl_assert_groups (profile, HL_SHOW_TIME,
+                    "0ms Fill\n2ms Draw;Fill\n4ms Draw;Fill x2\n8ms Fill\n10ms Fill\n12ms Fill x2\n"
+                    "16ms Draw;Fill\n18ms Draw;Fill\n20ms Fill x2\n24ms Fill\n");
   hl_assert_warning (profile, NULL);
-  g_assert_true (
-      hl_profile_has (profile, HL_HAS_CALLS | HL_HAS_SAMPLED_CALLS | HL_HAS_SHALLOW_CALLS));
+  g_assert_true (hl_profile_has (profile, HL_HAS_CALLS));
+  g_assert_true (hl_profile_has_caveat (profile, HL_CAVEAT_SAMPLED_CALLS));
+  g_assert_true (hl_profile_has_caveat (profile, HL_CAVEAT_SHALLOW_CALLS));
 
   projection = hl_test_project (profile, NULL);
   g_assert_cmpuint (projection->inclusive[hl_test_find_function (projection, "Draw")], ==, 5);
@@ -217,7 +218,7 @@ test_bad_side_streams (void)
 
       hl_test_put_fixed (stream, 0x84, 2);
       profile = read_pair (trace, cases[i].id, stream);
-      hl_assert_runs (profile, 0, "Fill x3\n");
+      hl_assert_groups (profile, 0, "Fill x3\n");
       hl_assert_warning (profile, cases[i].warning);
     }
 }

@@ -16,11 +16,11 @@ test_known_bytes (void)
                               "\x20\xff";
   g_autoptr (HlProfile) profile = hl_test_read_bytes (bytes, sizeof bytes - 1, NULL, NULL);
 
-  hl_assert_runs (profile, ALL,
-                  "0ms os::Null: <other> 0x80000100 x4\n"
-                  "4ms app::Main: <other> 0x80000140\n"
-                  "5ms app::Main: <other> 0x8000013c\n"
-                  "6ms app::Main: <other> 0x800000dc\n");
+  hl_assert_groups (profile, ALL,
+                    "0ms os::Null: <other> 0x80000100 x4\n"
+                    "4ms app::Main: <other> 0x80000140\n"
+                    "5ms app::Main: <other> 0x8000013c\n"
+                    "6ms app::Main: <other> 0x800000dc\n");
   hl_assert_warning (profile, NULL);
   g_assert_cmpstr (profile->format, ==, "symbian-trace");
   g_assert_cmpstr (profile->events[0].name, ==, "samples");
@@ -49,14 +49,14 @@ test_threads (void)
   hl_test_trace_switch (trace, 6, 0);
   profile = hl_test_read_array (trace->bytes, NULL);
 
-  hl_assert_runs (profile, HL_SHOW_THREAD | HL_SHOW_ADDRESS,
-                  "Unknown::Unknown: <other> 0xfffffffe\n"
-                  "pool::Worker#0: <other> 0x2\n"
-                  "pool::Worker#4294967295: <other> 0x2\n"
-                  "os::Café[1f]: <other> 0x4\n"
-                  "os::NULL12: <other> 0x4\n"
-                  "os::Nullify: <other> 0x4\n"
-                  "pool::Worker#0: <other> 0x6\n");
+  hl_assert_groups (profile, HL_SHOW_THREAD | HL_SHOW_ADDRESS,
+                    "Unknown::Unknown: <other> 0xfffffffe\n"
+                    "pool::Worker#0: <other> 0x2\n"
+                    "pool::Worker#4294967295: <other> 0x2\n"
+                    "os::Café[1f]: <other> 0x4\n"
+                    "os::NULL12: <other> 0x4\n"
+                    "os::Nullify: <other> 0x4\n"
+                    "pool::Worker#0: <other> 0x6\n");
   hl_assert_warning (profile, NULL);
   g_assert_cmpstr (profile->threads[1].process, ==, "pool");
   for (guint i = 0; i < G_N_ELEMENTS (idle); i++)
@@ -75,7 +75,7 @@ test_long_run (void)
   hl_test_trace_repeat (trace, G_MAXUINT32);
   hl_test_trace_sample (trace, 10);
   profile = hl_test_read_array (trace->bytes, NULL);
-  hl_assert_runs (profile, HL_SHOW_TIME, "0ms <other> x8589934591\n8589934591ms <other>\n");
+  hl_assert_groups (profile, HL_SHOW_TIME, "0ms <other> x8589934591\n8589934591ms <other>\n");
 
   hl_test_trace_sample (trace, 12);
   for (int i = 0; i < 5000; i++)
@@ -111,7 +111,7 @@ test_gpp_periods (void)
       hl_test_trace_start_thread (trace, 0x1000, 2, 27, NULL, "*Native*");
       hl_test_trace_start_thread (trace, 0x80000020, 3, 27, NULL, "Pool[x1]");
       profile = hl_test_read_array (trace->bytes, NULL);
-      hl_assert_runs (profile, ALL, expected);
+      hl_assert_groups (profile, ALL, expected);
     }
 }
 
@@ -235,7 +235,7 @@ test_order_across_batches (void)
     }
 
   profile = hl_test_read_array (trace->bytes, NULL);
-  runs = hl_test_list_runs (profile, ALL);
+  runs = hl_test_list_groups (profile, ALL);
   g_assert_true (g_str_equal (runs, expected->str));
 }
 

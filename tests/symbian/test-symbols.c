@@ -76,18 +76,18 @@ test_rom (void)
           0x8001003a, 0x80200000, 0x80200010, 0xfffffffe, 0x00400000, 0 };
   g_autoptr (HlProfile) profile = read_addresses (addresses, HL_TEST_STRV ("rom", rom));
 
-  hl_assert_runs (profile, HL_SHOW_OBJECT,
-                  "CList::At(int) const@one.dll\n"
-                  "CList::At(int) const@one.dll\n"
-                  "Overlaps(TDes&)@one.dll\n"
-                  "<static> after Overlaps(TDes&)@one.dll\n"
-                  "<static> after Label()@one.dll\n"
-                  "Large(int (*)(void), ...)@one.dll\n"
-                  "<other>\n"
-                  "Far@one.dll\n"
-                  "<other>\n"
-                  "Far@two.dll\n"
-                  "<other>\n");
+  hl_assert_groups (profile, HL_SHOW_OBJECT,
+                    "CList::At(int) const@one.dll\n"
+                    "CList::At(int) const@one.dll\n"
+                    "Overlaps(TDes&)@one.dll\n"
+                    "<static> after Overlaps(TDes&)@one.dll\n"
+                    "<static> after Label()@one.dll\n"
+                    "Large(int (*)(void), ...)@one.dll\n"
+                    "<other>\n"
+                    "Far@one.dll\n"
+                    "<other>\n"
+                    "Far@two.dll\n"
+                    "<other>\n");
   g_assert_cmphex (profile->functions[1].start, ==, 0x80000008);
   g_assert_cmphex (profile->functions[1].size, ==, 0x10);
   g_assert_null (profile->side_advice);
@@ -114,14 +114,14 @@ test_segments (void)
   hl_test_trace_sample (trace, LOADED_AT + 0x40);
   profile = hl_test_read_array (trace->bytes, HL_TEST_STRV ("image", oby, "rofs", rofs));
 
-  hl_assert_runs (profile, HL_SHOW_OBJECT,
-                  "<other>\n"
-                  "E32Main()@Game.exe x2\n"
-                  "<anon> in Game.exe@Game.exe\n"
-                  "Step()@ENGINE.dll\n"
-                  "<anon> in Game.exe@Game.exe\n"
-                  "<other>\n"
-                  "<anon> in bare.dll@bare.dll\n");
+  hl_assert_groups (profile, HL_SHOW_OBJECT,
+                    "<other>\n"
+                    "E32Main()@Game.exe x2\n"
+                    "<anon> in Game.exe@Game.exe\n"
+                    "Step()@ENGINE.dll\n"
+                    "<anon> in Game.exe@Game.exe\n"
+                    "<other>\n"
+                    "<anon> in bare.dll@bare.dll\n");
 }
 
 static const guint32 map_addresses[] = { LOADED_AT + 0x8,  LOADED_AT + 0x10, LOADED_AT + 0x20,
@@ -133,9 +133,9 @@ test_rvct_map (void)
   g_autoptr (HlProfile) profile
       = read_addresses (map_addresses, HL_TEST_STRV ("plug.dll.map", rvct_map));
 
-  hl_assert_runs (profile, 0,
-                  "Entry\nHelper(int, int)\n<static> after Helper(int, "
-                  "int)\nUser::Leave(int)\n<anon> in Plug.dll\n");
+  hl_assert_groups (profile, 0,
+                    "Entry\nHelper(int, int)\n<static> after Helper(int, "
+                    "int)\nUser::Leave(int)\n<anon> in Plug.dll\n");
   g_assert_cmphex (profile->functions[1].start, ==, LOADED_AT + 0x10);
 }
 
@@ -145,9 +145,9 @@ test_gnu_map (void)
   g_autoptr (HlProfile) profile
       = read_addresses (map_addresses, HL_TEST_STRV ("PLUG.DLL.MAP", gnu_map));
 
-  hl_assert_runs (profile, 0,
-                  "_E32Dll\nTDes::operator=(int)\n<static> after "
-                  "TDes::operator=(int)\nLast(void)\n<anon> in Plug.dll\n");
+  hl_assert_groups (profile, 0,
+                    "_E32Dll\nTDes::operator=(int)\n<static> after "
+                    "TDes::operator=(int)\nLast(void)\n<anon> in Plug.dll\n");
 }
 
 static void

@@ -125,7 +125,7 @@ measure_view (HlWindow *window, const char *view)
   g_autoptr (HlProjection) projection = hl_projection_ref (hl_selection_get_projection (selection));
   g_autoptr (GArray) threads = g_array_new (FALSE, TRUE, sizeof (guint32));
   g_autofree char *name = g_strdup_printf ("'%s'", view);
-  HlFilter filter = projection->spec.filter;
+  HlFilter filter = projection->view_options.filter;
 
   measure_action (window, "show-view", name);
   hl_selection_select (selection, projection->n_functions / 2);
@@ -135,7 +135,7 @@ measure_view (HlWindow *window, const char *view)
   measure_action (window, "percent", NULL);
   hl_selection_set_event (selection, projection->profile->n_recorded - 1);
   report ("event", "last");
-  hl_selection_set_event (selection, projection->spec.event);
+  hl_selection_set_event (selection, projection->view_options.event);
   report ("event", "first");
   measure_action (window, "hide-system", NULL);
   if (projection->profile->n_threads > 1)

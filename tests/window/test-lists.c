@@ -1,6 +1,6 @@
 #include "ui/widgets/hl-blank-model.h"
-#include "model/lists/hl-call-rows.h"
-#include "model/lists/hl-event-costs.h"
+#include "analysis/functions/hl-call-rows.h"
+#include "analysis/functions/hl-event-costs.h"
 #include "report/hl-function-rows.h"
 #include "support/hl-test.h"
 
@@ -29,7 +29,7 @@ project (gboolean compare)
       &(HlReadOptions){ .formulas = (char **)HL_TEST_STRV ("Rate = Miss / Ir") });
   g_autoptr (HlProfile) base = compare ? hl_test_read_text (before) : NULL;
 
-  return hl_projection_new (profile, base, &(HlSpec)HL_SPEC_INIT, NULL, NULL);
+  return hl_projection_new (profile, base, &(HlViewOptions)HL_VIEW_OPTIONS_INIT, NULL, NULL);
 }
 
 /* Groups are written as [name self]. OPEN is the one that is open, or NULL. */

@@ -1,7 +1,7 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-#include "model/lists/hl-call-rows.h"
+#include "analysis/functions/hl-call-rows.h"
 #include "support/hl-test.h"
 #include "report/hl-function-columns.h"
 #include "ui/window/hl-filter-bar.h"

@@ -2,6 +2,6 @@
 <gresources>
   <gresource prefix="/io/github/heatline/Heatline/record">
     <file>record-dialog.ui</file>
-    <file>run-window.ui</file>
+    <file>recording-window.ui</file>
   </gresource>
 </gresources>

@@ -1,3 +1,1 @@
-ui_resources += gnome.compile_resources('widgets-resources', 'widgets.gresource.xml',
-  c_name: 'hl_widgets',
-)
+ui_resources += gnome.compile_resources('widgets-resources', 'widgets.gresource.xml', c_name: 'hl_widgets')

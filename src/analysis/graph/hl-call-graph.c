@@ -1,12 +1,12 @@
 #include "analysis/graph/hl-graph-private.h"
 
 static void
-init_flow (HlGraphSource *self, HlCallFlow *flow, const HlProjection *projection)
+init_call_costs (HlGraphSource *self, HlCallCosts *call_costs, const HlProjection *projection)
 {
   if (self->is_restricted && projection->n_tree_nodes > 0)
-    hl_call_flow_init_around (flow, projection, self->options->focus);
+    hl_call_costs_init_around (call_costs, projection, self->options->center);
   else
-    hl_call_flow_init (flow, projection);
+    hl_call_costs_init (call_costs, projection);
 }
 
 HlGraphSource *
@@ -17,20 +17,20 @@ hl_graph_source_new (HlProjection *projection, const HlGraphOptions *options)
 
   self->projection = hl_projection_ref (projection);
   self->options = options;
-  self->is_shallow = hl_profile_has (projection->profile, HL_HAS_SHALLOW_CALLS);
-  self->is_restricted = options->focus != HL_NONE
+  self->is_shallow = hl_profile_has_caveat (projection->profile, HL_CAVEAT_SHALLOW_CALLS);
+  self->is_restricted = options->center != HL_NONE
                         && hl_profile_has (projection->profile, HL_HAS_SAMPLES)
                         && (base == NULL || hl_profile_has (base->profile, HL_HAS_SAMPLES));
 
-  init_flow (self, &self->now, projection);
-  self->flow = &self->now;
+  init_call_costs (self, &self->now, projection);
+  self->call_costs = &self->now;
   if (base != NULL)
     {
-      init_flow (self, &self->base, base);
-      hl_call_flow_init_union (&self->both, &self->now, &self->base, projection->base_scale);
-      self->flow = &self->both;
+      init_call_costs (self, &self->base, base);
+      hl_call_costs_init_union (&self->both, &self->now, &self->base, projection->base_scale);
+      self->call_costs = &self->both;
     }
-  if (options->focus == HL_NONE && !self->is_shallow)
+  if (options->center == HL_NONE && !self->is_shallow)
     self->outline = hl_graph_outline_new (self);
   return self;
 }
@@ -39,9 +39,9 @@ void
 hl_graph_source_free (HlGraphSource *self)
 {
   g_clear_pointer (&self->outline, hl_graph_outline_free);
-  hl_call_flow_clear (&self->now);
-  hl_call_flow_clear (&self->base);
-  hl_call_flow_clear (&self->both);
+  hl_call_costs_clear (&self->now);
+  hl_call_costs_clear (&self->base);
+  hl_call_costs_clear (&self->both);
   hl_projection_unref (self->projection);
   g_free (self);
 }
@@ -49,7 +49,7 @@ hl_graph_source_free (HlGraphSource *self)
 static void
 choose_functions (HlGraphDraft *draft, HlGraphSource *source, const HlGraphShape *shape)
 {
-  guint32 n_functions = source->flow->n_functions;
+  guint32 n_functions = source->call_costs->n_functions;
 
   *draft = (HlGraphDraft){
     .source = source,
@@ -61,8 +61,8 @@ choose_functions (HlGraphDraft *draft, HlGraphSource *source, const HlGraphShape
   for (guint32 f = 0; f < n_functions; f++)
     draft->node_of[f] = HL_NONE;
 
-  hl_graph_draft_show (draft, source->options->focus);
-  if (source->options->focus != HL_NONE)
+  hl_graph_draft_show (draft, source->options->center);
+  if (source->options->center != HL_NONE)
     hl_graph_choose_neighbours (draft);
   else if (source->is_shallow)
     hl_graph_choose_heavy_calls (draft);
@@ -112,16 +112,16 @@ add_other (HlGraphOthers *others, HlCost *weights, guint32 function, HlCost weig
 static void
 list_other_neighbours (HlGraphDraft *draft, HlGraphNode *node, HlToward toward)
 {
-  const HlCallFlow *flow = draft->source->flow;
+  const HlCallCosts *call_costs = draft->source->call_costs;
   HlCost weights[HL_GRAPH_OTHERS_STEP] = { 0 };
 
-  for (guint32 i = 0; i < hl_call_flow_count_arcs (flow, node->function, toward); i++)
+  for (guint32 i = 0; i < hl_call_costs_count_arcs (call_costs, node->function, toward); i++)
     {
-      const HlArc *arc = hl_call_flow_get_arc (flow, node->function, toward, i);
+      const HlArc *arc = hl_call_costs_get_arc (call_costs, node->function, toward, i);
       guint32 other = hl_arc_get_end (arc, toward);
 
       if (draft->node_of[other] == HL_NONE)
-        add_other (&node->others[toward], weights, other, hl_call_flow_weigh (flow, arc));
+        add_other (&node->others[toward], weights, other, hl_call_costs_weigh (call_costs, arc));
     }
 }
 
@@ -129,21 +129,22 @@ list_other_neighbours (HlGraphDraft *draft, HlGraphNode *node, HlToward toward)
 static guint8 *
 find_outsiders (const HlGraphDraft *draft)
 {
-  const HlCallFlow *flow = draft->source->flow;
-  guint8 *is_outside = g_new0 (guint8, flow->n_functions + 1);
-  g_autofree guint32 *queue = g_new (guint32, flow->n_functions + 1);
+  const HlCallCosts *call_costs = draft->source->call_costs;
+  guint8 *is_outside = g_new0 (guint8, call_costs->n_functions + 1);
+  g_autofree guint32 *queue = g_new (guint32, call_costs->n_functions + 1);
   guint32 n_queued = 0;
 
-  for (guint32 f = 0; f < flow->n_functions; f++)
-    if (draft->node_of[f] == HL_NONE && flow->uncalled[f] > 0)
+  for (guint32 f = 0; f < call_costs->n_functions; f++)
+    if (draft->node_of[f] == HL_NONE && call_costs->uncalled[f] > 0)
       {
         is_outside[f] = TRUE;
         queue[n_queued++] = f;
       }
   for (guint32 next = 0; next < n_queued; next++)
-    for (guint32 i = flow->first_callee[queue[next]]; i < flow->first_callee[queue[next] + 1]; i++)
+    for (guint32 i = call_costs->first_callee[queue[next]];
+         i < call_costs->first_callee[queue[next] + 1]; i++)
       {
-        guint32 callee = flow->arcs[i].callee;
+        guint32 callee = call_costs->arcs[i].callee;
 
         if (draft->node_of[callee] == HL_NONE && !is_outside[callee])
           {
@@ -165,21 +166,21 @@ list_outsiders (HlGraphDraft *draft)
   HlCost weights[HL_GRAPH_OTHERS_STEP] = { 0 };
 
   for (int any = source->is_shallow; any < 2 && others->count == 0; any++)
-    for (guint32 f = 0; f < source->flow->n_functions; f++)
+    for (guint32 f = 0; f < source->call_costs->n_functions; f++)
       if (any ? draft->node_of[f] == HL_NONE && hl_projection_lists (source->projection, f)
               : is_outside[f])
-        add_other (others, weights, f, source->flow->self[f]);
+        add_other (others, weights, f, source->call_costs->self[f]);
 }
 
 static void
 add_calls (HlGraphDraft *draft, const HlGraphRun *run, guint index, HlToward toward)
 {
   HlGraphNode *node = hl_graph_draft_get_node (draft, index);
-  gboolean is_around = draft->source->options->focus != HL_NONE;
+  gboolean is_around = draft->source->options->center != HL_NONE;
 
-  for (guint32 i = 0; i < hl_call_flow_count_arcs (run->flow, node->function, toward); i++)
+  for (guint32 i = 0; i < hl_call_costs_count_arcs (run->call_costs, node->function, toward); i++)
     {
-      const HlArc *arc = hl_call_flow_get_arc (run->flow, node->function, toward, i);
+      const HlArc *arc = hl_call_costs_get_arc (run->call_costs, node->function, toward, i);
       guint32 other = draft->node_of[hl_arc_get_end (arc, toward)];
 
       if (other == index)
@@ -196,7 +197,7 @@ add_calls (HlGraphDraft *draft, const HlGraphRun *run, guint index, HlToward tow
           others->flags |= arc->flags & (HL_ARC_NESTED | HL_ARC_ESTIMATED);
           /* Under recursion, one sample can pass several of these calls. */
           if ((run->is_base ? others->cost.base : others->cost.now)
-              > run->flow->inclusive[node->function])
+              > run->call_costs->inclusive[node->function])
             others->flags |= draft->source->is_restricted ? HL_ARC_NESTED : 0;
         }
       else if (other != HL_NONE && toward == HL_TOWARD_CALLEES)
@@ -223,19 +224,19 @@ add_figures (HlGraphDraft *draft, const HlGraphRun *run)
 
       if (node->function == HL_NONE)
         continue;
-      hl_cost_pair_add (&node->self, run, run->flow->self[node->function]);
-      hl_cost_pair_add (&node->total, run, run->flow->inclusive[node->function]);
-      shown = hl_cost_add (shown, run->flow->self[node->function]);
+      hl_cost_pair_add (&node->self, run, run->call_costs->self[node->function]);
+      hl_cost_pair_add (&node->total, run, run->call_costs->inclusive[node->function]);
+      shown = hl_cost_add (shown, run->call_costs->self[node->function]);
       add_calls (draft, run, i, HL_TOWARD_CALLEES);
       add_calls (draft, run, i, HL_TOWARD_CALLERS);
     }
   if (first->function != HL_NONE)
     return;
 
-  hl_cost_pair_add (&first->total, run, run->flow->total);
+  hl_cost_pair_add (&first->total, run, run->call_costs->total);
   if (draft->source->is_shallow)
     hl_cost_pair_add (&first->others[HL_TOWARD_CALLEES].cost, run,
-                      run->flow->total - MIN (shown, run->flow->total));
+                      run->call_costs->total - MIN (shown, run->call_costs->total));
   else if (run->projection->n_tree_nodes > 0)
     hl_graph_count_hidden (draft, run);
   else
@@ -322,9 +323,9 @@ hl_call_graph_new (HlGraphSource *source, const HlGraphShape *shape)
   HlGraphDraft draft;
 
   self->projection = hl_projection_ref (projection);
-  self->focus = source->options->focus;
+  self->center = source->options->center;
   self->is_restricted = source->is_restricted;
-  self->weighs_counts = source->flow->weighs_counts;
+  self->weighs_counts = source->call_costs->weighs_counts;
   for (guint32 f = 0; f < projection->n_functions; f++)
     self->n_listed += hl_projection_lists (projection, f) ? 1 : 0;
 
@@ -340,13 +341,13 @@ hl_call_graph_new (HlGraphSource *source, const HlGraphShape *shape)
         }
       self->n_functions++;
       list_other_neighbours (&draft, node, HL_TOWARD_CALLEES);
-      if (self->focus != HL_NONE)
+      if (self->center != HL_NONE)
         list_other_neighbours (&draft, node, HL_TOWARD_CALLERS);
     }
   add_figures (&draft, &(HlGraphRun){ projection, &source->now, FALSE });
   if (projection->base != NULL)
     add_figures (&draft, &(HlGraphRun){ projection->base, &source->base, TRUE });
-  if (self->focus == HL_NONE && !source->is_shallow)
+  if (self->center == HL_NONE && !source->is_shallow)
     hl_graph_connect (&draft);
   drop_idle_program (&draft);
 

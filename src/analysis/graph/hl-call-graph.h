@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/graph/hl-call-flow.h"
+#include "analysis/hl-call-costs.h"
 
 #define HL_GRAPH_DEFAULT_BUDGET 40
 #define HL_GRAPH_MAX_BUDGET 200
@@ -10,7 +10,7 @@
 /* What to draw a graph of. */
 typedef struct
 {
-  guint32 focus; /* HL_NONE for the whole program */
+  guint32 center; /* HL_NONE for the whole program */
   guint caller_depth;
   guint callee_depth;
   guint budget;   /* the most functions, apart from pinned ones */
@@ -83,7 +83,7 @@ typedef struct
 typedef struct
 {
   HlProjection *projection;
-  guint32 focus;
+  guint32 center;
   gboolean is_restricted; /* figures count only the samples with the focus on their stack */
   gboolean weighs_counts;
 

@@ -65,14 +65,15 @@ compare_weights (gconstpointer a, gconstpointer b, gpointer data)
 static void
 weigh_edges (HlCallGraph *graph, const HlGraphSource *source)
 {
-  double whole = graph->focus == HL_NONE && !source->is_shallow ? (double)source->flow->total : 0;
+  double whole
+      = graph->center == HL_NONE && !source->is_shallow ? (double)source->call_costs->total : 0;
 
   for (guint i = 0; i < graph->n_edges; i++)
     {
       HlGraphEdge *edge = &graph->edges[i];
       HlArc arc = { graph->nodes[edge->from].function, graph->nodes[edge->to].function, 0,
                     get_larger (edge->cost), edge->flags };
-      HlCost cost = hl_call_flow_bound (source->flow, &arc);
+      HlCost cost = hl_call_costs_bound (source->call_costs, &arc);
 
       edge->weight = (double)(graph->weighs_counts ? edge->count : cost);
       whole = MAX (whole, edge->weight);
@@ -196,7 +197,7 @@ keep_heaviest (Ranking *self, guint max_levels, double heavy_weight)
   const HlCallGraph *graph = self->graph;
 
   /* All calls of the focus are the point of its graph. */
-  for (guint i = 0; i < graph->n_edges && graph->focus != HL_NONE; i++)
+  for (guint i = 0; i < graph->n_edges && graph->center != HL_NONE; i++)
     if (!self->is_kept[i] && (graph->edges[i].from == 0 || graph->edges[i].to == 0))
       keep (self, i, G_MAXUINT);
 
@@ -240,7 +241,7 @@ hl_graph_choose_edges (HlCallGraph *graph, const HlGraphSource *source, guint ma
   guint n_edges = 0;
 
   weigh_edges (graph, source);
-  if (source->is_shallow && graph->focus == HL_NONE)
+  if (source->is_shallow && graph->center == HL_NONE)
     keep_partners (&ranking);
   else
     keep_connections (&ranking);

@@ -24,7 +24,7 @@ typedef struct
 typedef struct
 {
   const HlGraphDraft *draft;
-  const HlCallFlow *flow;
+  const HlCallCosts *call_costs;
   guint32 *group_of;     /* by function, callees first; a shown function is alone in its group */
   guint32 *first_member; /* by group */
   guint32 *members;
@@ -42,27 +42,27 @@ typedef struct
 static gboolean
 is_shown (const Hidden *self, guint32 function)
 {
-  return function == self->flow->n_functions || self->draft->node_of[function] != HL_NONE;
+  return function == self->call_costs->n_functions || self->draft->node_of[function] != HL_NONE;
 }
 
 /* Lists the calls to MEMBERS, but those within their group only if WITHIN. Gives their weight. */
 static HlCost
 list_ways (Hidden *self, const guint32 *members, guint32 n_members, gboolean within)
 {
-  const HlCallFlow *flow = self->flow;
+  const HlCallCosts *call_costs = self->call_costs;
   HlCost sum = 0;
 
   g_array_set_size (self->ways, 0);
   for (const guint32 *f = members; f < members + n_members; f++)
     {
-      guint32 n_arcs = hl_call_flow_count_arcs (flow, *f, HL_TOWARD_CALLERS);
+      guint32 n_arcs = hl_call_costs_count_arcs (call_costs, *f, HL_TOWARD_CALLERS);
 
       for (guint32 i = 0; i <= n_arcs; i++)
         {
           const HlArc *arc
-              = i < n_arcs ? hl_call_flow_get_arc (flow, *f, HL_TOWARD_CALLERS, i) : NULL;
+              = i < n_arcs ? hl_call_costs_get_arc (call_costs, *f, HL_TOWARD_CALLERS, i) : NULL;
           Way way = arc != NULL ? (Way){ arc->caller, arc->cost }
-                                : (Way){ flow->n_functions, flow->uncalled[*f] };
+                                : (Way){ call_costs->n_functions, call_costs->uncalled[*f] };
 
           if (way.weight == 0 || way.caller == *f
               || (arc != NULL && !within && self->group_of[way.caller] == self->group_of[*f]))
@@ -77,13 +77,13 @@ list_ways (Hidden *self, const guint32 *members, guint32 n_members, gboolean wit
 static void
 sort_into_groups (Hidden *self)
 {
-  const HlCallFlow *flow = self->flow;
-  guint32 n = flow->n_functions;
+  const HlCallCosts *call_costs = self->call_costs;
+  guint32 n = call_costs->n_functions;
   g_autofree guint8 *is_hidden = g_new (guint8, n + 1);
 
   for (guint32 f = 0; f < n; f++)
     is_hidden[f] = !is_shown (self, f);
-  self->group_of = hl_find_components (flow->arcs, flow->first_callee, n, is_hidden);
+  self->group_of = hl_find_components (call_costs->arcs, call_costs->first_callee, n, is_hidden);
   self->first_member = g_new0 (guint32, n + 1);
   self->members = g_new0 (guint32, n + 1);
 
@@ -99,7 +99,7 @@ sort_into_groups (Hidden *self)
 static void
 find_owners (Hidden *self)
 {
-  guint32 n = self->flow->n_functions;
+  guint32 n = self->call_costs->n_functions;
 
   self->owners = g_new0 (guint32, n + 1);
   for (guint32 group = n; group-- > 0;)
@@ -154,7 +154,7 @@ divide_load (Hidden *self, Load load, HlCost weight)
 static void
 go_round (Hidden *self, const guint32 *members, guint32 n_members)
 {
-  HlCost dust = hl_cost_scale (self->flow->total, DUST_SHARE);
+  HlCost dust = hl_cost_scale (self->call_costs->total, DUST_SHARE);
   gboolean has_moved = TRUE;
 
   for (int round = 0; round < MAX_ROUNDS && has_moved; round++)
@@ -175,7 +175,7 @@ go_round (Hidden *self, const guint32 *members, guint32 n_members)
 static void
 hand_up (Hidden *self, guint32 first)
 {
-  for (guint32 group = first; group < self->flow->n_functions; group++)
+  for (guint32 group = first; group < self->call_costs->n_functions; group++)
     {
       const guint32 *members = self->members + self->first_member[group];
       guint32 n_members = self->first_member[group + 1] - self->first_member[group];
@@ -202,24 +202,24 @@ hand_up (Hidden *self, guint32 first)
 static guint32
 get_function (const Hidden *self, guint node)
 {
-  return node == 0 ? self->flow->n_functions
+  return node == 0 ? self->call_costs->n_functions
                    : hl_graph_draft_get_node (self->draft, node)->function;
 }
 
 static void
 fold_calls_to (Hidden *self, HlGraphDraft *draft, const HlGraphRun *run, guint to)
 {
-  const HlCallFlow *flow = self->flow;
+  const HlCallCosts *call_costs = self->call_costs;
   guint32 function = get_function (self, to);
-  HlCost uncalled = flow->uncalled[function];
-  guint32 first = flow->n_functions;
+  HlCost uncalled = call_costs->uncalled[function];
+  guint32 first = call_costs->n_functions;
 
   if (uncalled > 0)
     hl_cost_pair_add (&hl_graph_draft_link (draft, 0, to, FALSE)->cost, run, uncalled);
 
-  for (guint32 i = 0; i < hl_call_flow_count_arcs (flow, function, HL_TOWARD_CALLERS); i++)
+  for (guint32 i = 0; i < hl_call_costs_count_arcs (call_costs, function, HL_TOWARD_CALLERS); i++)
     {
-      const HlArc *arc = hl_call_flow_get_arc (flow, function, HL_TOWARD_CALLERS, i);
+      const HlArc *arc = hl_call_costs_get_arc (call_costs, function, HL_TOWARD_CALLERS, i);
 
       if (is_shown (self, arc->caller))
         continue;
@@ -233,13 +233,13 @@ fold_calls_to (Hidden *self, HlGraphDraft *draft, const HlGraphRun *run, guint t
   for (guint from = 0; from < draft->nodes->len; from++)
     {
       Load load = take_load (self, get_function (self, from));
-      HlCost most = flow->ceiling[function];
+      HlCost most = call_costs->ceiling[function];
       HlGraphEdge *edge;
 
       if (load.cost == 0 || from == to)
         continue;
       if (from > 0 && (load.flags & HL_ARC_ESTIMATED))
-        most = MIN (most, flow->ceiling[get_function (self, from)]);
+        most = MIN (most, call_costs->ceiling[get_function (self, from)]);
       edge = hl_graph_draft_link (draft, from, to, TRUE);
       hl_cost_pair_add (&edge->cost, run, MIN (load.cost, most));
       edge->flags |= load.flags;
@@ -250,14 +250,14 @@ void
 hl_graph_estimate_hidden (HlGraphDraft *draft, const HlGraphRun *run)
 {
   g_autoptr (GArray) ways = g_array_new (FALSE, FALSE, sizeof (Way));
-  g_autofree Load *loads = g_new0 (Load, run->flow->n_functions + 1);
-  Hidden hidden = { .draft = draft, .flow = run->flow, .loads = loads, .ways = ways };
+  g_autofree Load *loads = g_new0 (Load, run->call_costs->n_functions + 1);
+  Hidden hidden = { .draft = draft, .call_costs = run->call_costs, .loads = loads, .ways = ways };
 
   sort_into_groups (&hidden);
   find_owners (&hidden);
-  for (guint32 f = 0; f < run->flow->n_functions; f++)
+  for (guint32 f = 0; f < run->call_costs->n_functions; f++)
     if (!is_shown (&hidden, f))
-      add_load (&loads[f], run->flow->self[f],
+      add_load (&loads[f], run->call_costs->self[f],
                 run->projection->flags[f] & HL_FUNCTION_ESTIMATED ? HL_ARC_ESTIMATED : 0);
   hand_up (&hidden, 0);
 

@@ -69,7 +69,7 @@ find_goal (const HlCallGraph *graph, const Way *ways)
   guint goal = 0;
   double most = 0;
 
-  if (graph->focus == HL_NONE && graph->projection->base == NULL)
+  if (graph->center == HL_NONE && graph->projection->base == NULL)
     return hl_call_graph_find (graph, graph->projection->hottest);
 
   for (guint i = 0; i < graph->n_nodes; i++)
@@ -78,7 +78,7 @@ find_goal (const HlCallGraph *graph, const Way *ways)
       double heat = graph->projection->base != NULL ? fabs (hl_cost_pair_get_change (self))
                                                     : (double)self.now;
 
-      if (graph->focus != HL_NONE)
+      if (graph->center != HL_NONE)
         heat = MIN (heat, ways[i].cost);
       if (ways[i].is_reached && heat > most)
         {
@@ -92,7 +92,7 @@ find_goal (const HlCallGraph *graph, const Way *ways)
 void
 hl_graph_mark_hot_path (HlCallGraph *graph, const HlGraphSource *source)
 {
-  guint start = source->is_shallow && graph->focus == HL_NONE && graph->n_edges > 0
+  guint start = source->is_shallow && graph->center == HL_NONE && graph->n_edges > 0
                     ? graph->edges[0].from
                     : 0;
   g_autofree Way *ways = NULL;
@@ -110,6 +110,6 @@ hl_graph_mark_hot_path (HlCallGraph *graph, const HlGraphSource *source)
   goal = find_goal (graph, ways);
   for (guint node = goal; node != HL_NONE && ways[node].edge != NULL; node = ways[node].edge->from)
     mark (graph, ways[node].edge);
-  if (graph->focus != HL_NONE)
+  if (graph->center != HL_NONE)
     follow_heaviest (graph, 0, HL_TOWARD_CALLERS);
 }

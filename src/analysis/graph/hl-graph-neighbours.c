@@ -14,7 +14,7 @@ typedef struct
 {
   HlToward toward;
   guint distance;
-  double flow; /* the estimated share of the focus's cost that passes it */
+  double call_costs; /* the estimated share of the focus's cost that passes it */
 } Reach;
 
 typedef struct
@@ -25,18 +25,19 @@ typedef struct
 
 /* What the weights of a function's calls are shares of. */
 static double
-get_whole (const HlCallFlow *flow, guint32 function, HlToward toward)
+get_whole (const HlCallCosts *call_costs, guint32 function, HlToward toward)
 {
   double sum = 0;
 
-  for (guint32 i = 0; i < hl_call_flow_count_arcs (flow, function, toward); i++)
+  for (guint32 i = 0; i < hl_call_costs_count_arcs (call_costs, function, toward); i++)
     {
-      const HlArc *arc = hl_call_flow_get_arc (flow, function, toward, i);
+      const HlArc *arc = hl_call_costs_get_arc (call_costs, function, toward, i);
 
       if (arc->caller != arc->callee)
-        sum += (double)hl_call_flow_weigh (flow, arc);
+        sum += (double)hl_call_costs_weigh (call_costs, arc);
     }
-  return MAX (MAX (sum, 1), flow->weighs_counts ? 0 : (double)flow->inclusive[function]);
+  return MAX (MAX (sum, 1),
+              call_costs->weighs_counts ? 0 : (double)call_costs->inclusive[function]);
 }
 
 static int
@@ -44,7 +45,7 @@ compare_steps (gconstpointer a, gconstpointer b)
 {
   const Step *first = a;
   const Step *second = b;
-  int order = HL_COMPARE (first->reach.flow, second->reach.flow);
+  int order = HL_COMPARE (first->reach.call_costs, second->reach.call_costs);
 
   return order != 0 ? order : HL_COMPARE (second->function, first->function);
 }
@@ -54,24 +55,24 @@ static void
 offer_steps (HlGraphDraft *draft, GArray *frontier, guint32 function, Reach reach)
 {
   const HlGraphOptions *options = draft->source->options;
-  const HlCallFlow *flow = draft->source->flow;
+  const HlCallCosts *call_costs = draft->source->call_costs;
   double min_flow = MIN_FLOW * pow ((double)HL_GRAPH_DEFAULT_BUDGET / options->budget, 3);
-  double whole = get_whole (flow, function, reach.toward);
+  double whole = get_whole (call_costs, function, reach.toward);
 
   if (reach.distance
       >= (reach.toward == HL_TOWARD_CALLEES ? options->callee_depth : options->caller_depth))
     return;
 
-  for (guint32 i = 0; i < hl_call_flow_count_arcs (flow, function, reach.toward); i++)
+  for (guint32 i = 0; i < hl_call_costs_count_arcs (call_costs, function, reach.toward); i++)
     {
-      const HlArc *arc = hl_call_flow_get_arc (flow, function, reach.toward, i);
+      const HlArc *arc = hl_call_costs_get_arc (call_costs, function, reach.toward, i);
       Step step = {
         hl_arc_get_end (arc, reach.toward),
         { reach.toward, reach.distance + 1,
-          reach.flow * (double)hl_call_flow_weigh (flow, arc) / whole },
+          reach.call_costs * (double)hl_call_costs_weigh (call_costs, arc) / whole },
       };
 
-      if (reach.distance == 0 || step.reach.flow >= MIN (min_flow, 4 * MIN_FLOW))
+      if (reach.distance == 0 || step.reach.call_costs >= MIN (min_flow, 4 * MIN_FLOW))
         g_array_append_val (frontier, step);
     }
 
@@ -83,11 +84,12 @@ offer_steps (HlGraphDraft *draft, GArray *frontier, guint32 function, Reach reac
 static gboolean
 touches_shown (const HlGraphDraft *draft, guint32 function)
 {
-  const HlCallFlow *flow = draft->source->flow;
+  const HlCallCosts *call_costs = draft->source->call_costs;
 
   for (HlToward toward = HL_TOWARD_CALLEES; toward <= HL_TOWARD_CALLERS; toward++)
-    for (guint32 i = 0; i < hl_call_flow_count_arcs (flow, function, toward); i++)
-      if (draft->node_of[hl_arc_get_end (hl_call_flow_get_arc (flow, function, toward, i), toward)]
+    for (guint32 i = 0; i < hl_call_costs_count_arcs (call_costs, function, toward); i++)
+      if (draft->node_of[hl_arc_get_end (hl_call_costs_get_arc (call_costs, function, toward, i),
+                                         toward)]
           != HL_NONE)
         return TRUE;
   return FALSE;
@@ -102,8 +104,8 @@ hl_graph_choose_neighbours (HlGraphDraft *draft)
   g_autofree guint *breadths = g_new0 (guint, 2 * ((gsize)shape->budget + 1));
   guint depths[2] = { 0 };
 
-  offer_steps (draft, frontier, options->focus, (Reach){ HL_TOWARD_CALLEES, 0, 1 });
-  offer_steps (draft, frontier, options->focus, (Reach){ HL_TOWARD_CALLERS, 0, 1 });
+  offer_steps (draft, frontier, options->center, (Reach){ HL_TOWARD_CALLEES, 0, 1 });
+  offer_steps (draft, frontier, options->center, (Reach){ HL_TOWARD_CALLERS, 0, 1 });
   while (frontier->len > 0 && draft->nodes->len < shape->budget)
     {
       Step step = g_array_index (frontier, Step, frontier->len - 1);
@@ -115,7 +117,7 @@ hl_graph_choose_neighbours (HlGraphDraft *draft)
         continue;
       ++*breadth;
       depths[step.reach.toward] = MAX (depths[step.reach.toward], step.reach.distance);
-      draft->rating += step.reach.flow;
+      draft->rating += step.reach.call_costs;
       node = hl_graph_draft_show (draft, step.function);
       hl_graph_draft_get_node (draft, node)->is_caller = step.reach.toward == HL_TOWARD_CALLERS;
       offer_steps (draft, frontier, step.function, step.reach);
@@ -135,17 +137,17 @@ hl_graph_choose_neighbours (HlGraphDraft *draft)
 static guint32
 find_partner (const HlGraphDraft *draft, guint32 function)
 {
-  const HlCallFlow *flow = draft->source->flow;
+  const HlCallCosts *call_costs = draft->source->call_costs;
   guint32 best = HL_NONE;
   double best_weight = -1;
 
   for (HlToward toward = HL_TOWARD_CALLEES; toward <= HL_TOWARD_CALLERS; toward++)
-    for (guint32 i = 0; i < hl_call_flow_count_arcs (flow, function, toward); i++)
+    for (guint32 i = 0; i < hl_call_costs_count_arcs (call_costs, function, toward); i++)
       {
-        const HlArc *arc = hl_call_flow_get_arc (flow, function, toward, i);
+        const HlArc *arc = hl_call_costs_get_arc (call_costs, function, toward, i);
         guint32 other = hl_arc_get_end (arc, toward);
-        double weight
-            = (double)hl_call_flow_weigh (flow, arc) * (draft->node_of[other] != HL_NONE ? 4 : 1);
+        double weight = (double)hl_call_costs_weigh (call_costs, arc)
+                        * (draft->node_of[other] != HL_NONE ? 4 : 1);
 
         if (other != function && weight > best_weight)
           {
@@ -180,16 +182,16 @@ compare_self_costs (gconstpointer a, gconstpointer b, gpointer data)
 void
 hl_graph_choose_heavy_calls (HlGraphDraft *draft)
 {
-  const HlCallFlow *flow = draft->source->flow;
+  const HlCallCosts *call_costs = draft->source->call_costs;
   const GArray *pinned = draft->source->options->pinned;
   g_autoptr (GArray) hottest = g_array_new (FALSE, FALSE, sizeof (guint32));
   /* Such a graph is many short chains, side by side. */
   guint budget = MIN (draft->shape->budget, draft->shape->breadth * 5 / 2);
 
-  for (guint32 f = 0; f < flow->n_functions; f++)
-    if (flow->self[f] > 0)
+  for (guint32 f = 0; f < call_costs->n_functions; f++)
+    if (call_costs->self[f] > 0)
       g_array_append_val (hottest, f);
-  g_array_sort_with_data (hottest, compare_self_costs, flow->self);
+  g_array_sort_with_data (hottest, compare_self_costs, call_costs->self);
 
   for (guint i = 0; i < hottest->len && draft->nodes->len <= budget; i++)
     show_with_partner (draft, g_array_index (hottest, guint32, i), MAX (budget, 2));

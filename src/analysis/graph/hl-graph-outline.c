@@ -65,7 +65,7 @@ get_change (const HlGraphSource *source, guint32 f)
   if (projection->base == NULL)
     return 0;
   return fabs (hl_projection_get_change (projection, source->now.self[f], source->base.self[f]))
-         / (double)source->flow->total;
+         / (double)source->call_costs->total;
 }
 
 /* The cost that stays in a function or turns off into its lesser callees. */
@@ -84,13 +84,13 @@ is_passing (const Tree *tree, guint32 f)
 }
 
 static void
-grow_tree (Tree *tree, const HlCallFlow *flow)
+grow_tree (Tree *tree, const HlCallCosts *call_costs)
 {
-  hl_widest_paths_init (&tree->paths, flow, HL_NONE,
-                        MAX (hl_cost_scale (flow->total, FLOOR_SHARE), 1), NULL);
-  tree->subtree = g_new0 (double, flow->n_functions + 1);
-  tree->heaviest_child = g_new (guint32, flow->n_functions + 1);
-  for (guint32 f = 0; f < flow->n_functions; f++)
+  hl_widest_paths_init (&tree->paths, call_costs, HL_NONE,
+                        MAX (hl_cost_scale (call_costs->total, FLOOR_SHARE), 1), NULL);
+  tree->subtree = g_new0 (double, call_costs->n_functions + 1);
+  tree->heaviest_child = g_new (guint32, call_costs->n_functions + 1);
+  for (guint32 f = 0; f < call_costs->n_functions; f++)
     tree->heaviest_child[f] = HL_NONE;
 
   for (guint32 i = tree->paths.n_reached; i-- > 0;)
@@ -98,7 +98,7 @@ grow_tree (Tree *tree, const HlCallFlow *flow)
       guint32 f = tree->paths.order[i];
       guint32 parent = tree->paths.parent[f];
 
-      tree->subtree[f] += hl_share (flow->self[f], flow->total);
+      tree->subtree[f] += hl_share (call_costs->self[f], call_costs->total);
       if (parent == HL_NONE)
         continue;
       tree->subtree[parent] += tree->subtree[f];
@@ -121,9 +121,9 @@ static guint8 *
 shortlist (const Tree *tree, const HlGraphSource *source)
 {
   guint32 n_reached = tree->paths.n_reached;
-  g_autofree double *promise = g_new (double, source->flow->n_functions + 1);
+  g_autofree double *promise = g_new (double, source->call_costs->n_functions + 1);
   g_autofree guint32 *ranked = g_memdup2 (tree->paths.order, (n_reached + 1) * sizeof (guint32));
-  guint8 *is_listed = g_new0 (guint8, source->flow->n_functions + 1);
+  guint8 *is_listed = g_new0 (guint8, source->call_costs->n_functions + 1);
 
   for (guint32 i = 0; i < n_reached; i++)
     {
@@ -133,7 +133,7 @@ shortlist (const Tree *tree, const HlGraphSource *source)
 
       promise[f] = get_peeled (tree, f) + MIN (beside, tree->subtree[f])
                    + PASSING_WORTH * tree->subtree[f] + CHANGE_WORTH * get_change (source, f)
-                   + SELF_WORTH * hl_share (source->flow->self[f], source->flow->total);
+                   + SELF_WORTH * hl_share (source->call_costs->self[f], source->call_costs->total);
     }
   g_qsort_with_data (ranked, (int)n_reached, sizeof (guint32), compare_promise, promise);
   for (guint32 i = 0; i < MIN (n_reached, MAX_CANDIDATES); i++)
@@ -182,13 +182,13 @@ get_handover (const Tree *tree, const HlProjection *projection, guint32 f)
 HlGraphOutline *
 hl_graph_outline_new (const HlGraphSource *source)
 {
-  const HlCallFlow *flow = source->flow;
+  const HlCallCosts *call_costs = source->call_costs;
   HlGraphOutline *self = g_new0 (HlGraphOutline, 1);
-  g_autofree guint32 *nearest = g_new (guint32, flow->n_functions + 1);
+  g_autofree guint32 *nearest = g_new (guint32, call_costs->n_functions + 1);
   g_autofree guint8 *is_listed = NULL;
   Tree tree;
 
-  grow_tree (&tree, flow);
+  grow_tree (&tree, call_costs);
   is_listed = shortlist (&tree, source);
   self->candidates = g_new (Candidate, MAX_CANDIDATES + 1);
   for (guint32 i = 0; i < tree.paths.n_reached; i++)
@@ -196,7 +196,7 @@ hl_graph_outline_new (const HlGraphSource *source)
       guint32 f = tree.paths.order[i];
       guint32 parent = tree.paths.parent[f];
       guint32 child = tree.heaviest_child[f];
-      double own = hl_share (flow->self[f], flow->total);
+      double own = hl_share (call_costs->self[f], call_costs->total);
 
       nearest[f] = parent == HL_NONE ? HL_NONE : nearest[parent];
       if (!is_listed[f] || tree.subtree[f] <= 0)
@@ -208,7 +208,7 @@ hl_graph_outline_new (const HlGraphSource *source)
         .change = get_change (source, f),
         .subtree = tree.subtree[f],
         .fork = MAX (get_peeled (&tree, f) - own, 0),
-        .callee_self = child != HL_NONE ? hl_share (flow->self[child], flow->total) : 0,
+        .callee_self = child != HL_NONE ? hl_share (call_costs->self[child], call_costs->total) : 0,
         .handover = get_handover (&tree, source->projection, f),
         .appeal = get_appeal (&tree, source->projection, f),
       };
@@ -361,13 +361,13 @@ hl_call_graph_unfold (const HlCallGraph *self, const HlGraphEdge *edge)
   g_autofree guint8 *is_between = g_new0 (guint8, projection->n_functions);
   g_auto (HlWidestPaths) paths = { 0 };
   const HlArc *best = NULL;
-  g_auto (HlCallFlow) flow = { 0 };
+  g_auto (HlCallCosts) call_costs = { 0 };
 
   for (guint i = 0; i < self->n_nodes; i++)
     if (self->nodes[i].function != HL_NONE)
       is_shown[self->nodes[i].function] = TRUE;
-  hl_call_flow_init (&flow, projection);
-  hl_widest_paths_init (&paths, &flow, from, 0, is_shown);
+  hl_call_costs_init (&call_costs, projection);
+  hl_widest_paths_init (&paths, &call_costs, from, 0, is_shown);
   for (guint32 i = 0; i < paths.n_reached; i++)
     {
       guint32 f = paths.order[i];
@@ -375,9 +375,9 @@ hl_call_graph_unfold (const HlCallGraph *self, const HlGraphEdge *edge)
       is_between[f] = !is_shown[f];
     }
 
-  for (guint32 i = 0; i < hl_call_flow_count_arcs (&flow, to, HL_TOWARD_CALLERS); i++)
+  for (guint32 i = 0; i < hl_call_costs_count_arcs (&call_costs, to, HL_TOWARD_CALLERS); i++)
     {
-      const HlArc *arc = hl_call_flow_get_arc (&flow, to, HL_TOWARD_CALLERS, i);
+      const HlArc *arc = hl_call_costs_get_arc (&call_costs, to, HL_TOWARD_CALLERS, i);
 
       if (is_between[arc->caller] && (best == NULL || arc->cost > best->cost))
         best = arc;

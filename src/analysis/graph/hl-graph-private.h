@@ -12,10 +12,10 @@ struct _HlGraphSource
   gboolean is_restricted;
   gboolean is_shallow;
 
-  HlCallFlow now;
-  HlCallFlow base;
-  HlCallFlow both;
-  const HlCallFlow *flow; /* what to choose by: both runs when comparing */
+  HlCallCosts now;
+  HlCallCosts base;
+  HlCallCosts both;
+  const HlCallCosts *call_costs; /* what to choose by: both runs when comparing */
   HlGraphOutline *outline;
 };
 
@@ -35,7 +35,7 @@ typedef struct
 typedef struct
 {
   const HlProjection *projection;
-  const HlCallFlow *flow;
+  const HlCallCosts *call_costs;
   gboolean is_base;
 } HlGraphRun;
 

@@ -1,7 +1,7 @@
 /* With real stacks, what was left out of a graph is counted exactly. */
 
 #include "analysis/graph/hl-graph-private.h"
-#include "analysis/graph/hl-tree-walk.h"
+#include "analysis/hl-tree-walk.h"
 
 void
 hl_graph_count_hidden (HlGraphDraft *draft, const HlGraphRun *run)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/graph/hl-call-flow.h"
+#include "analysis/hl-call-costs.h"
 
 /* A spanning forest of the heaviest calls: each function hangs under the caller that matters most
  * to it among those that were reached before it. */
@@ -14,8 +14,11 @@ typedef struct
 /* Grows from START, or for HL_NONE from where the program starts, over the functions with an
  * inclusive cost that may reach FLOOR. It never leads on from those flagged in STOPS, which may be
  * NULL. */
-void hl_widest_paths_init (
-    HlWidestPaths *self, const HlCallFlow *flow, guint32 start, HlCost floor, const guint8 *stops);
+void hl_widest_paths_init (HlWidestPaths *self,
+                           const HlCallCosts *call_costs,
+                           guint32 start,
+                           HlCost floor,
+                           const guint8 *stops);
 void hl_widest_paths_clear (HlWidestPaths *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (HlWidestPaths, hl_widest_paths_clear)

@@ -1,8 +1,5 @@
 analysis_sources += files(
-  'hl-call-flow.c',
   'hl-call-graph.c',
-  'hl-flame-split.c',
-  'hl-flame.c',
   'hl-graph-draft.c',
   'hl-graph-edges.c',
   'hl-graph-hidden.c',
@@ -10,8 +7,5 @@ analysis_sources += files(
   'hl-graph-neighbours.c',
   'hl-graph-outline.c',
   'hl-graph-stacks.c',
-  'hl-path-tree.c',
-  'hl-time-order.c',
-  'hl-tree-walk.c',
   'hl-widest-paths.c',
 )

@@ -87,18 +87,18 @@ add_self (guint32 function, HlCost cost, gpointer data)
 }
 
 static void
-add_runs (const HlTrack *track, const HlRun *runs, gsize n_runs, gpointer data)
+add_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
 {
   Summer *self = data;
   HlSamplePrice price = self->price;
   HlCost *costs = self->frame_costs;
   guint64 *has_cost = self->frame_bits;
 
-  for (gsize i = 0; i < n_runs; i++)
+  for (gsize i = 0; i < n_groups; i++)
     {
-      guint32 frame = runs[i].stack;
+      guint32 frame = groups[i].stack;
 
-      costs[frame] = hl_cost_add (costs[frame], hl_run_get_cost (&runs[i], price));
+      costs[frame] = hl_cost_add (costs[frame], hl_sample_group_get_cost (&groups[i], price));
       has_cost[frame / 64] |= G_GUINT64_CONSTANT (1) << (frame % 64);
     }
 }
@@ -119,34 +119,38 @@ add_frame_costs (Summer *self)
 }
 
 static guint32
-find_run_row (Summer *self, const HlRun *run)
+find_run_row (Summer *self, const HlSampleGroup *group)
 {
   const HlFrame *frames = self->projection->profile->frames;
-  HlPlace place = { .address = run->address };
+  HlPlace place = { .address = group->address };
   /* An address stays with its own function, even if that is hidden. */
   guint32 function = self->table->query.by == HL_HEAT_BY_ADDRESS ? hl_projection_map_function (
-                         self->projection, frames[frames[run->stack].owner].function)
-                                                                 : self->owners[run->stack];
+                         self->projection, frames[frames[group->stack].owner].function)
+                                                                 : self->owners[group->stack];
 
   return hl_heat_buckets_find_place (self->buckets, function, &place);
 }
 
 static void
-add_run_addresses (const HlTrack *track, const HlRun *runs, gsize n_runs, gpointer data)
+add_group_addresses (const HlTrack *track,
+                     const HlSampleGroup *groups,
+                     gsize n_groups,
+                     gpointer data)
 {
   Summer *self = data;
 
-  for (gsize i = 0; i < n_runs; i++)
+  for (gsize i = 0; i < n_groups; i++)
     {
-      HlCost cost = hl_run_get_cost (&runs[i], self->price);
-      Recent *recent = &self->recent[self->side][runs[i].stack];
+      HlCost cost = hl_sample_group_get_cost (&groups[i], self->price);
+      Recent *recent = &self->recent[self->side][groups[i].stack];
 
       if (cost == 0)
         continue;
-      if (runs[i].address - recent->start >= recent->size)
+      if (groups[i].address - recent->start >= recent->size)
         {
-          recent->row = find_run_row (self, &runs[i]);
-          hl_heat_buckets_get_reach (self->buckets, runs[i].address, &recent->start, &recent->size);
+          recent->row = find_run_row (self, &groups[i]);
+          hl_heat_buckets_get_reach (self->buckets, groups[i].address, &recent->start,
+                                     &recent->size);
         }
       add_cost (self, recent->row, cost);
     }
@@ -217,7 +221,7 @@ add_source (Summer *self, guint32 source, Details *details)
 {
   const HlProjection *projection = self->projection;
   const HlProfile *profile = projection->profile;
-  const HlFilter *filter = &projection->spec.filter;
+  const HlFilter *filter = &projection->view_options.filter;
   const HlHeatQuery *query = &self->table->query;
   const HlTrack *track = hl_profile_has (profile, HL_HAS_SAMPLES) ? &profile->tracks[source] : NULL;
 
@@ -231,11 +235,11 @@ add_source (Summer *self, guint32 source, Details *details)
       self->owners = hl_projection_get_stack_owners (projection);
       self->price = hl_profile_get_sample_price (profile, track, projection->event);
       if (hl_heat_query_needs_places (query))
-        hl_projection_foreach_run (projection, track, filter->from, filter->to, TRUE,
-                                   add_run_addresses, self);
+        hl_projection_foreach_group (projection, track, filter->from, filter->to, TRUE,
+                                     add_group_addresses, self);
       else
-        hl_projection_foreach_run (projection, track, filter->from, filter->to, FALSE, add_runs,
-                                   self);
+        hl_projection_foreach_group (projection, track, filter->from, filter->to, FALSE, add_groups,
+                                     self);
       add_frame_costs (self);
     }
 }

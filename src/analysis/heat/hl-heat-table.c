@@ -16,12 +16,12 @@ typedef struct
 } TrackSum;
 
 static void
-sum_runs (const HlTrack *track, const HlRun *runs, gsize n_runs, gpointer data)
+sum_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
 {
   TrackSum *sum = data;
 
-  for (gsize i = 0; i < n_runs; i++)
-    sum->sum = hl_cost_add (sum->sum, hl_run_get_cost (&runs[i], sum->price));
+  for (gsize i = 0; i < n_groups; i++)
+    sum->sum = hl_cost_add (sum->sum, hl_sample_group_get_cost (&groups[i], sum->price));
 }
 
 /* SOURCE is a track if there are samples, or else a part. */
@@ -29,7 +29,7 @@ static HlCost
 sum_source (const HlProjection *projection, guint32 source)
 {
   const HlProfile *profile = projection->profile;
-  const HlFilter *filter = &projection->spec.filter;
+  const HlFilter *filter = &projection->view_options.filter;
   TrackSum sum = { 0 };
 
   if (!hl_profile_has (profile, HL_HAS_SAMPLES))
@@ -37,8 +37,8 @@ sum_source (const HlProjection *projection, guint32 source)
                              projection->event);
 
   sum.price = hl_profile_get_sample_price (profile, &profile->tracks[source], projection->event);
-  hl_projection_foreach_run (projection, &profile->tracks[source], filter->from, filter->to, FALSE,
-                             sum_runs, &sum);
+  hl_projection_foreach_group (projection, &profile->tracks[source], filter->from, filter->to,
+                               FALSE, sum_groups, &sum);
   return sum.sum;
 }
 
@@ -48,7 +48,7 @@ count_samples (HlHeatTable *self, GCancellable *cancellable)
 {
   const HlProjection *projection = self->projection;
   const HlProfile *profile = projection->profile;
-  const HlFilter *filter = &projection->spec.filter;
+  const HlFilter *filter = &projection->view_options.filter;
   gboolean sampled = hl_profile_has (profile, HL_HAS_SAMPLES);
   g_autofree guint8 *chosen_parts = g_new0 (guint8, profile->n_parts + 1);
 
@@ -241,7 +241,7 @@ hl_heat_table_has_no_threads (const HlHeatTable *self)
 gboolean
 hl_heat_table_counts_samples (const HlHeatTable *self)
 {
-  return self->projection->spec.event == self->projection->profile->count_event;
+  return self->projection->view_options.event == self->projection->profile->count_event;
 }
 
 guint32
@@ -259,7 +259,7 @@ hl_projections_share_functions (const HlProjection *a, const HlProjection *b)
   return a->profile == b->profile
          && (a->base != NULL ? a->base->profile : NULL)
                 == (b->base != NULL ? b->base->profile : NULL)
-         && hl_folding_equal (&a->spec.folding, &b->spec.folding);
+         && hl_transforms_equal (&a->view_options.transforms, &b->view_options.transforms);
 }
 
 static gboolean

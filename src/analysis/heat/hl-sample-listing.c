@@ -6,29 +6,29 @@
 
 typedef struct
 {
-  HlRun run;
+  HlSampleGroup group;
   const HlTrack *track;
 } Listed;
 
 typedef struct
 {
-  GArray *runs;
+  GArray *groups;
   guint64 length;
 } Window;
 
 static gboolean
 is_overfull (const Window *window)
 {
-  return window->runs->len > MAX_RUNS_IN_WINDOW && window->length > 1;
+  return window->groups->len > MAX_RUNS_IN_WINDOW && window->length > 1;
 }
 
 static void
-gather_runs (const HlTrack *track, const HlRun *runs, gsize n_runs, gpointer data)
+gather_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
 {
   Window *window = data;
 
-  for (gsize i = 0; i < n_runs && !is_overfull (window); i++)
-    g_array_append_vals (window->runs, &(Listed){ runs[i], track }, 1);
+  for (gsize i = 0; i < n_groups && !is_overfull (window); i++)
+    g_array_append_vals (window->groups, &(Listed){ groups[i], track }, 1);
 }
 
 static void
@@ -36,7 +36,7 @@ fill_window (Window *window, const HlProjection *projection, guint32 part, guint
 {
   const HlProfile *profile = projection->profile;
 
-  g_array_set_size (window->runs, 0);
+  g_array_set_size (window->groups, 0);
   for (guint32 i = 0; i < profile->n_tracks && !is_overfull (window); i++)
     {
       const HlTrack *track = &profile->tracks[i];
@@ -44,25 +44,25 @@ fill_window (Window *window, const HlProjection *projection, guint32 part, guint
 
       if (track->part == part && projection->kept_tracks[i]
           && (price.per_sample > 0 || price.per_weight > 0))
-        hl_projection_foreach_run (projection, track, from, from + window->length, TRUE,
-                                   gather_runs, window);
+        hl_projection_foreach_group (projection, track, from, from + window->length, TRUE,
+                                     gather_groups, window);
     }
 }
 
 static int
 compare_times (gconstpointer a, gconstpointer b)
 {
-  return HL_COMPARE (((const Listed *)a)->run.time, ((const Listed *)b)->run.time);
+  return HL_COMPARE (((const Listed *)a)->group.time, ((const Listed *)b)->group.time);
 }
 
 static gboolean
 list_part (const HlProjection *projection, guint32 part, HlListedFunc func, gpointer data)
 {
-  g_autoptr (GArray) runs = g_array_new (FALSE, FALSE, sizeof (Listed));
-  guint64 end = MIN (projection->spec.filter.to, projection->profile->duration);
-  Window window = { runs, FIRST_WINDOW_NS };
+  g_autoptr (GArray) groups = g_array_new (FALSE, FALSE, sizeof (Listed));
+  guint64 end = MIN (projection->view_options.filter.to, projection->profile->duration);
+  Window window = { groups, FIRST_WINDOW_NS };
 
-  for (guint64 from = projection->spec.filter.from; from < end;)
+  for (guint64 from = projection->view_options.filter.from; from < end;)
     {
       window.length = MIN (window.length, end - from);
       fill_window (&window, projection, part, from);
@@ -72,14 +72,14 @@ list_part (const HlProjection *projection, guint32 part, HlListedFunc func, gpoi
           continue;
         }
 
-      g_array_sort (runs, compare_times);
-      for (guint i = 0; i < runs->len; i++)
-        if (!func (g_array_index (runs, Listed, i).track, &g_array_index (runs, Listed, i).run,
-                   data))
+      g_array_sort (groups, compare_times);
+      for (guint i = 0; i < groups->len; i++)
+        if (!func (g_array_index (groups, Listed, i).track,
+                   &g_array_index (groups, Listed, i).group, data))
           return FALSE;
 
       from += window.length;
-      if (runs->len < MAX_RUNS_IN_WINDOW / 4)
+      if (groups->len < MAX_RUNS_IN_WINDOW / 4)
         window.length = hl_cost_multiply (window.length, 2);
     }
   return TRUE;

@@ -3,7 +3,7 @@
 #include "analysis/hl-projection.h"
 
 /* Gives FALSE to end the listing. */
-typedef gboolean (*HlListedFunc) (const HlTrack *track, const HlRun *run, gpointer data);
+typedef gboolean (*HlListedFunc) (const HlTrack *track, const HlSampleGroup *group, gpointer data);
 
 /* Passes on the runs that a projection of samples counts, part by part and in order of time. Only
  * a bounded number of them is in memory at once. */

@@ -7,5 +7,4 @@ analysis_sources += files(
   'hl-heat-query.c',
   'hl-heat-table.c',
   'hl-sample-listing.c',
-  'hl-timeline.c',
 )

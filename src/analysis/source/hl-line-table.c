@@ -3,7 +3,7 @@
 #include "analysis/hl-function-order.h"
 #include "analysis/source/hl-with-calls.h"
 #include "base/hl-index-table.h"
-#include "profile/hl-guests.h"
+#include "profile/hl-inliners.h"
 #include "profile/hl-system-code.h"
 
 /* Records are first summed by line and function, in a table that is small enough for the cache. */
@@ -151,18 +151,18 @@ hl_line_table_add_calls (GArray *lines, const HlProjection *projection, guint32 
 }
 
 static void
-flag_guests (const HlProjection *self, const char *file, guint8 *is_guest)
+flag_inliners (const HlProjection *self, const char *file, guint8 *is_inliner)
 {
-  const GArray *guests = hl_profile_list_guests (self->profile, file);
+  const GArray *inliners = hl_profile_list_inliners (self->profile, file);
 
-  for (guint i = 0; guests != NULL && i < guests->len; i++)
-    is_guest[hl_projection_map_function (self, g_array_index (guests, guint32, i))] = TRUE;
+  for (guint i = 0; inliners != NULL && i < inliners->len; i++)
+    is_inliner[hl_projection_map_function (self, g_array_index (inliners, guint32, i))] = TRUE;
   for (guint32 i = 0; i < self->profile->n_frames; i++)
     {
       HlPlace place;
       guint32 function = hl_projection_place_frame (self, i, &place);
 
-      is_guest[function] |= place.file == file && place.line > 0;
+      is_inliner[function] |= place.file == file && place.line > 0;
     }
 }
 
@@ -170,12 +170,13 @@ GArray *
 hl_projection_list_functions_of_file (const HlProjection *self, const char *file)
 {
   GArray *functions = g_array_new (FALSE, FALSE, sizeof (guint32));
-  g_autofree guint8 *is_guest = g_new0 (guint8, (gsize)self->n_functions + 1);
+  g_autofree guint8 *is_inliner = g_new0 (guint8, (gsize)self->n_functions + 1);
 
   if (file != NULL && !hl_file_is_system (file))
-    flag_guests (self, file, is_guest);
+    flag_inliners (self, file, is_inliner);
   for (guint32 f = 0; f < self->n_functions; f++)
-    if ((is_guest[f] || self->functions[f].home == file) && (self->flags[f] & HL_FUNCTION_PRESENT))
+    if ((is_inliner[f] || self->functions[f].home == file)
+        && (self->flags[f] & HL_FUNCTION_PRESENT))
       g_array_append_val (functions, f);
   return functions;
 }

@@ -198,7 +198,7 @@ hl_listing_find_place (const HlListing *self, const HlPlace *place)
 }
 
 gboolean
-hl_listing_was_slight (const HlListing *self, HlCost base_cost)
+hl_listing_was_negligible (const HlListing *self, HlCost base_cost)
 {
   return hl_share (base_cost, self->projection->base->total) < SLIGHT_SHARE;
 }
@@ -242,7 +242,7 @@ add_arcs (HlListing *self, const HlNote *note)
     {
       const HlBranchArm *arm
           = arms != NULL ? &g_array_index (arms, HlBranchArm, i) : &note->branch.site.taken;
-      HlFlowArc arc = { note->row, HL_NONE, arm->count, arms != NULL, note };
+      HlJumpArc arc = { note->row, HL_NONE, arm->count, arms != NULL, note };
       HlRow *target;
 
       if (!self->by_address || arm->target.address != HL_NO_ADDRESS)
@@ -271,7 +271,7 @@ add_uncounted_arcs (HlListing *self, const GArray *instructions)
   for (guint i = 0; i < instructions->len; i++)
     {
       const HlInstruction *jump = &g_array_index (instructions, HlInstruction, i);
-      HlFlowArc arc = { 0 };
+      HlJumpArc arc = { 0 };
 
       if (jump->flow == HL_FLOW_CALL || jump->target == HL_NO_ADDRESS)
         continue;
@@ -314,7 +314,7 @@ fans_out (const HlNote *note)
 }
 
 gboolean
-hl_note_says_little (const HlNote *note, const HlListing *self)
+hl_note_is_negligible (const HlNote *note, const HlListing *self)
 {
   if (note->kind == HL_NOTE_BRANCH)
     return hl_branch_count_unusual (&note->branch.site) == 0
@@ -322,7 +322,7 @@ hl_note_says_little (const HlNote *note, const HlListing *self)
   if (note->kind == HL_NOTE_INLINED)
     return hl_share (g_array_index (note->inlined, HlInlinedFrame, 0).cost, self->projection->total)
            < 10 * SLIGHT_SHARE;
-  return note->kind == HL_NOTE_REMOVED && hl_listing_was_slight (self, note->removed.cost);
+  return note->kind == HL_NOTE_REMOVED && hl_listing_was_negligible (self, note->removed.cost);
 }
 
 /* What matters most comes first, where it is sure of a place. */
@@ -331,8 +331,8 @@ compare_notes (gconstpointer first, gconstpointer second, gpointer listing)
 {
   const HlNote *a = *(HlNote *const *)first, *b = *(HlNote *const *)second;
 
-  if (hl_note_says_little (a, listing) != hl_note_says_little (b, listing))
-    return hl_note_says_little (a, listing) ? 1 : -1;
+  if (hl_note_is_negligible (a, listing) != hl_note_is_negligible (b, listing))
+    return hl_note_is_negligible (a, listing) ? 1 : -1;
   if (a->kind != b->kind)
     return HL_COMPARE (a->kind, b->kind);
   if (a->kind == HL_NOTE_CALL)
@@ -348,7 +348,7 @@ compare_notes (gconstpointer first, gconstpointer second, gpointer listing)
 static int
 compare_arcs (gconstpointer a, gconstpointer b)
 {
-  return HL_COMPARE (((const HlFlowArc *)b)->count, ((const HlFlowArc *)a)->count);
+  return HL_COMPARE (((const HlJumpArc *)b)->count, ((const HlJumpArc *)a)->count);
 }
 
 static void
@@ -407,8 +407,8 @@ hl_listing_finish (HlListing *self, const GArray *instructions)
 
   g_array_sort (self->arcs, compare_arcs);
   self->n_lanes
-      = hl_flow_arcs_assign_lanes ((HlFlowArc *)self->arcs->data, self->arcs->len, HL_MAX_LANES);
+      = hl_jump_arcs_assign_lanes ((HlJumpArc *)self->arcs->data, self->arcs->len, HL_MAX_LANES);
   for (guint i = 0; i < self->arcs->len && is_uncounted; i++)
-    g_array_index (self->arcs, HlFlowArc, i).count = 0;
+    g_array_index (self->arcs, HlJumpArc, i).count = 0;
   find_extent (self);
 }

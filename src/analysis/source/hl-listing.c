@@ -233,7 +233,7 @@ explain_library_code (HlListing *self)
       inlined = hl_cost_add (inlined, hl_file_is_system (file->file) ? file->cost : 0);
     }
   if (hl_share (inlined, all) < LEAST_UNPLACED_SHARE
-      || projection->spec.folding.inlined != HL_INLINED_OWN
+      || projection->view_options.transforms.inlined != HL_INLINED_OWN
       || hl_function_is_system (&projection->functions[self->options.function])
       || hl_projection_places_inlined_code (projection, self->options.function))
     return FALSE;
@@ -358,7 +358,7 @@ add_functions (Maker *maker, HlFunctionCode *own)
     }
   if (self->compares && self->options.whole_file)
     hl_listing_draft_add_vanished (&maker->draft, all, maker->cancellable);
-  if (!self->by_address && self->projection->spec.folding.inlined == HL_INLINED_OWN)
+  if (!self->by_address && self->projection->view_options.transforms.inlined == HL_INLINED_OWN)
     hl_listing_draft_add_inlined (&maker->draft, all, maker->cancellable);
 }
 
@@ -407,7 +407,7 @@ explain_single_lines (const Maker *maker)
   HlListing *self = maker->draft.listing;
   const HlProfile *profile = self->projection->profile;
 
-  if (hl_profile_has (profile, HL_HAS_FIRST_LINES))
+  if (hl_profile_has_caveat (profile, HL_CAVEAT_FIRST_LINES))
     add_notice (self, HL_REMEDY_NONE, TRUE, "%s",
                 _ ("Single lines were not measured. Each function has its cost and its calls on "
                    "its first line."));
@@ -497,7 +497,7 @@ fill (Maker *maker, gboolean is_vanished)
   if (self->options.of_function)
     explain_shares (self);
   if (!self->by_address && code->calls->len > 0
-      && hl_profile_has (projection->profile, HL_HAS_RETURN_LINES))
+      && hl_profile_has_caveat (projection->profile, HL_CAVEAT_RETURN_LINES))
     add_notice (
         self, HL_REMEDY_NONE, TRUE, "%s",
         _ ("The profile tells where calls return to. A call may stand on the line after its own."));
@@ -515,7 +515,7 @@ fill_for_built_in (Maker *maker)
   HlListing *self = maker->draft.listing;
   const HlProjection *projection = self->projection;
   guint32 built_in = self->options.function;
-  const HlArc *dearest = NULL;
+  const HlArc *costliest = NULL;
   HlCost most = 0;
 
   for (guint32 i = projection->first_caller[built_in]; i < projection->first_caller[built_in + 1];
@@ -524,17 +524,18 @@ fill_for_built_in (Maker *maker)
       const HlArc *arc = &projection->arcs[projection->caller_arcs[i]];
 
       if (!hl_function_is_built_in (&projection->functions[arc->caller])
-          && (dearest == NULL || arc->cost > dearest->cost))
-        dearest = arc;
+          && (costliest == NULL || arc->cost > costliest->cost))
+        costliest = arc;
     }
   add_notice (self, HL_REMEDY_NONE, FALSE,
-              dearest != NULL ? _ ("%s is built in. This is the line whose calls to it cost most.")
-                              : _ ("%s is built in, and has no source."),
+              costliest != NULL
+                  ? _ ("%s is built in. This is the line whose calls to it cost most.")
+                  : _ ("%s is built in, and has no source."),
               projection->functions[built_in].name);
-  if (dearest == NULL)
+  if (costliest == NULL)
     return;
 
-  self->options.function = dearest->caller;
+  self->options.function = costliest->caller;
   self->options.file = NULL;
   fill (maker, FALSE);
   for (guint i = 0; i < self->rows->len; i++)
@@ -589,7 +590,7 @@ hl_listing_new (HlProjection *projection,
   self->files = g_array_new (FALSE, FALSE, sizeof (HlFileCost));
   self->text = hl_source_text_new ();
   self->rows = g_ptr_array_new_with_free_func (hl_row_free);
-  self->arcs = g_array_new (FALSE, FALSE, sizeof (HlFlowArc));
+  self->arcs = g_array_new (FALSE, FALSE, sizeof (HlJumpArc));
   self->notices = g_array_new (FALSE, FALSE, sizeof (HlNotice));
   g_array_set_clear_func (self->notices, notice_clear);
   maker.binaries = hl_binaries_new (self->projection, is_vanished ? NULL : files);

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "analysis/source/hl-branch-change.h"
-#include "analysis/source/hl-disassembly.h"
-#include "analysis/source/hl-flow-arcs.h"
-#include "analysis/source/hl-loops.h"
+#include "analysis/branches/hl-branch-change.h"
+#include "analysis/code/hl-disassembly.h"
+#include "analysis/source/hl-jump-arcs.h"
+#include "analysis/branches/hl-loops.h"
 
 /* In the order in which they stand on a row. */
 typedef enum
@@ -58,11 +58,11 @@ typedef struct _HlNote
       guint32 first_line;
       guint32 last_line;
       HlCost cost;    /* with calls */
-      guint32 callee; /* of their dearest call, or HL_NONE */
+      guint32 callee; /* of their costliest call, or HL_NONE */
       HlCost callee_cost;
       gboolean is_certain; /* otherwise they may only have drawn no sample */
     } removed;
-    GArray *inlined; /* HlInlinedFrame, depth first and the dearest first */
+    GArray *inlined; /* HlInlinedFrame, depth first and the costliest first */
   };
 } HlNote;
 
@@ -155,7 +155,7 @@ typedef struct
   guint32 last_row;
   guint32 hottest_row;
 
-  GArray *arcs; /* HlFlowArc, each owned by its HlNote if it was counted; the busiest first */
+  GArray *arcs; /* HlJumpArc, each owned by its HlNote if it was counted; the busiest first */
   guint n_lanes;
   GArray *notices; /* HlNotice */
 } HlListing;
@@ -190,9 +190,9 @@ hl_listing_find_by_heat (const HlListing *self, guint32 from, gboolean with_call
 guint32 hl_listing_find_page (const HlListing *self, guint32 row, guint32 n_rows, guint32 margin);
 
 /* Whether a cost of the older run is too small for its loss to be worth a glance. */
-gboolean hl_listing_was_slight (const HlListing *self, HlCost base_cost);
+gboolean hl_listing_was_negligible (const HlListing *self, HlCost base_cost);
 /* Such a loss, or a branch that goes one way as it always did. These come last on a row. */
-gboolean hl_note_says_little (const HlNote *note, const HlListing *self);
+gboolean hl_note_is_negligible (const HlNote *note, const HlListing *self);
 /* How much a row's cost changed; 0 if that is unknown. */
 double hl_listing_get_change (const HlListing *self, const HlRow *row, gboolean with_calls);
 /* What a row is ranked and coloured by: its cost, or when comparing the size of its change, which

@@ -254,7 +254,7 @@ total_place (Summer *self, Search *search, const Item *items, guint n_items)
   if (items->function != items[n_items - 1].function
       || (search->graph->flags[items->function] & HL_FUNCTION_LOWER_BOUND))
     return;
-  if (hl_profile_has (self->projection->profile, HL_HAS_FIRST_LINES))
+  if (hl_profile_has_caveat (self->projection->profile, HL_CAVEAT_FIRST_LINES))
     total->inclusive = search->graph->inclusive[items->function];
   /* No line costs more than its one function. */
   if (total->inclusive >= search->graph->inclusive[items->function])

@@ -3,7 +3,7 @@
 
 #include "base/hl-text.h"
 #include "charts/graph/hl-graph-paint.h"
-#include "charts/graph/hl-graph-text.h"
+#include "report/graph/hl-graph-text.h"
 #include "report/hl-describe.h"
 #include "report/hl-format.h"
 
@@ -133,7 +133,7 @@ write_edge (GString *dot, const HlGraphLayout *layout, guint index, const HlPale
 {
   const HlCallGraph *graph = layout->graph;
   const HlGraphEdge *edge = &graph->edges[index];
-  gboolean is_sampled = graph->projection->profile->features & HL_HAS_SAMPLED_CALLS;
+  gboolean is_sampled = graph->projection->profile->caveats & HL_CAVEAT_SAMPLED_CALLS;
   char number[G_ASCII_DTOSTR_BUF_SIZE];
 
   g_string_append_printf (dot, "  n%u -> n%u [label=\"", edge->from, edge->to);

@@ -77,7 +77,7 @@ tighten (const Fitting *self, const HlGraphLayout *layout, HlGraphShape *shape, 
   double too_deep = layout->is_sideways ? across : down;
   double too_broad = layout->is_sideways ? down : across;
   /* Heavy calls may add levels that only fewer functions take away. */
-  double too_large = layout->graph->n_levels > shape->levels || layout->graph->focus != HL_NONE
+  double too_large = layout->graph->n_levels > shape->levels || layout->graph->center != HL_NONE
                          ? MAX (too_broad, too_deep)
                          : too_broad;
   guint count = MIN (layout->graph->n_functions, shape->budget);
@@ -284,7 +284,7 @@ choose (Fitting *self, const HlGraphOptions *options, GError **error)
   if (full == NULL)
     return NULL;
   /* Around a function, even its lightest calls are what was asked for. */
-  return options->focus == HL_NONE ? trade_for_size (self, full) : g_steal_pointer (&full);
+  return options->center == HL_NONE ? trade_for_size (self, full) : g_steal_pointer (&full);
 }
 
 HlGraphLayout *

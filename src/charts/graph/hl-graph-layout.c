@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "charts/graph/hl-graph-place.h"
-#include "charts/graph/hl-graph-text.h"
+#include "report/graph/hl-graph-text.h"
 #include "report/hl-format.h"
 
 /* The widest name on one line, in lines of its height. */
@@ -149,9 +149,10 @@ measure (HlGraphLayout *self)
     measure_edge (self, i, small);
 
   /* The hottest of many lukewarm functions must not look alarming. */
-  self->most = MAX (self->most, MIN_FULL_COLOR_SHARE
-                                    * (double)(graph->focus != HL_NONE ? graph->nodes[0].total.now
-                                                                       : graph->projection->total));
+  self->most
+      = MAX (self->most, MIN_FULL_COLOR_SHARE
+                             * (double)(graph->center != HL_NONE ? graph->nodes[0].total.now
+                                                                 : graph->projection->total));
 }
 
 HlGraphLayout *

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "analysis/graph/hl-call-graph.h"
-#include "charts/graph/hl-function-look.h"
+#include "charts/hl-function-look.h"
 #include "charts/hl-chart.h"
-#include "charts/graph/hl-placement.h"
+#include "charts/hl-placement.h"
 
 /* Below this scale the text of a graph is hard to read. */
 #define HL_GRAPH_LEGIBLE_SCALE 0.87

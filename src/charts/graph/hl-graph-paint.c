@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "charts/graph/hl-graph-place.h"
-#include "charts/graph/hl-graph-text.h"
+#include "report/graph/hl-graph-text.h"
 #include "report/hl-search.h"
 
 #define RADIUS 5.0
@@ -337,8 +337,8 @@ paint_node (Painter *self, guint index)
   HlColor fill = hl_graph_layout_get_fill (self->layout, index, palette);
   gboolean is_in_one_run
       = function != HL_NONE && hl_describe_presence (graph->projection, function);
-  gboolean is_focus = function != HL_NONE && function == graph->focus;
-  gboolean is_strong = is_in_one_run || is_focus || palette->is_high_contrast;
+  gboolean is_center = function != HL_NONE && function == graph->center;
+  gboolean is_strong = is_in_one_run || is_center || palette->is_high_contrast;
   const double dashes[] = { 4, 3 };
 
   if (function != HL_NONE && marks->search != NULL && *marks->search != '\0'

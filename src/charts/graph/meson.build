@@ -1,17 +1,8 @@
 charts_sources += files(
-  'hl-dot.c',
-  'hl-flame-chart.c',
-  'hl-flame-picture.c',
-  'hl-frame-colors.c',
-  'hl-function-look.c',
   'hl-graph-chart.c',
   'hl-graph-fit.c',
   'hl-graph-layout.c',
   'hl-graph-paint.c',
   'hl-graph-place.c',
   'hl-graph-stretch.c',
-  'hl-graph-text.c',
-  'hl-placement.c',
-  'hl-time-picture.c',
-  'hl-tree-chart.c',
 )

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "charts/heat/hl-heat-text.h"
+#include "report/heat/hl-heat-text.h"
 #include "charts/hl-draw.h"
 
 typedef enum

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "charts/overview/hl-describe-finding.h"
+#include "report/overview/hl-describe-finding.h"
 #include "report/hl-report.h"
 #include "report/hl-describe.h"
 #include "report/hl-function-columns.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/findings/hl-summary.h"
+#include "analysis/overview/hl-summary.h"
 #include "charts/hl-chart.h"
 
 /* The overview for export: SUMMARY's top functions or changes in the columns of the function list,

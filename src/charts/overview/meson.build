@@ -1,4 +1,3 @@
 charts_sources += files(
-  'hl-describe-finding.c',
   'hl-overview-chart.c',
 )

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "charts/source/hl-listing-painter-private.h"
+#include "charts/hl-label-paint.h"
 
 static void
 set_stroke (cairo_t *cr, HlColor color, double width, gboolean is_backward, double dash_offset)
@@ -23,7 +24,7 @@ paint_arrowhead (cairo_t *cr, double tip, double y, double size)
 }
 
 static void
-paint_arc (HlListingPainter *self, const HlFlowArc *arc, HlColor color, double width)
+paint_arc (HlListingPainter *self, const HlJumpArc *arc, HlColor color, double width)
 {
   cairo_t *cr = self->cr;
   gboolean is_backward = arc->to < arc->from;
@@ -71,7 +72,7 @@ paint_arc (HlListingPainter *self, const HlFlowArc *arc, HlColor color, double w
 }
 
 static gboolean
-is_arc_hovered (const HlListingPainter *self, const HlFlowArc *arc)
+is_arc_hovered (const HlListingPainter *self, const HlJumpArc *arc)
 {
   const HlListingHit *hover = self->viewport->hover;
 
@@ -91,15 +92,15 @@ hl_listing_painter_paint_arcs (HlListingPainter *self, guint32 first, guint32 la
   gboolean has_hover = FALSE;
 
   for (guint i = 0; viewport->hover != NULL && i < arcs->len; i++)
-    has_hover |= is_arc_hovered (self, &g_array_index (arcs, HlFlowArc, i));
+    has_hover |= is_arc_hovered (self, &g_array_index (arcs, HlJumpArc, i));
 
   cairo_save (self->cr);
   for (int is_on_top = FALSE; is_on_top <= has_hover; is_on_top++)
     for (guint i = arcs->len; i-- > 0;)
       {
-        const HlFlowArc *arc = &g_array_index (arcs, HlFlowArc, i);
-        double weight = sqrt (hl_share (arc->count, g_array_index (arcs, HlFlowArc, 0).count));
-        HlColor color = hl_palette_flow (self->palette, arc->to < arc->from);
+        const HlJumpArc *arc = &g_array_index (arcs, HlJumpArc, i);
+        double weight = sqrt (hl_share (arc->count, g_array_index (arcs, HlJumpArc, 0).count));
+        HlColor color = hl_palette_jump (self->palette, arc->to < arc->from);
         double fade = self->palette->is_high_contrast ? 0 : 0.35 * (1 - sqrt (weight));
 
         if (MAX (arc->from, arc->to) < first || MIN (arc->from, arc->to) > last
@@ -133,7 +134,7 @@ hl_listing_painter_paint_key (HlListingPainter *self, double left, double right)
       double text_width = hl_draw_measure_text (self->words, texts[i]);
 
       set_stroke (self->cr,
-                  i < 2 ? hl_palette_flow (self->palette, i == 1) : hl_palette_fall (self->palette),
+                  i < 2 ? hl_palette_jump (self->palette, i == 1) : hl_palette_fall (self->palette),
                   i < 2 ? 4 : 8, i == 1, 0);
       cairo_move_to (self->cr, round (x), y);
       cairo_rel_line_to (self->cr, sample, 0);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "charts/hl-chart.h"
-#include "charts/source/hl-listing-words.h"
+#include "report/source/hl-listing-words.h"
 
 #define HL_TYPE_LISTING_CHART (hl_listing_chart_get_type ())
 G_DECLARE_FINAL_TYPE (HlListingChart, hl_listing_chart, HL, LISTING_CHART, HlChart)

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "charts/source/hl-listing-painter-private.h"
+#include "charts/hl-label-paint.h"
 
 #define MAX_NOTES 6
 /* In lines of words: the space between notes, and the room that one with most words needs. */
@@ -127,7 +128,7 @@ get_role (const HlListing *listing, const HlRow *row, guint index)
 
   if (index == 0)
     return ROLE_MAIN;
-  if (hl_note_says_little (note, listing))
+  if (hl_note_is_negligible (note, listing))
     return ROLE_MINOR;
   return first->kind == HL_NOTE_BRANCH && note->kind == HL_NOTE_BRANCH
                  && hl_share (note->branch.site.executed, first->branch.site.executed) < MINOR_SHARE
@@ -295,7 +296,8 @@ claim_room (const HlListingPainter *self, const HlRow *row)
       return 0;
   if (weight > 0 && weight >= HOT_SHARE * self->tint_scale)
     return HL_HOT_NOTE_ROOM * self->unit;
-  return hl_note_says_little (get_note (row, 0), self->listing) ? 0 : LEAST_NOTE_ROOM * self->unit;
+  return hl_note_is_negligible (get_note (row, 0), self->listing) ? 0
+                                                                  : LEAST_NOTE_ROOM * self->unit;
 }
 
 static void
@@ -333,7 +335,7 @@ hl_listing_painter_paint_notes (
 {
   paint_after_code (self, row, code_end, text_end, fill);
   if (get_note (row, 0)->kind == HL_NOTE_REMOVED
-      && !hl_listing_was_slight (self->listing, get_note (row, 0)->removed.cost))
+      && !hl_listing_was_negligible (self->listing, get_note (row, 0)->removed.cost))
     paint_removal (self, hl_listing_painter_get_row_y (self, row->index + 1) - 1);
 }
 

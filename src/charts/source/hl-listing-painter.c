@@ -6,6 +6,7 @@
 #include "charts/source/hl-listing-painter-private.h"
 #include "report/hl-format.h"
 #include "report/hl-search.h"
+#include "charts/hl-label-paint.h"
 
 #define WORDS_SCALE 0.86
 #define CODE_SCALE 0.88

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "charts/source/hl-highlighter.h"
-#include "charts/source/hl-listing-words.h"
+#include "charts/hl-label-paint.h"
+#include "report/source/hl-listing-words.h"
 
 /* A part of the last picture that can be pointed at. */
 typedef struct

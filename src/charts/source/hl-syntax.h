@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/source/hl-source-text.h"
+#include "analysis/code/hl-source-text.h"
 
 /* Syntax colours come from GtkSourceView, which brings all of GTK with it. So they are a module,
  * which is loaded when source is first painted. */

@@ -20,7 +20,8 @@ static HlWriteFilter
 get_filter (const HlProjection *projection)
 {
   return (HlWriteFilter){ projection->kept_parts, projection->kept_tracks,
-                          projection->spec.filter.from, projection->spec.filter.to };
+                          projection->view_options.filter.from,
+                          projection->view_options.filter.to };
 }
 
 static gboolean
@@ -105,7 +106,7 @@ run (HlCli *cli, GError **error)
   HlWriteFunc write = choose_writer (cli->output);
   g_autoptr (HlProjection) projection = NULL;
 
-  if (hl_folding_needs_stacks (&cli->spec.folding))
+  if (hl_transforms_needs_stacks (&cli->view_options.transforms))
     {
       g_set_error_literal (
           error, HL_ERROR, HL_ERROR_USAGE,
@@ -113,8 +114,8 @@ run (HlCli *cli, GError **error)
       return FALSE;
     }
   if (write != write_folded
-      && (cli->spec.folding.merge_contexts || cli->has_inlined
-          || hl_folding_hides_any (&cli->spec.folding)))
+      && (cli->view_options.transforms.merge_contexts || cli->has_inlined
+          || hl_transforms_hides_any (&cli->view_options.transforms)))
     {
       g_set_error_literal (error, HL_ERROR, HL_ERROR_USAGE,
                            _ ("Functions can be merged or hidden only in a .folded file. The other "
@@ -124,10 +125,10 @@ run (HlCli *cli, GError **error)
 
   /* Unless asked otherwise, the file loses no frame. */
   if (write == write_folded && !cli->has_inlined)
-    cli->spec.folding.inlined = HL_INLINED_ALL;
+    cli->view_options.transforms.inlined = HL_INLINED_ALL;
   /* Readers take a folded stack's number for its samples. */
   if (write == write_folded && !cli->has_event && cli->profile->count_event != HL_NONE)
-    cli->spec.event = cli->profile->count_event;
+    cli->view_options.event = cli->profile->count_event;
 
   /* As after “-o run.out-0*”, where the name of the output was forgotten. */
   if (hl_formats_belongs_with (cli->output, (const char *const *)cli->profile->paths)

@@ -1,4 +1,3 @@
 cli_sources += files(
   'hl-cli-convert.c',
 )
-commands += 'convert'

@@ -1,3 +1,3 @@
-cli_sources += files('hl-cli-tree.c', 'hl-export-flame.c', 'hl-export-graph.c')
-commands += 'tree'
-exports += ['graph', 'flame', 'tree']
+cli_sources += files(
+  'hl-cli-export-graph.c',
+)

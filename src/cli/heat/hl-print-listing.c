@@ -50,10 +50,10 @@ name_place (const HlFunction *function, guint64 address)
 
 static void
 print_json_sample (
-    Listing *self, const HlTrack *track, const HlRun *run, guint64 number, guint64 time)
+    Listing *self, const HlTrack *track, const HlSampleGroup *group, guint64 number, guint64 time)
 {
   const HlProfile *profile = self->projection->profile;
-  const HlFunction *function = &profile->functions[profile->frames[run->stack].function];
+  const HlFunction *function = &profile->functions[profile->frames[group->stack].function];
   HlJson *json = self->json;
 
   hl_json_begin_object (json, NULL);
@@ -62,36 +62,36 @@ print_json_sample (
   hl_json_number (json, "time_ns", time);
   hl_json_text (json, "thread", hl_print_get_thread_name (profile, track->thread));
   hl_json_text (json, "function", function->name);
-  if (run->address != HL_NO_ADDRESS)
-    hl_json_number (json, "address", run->address);
+  if (group->address != HL_NO_ADDRESS)
+    hl_json_number (json, "address", group->address);
   else
     hl_json_text (json, "address", NULL);
-  if (holds (function, run->address))
-    hl_json_number (json, "offset", run->address - function->start);
+  if (holds (function, group->address))
+    hl_json_number (json, "offset", group->address - function->start);
   else
     hl_json_text (json, "offset", NULL);
   hl_json_end_object (json);
 }
 
 static gboolean
-print_run (const HlTrack *track, const HlRun *run, gpointer data)
+print_group (const HlTrack *track, const HlSampleGroup *group, gpointer data)
 {
   Listing *self = data;
   const HlProfile *profile = self->projection->profile;
   g_autofree char *place
-      = name_place (&profile->functions[profile->frames[run->stack].function], run->address);
+      = name_place (&profile->functions[profile->frames[group->stack].function], group->address);
   HlSheet *sheet = &self->sheet;
 
-  for (guint64 i = 0; i < run->count; i++, self->n_listed++)
+  for (guint64 i = 0; i < group->count; i++, self->n_listed++)
     {
-      guint64 time = run->time + i * track->period;
+      guint64 time = group->time + i * track->period;
       guint64 number = track->period > 0 ? time / track->period : self->n_listed;
 
       if (self->n_listed == self->limit || ferror (stdout))
         return FALSE;
       if (self->json != NULL)
         {
-          print_json_sample (self, track, run, number, time);
+          print_json_sample (self, track, group, number, time);
           continue;
         }
 
@@ -146,7 +146,7 @@ hl_print_listing (HlCli *cli, const HlProjection *projection)
   else
     puts (" Sample  TID  PC");
 
-  hl_projection_list_runs (projection, print_run, &self);
+  hl_projection_list_runs (projection, print_group, &self);
 
   if (self.json != NULL)
     hl_json_end_array (self.json);

@@ -1,15 +1,7 @@
 #pragma once
 
 #include "analysis/source/hl-listing.h"
-#include "cli/hl-cli.h"
-
-extern char *hl_cli_binary;
-
-#define HL_CLI_BINARY_OPTION                                                                       \
-  {                                                                                                \
-    "binary", 0, 0, G_OPTION_ARG_FILENAME, &hl_cli_binary,                                         \
-        N_ ("The program or library that holds the function"), N_ ("FILE")                         \
-  }
+#include "cli/hl-cli-code.h"
 
 /* Of the function that the command line names, which is set in OPTIONS. */
 HlListing *hl_cli_make_listing (HlCli *cli,
@@ -17,6 +9,3 @@ HlListing *hl_cli_make_listing (HlCli *cli,
                                 HlListingOptions *options,
                                 GError **error);
 void hl_cli_warn_of_notices (const HlListing *listing);
-
-/* As hl_cli_find_function (), and makes --binary the file of that function's object. */
-guint32 hl_cli_find_code (HlCli *cli, const HlProjection *projection, GError **error);

@@ -110,7 +110,7 @@ check_totals (HlCallgrindParser *self)
       hl_input_set_line_number (self->input, self->part.totals_line);
       /* Some converters state a total that includes what they leave out. */
       if (is_made_by (get_part (self), "callgrind-"))
-        hl_builder_add_features (self->builder, HL_HAS_MISSING_COSTS);
+        hl_builder_add_caveats (self->builder, HL_CAVEAT_MISSING_COSTS);
       hl_input_remark (self->input, self->builder,
                        _ ("the file gives %s as the total of %s, but its costs add up to %s, which "
                           "is what is shown"),
@@ -186,7 +186,7 @@ begin_base_part (HlCallgrindParser *self)
   HlBuilder *base = hl_builder_get_base (self->builder);
   guint32 columns[HL_MAX_EVENTS];
 
-  hl_builder_add_features (self->builder, HL_HAS_ONLY_CHANGES);
+  hl_builder_add_caveats (self->builder, HL_CAVEAT_ONLY_CHANGES);
   for (guint32 i = 0; i < self->n_columns; i++)
     columns[i]
         = hl_builder_add_event (base, hl_builder_get_event (self->builder, self->columns[i])->name);
@@ -517,7 +517,7 @@ hl_callgrind_parse_header (HlCallgrindParser *self, const char *start, const cha
   else if (g_str_equal (key, "thread"))
     {
       self->part.thread = to_number (value);
-      hl_builder_add_features (self->builder, HL_HAS_REUSED_THREADS);
+      hl_builder_add_caveats (self->builder, HL_CAVEAT_REUSED_THREADS);
     }
 
   if ((g_str_equal (key, "creator") && g_str_has_prefix (value, "xdebug 2."))

@@ -2,7 +2,7 @@
 
 #include "formats/callgrind/hl-callgrind-ids.h"
 #include "formats/callgrind/hl-callgrind-repeats.h"
-#include "formats/hl-input.h"
+#include "formats/input/hl-input.h"
 
 #define HL_MAX_POSITIONS 3
 

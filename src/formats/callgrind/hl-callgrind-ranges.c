@@ -5,7 +5,7 @@
 #include "formats/callgrind/hl-callgrind-parser.h"
 
 #include "formats/callgrind/hl-callgrind-scan.h"
-#include "formats/hl-file-ranges.h"
+#include "formats/input/hl-file-ranges.h"
 
 #define PREFETCH_DISTANCE 16
 

@@ -1,5 +1,6 @@
-/* Valgrind names the files of one run STEM[.DUMP][-THREAD]. A stem usually ends in a number too,
- * the process id, so a suffix counts only if the file's header has that dump or thread. */
+/* Valgrind names the files of one run BARE_NAME[.DUMP][-THREAD]. A bare name usually ends in a
+ * number too, the process id, so a suffix counts only if the file's header has that dump or thread.
+ */
 
 #include "formats/callgrind/hl-callgrind-parser.h"
 
@@ -8,7 +9,7 @@
 typedef struct
 {
   char *path;
-  char *stem;
+  char *bare_name;
   guint64 pid;
   guint64 dump;
   guint64 thread;
@@ -21,7 +22,7 @@ free_member (gpointer data)
   Member *member = data;
 
   g_free (member->path);
-  g_free (member->stem);
+  g_free (member->bare_name);
   g_free (member);
 }
 
@@ -65,23 +66,23 @@ read_member (const char *path)
   member.thread = find_header_number (head, length, "\nthread:");
   member.modified = status.st_mtime;
   member.path = g_strdup (path);
-  member.stem = g_path_get_basename (path);
+  member.bare_name = g_path_get_basename (path);
   thread_suffix = g_strdup_printf ("-%02" G_GUINT64_FORMAT, member.thread);
   dump_suffix = g_strdup_printf (".%" G_GUINT64_FORMAT, member.dump);
-  hl_decoder_cut_suffix (member.stem);
-  cut_suffix (member.stem, thread_suffix);
-  cut_suffix (member.stem, dump_suffix);
+  hl_decoder_cut_suffix (member.bare_name);
+  cut_suffix (member.bare_name, thread_suffix);
+  cut_suffix (member.bare_name, dump_suffix);
   return g_memdup2 (&member, sizeof member);
 }
 
 static gboolean
-may_be_member (const char *name, const char *stem)
+may_be_member (const char *name, const char *bare_name)
 {
   const char *rest;
 
-  if (!g_str_has_prefix (name, stem))
+  if (!g_str_has_prefix (name, bare_name))
     return FALSE;
-  rest = name + strlen (stem);
+  rest = name + strlen (bare_name);
   rest += strspn (rest, ".-0123456789");
   return *rest == '\0' || (rest > name && g_strv_contains (hl_decoder_suffixes, rest - 1));
 }
@@ -99,7 +100,7 @@ compare_members (gconstpointer a, gconstpointer b)
 }
 
 static GPtrArray *
-list_members (const char *directory, const char *stem)
+list_members (const char *directory, const char *bare_name)
 {
   GPtrArray *members = g_ptr_array_new_with_free_func (free_member);
   g_autoptr (GDir) listing = g_dir_open (directory, 0, NULL);
@@ -108,9 +109,9 @@ list_members (const char *directory, const char *stem)
   while (listing != NULL && (name = g_dir_read_name (listing)) != NULL)
     {
       g_autofree char *path = g_build_filename (directory, name, NULL);
-      Member *member = may_be_member (name, stem) ? read_member (path) : NULL;
+      Member *member = may_be_member (name, bare_name) ? read_member (path) : NULL;
 
-      if (member != NULL && g_str_equal (member->stem, stem))
+      if (member != NULL && g_str_equal (member->bare_name, bare_name))
         g_ptr_array_add (members, member);
       else if (member != NULL)
         free_member (member);
@@ -119,7 +120,7 @@ list_members (const char *directory, const char *stem)
   return members;
 }
 
-/* Files of older runs may still lie under the same stem. */
+/* Files of older runs may still lie under the same bare name. */
 static guint64
 find_newest_pid (GPtrArray *members)
 {
@@ -145,7 +146,7 @@ hl_callgrind_find_siblings (const char *path, GPtrArray *paths)
   if (given == NULL && (g_stat (path, &status) != 0 || status.st_size > 0))
     return;
 
-  members = list_members (directory, given != NULL ? given->stem : name);
+  members = list_members (directory, given != NULL ? given->bare_name : name);
   pid = given != NULL ? given->pid : find_newest_pid (members);
   for (guint i = 0; i < members->len; i++)
     {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/hl-input.h"
+#include "formats/input/hl-input.h"
 
 /* The counts of one file of coverage data, as gcov and lcov both have them. Names and files are the
  * builder's strings. Repeated counts add up. */

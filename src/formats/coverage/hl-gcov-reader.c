@@ -1,7 +1,7 @@
 #include <glib/gi18n.h>
 
 #include "formats/coverage/hl-coverage.h"
-#include "formats/hl-json-in.h"
+#include "formats/input/hl-json-in.h"
 #include "formats/hl-reader.h"
 
 G_DECLARE_FINAL_TYPE (HlGcovReader, hl_gcov_reader, HL, GCOV_READER, HlReader)

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/hl-error.h"
-#include "formats/folded/hl-folded-run.h"
+#include "formats/folded/hl-folded-profile.h"
 #include "formats/hl-reader.h"
 
 /* The least count with a fraction keeps this many units, if the total allows. */
@@ -15,8 +15,8 @@ struct _HlFoldedReader
 {
   HlReader parent_instance;
 
-  HlFoldedRun *run;
-  HlFoldedRun *older; /* NULL unless lines have two counts */
+  HlFoldedProfile *run;
+  HlFoldedProfile *older; /* NULL unless lines have two counts */
   gboolean has_counts;
 };
 
@@ -29,10 +29,10 @@ hl_folded_reader_recognize (const char *head, gsize length)
 }
 
 static gboolean
-add (HlFoldedRun *run, const HlFoldedLine *line, guint32 event, const HlFoldedValue *value)
+add (HlFoldedProfile *run, const HlFoldedLine *line, guint32 event, const HlFoldedValue *value)
 {
   return (value->whole == 0 && value->fraction == 0 && !value->is_too_large)
-         || hl_folded_run_add (run, hl_folded_run_add_stack (run, line), event, value);
+         || hl_folded_profile_add (run, hl_folded_profile_add_stack (run, line), event, value);
 }
 
 static gboolean
@@ -93,16 +93,16 @@ hl_folded_reader_read (HlReader *reader, HlInput *input, GError **error)
   char *text;
 
   if (self->run == NULL)
-    self->run = hl_folded_run_new (builder);
+    self->run = hl_folded_profile_new (builder);
   if (dialect.has_two_counts && self->older == NULL)
-    self->older = hl_folded_run_new (hl_builder_get_base (builder));
+    self->older = hl_folded_profile_new (hl_builder_get_base (builder));
   hl_builder_begin_part (builder, hl_input_get_base_name (input));
   if (dialect.has_two_counts)
     hl_builder_begin_part (hl_builder_get_base (builder), hl_input_get_base_name (input));
   if (dialect.is_austin)
     {
       hl_builder_add_event (builder, dialect.counts_memory ? "allocated(bytes)" : "microseconds");
-      hl_builder_add_features (builder, HL_HAS_UNCOUNTED_SAMPLES);
+      hl_builder_add_caveats (builder, HL_CAVEAT_UNCOUNTED_SAMPLES);
     }
   self->has_counts |= !dialect.is_austin;
 
@@ -143,9 +143,9 @@ choose_unit (const HlFoldedReader *self, guint64 *scale)
   double least = INFINITY, sum = 0;
   gsize i = 0;
 
-  hl_folded_run_measure (self->run, &least, &sum);
+  hl_folded_profile_measure (self->run, &least, &sum);
   if (self->older != NULL)
-    hl_folded_run_measure (self->older, &least, &sum);
+    hl_folded_profile_measure (self->older, &least, &sum);
   while (i + 1 < G_N_ELEMENTS (units) && sum * (double)units[i + 1].scale < 0x1p63
          && (i == 0 ? isfinite (least) : least * (double)units[i].scale < LEAST_UNITS))
     i++;
@@ -163,16 +163,17 @@ hl_folded_reader_finish (HlReader *reader, GError **error)
   guint64 scale;
   const char *event = choose_unit (self, &scale);
 
-  if (!hl_folded_run_finish (self->run, event, scale)
-      || (self->older != NULL && !hl_folded_run_finish (self->older, event, scale)))
+  if (!hl_folded_profile_finish (self->run, event, scale)
+      || (self->older != NULL && !hl_folded_profile_finish (self->older, event, scale)))
     {
       g_set_error_literal (error, HL_ERROR, HL_ERROR_LIMIT,
                            _ ("the samples add up to more than 64 bits can hold"));
       return FALSE;
     }
 
-  hl_builder_add_features (builder, HL_HAS_FULL_STACKS | HL_HAS_SAMPLED_CALLS | HL_HAS_FOLDED_NAMES
-                                        | (scale > 1 ? HL_HAS_UNCOUNTED_SAMPLES : 0));
+  hl_builder_add_features (builder, HL_HAS_FULL_STACKS | HL_HAS_FOLDED_NAMES);
+  hl_builder_add_caveats (builder,
+                          HL_CAVEAT_SAMPLED_CALLS | (scale > 1 ? HL_CAVEAT_UNCOUNTED_SAMPLES : 0));
   hl_builder_set_advice (
       builder, HL_HAS_THREADS,
       _ ("No frame of these stacks names a thread. py-spy adds one with --threads."));
@@ -193,8 +194,8 @@ hl_folded_reader_finalize (GObject *object)
 {
   HlFoldedReader *self = HL_FOLDED_READER (object);
 
-  g_clear_pointer (&self->run, hl_folded_run_free);
-  g_clear_pointer (&self->older, hl_folded_run_free);
+  g_clear_pointer (&self->run, hl_folded_profile_free);
+  g_clear_pointer (&self->older, hl_folded_profile_free);
 
   G_OBJECT_CLASS (hl_folded_reader_parent_class)->finalize (object);
 }

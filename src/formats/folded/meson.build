@@ -1,7 +1,7 @@
 formats_sources += files(
   'hl-folded-line.c',
+  'hl-folded-profile.c',
   'hl-folded-reader.c',
-  'hl-folded-run.c',
 )
 
 readers += 'folded'

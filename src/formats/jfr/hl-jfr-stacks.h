@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/hl-stack-log.h"
+#include "formats/common/hl-stack-log.h"
 #include "formats/jfr/hl-jfr-chunk.h"
 
 /* The threads, methods and stack traces of one chunk, each looked up once. */

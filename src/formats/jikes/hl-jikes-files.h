@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/hl-input.h"
+#include "formats/input/hl-input.h"
 #include "formats/jikes/hl-jikes-counts.h"
 
 /* What INPUT holds, before anything is read from it. */

@@ -103,7 +103,7 @@ hl_jikes_reader_finish (HlReader *reader, GError **error)
   if (hl_jikes_counts_has_part (&self->counts, HL_JIKES_CALL_GRAPH))
     {
       hl_builder_set_format (builder, "jikes-call-graph", _ ("Jikes RVM call graph"));
-      hl_builder_add_features (builder, HL_HAS_SAMPLED_CALLS | HL_HAS_SHALLOW_CALLS);
+      hl_builder_add_caveats (builder, HL_CAVEAT_SAMPLED_CALLS | HL_CAVEAT_SHALLOW_CALLS);
     }
   if (hl_jikes_counts_has_part (&self->counts, HL_JIKES_EDGE_COUNTS))
     {
@@ -123,13 +123,13 @@ hl_jikes_reader_finish (HlReader *reader, GError **error)
 
 /* Other programs use these extensions too, so the content decides. */
 static void
-add_sibling (GPtrArray *paths, const char *stem, const char *extension, HlJikesFileKind kind)
+add_sibling (GPtrArray *paths, const char *bare_name, const char *extension, HlJikesFileKind kind)
 {
   static const char *const packings[] = { "", ".gz" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (packings); i++)
     {
-      g_autofree char *path = g_strconcat (stem, extension, packings[i], NULL);
+      g_autofree char *path = g_strconcat (bare_name, extension, packings[i], NULL);
       g_autoptr (HlInput) input
           = g_file_test (path, G_FILE_TEST_IS_REGULAR) ? hl_input_open (path, NULL, NULL) : NULL;
 
@@ -154,24 +154,24 @@ remove_suffix (GString *text, const char *suffix)
 static void
 hl_jikes_reader_find_siblings (const char *path, GPtrArray *paths)
 {
-  g_autoptr (GString) stem = g_string_new (path);
+  g_autoptr (GString) bare_name = g_string_new (path);
 
-  remove_suffix (stem, ".gz");
-  if (remove_suffix (stem, "EdgeCounters")) /* the names that Jikes uses by default */
-    g_string_append (stem, "aosadvice.ec");
+  remove_suffix (bare_name, ".gz");
+  if (remove_suffix (bare_name, "EdgeCounters")) /* the names that Jikes uses by default */
+    g_string_append (bare_name, "aosadvice.ec");
 
-  if (remove_suffix (stem, ".ca"))
+  if (remove_suffix (bare_name, ".ca"))
     {
-      add_sibling (paths, stem->str, ".ec", HL_JIKES_EDGE_COUNTS);
-      add_sibling (paths, stem->str, ".dc", HL_JIKES_CALL_GRAPH);
+      add_sibling (paths, bare_name->str, ".ec", HL_JIKES_EDGE_COUNTS);
+      add_sibling (paths, bare_name->str, ".dc", HL_JIKES_CALL_GRAPH);
     }
-  else if (remove_suffix (stem, ".ec"))
+  else if (remove_suffix (bare_name, ".ec"))
     {
-      add_sibling (paths, stem->str, ".dc", HL_JIKES_CALL_GRAPH);
-      add_sibling (paths, stem->str, ".ca", HL_JIKES_ADVICE);
+      add_sibling (paths, bare_name->str, ".dc", HL_JIKES_CALL_GRAPH);
+      add_sibling (paths, bare_name->str, ".ca", HL_JIKES_ADVICE);
     }
-  else if (remove_suffix (stem, ".dc"))
-    add_sibling (paths, stem->str, ".ca", HL_JIKES_ADVICE);
+  else if (remove_suffix (bare_name, ".dc"))
+    add_sibling (paths, bare_name->str, ".ca", HL_JIKES_ADVICE);
 }
 
 static void

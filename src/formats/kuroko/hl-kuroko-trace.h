@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/hl-input.h"
+#include "formats/input/hl-input.h"
 
 /* All calls from one line of a function to another function. */
 typedef struct

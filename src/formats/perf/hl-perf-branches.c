@@ -155,7 +155,8 @@ hl_perf_branches_build (const HlPerfBranches *self, HlPerfNames *names, HlBuilde
   if (self->sites.size == 0)
     return;
   hl_builder_set_columns (builder, NULL, 0);
-  hl_builder_add_features (builder, HL_HAS_SAMPLED_BRANCHES | HL_HAS_UNTAKEN_BRANCHES);
+  hl_builder_add_features (builder, HL_HAS_UNTAKEN_BRANCHES);
+  hl_builder_add_caveats (builder, HL_CAVEAT_SAMPLED_BRANCHES);
   for (guint32 i = 0; i < self->sites.size; i++)
     {
       HlBranchCounts counts = g_array_index (self->site_counts, HlBranchCounts, i);

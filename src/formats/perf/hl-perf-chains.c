@@ -277,7 +277,7 @@ hl_perf_chains_add (HlPerfChains *self,
   *flaw = HL_PERF_WHOLE;
   if (sample->is_kernel)
     push_context (self, NULL, contexts.kernel, sample->address);
-  if (!sample->is_guest)
+  if (!sample->is_inliner)
     *flaw = push_user_part (self, task, sample, contexts.user);
   if ((contexts.kernel.left + contexts.user.left) / 8 == (event->max_stack ?: DEFAULT_MAX_STACK))
     *flaw = HL_PERF_CUT_BY_LIMIT;

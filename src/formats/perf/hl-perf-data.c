@@ -101,9 +101,9 @@ get_task (const Build *self, guint32 index)
 }
 
 static gboolean
-add_run (const Build *self, guint32 track, const HlRun *run, GError **error)
+add_group (const Build *self, guint32 track, const HlSampleGroup *group, GError **error)
 {
-  if (run->weight < HL_COST_MAX && hl_builder_add_run (self->builder, track, run))
+  if (group->weight < HL_COST_MAX && hl_builder_add_samples (self->builder, track, group))
     return TRUE;
   g_set_error_literal (error, HL_ERROR, HL_ERROR_LIMIT,
                        _ ("the periods add up to more than 64 bits can hold"));
@@ -127,13 +127,13 @@ add_hits (const Build *self, GError **error)
   for (guint i = 0; i < recording->hits->len; i++)
     {
       const HlPerfHit *hit = &g_array_index (recording->hits, HlPerfHit, i);
-      HlRun run = { shift_time (self, hit->time), 1, hit->period };
+      HlSampleGroup group = { shift_time (self, hit->time), 1, hit->period };
       guint32 track
           = hl_perf_tracks_find (self->tracks, self->part, get_task (self, hit->task)->thread,
                                  self->events[hit->event], hit->time);
 
-      hl_perf_names_place_run (self->names, hit->stack, &run);
-      if (!add_run (self, track, &run, error))
+      hl_perf_names_place_group (self->names, hit->stack, &group);
+      if (!add_group (self, track, &group, error))
         return FALSE;
     }
   return TRUE;
@@ -144,9 +144,9 @@ add_wait (const Build *self, const HlPerfSpan *span, guint32 event, GError **err
 {
   Task *task = get_task (self, span->task);
   guint64 length = span->end - span->start;
-  HlRun run
+  HlSampleGroup group
       = { shift_time (self, span->start), length / WAITING_STEP, WAITING_STEP, HL_NO_ADDRESS };
-  HlRun rest;
+  HlSampleGroup rest;
 
   if (task->waits == HL_NONE)
     {
@@ -155,20 +155,21 @@ add_wait (const Build *self, const HlPerfSpan *span, guint32 event, GError **err
       hl_builder_set_track_uncounted (self->builder, task->waits);
     }
   if (span->hit != HL_NONE)
-    hl_perf_names_place_run (
-        self->names, g_array_index (self->recording->hits, HlPerfHit, span->hit).stack, &run);
+    hl_perf_names_place_group (
+        self->names, g_array_index (self->recording->hits, HlPerfHit, span->hit).stack, &group);
   else
     {
       guint32 name = hl_builder_intern (self->builder, "[waiting]", -1);
       guint32 function = hl_builder_add_function (self->builder, name, HL_NONE, HL_NONE, 0);
 
       hl_builder_set_function_other (self->builder, function);
-      run.stack = hl_builder_add_frame (self->builder, HL_NONE, function, HL_NONE, 0, FALSE);
+      group.stack = hl_builder_add_frame (self->builder, HL_NONE, function, HL_NONE, 0, FALSE);
     }
 
-  rest = (HlRun){ run.time + run.count * WAITING_STEP, length % WAITING_STEP > 0,
-                  length % WAITING_STEP, run.address, run.stack };
-  return add_run (self, task->waits, &run, error) && add_run (self, task->waits, &rest, error);
+  rest = (HlSampleGroup){ group.time + group.count * WAITING_STEP, length % WAITING_STEP > 0,
+                          length % WAITING_STEP, group.address, group.stack };
+  return add_group (self, task->waits, &group, error)
+         && add_group (self, task->waits, &rest, error);
 }
 
 static gboolean
@@ -209,7 +210,10 @@ build (Build *self, GError **error)
   self->origin = find_origin (self->recording);
   describe_part (self);
   if (self->recording->chains->has_callers)
-    hl_builder_add_features (self->builder, HL_HAS_FULL_STACKS | HL_HAS_SAMPLED_CALLS);
+    {
+      hl_builder_add_features (self->builder, HL_HAS_FULL_STACKS);
+      hl_builder_add_caveats (self->builder, HL_CAVEAT_SAMPLED_CALLS);
+    }
   hl_perf_branches_build (self->recording->branches, self->names, self->builder);
   return add_hits (self, error) && add_spans (self, error);
 }

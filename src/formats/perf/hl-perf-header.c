@@ -157,13 +157,13 @@ static void
 read_build_id (HlPerfFileHeader *self, HlPerfRecord record)
 {
   guint8 id[BUILD_ID_SIZE + 4] = { 0 };
-  gboolean is_guest = (record.misc & 7) >= 4;
+  gboolean is_inliner = (record.misc & 7) >= 4;
   gsize size;
 
   hl_perf_u32 (&record.body);
   hl_perf_copy (&record.body, id, sizeof id);
   size = record.misc & MISC_HAS_ID_SIZE ? MIN (id[BUILD_ID_SIZE], BUILD_ID_SIZE) : BUILD_ID_SIZE;
-  if (size > 1 && !is_guest)
+  if (size > 1 && !is_inliner)
     g_hash_table_insert (self->build_ids, hl_perf_get_text (record.body),
                          hl_build_id_format (id, size));
 }

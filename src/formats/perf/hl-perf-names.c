@@ -2,7 +2,7 @@
 
 #include "base/hl-text.h"
 #include "binary/hl-demangle.h"
-#include "formats/hl-frame-name.h"
+#include "formats/common/hl-frame-name.h"
 
 typedef struct
 {
@@ -410,14 +410,14 @@ add_callers (HlPerfNames *self, guint32 stack)
 }
 
 void
-hl_perf_names_place_run (HlPerfNames *self, guint32 stack, HlRun *run)
+hl_perf_names_place_group (HlPerfNames *self, guint32 stack, HlSampleGroup *group)
 {
   guint32 *leaf = &g_array_index (self->stacks, Stack, stack).as_leaf;
 
   if (*leaf == HL_NONE)
     *leaf = add_frames (self, add_callers (self, stack), get_place (self, stack), HL_NO_ADDRESS);
-  run->stack = *leaf;
-  run->address = get_place (self, stack)->address;
+  group->stack = *leaf;
+  group->address = get_place (self, stack)->address;
 }
 
 guint32

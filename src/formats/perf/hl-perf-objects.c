@@ -4,7 +4,7 @@
 
 #include "base/hl-text.h"
 #include "binary/hl-elf-search.h"
-#include "formats/hl-frame-name.h"
+#include "formats/common/hl-frame-name.h"
 
 #define RUNNING_SYMBOLS "/proc/kallsyms"
 

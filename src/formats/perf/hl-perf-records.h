@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/hl-input.h"
+#include "formats/input/hl-input.h"
 #include "formats/perf/hl-perf-header.h"
 
 typedef void (*HlPerfRecordFunc) (const HlPerfRecord *record, gpointer data);

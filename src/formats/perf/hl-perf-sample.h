@@ -14,7 +14,7 @@ typedef struct
   guint64 period;
   guint64 address; /* HL_NO_ADDRESS if it has none */
   gboolean is_kernel;
-  gboolean is_guest;
+  gboolean is_inliner;
   HlPerfCursor counters; /* see hl_perf_sample_next_counter () */
   HlPerfCursor chain;
   HlPerfCursor branches;

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/hl-error.h"
-#include "formats/hl-file-ranges.h"
-#include "formats/hl-line-batch.h"
+#include "formats/input/hl-file-ranges.h"
+#include "formats/input/hl-line-batch.h"
 #include "formats/perf/hl-perf-stacks.h"
 
 /* perf's own complaints can precede the samples. */
@@ -40,7 +40,7 @@ struct _HlPerfScript
 
   /* Of the current sample */
   guint32 track; /* HL_NONE between samples */
-  HlRun run;
+  HlSampleGroup group;
   gboolean has_chain;
   gboolean is_skipping; /* the frames of a sample whose header was unreadable */
 };
@@ -185,8 +185,9 @@ end_sample (HlPerfScript *self, GError **error)
   self->track = HL_NONE;
   self->n_samples++;
   self->has_chains |= self->has_chain;
-  hl_perf_stacks_take (self->stacks, &self->run);
-  return (self->run.weight < HL_COST_MAX && hl_builder_add_run (self->builder, track, &self->run))
+  hl_perf_stacks_take (self->stacks, &self->group);
+  return (self->group.weight < HL_COST_MAX
+          && hl_builder_add_samples (self->builder, track, &self->group))
          || hl_input_fail (self->input, error, HL_ERROR_LIMIT,
                            _ ("the periods add up to more than 64 bits can hold"));
 }
@@ -229,7 +230,7 @@ begin_sample (HlPerfScript *self, const HlPerfHeader *header, GError **error)
       self->origin = header->time;
       self->has_origin = TRUE;
     }
-  self->run = (HlRun){
+  self->group = (HlSampleGroup){
     .time = header->time > self->origin && header->time < HL_PERF_FIRST_MADE_UP_TIME
                 ? header->time - self->origin
                 : 0,
@@ -468,6 +469,9 @@ void
 hl_perf_script_finish (HlPerfScript *self)
 {
   if (self->has_chains)
-    hl_builder_add_features (self->builder, HL_HAS_FULL_STACKS | HL_HAS_SAMPLED_CALLS);
+    {
+      hl_builder_add_features (self->builder, HL_HAS_FULL_STACKS);
+      hl_builder_add_caveats (self->builder, HL_CAVEAT_SAMPLED_CALLS);
+    }
   hl_perf_stacks_finish (self->stacks);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/hl-input.h"
+#include "formats/input/hl-input.h"
 #include "formats/perf/hl-perf-tracks.h"
 
 /* Reads the text of `perf script`, from any number of files, into one builder. */

@@ -1,6 +1,6 @@
 #include "formats/perf/hl-perf-stacks.h"
 
-#include "formats/hl-frame-name.h"
+#include "formats/common/hl-frame-name.h"
 #include "formats/perf/hl-perf-functions.h"
 
 /* Far above what perf records, which is 127 frames by default. */
@@ -93,7 +93,7 @@ void
 hl_perf_stacks_end_file (HlPerfStacks *self)
 {
   if (self->has_return_lines && !self->is_unwound)
-    hl_builder_add_features (self->builder, HL_HAS_RETURN_LINES);
+    hl_builder_add_caveats (self->builder, HL_CAVEAT_RETURN_LINES);
   self->is_unwound = FALSE;
   self->has_return_lines = FALSE;
 }
@@ -251,7 +251,7 @@ add_compiled_frames (HlPerfStacks *self, guint32 stack, const Frame *frame)
 }
 
 void
-hl_perf_stacks_take (HlPerfStacks *self, HlRun *run)
+hl_perf_stacks_take (HlPerfStacks *self, HlSampleGroup *group)
 {
   const Frame *owner = NULL;
   guint32 owner_function = HL_NONE;
@@ -291,11 +291,11 @@ hl_perf_stacks_take (HlPerfStacks *self, HlRun *run)
     }
 
   g_assert (owner != NULL);
-  run->stack = stack;
-  run->address = owner_function == HL_NONE
-                     ? owner->address
-                     : hl_perf_functions_place (self->functions, owner_function, owner->address,
-                                                get_symbol (self, owner)->offset);
+  group->stack = stack;
+  group->address = owner_function == HL_NONE
+                       ? owner->address
+                       : hl_perf_functions_place (self->functions, owner_function, owner->address,
+                                                  get_symbol (self, owner)->offset);
   self->depth = 0;
 }
 

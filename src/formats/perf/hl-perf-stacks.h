@@ -23,7 +23,7 @@ gboolean hl_perf_stacks_add_source (HlPerfStacks *self, HlPerfText line);
 gboolean hl_perf_stacks_last_is_partial (const HlPerfStacks *self);
 
 /* Sets RUN's stack and address from the frames, and forgets them. */
-void hl_perf_stacks_take (HlPerfStacks *self, HlRun *run);
+void hl_perf_stacks_take (HlPerfStacks *self, HlSampleGroup *group);
 
 /* After the last sample: gives functions their files and extents. */
 void hl_perf_stacks_finish (HlPerfStacks *self);

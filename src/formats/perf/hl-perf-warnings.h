@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/hl-input.h"
+#include "formats/input/hl-input.h"
 #include "formats/perf/hl-perf-chains.h"
 
 /* What a recording lacks, counted in samples. */

@@ -5,7 +5,7 @@
 #include "binary/hl-debug-info.h"
 #include "binary/hl-elf-search.h"
 #include "binary/hl-symbol-table.h"
-#include "formats/hl-stack-log.h"
+#include "formats/common/hl-stack-log.h"
 #include "formats/pprof/hl-pprof-message.h"
 
 G_DECLARE_FINAL_TYPE (HlPprofReader, hl_pprof_reader, HL, PPROF_READER, HlReader)
@@ -499,9 +499,10 @@ hl_pprof_reader_read (HlReader *reader, HlInput *input, GError **error)
     hl_input_warn (
         input, builder,
         _ ("some samples refer to locations, functions or names that the file does not define"));
-  hl_builder_add_features (
-      builder, HL_HAS_UNCOUNTED_SAMPLES
-                   | (self.runs[1].log != NULL && !self.has_base_label ? HL_HAS_ONLY_CHANGES : 0));
+  hl_builder_add_caveats (
+      builder,
+      HL_CAVEAT_UNCOUNTED_SAMPLES
+          | (self.runs[1].log != NULL && !self.has_base_label ? HL_CAVEAT_ONLY_CHANGES : 0));
   hl_builder_set_advice (builder, HL_HAS_THREADS,
                          _ ("These samples have no labels. In Go, pprof.Do adds them, and each set "
                             "of labels is shown as a thread."));

@@ -95,7 +95,7 @@ hl_pstats_reader_read (HlReader *reader, HlInput *input, GError **error)
   self.n_calls_left = g_bytes_get_size (bytes);
   hl_marshal_init (&self.data, bytes);
   hl_builder_get_event (builder, event)->unit = HL_UNIT_TIME;
-  hl_builder_add_features (builder, HL_HAS_FIRST_LINES);
+  hl_builder_add_caveats (builder, HL_CAVEAT_FIRST_LINES);
   hl_builder_begin_part (builder, hl_input_get_base_name (input));
   hl_builder_set_columns (builder, &event, 1);
 

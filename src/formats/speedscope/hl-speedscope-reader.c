@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "base/hl-index-table.h"
-#include "formats/hl-json-in.h"
-#include "formats/hl-stack-log.h"
+#include "formats/input/hl-json-in.h"
+#include "formats/common/hl-stack-log.h"
 
 G_DECLARE_FINAL_TYPE (HlSpeedscopeReader, hl_speedscope_reader, HL, SPEEDSCOPE_READER, HlReader)
 

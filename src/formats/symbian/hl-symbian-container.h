@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/hl-input.h"
+#include "formats/input/hl-input.h"
 
 #define HL_SYMBIAN_MAX_CPUS 4
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/hl-input.h"
+#include "formats/input/hl-input.h"
 #include "formats/symbian/hl-symbian-cursor.h"
 
 /* Walks a container's GFC stream, which has the link register of most samples of the first CPU. */

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/hl-input.h"
+#include "formats/input/hl-input.h"
 
 /* An entry of a container's ITT stream: a binary was at this address at that time. */
 typedef struct

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/hl-input.h"
+#include "formats/input/hl-input.h"
 #include "formats/symbian/hl-symbian-symbols.h"
 
 /* Linker maps. Each describes one binary, which is named by the file. */

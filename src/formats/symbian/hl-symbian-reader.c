@@ -212,9 +212,9 @@ hl_symbian_reader_finish (HlReader *reader, GError **error)
 
   hl_builder_add_features (builder, HL_HAS_FLAT_ADDRESSES);
   if (self->has_callers)
-    hl_builder_add_features (builder, HL_HAS_SAMPLED_CALLS | HL_HAS_SHALLOW_CALLS);
+    hl_builder_add_caveats (builder, HL_CAVEAT_SAMPLED_CALLS | HL_CAVEAT_SHALLOW_CALLS);
   if (!self->has_symbols)
-    hl_builder_add_features (builder, HL_HAS_UNNAMED_CODE);
+    hl_builder_add_caveats (builder, HL_CAVEAT_UNNAMED_CODE);
   hl_builder_set_side_files (builder, symbol_files.option,
                              self->has_symbols
                                  ? NULL

@@ -4,7 +4,7 @@
 #include "formats/symbian/hl-symbian-segments.h"
 
 #define NANOSECONDS_PER_MS 1000000
-#define PREFETCHED_RUNS 128
+#define PREFETCHED_GROUPS 128
 
 typedef struct
 {
@@ -218,11 +218,11 @@ add_caller (HlSymbianRecorder *self, Place callee, guint64 *count)
 
 /* Adds it in pieces, since a binary may be loaded or the caller change while it lasts. */
 static inline gboolean
-add_run (HlSymbianRecorder *self, const HlSymbianRun *samples)
+add_group (HlSymbianRecorder *self, const HlSymbianGroup *samples)
 {
-  HlRun run = { .address = samples->is_native ? HL_NO_ADDRESS : samples->address };
+  HlSampleGroup group = { .address = samples->is_native ? HL_NO_ADDRESS : samples->address };
 
-  for (guint64 left = samples->count; left > 0; left -= run.count)
+  for (guint64 left = samples->count; left > 0; left -= group.count)
     {
       Place place;
 
@@ -231,48 +231,48 @@ add_run (HlSymbianRecorder *self, const HlSymbianRun *samples)
       place = samples->is_native ? get_other (self)
                                  : find_place (self, samples->address, samples->range);
 
-      run.count = MIN (left, self->next_itt_sample - self->n_samples);
-      run.stack = self->gfc != NULL && !samples->is_idle ? add_caller (self, place, &run.count)
-                                                         : place.frame;
-      if (!g_uint64_checked_mul (&run.time, self->n_samples,
+      group.count = MIN (left, self->next_itt_sample - self->n_samples);
+      group.stack = self->gfc != NULL && !samples->is_idle ? add_caller (self, place, &group.count)
+                                                           : place.frame;
+      if (!g_uint64_checked_mul (&group.time, self->n_samples,
                                  (guint64)self->period_ms * NANOSECONDS_PER_MS)
-          || !hl_builder_add_run (self->builder, samples->track, &run))
+          || !hl_builder_add_samples (self->builder, samples->track, &group))
         return FALSE;
-      self->n_samples += run.count;
+      self->n_samples += group.count;
     }
   return TRUE;
 }
 
 void
-hl_symbian_recorder_locate (const HlSymbianRecorder *self, HlSymbianRun *runs, gsize n_runs)
+hl_symbian_recorder_locate (const HlSymbianRecorder *self, HlSymbianGroup *groups, gsize n_groups)
 {
-  for (gsize first = 0; first < n_runs; first += PREFETCHED_RUNS)
+  for (gsize first = 0; first < n_groups; first += PREFETCHED_GROUPS)
     {
-      gsize n = MIN (n_runs - first, PREFETCHED_RUNS);
-      guint32 addresses[PREFETCHED_RUNS] = { 0 };
-      guint32 ranges[PREFETCHED_RUNS];
+      gsize n = MIN (n_groups - first, PREFETCHED_GROUPS);
+      guint32 addresses[PREFETCHED_GROUPS] = { 0 };
+      guint32 ranges[PREFETCHED_GROUPS];
 
       for (gsize i = 0; i < n; i++)
-        addresses[i] = runs[first + i].address;
+        addresses[i] = groups[first + i].address;
       hl_symbian_ranges_find (self->rom, addresses, ranges, n);
       for (gsize i = 0; i < n; i++)
-        runs[first + i].range = ranges[i];
+        groups[first + i].range = ranges[i];
     }
 }
 
 gboolean
-hl_symbian_recorder_add (HlSymbianRecorder *self, const HlSymbianRun *runs, gsize n_runs)
+hl_symbian_recorder_add (HlSymbianRecorder *self, const HlSymbianGroup *groups, gsize n_groups)
 {
-  for (gsize first = 0; first < n_runs; first += PREFETCHED_RUNS)
+  for (gsize first = 0; first < n_groups; first += PREFETCHED_GROUPS)
     {
-      gsize end = MIN (n_runs, first + PREFETCHED_RUNS);
+      gsize end = MIN (n_groups, first + PREFETCHED_GROUPS);
 
       for (gsize i = first; i < end; i++)
-        __builtin_prefetch (&self->rom_places[runs[i].range]);
+        __builtin_prefetch (&self->rom_places[groups[i].range]);
       for (gsize i = first; i < end; i++)
-        hl_builder_prefetch_frame (self->builder, self->rom_places[runs[i].range].frame);
+        hl_builder_prefetch_frame (self->builder, self->rom_places[groups[i].range].frame);
       for (gsize i = first; i < end; i++)
-        if (!add_run (self, &runs[i]))
+        if (!add_group (self, &groups[i]))
           return FALSE;
     }
   return TRUE;

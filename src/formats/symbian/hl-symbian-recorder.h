@@ -12,7 +12,7 @@ typedef struct
   guint32 range;    /* of the address in the ROM, once it is located */
   guint8 is_native; /* it ran outside Symbian, so the address means nothing */
   guint8 is_idle;
-} HlSymbianRun;
+} HlSymbianGroup;
 
 /* Gives samples their time, function and caller, and adds them to a builder. */
 typedef struct _HlSymbianRecorder HlSymbianRecorder;
@@ -31,6 +31,8 @@ void
 hl_symbian_recorder_load (HlSymbianRecorder *self, guint32 address, guint32 size, const char *path);
 void hl_symbian_recorder_unload (HlSymbianRecorder *self, guint32 address);
 /* Reads only the symbols, so it can run while another thread adds runs. */
-void hl_symbian_recorder_locate (const HlSymbianRecorder *self, HlSymbianRun *runs, gsize n_runs);
+void
+hl_symbian_recorder_locate (const HlSymbianRecorder *self, HlSymbianGroup *groups, gsize n_groups);
 /* RUNS are located. FALSE if the time or the number of samples would pass 2^64. */
-gboolean hl_symbian_recorder_add (HlSymbianRecorder *self, const HlSymbianRun *runs, gsize n_runs);
+gboolean
+hl_symbian_recorder_add (HlSymbianRecorder *self, const HlSymbianGroup *groups, gsize n_groups);

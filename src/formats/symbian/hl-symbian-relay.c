@@ -20,8 +20,8 @@ static void
 record (HlSymbianRelay *self, HlSymbianBatch *batch)
 {
   if (!self->was_refused)
-    self->was_refused = !hl_symbian_recorder_add (self->recorder, batch->runs, batch->n_runs);
-  batch->n_runs = 0;
+    self->was_refused = !hl_symbian_recorder_add (self->recorder, batch->groups, batch->n_groups);
+  batch->n_groups = 0;
 }
 
 static void
@@ -71,14 +71,14 @@ hl_symbian_relay_take (HlSymbianRelay *self)
   if (self->n_spare == 0)
     wait_for_batch (self);
   batch = self->spare[--self->n_spare];
-  batch->n_runs = 0;
+  batch->n_groups = 0;
   return batch;
 }
 
 void
 hl_symbian_relay_send (HlSymbianRelay *self, HlSymbianBatch *batch)
 {
-  hl_symbian_recorder_locate (self->recorder, batch->runs, batch->n_runs);
+  hl_symbian_recorder_locate (self->recorder, batch->groups, batch->n_groups);
   self->n_away++;
   g_thread_pool_push (self->pool, batch, NULL);
 }
@@ -86,7 +86,7 @@ hl_symbian_relay_send (HlSymbianRelay *self, HlSymbianBatch *batch)
 gboolean
 hl_symbian_relay_flush (HlSymbianRelay *self, HlSymbianBatch *last)
 {
-  hl_symbian_recorder_locate (self->recorder, last->runs, last->n_runs);
+  hl_symbian_recorder_locate (self->recorder, last->groups, last->n_groups);
   while (self->n_away > 0)
     wait_for_batch (self);
   record (self, last);

@@ -6,8 +6,8 @@
 
 typedef struct
 {
-  gsize n_runs;
-  HlSymbianRun runs[HL_SYMBIAN_BATCH_LENGTH];
+  gsize n_groups;
+  HlSymbianGroup groups[HL_SYMBIAN_BATCH_LENGTH];
 } HlSymbianBatch;
 
 /* Takes runs to a recorder on another thread, so that decoding can go on meanwhile. From a send to

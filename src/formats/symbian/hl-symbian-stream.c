@@ -27,7 +27,7 @@ struct _HlSymbianStream
   gboolean is_damaged;
   gboolean is_too_long;
 
-  HlSymbianRun current; /* its track is HL_NONE before the first sample */
+  HlSymbianGroup current; /* its track is HL_NONE before the first sample */
   HlSymbianRelay *relay;
   HlSymbianBatch *batch;
 };
@@ -62,7 +62,7 @@ hl_symbian_stream_new (const HlSymbianHeader *header,
   self->input = input;
   self->builder = builder;
   self->part = hl_builder_begin_part (builder, hl_input_get_base_name (input));
-  self->threads = g_array_new (FALSE, FALSE, sizeof (HlSymbianRun));
+  self->threads = g_array_new (FALSE, FALSE, sizeof (HlSymbianGroup));
   self->processes = g_ptr_array_new_with_free_func (g_free);
   self->pending = g_byte_array_new ();
   self->current.track = HL_NONE;
@@ -101,20 +101,20 @@ add_track (HlSymbianStream *self, guint32 thread)
 static inline void
 add_samples (HlSymbianStream *self, guint32 address, guint64 count)
 {
-  HlSymbianRun *run;
+  HlSymbianGroup *group;
 
   if (G_UNLIKELY (self->current.track == HL_NONE))
     self->current.track = add_track (self, hl_symbian_threads_get_unknown (self->all_threads));
-  if (G_UNLIKELY (self->batch->n_runs == HL_SYMBIAN_BATCH_LENGTH))
+  if (G_UNLIKELY (self->batch->n_groups == HL_SYMBIAN_BATCH_LENGTH))
     {
       hl_symbian_relay_send (self->relay, self->batch);
       self->batch = hl_symbian_relay_take (self->relay);
     }
 
-  run = &self->batch->runs[self->batch->n_runs++];
-  *run = self->current;
-  run->address = address;
-  run->count = count;
+  group = &self->batch->groups[self->batch->n_groups++];
+  *group = self->current;
+  group->address = address;
+  group->count = count;
 }
 
 /* GPP ends a thread's name with the address of its kernel object: "Main[c8012a40]". */
@@ -137,7 +137,7 @@ read_new_thread (HlSymbianStream *self, HlSymbianCursor *cursor, guint32 id)
   g_autofree char *process_name
       = process == HL_NONE ? hl_symbian_text_to_utf8 (hl_symbian_read_text (cursor)) : NULL;
   g_autofree char *name = hl_symbian_text_to_utf8 (hl_symbian_read_text (cursor));
-  HlSymbianRun pattern = { 0 };
+  HlSymbianGroup pattern = { 0 };
   guint32 thread;
 
   if (cursor->state != HL_SYMBIAN_SOUND)
@@ -173,7 +173,7 @@ read_thread_switch (HlSymbianStream *self, HlSymbianCursor *cursor)
     {
       guint32 address = self->current.address;
 
-      self->current = g_array_index (self->threads, HlSymbianRun, thread);
+      self->current = g_array_index (self->threads, HlSymbianGroup, thread);
       self->current.address = address;
     }
 }
@@ -233,8 +233,8 @@ read_repeat (HlSymbianStream *self, HlSymbianCursor *cursor)
 {
   guint32 count = hl_symbian_read_uint (cursor);
 
-  if (count > 0 && self->batch->n_runs > 0)
-    self->batch->runs[self->batch->n_runs - 1].count += count;
+  if (count > 0 && self->batch->n_groups > 0)
+    self->batch->groups[self->batch->n_groups - 1].count += count;
   else if (count > 0)
     add_samples (self, self->current.address, count);
   else if (self->header.has_control_records)

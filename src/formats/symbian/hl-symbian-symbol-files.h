@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/hl-input.h"
+#include "formats/input/hl-input.h"
 #include "formats/symbian/hl-symbian-symbols.h"
 
 /* Whether HEAD, which is followed by a NUL, is the start of a .symbol, .map or .oby file. */

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/hl-stack-log.h"
+#include "formats/common/hl-stack-log.h"
 
 /* The spans of one thread, which come in any order. A name is one of the builder's strings. */
 typedef struct

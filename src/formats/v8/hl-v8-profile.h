@@ -1,7 +1,7 @@
 #pragma once
 
-#include "formats/hl-json-in.h"
-#include "formats/hl-stack-log.h"
+#include "formats/input/hl-json-in.h"
+#include "formats/common/hl-stack-log.h"
 
 /* A tree of calls and samples of its nodes, as V8 writes them alone or among trace events. */
 typedef struct _HlV8Profile HlV8Profile;

@@ -148,7 +148,7 @@ hl_callgrind_append_header (GString *out,
     append_text (out, "arch: ", "arm");
 
   append_descriptions (out, part);
-  if (hl_profile_has (profile, HL_HAS_SAMPLED_CALLS))
+  if (hl_profile_has_caveat (profile, HL_CAVEAT_SAMPLED_CALLS))
     append_text (out, "desc: ", "Calls: counts are of samples");
 
   describe_events (out, profile);

@@ -1,7 +1,7 @@
 #include "formats/writers/hl-writers.h"
 
 #include "base/hl-index-table.h"
-#include "formats/hl-frame-name.h"
+#include "formats/common/hl-frame-name.h"
 #include "profile/hl-samples.h"
 
 typedef struct
@@ -36,18 +36,19 @@ add_node (Writer *self, guint32 parent, const HlFrame *frame, const char *name)
 }
 
 static void
-add_runs (const HlTrack *track, const HlRun *runs, gsize n_runs, gpointer data)
+add_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
 {
   Writer *self = data;
 
-  for (const HlRun *run = runs; run < runs + n_runs; run++)
+  for (const HlSampleGroup *group = groups; group < groups + n_groups; group++)
     {
-      guint32 index = hl_index_table_intern (
-          &self->stacks, self->keeps_details ? track->thread : HL_NONE, self->node_of[run->stack]);
+      guint32 index
+          = hl_index_table_intern (&self->stacks, self->keeps_details ? track->thread : HL_NONE,
+                                   self->node_of[group->stack]);
       HlCost *cost
           = &g_array_index (g_array_set_size (self->costs, self->stacks.size), HlCost, index);
 
-      *cost = hl_cost_add (*cost, hl_run_get_cost (run, self->price));
+      *cost = hl_cost_add (*cost, hl_sample_group_get_cost (group, self->price));
     }
 }
 
@@ -102,7 +103,7 @@ hl_write_folded (const HlProfile *profile,
     if (filter->tracks == NULL || filter->tracks[i])
       {
         self.price = hl_profile_get_sample_price (profile, &profile->tracks[i], event);
-        hl_track_foreach_run (&profile->tracks[i], filter->from, filter->to, add_runs, &self);
+        hl_track_foreach_group (&profile->tracks[i], filter->from, filter->to, add_groups, &self);
       }
   for (guint32 i = 0; i < self.stacks.size && !ferror (stream); i++)
     if (g_array_index (costs, HlCost, i) > 0)

@@ -51,20 +51,20 @@ sums_find (Sums *self, guint64 first, guint64 second)
 }
 
 static void
-add_runs (const HlTrack *track, const HlRun *runs, gsize n_runs, gpointer data)
+add_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
 {
   Summary *self = data;
 
-  for (gsize i = 0; i < n_runs; i++)
+  for (gsize i = 0; i < n_groups; i++)
     {
-      HlCost *row = sums_find (&self->places, runs[i].stack, runs[i].address);
+      HlCost *row = sums_find (&self->places, groups[i].stack, groups[i].address);
 
       if (hl_profile_has (self->profile, HL_HAS_SPAN_CALLS) ? track->has_entries
                                                             : !track->is_uncounted)
-        row[0] = hl_cost_add (row[0], runs[i].count);
+        row[0] = hl_cost_add (row[0], groups[i].count);
       for (guint32 event = 0; event < self->profile->n_recorded; event++)
-        row[event + 1]
-            = hl_cost_add (row[event + 1], hl_run_get_cost (&runs[i], self->prices[event]));
+        row[event + 1] = hl_cost_add (row[event + 1],
+                                      hl_sample_group_get_cost (&groups[i], self->prices[event]));
     }
 }
 
@@ -159,7 +159,7 @@ hl_records_add_samples (HlRecords *self,
 
       for (guint32 event = 0; event < profile->n_recorded; event++)
         prices[event] = hl_profile_get_sample_price (profile, track, &profile->events[event]);
-      hl_profile_foreach_run (profile, track, filter->from, filter->to, add_runs, &summary);
+      hl_profile_foreach_group (profile, track, filter->from, filter->to, add_groups, &summary);
     }
   add_self_costs (&summary, self);
   add_calls (&summary, self);

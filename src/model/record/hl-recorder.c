@@ -35,7 +35,7 @@ struct _HlRecorder
   char *output;
   char *raw; /* the folder that the profiler writes into */
   char *snapshot;
-  gboolean is_apart;
+  gboolean is_detached;
   GPid pid;
 
   GSubprocess *child;
@@ -78,7 +78,7 @@ kill_program (HlRecorder *self)
   if (child > 0)
     kill ((GPid)child, SIGKILL);
   else if (!self->plan->is_sampled)
-    kill (self->is_apart ? -self->pid : self->pid, SIGKILL);
+    kill (self->is_detached ? -self->pid : self->pid, SIGKILL);
 }
 
 /* Children may outlive the program, if only to write their counts. */
@@ -88,7 +88,7 @@ await_children (HlRecorder *self)
   if (self->plan->is_sampled || hl_callgrind_await_end (self->raw, STOP_GRACE_MS))
     return;
   hl_callgrind_request_dump (self->raw, NULL);
-  if (self->was_stopped && self->is_apart)
+  if (self->was_stopped && self->is_detached)
     kill_program (self);
 }
 
@@ -98,10 +98,10 @@ collect (HlRecorder *self, char **edited, GError **error)
   g_autoptr (GError) cause = NULL;
 
   await_children (self);
-  if (!hl_recordings_collect (self->raw, self->output, self->is_apart ? edited : NULL, &cause)
-      && self->is_apart)
+  if (!hl_recordings_collect (self->raw, self->output, self->is_detached ? edited : NULL, &cause)
+      && self->is_detached)
     hl_recordings_release (self->output);
-  if (self->is_apart)
+  if (self->is_detached)
     g_unlink (self->snapshot);
   if (g_error_matches (cause, HL_ERROR, HL_ERROR_OUTPUT))
     {
@@ -252,7 +252,7 @@ start_child (HlRecorder *self, GError **error)
   g_auto (GStrv) environment = hl_record_plan_list_environment (self->plan);
 
   self->child = hl_child_start ((const char *const *)arguments, self->plan->folder, environment,
-                                self->is_apart, error);
+                                self->is_detached, error);
   if (self->child == NULL)
     {
       g_rmdir (self->raw);
@@ -262,7 +262,7 @@ start_child (HlRecorder *self, GError **error)
   self->pid = (GPid)g_ascii_strtoll (g_subprocess_get_identifier (self->child) ?: "0", NULL, 10);
   self->started = g_get_monotonic_time ();
   g_subprocess_wait_async (self->child, NULL, on_ended, g_object_ref (self));
-  if (self->is_apart)
+  if (self->is_detached)
     read_more (self);
   return TRUE;
 }
@@ -273,13 +273,13 @@ hl_recorder_start (const HlRecordPlan *plan, const char *output, GError **error)
   g_autoptr (HlRecorder) self = g_object_new (HL_TYPE_RECORDER, NULL);
 
   self->plan = hl_record_plan_copy (plan);
-  self->is_apart = output == NULL;
+  self->is_detached = output == NULL;
   if (!hl_record_plan_check (plan, error)
       || (self->output = g_strdup (output) ?: hl_recordings_reserve (plan, error)) == NULL)
     return NULL;
   if (make_raw_folder (self, error) && start_child (self, error))
     return g_steal_pointer (&self);
-  if (self->is_apart)
+  if (self->is_detached)
     hl_recordings_release (self->output);
   return NULL;
 }
@@ -300,7 +300,7 @@ hl_recorder_stop (HlRecorder *self)
   if (!hl_recorder_is_running (self) || self->was_stopped || self->pid == 0)
     return;
   self->was_stopped = TRUE;
-  kill (self->is_apart ? -self->pid : self->pid, SIGTERM);
+  kill (self->is_detached ? -self->pid : self->pid, SIGTERM);
   self->kill_timer = g_timeout_add (STOP_GRACE_MS, on_grace_ended, self);
 }
 

@@ -12,7 +12,7 @@
 #include "base/hl-strv.h"
 #include "formats/hl-formats.h"
 #include "formats/writers/hl-writers.h"
-#include "model/source/hl-kept-files.h"
+#include "model/hl-kept-files.h"
 
 char *
 hl_recordings_get_folder (void)

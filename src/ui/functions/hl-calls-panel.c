@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/hl-job.h"
-#include "model/lists/hl-call-rows.h"
+#include "analysis/functions/hl-call-rows.h"
 #include "report/hl-format.h"
 #include "report/hl-cells.h"
 #include "ui/widgets/hl-table.h"

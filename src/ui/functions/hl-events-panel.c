@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/hl-job.h"
-#include "model/lists/hl-event-costs.h"
+#include "analysis/functions/hl-event-costs.h"
 #include "report/hl-describe.h"
 #include "report/hl-format.h"
 #include "report/hl-cells.h"
@@ -82,7 +82,7 @@ fill_cell (gpointer owner, guint row, guint column, HlCellContent *cell)
       cell->detail = g_strdup (event->long_name != NULL ? event->long_name : event->formula);
       if (cell->detail != NULL && g_ascii_strcasecmp (cell->detail, cell->text) == 0)
         g_clear_pointer (&cell->detail, g_free);
-      cell->is_bold = row == hl_selection_get_spec (hl_view_get_selection (owner))->event;
+      cell->is_bold = row == hl_selection_get_view_options (hl_view_get_selection (owner))->event;
     }
   else if (event->kind != HL_EVENT_RATIO)
     fill_cost (self, row, column, cell);

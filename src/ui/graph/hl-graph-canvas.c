@@ -316,8 +316,8 @@ zoom_to_start (HlGraphCanvas *self)
 {
   const HlGraphLayout *layout = self->layout;
   const HlCallGraph *graph = layout->graph;
-  guint32 node = hl_call_graph_find (graph, graph->focus != HL_NONE ? graph->focus
-                                                                    : graph->projection->hottest);
+  guint32 node = hl_call_graph_find (graph, graph->center != HL_NONE ? graph->center
+                                                                     : graph->projection->hottest);
   HlPoint place = hl_box_get_center (layout->nodes[node != HL_NONE ? node : 0].box);
   HlPoint center = hl_box_get_center (get_bounds (self));
   HlPoint half = { MIN (center.x / HL_GRAPH_LEGIBLE_SCALE, layout->width / 2),

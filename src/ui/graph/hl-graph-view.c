@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "base/hl-error.h"
-#include "charts/graph/hl-graph-text.h"
+#include "report/graph/hl-graph-text.h"
 #include "model/hl-settings.h"
 #include "ui/graph/hl-call-site.h"
 #include "ui/graph/hl-graph-canvas.h"
@@ -155,7 +155,7 @@ request_layout (HlGraphView *self, guint32 folded_edge)
   request = hl_graph_request_new ();
   request->projection = hl_projection_ref (projection);
   request->options = (HlGraphOptions){
-    .focus = hl_selection_get_focus (get_selection (self)),
+    .center = hl_selection_get_center (get_selection (self)),
     .caller_depth = (guint)gtk_adjustment_get_value (self->caller_depth),
     .callee_depth = (guint)gtk_adjustment_get_value (self->callee_depth),
     .budget = (guint)gtk_adjustment_get_value (self->budget),
@@ -215,8 +215,8 @@ static void
 update_tools (HlGraphView *self)
 {
   const HlProjection *projection = hl_view_get_projection (HL_VIEW (self));
-  guint32 focus = hl_selection_get_focus (get_selection (self));
-  guint32 function = focus != HL_NONE ? focus : hl_selection_get_function (get_selection (self));
+  guint32 center = hl_selection_get_center (get_selection (self));
+  guint32 function = center != HL_NONE ? center : hl_selection_get_function (get_selection (self));
   HlLabelStyle style = { .short_names = TRUE };
   g_autoptr (PangoLayout) layout = hl_label_style_new_layout (&style, 1, FALSE);
   g_autofree char *name
@@ -229,9 +229,9 @@ update_tools (HlGraphView *self)
   gtk_label_set_text (self->around_label, label);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self->around_button),
                                   GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
-  gtk_toggle_button_set_active (focus == HL_NONE ? self->whole_button : self->around_button, TRUE);
-  gtk_widget_set_visible (self->depth_button, focus != HL_NONE);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "graph.more-callers", focus != HL_NONE);
+  gtk_toggle_button_set_active (center == HL_NONE ? self->whole_button : self->around_button, TRUE);
+  gtk_widget_set_visible (self->depth_button, center != HL_NONE);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "graph.more-callers", center != HL_NONE);
 }
 
 static void

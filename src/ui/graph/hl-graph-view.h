@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/graph/hl-canvas-view.h"
+#include "ui/hl-canvas-view.h"
 
 /* The call graph: of the whole program, or around the selection's focus. */
 #define HL_TYPE_GRAPH_VIEW (hl_graph_view_get_type ())

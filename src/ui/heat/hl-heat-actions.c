@@ -101,7 +101,7 @@ filter_column (GtkWidget *widget, const char *name, GVariant *parameter)
   HlSelection *selection = hl_view_get_selection (HL_VIEW (self));
   g_auto (HlFilter) filter = HL_FILTER_INIT;
 
-  hl_filter_copy (&filter, &hl_selection_get_spec (selection)->filter);
+  hl_filter_copy (&filter, &hl_selection_get_view_options (selection)->filter);
   if (get_column (self) != HL_NONE
       && hl_heat_table_toggle_column (self->grid->table, get_column (self), &filter))
     hl_selection_set_filter (selection, &filter);

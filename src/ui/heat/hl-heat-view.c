@@ -188,7 +188,7 @@ static void
 start_profile (HlHeatView *self, const HlProjection *projection, HlHeatChoices *choices)
 {
   const HlProfile *profile = projection->profile;
-  gboolean lacks_symbols = hl_profile_has (profile, HL_HAS_UNNAMED_CODE);
+  gboolean lacks_symbols = hl_profile_has_caveat (profile, HL_CAVEAT_UNNAMED_CODE);
 
   /* A reload keeps the user's choice, but gaining or losing symbols does not. */
   if (!self->has_chosen || lacks_symbols != gtk_widget_get_visible (self->add_symbols))
@@ -232,7 +232,7 @@ hl_heat_view_update (HlView *view, HlChanges changes)
 
   choices.by = hl_heat_path_bar_get_query (self->path_bar)->by;
   choices.scale = get_saved_scale (self);
-  choices.shows_idle = !hl_selection_get_spec (selection)->filter.skip_idle;
+  choices.shows_idle = !hl_selection_get_view_options (selection)->filter.skip_idle;
   choices.percent = hl_selection_get_percent (selection);
   choices.by_imbalance = self->sort == HL_HEAT_SORT_IMBALANCE;
   hl_heat_toolbar_set_choices (self->toolbar, &choices);
@@ -274,7 +274,7 @@ on_choices_changed (HlHeatView *self)
   if (choices.percent != hl_selection_get_percent (selection))
     g_object_set (selection, "percent", choices.percent, NULL);
 
-  hl_filter_copy (&filter, &hl_selection_get_spec (selection)->filter);
+  hl_filter_copy (&filter, &hl_selection_get_view_options (selection)->filter);
   filter.skip_idle = !choices.shows_idle;
   hl_selection_set_filter (selection, &filter);
   queue_grid (self);

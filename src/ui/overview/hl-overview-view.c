@@ -1,9 +1,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "analysis/findings/hl-summary.h"
+#include "analysis/overview/hl-summary.h"
 #include "base/hl-error.h"
-#include "charts/overview/hl-describe-finding.h"
+#include "report/overview/hl-describe-finding.h"
 #include "model/hl-job.h"
 #include "report/hl-describe.h"
 #include "report/hl-format.h"
@@ -111,7 +111,7 @@ fill_heading (HlOverviewView *self)
 {
   const HlSummary *summary = self->summary;
   const HlProfile *profile = summary->projection->profile;
-  guint32 chosen = summary->projection->spec.event;
+  guint32 chosen = summary->projection->view_options.event;
   const char *command = profile->command != NULL ? profile->command : profile->name;
   g_autofree char *title = hl_plain_command (command);
 
@@ -374,7 +374,7 @@ static void
 filter_to_thread (HlOverviewView *self, guint32 thread)
 {
   g_autoptr (GArray) threads = g_array_new (FALSE, FALSE, sizeof (guint32));
-  HlFilter filter = hl_selection_get_spec (get_selection (self))->filter;
+  HlFilter filter = hl_selection_get_view_options (get_selection (self))->filter;
 
   filter.threads = g_array_append_val (threads, thread);
   hl_selection_set_filter (get_selection (self), &filter);

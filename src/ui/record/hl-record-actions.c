@@ -7,7 +7,7 @@
 #include "model/hl-job.h"
 #include "model/record/hl-recordings.h"
 #include "ui/record/hl-record-dialog.h"
-#include "ui/record/hl-run-window.h"
+#include "ui/record/hl-recording-window.h"
 #include "ui/widgets/hl-file-chooser.h"
 #include "ui/widgets/hl-action.h"
 
@@ -17,11 +17,11 @@ typedef struct
 {
   HlSession *session;
   AdwToastOverlay *toasts;
-  HlRecorder *recorder;    /* NULL unless one is at work */
-  HlRunWindow *run_window; /* of the last one */
-  HlRecordPlan *plan;      /* the last of this window, which goes before that in the settings */
-  char *base;              /* its last recording; may be NULL */
-  char *snapshot;          /* what "Look Now" opened; may be NULL */
+  HlRecorder *recorder;                /* NULL unless one is at work */
+  HlRecordingWindow *recording_window; /* of the last one */
+  HlRecordPlan *plan; /* the last of this window, which goes before that in the settings */
+  char *base;         /* its last recording; may be NULL */
+  char *snapshot;     /* what "Look Now" opened; may be NULL */
   HlJob saving;
 } State;
 
@@ -55,7 +55,7 @@ enable_actions (GtkWindow *window)
   GActionMap *actions = G_ACTION_MAP (window);
 
   hl_action_set_enabled (actions, "record-again", plan != NULL && self->recorder == NULL);
-  hl_action_set_enabled (actions, "show-run", self->run_window != NULL);
+  hl_action_set_enabled (actions, "show-run", self->recording_window != NULL);
   hl_action_set_enabled (actions, "save-recording",
                          g_str_has_prefix (get_shown_path (self) ?: "", folder));
 }
@@ -144,12 +144,12 @@ start (GtkWindow *window, const HlRecordPlan *plan, char *base)
   g_application_hold (application);
   g_signal_connect_swapped (self->recorder, "finished", G_CALLBACK (g_application_release),
                             application);
-  if (self->run_window != NULL)
-    gtk_window_destroy (GTK_WINDOW (self->run_window));
-  self->run_window = hl_run_window_new (window, self->recorder);
+  if (self->recording_window != NULL)
+    gtk_window_destroy (GTK_WINDOW (self->recording_window));
+  self->recording_window = hl_recording_window_new (window, self->recorder);
   g_signal_connect_swapped (self->recorder, "answered", G_CALLBACK (on_answered), window);
   g_signal_connect_swapped (self->recorder, "finished", G_CALLBACK (on_finished), window);
-  gtk_window_present (GTK_WINDOW (self->run_window));
+  gtk_window_present (GTK_WINDOW (self->recording_window));
   enable_actions (window);
 }
 
@@ -163,7 +163,7 @@ on_chosen (GtkWindow *window, const HlRecordPlan *plan)
 static void
 on_show_run (GSimpleAction *action, GVariant *parameter, gpointer window)
 {
-  gtk_window_present (GTK_WINDOW (get_state (window)->run_window));
+  gtk_window_present (GTK_WINDOW (get_state (window)->recording_window));
 }
 
 static void
@@ -237,8 +237,8 @@ on_unrealized (GtkWindow *window, State *self)
       g_signal_handlers_disconnect_by_data (self->recorder, window);
       hl_recorder_stop (self->recorder);
     }
-  if (self->run_window != NULL)
-    gtk_window_destroy (GTK_WINDOW (g_steal_pointer (&self->run_window)));
+  if (self->recording_window != NULL)
+    gtk_window_destroy (GTK_WINDOW (g_steal_pointer (&self->recording_window)));
   hl_job_cancel (&self->saving);
 }
 

@@ -1,5 +1,5 @@
 ui_sources += files(
   'hl-record-actions.c',
   'hl-record-dialog.c',
-  'hl-run-window.c',
+  'hl-recording-window.c',
 )

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/hl-plain-text.h"
-#include "charts/source/hl-listing-words.h"
+#include "report/source/hl-listing-words.h"
 #include "profile/hl-short-names.h"
 
 #define MOST_ROWS 200

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "charts/source/hl-listing-words.h"
+#include "report/source/hl-listing-words.h"
 #include "ui/widgets/hl-canvas.h"
 
 /* A scrollable listing with a cursor. It draws only the rows in view.

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "model/source/hl-editor.h"
-#include "model/source/hl-source-file.h"
+#include "model/hl-source-file.h"
 #include "base/hl-child.h"
 
 void

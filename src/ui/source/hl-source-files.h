@@ -2,7 +2,7 @@
 
 #include <gtk/gtk.h>
 
-#include "model/source/hl-resolver.h"
+#include "model/hl-resolver.h"
 
 /* The user's part in finding and opening files. */
 

@@ -7,7 +7,7 @@
 #include "model/hl-settings.h"
 #include "ui/source/hl-source-view-private.h"
 #include "ui/source/hl-listing-input.h"
-#include "ui/source/hl-flow-view.h"
+#include "ui/flow/hl-flow-view.h"
 
 enum
 {
@@ -42,8 +42,8 @@ make_listing (gpointer input, GCancellable *cancellable, GError **error)
   Request *request = input;
 
   request->options.file = request->file;
-  return hl_listing_new (request->projection, &request->options, request->projection->spec.files,
-                         cancellable);
+  return hl_listing_new (request->projection, &request->options,
+                         request->projection->view_options.files, cancellable);
 }
 
 static HlListingStyle
@@ -156,7 +156,7 @@ get_active_flow (HlSourceView *self)
 }
 
 static void
-on_focus_moved (HlSourceView *self, GParamSpec *spec, GtkWindow *window)
+on_focus_moved (HlSourceView *self, GParamSpec *view_options, GtkWindow *window)
 {
   GtkWidget *child = gtk_widget_get_focus_child (GTK_WIDGET (self->paned));
 
@@ -265,7 +265,7 @@ on_follow (HlSourceView *self, guint function, const HlPlace *place)
 }
 
 static void
-hl_source_view_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+hl_source_view_get_property (GObject *object, guint id, GValue *value, GParamSpec *view_options)
 {
   HlSourceView *self = HL_SOURCE_VIEW (object);
 
@@ -276,7 +276,10 @@ hl_source_view_get_property (GObject *object, guint id, GValue *value, GParamSpe
 }
 
 static void
-hl_source_view_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+hl_source_view_set_property (GObject *object,
+                             guint id,
+                             const GValue *value,
+                             GParamSpec *view_options)
 {
   HlSourceView *self = HL_SOURCE_VIEW (object);
 

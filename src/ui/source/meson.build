@@ -1,7 +1,4 @@
 ui_sources += files(
-  'hl-branch-list.c',
-  'hl-branches-view.c',
-  'hl-flow-view.c',
   'hl-inlined-popover.c',
   'hl-listing-canvas.c',
   'hl-listing-input.c',
@@ -11,4 +8,4 @@ ui_sources += files(
   'hl-source-view.c',
 )
 
-views += ['source', 'branches']
+views += 'source'

@@ -71,14 +71,14 @@ hl_note_bar_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 }
 
 static void
-hl_note_bar_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+hl_note_bar_set_property (GObject *object, guint id, const GValue *value, GParamSpec *view_options)
 {
   if (id == PROP_TEXT)
     hl_note_bar_set_text (HL_NOTE_BAR (object), g_value_get_string (value));
   else if (id == PROP_ALIGNMENT)
     HL_NOTE_BAR (object)->alignment = g_value_get_enum (value);
   else
-    G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, spec);
+    G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, view_options);
 }
 
 static void

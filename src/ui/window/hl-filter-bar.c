@@ -71,28 +71,31 @@ count_names (char **names)
 }
 
 static void
-add_folding_chips (HlFilterBar *self, const HlFolding *folding)
+add_transform_chips (HlFilterBar *self, const HlTransforms *transforms)
 {
-  guint n_functions = count_names (folding->hidden_functions);
-  guint n_names = n_functions + count_names (folding->hidden_objects);
+  guint n_functions = count_names (transforms->hidden_functions);
+  guint n_names = n_functions + count_names (transforms->hidden_objects);
 
-  if (folding->merge_contexts)
-    add_chip (self, hl_describe_folding (&(HlFolding){ .merge_contexts = TRUE }),
+  if (transforms->merge_contexts)
+    add_chip (self, hl_describe_transforms (&(HlTransforms){ .merge_contexts = TRUE }),
               "win.merge-contexts", NULL);
-  if (folding->hide_system)
-    add_chip (self, hl_describe_folding (&(HlFolding){ .hide_system = TRUE }), "win.hide-system",
-              NULL);
+  if (transforms->hide_system)
+    add_chip (self, hl_describe_transforms (&(HlTransforms){ .hide_system = TRUE }),
+              "win.hide-system", NULL);
 
-  add_chip (self, hl_describe_folding (&(HlFolding){ .inlined = folding->inlined }),
+  add_chip (self, hl_describe_transforms (&(HlTransforms){ .inlined = transforms->inlined }),
             "win.show-inlined", "own");
-  for (char **name = folding->focused; name != NULL && *name != NULL; name++)
-    add_chip (self, hl_describe_folding (&(HlFolding){ .focused = (char *[]){ *name, NULL } }),
+  for (char **name = transforms->focused; name != NULL && *name != NULL; name++)
+    add_chip (self,
+              hl_describe_transforms (&(HlTransforms){ .focused = (char *[]){ *name, NULL } }),
               "win.clear-focus", *name);
-  for (char **name = folding->dropped; name != NULL && *name != NULL; name++)
-    add_chip (self, hl_describe_folding (&(HlFolding){ .dropped = (char *[]){ *name, NULL } }),
+  for (char **name = transforms->dropped; name != NULL && *name != NULL; name++)
+    add_chip (self,
+              hl_describe_transforms (&(HlTransforms){ .dropped = (char *[]){ *name, NULL } }),
               "win.clear-drop", *name);
   add_chip (self,
-            hl_describe_folding (&(HlFolding){ .collapse_recursion = folding->collapse_recursion }),
+            hl_describe_transforms (
+                &(HlTransforms){ .collapse_recursion = transforms->collapse_recursion }),
             "win.collapse-recursion", NULL);
   if (n_names > MAX_NAME_CHIPS)
     add_chip (self,
@@ -101,8 +104,8 @@ add_folding_chips (HlFilterBar *self, const HlFolding *folding)
   else
     for (guint i = 0; i < n_names; i++)
       {
-        const char *name = i < n_functions ? folding->hidden_functions[i]
-                                           : folding->hidden_objects[i - n_functions];
+        const char *name = i < n_functions ? transforms->hidden_functions[i]
+                                           : transforms->hidden_objects[i - n_functions];
 
         /* Translators: %s is the name of a function or a library that the user has hidden. */
         add_chip (
@@ -116,7 +119,7 @@ static void
 show_chips (HlFilterBar *self, const HlProjection *projection)
 {
   const HlProfile *profile = projection->profile;
-  const HlFilter *filter = &projection->spec.filter;
+  const HlFilter *filter = &projection->view_options.filter;
   GtkWidget *chip;
 
   while ((chip = gtk_widget_get_next_sibling (self->comparison)) != NULL)
@@ -125,7 +128,7 @@ show_chips (HlFilterBar *self, const HlProjection *projection)
   add_chip (self, hl_describe_parts (profile, filter), "win.clear-parts", NULL);
   add_chip (self, hl_describe_time_range (profile, filter), "win.clear-time", NULL);
   add_chip (self, hl_describe_idle (profile, filter), "win.skip-idle", NULL);
-  add_folding_chips (self, &projection->spec.folding);
+  add_transform_chips (self, &projection->view_options.transforms);
 }
 
 static void

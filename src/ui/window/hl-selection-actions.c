@@ -54,7 +54,7 @@ on_show_source (GSimpleAction *action, GVariant *parameter, gpointer selection)
 static void
 on_normalize (GSimpleAction *action, GVariant *parameter, gpointer selection)
 {
-  hl_selection_set_normalize (selection, !hl_selection_get_spec (selection)->normalize);
+  hl_selection_set_normalize (selection, !hl_selection_get_view_options (selection)->normalize);
 }
 
 static void
@@ -64,7 +64,7 @@ on_change_filter (GSimpleAction *action, GVariant *parameter, gpointer selection
   gboolean all = g_str_equal (name, "clear-filters");
   g_auto (HlFilter) filter = HL_FILTER_INIT;
 
-  hl_filter_copy (&filter, &hl_selection_get_spec (selection)->filter);
+  hl_filter_copy (&filter, &hl_selection_get_view_options (selection)->filter);
   if (g_str_equal (name, "skip-idle"))
     filter.skip_idle = !filter.skip_idle;
   if (all || g_str_equal (name, "clear-threads"))
@@ -78,7 +78,7 @@ on_change_filter (GSimpleAction *action, GVariant *parameter, gpointer selection
     }
   hl_selection_set_filter (selection, &filter);
   if (all)
-    hl_selection_set_folding (selection, &(HlFolding){ 0 });
+    hl_selection_set_transforms (selection, &(HlTransforms){ 0 });
 }
 
 static void
@@ -99,44 +99,44 @@ remove_name (char ***list, const char *name)
 }
 
 static void
-on_change_folding (GSimpleAction *action, GVariant *parameter, gpointer selection)
+on_change_transforms (GSimpleAction *action, GVariant *parameter, gpointer selection)
 {
   const char *name = g_action_get_name (G_ACTION (action));
-  g_auto (HlFolding) folding = { 0 };
+  g_auto (HlTransforms) transforms = { 0 };
 
-  hl_folding_copy (&folding, &hl_selection_get_spec (selection)->folding);
+  hl_transforms_copy (&transforms, &hl_selection_get_view_options (selection)->transforms);
   if (g_str_equal (name, "merge-contexts"))
-    folding.merge_contexts = !folding.merge_contexts;
+    transforms.merge_contexts = !transforms.merge_contexts;
   else if (g_str_equal (name, "hide-system"))
-    folding.hide_system = !folding.hide_system;
+    transforms.hide_system = !transforms.hide_system;
   else if (g_str_equal (name, "show-inlined"))
-    hl_inlined_parse (g_variant_get_string (parameter, NULL), &folding.inlined);
+    hl_inlined_parse (g_variant_get_string (parameter, NULL), &transforms.inlined);
   else if (g_str_equal (name, "hide-function"))
-    hl_strv_add (&folding.hidden_functions,
+    hl_strv_add (&transforms.hidden_functions,
                  (const char *const[]){ get_function (selection)->name, NULL });
   else if (g_str_equal (name, "hide-object"))
-    hl_strv_add (&folding.hidden_objects,
+    hl_strv_add (&transforms.hidden_objects,
                  (const char *const[]){ get_function (selection)->object, NULL });
   else if (g_str_equal (name, "keep-samples"))
-    hl_strv_add (&folding.focused, HL_STRV (get_function (selection)->name));
+    hl_strv_add (&transforms.focused, HL_STRV (get_function (selection)->name));
   else if (g_str_equal (name, "drop-samples"))
-    hl_strv_add (&folding.dropped, HL_STRV (get_function (selection)->name));
+    hl_strv_add (&transforms.dropped, HL_STRV (get_function (selection)->name));
   else if (g_str_equal (name, "collapse-recursion"))
-    folding.collapse_recursion = !folding.collapse_recursion;
+    transforms.collapse_recursion = !transforms.collapse_recursion;
   else if (g_str_equal (name, "clear-focus"))
-    remove_name (&folding.focused, g_variant_get_string (parameter, NULL));
+    remove_name (&transforms.focused, g_variant_get_string (parameter, NULL));
   else if (g_str_equal (name, "clear-drop"))
-    remove_name (&folding.dropped, g_variant_get_string (parameter, NULL));
+    remove_name (&transforms.dropped, g_variant_get_string (parameter, NULL));
   else if (g_str_equal (name, "unhide-function"))
-    remove_name (&folding.hidden_functions, g_variant_get_string (parameter, NULL));
+    remove_name (&transforms.hidden_functions, g_variant_get_string (parameter, NULL));
   else if (g_str_equal (name, "unhide-object"))
-    remove_name (&folding.hidden_objects, g_variant_get_string (parameter, NULL));
+    remove_name (&transforms.hidden_objects, g_variant_get_string (parameter, NULL));
   else
     {
-      g_clear_pointer (&folding.hidden_functions, g_strfreev);
-      g_clear_pointer (&folding.hidden_objects, g_strfreev);
+      g_clear_pointer (&transforms.hidden_functions, g_strfreev);
+      g_clear_pointer (&transforms.hidden_objects, g_strfreev);
     }
-  hl_selection_set_folding (selection, &folding);
+  hl_selection_set_transforms (selection, &transforms);
 }
 
 static gboolean
@@ -168,19 +168,19 @@ static const GActionEntry entries[] = {
   { "clear-parts", on_change_filter },
   { "clear-time", on_change_filter },
   { "clear-filters", on_change_filter },
-  { "merge-contexts", on_change_folding, NULL, "false" },
-  { "hide-system", on_change_folding, NULL, "false" },
-  { "show-inlined", on_change_folding, "s", "'own'" },
-  { "hide-function", on_change_folding },
-  { "hide-object", on_change_folding },
-  { "unhide-function", on_change_folding, "s" },
-  { "unhide-object", on_change_folding, "s" },
-  { "unhide-all", on_change_folding },
-  { "keep-samples", on_change_folding },
-  { "drop-samples", on_change_folding },
-  { "collapse-recursion", on_change_folding, NULL, "false" },
-  { "clear-focus", on_change_folding, "s" },
-  { "clear-drop", on_change_folding, "s" },
+  { "merge-contexts", on_change_transforms, NULL, "false" },
+  { "hide-system", on_change_transforms, NULL, "false" },
+  { "show-inlined", on_change_transforms, "s", "'own'" },
+  { "hide-function", on_change_transforms },
+  { "hide-object", on_change_transforms },
+  { "unhide-function", on_change_transforms, "s" },
+  { "unhide-object", on_change_transforms, "s" },
+  { "unhide-all", on_change_transforms },
+  { "keep-samples", on_change_transforms },
+  { "drop-samples", on_change_transforms },
+  { "collapse-recursion", on_change_transforms, NULL, "false" },
+  { "clear-focus", on_change_transforms, "s" },
+  { "clear-drop", on_change_transforms, "s" },
   { "explain-stack-filters", on_explain_stack_filters },
 };
 
@@ -200,19 +200,21 @@ has_idle_threads (const HlProfile *profile)
 }
 
 static gboolean
-is_narrowed (const HlSpec *spec)
+is_narrowed (const HlViewOptions *view_options)
 {
-  return spec->filter.threads != NULL || spec->filter.parts != NULL
-         || hl_filter_has_time_range (&spec->filter) || spec->folding.merge_contexts
-         || spec->folding.inlined != HL_INLINED_OWN || hl_folding_hides_any (&spec->folding)
-         || hl_folding_needs_stacks (&spec->folding);
+  return view_options->filter.threads != NULL || view_options->filter.parts != NULL
+         || hl_filter_has_time_range (&view_options->filter)
+         || view_options->transforms.merge_contexts
+         || view_options->transforms.inlined != HL_INLINED_OWN
+         || hl_transforms_hides_any (&view_options->transforms)
+         || hl_transforms_needs_stacks (&view_options->transforms);
 }
 
 static void
 follow_selection (HlSelection *selection, GActionMap *actions)
 {
   const HlProjection *projection = hl_selection_get_projection (selection);
-  const HlSpec *spec = hl_selection_get_spec (selection);
+  const HlViewOptions *view_options = hl_selection_get_view_options (selection);
   const HlFunction *function = get_function (selection);
   /* Without calls there is nobody to charge hidden cost to. */
   gboolean can_hide = function != NULL && hl_profile_has (projection->profile, HL_HAS_CALLS);
@@ -232,7 +234,7 @@ follow_selection (HlSelection *selection, GActionMap *actions)
       else if (g_str_equal (name, "show-source"))
         enabled = function != NULL;
       else if (g_str_equal (name, "hide-system"))
-        enabled = can_hide || spec->folding.hide_system;
+        enabled = can_hide || view_options->transforms.hide_system;
       else if (g_str_equal (name, "hide-function"))
         enabled = can_hide;
       else if (g_str_equal (name, "hide-object"))
@@ -248,7 +250,7 @@ follow_selection (HlSelection *selection, GActionMap *actions)
       else if (g_str_equal (name, "skip-idle"))
         enabled = enabled && has_idle_threads (projection->profile);
       else if (g_str_equal (name, "clear-filters"))
-        enabled = enabled && is_narrowed (spec);
+        enabled = enabled && is_narrowed (view_options);
       hl_action_set_enabled (actions, name, enabled);
     }
 
@@ -256,14 +258,15 @@ follow_selection (HlSelection *selection, GActionMap *actions)
              g_variant_new_string (projection != NULL ? projection->event->name : ""));
   set_state (actions, "select-function",
              g_variant_new_string (function != NULL ? function->name : ""));
-  set_state (actions, "normalize", g_variant_new_boolean (spec->normalize));
-  set_state (actions, "skip-idle", g_variant_new_boolean (spec->filter.skip_idle));
-  set_state (actions, "merge-contexts", g_variant_new_boolean (spec->folding.merge_contexts));
+  set_state (actions, "normalize", g_variant_new_boolean (view_options->normalize));
+  set_state (actions, "skip-idle", g_variant_new_boolean (view_options->filter.skip_idle));
+  set_state (actions, "merge-contexts",
+             g_variant_new_boolean (view_options->transforms.merge_contexts));
   set_state (actions, "show-inlined",
-             g_variant_new_string (hl_inlined_get_name (spec->folding.inlined)));
+             g_variant_new_string (hl_inlined_get_name (view_options->transforms.inlined)));
   set_state (actions, "collapse-recursion",
-             g_variant_new_boolean (spec->folding.collapse_recursion));
-  set_state (actions, "hide-system", g_variant_new_boolean (spec->folding.hide_system));
+             g_variant_new_boolean (view_options->transforms.collapse_recursion));
+  set_state (actions, "hide-system", g_variant_new_boolean (view_options->transforms.hide_system));
 }
 
 static void

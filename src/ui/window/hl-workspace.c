@@ -290,7 +290,7 @@ hl_workspace_choose_page (HlWorkspace *self, const char *wanted)
   HlViewClass *first = hl_view_classes_list ()[0];
 
   /* Without symbols there is nothing to say of functions, but addresses can be put in buckets. */
-  if (wanted == NULL && profile != NULL && hl_profile_has (profile, HL_HAS_UNNAMED_CODE)
+  if (wanted == NULL && profile != NULL && hl_profile_has_caveat (profile, HL_CAVEAT_UNNAMED_CODE)
       && view_suits (hl_view_classes_find_page ("heat"), profile))
     wanted = "heat";
   /* A trace is first read in the order of time. */

@@ -1,0 +1,1 @@
+ui_resources += gnome.compile_resources('flow-resources', 'flow.gresource.xml', c_name: 'hl_flow')

@@ -1,0 +1,1 @@
+ui_resources += gnome.compile_resources('timeline-resources', 'timeline.gresource.xml', c_name: 'hl_timeline')

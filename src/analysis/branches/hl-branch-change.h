@@ -1,0 +1,21 @@
+#pragma once
+
+#include "analysis/code/hl-line-alignment.h"
+
+/* A branch in the older run. */
+typedef struct
+{
+  guint64 executed; /* 0 if it did not run then, or could not be found */
+  guint64 taken;    /* how often it went where it now jumps, or to the arm that is now hottest */
+  guint64 hottest;  /* how often it went its usual way of that time */
+} HlBranchPast;
+
+/* The past of each of NOW's branches. They are matched by aligned line, then by their order. */
+HlBranchPast *hl_branches_find_past (const HlFunctionCode *before,
+                                     const HlFunctionCode *now,
+                                     const HlLineAlignment *alignment);
+
+/* The taken share now, less that before; 0 unless it ran in both. */
+double hl_branch_get_change (const HlBranch *branch, const HlBranchPast *past);
+/* Whether its usual way is another one now, by more than a near-even or rare branch wavers. */
+gboolean hl_branch_is_flipped (const HlBranch *branch, const HlBranchPast *past);

@@ -1,0 +1,377 @@
+#include "analysis/code/hl-disassembly.h"
+
+#include <glib/gi18n.h>
+
+#include "base/hl-error.h"
+#include "profile/hl-function-names.h"
+#include "analysis/hl-inlining.h"
+#include "base/hl-text.h"
+
+/* Longer stretches that never ran are left out. */
+#define LONGEST_GAP 2048
+/* Nor is a function decoded from its start to reach a first sample that is further in than this. */
+#define LONGEST_LEAD_IN 65536
+
+/* Of another function's code, between two copies that were inlined into it. */
+#define LONGEST_FOREIGN_GAP 64
+#define LONGEST_FUNCTION (1 << 20)
+
+typedef struct
+{
+  HlBinary *binary;
+  GError *error;
+} Entry;
+
+struct _HlBinaries
+{
+  const HlProjection *projection;
+  HlFiles *files;
+  GHashTable *entries; /* by object */
+};
+
+typedef struct
+{
+  HlBinary *binary;
+  const HlFunctionCode *code;
+  guint64 bias;
+  gboolean with_text;
+  gboolean is_sampled;
+  GArray *instructions;
+} Decoder;
+
+static void
+entry_free (gpointer data)
+{
+  Entry *entry = data;
+
+  g_clear_pointer (&entry->binary, hl_binary_free);
+  g_clear_error (&entry->error);
+  g_free (entry);
+}
+
+HlBinaries *
+hl_binaries_new (const HlProjection *projection, HlFiles *files)
+{
+  HlBinaries *self = g_new (HlBinaries, 1);
+
+  *self = (HlBinaries){ projection, files, g_hash_table_new_full (NULL, NULL, NULL, entry_free) };
+  return self;
+}
+
+void
+hl_binaries_free (HlBinaries *self)
+{
+  g_hash_table_unref (self->entries);
+  g_free (self);
+}
+
+HlBinary *
+hl_binaries_get (HlBinaries *self, guint32 function, GError **error)
+{
+  const char *object = self->projection->functions[function].object;
+  Entry *entry = g_hash_table_lookup (self->entries, object);
+
+  if (entry == NULL)
+    {
+      entry = g_new0 (Entry, 1);
+      entry->binary
+          = hl_files_open_object (self->files, self->projection->profile, object, &entry->error);
+      g_hash_table_insert (self->entries, (gpointer)object, entry);
+    }
+  if (entry->binary == NULL)
+    g_propagate_error (error, g_error_copy (entry->error));
+  return entry->binary;
+}
+
+static void
+instruction_clear (gpointer instruction)
+{
+  g_free (((HlInstruction *)instruction)->text);
+}
+
+/* Decodes from FROM up to TO, where nothing was measured. FALSE if TO is inside an instruction. */
+static gboolean
+cross_gap (Decoder *self, guint64 from, guint64 to, guint64 longest)
+{
+  guint kept = self->instructions->len;
+  gboolean is_shown = self->with_text && to - from <= LONGEST_GAP;
+  HlInstruction instruction;
+  guint64 at = from;
+
+  if (from >= to || to - from > longest || !(is_shown || self->is_sampled))
+    return TRUE;
+  for (; at < to; at += instruction.length)
+    {
+      if (!hl_binary_decode (self->binary, at, self->bias, is_shown, &instruction)
+          || instruction.length == 0)
+        break;
+      if (is_shown)
+        g_array_append_val (self->instructions, instruction);
+    }
+  if (at != to)
+    g_array_set_size (self->instructions, kept);
+
+  /* Only samples need this check: where every instruction is counted, there are better ones. */
+  return at <= to || !self->is_sampled || !hl_binary_has_pure_code (self->binary);
+}
+
+static gboolean
+agrees_with_branches (const HlFunctionCode *code, const HlInstruction *instruction)
+{
+  const HlBranch *branch = hl_places_lookup (code->branches, instruction->address);
+
+  if (branch == NULL || instruction->length == 0 || instruction->flow == HL_FLOW_CALL)
+    return TRUE;
+  if (instruction->target != HL_NO_ADDRESS)
+    return branch->taken.target.address == instruction->target
+           || branch->taken.target.address == instruction->address + instruction->length
+           || branch->taken.function != code->function;
+
+  /* Repeated and atomic instructions count as conditionals to themselves or to the next. */
+  return branch->kind != HL_BRANCH_CONDITIONAL || instruction->flow != HL_FLOW_NEXT
+         || branch->taken.target.address - instruction->address <= instruction->length;
+}
+
+/* Gives the address at which the binary and the profile disagree, or HL_NO_ADDRESS. */
+static guint64
+decode_spots (Decoder *self, guint64 start)
+{
+  const GArray *spots = self->code->spots;
+  HlInstruction last = { .address = HL_NO_ADDRESS };
+  guint n_valid = 0, n_invalid = 0;
+
+  for (guint i = 0; i < spots->len; i++)
+    {
+      guint64 address = g_array_index (spots, HlSpot, i).place.address;
+      guint64 end = last.address + last.length;
+      gboolean fits;
+
+      if (address == HL_NO_ADDRESS || address == last.address)
+        continue;
+      if (last.address == HL_NO_ADDRESS)
+        fits = cross_gap (self, start, address, LONGEST_LEAD_IN);
+      else if (address < end)
+        fits = last.is_locked && address == last.address + 1;
+      else
+        fits = last.length == 0 || cross_gap (self, end, address, LONGEST_GAP);
+
+      if (!fits || !hl_binary_decode (self->binary, address, self->bias, self->with_text, &last))
+        return address;
+      g_array_append_val (self->instructions, last);
+      if (!agrees_with_branches (self->code, &last))
+        return address;
+      n_valid += last.length > 0;
+      n_invalid += last.length == 0;
+    }
+
+  /* Capstone may not know the newest instructions, but it knows most. */
+  return n_invalid > n_valid ? last.address : HL_NO_ADDRESS;
+}
+
+static int
+compare_addresses (gconstpointer a, gconstpointer b)
+{
+  return HL_COMPARE (*(const guint64 *)a, *(const guint64 *)b);
+}
+
+static GArray *
+list_addresses (const HlFunctionCode *code)
+{
+  GArray *addresses = g_array_new (FALSE, FALSE, sizeof (guint64));
+
+  for (guint i = 0; i < hl_places_find (code->spots, HL_NO_ADDRESS); i++)
+    g_array_append_val (addresses, g_array_index (code->spots, HlSpot, i).place.address);
+  for (guint i = 0; i < hl_places_find (code->calls, HL_NO_ADDRESS); i++)
+    g_array_append_val (addresses, g_array_index (code->calls, HlCallSite, i).place.address);
+  g_array_sort (addresses, compare_addresses);
+  return addresses;
+}
+
+static const HlFunction *
+find_host (const HlProfile *profile, const char *object, guint64 address)
+{
+  for (const HlFunction *host = profile->functions;
+       host < profile->functions + profile->n_functions; host++)
+    if (host->object == object && address - host->start < host->size)
+      return host;
+  return NULL;
+}
+
+static void
+look_up_line (HlBinary *binary, HlInlined inlined, GArray *frames, HlInstruction *instruction)
+{
+  const HlSourceFrame *frame;
+  g_autofree char *file = NULL;
+
+  if (hl_binary_find_frames (binary, instruction->address, g_array_set_size (frames, 0)) == 0)
+    return;
+  frame = &g_array_index (frames, HlSourceFrame,
+                          inlined == HL_INLINED_OWN ? hl_source_frames_find_own (frames)
+                                                    : frames->len - 1);
+  file = frame->file != NULL ? hl_text_make_valid (frame->file, -1) : NULL;
+  instruction->file = g_intern_string (file);
+  instruction->line = frame->line;
+}
+
+/* Keeps all of HOST if IS_WHOLE, and otherwise what lies near the ADDRESSES from *NEXT on. */
+static void
+decode_host (
+    Decoder *self, const HlFunction *host, gboolean is_whole, const GArray *addresses, guint *next)
+{
+  guint64 end = host->start + host->size, last = HL_NO_ADDRESS;
+  HlInstruction instruction;
+
+  for (guint64 at = host->start; at < end;)
+    {
+      guint64 wanted
+          = *next < addresses->len ? MIN (g_array_index (addresses, guint64, *next), end) : end;
+
+      if (!hl_binary_decode (self->binary, at, 0, TRUE, &instruction) || instruction.length == 0)
+        {
+          /* The decoder lacks the newest instructions, and the next sample is a safe place to go
+           * on. */
+          at = MAX (wanted, at + 1);
+          *next += at > wanted && wanted < end;
+          continue;
+        }
+      at += instruction.length;
+      if (is_whole
+          || (wanted < end
+              && (wanted < at || (last != HL_NO_ADDRESS && wanted - last <= LONGEST_FOREIGN_GAP))))
+        g_array_append_val (self->instructions, instruction);
+      else
+        g_free (instruction.text);
+      for (; *next < addresses->len && g_array_index (addresses, guint64, *next) < at; ++*next)
+        last = at;
+      if (!is_whole && wanted == end)
+        break;
+    }
+}
+
+/* For a binary that is known to be the recorded one. */
+static void
+decode_extents (Decoder *self, const HlProjection *projection)
+{
+  const HlFunction *function = &projection->functions[self->code->function];
+  g_autoptr (GArray) addresses = list_addresses (self->code);
+  g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (HlSourceFrame));
+  guint64 end = 0;
+
+  for (guint next = 0; next < addresses->len;)
+    {
+      guint64 address = g_array_index (addresses, guint64, next);
+      const HlFunction *host = find_host (projection->profile, function->object, address);
+
+      if (host == NULL || host->start < end)
+        next++;
+      else
+        {
+          end = host->start + host->size;
+          decode_host (self, host, host->start == function->start && host->size <= LONGEST_FUNCTION,
+                       addresses, &next);
+        }
+    }
+  for (guint i = 0; i < self->instructions->len; i++)
+    look_up_line (self->binary, projection->view_options.transforms.inlined, frames,
+                  &g_array_index (self->instructions, HlInstruction, i));
+}
+
+GArray *
+hl_binaries_disassemble (HlBinaries *self,
+                         const HlFunctionCode *code,
+                         gboolean with_text,
+                         GError **error)
+{
+  const HlFunction *function = &self->projection->functions[code->function];
+  g_autoptr (GArray) instructions = g_array_new (FALSE, FALSE, sizeof (HlInstruction));
+  g_autofree char *name = g_strndup (function->name, hl_name_get_context_start (function->name));
+  g_autofree char *place = NULL;
+  Decoder decoder = {
+    .binary = hl_binaries_get (self, code->function, error),
+    .code = code,
+    .with_text = with_text,
+    .is_sampled = hl_profile_find_execution_event (self->projection->profile) == HL_NONE,
+    .instructions = instructions,
+  };
+  guint64 start, wrong;
+
+  g_array_set_clear_func (instructions, instruction_clear);
+  if (decoder.binary == NULL)
+    return NULL;
+  if (with_text && hl_binary_has_pure_code (decoder.binary)
+      && hl_profile_find_object_file (self->projection->profile, function->object) != NULL)
+    decode_extents (&decoder, self->projection);
+  if (code->spots->len == 0 || instructions->len > 0)
+    return g_steal_pointer (&instructions);
+
+  wrong = g_array_index (code->spots, HlSpot, 0).place.address;
+  start = decoder.is_sampled ? function->start : HL_NO_ADDRESS;
+  if (wrong != HL_NO_ADDRESS
+      && (start != HL_NO_ADDRESS
+              ? hl_binary_place_entry (decoder.binary, name, start, &decoder.bias)
+              : hl_binary_place_function (decoder.binary, name, wrong, &start, &decoder.bias)))
+    wrong = decode_spots (&decoder, start);
+  if (wrong == HL_NO_ADDRESS)
+    return g_steal_pointer (&instructions);
+
+  place = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", wrong);
+  g_set_error (error, HL_ERROR, HL_ERROR_DAMAGED,
+               /* Translators: a file, then an address. */
+               _ ("%s does not match the profile at %s. Was it rebuilt since?"),
+               hl_binary_get_name (decoder.binary), place);
+  return NULL;
+}
+
+gboolean
+hl_profile_can_recover_branches (const HlProfile *profile)
+{
+  return hl_profile_has (profile, HL_HAS_BRANCHES)
+         && !hl_profile_has (profile, HL_HAS_UNTAKEN_BRANCHES)
+         && hl_profile_find_execution_event (profile) != HL_NONE;
+}
+
+static HlPlace
+find_place (const HlFunctionCode *code, guint64 address)
+{
+  const HlSpot *spot = hl_places_lookup (code->spots, address);
+
+  return spot != NULL ? spot->place : (HlPlace){ NULL, 0, address };
+}
+
+void
+hl_function_code_recover_branches (HlFunctionCode *code, const GArray *instructions)
+{
+  g_autoptr (GArray) found = g_array_new (FALSE, FALSE, sizeof (HlBranch));
+
+  for (guint i = 0; i < instructions->len; i++)
+    {
+      const HlInstruction *instruction = &g_array_index (instructions, HlInstruction, i);
+      guint64 address = instruction->address;
+      const HlSpot *spot, *next;
+      HlBranch branch;
+
+      /* A conditional jump to another function is recorded as a call. */
+      if (instruction->flow != HL_FLOW_CONDITIONAL
+          || hl_places_lookup (code->branches, address) != NULL
+          || hl_places_lookup (code->calls, address) != NULL)
+        continue;
+      spot = hl_places_lookup (code->spots, address);
+      next = hl_places_lookup (code->spots, address + instruction->length);
+      if (spot != NULL && (next == NULL || next->runs < spot->runs))
+        continue;
+
+      branch = (HlBranch){
+        .place = find_place (code, address),
+        .executed = spot != NULL ? spot->runs : 0,
+        .taken = { find_place (code, instruction->target), 0, code->function, 0,
+                   instruction->target <= address },
+        .function = code->function,
+        .n_arms = 1,
+        .kind = HL_BRANCH_CONDITIONAL,
+        .flags = HL_BRANCH_RECOVERED,
+      };
+      g_array_append_val (found, branch);
+    }
+  g_array_append_vals (code->branches, found->data, found->len);
+  g_array_sort (code->branches, (GCompareFunc)hl_place_compare);
+}

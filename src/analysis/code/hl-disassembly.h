@@ -1,0 +1,28 @@
+#pragma once
+
+#include "analysis/code/hl-function-code.h"
+#include "analysis/code/hl-sources.h"
+#include "binary/hl-binary.h"
+
+/* The binaries of a profile's functions, each opened once. */
+typedef struct _HlBinaries HlBinaries;
+
+/* FILES may be NULL, for none. */
+HlBinaries *hl_binaries_new (const HlProjection *projection, HlFiles *files);
+void hl_binaries_free (HlBinaries *self);
+/* NULL with G_IO_ERROR_NOT_FOUND if the object is not here, or with any other error. */
+HlBinary *hl_binaries_get (HlBinaries *self, guint32 function, GError **error);
+
+/* The instructions (HlInstruction) of CODE, by address. With text come the short stretches between
+ * them that never ran. It is an error if the binary is not the one that was profiled. */
+GArray *hl_binaries_disassemble (HlBinaries *self,
+                                 const HlFunctionCode *code,
+                                 gboolean with_text,
+                                 GError **error);
+
+/* Whether the profile lacks its never-taken conditionals, but has what it takes to recover them. */
+gboolean hl_profile_can_recover_branches (const HlProfile *profile);
+/* Adds to CODE the conditionals among INSTRUCTIONS that have no record. */
+void hl_function_code_recover_branches (HlFunctionCode *code, const GArray *instructions);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlBinaries, hl_binaries_free)

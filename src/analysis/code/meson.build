@@ -1,0 +1,9 @@
+analysis_sources += files(
+  'hl-branch-table.c',
+  'hl-branch.c',
+  'hl-disassembly.c',
+  'hl-function-code.c',
+  'hl-line-alignment.c',
+  'hl-source-text.c',
+  'hl-sources.c',
+)

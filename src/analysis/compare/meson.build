@@ -1,0 +1,3 @@
+analysis_sources += files(
+  'hl-line-changes.c',
+)

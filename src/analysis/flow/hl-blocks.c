@@ -1,0 +1,357 @@
+#include "analysis/flow/hl-blocks.h"
+
+#include <glib/gi18n.h>
+
+#include "base/hl-error.h"
+#include "base/hl-index-table.h"
+#include "analysis/flow/hl-bytecode-flow.h"
+
+static HlStep *
+get_step (const HlBlocks *self, guint32 step)
+{
+  return &g_array_index (self->steps, HlStep, step);
+}
+
+static gboolean
+counts_branches (const HlBlocks *self)
+{
+  return self->has_counts || hl_profile_has (self->projection->profile, HL_HAS_BYTECODE);
+}
+
+/* The step that holds ADDRESS, or HL_NONE. */
+static guint32
+find_step (const HlBlocks *self, guint64 address)
+{
+  guint index = hl_places_find (self->steps, address);
+  const HlStep *before = index > 0 ? get_step (self, index - 1) : NULL;
+
+  if (index < self->steps->len && get_step (self, index)->place.address == address)
+    return index;
+  return before != NULL && before->instruction != NULL
+                 && address - before->place.address < before->instruction->length
+             ? index - 1
+             : HL_NONE;
+}
+
+/* With counted jumps, what ran is all there is to draw. */
+static void
+list_steps (HlBlocks *self)
+{
+  const GArray *spots = self->code->spots;
+  guint n_instructions = self->instructions != NULL ? self->instructions->len : 0;
+
+  for (guint i = 0; i < n_instructions; i++)
+    {
+      const HlInstruction *instruction = &g_array_index (self->instructions, HlInstruction, i);
+      const HlSpot *spot = hl_places_lookup (spots, instruction->address);
+      HlPlace place = { instruction->file, instruction->line, instruction->address };
+
+      if (spot != NULL || !self->has_counts)
+        g_array_append_vals (
+            self->steps,
+            &(HlStep){ spot != NULL && place.line == 0 ? spot->place : place, instruction }, 1);
+    }
+  for (guint i = 0; i < hl_places_find (spots, HL_NO_ADDRESS); i++)
+    {
+      const HlSpot *spot = &g_array_index (spots, HlSpot, i);
+      guint32 step = find_step (self, spot->place.address);
+
+      if (step == HL_NONE && n_instructions == 0)
+        step = g_array_append_vals (self->steps, &(HlStep){ spot->place }, 1)->len - 1;
+      if (step == HL_NONE)
+        continue;
+      get_step (self, step)->self = hl_cost_add (get_step (self, step)->self, spot->self);
+      if (self->has_runs)
+        get_step (self, step)->runs = hl_cost_add (get_step (self, step)->runs, spot->runs);
+    }
+}
+
+/* Callgrind adds the instructions of a linker's stub to the call that goes through it, so a call's
+ * own count tells better how often it ran. */
+static void
+add_calls (HlBlocks *self)
+{
+  g_autofree guint64 *counts = g_new0 (guint64, self->steps->len + 1);
+
+  for (guint i = 0; i < self->code->calls->len; i++)
+    {
+      const HlCallSite *call = &g_array_index (self->code->calls, HlCallSite, i);
+      guint32 step = find_step (self, call->place.address);
+
+      if (step == HL_NONE)
+        continue;
+      counts[step] = hl_cost_add (counts[step], call->count);
+      get_step (self, step)->is_call = TRUE;
+      self->has_nested_calls |= call->is_nested;
+      if (!call->is_nested)
+        get_step (self, step)->calls = hl_cost_add (get_step (self, step)->calls, call->cost);
+    }
+  for (guint i = 0; i < self->steps->len && self->has_runs; i++)
+    {
+      HlStep *step = get_step (self, i);
+
+      if (counts[i] > 0
+          && (step->instruction == NULL || step->instruction->flow != HL_FLOW_CONDITIONAL))
+        step->runs = MIN (step->runs, counts[i]);
+    }
+}
+
+/* Whether the step before it can run on into STEP, as far as the binary tells. */
+static gboolean
+may_follow (const HlBlocks *self, guint32 step)
+{
+  const HlInstruction *last = get_step (self, step - 1)->instruction;
+
+  return last == NULL
+         || (last->flow != HL_FLOW_JUMP && !last->is_return
+             && (last->length == 0
+                 || last->address + last->length >= get_step (self, step)->place.address));
+}
+
+typedef struct
+{
+  guint32 from; /* steps */
+  guint32 to;   /* HL_NONE if it leaves the function */
+  guint64 count;
+} Jump;
+
+static GArray *
+list_jumps (const HlBlocks *self)
+{
+  GArray *jumps = g_array_new (FALSE, FALSE, sizeof (Jump));
+
+  for (guint32 i = 0; i < self->steps->len && !self->has_counts; i++)
+    {
+      const HlInstruction *instruction = get_step (self, i)->instruction;
+
+      if (instruction->flow == HL_FLOW_JUMP || instruction->flow == HL_FLOW_CONDITIONAL)
+        g_array_append_vals (jumps, &(Jump){ i, find_step (self, instruction->target) }, 1);
+    }
+  for (guint i = 0; i < self->code->branches->len && counts_branches (self); i++)
+    {
+      const HlBranch *branch = &g_array_index (self->code->branches, HlBranch, i);
+      guint32 from = find_step (self, branch->place.address);
+
+      for (guint j = 0; j < branch->n_arms && from != HL_NONE; j++)
+        {
+          const HlBranchArm *arm = hl_branch_get_arm (branch, j);
+
+          if (arm->count > 0 || !self->has_counts)
+            g_array_append_vals (
+                jumps, &(Jump){ from, find_step (self, arm->target.address), arm->count }, 1);
+        }
+    }
+  return jumps;
+}
+
+/* The dynamic linker's work adds a call to those made from an instruction, but a call cannot run
+ * more often than it is reached. */
+static void
+limit_runs_of_calls (HlBlocks *self, const GArray *jumps)
+{
+  g_autofree guint64 *entering = g_new0 (guint64, self->steps->len);
+  g_autofree guint64 *leaving = g_new0 (guint64, self->steps->len);
+
+  for (guint i = 0; i < jumps->len; i++)
+    {
+      const Jump *jump = &g_array_index (jumps, Jump, i);
+
+      leaving[jump->from] = hl_cost_add (leaving[jump->from], jump->count);
+      if (jump->to != HL_NONE)
+        entering[jump->to] = hl_cost_add (entering[jump->to], jump->count);
+    }
+  for (guint32 i = 1; i < self->steps->len; i++)
+    {
+      HlStep *step = get_step (self, i);
+      guint64 reached = entering[i];
+
+      if (may_follow (self, i))
+        reached = hl_cost_add (reached, step[-1].runs - MIN (step[-1].runs, leaving[i - 1]));
+      if (step->is_call && reached > 0)
+        step->runs = MIN (step->runs, reached);
+    }
+}
+
+/* Gives the block of each step. */
+static guint32 *
+cut_blocks (HlBlocks *self, const GArray *jumps)
+{
+  guint32 *block_of = g_new0 (guint32, self->steps->len + 1);
+  g_autofree guint8 *leads = g_new0 (guint8, self->steps->len + 1);
+
+  for (guint i = 0; i < jumps->len; i++)
+    {
+      const Jump *jump = &g_array_index (jumps, Jump, i);
+
+      leads[jump->from + 1] = TRUE;
+      if (jump->to != HL_NONE)
+        leads[jump->to] = TRUE;
+    }
+  for (guint32 i = 0; i < self->steps->len; i++)
+    {
+      const HlStep *step = get_step (self, i);
+      HlBlock *block;
+
+      if (i == 0 || leads[i] || !may_follow (self, i) || step->runs != step[-1].runs)
+        g_array_append_vals (
+            self->blocks,
+            &(HlBlock){ step->place.address, .executed = step->runs, .first_step = i }, 1);
+      block = hl_blocks_get (self, block_of[i] = self->blocks->len - 1);
+      block->n_steps++;
+      block->end = step->place.address
+                   + (step->instruction != NULL ? MAX (step->instruction->length, 1) : 1);
+      block->self = hl_cost_add (block->self, step->self);
+      block->calls = hl_cost_add (block->calls, step->calls);
+      block->branch = counts_branches (self)
+                          ? hl_places_lookup (self->code->branches, step->place.address)
+                          : NULL;
+    }
+  return block_of;
+}
+
+static void
+add_edge (HlBlocks *self, HlIndexTable *index, guint32 from, guint32 to, guint64 count)
+{
+  guint32 at = hl_index_table_intern (index, from, to);
+  HlBlockEdge *edge;
+
+  if (at == self->edges->len)
+    g_array_append_vals (self->edges, &(HlBlockEdge){ from, to }, 1);
+  edge = &g_array_index (self->edges, HlBlockEdge, at);
+  edge->count = hl_cost_add (edge->count, count);
+}
+
+static int
+compare_edges (gconstpointer first, gconstpointer second)
+{
+  const HlBlockEdge *a = first, *b = second;
+
+  return HL_COMPARE (hl_pair (a->from, a->to), hl_pair (b->from, b->to));
+}
+
+/* No record tells of a return or of falling through. What falls through is what one block has left
+ * after its jumps, as far as the next has runs that no jump explains. */
+static void
+connect_blocks (HlBlocks *self, const GArray *jumps, const guint32 *block_of)
+{
+  g_autofree guint64 *left = g_new0 (guint64, self->blocks->len);
+  g_autofree guint64 *unexplained = g_new0 (guint64, self->blocks->len);
+  g_auto (HlIndexTable) index = { 0 };
+
+  for (guint32 i = 0; i < self->blocks->len; i++)
+    left[i] = unexplained[i] = hl_blocks_get (self, i)->executed;
+  for (guint i = 0; i < jumps->len; i++)
+    {
+      const Jump *jump = &g_array_index (jumps, Jump, i);
+      guint32 from = block_of[jump->from];
+
+      left[from] -= MIN (left[from], jump->count);
+      if (jump->to == HL_NONE)
+        continue;
+      unexplained[block_of[jump->to]] -= MIN (unexplained[block_of[jump->to]], jump->count);
+      add_edge (self, &index, from, block_of[jump->to], jump->count);
+    }
+  for (guint32 i = 1; i < self->blocks->len; i++)
+    {
+      guint64 count = self->has_counts ? MIN (left[i - 1], unexplained[i]) : 0;
+
+      if (may_follow (self, hl_blocks_get (self, i)->first_step)
+          && (count > 0 || !self->has_counts))
+        add_edge (self, &index, i - 1, i, count);
+    }
+  g_array_sort (self->edges, compare_edges);
+}
+
+static gboolean
+find_steps (HlBlocks *self, GError **error)
+{
+  const HlProjection *projection = self->projection;
+  const HlProfile *profile = projection->profile;
+  g_autoptr (HlBinaries) binaries = hl_binaries_new (projection, projection->view_options.files);
+  g_autoptr (GError) cause = NULL;
+
+  if (hl_profile_has (profile, HL_HAS_BYTECODE))
+    {
+      self->instructions = hl_bytecode_list_instructions (projection, self->code);
+      if (self->instructions->len > 0 && self->code->branches->len > 0)
+        list_steps (self);
+      else
+        g_set_error_literal (error, HL_ERROR, HL_ERROR_NO_DATA,
+                             _ ("The flow of a method needs its edge counts and its class file."));
+      return self->steps->len > 0;
+    }
+
+  self->has_runs = hl_profile_find_execution_event (profile) != HL_NONE;
+  self->has_counts = self->has_runs && hl_profile_has (profile, HL_HAS_BRANCHES);
+  self->instructions = hl_binaries_disassemble (binaries, self->code, TRUE, &cause);
+  if (self->instructions == NULL && !self->has_counts)
+    {
+      g_set_error (error, HL_ERROR, HL_ERROR_NO_DATA,
+                   _ ("The profile has no jumps, so the flow must come from the binary: %s"),
+                   cause->message);
+      return FALSE;
+    }
+  if (self->has_counts || self->instructions->len > 0)
+    list_steps (self);
+  add_calls (self);
+  return TRUE;
+}
+
+HlBlocks *
+hl_blocks_new (HlProjection *projection,
+               guint32 function,
+               GCancellable *cancellable,
+               GError **error)
+{
+  const HlProfile *profile = projection->profile;
+  g_autoptr (HlBlocks) self = g_new0 (HlBlocks, 1);
+  g_autoptr (GArray) jumps = NULL;
+  g_autofree guint32 *block_of = NULL;
+
+  self->projection = hl_profile_has (profile, HL_HAS_INLINED_FRAMES)
+                         ? hl_projection_derive_for_code (projection, function, cancellable)
+                         : hl_projection_ref (projection);
+  self->code = hl_function_code_new (self->projection, function, cancellable);
+  self->steps = g_array_new (FALSE, FALSE, sizeof (HlStep));
+  self->blocks = g_array_new (FALSE, FALSE, sizeof (HlBlock));
+  self->edges = g_array_new (FALSE, FALSE, sizeof (HlBlockEdge));
+
+  if (!hl_profile_has (profile, HL_HAS_ADDRESSES))
+    {
+      g_set_error_literal (error, HL_ERROR, HL_ERROR_NO_DATA,
+                           hl_profile_get_advice (profile, HL_HAS_ADDRESSES));
+      return NULL;
+    }
+  if (!find_steps (self, error))
+    return NULL;
+  if (self->steps->len == 0)
+    {
+      g_set_error_literal (error, HL_ERROR, HL_ERROR_NO_DATA,
+                           _ ("None of the function’s instructions is known."));
+      return NULL;
+    }
+
+  jumps = list_jumps (self);
+  if (self->has_counts)
+    limit_runs_of_calls (self, jumps);
+  block_of = cut_blocks (self, jumps);
+  connect_blocks (self, jumps, block_of);
+  if (hl_profile_has (profile, HL_HAS_BYTECODE))
+    {
+      hl_bytecode_complete_counts (self);
+      self->has_runs = self->has_counts = TRUE;
+    }
+  return g_steal_pointer (&self);
+}
+
+void
+hl_blocks_free (HlBlocks *self)
+{
+  g_clear_pointer (&self->instructions, g_array_unref);
+  g_array_unref (self->steps);
+  g_array_unref (self->blocks);
+  g_array_unref (self->edges);
+  hl_function_code_free (self->code);
+  hl_projection_unref (self->projection);
+  g_free (self);
+}

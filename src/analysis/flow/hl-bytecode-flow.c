@@ -1,0 +1,108 @@
+#include "analysis/flow/hl-bytecode-flow.h"
+
+#define UNKNOWN G_MAXUINT64
+
+GArray *
+hl_bytecode_list_instructions (const HlProjection *projection, const HlFunctionCode *code)
+{
+  const HlProfile *profile = projection->profile;
+  GArray *instructions = g_array_new (FALSE, FALSE, sizeof (HlInstruction));
+
+  for (const HlBytecode *each = profile->bytecode; each < profile->bytecode + profile->n_bytecode;
+       each++)
+    {
+      HlInstruction instruction = { each->address,
+                                    each->target != HL_NONE ? each->target : HL_NO_ADDRESS,
+                                    NULL,
+                                    each->size,
+                                    each->ends ? HL_FLOW_JUMP : HL_FLOW_NEXT,
+                                    profile->functions[each->function].file,
+                                    each->line };
+
+      if (hl_projection_map_function (projection, each->function) != code->function)
+        continue;
+      if (each->address == 0 && instructions->len > 0)
+        break;
+      g_array_append_val (instructions, instruction);
+    }
+  return instructions;
+}
+
+typedef struct
+{
+  guint64 known;
+  guint n_edges;
+  guint n_unknown;
+  HlBlockEdge *unknown;
+} Side;
+
+static void
+add_to_side (Side *side, HlBlockEdge *edge)
+{
+  side->n_edges++;
+  side->n_unknown += edge->count == UNKNOWN;
+  if (edge->count == UNKNOWN)
+    side->unknown = edge;
+  else
+    side->known = hl_cost_add (side->known, edge->count);
+}
+
+/* The edges on one side of a block add up to its runs. TRUE if that tells something new. */
+static gboolean
+balance (HlBlock *block, const Side *side)
+{
+  if (block->executed == UNKNOWN && side->n_edges > 0 && side->n_unknown == 0)
+    block->executed = MIN (side->known, UNKNOWN - 1);
+  else if (block->executed != UNKNOWN && side->n_unknown == 1 && side->unknown->count == UNKNOWN)
+    side->unknown->count = block->executed - MIN (block->executed, side->known);
+  else
+    return FALSE;
+  return TRUE;
+}
+
+void
+hl_bytecode_complete_counts (HlBlocks *self)
+{
+  guint n = self->blocks->len;
+  gboolean has_learnt = TRUE;
+
+  for (guint32 i = 0; i < n; i++)
+    hl_blocks_get (self, i)->executed = hl_blocks_get (self, i)->branch != NULL
+                                            ? hl_blocks_get (self, i)->branch->executed
+                                            : UNKNOWN;
+  for (guint i = 0; i < self->edges->len; i++)
+    {
+      HlBlockEdge *edge = &g_array_index (self->edges, HlBlockEdge, i);
+      const HlBranch *branch = hl_blocks_get (self, edge->from)->branch;
+
+      if (branch == NULL || (branch->kind == HL_BRANCH_CONDITIONAL && edge->to == edge->from + 1))
+        edge->count = UNKNOWN;
+    }
+
+  while (has_learnt)
+    {
+      g_autofree Side *in = g_new0 (Side, n);
+      g_autofree Side *out = g_new0 (Side, n);
+
+      for (guint i = 0; i < self->edges->len; i++)
+        {
+          HlBlockEdge *edge = &g_array_index (self->edges, HlBlockEdge, i);
+
+          add_to_side (&out[edge->from], edge);
+          add_to_side (&in[edge->to], edge);
+        }
+      has_learnt = FALSE;
+      /* Calls enter the first block too. */
+      for (guint32 i = 0; i < n; i++)
+        has_learnt |= balance (hl_blocks_get (self, i), &out[i])
+                      || (i > 0 && balance (hl_blocks_get (self, i), &in[i]));
+    }
+
+  /* What is left is reached only by exceptions, which nothing counts. */
+  for (guint32 i = 0; i < n; i++)
+    if (hl_blocks_get (self, i)->executed == UNKNOWN)
+      hl_blocks_get (self, i)->executed = 0;
+  for (guint i = 0; i < self->edges->len; i++)
+    if (g_array_index (self->edges, HlBlockEdge, i).count == UNKNOWN)
+      g_array_index (self->edges, HlBlockEdge, i).count = 0;
+}

@@ -1,0 +1,4 @@
+analysis_sources += files(
+  'hl-call-rows.c',
+  'hl-event-costs.c',
+)

@@ -1,0 +1,4 @@
+analysis_sources += files(
+  'hl-findings.c',
+  'hl-summary.c',
+)

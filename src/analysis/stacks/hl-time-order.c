@@ -1,0 +1,359 @@
+#include "analysis/stacks/hl-time-order.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/stacks/hl-flame-split.h"
+#include "analysis/hl-function-map.h"
+#include "analysis/hl-totals.h"
+#include "base/hl-error.h"
+#include "base/hl-index-table.h"
+
+/* In pixels. Narrower boxes are merged with their neighbours. */
+#define LEAST_WIDTH 3.0
+/* The gaps between samples that tell how long one stands for. */
+#define N_GAPS 1001
+
+typedef struct
+{
+  guint32 parent;
+  guint32 function;
+  guint32 depth;
+} Path;
+
+/* One row of the lane being made. */
+typedef struct
+{
+  HlTimeBox box;    /* still open */
+  HlCost costliest; /* of those merged in the row's last box */
+} Level;
+
+typedef struct
+{
+  HlTimeOrder *order;
+  GArray *paths;    /* 0 is the empty one */
+  guint32 *path_of; /* by frame */
+  guint64 least;    /* nanoseconds in LEAST_WIDTH */
+  HlTimeLane lane;
+  HlSamplePrice price;
+  guint64 weight_scale; /* nanoseconds in a weight of 1; 0 if weights are no times */
+  guint64 interval;     /* for which a sample stands otherwise */
+  guint64 last_start;
+  guint64 end;
+  guint32 path;
+  Level levels[HL_FLAME_MAX_ROWS + 1];
+} Builder;
+
+static const Path *
+get_path (const Builder *self, guint32 path)
+{
+  return &g_array_index (self->paths, Path, path);
+}
+
+static guint32
+extend_path (Builder *self, HlIndexTable *index, guint32 parent, guint32 function)
+{
+  Path added = { parent, function, get_path (self, parent)->depth + 1 };
+  guint32 path;
+
+  if (added.depth > HL_FLAME_MAX_ROWS)
+    {
+      self->order->is_cut = TRUE;
+      return parent;
+    }
+  path = hl_index_table_intern (index, parent, function) + 1;
+  if (path == self->paths->len)
+    g_array_append_val (self->paths, added);
+  return path;
+}
+
+static void
+list_paths (Builder *self, gboolean folds_start)
+{
+  const HlProjection *projection = self->order->projection;
+  const HlFunctionMap *map = projection->map;
+  guint32 n_frames = projection->profile->n_frames;
+  g_auto (HlIndexTable) index = { 0 };
+
+  for (guint32 i = 0; i < n_frames; i++)
+    {
+      guint32 caller = hl_projection_get_caller (projection, i);
+      guint32 path = caller != HL_NONE ? self->path_of[caller] : 0;
+
+      if (map->visible_frames[i] == i
+          && !(path == 0 && folds_start
+               && hl_projection_only_starts (projection, map->stack_owners[i])))
+        path = extend_path (self, &index, path, map->stack_owners[i]);
+      self->path_of[i] = path;
+    }
+  for (guint32 i = 0; i < n_frames; i++)
+    if (self->path_of[i] == 0)
+      self->path_of[i] = extend_path (self, &index, 0, map->stack_owners[i]);
+}
+
+static void
+keep_box (Builder *self, guint32 depth)
+{
+  Level *level = &self->levels[depth];
+  const HlTimeBox *box = &level->box;
+  GArray *row = self->order->rows->pdata[self->lane.first_row + depth];
+  HlTimeBox *last = row->len > 0 ? &g_array_index (row, HlTimeBox, row->len - 1) : NULL;
+
+  if (box->span.end <= self->order->span.start || box->span.start >= self->order->span.end)
+    return;
+  if (last == NULL || box->span.end - last->span.start > self->least)
+    {
+      g_array_append_vals (row, box, 1);
+      level->costliest = box->cost;
+      return;
+    }
+  last->span.end = box->span.end;
+  last->cost = hl_cost_add (last->cost, box->cost);
+  last->samples = hl_cost_add (last->samples, box->samples);
+  last->n_merged++;
+  if (box->cost > level->costliest)
+    {
+      last->function = box->function;
+      level->costliest = box->cost;
+    }
+}
+
+/* A box passes its sums to its caller's as it closes. */
+static void
+close_box (Builder *self)
+{
+  const Path *path = get_path (self, self->path);
+  HlTimeBox *box = &self->levels[path->depth].box, *caller = &self->levels[path->depth - 1].box;
+
+  box->span.end = self->end;
+  caller->cost = hl_cost_add (caller->cost, box->cost);
+  caller->samples = hl_cost_add (caller->samples, box->samples);
+  keep_box (self, path->depth);
+  self->path = path->parent;
+}
+
+static void
+switch_path (Builder *self, guint32 to, guint64 time)
+{
+  guint32 shared = to;
+
+  /* A path's index is above its parent's. */
+  while (self->path != shared)
+    if (self->path > shared)
+      close_box (self);
+    else
+      shared = get_path (self, shared)->parent;
+  for (guint32 path = to; path != shared; path = get_path (self, path)->parent)
+    self->levels[get_path (self, path)->depth].box
+        = (HlTimeBox){ { time }, .function = get_path (self, path)->function, .n_merged = 1 };
+  for (; self->lane.n_rows < get_path (self, to)->depth; self->lane.n_rows++)
+    g_ptr_array_add (self->order->rows, g_array_new (FALSE, FALSE, sizeof (HlTimeBox)));
+  self->path = to;
+}
+
+static void
+add_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
+{
+  Builder *self = data;
+  gboolean is_sampled = hl_profile_is_sampled (self->order->projection->profile);
+
+  for (const HlSampleGroup *group = groups; group < groups + n_groups; group++)
+    {
+      guint64 length
+          = MAX (self->weight_scale > 0 ? hl_cost_multiply (group->weight, self->weight_scale)
+                                        : self->interval,
+                 1);
+      guint64 start = MAX (group->time, self->last_start);
+      HlTimeBox *box;
+
+      /* Samples come a little late or early. A longer gap is a pause. */
+      if (start > self->end && (!is_sampled || start - self->end > length / 2))
+        switch_path (self, 0, start);
+      self->end = start;
+      switch_path (self, self->path_of[group->stack], start);
+
+      box = &self->levels[get_path (self, self->path)->depth].box;
+      box->cost = hl_cost_add (box->cost, hl_sample_group_get_cost (group, self->price));
+      box->samples = hl_cost_add (box->samples, group->count);
+      self->last_start = hl_cost_add (start, hl_cost_multiply (group->count - 1, track->period));
+      self->end = hl_cost_add (self->last_start, length);
+    }
+}
+
+static void
+add_times (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
+{
+  GArray *times = data;
+
+  for (gsize i = 0; i < n_groups && times->len <= N_GAPS; i++)
+    g_array_append_vals (times, &groups[i].time, 1);
+}
+
+static int
+compare_times (gconstpointer a, gconstpointer b)
+{
+  return HL_COMPARE (*(const guint64 *)a, *(const guint64 *)b);
+}
+
+/* The median, which no pause and no burst can move. */
+static guint64
+find_interval (const HlTrack *track)
+{
+  g_autoptr (GArray) gaps = g_array_new (FALSE, FALSE, sizeof (guint64));
+
+  hl_track_foreach_group (track, 0, G_MAXUINT64, add_times, gaps);
+  if (gaps->len < 2)
+    return 1;
+  g_array_sort (gaps, compare_times);
+  for (guint i = 0; i + 1 < gaps->len; i++)
+    g_array_index (gaps, guint64, i)
+        = g_array_index (gaps, guint64, i + 1) - g_array_index (gaps, guint64, i);
+  g_array_sort (g_array_set_size (gaps, gaps->len - 1), compare_times);
+  return g_array_index (gaps, guint64, gaps->len / 2);
+}
+
+static void
+add_lane (Builder *self, guint32 index)
+{
+  const HlProjection *projection = self->order->projection;
+  const HlProfile *profile = projection->profile;
+  const HlTrack *track = &profile->tracks[index];
+  const HlEvent *event = track->event != HL_NONE ? &profile->events[track->event] : NULL;
+
+  self->price = hl_profile_get_sample_price (profile, track, projection->event);
+  if (!projection->kept_tracks[index] || track->is_timeless || track->has_entries
+      || (self->price.per_sample == 0 && self->price.per_weight == 0))
+    return;
+  if (self->order->lanes->len == HL_TIME_ORDER_MAX_LANES)
+    {
+      self->order->n_lanes_left_out++;
+      return;
+    }
+
+  self->weight_scale = event != NULL && event->unit == HL_UNIT_TIME ? event->unit_scale : 0;
+  self->interval
+      = self->weight_scale > 0 || track->period > 0 ? track->period : find_interval (track);
+  self->last_start = self->end = 0;
+  self->lane = (HlTimeLane){ index, self->order->rows->len };
+  g_ptr_array_add (self->order->rows, g_array_new (FALSE, FALSE, sizeof (HlTimeBox)));
+  hl_projection_foreach_group (projection, track, projection->view_options.filter.from,
+                               projection->view_options.filter.to, FALSE, add_groups, self);
+  switch_path (self, 0, self->end);
+  if (self->lane.n_rows > 0)
+    g_array_append_val (self->order->lanes, self->lane);
+  else
+    g_ptr_array_set_size (self->order->rows, (int)self->lane.first_row);
+}
+
+typedef struct
+{
+  const HlTrack *tracks;
+  const HlCost *totals; /* by thread */
+} Ranking;
+
+static int
+compare_tracks (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const Ranking *ranking = data;
+  guint32 first = ranking->tracks[*(const guint32 *)a].thread,
+          second = ranking->tracks[*(const guint32 *)b].thread;
+
+  return HL_COMPARE (second != HL_NONE ? ranking->totals[second] : 0,
+                     first != HL_NONE ? ranking->totals[first] : 0);
+}
+
+static void
+add_lanes (Builder *self, GCancellable *cancellable)
+{
+  const HlProfile *profile = self->order->projection->profile;
+  g_autofree HlCost *totals
+      = hl_projection_sum_threads (self->order->projection, NULL, cancellable);
+  g_autoptr (GArray) tracks = g_array_new (FALSE, FALSE, sizeof (guint32));
+
+  for (guint32 i = 0; i < profile->n_tracks; i++)
+    g_array_append_val (tracks, i);
+  g_array_sort_with_data (tracks, compare_tracks, &(Ranking){ profile->tracks, totals });
+  for (guint i = 0; i < tracks->len && !g_cancellable_is_cancelled (cancellable); i++)
+    add_lane (self, g_array_index (tracks, guint32, i));
+}
+
+HlTimeOrder *
+hl_time_order_new (HlProjection *projection,
+                   const HlSpan *span,
+                   double width,
+                   gboolean folds_start,
+                   GCancellable *cancellable,
+                   GError **error)
+{
+  const HlProfile *profile = projection->profile;
+  const HlFilter *filter = &projection->view_options.filter;
+  g_autoptr (HlTimeOrder) self = NULL;
+  g_autoptr (GArray) paths = g_array_new (FALSE, TRUE, sizeof (Path));
+  g_autofree guint32 *path_of = g_new0 (guint32, (gsize)profile->n_frames + 1);
+  Builder builder = { .paths = g_array_set_size (paths, 1), .path_of = path_of };
+
+  if (!hl_profile_has (profile, HL_HAS_SAMPLES | HL_HAS_TIME))
+    {
+      g_set_error_literal (error, HL_ERROR, HL_ERROR_NO_DATA,
+                           hl_profile_get_advice (profile, HL_HAS_TIME));
+      return NULL;
+    }
+
+  builder.order = self = g_atomic_rc_box_new0 (HlTimeOrder);
+  self->projection = hl_projection_ref (projection);
+  self->extent.start = MIN (filter->from, profile->duration);
+  self->extent.end = MAX (MIN (filter->to, profile->duration), hl_cost_add (self->extent.start, 1));
+  self->span = span != NULL && span->start >= self->extent.start && span->end <= self->extent.end
+                   ? *span
+                   : self->extent;
+  self->lanes = g_array_new (FALSE, FALSE, sizeof (HlTimeLane));
+  self->rows = g_ptr_array_new_with_free_func ((GDestroyNotify)g_array_unref);
+  builder.least
+      = hl_cost_scale (self->span.end - self->span.start, LEAST_WIDTH / MAX (width, LEAST_WIDTH));
+  list_paths (&builder, folds_start);
+  add_lanes (&builder, cancellable);
+
+  if (self->lanes->len > 0)
+    return g_steal_pointer (&self);
+  g_set_error_literal (error, HL_ERROR, HL_ERROR_NO_DATA,
+                       _ ("Nothing has a time in this event and with these filters."));
+  return NULL;
+}
+
+HlTimeOrder *
+hl_time_order_ref (HlTimeOrder *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear_order (gpointer data)
+{
+  HlTimeOrder *self = data;
+
+  hl_projection_unref (self->projection);
+  g_array_unref (self->lanes);
+  g_ptr_array_unref (self->rows);
+}
+
+void
+hl_time_order_unref (HlTimeOrder *self)
+{
+  g_atomic_rc_box_release_full (self, clear_order);
+}
+
+guint
+hl_time_row_find (const GArray *row, guint64 time)
+{
+  guint low = 0, high = row->len;
+
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (g_array_index (row, HlTimeBox, middle).span.end <= time)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "analysis/stacks/hl-flame.h"
+#include "analysis/timeline/hl-timeline.h"
+
+#define HL_TIME_ORDER_MAX_LANES 64
+
+/* The time for which one path of calls stayed on a thread's stack. */
+typedef struct
+{
+  HlSpan span;
+  HlCost cost;
+  guint64 samples;
+  guint32 function; /* of several boxes, the costliest */
+  guint32 n_merged; /* boxes that are too narrow to tell apart; 1 if it is one */
+} HlTimeBox;
+
+typedef struct
+{
+  guint32 track;
+  guint32 first_row;
+  guint32 n_rows; /* of its deepest stack, seen or not */
+} HlTimeLane;
+
+/* Stacks in the order of time, as far as they can be told apart. It never changes. */
+typedef struct
+{
+  HlProjection *projection;
+  HlSpan extent;   /* all that the filter keeps */
+  HlSpan span;     /* what has boxes */
+  GArray *lanes;   /* HlTimeLane */
+  GPtrArray *rows; /* of GArray (HlTimeBox), in order; each lane starts with an empty one */
+  guint n_lanes_left_out;
+  gboolean is_cut; /* some stack is deeper than HL_FLAME_MAX_ROWS */
+} HlTimeOrder;
+
+/* SPAN may be NULL for all, and is to be WIDTH pixels wide. HL_ERROR_NO_DATA without times. */
+HlTimeOrder *hl_time_order_new (HlProjection *projection,
+                                const HlSpan *span,
+                                double width,
+                                gboolean folds_start,
+                                GCancellable *cancellable,
+                                GError **error);
+HlTimeOrder *hl_time_order_ref (HlTimeOrder *self);
+void hl_time_order_unref (HlTimeOrder *self);
+
+/* The index of the first box in ROW that ends after TIME. */
+guint hl_time_row_find (const GArray *row, guint64 time);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlTimeOrder, hl_time_order_unref)

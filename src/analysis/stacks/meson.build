@@ -1,0 +1,6 @@
+analysis_sources += files(
+  'hl-flame-split.c',
+  'hl-flame.c',
+  'hl-path-tree.c',
+  'hl-time-order.c',
+)

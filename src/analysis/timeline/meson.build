@@ -1,0 +1,3 @@
+analysis_sources += files(
+  'hl-timeline.c',
+)

@@ -1,0 +1,3 @@
+charts_sources += files(
+  'hl-branch-chart.c',
+)

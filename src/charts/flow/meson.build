@@ -1,0 +1,4 @@
+charts_sources += files(
+  'hl-flow-layout.c',
+  'hl-flow-paint.c',
+)

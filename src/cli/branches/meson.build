@@ -1,0 +1,4 @@
+cli_sources += files(
+  'hl-cli-branches.c',
+  'hl-cli-export-branches.c',
+)

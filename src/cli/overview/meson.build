@@ -1,0 +1,4 @@
+cli_sources += files(
+  'hl-cli-export-overview.c',
+  'hl-cli-findings.c',
+)

@@ -1,0 +1,4 @@
+cli_sources += files(
+  'hl-cli-export-flame.c',
+  'hl-cli-tree.c',
+)

@@ -1,0 +1,6 @@
+formats_sources += files(
+  'hl-frame-name.c',
+  'hl-side-files.c',
+  'hl-stack-log.c',
+  'hl-symbol-names.c',
+)

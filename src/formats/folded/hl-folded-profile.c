@@ -1,0 +1,200 @@
+#include "formats/folded/hl-folded-profile.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/hl-index-table.h"
+#include "formats/common/hl-frame-name.h"
+
+typedef struct
+{
+  guint64 whole;
+  double fractions;
+} Sum;
+
+struct _HlFoldedProfile
+{
+  HlBuilder *builder;
+  HlStringTable *names;
+  GArray *frames;        /* HlNamedFrame, by name */
+  HlStringTable *owners; /* by the builder's thread */
+  HlIndexTable keys;     /* (thread and frame, part and event) */
+  GArray *sums;
+  guint64 total;
+};
+
+HlFoldedProfile *
+hl_folded_profile_new (HlBuilder *builder)
+{
+  HlFoldedProfile *self = g_new0 (HlFoldedProfile, 1);
+
+  self->builder = builder;
+  self->names = hl_string_table_new ();
+  self->frames = g_array_new (FALSE, FALSE, sizeof (HlNamedFrame));
+  self->owners = hl_string_table_new ();
+  self->sums = g_array_new (FALSE, TRUE, sizeof (Sum));
+  return self;
+}
+
+void
+hl_folded_profile_free (HlFoldedProfile *self)
+{
+  hl_string_table_free (self->names);
+  g_array_unref (self->frames);
+  hl_string_table_free (self->owners);
+  hl_index_table_clear (&self->keys);
+  g_array_unref (self->sums);
+  g_free (self);
+}
+
+static guint32
+add_plain_frame (
+    HlFoldedProfile *self, guint32 caller, const char *name, gsize length, gboolean inlined)
+{
+  guint32 index = hl_string_table_intern (self->names, name, length);
+  HlNamedFrame frame;
+
+  if (index == self->frames->len)
+    {
+      g_autofree char *text = g_strndup (name, length);
+
+      frame = hl_frame_name_add (self->builder, text, HL_NONE);
+      g_array_append_val (self->frames, frame);
+    }
+  frame = g_array_index (self->frames, HlNamedFrame, index);
+  return hl_builder_add_frame (self->builder, caller, frame.function, HL_NONE, frame.line,
+                               (inlined || frame.is_inlined) && caller != HL_NONE);
+}
+
+static guint32
+add_frame (HlFoldedProfile *self, guint32 caller, const char *name, gsize length)
+{
+  g_autofree char *chain = NULL;
+  char *piece;
+
+  if (memchr (name, '>', length) == NULL)
+    return add_plain_frame (self, caller, name, length, FALSE);
+
+  piece = chain = g_strndup (name, length);
+  for (char *arrow; (arrow = hl_frame_name_find_arrow (piece)) != NULL; piece = arrow + 2)
+    caller = add_plain_frame (self, caller, piece, arrow - piece, piece > chain);
+  return add_plain_frame (self, caller, piece, strlen (piece), piece > chain);
+}
+
+/* The thread keeps the frames that name it, so that they can be written back. */
+static guint32
+add_thread (HlFoldedProfile *self, const char *process, const char *thread, const char *end)
+{
+  const char *start = process ?: thread;
+  guint32 n_threads = hl_string_table_get_size (self->owners);
+  guint32 index = hl_string_table_intern (self->owners, start, end - start);
+
+  if (index == n_threads)
+    {
+      hl_builder_add_thread (self->builder, hl_string_table_get (self->owners, index, NULL));
+      if (process != NULL)
+        hl_builder_get_thread (self->builder, index)->process = hl_builder_keep (
+            self->builder, process, (thread != NULL ? thread - 1 : end) - process);
+    }
+  return index;
+}
+
+guint64
+hl_folded_profile_add_stack (HlFoldedProfile *self, const HlFoldedLine *line)
+{
+  const char *process, *thread;
+  const char *name = hl_folded_skip_owner (line->stack, line->stack_end, &process, &thread);
+  guint32 owner
+      = name > line->stack ? add_thread (self, process, thread, name - (name[-1] == ';')) : HL_NONE;
+  guint32 frame = HL_NONE;
+
+  while (name < line->stack_end)
+    {
+      const char *next = memchr (name, ';', line->stack_end - name) ?: line->stack_end;
+      const char *end = hl_folded_trim (name, next);
+
+      while (name < end && g_ascii_isspace (*name))
+        name++;
+      if (name < end)
+        frame = add_frame (self, frame, name, end - name);
+      name = next + 1;
+    }
+
+  /* py-spy writes an empty stack for samples outside Python code. */
+  if (frame == HL_NONE)
+    frame = add_frame (self, HL_NONE, "[unknown]", strlen ("[unknown]"));
+  return hl_pair (owner, frame);
+}
+
+gboolean
+hl_folded_profile_add (HlFoldedProfile *self,
+                       guint64 stack,
+                       guint32 event,
+                       const HlFoldedValue *value)
+{
+  guint32 index = hl_index_table_intern (
+      &self->keys, stack, hl_pair (hl_builder_get_n_parts (self->builder) - 1, event));
+  Sum *sum = &g_array_index (g_array_set_size (self->sums, self->keys.size), Sum, index);
+
+  sum->fractions += value->fraction;
+  return !value->is_too_large && g_uint64_checked_add (&sum->whole, sum->whole, value->whole)
+         && (event != HL_NONE || g_uint64_checked_add (&self->total, self->total, value->whole));
+}
+
+void
+hl_folded_profile_measure (const HlFoldedProfile *self, double *least, double *sum)
+{
+  for (guint i = 0; i < self->sums->len; i++)
+    {
+      const Sum *each = &g_array_index (self->sums, Sum, i);
+
+      if ((guint32)self->keys.keys[i].second != HL_NONE)
+        continue;
+      *sum += (double)each->whole + each->fractions;
+      if (each->fractions > 0)
+        *least = MIN (*least, (double)each->whole + each->fractions);
+    }
+}
+
+/* Beside stacks that name a thread, the others need a column too. */
+static guint32
+get_thread (HlFoldedProfile *self, guint32 named)
+{
+  static const char other[] = "[unknown]";
+
+  if (named != HL_NONE || hl_string_table_get_size (self->owners) == 0)
+    return named;
+  return add_thread (self, NULL, other, other + strlen (other));
+}
+
+gboolean
+hl_folded_profile_finish (HlFoldedProfile *self, const char *event, guint64 scale)
+{
+  g_auto (HlIndexTable) tracks = { 0 };
+
+  if (event != NULL)
+    hl_builder_set_count_event (self->builder, hl_builder_add_event (self->builder, event));
+  for (guint i = 0; i < self->sums->len; i++)
+    {
+      const HlIndexKey *key = &self->keys.keys[i];
+      const Sum *sum = &g_array_index (self->sums, Sum, i);
+      guint32 thread = get_thread (self, key->first >> 32), n_tracks = tracks.size;
+      guint32 track = hl_index_table_intern (&tracks, key->second, thread);
+      gboolean is_count = (guint32)key->second == HL_NONE;
+      guint64 unit = is_count ? scale : 1;
+      HlCost cost = hl_cost_add (hl_cost_multiply (sum->whole, unit),
+                                 (HlCost)llround (sum->fractions * (double)unit));
+
+      cost = MAX (cost, 1);
+      if (track == n_tracks)
+        hl_builder_add_track (self->builder, key->second >> 32, thread, (guint32)key->second, 0);
+      if (!hl_builder_add_samples (self->builder, track,
+                                   &(HlSampleGroup){ .count = is_count ? cost : 1,
+                                                     .weight = is_count ? 0 : cost,
+                                                     .address = HL_NO_ADDRESS,
+                                                     .stack = (guint32)key->first }))
+        return FALSE;
+    }
+  hl_builder_add_features (self->builder, HL_HAS_SAMPLES);
+  return TRUE;
+}

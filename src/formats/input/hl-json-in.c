@@ -1,0 +1,461 @@
+/* YAJL calls back with each token. A second thread lists those of the next chunk of input, while
+ * the reader takes those of this one. */
+
+#include "formats/input/hl-json-in.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+#include <yajl/yajl_parse.h>
+
+/* One is being taken, one filled, and one keeps the text of the last key. */
+#define N_BATCHES 3
+
+typedef enum
+{
+  TOKEN_NONE,
+  TOKEN_TEXT,
+  TOKEN_OBJECT,
+  TOKEN_ARRAY,
+  TOKEN_END,
+} Token;
+
+/* Each token is a byte. Text goes on with its length, its bytes and a NUL. */
+typedef struct
+{
+  char *bytes;
+  gsize length;
+  gsize room;
+} Batch;
+
+typedef struct
+{
+  yajl_handle handle;
+  Batch *batch;
+  const guint8 *chunk;
+  gsize chunk_length;
+  guint64 offset;
+  gsize n_bytes_without_token;
+  guint depth;
+  const char *problem;
+} Lexer;
+
+struct _HlJsonIn
+{
+  HlInput *input;
+  const char *at;
+  const char *end;
+  gboolean is_cut;
+  gboolean has_started;
+  GThreadPool *worker; /* NULL until there is a second chunk */
+  GAsyncQueue *done;
+  gboolean is_lexing;
+  guint filling;
+  Batch batches[N_BATCHES];
+  char apart[64]; /* the two threads share no cache line */
+  Lexer lexer;
+};
+
+static inline char *
+reserve (Batch *batch, gsize length)
+{
+  if (G_UNLIKELY (batch->length + length > batch->room))
+    batch->bytes = g_realloc (batch->bytes, batch->room = 2 * (batch->length + length));
+  batch->length += length;
+  return batch->bytes + batch->length - length;
+}
+
+/* Most tokens are a few bytes, for which a call of memcpy () costs more than the copying. */
+static inline void
+copy_token (char *out, const guchar *text, gsize length)
+{
+  if (length > 16)
+    memcpy (out, text, length);
+  else if (length >= 8)
+    {
+      memcpy (out, text, 8);
+      memcpy (out + length - 8, text + length - 8, 8);
+    }
+  else if (length >= 4)
+    {
+      memcpy (out, text, 4);
+      memcpy (out + length - 4, text + length - 4, 4);
+    }
+  else if (length > 0)
+    {
+      out[0] = (char)text[0];
+      out[length / 2] = (char)text[length / 2];
+      out[length - 1] = (char)text[length - 1];
+    }
+}
+
+static int
+add_text (void *data, const guchar *text, size_t length)
+{
+  guint32 size = (guint32)length;
+  char *out = reserve (((Lexer *)data)->batch, 2 + sizeof size + length);
+
+  *out = TOKEN_TEXT;
+  memcpy (out + 1, &size, sizeof size);
+  copy_token (out + 1 + sizeof size, text, length);
+  out[1 + sizeof size + length] = '\0';
+  return TRUE;
+}
+
+static int
+add_number (void *data, const char *text, size_t length)
+{
+  return add_text (data, (const guchar *)text, length);
+}
+
+static int
+add_boolean (void *data, int value)
+{
+  return add_number (data, value ? "true" : "false", value ? 4 : 5);
+}
+
+static int
+add_null (void *data)
+{
+  return add_number (data, "", 0);
+}
+
+static int
+add_start (Lexer *self, Token token)
+{
+  if (++self->depth > HL_JSON_MAX_DEPTH)
+    return FALSE;
+  *reserve (self->batch, 1) = (char)token;
+  return TRUE;
+}
+
+static int
+add_object (void *data)
+{
+  return add_start (data, TOKEN_OBJECT);
+}
+
+static int
+add_array (void *data)
+{
+  return add_start (data, TOKEN_ARRAY);
+}
+
+static int
+add_end (void *data)
+{
+  ((Lexer *)data)->depth--;
+  *reserve (((Lexer *)data)->batch, 1) = TOKEN_END;
+  return TRUE;
+}
+
+static void
+lexer_init (Lexer *self)
+{
+  static const yajl_callbacks callbacks = {
+    add_null,   add_boolean, NULL,    NULL,      add_number, add_text,
+    add_object, add_text,    add_end, add_array, add_end,
+  };
+
+  self->handle = yajl_alloc (&callbacks, NULL, self);
+  yajl_config (self->handle, yajl_dont_validate_strings, 1);
+  yajl_config (self->handle, yajl_allow_multiple_values, 1);
+}
+
+static void
+lex (gpointer data, gpointer done)
+{
+  Lexer *self = data;
+  yajl_status status;
+
+  self->batch->length = 0;
+  status = yajl_parse (self->handle, self->chunk, self->chunk_length);
+  self->offset += yajl_get_bytes_consumed (self->handle);
+  self->n_bytes_without_token
+      = self->batch->length > 0 ? 0 : self->n_bytes_without_token + self->chunk_length;
+  if (status == yajl_status_client_canceled)
+    self->problem
+        = _ ("at byte %s, values are nested more than 4,000 deep; what came before was read");
+  else if (status != yajl_status_ok)
+    self->problem = _ ("the JSON is damaged at byte %s; what came before was read");
+  else if (self->n_bytes_without_token > HL_MAX_LINE_LENGTH)
+    self->problem = _ ("at byte %s, a text is longer than 16 MiB; what came before was read");
+  if (done != NULL)
+    g_async_queue_push (done, self);
+}
+
+HlJsonIn *
+hl_json_in_new (HlInput *input)
+{
+  HlJsonIn *self = g_new0 (HlJsonIn, 1);
+
+  self->input = input;
+  self->done = g_async_queue_new ();
+  lexer_init (&self->lexer);
+  return self;
+}
+
+void
+hl_json_in_free (HlJsonIn *self)
+{
+  if (self->worker != NULL)
+    g_thread_pool_free (self->worker, FALSE, TRUE);
+  g_async_queue_unref (self->done);
+  yajl_free (self->lexer.handle);
+  for (guint i = 0; i < N_BATCHES; i++)
+    g_free (self->batches[i].bytes);
+  g_free (self);
+}
+
+static void
+start_lexing (HlJsonIn *self)
+{
+  Lexer *lexer = &self->lexer;
+
+  if (lexer->problem != NULL
+      || !hl_input_next_bytes (self->input, &lexer->chunk, &lexer->chunk_length))
+    return;
+  if (!self->has_started && lexer->chunk_length >= 3
+      && memcmp (lexer->chunk, "\xef\xbb\xbf", 3) == 0)
+    {
+      lexer->chunk += 3;
+      lexer->chunk_length -= 3;
+    }
+  lexer->batch = &self->batches[self->filling];
+  self->is_lexing = TRUE;
+  if (self->has_started && self->worker == NULL)
+    self->worker = g_thread_pool_new (lex, self->done, 1, FALSE, NULL);
+  if (self->has_started)
+    g_thread_pool_push (self->worker, lexer, NULL);
+  else
+    lex (lexer, self->done);
+  self->has_started = TRUE;
+}
+
+static void
+wait_for_lexer (HlJsonIn *self)
+{
+  if (self->is_lexing)
+    g_async_queue_pop (self->done);
+  self->is_lexing = FALSE;
+}
+
+static Token
+refill (HlJsonIn *self)
+{
+  if (!self->has_started)
+    start_lexing (self);
+  while (self->is_lexing && self->at == self->end)
+    {
+      const Batch *batch = &self->batches[self->filling];
+
+      wait_for_lexer (self);
+      if (batch->length > 0)
+        {
+          self->at = batch->bytes;
+          self->end = batch->bytes + batch->length;
+          self->filling = (self->filling + 1) % N_BATCHES;
+        }
+      start_lexing (self);
+    }
+  self->is_cut = self->at == self->end;
+  return self->is_cut ? TOKEN_NONE : (Token)*self->at;
+}
+
+static inline Token
+peek (HlJsonIn *self)
+{
+  return G_LIKELY (self->at != self->end) ? (Token)*self->at : refill (self);
+}
+
+static inline const char *
+take_text (const char **at)
+{
+  const char *text = *at + 1 + sizeof (guint32);
+  guint32 size;
+
+  memcpy (&size, *at + 1, sizeof size);
+  *at = text + size + 1;
+  return text;
+}
+
+gboolean
+hl_json_head_has_key (const char *head, gsize length, guint depth, const char *key)
+{
+  g_autofree char *quoted = g_strconcat ("\"", key, "\"", NULL);
+  const char *start = head + strspn (head, " \t\r\n");
+  const char *last
+      = *start == '{' || *start == '[' ? memmem (head, length, quoted, strlen (quoted)) : NULL;
+  Batch batch = { 0 };
+  Lexer lexer = { .batch = &batch, .chunk = (const guint8 *)head };
+  gboolean is_found = FALSE;
+
+  if (last == NULL)
+    return FALSE;
+  lexer_init (&lexer);
+  /* A key has a colon after it. */
+  while (last != NULL && !is_found && lexer.problem == NULL)
+    {
+      last += strlen (quoted);
+      lexer.chunk_length = last - (const char *)lexer.chunk;
+      lex (&lexer, NULL);
+      lexer.chunk = (const guint8 *)last;
+      is_found
+          = lexer.problem == NULL && lexer.depth == depth && last[strspn (last, " \t\r\n")] == ':';
+      last = memmem (last, head + length - last, quoted, strlen (quoted));
+    }
+  yajl_free (lexer.handle);
+  g_free (batch.bytes);
+  return is_found;
+}
+
+gboolean
+hl_json_in_next_item (HlJsonIn *self)
+{
+  Token token = peek (self);
+
+  if (token == TOKEN_END)
+    self->at++;
+  return token != TOKEN_END && token != TOKEN_NONE;
+}
+
+const char *
+hl_json_in_next_key (HlJsonIn *self)
+{
+  return hl_json_in_next_item (self) ? take_text (&self->at) : NULL;
+}
+
+gboolean
+hl_json_in_has_array (HlJsonIn *self)
+{
+  return peek (self) == TOKEN_ARRAY;
+}
+
+void
+hl_json_in_skip (HlJsonIn *self)
+{
+  guint depth = 0;
+
+  do
+    {
+      Token token = peek (self);
+
+      if (token == TOKEN_NONE)
+        return;
+      if (token == TOKEN_TEXT)
+        take_text (&self->at);
+      else
+        {
+          depth = token == TOKEN_END ? depth - 1 : depth + 1;
+          self->at++;
+        }
+    }
+  while (depth > 0);
+}
+
+static gboolean
+enter (HlJsonIn *self, Token token)
+{
+  if (peek (self) == token)
+    {
+      self->at++;
+      return TRUE;
+    }
+  hl_json_in_skip (self);
+  return FALSE;
+}
+
+gboolean
+hl_json_in_enter_object (HlJsonIn *self)
+{
+  return enter (self, TOKEN_OBJECT);
+}
+
+gboolean
+hl_json_in_enter_array (HlJsonIn *self)
+{
+  return enter (self, TOKEN_ARRAY);
+}
+
+const char *
+hl_json_in_text (HlJsonIn *self)
+{
+  if (peek (self) == TOKEN_TEXT)
+    return take_text (&self->at);
+  hl_json_in_skip (self);
+  return "";
+}
+
+double
+hl_json_in_double (HlJsonIn *self)
+{
+  double number = g_ascii_strtod (hl_json_in_text (self), NULL);
+
+  return isfinite (number) ? number : 0;
+}
+
+/* A double would lose the nanoseconds of a time since 1970. */
+gint64
+hl_json_scale (const char *text, int digits)
+{
+  const char *start = text + (*text == '-'), *at = start;
+  gint64 n_wanted, number = 0;
+
+  while (*at >= '0' && *at <= '9' && at - start < 15)
+    number = 10 * number + (*at++ - '0');
+  if (*at == '\0' && digits <= 3)
+    return (*text == '-' ? -number : number) * (gint64[]){ 1, 10, 100, 1000 }[digits];
+
+  for (number = 0; g_ascii_isdigit (*at);)
+    at++;
+  n_wanted = at - start + digits;
+  for (at += *at == '.'; g_ascii_isdigit (*at);)
+    at++;
+  if (*at == 'e' || *at == 'E')
+    {
+      gint64 exponent = g_ascii_strtoll (at + 1, NULL, 10);
+
+      n_wanted += CLAMP (exponent, -1000, 1000);
+    }
+
+  for (gint64 i = 0; i <= n_wanted; i++)
+    {
+      int digit;
+
+      start += start < at && *start == '.';
+      digit = start < at ? *start++ - '0' : 0;
+      if (i == n_wanted)
+        number += digit >= 5;
+      else if (number >= HL_JSON_LARGEST / 10)
+        return *text == '-' ? -HL_JSON_LARGEST : HL_JSON_LARGEST;
+      else
+        number = 10 * number + digit;
+    }
+  return *text == '-' ? -number : number;
+}
+
+gint64
+hl_json_in_scaled (HlJsonIn *self, int digits)
+{
+  return hl_json_scale (hl_json_in_text (self), digits);
+}
+
+gboolean
+hl_json_in_is_cut (const HlJsonIn *self)
+{
+  return self->is_cut;
+}
+
+void
+hl_json_in_finish (HlJsonIn *self, HlBuilder *builder, guint spare_depth)
+{
+  g_autofree char *offset = NULL;
+
+  while (hl_json_in_next_item (self))
+    hl_json_in_skip (self);
+  wait_for_lexer (self);
+  offset = g_strdup_printf ("%" G_GUINT64_FORMAT, self->lexer.offset);
+  if (self->lexer.problem != NULL)
+    hl_input_warn (self->input, builder, self->lexer.problem, offset);
+  else if (self->lexer.depth > spare_depth)
+    hl_input_warn (self->input, builder, _ ("the file ends early, at byte %s"), offset);
+}

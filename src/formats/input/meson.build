@@ -1,0 +1,9 @@
+formats_sources += files(
+  'hl-archive.c',
+  'hl-decoder.c',
+  'hl-file-ranges.c',
+  'hl-input.c',
+  'hl-json-in.c',
+  'hl-line-batch.c',
+  'hl-read-ahead.c',
+)

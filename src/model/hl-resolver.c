@@ -1,0 +1,481 @@
+#include "model/hl-resolver.h"
+
+#include <dirent.h>
+#include <glib/gi18n.h>
+#include <stdlib.h>
+
+#include "base/hl-text.h"
+#include "model/hl-source-file.h"
+#include "model/hl-kept-files.h"
+
+/* Limits on the walk through the source folders, which is the last resort. */
+#define MAX_WALKED_ENTRIES 200000
+
+typedef struct
+{
+  char *from;
+  char *to;
+} Mapping;
+
+struct _HlResolver
+{
+  HlFiles files;
+  GArray *mappings; /* the longest prefix first */
+  GPtrArray *profile_dirs;
+  GPtrArray *source_dirs;
+  char *host;
+
+  GMutex lock;
+  GHashTable *walked; /* the paths (a GPtrArray) of each base name; made on first use */
+};
+
+static void
+mapping_clear (gpointer data)
+{
+  Mapping *mapping = data;
+
+  g_free (mapping->from);
+  g_free (mapping->to);
+}
+
+static void
+take_unique (GPtrArray *dirs, char *dir)
+{
+  if (g_ptr_array_find_with_equal_func (dirs, dir, g_str_equal, NULL))
+    g_free (dir);
+  else
+    g_ptr_array_add (dirs, dir);
+}
+
+static HlSourceText *
+read_source (HlFiles *files, const HlProfile *profile, const char *file, GError **error);
+static HlBinary *
+open_binary (HlFiles *files, const HlProfile *profile, const char *object, GError **error);
+
+static HlFiles *
+ref_files (HlFiles *files)
+{
+  return &hl_resolver_ref ((HlResolver *)files)->files;
+}
+
+static void
+unref_files (HlFiles *files)
+{
+  hl_resolver_unref ((HlResolver *)files);
+}
+
+HlResolver *
+hl_resolver_new (const HlRecipe *recipe)
+{
+  HlResolver *self = g_atomic_rc_box_new0 (HlResolver);
+
+  self->files = (HlFiles){ read_source, open_binary, ref_files, unref_files };
+  g_mutex_init (&self->lock);
+  self->mappings = g_array_new (FALSE, FALSE, sizeof (Mapping));
+  g_array_set_clear_func (self->mappings, mapping_clear);
+  self->profile_dirs = g_ptr_array_new_with_free_func (g_free);
+  self->source_dirs = g_ptr_array_new_with_free_func (g_free);
+  if (g_file_test ("/.flatpak-info", G_FILE_TEST_EXISTS))
+    self->host = g_strdup ("/run/host");
+
+  for (char **path = recipe->paths; path != NULL && *path != NULL; path++)
+    {
+      g_autofree char *absolute = g_canonicalize_filename (*path, NULL);
+
+      take_unique (self->profile_dirs, g_path_get_dirname (absolute));
+    }
+  for (char **dir = recipe->source_dirs; dir != NULL && *dir != NULL; dir++)
+    hl_resolver_add_dir (self, *dir);
+  return self;
+}
+
+HlResolver *
+hl_resolver_ref (HlResolver *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+resolver_clear (gpointer data)
+{
+  HlResolver *self = data;
+
+  g_array_unref (self->mappings);
+  g_ptr_array_unref (self->profile_dirs);
+  g_ptr_array_unref (self->source_dirs);
+  g_clear_pointer (&self->walked, g_hash_table_unref);
+  g_free (self->host);
+  g_mutex_clear (&self->lock);
+}
+
+void
+hl_resolver_unref (HlResolver *self)
+{
+  g_atomic_rc_box_release_full (self, resolver_clear);
+}
+
+void
+hl_resolver_add_dir (HlResolver *self, const char *dir)
+{
+  take_unique (self->source_dirs, g_canonicalize_filename (dir, NULL));
+}
+
+/* With forward slashes, and without the empty and "." components that compilers leave in. */
+static char *
+normalize (const char *path)
+{
+  g_auto (GStrv) components = g_strsplit_set (path, "/\\", -1);
+  GString *clean = g_string_new (path[0] == '/' ? "/" : "");
+
+  for (char **component = components; *component != NULL; component++)
+    if (**component != '\0' && !g_str_equal (*component, "."))
+      {
+        if (clean->len > 0 && clean->str[clean->len - 1] != '/')
+          g_string_append_c (clean, '/');
+        g_string_append (clean, *component);
+      }
+  return g_string_free (clean, FALSE);
+}
+
+void
+hl_resolver_add_mapping (HlResolver *self, const char *from, const char *to)
+{
+  Mapping mapping = { normalize (from), g_strdup (to) };
+  guint at = 0;
+
+  while (at < self->mappings->len
+         && strlen (g_array_index (self->mappings, Mapping, at).from) > strlen (mapping.from))
+    at++;
+  g_array_insert_val (self->mappings, at, mapping);
+}
+
+void
+hl_resolver_add_settings (HlResolver *self, GSettings *settings)
+{
+  g_auto (GStrv) dirs = g_settings_get_strv (settings, "source-dirs");
+  g_autoptr (GVariantIter) mappings = NULL;
+  const char *from, *to;
+
+  for (char **dir = dirs; *dir != NULL; dir++)
+    hl_resolver_add_dir (self, *dir);
+  g_settings_get (settings, "path-mappings", "a(ss)", &mappings);
+  while (g_variant_iter_next (mappings, "(&s&s)", &from, &to))
+    hl_resolver_add_mapping (self, from, to);
+}
+
+gboolean
+hl_resolver_uses_setting (const char *key)
+{
+  return g_str_equal (key, "source-dirs") || g_str_equal (key, "path-mappings");
+}
+
+void
+hl_resolver_set_host (HlResolver *self, const char *host)
+{
+  g_free (self->host);
+  self->host = g_strdup (host);
+}
+
+/* The one entry of DIR that reads as NAME once its bytes are made UTF-8; NULL if not just one does.
+ */
+static char *
+find_entry (const char *dir, const char *name)
+{
+  g_autoptr (GDir) listing = g_dir_open (dir, 0, NULL);
+  g_autofree char *found = NULL;
+  const char *entry;
+
+  while (listing != NULL && (entry = g_dir_read_name (listing)) != NULL)
+    {
+      g_autofree char *valid = hl_text_make_valid (entry, -1);
+
+      if (!g_str_equal (valid, name))
+        continue;
+      if (found != NULL)
+        return NULL;
+      found = g_strdup (entry);
+    }
+  return g_steal_pointer (&found);
+}
+
+/* A profile's text is valid UTF-8, which names on disk need not be. */
+static char *
+try_path (const char *dir, const char *rest)
+{
+  g_auto (GStrv) names = g_strsplit (rest, "/", -1);
+  g_autofree char *path = g_strdup (dir);
+
+  for (char **name = names; *name != NULL; name++)
+    {
+      g_autofree char *parent = path;
+      g_autofree char *entry = strstr (*name, "\uFFFD") != NULL ? find_entry (parent, *name) : NULL;
+
+      path = **name != '\0' ? g_build_filename (parent, entry ?: *name, NULL)
+                            : g_steal_pointer (&parent);
+    }
+  return g_file_test (path, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer (&path) : NULL;
+}
+
+static char *
+try_dirs (const GPtrArray *dirs, const char *rest)
+{
+  char *found = NULL;
+
+  for (guint i = 0; found == NULL && i < dirs->len; i++)
+    found = try_path (dirs->pdata[i], rest);
+  return found;
+}
+
+static char *
+find_mapped (HlResolver *self, const char *path)
+{
+  char *found = NULL;
+
+  for (guint i = 0; found == NULL && i < self->mappings->len; i++)
+    {
+      const Mapping *mapping = &g_array_index (self->mappings, Mapping, i);
+      gsize length = strlen (mapping->from);
+
+      if (length == 0
+              ? path[0] != '/'
+              : g_str_has_prefix (path, mapping->from)
+                    && (path[length] == '/' || path[length] == '\0' || path[length - 1] == '/'))
+        found = try_path (mapping->to, path + length);
+    }
+  return found;
+}
+
+static gboolean
+belongs_to_system (const char *path)
+{
+  static const char *const dirs[] = { "/usr/", "/lib/", "/lib32/", "/lib64/", "/bin/", "/sbin/" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (dirs); i++)
+    if (g_str_has_prefix (path, dirs[i]))
+      return TRUE;
+  return FALSE;
+}
+
+static char *
+find_as_written (HlResolver *self, const char *path)
+{
+  g_autofree char *current = NULL;
+  char *found;
+
+  /* A sandbox's own /usr has namesakes of the host's files, which were not the ones profiled. */
+  if (path[0] == '/')
+    return try_path (self->host != NULL && belongs_to_system (path) ? self->host : "/", path);
+  if ((found = try_dirs (self->profile_dirs, path)) != NULL
+      || (found = try_dirs (self->source_dirs, path)) != NULL)
+    return found;
+  current = g_get_current_dir ();
+  return try_path (current, path);
+}
+
+static char *
+find_by_suffix (HlResolver *self, const char *path)
+{
+  char *found = NULL;
+
+  for (const char *slash = strchr (path, '/'); slash != NULL && found == NULL;
+       slash = strchr (slash + 1, '/'))
+    if ((found = try_dirs (self->source_dirs, slash + 1)) == NULL)
+      found = try_dirs (self->profile_dirs, slash + 1);
+  return found;
+}
+
+static void
+walk_dir (HlResolver *self, const char *path, GQueue *pending, guint *budget)
+{
+  DIR *dir = opendir (path);
+  const struct dirent *entry;
+
+  if (dir == NULL)
+    return;
+  for (; *budget > 0 && (entry = readdir (dir)) != NULL; --*budget)
+    {
+      GPtrArray *paths;
+
+      if (entry->d_name[0] == '.')
+        continue;
+      if (entry->d_type == DT_DIR || entry->d_type == DT_UNKNOWN)
+        g_queue_push_tail (pending, g_build_filename (path, entry->d_name, NULL));
+      if (entry->d_type == DT_DIR)
+        continue;
+      if ((paths = g_hash_table_lookup (self->walked, entry->d_name)) == NULL)
+        {
+          paths = g_ptr_array_new_with_free_func (g_free);
+          g_hash_table_insert (self->walked, g_strdup (entry->d_name), paths);
+        }
+      take_unique (paths, g_build_filename (path, entry->d_name, NULL));
+    }
+  closedir (dir);
+}
+
+static void
+walk_source_dirs (HlResolver *self)
+{
+  GQueue pending = G_QUEUE_INIT;
+  guint budget = MAX_WALKED_ENTRIES;
+
+  self->walked
+      = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+  for (guint i = 0; i < self->source_dirs->len; i++)
+    g_queue_push_tail (&pending, g_strdup (self->source_dirs->pdata[i]));
+  while (budget > 0 && !g_queue_is_empty (&pending))
+    {
+      g_autofree char *dir = g_queue_pop_head (&pending);
+
+      walk_dir (self, dir, &pending, &budget);
+    }
+  g_queue_clear_full (&pending, g_free);
+}
+
+/* The bytes of the whole components in which A and B end alike. */
+static gsize
+measure_common_tail (const char *a, const char *b)
+{
+  gsize i = strlen (a), j = strlen (b), length = 0, whole = 0;
+
+  while (i > 0 && j > 0 && a[i - 1] == b[j - 1])
+    {
+      gboolean is_slash = a[i - 1] == '/';
+
+      i--, j--, length++;
+      if (!is_slash && (i == 0 || a[i - 1] == '/') && (j == 0 || b[j - 1] == '/'))
+        whole = length;
+    }
+  return whole;
+}
+
+/* Of several namesakes that fit equally well, none is chosen: it might be the wrong one. */
+static char *
+find_deep (HlResolver *self, const char *path)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  g_autofree char *name = g_path_get_basename (path);
+  const GPtrArray *paths;
+  const char *best = NULL;
+  gsize longest = 0;
+
+  if (self->walked == NULL)
+    walk_source_dirs (self);
+  paths = g_hash_table_lookup (self->walked, name);
+  for (guint i = 0; paths != NULL && i < paths->len; i++)
+    {
+      gsize length = measure_common_tail (path, paths->pdata[i]);
+
+      if (length >= longest)
+        best = length > longest ? paths->pdata[i] : NULL;
+      longest = MAX (longest, length);
+    }
+  return best != NULL ? try_path (best, "") : NULL;
+}
+
+char *
+hl_resolver_find (HlResolver *self, const char *path)
+{
+  g_autofree char *clean = normalize (path);
+  char *found;
+
+  if (clean[0] == '\0')
+    return NULL;
+  if ((found = find_mapped (self, clean)) != NULL || (found = find_as_written (self, clean)) != NULL
+      || (found = find_by_suffix (self, clean)) != NULL)
+    return found;
+  return find_deep (self, clean);
+}
+
+/* What REAL has after the folder or file PLACE, which the user named; NULL if it lies elsewhere. */
+static const char *
+skip_place (const char *real, const char *place)
+{
+  g_autofree char *prefix = realpath (place, NULL);
+  const char *rest
+      = prefix != NULL && g_str_has_prefix (real, prefix) ? real + strlen (prefix) : NULL;
+
+  return rest != NULL && (*rest == '/' || *rest == '\0') ? rest : NULL;
+}
+
+/* A mapping is learnt from one file and may lead to a whole home folder, so it vouches for less. */
+static gboolean
+was_pointed_to (const HlResolver *self, const char *real)
+{
+  const char *rest;
+
+  for (guint i = 0; i < self->source_dirs->len; i++)
+    if ((rest = skip_place (real, self->source_dirs->pdata[i])) != NULL
+        && strstr (rest, "/.") == NULL)
+      return TRUE;
+  for (guint i = 0; i < self->mappings->len; i++)
+    if ((rest = skip_place (real, g_array_index (self->mappings, Mapping, i).to)) != NULL
+        && (*rest == '\0' || (rest[1] != '.' && strchr (rest + 1, '/') == NULL)))
+      return TRUE;
+  return FALSE;
+}
+
+static HlSourceText *
+read_source (HlFiles *files, const HlProfile *profile, const char *file, GError **error)
+{
+  HlResolver *self = (HlResolver *)files;
+  g_autofree char *found = hl_resolver_find (self, file);
+  g_autofree char *kept = hl_kept_files_find (profile, file, found);
+  /* A link may have a harmless name. */
+  g_autofree char *real = kept != NULL || found != NULL ? realpath (kept ?: found, NULL) : NULL;
+  g_autoptr (HlSourceText) text = NULL;
+
+  if (real == NULL)
+    {
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("The source file %s was not found."),
+                   file);
+      return NULL;
+    }
+  text = hl_source_file_read (real, error);
+  if (text != NULL && kept != NULL)
+    text->original = g_steal_pointer (&found);
+  if (text == NULL || hl_source_file_has_source_name (real) || was_pointed_to (self, real)
+      || g_str_has_prefix (text->text->str, "#!"))
+    return g_steal_pointer (&text);
+
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED,
+               _ ("The text of %s is not shown, because it does not look like source code. To see "
+                  "it, locate the file or add its folder to the source folders."),
+               file);
+  return NULL;
+}
+
+static HlBinary *
+open_binary (HlFiles *files, const HlProfile *profile, const char *object, GError **error)
+{
+  g_autofree char *path = hl_resolver_find ((HlResolver *)files, object);
+  g_autofree char *kept = hl_kept_files_find (profile, object, path);
+
+  if (kept != NULL || path != NULL)
+    return hl_binary_open (kept ?: path, error);
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("The binary %s was not found"), object);
+  return NULL;
+}
+
+HlFiles *
+hl_resolver_get_files (HlResolver *self)
+{
+  return self != NULL ? &self->files : NULL;
+}
+
+static char *
+cut_tail (const char *path, gsize tail)
+{
+  gsize length = strlen (path) - tail;
+
+  return g_strndup (path, length > 1 && tail > 0 ? length - 1 : length);
+}
+
+void
+hl_resolver_learn_mapping (const char *path, const char *located, char **from, char **to)
+{
+  g_autofree char *clean = normalize (path);
+  gsize tail = measure_common_tail (clean, located);
+
+  *from = cut_tail (clean, tail);
+  *to = cut_tail (located, tail);
+}

@@ -1,4 +1,0 @@
-model_sources += files(
-  'hl-call-rows.c',
-  'hl-event-costs.c',
-)

@@ -1,0 +1,4 @@
+report_sources += files(
+  'hl-branch-cells.c',
+  'hl-branch-words.c',
+)

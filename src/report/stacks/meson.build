@@ -1,0 +1,3 @@
+report_sources += files(
+  'hl-path-cells.c',
+)

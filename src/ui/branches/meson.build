@@ -1,0 +1,5 @@
+ui_sources += files(
+  'hl-branch-list.c',
+  'hl-branches-view.c',
+)
+views += 'branches'

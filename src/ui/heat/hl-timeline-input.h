@@ -1,6 +1,0 @@
-#pragma once
-
-#include "ui/heat/hl-timeline-canvas.h"
-
-/* Lets keys and drags on CANVAS choose a thread and a range. */
-void hl_timeline_input_attach (HlTimelineCanvas *canvas);
