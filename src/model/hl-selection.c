@@ -541,7 +541,7 @@ hl_selection_set_event (HlSelection *self, guint32 event)
   g_return_if_fail (event < profile->n_events && profile->events[event].kind != HL_EVENT_RATIO);
 
   /* Every wait ends in the kernel's scheduler, which tells nothing. */
-  if (g_str_equal (profile->events[event].name, HL_WAITING_EVENT)
+  if (profile->events[event].meaning == HL_MEANING_WAITING
       && hl_profile_has (profile, HL_HAS_THREAD_STATES | HL_HAS_CALLS))
     {
       self->hides_for_waiting = !self->wanted.view_options.transforms.hide_system;

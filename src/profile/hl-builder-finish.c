@@ -295,6 +295,7 @@ finish_base (HlBuilder *self)
 
       g_free (twin->long_name);
       twin->long_name = g_strdup (event->long_name);
+      twin->meaning = event->meaning;
       twin->unit = event->unit;
       twin->unit_scale = event->unit_scale;
     }

@@ -1,3 +1,5 @@
+/* What a cost counts: its name, its unit and what it means. */
+
 #pragma once
 
 #include "base/hl-types.h"
@@ -18,12 +20,33 @@ typedef enum
   HL_UNIT_BYTES,
 } HlUnit;
 
+/* The main event, findings and filters go by this, and never by an event's name. */
+typedef enum
+{
+  HL_MEANING_WORK, /* CPU time, cycles, samples or lines executed */
+  HL_MEANING_INSTRUCTIONS,
+  HL_MEANING_ELAPSED,
+  HL_MEANING_WAITING,
+  HL_MEANING_DATA_READS,
+  HL_MEANING_DATA_WRITES,
+  HL_MEANING_CACHE_MISSES,
+  HL_MEANING_CONDITIONAL_BRANCHES,
+  HL_MEANING_CONDITIONAL_MISSES,
+  HL_MEANING_INDIRECT_BRANCHES,
+  HL_MEANING_INDIRECT_MISSES,
+  HL_MEANING_BRANCH_MISSES, /* of both kinds */
+  HL_MEANING_ALLOCATED,
+  HL_MEANING_LIVE,
+  HL_MEANING_OTHER, /* such as page faults or system calls */
+} HlMeaning;
+
 typedef struct
 {
   char *name;
   char *long_name; /* translated where Heatline knows the event; NULL if there is none */
   char *formula;   /* NULL for a recorded event */
   HlEventKind kind;
+  HlMeaning meaning;
   HlUnit unit;
   guint64 unit_scale; /* nanoseconds or bytes in a cost of 1 */
   guint64 *weights;   /* of each recorded event in this one; NULL for a ratio */
@@ -32,7 +55,8 @@ typedef struct
   guint32 all_cores; /* for an event of one kind of core, its sum over all kinds; else HL_NONE */
 } HlEvent;
 
-/* Names the event, and takes its long name and unit from what is known about that name. */
+/* Names the event, and takes its long name, meaning and unit from what is known about that name.
+ * A reader that knows better sets them afterwards. */
 void hl_event_init (HlEvent *self, const char *name, HlEventKind kind);
 void hl_event_clear (HlEvent *self);
 

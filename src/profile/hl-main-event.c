@@ -32,6 +32,7 @@ add_to_sum (HlEvent *sum, const HlEvent *term, guint32 index)
   sum->formula
       = formula != NULL ? g_strconcat (formula, " + ", term->name, NULL) : g_strdup (term->name);
   sum->weights[index] = 1;
+  sum->meaning = term->meaning;
   sum->unit = term->unit;
   sum->unit_scale = term->unit_scale;
 }

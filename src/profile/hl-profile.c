@@ -121,6 +121,15 @@ hl_profile_find_event (const HlProfile *self, const char *name)
 }
 
 guint32
+hl_profile_find_meaning (const HlProfile *self, HlMeaning meaning)
+{
+  for (guint32 event = 0; event < self->n_events; event++)
+    if (self->events[event].meaning == meaning && self->events[event].kind != HL_EVENT_RATIO)
+      return event;
+  return HL_NONE;
+}
+
+guint32
 hl_profile_find_thread (const HlProfile *self, const char *name)
 {
   for (guint32 thread = 0; thread < self->n_threads; thread++)

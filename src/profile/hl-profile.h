@@ -263,6 +263,8 @@ guint32 hl_profile_get_main_event (const HlProfile *self, const HlProfile *base)
 /* These give HL_NONE for an unknown name. */
 guint32 hl_profile_find_event (const HlProfile *self, const char *name);
 guint32 hl_profile_find_thread (const HlProfile *self, const char *name);
+/* The first event with MEANING that is no ratio; HL_NONE if there is none. */
+guint32 hl_profile_find_meaning (const HlProfile *self, HlMeaning meaning);
 
 /* NULL unless the reader has looked for the file of OBJECT. */
 const HlObjectFile *hl_profile_find_object_file (const HlProfile *self, const char *object);

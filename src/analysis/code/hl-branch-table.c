@@ -51,14 +51,16 @@ gboolean
 hl_profile_has_mispredictions (const HlProfile *profile)
 {
   return hl_profile_has_caveat (profile, HL_CAVEAT_SAMPLED_BRANCHES)
-         || (hl_profile_find_event (profile, "Bc") < profile->n_recorded
-             && hl_profile_find_event (profile, "Bcm") < profile->n_recorded);
+         || (hl_profile_find_meaning (profile, HL_MEANING_CONDITIONAL_BRANCHES)
+                 < profile->n_recorded
+             && hl_profile_find_meaning (profile, HL_MEANING_CONDITIONAL_MISSES)
+                    < profile->n_recorded);
 }
 
 guint32
 hl_profile_find_execution_event (const HlProfile *profile)
 {
-  guint32 event = hl_profile_find_event (profile, "Ir");
+  guint32 event = hl_profile_find_meaning (profile, HL_MEANING_INSTRUCTIONS);
 
   return event < profile->n_recorded && hl_profile_has (profile, HL_HAS_ADDRESSES)
                  && !hl_profile_has (profile, HL_HAS_SAMPLES)
@@ -310,9 +312,11 @@ hl_projection_foreach_branch (const HlProjection *projection,
     .kinds = kinds,
     .func = func,
     .data = data,
-    .events = { hl_profile_find_execution_event (profile), hl_profile_find_event (profile, "Bc"),
-                hl_profile_find_event (profile, "Bcm"), hl_profile_find_event (profile, "Bi"),
-                hl_profile_find_event (profile, "Bim") },
+    .events = { hl_profile_find_execution_event (profile),
+                hl_profile_find_meaning (profile, HL_MEANING_CONDITIONAL_BRANCHES),
+                hl_profile_find_meaning (profile, HL_MEANING_CONDITIONAL_MISSES),
+                hl_profile_find_meaning (profile, HL_MEANING_INDIRECT_BRANCHES),
+                hl_profile_find_meaning (profile, HL_MEANING_INDIRECT_MISSES) },
     .records = records,
     .sites = sites,
     .arms = arms,

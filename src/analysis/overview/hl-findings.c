@@ -301,11 +301,9 @@ weigh_branch (const HlBranch *branch, gpointer data)
 static guint32
 find_miss_event (const HlProfile *profile)
 {
-  guint32 both = hl_profile_find_event (profile, "Bm");
+  guint32 both = hl_profile_find_meaning (profile, HL_MEANING_BRANCH_MISSES);
 
-  return both != HL_NONE && profile->events[both].kind != HL_EVENT_RATIO
-             ? both
-             : hl_profile_find_event (profile, "Bcm");
+  return both != HL_NONE ? both : hl_profile_find_meaning (profile, HL_MEANING_CONDITIONAL_MISSES);
 }
 
 typedef struct
@@ -507,7 +505,7 @@ hl_findings_new (const HlProjection *projection, GCancellable *cancellable)
     find_hot_line (projection, findings, cancellable);
   if (hl_profile_has (profile, HL_HAS_BRANCHES))
     find_unpredictable_branch (projection, findings, cancellable);
-  if (profile->n_threads > 1 && !g_str_equal (projection->event->name, HL_WAITING_EVENT))
+  if (profile->n_threads > 1 && projection->event->meaning != HL_MEANING_WAITING)
     find_thread_imbalance (projection, findings, cancellable);
 
   rank_calls_after_line (findings);

@@ -39,7 +39,14 @@ struct _HlInput
   gboolean ended_mid_line;
   gboolean met_endless_line;
   guint64 n_warnings;
+  GArray *unread; /* of Unread, in the order met; NULL if there are none */
 };
+
+typedef struct
+{
+  char *kind; /* NULL for all those past the first MAX_WARNINGS */
+  guint64 n;
+} Unread;
 
 /* FALSE if reading ended for a worse cause than damage. */
 static gboolean
@@ -133,6 +140,7 @@ hl_input_free (HlInput *self)
   g_clear_pointer (&self->owner, hl_read_ahead_free);
   g_clear_object (&self->cancellable);
   g_string_free (self->joined, TRUE);
+  g_clear_pointer (&self->unread, g_array_unref);
   g_free (self->path);
   g_free (self->name);
   g_free (self->base_name);
@@ -515,6 +523,53 @@ hl_input_get_damage (HlInput *self)
   return NULL;
 }
 
+static void
+clear_unread (gpointer unread)
+{
+  g_free (((Unread *)unread)->kind);
+}
+
+void
+hl_input_count_unread (HlInput *self, const char *kind, guint64 n)
+{
+  guint i = 0;
+
+  if (n == 0)
+    return;
+  if (self->unread == NULL)
+    {
+      self->unread = g_array_new (FALSE, FALSE, sizeof (Unread));
+      g_array_set_clear_func (self->unread, clear_unread);
+    }
+  while (i < MIN (self->unread->len, MAX_WARNINGS)
+         && !g_str_equal (g_array_index (self->unread, Unread, i).kind, kind))
+    i++;
+  if (i == self->unread->len)
+    g_array_append_vals (self->unread, &(Unread){ i < MAX_WARNINGS ? g_strdup (kind) : NULL }, 1);
+  g_array_index (self->unread, Unread, i).n += n;
+}
+
+static void
+warn_of_unread (HlInput *self, HlBuilder *builder, const Unread *unread)
+{
+  g_autofree char *kind = unread->kind != NULL ? g_utf8_make_valid (unread->kind, -1) : NULL;
+  gulong n = (gulong)unread->n;
+
+  hl_builder_add_caveats (builder, HL_CAVEAT_MISSING_COSTS);
+  if (kind != NULL)
+    hl_builder_warn (
+        builder,
+        ngettext ("%s: %lu record of the kind “%s” was not understood, so its cost is missing",
+                  "%s: %lu records of the kind “%s” were not understood, so their cost is missing",
+                  n),
+        self->name, n, kind);
+  else
+    hl_builder_warn (builder,
+                     ngettext ("%s: %lu record of another kind was not understood",
+                               "%s: %lu records of other kinds were not understood", n),
+                     self->name, n);
+}
+
 gboolean
 hl_input_finish (HlInput *self, HlBuilder *builder, GError **error)
 {
@@ -524,6 +579,8 @@ hl_input_finish (HlInput *self, HlBuilder *builder, GError **error)
   if (!check_reading (self, error))
     return FALSE;
 
+  for (guint i = 0; self->unread != NULL && i < self->unread->len; i++)
+    warn_of_unread (self, builder, &g_array_index (self->unread, Unread, i));
   if (self->n_warnings > MAX_WARNINGS)
     {
       gulong n_more = (gulong)(self->n_warnings - MAX_WARNINGS);

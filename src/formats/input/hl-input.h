@@ -90,6 +90,10 @@ void hl_input_warn (HlInput *self, HlBuilder *builder, const char *format, ...)
 /* A warning says that costs are missing; see HL_CAVEAT_MISSING_COSTS. This is one that does not. */
 void hl_input_remark (HlInput *self, HlBuilder *builder, const char *format, ...)
     G_GNUC_PRINTF (3, 4);
+/* Counts N records of KIND, in the file's own word, that carry a cost which the reader does not
+ * understand. hl_input_finish () warns once of each kind, and so marks costs as missing. A record
+ * that is left out by a rule that is right for its producer is not counted. */
+void hl_input_count_unread (HlInput *self, const char *kind, guint64 n);
 /* Returns FALSE. CODE is an HlError. */
 gboolean hl_input_fail (HlInput *self, GError **error, int code, const char *format, ...)
     G_GNUC_PRINTF (4, 5);
