@@ -1,8 +1,8 @@
+/* What a table shows, on screen or in a picture. */
+
 #pragma once
 
 #include <glib.h>
-
-/* What a table shows, on screen or in a picture. */
 
 typedef struct
 {

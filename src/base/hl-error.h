@@ -1,3 +1,5 @@
+/* The kinds of failure that Heatline tells apart. */
+
 #pragma once
 
 #include <glib.h>

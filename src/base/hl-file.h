@@ -1,3 +1,5 @@
+/* Opens the files that a profile names, and finds the folder in which a recording keeps them. */
+
 #pragma once
 
 #include <glib.h>

@@ -1,3 +1,5 @@
+/* Questions about trees that are held as an array of parents. */
+
 #pragma once
 
 #include "base/hl-types.h"

@@ -1,3 +1,5 @@
+/* A priority queue of indexes. */
+
 #pragma once
 
 #include "base/hl-types.h"

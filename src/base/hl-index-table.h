@@ -1,9 +1,10 @@
+/* Gives each distinct key of two 64-bit words an index, counted from 0, so that values can live in
+ * flat arrays. A zeroed table is empty. */
+
 #pragma once
 
 #include "base/hl-types.h"
 
-/* Gives each distinct key of two 64-bit words an index, counted from 0, so that values can live in
- * flat arrays. A zeroed table is empty. */
 typedef struct
 {
   guint64 first;

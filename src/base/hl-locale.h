@@ -1,3 +1,5 @@
+/* The user's language, for messages and for the names that Heatline makes up. */
+
 #pragma once
 
 #include <glib.h>

@@ -1,3 +1,5 @@
+/* Tunes the allocator for large arrays that are filled once. */
+
 #pragma once
 
 #include <glib.h>

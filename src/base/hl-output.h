@@ -1,3 +1,5 @@
+/* Writes a result to a file or to standard output, and never leaves half a file. */
+
 #pragma once
 
 #include <glib.h>

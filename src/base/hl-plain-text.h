@@ -1,9 +1,9 @@
+/* Text from a profile or a file name, made safe for a widget. Each is cut to a length that lays
+ * out at once, and has its control characters spelled out. */
+
 #pragma once
 
 #include <glib.h>
-
-/* Text from a profile or a file name, made safe for a widget. Each is cut to a length that lays
- * out at once, and has its control characters spelled out. */
 
 char *hl_plain_line (const char *text);
 /* Keeps the line breaks. */

@@ -1,3 +1,5 @@
+/* Interns names and paths. */
+
 #pragma once
 
 #include "base/hl-types.h"

@@ -1,3 +1,5 @@
+/* Lists of strings. */
+
 #pragma once
 
 #include <glib.h>

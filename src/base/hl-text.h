@@ -1,3 +1,5 @@
+/* Makes any bytes into text that is safe to print. */
+
 #pragma once
 
 #include <glib.h>

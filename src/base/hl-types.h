@@ -1,3 +1,5 @@
+/* Costs and indexes, and arithmetic that saturates. */
+
 #pragma once
 
 #include <glib.h>

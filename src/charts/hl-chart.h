@@ -1,3 +1,6 @@
+/* A picture that is laid out and ready to export. It paints with the painter that its view uses. It
+ * is exported on another thread, so it shares nothing that changes with a widget. */
+
 #pragma once
 
 #include "analysis/hl-projection.h"
@@ -6,8 +9,6 @@
 #define HL_TYPE_CHART (hl_chart_get_type ())
 G_DECLARE_DERIVABLE_TYPE (HlChart, hl_chart, HL, CHART, GObject)
 
-/* A picture that is laid out and ready to export. It paints with the painter that its view uses. It
- * is exported on another thread, so it shares nothing that changes with a widget. */
 struct _HlChartClass
 {
   GObjectClass parent_class;

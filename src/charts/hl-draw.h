@@ -1,3 +1,5 @@
+/* Text, shapes and legends that all charts draw alike. */
+
 #pragma once
 
 #include <pango/pangocairo.h>

@@ -1,9 +1,9 @@
+/* What the call graph and the flame graph have in common in how they show a function. */
+
 #pragma once
 
 #include "analysis/hl-projection.h"
 #include "charts/hl-draw.h"
-
-/* What the call graph and the flame graph have in common in how they show a function. */
 
 typedef struct
 {

@@ -1,3 +1,5 @@
+/* Draws a label's small picture, words and tags. */
+
 #pragma once
 
 #include "charts/hl-draw.h"

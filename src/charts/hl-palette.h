@@ -1,3 +1,5 @@
+/* The colours of charts, light and dark. */
+
 #pragma once
 
 #include <glib.h>

@@ -1,3 +1,5 @@
+/* Makes an exportable chart of a picture that a view already paints. */
+
 #pragma once
 
 #include "charts/hl-chart.h"

@@ -1,10 +1,10 @@
-#pragma once
-
-#include <pango/pangocairo.h>
-
 /* Cairo's SVG has outlines for text, and no tooltips. So text and titles are collected while a
  * chart is painted, and written on top of cairo's shapes. On other surfaces these functions do
  * nothing. */
+
+#pragma once
+
+#include <pango/pangocairo.h>
 
 cairo_surface_t *hl_svg_surface_new (double width, double height);
 /* Finishes SURFACE. */

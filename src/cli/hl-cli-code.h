@@ -1,3 +1,5 @@
+/* Finds the function whose code a command shows, and its binary. */
+
 #pragma once
 
 #include "cli/hl-cli.h"

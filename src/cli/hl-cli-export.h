@@ -1,3 +1,5 @@
+/* The command `export`, which hands over to one kind of chart. */
+
 #pragma once
 
 #include "cli/hl-cli.h"

@@ -1,9 +1,9 @@
+/* The options that all commands share. They live in static storage, as there is one command line.
+ */
+
 #pragma once
 
 #include "cli/hl-cli.h"
-
-/* The options that all commands share. They live in static storage, as there is one command line.
- */
 
 void hl_cli_options_add (GOptionContext *context, HlCli *cli, HlCliFlags flags);
 /* Checks what can be checked without the files. */

@@ -1,3 +1,5 @@
+/* What every command is given, and how commands and exports declare themselves. */
+
 #pragma once
 
 #include "charts/hl-chart.h"

@@ -1,8 +1,9 @@
+/* Finds the names most like one that was mistyped. */
+
 #pragma once
 
 #include <glib.h>
 
-/* Finds the names most like one that was mistyped. */
 typedef struct _HlNearest HlNearest;
 
 HlNearest *hl_nearest_new (const char *wanted);

@@ -1,8 +1,9 @@
+/* Files of one format, read in turn into one builder. */
+
 #pragma once
 
 #include "formats/hl-reader.h"
 
-/* Files of one format, read in turn into one builder. */
 typedef struct _HlFileSequence HlFileSequence;
 
 typedef void (*HlFileSequenceFunc) (gpointer data);

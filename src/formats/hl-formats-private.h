@@ -1,3 +1,5 @@
+/* How the files that read profiles choose a reader. */
+
 #pragma once
 
 #include "formats/hl-formats.h"

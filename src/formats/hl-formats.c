@@ -163,29 +163,30 @@ hl_formats_peek_command (const char *path)
 
 /* A name without the numbers that tell the files of a run apart. */
 static char *
-get_stem (const char *path)
+strip_numbers (const char *path)
 {
-  char *stem = g_canonicalize_filename (path, NULL);
+  char *prefix = g_canonicalize_filename (path, NULL);
   gsize length;
 
-  hl_decoder_cut_suffix (stem);
-  for (length = strlen (stem); length > 0 && strchr (".-_0123456789", stem[length - 1]) != NULL;)
-    stem[--length] = '\0';
-  return stem;
+  hl_decoder_cut_suffix (prefix);
+  for (length = strlen (prefix);
+       length > 0 && strchr (".-_0123456789", prefix[length - 1]) != NULL;)
+    prefix[--length] = '\0';
+  return prefix;
 }
 
 gboolean
 hl_formats_belongs_with (const char *path, const char *const *others)
 {
-  g_autofree char *stem = get_stem (path);
+  g_autofree char *prefix = strip_numbers (path);
   GType reader = G_TYPE_INVALID, other_reader = G_TYPE_INVALID;
   HlFileKind kind = hl_formats_classify (path, &reader);
 
   for (; *others != NULL && (kind == HL_FILE_PROFILE || kind == HL_FILE_EMPTY); others++)
     {
-      g_autofree char *other_stem = get_stem (*others);
+      g_autofree char *other_prefix = strip_numbers (*others);
 
-      if (g_str_equal (stem, other_stem)
+      if (g_str_equal (prefix, other_prefix)
           && hl_formats_classify (*others, &other_reader) == HL_FILE_PROFILE
           && (kind == HL_FILE_EMPTY || other_reader == reader))
         return TRUE;

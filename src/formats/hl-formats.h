@@ -1,3 +1,5 @@
+/* Tells what kind a file is, and reads files of any format into a profile. */
+
 #pragma once
 
 #include "formats/hl-reader.h"

@@ -1,3 +1,5 @@
+/* The class that each format implements. */
+
 #pragma once
 
 #include "formats/input/hl-input.h"

@@ -1,8 +1,9 @@
+/* A profile, and the recipe by which it can be read again. It never changes. */
+
 #pragma once
 
 #include "model/hl-recipe.h"
 
-/* A profile, and the recipe by which it can be read again. It never changes. */
 #define HL_TYPE_DOCUMENT (hl_document_get_type ())
 G_DECLARE_FINAL_TYPE (HlDocument, hl_document, HL, DOCUMENT, GObject)
 

@@ -1,8 +1,9 @@
+/* Notices when a file of a recipe is written or replaced, and then emits "changed" once. */
+
 #pragma once
 
 #include "model/hl-document.h"
 
-/* Notices when a file of a recipe is written or replaced, and then emits "changed" once. */
 #define HL_TYPE_FILE_WATCH (hl_file_watch_get_type ())
 G_DECLARE_FINAL_TYPE (HlFileWatch, hl_file_watch, HL, FILE_WATCH, GObject)
 

@@ -1,3 +1,5 @@
+/* The places that Back and Forward lead to. */
+
 #pragma once
 
 #include "analysis/hl-projection.h"

@@ -1,9 +1,10 @@
+/* A slot for background work of which only the newest result matters. A zeroed one is idle. Its
+ * owner must cancel it when disposed. */
+
 #pragma once
 
 #include <gio/gio.h>
 
-/* A slot for background work of which only the newest result matters. A zeroed one is idle. Its
- * owner must cancel it when disposed. */
 typedef struct
 {
   GCancellable *cancellable; /* NULL while idle */

@@ -1,9 +1,10 @@
+/* Reads a document on another thread. Its property "fraction" runs from 0 to 1, is negative while
+ * the size is unknown, and notifies on the thread that started the load. */
+
 #pragma once
 
 #include "model/hl-document.h"
 
-/* Reads a document on another thread. Its property "fraction" runs from 0 to 1, is negative while
- * the size is unknown, and notifies on the thread that started the load. */
 #define HL_TYPE_LOADER (hl_loader_get_type ())
 G_DECLARE_FINAL_TYPE (HlLoader, hl_loader, HL, LOADER, GObject)
 

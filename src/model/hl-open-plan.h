@@ -1,8 +1,9 @@
+/* What to do with whatever files and folders a user hands over. */
+
 #pragma once
 
 #include "model/hl-document.h"
 
-/* What to do with whatever files and folders a user hands over. */
 typedef struct
 {
   GPtrArray *profiles; /* HlRecipe: one for each format, with its siblings and the extras */

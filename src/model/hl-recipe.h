@@ -1,8 +1,9 @@
+/* The files to read for one profile. Any list may be NULL. */
+
 #pragma once
 
 #include "formats/hl-formats.h"
 
-/* The files to read for one profile. Any list may be NULL. */
 typedef struct
 {
   char **paths;

@@ -1,3 +1,16 @@
+/* What one window looks at. Views watch it, and know nothing of each other.
+ *
+ * Changing the documents, event, filter or folding computes a projection in the background; until
+ * that is ready, the getters of documents and functions go with the old one. Functions are carried
+ * over by name.
+ *
+ * Signals:
+ *   changed (HlChanges)
+ *   reveal ()        the user asked to see the selected place in its source
+ *   failed (GError)  there can be no such projection; the old one stays
+ * Boolean properties: percent and short-names (both writable), busy, can-go-back, can-go-forward.
+ */
+
 #pragma once
 
 #include "analysis/hl-projection.h"
@@ -15,18 +28,6 @@ typedef enum
   HL_CHANGE_ALL = (1 << 7) - 1,
 } HlChanges;
 
-/* What one window looks at. Views watch it, and know nothing of each other.
- *
- * Changing the documents, event, filter or folding computes a projection in the background; until
- * that is ready, the getters of documents and functions go with the old one. Functions are carried
- * over by name.
- *
- * Signals:
- *   changed (HlChanges)
- *   reveal ()        the user asked to see the selected place in its source
- *   failed (GError)  there can be no such projection; the old one stays
- * Boolean properties: percent and short-names (both writable), busy, can-go-back, can-go-forward.
- */
 #define HL_TYPE_SELECTION (hl_selection_get_type ())
 G_DECLARE_FINAL_TYPE (HlSelection, hl_selection, HL, SELECTION, GObject)
 

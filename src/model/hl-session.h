@@ -1,7 +1,3 @@
-#pragma once
-
-#include "model/hl-selection.h"
-
 /* Reads the files of one window, watches them, and hands the documents to the selection. The
  * session knows what is being read; the selection alone knows what is shown, what it is compared
  * with, and under which filter. What is shown stays until its replacement is ready. A session needs
@@ -11,6 +7,11 @@
  *   changed ()   any of the getters may give something else
  *   opened ()    a profile from hl_session_open () is now in the selection
  */
+
+#pragma once
+
+#include "model/hl-selection.h"
+
 #define HL_TYPE_SESSION (hl_session_get_type ())
 G_DECLARE_FINAL_TYPE (HlSession, hl_session, HL, SESSION, GObject)
 

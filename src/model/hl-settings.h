@@ -1,3 +1,5 @@
+/* The application's stored settings. */
+
 #pragma once
 
 #include <gio/gio.h>

@@ -1,3 +1,5 @@
+/* What the files of the builder share. */
+
 #pragma once
 
 #include "base/hl-index-table.h"

@@ -1,11 +1,12 @@
+/* Collects what readers find, summing as it goes, and makes the profile. Its costs are either
+ * sums or samples; branches go with both. Text may be any bytes, and is copied. */
+
 #pragma once
 
 #include "profile/hl-details.h"
 #include "profile/hl-formula.h"
 #include "profile/hl-samples.h"
 
-/* Collects what readers find, summing as it goes, and makes the profile. Its costs are either
- * sums or samples; branches go with both. Text may be any bytes, and is copied. */
 typedef struct _HlBuilder HlBuilder;
 
 typedef struct
@@ -189,9 +190,10 @@ guint32 hl_builder_add_frame (HlBuilder *self,
                               gboolean is_inlined);
 /* The same with an address; FRAME's `owner` is not read. */
 guint32 hl_builder_add_placed_frame (HlBuilder *self, const HlFrame *frame);
-/* Makes a later run with this stack cheaper to add. */
+/* Makes a later group with this stack cheaper to add. */
 void hl_builder_prefetch_frame (HlBuilder *self, guint32 frame);
-/* Always a new track; see HlTrack. The profile has time if a period or a run's time is above 0. */
+/* Always a new track; see HlTrack. The profile has time if a period or a group's time is above 0.
+ */
 guint32
 hl_builder_add_track (HlBuilder *self, guint32 part, guint32 thread, guint32 event, guint64 period);
 void hl_builder_set_track_timeless (HlBuilder *self, guint32 track);

@@ -1,8 +1,3 @@
-#pragma once
-
-#include "profile/hl-details.h"
-#include "profile/hl-packing.h"
-
 /* A packed record is a tag byte, the address as a difference from the previous record's, the file
  * (plus 1) and the line's difference if the tag says that they changed, and then
  *
@@ -14,6 +9,12 @@
  * A self record may be followed by HL_TAG_STEPS plus a count, and that many bytes. Each repeats the
  * record so many bytes further on.
  */
+
+#pragma once
+
+#include "profile/hl-details.h"
+#include "profile/hl-packing.h"
+
 enum
 {
   HL_TAG_KIND_MASK = 0x07, /* the bit number of an HlDetailKind */

@@ -1,3 +1,5 @@
+/* A function's costs by line, instruction, call and branch. */
+
 #pragma once
 
 #include "profile/hl-profile.h"

@@ -1,3 +1,7 @@
+/* The definition of a derived event: "NAME = A + 10 B + 2 * C", or the ratio "NAME = A / B".
+ * Either may end in ": long name". A colon with no blank beside it is part of an event's name, as
+ * in "cycles:u". */
+
 #pragma once
 
 #include "profile/hl-event.h"
@@ -8,9 +12,6 @@ typedef struct
   char *name;
 } HlFormulaTerm;
 
-/* The definition of a derived event: "NAME = A + 10 B + 2 * C", or the ratio "NAME = A / B".
- * Either may end in ": long name". A colon with no blank beside it is part of an event's name, as
- * in "cycles:u". */
 typedef struct
 {
   char *name;

@@ -1,3 +1,5 @@
+/* Takes function names apart, and shortens them. */
+
 #pragma once
 
 #include "profile/hl-profile.h"

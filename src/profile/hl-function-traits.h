@@ -1,3 +1,5 @@
+/* What only the whole profile tells of a function. */
+
 #pragma once
 
 #include "profile/hl-profile.h"

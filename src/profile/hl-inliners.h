@@ -1,3 +1,5 @@
+/* Finds the functions into which a file's lines were inlined. */
+
 #pragma once
 
 #include "profile/hl-profile.h"

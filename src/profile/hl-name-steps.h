@@ -1,3 +1,5 @@
+/* Shortens a name piece by piece, until it fits. */
+
 #pragma once
 
 #include <glib.h>

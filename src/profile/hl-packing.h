@@ -1,8 +1,8 @@
+/* The byte coding of packed details and samples. */
+
 #pragma once
 
 #include "base/hl-memory.h"
-
-/* The byte coding of packed details and samples. */
 
 #define HL_MAX_VARINT_LENGTH ((gsize)10)
 

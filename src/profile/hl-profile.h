@@ -1,3 +1,5 @@
+/* The immutable profile: events, functions, threads, parts, frames and tracks. */
+
 #pragma once
 
 #include "base/hl-string-table.h"
@@ -124,7 +126,7 @@ typedef struct
   guint32 owner; /* the real frame that holds it: itself unless it is inlined */
   gboolean is_inlined;
   /* Within the call instruction, for a real frame and those inlined into it alike. HL_NO_ADDRESS if
-   * unknown, and where the sample fell: its run has that address. */
+   * unknown, and where the sample fell: its group has that address. */
   guint64 address;
 } HlFrame;
 
@@ -134,10 +136,10 @@ typedef struct
   guint32 part;
   guint32 thread;        /* HL_NONE if there are no threads */
   guint32 event;         /* what a sample's weight is of; HL_NONE if samples are only counted */
-  guint64 period;        /* nanoseconds between the samples of a run */
-  gboolean is_timeless;  /* its runs are sums over the whole recording */
-  gboolean is_uncounted; /* its runs are steps of a measured time, and no samples */
-  gboolean has_entries;  /* its runs cost nothing, and each is a call that the event timed */
+  guint64 period;        /* nanoseconds between the samples of a group */
+  gboolean is_timeless;  /* its groups are sums over the whole recording */
+  gboolean is_uncounted; /* its groups are steps of a measured time, and no samples */
+  gboolean has_entries;  /* its groups cost nothing, and each is a call that the event timed */
   struct _HlSampleBlocks *blocks;
 } HlTrack;
 

@@ -1,8 +1,8 @@
-/* Runs of samples, packed in blocks that a time filter can skip.
+/* Groups of samples, packed in blocks that a time filter can skip.
  *
- * A run is a tag byte, its stack in one to four bytes, its address as a difference from that
+ * A group is a tag byte, its stack in one to four bytes, its address as a difference from that
  * frame's anchor in zero, two, four or eight, and then what the tag marks as unusual: a gap since
- * the previous run, a count other than 1, a new weight. */
+ * the previous group, a count other than 1, a new weight. */
 
 #include "profile/hl-builder-private.h"
 
@@ -283,7 +283,7 @@ hl_track_get_gap (const HlTrack *track)
   return gap;
 }
 
-/* Without ANCHORS, the runs get no addresses. */
+/* Without ANCHORS, the groups get no addresses. */
 static void
 unpack_block (const guint64 *anchors,
               const HlTrack *track,
@@ -315,7 +315,7 @@ unpack_block (const guint64 *anchors,
     }
 }
 
-/* How many of a run's samples come before LIMIT. */
+/* How many of a group's samples come before LIMIT. */
 static guint64
 count_before (const HlSampleGroup *group, guint64 period, guint64 limit)
 {

@@ -1,3 +1,5 @@
+/* Reads a track's samples, which are kept in groups of equal ones. */
+
 #pragma once
 
 #include "profile/hl-profile.h"
@@ -17,17 +19,17 @@ typedef void (*HlSampleGroupsFunc) (const HlTrack *track,
                                     gsize n_groups,
                                     gpointer data);
 
-/* Unpacks the runs of TRACK in batches, in the order added, cut to FROM <= time < TO. */
+/* Unpacks the groups of TRACK in batches, in the order added, cut to FROM <= time < TO. */
 void hl_profile_foreach_group (const HlProfile *self,
                                const HlTrack *track,
                                guint64 from,
                                guint64 to,
                                HlSampleGroupsFunc func,
                                gpointer data);
-/* The same without addresses, which spares a lookup for each run. */
+/* The same without addresses, which spares a lookup for each group. */
 void hl_track_foreach_group (
     const HlTrack *self, guint64 from, guint64 to, HlSampleGroupsFunc func, gpointer data);
-/* The mean time between runs where they are densest; G_MAXUINT64 if they are too few to tell. */
+/* The mean time between groups where they are densest; G_MAXUINT64 if they are too few to tell. */
 guint64 hl_track_get_gap (const HlTrack *track);
 
 /* What a sample of one track costs in one event. */

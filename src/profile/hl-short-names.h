@@ -1,3 +1,5 @@
+/* The short names of functions and paths, worked out once for a profile. */
+
 #pragma once
 
 #include "profile/hl-profile.h"

@@ -1,9 +1,9 @@
+/* The one place that tells the program's own code from that of the system: the kernel, libraries
+ * and their headers, and each language's standard library and runtime. */
+
 #pragma once
 
 #include "profile/hl-profile.h"
-
-/* The one place that tells the program's own code from that of the system: the kernel, libraries
- * and their headers, and each language's standard library and runtime. */
 
 typedef enum
 {

@@ -1,3 +1,5 @@
+/* When each thread ran and waited. */
+
 #pragma once
 
 #include "profile/hl-builder.h"

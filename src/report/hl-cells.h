@@ -1,9 +1,9 @@
+/* The contents of cells that several lists have. */
+
 #pragma once
 
 #include "analysis/hl-projection.h"
 #include "base/hl-cell.h"
-
-/* The contents of cells that several lists have. */
 
 /* The widths, in digits, of the numbers below. */
 #define HL_COST_DIGITS 8

@@ -1,8 +1,8 @@
+/* Translated words for what a projection shows. */
+
 #pragma once
 
 #include "analysis/hl-projection.h"
-
-/* Translated words for what a projection shows. */
 
 /* "Instructions (Ir)" */
 char *hl_describe_event (const HlEvent *event);

@@ -1,9 +1,9 @@
+/* Numbers for people, in the user's locale. Never for JSON or TSV. */
+
 #pragma once
 
 #include "analysis/hl-projection.h"
 #include "base/hl-text.h"
-
-/* Numbers for people, in the user's locale. Never for JSON or TSV. */
 
 typedef enum
 {

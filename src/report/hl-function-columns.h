@@ -1,10 +1,11 @@
+/* The columns of the function list, and what stands in them. A column's id is the HlFunctionOrder
+ * by which it sorts, or this one. */
+
 #pragma once
 
 #include "report/hl-function-rows.h"
 #include "base/hl-cell.h"
 
-/* The columns of the function list, and what stands in them. A column's id is the HlFunctionOrder
- * by which it sorts, or this one. */
 #define HL_RATIO_COLUMN 100
 #define HL_MAX_FUNCTION_COLUMNS 8
 

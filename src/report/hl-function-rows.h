@@ -1,3 +1,5 @@
+/* The functions of one object, file or class that match the search. */
+
 #pragma once
 
 #include "analysis/hl-function-order.h"
@@ -21,7 +23,6 @@ typedef struct
   gboolean short_names; /* the search sees only what a short name shows */
 } HlFunctionQuery;
 
-/* The functions of one object, file or class that match the search. */
 typedef struct
 {
   char *name; /* NULL for those that have none */

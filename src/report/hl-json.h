@@ -1,9 +1,10 @@
+/* Streams JSON, with numbers of all 64 bits. KEY is NULL inside an array and at the top. */
+
 #pragma once
 
 #include <glib.h>
 #include <stdio.h>
 
-/* Streams JSON, with numbers of all 64 bits. KEY is NULL inside an array and at the top. */
 typedef struct
 {
   FILE *stream;

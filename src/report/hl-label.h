@@ -1,3 +1,5 @@
+/* A note on a line or a branch, as data that a chart can draw at several lengths. */
+
 #pragma once
 
 #include <glib.h>

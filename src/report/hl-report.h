@@ -1,3 +1,5 @@
+/* A command's rows on standard output, in any of the formats. Text stays text in each. */
+
 #pragma once
 
 #include "report/hl-json.h"
@@ -17,7 +19,6 @@ typedef struct
   gboolean is_number;
 } HlColumn;
 
-/* A command's rows on standard output, in any of the formats. Text stays text in each. */
 typedef struct _HlReport HlReport;
 
 HlReport *hl_report_new (HlReportFormat format);

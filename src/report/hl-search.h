@@ -1,10 +1,11 @@
+/* The rule of every search box: a text matches if it has all the words of SEARCH, in any case. "*"
+ * separates words too, and a search without words matches everything. */
+
 #pragma once
 
 #include "analysis/branches/hl-branch-survey.h"
 #include "analysis/source/hl-listing.h"
 
-/* The rule of every search box: a text matches if it has all the words of SEARCH, in any case. "*"
- * separates words too, and a search without words matches everything. */
 gboolean hl_search_matches (const char *search, const char *text);
 /* By its name as it is shown. */
 gboolean

@@ -1,3 +1,5 @@
+/* The menu items that focus on a function, drop it or collapse recursion. */
+
 #pragma once
 
 #include <gio/gio.h>

@@ -1,3 +1,10 @@
+/* A widget that follows a selection, given as its property "selection" (also after construction, as
+ * in a template). Changes are gathered, and wait while the view is hidden.
+ *
+ * A view reaches its window only through actions: win.show-view (s: a view's name), win.toast (s:
+ * plain text), win.add-symbols, win.add-classes, win.add-source-dir, win.export and
+ * win.copy-image. */
+
 #pragma once
 
 #include <adwaita.h>
@@ -17,12 +24,6 @@ typedef enum
 #define HL_TYPE_VIEW (hl_view_get_type ())
 G_DECLARE_DERIVABLE_TYPE (HlView, hl_view, HL, VIEW, AdwBin)
 
-/* A widget that follows a selection, given as its property "selection" (also after construction, as
- * in a template). Changes are gathered, and wait while the view is hidden.
- *
- * A view reaches its window only through actions: win.show-view (s: a view's name), win.toast (s:
- * plain text), win.add-symbols, win.add-classes, win.add-source-dir, win.export and
- * win.copy-image. */
 struct _HlViewClass
 {
   AdwBinClass parent_class;

@@ -1,3 +1,5 @@
+/* Pairs each branch with its self in the older run, and tells how it changed. */
+
 #pragma once
 
 #include "analysis/code/hl-line-alignment.h"

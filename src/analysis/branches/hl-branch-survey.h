@@ -1,3 +1,5 @@
+/* Gathers and ranks the branches of a whole program. */
+
 #pragma once
 
 #include "analysis/branches/hl-branch-change.h"

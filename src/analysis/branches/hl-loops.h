@@ -1,3 +1,5 @@
+/* Finds the loop that a branch ends, and how often that loop goes round. */
+
 #pragma once
 
 #include "analysis/code/hl-function-code.h"

@@ -1,3 +1,5 @@
+/* The lines of the program's own code that caused most of a change between two runs. */
+
 #pragma once
 
 #include "analysis/hl-projection.h"

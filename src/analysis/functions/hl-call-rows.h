@@ -1,3 +1,5 @@
+/* The rows of the lists of callers and callees. */
+
 #pragma once
 
 #include "analysis/hl-projection.h"

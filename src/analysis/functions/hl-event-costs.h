@@ -1,3 +1,6 @@
+/* The costs of functions in every event of a projection's profile. Each event takes a projection
+ * of its own to compute, so the costs of as many functions are kept as fit in a fixed budget. */
+
 #pragma once
 
 #include "analysis/hl-projection.h"
@@ -9,8 +12,6 @@ typedef struct
   HlFunctionFlags flags;
 } HlEventCost;
 
-/* The costs of functions in every event of a projection's profile. Each event takes a projection
- * of its own to compute, so the costs of as many functions are kept as fit in a fixed budget. */
 typedef struct _HlEventCosts HlEventCosts;
 
 /* It covers at least FUNCTION. NULL if cancelled. */

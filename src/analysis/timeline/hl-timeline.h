@@ -1,3 +1,5 @@
+/* Sums cost over time or dumps, for each thread. */
+
 #pragma once
 
 #include "analysis/heat/hl-dumps.h"

@@ -1,3 +1,5 @@
+/* The table of branches as a picture. */
+
 #pragma once
 
 #include "analysis/branches/hl-branch-survey.h"

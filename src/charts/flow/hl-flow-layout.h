@@ -1,3 +1,5 @@
+/* Places the blocks and edges of a control-flow graph, and paints them. */
+
 #pragma once
 
 #include "analysis/flow/hl-block-graph.h"

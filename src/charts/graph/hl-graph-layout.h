@@ -1,3 +1,5 @@
+/* Places the boxes and edges of a call graph. */
+
 #pragma once
 
 #include "analysis/graph/hl-call-graph.h"

@@ -1,3 +1,5 @@
+/* Paints a call graph, for the screen and for exports. */
+
 #pragma once
 
 #include "charts/graph/hl-graph-layout.h"

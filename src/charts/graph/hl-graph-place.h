@@ -1,3 +1,5 @@
+/* The steps that give a call graph's boxes their places. */
+
 #pragma once
 
 #include "charts/graph/hl-graph-layout.h"

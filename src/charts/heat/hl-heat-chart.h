@@ -1,3 +1,5 @@
+/* The heat table as a picture. */
+
 #pragma once
 
 #include "charts/heat/hl-heat-layout.h"

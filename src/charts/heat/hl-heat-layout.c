@@ -219,8 +219,8 @@ hl_heat_layout_get_legend (const HlHeatLayout *self, HlLegend *legend)
       gboolean by_row = scale == HL_HEAT_SCALE_ROW;
 
       legend->low = g_strdup (_ ("cheaper"));
-      legend->high
-          = g_strdup (by_row ? _ ("dearer, within each row") : _ ("dearer, within each column"));
+      legend->high = g_strdup (by_row ? _ ("costlier, within each row")
+                                      : _ ("costlier, within each column"));
     }
   else if (is_relative)
     {

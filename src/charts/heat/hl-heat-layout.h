@@ -1,3 +1,5 @@
+/* Lays out and paints the heat table. */
+
 #pragma once
 
 #include "report/heat/hl-heat-text.h"

@@ -1,3 +1,6 @@
+/* The syntax colours of a listing's source. It works a block at a time, as rows are asked for, so a
+ * long file costs no more than a short one. */
+
 #pragma once
 
 #include <pango/pango.h>
@@ -5,8 +8,6 @@
 #include "analysis/source/hl-listing.h"
 #include "charts/source/hl-syntax.h"
 
-/* The syntax colours of a listing's source. It works a block at a time, as rows are asked for, so a
- * long file costs no more than a short one. */
 typedef struct _HlHighlighter HlHighlighter;
 
 /* LISTING must outlive it. */

@@ -1,3 +1,5 @@
+/* Annotated source or machine code as a picture. */
+
 #pragma once
 
 #include "charts/hl-chart.h"

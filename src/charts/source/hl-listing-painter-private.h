@@ -1,3 +1,5 @@
+/* What the painters of a listing's columns, notes and arcs share. */
+
 #pragma once
 
 #include "charts/source/hl-listing-painter.h"

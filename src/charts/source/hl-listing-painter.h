@@ -1,3 +1,5 @@
+/* Paints annotated source or machine code, for the screen and for exports. */
+
 #pragma once
 
 #include "charts/source/hl-highlighter.h"

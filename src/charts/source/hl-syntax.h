@@ -1,9 +1,9 @@
+/* Syntax colours come from GtkSourceView, which brings all of GTK with it. So they are a module,
+ * which is loaded when source is first painted. */
+
 #pragma once
 
 #include "analysis/code/hl-source-text.h"
-
-/* Syntax colours come from GtkSourceView, which brings all of GTK with it. So they are a module,
- * which is loaded when source is first painted. */
 
 /* Longer lines are cut on screen. */
 #define HL_MAX_SHOWN_LINE_BYTES 1000

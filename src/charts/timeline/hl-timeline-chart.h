@@ -1,3 +1,5 @@
+/* The timeline as a picture. */
+
 #pragma once
 
 #include "charts/timeline/hl-timeline-layout.h"

@@ -1,3 +1,5 @@
+/* Lays out and paints the timeline. */
+
 #pragma once
 
 #include "analysis/timeline/hl-timeline.h"

@@ -1,9 +1,10 @@
+/* The options that `heat` and `export heat` share. */
+
 #pragma once
 
 #include "analysis/heat/hl-heat-grid.h"
 #include "cli/hl-cli.h"
 
-/* The options that `heat` and `export heat` share. */
 typedef struct
 {
   char *by;

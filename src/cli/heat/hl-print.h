@@ -1,10 +1,11 @@
+/* Prints numbers in the layouts of Symbian's `analyse`: aligned text, or tab-separated fields for
+ * a spreadsheet. Neither follows the locale. */
+
 #pragma once
 
 #include "analysis/heat/hl-heat-grid.h"
 #include "cli/hl-cli.h"
 
-/* Prints numbers in the layouts of Symbian's `analyse`: aligned text, or tab-separated fields for
- * a spreadsheet. Neither follows the locale. */
 typedef struct
 {
   HlReport *tsv; /* NULL for text */

@@ -1,3 +1,5 @@
+/* The listing that `instructions` and `export source` show. */
+
 #pragma once
 
 #include "analysis/source/hl-listing.h"

@@ -1,3 +1,5 @@
+/* Takes a sampler's name for a frame apart into function, file and line. */
+
 #pragma once
 
 #include "profile/hl-builder.h"

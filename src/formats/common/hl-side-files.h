@@ -1,3 +1,5 @@
+/* Files that add names or lines to a profile, such as symbols and binaries. */
+
 #pragma once
 
 #include <glib.h>

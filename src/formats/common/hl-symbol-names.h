@@ -1,3 +1,5 @@
+/* Demangles the names that a profile holds. */
+
 #pragma once
 
 #include <glib.h>

@@ -1,3 +1,5 @@
+/* Walks the members of zip and tar files. */
+
 #pragma once
 
 #include "formats/input/hl-input.h"

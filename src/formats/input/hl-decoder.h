@@ -1,3 +1,5 @@
+/* Undoes compression and UTF-16, so that readers see plain bytes. */
+
 #pragma once
 
 #include <glib.h>

@@ -1,10 +1,11 @@
+/* Reads one text file on several cores. Other threads read byte ranges without knowing what came
+ * before, and the calling thread joins them in order. A range that meets any trouble, or does not
+ * fit what came before, is read again in turn, so the result never depends on the split. */
+
 #pragma once
 
 #include "formats/input/hl-input.h"
 
-/* Reads one text file on several cores. Other threads read byte ranges without knowing what came
- * before, and the calling thread joins them in order. A range that meets any trouble, or does not
- * fit what came before, is read again in turn, so the result never depends on the split. */
 typedef struct
 {
   /* The first of the whole lines from START to END at which a range can begin, or NULL. */

@@ -1,10 +1,11 @@
+/* The lines of a range of a file, each distinct text once. Where lines repeat, as the frames of
+ * stacks do, other threads can thus spare a reader most of its work, whatever state it keeps. */
+
 #pragma once
 
 #include "base/hl-string-table.h"
 #include "formats/input/hl-input.h"
 
-/* The lines of a range of a file, each distinct text once. Where lines repeat, as the frames of
- * stacks do, other threads can thus spare a reader most of its work, whatever state it keeps. */
 typedef struct
 {
   HlStringTable *texts;

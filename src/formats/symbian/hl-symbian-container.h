@@ -1,3 +1,5 @@
+/* Takes a PIProfiler file apart into its streams. */
+
 #pragma once
 
 #include "formats/input/hl-input.h"

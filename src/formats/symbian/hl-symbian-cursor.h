@@ -1,3 +1,6 @@
+/* Reads the numbers and texts of a trace. The first failure stays in `state` and reads give 0 from
+ * then on, so a record is checked once, at its end. */
+
 #pragma once
 
 #include <glib.h>
@@ -10,8 +13,6 @@ typedef enum
   HL_SYMBIAN_DAMAGED,
 } HlSymbianState;
 
-/* Reads the numbers and texts of a trace. The first failure stays in `state` and reads give 0 from
- * then on, so a record is checked once, at its end. */
 typedef struct
 {
   const guint8 *at;

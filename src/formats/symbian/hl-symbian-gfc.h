@@ -1,9 +1,10 @@
+/* Walks a container's GFC stream, which has the link register of most samples of the first CPU. */
+
 #pragma once
 
 #include "formats/input/hl-input.h"
 #include "formats/symbian/hl-symbian-cursor.h"
 
-/* Walks a container's GFC stream, which has the link register of most samples of the first CPU. */
 typedef struct
 {
   HlSymbianCursor cursor;

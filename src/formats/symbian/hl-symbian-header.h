@@ -1,3 +1,5 @@
+/* The header of a Symbian sample stream. */
+
 #pragma once
 
 #include "formats/symbian/hl-symbian-cursor.h"

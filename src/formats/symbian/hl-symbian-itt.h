@@ -1,3 +1,5 @@
+/* The record of where binaries were loaded. */
+
 #pragma once
 
 #include "formats/input/hl-input.h"

@@ -1,9 +1,9 @@
+/* Linker maps. Each describes one binary, which is named by the file. */
+
 #pragma once
 
 #include "formats/input/hl-input.h"
 #include "formats/symbian/hl-symbian-symbols.h"
-
-/* Linker maps. Each describes one binary, which is named by the file. */
 
 gboolean hl_symbian_line_starts_rvct_map (const char *line);
 gboolean hl_symbian_line_shows_gnu_map (const char *line);

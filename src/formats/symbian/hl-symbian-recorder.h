@@ -1,3 +1,5 @@
+/* Names a trace's samples, and gives them to the builder. */
+
 #pragma once
 
 #include "formats/symbian/hl-symbian-gfc.h"

@@ -1,3 +1,5 @@
+/* Tells which binary was at an address at a time. */
+
 #pragma once
 
 #include "formats/symbian/hl-symbian-symbols.h"

@@ -1,10 +1,11 @@
+/* Decodes the records of one sample stream, which becomes a part. */
+
 #pragma once
 
 #include "formats/symbian/hl-symbian-header.h"
 #include "formats/symbian/hl-symbian-recorder.h"
 #include "formats/symbian/hl-symbian-threads.h"
 
-/* Decodes the records of one sample stream, which becomes a part. */
 typedef struct _HlSymbianStream HlSymbianStream;
 
 /* RECORDER has begun this stream. INPUT names the part and is for warnings. */

@@ -1,3 +1,5 @@
+/* Reads the .symbol, .map and .oby files of a ROM. */
+
 #pragma once
 
 #include "formats/input/hl-input.h"

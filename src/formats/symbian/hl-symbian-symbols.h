@@ -1,3 +1,5 @@
+/* Tells which function an address of the phone belongs to. */
+
 #pragma once
 
 #include "base/hl-types.h"

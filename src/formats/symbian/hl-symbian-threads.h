@@ -1,8 +1,9 @@
+/* The threads of all streams of a profile. Equal id and name make one thread. */
+
 #pragma once
 
 #include "profile/hl-builder.h"
 
-/* The threads of all streams of a profile. Equal id and name make one thread. */
 typedef struct _HlSymbianThreads HlSymbianThreads;
 
 HlSymbianThreads *hl_symbian_threads_new (HlBuilder *builder);

@@ -1,9 +1,9 @@
+/* Pieces of the lines of symbol, map and OBY files. Each function that takes a cursor skips blanks
+ * first, and moves the cursor only if it finds a whole word. */
+
 #pragma once
 
 #include <glib.h>
-
-/* Pieces of the lines of symbol, map and OBY files. Each function that takes a cursor skips blanks
- * first, and moves the cursor only if it finds a whole word. */
 
 const char *hl_symbian_skip_blanks (const char *at);
 gboolean hl_symbian_take_word (const char **cursor, const char *word);

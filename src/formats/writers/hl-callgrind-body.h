@@ -1,9 +1,10 @@
+/* Spells the records of one part of a Callgrind file, and keeps what its readers will know by then:
+ * the ids of names, the current names and the last position. */
+
 #pragma once
 
 #include "formats/writers/hl-records.h"
 
-/* Spells the records of one part of a Callgrind file, and keeps what its readers will know by then:
- * the ids of names, the current names and the last position. */
 typedef struct _HlCallgrindBody HlCallgrindBody;
 
 typedef enum

@@ -1,3 +1,5 @@
+/* Writes the header of a part of a Callgrind file. */
+
 #pragma once
 
 #include "profile/hl-profile.h"

@@ -1,8 +1,9 @@
+/* Details on their way out: gathered in any order, then sorted and summed. */
+
 #pragma once
 
 #include "profile/hl-details.h"
 
-/* Details on their way out: gathered in any order, then sorted and summed. */
 typedef struct
 {
   guint32 n_events;

@@ -1,3 +1,5 @@
+/* Turns samples into the sums that a Callgrind file holds. */
+
 #pragma once
 
 #include "formats/writers/hl-records.h"

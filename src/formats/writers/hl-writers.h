@@ -1,3 +1,5 @@
+/* Writes a profile in the formats that `convert` offers. */
+
 #pragma once
 
 #include <stdio.h>

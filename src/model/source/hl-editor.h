@@ -1,3 +1,5 @@
+/* Opens a line of source in the user's editor. */
+
 #pragma once
 
 #include <glib.h>

@@ -1,9 +1,10 @@
+/* The columns of the table of branches, on screen and in its chart. */
+
 #pragma once
 
 #include "analysis/branches/hl-branch-survey.h"
 #include "report/hl-label.h"
 
-/* The columns of the table of branches, on screen and in its chart. */
 typedef enum
 {
   HL_BRANCH_COLUMN_FUNCTION,

@@ -1,3 +1,5 @@
+/* The words and figures of a branch, for people. */
+
 #pragma once
 
 #include "analysis/branches/hl-branch-change.h"

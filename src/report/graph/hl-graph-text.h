@@ -1,8 +1,8 @@
+/* The words and figures of a call graph, translated. Each is plain text. */
+
 #pragma once
 
 #include "analysis/graph/hl-call-graph.h"
-
-/* The words and figures of a call graph, translated. Each is plain text. */
 
 /* "2.1 % of 37.7 %" */
 char *hl_graph_label_figures (const HlCallGraph *graph, const HlGraphNode *node, gboolean percent);

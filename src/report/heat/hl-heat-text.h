@@ -1,8 +1,8 @@
+/* The words and figures of a heat table, for people. */
+
 #pragma once
 
 #include "analysis/heat/hl-heat-grid.h"
-
-/* The words and figures of a heat table, for people. */
 
 /* The grid row of the columns' titles and totals, and the grid columns of the rows' own. */
 #define HL_HEAT_HEADER (-1)

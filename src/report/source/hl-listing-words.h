@@ -1,3 +1,5 @@
+/* The words and figures of annotated source, for people. */
+
 #pragma once
 
 #include "analysis/source/hl-listing.h"

@@ -1,8 +1,8 @@
+/* The words and figures of a timeline, for people. */
+
 #pragma once
 
 #include "analysis/timeline/hl-timeline.h"
-
-/* The words and figures of a timeline, for people. */
 
 /* "Time", "Basic blocks" or "Dump" */
 const char *hl_timeline_get_axis_title (const HlTimeline *timeline);

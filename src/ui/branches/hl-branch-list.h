@@ -1,15 +1,16 @@
-#pragma once
-
-#include <adwaita.h>
-
-#include "analysis/branches/hl-branch-survey.h"
-
 /* The rows of a survey. It sorts nothing itself.
  *
  * Signals:
  *   chosen (const HlBranch *)
  *   sorted (HlBranchRank, gboolean reversed)    the user clicked a column's title
  */
+
+#pragma once
+
+#include <adwaita.h>
+
+#include "analysis/branches/hl-branch-survey.h"
+
 #define HL_TYPE_BRANCH_LIST (hl_branch_list_get_type ())
 G_DECLARE_FINAL_TYPE (HlBranchList, hl_branch_list, HL, BRANCH_LIST, GtkWidget)
 

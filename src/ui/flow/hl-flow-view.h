@@ -1,8 +1,9 @@
+/* The control-flow graph of the selected function. */
+
 #pragma once
 
 #include "ui/hl-canvas-view.h"
 
-/* The control-flow graph of the selected function. */
 #define HL_TYPE_FLOW_VIEW (hl_flow_view_get_type ())
 G_DECLARE_FINAL_TYPE (HlFlowView, hl_flow_view, HL, FLOW_VIEW, HlCanvasView)
 

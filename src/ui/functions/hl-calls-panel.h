@@ -1,8 +1,9 @@
+/* The callers or the callees of the selected function, with count, cost and cost per call. */
+
 #pragma once
 
 #include "ui/hl-view.h"
 
-/* The callers or the callees of the selected function, with count, cost and cost per call. */
 #define HL_TYPE_CALLS_PANEL (hl_calls_panel_get_type ())
 G_DECLARE_FINAL_TYPE (HlCallsPanel, hl_calls_panel, HL, CALLS_PANEL, HlView)
 

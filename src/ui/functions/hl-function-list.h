@@ -1,8 +1,9 @@
+/* Every function of the projection: sorted, searched and grouped in the background. */
+
 #pragma once
 
 #include "ui/hl-view.h"
 
-/* Every function of the projection: sorted, searched and grouped in the background. */
 #define HL_TYPE_FUNCTION_LIST (hl_function_list_get_type ())
 G_DECLARE_FINAL_TYPE (HlFunctionList, hl_function_list, HL, FUNCTION_LIST, HlView)
 

@@ -1,8 +1,9 @@
+/* The function list, over the callers, callees and events of the selected function. */
+
 #pragma once
 
 #include "ui/hl-view.h"
 
-/* The function list, over the callers, callees and events of the selected function. */
 #define HL_TYPE_SIDEBAR (hl_sidebar_get_type ())
 G_DECLARE_FINAL_TYPE (HlSidebar, hl_sidebar, HL, SIDEBAR, HlView)
 

@@ -1,14 +1,15 @@
-#pragma once
-
-#include "charts/heat/hl-heat-layout.h"
-#include "ui/widgets/hl-canvas.h"
-
 /* Shows a heat table, with a cursor that the keys and the pointer move. What is done at the cursor
  * is up to the "heat" actions of the view around it.
  *
  * Signals:
  *   cursor-moved ()
  */
+
+#pragma once
+
+#include "charts/heat/hl-heat-layout.h"
+#include "ui/widgets/hl-canvas.h"
+
 #define HL_TYPE_HEAT_CANVAS (hl_heat_canvas_get_type ())
 G_DECLARE_FINAL_TYPE (HlHeatCanvas, hl_heat_canvas, HL, HEAT_CANVAS, HlCanvas)
 

@@ -1,11 +1,12 @@
+/* The levels that the user has looked into, as breadcrumbs, and the range and size of address
+ * slices. It is hidden while it has neither to show. Its signal "changed" says that its query did.
+ */
+
 #pragma once
 
 #include "analysis/heat/hl-heat-query.h"
 #include "ui/hl-view.h"
 
-/* The levels that the user has looked into, as breadcrumbs, and the range and size of address
- * slices. It is hidden while it has neither to show. Its signal "changed" says that its query did.
- */
 #define HL_TYPE_HEAT_PATH_BAR (hl_heat_path_bar_get_type ())
 G_DECLARE_FINAL_TYPE (HlHeatPathBar, hl_heat_path_bar, HL, HEAT_PATH_BAR, AdwBin)
 

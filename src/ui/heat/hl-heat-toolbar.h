@@ -1,9 +1,10 @@
+/* The heading of the heat table, with the choice of rows and columns and the other options. */
+
 #pragma once
 
 #include "charts/heat/hl-heat-layout.h"
 #include "ui/hl-view.h"
 
-/* The heading of the heat table, with the choice of rows and columns and the other options. */
 #define HL_TYPE_HEAT_TOOLBAR (hl_heat_toolbar_get_type ())
 G_DECLARE_FINAL_TYPE (HlHeatToolbar, hl_heat_toolbar, HL, HEAT_TOOLBAR, GtkWidget)
 

@@ -1,3 +1,5 @@
+/* What the heat view shares with its actions. */
+
 #pragma once
 
 #include "model/hl-job.h"

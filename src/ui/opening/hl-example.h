@@ -1,3 +1,5 @@
+/* The profile that "Open an Example" shows. */
+
 #pragma once
 
 #include <glib.h>

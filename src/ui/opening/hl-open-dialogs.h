@@ -1,3 +1,5 @@
+/* The questions that opening files can raise. */
+
 #pragma once
 
 #include <gtk/gtk.h>

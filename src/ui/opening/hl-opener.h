@@ -1,11 +1,11 @@
+/* The one way into a window for files: from the command line, a dialog or a drop. */
+
 #pragma once
 
 #include <gtk/gtk.h>
 
 #include "model/hl-open-plan.h"
 #include "model/hl-session.h"
-
-/* The one way into a window for files: from the command line, a dialog or a drop. */
 
 typedef GtkWindow *(*HlNewWindowFunc) (GtkApplication *application, HlSession *session);
 

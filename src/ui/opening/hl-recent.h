@@ -1,8 +1,8 @@
+/* The profiles that Heatline opened last, in the desktop's list of recent files. */
+
 #pragma once
 
 #include <gtk/gtk.h>
-
-/* The profiles that Heatline opened last, in the desktop's list of recent files. */
 
 void hl_recent_add (const char *path);
 /* The newest first; only those that still exist. */

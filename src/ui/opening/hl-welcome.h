@@ -1,7 +1,8 @@
+/* The page of a window without a profile: the ways to open one, and the recent ones. */
+
 #pragma once
 
 #include <adwaita.h>
 
-/* The page of a window without a profile: the ways to open one, and the recent ones. */
 #define HL_TYPE_WELCOME (hl_welcome_get_type ())
 G_DECLARE_FINAL_TYPE (HlWelcome, hl_welcome, HL, WELCOME, AdwBin)

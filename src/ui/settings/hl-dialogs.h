@@ -1,3 +1,5 @@
+/* Shows the preferences and the keyboard shortcuts. */
+
 #pragma once
 
 #include <gtk/gtk.h>

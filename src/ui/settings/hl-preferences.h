@@ -1,3 +1,5 @@
+/* The preferences window. */
+
 #pragma once
 
 #include <adwaita.h>

@@ -1,3 +1,5 @@
+/* A list that edits a setting which is an array. */
+
 #pragma once
 
 #include <adwaita.h>

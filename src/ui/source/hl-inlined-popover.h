@@ -1,3 +1,5 @@
+/* Shows what the library code that was inlined into a line costs. */
+
 #pragma once
 
 #include <gtk/gtk.h>

@@ -1,3 +1,5 @@
+/* What the listing's canvas shares with its keys and clicks. */
+
 #pragma once
 
 #include "charts/source/hl-listing-painter.h"

@@ -1,8 +1,3 @@
-#pragma once
-
-#include "report/source/hl-listing-words.h"
-#include "ui/widgets/hl-canvas.h"
-
 /* A scrollable listing with a cursor. It draws only the rows in view.
  *
  * Signals:
@@ -10,6 +5,12 @@
  *                                                    the listing; PLACE is NULL for a callee
  *   narrow-changed ()
  */
+
+#pragma once
+
+#include "report/source/hl-listing-words.h"
+#include "ui/widgets/hl-canvas.h"
+
 #define HL_TYPE_LISTING_CANVAS (hl_listing_canvas_get_type ())
 G_DECLARE_FINAL_TYPE (HlListingCanvas, hl_listing_canvas, HL, LISTING_CANVAS, HlCanvas)
 

@@ -1,3 +1,5 @@
+/* The keys and clicks of a listing. */
+
 #pragma once
 
 #include "ui/source/hl-listing-canvas.h"

@@ -1,10 +1,10 @@
+/* The user's part in finding and opening files. */
+
 #pragma once
 
 #include <gtk/gtk.h>
 
 #include "model/hl-resolver.h"
-
-/* The user's part in finding and opening files. */
 
 /* Remembers that the profile's PATH is the file LOCATED, and so where its neighbours are. */
 void hl_source_files_remember (GSettings *settings, const char *path, const char *located);

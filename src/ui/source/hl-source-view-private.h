@@ -1,3 +1,5 @@
+/* What the source view shares with its actions and controls. */
+
 #pragma once
 
 #include "model/hl-job.h"

@@ -1,3 +1,5 @@
+/* A shorthand for the actions of a group. */
+
 #pragma once
 
 #include <gio/gio.h>

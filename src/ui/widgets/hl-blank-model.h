@@ -1,9 +1,10 @@
+/* A GListModel of rows that have only a position. A list that looks its rows up by position can be
+ * sorted or searched by repainting them, where a new model would have it build its widgets anew. */
+
 #pragma once
 
 #include <gio/gio.h>
 
-/* A GListModel of rows that have only a position. A list that looks its rows up by position can be
- * sorted or searched by repainting them, where a new model would have it build its widgets anew. */
 #define HL_TYPE_BLANK_MODEL (hl_blank_model_get_type ())
 G_DECLARE_FINAL_TYPE (HlBlankModel, hl_blank_model, HL, BLANK_MODEL, GObject)
 

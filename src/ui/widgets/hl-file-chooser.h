@@ -1,3 +1,5 @@
+/* The one way to ask the user for files. */
+
 #pragma once
 
 #include <gtk/gtk.h>

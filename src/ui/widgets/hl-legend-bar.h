@@ -1,8 +1,9 @@
+/* The key to a chart's colours. */
+
 #pragma once
 
 #include "ui/widgets/hl-theme.h"
 
-/* The key to a chart's colours. */
 #define HL_TYPE_LEGEND_BAR (hl_legend_bar_get_type ())
 G_DECLARE_FINAL_TYPE (HlLegendBar, hl_legend_bar, HL, LEGEND_BAR, GtkWidget)
 

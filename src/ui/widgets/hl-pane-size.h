@@ -1,3 +1,5 @@
+/* Remembers the size of a pane. */
+
 #pragma once
 
 #include <gtk/gtk.h>

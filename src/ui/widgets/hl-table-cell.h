@@ -1,11 +1,12 @@
+/* One cell of an HlTable. A column view keeps some 200 rows alive, so a cell is a single widget
+ * whose size does not depend on its text, and all of them share one layout. */
+
 #pragma once
 
 #include <gtk/gtk.h>
 
 #include "base/hl-cell.h"
 
-/* One cell of an HlTable. A column view keeps some 200 rows alive, so a cell is a single widget
- * whose size does not depend on its text, and all of them share one layout. */
 #define HL_TYPE_TABLE_CELL (hl_table_cell_get_type ())
 G_DECLARE_FINAL_TYPE (HlTableCell, hl_table_cell, HL, TABLE_CELL, GtkWidget)
 

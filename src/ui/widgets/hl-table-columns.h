@@ -1,8 +1,9 @@
+/* The columns of an HlTable: their headers, and the one that sorts. */
+
 #pragma once
 
 #include "ui/widgets/hl-table-cell.h"
 
-/* The columns of an HlTable: their headers, and the one that sorts. */
 typedef struct _HlTableColumns HlTableColumns;
 typedef GtkListItemFactory *(*HlFactoryFunc) (gpointer data);
 

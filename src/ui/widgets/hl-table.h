@@ -1,3 +1,5 @@
+/* The one table and tree of all lists. */
+
 #pragma once
 
 #include <adwaita.h>

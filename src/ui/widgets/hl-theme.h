@@ -1,3 +1,5 @@
+/* What charts take from the desktop's style. */
+
 #pragma once
 
 #include <adwaita.h>

@@ -1,3 +1,5 @@
+/* The application: its windows, command line and shortcuts. */
+
 #pragma once
 
 #include <adwaita.h>

@@ -1,3 +1,5 @@
+/* The window's options, and how they reach the running instance. */
+
 #pragma once
 
 #include "model/hl-document.h"

@@ -1,3 +1,5 @@
+/* Saves or copies a chart from the window. */
+
 #pragma once
 
 #include <gtk/gtk.h>

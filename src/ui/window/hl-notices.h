@@ -1,11 +1,12 @@
+/* The banners over a profile: its warnings, the side files it lacks, a change on disk, the progress
+ * of a reload, and what failed. */
+
 #pragma once
 
 #include <adwaita.h>
 
 #include "model/hl-session.h"
 
-/* The banners over a profile: its warnings, the side files it lacks, a change on disk, the progress
- * of a reload, and what failed. */
 #define HL_TYPE_NOTICES (hl_notices_get_type ())
 G_DECLARE_FINAL_TYPE (HlNotices, hl_notices, HL, NOTICES, GtkBox)
 

@@ -1,3 +1,5 @@
+/* Moves the keyboard between the panes of the window. */
+
 #pragma once
 
 #include <gtk/gtk.h>

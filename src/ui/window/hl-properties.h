@@ -1,3 +1,5 @@
+/* The dialog that tells what a profile was read from. */
+
 #pragma once
 
 #include <gtk/gtk.h>

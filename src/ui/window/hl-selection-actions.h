@@ -1,3 +1,5 @@
+/* The window's actions that change what is shown. */
+
 #pragma once
 
 #include "model/hl-selection.h"

@@ -1,3 +1,5 @@
+/* The window's CSS and colour scheme. */
+
 #pragma once
 
 #include <gtk/gtk.h>

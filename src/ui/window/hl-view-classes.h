@@ -1,3 +1,5 @@
+/* The table of views. */
+
 #pragma once
 
 #include "ui/hl-view.h"

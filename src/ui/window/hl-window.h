@@ -1,10 +1,11 @@
+/* Shows a session: its profile, or else its progress, its error or the welcome page. */
+
 #pragma once
 
 #include <adwaita.h>
 
 #include "model/hl-session.h"
 
-/* Shows a session: its profile, or else its progress, its error or the welcome page. */
 #define HL_TYPE_WINDOW (hl_window_get_type ())
 G_DECLARE_FINAL_TYPE (HlWindow, hl_window, HL, WINDOW, AdwApplicationWindow)
 

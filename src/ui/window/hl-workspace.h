@@ -1,11 +1,12 @@
-#pragma once
-
-#include "ui/hl-view.h"
-
 /* Holds the views of one window: the pages, the companion beside them and the dock below. A view
  * is built when it is first shown.
  *
  * Its property "page" is a view's name. */
+
+#pragma once
+
+#include "ui/hl-view.h"
+
 #define HL_TYPE_WORKSPACE (hl_workspace_get_type ())
 G_DECLARE_FINAL_TYPE (HlWorkspace, hl_workspace, HL, WORKSPACE, GtkWidget)
 
