@@ -1,3 +1,5 @@
+/* The costs of functions and calls that a graph is trimmed by: of all samples, or of some. */
+
 #pragma once
 
 #include "analysis/hl-projection.h"

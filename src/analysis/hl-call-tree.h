@@ -1,3 +1,5 @@
+/* Counts a projection's costs from the stacks of its samples. */
+
 #pragma once
 
 #include "analysis/hl-projection.h"

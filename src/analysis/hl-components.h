@@ -1,6 +1,8 @@
+/* Orders and indexes the arcs of a call graph, and finds its cycles. */
+
 #pragma once
 
-#include "analysis/hl-projection.h"
+#include "analysis/hl-cost-rows.h"
 
 /* Orders ARCS (HlArc) by caller and callee, and sums those of one pair. Gives the index of each
  * function's first arc, and one more. */
@@ -17,12 +19,3 @@ guint32 *hl_find_components (const HlArc *arcs,
                              const guint32 *first_arc,
                              guint32 n_functions,
                              const guint8 *only);
-
-/* Adds ARC to SUM, which has the same ends. */
-static inline void
-hl_arc_add (HlArc *sum, const HlArc *arc)
-{
-  sum->count = hl_cost_add (sum->count, arc->count);
-  sum->cost = hl_cost_add (sum->cost, arc->cost);
-  sum->flags |= arc->flags;
-}

@@ -1,3 +1,5 @@
+/* How an analysis asks for the sources and binaries that a profile names. */
+
 #pragma once
 
 #include "analysis/code/hl-source-text.h"

@@ -192,7 +192,13 @@ complete_map (HlFunctionMap *self,
     list_members (self, profile);
   find_hosts (self, profile, view_options->transforms.inlined);
   find_stack_owners (self, profile);
-  hl_stack_filter_apply (self, profile, &view_options->transforms);
+  if (hl_transforms_drops_samples (&view_options->transforms))
+    self->is_dropped
+        = hl_stack_filter_find_dropped (profile, &view_options->transforms, self->shown->functions,
+                                        self->shown->n_functions, self->shown_of);
+  if (view_options->transforms.collapse_recursion)
+    self->callers = hl_stack_filter_collapse_recursion (
+        profile, self->visible_frames, self->stack_owners, self->shown->n_functions);
   if (view_options->transforms.inlined == HL_INLINED_OWN)
     self->inlining = hl_inlining_new (profile, view_options->files);
   self->shown->sides[side].profile = hl_profile_ref (profile);

@@ -1,3 +1,5 @@
+/* Which function is shown for each of a profile's, after merging, hiding and folding. */
+
 #pragma once
 
 #include "analysis/hl-inlining.h"

@@ -1,3 +1,5 @@
+/* Sorts a projection's functions for lists. */
+
 #pragma once
 
 #include "analysis/hl-projection.h"

@@ -12,7 +12,6 @@
 #include "analysis/hl-hiding.h"
 
 #include "analysis/hl-components.h"
-#include "analysis/hl-part-costs.h"
 #include "base/hl-index-table.h"
 
 /* Arcs that may be made for each one that there was, and for any one function. */

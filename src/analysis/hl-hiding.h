@@ -1,5 +1,8 @@
+/* Charges hidden functions to their callers, in a call graph. */
+
 #pragma once
 
+#include "analysis/hl-cost-rows.h"
 #include "analysis/hl-function-map.h"
 
 /* Rewrites the sums of one part (HlSelfCost and HlArc, in the profile's own functions) so that the

@@ -1,3 +1,5 @@
+/* Total costs in a call graph, where cycles allow only a lower bound. */
+
 #pragma once
 
 #include "analysis/hl-projection.h"

@@ -1,3 +1,5 @@
+/* Finds the user's line from which inlined library code was called. */
+
 #pragma once
 
 #include "analysis/hl-files.h"

@@ -1,6 +1,5 @@
 #include "analysis/hl-part-costs.h"
 
-#include "analysis/hl-components.h"
 #include "analysis/hl-function-map.h"
 #include "analysis/hl-hiding.h"
 #include "base/hl-index-table.h"
@@ -129,4 +128,18 @@ hl_part_costs_append (const HlProjection *projection,
   else
     for (guint i = first_arc; arcs != NULL && i < arcs->len; i++)
       map_arc (projection, &g_array_index (arcs, HlArc, i));
+}
+
+void
+hl_projection_foreach_part_self (const HlProjection *self,
+                                 guint32 part,
+                                 HlSelfFunc func,
+                                 gpointer data)
+{
+  g_autoptr (GArray) selves = g_array_new (FALSE, FALSE, sizeof (HlSelfCost));
+
+  hl_part_costs_append (self, &self->profile->parts[part], selves, NULL);
+  for (guint i = 0; i < selves->len; i++)
+    func (g_array_index (selves, HlSelfCost, i).function,
+          g_array_index (selves, HlSelfCost, i).cost, data);
 }

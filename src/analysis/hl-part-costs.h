@@ -1,13 +1,8 @@
+/* Reads the sums of one part as a projection sees them. */
+
 #pragma once
 
 #include "analysis/hl-projection.h"
-
-typedef struct
-{
-  guint32 function;
-  gboolean is_estimated;
-  HlCost cost;
-} HlSelfCost;
 
 /* Appends a part's sums in the projection's event and functions to SELVES (HlSelfCost) and ARCS
  * (HlArc), which may be NULL. */

@@ -1,7 +1,10 @@
+/* The costs that every view reads, and the questions that it can ask of them. */
+
 #pragma once
 
 #include <gio/gio.h>
 
+#include "analysis/hl-cost-rows.h"
 #include "analysis/hl-view-options.h"
 #include "profile/hl-details.h"
 #include "profile/hl-samples.h"
@@ -16,31 +19,10 @@ typedef enum
 
 typedef enum
 {
-  HL_ARC_NESTED = 1 << 0,    /* recursion counts its cost once a level: never show it as a share */
-  HL_ARC_INDIRECT = 1 << 1,  /* it leads through hidden functions */
-  HL_ARC_ESTIMATED = 1 << 2, /* and its numbers are a proportional share */
-
-  /* Of merged contexts: some of its calls are from, or to, a recursion's deeper levels. */
-  HL_ARC_FROM_DEEPER = 1 << 3,
-  HL_ARC_TO_DEEPER = 1 << 4,
-} HlArcFlags;
-
-typedef enum
-{
   HL_PRESENCE_UNREMARKABLE,
   HL_PRESENCE_NEW,
   HL_PRESENCE_GONE,
 } HlPresence;
-
-/* All calls from one function to another. */
-typedef struct
-{
-  guint32 caller;
-  guint32 callee;
-  guint64 count;
-  HlCost cost;
-  HlArcFlags flags;
-} HlArc;
 
 /* One distinct stack of shown functions. A parent's index is below its children's. */
 typedef struct
@@ -136,6 +118,8 @@ gboolean hl_projection_shows_absence (const HlProjection *other,
                                       guint64 n_samples);
 /* NULL if there is none. */
 const HlArc *hl_projection_find_arc (const HlProjection *self, guint32 caller, guint32 callee);
+/* Whether A has more self cost than B. Named functions go first, and names break a tie. */
+gboolean hl_projection_is_hotter (const HlProjection *self, guint32 a, guint32 b);
 /* The hottest listed function with this name, or HL_NONE. FILE and OBJECT may be NULL for any, and
  * match a whole path or its last components. */
 guint32 hl_projection_find_function (const HlProjection *self,
@@ -148,7 +132,7 @@ double hl_projection_get_change (const HlProjection *self, HlCost cost, HlCost b
 
 /* The line, instruction, call and branch records of FUNCTION, or of all for HL_NONE, that pass the
  * filter, with the projection's function indexes. Records stay where they were measured, so hidden
- * functions keep theirs. For samples it takes a pass over all runs. */
+ * functions keep theirs. For samples it takes a pass over all groups. */
 void hl_projection_foreach_detail (const HlProjection *self,
                                    guint32 function,
                                    HlDetailKind kinds,
@@ -171,7 +155,7 @@ void hl_projection_foreach_part_self (const HlProjection *self,
                                       HlSelfFunc func,
                                       gpointer data);
 
-/* For samples: the runs of TRACK from FROM up to TO that the stack filters keep. Only those asked
+/* For samples: the groups of TRACK from FROM up to TO that the stack filters keep. Only those asked
  * for WITH_ADDRESSES have any. */
 void hl_projection_foreach_group (const HlProjection *self,
                                   const HlTrack *track,
@@ -182,7 +166,7 @@ void hl_projection_foreach_group (const HlProjection *self,
                                   gpointer data);
 /* For samples: the caller of a frame of the profile, once recursion is collapsed; or HL_NONE. */
 guint32 hl_projection_get_caller (const HlProjection *self, guint32 frame);
-/* For samples: by frame of the profile, the function that is charged for a run with that stack. */
+/* For samples: by frame of the profile, the function that is charged for its samples. */
 const guint32 *hl_projection_get_stack_owners (const HlProjection *self);
 /* For samples: the function and PLACE that a frame of the profile stands for, once inlined code is
  * folded; and whether the frame's caller calls it, or else it is folded or a root. */

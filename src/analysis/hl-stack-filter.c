@@ -4,71 +4,81 @@
 
 /* A stack holds a function even where that is hidden or folded. */
 static void
-drop_stacks (HlFunctionMap *map, const HlProfile *profile, const char *name, gboolean if_held)
+drop_stacks (guint8 *is_dropped,
+             const HlProfile *profile,
+             const guint8 *is_named,
+             const guint32 *shown_of,
+             gboolean if_held)
 {
-  g_autofree guint8 *is_named = g_new0 (guint8, (gsize)map->shown->n_functions + 1);
   g_autofree guint8 *holds = g_new0 (guint8, (gsize)profile->n_frames + 1);
 
-  for (guint32 i = 0; i < map->shown->n_functions; i++)
-    is_named[i] = (guint8)hl_function_answers_to (&map->shown->functions[i], name);
   for (guint32 i = 0; i < profile->n_frames; i++)
     {
       const HlFrame *frame = &profile->frames[i];
 
-      holds[i] = is_named[hl_function_map_get (map, frame->function)]
+      holds[i] = is_named[shown_of != NULL ? shown_of[frame->function] : frame->function]
                  || (frame->caller != HL_NONE && holds[frame->caller]);
-      map->is_dropped[i] |= holds[i] == if_held;
+      is_dropped[i] |= holds[i] == if_held;
     }
+}
+
+guint8 *
+hl_stack_filter_find_dropped (const HlProfile *profile,
+                              const HlTransforms *transforms,
+                              const HlFunction *functions,
+                              guint32 n_functions,
+                              const guint32 *shown_of)
+{
+  guint8 *is_dropped = g_new0 (guint8, (gsize)profile->n_frames + 1);
+  g_autofree guint8 *is_named = g_new0 (guint8, (gsize)n_functions + 1);
+
+  for (int if_held = FALSE; if_held <= TRUE; if_held++)
+    for (char **name = if_held ? transforms->dropped : transforms->focused;
+         name != NULL && *name != NULL; name++)
+      {
+        for (guint32 i = 0; i < n_functions; i++)
+          is_named[i] = (guint8)hl_function_answers_to (&functions[i], *name);
+        drop_stacks (is_dropped, profile, is_named, shown_of, if_held);
+      }
+  return is_dropped;
 }
 
 static guint32
-get_visible_caller (const HlFunctionMap *map, guint32 frame)
+get_visible_caller (const guint32 *callers, const guint32 *visible_frames, guint32 frame)
 {
-  return map->callers[frame] != HL_NONE ? map->visible_frames[map->callers[frame]] : HL_NONE;
+  return callers[frame] != HL_NONE ? visible_frames[callers[frame]] : HL_NONE;
 }
 
-/* A frame whose function is already on its stack takes the place of that outer frame. */
-static void
-collapse_recursion (HlFunctionMap *map, const HlProfile *profile)
+guint32 *
+hl_stack_filter_collapse_recursion (const HlProfile *profile,
+                                    const guint32 *visible_frames,
+                                    const guint32 *owners,
+                                    guint32 n_functions)
 {
+  guint32 *callers = g_new0 (guint32, (gsize)profile->n_frames + 1);
   g_autofree guint32 *depths = g_new0 (guint32, (gsize)profile->n_frames + 1);
   /* By function, and 0 if unseen. It ends the search early in stacks that are very deep. */
-  g_autofree guint32 *least_depths = g_new0 (guint32, (gsize)map->shown->n_functions + 1);
+  g_autofree guint32 *least_depths = g_new0 (guint32, (gsize)n_functions + 1);
 
-  map->callers = g_new0 (guint32, (gsize)profile->n_frames + 1);
   for (guint32 i = 0; i < profile->n_frames; i++)
     {
-      guint32 function = map->stack_owners[i], caller;
+      guint32 function = owners[i], caller;
       guint32 *least = &least_depths[function];
 
-      map->callers[i] = profile->frames[i].caller;
-      if (map->visible_frames[i] != i)
+      callers[i] = profile->frames[i].caller;
+      if (visible_frames[i] != i)
         continue;
-      for (guint32 outer = get_visible_caller (map, i);
+      for (guint32 outer = get_visible_caller (callers, visible_frames, i);
            *least > 0 && outer != HL_NONE && depths[outer] >= *least;
-           outer = get_visible_caller (map, outer))
-        if (map->stack_owners[outer] == function)
+           outer = get_visible_caller (callers, visible_frames, outer))
+        if (owners[outer] == function)
           {
-            map->callers[i] = map->callers[outer];
+            callers[i] = callers[outer];
             break;
           }
-      caller = get_visible_caller (map, i);
+      caller = get_visible_caller (callers, visible_frames, i);
       depths[i] = caller != HL_NONE ? depths[caller] + 1 : 1;
       *least = *least > 0 ? MIN (*least, depths[i]) : depths[i];
     }
-}
-
-void
-hl_stack_filter_apply (HlFunctionMap *map, const HlProfile *profile, const HlTransforms *transforms)
-{
-  if (hl_transforms_drops_samples (transforms))
-    {
-      map->is_dropped = g_new0 (guint8, (gsize)profile->n_frames + 1);
-      for (char **name = transforms->focused; name != NULL && *name != NULL; name++)
-        drop_stacks (map, profile, *name, FALSE);
-      for (char **name = transforms->dropped; name != NULL && *name != NULL; name++)
-        drop_stacks (map, profile, *name, TRUE);
-    }
-  if (transforms->collapse_recursion)
-    collapse_recursion (map, profile);
+  return callers;
 }

@@ -1,3 +1,5 @@
+/* Pairs the threads of two runs. */
+
 #pragma once
 
 #include "profile/hl-profile.h"

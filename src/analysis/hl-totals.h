@@ -1,9 +1,9 @@
+/* Totals under a projection's filter: by event, by thread and by state. */
+
 #pragma once
 
 #include "analysis/hl-projection.h"
 #include "profile/hl-thread-states.h"
-
-/* Totals under a projection's filter. */
 
 /* By event of the profile; 0 for a ratio. */
 HlCost *hl_projection_sum_events (const HlProjection *self, GCancellable *cancellable);

@@ -1,3 +1,5 @@
+/* Walks a projection's call tree depth first. */
+
 #pragma once
 
 #include "analysis/hl-projection.h"

@@ -1,3 +1,5 @@
+/* All that the user chooses about a projection: its event, filter and transforms. */
+
 #pragma once
 
 #include "analysis/hl-files.h"

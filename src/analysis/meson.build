@@ -9,6 +9,7 @@ analysis_sources = files(
   'hl-inclusive.c',
   'hl-inlining.c',
   'hl-part-costs.c',
+  'hl-projection-build.c',
   'hl-projection-details.c',
   'hl-projection.c',
   'hl-stack-filter.c',

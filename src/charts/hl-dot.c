@@ -6,18 +6,15 @@
 #include "base/hl-error.h"
 #include "base/hl-strv.h"
 
-static JsonObject *
+static yajl_val
 parse_output (GBytes *output)
 {
-  g_autoptr (JsonParser) parser = json_parser_new ();
   gsize size;
-  const char *text = g_bytes_get_data (output, &size);
-  JsonNode *root;
+  const char *bytes = g_bytes_get_data (output, &size);
+  g_autofree char *text = g_strndup (size > 0 ? bytes : "", size);
+  g_auto (yajl_val) root = yajl_tree_parse (text, NULL, 0);
 
-  if (size == 0 || !json_parser_load_from_data (parser, text, (gssize)size, NULL))
-    return NULL;
-  root = json_parser_get_root (parser);
-  return root != NULL && JSON_NODE_HOLDS_OBJECT (root) ? json_node_dup_object (root) : NULL;
+  return YAJL_IS_OBJECT (root) ? g_steal_pointer (&root) : NULL;
 }
 
 static void
@@ -34,13 +31,13 @@ report_failure (GBytes *complaint, GError **error)
                *text != '\0' ? "\n" : "", text);
 }
 
-JsonObject *
+yajl_val
 hl_dot_run (const char *input, guint time_limit_ms, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GBytes) output = NULL;
   g_autoptr (GBytes) complaint = NULL;
   g_autoptr (GError) failure = NULL;
-  JsonObject *object;
+  yajl_val object;
 
   if (!hl_child_run (HL_STRV ("dot", "-Tjson0"), input, time_limit_ms, &output, &complaint, NULL,
                      cancellable, &failure))

@@ -76,18 +76,16 @@ write_input (const HlPlacement *self, gboolean has_groups)
 }
 
 static const char *
-get_text (JsonObject *object, const char *member)
+get_text (yajl_val object, const char *member)
 {
-  JsonNode *node = json_object_get_member (object, member);
+  yajl_val value = yajl_tree_get (object, (const char *[]){ member, NULL }, yajl_t_string);
 
-  return node != NULL && json_node_get_value_type (node) == G_TYPE_STRING
-             ? json_node_get_string (node)
-             : "";
+  return value != NULL ? value->u.string : "";
 }
 
 /* The "x,y" pairs of a member, with y turned downward. */
 static GArray *
-get_points (JsonObject *object, const char *member)
+get_points (yajl_val object, const char *member)
 {
   GArray *points = g_array_new (FALSE, FALSE, sizeof (HlPoint));
 
@@ -109,7 +107,7 @@ get_points (JsonObject *object, const char *member)
 
 /* The number in a member such as "n12", if that has PREFIX and is below COUNT; else HL_NONE. */
 static guint32
-get_index (JsonObject *object, const char *member, const char *prefix, guint count)
+get_index (yajl_val object, const char *member, const char *prefix, guint count)
 {
   const char *text = get_text (object, member);
   guint64 index;
@@ -121,7 +119,7 @@ get_index (JsonObject *object, const char *member, const char *prefix, guint cou
 }
 
 static gboolean
-center_box (cairo_rectangle_t *box, JsonObject *object, const char *member)
+center_box (cairo_rectangle_t *box, yajl_val object, const char *member)
 {
   g_autoptr (GArray) points = get_points (object, member);
 
@@ -133,7 +131,7 @@ center_box (cairo_rectangle_t *box, JsonObject *object, const char *member)
 }
 
 static gboolean
-read_object (HlPlacement *self, JsonObject *object)
+read_object (HlPlacement *self, yajl_val object)
 {
   guint32 node = get_index (object, "name", "n", self->n_nodes);
   guint32 group = get_index (object, "name", "cluster", self->n_groups);
@@ -166,7 +164,7 @@ flatten_curve (GArray *points, const HlPoint *c)
 }
 
 static gboolean
-read_edge (HlPlacement *self, JsonObject *object)
+read_edge (HlPlacement *self, yajl_val object)
 {
   guint32 index = get_index (object, "id", "e", self->n_edges);
   g_autoptr (GArray) controls = get_points (object, "pos");
@@ -194,21 +192,15 @@ read_edge (HlPlacement *self, JsonObject *object)
 /* How many of the objects in an array READ accepts. */
 static guint
 read_all (HlPlacement *self,
-          JsonObject *output,
+          yajl_val output,
           const char *member,
-          gboolean (*read) (HlPlacement *self, JsonObject *object))
+          gboolean (*read) (HlPlacement *self, yajl_val object))
 {
-  JsonNode *list = json_object_get_member (output, member);
-  JsonArray *array
-      = list != NULL && JSON_NODE_HOLDS_ARRAY (list) ? json_node_get_array (list) : NULL;
+  yajl_val list = yajl_tree_get (output, (const char *[]){ member, NULL }, yajl_t_array);
   guint count = 0;
 
-  for (guint i = 0; array != NULL && i < json_array_get_length (array); i++)
-    {
-      JsonNode *element = json_array_get_element (array, i);
-
-      count += JSON_NODE_HOLDS_OBJECT (element) && read (self, json_node_get_object (element));
-    }
+  for (gsize i = 0; list != NULL && i < list->u.array.len; i++)
+    count += read (self, list->u.array.values[i]);
   return count;
 }
 
@@ -272,7 +264,7 @@ static gboolean
 try_placing (HlPlacement *self, gboolean has_groups, GCancellable *cancellable, GError **error)
 {
   g_autofree char *input = write_input (self, has_groups);
-  g_autoptr (JsonObject) output = hl_dot_run (input, HL_DOT_TIME_LIMIT_MS, cancellable, error);
+  g_auto (yajl_val) output = hl_dot_run (input, HL_DOT_TIME_LIMIT_MS, cancellable, error);
 
   if (output == NULL)
     return FALSE;

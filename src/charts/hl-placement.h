@@ -1,3 +1,5 @@
+/* Gives the boxes and arrows of a graph their places. */
+
 #pragma once
 
 #include <cairo.h>

@@ -20,7 +20,7 @@ subdir('source')
 subdir('flow')
 subdir('overview')
 
-charts_needs = [report_dep, pangocairo_dep, json_dep, gmodule_dep]
+charts_needs = [report_dep, pangocairo_dep, yajl_dep, gmodule_dep]
 charts_dep = declare_dependency(
   link_with: static_library('hl-charts', charts_sources, dependencies: charts_needs),
   dependencies: charts_needs,

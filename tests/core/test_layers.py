@@ -1,6 +1,7 @@
 """The shape of the code, as the linker sees it."""
 import graphlib
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -13,6 +14,18 @@ def list_symbols(path, which):
     return subprocess.run(
         ["nm", "-gj", which, path], check=True, capture_output=True, text=True
     ).stdout.split()
+
+
+def check_layers(includes):
+    with tempfile.TemporaryDirectory() as name:
+        for file, header in includes.items():
+            (Path(name) / file).parent.mkdir(parents=True, exist_ok=True)
+            (Path(name) / file).write_text(f'#include "{header}"\n')
+        return subprocess.run(
+            [TOP / "build-aux/check-layers", name, f"{name}/stamp", f"{name}/deps"],
+            capture_output=True,
+            text=True,
+        )
 
 
 class LayersTest(unittest.TestCase):
@@ -45,13 +58,28 @@ class LayersTest(unittest.TestCase):
         self.assertIn("libglib", loaded)
         self.assertNotIn("libgtk", loaded)
 
+    def test_no_analyses_include_each_other_in_a_circle(self):
+        """A C file counts as one with its header, and with the private one of its steps."""
+        uses = {}
+        for path in (TOP / "src/analysis").rglob("*.[ch]"):
+            if path.stem.endswith("-private"):
+                continue
+            headers = re.findall(r'^#include "analysis/(.*)"', path.read_text(), re.M)
+            uses.setdefault(path.stem, set()).update({Path(h).stem for h in headers} - {path.stem})
+        self.assertIn("hl-projection", list(graphlib.TopologicalSorter(uses).static_order()))
+
     def test_an_include_against_the_layers_is_refused(self):
-        with tempfile.TemporaryDirectory() as name:
-            (Path(name) / "analysis").mkdir()
-            (Path(name) / "analysis/a.c").write_text('#include "model/hl-job.h"\n')
-            run = subprocess.run(
-                [TOP / "build-aux/check-layers", name, f"{name}/stamp", f"{name}/deps"],
-                capture_output=True,
-                text=True,
-            )
+        run = check_layers({"analysis/a.c": "model/hl-job.h"})
+        self.assertEqual(run.returncode, 1)
         self.assertIn("may not include model/hl-job.h", run.stderr)
+
+    def test_a_circle_among_features_is_refused_even_across_layers(self):
+        includes = {"ui/heat/a.c": "charts/graph/b.h", "charts/graph/b.h": "analysis/flow/c.h"}
+        self.assertEqual(check_layers(includes).returncode, 0)
+        includes["analysis/flow/c.c"] = "analysis/heat/d.h"
+        run = check_layers(includes)
+        self.assertEqual(run.returncode, 1)
+        self.assertCountEqual(
+            run.stderr.splitlines(),
+            [f"a circle among features: {a} includes {b}" for a, b in includes.items()],
+        )

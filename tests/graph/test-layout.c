@@ -172,10 +172,10 @@ run_repeatedly (gpointer data)
 {
   for (guint i = 0; i < 2500; i++)
     {
-      g_autoptr (JsonObject) output = hl_dot_run ("digraph{}", G_MAXINT, NULL, NULL);
+      g_auto (yajl_val) output = hl_dot_run ("digraph{}", G_MAXINT, NULL, NULL);
 
       g_assert_nonnull (output);
-      g_assert_cmpstr (json_object_get_string_member (output, "name"), ==, "g");
+      g_assert_cmpstr (output->u.object.values[0]->u.string, ==, "g");
     }
   return NULL;
 }

@@ -425,7 +425,7 @@ test_listing (void)
       guint next = 0;
 
       begin_round (&round, seed);
-      hl_projection_list_runs (round.projection, list_group, listed);
+      hl_projection_list_groups (round.projection, list_group, listed);
       g_assert_cmpuint (listed->len, ==, round.projection->total);
       for (guint i = 0; i < round.facts->len; i++)
         {

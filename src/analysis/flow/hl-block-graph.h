@@ -1,3 +1,5 @@
+/* Chooses the blocks and edges of a control-flow graph that are drawn. */
+
 #pragma once
 
 #include "analysis/flow/hl-blocks.h"

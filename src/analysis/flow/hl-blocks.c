@@ -338,7 +338,7 @@ hl_blocks_new (HlProjection *projection,
   connect_blocks (self, jumps, block_of);
   if (hl_profile_has (profile, HL_HAS_BYTECODE))
     {
-      hl_bytecode_complete_counts (self);
+      hl_bytecode_complete_counts (hl_blocks_get (self, 0), self->blocks->len, self->edges);
       self->has_runs = self->has_counts = TRUE;
     }
   return g_steal_pointer (&self);

@@ -1,6 +1,9 @@
+/* Cuts a function into basic blocks, and counts how often each was entered and left. */
+
 #pragma once
 
 #include "analysis/code/hl-disassembly.h"
+#include "analysis/flow/hl-block.h"
 
 /* An instruction, as far as it is known. */
 typedef struct
@@ -12,26 +15,6 @@ typedef struct
   guint64 runs;
   gboolean is_call;
 } HlStep;
-
-/* Instructions that run from the first to the last. */
-typedef struct
-{
-  guint64 address;
-  guint64 end; /* past its last instruction; without the binary, at least past that one's start */
-  HlCost self;
-  HlCost calls;
-  guint64 executed;
-  guint32 first_step;
-  guint32 n_steps;
-  const HlBranch *branch; /* that ends it; may be NULL */
-} HlBlock;
-
-typedef struct
-{
-  guint32 from;
-  guint32 to;
-  guint64 count;
-} HlBlockEdge;
 
 /* The control-flow graph of one function. It never changes. */
 typedef struct

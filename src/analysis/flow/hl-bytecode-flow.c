@@ -61,19 +61,16 @@ balance (HlBlock *block, const Side *side)
 }
 
 void
-hl_bytecode_complete_counts (HlBlocks *self)
+hl_bytecode_complete_counts (HlBlock *blocks, guint n_blocks, GArray *edges)
 {
-  guint n = self->blocks->len;
   gboolean has_learnt = TRUE;
 
-  for (guint32 i = 0; i < n; i++)
-    hl_blocks_get (self, i)->executed = hl_blocks_get (self, i)->branch != NULL
-                                            ? hl_blocks_get (self, i)->branch->executed
-                                            : UNKNOWN;
-  for (guint i = 0; i < self->edges->len; i++)
+  for (guint32 i = 0; i < n_blocks; i++)
+    blocks[i].executed = blocks[i].branch != NULL ? blocks[i].branch->executed : UNKNOWN;
+  for (guint i = 0; i < edges->len; i++)
     {
-      HlBlockEdge *edge = &g_array_index (self->edges, HlBlockEdge, i);
-      const HlBranch *branch = hl_blocks_get (self, edge->from)->branch;
+      HlBlockEdge *edge = &g_array_index (edges, HlBlockEdge, i);
+      const HlBranch *branch = blocks[edge->from].branch;
 
       if (branch == NULL || (branch->kind == HL_BRANCH_CONDITIONAL && edge->to == edge->from + 1))
         edge->count = UNKNOWN;
@@ -81,28 +78,27 @@ hl_bytecode_complete_counts (HlBlocks *self)
 
   while (has_learnt)
     {
-      g_autofree Side *in = g_new0 (Side, n);
-      g_autofree Side *out = g_new0 (Side, n);
+      g_autofree Side *in = g_new0 (Side, n_blocks);
+      g_autofree Side *out = g_new0 (Side, n_blocks);
 
-      for (guint i = 0; i < self->edges->len; i++)
+      for (guint i = 0; i < edges->len; i++)
         {
-          HlBlockEdge *edge = &g_array_index (self->edges, HlBlockEdge, i);
+          HlBlockEdge *edge = &g_array_index (edges, HlBlockEdge, i);
 
           add_to_side (&out[edge->from], edge);
           add_to_side (&in[edge->to], edge);
         }
       has_learnt = FALSE;
       /* Calls enter the first block too. */
-      for (guint32 i = 0; i < n; i++)
-        has_learnt |= balance (hl_blocks_get (self, i), &out[i])
-                      || (i > 0 && balance (hl_blocks_get (self, i), &in[i]));
+      for (guint32 i = 0; i < n_blocks; i++)
+        has_learnt |= balance (&blocks[i], &out[i]) || (i > 0 && balance (&blocks[i], &in[i]));
     }
 
   /* What is left is reached only by exceptions, which nothing counts. */
-  for (guint32 i = 0; i < n; i++)
-    if (hl_blocks_get (self, i)->executed == UNKNOWN)
-      hl_blocks_get (self, i)->executed = 0;
-  for (guint i = 0; i < self->edges->len; i++)
-    if (g_array_index (self->edges, HlBlockEdge, i).count == UNKNOWN)
-      g_array_index (self->edges, HlBlockEdge, i).count = 0;
+  for (guint32 i = 0; i < n_blocks; i++)
+    if (blocks[i].executed == UNKNOWN)
+      blocks[i].executed = 0;
+  for (guint i = 0; i < edges->len; i++)
+    if (g_array_index (edges, HlBlockEdge, i).count == UNKNOWN)
+      g_array_index (edges, HlBlockEdge, i).count = 0;
 }

@@ -1,3 +1,5 @@
+/* A call graph trimmed to the functions and calls that are worth drawing. */
+
 #pragma once
 
 #include "analysis/hl-call-costs.h"

@@ -1,3 +1,5 @@
+/* What the steps of trimming a call graph share. */
+
 #pragma once
 
 #include "analysis/graph/hl-call-graph.h"

@@ -1,3 +1,5 @@
+/* Finds the paths through a call graph whose cheapest call costs most. */
+
 #pragma once
 
 #include "analysis/hl-call-costs.h"

@@ -1,3 +1,5 @@
+/* Groups a profile's parts by the dump that wrote them. */
+
 #pragma once
 
 #include "profile/hl-profile.h"

@@ -1,6 +1,10 @@
+/* The rows of a heat table while it is being summed. */
+
 #pragma once
 
-#include "analysis/heat/hl-heat-table.h"
+#include "analysis/heat/hl-heat-cells.h"
+#include "analysis/heat/hl-heat-query.h"
+#include "analysis/hl-projection.h"
 
 /* Finds the row that a cost belongs in, making rows as they are needed. */
 typedef struct _HlHeatBuckets HlHeatBuckets;

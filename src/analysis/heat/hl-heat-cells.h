@@ -1,7 +1,58 @@
+/* What a heat table is made of: rows, columns and packed cells. */
+
 #pragma once
 
-#include "analysis/heat/hl-heat-table.h"
+#include "base/hl-types.h"
 #include "profile/hl-packing.h"
+
+#define HL_HEAT_OTHER "<other>"
+
+typedef struct
+{
+  HlCost cost;
+  HlCost base; /* in the older run, not normalised; 0 unless comparing */
+} HlHeatValue;
+
+/* A bucket. Its text belongs to the projection. */
+typedef struct
+{
+  /* The name of a function, the path of an object or file, the file of a line, or the object of an
+   * address that is an offset. NULL where there is none. */
+  const char *name;
+  guint64 position; /* a line, or the start of a slice */
+  guint32 function; /* the one that all its cost is of, or HL_NONE */
+  gboolean is_other;
+  HlHeatValue total;
+} HlHeatRow;
+
+typedef struct
+{
+  char *name;          /* of a thread or process; NULL for a part, and without threads */
+  const char *process; /* of a thread, if the profile names it */
+  guint32 part;        /* of a part's column; otherwise HL_NONE */
+  HlHeatValue total;
+  GArray *threads; /* guint32: what the column is made of, in the projection's profile */
+  GArray *parts;
+} HlHeatColumn;
+
+typedef struct
+{
+  guint32 column;
+  HlHeatValue value;
+} HlHeatCell;
+
+static inline void
+hl_heat_value_add (HlHeatValue *sum, HlHeatValue value)
+{
+  sum->cost = hl_cost_add (sum->cost, value.cost);
+  sum->base = hl_cost_add (sum->base, value.base);
+}
+
+static inline gboolean
+hl_heat_value_is_empty (HlHeatValue value)
+{
+  return value.cost == 0 && value.base == 0;
+}
 
 /* A large table has millions of cells, nearly all of them small numbers, so they are kept as
  * varints: an index, a cost and, when comparing, the cost in the base. */
@@ -26,6 +77,3 @@ hl_heat_unpack_cell (const guint8 **at, HlHeatValue *value, gboolean has_base)
   value->base = has_base ? hl_unpack_number (at) : 0;
   return index;
 }
-
-/* Fills in the rows, columns, cells and totals. FALSE if cancelled. */
-gboolean hl_heat_table_sum (HlHeatTable *self, GCancellable *cancellable);

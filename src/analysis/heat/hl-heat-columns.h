@@ -1,6 +1,10 @@
+/* The columns of a heat table while it is being summed. */
+
 #pragma once
 
-#include "analysis/heat/hl-heat-table.h"
+#include "analysis/heat/hl-heat-cells.h"
+#include "analysis/heat/hl-heat-query.h"
+#include "analysis/hl-projection.h"
 
 /* A column while it is being summed. */
 typedef struct

@@ -1,3 +1,5 @@
+/* The rows of a heat table that are shown, and their order. */
+
 #pragma once
 
 #include "analysis/heat/hl-heat-table.h"

@@ -1,3 +1,5 @@
+/* What a heat table's rows and columns are to stand for. */
+
 #pragma once
 
 #include "base/hl-types.h"

@@ -2,76 +2,11 @@
 
 #include <stdlib.h>
 
-#include "analysis/heat/hl-heat-cells.h"
 #include "analysis/heat/hl-heat-columns.h"
 #include "base/hl-text.h"
 
 /* How many slices a slice is cut into when one looks inside it. */
 #define SLICES_IN_A_SLICE 64
-
-typedef struct
-{
-  HlSamplePrice price;
-  HlCost sum;
-} TrackSum;
-
-static void
-sum_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
-{
-  TrackSum *sum = data;
-
-  for (gsize i = 0; i < n_groups; i++)
-    sum->sum = hl_cost_add (sum->sum, hl_sample_group_get_cost (&groups[i], sum->price));
-}
-
-/* SOURCE is a track if there are samples, or else a part. */
-static HlCost
-sum_source (const HlProjection *projection, guint32 source)
-{
-  const HlProfile *profile = projection->profile;
-  const HlFilter *filter = &projection->view_options.filter;
-  TrackSum sum = { 0 };
-
-  if (!hl_profile_has (profile, HL_HAS_SAMPLES))
-    return hl_part_get_cost (&profile->parts[source], profile->parts[source].totals,
-                             projection->event);
-
-  sum.price = hl_profile_get_sample_price (profile, &profile->tracks[source], projection->event);
-  hl_projection_foreach_group (projection, &profile->tracks[source], filter->from, filter->to,
-                               FALSE, sum_groups, &sum);
-  return sum.sum;
-}
-
-/* Only what the filter's threads leave out needs summing: the rest is the projection's total. */
-static void
-count_samples (HlHeatTable *self, GCancellable *cancellable)
-{
-  const HlProjection *projection = self->projection;
-  const HlProfile *profile = projection->profile;
-  const HlFilter *filter = &projection->view_options.filter;
-  gboolean sampled = hl_profile_has (profile, HL_HAS_SAMPLES);
-  g_autofree guint8 *chosen_parts = g_new0 (guint8, profile->n_parts + 1);
-
-  for (guint i = 0; filter->parts != NULL && i < filter->parts->len; i++)
-    chosen_parts[MIN (g_array_index (filter->parts, guint32, i), profile->n_parts)] = TRUE;
-
-  self->samples = self->active = self->counted = projection->total;
-  for (guint32 i = 0; i < (sampled ? profile->n_tracks : profile->n_parts); i++)
-    {
-      guint32 thread = sampled ? profile->tracks[i].thread : profile->parts[i].thread;
-      HlCost cost;
-
-      if ((sampled ? projection->kept_tracks[i] : projection->kept_parts[i])
-          || (filter->parts != NULL && !chosen_parts[sampled ? profile->tracks[i].part : i])
-          || g_cancellable_is_cancelled (cancellable))
-        continue;
-
-      cost = sum_source (projection, i);
-      self->samples = hl_cost_add (self->samples, cost);
-      if (!filter->skip_idle || thread == HL_NONE || !profile->threads[thread].is_idle)
-        self->active = hl_cost_add (self->active, cost);
-    }
-}
 
 static int
 compare_costs (const void *a, const void *b)
@@ -88,32 +23,6 @@ hl_heat_median (HlCost *costs, guint32 n_costs, guint32 n_all)
     return 0;
   qsort (costs, n_costs, sizeof (HlCost), compare_costs);
   return ((double)costs[upper] + (lower < n_costs ? (double)costs[lower] : 0)) / 2;
-}
-
-static double
-find_median_column (const HlHeatTable *self)
-{
-  g_autofree HlCost *totals = g_new (HlCost, self->n_columns + 1);
-  guint32 n_totals = 0;
-
-  for (guint32 i = 0; i < self->n_columns; i++)
-    if (self->columns[i].total.cost > 0)
-      totals[n_totals++] = self->columns[i].total.cost;
-  return hl_heat_median (totals, n_totals, n_totals);
-}
-
-HlHeatTable *
-hl_heat_table_new (HlProjection *projection, const HlHeatQuery *query, GCancellable *cancellable)
-{
-  g_autoptr (HlHeatTable) self = g_atomic_rc_box_new0 (HlHeatTable);
-
-  self->projection = hl_projection_ref (projection);
-  hl_heat_query_copy (&self->query, query);
-  count_samples (self, cancellable);
-  if (!hl_heat_table_sum (self, cancellable))
-    return NULL;
-  self->median = find_median_column (self);
-  return g_steal_pointer (&self);
 }
 
 HlHeatTable *

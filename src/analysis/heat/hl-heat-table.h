@@ -1,43 +1,10 @@
+/* The numbers of the Heat view and the `heat` command. */
+
 #pragma once
 
+#include "analysis/heat/hl-heat-cells.h"
 #include "analysis/heat/hl-heat-query.h"
 #include "analysis/hl-projection.h"
-
-#define HL_HEAT_OTHER "<other>"
-
-typedef struct
-{
-  HlCost cost;
-  HlCost base; /* in the older run, not normalised; 0 unless comparing */
-} HlHeatValue;
-
-/* A bucket. Its text belongs to the projection. */
-typedef struct
-{
-  /* The name of a function, the path of an object or file, the file of a line, or the object of an
-   * address that is an offset. NULL where there is none. */
-  const char *name;
-  guint64 position; /* a line, or the start of a slice */
-  guint32 function; /* the one that all its cost is of, or HL_NONE */
-  gboolean is_other;
-  HlHeatValue total;
-} HlHeatRow;
-
-typedef struct
-{
-  char *name;          /* of a thread or process; NULL for a part, and without threads */
-  const char *process; /* of a thread, if the profile names it */
-  guint32 part;        /* of a part's column; otherwise HL_NONE */
-  HlHeatValue total;
-  GArray *threads; /* guint32: what the column is made of, in the projection's profile */
-  GArray *parts;
-} HlHeatColumn;
-
-typedef struct
-{
-  guint32 column;
-  HlHeatValue value;
-} HlHeatCell;
 
 /* Self cost by bucket and thread. It never changes, so any thread may read it. Rows are in no
  * order; see HlHeatGrid. Columns come largest first, but parts in the order read. */
@@ -98,18 +65,5 @@ gboolean hl_heat_table_drill (const HlHeatTable *self, guint32 row, HlHeatQuery 
 gboolean hl_projections_share_functions (const HlProjection *a, const HlProjection *b);
 /* Sorts COSTS, of which there may be fewer than N_ALL: the others are 0. */
 double hl_heat_median (HlCost *costs, guint32 n_costs, guint32 n_all);
-
-static inline void
-hl_heat_value_add (HlHeatValue *sum, HlHeatValue value)
-{
-  sum->cost = hl_cost_add (sum->cost, value.cost);
-  sum->base = hl_cost_add (sum->base, value.base);
-}
-
-static inline gboolean
-hl_heat_value_is_empty (HlHeatValue value)
-{
-  return value.cost == 0 && value.base == 0;
-}
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlHeatTable, hl_heat_table_unref)

@@ -86,7 +86,7 @@ list_part (const HlProjection *projection, guint32 part, HlListedFunc func, gpoi
 }
 
 void
-hl_projection_list_runs (const HlProjection *projection, HlListedFunc func, gpointer data)
+hl_projection_list_groups (const HlProjection *projection, HlListedFunc func, gpointer data)
 {
   for (guint32 part = 0; part < projection->profile->n_parts; part++)
     if (!list_part (projection, part, func, data))

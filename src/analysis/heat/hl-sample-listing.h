@@ -1,3 +1,5 @@
+/* A profile's samples one by one, in the order of time. */
+
 #pragma once
 
 #include "analysis/hl-projection.h"
@@ -5,6 +7,6 @@
 /* Gives FALSE to end the listing. */
 typedef gboolean (*HlListedFunc) (const HlTrack *track, const HlSampleGroup *group, gpointer data);
 
-/* Passes on the runs that a projection of samples counts, part by part and in order of time. Only
+/* Passes on the groups that a projection of samples counts, part by part and in order of time. Only
  * a bounded number of them is in memory at once. */
-void hl_projection_list_runs (const HlProjection *projection, HlListedFunc func, gpointer data);
+void hl_projection_list_groups (const HlProjection *projection, HlListedFunc func, gpointer data);

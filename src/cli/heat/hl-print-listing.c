@@ -146,7 +146,7 @@ hl_print_listing (HlCli *cli, const HlProjection *projection)
   else
     puts (" Sample  TID  PC");
 
-  hl_projection_list_runs (projection, print_group, &self);
+  hl_projection_list_groups (projection, print_group, &self);
 
   if (self.json != NULL)
     hl_json_end_array (self.json);
