@@ -3,6 +3,7 @@
 #include <dwarf.h>
 
 #include "binary/hl-demangle.h"
+#include "binary/hl-elf-search.h"
 #include "binary/hl-ranges.h"
 
 /* Of debug entries, and of references from one to the next. */
@@ -34,6 +35,8 @@ struct _HlDebugInfo
   GHashTable *functions; /* by the address of the entry that defines them */
   GHashTable *paths;     /* by libdw's text */
   GStringChunk *texts;
+  gboolean lacks_supplement;
+  gboolean lacks_split_unit;
 };
 
 static void
@@ -78,11 +81,16 @@ find_scope (HlDebugInfo *self, HlRanges *ranges, guint64 address)
 HlDebugInfo *
 hl_debug_info_new (HlElf *elf)
 {
-  Dwarf *dwarf = hl_elf_has_debug_info (elf) ? hl_elf_get_dwarf (elf) : NULL;
+  g_autoptr (HlElfSearch) search = hl_elf_search_new (NULL);
   g_autoptr (HlDebugInfo) self = g_new0 (HlDebugInfo, 1);
   Dwarf_CU *unit = NULL;
   Dwarf_Die die;
+  Dwarf *dwarf;
 
+  hl_elf_search_add_supplement (search, elf);
+  self->lacks_supplement
+      = elf->supplement == NULL && hl_elf_get_supplement_link (elf, NULL) != NULL;
+  dwarf = hl_elf_has_debug_info (elf) ? hl_elf_get_dwarf (elf) : NULL;
   self->scopes = g_ptr_array_new_with_free_func (scope_free);
   self->functions = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   self->paths = g_hash_table_new (NULL, NULL);
@@ -103,6 +111,12 @@ hl_debug_info_free (HlDebugInfo *self)
   g_hash_table_unref (self->paths);
   g_string_chunk_free (self->texts);
   g_free (self);
+}
+
+gboolean
+hl_debug_info_lacks_files (const HlDebugInfo *self)
+{
+  return self->lacks_supplement || self->lacks_split_unit;
 }
 
 static gboolean
@@ -160,13 +174,15 @@ find_function (HlDebugInfo *self, Scope *unit, guint64 address)
          && unit->progress != READ_DEEPLY)
     {
       Dwarf_Die split = { 0 };
+      guint8 type = 0;
 
       /* With -gsplit-dwarf, the entries are in another file. */
-      dwarf_cu_info (unit->die.cu, NULL, NULL, NULL, &split, NULL, NULL, NULL);
+      dwarf_cu_info (unit->die.cu, NULL, &type, NULL, &split, NULL, NULL, NULL);
+      self->lacks_split_unit |= type == DW_UT_skeleton && split.addr == NULL;
       unit->progress++;
       add_functions (self, unit, split.addr != NULL ? &split : &unit->die, 0);
     }
-  if (function != NULL && function->progress == UNREAD)
+  if (function != NULL && function->progress == UNREAD && !self->lacks_supplement)
     {
       function->progress = READ;
       add_calls (self, function, function, &function->die, 0);

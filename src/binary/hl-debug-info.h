@@ -24,6 +24,10 @@ typedef struct _HlDebugInfo HlDebugInfo;
 HlDebugInfo *hl_debug_info_new (HlElf *elf);
 void hl_debug_info_free (HlDebugInfo *self);
 
+/* Whether an address so far needed a file of -gsplit-dwarf or dwz that is not there. Such code has
+ * lines, but no inlined functions. */
+gboolean hl_debug_info_lacks_files (const HlDebugInfo *self);
+
 /* Appends to FRAMES (HlSourceFrame) the function that holds ADDRESS, then those inlined there. Each
  * has the line where it calls the next, and the last that of ADDRESS. Gives their number. */
 guint hl_debug_info_find (HlDebugInfo *self, guint64 address, GArray *frames);

@@ -1,10 +1,13 @@
 #include "binary/hl-elf.h"
 
+#include <archive.h>
 #include <elfutils/libdwelf.h>
 #include <sys/auxv.h>
 #include <unistd.h>
 
 #include "base/hl-file.h"
+
+#define LARGEST_EMBEDDED_FILE (256 << 20)
 
 char *
 hl_build_id_format (const guint8 *bytes, gsize length)
@@ -29,34 +32,44 @@ open_own_vdso (HlElf *self)
   self->elf = elf_memory (self->image, size);
 }
 
-static void
-open_file (HlElf *self, const char *path)
+/* FD stays open, for the caller to end with close_file (). */
+static Elf *
+open_file (const char *path, int *fd)
 {
   guint64 size;
   gint64 modified;
-  int fd = hl_file_open_regular (path, &size, &modified, NULL);
 
-  if (fd < 0)
-    return;
-  self->elf = elf_begin (fd, ELF_C_READ_MMAP_PRIVATE, NULL);
-  elf_cntl (self->elf, ELF_C_FDDONE);
-  close (fd);
+  *fd = hl_file_open_regular (path, &size, &modified, NULL);
+  return *fd >= 0 ? elf_begin (*fd, ELF_C_READ_MMAP_PRIVATE, NULL) : NULL;
 }
 
-HlElf *
-hl_elf_open (const char *path)
+static void
+close_file (Elf *elf, int fd)
 {
-  g_autoptr (HlElf) self = g_new0 (HlElf, 1);
+  elf_cntl (elf, ELF_C_FDDONE);
+  if (fd >= 0)
+    close (fd);
+}
+
+static HlElf *
+elf_new (void)
+{
+  HlElf *self = g_new0 (HlElf, 1);
+
+  self->segments = g_array_new (FALSE, FALSE, sizeof (GElf_Phdr));
+  elf_version (EV_CURRENT);
+  return self;
+}
+
+/* Takes OPENED. */
+static HlElf *
+read_headers (HlElf *opened)
+{
+  g_autoptr (HlElf) self = opened;
   const void *id;
   gssize id_length;
   GElf_Phdr segment;
 
-  self->segments = g_array_new (FALSE, FALSE, sizeof (GElf_Phdr));
-  elf_version (EV_CURRENT);
-  if (g_str_equal (path, HL_OWN_VDSO))
-    open_own_vdso (self);
-  else
-    open_file (self, path);
   if (gelf_getehdr (self->elf, &self->header) == NULL)
     return NULL;
 
@@ -69,10 +82,68 @@ hl_elf_open (const char *path)
   return g_steal_pointer (&self);
 }
 
+HlElf *
+hl_elf_open (const char *path)
+{
+  HlElf *self = elf_new ();
+  int fd;
+
+  if (g_str_equal (path, HL_OWN_VDSO))
+    open_own_vdso (self);
+  else
+    {
+      self->path = g_strdup (path);
+      self->elf = open_file (path, &fd);
+      close_file (self->elf, fd);
+    }
+  return read_headers (self);
+}
+
+static const Elf_Data *
+get_contents (HlElf *self, const char *section)
+{
+  const Elf_Data *data = elf_getdata (hl_elf_find_section (self, section, NULL), NULL);
+
+  return data != NULL && data->d_size > 0 ? data : NULL;
+}
+
+HlElf *
+hl_elf_open_embedded (HlElf *self)
+{
+  const Elf_Data *packed = get_contents (self, ".gnu_debugdata");
+  struct archive_entry *entry;
+  struct archive *archive;
+  GString *image;
+  HlElf *inner;
+  char block[16384];
+  gssize n;
+
+  if (packed == NULL)
+    return NULL;
+  image = g_string_new (NULL);
+  archive = archive_read_new ();
+  archive_read_support_filter_xz (archive);
+  archive_read_support_format_raw (archive);
+  if (archive_read_open_memory (archive, packed->d_buf, packed->d_size) == ARCHIVE_OK
+      && archive_read_next_header (archive, &entry) == ARCHIVE_OK)
+    while (image->len < LARGEST_EMBEDDED_FILE
+           && (n = archive_read_data (archive, block, sizeof block)) > 0)
+      g_string_append_len (image, block, n);
+  archive_read_free (archive);
+
+  inner = elf_new ();
+  inner->elf = elf_memory (image->str, image->len);
+  inner->image = g_string_free (image, FALSE);
+  return read_headers (inner);
+}
+
 void
 hl_elf_free (HlElf *self)
 {
   dwarf_end (self->dwarf);
+  g_clear_pointer (&self->supplement, hl_elf_free);
+  g_free (self->path);
+  elf_end (self->dwarf_elf);
   elf_end (self->elf);
   g_array_unref (self->segments);
   g_free (self->image);
@@ -80,20 +151,26 @@ hl_elf_free (HlElf *self)
   g_free (self);
 }
 
-Elf_Scn *
-hl_elf_find_section (HlElf *self, const char *name, GElf_Shdr *header)
+static Elf_Scn *
+find_section (Elf *elf, const char *name, GElf_Shdr *header)
 {
   GElf_Shdr unused;
   size_t names;
 
   header = header ?: &unused;
-  if (elf_getshdrstrndx (self->elf, &names) != 0)
+  if (elf_getshdrstrndx (elf, &names) != 0)
     return NULL;
-  for (Elf_Scn *section = NULL; (section = elf_nextscn (self->elf, section)) != NULL;)
+  for (Elf_Scn *section = NULL; (section = elf_nextscn (elf, section)) != NULL;)
     if (gelf_getshdr (section, header) != NULL && header->sh_type != SHT_NOBITS
-        && g_strcmp0 (elf_strptr (self->elf, names, header->sh_name), name) == 0)
+        && g_strcmp0 (elf_strptr (elf, names, header->sh_name), name) == 0)
       return section;
   return NULL;
+}
+
+Elf_Scn *
+hl_elf_find_section (HlElf *self, const char *name, GElf_Shdr *header)
+{
+  return find_section (self->elf, name, header);
 }
 
 gboolean
@@ -115,6 +192,35 @@ hl_elf_has_debug_info (HlElf *self)
          || hl_elf_find_section (self, ".zdebug_info", NULL) != NULL;
 }
 
+const char *
+hl_elf_get_supplement_link (HlElf *self, char **build_id)
+{
+  const Elf_Data *data = get_contents (self, ".gnu_debugaltlink");
+  gsize id_start = data != NULL ? strnlen (data->d_buf, data->d_size) + 1 : 0;
+
+  if (data == NULL || id_start + 1 >= data->d_size)
+    return NULL;
+  if (build_id != NULL)
+    *build_id = hl_build_id_format ((guint8 *)data->d_buf + id_start, data->d_size - id_start);
+  return data->d_buf;
+}
+
+gboolean
+hl_elf_could_map (const HlElf *self, guint64 length)
+{
+  const GElf_Phdr *code = (GElf_Phdr *)self->segments->data;
+
+  /* Several segments may be mapped as one, and the first is mapped with room for all. */
+  if (self->segments->len != 1)
+    return TRUE;
+  if (code->p_offset == 0)
+    return length >= code->p_filesz;
+  for (guint64 page = 4096; page <= 65536; page *= 2)
+    if (length == (code->p_vaddr % page + code->p_filesz + page - 1) / page * page)
+      return TRUE;
+  return FALSE;
+}
+
 guint64
 hl_elf_find_address (const HlElf *self, guint64 offset)
 {
@@ -128,17 +234,19 @@ hl_elf_find_address (const HlElf *self, guint64 offset)
   return HL_NO_ADDRESS;
 }
 
-/* libdw inflates each section that it knows, and those on variables and macros are the largest. */
+/* libdw inflates each section that it knows, and those on variables and macros are the largest. It
+ * would also take any file at the path of a supplement, of whatever build. */
 static void
-hide_unused_sections (HlElf *self)
+hide_unused_sections (Elf *elf)
 {
-  static const char *const unused[] = { ".debug_loc",     ".debug_loclists", ".debug_macro",
-                                        ".debug_macinfo", ".debug_pubnames", ".debug_aranges" };
+  static const char *const unused[]
+      = { ".debug_loc",      ".debug_loclists", ".debug_macro",     ".debug_macinfo",
+          ".debug_pubnames", ".debug_aranges",  ".gnu_debugaltlink" };
   GElf_Shdr header;
 
   for (gsize i = 0; i < G_N_ELEMENTS (unused); i++)
     {
-      Elf_Scn *section = hl_elf_find_section (self, unused[i], &header);
+      Elf_Scn *section = find_section (elf, unused[i], &header);
 
       header.sh_type = SHT_NOBITS;
       if (section != NULL)
@@ -146,14 +254,34 @@ hide_unused_sections (HlElf *self)
     }
 }
 
+static gboolean
+is_same_build (const HlElf *self, Elf *elf)
+{
+  const void *id;
+  gssize length = elf != NULL ? dwelf_elf_gnu_build_id (elf, &id) : -1;
+  g_autofree char *text = length > 1 ? hl_build_id_format (id, length) : NULL;
+
+  return length >= 0 && g_strcmp0 (text, self->build_id) == 0;
+}
+
 Dwarf *
 hl_elf_get_dwarf (HlElf *self)
 {
-  if (!self->has_tried_dwarf)
+  int fd;
+
+  if (self->has_tried_dwarf || self->path == NULL)
+    return self->dwarf;
+  self->has_tried_dwarf = TRUE;
+
+  /* libdw looks for split units beside the file, whose folder it learns from an open descriptor. */
+  self->dwarf_elf = open_file (self->path, &fd);
+  if (is_same_build (self, self->dwarf_elf))
     {
-      self->has_tried_dwarf = TRUE;
-      hide_unused_sections (self);
-      self->dwarf = dwarf_begin_elf (self->elf, DWARF_C_READ, NULL);
+      hide_unused_sections (self->dwarf_elf);
+      self->dwarf = dwarf_begin_elf (self->dwarf_elf, DWARF_C_READ, NULL);
     }
+  close_file (self->dwarf_elf, fd);
+  if (self->dwarf != NULL && self->supplement != NULL)
+    dwarf_setalt (self->dwarf, hl_elf_get_dwarf (self->supplement));
   return self->dwarf;
 }

@@ -9,21 +9,27 @@
 
 /* A mapped ELF file. It holds no descriptor, so thousands may be open. One thread may use it at a
  * time. */
-typedef struct
+typedef struct _HlElf
 {
   Elf *elf;
   GElf_Ehdr header;
   char *build_id; /* in hex; NULL if it has none */
+  char *path;     /* NULL if it is no file */
+  /* With the debug entries that dwz moved out. Set it before hl_elf_get_dwarf (); it is owned. */
+  struct _HlElf *supplement;
 
   /*< private >*/
   GArray *segments;
   char *image;
+  Elf *dwarf_elf;
   Dwarf *dwarf;
   gboolean has_tried_dwarf;
 } HlElf;
 
 /* NULL unless PATH is a readable ELF file. */
 HlElf *hl_elf_open (const char *path);
+/* The MiniDebugInfo in SELF: a file with the symbols that were stripped. NULL if it has none. */
+HlElf *hl_elf_open_embedded (HlElf *self);
 void hl_elf_free (HlElf *self);
 
 char *hl_build_id_format (const guint8 *bytes, gsize length);
@@ -33,6 +39,11 @@ Elf_Scn *hl_elf_find_section (HlElf *self, const char *name, GElf_Shdr *header);
 /* FALSE for a debug file, and for a file that was cut. */
 gboolean hl_elf_has_code (HlElf *self);
 gboolean hl_elf_has_debug_info (HlElf *self);
+/* The path of the file that dwz made, and its BUILD_ID unless that is NULL; NULL if it needs none.
+ */
+const char *hl_elf_get_supplement_link (HlElf *self, char **build_id);
+/* Whether loading it could map LENGTH bytes of code at once. */
+gboolean hl_elf_could_map (const HlElf *self, guint64 length);
 /* The address of the code at OFFSET in the file, or HL_NO_ADDRESS. */
 guint64 hl_elf_find_address (const HlElf *self, guint64 offset);
 /* NULL if it has none that can be read. The first call inflates it. */

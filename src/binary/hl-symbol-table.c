@@ -4,9 +4,10 @@
 #include "binary/hl-ranges.h"
 
 #define RANK_SIZED (1U << 30)
-#define RANK_STRONG (1U << 29)
-#define RANK_GLOBAL (1U << 28)
-#define RANK_NAMED (1U << 27)
+#define RANK_NAMED (1U << 29)
+#define RANK_PUBLIC (1U << 28)
+#define RANK_CURRENT (1U << 27)
+#define RANK_STRONG (1U << 16)
 #define KERNEL_PAGE_SIZE 4096
 
 struct _HlSymbolTable
@@ -16,6 +17,7 @@ struct _HlSymbolTable
   GStringChunk *texts;
   guint64 bias; /* of the addresses asked for, over those of the ranges */
   HlElf *binary;
+  HlElf *embedded;
   HlRanges unnamed; /* read on first use */
 };
 
@@ -34,6 +36,7 @@ hl_symbol_table_free (HlSymbolTable *self)
 {
   hl_ranges_clear (&self->ranges);
   hl_ranges_clear (&self->unnamed);
+  g_clear_pointer (&self->embedded, hl_elf_free);
   g_ptr_array_unref (self->names);
   g_string_chunk_free (self->texts);
   g_free (self);
@@ -47,12 +50,19 @@ add (HlSymbolTable *self, const char *name, HlRange range)
   g_ptr_array_add (self->names, (gpointer)name);
 }
 
-/* Of aliases, the public name has the fewest underscores in front, and is the longest. */
+/* Of aliases, people call the public one with the fewest underscores in front, such as the weak
+ * "write", and of those the shortest: "free", not "cfree". Of internal ones, the longest says most.
+ * One '@' marks a version that is kept for old programs. */
 static guint32
-rank_name (const char *name, gboolean is_global, gboolean is_weak)
+rank_name (const char *name, gboolean is_public, gboolean is_weak)
 {
-  return RANK_NAMED | (is_global ? RANK_GLOBAL : 0) | (is_weak ? 0 : RANK_STRONG)
-         | (0xff - MIN (strspn (name, "_"), 0xff)) << 16 | strnlen (name, 0xffff);
+  const char *version = strchr (name, '@');
+  guint32 length = MIN (strcspn (name, "@"), 0xffff);
+
+  return RANK_NAMED | (is_public ? RANK_PUBLIC : 0)
+         | (version == NULL || version[1] == '@' ? RANK_CURRENT : 0)
+         | (0xff - MIN (strspn (name, "_"), 0xff)) << 17 | (is_weak ? 0 : RANK_STRONG)
+         | (is_public && *name != '_' ? 0xffff - length : length);
 }
 
 static gboolean
@@ -79,7 +89,7 @@ add_elf_symbols (HlSymbolTable *self, HlElf *elf, const char *section_name)
            (HlRange){
                .start = start,
                .end = symbol.st_size > 0 ? start + symbol.st_size : home.sh_addr + home.sh_size,
-               .rank = rank_name (name, binding == STB_GLOBAL, binding == STB_WEAK)
+               .rank = rank_name (name, binding != STB_LOCAL, binding == STB_WEAK)
                        | (symbol.st_size > 0 ? RANK_SIZED : 0),
                .is_open = symbol.st_size == 0,
            });
@@ -184,7 +194,12 @@ hl_symbol_table_new_for_elf (HlElf *binary, HlElf *debug_file)
   self->binary = binary;
   if ((debug_file == NULL || !add_elf_symbols (self, debug_file, ".symtab"))
       && !add_elf_symbols (self, binary, ".symtab"))
-    add_elf_symbols (self, binary, ".dynsym");
+    {
+      add_elf_symbols (self, binary, ".dynsym");
+      self->embedded = hl_elf_open_embedded (binary);
+      if (self->embedded != NULL)
+        add_elf_symbols (self, self->embedded, ".symtab");
+    }
   add_stubs (self);
   return self;
 }
@@ -273,7 +288,8 @@ hl_symbol_table_new_for_kernel (const char *text,
         continue;
       add (self, name,
            (HlRange){ start, G_MAXUINT64, 0,
-                      rank_name (name, end[1] == 'T', g_ascii_tolower (end[1]) == 'w'), TRUE });
+                      rank_name (name, g_ascii_isupper (end[1]), g_ascii_tolower (end[1]) == 'w'),
+                      TRUE });
       lowest = MIN (lowest, start);
       highest = MAX (highest, start);
     }

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #define MAX_OPERANDS 16
+/* A register that points further is no frame pointer. */
+#define LARGEST_STACK (8 << 20)
 /* Above these bits, AArch64 signs its return addresses. */
 #define ADDRESS_BITS G_GUINT64_CONSTANT (0xffffffffffff)
 
@@ -22,6 +24,7 @@ struct _HlUnwindRule
   gboolean is_outermost;
   gboolean is_signal;
   gboolean has_frame_pointer;
+  gboolean saves_return;
   Saved frame; /* without steps, at an offset from that register */
   guint n_saved;
   Saved saved[];
@@ -33,6 +36,7 @@ struct _HlUnwindTable
   Dwarf_CFI *eh_frame;
   char *debug_path;
   HlElf *debug_file;
+  gboolean is_go;
   GPtrArray *blocks; /* rules and their steps */
 };
 
@@ -55,6 +59,7 @@ hl_unwind_table_new (HlElf *binary, const char *debug_path)
 
   self->binary = binary;
   self->eh_frame = dwarf_getcfi_elf (binary->elf);
+  self->is_go = hl_elf_find_section (binary, ".go.buildinfo", NULL) != NULL;
   self->debug_path = g_strdup (debug_path);
   self->blocks = g_ptr_array_new_with_free_func (g_free);
   return self;
@@ -95,7 +100,7 @@ keep_steps (HlUnwindTable *self, guint number, const Dwarf_Op *steps, size_t n_s
   return (Saved){ number, n_steps, 0, copy };
 }
 
-static const HlUnwindRule *
+static HlUnwindRule *
 make_rule (HlUnwindTable *self, Dwarf_Frame *frame)
 {
   int machine = self->binary->header.e_machine;
@@ -129,6 +134,7 @@ make_rule (HlUnwindTable *self, Dwarf_Frame *frame)
       else if (number != hl_unwind_get_stack_register (machine) || is_signal)
         saved[rule.n_saved++] = keep_steps (self, number, steps, n_steps);
 
+      rule.saves_return |= n_steps > 0 && number == rule.return_register;
       if (number == get_frame_register (machine))
         rule.has_frame_pointer = rule.frame.n_steps > 0 || rule.frame.number == number
                                  || (machine == EM_AARCH64 && n_steps > 0);
@@ -145,15 +151,20 @@ const HlUnwindRule *
 hl_unwind_table_find (HlUnwindTable *self, guint64 address)
 {
   int machine = self->binary->header.e_machine;
-  const HlUnwindRule *rule;
+  HlUnwindRule *rule;
   Dwarf_Frame *frame;
+  gboolean has_eh_frame;
 
-  if ((machine != EM_X86_64 && machine != EM_AARCH64)
-      || (dwarf_cfi_addrframe (self->eh_frame, address, &frame) != 0
-          && dwarf_cfi_addrframe (get_debug_frame (self), address, &frame) != 0))
+  if (machine != EM_X86_64 && machine != EM_AARCH64)
+    return NULL;
+  has_eh_frame = dwarf_cfi_addrframe (self->eh_frame, address, &frame) == 0;
+  if (!has_eh_frame && dwarf_cfi_addrframe (get_debug_frame (self), address, &frame) != 0)
     return NULL;
   rule = make_rule (self, frame);
   free (frame);
+  /* Go keeps the pointer in every function that has a frame, but its tables do not say so. */
+  if (rule != NULL && self->is_go && !has_eh_frame)
+    rule->has_frame_pointer = rule->frame.offset > sizeof (guint64);
   return rule;
 }
 
@@ -161,6 +172,12 @@ gboolean
 hl_unwind_rule_has_frame_pointer (const HlUnwindRule *self)
 {
   return self->has_frame_pointer || self->is_outermost;
+}
+
+guint64
+hl_unwind_rule_find_link (const HlUnwindRule *self, guint64 link)
+{
+  return self->saves_return || self->is_outermost ? 0 : link & ADDRESS_BITS;
 }
 
 static inline HlUnwindResult
@@ -319,12 +336,14 @@ follow_frame_pointer (HlUnwindState *state, guint64 *pc)
 {
   guint64 *pointer = &state->registers[get_frame_register (state->machine)];
   guint64 frame = *pointer;
+  HlUnwindResult result;
 
   if (frame == 0)
     return HL_UNWIND_OUTERMOST;
-  if (read_word (state, frame, pointer) != HL_UNWIND_STEPPED
-      || read_word (state, frame + 8, pc) != HL_UNWIND_STEPPED)
-    return HL_UNWIND_FAILED;
+  if ((result = read_word (state, frame, pointer)) != HL_UNWIND_STEPPED
+      || (result = read_word (state, frame + 8, pc)) != HL_UNWIND_STEPPED)
+    return result == HL_UNWIND_CUT && frame - state->stack_start > LARGEST_STACK ? HL_UNWIND_FAILED
+                                                                                 : result;
   state->registers[hl_unwind_get_stack_register (state->machine)] = frame + 16;
   return HL_UNWIND_STEPPED;
 }

@@ -37,6 +37,8 @@ const HlUnwindRule *hl_unwind_table_find (HlUnwindTable *self, guint64 address);
 
 /* Whether the frame pointer leads to the caller there. */
 gboolean hl_unwind_rule_has_frame_pointer (const HlUnwindRule *self);
+/* Where AArch64 code returns to, if that is still in its LINK register; otherwise 0. */
+guint64 hl_unwind_rule_find_link (const HlUnwindRule *self, guint64 link);
 
 guint hl_unwind_get_stack_register (int machine);
 /* Makes STATE that of its caller. Without a RULE it follows the frame pointer. */

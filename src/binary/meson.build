@@ -4,12 +4,13 @@ binary_sources = files(
   'hl-demangle.c',
   'hl-elf-search.c',
   'hl-elf.c',
+  'hl-mapped-file.c',
   'hl-ranges.c',
   'hl-symbol-table.c',
   'hl-unwind.c',
 )
 
-binary_needs = [base_dep, gio_dep, capstone_dep, dw_dep, elf_dep, iberty_dep, zlib_dep]
+binary_needs = [base_dep, archive_dep, gio_dep, capstone_dep, dw_dep, elf_dep, iberty_dep, zlib_dep]
 binary_dep = declare_dependency(
   link_with: static_library('hl-binary', binary_sources, dependencies: binary_needs),
   dependencies: binary_needs,

@@ -2,86 +2,13 @@
 
 #include "profile/hl-builder-private.h"
 
-#include <glib/gi18n.h>
-#include <string.h>
-
-/* What perf calls an event on any core: "cycles:P" for "cpu_atom/cycles/P". NULL unless NAME is of
- * one kind of core. */
-static char *
-name_on_all_cores (const char *name)
-{
-  static const char *const cores[] = { "cpu_", "armv", "apple_" };
-  const char *start = strchr (name, '/'), *end = strrchr (name, '/');
-
-  for (gsize i = 0; i < G_N_ELEMENTS (cores); i++)
-    if (g_str_has_prefix (name, cores[i]) && start != NULL && end > start + 1)
-      {
-        const char *modifiers = end + 1 + (end[1] == ':');
-
-        return g_strdup_printf ("%.*s%s%s", (int)(end - start - 1), start + 1,
-                                *modifiers != '\0' ? ":" : "", modifiers);
-      }
-  return NULL;
-}
-
-static void
-add_to_sum (HlEvent *sum, const HlEvent *term, guint32 index)
-{
-  g_autofree char *formula = sum->formula;
-
-  sum->formula
-      = formula != NULL ? g_strconcat (formula, " + ", term->name, NULL) : g_strdup (term->name);
-  sum->weights[index] = 1;
-  sum->meaning = term->meaning;
-  sum->unit = term->unit;
-  sum->unit_scale = term->unit_scale;
-}
-
-void
-hl_builder_sum_cores (HlBuilder *self)
-{
-  guint32 n_recorded = self->profile->n_recorded, first_sum = self->events->len;
-
-  for (guint32 i = 0; i < n_recorded; i++)
-    {
-      g_autofree char *name = name_on_all_cores (hl_builder_get_event (self, i)->name);
-      guint32 sum = name != NULL ? hl_builder_find_event (self, name) : HL_NONE;
-
-      if (name == NULL || sum < first_sum)
-        continue;
-      if (sum == HL_NONE)
-        {
-          HlEvent event;
-
-          hl_event_init (&event, name, HL_EVENT_DERIVED);
-          g_free (event.long_name);
-          event.long_name = g_strdup (_ ("On all kinds of core"));
-          event.weights = g_new0 (guint64, n_recorded);
-          sum = g_array_append_val (self->events, event)->len - 1;
-        }
-      hl_builder_get_event (self, i)->all_cores = sum;
-      add_to_sum (hl_builder_get_event (self, sum), hl_builder_get_event (self, i), i);
-    }
-}
-
-/* Which of perf's events comes first in a recording is chance, and many only count mishaps or
- * waiting. */
+/* Which event comes first in a recording is chance, and many only count mishaps or waiting. */
 static gboolean
-measures_work (const char *name)
+measures_work (HlMeaning meaning)
 {
-  static const char *const others[]
-      = { "miss",  "fault",      "switch",    "migration", "stall",         "offcpu",
-          "dummy", "bpf-output", "cache",     "branch",    "loads",         "stores",
-          "TLB",   "sched:",     "syscalls:", "probe",     HL_WAITING_EVENT };
-  const char *colon = strchr (name, ':');
-
-  for (gsize i = 0; i < G_N_ELEMENTS (others); i++)
-    if (strstr (name, others[i]) != NULL)
-      return FALSE;
-  if (g_str_equal (name, "cs") || g_str_has_prefix (name, "cs:"))
-    return FALSE;
-  /* Modifiers follow the colon of a counter, and a name that of a tracepoint. */
-  return colon == NULL || colon[1 + strspn (colon + 1, "ukhIGHpPSDWebR/")] == '\0';
+  return meaning == HL_MEANING_WORK || meaning == HL_MEANING_INSTRUCTIONS
+         || meaning == HL_MEANING_ELAPSED || meaning == HL_MEANING_ALLOCATED
+         || meaning == HL_MEANING_LIVE;
 }
 
 static guint32
@@ -91,7 +18,7 @@ find_first_with_cost (const HlProfile *profile, gboolean only_work)
     {
       /* A count of other events' samples is no measure of its own. */
       gboolean is_work
-          = (i == 0 || i != profile->count_event) && measures_work (profile->events[i].name);
+          = (i == 0 || i != profile->count_event) && measures_work (profile->events[i].meaning);
 
       if (profile->totals[i] > 0 && (is_work || !only_work))
         return i;

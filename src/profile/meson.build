@@ -5,6 +5,7 @@ profile_sources = files(
   'hl-builder-finish.c',
   'hl-builder-functions.c',
   'hl-builder.c',
+  'hl-core-sums.c',
   'hl-details.c',
   'hl-event.c',
   'hl-formula.c',

@@ -106,11 +106,12 @@ class Recordings(CliTest):
             self.assertEqual(self.costs("--binaries", place, "run")["leaf"], (5, 5))
 
     def test_stripped_code_is_split_and_its_debug_file_is_found(self):
-        self.write("run", self.plain().as_file())
         self.tool("objcopy", "--only-keep-debug", "program", "program.debug")
         self.tool("strip", "program")
+        self.write("run", self.plain().as_file())
         self.assertEqual(self.costs("run")[f"program+{self.at['leaf'] - BASE - 4:#x}"], (5, 5))
         self.tool("objcopy", "--add-gnu-debuglink=program.debug", "program")
+        self.write("run", self.plain().as_file())
         self.assertEqual(
             [(row["line"], row["self"]) for row in self.ask("lines", "run")["lines"]],
             [(2, 5), (3, 2)],

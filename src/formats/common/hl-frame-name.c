@@ -205,18 +205,13 @@ hl_object_is_jit (const char *object)
   return name != NULL
          && ((g_str_has_prefix (name, "perf-") && g_str_has_suffix (name, ".map"))
              || (g_str_has_prefix (name, "jitted-") && g_str_has_suffix (name, ".so"))
-             || g_str_has_prefix (object, "[JIT]"));
+             || g_str_has_prefix (object, HL_JIT_OBJECT));
 }
 
 void
-hl_frame_name_add_compiled (HlBuilder *builder,
-                            const char *symbol,
-                            const char *object,
-                            GArray *frames)
+hl_frame_name_add_compiled (HlBuilder *builder, const char *symbol, GArray *frames)
 {
-  /* perf inject writes a file for each compiled copy of a function. */
-  guint32 home
-      = hl_builder_intern (builder, g_str_has_suffix (object, ".so") ? "[JIT]" : object, -1);
+  guint32 home = hl_builder_intern (builder, HL_JIT_OBJECT, -1);
   g_autofree char *chain = g_strdup (symbol);
 
   for (char *piece = chain, *arrow = chain; arrow != NULL; piece = arrow != NULL ? arrow + 2 : NULL)

@@ -5,6 +5,8 @@
 #include "profile/hl-builder.h"
 
 #define HL_KERNEL_OBJECT "[kernel.kallsyms]"
+/* All generated code: each process, and each compiled copy of a function, has a file of its own. */
+#define HL_JIT_OBJECT "[JIT]"
 
 /* Samplers put a place or a compiler's tier into the name of a frame. Neither is part of the
  * function's identity. These take such names apart. */
@@ -22,8 +24,5 @@ HlNamedFrame hl_frame_name_add (HlBuilder *builder, char *text, guint32 object);
 char *hl_frame_name_find_arrow (char *text);
 /* Whether OBJECT is made up for the code of a just-in-time compiler. */
 gboolean hl_object_is_jit (const char *object);
-/* Appends the frames (HlNamedFrame) of a symbol in such an OBJECT, the outermost first. */
-void hl_frame_name_add_compiled (HlBuilder *builder,
-                                 const char *symbol,
-                                 const char *object,
-                                 GArray *frames);
+/* Appends the frames (HlNamedFrame) of a symbol in such an object, the outermost first. */
+void hl_frame_name_add_compiled (HlBuilder *builder, const char *symbol, GArray *frames);

@@ -7,15 +7,6 @@
 
 #define LOG_KEY "hl-stack-log"
 
-typedef enum
-{
-  TRACK_COUNTS,
-  TRACK_WEIGHTS,
-  TRACK_SPANS,
-  TRACK_ENTRIES,
-  N_TRACK_KINDS,
-} TrackKind;
-
 typedef struct
 {
   HlThread thread;
@@ -31,8 +22,10 @@ struct _HlStackLog
   guint32 part; /* HL_NONE until the base needs one */
   HlIndexTable thread_index;
   GArray *threads;
-  HlIndexTable tracks; /* in step with the builder's */
-  guint32 last_tracks[N_TRACK_KINDS];
+  HlIndexTable tracks;       /* in step with the builder's */
+  HlIndexTable state_tracks; /* likewise */
+  gboolean has_counts;
+  guint32 last_tracks[HL_N_LOG_KINDS];
   const char *problem;
 };
 
@@ -44,7 +37,7 @@ log_new (HlBuilder *builder)
   self->builder = builder;
   self->part = HL_NONE;
   self->threads = g_array_new (FALSE, FALSE, sizeof (Thread));
-  hl_builder_add_features (builder, HL_HAS_SAMPLES | HL_HAS_FULL_STACKS);
+  hl_builder_add_features (builder, HL_HAS_SAMPLES);
   return self;
 }
 
@@ -56,30 +49,56 @@ log_free (gpointer data)
   g_clear_pointer (&self->base, log_free);
   hl_index_table_clear (&self->thread_index);
   hl_index_table_clear (&self->tracks);
+  hl_index_table_clear (&self->state_tracks);
   g_array_unref (self->threads);
   g_free (self);
 }
 
 HlStackLog *
-hl_stack_log_begin (HlReader *reader, HlInput *input)
+hl_stack_log_get (HlReader *reader)
 {
   HlStackLog *self = g_object_get_data (G_OBJECT (reader), LOG_KEY);
 
   if (self == NULL)
     g_object_set_data_full (G_OBJECT (reader), LOG_KEY,
                             self = log_new (hl_reader_get_builder (reader)), log_free);
+  return self;
+}
+
+guint32
+hl_stack_log_begin_part (HlStackLog *self, HlInput *input)
+{
   self->input = input;
   self->part = hl_builder_begin_part (self->builder, hl_input_get_base_name (input));
   if (self->base != NULL)
     self->base->part = HL_NONE;
+  return self->part;
+}
+
+HlStackLog *
+hl_stack_log_begin (HlReader *reader, HlInput *input)
+{
+  HlStackLog *self = hl_stack_log_get (reader);
+
+  hl_builder_add_features (self->builder, HL_HAS_FULL_STACKS);
+  hl_stack_log_begin_part (self, input);
   return self;
+}
+
+void
+hl_stack_log_resume_part (HlStackLog *self, guint32 part)
+{
+  self->part = part;
 }
 
 HlStackLog *
 hl_stack_log_get_base (HlStackLog *self)
 {
   if (self->base == NULL)
-    self->base = log_new (hl_builder_get_base (self->builder));
+    {
+      self->base = log_new (hl_builder_get_base (self->builder));
+      hl_builder_add_features (self->base->builder, HL_HAS_FULL_STACKS);
+    }
   if (self->base->part == HL_NONE)
     self->base->part
         = hl_builder_begin_part (self->base->builder, hl_input_get_base_name (self->input));
@@ -128,8 +147,25 @@ hl_stack_log_finish_reader (HlReader *reader, GError **error)
 {
   for (HlStackLog *log = g_object_get_data (G_OBJECT (reader), LOG_KEY); log != NULL;
        log = log->base)
-    tell_threads_apart (log);
+    {
+      if (log->problem != NULL)
+        {
+          g_set_error_literal (error, HL_ERROR, HL_ERROR_LIMIT, log->problem);
+          return FALSE;
+        }
+      tell_threads_apart (log);
+    }
   return TRUE;
+}
+
+gboolean
+hl_stack_log_require_costs (HlStackLog *self, const char *message, GError **error)
+{
+  for (const HlStackLog *log = self; log != NULL; log = log->base)
+    if (log->tracks.size > 0 || log->state_tracks.size > 0)
+      return TRUE;
+  g_set_error_literal (error, HL_ERROR, HL_ERROR_DAMAGED, message);
+  return FALSE;
 }
 
 guint32
@@ -169,7 +205,10 @@ hl_stack_log_describe_thread (HlStackLog *self,
                               const char *process,
                               gboolean is_idle)
 {
-  HlThread *described = &g_array_index (self->threads, Thread, thread).thread;
+  Thread *known = &g_array_index (self->threads, Thread, thread);
+  HlThread *described = known->index != HL_NONE
+                            ? hl_builder_get_thread (self->builder, known->index)
+                            : &known->thread;
 
   described->process = process != NULL ? hl_builder_keep (self->builder, process, -1) : NULL;
   described->is_idle = is_idle;
@@ -185,36 +224,46 @@ hl_stack_log_add_unknown (HlStackLog *self, guint32 caller, guint32 object)
   return hl_builder_add_frame (self->builder, caller, function, HL_NONE, 0, FALSE);
 }
 
-static void
-add_track (HlStackLog *self, TrackKind kind, guint32 event, guint32 index)
+/* The builder's thread. */
+static guint32
+use_thread (HlStackLog *self, guint32 index)
 {
-  Thread *thread = index != HL_NONE ? &g_array_index (self->threads, Thread, index) : NULL;
-  guint32 track;
+  Thread *thread;
 
-  if (thread != NULL && thread->index == HL_NONE)
+  if (index == HL_NONE)
+    return HL_NONE;
+  thread = &g_array_index (self->threads, Thread, index);
+  if (thread->index == HL_NONE)
     {
       thread->index = hl_builder_add_thread (self->builder, thread->thread.name);
       *hl_builder_get_thread (self->builder, thread->index) = thread->thread;
     }
-  track = hl_builder_add_track (self->builder, self->part, thread != NULL ? thread->index : HL_NONE,
-                                event, kind == TRACK_SPANS);
-  if (kind == TRACK_COUNTS)
-    hl_builder_set_count_event (self->builder,
-                                hl_stack_log_add_event (self, "samples", HL_UNIT_COUNT));
-  else if (kind == TRACK_ENTRIES)
-    hl_builder_set_track_entries (self->builder, track);
-  else
-    hl_builder_set_track_uncounted (self->builder, track);
+  return thread->index;
 }
 
 static void
-add_group (HlStackLog *self, TrackKind kind, guint32 event, guint32 thread, HlSampleGroup group)
+add_track (HlStackLog *self, HlLogKind kind, guint32 event, guint32 thread)
+{
+  guint32 track = hl_builder_add_track (self->builder, self->part, use_thread (self, thread), event,
+                                        kind == HL_LOG_SPANS);
+
+  if (kind == HL_LOG_TIMELESS)
+    hl_builder_set_track_timeless (self->builder, track);
+  else if (kind == HL_LOG_ENTRIES)
+    hl_builder_set_track_entries (self->builder, track);
+  else if (kind != HL_LOG_SAMPLES)
+    hl_builder_set_track_uncounted (self->builder, track);
+}
+
+gboolean
+hl_stack_log_add_group (
+    HlStackLog *self, HlLogKind kind, guint32 event, guint32 thread, HlSampleGroup group)
 {
   HlIndexKey key = { hl_pair (self->part, thread), hl_pair (event, kind) };
   guint32 n_tracks = self->tracks.size, track;
 
   if (group.count == 0 || self->problem != NULL)
-    return;
+    return self->problem == NULL;
   track = self->last_tracks[kind];
   if (track >= n_tracks || memcmp (&self->tracks.keys[track], &key, sizeof key) != 0)
     track = self->last_tracks[kind] = hl_index_table_intern (&self->tracks, key.first, key.second);
@@ -222,36 +271,55 @@ add_group (HlStackLog *self, TrackKind kind, guint32 event, guint32 thread, HlSa
     add_track (self, kind, event, thread);
   if (group.stack == HL_NONE)
     group.stack = hl_stack_log_add_unknown (self, HL_NONE, HL_NONE);
-  if (!hl_builder_add_samples (self->builder, track, &group))
+  if (group.weight == HL_COST_MAX || !hl_builder_add_samples (self->builder, track, &group))
     self->problem = _ ("the costs add up to more than 64 bits can hold");
+  return self->problem == NULL;
+}
+
+void
+hl_stack_log_add_state (
+    HlStackLog *self, guint32 thread, HlThreadState state, guint64 start, guint64 end)
+{
+  guint32 n_tracks = self->state_tracks.size;
+  guint32 track = hl_index_table_intern (&self->state_tracks, self->part, thread);
+
+  if (track == n_tracks)
+    hl_builder_add_state_track (self->builder, self->part, use_thread (self, thread));
+  hl_builder_add_state (self->builder, track, state, start, end);
 }
 
 void
 hl_stack_log_count (HlStackLog *self, guint32 thread, guint32 frame, guint64 time, guint64 count)
 {
-  add_group (self, TRACK_COUNTS, HL_NONE, thread,
-             (HlSampleGroup){ time, count, 0, HL_NO_ADDRESS, frame });
+  if (count > 0 && !self->has_counts)
+    {
+      self->has_counts = TRUE;
+      hl_builder_set_count_event (self->builder,
+                                  hl_stack_log_add_event (self, "samples", HL_UNIT_COUNT));
+    }
+  hl_stack_log_add_group (self, HL_LOG_SAMPLES, HL_NONE, thread,
+                          (HlSampleGroup){ time, count, 0, HL_NO_ADDRESS, frame });
 }
 
 void
 hl_stack_log_weigh (
     HlStackLog *self, guint32 event, guint32 thread, guint32 frame, guint64 time, HlCost cost)
 {
-  add_group (self, TRACK_WEIGHTS, event, thread,
-             (HlSampleGroup){ time, cost > 0, cost, HL_NO_ADDRESS, frame });
+  hl_stack_log_add_group (self, HL_LOG_WEIGHTS, event, thread,
+                          (HlSampleGroup){ time, cost > 0, cost, HL_NO_ADDRESS, frame });
 }
 
 void
 hl_stack_log_time (
     HlStackLog *self, guint32 event, guint32 thread, guint32 frame, guint64 start, guint64 length)
 {
-  add_group (self, TRACK_SPANS, event, thread,
-             (HlSampleGroup){ start, length, 1, HL_NO_ADDRESS, frame });
+  hl_stack_log_add_group (self, HL_LOG_SPANS, event, thread,
+                          (HlSampleGroup){ start, length, 1, HL_NO_ADDRESS, frame });
 }
 
 void
 hl_stack_log_enter (HlStackLog *self, guint32 event, guint32 thread, guint32 frame, guint64 time)
 {
-  add_group (self, TRACK_ENTRIES, event, thread,
-             (HlSampleGroup){ time, 1, 0, HL_NO_ADDRESS, frame });
+  hl_stack_log_add_group (self, HL_LOG_ENTRIES, event, thread,
+                          (HlSampleGroup){ time, 1, 0, HL_NO_ADDRESS, frame });
 }

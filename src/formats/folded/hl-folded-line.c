@@ -76,26 +76,61 @@ hl_folded_line_is_ignored (const char *start, const char *end)
 /* Where the frames before the last end in numbers too, as in "step 1;step 2 30", those are names.
  */
 static gboolean
-has_second_count (const HlFoldedLine *line)
+parse_first_count (const HlFoldedLine *line, HlFoldedLine *inner)
 {
-  HlFoldedLine inner;
-
   for (const char *frame = line->stack, *end;
        (end = memchr (frame, ';', line->stack_end - frame)) != NULL; frame = end + 1)
-    if (hl_folded_line_parse (&inner, frame, end))
+    if (hl_folded_line_parse (inner, frame, end))
       return FALSE;
-  return hl_folded_line_parse (&inner, line->stack, line->stack_end) && inner.n_values == 1
-         && !inner.values->is_negative;
+  return hl_folded_line_parse (inner, line->stack, line->stack_end) && inner->n_values == 1
+         && !inner->values->is_negative;
+}
+
+/* A comparison lists each stack once, unlike "Worker 1 50" and "Worker 2 30". It is sure to be one
+ * if a stack is gone, or has callees that lack its number. */
+static void
+look_for_two_counts (HlFoldedDialect *dialect, const char *head, const char *head_end)
+{
+  g_autoptr (GHashTable) stacks = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  gboolean is_sure = FALSE;
+  GHashTableIter iter;
+  gpointer stack;
+
+  for (const char *start = head, *next; start < head_end; start = next + 1)
+    {
+      const char *end = hl_folded_trim (start, next = start + strcspn (start, "\n"));
+      HlFoldedLine line, inner;
+
+      if (hl_folded_line_is_ignored (start, end) || !hl_folded_line_parse (&line, start, end))
+        continue;
+      if (parse_first_count (&line, &inner)
+          && g_hash_table_add (stacks, g_strndup (start, inner.stack_end - start)))
+        is_sure |= line.values->whole == 0 && line.values->fraction == 0;
+      else if (next < head_end || g_hash_table_size (stacks) <= 1)
+        return;
+    }
+  for (g_hash_table_iter_init (&iter, stacks); g_hash_table_iter_next (&iter, &stack, NULL);)
+    {
+      const char *last = strrchr (stack, ';');
+      g_autofree char *caller = g_strndup (stack, last != NULL ? last - (char *)stack : 0);
+
+      is_sure |= g_hash_table_contains (stacks, caller);
+    }
+  dialect->has_two_counts = g_hash_table_size (stacks) > 1;
+  dialect->may_have_one_count = dialect->has_two_counts && !is_sure;
 }
 
 HlFoldedDialect
 hl_folded_sniff (const char *head, gsize length)
 {
-  HlFoldedDialect dialect = { .has_two_counts = TRUE };
+  HlFoldedDialect dialect = { 0 };
   const char *head_end = head + length;
   gboolean has_stack = FALSE;
   guint n_good = 0, n_bad = 0;
 
+  /* Scripts have semicolons too, and lines such as "exit 1". */
+  if (g_str_has_prefix (head, "#!"))
+    return dialect;
   for (const char *start = head; start < head_end && n_good + n_bad < LINES_TO_RECOGNIZE;)
     {
       const char *next = start + strcspn (start, "\n");
@@ -114,7 +149,6 @@ hl_folded_sniff (const char *head, gsize length)
           n_good++;
           has_stack |= memchr (start, ';', end - start) != NULL;
           dialect.is_austin |= line.n_values > 1;
-          dialect.has_two_counts &= has_second_count (&line) || (next == head_end && n_good > 2);
         }
       else if (next < head_end)
         n_bad++;
@@ -123,7 +157,8 @@ hl_folded_sniff (const char *head, gsize length)
 
   /* Much text ends its lines in numbers, so without a semicolon every line must. */
   dialect.is_folded = has_stack ? n_good > n_bad : n_good > 0 && n_bad == 0;
-  dialect.has_two_counts &= has_stack && n_good > 1 && !dialect.is_austin;
+  if (dialect.is_folded && has_stack && !dialect.is_austin)
+    look_for_two_counts (&dialect, head, head_end);
   return dialect;
 }
 

@@ -1,3 +1,5 @@
+/* The syntax of a line of folded stacks, and the dialect of a file. */
+
 #pragma once
 
 #include "base/hl-types.h"
@@ -25,7 +27,8 @@ typedef struct
 typedef struct
 {
   gboolean is_folded;
-  gboolean has_two_counts; /* of an older and a newer run */
+  gboolean has_two_counts;     /* of an older and a newer run */
+  gboolean may_have_one_count; /* all the same, after a name that ends in a number */
   gboolean is_austin;
   gboolean counts_memory; /* Austin's memory mode */
 } HlFoldedDialect;

@@ -14,21 +14,23 @@ typedef struct
 
 struct _HlFoldedProfile
 {
+  HlStackLog *log;
   HlBuilder *builder;
   HlStringTable *names;
   GArray *frames;        /* HlNamedFrame, by name */
-  HlStringTable *owners; /* by the builder's thread */
+  HlStringTable *owners; /* by the log's thread */
   HlIndexTable keys;     /* (thread and frame, part and event) */
   GArray *sums;
   guint64 total;
 };
 
 HlFoldedProfile *
-hl_folded_profile_new (HlBuilder *builder)
+hl_folded_profile_new (HlStackLog *log)
 {
   HlFoldedProfile *self = g_new0 (HlFoldedProfile, 1);
 
-  self->builder = builder;
+  self->log = log;
+  self->builder = hl_stack_log_get_builder (log);
   self->names = hl_string_table_new ();
   self->frames = g_array_new (FALSE, FALSE, sizeof (HlNamedFrame));
   self->owners = hl_string_table_new ();
@@ -91,10 +93,13 @@ add_thread (HlFoldedProfile *self, const char *process, const char *thread, cons
 
   if (index == n_threads)
     {
-      hl_builder_add_thread (self->builder, hl_string_table_get (self->owners, index, NULL));
-      if (process != NULL)
-        hl_builder_get_thread (self->builder, index)->process = hl_builder_keep (
-            self->builder, process, (thread != NULL ? thread - 1 : end) - process);
+      g_autofree char *name
+          = process != NULL ? g_strndup (process, (thread != NULL ? thread - 1 : end) - process)
+                            : NULL;
+      g_autofree char *id = g_strdup_printf ("%u", index);
+
+      hl_stack_log_add_thread (self->log, hl_string_table_get (self->owners, index, NULL), id);
+      hl_stack_log_describe_thread (self->log, index, name, FALSE);
     }
   return index;
 }
@@ -167,34 +172,27 @@ get_thread (HlFoldedProfile *self, guint32 named)
   return add_thread (self, NULL, other, other + strlen (other));
 }
 
-gboolean
+void
 hl_folded_profile_finish (HlFoldedProfile *self, const char *event, guint64 scale)
 {
-  g_auto (HlIndexTable) tracks = { 0 };
-
   if (event != NULL)
     hl_builder_set_count_event (self->builder, hl_builder_add_event (self->builder, event));
   for (guint i = 0; i < self->sums->len; i++)
     {
       const HlIndexKey *key = &self->keys.keys[i];
       const Sum *sum = &g_array_index (self->sums, Sum, i);
-      guint32 thread = get_thread (self, key->first >> 32), n_tracks = tracks.size;
-      guint32 track = hl_index_table_intern (&tracks, key->second, thread);
+      guint32 thread = get_thread (self, key->first >> 32);
       gboolean is_count = (guint32)key->second == HL_NONE;
       guint64 unit = is_count ? scale : 1;
       HlCost cost = hl_cost_add (hl_cost_multiply (sum->whole, unit),
                                  (HlCost)llround (sum->fractions * (double)unit));
 
       cost = MAX (cost, 1);
-      if (track == n_tracks)
-        hl_builder_add_track (self->builder, key->second >> 32, thread, (guint32)key->second, 0);
-      if (!hl_builder_add_samples (self->builder, track,
-                                   &(HlSampleGroup){ .count = is_count ? cost : 1,
-                                                     .weight = is_count ? 0 : cost,
-                                                     .address = HL_NO_ADDRESS,
-                                                     .stack = (guint32)key->first }))
-        return FALSE;
+      hl_stack_log_resume_part (self->log, key->second >> 32);
+      hl_stack_log_add_group (self->log, HL_LOG_SAMPLES, (guint32)key->second, thread,
+                              (HlSampleGroup){ .count = is_count ? cost : 1,
+                                               .weight = is_count ? 0 : cost,
+                                               .address = HL_NO_ADDRESS,
+                                               .stack = (guint32)key->first });
     }
-  hl_builder_add_features (self->builder, HL_HAS_SAMPLES);
-  return TRUE;
 }

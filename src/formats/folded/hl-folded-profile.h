@@ -1,12 +1,13 @@
+/* Sums the stacks of one run. They reach the log at the end, when their unit is known. */
+
 #pragma once
 
+#include "formats/common/hl-stack-log.h"
 #include "formats/folded/hl-folded-line.h"
-#include "profile/hl-builder.h"
 
-/* The stacks of one run. They reach the builder at the end, when their unit is known. */
 typedef struct _HlFoldedProfile HlFoldedProfile;
 
-HlFoldedProfile *hl_folded_profile_new (HlBuilder *builder);
+HlFoldedProfile *hl_folded_profile_new (HlStackLog *log);
 void hl_folded_profile_free (HlFoldedProfile *self);
 
 /* The stack of LINE in the builder's last part, for hl_folded_profile_add (). */
@@ -19,5 +20,5 @@ gboolean hl_folded_profile_add (HlFoldedProfile *self,
 
 /* The least count that has a fraction, and the sum of all counts. */
 void hl_folded_profile_measure (const HlFoldedProfile *self, double *least, double *sum);
-/* Counts go to EVENT, times SCALE. FALSE if a total passes 64 bits. */
-gboolean hl_folded_profile_finish (HlFoldedProfile *self, const char *event, guint64 scale);
+/* Counts go to EVENT, times SCALE. */
+void hl_folded_profile_finish (HlFoldedProfile *self, const char *event, guint64 scale);

@@ -90,15 +90,19 @@ hl_folded_reader_read (HlReader *reader, HlInput *input, GError **error)
   gsize length;
   const char *head = hl_input_peek_text (input, &length);
   HlFoldedDialect dialect = hl_folded_sniff (head, length);
+  HlStackLog *log = hl_stack_log_begin (reader, input);
+  HlStackLog *base = dialect.has_two_counts ? hl_stack_log_get_base (log) : NULL;
   char *text;
 
   if (self->run == NULL)
-    self->run = hl_folded_profile_new (builder);
-  if (dialect.has_two_counts && self->older == NULL)
-    self->older = hl_folded_profile_new (hl_builder_get_base (builder));
-  hl_builder_begin_part (builder, hl_input_get_base_name (input));
-  if (dialect.has_two_counts)
-    hl_builder_begin_part (hl_builder_get_base (builder), hl_input_get_base_name (input));
+    self->run = hl_folded_profile_new (log);
+  if (base != NULL && self->older == NULL)
+    self->older = hl_folded_profile_new (base);
+  if (dialect.may_have_one_count)
+    hl_input_remark (
+        input, builder,
+        _ ("each line ends in two numbers, which were read as the counts of an older and a "
+           "newer run. If the first is part of a name, put a semicolon after it"));
   if (dialect.is_austin)
     {
       hl_builder_add_event (builder, dialect.counts_memory ? "allocated(bytes)" : "microseconds");
@@ -163,15 +167,11 @@ hl_folded_reader_finish (HlReader *reader, GError **error)
   guint64 scale;
   const char *event = choose_unit (self, &scale);
 
-  if (!hl_folded_profile_finish (self->run, event, scale)
-      || (self->older != NULL && !hl_folded_profile_finish (self->older, event, scale)))
-    {
-      g_set_error_literal (error, HL_ERROR, HL_ERROR_LIMIT,
-                           _ ("the samples add up to more than 64 bits can hold"));
-      return FALSE;
-    }
+  hl_folded_profile_finish (self->run, event, scale);
+  if (self->older != NULL)
+    hl_folded_profile_finish (self->older, event, scale);
 
-  hl_builder_add_features (builder, HL_HAS_FULL_STACKS | HL_HAS_FOLDED_NAMES);
+  hl_builder_add_features (builder, HL_HAS_FOLDED_NAMES);
   hl_builder_add_caveats (builder,
                           HL_CAVEAT_SAMPLED_CALLS | (scale > 1 ? HL_CAVEAT_UNCOUNTED_SAMPLES : 0));
   hl_builder_set_advice (
@@ -186,7 +186,9 @@ hl_folded_reader_finish (HlReader *reader, GError **error)
   hl_builder_set_advice (
       builder, HL_HAS_BRANCHES,
       _ ("Folded stacks do not count branches. Callgrind does, with --collect-jumps=yes."));
-  return TRUE;
+  return hl_stack_log_finish_reader (reader, error)
+         && hl_stack_log_require_costs (hl_stack_log_get (reader),
+                                        _ ("no line is a stack with samples"), error);
 }
 
 static void

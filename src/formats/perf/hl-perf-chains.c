@@ -6,6 +6,8 @@
 #define MARKER_DEFERRED ((guint64)-640)
 #define DEFAULT_MAX_STACK 127
 #define ABI_64 2
+/* perf asks for just this register with -g on AArch64. */
+#define LINK_REGISTER (1 << 30)
 /* No copied stack has room for more. */
 #define MAX_FRAMES 8192
 
@@ -218,13 +220,44 @@ unwind (HlPerfChains *self, const HlPerfTask *task, HlUnwindState *state, guint6
 
       /* Compiled code keeps frame pointers. Of a missing binary, nothing is known. */
       if (rule->object->elf == NULL && rule->object->kind != HL_PERF_JIT)
-        break;
+        return HL_PERF_CUT_BY_CODE;
       result = hl_unwind_step (state, rule->rule);
       if (result != HL_UNWIND_STEPPED)
         break;
       place = push (self, task, state->pc - state->is_return);
     }
-  return result == HL_UNWIND_CUT ? HL_PERF_CUT_BY_COPY : HL_PERF_WHOLE;
+  return result == HL_UNWIND_CUT      ? HL_PERF_CUT_BY_COPY
+         : result == HL_UNWIND_FAILED ? HL_PERF_CUT_BY_CODE
+                                      : HL_PERF_WHOLE;
+}
+
+/* On AArch64, a function that has not saved its return address is missing from the chain of frame
+ * pointers. Adds its caller after FIRST, the innermost of ENTRIES. FALSE if that is unknown. */
+static gboolean
+insert_link (HlPerfChains *self,
+             const HlPerfTask *task,
+             const HlPerfSample *sample,
+             HlPerfCursor entries,
+             guint first)
+{
+  guint64 mask = hl_perf_file_header_get_event (self->header, sample->event)->registers, link;
+  Rule rule = *get_rule (self, g_array_index (self->path, guint32, first));
+  HlPerfCursor registers = sample->registers;
+  guint32 caller;
+
+  if (!(mask & LINK_REGISTER) || rule.object->elf->header.e_machine != EM_AARCH64)
+    return FALSE;
+  hl_perf_take (&registers, __builtin_popcountll (mask & (LINK_REGISTER - 1)), 8);
+  link = hl_unwind_rule_find_link (rule.rule, hl_perf_u64 (&registers));
+  if (link == 0)
+    return FALSE;
+  hl_perf_u64 (&entries);
+  if (link != hl_perf_u64 (&entries))
+    {
+      caller = hl_perf_chains_locate (self, task, link - 1);
+      g_array_insert_val (self->path, first + 1, caller);
+    }
+  return TRUE;
 }
 
 static HlPerfFlaw
@@ -258,8 +291,10 @@ push_user_part (HlPerfChains *self,
   push_context (self, task, entries, address);
   rule
       = entries.left > 0 ? get_rule (self, g_array_index (self->path, guint32, first))->rule : NULL;
-  return rule != NULL && !hl_unwind_rule_has_frame_pointer (rule) ? HL_PERF_SKIPS_CALLER
-                                                                  : HL_PERF_WHOLE;
+  return rule == NULL || hl_unwind_rule_has_frame_pointer (rule)
+                 || insert_link (self, task, sample, entries, first)
+             ? HL_PERF_WHOLE
+             : HL_PERF_SKIPS_CALLER;
 }
 
 guint32
@@ -277,7 +312,7 @@ hl_perf_chains_add (HlPerfChains *self,
   *flaw = HL_PERF_WHOLE;
   if (sample->is_kernel)
     push_context (self, NULL, contexts.kernel, sample->address);
-  if (!sample->is_inliner)
+  if (!sample->is_guest)
     *flaw = push_user_part (self, task, sample, contexts.user);
   if ((contexts.kernel.left + contexts.user.left) / 8 == (event->max_stack ?: DEFAULT_MAX_STACK))
     *flaw = HL_PERF_CUT_BY_LIMIT;

@@ -9,6 +9,7 @@ typedef enum
   HL_PERF_CUT_BY_LIMIT,   /* the kernel's, on the frames of a chain */
   HL_PERF_CUT_BY_COPY,    /* the callers are beyond the copied stack */
   HL_PERF_CUT_BY_MACHINE, /* its stacks cannot be unwound */
+  HL_PERF_CUT_BY_CODE,    /* a binary is missing, or does not tell where its callers are */
   HL_PERF_SKIPS_CALLER,   /* the innermost function had no frame pointer */
   HL_PERF_N_FLAWS,
 } HlPerfFlaw;

@@ -97,6 +97,10 @@ add_event (HlPerfFileHeader *self, HlPerfCursor attribute, HlPerfCursor ids)
   event.max_stack = hl_perf_u16 (&attribute);
 
   event.name = name_event (type, config);
+  event.is_clock = type == TYPE_SOFTWARE && config <= 1;
+  event.is_cycles = type == TYPE_HARDWARE && (guint32)config == 0;
+  event.lacks_kernel = hl_perf_get_flag (&attribute, flags, 5);
+  event.has_frequency = hl_perf_get_flag (&attribute, flags, 10);
   event.is_dummy = type == TYPE_SOFTWARE && config == 9;
   event.is_switch = type == TYPE_SOFTWARE && config == 3;
   event.is_inherited = hl_perf_get_flag (&attribute, flags, 1);
@@ -157,13 +161,13 @@ static void
 read_build_id (HlPerfFileHeader *self, HlPerfRecord record)
 {
   guint8 id[BUILD_ID_SIZE + 4] = { 0 };
-  gboolean is_inliner = (record.misc & 7) >= 4;
+  gboolean is_guest = (record.misc & 7) >= 4;
   gsize size;
 
   hl_perf_u32 (&record.body);
   hl_perf_copy (&record.body, id, sizeof id);
   size = record.misc & MISC_HAS_ID_SIZE ? MIN (id[BUILD_ID_SIZE], BUILD_ID_SIZE) : BUILD_ID_SIZE;
-  if (size > 1 && !is_inliner)
+  if (size > 1 && !is_guest)
     g_hash_table_insert (self->build_ids, hl_perf_get_text (record.body),
                          hl_build_id_format (id, size));
 }
@@ -185,6 +189,8 @@ read_feature (HlPerfFileHeader *self, guint64 feature, HlPerfCursor body)
   else if (feature == FEATURE_ARGUMENTS)
     for (guint32 n = hl_perf_u32 (&body); n > 0 && body.left > 0; n--)
       g_ptr_array_add (self->arguments, hl_perf_string (&body));
+  else if (feature == FEATURE_DIRECTORY)
+    self->is_directory = hl_perf_u64 (&body) != 0; /* --kcore alone writes version 0 */
   else if (feature == FEATURE_BUILD_ID)
     while (hl_perf_record_take (&body, &record))
       read_build_id (self, record);

@@ -23,6 +23,7 @@ typedef enum
   HL_PERF_BUILD_ID = 67,
   HL_PERF_FINISHED_ROUND = 68,
   HL_PERF_AUXTRACE = 71,
+  HL_PERF_STAT = 76,
   HL_PERF_EVENT_UPDATE = 78,
   HL_PERF_FEATURE = 80,
   HL_PERF_COMPRESSED = 81,
@@ -41,12 +42,16 @@ typedef struct
 typedef struct
 {
   char *name;
-  guint64 period;
+  guint64 period; /* or samples a second */
   guint64 fields; /* of its samples */
   guint64 read_format;
   guint64 branch_type;
   guint64 registers;
   guint max_stack;
+  gboolean has_frequency;
+  gboolean is_clock; /* its periods are nanoseconds */
+  gboolean is_cycles;
+  gboolean lacks_kernel;
   gboolean is_dummy;
   gboolean is_switch; /* its samples are taken as a thread leaves the CPU */
   gboolean is_inherited;
@@ -59,7 +64,7 @@ typedef struct
   HlPerfCursor data; /* the records */
   gboolean is_unfinished;
   gboolean is_cut;
-  gboolean is_directory;
+  gboolean is_directory; /* its records are in the files beside it too */
 
   GArray *events;        /* HlPerfEvent */
   GHashTable *build_ids; /* by path */

@@ -225,7 +225,7 @@ add_compiled_frames (HlPerfNames *self, const Job *job, const Finding *finding)
                                                       finding->first_frame + finding->n_frames - 1)
                                     : NULL;
 
-  hl_frame_name_add_compiled (self->builder, finding->symbol.name, job->object->name, frames);
+  hl_frame_name_add_compiled (self->builder, finding->symbol.name, frames);
   for (guint i = 0; i < frames->len; i++)
     {
       HlNamedFrame named = g_array_index (frames, HlNamedFrame, i);
@@ -282,7 +282,9 @@ add_places (HlPerfNames *self, Job *job)
   gboolean is_compiled = name != NULL && hl_object_is_jit (name);
 
   job->functions = functions;
-  job->name = name != NULL ? hl_builder_intern (self->builder, name, -1) : HL_NONE;
+  job->name = name != NULL
+                  ? hl_builder_intern (self->builder, is_compiled ? HL_JIT_OBJECT : name, -1)
+                  : HL_NONE;
   if (name != NULL && !is_compiled)
     add_object_file (self, job);
   g_hash_table_remove_all (self->file_names);

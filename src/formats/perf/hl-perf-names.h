@@ -14,7 +14,7 @@ void hl_perf_names_look_up (HlPerfNames *self,
                             const GPtrArray *objects,
                             GCancellable *cancellable);
 
-/* Sets the stack and address of RUN. */
+/* Sets the stack and address of GROUP. */
 void hl_perf_names_place_group (HlPerfNames *self, guint32 stack, HlSampleGroup *group);
 /* The real function at PLACE, and the POSITION there. */
 guint32 hl_perf_names_get_function (HlPerfNames *self, guint32 place, HlPosition *position);

@@ -3,6 +3,7 @@
 #include <gio/gio.h>
 
 #include "binary/hl-debug-info.h"
+#include "binary/hl-mapped-file.h"
 #include "binary/hl-symbol-table.h"
 #include "binary/hl-unwind.h"
 #include "formats/perf/hl-perf-header.h"
@@ -34,12 +35,15 @@ typedef struct
   HlElf *elf;
   HlUnwindTable *unwind_table;
 
-  /* After hl_perf_objects_wait (); each may be NULL */
+  /* After hl_perf_objects_end (); each may be NULL */
   HlSymbolTable *symbols;
   HlDebugInfo *debug_info;
   gboolean has_damaged_debug_info;
 
   /*< private >*/
+  HlMappedFile mapped;
+  guint64 mapped_time; /* by the recording's clock; 0 if unknown */
+  gboolean has_mapped_id;
   HlElf *own_elf;
   HlElf *debug_elf;
 } HlPerfObject;
@@ -47,15 +51,21 @@ typedef struct
 /* The objects of one recording. The symbols of those in use are read on other threads. */
 typedef struct _HlPerfObjects HlPerfObjects;
 
-/* PLACES are where the user says to look. */
+/* PATH, which may be NULL, is the recording's. PLACES are where the user says to look. */
 HlPerfObjects *hl_perf_objects_new (const HlPerfFileHeader *header,
+                                    const char *path,
                                     char *const *places,
                                     GCancellable *cancellable);
 void hl_perf_objects_free (HlPerfObjects *self);
 
-/* The one that a mapping of the process PID names, added if it is new. BUILD_ID may be NULL. */
-HlPerfObject *
-hl_perf_objects_add (HlPerfObjects *self, const char *name, const char *build_id, guint32 pid);
+/* The one that a mapping of the process PID names at TIME, added if it is new. BUILD_ID may be
+ * NULL. */
+HlPerfObject *hl_perf_objects_add (HlPerfObjects *self,
+                                   const char *name,
+                                   const char *build_id,
+                                   guint32 pid,
+                                   const HlMappedFile *file,
+                                   guint64 time);
 /* The same for a mapping of the kernel, with its START and OFFSET. */
 HlPerfObject *hl_perf_objects_add_kernel (
     HlPerfObjects *self, const char *name, const char *build_id, guint64 start, guint64 offset);
@@ -63,7 +73,8 @@ HlPerfObject *hl_perf_objects_add_kernel (
 HlPerfObject *hl_perf_objects_get_default (HlPerfObjects *self, gboolean is_kernel);
 /* Looks for its file, and starts to read that. */
 void hl_perf_objects_use (HlPerfObjects *self, HlPerfObject *object);
-/* Gives all objects, once their symbols are read. */
-const GPtrArray *hl_perf_objects_wait (HlPerfObjects *self);
+/* Waits until all symbols are read. TIME is that of the last record. */
+void hl_perf_objects_end (HlPerfObjects *self, guint64 time);
+const GPtrArray *hl_perf_objects_list (const HlPerfObjects *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlPerfObjects, hl_perf_objects_free)

@@ -15,7 +15,7 @@ struct _HlPerfReader
   HlReader parent_instance;
 
   /* Each is NULL until it is needed. */
-  HlPerfTracks *tracks;
+  HlPerfLabels *labels;
   HlPerfScript *script;
   HlPerfNames *names;
 };
@@ -81,12 +81,12 @@ hl_perf_reader_read (HlReader *reader, HlInput *input, GError **error)
   gsize length;
   const char *head = hl_input_peek_text (input, &length);
 
-  if (self->tracks == NULL)
-    self->tracks = hl_perf_tracks_new (builder);
+  if (self->labels == NULL)
+    self->labels = hl_perf_labels_new (hl_stack_log_get (reader));
   if (!hl_perf_data_recognize (head, length))
     {
       if (self->script == NULL)
-        self->script = hl_perf_script_new (builder, self->tracks);
+        self->script = hl_perf_script_new (hl_stack_log_get (reader), self->labels);
       return hl_perf_script_read (self->script, input, error);
     }
   if (self->names == NULL)
@@ -94,7 +94,7 @@ hl_perf_reader_read (HlReader *reader, HlInput *input, GError **error)
       self->names = hl_perf_names_new (builder);
       hl_builder_set_side_files (builder, HL_PERF_SIDE_OPTION, NULL);
     }
-  return hl_perf_data_read (reader, input, self->tracks, self->names, error);
+  return hl_perf_data_read (reader, input, self->labels, self->names, error);
 }
 
 static const char *
@@ -140,7 +140,12 @@ hl_perf_reader_finish (HlReader *reader, GError **error)
                             "open the perf.data."));
   if (self->script != NULL)
     hl_perf_script_finish (self->script);
-  return hl_perf_tracks_finish (self->tracks, error);
+  hl_perf_labels_finish (self->labels);
+  return hl_stack_log_finish_reader (reader, error)
+         && hl_stack_log_require_costs (
+             hl_stack_log_get (reader),
+             _ ("the recording has no samples. Record a longer run, or at a higher frequency (-F)"),
+             error);
 }
 
 static void
@@ -150,7 +155,7 @@ hl_perf_reader_finalize (GObject *object)
 
   g_clear_pointer (&self->script, hl_perf_script_free);
   g_clear_pointer (&self->names, hl_perf_names_free);
-  g_clear_pointer (&self->tracks, hl_perf_tracks_free);
+  g_clear_pointer (&self->labels, hl_perf_labels_free);
 
   G_OBJECT_CLASS (hl_perf_reader_parent_class)->finalize (object);
 }

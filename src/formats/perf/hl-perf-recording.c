@@ -1,9 +1,10 @@
 #include "formats/perf/hl-perf-recording.h"
 
-#include "formats/perf/hl-perf-tracks.h"
+#include "formats/perf/hl-perf-labels.h"
 
 #define MISC_SWITCH_OUT (1 << 13)
 #define MISC_PREEMPTED (1 << 14)
+#define MISC_FILTERED (1 << 15)
 #define BRANCH_ANY (1 << 3)
 
 typedef struct
@@ -14,13 +15,14 @@ typedef struct
 
 HlPerfRecording *
 hl_perf_recording_new (const HlPerfFileHeader *header,
+                       const char *path,
                        char *const *places,
                        GCancellable *cancellable)
 {
   HlPerfRecording *self = g_new0 (HlPerfRecording, 1);
 
   self->header = header;
-  self->objects = hl_perf_objects_new (header, places, cancellable);
+  self->objects = hl_perf_objects_new (header, path, places, cancellable);
   self->tasks = hl_perf_tasks_new (self->objects);
   self->chains = hl_perf_chains_new (header, self->objects, self->tasks);
   self->branches = hl_perf_branches_new (self->chains);
@@ -192,6 +194,7 @@ hl_perf_recording_add (const HlPerfRecord *record, gpointer data)
 
   if (record->time < HL_PERF_FIRST_MADE_UP_TIME)
     self->last_time = MAX (self->last_time, record->time);
+  self->first_time = self->first_time ?: self->last_time;
   switch (record->type)
     {
     case HL_PERF_SAMPLE:
@@ -220,10 +223,61 @@ hl_perf_recording_add (const HlPerfRecord *record, gpointer data)
       self->tally.n_lost_records = hl_cost_add (self->tally.n_lost_records, hl_perf_u64 (&body));
       break;
     case HL_PERF_LOST_SAMPLES:
-      self->tally.n_lost_samples = hl_cost_add (self->tally.n_lost_samples, hl_perf_u64 (&body));
+      if (!(record->misc & MISC_FILTERED))
+        self->tally.n_lost_samples = hl_cost_add (self->tally.n_lost_samples, hl_perf_u64 (&body));
       break;
     default:
       break;
+    }
+}
+
+/* The nanoseconds that HIT stands for; 0 unless its event tells. */
+static guint64
+get_sampled_time (const HlPerfEvent *event, const HlPerfHit *hit)
+{
+  if (event->is_clock)
+    return hit->period;
+  return event->is_cycles && event->has_frequency && event->period > 0 ? 1000000000 / event->period
+                                                                       : 0;
+}
+
+/* An ordinary user may not sample the kernel. What that leaves out shows beside the clock. */
+static void
+measure_user_time (HlPerfRecording *self)
+{
+  HlPerfTally *tally = &self->tally;
+  const HlPerfEvent *first = NULL;
+
+  for (guint i = 0; i < self->header->events->len; i++)
+    {
+      const HlPerfEvent *event = hl_perf_file_header_get_event (self->header, i);
+
+      if (get_sampled_time (event, &(HlPerfHit){ .period = 1 }) == 0)
+        continue;
+      if (!event->lacks_kernel)
+        return;
+      first = first ?: event;
+    }
+  if (first == NULL)
+    return;
+
+  for (guint i = 0; i < self->hits->len; i++)
+    {
+      const HlPerfHit *hit = &g_array_index (self->hits, HlPerfHit, i);
+      const HlPerfEvent *event = hl_perf_file_header_get_event (self->header, hit->event);
+
+      /* Each kind of core has its own cycles. */
+      if (event == first || (event->is_cycles && first->is_cycles))
+        tally->user_time = hl_cost_add (tally->user_time, get_sampled_time (event, hit));
+    }
+  tally->includes_waits = !self->has_switches;
+  tally->whole_time = self->has_switches ? 0 : self->last_time - self->first_time;
+  for (guint i = 0; i < self->spans->len; i++)
+    {
+      const HlPerfSpan *span = &g_array_index (self->spans, HlPerfSpan, i);
+
+      if (span->state == HL_STATE_RUNNING)
+        tally->whole_time = hl_cost_add (tally->whole_time, span->end - span->start);
     }
 }
 
@@ -236,6 +290,8 @@ hl_perf_recording_end (HlPerfRecording *self)
     change_state (self, g_ptr_array_index (tasks, i), HL_STATE_UNKNOWN, self->last_time);
   if (!self->has_switches)
     g_array_set_size (self->spans, 0);
+  measure_user_time (self);
+  hl_perf_objects_end (self->objects, self->last_time);
 
   g_array_set_size (self->tally.n_by_stack, self->chains->stacks.size);
   for (guint i = 0; i < self->hits->len; i++)

@@ -40,11 +40,13 @@ typedef struct
   GArray *counter_values;
   GHashTable *deferred; /* by task: the hits that wait for the user part of their chain */
   gboolean has_switches;
+  guint64 first_time;
   guint64 last_time;
 } HlPerfRecording;
 
-/* PLACES are where the user says to look for binaries. */
+/* See hl_perf_objects_new (). */
 HlPerfRecording *hl_perf_recording_new (const HlPerfFileHeader *header,
+                                        const char *path,
                                         char *const *places,
                                         GCancellable *cancellable);
 void hl_perf_recording_free (HlPerfRecording *self);

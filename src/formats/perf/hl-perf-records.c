@@ -149,6 +149,8 @@ handle (Reader *self, Stream *stream, const HlPerfRecord *record, gboolean is_in
 {
   if (record->type < HL_PERF_ATTRIBUTE)
     hold (self, stream, *record, is_inflated);
+  else if (record->type == HL_PERF_STAT)
+    hl_input_count_unread (self->input, "PERF_RECORD_STAT", 1);
   else if (record->type != HL_PERF_FINISHED_ROUND)
     hl_perf_file_header_update (self->header, record);
   else if (self->streams->len == 1)
@@ -208,7 +210,10 @@ read_record (Reader *self, Stream *stream)
 
   /* Two kinds are followed by a payload that their size leaves out. */
   if (record.type == HL_PERF_AUXTRACE)
-    hl_perf_take (&stream->rest, hl_perf_u64 (&body), 1);
+    {
+      hl_perf_take (&stream->rest, hl_perf_u64 (&body), 1);
+      hl_input_count_unread (self->input, "PERF_RECORD_AUXTRACE", 1);
+    }
   else if (record.type == HL_PERF_TRACING_DATA)
     hl_perf_take (&stream->rest, ((guint64)hl_perf_u32 (&body) + 7) / 8, 8);
   else if (record.type != HL_PERF_COMPRESSED && record.type != HL_PERF_COMPRESSED2)
@@ -263,7 +268,7 @@ add_directory (Reader *self)
       stream.rest.at = g_bytes_get_data (stream.bytes, &stream.rest.left);
       g_array_append_val (self->streams, stream);
     }
-  if (self->streams->len == 1)
+  if (self->streams->len == 1 && !self->header->is_unfinished)
     hl_input_warn (self->input, self->builder,
                    _ ("its samples are in the files data.0, data.1 and so on, which are not beside "
                       "it. Open the whole folder, unpacked"));

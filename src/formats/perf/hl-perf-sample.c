@@ -211,7 +211,7 @@ hl_perf_sample_parse (const HlPerfFileHeader *header,
 
   if (event == NULL)
     return FALSE;
-  sample->is_inliner = mode > MODE_USER;
+  sample->is_guest = mode > MODE_USER;
   sample->is_kernel = mode == MODE_KERNEL || (mode == MODE_UNKNOWN && sample->address > G_MAXINT64);
 
   skip (&body, event->fields & (FIELD_ADDR | FIELD_ID | FIELD_STREAM_ID | FIELD_CPU));

@@ -14,7 +14,7 @@ typedef struct
   guint64 period;
   guint64 address; /* HL_NO_ADDRESS if it has none */
   gboolean is_kernel;
-  gboolean is_inliner;
+  gboolean is_guest;
   HlPerfCursor counters; /* see hl_perf_sample_next_counter () */
   HlPerfCursor chain;
   HlPerfCursor branches;

@@ -3,7 +3,6 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-#include "base/hl-error.h"
 #include "formats/input/hl-file-ranges.h"
 #include "formats/input/hl-line-batch.h"
 #include "formats/perf/hl-perf-stacks.h"
@@ -20,9 +19,10 @@ typedef struct
 
 struct _HlPerfScript
 {
+  HlStackLog *log;
   HlBuilder *builder;
   HlPerfStacks *stacks;
-  HlPerfTracks *tracks;
+  HlPerfLabels *labels;
   HlStringTable *event_names;
   GArray *events; /* the builder's, by name */
   guint64 n_samples;
@@ -39,7 +39,10 @@ struct _HlPerfScript
   gboolean has_short_headers; /* with neither */
 
   /* Of the current sample */
-  guint32 track; /* HL_NONE between samples */
+  gboolean is_in_sample;
+  HlLogKind kind;
+  guint32 event;
+  guint32 thread;
   HlSampleGroup group;
   gboolean has_chain;
   gboolean is_skipping; /* the frames of a sample whose header was unreadable */
@@ -120,13 +123,14 @@ hl_perf_script_recognize (const char *head, gsize length)
 }
 
 HlPerfScript *
-hl_perf_script_new (HlBuilder *builder, HlPerfTracks *tracks)
+hl_perf_script_new (HlStackLog *log, HlPerfLabels *labels)
 {
   HlPerfScript *self = g_new0 (HlPerfScript, 1);
 
-  self->builder = builder;
-  self->stacks = hl_perf_stacks_new (builder);
-  self->tracks = tracks;
+  self->log = log;
+  self->builder = hl_stack_log_get_builder (log);
+  self->stacks = hl_perf_stacks_new (self->builder);
+  self->labels = labels;
   self->event_names = hl_string_table_new ();
   self->events = g_array_new (FALSE, FALSE, sizeof (guint32));
   return self;
@@ -141,12 +145,11 @@ hl_perf_script_free (HlPerfScript *self)
   g_free (self);
 }
 
-static gboolean
-find_track (HlPerfScript *self, const HlPerfHeader *header, GError **error)
+static void
+label_sample (HlPerfScript *self, const HlPerfHeader *header)
 {
   guint32 word
       = hl_string_table_intern (self->event_names, header->event.start, header->event.length);
-  guint32 thread = HL_NONE;
 
   if (word == self->events->len)
     {
@@ -155,41 +158,37 @@ find_track (HlPerfScript *self, const HlPerfHeader *header, GError **error)
 
       if (*name == '\0')
         name = header->has_period ? "period" : "samples";
-      if (!hl_perf_tracks_add_event (self->tracks, name, header->has_period, &event, error))
-        return FALSE;
+      event = hl_perf_labels_add_event (self->labels, name, header->has_period);
       g_array_append_val (self->events, event);
     }
+  self->event = g_array_index (self->events, guint32, word);
+  self->kind = hl_perf_get_log_kind (header->time);
+  self->thread = HL_NONE;
   if (header->has_tid || header->comm.length > 0)
-    thread = hl_perf_tracks_find_thread (self->tracks, header->comm.start, header->comm.length,
-                                         header->has_tid, header->tid, header->pid);
-  self->track = hl_perf_tracks_find (self->tracks, self->part, thread,
-                                     g_array_index (self->events, guint32, word), header->time);
-  return TRUE;
+    self->thread
+        = hl_perf_labels_find_thread (self->labels, header->comm.start, header->comm.length,
+                                      header->has_tid, header->tid, header->pid);
 }
 
 static void
 drop_sample (HlPerfScript *self)
 {
   hl_perf_stacks_reset (self->stacks);
-  self->track = HL_NONE;
+  self->is_in_sample = FALSE;
 }
 
 static gboolean
 end_sample (HlPerfScript *self, GError **error)
 {
-  guint32 track = self->track;
-
-  if (track == HL_NONE)
+  if (!self->is_in_sample)
     return TRUE;
 
-  self->track = HL_NONE;
+  self->is_in_sample = FALSE;
   self->n_samples++;
   self->has_chains |= self->has_chain;
   hl_perf_stacks_take (self->stacks, &self->group);
-  return (self->group.weight < HL_COST_MAX
-          && hl_builder_add_samples (self->builder, track, &self->group))
-         || hl_input_fail (self->input, error, HL_ERROR_LIMIT,
-                           _ ("the periods add up to more than 64 bits can hold"));
+  return hl_stack_log_add_group (self->log, self->kind, self->event, self->thread, self->group)
+         || hl_stack_log_end (self->log, error);
 }
 
 static gboolean
@@ -197,7 +196,6 @@ begin_sample (HlPerfScript *self, const HlPerfHeader *header, GError **error)
 {
   HlPerfText rest
       = hl_perf_text_trim (header->rest.start, header->rest.start + header->rest.length);
-  g_autoptr (GError) fault = NULL;
   HlPerfText symbol;
   guint64 address;
 
@@ -222,9 +220,8 @@ begin_sample (HlPerfScript *self, const HlPerfHeader *header, GError **error)
       return TRUE;
     }
 
-  if (!find_track (self, header, &fault))
-    return hl_input_fail (self->input, error, fault->code, "%s", fault->message);
-
+  label_sample (self, header);
+  self->is_in_sample = TRUE;
   if (!self->has_origin && header->has_time && header->time < HL_PERF_FIRST_MADE_UP_TIME)
     {
       self->origin = header->time;
@@ -269,7 +266,7 @@ read_frame (HlPerfScript *self, HlPerfText line)
 {
   Frame frame;
 
-  if (self->track == HL_NONE || !parse_frame (self, line, &frame))
+  if (!self->is_in_sample || !parse_frame (self, line, &frame))
     return FALSE;
   push_frame (self, &frame);
   return TRUE;
@@ -283,7 +280,7 @@ read_comment (HlPerfScript *self, const char *line)
 
   if (g_strv_length (fields) < 2)
     return;
-  hl_perf_tracks_describe (self->tracks, self->part, g_strstrip (fields[0]),
+  hl_perf_labels_describe (self->labels, self->part, g_strstrip (fields[0]),
                            g_strstrip (fields[1]));
   if (g_str_equal (fields[0], "event") && strstr (fields[1], "STACK_USER") != NULL)
     hl_perf_stacks_set_unwound (self->stacks);
@@ -314,10 +311,10 @@ read_short_line (HlPerfScript *self, const char *start, HlPerfText line, GError 
 
   if (line.length == 0)
     return self->has_short_headers || end_sample (self, error);
-  if (*start == '\t' || (self->track != HL_NONE && *start != ' ' && is_whole_frame (line)))
+  if (*start == '\t' || (self->is_in_sample && *start != ' ' && is_whole_frame (line)))
     {
       hl_perf_parse_short_header ((HlPerfText){ start, 0 }, start, &header);
-      if (self->track == HL_NONE && !begin_sample (self, &header, error))
+      if (!self->is_in_sample && !begin_sample (self, &header, error))
         return FALSE;
       return read_frame (self, line) || skip_line (self, TRUE, error);
     }
@@ -389,13 +386,13 @@ read_batch (gpointer data, gpointer range)
   for (guint i = 0; i < batch->lines->len && self->error == NULL; i++)
     {
       guint32 text = g_array_index (batch->lines, guint32, i);
-      gboolean is_frame = self->track != HL_NONE && frames[text].is_parsed;
+      gboolean is_frame = self->is_in_sample && frames[text].is_parsed;
       gsize length = 0;
       const char *line = is_frame ? NULL : hl_string_table_get (batch->texts, text, &length);
 
       hl_input_set_line_number (self->input, ++number);
       if (is_frame
-          || (self->track != HL_NONE && *line == '\t'
+          || (self->is_in_sample && *line == '\t'
               && parse_frame (self, hl_perf_text_trim (line, line + length), &frames[text])))
         push_frame (self, &frames[text]);
       else
@@ -434,7 +431,7 @@ hl_perf_script_read (HlPerfScript *self, HlInput *input, GError **error)
           hl_line_batch_free,       HL_LINE_BATCH_BYTES };
 
   self->input = input;
-  self->part = hl_builder_begin_part (self->builder, hl_input_get_base_name (input));
+  self->part = hl_stack_log_begin_part (self->log, input);
   self->has_origin = FALSE;
   self->origin = 0;
   self->is_skipping = FALSE;
@@ -450,7 +447,7 @@ hl_perf_script_read (HlPerfScript *self, HlInput *input, GError **error)
       return FALSE;
     }
 
-  if (hl_input_ended_mid_line (input) && self->track != HL_NONE
+  if (hl_input_ended_mid_line (input) && self->is_in_sample
       && hl_perf_stacks_last_is_partial (self->stacks))
     {
       drop_sample (self);

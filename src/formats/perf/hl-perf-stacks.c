@@ -115,6 +115,7 @@ add_symbol (HlPerfStacks *self, HlPerfText text)
 {
   HlPerfSymbol parsed;
   Symbol symbol;
+  gboolean is_compiled;
 
   hl_perf_parse_symbol (text, &parsed);
   symbol = (Symbol){
@@ -125,12 +126,13 @@ add_symbol (HlPerfStacks *self, HlPerfText text)
     .is_closed = parsed.is_closed,
     .function = HL_NONE,
   };
-  if (symbol.name != HL_NONE
-      && hl_object_is_jit (hl_builder_get_string (self->builder, symbol.object)))
+  is_compiled = hl_object_is_jit (hl_builder_get_string (self->builder, symbol.object));
+  if (is_compiled)
+    symbol.object = hl_builder_intern (self->builder, HL_JIT_OBJECT, -1);
+  if (is_compiled && symbol.name != HL_NONE)
     {
       symbol.first_compiled = self->compiled->len;
       hl_frame_name_add_compiled (self->builder, hl_builder_get_string (self->builder, symbol.name),
-                                  hl_builder_get_string (self->builder, symbol.object),
                                   self->compiled);
       symbol.n_compiled = self->compiled->len - symbol.first_compiled;
     }

@@ -22,7 +22,7 @@ gboolean hl_perf_stacks_add_source (HlPerfStacks *self, HlPerfText line);
 /* Whether the last frame lacks the object that others have, as when its line was cut. */
 gboolean hl_perf_stacks_last_is_partial (const HlPerfStacks *self);
 
-/* Sets RUN's stack and address from the frames, and forgets them. */
+/* Sets GROUP's stack and address from the frames, and forgets them. */
 void hl_perf_stacks_take (HlPerfStacks *self, HlSampleGroup *group);
 
 /* After the last sample: gives functions their files and extents. */

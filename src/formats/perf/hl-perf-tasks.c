@@ -230,6 +230,7 @@ hl_perf_tasks_map (HlPerfTasks *self, const HlPerfRecord *record)
   g_autofree char *build_id = NULL;
   g_autofree char *name = NULL;
   HlPerfMapping mapping;
+  HlMappedFile file = { 0 };
   guint8 id[4 + BUILD_ID_SIZE] = { 0 };
 
   hl_perf_u32 (&body);
@@ -238,10 +239,20 @@ hl_perf_tasks_map (HlPerfTasks *self, const HlPerfRecord *record)
   mapping.offset = hl_perf_u64 (&body);
   if (record->type == HL_PERF_MMAP2)
     {
+      HlPerfCursor inode = body;
+
       hl_perf_copy (&body, id, sizeof id);
       hl_perf_u64 (&body);
       if ((record->misc & MISC_HAS_BUILD_ID) && id[0] > 1)
         build_id = hl_build_id_format (id + 4, MIN (id[0], BUILD_ID_SIZE));
+      if (!(record->misc & MISC_HAS_BUILD_ID))
+        {
+          hl_perf_u64 (&inode);
+          file.inode = hl_perf_u64 (&inode);
+          file.generation = hl_perf_u64 (&inode);
+        }
+      /* What was mapped before perf began may have been split since. */
+      file.length = record->time > 0 && file.inode != 0 ? mapping.end - mapping.start : 0;
     }
   if (body.is_overrun || mode > MODE_USER || (record->misc & MISC_IS_DATA))
     return;
@@ -249,7 +260,8 @@ hl_perf_tasks_map (HlPerfTasks *self, const HlPerfRecord *record)
   name = hl_perf_get_text (body);
   mapping.object = mode == MODE_KERNEL ? hl_perf_objects_add_kernel (self->objects, name, build_id,
                                                                      mapping.start, mapping.offset)
-                                       : hl_perf_objects_add (self->objects, name, build_id, pid);
+                                       : hl_perf_objects_add (self->objects, name, build_id, pid,
+                                                              &file, record->time);
   if (mapping.start < mapping.end)
     insert (mode == MODE_KERNEL ? self->kernel : find_process (self, pid), mapping);
 }

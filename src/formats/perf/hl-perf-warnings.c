@@ -8,6 +8,11 @@
 
 /* Some samples always fall before a function has set up its frame. */
 #define LEAST_SHARE_WITHOUT_CALLER 0.05
+/* And some in a few instructions that no table describes. */
+#define LEAST_SHARE_NOT_UNWOUND 0.01
+/* Less is the start of any program, or the chance of sampling. */
+#define LEAST_SHARE_IN_KERNEL 0.2
+#define LEAST_TIME_IN_KERNEL 50000000
 #define MOST_NAMES_IN_BANNER 3
 
 typedef struct
@@ -36,9 +41,16 @@ warn_of_samples (HlInput *input, HlBuilder *builder, const HlPerfTally *tally)
     [HL_PERF_CUT_BY_MACHINE]
     = _ ("%s of the samples have no callers: only the stacks of x86-64 and AArch64 programs can be "
          "unwound"),
+    [HL_PERF_CUT_BY_CODE]
+    = _ ("%s of the stacks end in code that is missing or cannot be unwound, so outer functions "
+         "lack their cost"),
     [HL_PERF_SKIPS_CALLER]
     = _ ("%s of the samples fell in code without a frame pointer, so its caller is missing from "
          "the stack. Record with “--call-graph dwarf” to see it"),
+  };
+  static const double least[HL_PERF_N_FLAWS] = {
+    [HL_PERF_CUT_BY_CODE] = LEAST_SHARE_NOT_UNWOUND,
+    [HL_PERF_SKIPS_CALLER] = LEAST_SHARE_WITHOUT_CALLER,
   };
   /* perf repeats the lost records as lost samples when it ends. */
   guint64 n_lost = MAX (tally->n_lost_records, tally->n_lost_samples);
@@ -58,10 +70,28 @@ warn_of_samples (HlInput *input, HlBuilder *builder, const HlPerfTally *tally)
     {
       g_autofree char *share = format_share (tally->n_flawed[flaw], tally->n_samples);
 
-      if (hl_share (tally->n_flawed[flaw], tally->n_samples)
-          > (flaw == HL_PERF_SKIPS_CALLER ? LEAST_SHARE_WITHOUT_CALLER : 0))
+      if (hl_share (tally->n_flawed[flaw], tally->n_samples) > least[flaw])
         hl_input_remark (input, builder, flaws[flaw], share);
     }
+}
+
+static void
+warn_of_kernel (HlInput *input, HlBuilder *builder, const HlPerfTally *tally)
+{
+  guint64 missing = tally->whole_time - MIN (tally->user_time, tally->whole_time);
+  g_autofree char *share = format_share (missing, tally->whole_time);
+
+  if (missing >= LEAST_TIME_IN_KERNEL
+      && hl_share (missing, tally->whole_time) >= LEAST_SHARE_IN_KERNEL)
+    hl_input_remark (
+        input, builder,
+        tally->includes_waits
+            ? _ ("the kernel was not sampled, and %s of the time is missing: the program "
+                 "spent it there, or waited. Record as root, or with "
+                 "kernel.perf_event_paranoid at 1")
+            : _ ("the kernel was not sampled, so %s of the CPU time is missing. Record "
+                 "as root, or with kernel.perf_event_paranoid at 1"),
+        share);
 }
 
 static int
@@ -113,6 +143,9 @@ explain (const HlPerfObject *object)
   if (object->has_damaged_debug_info)
     return _ ("the debug information of %s (on the stack of %s of the samples) is damaged, so its "
               "code has no lines");
+  if (object->debug_info != NULL && hl_debug_info_lacks_files (object->debug_info))
+    return _ ("a .dwo or dwz file of %s (on the stack of %s of the samples) was not found, so its "
+              "inlined functions are not told apart");
   if (object->symbols != NULL || object->kind == HL_PERF_UNMAPPED)
     return NULL;
   if (object->kind == HL_PERF_JIT)
@@ -124,6 +157,10 @@ explain (const HlPerfObject *object)
                     "code has no names")
                : _ ("the addresses of %s (on the stack of %s of the samples) are hidden or have "
                     "moved, so its code has no names. See kernel.kptr_restrict");
+  if (object->is_other_build && object->build_id == NULL)
+    return _ (
+        "%s (on the stack of %s of the samples) is not the file that was recorded, so its code "
+        "has no names. If you have a copy of that build, give it with --binaries");
   return object->is_other_build
              ? _ ("%s (on the stack of %s of the samples) is damaged, or not the build that was "
                   "recorded, so its code has no names")
@@ -143,6 +180,7 @@ hl_perf_warn (HlInput *input,
   guint n_missing = 0;
 
   warn_of_samples (input, builder, tally);
+  warn_of_kernel (input, builder, tally);
   for (guint i = 0; i < uses->len; i++)
     {
       const Use *use = &g_array_index (uses, Use, i);

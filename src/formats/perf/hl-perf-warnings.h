@@ -12,6 +12,11 @@ typedef struct
   guint64 n_lost_samples;
   guint64 n_flawed[HL_PERF_N_FLAWS];
   GArray *n_by_stack; /* guint64 */
+
+  /* In nanoseconds, if the time in the kernel was not sampled; otherwise 0 */
+  guint64 user_time;
+  guint64 whole_time;
+  gboolean includes_waits; /* in the whole */
 } HlPerfTally;
 
 void hl_perf_warn (HlInput *input,

@@ -4,6 +4,7 @@ formats_sources += files(
   'hl-perf-data.c',
   'hl-perf-functions.c',
   'hl-perf-header.c',
+  'hl-perf-labels.c',
   'hl-perf-names.c',
   'hl-perf-objects.c',
   'hl-perf-reader.c',
@@ -14,7 +15,6 @@ formats_sources += files(
   'hl-perf-stacks.c',
   'hl-perf-syntax.c',
   'hl-perf-tasks.c',
-  'hl-perf-tracks.c',
   'hl-perf-warnings.c',
 )
 

@@ -105,6 +105,8 @@ append_definition (GString *out, const HlEvent *event)
 static void
 describe_events (GString *out, const HlProfile *profile)
 {
+  guint32 first = 0;
+
   for (const HlEvent *event = profile->events; event < profile->events + profile->n_recorded;
        event++)
     {
@@ -121,10 +123,14 @@ describe_events (GString *out, const HlProfile *profile)
         }
       hl_event_clear (&known);
     }
-  if (profile->main_event > 0 && profile->main_event < profile->n_recorded)
+  /* Of a sum over the kinds of core, one term stands for all. */
+  while (first < profile->n_recorded && first != profile->main_event
+         && profile->events[first].all_cores != profile->main_event)
+    first++;
+  if (first > 0 && first < profile->n_recorded)
     {
       g_string_append (out, "desc: Main event:");
-      append_event_name (out, profile->events[profile->main_event].name);
+      append_event_name (out, profile->events[first].name);
       g_string_append_c (out, '\n');
     }
 }
