@@ -14,6 +14,8 @@ readers = []  # hl_NAME_reader_get_type ()
 views = []    # hl_NAME_view_get_type ()
 commands = [] # const HlCliCommand hl_cli_NAME_command
 exports = []  # const HlCliExport hl_cli_NAME_export
+findings = [] # const HlFindingKind hl_NAME_finding
+sections = [] # const HlSectionKind hl_NAME_section, of the Overview
 
 # Each layer is a library, with the packages that it needs.
 subdir('base')
@@ -27,7 +29,14 @@ subdir('charts')
 subdir('cli')
 subdir('ui')
 
-foreach macro, names : {'READERS': readers, 'VIEWS': views, 'COMMANDS': commands, 'EXPORTS': exports}
+foreach macro, names : {
+  'READERS': readers,
+  'VIEWS': views,
+  'COMMANDS': commands,
+  'EXPORTS': exports,
+  'FINDINGS': findings,
+  'SECTIONS': sections,
+}
   uses = []
   foreach name : names
     uses += 'X (@0@)'.format(name)

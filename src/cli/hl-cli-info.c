@@ -5,14 +5,86 @@
 #include "report/hl-describe.h"
 #include "report/hl-format.h"
 
-static guint32
-count_kept_parts (const HlProjection *projection)
+/* Each fact is written by one function, for all formats. TSV is one table with a row for each. */
+typedef struct
 {
+  HlCli *cli;
+  const HlProjection *projection;
+  HlReport *report;
+  HlJson *json; /* NULL in the other formats */
+} Info;
+
+static void
+add_text (const Info *info, const char *key, const char *text)
+{
+  if (info->json != NULL)
+    hl_json_text (info->json, key, text);
+  else if (info->cli->format == HL_REPORT_TSV)
+    {
+      hl_report_text (info->report, key);
+      hl_report_text (info->report, NULL);
+      hl_report_text (info->report, text);
+      hl_report_end_row (info->report);
+    }
+}
+
+/* NAME tells it from others of its KEY, and may be NULL. */
+static void
+add_number (const Info *info, const char *key, const char *name, guint64 number)
+{
+  if (info->json != NULL)
+    hl_json_number (info->json, name != NULL ? name : key, number);
+  else if (info->cli->format == HL_REPORT_TSV)
+    {
+      hl_report_text (info->report, key);
+      hl_report_text (info->report, name);
+      hl_report_number (info->report, number);
+      hl_report_end_row (info->report);
+    }
+}
+
+static void
+write_origin (const Info *info)
+{
+  const HlProfile *profile = info->projection->profile;
+
+  add_text (info, "format", profile->format);
+  hl_report_say (info->report, _ ("Format: %s"), profile->title);
+  add_text (info, "command", profile->command);
+  if (info->json != NULL)
+    hl_json_begin_array (info->json, "commands");
+  for (char **command = profile->commands; *command != NULL; command++)
+    if (info->json != NULL)
+      hl_json_text (info->json, NULL, *command);
+    else
+      hl_report_say (info->report, _ ("Command: %s"), *command);
+  if (info->json != NULL)
+    hl_json_end_array (info->json);
+}
+
+static void
+write_duration (const Info *info)
+{
+  g_autofree char *duration = NULL;
+
+  if (!hl_profile_has (info->projection->profile, HL_HAS_TIME))
+    return;
+  duration = hl_format_duration ((double)hl_projection_get_duration (info->projection));
+  add_number (info, "duration_ns", NULL, info->projection->profile->duration);
+  hl_report_say (info->report, _ ("Duration: %s"), duration);
+}
+
+static void
+write_parts (const Info *info)
+{
+  g_autofree char *parts = NULL;
   guint32 count = 0;
 
-  for (guint32 i = 0; i < projection->profile->n_parts; i++)
-    count += projection->kept_parts[i];
-  return count;
+  for (guint32 i = 0; i < info->projection->profile->n_parts; i++)
+    count += info->projection->kept_parts[i];
+  parts = hl_format_count (count);
+  add_number (info, "parts", NULL, count);
+  hl_report_say (info->report, _ ("Parts: %s"), parts);
 }
 
 static void
@@ -26,99 +98,15 @@ write_event_names (
 }
 
 static void
-write_json (HlJson *json, const HlProjection *projection, const HlCost *totals)
-{
-  const HlProfile *profile = projection->profile;
-
-  hl_json_text (json, "format", profile->format);
-  hl_json_text (json, "command", profile->command);
-  hl_json_begin_array (json, "commands");
-  for (char **command = profile->commands; *command != NULL; command++)
-    hl_json_text (json, NULL, *command);
-  hl_json_end_array (json);
-  write_event_names (json, "events", profile, 0, profile->n_recorded);
-  write_event_names (json, "derived_events", profile, profile->n_recorded, profile->n_events);
-  hl_json_begin_object (json, "totals");
-  for (guint32 event = 0; event < profile->n_recorded; event++)
-    hl_json_number (json, profile->events[event].name, totals[event]);
-  hl_json_end_object (json);
-  hl_json_number (json, "parts", count_kept_parts (projection));
-  if (hl_profile_has (profile, HL_HAS_TIME))
-    hl_json_number (json, "duration_ns", profile->duration);
-
-  hl_json_begin_array (json, "warnings");
-  for (char **warning = profile->warnings; *warning != NULL; warning++)
-    {
-      hl_json_begin_object (json, NULL);
-      hl_json_text (json, "message", *warning);
-      hl_json_end_object (json);
-    }
-  hl_json_end_array (json);
-}
-
-static void
-add_fact (HlReport *report, const char *key, const char *name, const char *value)
-{
-  hl_report_text (report, key);
-  hl_report_text (report, name);
-  hl_report_text (report, value);
-  hl_report_end_row (report);
-}
-
-static void
-add_number (HlReport *report, const char *key, const char *name, guint64 number)
-{
-  hl_report_text (report, key);
-  hl_report_text (report, name);
-  hl_report_number (report, number);
-  hl_report_end_row (report);
-}
-
-/* TSV is one table, so each fact is a row. */
-static void
-write_tsv (HlReport *report,
-           const HlProjection *projection,
-           const HlCost *totals,
-           GArray *threads,
-           const HlCost *thread_totals)
-{
-  static const HlColumn columns[] = { { "key" }, { "name" }, { "value" } };
-  const HlProfile *profile = projection->profile;
-
-  hl_report_begin_rows (report, NULL, columns, G_N_ELEMENTS (columns));
-  add_fact (report, "format", NULL, profile->format);
-  add_fact (report, "command", NULL, profile->command);
-  add_number (report, "parts", NULL, count_kept_parts (projection));
-  for (guint32 event = 0; event < profile->n_recorded; event++)
-    add_number (report, "total", profile->events[event].name, totals[event]);
-  for (guint i = 0; i < threads->len; i++)
-    add_number (report, "thread", profile->threads[g_array_index (threads, guint32, i)].name,
-                thread_totals[g_array_index (threads, guint32, i)]);
-  for (char **warning = profile->warnings; *warning != NULL; warning++)
-    add_fact (report, "warning", NULL, *warning);
-  hl_report_end_rows (report);
-}
-
-static void
-write_for_people (HlReport *report, const HlProjection *projection, const HlCost *totals)
+write_event_table (HlReport *report, const HlProfile *profile, const HlCost *totals)
 {
   static const HlColumn columns[] = { { NULL, N_ ("Event") },
                                       { NULL, N_ ("Cost"), TRUE },
                                       { NULL, "", TRUE },
                                       { NULL, N_ ("Meaning") },
                                       { NULL, N_ ("Formula") } };
-  const HlProfile *profile = projection->profile;
-  g_autofree char *duration = hl_format_duration ((double)hl_projection_get_duration (projection));
-  g_autofree char *parts = hl_format_count (count_kept_parts (projection));
 
-  hl_report_say (report, _ ("Format: %s"), profile->title);
-  for (char **command = profile->commands; *command != NULL; command++)
-    hl_report_say (report, _ ("Command: %s"), *command);
-  if (hl_profile_has (profile, HL_HAS_TIME))
-    hl_report_say (report, _ ("Duration: %s"), duration);
-  hl_report_say (report, _ ("Parts: %s"), parts);
   hl_report_say (report, "%s", "");
-
   hl_report_begin_rows (report, NULL, columns, G_N_ELEMENTS (columns));
   for (guint32 i = 0; i < profile->n_events; i++)
     {
@@ -141,6 +129,46 @@ write_for_people (HlReport *report, const HlProjection *projection, const HlCost
 }
 
 static void
+write_events (const Info *info)
+{
+  const HlProfile *profile = info->projection->profile;
+  g_autofree HlCost *totals = hl_projection_sum_events (info->projection, NULL);
+
+  if (hl_report_is_for_people (info->report))
+    write_event_table (info->report, profile, totals);
+  if (info->json != NULL)
+    {
+      write_event_names (info->json, "events", profile, 0, profile->n_recorded);
+      write_event_names (info->json, "derived_events", profile, profile->n_recorded,
+                         profile->n_events);
+      hl_json_begin_object (info->json, "totals");
+    }
+  for (guint32 event = 0; event < profile->n_recorded; event++)
+    add_number (info, "total", profile->events[event].name, totals[event]);
+  if (info->json != NULL)
+    hl_json_end_object (info->json);
+}
+
+static void
+write_warnings (const Info *info)
+{
+  static const HlColumn columns[] = { { "message" } };
+
+  if (info->json != NULL)
+    hl_report_begin_rows (info->report, "warnings", columns, G_N_ELEMENTS (columns));
+  for (char **warning = info->projection->profile->warnings; *warning != NULL; warning++)
+    if (info->json != NULL)
+      {
+        hl_report_text (info->report, *warning);
+        hl_report_end_row (info->report);
+      }
+    else
+      add_text (info, "warning", *warning);
+  if (info->json != NULL)
+    hl_report_end_rows (info->report);
+}
+
+static void
 write_times (HlReport *report, const HlProjection *projection, guint32 thread)
 {
   guint64 times[HL_N_STATES];
@@ -157,11 +185,11 @@ write_times (HlReport *report, const HlProjection *projection, guint32 thread)
 }
 
 static void
-write_threads (HlCli *cli,
-               HlReport *report,
-               const HlProjection *projection,
-               GArray *threads,
-               const HlCost *totals)
+write_thread_table (HlCli *cli,
+                    HlReport *report,
+                    const HlProjection *projection,
+                    GArray *threads,
+                    const HlCost *totals)
 {
   static const HlColumn columns[] = { { "name", N_ ("Thread") },
                                       { "total", N_ ("Cost"), TRUE },
@@ -187,32 +215,62 @@ write_threads (HlCli *cli,
   hl_cli_mention_rest (cli, report, threads->len);
 }
 
+static void
+write_threads (const Info *info)
+{
+  const HlProfile *profile = info->projection->profile;
+  g_autofree guint8 *is_present = NULL;
+  g_autofree HlCost *totals = hl_projection_sum_threads (info->projection, &is_present, NULL);
+  g_autoptr (GArray) threads = hl_sort_threads (profile, totals, is_present);
+
+  if (info->cli->format == HL_REPORT_TSV)
+    for (guint i = 0; i < threads->len; i++)
+      {
+        guint32 thread = g_array_index (threads, guint32, i);
+
+        add_number (info, "thread", profile->threads[thread].name, totals[thread]);
+      }
+  else if (info->json != NULL || threads->len > 0)
+    write_thread_table (info->cli, info->report, info->projection, threads, totals);
+}
+
+typedef void (*WriteFact) (const Info *info);
+
+/* The facts that FORMAT has, in its order. */
+static const WriteFact *
+list_facts (HlReportFormat format)
+{
+  static const WriteFact json[] = { write_origin,   write_events,  write_parts, write_duration,
+                                    write_warnings, write_threads, NULL };
+  static const WriteFact tsv[]
+      = { write_origin, write_parts, write_events, write_threads, write_warnings, NULL };
+  static const WriteFact people[]
+      = { write_origin, write_duration, write_parts, write_events, write_threads, NULL };
+
+  if (format == HL_REPORT_JSON)
+    return json;
+  return format == HL_REPORT_TSV ? tsv : people;
+}
+
 static gboolean
 run (HlCli *cli, GError **error)
 {
+  static const HlColumn tsv_columns[] = { { "key" }, { "name" }, { "value" } };
   g_autoptr (HlProjection) projection = hl_cli_project (cli, error);
   g_autoptr (HlReport) report = NULL;
-  g_autofree HlCost *totals = NULL;
-  g_autofree HlCost *thread_totals = NULL;
-  g_autofree guint8 *is_present = NULL;
-  g_autoptr (GArray) threads = NULL;
+  Info info;
 
   if (projection == NULL)
     return FALSE;
-  totals = hl_projection_sum_events (projection, NULL);
-  thread_totals = hl_projection_sum_threads (projection, &is_present, NULL);
-  threads = hl_sort_threads (cli->profile, thread_totals, is_present);
-
   report = hl_report_new (cli->format);
-  if (cli->format == HL_REPORT_TSV)
-    write_tsv (report, projection, totals, threads, thread_totals);
-  else if (cli->format == HL_REPORT_JSON)
-    write_json (hl_report_get_json (report), projection, totals);
-  else
-    write_for_people (report, projection, totals);
+  info = (Info){ cli, projection, report, hl_report_get_json (report) };
 
-  if (cli->format == HL_REPORT_JSON || (hl_report_is_for_people (report) && threads->len > 0))
-    write_threads (cli, report, projection, threads, thread_totals);
+  if (cli->format == HL_REPORT_TSV)
+    hl_report_begin_rows (report, NULL, tsv_columns, G_N_ELEMENTS (tsv_columns));
+  for (const WriteFact *write_fact = list_facts (cli->format); *write_fact != NULL; write_fact++)
+    (*write_fact) (&info);
+  if (cli->format == HL_REPORT_TSV)
+    hl_report_end_rows (report);
   return TRUE;
 }
 

@@ -1,6 +1,5 @@
 #include "robustness/hl-invariants.h"
 
-#include "analysis/overview/hl-findings.h"
 #include "analysis/stacks/hl-flame.h"
 #include "analysis/heat/hl-heat-grid.h"
 #include "analysis/timeline/hl-timeline.h"
@@ -10,6 +9,7 @@
 #include "analysis/source/hl-listing.h"
 #include "profile/hl-function-names.h"
 #include "profile/hl-short-names.h"
+#include "report/overview/hl-findings.h"
 
 static void
 assert_text (const char *text)

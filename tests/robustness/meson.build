@@ -3,7 +3,7 @@ robustness_dep = declare_dependency(
     'hl-fuzz-targets.c',
     'hl-invariants.c',
     'hl-round-trip.c',
-    dependencies: support_dep,
+    dependencies: [support_dep, report_dep],
   ),
 )
 

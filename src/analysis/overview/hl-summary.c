@@ -79,11 +79,9 @@ hl_summary_new (HlProjection *projection, guint32 n_top_functions, GCancellable 
   self->projection = hl_projection_ref (projection);
   self->event_totals = hl_projection_sum_events (projection, cancellable);
   self->n_functions = count_present (projection);
-  self->findings = hl_findings_new (projection, cancellable);
   self->functions = list_top (projection, HL_ORDER_SELF, n_top_functions);
   if (projection->base != NULL)
     self->changes = list_top (projection, HL_ORDER_SELF_CHANGE, n_top_functions);
-  self->changed_lines = hl_changed_lines_new (projection, cancellable);
   self->objects = sum_objects (projection);
   for (guint32 i = 0; i < projection->n_functions; i++)
     if (projection->self[i] > 0)
@@ -102,10 +100,8 @@ hl_summary_free (HlSummary *self)
 {
   hl_projection_unref (self->projection);
   g_free (self->event_totals);
-  g_array_unref (self->findings);
   g_array_unref (self->functions);
   g_clear_pointer (&self->changes, g_array_unref);
-  g_array_unref (self->changed_lines);
   g_array_unref (self->objects);
   g_array_unref (self->threads);
   g_free (self->thread_totals);

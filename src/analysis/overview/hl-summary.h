@@ -1,7 +1,7 @@
+/* The totals and rankings that a first look at a projection needs. */
 #pragma once
 
-#include "analysis/overview/hl-findings.h"
-#include "analysis/compare/hl-line-changes.h"
+#include "analysis/hl-projection.h"
 #include "profile/hl-system-code.h"
 
 typedef struct
@@ -11,16 +11,13 @@ typedef struct
   HlCost self;
 } HlObjectCost;
 
-/* What a first look at a projection shows. */
 typedef struct
 {
   HlProjection *projection;
   HlCost *event_totals;
   guint32 n_functions;
-  GArray *findings;             /* HlFinding */
   GArray *functions;            /* the few with most self cost */
   GArray *changes;              /* when comparing: the few functions whose self cost changed most */
-  GArray *changed_lines;        /* HlChangedLine */
   GArray *objects;              /* HlObjectCost, largest first */
   GArray *threads;              /* largest first */
   HlCost origins[HL_N_ORIGINS]; /* self cost */

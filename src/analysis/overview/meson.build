@@ -1,4 +1,4 @@
 analysis_sources += files(
-  'hl-findings.c',
   'hl-summary.c',
+  'hl-thread-load.c',
 )

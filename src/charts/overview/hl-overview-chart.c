@@ -1,9 +1,7 @@
 #include "charts/overview/hl-overview-chart.h"
 
-#include <glib/gi18n.h>
 #include <math.h>
 
-#include "report/overview/hl-describe-finding.h"
 #include "report/hl-report.h"
 #include "report/hl-describe.h"
 #include "report/hl-function-columns.h"
@@ -222,46 +220,43 @@ lay_out (HlOverviewChart *self)
     }
 }
 
+static void
+add_sentences (HlChart *chart, const HlOverviewSection *section)
+{
+  for (guint i = 0; i < section->rows->len; i++)
+    {
+      const HlOverviewRow *row = &g_array_index (section->rows, HlOverviewRow, i);
+
+      if (row->kind == HL_OVERVIEW_TEXT || row->kind == HL_OVERVIEW_NOTE)
+        {
+          g_autofree char *line = hl_plain_line (row->text);
+
+          hl_chart_add_note (chart, line);
+        }
+    }
+}
+
 HlChart *
-hl_overview_chart_new (const HlSummary *summary,
+hl_overview_chart_new (const HlOverview *overview,
                        gboolean percent,
                        gboolean short_names,
                        const PangoFontDescription *font)
 {
   HlOverviewChart *self = g_object_new (HL_TYPE_OVERVIEW_CHART, NULL);
-  gboolean is_comparing = summary->changes != NULL;
-  g_autofree char *origins = hl_describe_origins (summary);
-  g_autofree char *change = is_comparing ? hl_describe_total_change (summary->projection) : NULL;
+  const HlOverviewSection *table = overview->sections;
 
-  self->projection = hl_projection_ref (summary->projection);
+  /* The top functions always offer one. */
+  while (table->table_functions == NULL)
+    table++;
+  self->projection = hl_projection_ref (overview->summary->projection);
   self->font = pango_font_description_copy (font);
-  self->functions = g_array_ref (is_comparing ? summary->changes : summary->functions);
+  self->functions = g_array_ref (table->table_functions);
   add_cells (self, self->functions, percent, short_names);
   lay_out (self);
 
-  hl_chart_set_caption (HL_CHART (self),
-                        is_comparing ? _ ("Largest Changes of Self Cost")
-                                     : _ ("Top Functions by Self Cost"),
-                        self->projection);
-  if (origins != NULL)
-    hl_chart_add_note (HL_CHART (self), origins);
-  if (change != NULL)
-    hl_chart_add_note (HL_CHART (self), change);
-  for (guint i = 0; i < summary->changed_lines->len; i++)
-    {
-      g_autofree char *text = hl_describe_changed_line (
-          self->projection, &g_array_index (summary->changed_lines, HlChangedLine, i));
-      g_autofree char *line = hl_plain_line (text);
-
-      hl_chart_add_note (HL_CHART (self), line);
-    }
-  for (guint i = 0; i < summary->findings->len; i++)
-    {
-      g_autofree char *text = hl_describe_finding (
-          self->projection, &g_array_index (summary->findings, HlFinding, i));
-      g_autofree char *line = hl_plain_line (text);
-
-      hl_chart_add_note (HL_CHART (self), line);
-    }
+  hl_chart_set_caption (HL_CHART (self), table->table_title, self->projection);
+  for (guint i = 0; i < overview->n_sections; i++)
+    if (!overview->sections[i].is_window_only)
+      add_sentences (HL_CHART (self), &overview->sections[i]);
   return HL_CHART (self);
 }

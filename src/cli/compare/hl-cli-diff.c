@@ -44,98 +44,94 @@ get_self_change (const HlProjection *projection, guint32 function)
 }
 
 static void
-write_row_for_scripts (HlReport *report, const HlProjection *projection, guint32 function)
+write_cost (HlReport *report, const HlProjection *projection, HlCost cost)
+{
+  if (hl_report_is_for_people (report))
+    hl_report_take_text (report, hl_format_cost (projection->event, cost));
+  else
+    hl_report_number (report, cost);
+}
+
+/* Only people see it. */
+static void
+write_change (HlReport *report, const HlProjection *projection, double change, gboolean percent)
+{
+  hl_report_take_text (report, hl_report_is_for_people (report)
+                                   ? hl_format_change (projection, change, percent)
+                                   : NULL);
+}
+
+static const HlColumn columns[] = {
+  { "name" },
+  { "file" },
+  { "object" },
+  { "base_self", N_ ("Self before"), TRUE },
+  { "self", N_ ("Self after"), TRUE },
+  { NULL, N_ ("Change"), TRUE },
+  { NULL, N_ ("Of the old total"), TRUE },
+  { "base_inclusive" },
+  { "inclusive" },
+  { NULL, N_ ("With calls"), TRUE },
+  { "status", "" },
+  { NULL, N_ ("Function") },
+};
+
+static void
+write_row (HlCli *cli, HlReport *report, const HlProjection *projection, guint32 function)
 {
   const HlProjection *base = projection->base;
+  double change = get_self_change (projection, function);
 
   hl_report_text (report, projection->functions[function].name);
   hl_cli_report_origin (report, &projection->functions[function]);
-  hl_report_number (report, hl_projection_scale_base (projection, base->self[function]));
-  hl_report_number (report, projection->self[function]);
+  write_cost (report, projection, hl_projection_scale_base (projection, base->self[function]));
+  write_cost (report, projection, projection->self[function]);
+  write_change (report, projection, change, FALSE);
+  write_change (report, projection, change, TRUE);
   hl_report_number (report, hl_projection_scale_base (projection, base->inclusive[function]));
   hl_report_number (report, projection->inclusive[function]);
-  hl_report_text (report, statuses[hl_projection_get_presence (projection, function)]);
+  write_change (report, projection,
+                hl_projection_get_change (projection, projection->inclusive[function],
+                                          base->inclusive[function]),
+                FALSE);
+  hl_report_text (report, hl_report_is_for_people (report)
+                              ? hl_describe_presence (projection, function)
+                              : statuses[hl_projection_get_presence (projection, function)]);
+  hl_report_take_text (report, hl_cli_name_function (cli, &projection->functions[function]));
   hl_report_end_row (report);
 }
 
 static void
-write_for_scripts (HlCli *cli, HlReport *report, const HlProjection *projection)
+write_report (HlCli *cli, HlReport *report, const HlProjection *projection)
 {
-  static const HlColumn columns[]
-      = { { "name" }, { "file" },           { "object" },    { "base_self" },
-          { "self" }, { "base_inclusive" }, { "inclusive" }, { "status" } };
-  g_autoptr (GArray) rows = hl_projection_sort_functions (projection, HL_ORDER_SELF_CHANGE,
-                                                          hl_cli_count_rows (cli, G_MAXUINT32));
+  gboolean is_for_people = hl_report_is_for_people (report);
+  g_autofree char *summary = hl_describe_total_change (projection);
+  g_autoptr (GArray) rows = NULL;
+  guint32 n_rows = 0;
+
+  /* People see only the functions whose own cost changed. */
+  for (guint32 function = 0; function < projection->n_functions; function++)
+    n_rows += !is_for_people || get_self_change (projection, function) != 0;
 
   hl_cli_begin_report (report, projection);
   if (cli->format == HL_REPORT_JSON)
     hl_json_number (hl_report_get_json (report), "base_total",
                     hl_projection_scale_base (projection, projection->base->total));
-  hl_report_begin_rows (report, "functions", columns, G_N_ELEMENTS (columns));
-  for (guint i = 0; i < rows->len; i++)
-    write_row_for_scripts (report, projection, g_array_index (rows, guint32, i));
-  hl_report_end_rows (report);
-}
-
-static void
-write_row_for_people (HlCli *cli,
-                      HlReport *report,
-                      const HlProjection *projection,
-                      guint32 function)
-{
-  const HlProjection *base = projection->base;
-
-  hl_report_take_text (
-      report, hl_format_cost (projection->event,
-                              hl_projection_scale_base (projection, base->self[function])));
-  hl_report_take_text (report, hl_format_cost (projection->event, projection->self[function]));
-  hl_report_take_text (
-      report, hl_format_change (projection, get_self_change (projection, function), FALSE));
-  hl_report_take_text (report,
-                       hl_format_change (projection, get_self_change (projection, function), TRUE));
-  hl_report_take_text (report, hl_format_change (projection,
-                                                 hl_projection_get_change (
-                                                     projection, projection->inclusive[function],
-                                                     base->inclusive[function]),
-                                                 FALSE));
-  hl_report_text (report, hl_describe_presence (projection, function));
-  hl_report_take_text (report, hl_cli_name_function (cli, &projection->functions[function]));
-  hl_report_end_row (report);
-}
-
-/* People see only the functions whose own cost changed. */
-static void
-write_for_people (HlCli *cli, HlReport *report, const HlProjection *projection)
-{
-  static const HlColumn columns[] = {
-    { NULL, N_ ("Self before"), TRUE }, { NULL, N_ ("Self after"), TRUE },
-    { NULL, N_ ("Change"), TRUE },      { NULL, N_ ("Of the old total"), TRUE },
-    { NULL, N_ ("With calls"), TRUE },  { NULL, "" },
-    { NULL, N_ ("Function") },
-  };
-  g_autofree char *summary = hl_describe_total_change (projection);
-  g_autoptr (GArray) rows = NULL;
-  guint32 n_changed = 0;
-
-  for (guint32 function = 0; function < projection->n_functions; function++)
-    n_changed += get_self_change (projection, function) != 0;
-
-  hl_cli_begin_report (report, projection);
   hl_report_say (report, "%s", summary);
   hl_report_say (report, "%s", "");
-  if (n_changed == 0)
+  if (is_for_people && n_rows == 0)
     {
       hl_report_say (report, "%s", _ ("No function’s own cost changed."));
       return;
     }
 
   rows = hl_projection_sort_functions (projection, HL_ORDER_SELF_CHANGE,
-                                       hl_cli_count_rows (cli, n_changed));
-  hl_report_begin_rows (report, NULL, columns, G_N_ELEMENTS (columns));
+                                       hl_cli_count_rows (cli, n_rows));
+  hl_report_begin_rows (report, "functions", columns, G_N_ELEMENTS (columns));
   for (guint i = 0; i < rows->len; i++)
-    write_row_for_people (cli, report, projection, g_array_index (rows, guint32, i));
+    write_row (cli, report, projection, g_array_index (rows, guint32, i));
   hl_report_end_rows (report);
-  hl_cli_mention_rest (cli, report, n_changed);
+  hl_cli_mention_rest (cli, report, n_rows);
 }
 
 static gboolean
@@ -162,10 +158,7 @@ run (HlCli *cli, GError **error)
   if (projection == NULL)
     return FALSE;
   report = hl_report_new (cli->format);
-  if (hl_report_is_for_people (report))
-    write_for_people (cli, report, projection);
-  else
-    write_for_scripts (cli, report, projection);
+  write_report (cli, report, projection);
 
   if (threshold_text != NULL
       && (!check_totals (projection->profile, error)

@@ -6,10 +6,10 @@
 static HlChart *
 create (HlCli *cli, HlProjection *projection, GError **error)
 {
-  g_autoptr (HlSummary) summary
-      = hl_summary_new (projection, cli->has_limit ? cli->limit : HL_OVERVIEW_CHART_ROWS, NULL);
+  g_autoptr (HlOverview) overview
+      = hl_overview_new (projection, cli->has_limit ? cli->limit : HL_OVERVIEW_CHART_ROWS, NULL);
 
-  return hl_overview_chart_new (summary, !cli->absolute, !cli->full_names, NULL);
+  return hl_overview_chart_new (overview, !cli->absolute, !cli->full_names, NULL);
 }
 
 const HlCliExport hl_cli_overview_export = {

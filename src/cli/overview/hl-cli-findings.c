@@ -1,24 +1,33 @@
 #include <glib/gi18n.h>
 
-#include "report/overview/hl-describe-finding.h"
+#include "report/overview/hl-findings.h"
 #include "cli/hl-cli.h"
+
+static const char *
+get_name (const HlProjection *projection, guint32 function)
+{
+  return function != HL_NONE ? projection->functions[function].name : NULL;
+}
 
 static void
 write_row (HlReport *report, const HlProjection *projection, const HlFinding *finding)
 {
-  hl_report_text (report, hl_finding_get_kind_name (finding));
-  hl_report_text (report, hl_finding_get_title (finding));
-  hl_report_take_text (report, hl_describe_finding (projection, finding));
-  hl_report_text (report, projection->functions[finding->function].name);
+  HlJson *json = hl_report_get_json (report);
+
+  hl_report_text (report, finding->kind->name);
+  hl_report_text (report, finding->title);
+  hl_report_text (report, finding->message);
+  hl_report_text (report, get_name (projection, finding->function));
   hl_report_text (report, finding->place.file);
   hl_report_optional (report, finding->place.line, 0);
   hl_report_text (report, finding->thread != HL_NONE
                               ? projection->profile->threads[finding->thread].name
                               : NULL);
-  hl_report_text (report,
-                  finding->callee != HL_NONE ? projection->functions[finding->callee].name : NULL);
+  hl_report_text (report, get_name (projection, finding->callee));
   hl_report_optional (report, finding->cost, 0);
   hl_report_optional (report, finding->count, 0);
+  if (json != NULL && finding->kind->write_json != NULL)
+    finding->kind->write_json (finding, projection, json);
   hl_report_end_row (report);
 }
 

@@ -1,3 +1,8 @@
 report_sources += files(
-  'hl-describe-finding.c',
+  'hl-finding-words.c',
+  'hl-findings.c',
+  'hl-overview.c',
 )
+
+subdir('findings')
+subdir('sections')

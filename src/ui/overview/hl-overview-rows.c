@@ -6,10 +6,12 @@
 #include "base/hl-plain-text.h"
 #include "ui/widgets/hl-table-cell.h"
 #include "charts/hl-draw.h"
+#include "ui/widgets/hl-wrap-box.h"
 
 #define BAR_WIDTH 72
 #define BAR_HEIGHT 8
 #define VALUE_CHARACTERS 8
+#define LINK_KEY "hl-overview-link"
 #define TOOLTIP_KEY "hl-overview-tooltip"
 
 typedef struct
@@ -70,8 +72,8 @@ hl_overview_fill_tooltip (GtkWidget *page, int x, int y, GtkTooltip *tooltip)
   return TRUE;
 }
 
-GtkWidget *
-hl_overview_tile_new (const char *figure, const char *caption, const char *tooltip)
+static GtkWidget *
+create_tile (const char *figure, const char *caption, const char *tooltip)
 {
   GtkWidget *tile = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
   GtkWidget *label;
@@ -87,9 +89,10 @@ hl_overview_tile_new (const char *figure, const char *caption, const char *toolt
   return tile;
 }
 
-GtkWidget *
-hl_overview_note_new (const char *title, const char *text, const char *icon_name)
+static GtkWidget *
+create_note (const char *title, const char *text, const char *view)
 {
+  g_autofree char *icon_name = view != NULL ? g_strdup_printf ("heatline-%s-symbolic", view) : NULL;
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
   GtkWidget *words = gtk_box_new (GTK_ORIENTATION_VERTICAL, 1);
   GtkWidget *row = wrap_in_row (box, title, text);
@@ -111,7 +114,6 @@ hl_overview_note_new (const char *title, const char *text, const char *icon_name
   gtk_box_append (GTK_BOX (box), words);
   if (icon_name != NULL)
     gtk_box_append (GTK_BOX (box), gtk_image_new_from_icon_name ("go-next-symbolic"));
-  gtk_list_box_row_set_activatable (GTK_LIST_BOX_ROW (row), icon_name != NULL);
   return row;
 }
 
@@ -142,13 +144,9 @@ draw_bar (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer dat
   cairo_fill (cr);
 }
 
-GtkWidget *
-hl_overview_bar_new (const char *name,
-                     const char *detail,
-                     const char *value,
-                     double share,
-                     gboolean is_change,
-                     const char *tooltip)
+static GtkWidget *
+create_bar (
+    const char *name, const char *detail, const char *value, double share, gboolean is_change)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
   GtkWidget *row = wrap_in_row (box, name, value);
@@ -177,6 +175,79 @@ hl_overview_bar_new (const char *name,
   label = append_label (box, value, "numeric");
   gtk_label_set_xalign (GTK_LABEL (label), 1);
   gtk_label_set_width_chars (GTK_LABEL (label), VALUE_CHARACTERS);
-  hl_overview_set_tooltip (row, tooltip);
   return row;
+}
+
+static GtkWidget *
+create_list_row (const HlOverviewRow *row, const HlOverviewDisplay *display)
+{
+  const char *name = display->short_names && row->short_name != NULL ? row->short_name : row->name;
+  const char *value = display->percent && row->percent != NULL ? row->percent : row->value;
+  GtkWidget *widget = row->kind == HL_OVERVIEW_NOTE ? create_note (name, row->text, row->icon)
+                                                    : create_bar (name, row->text, value, row->bar,
+                                                                  row->kind == HL_OVERVIEW_CHANGE);
+
+  hl_overview_set_tooltip (widget, row->tooltip);
+  gtk_list_box_row_set_activatable (GTK_LIST_BOX_ROW (widget), row->link.kind != HL_LINK_NONE);
+  g_object_set_data_full (G_OBJECT (widget), LINK_KEY, g_memdup2 (&row->link, sizeof row->link),
+                          g_free);
+  return widget;
+}
+
+const HlLink *
+hl_overview_get_link (GtkListBoxRow *row)
+{
+  return g_object_get_data (G_OBJECT (row), LINK_KEY);
+}
+
+static GtkWidget *
+create_list (GtkWidget *heading, const HlOverviewDisplay *display)
+{
+  GtkWidget *list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
+
+  gtk_widget_add_css_class (list, "boxed-list");
+  if (heading != NULL)
+    gtk_accessible_update_relation (GTK_ACCESSIBLE (list), GTK_ACCESSIBLE_RELATION_LABELLED_BY,
+                                    heading, NULL, -1);
+  g_signal_connect_swapped (list, "row-activated", display->activate, display->owner);
+  return list;
+}
+
+GtkWidget *
+hl_overview_section_widget_new (const HlOverviewSection *section, const HlOverviewDisplay *display)
+{
+  const HlOverviewRow *rows = (HlOverviewRow *)(gpointer)section->rows->data;
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 6);
+  GtkWidget *heading = NULL;
+  GtkWidget *group = NULL; /* of the neighbours that are of one kind */
+
+  if (section->title != NULL)
+    {
+      heading = append_label (box, section->title, "heading");
+      gtk_label_set_ellipsize (GTK_LABEL (heading), PANGO_ELLIPSIZE_END);
+    }
+  if (section->rows->len == 0)
+    gtk_label_set_wrap (GTK_LABEL (append_label (box, section->placeholder, "dim-label")), TRUE);
+
+  for (guint i = 0; i < section->rows->len; i++)
+    {
+      const HlOverviewRow *row = &rows[i];
+
+      if (row->kind == HL_OVERVIEW_TEXT)
+        {
+          gtk_label_set_wrap (GTK_LABEL (append_label (box, row->text, NULL)), TRUE);
+          continue;
+        }
+      if (i == 0 || rows[i - 1].kind != row->kind)
+        {
+          group = row->kind == HL_OVERVIEW_FACT ? g_object_new (HL_TYPE_WRAP_BOX, NULL)
+                                                : create_list (heading, display);
+          gtk_box_append (GTK_BOX (box), group);
+        }
+      if (row->kind == HL_OVERVIEW_FACT)
+        gtk_widget_set_parent (create_tile (row->value, row->name, row->tooltip), group);
+      else
+        gtk_list_box_append (GTK_LIST_BOX (group), create_list_row (row, display));
+    }
+  return box;
 }

@@ -1,20 +1,22 @@
+/* The widgets that show a section of the Overview and its rows. */
 #pragma once
 
 #include <gtk/gtk.h>
 
-/* The widgets that the overview's lists are made of. All text is plain. */
+#include "report/overview/hl-overview.h"
 
-/* A figure above its caption. */
-GtkWidget *hl_overview_tile_new (const char *figure, const char *caption, const char *tooltip);
-/* A heading and a sentence. ICON_NAME shows where activating it leads; NULL if nowhere. */
-GtkWidget *hl_overview_note_new (const char *title, const char *text, const char *icon_name);
-/* A name, a bar and a value. DETAIL may be NULL. SHARE is from 0 to 1, or for a change from -1. */
-GtkWidget *hl_overview_bar_new (const char *name,
-                                const char *detail,
-                                const char *value,
-                                double share,
-                                gboolean is_change,
-                                const char *tooltip);
+typedef struct
+{
+  gboolean percent;
+  gboolean short_names;
+  GCallback activate; /* gets the owner and a GtkListBoxRow */
+  gpointer owner;
+} HlOverviewDisplay;
+
+/* SECTION has a row or a placeholder. */
+GtkWidget *hl_overview_section_widget_new (const HlOverviewSection *section,
+                                           const HlOverviewDisplay *display);
+const HlLink *hl_overview_get_link (GtkListBoxRow *row);
 
 /* The page shows the tooltips of its widgets itself, and so chooses when. TOOLTIP may be NULL. */
 void hl_overview_set_tooltip (GtkWidget *widget, const char *tooltip);

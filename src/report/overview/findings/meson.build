@@ -1,0 +1,12 @@
+# A kind sees the findings of those before it, which also come first among equals.
+foreach name : [
+  'hot-function',
+  'hot-call',
+  'hot-line',
+  'unpredictable-branch',
+  'thread-imbalance',
+  'thread-waiting',
+]
+  findings += name.underscorify()
+  report_sources += files('hl-@0@.c'.format(name))
+endforeach

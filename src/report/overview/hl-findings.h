@@ -1,0 +1,45 @@
+/* What stands out in a profile. Each kind is a file in findings/: see docs/adding-a-finding.md. */
+#pragma once
+
+#include "report/hl-json.h"
+#include "report/overview/hl-link.h"
+
+typedef struct _HlFindingKind HlFindingKind;
+
+typedef struct
+{
+  const HlFindingKind *kind;
+  double importance; /* about the share of the total that is at stake */
+  const char *title; /* translated: a word or two */
+  char *message;     /* translated: plain sentences */
+  HlLink link;
+
+  /* What scripts get of every kind. An index is HL_NONE, and a number 0, if there is none. */
+  guint32 function;
+  HlPlace place; /* in that function */
+  guint32 thread;
+  guint32 callee;
+  HlCost cost;   /* of the function, line, call or thread */
+  guint64 count; /* calls made, or times that a branch ran */
+
+  gpointer details; /* the kind's own, for write_json; freed with g_free () */
+} HlFinding;
+
+struct _HlFindingKind
+{
+  const char *name; /* for scripts: "hot-line" */
+  const char *icon; /* the name of the view whose icon it bears */
+  /* Appends to FINDINGS, which holds those of the kinds before it. Any thread may call it. */
+  void (*find) (const HlProjection *projection, GArray *findings, GCancellable *cancellable);
+  /* Optional: weighs one of its findings against OTHER, once all kinds have looked. */
+  void (*relate) (HlFinding *finding, const HlFinding *other);
+  /* Optional: adds the kind's own keys to the finding's object. */
+  void (*write_json) (const HlFinding *finding, const HlProjection *projection, HlJson *json);
+};
+
+/* The findings (HlFinding), the most important first. */
+GArray *hl_findings_new (const HlProjection *projection, GCancellable *cancellable);
+
+/* For a kind to fill in: as important as COST's share. FUNCTION may be HL_NONE. */
+HlFinding hl_finding_make (const HlProjection *projection, guint32 function, HlCost cost);
+gboolean hl_finding_is (const HlFinding *finding, const char *kind_name);

@@ -1,0 +1,53 @@
+/* The totals of a few events, the duration, and how many functions and threads there are. */
+#include <glib/gi18n.h>
+
+#include "analysis/hl-totals.h"
+#include "report/hl-format.h"
+#include "report/overview/hl-overview.h"
+
+#define MOST_EVENTS 3
+
+/* Takes VALUE and TOOLTIP. */
+static void
+add_fact (HlOverviewSection *section, char *value, const char *name, char *tooltip)
+{
+  hl_overview_section_add (section, &(HlOverviewRow){ HL_OVERVIEW_FACT, .name = g_strdup (name),
+                                                      .value = value, .tooltip = tooltip });
+}
+
+static void
+add_event (HlOverviewSection *section, const HlSummary *summary, guint32 index)
+{
+  const HlEvent *event = &summary->projection->profile->events[index];
+  HlCost total = summary->event_totals[index];
+
+  add_fact (section, hl_format_cost_compact (event, (double)total),
+            event->long_name != NULL ? event->long_name : event->name,
+            hl_format_cost_long (event, total));
+}
+
+static void
+fill (HlOverviewSection *section, const HlSummary *summary, GCancellable *cancellable)
+{
+  const HlProfile *profile = summary->projection->profile;
+  guint32 chosen = summary->projection->view_options.event;
+  guint n_events = 1;
+
+  add_event (section, summary, chosen);
+  for (guint32 event = 0; event < profile->n_recorded && n_events < MOST_EVENTS; event++)
+    if (event != chosen && summary->event_totals[event] > 0)
+      {
+        add_event (section, summary, event);
+        n_events++;
+      }
+  if (hl_profile_has (profile, HL_HAS_TIME))
+    add_fact (section,
+              hl_format_duration ((double)hl_projection_get_duration (summary->projection)),
+              _ ("Duration"), NULL);
+  if (summary->n_functions > 1)
+    add_fact (section, hl_format_count (summary->n_functions), _ ("Functions"), NULL);
+  if (summary->threads->len > 1)
+    add_fact (section, hl_format_count (summary->threads->len), _ ("Threads"), NULL);
+}
+
+const HlSectionKind hl_facts_section = { fill };
