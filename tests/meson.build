@@ -21,7 +21,7 @@ unit_tests = {}
 foreach folder : [
   'desktop', 'core', 'cli', 'callgrind', 'kuroko', 'symbian', 'jikes', 'perf', 'folded', 'writers',
   'formats', 'record',
-  'source', 'heat', 'graph', 'stacks', 'window', 'robustness', 'benchmark',
+  'window', 'source', 'heat', 'graph', 'stacks', 'robustness', 'benchmark', 'threads',
 ]
   subdir(folder)
 endforeach
@@ -30,6 +30,7 @@ foreach path, needs : unit_tests
   folder = path.split('/')[0]
   name = path.split('/')[1]
   program = executable(folder + '-' + name, path + '.c', dependencies: [support_dep, needs])
-  test(name, program, suite: folder, env: test_env, depends: heatline_cli, protocol: 'tap', timeout: 300,
-    priority: name == 'test-properties' ? 1 : 0)
+  suites = path in threaded_tests ? [folder, 'threads'] : [folder]
+  test(name, program, suite: suites, env: 'threads' in suites ? threads_env : test_env,
+    depends: threads_needs, protocol: 'tap', timeout: 300, priority: name == 'test-properties' ? 1 : 0)
 endforeach

@@ -1,8 +1,9 @@
 """No recording is overwritten, and no private file is shown."""
+import fcntl
 import gzip
 import os
 import signal
-import time
+import subprocess
 
 from cli_test import CliTest
 
@@ -35,17 +36,18 @@ class OutputTest(CliTest):
         self.assertEqual(old.stat().st_mode & 0o777, 0o640)
 
     def test_a_signal_leaves_the_old_file_and_no_other(self):
-        self.write("run", "events: E\n" + "".join(f"fn=f{n}\n1 {n}\n" for n in range(400000)))
         old = self.write("old.gz", "old")
+        folder = os.open(self.directory, os.O_RDONLY)
+        self.addCleanup(os.close, folder)
         for number in signal.SIGINT, signal.SIGTERM:
-            child = self.start("convert", "-o", old, "run")
-            while len(os.listdir(self.directory)) == 2 and child.poll() is None:
-                time.sleep(0.002)
-            child.send_signal(number)
+            child = self.start("convert", "-o", old, "-", stdin=subprocess.PIPE)
+            # The kernel sends the signal as the child creates its temporary file.
+            fcntl.fcntl(folder, fcntl.F_NOTIFY, fcntl.DN_CREATE)
+            fcntl.fcntl(folder, fcntl.F_SETSIG, number)
+            fcntl.fcntl(folder, fcntl.F_SETOWN, child.pid)
+            child.stdin.write(RUN.encode())
             self.finish(child, -number)
-            self.assertEqual(
-                (sorted(os.listdir(self.directory)), old.read_text()), (["old.gz", "run"], "old")
-            )
+            self.assertEqual((os.listdir(self.directory), old.read_text()), (["old.gz"], "old"))
 
 
 class SourceTest(CliTest):

@@ -49,22 +49,48 @@ make_chart (void)
   return chart;
 }
 
+static char *
+export_as (const char *name)
+{
+  g_autoptr (HlChart) chart = make_chart ();
+  char *path = hl_test_write_file (name, "old", -1);
+
+  g_assert_true (hl_chart_export (chart, path, hl_palette_get (FALSE, FALSE), 1, NULL));
+  return path;
+}
+
+static void
+assert_block (const char *png)
+{
+  cairo_surface_t *image = cairo_image_surface_create_from_png (png);
+  const guint32 *pixels = (guint32 *)(gpointer)cairo_image_surface_get_data (image);
+  int n_red = 0;
+
+  for (int i = 0;
+       i < cairo_image_surface_get_width (image) * cairo_image_surface_get_height (image); i++)
+    n_red += (pixels[i] & 0xffffff) == 0xff0000;
+  /* A chart may paint a little past its size. */
+  g_assert_cmpint (n_red, >=, 3000 * 100);
+  g_assert_cmpint (n_red, <, 3020 * 120);
+  cairo_surface_destroy (image);
+}
+
 static void
 test_each_format (void)
 {
-  static const char *const formats[][2]
-      = { { "a.PNG", "\x89PNG" }, { "a.svg", "<?xml" }, { "a.pdf", "%PDF" } };
-  g_autoptr (HlChart) chart = make_chart ();
+  g_autofree char *png = export_as ("a.PNG"), *pdf = export_as ("a.pdf"),
+                  *svg = export_as ("a.svg");
+  g_autofree char *page = g_strconcat (pdf, ".png", NULL);
+  g_autofree char *text = NULL;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
-    {
-      g_autofree char *path = hl_test_write_file (formats[i][0], "old", -1);
-      g_autofree char *contents = NULL;
-
-      g_assert_true (hl_chart_export (chart, path, hl_palette_get (FALSE, FALSE), 1, NULL));
-      g_assert_true (g_file_get_contents (path, &contents, NULL, NULL));
-      g_assert_true (g_str_has_prefix (contents, formats[i][1]));
-    }
+  assert_block (png);
+  g_assert_true (g_spawn_sync (
+      NULL, (char **)HL_TEST_STRV ("pdftoppm", "-png", "-r", "72", "-singlefile", pdf, pdf), NULL,
+      G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, NULL, NULL));
+  assert_block (page);
+  g_assert_true (g_file_get_contents (svg, &text, NULL, NULL));
+  g_assert_nonnull (strstr (text, ">Block<"));
+  g_assert_nonnull (strstr (text, "rgb(100%,0%,0%)"));
 }
 
 static void

@@ -10,9 +10,9 @@ from pathlib import Path
 from cli_test import CLI, TOP
 
 
-def list_symbols(path, which):
+def list_symbols(which, *paths):
     return subprocess.run(
-        ["nm", "-gj", which, path], check=True, capture_output=True, text=True
+        ["nm", "-gj", which, *paths], check=True, capture_output=True, text=True
     ).stdout.split()
 
 
@@ -39,11 +39,11 @@ class LayersTest(unittest.TestCase):
         owners = {
             symbol: name
             for name, path in members.items()
-            for symbol in list_symbols(path, "--defined-only")
+            for symbol in list_symbols("--defined-only", path)
             if symbol.startswith("hl_")
         }
         uses = {
-            name: {owners[symbol] for symbol in list_symbols(path, "-u") if symbol in owners}
+            name: {owners[symbol] for symbol in list_symbols("-u", path) if symbol in owners}
             for name, path in members.items()
         }
         self.assertGreater(len(list(graphlib.TopologicalSorter(uses).static_order())), 100)

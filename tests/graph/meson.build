@@ -8,7 +8,6 @@ unit_tests += {
 }
 
 test('test-views', find_program('../support/with-display'),
-  args: executable('test-views', 'test-views.c', ui_resources,
-    dependencies: [made_up_dep, support_dep, ui_dep]),
+  args: executable('test-views', 'test-views.c', dependencies: [made_up_dep, window_support_dep]),
   suite: 'graph', env: test_env, protocol: 'tap', timeout: 300,
 )

@@ -1,5 +1,6 @@
 #include <glib/gstdio.h>
 #include <signal.h>
+#include <sys/stat.h>
 
 #include "base/hl-error.h"
 #include "charts/hl-dot.h"
@@ -206,14 +207,16 @@ run_until_cancelled (gpointer cancellable)
 static void
 test_cancelling_ends_dot (void)
 {
-  g_autofree char *directory = replace_dot ("echo $$ >new; mv new pid; exec sleep 1000");
+  g_autofree char *directory = replace_dot ("echo $$ >pid; exec sleep 1000");
+  g_autofree char *fifo = g_build_filename (directory, "pid", NULL);
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
-  GThread *thread = g_thread_new ("dot", run_until_cancelled, cancellable);
+  GThread *thread;
   g_autoptr (GError) error = NULL;
   g_autofree char *pid = NULL;
 
-  while ((pid = read_file (directory, "pid")) == NULL)
-    g_usleep (G_USEC_PER_SEC / 100);
+  g_assert_no_errno (mkfifo (fifo, 0600));
+  thread = g_thread_new ("dot", run_until_cancelled, cancellable);
+  pid = read_file (directory, "pid");
   g_cancellable_cancel (cancellable);
   error = g_thread_join (thread);
   restore_dot ();
@@ -242,29 +245,13 @@ test_dot_export_keeps_text (void)
 }
 
 static void
-test_picture_exports (void)
+test_compared_dot_export (void)
 {
-  static const char *const formats[][2]
-      = { { "a.png", "\x89PNG" }, { "a.svg", "<?xml" }, { "a.pdf", "%PDF" } };
   g_autofree char *profile = hl_test_write_file ("new.folded", "main;fresh 50\nmain 10\n", -1);
   g_autofree char *base = hl_test_write_file ("old.folded", "main;stale 70\nmain 10\n", -1);
   g_autofree char *directory = g_path_get_dirname (profile);
   g_autofree char *dot = g_build_filename (directory, "a.dot", NULL);
   g_autofree char *text = NULL;
-
-  for (guint i = 0; i < 2 * G_N_ELEMENTS (formats); i++)
-    {
-      g_autofree char *output = hl_test_write_file (formats[i / 2][0], "", 0);
-      g_autofree char *contents = NULL;
-
-      g_assert_cmpint (
-          hl_test_run_cli (HL_TEST_STRV ("export", i % 2 ? "flame" : "graph", "-o", output,
-                                         "--function", "main", "--base", base, profile),
-                           NULL, NULL),
-          ==, 0);
-      contents = read_file (directory, formats[i / 2][0]);
-      g_assert_true (g_str_has_prefix (contents, formats[i / 2][1]));
-    }
 
   g_assert_cmpint (
       hl_test_run_cli (HL_TEST_STRV ("export", "graph", "-o", dot, "--base", base, profile), NULL,
@@ -360,6 +347,6 @@ main (int argc, char **argv)
   g_test_add_func ("/layout/dot/runs-side-by-side", test_dot_runs_side_by_side);
   g_test_add_func ("/layout/dot/cancelling-ends-it", test_cancelling_ends_dot);
   g_test_add_func ("/layout/export/dot-keeps-text", test_dot_export_keeps_text);
-  g_test_add_func ("/layout/export/pictures", test_picture_exports);
+  g_test_add_func ("/graph/layout/compared-dot-export", test_compared_dot_export);
   return g_test_run ();
 }

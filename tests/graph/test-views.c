@@ -3,6 +3,7 @@
 #include "ui/graph/hl-graph-canvas.h"
 #include "ui/graph/hl-graph-view.h"
 #include "ui/widgets/hl-note-bar.h"
+#include "window/hl-test-window.h"
 
 #define STACKS "main;parse;scan 500\nmain;parse 100\nmain;emit 300\nmain;emit;tiny 1\n"
 
@@ -12,34 +13,6 @@ typedef struct
   HlView *view;
   GtkWidget *window;
 } Fixture;
-
-static gboolean
-set_flag (gpointer flag)
-{
-  *(gboolean *)flag = TRUE;
-  return G_SOURCE_REMOVE;
-}
-
-/* Until no job has run for longer than a view waits before it starts one. */
-static void
-settle (void)
-{
-  gboolean was_busy;
-
-  do
-    {
-      gboolean is_over = FALSE;
-
-      was_busy = FALSE;
-      g_timeout_add_full (G_PRIORITY_LOW, 300, set_flag, &is_over, NULL);
-      while (!is_over || hl_job_count_running () > 0)
-        {
-          was_busy |= hl_job_count_running () > 0;
-          g_main_context_iteration (NULL, TRUE);
-        }
-    }
-  while (was_busy);
-}
 
 static void
 set_up (Fixture *self, gconstpointer type)
@@ -55,14 +28,14 @@ set_up (Fixture *self, gconstpointer type)
   gtk_window_set_child (GTK_WINDOW (self->window), GTK_WIDGET (self->view));
   gtk_window_present (GTK_WINDOW (self->window));
   hl_selection_set_documents (self->selection, document, NULL);
-  settle ();
+  hl_test_settle ();
 }
 
 static void
 tear_down (Fixture *self, gconstpointer type)
 {
   gtk_window_destroy (GTK_WINDOW (self->window));
-  settle ();
+  hl_test_settle ();
   g_assert_finalize_object (self->view);
   g_assert_finalize_object (self->selection);
 }
@@ -71,7 +44,7 @@ static void
 act (Fixture *self, const char *action)
 {
   g_assert_true (gtk_widget_activate_action (GTK_WIDGET (self->view), action, NULL));
-  settle ();
+  hl_test_settle ();
 }
 
 static guint32
@@ -119,7 +92,7 @@ click_node (Fixture *self, const char *name, int n_presses)
   for (int press = 1; press <= n_presses; press++)
     HL_CANVAS_VIEW_GET_CLASS (self->view)
         ->click (HL_CANVAS_VIEW (self->view), &GRAPHENE_POINT_INIT (point.x, point.y), press);
-  settle ();
+  hl_test_settle ();
 }
 
 static void
@@ -136,7 +109,7 @@ test_clicks (Fixture *self, gconstpointer type)
   g_assert_false (shows (self, "emit"));
 
   hl_selection_go_back (self->selection);
-  settle ();
+  hl_test_settle ();
   g_assert_cmpuint (get_layout (self)->graph->center, ==, HL_NONE);
 }
 
@@ -203,7 +176,7 @@ test_large_graph_starts_legible (Fixture *self, gconstpointer type)
 
   hl_selection_set_documents (self->selection, document, NULL);
   gtk_adjustment_set_value (budget, 150);
-  settle ();
+  hl_test_settle ();
   graph = get_layout (self)->graph;
   place = hl_graph_canvas_locate (get_canvas (self),
                                   hl_call_graph_find (graph, graph->projection->hottest));
@@ -211,8 +184,20 @@ test_large_graph_starts_legible (Fixture *self, gconstpointer type)
   g_assert_true (gtk_widget_contains (GTK_WIDGET (get_canvas (self)), place.x, place.y));
 
   gtk_adjustment_set_value (budget, HL_GRAPH_DEFAULT_BUDGET);
-  settle ();
+  hl_test_settle ();
   g_assert_true (hl_graph_canvas_is_fitted (get_canvas (self)));
+}
+
+static GBytes *
+draw_note (HlNoteBar *note, const char *text)
+{
+  GtkSnapshot *snapshot = gtk_snapshot_new ();
+  g_autoptr (GskRenderNode) node = NULL;
+
+  hl_note_bar_set_text (note, text);
+  GTK_WIDGET_GET_CLASS (note)->snapshot (GTK_WIDGET (note), snapshot);
+  node = gtk_snapshot_free_to_node (snapshot);
+  return gsk_render_node_serialize (node);
 }
 
 static void
@@ -222,12 +207,14 @@ test_note_has_whole_sentences (Fixture *self, gconstpointer type)
   GtkLabel *full_note = get_part (self, HL_TYPE_CANVAS_VIEW, "full_note");
   g_autofree char *endless = g_strnfill (2000, 'x');
   g_autofree char *text = g_strconcat ("One.\nTwo.\n", endless, NULL);
-  g_autofree char *shown = NULL;
+  g_autoptr (GBytes) one = NULL, two = NULL, shown = NULL;
 
   g_assert_true (g_str_has_prefix (gtk_label_get_text (full_note), "4 of 5 functions"));
-  hl_note_bar_set_text (note, text);
-  shown = hl_note_bar_dup_shown (note);
-  g_assert_cmpstr (shown, ==, "One. Two.");
+  one = draw_note (note, "One.");
+  two = draw_note (note, "One. Two.");
+  shown = draw_note (note, text);
+  g_assert_true (g_bytes_equal (shown, two));
+  g_assert_false (g_bytes_equal (shown, one));
 }
 
 static double
@@ -253,7 +240,7 @@ test_flame (Fixture *self, gconstpointer type)
 
   /* "scan" lies within "parse", and must not count twice. */
   gtk_editable_set_text (entry, "s");
-  settle ();
+  hl_test_settle ();
   g_assert_true (g_str_has_prefix (gtk_label_get_text (summary), "2 matches, 66.6"));
   act (self, "flame.zoom-in");
   g_assert_cmpstr (gtk_label_get_text (summary), ==, "None shown");

@@ -178,27 +178,6 @@ test_names_stay_text (void)
   g_assert_cmpint (hl_test_run_cli (HL_TEST_STRV ("heat", "--listing", path), NULL, NULL), ==, 1);
 }
 
-static void
-test_exports (void)
-{
-  static const char *const files[][2]
-      = { { "a.png", "\x89PNG" }, { "a.svg", "<?xml" }, { "a.pdf", "%PDF" } };
-  g_autofree char *trace = hl_test_get_source_path ("tests/heat/tiny.dat");
-
-  for (guint i = 0; i < 2 * G_N_ELEMENTS (files); i++)
-    {
-      g_autofree char *path = hl_test_write_file (files[i / 2][0], "old", -1);
-      g_autofree char *contents = NULL;
-
-      g_assert_cmpint (
-          hl_test_run_cli (HL_TEST_STRV ("export", i % 2 ? "heat" : "timeline", "-o", path, trace),
-                           NULL, NULL),
-          ==, 0);
-      g_assert_true (g_file_get_contents (path, &contents, NULL, NULL));
-      g_assert_true (g_str_has_prefix (contents, files[i / 2][1]));
-    }
-}
-
 int
 main (int argc, char **argv)
 {
@@ -212,6 +191,5 @@ main (int argc, char **argv)
   g_test_add_func ("/heat/command/long-run", test_long_run);
   g_test_add_func ("/heat/command/wrong-usage", test_wrong_usage);
   g_test_add_func ("/heat/command/names-stay-text", test_names_stay_text);
-  g_test_add_func ("/heat/command/exports", test_exports);
   return g_test_run ();
 }

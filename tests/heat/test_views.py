@@ -5,12 +5,11 @@ import unittest
 from pathlib import Path
 
 from desktop import EXAMPLE, NO_LEAK_CHECK, Desktop
+from pictures import read_rgb
 
 HERE = Path(__file__).resolve().parent
 TINY = (HERE / "tiny.symbol", HERE / "tiny.dat")
 SIZE = (1300, 800)
-# Only the pointer can drag: this is the timeline's last strip.
-STRIP_Y = 788
 
 DUMPS = "".join(f"part: {number}\ndesc: Timerange: Basic block {span}\nevents: Ir\n"
                 f"fn={name}\n1 {cost}\n"
@@ -29,6 +28,18 @@ class Heat:
     def keys(self, *keys):
         self.window.enter_view()
         self.window.key(*keys)
+
+    def find_mark(self):
+        """A place along the selected function's blue mark on the timeline's last strip, for each
+        fraction of that mark's length."""
+        path = self.desktop.home / "window.png"
+        self.window.screenshot(path)
+        rgb, width = read_rgb(path), self.window.size()[0]
+        blue = [divmod(i, width) for i, (r, b) in enumerate(zip(rgb[::3], rgb[2::3]))
+                if b - r > 150]
+        y = blue[-1][0]
+        xs = [x for row, x in blue if row == y]
+        return lambda fraction: (round(xs[0] + fraction * len(xs)), y)
 
     def table(self):
         """The cells by row and column, without the empty ones."""
@@ -54,21 +65,23 @@ def show(*files):
 class Views(unittest.TestCase):
     def test_a_drag_filters_like_from(self):
         with show(*TINY) as heat:
-            heat.window.drag((950, STRIP_Y), (1295, STRIP_Y))
+            # The mark lasts from 8 to 10 ms, and the trace to 16 ms.
+            at = heat.find_mark()
+            heat.window.drag(at(0.6), at(4))
             table = heat.table()
-            counted = table.pop("total")["total"]
-            self.assertTrue(0 < counted < 12)
+            self.assertEqual(table.pop("total")["total"], 7)
             printed = json.loads(heat.desktop.run(
-                heat.desktop.build / "src/heatline-cli", "heat", "--json", "--from", 16 - counted,
+                heat.desktop.build / "src/heatline-cli", "heat", "--json", "--from", 9,
                 "--symbols", *TINY))
             self.assertEqual(table, {row["name"]: {**row["cells"], "total": row["total"]}
                                      for row in printed["buckets"]})
 
     def test_a_drag_over_dumps_chooses_parts(self):
         with show(DUMPS) as heat:
-            heat.window.drag((900, STRIP_Y), (1250, STRIP_Y))
+            at = heat.find_mark()
+            heat.window.drag(at(0.5), at(1.8))
             self.assertEqual(list(heat.table()), ["work", "finish", "total"])
-            heat.window.click(900, STRIP_Y)
+            heat.window.click(*at(0.5))
             self.assertEqual(heat.table()["total"]["total"], 100)
 
     def test_keys_select_filter_and_sort(self):

@@ -1,6 +1,7 @@
 """Runs heatline-cli on files in a temporary directory, in 2 GB of address space."""
 import json
 import os
+import re
 import resource
 import subprocess
 import tempfile
@@ -12,8 +13,8 @@ CLI = os.environ["HEATLINE_CLI"]
 TOP = Path(__file__).resolve().parents[2]
 SEEDS = TOP / "tests/robustness/seeds"
 
-# AddressSanitizer reserves terabytes, so no limit can apply to it.
-SANITIZED = b"__asan_init" in Path(CLI).read_bytes()
+# A sanitizer reserves terabytes, so no limit can apply to it.
+SANITIZED = re.search(b"__[at]san_init", Path(CLI).read_bytes()) is not None
 MEMORY_LIMIT = {} if SANITIZED else {resource.RLIMIT_AS: 2 << 30}
 
 # Only there to turn a hang into a failure.

@@ -364,11 +364,14 @@ class Window:
             pass
 
     def holding(self, *paths: Argument,
-                at: tuple[int, int] = (700, 400)) -> contextlib.AbstractContextManager[None]:
-        """Holds files from another program over the window, and drops them when the block ends."""
-        return self.desktop.drag_source(*paths)._dragging((20, 20), self, at)
+                at: Optional[tuple[int, int]] = None) -> contextlib.AbstractContextManager[None]:
+        """Holds files from another program over the window's middle, or over AT, and drops them
+        when the block ends."""
+        width, height = self.size()
+        return self.desktop.drag_source(*paths)._dragging(
+            (20, 20), self, at or (width // 2, height // 2))
 
-    def drop(self, *paths: Argument, at: tuple[int, int] = (700, 400)) -> None:
+    def drop(self, *paths: Argument, at: Optional[tuple[int, int]] = None) -> None:
         with self.holding(*paths, at=at):
             pass
 

@@ -121,7 +121,7 @@ measure_list (HlWindow *window)
 static void
 measure_view (HlWindow *window, const char *view)
 {
-  HlSelection *selection = hl_session_get_selection (hl_window_get_session (window));
+  HlSelection *selection = hl_session_get_selection (hl_test_get_session (window));
   g_autoptr (HlProjection) projection = hl_projection_ref (hl_selection_get_projection (selection));
   g_autoptr (GArray) threads = g_array_new (FALSE, TRUE, sizeof (guint32));
   g_autofree char *name = g_strdup_printf ("'%s'", view);
@@ -174,7 +174,7 @@ main (int argc, char **argv)
   g_autoptr (GApplication) application = hl_test_start_application ();
   g_autofree char *made = make_up_file (argv[1]);
   HlWindow *window = hl_test_add_window ();
-  HlSession *session = hl_window_get_session (window);
+  HlSession *session = hl_test_get_session (window);
   g_autoptr (HlRecipe) recipe = NULL;
 
   round_start = get_thread_ms ();

@@ -3,6 +3,10 @@
 #include "model/hl-job.h"
 #include "ui/window/hl-application.h"
 
+#define SESSION_KEY "hl-test-session"
+/* Frames, searches and views wait for less than this; toasts and tooltips for longer. */
+#define LONGEST_DELAY_MS 300
+
 GApplication *
 hl_test_start_application (void)
 {
@@ -18,35 +22,56 @@ hl_test_add_window (void)
   g_autoptr (HlSession) session = hl_session_new ();
   HlWindow *window = hl_window_new (GTK_APPLICATION (g_application_get_default ()), session);
 
+  g_object_set_data_full (G_OBJECT (window), SESSION_KEY, g_object_ref (session), g_object_unref);
   gtk_window_present (GTK_WINDOW (window));
   hl_test_settle ();
   return window;
 }
 
+HlSession *
+hl_test_get_session (HlWindow *window)
+{
+  return g_object_get_data (G_OBJECT (window), SESSION_KEY);
+}
+
 static gboolean
 is_working (void)
 {
-  GList *windows = gtk_application_get_windows (GTK_APPLICATION (g_application_get_default ()));
+  g_autoptr (GList) windows = gtk_window_list_toplevels ();
 
   for (GList *each = windows; each != NULL; each = each->next)
-    if (!gtk_widget_get_mapped (each->data)
-        || hl_session_get_loading (hl_window_get_session (each->data)) != NULL)
-      return TRUE;
+    {
+      HlSession *session = g_object_get_data (each->data, SESSION_KEY);
+
+      if (gtk_widget_get_visible (each->data)
+          && (!gtk_widget_get_mapped (each->data) || gtk_widget_get_width (each->data) == 0
+              || (session != NULL && hl_session_get_loading (session) != NULL)))
+        return TRUE;
+    }
   return hl_job_count_running () > 0;
+}
+
+static gboolean
+has_timer_due_soon (void)
+{
+  int priority, timeout;
+
+  g_assert_true (g_main_context_acquire (NULL));
+  g_main_context_prepare (NULL, &priority);
+  g_main_context_query (g_main_context_default (), priority, &timeout, NULL, 0);
+  g_main_context_release (NULL);
+  return timeout >= 0 && timeout <= LONGEST_DELAY_MS;
 }
 
 void
 hl_test_settle (void)
 {
-  /* Rounds without any work, which together outlast a search entry's delay and a few frames. */
-  for (int quiet = 0; quiet < 10; quiet++)
+  for (;;)
     {
-      while (g_main_context_iteration (NULL, FALSE))
-        if (is_working ())
-          quiet = 0;
-      if (is_working ())
-        quiet = 0;
-      g_usleep (10000);
+      gdk_display_sync (gdk_display_get_default ());
+      if (!g_main_context_pending (NULL) && !is_working () && !has_timer_due_soon ())
+        return;
+      g_main_context_iteration (NULL, TRUE);
     }
 }
 

@@ -1,3 +1,5 @@
+/* Drives the window inside the test's own process. */
+
 #pragma once
 
 #include "ui/widgets/hl-table.h"
@@ -7,6 +9,8 @@
 GApplication *hl_test_start_application (void);
 /* An empty window, on screen. */
 HlWindow *hl_test_add_window (void);
+/* Of a window that was added so. */
+HlSession *hl_test_get_session (HlWindow *window);
 
 /* Runs the main loop until nothing is being read or computed, and all of it is drawn. */
 void hl_test_settle (void);

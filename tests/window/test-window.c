@@ -4,6 +4,7 @@
 #include "analysis/functions/hl-call-rows.h"
 #include "support/hl-test.h"
 #include "report/hl-function-columns.h"
+#include "ui/widgets/hl-table-cell.h"
 #include "ui/window/hl-filter-bar.h"
 #include "ui/window/hl-notices.h"
 #include "ui/window/hl-view-classes.h"
@@ -31,7 +32,7 @@ static void
 set_up (Fixture *self, gconstpointer text)
 {
   self->window = hl_test_add_window ();
-  self->session = hl_window_get_session (self->window);
+  self->session = hl_test_get_session (self->window);
   self->selection = hl_session_get_selection (self->session);
   self->path = hl_test_write_file ("run.out", text, -1);
   hl_test_open (self->window, self->path);
@@ -53,16 +54,43 @@ tear_down (Fixture *self, gconstpointer text)
   g_free (self->path);
 }
 
+/* The row widgets of a table in their order; none while it shows its placeholder. */
+static GPtrArray *
+list_rows (HlTable *table)
+{
+  GtkWidget *list
+      = gtk_widget_get_first_child (hl_test_find_widget (table, GTK_TYPE_COLUMN_VIEW, 0));
+  GPtrArray *rows = g_ptr_array_new ();
+
+  while (!GTK_IS_LIST_VIEW (list))
+    list = gtk_widget_get_next_sibling (list);
+  for (GtkWidget *row = gtk_widget_get_first_child (list);
+       row != NULL && gtk_widget_get_visible (list); row = gtk_widget_get_next_sibling (row))
+    g_ptr_array_add (rows, row);
+  return rows;
+}
+
+static const HlCellContent *
+get_cell (GtkWidget *row, guint column)
+{
+  GtkWidget *slot = gtk_widget_get_first_child (row);
+
+  while (hl_table_cell_get_column (HL_TABLE_CELL (gtk_widget_get_first_child (slot))) != column)
+    slot = gtk_widget_get_next_sibling (slot);
+  return hl_table_cell_get_content (HL_TABLE_CELL (gtk_widget_get_first_child (slot)));
+}
+
 /* One column of a table as it is drawn, with badges in brackets and without any spaces. */
 static void
 assert_column (Fixture *self, guint which, guint column, const char *expected)
 {
   HlTable *table = hl_test_find_widget (self->window, HL_TYPE_TABLE, which);
+  g_autoptr (GPtrArray) rows = list_rows (table);
   g_autoptr (GString) text = g_string_new (NULL);
 
-  for (guint row = 0; row < hl_table_get_n_rows (table); row++)
+  for (guint row = 0; row < rows->len; row++)
     {
-      const HlCellContent *cell = hl_table_get_content (table, row, column);
+      const HlCellContent *cell = get_cell (rows->pdata[row], column);
 
       g_assert_nonnull (cell);
       g_string_append (text, row > 0 ? "|" : "");
@@ -322,6 +350,29 @@ test_keyboard (Fixture *self, gconstpointer text)
   g_assert_cmpstr (get_selected (self), ==, "copy");
 }
 
+static void
+assert_selected_row (HlTable *table, guint row, const char *name)
+{
+  GtkColumnView *view = hl_test_find_widget (table, GTK_TYPE_COLUMN_VIEW, 0);
+  g_autoptr (GPtrArray) rows = list_rows (table);
+  const char *shown = NULL;
+
+  g_assert_true (gtk_selection_model_is_selected (gtk_column_view_get_model (view), row));
+  for (guint i = 0; i < rows->len; i++)
+    if (gtk_widget_get_state_flags (rows->pdata[i]) & GTK_STATE_FLAG_SELECTED)
+      shown = get_cell (rows->pdata[i], HL_ORDER_NAME)->text;
+  g_assert_cmpstr (shown, ==, name);
+}
+
+/* NULL if the table has no such row. */
+static const char *
+get_name (HlTable *table, guint row)
+{
+  g_autoptr (GPtrArray) rows = list_rows (table);
+
+  return row < rows->len ? get_cell (rows->pdata[row], HL_ORDER_NAME)->text : NULL;
+}
+
 /* The list gets its rows over several frames. */
 static void
 test_long_list (Fixture *self, gconstpointer text)
@@ -338,12 +389,10 @@ test_long_list (Fixture *self, gconstpointer text)
       gtk_column_view_get_model (hl_test_find_widget (self->window, GTK_TYPE_COLUMN_VIEW, LIST)));
   while (g_list_model_get_n_items (rows) < 500)
     g_main_context_iteration (NULL, TRUE);
-  g_assert_cmpstr (hl_table_get_content (hl_test_find_widget (self->window, HL_TYPE_TABLE, LIST),
-                                         99, HL_ORDER_NAME)
-                       ->text,
-                   ==, "f100");
+  g_assert_cmpstr (get_name (hl_test_find_widget (self->window, HL_TYPE_TABLE, LIST), 99), ==,
+                   "f100");
   hl_test_activate (self->window, "select-function", "'f500'");
-  g_assert_true (gtk_selection_model_is_selected (GTK_SELECTION_MODEL (rows), 499));
+  assert_selected_row (hl_test_find_widget (self->window, HL_TYPE_TABLE, LIST), 499, "f500");
 }
 
 static void
@@ -434,16 +483,6 @@ open_many_functions (Fixture *self, HlWindow *window)
   hl_test_open (window, self->path);
 }
 
-static void
-assert_selected_row (HlTable *table, guint row, const char *name)
-{
-  GtkColumnView *view = hl_test_find_widget (table, GTK_TYPE_COLUMN_VIEW, 0);
-
-  g_assert_true (gtk_selection_model_is_selected (gtk_column_view_get_model (view), row));
-  g_assert_nonnull (hl_table_get_content (table, row, HL_ORDER_NAME));
-  g_assert_cmpstr (hl_table_get_content (table, row, HL_ORDER_NAME)->text, ==, name);
-}
-
 /* A table builds its rows over several frames, and keeps them while it is empty. */
 static void
 test_far_row (Fixture *self, gconstpointer text)
@@ -463,10 +502,11 @@ test_far_row (Fixture *self, gconstpointer text)
     {
       gtk_editable_set_text (search, searches[i]);
       hl_test_settle ();
-      g_assert_cmpuint (hl_table_get_n_rows (table), ==, i == 0 ? 0 : 111);
+      g_assert_cmpstr (get_name (table, i == 0 ? 0 : 110), ==, i == 0 ? NULL : "f199");
+      g_assert_null (get_name (table, 111));
       gtk_editable_set_text (search, "");
       hl_test_settle ();
-      g_assert_cmpstr (hl_table_get_content (table, 0, HL_ORDER_NAME)->text, ==, "f0");
+      g_assert_cmpstr (get_name (table, 0), ==, "f0");
       hl_selection_select (self->selection, 901 + i);
       hl_test_settle ();
       assert_selected_row (table, 901 + i, i == 0 ? "f901" : "f902");
@@ -492,6 +532,15 @@ static void
 count_finalized (gpointer count, GObject *document)
 {
   g_atomic_int_inc ((int *)count);
+  g_main_context_wakeup (NULL);
+}
+
+/* Documents are freed on another thread. */
+static void
+wait_for_count (int *count, int expected)
+{
+  while (g_atomic_int_get (count) < expected)
+    g_main_context_iteration (NULL, TRUE);
 }
 
 static void
@@ -506,13 +555,12 @@ test_fifty_opens (Fixture *self, gconstpointer text)
       view = view[1] != NULL ? view + 1 : hl_view_classes_list ();
       hl_window_set_first_view (self->window, (*view)->name);
       hl_test_open (self->window, i % 2 == 0 ? example[0] : self->path);
-      g_assert_cmpint (g_atomic_int_get (&n_finalized), ==, i);
+      wait_for_count (&n_finalized, i);
       g_object_weak_ref (G_OBJECT (hl_selection_get_document (self->selection)), count_finalized,
                          &n_finalized);
     }
   hl_session_close (self->session);
-  hl_test_settle ();
-  g_assert_cmpint (g_atomic_int_get (&n_finalized), ==, 50);
+  wait_for_count (&n_finalized, 50);
 }
 
 static void

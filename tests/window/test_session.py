@@ -5,6 +5,7 @@ import subprocess
 import unittest
 
 from desktop import EXAMPLE, NO_LEAK_CHECK, SOURCE_ROOT, Desktop
+from pictures import compare_pictures
 
 JIKES = SOURCE_ROOT / "tests/jikes/fixtures"
 VIEWS = ["overview", "graph", "heat", "source", "branches", "flame"]
@@ -37,14 +38,20 @@ class SessionTest(unittest.TestCase):
             window.key(f"alt+{number}")
             self.assertEqual(window.state("win.show-view"), f"'{view}'")
 
-        for key, name, start in [("alt+2", "a.png", b"\x89PNG"), ("alt+3", "b.svg", b"<?xml"),
-                                 ("alt+4", "c.pdf", b"%PDF"), ("alt+2", "d.dot", b"digraph"),
-                                 ("alt+1", "overview.tsv", b"name\tfile")]:
+        for key, name in [("alt+2", "a.png"), ("alt+2", "a.pdf"), ("alt+3", "b.svg"),
+                          ("alt+4", "c.pdf"), ("alt+2", "d.dot"), ("alt+1", "overview.tsv")]:
             window.key(key, "ctrl+e")
             path = self.desktop.home / name
             self.desktop.choose_file(path, "Export")
             self.desktop.wait_for(path.exists, name)
-            self.assertEqual(path.read_bytes()[:len(start)], start)
+            if path.suffix != ".png":
+                text = (self.desktop.run("pdftotext", path, "-") if path.suffix == ".pdf"
+                        else path.read_text())
+                self.assertIn(hottest.strip("'"), text, name)
+        self.desktop.run("pdftoppm", "-png", "-singlefile", self.desktop.home / "a.pdf",
+                         self.desktop.home / "page")
+        self.assertGreater(compare_pictures(self.desktop.home / "a.png",
+                                            self.desktop.home / "page.png"), 0.9)
 
         window.key("ctrl+e")
         self.desktop.choose_file(self.desktop.home / "e.doc", "Export")
@@ -58,7 +65,7 @@ class SessionTest(unittest.TestCase):
         os.utime(old, (1000, 1000))
         window = self.desktop.launch("--view", "source", old)
         window.wait_for_title("old")
-        window.drop(self.desktop.write("new run.out", profile("fast")), at=(850, 400))
+        window.drop(self.desktop.write("new run.out", profile("fast")))
         self.desktop.window("Compare").key("Return")
         window.wait_for_title("^old.out → new run.out$")
         window.key("ctrl+shift+d")

@@ -123,11 +123,3 @@ hl_note_bar_set_text (HlNoteBar *self, const char *text)
                                   -1);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
-
-char *
-hl_note_bar_dup_shown (HlNoteBar *self)
-{
-  g_autoptr (PangoLayout) layout = lay_out (self);
-
-  return g_strdup (pango_layout_get_text (layout));
-}

@@ -9,5 +9,3 @@
 G_DECLARE_FINAL_TYPE (HlNoteBar, hl_note_bar, HL, NOTE_BAR, GtkWidget)
 
 void hl_note_bar_set_text (HlNoteBar *self, const char *text);
-/* What it shows at its present size. */
-char *hl_note_bar_dup_shown (HlNoteBar *self);

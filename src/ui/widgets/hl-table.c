@@ -647,20 +647,6 @@ hl_table_enter_when_filled (HlTable *self)
   self->wants_focus = TRUE;
 }
 
-const HlCellContent *
-hl_table_get_content (HlTable *self, guint row, guint column)
-{
-  GtkWidget *cell = find_cell (self, row, column);
-
-  return cell != NULL ? hl_table_cell_get_content (HL_TABLE_CELL (cell)) : NULL;
-}
-
-guint
-hl_table_get_n_rows (HlTable *self)
-{
-  return self->n_rows;
-}
-
 gboolean
 hl_table_take_down_next (GtkWidget *widget)
 {

@@ -55,9 +55,5 @@ void hl_table_rewind (HlTable *self);
 gboolean hl_table_enter (HlTable *self);
 void hl_table_enter_when_filled (HlTable *self);
 
-/* What is shown in a cell on or near the screen; NULL for any other. */
-const HlCellContent *hl_table_get_content (HlTable *self, guint row, guint column);
-guint hl_table_get_n_rows (HlTable *self);
-
 /* Frees the row widgets of one table within WIDGET, which is about to go. FALSE if none has any. */
 gboolean hl_table_take_down_next (GtkWidget *widget);

@@ -452,12 +452,6 @@ hl_window_new (GtkApplication *application, HlSession *session)
   return self;
 }
 
-HlSession *
-hl_window_get_session (HlWindow *self)
-{
-  return self->session;
-}
-
 void
 hl_window_set_first_view (HlWindow *self, const char *name)
 {

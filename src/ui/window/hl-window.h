@@ -10,7 +10,6 @@
 G_DECLARE_FINAL_TYPE (HlWindow, hl_window, HL, WINDOW, AdwApplicationWindow)
 
 HlWindow *hl_window_new (GtkApplication *application, HlSession *session);
-HlSession *hl_window_get_session (HlWindow *self);
 /* The view on which the next profile opens; NULL for the one that suits it. */
 void hl_window_set_first_view (HlWindow *self, const char *name);
 /* TEXT is plain. */

@@ -1,0 +1,57 @@
+"""Inputs that are large enough for each reader to start its threads."""
+import gzip
+import json
+import subprocess
+
+from cli_test import CliTest
+from perf_file import PerfFile
+
+MIB = 1 << 20
+
+
+class ReadersTest(CliTest):
+    def self_costs(self, *files):
+        rows = self.ask("functions", "--limit", "100000", *files)["functions"]
+        return {row["name"]: row["self"] for row in rows if row["self"]}
+
+    def test_callgrind_unpacked_ahead_in_ranges_and_in_batches(self):
+        costs = {f"function_{n}": n for n in range(1, 12001)}
+        text = "events: Ir\n" + "".join(
+            f"fl=/{'folder/' * 40}{cost % 9}.c\nfn={name}\n1 {cost}\n"
+            for name, cost in costs.items())
+        self.assertGreater(len(text), 3 * MIB)
+        files = self.write("a", text), self.write("b", gzip.compress(text.encode(), 1))
+        for file in files:
+            self.assertEqual(self.self_costs(file), costs)
+        self.assertEqual(self.self_costs(*files), {name: 2 * n for name, n in costs.items()})
+        self.assertIn("function_12000", self.run_cli("functions", files[0]))
+
+    def test_json_split_ahead_and_spans_ordered_by_thread(self):
+        text = json.dumps({"traceEvents": [
+            {"ph": "X", "pid": 1, "tid": n % 4, "ts": 10 * n, "dur": n % 4 + 1,
+             "name": f"span{n % 4}", "args": {"padding": "x" * 100}}
+            for n in reversed(range(20000))]})
+        self.assertGreater(len(text), 3 * MIB)
+        self.assertEqual(self.self_costs(self.write("trace", text)),
+                         {f"span{n}": 5000 * (n + 1) * 1000 for n in range(4)})
+
+    def test_perf_script_in_ranges(self):
+        text = "".join(
+            f"app 7 {n + 1}.000000: 3 cycles:\n\t1000 leaf{n % 4}+0x1 (/bin/{'app' * 30})\n\n"
+            for n in range(24000))
+        self.assertGreater(len(text), 3 * MIB)
+        self.assertEqual(self.self_costs(self.write("script", text)),
+                         {f"leaf{n}": 18000 for n in range(4)})
+
+    def test_perf_symbols_of_several_objects(self):
+        recording = PerfFile()
+        for n in range(1, 5):
+            library = self.directory / f"lib{n}.so"
+            source = self.write(f"{n}.c", f"int work{n} (int x) {{ return x * {n}; }}\n")
+            subprocess.run(["cc", "-g", "-O2", "-shared", "-o", library, source], check=True)
+            symbols = subprocess.run(["nm", "-P", library], check=True, capture_output=True,
+                                     text=True).stdout.split()
+            recording.map(n << 32, MIB, library)
+            recording.sample([(n << 32) + int(symbols[symbols.index(f"work{n}") + 2], 16)], n, n)
+        self.assertEqual(self.self_costs(self.write("perf.data", recording.as_file())),
+                         {f"work{n}": n for n in range(1, 5)})
