@@ -6,6 +6,7 @@ base_sources = files(
   'hl-heap.c',
   'hl-index-table.c',
   'hl-locale.c',
+  'hl-mapped-files.c',
   'hl-memory.c',
   'hl-output.c',
   'hl-plain-text.c',

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "base/hl-error.h"
+#include "base/hl-mapped-files.h"
 #include "base/hl-strv.h"
 #include "formats/input/hl-archive.h"
 #include "formats/hl-formats-private.h"
@@ -21,6 +22,7 @@ struct _HlFileSequence
   HlReader *reader;
   char *first_name;
   char **commands; /* the first of each file, each once; may be NULL */
+  guint n_losses;  /* of mapped files, when reading began */
 
   HlFileSequenceFunc progress;
   gpointer progress_data;
@@ -38,6 +40,7 @@ hl_file_sequence_new (const HlReadOptions *options,
   HlFileSequence *self = g_new0 (HlFileSequence, 1);
 
   self->builder = hl_builder_new ();
+  self->n_losses = hl_mapped_files_count_losses ();
   self->options = options;
   self->sharing = sharing;
   self->cancellable = cancellable;
@@ -241,6 +244,42 @@ warn_of_commands (HlFileSequence *self)
                      list->str);
 }
 
+/* Covers a binary too, and a file that has grown again by now. */
+static void
+warn_of_losses (HlFileSequence *self)
+{
+  if (hl_mapped_files_count_losses () == self->n_losses)
+    return;
+  hl_builder_add_caveats (self->builder, HL_CAVEAT_MISSING_COSTS);
+  hl_builder_warn (
+      self->builder,
+      _ ("%s: this file or a binary was overwritten during reading, so costs and names "
+         "may be missing. Open it again"),
+      self->first_name);
+}
+
+static gboolean
+has_costs (const HlProfile *profile)
+{
+  for (guint32 event = 0; event < profile->n_recorded; event++)
+    if (profile->totals[event] > 0)
+      return TRUE;
+  return profile->base != NULL && has_costs (profile->base);
+}
+
+/* Takes PROFILE. A run may have cost nothing, but costs that are all missing make no profile. */
+static HlProfile *
+refuse_if_unread (HlProfile *profile, GError **error)
+{
+  if (has_costs (profile) || !hl_profile_has_caveat (profile, HL_CAVEAT_MISSING_COSTS))
+    return profile;
+  /* Translators: a file, then what is wrong with it */
+  g_set_error (error, HL_ERROR, HL_ERROR_DAMAGED, _ ("%s: no cost could be read (%s)"),
+               profile->name, profile->warnings[0] ?: profile->title);
+  hl_profile_unref (profile);
+  return NULL;
+}
+
 HlProfile *
 hl_file_sequence_finish (HlFileSequence *self, const char *first_path, GError **error)
 {
@@ -264,6 +303,7 @@ hl_file_sequence_finish (HlFileSequence *self, const char *first_path, GError **
       || g_cancellable_set_error_if_cancelled (self->cancellable, error))
     return NULL;
   g_clear_object (&self->reader);
+  warn_of_losses (self);
   hl_builder_rename_functions (self->builder, hl_symbol_name_demangle);
-  return hl_builder_finish (self->builder);
+  return refuse_if_unread (hl_builder_finish (self->builder), error);
 }

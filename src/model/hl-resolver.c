@@ -5,7 +5,9 @@
 #include <stdlib.h>
 
 #include "base/hl-text.h"
+#include "model/hl-java-sources.h"
 #include "model/hl-source-file.h"
+#include "model/hl-source-match.h"
 #include "model/hl-kept-files.h"
 
 /* Limits on the walk through the source folders, which is the last resort. */
@@ -120,27 +122,10 @@ hl_resolver_add_dir (HlResolver *self, const char *dir)
   take_unique (self->source_dirs, g_canonicalize_filename (dir, NULL));
 }
 
-/* With forward slashes, and without the empty and "." components that compilers leave in. */
-static char *
-normalize (const char *path)
-{
-  g_auto (GStrv) components = g_strsplit_set (path, "/\\", -1);
-  GString *clean = g_string_new (path[0] == '/' ? "/" : "");
-
-  for (char **component = components; *component != NULL; component++)
-    if (**component != '\0' && !g_str_equal (*component, "."))
-      {
-        if (clean->len > 0 && clean->str[clean->len - 1] != '/')
-          g_string_append_c (clean, '/');
-        g_string_append (clean, *component);
-      }
-  return g_string_free (clean, FALSE);
-}
-
 void
 hl_resolver_add_mapping (HlResolver *self, const char *from, const char *to)
 {
-  Mapping mapping = { normalize (from), g_strdup (to) };
+  Mapping mapping = { hl_source_path_normalize (from), g_strdup (to) };
   guint at = 0;
 
   while (at < self->mappings->len
@@ -167,13 +152,6 @@ gboolean
 hl_resolver_uses_setting (const char *key)
 {
   return g_str_equal (key, "source-dirs") || g_str_equal (key, "path-mappings");
-}
-
-void
-hl_resolver_set_host (HlResolver *self, const char *host)
-{
-  g_free (self->host);
-  self->host = g_strdup (host);
 }
 
 /* The one entry of DIR that reads as NAME once its bytes are made UTF-8; NULL if not just one does.
@@ -273,14 +251,48 @@ find_as_written (HlResolver *self, const char *path)
 }
 
 static char *
-find_by_suffix (HlResolver *self, const char *path)
+try_suffix (const GPtrArray *dirs, const HlProfile *profile, const char *path, const char *suffix)
+{
+  for (guint i = 0; i < dirs->len; i++)
+    {
+      g_autofree char *found = try_path (dirs->pdata[i], suffix);
+
+      if (found != NULL
+          && (profile == NULL || hl_source_is_meant (profile, path, found, dirs->pdata[i])))
+        return g_steal_pointer (&found);
+    }
+  return NULL;
+}
+
+static char *
+find_by_suffix (HlResolver *self, const HlProfile *profile, const char *path)
 {
   char *found = NULL;
 
   for (const char *slash = strchr (path, '/'); slash != NULL && found == NULL;
        slash = strchr (slash + 1, '/'))
-    if ((found = try_dirs (self->source_dirs, slash + 1)) == NULL)
-      found = try_dirs (self->profile_dirs, slash + 1);
+    if ((found = try_suffix (self->source_dirs, profile, path, slash + 1)) == NULL)
+      found = try_suffix (self->profile_dirs, profile, path, slash + 1);
+  return found;
+}
+
+static char *
+find_class (HlResolver *self, const char *path)
+{
+  char *found = NULL;
+
+  for (guint i = 0; found == NULL && i < self->source_dirs->len; i++)
+    found = hl_java_source_find (self->source_dirs->pdata[i], path);
+  for (guint i = 0; found == NULL && i < self->profile_dirs->len; i++)
+    {
+      const char *dir = self->profile_dirs->pdata[i];
+      g_autofree char *project = g_path_get_dirname (dir);
+
+      /* Maven and Gradle leave their recordings in these. */
+      if ((found = hl_java_source_find (dir, path)) == NULL
+          && (g_str_has_suffix (dir, "/target") || g_str_has_suffix (dir, "/build")))
+        found = hl_java_source_find (project, path);
+    }
   return found;
 }
 
@@ -296,7 +308,7 @@ walk_dir (HlResolver *self, const char *path, GQueue *pending, guint *budget)
     {
       GPtrArray *paths;
 
-      if (entry->d_name[0] == '.')
+      if (entry->d_name[0] == '.' || g_str_equal (entry->d_name, "node_modules"))
         continue;
       if (entry->d_type == DT_DIR || entry->d_type == DT_UNKNOWN)
         g_queue_push_tail (pending, g_build_filename (path, entry->d_name, NULL));
@@ -331,26 +343,9 @@ walk_source_dirs (HlResolver *self)
   g_queue_clear_full (&pending, g_free);
 }
 
-/* The bytes of the whole components in which A and B end alike. */
-static gsize
-measure_common_tail (const char *a, const char *b)
-{
-  gsize i = strlen (a), j = strlen (b), length = 0, whole = 0;
-
-  while (i > 0 && j > 0 && a[i - 1] == b[j - 1])
-    {
-      gboolean is_slash = a[i - 1] == '/';
-
-      i--, j--, length++;
-      if (!is_slash && (i == 0 || a[i - 1] == '/') && (j == 0 || b[j - 1] == '/'))
-        whole = length;
-    }
-  return whole;
-}
-
 /* Of several namesakes that fit equally well, none is chosen: it might be the wrong one. */
 static char *
-find_deep (HlResolver *self, const char *path)
+find_deep (HlResolver *self, const HlProfile *profile, const char *path)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   g_autofree char *name = g_path_get_basename (path);
@@ -363,27 +358,30 @@ find_deep (HlResolver *self, const char *path)
   paths = g_hash_table_lookup (self->walked, name);
   for (guint i = 0; paths != NULL && i < paths->len; i++)
     {
-      gsize length = measure_common_tail (path, paths->pdata[i]);
+      gsize length = hl_source_path_measure_tail (path, paths->pdata[i]);
 
       if (length >= longest)
         best = length > longest ? paths->pdata[i] : NULL;
       longest = MAX (longest, length);
     }
-  return best != NULL ? try_path (best, "") : NULL;
+  return best != NULL && (profile == NULL || hl_source_is_meant (profile, path, best, NULL))
+             ? try_path (best, "")
+             : NULL;
 }
 
 char *
-hl_resolver_find (HlResolver *self, const char *path)
+hl_resolver_find (HlResolver *self, const HlProfile *profile, const char *path)
 {
-  g_autofree char *clean = normalize (path);
+  g_autofree char *clean = hl_source_path_normalize (path);
   char *found;
 
   if (clean[0] == '\0')
     return NULL;
   if ((found = find_mapped (self, clean)) != NULL || (found = find_as_written (self, clean)) != NULL
-      || (found = find_by_suffix (self, clean)) != NULL)
+      || (found = find_class (self, clean)) != NULL
+      || (found = find_by_suffix (self, profile, clean)) != NULL)
     return found;
-  return find_deep (self, clean);
+  return find_deep (self, profile, clean);
 }
 
 /* What REAL has after the folder or file PLACE, which the user named; NULL if it lies elsewhere. */
@@ -418,7 +416,7 @@ static HlSourceText *
 read_source (HlFiles *files, const HlProfile *profile, const char *file, GError **error)
 {
   HlResolver *self = (HlResolver *)files;
-  g_autofree char *found = hl_resolver_find (self, file);
+  g_autofree char *found = hl_resolver_find (self, profile, file);
   g_autofree char *kept = hl_kept_files_find (profile, file, found);
   /* A link may have a harmless name. */
   g_autofree char *real = kept != NULL || found != NULL ? realpath (kept ?: found, NULL) : NULL;
@@ -447,7 +445,7 @@ read_source (HlFiles *files, const HlProfile *profile, const char *file, GError 
 static HlBinary *
 open_binary (HlFiles *files, const HlProfile *profile, const char *object, GError **error)
 {
-  g_autofree char *path = hl_resolver_find ((HlResolver *)files, object);
+  g_autofree char *path = hl_resolver_find ((HlResolver *)files, NULL, object);
   g_autofree char *kept = hl_kept_files_find (profile, object, path);
 
   if (kept != NULL || path != NULL)
@@ -473,8 +471,8 @@ cut_tail (const char *path, gsize tail)
 void
 hl_resolver_learn_mapping (const char *path, const char *located, char **from, char **to)
 {
-  g_autofree char *clean = normalize (path);
-  gsize tail = measure_common_tail (clean, located);
+  g_autofree char *clean = hl_source_path_normalize (path);
+  gsize tail = hl_source_path_measure_tail (clean, located);
 
   *from = cut_tail (clean, tail);
   *to = cut_tail (located, tail);

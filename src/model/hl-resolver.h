@@ -1,3 +1,5 @@
+/* Where on this machine the files are that a profile names. */
+
 #pragma once
 
 #include "analysis/hl-files.h"
@@ -19,11 +21,10 @@ void hl_resolver_add_mapping (HlResolver *self, const char *from, const char *to
 /* The user's source folders and mappings. */
 void hl_resolver_add_settings (HlResolver *self, GSettings *settings);
 gboolean hl_resolver_uses_setting (const char *key);
-/* Where the system's own files are, if not at the root. In a Flatpak that is /run/host already. */
-void hl_resolver_set_host (HlResolver *self, const char *host);
 
-/* The regular file that PATH stands for, or NULL. */
-char *hl_resolver_find (HlResolver *self, const char *path);
+/* The regular file that PATH stands for, or NULL. For a source, PROFILE tells it from its
+ * namesakes. For a binary it is NULL, since a binary is checked by its content. */
+char *hl_resolver_find (HlResolver *self, const HlProfile *profile, const char *path);
 /* For an analysis; NULL for NULL. A profile can name any file, so text is handed over only if it is
  * source code, or if the user pointed to the file or its folder. */
 HlFiles *hl_resolver_get_files (HlResolver *self);

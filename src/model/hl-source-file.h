@@ -1,3 +1,5 @@
+/* Reads a source file, and tells source code from other files. */
+
 #pragma once
 
 #include "analysis/code/hl-source-text.h"

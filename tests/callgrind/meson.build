@@ -7,3 +7,7 @@ unit_tests += {
   'callgrind/test-steps': [],
   'callgrind/test-syntax': [],
 }
+
+test('missing_costs', find_program('../support/run-python-test'),
+  args: files('test_missing_costs.py'), suite: 'callgrind', env: test_env, depends: heatline_cli,
+  protocol: 'tap')

@@ -63,7 +63,7 @@ test_no_silent_wrap (void)
 static void
 test_warnings_are_capped (void)
 {
-  g_autoptr (GString) text = g_string_new ("events: A\n");
+  g_autoptr (GString) text = g_string_new ("events: A\nfn=f\n1 5\n");
   g_autoptr (HlProfile) profile = NULL;
 
   for (guint i = 0; i < 500; i++)

@@ -160,7 +160,8 @@ class Trace(FormatTest):
         self.assertEqual(self.ask("functions", self.put({"traceEvents": events}))["total"], 60 * MS)
 
     def test_deep_nesting_is_refused_by_name(self):
-        self.assertIn("4,000 deep", self.warnings('[{"ph":"X","args":' + "[" * 5000))
+        deep = self.put('[{"ph":"X","args":' + "[" * 5000)
+        self.assertIn("4,000 deep", self.refusal("functions", deep))
 
     def test_conversion_keeps_the_calls(self):
         self.put([event("X", "a", 0, dur=9), event("X", "b", 1, dur=2), event("X", "b", 4, dur=2)])

@@ -30,13 +30,20 @@ touch (const HlJumpArc *a, const HlJumpArc *b)
          && MIN (b->from, b->to) <= MAX (a->from, a->to);
 }
 
+static gboolean
+belong_together (const HlJumpArc *a, const HlJumpArc *b)
+{
+  return (a->to < a->from) == (b->to < b->from) && a->fans_out == b->fans_out
+         && (a->fans_out ? a->from == b->from : a->to == b->to);
+}
+
 static guint64
 count_merged (const HlJumpArc *arcs, guint n_arcs, const HlJumpArc *arc)
 {
   guint64 count = 0;
 
   for (guint i = 0; i < n_arcs; i++)
-    count += hl_jump_arcs_merge (arc, &arcs[i]) ? arcs[i].count : 0;
+    count += belong_together (arc, &arcs[i]) ? arcs[i].count : 0;
   return count;
 }
 
@@ -48,7 +55,7 @@ assert_crowded_out (const HlJumpArc *arcs, guint n_arcs, const HlJumpArc *arc, g
   guint blocked = 0;
 
   for (guint i = 0; i < n_arcs; i++)
-    for (guint j = 0; j < n_arcs && hl_jump_arcs_merge (arc, &arcs[i]); j++)
+    for (guint j = 0; j < n_arcs && belong_together (arc, &arcs[i]); j++)
       if (arcs[j].lane != HL_NONE && touch (&arcs[i], &arcs[j])
           && count_merged (arcs, n_arcs, &arcs[j]) >= count)
         blocked |= 1u << arcs[j].lane;
@@ -75,7 +82,7 @@ test_properties (void)
           else
             highest = MAX (highest, arcs[i].lane);
           for (guint j = 0; j < i; j++)
-            if (hl_jump_arcs_merge (&arcs[i], &arcs[j]))
+            if (belong_together (&arcs[i], &arcs[j]))
               g_assert_cmpuint (arcs[i].lane, ==, arcs[j].lane);
             else if (arcs[i].lane != HL_NONE && touch (&arcs[i], &arcs[j]))
               g_assert_cmpuint (arcs[i].lane, !=, arcs[j].lane);

@@ -12,9 +12,8 @@ static void
 set_up (Fixture *fixture, gconstpointer data)
 {
   static const char *const files[] = {
-    "run/beside.c",         "run/lib/util.c",           "src/util.c",     "src/gui/util.c",
-    "src/java/demo/A.java", "src/one/twin.c",           "src/two/twin.c", "moved/net/io.c",
-    "moved/main.c",         "host/usr/include/stdio.h",
+    "run/beside.c",   "run/lib/util.c", "src/util.c",     "src/gui/util.c", "src/java/demo/A.java",
+    "src/one/twin.c", "src/two/twin.c", "moved/net/io.c", "moved/main.c",
   };
   g_autofree char *profile = hl_test_write_file ("run/profile", "", 0);
   g_autofree char *run = g_path_get_dirname (profile);
@@ -38,7 +37,7 @@ tear_down (Fixture *fixture, gconstpointer data)
 static void
 assert_finds (Fixture *fixture, const char *path, const char *expected)
 {
-  g_autofree char *found = hl_resolver_find (fixture->resolver, path);
+  g_autofree char *found = hl_resolver_find (fixture->resolver, NULL, path);
 
   g_assert_cmpstr (found != NULL ? found + strlen (fixture->top) + 1 : NULL, ==, expected);
 }
@@ -85,16 +84,6 @@ test_locating (Fixture *fixture, gconstpointer data)
 }
 
 static void
-test_host (Fixture *fixture, gconstpointer data)
-{
-  g_autofree char *host = g_build_filename (fixture->top, "host", NULL);
-
-  hl_resolver_set_host (fixture->resolver, host);
-  assert_finds (fixture, "/usr/include/stdio.h", "host/usr/include/stdio.h");
-  assert_finds (fixture, "/usr/bin/env", NULL);
-}
-
-static void
 test_editor_command (void)
 {
   g_auto (GStrv) placed
@@ -115,7 +104,6 @@ main (int argc, char **argv)
   hl_test_init (&argc, &argv);
   g_test_add ("/resolver/search", Fixture, NULL, set_up, test_search, tear_down);
   g_test_add ("/resolver/locating", Fixture, NULL, set_up, test_locating, tear_down);
-  g_test_add ("/resolver/host", Fixture, NULL, set_up, test_host, tear_down);
   g_test_add_func ("/editor/command", test_editor_command);
   return g_test_run ();
 }

@@ -124,6 +124,24 @@ class InlinedCode(CliTest):
             self.assertIn(hottest, answer["functions"][0]["name"])
             self.assertEqual(answer["functions"][0]["inlined"], is_inlined)
 
+    def test_machine_code_marks_what_it_leaves_out(self):
+        self.build(BUILDS[0])
+        self.perf()
+        dump = self.tool("objdump", "-d", "--no-show-raw-insn", "roster")
+        starts = [int(address, 16) for address in re.findall(r"^ *([0-9a-f]+):\t", dump, re.M)]
+        following = dict(zip(starts, starts[1:]))
+        options = ["source", "--machine-code", "--show-inlined=all", "run", "-o"]
+        self.run_cli("export", *options, "code.tsv")
+        self.run_cli("export", *options, "code.pdf")
+        rows = (self.directory / "code.tsv").read_text().splitlines()[1:]
+        shown = [int(row.split("\t")[2]) for row in rows]
+        marks = re.findall(r"(\d+) bytes? of code", self.tool("pdftotext", "code.pdf", "-"))
+        self.assertEqual(
+            sorted(map(int, marks)),
+            sorted(b - following[a] for a, b in zip(shown, shown[1:]) if b != following[a]),
+        )
+        self.assertRegex("\n".join(rows), r"\t(j[a-z]+|b\.[a-z]+|cbn?z) ")
+
     def test_nothing_is_guessed(self):
         def notice():
             return self.finish(

@@ -3,8 +3,10 @@ import csv
 import platform
 import re
 import shutil
+import struct
 import subprocess
 import unittest
+from xml.etree import ElementTree
 
 from cli_test import TOP, CliTest
 
@@ -101,7 +103,17 @@ class ProfiledProgramTest(CliTest):
 
     def test_pictures(self):
         profile = self.record("ledger", BEFORE)
-        for name, start in (("a.png", b"\x89PNG"), ("a.svg", b"<?xml"), ("a.pdf", b"%PDF")):
-            for chart in (["source"], ["source", "--machine-code", "--jumps"], ["branches"]):
-                self.run_cli("export", *chart, "-o", name, profile)
-                self.assertTrue((self.directory / name).read_bytes().startswith(start))
+        for chart, words in ((["source"], "the slow line"), (["branches"], "ledger.c"),
+                             (["source", "--machine-code", "--jumps"], "ret")):
+            function = ["--function", "post"] if "source" in chart else []
+            for name in ("a.png", "a.svg", "a.pdf"):
+                self.run_cli("export", *chart, *function, "-o", name, profile)
+            svg = ElementTree.parse(self.directory / "a.svg").getroot()
+            self.assertIn(words, "".join(svg.itertext()))
+
+            png = (self.directory / "a.png").read_bytes()
+            width, height = struct.unpack(">II", png[16:24])
+            box = [float(number) for number in svg.get("viewBox").split()]
+            self.assertAlmostEqual(width / height, box[2] / box[3], delta=0.05 * width / height)
+            self.assertEqual(png[-8:-4], b"IEND")
+            self.assertIn(words, self.tool("pdftotext", "a.pdf", "-"))

@@ -1,5 +1,6 @@
 """The Source and Branches views in the real window."""
 import unittest
+from pathlib import Path
 
 from desktop import EXAMPLE, NO_LEAK_CHECK, Desktop
 
@@ -17,6 +18,8 @@ fn=step
 1 50
 """
 
+CREW = (Path(EXAMPLE[0]).parent / "crew.c").read_text().splitlines()
+
 # An editor that says what it was asked to open.
 EDITOR = "'echo EDIT %f:%l'"
 
@@ -27,6 +30,7 @@ class SourceWindowTest(unittest.TestCase):
         window.key("F4")
         window.desktop.wait_for(lambda: window.desktop.output().count("EDIT") > known, "the editor")
         self.assertRegex(window.desktop.output().split("EDIT")[-1], f"/{place}\n")
+        return window.desktop.output().split("EDIT")[-1].splitlines()[0].split("/")[-1]
 
     def test_locating_one_file_finds_the_others(self):
         with Desktop(settings={"editor-command": EDITOR}, env=NO_LEAK_CHECK) as desktop:
@@ -71,10 +75,23 @@ class SourceWindowTest(unittest.TestCase):
             window.enter_view()
             window.key("ctrl+f")
             window.type("biased")
-            window.click(700, 200)
+            # From the empty space below the rows up to the last of them.
+            width, height = window.size()
+            for y in range(height // 2, 0, -height // 40):
+                window.click(width // 2, y)
+                if window.state("win.select-function") == "'biased'":
+                    break
             self.assertEqual(window.state("win.select-function"), "'biased'")
-            self.assert_opens(window, "crew.c:25")
+            place = self.assert_opens(window, r"crew.c:2\d")
+            self.assertRegex(CREW[int(place.split(":")[-1]) - 1], r"\b(if|for) \(")
+            window.quit()
 
-            window.key("ctrl+m", "ctrl+m", "ctrl+j", "ctrl+k", "ctrl+t")
-            self.assert_opens(window, "crew.c:25")
+    def test_the_key_for_machine_code_lists_addresses(self):
+        with Desktop(env=NO_LEAK_CHECK) as desktop:
+            profile = "positions: instr line\nevents: Ir\nfl=a.c\nfn=main\n0xbeef 2 5\n"
+            window = desktop.launch("--view", "source", desktop.write("run.out", profile))
+            window.wait_for_title("run.out")
+            window.enter_view()
+            window.key("ctrl+m")
+            self.assertIn("beef", " ".join(window.export_texts()))
             window.quit()

@@ -152,6 +152,10 @@ test_every_cut (void)
       g_autoptr (HlProfile) profile = hl_test_read_bytes (trace->bytes->data, length, NULL, NULL);
 
       whole += whole < 5 && length == ends[whole + 1];
+      /* Cut within the first sample, it has nothing to show. */
+      g_assert_cmpint (profile == NULL, ==, length > ends[0] && length < ends[1]);
+      if (profile == NULL)
+        continue;
       g_assert_cmpuint (profile->totals[0], ==, totals[whole]);
       g_assert_cmpuint (profile->n_threads, ==, whole > 0);
       hl_assert_warning (profile, length == ends[whole] ? NULL : "ends early");
@@ -186,6 +190,7 @@ test_error_reports (void)
       g_autoptr (HlTestTrace) trace = hl_test_trace_new_profile (2);
       g_autoptr (HlProfile) profile = NULL;
 
+      hl_test_trace_start_thread (trace, 0, 1000, 1, "a", "b");
       hl_test_trace_report (trace, cases[i].numbers[0], cases[i].numbers[1], cases[i].numbers[2]);
       profile = hl_test_read_array (trace->bytes, NULL);
       hl_assert_warning (profile, cases[i].warning);

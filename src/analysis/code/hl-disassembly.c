@@ -12,8 +12,10 @@
 /* Nor is a function decoded from its start to reach a first sample that is further in than this. */
 #define LONGEST_LEAD_IN 65536
 
-/* Of another function's code, between two copies that were inlined into it. */
+/* Of another function's code, before a sample of code that was inlined into it. */
 #define LONGEST_FOREIGN_GAP 64
+/* From a sample to the jump that ends its block. */
+#define LONGEST_RUN_ON 256
 #define LONGEST_FUNCTION (1 << 20)
 
 typedef struct
@@ -132,6 +134,18 @@ agrees_with_branches (const HlFunctionCode *code, const HlInstruction *instructi
          || branch->taken.target.address - instruction->address <= instruction->length;
 }
 
+/* Samples seldom fall on the jump that ends their block, which may be that of a hot loop. */
+static void
+finish_block (Decoder *self, HlInstruction last)
+{
+  guint64 first = last.address;
+
+  while (last.flow == HL_FLOW_NEXT && !last.is_return && last.length > 0
+         && last.address - first < LONGEST_RUN_ON
+         && hl_binary_decode (self->binary, last.address + last.length, self->bias, TRUE, &last))
+    g_array_append_val (self->instructions, last);
+}
+
 /* Gives the address at which the binary and the profile disagree, or HL_NO_ADDRESS. */
 static guint64
 decode_spots (Decoder *self, guint64 start)
@@ -163,6 +177,9 @@ decode_spots (Decoder *self, guint64 start)
       n_valid += last.length > 0;
       n_invalid += last.length == 0;
     }
+
+  if (self->is_sampled && self->with_text)
+    finish_block (self, last);
 
   /* Capstone may not know the newest instructions, but it knows most. */
   return n_invalid > n_valid ? last.address : HL_NO_ADDRESS;
@@ -213,12 +230,14 @@ look_up_line (HlBinary *binary, HlInlined inlined, GArray *frames, HlInstruction
   instruction->line = frame->line;
 }
 
-/* Keeps all of HOST if IS_WHOLE, and otherwise what lies near the ADDRESSES from *NEXT on. */
+/* Keeps all of HOST if IS_WHOLE, and otherwise what lies near the ADDRESSES from *NEXT on, with the
+ * rest of their blocks. */
 static void
 decode_host (
     Decoder *self, const HlFunction *host, gboolean is_whole, const GArray *addresses, guint *next)
 {
   guint64 end = host->start + host->size, last = HL_NO_ADDRESS;
+  gboolean runs_on = FALSE;
   HlInstruction instruction;
 
   for (guint64 at = host->start; at < end;)
@@ -235,15 +254,15 @@ decode_host (
           continue;
         }
       at += instruction.length;
-      if (is_whole
-          || (wanted < end
-              && (wanted < at || (last != HL_NO_ADDRESS && wanted - last <= LONGEST_FOREIGN_GAP))))
+      if (is_whole || runs_on || (wanted < end && wanted < at + LONGEST_FOREIGN_GAP))
         g_array_append_val (self->instructions, instruction);
       else
         g_free (instruction.text);
       for (; *next < addresses->len && g_array_index (addresses, guint64, *next) < at; ++*next)
         last = at;
-      if (!is_whole && wanted == end)
+      runs_on = (runs_on || last == at) && instruction.flow == HL_FLOW_NEXT
+                && at - last < LONGEST_RUN_ON;
+      if (!is_whole && !runs_on && wanted == end)
         break;
     }
 }

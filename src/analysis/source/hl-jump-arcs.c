@@ -20,12 +20,6 @@ get_bundle_key (const HlJumpArc *arc)
                   (arc->fans_out ? 2 : 0) | (arc->to < arc->from));
 }
 
-gboolean
-hl_jump_arcs_merge (const HlJumpArc *a, const HlJumpArc *b)
-{
-  return get_bundle_key (a) == get_bundle_key (b);
-}
-
 static int
 compare_lengths (gconstpointer first, gconstpointer second)
 {

@@ -15,10 +15,7 @@ typedef struct
   guint32 lane;        /* 0 is next to the code; HL_NONE if there was no room */
 } HlJumpArc;
 
-/* Whether two arcs may share a stretch of one lane: they run the same way, and either lead to the
- * same row or fan out from the same row. */
-gboolean hl_jump_arcs_merge (const HlJumpArc *a, const HlJumpArc *b);
-
-/* Gives lanes so that no other arcs touch. Short arcs go inside long ones; where MAX_LANES are too
+/* Arcs that run the same way share a lane if they lead to one row or fan out from one. No other
+ * arcs touch. Short arcs go inside long ones; where MAX_LANES are too
  * few, the busiest arcs get them. Returns the number of lanes in use. */
 guint hl_jump_arcs_assign_lanes (HlJumpArc *arcs, guint n_arcs, guint max_lanes);

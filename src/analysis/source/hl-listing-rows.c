@@ -73,14 +73,42 @@ make_heading (const HlProfile *profile, HlSources *sources, const HlPlace *place
 }
 
 static void
+append_band (HlListing *listing, const HlPlace *place, HlRowFlags flags, const char *text)
+{
+  HlRow *row = g_new0 (HlRow, 1);
+
+  *row = (HlRow){ .function = HL_NONE, .place = *place, .flags = HL_ROW_HEADING | flags };
+  g_ptr_array_add (listing->rows, row);
+  append_row (listing, row, text);
+}
+
+static void
 append_heading (HlListing *listing, HlSources *sources, const HlPlace *place)
 {
   g_autofree char *text = make_heading (listing->projection->profile, sources, place);
-  HlRow *row = g_new0 (HlRow, 1);
 
-  *row = (HlRow){ .function = HL_NONE, .place = *place, .flags = HL_ROW_HEADING };
-  g_ptr_array_add (listing->rows, row);
-  append_row (listing, row, text);
+  append_band (listing, place, 0, text);
+}
+
+/* Marks the code that is left out after LAST, if any. NEXT is NULL at the end. */
+static gboolean
+append_gap (HlListing *listing, const HlInstruction *last, const HlInstruction *next)
+{
+  guint64 end = last->address + last->length;
+  gboolean goes_on = last->flow == HL_FLOW_NEXT || last->flow == HL_FLOW_CONDITIONAL;
+  g_autofree char *text = NULL;
+
+  if (last->length == 0
+      || (next != NULL ? next->address <= end
+                       : !goes_on || !hl_profile_is_sampled (listing->projection->profile)))
+    return FALSE;
+  text = next == NULL ? g_strdup (_ ("… the code that follows is not shown"))
+                      : g_strdup_printf (ngettext ("… %lu byte of code is not shown",
+                                                   "… %lu bytes of code are not shown",
+                                                   (gulong)(next->address - end)),
+                                         (gulong)(next->address - end));
+  append_band (listing, &(HlPlace){ NULL, 0, last->address }, HL_ROW_REMARK, text);
+  return TRUE;
 }
 
 void
@@ -98,16 +126,21 @@ hl_listing_draft_lay_out_addresses (HlListingDraft *self, const GArray *instruct
   g_ptr_array_sort (listing->rows, compare_addresses);
   rows = (HlRow **)g_ptr_array_steal (listing->rows, &n_rows);
 
+  /* Inlined code has no entry at which its listing could start. */
+  if (n_instructions > 0 && rows[0]->place.address > 0
+      && listing->projection->functions[listing->options.function].is_inlined)
+    append_band (listing, &(HlPlace){ NULL, 0, rows[0]->place.address - 1 }, HL_ROW_REMARK,
+                 _ ("… the code before this is not shown"));
   for (gsize i = 0; i < n_rows; i++)
     {
       HlRow *row = rows[i];
+      const HlInstruction *instruction = NULL;
       const char *text = NULL;
 
       if (next < n_instructions
           && g_array_index (instructions, HlInstruction, next).address == row->place.address)
         {
-          const HlInstruction *instruction = &g_array_index (instructions, HlInstruction, next++);
-
+          instruction = &g_array_index (instructions, HlInstruction, next++);
           text = instruction->text;
           if (row->now.inclusive == 0 && row->place.line == 0)
             {
@@ -128,6 +161,9 @@ hl_listing_draft_lay_out_addresses (HlListingDraft *self, const GArray *instruct
         }
       g_ptr_array_add (listing->rows, row);
       append_row (listing, row, text != NULL ? text : "");
+      if (instruction != NULL
+          && append_gap (listing, instruction, next < n_instructions ? instruction + 1 : NULL))
+        heading = (HlPlace){ 0 };
     }
 }
 
@@ -193,8 +229,12 @@ hl_listing_find_place (const HlListing *self, const HlPlace *place)
   if (found == NULL)
     return HL_NONE;
 
-  /* A heading has the address of the instruction below it. */
-  return (*found)->index + (((*found)->flags & HL_ROW_HEADING) != 0);
+  /* A heading has the address of the instruction below it, and a gap that of the one above. */
+  if (!((*found)->flags & HL_ROW_HEADING))
+    return (*found)->index;
+  if (!((*found)->flags & HL_ROW_REMARK))
+    return (*found)->index + 1;
+  return (*found)->index > 0 ? (*found)->index - 1 : HL_NONE;
 }
 
 gboolean

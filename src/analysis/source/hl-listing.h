@@ -71,7 +71,7 @@ typedef enum
   HL_ROW_SELECTED = 1 << 0,    /* has code of the listing's function */
   HL_ROW_LOWER_BOUND = 1 << 1, /* recursion hides part of its cost with calls */
   HL_ROW_UNALIGNED = 1 << 2,   /* its cost in the older run is unknown */
-  HL_ROW_HEADING = 1 << 3,     /* in machine code: the source line of the instructions below */
+  HL_ROW_HEADING = 1 << 3,     /* in machine code: a source line, or with REMARK a gap */
   HL_ROW_NEVER_RAN = 1 << 4,   /* an instruction that is only in the binary */
   HL_ROW_REMARK = 1 << 5,      /* its text is not code */
 } HlRowFlags;

@@ -478,9 +478,20 @@ parse_rare_line (HlCallgrindParser *self, const char **p)
 static void
 skip_damaged_line (HlCallgrindParser *self, const char *start, const char *end)
 {
+  static const char *const known_keys[]
+      = { "ob=",  "fl=",    "fi=",     "fe=",   "fn=",   "cob=", "cfl=", "cfi=",
+          "cfn=", "calls=", "rcalls=", "jump=", "jcnd=", "jfi=", "jfn=", NULL };
   int length = (int)MIN (end - start - (end[-1] == '\r'), QUOTED_LENGTH);
+  g_autofree char *key = g_strndup (start, MIN (strspn (start, G_CSET_a_2_z) + 1, QUOTED_LENGTH));
 
-  hl_callgrind_warn (self, _ ("“%.*s” cannot be read, and was skipped"), length, start);
+  if (self->log == NULL && key[0] != '=' && g_str_has_suffix (key, "=")
+      && !g_strv_contains (known_keys, key))
+    {
+      hl_input_set_line_number (self->input, self->line_number);
+      hl_input_count_unread (self->input, key, 1);
+    }
+  else
+    hl_callgrind_warn (self, _ ("“%.*s” cannot be read, and was skipped"), length, start);
 
   /* It stood where a call's cost was due, so the next cost line is not that. */
   if (self->body.next != HL_NEXT_DAMAGED_CALL
@@ -508,11 +519,28 @@ is_body_line (const char *p)
   return starts_cost_line (*p) || (key_end > p && *key_end == '=');
 }
 
+/* What `convert` keeps of a function's stated calls and total, in a comment for other readers. */
+static const char *
+parse_stated_costs (HlCallgrindParser *self, const char *p, const char *end)
+{
+  char *rest;
+  guint64 called = g_ascii_strtoull (p, &rest, 10);
+
+  if (self->log != NULL)
+    self->has_trouble = TRUE;
+  else if (self->body.function != HL_NONE && *rest == ' ' && g_ascii_isdigit (rest[1]))
+    hl_builder_state_costs (self->builder, self->body.function, called,
+                            g_ascii_strtoull (rest, NULL, 10));
+  return end;
+}
+
 static const char *
 parse_other_line (HlCallgrindParser *self, const char *p)
 {
   const char *end = rawmemchr (p, '\n');
 
+  if (strncmp (p, "# stated: ", 10) == 0 && g_ascii_isdigit (p[10]))
+    return parse_stated_costs (self, p + 10, end);
   if (p == end || *p == '#' || STARTS_WITH (p, "===="))
     return end;
   return self->log == NULL && hl_callgrind_parse_header (self, p, end) ? end : NULL;

@@ -133,6 +133,34 @@ lacks_its_end (HlCallgrindParser *self)
          || (is_made_by (part, "xdebug") && !self->part.has_summary && !self->body.calls_ahead);
 }
 
+/* The converters of Python's profiles mark no end. But they begin with the largest total of a
+ * function, which the self costs reach but for rounding, and they list every callee. */
+static gboolean
+is_cut_conversion (HlCallgrindParser *self)
+{
+  guint32 n_functions = self->session->uses->len;
+  const char *event;
+  HlCost missing;
+
+  if (self->part.foretold == 0 || self->n_columns != 1 || get_part (self)->creator != NULL)
+    return FALSE;
+  event = hl_builder_get_event (self->builder, self->columns[0])->name;
+  if (!g_hash_table_contains (self->session->long_names, event)
+          ? !g_str_equal (event, "Ticks")
+          : !g_strv_contains ((const char *const[]){ "ns", "us", "ms", "s", NULL }, event))
+    return FALSE;
+
+  missing = self->part.foretold
+            - MIN (self->part.foretold, hl_builder_get_part_total (self->builder, 0));
+  if (missing > self->part.foretold / 100 + n_functions)
+    return TRUE;
+  for (guint32 i = 0; i < n_functions && !g_str_equal (event, "Ticks"); i++)
+    if ((*hl_callgrind_get_use (self->session, i) & (HL_USE_CALLED | HL_USE_LISTED))
+        == HL_USE_CALLED)
+      return TRUE;
+  return FALSE;
+}
+
 guint32
 hl_callgrind_add_thread (HlCallgrindSession *session, guint64 number)
 {
@@ -156,7 +184,7 @@ end_part (HlCallgrindParser *self)
   if (!self->part.has_body)
     hl_builder_set_columns (self->builder, self->columns, self->n_columns);
 
-  if (!end_body (self) || lacks_its_end (self))
+  if (!end_body (self) || lacks_its_end (self) || is_cut_conversion (self))
     hl_callgrind_warn (self, _ ("the profile ends early, so costs are missing"));
   if (self->part.stated_totals != NULL)
     check_totals (self);
@@ -447,8 +475,11 @@ static void
 parse_summary (HlCallgrindParser *self, char *value)
 {
   HlPart *part = get_part (self);
-  const char *memory = next_word (&value) != NULL ? next_word (&value) : NULL;
+  const char *first = next_word (&value);
+  const char *memory = first != NULL ? next_word (&value) : NULL;
 
+  if (first != NULL && !self->part.has_body)
+    self->part.foretold = to_number (first);
   if (memory != NULL && is_made_by (part, "xdebug") && !self->part.has_summary)
     {
       g_autofree char *size = g_format_size (to_number (memory));

@@ -74,6 +74,7 @@ typedef struct
   gboolean has_events; /* of its own */
   gboolean has_body;
   gboolean has_summary;
+  HlCost foretold;    /* the first number of a `summary:` before the body */
   gboolean is_closed; /* by `totals:` */
   GArray *stated_totals;
   guint64 totals_line;

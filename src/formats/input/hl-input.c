@@ -8,9 +8,11 @@
 #include <unistd.h>
 
 #include "base/hl-error.h"
+#include "base/hl-mapped-files.h"
 
 #define MAX_WARNINGS 10
 #define MAX_COPY_SIZE ((guint64)16 << 30)
+#define SHRANK N_ ("the file shrank while it was read, so costs may be missing")
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 struct _HlInput
@@ -31,6 +33,7 @@ struct _HlInput
   HlChunk *chunk; /* NULL once cancelled */
   gsize consumed;
   gboolean has_started;
+  gboolean is_mapped;
 
   GString *joined; /* a line that lies in several chunks */
   char *line;      /* the rest of the span that lines are taken from */
@@ -46,6 +49,7 @@ typedef struct
 {
   char *kind; /* NULL for all those past the first MAX_WARNINGS */
   guint64 n;
+  guint64 first_line;
 } Unread;
 
 /* FALSE if reading ended for a worse cause than damage. */
@@ -111,6 +115,7 @@ hl_input_open (const char *path, GCancellable *cancellable, GError **error)
   gboolean is_regular;
   HlInput *self;
 
+  hl_mapped_files_guard ();
   if (fd < 0)
     {
       int number = errno;
@@ -313,6 +318,7 @@ hl_input_map (HlInput *self, GError **error)
   g_autoptr (GMappedFile) file
       = is_in_place ? g_mapped_file_new_from_fd (self->fd, FALSE, &cause) : map_copy (self, &cause);
 
+  self->is_mapped = is_in_place;
   if (file != NULL)
     return check_reading (self, error) ? g_mapped_file_get_bytes (file) : NULL;
 
@@ -444,12 +450,12 @@ hl_input_ended_mid_line (HlInput *self)
 }
 
 static char *
-add_place (HlInput *self, const char *message)
+add_place (HlInput *self, guint64 number, const char *message)
 {
   g_autofree char *valid = g_utf8_make_valid (message, -1);
-  g_autofree char *line = g_strdup_printf ("%" G_GUINT64_FORMAT, self->line_number);
+  g_autofree char *line = g_strdup_printf ("%" G_GUINT64_FORMAT, number);
 
-  if (self->line_number == 0)
+  if (number == 0)
     return g_strdup_printf ("%s: %s", self->name, valid);
   /* Translators: a file, a line number and what is wrong there */
   return g_strdup_printf (_ ("%s, line %s: %s"), self->name, line, valid);
@@ -458,7 +464,7 @@ add_place (HlInput *self, const char *message)
 static void
 warn_always (HlInput *self, HlBuilder *builder, const char *message)
 {
-  g_autofree char *placed = add_place (self, message);
+  g_autofree char *placed = add_place (self, self->line_number, message);
 
   hl_builder_warn (builder, "%s", placed);
 }
@@ -508,9 +514,18 @@ hl_input_fail (HlInput *self, GError **error, int code, const char *format, ...)
   va_start (arguments, format);
   message = g_strdup_vprintf (format, arguments);
   va_end (arguments);
-  placed = add_place (self, message);
+  placed = add_place (self, self->line_number, message);
   g_set_error_literal (error, HL_ERROR, code, placed);
   return FALSE;
+}
+
+static gboolean
+has_shrunk (HlInput *self)
+{
+  struct stat status;
+
+  return self->path != NULL && fstat (self->fd, &status) == 0
+         && (guint64)status.st_size < self->size;
 }
 
 const char *
@@ -520,7 +535,7 @@ hl_input_get_damage (HlInput *self)
     return _ ("the line is longer than the limit of 16 MiB, so the rest of the file was not read");
   if (self->chunk != NULL && g_error_matches (self->chunk->error, HL_ERROR, HL_ERROR_DAMAGED))
     return self->chunk->error->message;
-  return NULL;
+  return self->is_mapped && has_shrunk (self) ? _ (SHRANK) : NULL;
 }
 
 static void
@@ -545,36 +560,36 @@ hl_input_count_unread (HlInput *self, const char *kind, guint64 n)
          && !g_str_equal (g_array_index (self->unread, Unread, i).kind, kind))
     i++;
   if (i == self->unread->len)
-    g_array_append_vals (self->unread, &(Unread){ i < MAX_WARNINGS ? g_strdup (kind) : NULL }, 1);
+    g_array_append_vals (
+        self->unread, &(Unread){ i < MAX_WARNINGS ? g_strdup (kind) : NULL, 0, self->line_number },
+        1);
   g_array_index (self->unread, Unread, i).n += n;
 }
 
 static void
 warn_of_unread (HlInput *self, HlBuilder *builder, const Unread *unread)
 {
-  g_autofree char *kind = unread->kind != NULL ? g_utf8_make_valid (unread->kind, -1) : NULL;
   gulong n = (gulong)unread->n;
+  g_autofree char *message
+      = unread->kind != NULL ? g_strdup_printf (
+            ngettext ("%lu record of the kind “%s” was not understood, so its cost is missing",
+                      "%lu records of the kind “%s” were not understood, so their cost is missing",
+                      n),
+            n, unread->kind)
+                             : g_strdup_printf (
+                                 ngettext ("%lu record of another kind was not understood",
+                                           "%lu records of other kinds were not understood", n),
+                                 n);
+  g_autofree char *placed = add_place (self, unread->first_line, message);
 
   hl_builder_add_caveats (builder, HL_CAVEAT_MISSING_COSTS);
-  if (kind != NULL)
-    hl_builder_warn (
-        builder,
-        ngettext ("%s: %lu record of the kind “%s” was not understood, so its cost is missing",
-                  "%s: %lu records of the kind “%s” were not understood, so their cost is missing",
-                  n),
-        self->name, n, kind);
-  else
-    hl_builder_warn (builder,
-                     ngettext ("%s: %lu record of another kind was not understood",
-                               "%s: %lu records of other kinds were not understood", n),
-                     self->name, n);
+  hl_builder_warn (builder, "%s", placed);
 }
 
 gboolean
 hl_input_finish (HlInput *self, HlBuilder *builder, GError **error)
 {
   const char *damage;
-  GStatBuf status;
 
   if (!check_reading (self, error))
     return FALSE;
@@ -593,9 +608,8 @@ hl_input_finish (HlInput *self, HlBuilder *builder, GError **error)
 
   self->line_number += self->met_endless_line;
   damage = hl_input_get_damage (self);
-  if (damage == NULL && self->chunk->is_last && self->path != NULL
-      && g_stat (self->path, &status) == 0 && (guint64)status.st_size < self->size)
-    damage = _ ("the file shrank while it was read, so costs may be missing");
+  if (damage == NULL && self->chunk->is_last && has_shrunk (self))
+    damage = _ (SHRANK);
   if (damage != NULL)
     {
       hl_builder_add_caveats (builder, HL_CAVEAT_MISSING_COSTS);

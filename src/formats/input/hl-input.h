@@ -1,3 +1,5 @@
+/* What every reader reads from, and how it tells of what it could not read. */
+
 #pragma once
 
 #include <gio/gio.h>
@@ -62,7 +64,8 @@ const guint8 *hl_input_peek (HlInput *self, gsize *length);
 const char *hl_input_peek_text (HlInput *self, gsize *length);
 
 /* The whole content, for a reader that has to seek. It is mapped: from the file itself, or else
- * from a temporary copy that has no name. No padding follows it. */
+ * from a temporary copy that has no name. No padding follows it. If the file shrinks, its lost end
+ * turns into zeros at any moment, so check a length or an index wherever it is read. */
 GBytes *hl_input_map (HlInput *self, GError **error);
 /* Tells how far such a reader has come, from 0 to 1. */
 void hl_input_report_progress (HlInput *self, double fraction);
@@ -91,8 +94,8 @@ void hl_input_warn (HlInput *self, HlBuilder *builder, const char *format, ...)
 void hl_input_remark (HlInput *self, HlBuilder *builder, const char *format, ...)
     G_GNUC_PRINTF (3, 4);
 /* Counts N records of KIND, in the file's own word, that carry a cost which the reader does not
- * understand. hl_input_finish () warns once of each kind, and so marks costs as missing. A record
- * that is left out by a rule that is right for its producer is not counted. */
+ * understand. hl_input_finish () warns once of each kind, at its first line, and so marks costs as
+ * missing. A record that is left out by a rule that is right for its producer is not counted. */
 void hl_input_count_unread (HlInput *self, const char *kind, guint64 n);
 /* Returns FALSE. CODE is an HlError. */
 gboolean hl_input_fail (HlInput *self, GError **error, int code, const char *format, ...)

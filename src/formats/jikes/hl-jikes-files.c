@@ -183,11 +183,12 @@ hl_jikes_read_file (HlJikesCounts *counts, HlInput *input, HlBuilder *builder, G
       if (result == LINE_OVERFLOWED)
         return hl_input_fail (input, error, HL_ERROR_LIMIT,
                               _ ("the counts add up to more than 64 bits can hold"));
-      if (result == LINE_MALFORMED)
-        hl_input_warn (input, builder,
-                       hl_input_ended_mid_line (input)
-                           ? _ ("the file ends in the middle of a line")
-                           : _ ("skipped a line that Jikes RVM would not write"));
+      if (result == LINE_MALFORMED && hl_input_ended_mid_line (input))
+        hl_input_warn (input, builder, _ ("the file ends in the middle of a line"));
+      else if (result == LINE_MALFORMED && kind == HL_JIKES_ADVICE)
+        hl_input_warn (input, builder, _ ("skipped a line that Jikes RVM would not write"));
+      else if (result == LINE_MALFORMED)
+        hl_input_count_unread (input, kind == HL_JIKES_EDGE_COUNTS ? "branch" : "CallSite", 1);
       parser.has_warned |= result != LINE_USED;
       has_used_line |= result == LINE_USED;
     }

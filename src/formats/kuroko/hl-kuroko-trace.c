@@ -156,7 +156,7 @@ read_lines (Parser *self)
       if (hl_input_ended_mid_line (self->input))
         hl_input_warn (self->input, self->builder, _ ("the trace ends in the middle of a call"));
       else
-        hl_input_warn (self->input, self->builder, _ ("skipped a line that is not a call"));
+        hl_input_count_unread (self->input, "call", 1);
     }
 }
 
