@@ -100,15 +100,17 @@ sum_outermost_levels (HlProjection *self)
       }
 }
 
-/* Calls that all leave, or all enter, an outermost level cannot lie within one another. */
+/* Calls that all leave, or all enter, an outermost level cannot lie within one another. Stated
+ * costs count a call only where it is the outermost between its two functions. */
 static void
 mark_nested_arcs (HlProjection *self, gboolean knows_levels)
 {
   const HlArcFlags both_deeper = HL_ARC_FROM_DEEPER | HL_ARC_TO_DEEPER;
+  gboolean counts_once = knows_levels || hl_profile_has (self->profile, HL_HAS_STATED_CALLS);
 
   for (HlArc *arc = self->arcs; arc < self->arcs + self->n_arcs; arc++)
     if (self->component[arc->caller] == self->component[arc->callee]
-        && (!knows_levels || (arc->flags & both_deeper) == both_deeper || arc->caller == arc->callee
+        && (!counts_once || (arc->flags & both_deeper) == both_deeper || arc->caller == arc->callee
             || (arc->flags & HL_ARC_INDIRECT) || arc->cost > self->total))
       arc->flags |= HL_ARC_NESTED;
 }
