@@ -95,9 +95,6 @@ assert_well_formed (const HlFlame *flame)
         g_assert_cmpfloat (
             frame->cost, <=,
             hl_projection_find_arc (flame->projection, parent->function, frame->function)->cost);
-      if (flame->projection->n_tree_nodes == 0 && frame->kind == HL_FLAME_FUNCTION)
-        for (; parent->kind != HL_FLAME_ROOT; parent = &flame->frames[parent->parent])
-          g_assert_cmpuint (parent->function, !=, frame->function);
     }
   g_assert_cmpfloat_with_epsilon (first_row, 1, 1e-9);
 }

@@ -2,6 +2,7 @@
 import collections
 import json
 import random
+import resource
 
 from cli_test import CliTest
 
@@ -99,6 +100,29 @@ class Stacks(CliTest):
                          [("main", 40, False), ("a", 30, False), ("c", 30, True), ("d", 15, True)])
         self.assertIn("no whole stacks",
                       self.finish(self.start("functions", path, "--focus", "a"), 2)[1])
+
+    def test_a_chain_of_diamonds_ends_where_it_is_negligible(self):
+        levels, cost = 50, 2 ** 52
+        text = f"events: Ir\nfn=main\ncfn=a0\ncalls=1 1\n1 {cost}\ncfn=b0\ncalls=1 1\n1 {cost}\n"
+        for level in range(levels):
+            for side in "ab":
+                text += f"fn={side}{level}\n" + "".join(
+                    f"cfn={callee}{level + 1}\ncalls=1 1\n1 {cost // 2}\n" for callee in "ab")
+        path = self.write("run.out", text + f"fn=a{levels}\n1 {cost}\nfn=b{levels}\n1 {cost}\n")
+        limits = {resource.RLIMIT_CPU: 60}
+
+        for direction in [], ["--bottom-up"]:
+            answer = self.ask("tree", path, *direction, limits=limits)
+            self.assertGreaterEqual(min(row["inclusive"] for row in answer["tree"]),
+                                    answer["total"] / 10_000)
+            self.assertEqual(answer["negligible_paths"], 2 ** 14)
+            self.assertEqual(answer["negligible_cost"], answer["total"])
+            self.assertEqual(self.ask("tree", path, "--limit", "9", *direction)["tree"],
+                             answer["tree"][:9])
+        self.assertIn("negligible paths are left out", self.run_cli("tree", path, "--depth", "99"))
+        picture = self.directory / "tree.svg"
+        self.run_cli("export", "tree", "--depth", "99", path, "-o", picture, limits=limits)
+        self.assertEqual(picture.read_text().count("On this path"), 300)
 
     def test_a_misspelled_focus_is_refused(self):
         child = self.start("tree", self.save({("parse",): 1}), "--focus", "pars")

@@ -21,6 +21,12 @@ hl_projection_only_starts (const HlProjection *projection, guint32 function)
                                   "std::rt::lang_start"));
 }
 
+static gboolean
+is_shallow (const HlFlameSplitter *self)
+{
+  return hl_profile_has_caveat (self->projection->profile, HL_CAVEAT_SHALLOW_CALLS);
+}
+
 void
 hl_flame_splitter_init (HlFlameSplitter *self,
                         const HlProjection *projection,
@@ -30,6 +36,8 @@ hl_flame_splitter_init (HlFlameSplitter *self,
   *self = (HlFlameSplitter){ projection, is_bottom_up, is_base };
   hl_call_costs_init (&self->call_costs, projection);
   hl_tree_index_init (&self->index, projection);
+  if (projection->n_tree_nodes == 0 && !is_shallow (self))
+    hl_cycle_stacks_init (&self->cycles, projection, &self->call_costs);
 }
 
 void
@@ -37,6 +45,7 @@ hl_flame_splitter_clear (HlFlameSplitter *self)
 {
   hl_call_costs_clear (&self->call_costs);
   hl_tree_index_clear (&self->index);
+  hl_cycle_stacks_clear (&self->cycles);
 }
 
 static void
@@ -83,131 +92,136 @@ get_shallow_cost (const HlCallCosts *call_costs, guint32 function)
   return MAX (own, 0) + made;
 }
 
-/* The program starts in each component with the cost that no call into it explains, at the member
- * that is most likely its entry. */
-static void
-add_starts (const HlFlameSplitter *self, GArray *pieces)
+static gboolean
+is_in_cycle (const HlFlameSplitter *self, guint32 function)
 {
-  const HlProjection *projection = self->projection;
-  const guint32 *component = projection->component;
-  g_autofree double *rest = g_new0 (double, projection->n_functions + 1);
-  g_autofree guint32 *entries = g_new0 (guint32, projection->n_functions + 1); /* plus 1 */
-
-  for (guint32 i = 0; i < projection->n_arcs; i++)
-    {
-      const HlArc *arc = &projection->arcs[i];
-
-      rest[component[arc->caller]] += (double)arc->cost;
-      rest[component[arc->callee]] -= (double)arc->cost;
-    }
-  for (guint32 f = 0; f < projection->n_functions; f++)
-    {
-      guint32 entry = entries[component[f]] - 1;
-      int order = 1;
-
-      rest[component[f]] += (double)projection->self[f];
-      if (entry != HL_NONE)
-        order = HL_COMPARE (self->call_costs.uncalled[f], self->call_costs.uncalled[entry]);
-      if (order > 0 || (order == 0 && projection->inclusive[f] > projection->inclusive[entry]))
-        entries[component[f]] = f + 1;
-    }
-
-  for (guint32 f = 0; f < projection->n_functions; f++)
-    if (entries[component[f]] == f + 1
-        && rest[component[f]] > SLACK * (double)projection->inclusive[f])
-      add_piece (self, pieces,
-                 (HlFlamePiece){ f, HL_NONE, MIN (rest[component[f]], (double)projection->total),
-                                 (projection->flags[f] & HL_FUNCTION_IN_CYCLE) != 0 });
+  return (self->projection->flags[function] & HL_FUNCTION_IN_CYCLE) != 0 && !is_shallow (self);
 }
 
+/* Adds a PIECE that comes from outside its function's cycle, if it is in one. Top-down, it is where
+ * the cycle is entered. Bottom-up, it is shared among the stacks that end at the function. */
 static void
-split_root (const HlFlameSplitter *self, gboolean is_shallow, GArray *pieces)
+add_arrival (const HlFlameSplitter *self, GArray *pieces, HlFlamePiece piece)
 {
-  const HlProjection *projection = self->projection;
+  const HlCycleNode *nodes = self->cycles.nodes;
+  double cost = piece.cost, whole = 0;
 
-  if (!self->is_bottom_up && !is_shallow)
+  if (is_in_cycle (self, piece.function) && !self->is_bottom_up)
+    piece.node = self->cycles.entry_node[piece.function];
+  else if (is_in_cycle (self, piece.function))
+    for (guint32 i = self->cycles.first_node[piece.function]; i != HL_NONE;
+         i = nodes[i].next_of_function)
+      whole += nodes[i].end;
+  if (whole == 0)
     {
-      add_starts (self, pieces);
+      add_piece (self, pieces, piece);
       return;
     }
-  for (guint32 f = 0; f < projection->n_functions; f++)
-    add_piece (self, pieces,
-               (HlFlamePiece){ f, HL_NONE,
-                               self->is_bottom_up ? (double)projection->self[f]
-                                                  : get_shallow_cost (&self->call_costs, f),
-                               (projection->flags[f] & HL_FUNCTION_ESTIMATED) != 0 });
-}
-
-/* Calls within a cycle count every level, so they get only what F's ceiling leaves after its own
- * cost and its calls out of the cycle. This is the factor that makes them fit. */
-static double
-fit_nested_calls (const HlCallCosts *call_costs, guint32 f, const guint32 *is_open)
-{
-  double room = (double)call_costs->ceiling[f] - (double)call_costs->self[f];
-  double nested = 0;
-
-  for (guint32 i = 0; i < hl_call_costs_count_arcs (call_costs, f, HL_TOWARD_CALLEES); i++)
+  for (piece.node = self->cycles.first_node[piece.function]; piece.node != HL_NONE;
+       piece.node = nodes[piece.node].next_of_function)
     {
-      const HlArc *arc = hl_call_costs_get_arc (call_costs, f, HL_TOWARD_CALLEES, i);
-
-      if (!(arc->flags & HL_ARC_NESTED))
-        room -= (double)arc->cost;
-      else if (!is_open[arc->callee])
-        nested += (double)hl_call_costs_bound (call_costs, arc);
+      piece.cost = cost * nodes[piece.node].end / whole;
+      add_piece (self, pieces, piece);
     }
-  return nested > 0 ? CLAMP (room / nested, 0, 1) : 1;
 }
 
-static double
-weigh_call (const HlCallCosts *call_costs, const HlArc *arc, double nested_factor)
+static void
+split_root (const HlFlameSplitter *self, GArray *pieces)
 {
-  return (double)hl_call_costs_bound (call_costs, arc)
-         * (arc->flags & HL_ARC_NESTED ? nested_factor : 1);
+  const HlProjection *projection = self->projection;
+
+  for (guint32 f = 0; f < projection->n_functions; f++)
+    {
+      HlFlamePiece piece = { f, HL_NONE, (double)projection->self[f],
+                             (projection->flags[f] & HL_FUNCTION_ESTIMATED) != 0 };
+
+      if (!self->is_bottom_up && is_shallow (self))
+        piece.cost = get_shallow_cost (&self->call_costs, f);
+      else if (!self->is_bottom_up)
+        {
+          if (self->cycles.start[f] <= SLACK * (double)projection->inclusive[f])
+            continue;
+          piece.cost = MIN (self->cycles.start[f], (double)projection->total);
+          piece.is_estimate = is_in_cycle (self, f);
+        }
+      add_arrival (self, pieces, piece);
+    }
+}
+
+/* 0 for a call within a cycle. */
+static double
+weigh_call (const HlFlameSplitter *self, const HlArc *arc)
+{
+  const guint32 *component = self->projection->component;
+
+  return component[arc->caller] != component[arc->callee]
+             ? (double)hl_call_costs_bound (&self->call_costs, arc)
+             : 0;
 }
 
 /* A function is taken to spend its cost in the same proportions wherever it is called from. */
 static void
-split_calls (const HlFlameSplitter *self,
-             const HlFlamePiece *piece,
-             const guint32 *is_open,
-             GArray *pieces)
+split_calls (const HlFlameSplitter *self, const HlFlamePiece *piece, GArray *pieces)
 {
   const HlCallCosts *call_costs = &self->call_costs;
   HlToward toward = self->is_bottom_up ? HL_TOWARD_CALLERS : HL_TOWARD_CALLEES;
   guint32 f = piece->function;
   guint32 n_arcs = hl_call_costs_count_arcs (call_costs, f, toward);
-  gboolean is_in_cycle = (self->projection->flags[f] & HL_FUNCTION_IN_CYCLE) != 0;
-  double whole = (double)(self->is_bottom_up ? call_costs->uncalled[f] : call_costs->self[f]);
+  double whole = !self->is_bottom_up     ? (double)call_costs->self[f]
+                 : is_in_cycle (self, f) ? self->cycles.start[f]
+                                         : (double)call_costs->uncalled[f];
   gboolean has_one_caller
       = !self->is_bottom_up && hl_call_costs_count_arcs (call_costs, f, HL_TOWARD_CALLERS) <= 1;
   gboolean is_whole
       = piece->cost >= (double)call_costs->inclusive[f] * (1 - (has_one_caller ? SLACK : 1e-9));
-  double nested_factor
-      = is_in_cycle && !self->is_bottom_up ? fit_nested_calls (call_costs, f, is_open) : 1;
 
   for (guint32 i = 0; i < n_arcs; i++)
-    {
-      const HlArc *arc = hl_call_costs_get_arc (call_costs, f, toward, i);
-
-      if (!is_open[hl_arc_get_end (arc, toward)])
-        whole += weigh_call (call_costs, arc, nested_factor);
-    }
+    whole += weigh_call (self, hl_call_costs_get_arc (call_costs, f, toward, i));
 
   for (guint32 i = 0; i < n_arcs && whole > 0; i++)
     {
       const HlArc *arc = hl_call_costs_get_arc (call_costs, f, toward, i);
-      double weight = weigh_call (call_costs, arc, nested_factor);
+      double weight = weigh_call (self, arc);
       HlFlamePiece child = { hl_arc_get_end (arc, toward), HL_NONE };
 
-      if (is_open[child.function])
-        continue;
       /* No estimate exceeds what was measured for all paths together. */
       child.cost = whole <= piece->cost * (is_whole ? 1 + SLACK : 1) ? weight
                                                                      : piece->cost * weight / whole;
-      child.is_estimate = piece->is_estimate || is_in_cycle || (arc->flags & HL_ARC_ESTIMATED)
-                          || !(is_whole || weight >= whole);
-      add_piece (self, pieces, child);
+      child.is_estimate = piece->is_estimate || is_in_cycle (self, f)
+                          || (arc->flags & HL_ARC_ESTIMATED) || !(is_whole || weight >= whole);
+      if (child.cost > 0)
+        add_arrival (self, pieces, child);
     }
+}
+
+static void
+split_cycle (const HlFlameSplitter *self, const HlFlamePiece *piece, GArray *pieces)
+{
+  const HlCycleNode *nodes = self->cycles.nodes, *node = &nodes[piece->node];
+  double scale = MIN (piece->cost / node->total, 1);
+  HlFlamePiece outside = *piece;
+
+  if (self->is_bottom_up && node->parent != HL_NONE)
+    {
+      add_piece (self, pieces,
+                 (HlFlamePiece){ nodes[node->parent].function, node->parent, piece->cost, TRUE });
+      return;
+    }
+  if (!self->is_bottom_up)
+    {
+      for (guint32 i = node->first_child; i != HL_NONE; i = nodes[i].next_sibling)
+        {
+          const HlArc *arc
+              = hl_projection_find_arc (self->projection, node->function, nodes[i].function);
+
+          add_piece (self, pieces,
+                     (HlFlamePiece){ arc->callee, i,
+                                     MIN (scale * nodes[i].total, (double)arc->cost), TRUE });
+        }
+      outside.cost = scale * node->end;
+    }
+  if (outside.cost > 0)
+    split_calls (self, &outside, pieces);
 }
 
 static void
@@ -246,19 +260,83 @@ void
 hl_flame_splitter_split (const HlFlameSplitter *self,
                          const HlFlamePiece *piece,
                          guint depth,
-                         const guint32 *is_open,
                          GArray *pieces)
 {
-  gboolean is_shallow = hl_profile_has_caveat (self->projection->profile, HL_CAVEAT_SHALLOW_CALLS);
   guint first = pieces->len;
 
   if (self->projection->n_tree_nodes > 0)
     split_stacks (self, piece, depth, pieces);
   else if (depth == 0)
-    split_root (self, is_shallow, pieces);
-  else if (!is_shallow)
-    split_calls (self, piece, is_open, pieces);
+    split_root (self, pieces);
+  else if (piece->node != HL_NONE)
+    split_cycle (self, piece, pieces);
+  else if (!is_shallow (self))
+    split_calls (self, piece, pieces);
   else if (depth == 1)
     split_shallow_calls (self, piece, pieces);
   confine (pieces, first, piece->cost);
+}
+
+static void
+add_outermost_frames (const HlFlameSplitter *self, guint32 function, GArray *pieces)
+{
+  HlTreeWalk walk = HL_TREE_WALK_INIT (&self->index);
+  guint n_open = 0;
+
+  while (hl_tree_walk_next (&walk))
+    {
+      const HlTreeNode *node = &self->index.nodes[walk.node];
+
+      if (node->function != function)
+        continue;
+      if (walk.is_leaving)
+        n_open--;
+      else if (n_open++ == 0)
+        g_array_append_vals (
+            pieces,
+            &(HlFlamePiece){ function, walk.node, (double)node->total, FALSE, self->is_base }, 1);
+    }
+}
+
+/* Shares the cost of PIECE among the outermost nodes of its function. FALSE if it has none. */
+static gboolean
+add_outermost_nodes (const HlFlameSplitter *self, HlFlamePiece piece, GArray *pieces)
+{
+  const HlCycleNode *nodes = self->cycles.nodes;
+  guint first = pieces->len;
+  double whole = 0;
+
+  for (guint32 i = self->cycles.first_node[piece.function]; i != HL_NONE;
+       i = nodes[i].next_of_function)
+    {
+      guint32 above = nodes[i].parent;
+
+      while (above != HL_NONE && nodes[above].function != piece.function)
+        above = nodes[above].parent;
+      if (above != HL_NONE)
+        continue;
+      add_piece (self, pieces,
+                 (HlFlamePiece){ piece.function, i, nodes[i].total, piece.is_estimate });
+      whole += nodes[i].total;
+    }
+  /* An estimate is better than a lower bound. */
+  for (guint i = first; i < pieces->len; i++)
+    if (!(self->projection->flags[piece.function] & HL_FUNCTION_LOWER_BOUND))
+      g_array_index (pieces, HlFlamePiece, i).cost *= piece.cost / whole;
+  return whole > 0;
+}
+
+void
+hl_flame_splitter_add_function (const HlFlameSplitter *self, guint32 function, GArray *pieces)
+{
+  const HlProjection *run = self->projection;
+  HlFlamePiece piece
+      = { function, HL_NONE, (double)run->inclusive[function],
+          (run->flags[function] & (HL_FUNCTION_LOWER_BOUND | HL_FUNCTION_ESTIMATED)) != 0,
+          self->is_base };
+
+  if (run->n_tree_nodes > 0)
+    add_outermost_frames (self, function, pieces);
+  else if (!is_in_cycle (self, function) || !add_outermost_nodes (self, piece, pieces))
+    g_array_append_val (pieces, piece);
 }

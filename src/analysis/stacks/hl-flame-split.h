@@ -1,13 +1,17 @@
+/* Divides the cost of a path of calls among the paths that continue it: exactly if there are
+ * stacks, and otherwise by estimate. */
+
 #pragma once
 
 #include "analysis/hl-call-costs.h"
 #include "analysis/hl-tree-walk.h"
+#include "analysis/stacks/hl-cycle-stacks.h"
 
 /* Some of the cost of a frame in one run. A frame has several where it merges stacks. */
 typedef struct
 {
   guint32 function; /* HL_NONE for the root frame */
-  guint32 node;     /* of the call tree, if there is one */
+  guint32 node;     /* of the call tree; without one, of a cycle's stacks, or HL_NONE */
   double cost;
   gboolean is_estimate;
   gboolean is_base;
@@ -24,6 +28,7 @@ typedef struct
   gboolean is_base;
   HlCallCosts call_costs;
   HlTreeIndex index;
+  HlCycleStacks cycles;
 } HlFlameSplitter;
 
 void hl_flame_splitter_init (HlFlameSplitter *self,
@@ -32,10 +37,10 @@ void hl_flame_splitter_init (HlFlameSplitter *self,
                              gboolean is_base);
 void hl_flame_splitter_clear (HlFlameSplitter *self);
 
-/* Appends the children of PIECE, which lies DEPTH frames below the root, to PIECES. IS_OPEN flags
- * the functions of its frame and those above. */
+/* Appends the whole of FUNCTION to PIECES: its frames that have no other of it above them. */
+void hl_flame_splitter_add_function (const HlFlameSplitter *self, guint32 function, GArray *pieces);
+/* Appends the children of PIECE, which lies DEPTH frames below the root, to PIECES. */
 void hl_flame_splitter_split (const HlFlameSplitter *self,
                               const HlFlamePiece *piece,
                               guint depth,
-                              const guint32 *is_open,
                               GArray *pieces);

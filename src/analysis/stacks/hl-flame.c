@@ -1,151 +1,29 @@
 #include "analysis/stacks/hl-flame.h"
 
-#include "analysis/stacks/hl-flame-split.h"
-#include "analysis/hl-function-order.h"
+#include "analysis/stacks/hl-path-tree.h"
 
 /* Narrower frames are merged: they would be less than a pixel on a wide screen. */
 #define MIN_WIDTH (1.0 / 1500)
-#define MAX_START_FRAMES 16
-
-/* The pieces of one function under one frame. */
-typedef struct
-{
-  HlFlameFrame frame;
-  guint first_piece;
-  guint n_pieces;
-} Child;
-
-/* A frame whose children are being divided in turn. */
-typedef struct
-{
-  guint32 frame;
-  GArray *pieces;   /* HlFlamePiece, by function */
-  GArray *children; /* Child, widest first */
-  guint next;
-} Level;
+/* A graph of no more rows is seen whole, and has no chain folded. */
+#define SHALLOW_ROWS 20
+#define MIN_FOLDED_FRAMES 3
+/* The share of its cost that a frame of a chain passes on, and that the whole chain does. */
+#define PASSED_BY_FRAME 0.97
+#define PASSED_BY_CHAIN 0.9
 
 typedef struct
 {
   HlFlame *flame;
-  HlFlameSplitter splitters[2]; /* by is_base */
-  guint32 *is_open;             /* by function: how often it is on the way to the current frame */
+  HlPathTree *tree;
   GArray *frames;
-  double whole; /* the zoomed frame's costs */
-  gboolean folds_start;
+  GArray *nodes; /* guint32, by frame; HL_NONE for others */
+  double whole;  /* the zoomed frame's costs */
 } Builder;
-
-static int
-compare_pieces (gconstpointer a, gconstpointer b)
-{
-  return HL_COMPARE (((const HlFlamePiece *)a)->function, ((const HlFlamePiece *)b)->function);
-}
 
 static double
 get_extent (const HlFlameFrame *frame)
 {
   return frame->cost + frame->base_cost;
-}
-
-static int
-compare_children (gconstpointer a, gconstpointer b, gpointer data)
-{
-  const HlProjection *projection = data;
-  const HlFlameFrame *first = &((const Child *)a)->frame;
-  const HlFlameFrame *second = &((const Child *)b)->frame;
-  int order = HL_COMPARE (get_extent (second), get_extent (first));
-
-  return order != 0 ? order
-                    : hl_function_compare (&projection->functions[first->function],
-                                           &projection->functions[second->function]);
-}
-
-static void
-add_to_frame (const Builder *self, HlFlameFrame *frame, const HlFlamePiece *piece)
-{
-  if (piece->is_base)
-    frame->base_cost += piece->cost * self->flame->projection->base_scale;
-  else
-    frame->cost += piece->cost;
-  frame->is_estimate |= piece->is_estimate;
-}
-
-/* Replaces the start-up frames among the root's PIECES by what they call. */
-static void
-fold_start (const Builder *self, GArray *pieces)
-{
-  g_autoptr (GArray) above = g_array_new (FALSE, FALSE, sizeof (HlFlamePiece));
-  gboolean has_folded = TRUE;
-
-  for (guint depth = 1; depth <= MAX_START_FRAMES && has_folded; depth++)
-    {
-      g_array_append_vals (g_array_set_size (above, 0), pieces->data, pieces->len);
-      g_array_set_size (pieces, 0);
-      has_folded = FALSE;
-      for (guint i = 0; i < above->len; i++)
-        {
-          const HlFlamePiece *piece = &g_array_index (above, HlFlamePiece, i);
-          const HlFlameSplitter *splitter = &self->splitters[piece->is_base];
-
-          if (hl_projection_only_starts (splitter->projection, piece->function))
-            {
-              hl_flame_splitter_split (splitter, piece, depth, self->is_open, pieces);
-              self->flame->has_folded_start = has_folded = TRUE;
-            }
-          else
-            g_array_append_vals (pieces, piece, 1);
-        }
-    }
-}
-
-/* The children, in no order yet, of the frame that is made of PIECES. */
-static Level
-divide (const Builder *self, const HlFlamePiece *pieces, guint n_pieces, guint depth)
-{
-  Level level = {
-    .pieces = g_array_new (FALSE, FALSE, sizeof (HlFlamePiece)),
-    .children = g_array_new (FALSE, TRUE, sizeof (Child)),
-  };
-  Child *child = NULL;
-
-  for (guint i = 0; i < n_pieces; i++)
-    hl_flame_splitter_split (&self->splitters[pieces[i].is_base], &pieces[i], depth, self->is_open,
-                             level.pieces);
-  if (depth == 0 && self->folds_start)
-    fold_start (self, level.pieces);
-  g_array_sort (level.pieces, compare_pieces);
-
-  for (guint i = 0; i < level.pieces->len; i++)
-    {
-      const HlFlamePiece *piece = &g_array_index (level.pieces, HlFlamePiece, i);
-
-      if (child == NULL || child->frame.function != piece->function)
-        {
-          g_array_set_size (level.children, level.children->len + 1);
-          child = &g_array_index (level.children, Child, level.children->len - 1);
-          child->frame = (HlFlameFrame){ HL_FLAME_FUNCTION, piece->function };
-          child->first_piece = i;
-        }
-      child->n_pieces++;
-      add_to_frame (self, &child->frame, piece);
-    }
-  return level;
-}
-
-static Level
-divide_child (const Builder *self, const Level *level, const Child *child, guint depth)
-{
-  self->is_open[child->frame.function]++;
-  return divide (self, &g_array_index (level->pieces, HlFlamePiece, child->first_piece),
-                 child->n_pieces, depth);
-}
-
-static void
-clear_level (gpointer data)
-{
-  Level *level = data;
-
-  g_array_unref (level->pieces);
-  g_array_unref (level->children);
 }
 
 static HlFlameFrame *
@@ -154,134 +32,146 @@ get_frame (const Builder *self, guint32 index)
   return &g_array_index (self->frames, HlFlameFrame, index);
 }
 
+static HlFlameFrame
+make_frame (const Builder *self, guint32 index)
+{
+  const HlPathNode *node = hl_path_tree_peek (self->tree, index);
+
+  return (HlFlameFrame){ index != 0 ? HL_FLAME_FUNCTION : HL_FLAME_ROOT,
+                         node->function,
+                         HL_NONE,
+                         .width = 1,
+                         .cost = node->cost,
+                         .base_cost = node->base_cost,
+                         .is_estimate = node->is_estimate };
+}
+
 /* Appends FRAME as the last child of PARENT. */
 static void
-place (Builder *self, guint32 parent, HlFlameFrame frame, double width)
+place (Builder *self, guint32 parent, guint32 node, HlFlameFrame frame)
 {
   HlFlameFrame *above = get_frame (self, parent);
   const HlFlameFrame *last = get_frame (self, self->frames->len - 1);
 
   frame.parent = parent;
-  frame.row = above->row + 1;
+  frame.bar = self->frames->len;
+  frame.row = frame.depth = above->depth + 1;
   frame.x = above->n_children == 0 ? above->x : last->x + last->width;
-  frame.width = width;
+  frame.width = parent < self->flame->zoomed ? 1 : get_extent (&frame) / self->whole;
   if (above->n_children++ == 0)
     above->first_child = self->frames->len;
   self->flame->n_rows = MAX (self->flame->n_rows, frame.row + 1);
   self->flame->has_estimates |= frame.is_estimate;
   g_array_append_val (self->frames, frame);
+  g_array_append_val (self->nodes, node);
 }
 
-/* Gives the children of LEVEL their frames, and keeps only those that are wide enough. */
 static void
-place_children (Builder *self, Level *level)
+place_children (Builder *self, guint32 parent)
 {
+  HlPathNode node = *hl_path_tree_get (self->tree, g_array_index (self->nodes, guint32, parent));
   HlFlameFrame others = { HL_FLAME_OTHERS };
-  guint n_wide = 0;
 
-  for (guint i = 0; i < level->children->len; i++)
+  if (get_frame (self, parent)->depth == self->flame->zoomed + HL_FLAME_MAX_ROWS)
     {
-      Child child = g_array_index (level->children, Child, i);
+      get_frame (self, parent)->is_cut = node.n_children > 0;
+      return;
+    }
+  for (guint32 i = node.first_child; i < node.first_child + node.n_children; i++)
+    {
+      HlFlameFrame frame = make_frame (self, i);
 
-      if (get_extent (&child.frame) >= MIN_WIDTH * self->whole)
+      if (get_extent (&frame) >= MIN_WIDTH * self->whole)
         {
-          g_array_index (level->children, Child, n_wide++) = child;
+          place (self, parent, i, frame);
           continue;
         }
       others.function++;
-      others.cost += child.frame.cost;
-      others.base_cost += child.frame.base_cost;
-      others.is_estimate |= child.frame.is_estimate;
-    }
-  g_array_set_size (level->children, n_wide);
-  g_array_sort_with_data (level->children, compare_children, self->flame->projection);
-
-  for (guint i = 0; i < n_wide; i++)
-    {
-      const HlFlameFrame *frame = &g_array_index (level->children, Child, i).frame;
-
-      place (self, level->frame, *frame, get_extent (frame) / self->whole);
+      others.cost += frame.cost;
+      others.base_cost += frame.base_cost;
+      others.is_estimate |= frame.is_estimate;
     }
   if (others.function > 0)
-    place (self, level->frame, others, get_extent (&others) / self->whole);
+    place (self, parent, HL_NONE, others);
 }
 
-/* Follows PATH from the root, and gives the level of the frame where it ends. */
-static Level
+/* Follows PATH from the root, and places the frames that lead to its end. */
+static void
 descend (Builder *self, const GArray *path)
 {
-  HlFlame *flame = self->flame;
-  const HlProjection *base = flame->projection->base;
-  HlFlamePiece roots[] = {
-    { HL_NONE, HL_NONE, (double)flame->projection->total },
-    { HL_NONE, HL_NONE, base != NULL ? (double)base->total : 0, FALSE, TRUE },
-  };
-  HlFlameFrame root = { HL_FLAME_ROOT, HL_NONE, HL_NONE, .width = 1 };
-  g_autoptr (GArray) ancestors = g_array_new (FALSE, FALSE, sizeof (HlFlameFrame));
-  Level level = divide (self, roots, base != NULL ? 2 : 1, 0);
+  g_autoptr (GArray) way = g_array_new (FALSE, FALSE, sizeof (guint32));
+  HlFlameFrame root = make_frame (self, 0);
+  guint32 node = 0;
 
-  for (guint i = 0; i < (base != NULL ? 2 : 1); i++)
-    add_to_frame (self, &root, &roots[i]);
   g_array_append_val (self->frames, root);
+  g_array_append_val (self->nodes, node);
+  for (guint i = 0; path != NULL && i < path->len; i++)
+    {
+      guint32 function = g_array_index (path, guint32, i);
 
-  for (guint i = 0; path != NULL && i < path->len && i == ancestors->len; i++)
-    for (guint j = 0; j < level.children->len; j++)
-      {
-        const Child *child = &g_array_index (level.children, Child, j);
-        Level below;
-
-        if (child->frame.function != g_array_index (path, guint32, i))
-          continue;
-        g_array_append_val (ancestors, child->frame);
-        g_array_append_val (flame->path, child->frame.function);
-        below = divide_child (self, &level, child, i + 1);
-        clear_level (&level);
-        level = below;
+      if ((node = hl_path_tree_find_child (self->tree, node, function)) == HL_NONE)
         break;
-      }
+      g_array_append_val (way, node);
+      g_array_append_val (self->flame->path, function);
+    }
+  for (guint i = way->len - MIN (way->len, HL_FLAME_MAX_ANCESTORS); i < way->len; i++)
+    {
+      node = g_array_index (way, guint32, i);
+      place (self, self->flame->zoomed++, node, make_frame (self, node));
+    }
+  self->whole = get_extent (get_frame (self, self->flame->zoomed));
+}
 
-  for (guint i = ancestors->len - MIN (ancestors->len, HL_FLAME_MAX_ANCESTORS); i < ancestors->len;
-       i++)
-    place (self, flame->zoomed++, g_array_index (ancestors, HlFlameFrame, i), 1);
-  self->whole = get_extent (get_frame (self, flame->zoomed));
-  level.frame = flame->zoomed;
-  return level;
+static gboolean
+passes_cost_on (const HlFlameFrame *frames, guint32 index)
+{
+  const HlFlameFrame *frame = &frames[index], *child = &frames[frame->first_child];
+
+  return frame->kind == HL_FLAME_FUNCTION && frame->n_children > 0
+         && child->kind == HL_FLAME_FUNCTION
+         && get_extent (child) >= PASSED_BY_FRAME * get_extent (frame);
 }
 
 static void
-build (Builder *self, const GArray *path, GCancellable *cancellable)
+fold_chain (HlFlame *self, guint32 first)
 {
-  g_autoptr (GArray) levels = g_array_new (FALSE, FALSE, sizeof (Level));
-  Level top = descend (self, path);
+  HlFlameFrame *frames = self->frames;
+  guint32 n = 0;
 
-  g_array_set_clear_func (levels, clear_level);
-  place_children (self, &top);
-  g_array_append_val (levels, top);
+  for (guint32 i = first;
+       passes_cost_on (frames, i)
+       && frames[frames[i].first_child].width >= PASSED_BY_CHAIN * frames[first].width;
+       i = frames[i].first_child)
+    n++;
+  if (n < MIN_FOLDED_FRAMES)
+    return;
+  frames[first].n_folded = n;
+  self->has_folded_chains = TRUE;
+  for (guint32 i = first; n-- > 0; i = frames[i].first_child)
+    frames[i].bar = first;
+}
 
-  while (levels->len > 0 && !g_cancellable_is_cancelled (cancellable))
+/* A chain keeps rows for the frame that starts it and for that in which its cost divides. What
+ * branches off between them lies beside the latter. Zooming into a chain unfolds it. */
+static void
+fold_chains (HlFlame *self)
+{
+  HlFlameFrame *frames = self->frames;
+  guint32 unfolded
+      = self->zoomed > 0 && passes_cost_on (frames, self->zoomed - 1) ? self->zoomed : HL_NONE;
+
+  self->n_rows = self->zoomed + 1;
+  for (guint32 i = self->zoomed + 1; i < self->n_frames; i++)
     {
-      Level *level = &g_array_index (levels, Level, levels->len - 1);
-      const HlFlameFrame *frame = get_frame (self, level->frame);
-      Level below;
+      guint32 parent = frames[i].parent;
+      gboolean goes_on = i == frames[parent].first_child && passes_cost_on (frames, parent);
 
-      if (level->next == level->children->len)
-        {
-          if (frame->kind == HL_FLAME_FUNCTION)
-            self->is_open[frame->function]--;
-          g_array_set_size (levels, levels->len - 1);
-          continue;
-        }
-
-      below = divide_child (self, level, &g_array_index (level->children, Child, level->next),
-                            self->flame->path->len + levels->len);
-      below.frame = frame->first_child + level->next++;
-      if (levels->len == HL_FLAME_MAX_ROWS)
-        {
-          get_frame (self, below.frame)->is_cut = below.children->len > 0;
-          g_array_set_size (below.children, 0);
-        }
-      place_children (self, &below);
-      g_array_append_val (levels, below);
+      if (goes_on && parent == unfolded)
+        unfolded = i;
+      else if (goes_on && frames[i].bar == i && frames[frames[parent].bar].n_folded == 0)
+        fold_chain (self, i);
+      frames[i].row = frames[parent].row + (frames[i].bar == i);
+      self->n_rows = MAX (self->n_rows, frames[i].row + 1);
     }
 }
 
@@ -293,29 +183,27 @@ hl_flame_new (HlProjection *projection,
 {
   gboolean is_bottom_up = (flags & HL_FLAME_BOTTOM_UP) != 0;
   g_autoptr (HlFlame) self = g_atomic_rc_box_new0 (HlFlame);
-  g_autofree guint32 *is_open = g_new0 (guint32, projection->n_functions + 1);
-  Builder builder = {
-    .flame = self,
-    .is_open = is_open,
-    .folds_start = flags == HL_FLAME_FOLD_START
-                   && !hl_profile_has_caveat (projection->profile, HL_CAVEAT_SHALLOW_CALLS),
-    .frames = g_array_new (FALSE, FALSE, sizeof (HlFlameFrame)),
-  };
+  g_autoptr (HlPathTree) tree = hl_path_tree_new (projection, is_bottom_up, HL_NONE);
+  g_autoptr (GArray) nodes = g_array_new (FALSE, FALSE, sizeof (guint32));
+  Builder builder = { self, tree, g_array_new (FALSE, FALSE, sizeof (HlFlameFrame)), nodes };
 
   self->projection = hl_projection_ref (projection);
   self->is_bottom_up = is_bottom_up;
   self->path = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->n_rows = 1;
+  self->has_folded_start = (flags & HL_FLAME_FOLD_START) && !is_bottom_up
+                           && !hl_profile_has_caveat (projection->profile, HL_CAVEAT_SHALLOW_CALLS)
+                           && hl_path_tree_fold_start (tree);
 
-  hl_flame_splitter_init (&builder.splitters[0], projection, is_bottom_up, FALSE);
-  if (projection->base != NULL)
-    hl_flame_splitter_init (&builder.splitters[1], projection->base, is_bottom_up, TRUE);
-  build (&builder, path, cancellable);
-  hl_flame_splitter_clear (&builder.splitters[0]);
-  hl_flame_splitter_clear (&builder.splitters[1]);
+  descend (&builder, path);
+  for (guint32 i = self->zoomed; i < nodes->len && !g_cancellable_is_cancelled (cancellable); i++)
+    if (g_array_index (nodes, guint32, i) != HL_NONE)
+      place_children (&builder, i);
 
   self->n_frames = builder.frames->len;
   self->frames = (HlFlameFrame *)(gpointer)g_array_free (builder.frames, FALSE);
+  if ((flags & HL_FLAME_FOLD_CHAINS) && self->n_rows > SHALLOW_ROWS)
+    fold_chains (self);
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&self);
 }
 
@@ -357,9 +245,11 @@ hl_flame_cut (HlFlame *self, guint32 n_rows)
     {
       frame->parent = frame->parent != HL_NONE ? kept_as[frame->parent] : HL_NONE;
       frame->first_child = kept_as[frame->first_child];
+      frame->bar = kept_as[frame->bar];
       frame->is_cut |= frame->row == last_row && frame->n_children > 0;
+      /* Only a folded chain goes on in the same row. */
       if (frame->row == last_row)
-        frame->n_children = 0;
+        frame->n_children = MIN (frame->n_children, frame->first_child != 0);
     }
 }
 
@@ -370,7 +260,7 @@ hl_flame_get_path (const HlFlame *self, guint32 frame)
 
   if (self->frames[frame].kind == HL_FLAME_OTHERS)
     frame = self->frames[frame].parent;
-  g_array_set_size (path, frame == 0 ? 0 : path->len + self->frames[frame].row - self->zoomed);
+  g_array_set_size (path, frame == 0 ? 0 : path->len + self->frames[frame].depth - self->zoomed);
   for (guint at = path->len; frame > self->zoomed; frame = self->frames[frame].parent)
     g_array_index (path, guint32, --at) = self->frames[frame].function;
   return path;

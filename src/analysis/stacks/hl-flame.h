@@ -1,3 +1,5 @@
+/* The frames of a flame graph: the part of the call tree that is wide enough to draw. */
+
 #pragma once
 
 #include "analysis/graph/hl-call-graph.h"
@@ -21,8 +23,11 @@ typedef struct
   guint32 parent;   /* HL_NONE for the root */
   guint32 first_child;
   guint32 n_children;
+  guint32 depth; /* frames above it */
   guint32 row;
-  double x; /* as shares of the zoomed frame's width */
+  guint32 bar;      /* the frame that is drawn for it: itself, or the first of its folded chain */
+  guint32 n_folded; /* of that first frame, the length of the chain; otherwise 0 */
+  double x;         /* as shares of the zoomed frame's width */
   double width;
   double cost;
   double base_cost; /* on this run's scale */
@@ -35,17 +40,19 @@ typedef enum
   HL_FLAME_BOTTOM_UP = 1 << 0,
   HL_FLAME_FOLD_START
   = 1 << 1, /* what leads to main, or to a thread's entry, is part of the root */
+  HL_FLAME_FOLD_CHAINS = 1 << 2, /* in a deep graph, frames that only pass cost on share a row */
 } HlFlameFlags;
 
 /* Stacks, merged from their roots or, bottom-up, from where the cost is spent. A parent comes
- * before its children, which are in a run, widest first, and together never wider than it. When
- * comparing, a width is the mean of both runs, so that what vanished has one too. */
+ * before its children, which follow one another, widest first, and together never wider than it.
+ * When comparing, a width is the mean of both runs, so that what vanished has one too. */
 typedef struct
 {
   HlProjection *projection;
   gboolean is_bottom_up;
   gboolean has_estimates;
   gboolean has_folded_start;
+  gboolean has_folded_chains;
   GArray *path; /* guint32: the functions from below the root to the zoomed frame */
 
   HlFlameFrame *frames;

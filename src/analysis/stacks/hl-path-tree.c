@@ -4,44 +4,23 @@
 #include "base/hl-heap.h"
 
 /* Without stacks, the paths through a call graph are beyond counting. */
-#define MAX_SEARCHED_NODES 500000
+#define MAX_SEARCHED_NODES 1000000
 #define MAX_HOTTEST_STEPS 500
+#define MAX_START_FRAMES 16
 
 struct _HlPathTree
 {
   HlProjection *projection;
   HlFlameSplitter splitters[2]; /* by is_base */
   GArray *nodes;
-  GArray *pieces;     /* of the node being divided */
-  guint32 *child_of;  /* by function: its child of that node, or 0 */
-  guint32 *is_on_way; /* by function: how often it is on the way to `way_end` */
-  guint32 way_end;
+  GArray *pieces;    /* of the node being divided */
+  guint32 *child_of; /* by function: its child of that node, or 0 */
 };
 
 static HlPathNode *
 peek (const HlPathTree *self, guint32 node)
 {
   return &g_array_index (self->nodes, HlPathNode, node);
-}
-
-/* A node's index is above its parent's, so the greater of two is never the other's ancestor. */
-static void
-move_way (HlPathTree *self, guint32 to)
-{
-  guint32 from = self->way_end;
-
-  self->way_end = to;
-  while (from != to)
-    if (from > to)
-      {
-        self->is_on_way[peek (self, from)->function]--;
-        from = peek (self, from)->parent;
-      }
-    else
-      {
-        self->is_on_way[peek (self, to)->function]++;
-        to = peek (self, to)->parent;
-      }
 }
 
 static double
@@ -60,6 +39,32 @@ compare_nodes (gconstpointer a, gconstpointer b, gpointer data)
   return order != 0
              ? order
              : hl_function_compare (&functions[first->function], &functions[second->function]);
+}
+
+static int
+compare_pieces (gconstpointer a, gconstpointer b)
+{
+  const HlFlamePiece *first = a, *second = b;
+
+  return HL_COMPARE (first->is_base, second->is_base) ?: HL_COMPARE (first->node, second->node);
+}
+
+/* Estimated stacks can meet again, and their pieces would multiply with each cycle on the way. */
+static void
+merge_pieces (HlPathNode *node)
+{
+  guint32 n = 1;
+
+  qsort (node->pieces, node->n_pieces, sizeof (HlFlamePiece), compare_pieces);
+  for (guint32 i = 1; i < node->n_pieces; i++)
+    if (compare_pieces (&node->pieces[n - 1], &node->pieces[i]) == 0)
+      {
+        node->pieces[n - 1].cost += node->pieces[i].cost;
+        node->pieces[n - 1].is_estimate |= node->pieces[i].is_estimate;
+      }
+    else
+      node->pieces[n++] = node->pieces[i];
+  node->n_pieces = n;
 }
 
 /* Makes the children of PARENT from the pieces, one for each function. */
@@ -97,7 +102,11 @@ add_children (HlPathTree *self, guint32 parent)
       child->is_estimate |= pieces[i].is_estimate != FALSE;
     }
   for (guint32 i = first; i < self->nodes->len; i++)
-    self->child_of[peek (self, i)->function] = 0;
+    {
+      self->child_of[peek (self, i)->function] = 0;
+      if (self->projection->n_tree_nodes == 0)
+        merge_pieces (peek (self, i));
+    }
 
   g_qsort_with_data (peek (self, first), (int)(self->nodes->len - first), sizeof (HlPathNode),
                      compare_nodes, (gpointer)self->projection->functions);
@@ -139,43 +148,19 @@ hl_path_tree_get (HlPathTree *self, guint32 index)
   if (pieces == NULL)
     return node;
 
-  move_way (self, index);
   g_array_set_size (self->pieces, 0);
   for (guint32 i = 0; i < node->n_pieces; i++)
     hl_flame_splitter_split (&self->splitters[pieces[i].is_base], &pieces[i], node->depth + 1,
-                             self->is_on_way, self->pieces);
+                             self->pieces);
   add_children (self, index);
   find_self_cost (self, peek (self, index));
   return peek (self, index);
 }
 
-/* The whole of FUNCTION in one run: with stacks, its frames that have no other of it above them. */
-static void
-add_function (HlPathTree *self, const HlFlameSplitter *splitter, guint32 function)
+const HlPathNode *
+hl_path_tree_peek (HlPathTree *self, guint32 index)
 {
-  const HlProjection *run = splitter->projection;
-  HlFlamePiece piece
-      = { function, HL_NONE, (double)run->inclusive[function],
-          (run->flags[function] & (HL_FUNCTION_LOWER_BOUND | HL_FUNCTION_ESTIMATED)) != 0,
-          splitter->is_base };
-  HlTreeWalk walk = HL_TREE_WALK_INIT (&splitter->index);
-  guint n_open = 0;
-
-  if (run->n_tree_nodes == 0)
-    g_array_append_val (self->pieces, piece);
-  while (run->n_tree_nodes > 0 && hl_tree_walk_next (&walk))
-    {
-      if (run->tree[walk.node].function != function)
-        continue;
-      if (walk.is_leaving)
-        n_open--;
-      else if (n_open++ == 0)
-        {
-          piece.node = walk.node;
-          piece.cost = (double)run->tree[walk.node].total;
-          g_array_append_val (self->pieces, piece);
-        }
-    }
+  return peek (self, index);
 }
 
 HlPathTree *
@@ -187,7 +172,6 @@ hl_path_tree_new (HlProjection *projection, gboolean is_bottom_up, guint32 funct
   self->nodes = g_array_new (FALSE, FALSE, sizeof (HlPathNode));
   self->pieces = g_array_new (FALSE, FALSE, sizeof (HlFlamePiece));
   self->child_of = g_new0 (guint32, (gsize)projection->n_functions + 1);
-  self->is_on_way = g_new0 (guint32, (gsize)projection->n_functions + 1);
   g_array_append_vals (
       self->nodes,
       &(HlPathNode){ HL_NONE, HL_NONE, .cost = (double)projection->total, .is_open = TRUE }, 1);
@@ -198,11 +182,13 @@ hl_path_tree_new (HlProjection *projection, gboolean is_bottom_up, guint32 funct
 
       hl_flame_splitter_init (splitter, run, is_bottom_up, run != projection);
       if (function != HL_NONE)
-        add_function (self, splitter, function);
+        hl_flame_splitter_add_function (splitter, function, self->pieces);
       else
         hl_flame_splitter_split (splitter, &(HlFlamePiece){ HL_NONE, HL_NONE, (double)run->total },
-                                 0, self->is_on_way, self->pieces);
+                                 0, self->pieces);
     }
+  if (projection->base != NULL)
+    peek (self, 0)->base_cost = (double)projection->base->total * projection->base_scale;
   add_children (self, 0);
   return self;
 }
@@ -217,7 +203,6 @@ hl_path_tree_free (HlPathTree *self)
   g_array_unref (self->nodes);
   g_array_unref (self->pieces);
   g_free (self->child_of);
-  g_free (self->is_on_way);
   hl_projection_unref (self->projection);
   g_free (self);
 }
@@ -234,25 +219,126 @@ hl_path_tree_is_bottom_up (HlPathTree *self)
   return self->splitters[0].is_bottom_up;
 }
 
+/* Replaces the start-up frames among the pieces by what they call. FALSE if there are none. */
+static gboolean
+skip_start_frames (HlPathTree *self, guint depth)
+{
+  g_autoptr (GArray) above = g_array_copy (self->pieces);
+  gboolean has_any = FALSE;
+
+  g_array_set_size (self->pieces, 0);
+  for (guint i = 0; i < above->len; i++)
+    {
+      const HlFlamePiece *piece = &g_array_index (above, HlFlamePiece, i);
+      const HlFlameSplitter *splitter = &self->splitters[piece->is_base];
+
+      if (hl_projection_only_starts (splitter->projection, piece->function))
+        {
+          hl_flame_splitter_split (splitter, piece, depth, self->pieces);
+          has_any = TRUE;
+        }
+      else
+        g_array_append_vals (self->pieces, piece, 1);
+    }
+  return has_any;
+}
+
+gboolean
+hl_path_tree_fold_start (HlPathTree *self)
+{
+  guint depth = 1;
+
+  while (depth <= MAX_START_FRAMES && skip_start_frames (self, depth))
+    depth++;
+  for (guint32 i = 1; i < self->nodes->len; i++)
+    g_free (peek (self, i)->pieces);
+  g_array_set_size (self->nodes, 1);
+  add_children (self, 0);
+  return depth > 1;
+}
+
+guint32
+hl_path_tree_find_child (HlPathTree *self, guint32 parent, guint32 function)
+{
+  const HlPathNode *node = hl_path_tree_get (self, parent);
+
+  for (guint32 i = node->first_child; i < node->first_child + node->n_children; i++)
+    if (peek (self, i)->function == function)
+      return i;
+  return HL_NONE;
+}
+
+/* The node that follows INDEX among the rows, or 0. Nothing is divided for it. */
+static guint32
+find_next_row (const HlPathTree *self, guint32 index)
+{
+  if (peek (self, index)->is_open && peek (self, index)->n_children > 0)
+    return peek (self, index)->first_child;
+  for (; index != 0; index = peek (self, index)->parent)
+    {
+      const HlPathNode *parent = peek (self, peek (self, index)->parent);
+
+      if (index + 1 < parent->first_child + parent->n_children)
+        return index + 1;
+    }
+  return 0;
+}
+
 GArray *
 hl_path_tree_list_rows (HlPathTree *self)
 {
   GArray *rows = g_array_new (FALSE, FALSE, sizeof (guint32));
-  g_autoptr (GArray) pending = g_array_new (FALSE, TRUE, sizeof (guint32));
 
-  for (g_array_set_size (pending, 1); pending->len > 0;)
-    {
-      guint32 index = g_array_index (pending, guint32, pending->len - 1);
-      const HlPathNode *node = peek (self, index);
-
-      g_array_set_size (pending, pending->len - 1);
-      if (index > 0)
-        g_array_append_val (rows, index);
-      for (guint32 i = node->first_child + node->n_children;
-           node->is_open && i-- > node->first_child;)
-        g_array_append_val (pending, i);
-    }
+  for (guint32 i = 0; (i = find_next_row (self, i)) != 0;)
+    g_array_append_val (rows, i);
   return rows;
+}
+
+void
+hl_path_rows_init (HlPathRows *self, HlPathTree *tree, guint limit)
+{
+  *self = (HlPathRows){ hl_path_tree_list_rows (tree) };
+  self->n_more = self->nodes->len - MIN (self->nodes->len, limit);
+  g_array_set_size (self->nodes, self->nodes->len - self->n_more);
+}
+
+void
+hl_path_rows_init_to_depth (HlPathRows *self, HlPathTree *tree, guint max_depth, guint limit)
+{
+  double least = 0;
+
+  *self = (HlPathRows){ g_array_new (FALSE, FALSE, sizeof (guint32)) };
+  for (guint32 i = 1; i <= peek (tree, 0)->n_children; i++)
+    least += HL_PATH_LEAST_SHARE * get_extent (peek (tree, i));
+
+  for (guint32 i = 0; (i = find_next_row (tree, i)) != 0;)
+    {
+      const HlPathNode *node = peek (tree, i);
+
+      if (node->is_estimate && node->depth > 0 && get_extent (node) < least)
+        {
+          self->n_negligible++;
+          self->negligible_cost += node->cost;
+        }
+      else if (self->nodes->len == limit)
+        {
+          self->n_more++;
+          self->has_uncounted |= node->depth < max_depth;
+        }
+      else
+        {
+          gboolean is_open = node->depth < max_depth;
+
+          g_array_append_val (self->nodes, i);
+          hl_path_tree_get (tree, i)->is_open = is_open;
+        }
+    }
+}
+
+void
+hl_path_rows_clear (HlPathRows *self)
+{
+  g_clear_pointer (&self->nodes, g_array_unref);
 }
 
 guint32
@@ -335,13 +421,14 @@ hl_path_tree_open_matches (HlPathTree *self,
                            GCancellable *cancellable)
 {
   GArray *matches = g_array_new (FALSE, FALSE, sizeof (guint32));
+  guint64 most_nodes
+      = (guint64)self->nodes->len + self->projection->n_tree_nodes + MAX_SEARCHED_NODES;
   g_autofree guint8 *leads = flag_leading_functions (self, is_wanted);
   g_autoptr (GArray) pending = g_array_new (FALSE, FALSE, sizeof (HlHeapEntry));
 
   add_next_child (self, pending, 0, 0, leads);
-  for (guint n = 0; n < MAX_SEARCHED_NODES && matches->len < limit && pending->len > 0
-                    && !g_cancellable_is_cancelled (cancellable);
-       n++)
+  while (self->nodes->len < most_nodes && matches->len < limit && pending->len > 0
+         && !g_cancellable_is_cancelled (cancellable))
     {
       guint32 node = take_costliest (self, pending, leads);
 
@@ -416,17 +503,6 @@ hl_open_paths_free (HlOpenPaths *self)
   g_free (self);
 }
 
-static guint32
-find_child (HlPathTree *self, guint32 parent, guint32 function)
-{
-  const HlPathNode *node = hl_path_tree_get (self, parent);
-
-  for (guint32 i = node->first_child; i < node->first_child + node->n_children; i++)
-    if (peek (self, i)->function == function)
-      return i;
-  return HL_NONE;
-}
-
 guint32
 hl_path_tree_restore (HlPathTree *self, const HlOpenPaths *paths)
 {
@@ -438,7 +514,7 @@ hl_path_tree_restore (HlPathTree *self, const HlOpenPaths *paths)
       const Step *step = &g_array_index (paths->steps, Step, i);
 
       nodes[i] = nodes[step->parent] != HL_NONE
-                     ? find_child (self, nodes[step->parent], step->function)
+                     ? hl_path_tree_find_child (self, nodes[step->parent], step->function)
                      : HL_NONE;
       if (nodes[i] != HL_NONE)
         hl_path_tree_get (self, nodes[i])->is_open = step->is_open != FALSE;

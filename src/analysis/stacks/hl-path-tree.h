@@ -1,8 +1,10 @@
+/* The call tree, top-down or bottom-up, as the tree view lists it and the flame graph draws it. */
+
 #pragma once
 
 #include "analysis/stacks/hl-flame-split.h"
 
-/* One path of calls. Its costs are divided by the flame graph's rule. */
+/* One path of calls. */
 typedef struct
 {
   guint32 function;
@@ -34,9 +36,35 @@ HlProjection *hl_path_tree_get_projection (HlPathTree *self);
 gboolean hl_path_tree_is_bottom_up (HlPathTree *self);
 /* It is valid until the next call. */
 HlPathNode *hl_path_tree_get (HlPathTree *self, guint32 node);
+/* The same, but its children and self cost may not be known yet. */
+const HlPathNode *hl_path_tree_peek (HlPathTree *self, guint32 node);
+
+/* Puts what the start-up frames call in their place, and tells if there were any. Call it first. */
+gboolean hl_path_tree_fold_start (HlPathTree *self);
+/* The child of PARENT that is FUNCTION, or HL_NONE. */
+guint32 hl_path_tree_find_child (HlPathTree *self, guint32 parent, guint32 function);
 
 /* The nodes (guint32) under open ones, depth first. */
 GArray *hl_path_tree_list_rows (HlPathTree *self);
+
+/* Of the first level's cost. A call graph has too many paths to list those that cost less. */
+#define HL_PATH_LEAST_SHARE 0.0001
+
+/* The rows of a report or a picture, and what they leave out. */
+typedef struct
+{
+  GArray *nodes;          /* guint32, depth first */
+  guint n_more;           /* rows past the limit */
+  gboolean has_uncounted; /* there may be more than those */
+  guint n_negligible;     /* estimated paths below HL_PATH_LEAST_SHARE, with a listed parent */
+  double negligible_cost;
+} HlPathRows;
+
+/* The first LIMIT rows under open nodes. */
+void hl_path_rows_init (HlPathRows *self, HlPathTree *tree, guint limit);
+/* Opens only as many nodes as it takes to list the first LIMIT rows down to MAX_DEPTH. */
+void hl_path_rows_init_to_depth (HlPathRows *self, HlPathTree *tree, guint max_depth, guint limit);
+void hl_path_rows_clear (HlPathRows *self);
 
 /* Opens the costliest path below NODE, as far as it has most of its cost, and gives its end. */
 guint32 hl_path_tree_open_hottest (HlPathTree *self, guint32 node);
@@ -57,3 +85,4 @@ void hl_open_paths_free (HlOpenPaths *self);
 guint32 hl_path_tree_restore (HlPathTree *self, const HlOpenPaths *paths);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlPathTree, hl_path_tree_free)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (HlPathRows, hl_path_rows_clear)

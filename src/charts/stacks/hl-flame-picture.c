@@ -336,8 +336,7 @@ hl_flame_get_note (const HlFlame *flame)
   else if (hl_profile_has_caveat (projection->profile, HL_CAVEAT_SHALLOW_CALLS))
     notes[n_notes++] = _ ("Only single calls were sampled, so there are two levels at most.");
   else if (flame->has_estimates)
-    notes[n_notes++]
-        = _ ("There are no stacks: dotted widths (≈) are estimates, and recursion is cut.");
+    notes[n_notes++] = _ ("There are no stacks: dotted widths (≈) are estimates.");
   if (hl_profile_has (projection->profile, HL_HAS_INLINED_FRAMES)
       && projection->view_options.transforms.inlined != HL_INLINED_NONE)
     notes[n_notes++] = _ ("A folded corner marks an inlined function.");

@@ -230,7 +230,8 @@ hl_time_picture_describe (const HlTimePicture *self, const HlTimeBox *box)
 
   if (box->n_merged > 1)
     g_string_append_printf (
-        text, "%s\n", _ ("It is the dearest of several short calls. Zoom in to tell them apart."));
+        text, "%s\n",
+        _ ("It is the costliest of several short calls. Zoom in to tell them apart."));
   /* Translators: a point in time, then a duration. */
   g_string_append_printf (text, _ ("From %s, for %s"), start, duration);
   g_string_append_c (text, '\n');

@@ -107,16 +107,16 @@ free_page (gpointer data)
 }
 
 HlChart *
-hl_tree_chart_new (HlPathTree *tree, const HlLabelStyle *style, guint n_rows)
+hl_tree_chart_new (HlPathTree *tree, const HlPathRows *rows, const HlLabelStyle *style)
 {
   HlProjection *projection = hl_path_tree_get_projection (tree);
-  g_autoptr (GArray) rows = hl_path_tree_list_rows (tree);
+  guint n_rows = rows->nodes->len;
+  g_autofree char *negligible = hl_path_rows_describe_negligible (rows, projection);
   g_autoptr (PangoLayout) layout = hl_label_style_new_layout (style, 1, FALSE);
   g_autofree char *note = g_strdelimit (hl_path_tree_get_note (tree), "\n", ' ');
   Page *self = g_new0 (Page, 1);
   HlChart *chart;
 
-  n_rows = MIN (n_rows, rows->len);
   hl_label_style_copy (&self->style, style);
   self->n_columns = hl_path_columns_list (projection, self->columns);
   self->row_height = ceil (hl_draw_get_line_height (layout)) + 2 * HL_CELL_BAR_HEIGHT;
@@ -128,7 +128,7 @@ hl_tree_chart_new (HlPathTree *tree, const HlLabelStyle *style, guint n_rows)
   for (guint i = 0; i < self->cells->len; i++)
     {
       const HlPathNode *node
-          = hl_path_tree_get (tree, g_array_index (rows, guint32, i / self->n_columns));
+          = hl_path_tree_get (tree, g_array_index (rows->nodes, guint32, i / self->n_columns));
 
       hl_cell_set_path (&g_array_index (self->cells, HlCellContent, i), projection, node,
                         i % self->n_columns, style->percent, style->short_names);
@@ -145,12 +145,15 @@ hl_tree_chart_new (HlPathTree *tree, const HlLabelStyle *style, guint n_rows)
       chart, hl_path_tree_is_bottom_up (tree) ? _ ("Call tree, bottom-up") : _ ("Call tree"),
       projection);
   hl_chart_add_note (chart, note);
-  if (n_rows < rows->len)
+  if (negligible != NULL)
+    hl_chart_add_note (chart, negligible);
+  if (rows->has_uncounted)
+    hl_chart_add_note (chart, _ ("More rows are left out."));
+  else if (rows->n_more > 0)
     {
-      g_autofree char *count = hl_format_count (rows->len - n_rows);
+      g_autofree char *count = hl_format_count (rows->n_more);
       g_autofree char *rest = g_strdup_printf (
-          ngettext ("%s more row is left out.", "%s more rows are left out.", rows->len - n_rows),
-          count);
+          ngettext ("%s more row is left out.", "%s more rows are left out.", rows->n_more), count);
 
       hl_chart_add_note (chart, rest);
     }

@@ -1,3 +1,5 @@
+/* The call tree as a picture. */
+
 #pragma once
 
 #include "analysis/stacks/hl-path-tree.h"
@@ -6,5 +8,4 @@
 
 #define HL_TREE_CHART_ROWS 300
 
-/* The rows that are open, at most N_ROWS, as a page to export. */
-HlChart *hl_tree_chart_new (HlPathTree *tree, const HlLabelStyle *style, guint n_rows);
+HlChart *hl_tree_chart_new (HlPathTree *tree, const HlPathRows *rows, const HlLabelStyle *style);

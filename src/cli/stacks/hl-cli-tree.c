@@ -7,8 +7,6 @@
 #include "cli/hl-cli.h"
 #include "report/stacks/hl-path-cells.h"
 
-/* Without stacks, the paths through a call graph are beyond counting. */
-#define LEAST_ESTIMATED_SHARE 0.0001
 /* What is opened for people, unless they ask for a depth. */
 #define LEAST_OPEN_SHARE 0.01
 #define OPEN_ROWS 40
@@ -33,17 +31,15 @@ check (HlCli *cli, GError **error)
   return max_depth >= 0;
 }
 
-static gboolean
-is_negligible (const HlProjection *projection, const HlPathNode *node)
-{
-  return node->is_estimate
-         && node->cost + node->base_cost < LEAST_ESTIMATED_SHARE * (double)projection->total;
-}
-
 static HlPathTree *
-make_tree (HlCli *cli, HlProjection *projection, gboolean is_for_people, GError **error)
+make_tree (HlCli *cli,
+           HlProjection *projection,
+           gboolean is_for_people,
+           guint limit,
+           HlPathRows *rows,
+           GError **error)
 {
-  guint32 function = HL_NONE, n_nodes = 1;
+  guint32 function = HL_NONE;
   HlPathTree *tree;
 
   if (cli->function != NULL
@@ -53,20 +49,37 @@ make_tree (HlCli *cli, HlProjection *projection, gboolean is_for_people, GError 
   if (is_for_people && max_depth == G_MAXINT)
     {
       hl_path_tree_open_costliest (tree, LEAST_OPEN_SHARE, OPEN_ROWS);
-      return tree;
+      hl_path_rows_init (rows, tree, limit);
     }
-
-  for (guint32 i = 0; i < n_nodes; i++)
-    {
-      HlPathNode *node = hl_path_tree_get (tree, i);
-
-      node->is_open = i == 0
-                      || (hl_path_tree_get (tree, node->parent)->is_open
-                          && node->depth < (guint)max_depth && !is_negligible (projection, node));
-      if (node->is_open)
-        n_nodes = MAX (n_nodes, node->first_child + node->n_children);
-    }
+  else
+    hl_path_rows_init_to_depth (rows, tree, max_depth, limit);
   return tree;
+}
+
+static void
+mention_left_out (HlCli *cli,
+                  HlReport *report,
+                  const HlProjection *projection,
+                  const HlPathRows *rows)
+{
+  g_autofree char *negligible = hl_path_rows_describe_negligible (rows, projection);
+  HlJson *json = hl_report_get_json (report);
+
+  if (json != NULL)
+    {
+      hl_json_number (json, "negligible_paths", rows->n_negligible);
+      hl_json_number (json, "negligible_cost", hl_cost_scale (1, rows->negligible_cost));
+    }
+  if (cli->format == HL_REPORT_MARKDOWN && (rows->has_uncounted || negligible != NULL))
+    hl_report_say (report, "%s", "");
+  if (negligible != NULL && cli->format == HL_REPORT_TSV)
+    hl_cli_warn ("%s", negligible);
+  else if (negligible != NULL)
+    hl_report_say (report, "%s", negligible);
+  if (rows->has_uncounted)
+    hl_report_say (report, "%s", _ ("… and more rows; see --limit"));
+  else
+    hl_cli_mention_rest (cli, report, rows->nodes->len + rows->n_more);
 }
 
 static void
@@ -122,18 +135,15 @@ run (HlCli *cli, GError **error)
                             { NULL, N_ ("Function") } };
   gboolean is_for_people = cli->format == HL_REPORT_TABLE || cli->format == HL_REPORT_MARKDOWN;
   g_autoptr (HlProjection) projection = hl_cli_project (cli, error);
-  g_autoptr (HlPathTree) tree
-      = projection != NULL ? make_tree (cli, projection, is_for_people, error) : NULL;
-  g_autoptr (GArray) rows = NULL;
+  g_auto (HlPathRows) rows = { 0 };
+  g_autoptr (HlPathTree) tree = NULL;
   g_autoptr (HlReport) report = NULL;
-  guint n_rows = 0;
 
+  if (projection != NULL)
+    tree = make_tree (cli, projection, is_for_people, hl_cli_count_rows (cli, G_MAXUINT32), &rows,
+                      error);
   if (tree == NULL)
     return FALSE;
-  rows = hl_path_tree_list_rows (tree);
-  for (guint i = 0; i < rows->len; i++)
-    if (!is_negligible (projection, hl_path_tree_get (tree, g_array_index (rows, guint32, i))))
-      g_array_index (rows, guint32, n_rows++) = g_array_index (rows, guint32, i);
   if (projection->base == NULL)
     for_people[2] = for_people[3];
 
@@ -142,9 +152,9 @@ run (HlCli *cli, GError **error)
   hl_report_begin_rows (report, "tree", is_for_people ? for_people : for_scripts,
                         (is_for_people ? G_N_ELEMENTS (for_people) : G_N_ELEMENTS (for_scripts))
                             - (projection->base == NULL));
-  for (guint i = 0; i < hl_cli_count_rows (cli, n_rows); i++)
+  for (guint i = 0; i < rows.nodes->len; i++)
     {
-      const HlPathNode *node = hl_path_tree_get (tree, g_array_index (rows, guint32, i));
+      const HlPathNode *node = hl_path_tree_get (tree, g_array_index (rows.nodes, guint32, i));
 
       if (is_for_people)
         write_for_people (cli, report, projection, node);
@@ -153,21 +163,21 @@ run (HlCli *cli, GError **error)
       hl_report_end_row (report);
     }
   hl_report_end_rows (report);
-  hl_cli_mention_rest (cli, report, n_rows);
+  mention_left_out (cli, report, projection, &rows);
   return TRUE;
 }
 
 static HlChart *
 create_chart (HlCli *cli, HlProjection *projection, GError **error)
 {
+  HlLabelStyle style = { NULL, !cli->absolute, !cli->full_names };
+  guint limit = cli->has_limit ? cli->limit : HL_TREE_CHART_ROWS;
+  g_auto (HlPathRows) rows = { 0 };
   g_autoptr (HlPathTree) tree = hl_projection_check_calls (projection, error)
-                                    ? make_tree (cli, projection, TRUE, error)
+                                    ? make_tree (cli, projection, TRUE, limit, &rows, error)
                                     : NULL;
 
-  return tree != NULL
-             ? hl_tree_chart_new (tree, &(HlLabelStyle){ NULL, !cli->absolute, !cli->full_names },
-                                  cli->has_limit ? cli->limit : HL_TREE_CHART_ROWS)
-             : NULL;
+  return tree != NULL ? hl_tree_chart_new (tree, &rows, &style) : NULL;
 }
 
 const HlCliCommand hl_cli_tree_command = { "tree",

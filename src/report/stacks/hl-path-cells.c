@@ -59,14 +59,31 @@ hl_cell_set_path (HlCellContent *cell,
 char *
 hl_path_tree_get_note (HlPathTree *tree)
 {
-  return g_strjoin (
-      "\n",
-      hl_path_tree_is_bottom_up (tree) ? _ ("Self cost at the top, callers below it.")
-                                       : _ ("Callers at the top, callees below them."),
-      hl_path_tree_get_projection (tree)->n_tree_nodes == 0
-          ? _ ("There are no stacks: figures with ≈ are estimates, and recursion is cut.")
-          : NULL,
-      NULL);
+  return g_strjoin ("\n",
+                    hl_path_tree_is_bottom_up (tree)
+                        ? _ ("Self cost at the top, callers below it.")
+                        : _ ("Callers at the top, callees below them."),
+                    hl_path_tree_get_projection (tree)->n_tree_nodes == 0
+                        ? _ ("There are no stacks: figures with ≈ are estimates.")
+                        : NULL,
+                    NULL);
+}
+
+char *
+hl_path_rows_describe_negligible (const HlPathRows *rows, const HlProjection *projection)
+{
+  g_autofree char *count = hl_format_count (rows->n_negligible);
+  g_autofree char *share = hl_format_mark (
+      HL_MARK_ESTIMATE,
+      hl_format_value (projection, hl_cost_scale (1, rows->negligible_cost), TRUE));
+
+  if (rows->n_negligible == 0)
+    return NULL;
+  /* Translators: a number, then a share of the whole, such as “≈ 2 %”. */
+  return g_strdup_printf (ngettext ("%s negligible path is left out, with %s.",
+                                    "%s negligible paths are left out, with %s together.",
+                                    rows->n_negligible),
+                          count, share);
 }
 
 char *

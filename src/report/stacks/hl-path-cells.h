@@ -1,3 +1,5 @@
+/* The call tree in words and figures. */
+
 #pragma once
 
 #include "analysis/stacks/hl-path-tree.h"
@@ -24,5 +26,7 @@ void hl_cell_set_path (HlCellContent *cell,
                        gboolean short_names);
 /* Sentences on how to read the tree, one a line. */
 char *hl_path_tree_get_note (HlPathTree *tree);
+/* A sentence on the negligible paths that ROWS leave out, or NULL. */
+char *hl_path_rows_describe_negligible (const HlPathRows *rows, const HlProjection *projection);
 /* Lines of plain text: the function, and the cost of this path to it. */
 char *hl_path_node_describe (const HlProjection *projection, const HlPathNode *node);

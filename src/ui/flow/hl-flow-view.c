@@ -22,13 +22,13 @@ struct _HlFlowView
   GtkWidget *tools;
   GtkWidget *zoom_tools;
   GtkWidget *scroller;
-  HlCanvas *canvas;
+  HlZoomCanvas *canvas;
   GMenuModel *own_menu;
 
   HlFlowOptions options;
   HlFlowLayout *layout; /* may be NULL */
   guint32 cursor;       /* a node, or HL_NONE */
-  double scale;         /* 0 until the layout is first fitted */
+  gboolean is_placed;   /* the layout has been given its first scale */
 };
 
 G_DEFINE_FINAL_TYPE (HlFlowView, hl_flow_view, HL_TYPE_CANVAS_VIEW)
@@ -62,42 +62,25 @@ lay_out (gpointer input, GCancellable *cancellable, GError **error)
   return NULL;
 }
 
-/* Where the layout's corner is in the canvas. A narrow one is centred. */
-static HlPoint
-get_origin (HlFlowView *self)
-{
-  double spare
-      = gtk_widget_get_width (GTK_WIDGET (self->canvas)) - self->layout->size.x * self->scale;
-
-  return (
-      HlPoint){ round (MAX (spare / 2, MARGIN)
-                       - hl_canvas_get_offset (self->canvas, GTK_ORIENTATION_HORIZONTAL)),
-                round (MARGIN - hl_canvas_get_offset (self->canvas, GTK_ORIENTATION_VERTICAL)) };
-}
-
 static void
 fit (gpointer owner, int width, int height)
 {
   HlFlowView *self = owner;
-  gboolean is_new = self->scale == 0;
+  const HlFlowLayout *layout = self->layout;
+  HlPoint hottest;
 
-  if (self->layout == NULL || width == 0)
+  if (layout == NULL || width == 0)
     return;
-  if (is_new)
-    self->scale = CLAMP ((width - 2 * MARGIN) / self->layout->size.x, LEGIBLE_SCALE, 1);
-  hl_canvas_configure (self->canvas, GTK_ORIENTATION_HORIZONTAL,
-                       self->layout->size.x * self->scale + 2 * MARGIN, width);
-  hl_canvas_configure (self->canvas, GTK_ORIENTATION_VERTICAL,
-                       self->layout->size.y * self->scale + 2 * MARGIN, height);
-  if (is_new)
-    {
-      HlPoint hottest = hl_box_get_center (self->layout->boxes[self->layout->hottest].box);
-
-      hl_canvas_set_offset (self->canvas, GTK_ORIENTATION_HORIZONTAL,
-                            hottest.x * self->scale - width / 2.0);
-      hl_canvas_set_offset (self->canvas, GTK_ORIENTATION_VERTICAL,
-                            hottest.y * self->scale - height / 2.0);
-    }
+  hl_zoom_canvas_set_axes (self->canvas,
+                           &(HlZoomAxis){ layout->size.x, 0, width, MARGIN, HL_ZOOM_CENTERED },
+                           &(HlZoomAxis){ layout->size.y, 0, height, MARGIN, HL_ZOOM_AT_START });
+  if (self->is_placed)
+    return;
+  self->is_placed = TRUE;
+  hottest = hl_box_get_center (layout->boxes[layout->hottest].box);
+  hl_zoom_canvas_place (self->canvas,
+                        CLAMP ((width - 2 * MARGIN) / layout->size.x, LEGIBLE_SCALE, 1), hottest.x,
+                        hottest.y, width / 2.0 + MARGIN, height / 2.0 + MARGIN);
 }
 
 static void
@@ -105,36 +88,17 @@ paint (gpointer owner, cairo_t *cr, const HlPalette *palette)
 {
   HlFlowView *self = owner;
 
-  if (self->layout == NULL || self->scale == 0)
+  if (!self->is_placed)
     return;
-  cairo_translate (cr, get_origin (self).x, get_origin (self).y);
-  cairo_scale (cr, self->scale, self->scale);
+  hl_zoom_canvas_transform (self->canvas, cr);
   hl_flow_layout_paint (self->layout, cr, palette, self->cursor, hl_canvas_view_get_search (owner));
 }
 
 static HlPoint
 to_layout (HlFlowView *self, double x, double y)
 {
-  return (HlPoint){ (x - get_origin (self).x) / self->scale,
-                    (y - get_origin (self).y) / self->scale };
-}
-
-static void
-zoom_at (gpointer owner, double factor, double x, double y)
-{
-  HlFlowView *self = owner;
-  GtkWidget *canvas = GTK_WIDGET (self->canvas);
-  HlPoint point;
-
-  if (self->layout == NULL || self->scale == 0)
-    return;
-  point = to_layout (self, x, y);
-  self->scale = CLAMP (self->scale * factor, MIN_SCALE, MAX_SCALE);
-  fit (self, gtk_widget_get_width (canvas), gtk_widget_get_height (canvas));
-  hl_canvas_set_offset (self->canvas, GTK_ORIENTATION_HORIZONTAL,
-                        point.x * self->scale + MARGIN - x);
-  hl_canvas_set_offset (self->canvas, GTK_ORIENTATION_VERTICAL, point.y * self->scale + MARGIN - y);
-  gtk_widget_queue_draw (canvas);
+  return (HlPoint){ hl_zoom_canvas_to_picture (self->canvas, GTK_ORIENTATION_HORIZONTAL, x),
+                    hl_zoom_canvas_to_picture (self->canvas, GTK_ORIENTATION_VERTICAL, y) };
 }
 
 static void
@@ -143,8 +107,8 @@ set_layout (HlFlowView *self, HlFlowLayout *layout)
   g_clear_pointer (&self->layout, hl_flow_layout_unref);
   self->layout = layout;
   self->cursor = HL_NONE;
-  self->scale = 0;
-  hl_canvas_refit (self->canvas);
+  self->is_placed = FALSE;
+  hl_canvas_refit (HL_CANVAS (self->canvas));
   gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
 }
 
@@ -203,7 +167,7 @@ hl_flow_view_create_chart (HlView *view, GError **error)
 static guint
 count_nodes (HlFlowView *self)
 {
-  return self->layout != NULL && self->scale > 0 ? self->layout->graph.nodes->len : 0;
+  return self->is_placed ? self->layout->graph.nodes->len : 0;
 }
 
 /* The listing beside it follows. */
@@ -211,14 +175,10 @@ static void
 select_node (HlFlowView *self, guint node)
 {
   const HlFlowBox *shape = &self->layout->boxes[node];
-  cairo_rectangle_t box = shape->box;
 
   self->cursor = node;
-  hl_canvas_announce (self->canvas, hl_flow_layout_describe (self->layout, node));
-  hl_canvas_reveal (self->canvas, GTK_ORIENTATION_HORIZONTAL, box.x * self->scale,
-                    (box.x + box.width) * self->scale + 2 * MARGIN);
-  hl_canvas_reveal (self->canvas, GTK_ORIENTATION_VERTICAL, box.y * self->scale,
-                    (box.y + box.height) * self->scale + 2 * MARGIN);
+  hl_canvas_announce (HL_CANVAS (self->canvas), hl_flow_layout_describe (self->layout, node));
+  hl_zoom_canvas_reveal (self->canvas, shape->box, MARGIN);
   hl_canvas_view_end_hover (HL_CANVAS_VIEW (self));
   gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
   if (hl_canvas_view_shares_indexes (HL_CANVAS_VIEW (self), self->layout->blocks->projection))
@@ -263,8 +223,9 @@ hl_flow_view_locate (HlCanvasView *view)
     return GRAPHENE_POINT_INIT (gtk_widget_get_width (canvas) / 2.0,
                                 gtk_widget_get_height (canvas) / 2.0);
   center = hl_box_get_center (self->layout->boxes[self->cursor].box);
-  return GRAPHENE_POINT_INIT (get_origin (self).x + center.x * self->scale,
-                              get_origin (self).y + center.y * self->scale);
+  return GRAPHENE_POINT_INIT (
+      hl_zoom_canvas_to_widget (self->canvas, GTK_ORIENTATION_HORIZONTAL, center.x),
+      hl_zoom_canvas_to_widget (self->canvas, GTK_ORIENTATION_VERTICAL, center.y));
 }
 
 static char *
@@ -325,8 +286,8 @@ zoom (GtkWidget *widget, const char *action, GVariant *parameter)
   if (count_nodes (self) > 0 && g_str_equal (action, "flow.show-all"))
     factor = fmin (1, fmin ((gtk_widget_get_width (canvas) - 2 * MARGIN) / self->layout->size.x,
                             (gtk_widget_get_height (canvas) - 2 * MARGIN) / self->layout->size.y))
-             / self->scale;
-  zoom_at (self, factor, at.x, at.y);
+             / hl_zoom_canvas_get_scale (self->canvas);
+  hl_zoom_canvas_zoom (self->canvas, factor, at.x, at.y);
 }
 
 static void
@@ -394,15 +355,16 @@ hl_flow_view_class_init (HlFlowViewClass *klass)
 static void
 hl_flow_view_init (HlFlowView *self)
 {
-  static const HlPictureSource source = { fit, paint, zoom_at };
+  static const HlPictureSource source = { fit, paint };
 
   self->options = (HlFlowOptions){ HL_NONE, HL_FLOW_USUAL_BLOCKS };
   self->cursor = HL_NONE;
   gtk_widget_init_template (GTK_WIDGET (self));
+  hl_zoom_canvas_set_limits (self->canvas, MIN_SCALE, MAX_SCALE);
   hl_picture_canvas_set_source (HL_PICTURE_CANVAS (self->canvas), &source, self);
   hl_canvas_view_set_parts (HL_CANVAS_VIEW (self), self->tools, self->zoom_tools, self->scroller,
                             GTK_WIDGET (self->canvas), self->own_menu);
-  hl_canvas_add_keys (self->canvas, commands);
+  hl_canvas_add_keys (HL_CANVAS (self->canvas), commands);
 }
 
 void

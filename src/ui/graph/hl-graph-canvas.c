@@ -10,7 +10,6 @@
 #define WHEEL_FACTOR 1.2
 #define MARGIN 4.0
 #define PAN_MARGIN 80.0
-#define DRAG_THRESHOLD 4.0
 #define EDGE_SLACK 5.0
 #define MAP_SIZE 150.0
 #define MAP_MARGIN 12.0
@@ -18,33 +17,25 @@
 
 struct _HlGraphCanvas
 {
-  HlCanvas parent_instance;
+  HlZoomCanvas parent_instance;
 
   HlGraphLayout *layout;
   HlGraphMarks marks;
   char *search;
   HlPoint *shifts;
   AdwAnimation *glide;
-
-  /* A point of the layout is drawn at origin + scale × point. */
-  HlPoint origin;
-  double scale;
   gboolean is_fitted;
-
-  HlPoint drag_origin;
-  gboolean is_dragging_map;
 };
 
-G_DEFINE_FINAL_TYPE (HlGraphCanvas, hl_graph_canvas, HL_TYPE_CANVAS)
+G_DEFINE_FINAL_TYPE (HlGraphCanvas, hl_graph_canvas, HL_TYPE_ZOOM_CANVAS)
 
-enum
+static guint resized_signal;
+
+static double
+get_scale (HlGraphCanvas *self)
 {
-  RESIZED,
-  MOVED,
-  N_SIGNALS
-};
-
-static guint signals[N_SIGNALS];
+  return hl_zoom_canvas_get_scale (HL_ZOOM_CANVAS (self));
+}
 
 static cairo_rectangle_t
 get_bounds (HlGraphCanvas *self)
@@ -56,8 +47,19 @@ get_bounds (HlGraphCanvas *self)
 static HlPoint
 to_layout (HlGraphCanvas *self, HlPoint point)
 {
-  return (HlPoint){ (point.x - self->origin.x) / self->scale,
-                    (point.y - self->origin.y) / self->scale };
+  HlZoomCanvas *canvas = HL_ZOOM_CANVAS (self);
+
+  return (HlPoint){ hl_zoom_canvas_to_picture (canvas, GTK_ORIENTATION_HORIZONTAL, point.x),
+                    hl_zoom_canvas_to_picture (canvas, GTK_ORIENTATION_VERTICAL, point.y) };
+}
+
+static HlPoint
+to_widget (HlGraphCanvas *self, HlPoint point)
+{
+  HlZoomCanvas *canvas = HL_ZOOM_CANVAS (self);
+
+  return (HlPoint){ hl_zoom_canvas_to_widget (canvas, GTK_ORIENTATION_HORIZONTAL, point.x),
+                    hl_zoom_canvas_to_widget (canvas, GTK_ORIENTATION_VERTICAL, point.y) };
 }
 
 static double
@@ -69,43 +71,29 @@ get_fitting_scale (HlGraphCanvas *self)
                 HL_GRAPH_MAX_FITTED_SCALE);
 }
 
-/* Keeps a picture of SIZE from being lost outside ROOM. */
-static double
-confine (double origin, double size, double room)
+/* Puts PLACE of the layout at POINT of the widget. */
+static void
+align (HlGraphCanvas *self, double scale, HlPoint place, HlPoint point)
 {
-  return CLAMP (origin, MIN (room - size, 0) - PAN_MARGIN, MAX (room - size, 0) + PAN_MARGIN);
+  hl_zoom_canvas_place (HL_ZOOM_CANVAS (self), scale, place.x, place.y, point.x, point.y);
 }
 
 static void
-move_to (HlGraphCanvas *self, HlPoint origin)
+set_axes (HlGraphCanvas *self)
 {
   cairo_rectangle_t bounds = get_bounds (self);
 
-  if (self->layout == NULL)
-    return;
-  self->origin.x = confine (origin.x, self->layout->width * self->scale, bounds.width);
-  self->origin.y = confine (origin.y, self->layout->height * self->scale, bounds.height);
-  self->is_fitted = FALSE;
-  gtk_widget_queue_draw (GTK_WIDGET (self));
-  g_signal_emit (self, signals[MOVED], 0);
-}
-
-/* Puts PLACE of the layout at POINT of the widget. */
-static void
-align (HlGraphCanvas *self, HlPoint place, HlPoint point)
-{
-  move_to (self, (HlPoint){ point.x - place.x * self->scale, point.y - place.y * self->scale });
+  hl_zoom_canvas_set_limits (HL_ZOOM_CANVAS (self), 0.6 * get_fitting_scale (self), MAX_SCALE);
+  hl_zoom_canvas_set_axes (
+      HL_ZOOM_CANVAS (self),
+      &(HlZoomAxis){ self->layout->width, 0, bounds.width, PAN_MARGIN, HL_ZOOM_ANYWHERE },
+      &(HlZoomAxis){ self->layout->height, 0, bounds.height, PAN_MARGIN, HL_ZOOM_ANYWHERE });
 }
 
 static void
-zoom_at (HlGraphCanvas *self, HlPoint point, double scale)
+hl_graph_canvas_scrolled (HlCanvas *canvas)
 {
-  HlPoint place = to_layout (self, point);
-
-  if (self->layout == NULL)
-    return;
-  self->scale = CLAMP (scale, 0.6 * get_fitting_scale (self), MAX_SCALE);
-  align (self, place, point);
+  HL_GRAPH_CANVAS (canvas)->is_fitted = FALSE;
 }
 
 /* Empty while all of the graph is in sight. */
@@ -115,10 +103,10 @@ get_map (HlGraphCanvas *self)
   cairo_rectangle_t bounds = get_bounds (self);
   HlPoint size = { self->layout->width, self->layout->height };
   double scale = MIN (MAP_SIZE, bounds.height / 3) / MAX (size.x / 1.3, size.y);
+  HlPoint start = to_widget (self, (HlPoint){ 0, 0 }), end = to_widget (self, size);
 
-  if (self->origin.x >= -MARGIN && self->origin.y >= -MARGIN
-      && self->origin.x + size.x * self->scale <= bounds.width + MARGIN
-      && self->origin.y + size.y * self->scale <= bounds.height + MARGIN)
+  if (start.x >= -MARGIN && start.y >= -MARGIN && end.x <= bounds.width + MARGIN
+      && end.y <= bounds.height + MARGIN)
     return (cairo_rectangle_t){ 0 };
   return (cairo_rectangle_t){ bounds.width - MAP_MARGIN - size.x * scale,
                               bounds.height - MAP_MARGIN - size.y * scale, size.x * scale,
@@ -144,7 +132,8 @@ paint_map (HlGraphCanvas *self, cairo_t *cr, const HlPalette *palette, cairo_rec
   cairo_translate (cr, map.x, map.y);
   cairo_scale (cr, scale, scale);
   hl_graph_layout_sketch (self->layout, cr, palette);
-  cairo_rectangle (cr, corner.x, corner.y, bounds.width / self->scale, bounds.height / self->scale);
+  cairo_rectangle (cr, corner.x, corner.y, bounds.width / get_scale (self),
+                   bounds.height / get_scale (self));
   hl_draw_set_color (cr, hl_color_with_alpha (palette->accent, 0.12));
   cairo_fill_preserve (cr);
   hl_draw_set_color (cr, palette->accent);
@@ -162,8 +151,7 @@ hl_graph_canvas_paint (HlCanvas *canvas, cairo_t *cr, const HlPalette *palette)
   if (self->layout != NULL)
     {
       cairo_save (cr);
-      cairo_translate (cr, self->origin.x, self->origin.y);
-      cairo_scale (cr, self->scale, self->scale);
+      hl_zoom_canvas_transform (HL_ZOOM_CANVAS (self), cr);
       hl_graph_layout_paint (self->layout, cr, palette, &self->marks);
       cairo_restore (cr);
       if (get_map (self).width > 0)
@@ -178,13 +166,9 @@ fit_to_size (HlCanvas *canvas, int width, int height)
 
   if (self->is_fitted)
     hl_graph_canvas_fit (self);
-  g_signal_emit (self, signals[RESIZED], 0);
-}
-
-static void
-zoom_by (HlCanvas *canvas, double factor, double x, double y)
-{
-  zoom_at (HL_GRAPH_CANVAS (canvas), (HlPoint){ x, y }, HL_GRAPH_CANVAS (canvas)->scale * factor);
+  else if (self->layout != NULL)
+    set_axes (self);
+  g_signal_emit (self, resized_signal, 0);
 }
 
 /* A wheel zooms; two fingers on a touchpad pan, or zoom with Ctrl. */
@@ -201,38 +185,35 @@ on_scroll (HlGraphCanvas *self, double dx, double dy, GtkEventControllerScroll *
     return FALSE;
   hl_canvas_get_pointer (HL_CANVAS (self), &pointer);
   if (is_wheel && dx == 0)
-    zoom_by (HL_CANVAS (self), pow (WHEEL_FACTOR, -dy), pointer.x, pointer.y);
+    hl_zoom_canvas_zoom (HL_ZOOM_CANVAS (self), pow (WHEEL_FACTOR, -dy), pointer.x, pointer.y);
   else
-    move_to (self, (HlPoint){ self->origin.x - dx * pixels, self->origin.y - dy * pixels });
+    hl_zoom_canvas_pan (HL_ZOOM_CANVAS (self), dx * pixels, dy * pixels);
   return TRUE;
 }
 
 static void
-on_drag_update (HlGraphCanvas *self, double dx, double dy, GtkGestureDrag *gesture)
+on_map_dragged (HlGraphCanvas *self, double dx, double dy, GtkGestureDrag *gesture)
 {
   cairo_rectangle_t map = self->layout != NULL ? get_map (self) : (cairo_rectangle_t){ 0 };
   HlPoint start;
 
-  if (!self->is_dragging_map && hypot (dx, dy) < DRAG_THRESHOLD)
-    return;
-  gtk_gesture_set_state (GTK_GESTURE (gesture), GTK_EVENT_SEQUENCE_CLAIMED);
   gtk_gesture_drag_get_start_point (gesture, &start.x, &start.y);
-  if (!self->is_dragging_map)
-    move_to (self, (HlPoint){ self->drag_origin.x + dx, self->drag_origin.y + dy });
-  else if (self->layout != NULL && map.width > 0)
-    align (self,
+  if (self->layout != NULL && map.width > 0)
+    align (self, get_scale (self),
            (HlPoint){ (start.x + dx - map.x) / map.width * self->layout->width,
                       (start.y + dy - map.y) / map.height * self->layout->height },
            hl_box_get_center (get_bounds (self)));
 }
 
 static void
-on_drag_begin (HlGraphCanvas *self, double x, double y, GtkGestureDrag *gesture)
+on_drag_begun (HlGraphCanvas *self, double x, double y, GtkGestureDrag *gesture)
 {
-  self->drag_origin = self->origin;
-  self->is_dragging_map
-      = self->layout != NULL && hl_box_contains (get_map (self), (HlPoint){ x, y });
-  on_drag_update (self, 0, 0, gesture);
+  gboolean is_on_map = self->layout != NULL && hl_box_contains (get_map (self), (HlPoint){ x, y });
+
+  gtk_gesture_set_state (GTK_GESTURE (gesture),
+                         is_on_map ? GTK_EVENT_SEQUENCE_CLAIMED : GTK_EVENT_SEQUENCE_DENIED);
+  if (is_on_map)
+    on_map_dragged (self, 0, 0, gesture);
 }
 
 static void
@@ -264,12 +245,10 @@ hl_graph_canvas_class_init (HlGraphCanvasClass *klass)
   G_OBJECT_CLASS (klass)->dispose = hl_graph_canvas_dispose;
   HL_CANVAS_CLASS (klass)->fit = fit_to_size;
   HL_CANVAS_CLASS (klass)->paint = hl_graph_canvas_paint;
-  HL_CANVAS_CLASS (klass)->zoom = zoom_by;
+  HL_CANVAS_CLASS (klass)->scrolled = hl_graph_canvas_scrolled;
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
 
-  signals[RESIZED] = g_signal_new ("resized", HL_TYPE_GRAPH_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL,
-                                   NULL, NULL, G_TYPE_NONE, 0);
-  signals[MOVED] = g_signal_new ("moved", HL_TYPE_GRAPH_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+  resized_signal = g_signal_new ("resized", HL_TYPE_GRAPH_CANVAS, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                  NULL, G_TYPE_NONE, 0);
 }
 
@@ -281,14 +260,15 @@ hl_graph_canvas_init (HlGraphCanvas *self)
       = gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES);
   GtkGesture *drag = gtk_gesture_drag_new ();
 
-  self->scale = 1;
   self->is_fitted = TRUE;
   self->glide = adw_timed_animation_new (widget, 1, 0, GLIDE_MS,
                                          adw_callback_animation_target_new (on_glide, self, NULL));
 
   g_signal_connect_swapped (scroll, "scroll", G_CALLBACK (on_scroll), self);
-  g_signal_connect_swapped (drag, "drag-begin", G_CALLBACK (on_drag_begin), self);
-  g_signal_connect_swapped (drag, "drag-update", G_CALLBACK (on_drag_update), self);
+  g_signal_connect_swapped (drag, "drag-begin", G_CALLBACK (on_drag_begun), self);
+  g_signal_connect_swapped (drag, "drag-update", G_CALLBACK (on_map_dragged), self);
+  /* Before the drag that pans. */
+  gtk_event_controller_set_propagation_phase (GTK_EVENT_CONTROLLER (drag), GTK_PHASE_CAPTURE);
   gtk_widget_add_controller (widget, scroll);
   gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (drag));
 }
@@ -323,8 +303,7 @@ zoom_to_start (HlGraphCanvas *self)
   HlPoint half = { MIN (center.x / HL_GRAPH_LEGIBLE_SCALE, layout->width / 2),
                    MIN (center.y / HL_GRAPH_LEGIBLE_SCALE, layout->height / 2) };
 
-  self->scale = HL_GRAPH_LEGIBLE_SCALE;
-  align (self,
+  align (self, HL_GRAPH_LEGIBLE_SCALE,
          (HlPoint){ CLAMP (place.x, half.x, layout->width - half.x),
                     CLAMP (place.y, half.y, layout->height - half.y) },
          center);
@@ -339,7 +318,7 @@ hl_graph_canvas_set_layout (HlGraphCanvas *self,
   g_autoptr (HlGraphLayout) old = self->layout;
   gboolean glides = is_related && old != NULL && layout != NULL;
   gboolean was_fitted = self->is_fitted;
-  double old_scale = self->scale;
+  double old_scale = get_scale (self);
 
   adw_animation_skip (self->glide);
   g_clear_pointer (&self->shifts, g_free);
@@ -348,7 +327,7 @@ hl_graph_canvas_set_layout (HlGraphCanvas *self,
   self->layout = layout != NULL ? hl_graph_layout_ref (layout) : NULL;
   self->marks = (HlGraphMarks){ .search = self->search, .shifts = self->shifts };
   hl_graph_canvas_fit (self);
-  if (layout != NULL && kept == HL_NONE && self->scale < MIN_STARTING_SCALE
+  if (layout != NULL && kept == HL_NONE && get_scale (self) < MIN_STARTING_SCALE
       && layout->shape.budget > HL_GRAPH_DEFAULT_BUDGET)
     zoom_to_start (self);
   if (!glides)
@@ -356,11 +335,8 @@ hl_graph_canvas_set_layout (HlGraphCanvas *self,
 
   for (guint i = 0; i < layout->graph->n_nodes && kept != HL_NONE; i++)
     if (layout->graph->nodes[i].function == old->graph->nodes[kept].function
-        && (!was_fitted || self->scale < MIN (old_scale, MIN_REFITTED_SCALE)))
-      {
-        self->scale = old_scale;
-        align (self, hl_box_get_center (layout->nodes[i].box), self->shifts[i]);
-      }
+        && (!was_fitted || get_scale (self) < MIN (old_scale, MIN_REFITTED_SCALE)))
+      align (self, old_scale, hl_box_get_center (layout->nodes[i].box), self->shifts[i]);
   for (guint i = 0; i < layout->graph->n_nodes; i++)
     {
       HlPoint from = to_layout (self, self->shifts[i]);
@@ -407,28 +383,25 @@ hl_graph_canvas_pick (HlGraphCanvas *self, HlPoint point)
 {
   if (self->layout == NULL || hl_box_contains (get_map (self), point))
     return (HlGraphItem){ HL_GRAPH_NOTHING };
-  return hl_graph_layout_pick (self->layout, to_layout (self, point), EDGE_SLACK / self->scale);
+  return hl_graph_layout_pick (self->layout, to_layout (self, point),
+                               EDGE_SLACK / get_scale (self));
 }
 
 HlPoint
 hl_graph_canvas_locate (HlGraphCanvas *self, guint node)
 {
-  HlPoint center = hl_box_get_center (self->layout->nodes[node].box);
-
-  return (HlPoint){ self->origin.x + center.x * self->scale,
-                    self->origin.y + center.y * self->scale };
+  return to_widget (self, hl_box_get_center (self->layout->nodes[node].box));
 }
 
 void
 hl_graph_canvas_fit (HlGraphCanvas *self)
 {
-  cairo_rectangle_t bounds = get_bounds (self);
-
   if (self->layout != NULL)
     {
-      self->scale = get_fitting_scale (self);
-      self->origin.x = (bounds.width - self->layout->width * self->scale) / 2;
-      self->origin.y = (bounds.height - self->layout->height * self->scale) / 2;
+      set_axes (self);
+      align (self, get_fitting_scale (self),
+             (HlPoint){ self->layout->width / 2, self->layout->height / 2 },
+             hl_box_get_center (get_bounds (self)));
     }
   self->is_fitted = TRUE;
   gtk_widget_queue_draw (GTK_WIDGET (self));
@@ -443,31 +416,16 @@ hl_graph_canvas_is_fitted (HlGraphCanvas *self)
 void
 hl_graph_canvas_zoom (HlGraphCanvas *self, double factor)
 {
-  zoom_at (self, hl_box_get_center (get_bounds (self)), self->scale * factor);
+  HlPoint center = hl_box_get_center (get_bounds (self));
+
+  hl_zoom_canvas_zoom (HL_ZOOM_CANVAS (self), factor, center.x, center.y);
   if (self->marks.selected.kind == HL_GRAPH_NODE)
     hl_graph_canvas_reveal (self, self->marks.selected.index);
-}
-
-/* How far to move something of SIZE around CENTER to bring it into ROOM. */
-static double
-get_shortfall (double center, double size, double room)
-{
-  double half = size / 2;
-
-  if (center >= half && center <= room - half)
-    return 0;
-  return center < half ? half + PAN_MARGIN / 2 - center : room - half - PAN_MARGIN / 2 - center;
 }
 
 void
 hl_graph_canvas_reveal (HlGraphCanvas *self, guint node)
 {
-  cairo_rectangle_t bounds = get_bounds (self);
-  cairo_rectangle_t box = self->layout->nodes[node].box;
-  HlPoint center = hl_graph_canvas_locate (self, node);
-  double dx = get_shortfall (center.x, box.width * self->scale, bounds.width);
-  double dy = get_shortfall (center.y, box.height * self->scale, bounds.height);
-
-  if (!self->is_fitted && (dx != 0 || dy != 0))
-    move_to (self, (HlPoint){ self->origin.x + dx, self->origin.y + dy });
+  if (!self->is_fitted)
+    hl_zoom_canvas_reveal (HL_ZOOM_CANVAS (self), self->layout->nodes[node].box, PAN_MARGIN / 2);
 }

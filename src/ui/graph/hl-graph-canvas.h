@@ -1,12 +1,14 @@
+/* The canvas of the call graph. */
+
 #pragma once
 
 #include "charts/graph/hl-graph-paint.h"
-#include "ui/widgets/hl-canvas.h"
+#include "ui/widgets/hl-zoom-canvas.h"
 
 /* Shows a graph's layout, and lets the user zoom and pan it. While some of it is out of sight, a
- * map stands in the corner. Signals: resized (), and moved () when the picture shifts. */
+ * map stands in the corner. Signal: resized (). */
 #define HL_TYPE_GRAPH_CANVAS (hl_graph_canvas_get_type ())
-G_DECLARE_FINAL_TYPE (HlGraphCanvas, hl_graph_canvas, HL, GRAPH_CANVAS, HlCanvas)
+G_DECLARE_FINAL_TYPE (HlGraphCanvas, hl_graph_canvas, HL, GRAPH_CANVAS, HlZoomCanvas)
 
 /* Nodes glide from their places in the old layout if IS_RELATED, which needs the same function
  * indexes. The picture is fitted, unless KEPT is a node of the old layout: that one then stays in

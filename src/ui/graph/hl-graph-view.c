@@ -554,7 +554,6 @@ hl_graph_view_class_init (HlGraphViewClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_resized);
   gtk_widget_class_bind_template_callback (widget_class, on_scope_clicked);
   gtk_widget_class_bind_template_callback (widget_class, refit_at_rest);
-  gtk_widget_class_bind_template_callback (widget_class, hl_canvas_view_end_hover);
 }
 
 static void

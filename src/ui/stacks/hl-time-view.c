@@ -27,7 +27,6 @@ struct _HlTimeView
 
   GSettings *settings;
   HlTimePicture picture;
-  double zoom;      /* 1 shows all; the canvas scrolls over that many widths */
   guint cursor_row; /* HL_NONE if there is no cursor */
   guint64 cursor_time;
 };
@@ -90,26 +89,36 @@ get_top (HlTimeView *self, guint row)
          - round (hl_canvas_get_offset (self->canvas, GTK_ORIENTATION_VERTICAL));
 }
 
+static HlZoomCanvas *
+get_zoom (HlTimeView *self)
+{
+  return HL_ZOOM_CANVAS (self->canvas);
+}
+
+static gboolean
+is_zoomed (HlTimeView *self)
+{
+  return hl_zoom_canvas_get_scale (get_zoom (self)) > 1;
+}
+
 static void
 on_scrolled (gpointer owner)
 {
   HlTimeView *self = owner;
   HlTimePicture *picture = &self->picture;
   HlSpan extent, old = picture->span;
+  double start, share;
   guint64 length;
 
   if (picture->order == NULL)
     return;
   extent = picture->order->extent;
-  length = CLAMP (hl_cost_scale (extent.end - extent.start, 1 / self->zoom), 1,
-                  extent.end - extent.start);
-  picture->span.start = MIN (
-      extent.start
-          + hl_cost_scale (length, hl_canvas_get_offset (self->canvas, GTK_ORIENTATION_HORIZONTAL)
-                                       / picture->width),
-      extent.end - length);
+  hl_zoom_canvas_get_range (get_zoom (self), &start, &share);
+  length = CLAMP (hl_cost_scale (extent.end - extent.start, share), 1, extent.end - extent.start);
+  picture->span.start
+      = MIN (extent.start + hl_cost_scale (extent.end - extent.start, start), extent.end - length);
   picture->span.end = picture->span.start + length;
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "time.filter", self->zoom > 1);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "time.filter", is_zoomed (self));
   if (old.start != picture->span.start || old.end != picture->span.end)
     hl_view_queue_update (HL_VIEW (self), 0);
 }
@@ -119,21 +128,16 @@ fit (gpointer owner, int width, int height)
 {
   HlTimeView *self = owner;
   HlTimePicture *picture = &self->picture;
-  double old = picture->width,
-         offset = hl_canvas_get_offset (self->canvas, GTK_ORIENTATION_HORIZONTAL);
+  double old = picture->width;
   guint n_rows = picture->order != NULL ? picture->order->rows->len : 0;
 
   picture->width = MAX (width - 2 * MARGIN, 1);
-  hl_canvas_configure (self->canvas, GTK_ORIENTATION_HORIZONTAL, picture->width * self->zoom,
-                       picture->width);
+  hl_zoom_canvas_set_axes (get_zoom (self), &(HlZoomAxis){ picture->width, MARGIN, picture->width },
+                           NULL);
   hl_canvas_configure (self->canvas, GTK_ORIENTATION_VERTICAL, (n_rows + 2) * picture->row_height,
                        height);
   if (old != picture->width)
-    {
-      hl_canvas_set_offset (self->canvas, GTK_ORIENTATION_HORIZONTAL,
-                            offset * picture->width / old);
-      hl_view_queue_update (HL_VIEW (self), 0);
-    }
+    hl_view_queue_update (HL_VIEW (self), 0);
 }
 
 static void
@@ -152,30 +156,14 @@ paint (gpointer owner, cairo_t *cr, const HlPalette *palette)
     hl_time_picture_paint (&self->picture, cr, palette, &marks);
 }
 
-/* Puts TIME at X, and shows LENGTH nanoseconds. */
 static void
-show_time (HlTimeView *self, guint64 time, double x, double length)
+show_span (HlTimeView *self, HlSpan span)
 {
   HlSpan extent = self->picture.order->extent;
-  double whole = (double)(extent.end - extent.start), width = self->picture.width;
+  double whole = (double)(extent.end - extent.start);
 
-  self->zoom = MAX (whole / MAX (length, SHORTEST_SPAN), 1);
-  hl_canvas_configure (self->canvas, GTK_ORIENTATION_HORIZONTAL, width * self->zoom, width);
-  hl_canvas_set_offset (self->canvas, GTK_ORIENTATION_HORIZONTAL,
-                        (double)(time - extent.start) / whole * width * self->zoom - x);
-  on_scrolled (self);
-  gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
-}
-
-static void
-zoom_at (gpointer owner, double factor, double x, double y)
-{
-  HlTimeView *self = owner;
-  const HlTimePicture *picture = &self->picture;
-
-  if (picture->order != NULL)
-    show_time (self, hl_time_picture_get_time (picture, x - MARGIN), x - MARGIN,
-               (double)(picture->span.end - picture->span.start) / factor);
+  hl_zoom_canvas_show_range (get_zoom (self), (double)(span.start - extent.start) / whole,
+                             (double)(span.end - span.start) / whole);
 }
 
 static void
@@ -186,11 +174,14 @@ show_order (gpointer owner, gpointer result, const GError *error)
   g_auto (HlLabelStyle) style = { 0 };
   g_autofree char *note = NULL;
   const HlTimeOrder *old = self->picture.order;
+  gboolean is_new;
   HlLegend legend;
 
-  if (order == NULL || old == NULL || memcmp (&old->extent, &order->extent, sizeof (HlSpan)) != 0)
-    self->zoom = 1;
+  is_new
+      = order == NULL || old == NULL || memcmp (&old->extent, &order->extent, sizeof (HlSpan)) != 0;
   hl_time_picture_clear (&self->picture);
+  if (is_new)
+    hl_zoom_canvas_show_range (get_zoom (self), 0, 1);
   gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
   if (order == NULL)
     {
@@ -201,8 +192,9 @@ show_order (gpointer owner, gpointer result, const GError *error)
   hl_canvas_view_copy_style (owner, &style);
   hl_time_picture_init (&self->picture, order, &style, hl_stack_tools_get_color_by (self->settings),
                         self->picture.width);
+  hl_zoom_canvas_set_limits (get_zoom (self), 1,
+                             (double)(order->extent.end - order->extent.start) / SHORTEST_SPAN);
   hl_canvas_refit (self->canvas);
-  on_scrolled (self);
   note = hl_time_picture_get_note (&self->picture);
   hl_frame_colors_get_legend (&self->picture.colors, style.percent, &legend);
   hl_canvas_view_show_picture (owner, &legend, note);
@@ -214,7 +206,7 @@ hl_time_view_update (HlView *view, HlChanges changes)
   static const HlJobKind kind
       = { build_order, show_order, free_request, (GDestroyNotify)hl_time_order_unref };
   HlTimeView *self = HL_TIME_VIEW (view);
-  Request request = { hl_view_get_projection (view), self->picture.span, self->zoom == 1,
+  Request request = { hl_view_get_projection (view), self->picture.span, !is_zoomed (self),
                       self->picture.width, hl_stack_tools_get_fold_start (self->settings) };
 
   gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
@@ -230,7 +222,7 @@ hl_time_view_clear (HlView *view)
   HL_VIEW_CLASS (hl_time_view_parent_class)->clear (view);
   hl_time_picture_clear (&HL_TIME_VIEW (view)->picture);
   HL_TIME_VIEW (view)->cursor_row = HL_NONE;
-  HL_TIME_VIEW (view)->zoom = 1;
+  hl_zoom_canvas_show_range (get_zoom (HL_TIME_VIEW (view)), 0, 1);
 }
 
 static HlChart *
@@ -379,9 +371,8 @@ move_cursor (GtkWidget *widget, const char *action, GVariant *parameter)
         select_box (self, row, &g_array_index (boxes, HlTimeBox, index),
                     MAX (time, self->picture.span.start));
       else
-        hl_canvas_set_offset (self->canvas, GTK_ORIENTATION_HORIZONTAL,
-                              hl_canvas_get_offset (self->canvas, GTK_ORIENTATION_HORIZONTAL)
-                                  + self->picture.width * (direction == GTK_DIR_LEFT ? -0.5 : 0.5));
+        hl_zoom_canvas_pan (get_zoom (self),
+                            self->picture.width * (direction == GTK_DIR_LEFT ? -0.5 : 0.5), 0);
       return;
     }
 }
@@ -394,11 +385,12 @@ zoom (GtkWidget *widget, const char *action, GVariant *parameter)
   double x = hl_time_view_locate (HL_CANVAS_VIEW (self)).x;
 
   if (g_str_equal (action, "time.show-all"))
-    zoom_at (self, 0.5 / self->zoom, x, 0);
+    hl_zoom_canvas_show_range (get_zoom (self), 0, 1);
   else if (!g_str_equal (action, "time.zoom-to"))
-    zoom_at (self, g_str_equal (action, "time.zoom-in") ? ZOOM_STEP : 1 / ZOOM_STEP, x, 0);
+    hl_zoom_canvas_zoom (get_zoom (self),
+                         g_str_equal (action, "time.zoom-in") ? ZOOM_STEP : 1 / ZOOM_STEP, x, 0);
   else if (box != NULL)
-    show_time (self, box->span.start, 0, (double)(box->span.end - box->span.start));
+    show_span (self, box->span);
 }
 
 static void
@@ -469,9 +461,9 @@ hl_time_view_class_init (HlTimeViewClass *klass)
 static void
 hl_time_view_init (HlTimeView *self)
 {
-  static const HlPictureSource source = { fit, paint, zoom_at, on_scrolled };
+  static const HlPictureSource source = { fit, paint, on_scrolled };
 
-  self->zoom = self->picture.width = 1;
+  self->picture.width = 1;
   self->cursor_row = HL_NONE;
   self->settings = hl_settings_new ();
   gtk_widget_init_template (GTK_WIDGET (self));

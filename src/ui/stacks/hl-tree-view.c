@@ -347,9 +347,13 @@ hl_tree_view_create_chart (HlView *view, GError **error)
   g_auto (HlLabelStyle) style
       = { hl_theme_copy_font (GTK_WIDGET (self)), hl_selection_get_percent (selection),
           hl_selection_get_short_names (selection) };
+  g_auto (HlPathRows) rows = { 0 };
 
   if (self->tree != NULL)
-    return hl_tree_chart_new (self->tree, &style, HL_TREE_CHART_ROWS);
+    {
+      hl_path_rows_init (&rows, self->tree, HL_TREE_CHART_ROWS);
+      return hl_tree_chart_new (self->tree, &rows, &style);
+    }
   g_set_error_literal (error, HL_ERROR, HL_ERROR_NO_DATA, _ ("There is no graph to export."));
   return NULL;
 }

@@ -11,7 +11,7 @@
 #define LEAST_STEPS 10
 #define LEAST_UNITS 1000
 
-G_DEFINE_FINAL_TYPE (HlTimelineCanvas, hl_timeline_canvas, HL_TYPE_CANVAS)
+G_DEFINE_FINAL_TYPE (HlTimelineCanvas, hl_timeline_canvas, HL_TYPE_ZOOM_CANVAS)
 
 static guint panned_signal;
 
@@ -37,18 +37,28 @@ get_plot_width (HlTimelineCanvas *self)
                               : 0.75 * width;
 }
 
+static void
+get_seen (HlTimelineCanvas *self, HlSpan extent, double *start, double *end)
+{
+  double length;
+
+  hl_zoom_canvas_get_range (HL_ZOOM_CANVAS (self), start, &length);
+  *start = (double)extent.start + *start * get_length (extent);
+  *end = *start + length * get_length (extent);
+}
+
 HlTimelineViewport
 hl_timeline_canvas_get_viewport (HlTimelineCanvas *self)
 {
-  HlSpan extent = self->layout->timeline->extent;
-  double start = (double)extent.start + self->start * get_length (extent);
+  double start, end;
 
+  get_seen (self, self->layout->timeline->extent, &start, &end);
   return (HlTimelineViewport){
     .width = gtk_widget_get_width (GTK_WIDGET (self)),
     .height = gtk_widget_get_height (GTK_WIDGET (self)),
     .scroll_y = round (hl_canvas_get_offset (HL_CANVAS (self), GTK_ORIENTATION_VERTICAL)),
     .start = start,
-    .end = start + self->length * get_length (extent),
+    .end = end,
   };
 }
 
@@ -71,36 +81,11 @@ get_least_length (HlTimelineCanvas *self)
   return CLAMP (least / get_length (timeline->extent), 1e-10, 1);
 }
 
-void
-hl_timeline_canvas_show (HlTimelineCanvas *self, double start, double length)
-{
-  double width = get_plot_width (self);
-
-  if (self->layout == NULL)
-    return;
-  self->length = CLAMP (length, get_least_length (self), 1);
-  self->start = CLAMP (start, 0, 1 - self->length);
-
-  self->is_configuring = TRUE;
-  hl_canvas_configure (HL_CANVAS (self), GTK_ORIENTATION_HORIZONTAL, width / self->length, width);
-  hl_canvas_set_offset (HL_CANVAS (self), GTK_ORIENTATION_HORIZONTAL,
-                        self->start * width / self->length);
-  self->is_configuring = FALSE;
-  gtk_widget_queue_draw (GTK_WIDGET (self));
-  g_signal_emit (self, panned_signal, 0);
-}
-
 static void
 hl_timeline_canvas_scrolled (HlCanvas *area)
 {
-  HlTimelineCanvas *self = HL_TIMELINE_CANVAS (area);
-  double offset = hl_canvas_get_offset (area, GTK_ORIENTATION_HORIZONTAL);
-  double scale = get_plot_width (self) / self->length;
-
-  if (self->is_configuring || self->layout == NULL || fabs (offset - self->start * scale) < 0.01)
-    return;
-  self->start = offset / scale;
-  g_signal_emit (self, panned_signal, 0);
+  if (HL_TIMELINE_CANVAS (area)->layout != NULL)
+    g_signal_emit (area, panned_signal, 0);
 }
 
 static void
@@ -112,7 +97,11 @@ hl_timeline_canvas_fit (HlCanvas *area, int width, int height)
   if (layout == NULL)
     return;
   hl_timeline_layout_fit (layout, width, height);
-  hl_timeline_canvas_show (self, self->start, self->length);
+  hl_zoom_canvas_set_limits (HL_ZOOM_CANVAS (self), 1, 1 / get_least_length (self));
+  hl_zoom_canvas_set_axes (
+      HL_ZOOM_CANVAS (self),
+      &(HlZoomAxis){ get_plot_width (self), layout->label_width, get_plot_width (self) }, NULL);
+  g_signal_emit (self, panned_signal, 0);
   hl_canvas_configure (area, GTK_ORIENTATION_VERTICAL,
                        hl_timeline_layout_get_height (layout) - layout->header_height,
                        height - layout->header_height);
@@ -220,12 +209,6 @@ hl_timeline_canvas_describe (
 }
 
 static void
-zoom_at (HlCanvas *canvas, double factor, double x, double y)
-{
-  hl_timeline_canvas_zoom (HL_TIMELINE_CANVAS (canvas), factor, x);
-}
-
-static void
 hl_timeline_canvas_dispose (GObject *object)
 {
   HlTimelineCanvas *self = HL_TIMELINE_CANVAS (object);
@@ -244,7 +227,7 @@ hl_timeline_canvas_class_init (HlTimelineCanvasClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = hl_timeline_canvas_dispose;
   area_class->describe = hl_timeline_canvas_describe;
-  area_class->zoom = zoom_at;
+  HL_ZOOM_CANVAS_CLASS (klass)->pan_button = GDK_BUTTON_MIDDLE;
   area_class->fit = hl_timeline_canvas_fit;
   area_class->paint = hl_timeline_canvas_paint;
   area_class->point = hl_timeline_canvas_point;
@@ -258,7 +241,6 @@ hl_timeline_canvas_class_init (HlTimelineCanvasClass *klass)
 static void
 hl_timeline_canvas_init (HlTimelineCanvas *self)
 {
-  self->length = 1;
   self->cursor_row = HL_TIMELINE_SUM;
 }
 
@@ -276,8 +258,7 @@ hl_timeline_canvas_set_layout (HlTimelineCanvas *self,
     self->cursor_row = MIN (self->cursor_row, (int)layout->lanes->len - 1);
   else
     {
-      self->start = 0;
-      self->length = 1;
+      hl_zoom_canvas_show_range (HL_ZOOM_CANVAS (self), 0, 1);
       self->cursor = 0;
       self->is_dragging = self->is_extending = FALSE;
     }
@@ -287,10 +268,11 @@ hl_timeline_canvas_set_layout (HlTimelineCanvas *self,
 HlSpan
 hl_timeline_canvas_get_span (HlTimelineCanvas *self, HlSpan extent)
 {
-  double start = (double)extent.start + self->start * get_length (extent);
-  guint64 end = hl_timeline_to_position (ceil (start + self->length * get_length (extent)));
+  double start, end;
 
-  return (HlSpan){ hl_timeline_to_position (start), MIN (end, extent.end) };
+  get_seen (self, extent, &start, &end);
+  return (HlSpan){ hl_timeline_to_position (start),
+                   MIN (hl_timeline_to_position (ceil (end)), extent.end) };
 }
 
 guint32
@@ -302,19 +284,15 @@ hl_timeline_canvas_count_bins (HlTimelineCanvas *self)
 gboolean
 hl_timeline_canvas_is_zoomed (HlTimelineCanvas *self)
 {
-  return self->length < 1;
+  return hl_zoom_canvas_get_scale (HL_ZOOM_CANVAS (self)) > 1;
 }
 
 void
-hl_timeline_canvas_zoom (HlTimelineCanvas *self, double factor, double x)
+hl_timeline_canvas_zoom (HlTimelineCanvas *self, double factor)
 {
-  double fixed, length;
-
-  if (self->layout == NULL)
-    return;
-  fixed = x < 0 ? 0.5 : CLAMP ((x - self->layout->label_width) / get_plot_width (self), 0, 1);
-  length = CLAMP (self->length / factor, get_least_length (self), 1);
-  hl_timeline_canvas_show (self, self->start + fixed * (self->length - length), length);
+  if (self->layout != NULL)
+    hl_zoom_canvas_zoom (HL_ZOOM_CANVAS (self), factor,
+                         self->layout->label_width + get_plot_width (self) / 2, 0);
 }
 
 void
@@ -325,6 +303,7 @@ hl_timeline_canvas_show_span (HlTimelineCanvas *self, HlSpan span)
   if (self->layout == NULL)
     return;
   extent = self->layout->timeline->extent;
-  hl_timeline_canvas_show (self, (double)(span.start - extent.start) / get_length (extent),
-                           get_length (span) / get_length (extent));
+  hl_zoom_canvas_show_range (HL_ZOOM_CANVAS (self),
+                             (double)(span.start - extent.start) / get_length (extent),
+                             get_length (span) / get_length (extent));
 }

@@ -1,7 +1,9 @@
+/* The canvas of the timeline. */
+
 #pragma once
 
 #include "charts/timeline/hl-timeline-layout.h"
-#include "ui/widgets/hl-canvas.h"
+#include "ui/widgets/hl-zoom-canvas.h"
 #include "model/hl-selection.h"
 
 /* Shows a timeline, which can be zoomed and panned, and sets a selection's filter from it.
@@ -10,7 +12,7 @@
  *   panned ()   another span is seen, or the same at another width
  */
 #define HL_TYPE_TIMELINE_CANVAS (hl_timeline_canvas_get_type ())
-G_DECLARE_FINAL_TYPE (HlTimelineCanvas, hl_timeline_canvas, HL, TIMELINE_CANVAS, HlCanvas)
+G_DECLARE_FINAL_TYPE (HlTimelineCanvas, hl_timeline_canvas, HL, TIMELINE_CANVAS, HlZoomCanvas)
 
 /* Takes LAYOUT, and references SELECTION. With NULL for both, it also zooms out. */
 void hl_timeline_canvas_set_layout (HlTimelineCanvas *self,
@@ -22,6 +24,6 @@ HlSpan hl_timeline_canvas_get_span (HlTimelineCanvas *self, HlSpan extent);
 guint32 hl_timeline_canvas_count_bins (HlTimelineCanvas *self);
 
 gboolean hl_timeline_canvas_is_zoomed (HlTimelineCanvas *self);
-/* X stays in place; if it is negative, the middle does. */
-void hl_timeline_canvas_zoom (HlTimelineCanvas *self, double factor, double x);
+/* The middle stays in place. */
+void hl_timeline_canvas_zoom (HlTimelineCanvas *self, double factor);
 void hl_timeline_canvas_show_span (HlTimelineCanvas *self, HlSpan span);

@@ -120,25 +120,6 @@ on_drag_end (HlTimelineCanvas *self, double dx, double dy, GtkGestureDrag *gestu
     filter_to_range (self);
 }
 
-static void
-on_pan_begin (HlTimelineCanvas *self)
-{
-  self->gesture_start = self->start;
-}
-
-static void
-on_pan_update (HlTimelineCanvas *self, double dx)
-{
-  double width = gtk_widget_get_width (GTK_WIDGET (self));
-
-  if (self->layout != NULL)
-    hl_timeline_canvas_show (self,
-                             self->gesture_start
-                                 - dx * self->length
-                                       / hl_timeline_layout_get_plot_width (self->layout, width),
-                             self->length);
-}
-
 /* Bins of time exist only where they are seen, so steps are taken on the axis itself. */
 static HlSpan
 step_cursor (HlTimelineCanvas *self, int steps)
@@ -161,11 +142,14 @@ reveal_cursor (HlTimelineCanvas *self, HlSpan span)
 {
   const HlTimelineLayout *layout = self->layout;
   HlSpan extent = layout->timeline->extent;
-  double whole = (double)(extent.end - extent.start);
-  double start = fmax (self->start, (double)(span.end - extent.start) / whole - self->length);
+  double pixels
+      = hl_timeline_layout_get_plot_width (layout, gtk_widget_get_width (GTK_WIDGET (self)))
+        / (double)(extent.end - extent.start);
 
-  hl_timeline_canvas_show (self, fmin (start, (double)(span.start - extent.start) / whole),
-                           self->length);
+  hl_zoom_canvas_reveal (HL_ZOOM_CANVAS (self),
+                         (cairo_rectangle_t){ .x = (double)(span.start - extent.start) * pixels,
+                                              .width = (double)(span.end - span.start) * pixels },
+                         0);
   if (self->cursor_row >= 0)
     hl_canvas_reveal (HL_CANVAS (self), GTK_ORIENTATION_VERTICAL,
                       self->cursor_row * layout->row_height,
@@ -263,17 +247,12 @@ hl_timeline_input_attach (HlTimelineCanvas *canvas)
   };
   GtkEventController *keys = gtk_event_controller_key_new ();
   GtkGesture *drag = gtk_gesture_drag_new ();
-  GtkGesture *pan = gtk_gesture_drag_new ();
 
   hl_canvas_add_commands (HL_CANVAS (canvas), commands);
   g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key), canvas);
   g_signal_connect_swapped (drag, "drag-begin", G_CALLBACK (on_drag_begin), canvas);
   g_signal_connect_swapped (drag, "drag-update", G_CALLBACK (on_drag_update), canvas);
   g_signal_connect_swapped (drag, "drag-end", G_CALLBACK (on_drag_end), canvas);
-  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (pan), GDK_BUTTON_MIDDLE);
-  g_signal_connect_swapped (pan, "drag-begin", G_CALLBACK (on_pan_begin), canvas);
-  g_signal_connect_swapped (pan, "drag-update", G_CALLBACK (on_pan_update), canvas);
   gtk_widget_add_controller (GTK_WIDGET (canvas), keys);
   gtk_widget_add_controller (GTK_WIDGET (canvas), GTK_EVENT_CONTROLLER (drag));
-  gtk_widget_add_controller (GTK_WIDGET (canvas), GTK_EVENT_CONTROLLER (pan));
 }

@@ -222,13 +222,13 @@ on_panned (HlTimelineView *self)
 static void
 zoom_in (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  hl_timeline_canvas_zoom (HL_TIMELINE_VIEW (widget)->canvas, ZOOM_STEP, -1);
+  hl_timeline_canvas_zoom (HL_TIMELINE_VIEW (widget)->canvas, ZOOM_STEP);
 }
 
 static void
 zoom_out (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  hl_timeline_canvas_zoom (HL_TIMELINE_VIEW (widget)->canvas, 1 / ZOOM_STEP, -1);
+  hl_timeline_canvas_zoom (HL_TIMELINE_VIEW (widget)->canvas, 1 / ZOOM_STEP);
 }
 
 static void

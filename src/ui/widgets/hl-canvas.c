@@ -73,8 +73,8 @@ point_nowhere (HlCanvas *self)
   point_at (self, -1, -1);
 }
 
-static void
-redraw (HlCanvas *self)
+void
+hl_canvas_redraw (HlCanvas *self)
 {
   HlCanvasPrivate *priv = hl_canvas_get_instance_private (self);
   HlCanvasClass *klass = HL_CANVAS_GET_CLASS (self);
@@ -96,7 +96,8 @@ set_adjustment (HlCanvas *self, GtkOrientation orientation, GtkAdjustment *adjus
   g_clear_object (slot);
   *slot
       = g_object_ref_sink (adjustment != NULL ? adjustment : gtk_adjustment_new (0, 0, 0, 0, 0, 0));
-  g_signal_connect_object (*slot, "value-changed", G_CALLBACK (redraw), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (*slot, "value-changed", G_CALLBACK (hl_canvas_redraw), self,
+                           G_CONNECT_SWAPPED);
 }
 
 static gboolean
@@ -342,7 +343,7 @@ hl_canvas_refit (HlCanvas *self)
   if (gtk_widget_get_width (widget) > 0)
     HL_CANVAS_GET_CLASS (self)->fit (self, gtk_widget_get_width (widget),
                                      gtk_widget_get_height (widget));
-  redraw (self);
+  hl_canvas_redraw (self);
 }
 
 gboolean

@@ -1,3 +1,5 @@
+/* The base of every chart on screen. */
+
 #pragma once
 
 #include "ui/widgets/hl-theme.h"
@@ -42,6 +44,8 @@ void hl_canvas_set_offset (HlCanvas *self, GtkOrientation orientation, double of
 void hl_canvas_configure (HlCanvas *self, GtkOrientation orientation, double size, double page);
 /* Scrolls as little as possible to show START up to END of the content. */
 void hl_canvas_reveal (HlCanvas *self, GtkOrientation orientation, double start, double end);
+/* For a picture that has moved. */
+void hl_canvas_redraw (HlCanvas *self);
 /* Fits the content anew, as after it was replaced. */
 void hl_canvas_refit (HlCanvas *self);
 

@@ -12,4 +12,5 @@ ui_sources += files(
   'hl-table.c',
   'hl-theme.c',
   'hl-wrap-box.c',
+  'hl-zoom-canvas.c',
 )

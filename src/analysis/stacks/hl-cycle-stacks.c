@@ -1,0 +1,396 @@
+/* Stacks are made one at a time. Each follows the costliest calls to functions whose totals are not
+ * used up, and is as wide as the least that any of them has left. */
+
+#include "analysis/stacks/hl-cycle-stacks.h"
+
+#include "base/hl-heap.h"
+#include "base/hl-index-table.h"
+
+/* Of a cycle's cost: less is what rounding leaves. */
+#define LEAST_SHARE 1e-7
+/* A cycle of very many functions stays incomplete, rather than take minutes. */
+#define MAX_STEPS 100000000
+#define MAX_NODES 2000000
+/* What a step adds to the length of a way back, if it is more than a function or a call has left.
+ */
+#define OVERDRAFT 1000
+
+/* What is left to give to stacks. */
+typedef struct
+{
+  double entry; /* to those that start at the function */
+  double end;   /* to those that end at it */
+  double pass;  /* to those that hold it, and end elsewhere */
+  double least;
+  guint32 first_call;
+  guint32 stack; /* the last that held it */
+
+  guint32 search; /* the last that reached it, by this call */
+  guint32 reached_by;
+} Member;
+
+typedef struct
+{
+  guint32 caller;
+  guint32 callee;
+  double cost; /* that is left */
+  guint32 stack;
+} Call;
+
+typedef struct
+{
+  const HlProjection *projection;
+  HlCycleStacks *stacks;
+  Member *members; /* by function */
+  Call *calls;     /* within cycles, by caller, the costliest first */
+  GArray *nodes;
+  HlIndexTable paths;
+  GArray *heap;
+  guint64 n_steps;
+  guint32 n_searches;
+
+  /* The stack being made. */
+  guint32 stack;
+  GArray *way;  /* guint32: calls */
+  guint32 last; /* the function at which it has to end, or HL_NONE */
+} Builder;
+
+static int
+compare_calls (gconstpointer a, gconstpointer b)
+{
+  const Call *first = a, *second = b;
+
+  return HL_COMPARE (first->caller, second->caller) ?: HL_COMPARE (second->cost, first->cost);
+}
+
+static void
+list_calls (Builder *self, const HlCallCosts *call_costs)
+{
+  const HlProjection *projection = self->projection;
+  GArray *calls = g_array_new (FALSE, FALSE, sizeof (Call));
+
+  for (guint32 f = 0; f < projection->n_functions; f++)
+    {
+      self->members[f].first_call = calls->len;
+      self->members[f].end = (double)projection->self[f];
+      for (guint32 i = projection->first_callee[f]; i < projection->first_callee[f + 1]; i++)
+        {
+          const HlArc *arc = &projection->arcs[i];
+          Call call = { f, arc->callee, (double)MIN (arc->cost, call_costs->ceiling[arc->callee]) };
+
+          if (projection->component[f] != projection->component[arc->callee])
+            {
+              self->members[f].end += (double)arc->cost;
+              self->members[arc->callee].entry += (double)arc->cost;
+            }
+          else if (arc->callee != f && arc->cost > 0)
+            g_array_append_val (calls, call);
+        }
+    }
+  self->members[projection->n_functions].first_call = calls->len;
+  g_array_sort (calls, compare_calls);
+  self->calls = (Call *)(gpointer)g_array_free (calls, FALSE);
+}
+
+/* The program starts in each component with the cost that no call into it explains, at the member
+ * that is most likely its entry. */
+static void
+find_starts (Builder *self, const HlCallCosts *call_costs)
+{
+  const HlProjection *projection = self->projection;
+  g_autofree struct
+  {
+    double cost, called;
+    guint32 entry; /* plus 1 */
+  } *components = g_malloc0_n ((gsize)projection->n_functions + 1, sizeof *components);
+
+  for (guint32 f = 0; f < projection->n_functions; f++)
+    {
+      guint32 component = projection->component[f], entry = components[component].entry - 1;
+
+      components[component].cost += self->members[f].end;
+      components[component].called += self->members[f].entry;
+      if (entry == HL_NONE
+          || (HL_COMPARE (projection->inclusive[f], projection->inclusive[entry])
+                  ?: HL_COMPARE (call_costs->uncalled[f], call_costs->uncalled[entry]))
+                 > 0)
+        components[component].entry = f + 1;
+    }
+  for (guint32 f = 0; f < projection->n_functions; f++)
+    {
+      guint32 component = projection->component[f];
+      Member *member = &self->members[f];
+
+      if (components[component].entry == f + 1)
+        self->stacks->start[f] = MAX (components[component].cost - components[component].called, 0);
+      member->entry += self->stacks->start[f];
+      member->pass = (double)projection->inclusive[f] - member->end;
+      member->least = LEAST_SHARE * components[component].cost;
+    }
+}
+
+/* What of a function's total is left for calls from within its cycle. */
+static double
+get_room (const Member *member)
+{
+  return member->pass + member->end - member->entry;
+}
+
+static gboolean
+can_pass (const Member *member)
+{
+  return MIN (member->pass, get_room (member)) > member->least;
+}
+
+/* The costliest call of FUNCTION to one that the stack lacks and that has cost left, or HL_NONE. */
+static guint32
+find_new_call (Builder *self, guint32 function)
+{
+  for (guint32 i = self->members[function].first_call; i < self->members[function + 1].first_call;
+       i++)
+    {
+      const Member *callee = &self->members[self->calls[i].callee];
+
+      self->n_steps++;
+      if (callee->stack != self->stack && self->calls[i].cost > callee->least
+          && get_room (callee) > callee->least
+          && (can_pass (callee) || (self->last == HL_NONE && callee->end > callee->least)))
+        return i;
+    }
+  return HL_NONE;
+}
+
+static void
+enter (Builder *self, guint32 function)
+{
+  Member *member = &self->members[function];
+
+  if (member->stack != self->stack && self->last == HL_NONE && member->pass <= member->least
+      && member->end > member->least)
+    self->last = function;
+  member->stack = self->stack;
+}
+
+static gboolean
+can_end (const Builder *self, guint32 function)
+{
+  return self->last != HL_NONE ? function == self->last
+                               : self->members[function].end > self->members[function].least;
+}
+
+static guint64
+measure_step (const Builder *self, const Call *call)
+{
+  const Member *callee = &self->members[call->callee];
+  gboolean is_free = callee->stack == self->stack || can_pass (callee)
+                     || (self->projection->flags[call->callee] & HL_FUNCTION_LOWER_BOUND);
+
+  return 1 + (is_free ? 0 : OVERDRAFT) + (call->cost > callee->least ? 0 : OVERDRAFT / 10);
+}
+
+/* Adds the shortest way from FROM to where the stack can end or go on, and gives that function. */
+static guint32
+add_way_back (Builder *self, guint32 from)
+{
+  guint32 search = ++self->n_searches;
+
+  hl_heap_push (g_array_set_size (self->heap, 0), (HlHeapEntry){ G_MAXUINT64, from, HL_NONE });
+  while (self->heap->len > 0)
+    {
+      HlHeapEntry entry = hl_heap_pop (self->heap);
+      Member *member = &self->members[entry.index];
+      guint at = self->way->len;
+
+      if (member->search == search)
+        continue;
+      member->search = search;
+      member->reached_by = entry.parent;
+      if (can_end (self, entry.index)
+          || (member->stack == self->stack && find_new_call (self, entry.index) != HL_NONE))
+        {
+          for (guint32 f = entry.index; f != from;
+               f = self->calls[self->members[f].reached_by].caller)
+            {
+              g_array_insert_val (self->way, at, self->members[f].reached_by);
+              enter (self, f);
+            }
+          return entry.index;
+        }
+      for (guint32 i = member->first_call; i < member[1].first_call; i++, self->n_steps += 8)
+        if (self->members[self->calls[i].callee].search != search)
+          hl_heap_push (self->heap,
+                        (HlHeapEntry){ entry.weight - measure_step (self, &self->calls[i]),
+                                       self->calls[i].callee, i });
+    }
+  return HL_NONE;
+}
+
+/* Gives the function at which the new stack ends, or HL_NONE if nothing is left within reach. */
+static guint32
+find_stack (Builder *self, guint32 function)
+{
+  self->stack++;
+  self->last = HL_NONE;
+  g_array_set_size (self->way, 0);
+  enter (self, function);
+  while (function != HL_NONE && self->n_steps < MAX_STEPS)
+    {
+      guint32 call = find_new_call (self, function);
+
+      if (call != HL_NONE)
+        {
+          g_array_append_val (self->way, call);
+          enter (self, function = self->calls[call].callee);
+        }
+      else if (can_end (self, function))
+        return function;
+      else
+        function = add_way_back (self, function);
+    }
+  return HL_NONE;
+}
+
+static double
+measure_stack (const Builder *self, guint32 first, guint32 last)
+{
+  double least = self->members[first].least;
+  double cost = MIN (self->members[first].entry, self->members[last].end);
+
+  if (first != last && self->members[first].pass > least)
+    cost = MIN (cost, self->members[first].pass);
+  for (guint i = 0; i < self->way->len; i++)
+    {
+      const Call *call = &self->calls[g_array_index (self->way, guint32, i)];
+      const Member *callee = &self->members[call->callee];
+
+      if (call->cost > least)
+        cost = MIN (cost, call->cost);
+      if (call->callee != last && callee->pass > least)
+        cost = MIN (cost, callee->pass);
+      if (call->callee != first && get_room (callee) > least)
+        cost = MIN (cost, get_room (callee));
+    }
+  return cost;
+}
+
+static HlCycleNode *
+get_node (const Builder *self, guint32 node)
+{
+  return &g_array_index (self->nodes, HlCycleNode, node);
+}
+
+static guint32
+add_to_node (Builder *self, guint32 parent, guint32 function, double cost)
+{
+  guint32 index = hl_index_table_intern (&self->paths, parent, function);
+
+  if (index == self->nodes->len)
+    {
+      guint32 *first = parent != HL_NONE ? &get_node (self, parent)->first_child
+                                         : &self->stacks->entry_node[function];
+      HlCycleNode node = { function, parent, HL_NONE, *first, self->stacks->first_node[function] };
+
+      *first = self->stacks->first_node[function] = index;
+      g_array_append_val (self->nodes, node);
+    }
+  get_node (self, index)->total += cost;
+  return index;
+}
+
+/* A function or a call that is on the stack twice is charged once. */
+static void
+charge (Builder *self, guint32 function, guint32 last, double cost)
+{
+  Member *member = &self->members[function];
+
+  if (member->stack == self->stack)
+    *(function == last ? &member->end : &member->pass) -= cost;
+  member->stack = 0;
+}
+
+static void
+add_stack (Builder *self, guint32 first, guint32 last)
+{
+  double cost = measure_stack (self, first, last);
+  guint32 node = add_to_node (self, HL_NONE, first, cost);
+
+  self->members[first].entry -= cost;
+  charge (self, first, last, cost);
+  for (guint i = 0; i < self->way->len; i++)
+    {
+      Call *call = &self->calls[g_array_index (self->way, guint32, i)];
+
+      call->cost -= call->stack != self->stack ? cost : 0;
+      call->stack = self->stack;
+      charge (self, call->callee, last, cost);
+      node = add_to_node (self, node, call->callee, cost);
+    }
+  get_node (self, node)->end += cost;
+}
+
+static int
+compare_entries (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const Member *members = data;
+
+  return HL_COMPARE (members[*(const guint32 *)b].entry, members[*(const guint32 *)a].entry);
+}
+
+static void
+add_stacks (Builder *self)
+{
+  g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (guint32));
+
+  for (guint32 f = 0; f < self->projection->n_functions; f++)
+    if ((self->projection->flags[f] & HL_FUNCTION_IN_CYCLE) && self->members[f].entry > 0)
+      g_array_append_val (entries, f);
+  g_array_sort_with_data (entries, compare_entries, self->members);
+
+  for (guint i = entries->len; i-- > 0;)
+    {
+      guint32 first = g_array_index (entries, guint32, i), last;
+      Member *member = &self->members[first];
+
+      while (member->entry > member->least && self->nodes->len < MAX_NODES
+             && (last = find_stack (self, first)) != HL_NONE)
+        add_stack (self, first, last);
+      add_to_node (self, HL_NONE, first, member->entry);
+    }
+}
+
+static guint32 *
+new_empty_lists (gsize n)
+{
+  return memset (g_new (guint32, n), 0xff, n * sizeof (guint32));
+}
+
+void
+hl_cycle_stacks_init (HlCycleStacks *self,
+                      const HlProjection *projection,
+                      const HlCallCosts *call_costs)
+{
+  gsize n = (gsize)projection->n_functions + 1;
+  g_autofree Member *members = g_new0 (Member, n);
+  g_autoptr (GArray) heap = g_array_new (FALSE, FALSE, sizeof (HlHeapEntry));
+  g_autoptr (GArray) way = g_array_new (FALSE, FALSE, sizeof (guint32));
+  Builder builder
+      = { projection,   self,       members,
+          .heap = heap, .way = way, .nodes = g_array_new (FALSE, FALSE, sizeof (HlCycleNode)) };
+
+  *self = (HlCycleStacks){ NULL, new_empty_lists (n), new_empty_lists (n), g_new0 (double, n) };
+  list_calls (&builder, call_costs);
+  find_starts (&builder, call_costs);
+  add_stacks (&builder);
+  self->nodes = (HlCycleNode *)(gpointer)g_array_free (builder.nodes, FALSE);
+  hl_index_table_clear (&builder.paths);
+  g_free (builder.calls);
+}
+
+void
+hl_cycle_stacks_clear (HlCycleStacks *self)
+{
+  g_clear_pointer (&self->nodes, g_free);
+  g_clear_pointer (&self->first_node, g_free);
+  g_clear_pointer (&self->entry_node, g_free);
+  g_clear_pointer (&self->start, g_free);
+}
