@@ -1,3 +1,5 @@
+/* Decodes the machine code of a binary, and finds its functions. */
+
 #pragma once
 
 #include "binary/hl-debug-info.h"

@@ -88,8 +88,8 @@ hl_debug_info_new (HlElf *elf)
   Dwarf *dwarf;
 
   hl_elf_search_add_supplement (search, elf);
-  self->lacks_supplement
-      = elf->supplement == NULL && hl_elf_get_supplement_link (elf, NULL) != NULL;
+  self->lacks_supplement = (elf->supplement == NULL || hl_elf_get_dwarf (elf->supplement) == NULL)
+                           && hl_elf_get_supplement_link (elf, NULL) != NULL;
   dwarf = hl_elf_has_debug_info (elf) ? hl_elf_get_dwarf (elf) : NULL;
   self->scopes = g_ptr_array_new_with_free_func (scope_free);
   self->functions = g_hash_table_new_full (NULL, NULL, NULL, g_free);
@@ -136,7 +136,9 @@ add_functions (HlDebugInfo *self, Scope *unit, Dwarf_Die *parent, guint depth)
     {
       int tag = dwarf_tag (&die);
 
-      if (tag == DW_TAG_subprogram)
+      /* Most are declarations, which this tells without reading them. */
+      if (tag == DW_TAG_subprogram
+          && (dwarf_hasattr (&die, DW_AT_low_pc) || dwarf_hasattr (&die, DW_AT_ranges)))
         add_scope (self, &unit->inner, &die, NULL);
       if (tag == DW_TAG_namespace || tag == DW_TAG_module || unit->progress == READ_DEEPLY)
         add_functions (self, unit, &die, depth + 1);

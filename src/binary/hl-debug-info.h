@@ -1,3 +1,5 @@
+/* What DWARF says of an address: its line, its function and those inlined there. */
+
 #pragma once
 
 #include "binary/hl-elf.h"

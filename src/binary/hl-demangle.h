@@ -1,3 +1,5 @@
+/* Turns the symbols of C++ and Rust back into names. */
+
 #pragma once
 
 #include <glib.h>

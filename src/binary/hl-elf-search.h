@@ -1,3 +1,5 @@
+/* Finds the files that name the code of a recording. */
+
 #pragma once
 
 #include "binary/hl-mapped-file.h"

@@ -254,6 +254,21 @@ hide_unused_sections (Elf *elf)
     }
 }
 
+/* libdw refuses a supplement that holds only strings. It is content with lines, which nothing
+ * reads there, so the note gets their name in this private copy. */
+static void
+admit_strings (Elf *elf)
+{
+  GElf_Shdr note;
+  size_t names;
+
+  if (find_section (elf, ".debug_info", NULL) == NULL
+      && find_section (elf, ".debug_str", NULL) != NULL
+      && find_section (elf, ".note.gnu.build-id", &note) != NULL
+      && elf_getshdrstrndx (elf, &names) == 0)
+    g_strlcpy (elf_strptr (elf, names, note.sh_name), ".debug_line", sizeof ".debug_line");
+}
+
 static gboolean
 is_same_build (const HlElf *self, Elf *elf)
 {
@@ -278,6 +293,7 @@ hl_elf_get_dwarf (HlElf *self)
   if (is_same_build (self, self->dwarf_elf))
     {
       hide_unused_sections (self->dwarf_elf);
+      admit_strings (self->dwarf_elf);
       self->dwarf = dwarf_begin_elf (self->dwarf_elf, DWARF_C_READ, NULL);
     }
   close_file (self->dwarf_elf, fd);

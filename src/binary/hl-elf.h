@@ -1,3 +1,5 @@
+/* Opens ELF files, and reads their sections and segments. */
+
 #pragma once
 
 #include <elfutils/libdw.h>

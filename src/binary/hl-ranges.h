@@ -1,3 +1,5 @@
+/* Finds the range that holds an address. */
+
 #pragma once
 
 #include "base/hl-types.h"

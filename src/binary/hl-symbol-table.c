@@ -52,7 +52,7 @@ add (HlSymbolTable *self, const char *name, HlRange range)
 
 /* Of aliases, people call the public one with the fewest underscores in front, such as the weak
  * "write", and of those the shortest: "free", not "cfree". Of internal ones, the longest says most.
- * One '@' marks a version that is kept for old programs. */
+ * One '@' marks a version that is kept for old programs, and a dot a name of the compiler's. */
 static guint32
 rank_name (const char *name, gboolean is_public, gboolean is_weak)
 {
@@ -60,7 +60,9 @@ rank_name (const char *name, gboolean is_public, gboolean is_weak)
   guint32 length = MIN (strcspn (name, "@"), 0xffff);
 
   return RANK_NAMED | (is_public ? RANK_PUBLIC : 0)
-         | (version == NULL || version[1] == '@' ? RANK_CURRENT : 0)
+         | ((version == NULL || version[1] == '@') && memchr (name, '.', length) == NULL
+                ? RANK_CURRENT
+                : 0)
          | (0xff - MIN (strspn (name, "_"), 0xff)) << 17 | (is_weak ? 0 : RANK_STRONG)
          | (is_public && *name != '_' ? 0xffff - length : length);
 }
@@ -248,6 +250,15 @@ hl_symbol_table_new_for_jit (const char *text)
              g_string_chunk_insert_len (self->texts, end + 1, (gssize)strcspn (end + 1, "\r\n")),
              (HlRange){ start, start + size, .rank = self->names->len });
     }
+  return self;
+}
+
+HlSymbolTable *
+hl_symbol_table_new_for_function (const char *name, guint64 start, guint64 end)
+{
+  HlSymbolTable *self = table_new ();
+
+  add (self, g_string_chunk_insert (self->texts, name), (HlRange){ start, end });
   return self;
 }
 

@@ -1,3 +1,5 @@
+/* Names addresses from ELF symbols, kallsyms or the map of a compiler. */
+
 #pragma once
 
 #include "binary/hl-elf.h"
@@ -16,6 +18,7 @@ typedef struct _HlSymbolTable HlSymbolTable;
 HlSymbolTable *hl_symbol_table_new_for_elf (HlElf *binary, HlElf *debug_file);
 /* TEXT is a just-in-time compiler's map, with lines of "START SIZE NAME". Later ones win. */
 HlSymbolTable *hl_symbol_table_new_for_jit (const char *text);
+HlSymbolTable *hl_symbol_table_new_for_function (const char *name, guint64 start, guint64 end);
 /* TEXT is as in /proc/kallsyms. The symbols of MODULE, or for NULL of the kernel, are moved so that
  * the one called ANCHOR is at ADDRESS; a module's must start there already. NULL if they cannot be
  * placed. */

@@ -1,3 +1,5 @@
+/* Finds the callers of a frame from registers and a copy of the stack. */
+
 #pragma once
 
 #include "binary/hl-elf.h"

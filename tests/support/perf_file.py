@@ -5,7 +5,8 @@ from typing import Optional, Sequence
 IP, TID, TIME, CALLCHAIN, PERIOD = 1, 2, 4, 0x20, 0x100
 BRANCH_STACK, REGS_USER, STACK_USER, IDENTIFIER = 0x800, 0x1000, 0x2000, 0x10000
 PLAIN = IDENTIFIER | IP | TID | TIME | PERIOD | CALLCHAIN
-USER_MARKER = 2**64 - 512
+USER_MARKER, KERNEL_MARKER = 2**64 - 512, 2**64 - 128
+EXCLUDE_KERNEL = 1 << 5
 X86_64_REGISTERS, AARCH64_REGISTERS = 0xFF0FFF, 2**33 - 1
 CPU_CLOCK, CONTEXT_SWITCHES = 0, 3
 ATTRIBUTE_SIZE, HEADER_SIZE = 128, 104
@@ -20,9 +21,12 @@ class PerfFile:
         fields: int = PLAIN,
         registers: int = 0,
         order: str = "<",
+        flags: int = 0,
     ) -> None:
         self.events, self.fields, self.registers, self.order = events, fields, registers, order
+        self.flags = flags
         self.records = b""
+        self.features: dict[int, bytes] = {}
 
     def pack(self, layout: str, *values: object) -> bytes:
         return struct.pack(self.order + layout, *values)
@@ -43,6 +47,21 @@ class PerfFile:
         self.note(
             1, 2, self.pack("IIQQQ", 1, 1, start, length, offset) + f"{path}\0".encode(), 1, time
         )
+
+    def map_file(
+        self, start: int, length: int, path: object, identity: bytes, offset: int = 0, misc: int = 2
+    ) -> None:
+        """IDENTITY is 24 bytes: a device, an inode and its generation, or a build id."""
+        place = self.pack("IIQQQ", 1, 1, start, length, offset)
+        self.note(10, misc, place + identity + bytes(8) + f"{path}\0".encode(), 1, 1)
+
+    def map_kernel(self, start: int, length: int, name: str) -> None:
+        self.note(1, 1, self.pack("IIQQQ", 1, 1, start, length, start) + f"{name}\0".encode(), 1, 0)
+
+    def kernel_sample(self, kernel: Sequence[int], user: Sequence[int], time: int) -> None:
+        chain = [KERNEL_MARKER, *kernel, USER_MARKER, *user]
+        start = self.pack("QQIIQQ", 1, kernel[0], 1, 1, time, 1)
+        self.add(9, 1, start + self.words(len(chain), *chain))
 
     def switch(self, tid: int, time: int, state: str) -> None:
         self.note(
@@ -76,9 +95,9 @@ class PerfFile:
         return self.words(2, *values, 8 * len(stack), *stack, 8 * len(stack))
 
     def attribute(self, config: int) -> bytes:
-        sample_id_all = 1 << 18 if self.order == "<" else 1 << 45
+        flags = self.flags | (1 << 18 if self.order == "<" else 1 << 45)  # sample_id_all
         any_branch = 8 if self.fields & BRANCH_STACK else 0
-        fields = self.pack("IIQQQQQ", 1, ATTRIBUTE_SIZE, config, 1, self.fields, 0, sample_id_all)
+        fields = self.pack("IIQQQQQ", 1, ATTRIBUTE_SIZE, config, 1, self.fields, 0, flags)
         return (fields + bytes(24) + self.words(any_branch, self.registers)).ljust(
             ATTRIBUTE_SIZE, b"\0"
         )
@@ -100,8 +119,16 @@ class PerfFile:
             len(attributes),
             start + len(attributes),
             len(self.records) if data_size is None else data_size,
+            0,
+            0,
+            sum(1 << feature for feature in self.features),
         )
-        return (self.magic() + header).ljust(HEADER_SIZE, b"\0") + ids + attributes + self.records
+        file = (self.magic() + header).ljust(HEADER_SIZE, b"\0") + ids + attributes + self.records
+        at, bodies = len(file) + 16 * len(self.features), b""
+        for _, body in sorted(self.features.items()):
+            file += self.words(at + len(bodies), len(body))
+            bodies += body
+        return file + bodies
 
     def as_pipe(self) -> bytes:
         attributes = b"".join(

@@ -18,6 +18,7 @@ struct _HlStackLog
 {
   HlBuilder *builder;
   HlInput *input;
+  char *name; /* outlives that */
   HlStackLog *base;
   guint32 part; /* HL_NONE until the base needs one */
   HlIndexTable thread_index;
@@ -51,6 +52,7 @@ log_free (gpointer data)
   hl_index_table_clear (&self->tracks);
   hl_index_table_clear (&self->state_tracks);
   g_array_unref (self->threads);
+  g_free (self->name);
   g_free (self);
 }
 
@@ -69,6 +71,8 @@ guint32
 hl_stack_log_begin_part (HlStackLog *self, HlInput *input)
 {
   self->input = input;
+  g_free (self->name);
+  self->name = g_strdup (hl_input_get_name (input));
   self->part = hl_builder_begin_part (self->builder, hl_input_get_base_name (input));
   if (self->base != NULL)
     self->base->part = HL_NONE;
@@ -164,7 +168,7 @@ hl_stack_log_require_costs (HlStackLog *self, const char *message, GError **erro
   for (const HlStackLog *log = self; log != NULL; log = log->base)
     if (log->tracks.size > 0 || log->state_tracks.size > 0)
       return TRUE;
-  g_set_error_literal (error, HL_ERROR, HL_ERROR_DAMAGED, message);
+  g_set_error (error, HL_ERROR, HL_ERROR_DAMAGED, "%s: %s", self->name, message);
   return FALSE;
 }
 

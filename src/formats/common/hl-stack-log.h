@@ -21,7 +21,7 @@ HlBuilder *hl_stack_log_get_builder (HlStackLog *self);
 /* These two give FALSE if the costs or events were too many. */
 gboolean hl_stack_log_end (HlStackLog *self, GError **error);
 gboolean hl_stack_log_finish_reader (HlReader *reader, GError **error);
-/* Fails with MESSAGE if nothing was logged. */
+/* Fails with MESSAGE, after the name of the last file, if nothing was logged. */
 gboolean hl_stack_log_require_costs (HlStackLog *self, const char *message, GError **error);
 
 /* HL_NONE if there are too many. */

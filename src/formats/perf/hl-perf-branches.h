@@ -1,3 +1,5 @@
+/* The branch stacks of perf.data. */
+
 #pragma once
 
 #include "formats/perf/hl-perf-names.h"

@@ -218,6 +218,9 @@ unwind (HlPerfChains *self, const HlPerfTask *task, HlUnwindState *state, guint6
     {
       const Rule *rule = get_rule (self, place);
 
+      /* During an exec, the registers are still those of the old program. */
+      if (rule->object->kind == HL_PERF_UNMAPPED && address == HL_NO_ADDRESS && !state->is_return)
+        break;
       /* Compiled code keeps frame pointers. Of a missing binary, nothing is known. */
       if (rule->object->elf == NULL && rule->object->kind != HL_PERF_JIT)
         return HL_PERF_CUT_BY_CODE;

@@ -1,3 +1,5 @@
+/* Turns the call chain or copied stack of a sample into a stack of places. */
+
 #pragma once
 
 #include "formats/perf/hl-perf-sample.h"

@@ -1,3 +1,5 @@
+/* The lowest layer of reading perf.data: numbers and texts. */
+
 #pragma once
 
 #include <glib.h>

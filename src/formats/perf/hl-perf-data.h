@@ -1,3 +1,5 @@
+/* Reads one perf.data, from its header to the stack log. */
+
 #pragma once
 
 #include "formats/hl-reader.h"

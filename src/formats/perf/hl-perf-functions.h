@@ -1,3 +1,5 @@
+/* Tells apart, and merges, the functions in the text of `perf script`. */
+
 #pragma once
 
 #include "profile/hl-builder.h"

@@ -1,3 +1,5 @@
+/* The header of perf.data, and the framing of its records. */
+
 #pragma once
 
 #include "base/hl-index-table.h"
@@ -15,6 +17,7 @@ typedef enum
   HL_PERF_LOST_SAMPLES = 13,
   HL_PERF_SWITCH = 14,
   HL_PERF_SWITCH_CPU_WIDE = 15,
+  HL_PERF_KERNEL_SYMBOL = 17,
   HL_PERF_DEFERRED_CHAIN = 22,
 
   /* perf writes those below itself. They have no time. */

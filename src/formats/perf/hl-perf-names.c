@@ -3,6 +3,7 @@
 #include "base/hl-text.h"
 #include "binary/hl-demangle.h"
 #include "formats/common/hl-frame-name.h"
+#include "formats/perf/hl-perf-interrupts.h"
 
 typedef struct
 {
@@ -30,7 +31,8 @@ typedef struct
   guint64 address;
   guint32 first_frame;
   guint32 n_frames;
-  gboolean is_unknown;
+  guint is_unknown : 1;
+  guint is_interrupt : 1;
 } Place;
 
 /* The builder's frames for a stack, each HL_NONE until it is needed. */
@@ -305,7 +307,9 @@ add_places (HlPerfNames *self, Job *job)
       Place *place = &g_array_index (self->places, Place, findings[i].place);
 
       *place = (Place){ job->has_addresses ? findings[i].address : HL_NO_ADDRESS, self->frames->len,
-                        0, !findings[i].has_symbol };
+                        0, !findings[i].has_symbol,
+                        job->object->kind == HL_PERF_KERNEL
+                            && hl_perf_is_interrupt_entry (findings[i].symbol.name) };
       if (reals[i] == HL_NONE)
         add_compiled_frames (self, job, &findings[i]);
       else
@@ -369,7 +373,7 @@ static guint32
 get_caller (const HlPerfNames *self, guint32 stack)
 {
   const HlIndexKey *stacks = self->chains->stacks.keys, *places = self->chains->places.keys;
-  guint32 caller = (guint32)stacks[stack].first;
+  guint32 caller = get_place (self, stack)->is_interrupt ? HL_NONE : (guint32)stacks[stack].first;
 
   while (caller != HL_NONE && get_place (self, stack)->is_unknown
          && get_place (self, caller)->is_unknown

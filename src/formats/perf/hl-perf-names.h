@@ -1,3 +1,5 @@
+/* From the places of perf.data to the frames of a profile. */
+
 #pragma once
 
 #include "formats/perf/hl-perf-chains.h"

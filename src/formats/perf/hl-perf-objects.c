@@ -66,10 +66,10 @@ add_object (HlPerfObjects *self,
             HlPerfObjectKind kind,
             const char *name,
             const char *build_id,
-            guint64 inode)
+            guint64 variant)
 {
-  char *key
-      = g_strdup_printf ("%d %s %" G_GUINT64_FORMAT " %s", kind, build_id ?: "", inode, name ?: "");
+  char *key = g_strdup_printf ("%d %s %" G_GUINT64_FORMAT " %s", kind, build_id ?: "", variant,
+                               name ?: "");
   HlPerfObject *object = g_hash_table_lookup (self->by_key, key);
 
   if (object == NULL)
@@ -295,6 +295,17 @@ hl_perf_objects_add_kernel (
       object->anchor = g_strdup (name + strlen (HL_KERNEL_OBJECT));
       object->build_id = g_strdup (build_id);
     }
+  return object;
+}
+
+/* Each program is an object of its own, since a later one may take its place. */
+HlPerfObject *
+hl_perf_objects_add_bpf (HlPerfObjects *self, const char *name, guint64 start, guint64 end)
+{
+  HlPerfObject *object = add_object (self, HL_PERF_MODULE, "[bpf]", NULL, self->objects->len);
+
+  object->is_used = TRUE;
+  object->symbols = hl_symbol_table_new_for_function (name, start, end);
   return object;
 }
 

@@ -1,3 +1,5 @@
+/* The binaries, generated code and kernel of a recording, and the files that name them. */
+
 #pragma once
 
 #include <gio/gio.h>
@@ -69,6 +71,9 @@ HlPerfObject *hl_perf_objects_add (HlPerfObjects *self,
 /* The same for a mapping of the kernel, with its START and OFFSET. */
 HlPerfObject *hl_perf_objects_add_kernel (
     HlPerfObjects *self, const char *name, const char *build_id, guint64 start, guint64 offset);
+/* The same for the BPF program NAME, whose code lies from START to END. */
+HlPerfObject *
+hl_perf_objects_add_bpf (HlPerfObjects *self, const char *name, guint64 start, guint64 end);
 /* For addresses that no mapping holds. */
 HlPerfObject *hl_perf_objects_get_default (HlPerfObjects *self, gboolean is_kernel);
 /* Looks for its file, and starts to read that. */

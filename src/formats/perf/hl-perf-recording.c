@@ -204,6 +204,9 @@ hl_perf_recording_add (const HlPerfRecord *record, gpointer data)
     case HL_PERF_MMAP2:
       hl_perf_tasks_map (self->tasks, record);
       break;
+    case HL_PERF_KERNEL_SYMBOL:
+      hl_perf_tasks_map_bpf (self->tasks, record);
+      break;
     case HL_PERF_FORK:
       hl_perf_tasks_fork (self->tasks, record);
       break;

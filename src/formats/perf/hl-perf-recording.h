@@ -1,3 +1,5 @@
+/* Follows the records of perf.data, and collects its samples and waits. */
+
 #pragma once
 
 #include "formats/perf/hl-perf-branches.h"

@@ -1,3 +1,5 @@
+/* Puts the records of perf.data in order. */
+
 #pragma once
 
 #include "formats/input/hl-input.h"

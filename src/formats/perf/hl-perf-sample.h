@@ -1,3 +1,5 @@
+/* Parses the samples of perf.data. */
+
 #pragma once
 
 #include "formats/perf/hl-perf-header.h"

@@ -1,3 +1,5 @@
+/* The text of `perf script`: its samples. */
+
 #pragma once
 
 #include "formats/input/hl-input.h"

@@ -2,6 +2,7 @@
 
 #include "formats/common/hl-frame-name.h"
 #include "formats/perf/hl-perf-functions.h"
+#include "formats/perf/hl-perf-interrupts.h"
 
 /* Far above what perf records, which is 127 frames by default. */
 #define MAX_DEPTH (1 << 20)
@@ -14,6 +15,7 @@ typedef struct
   guint64 offset;
   gboolean is_inlined;
   gboolean is_closed;
+  gboolean is_interrupt;
   guint32 function; /* when it was last in that object, with that start; HL_NONE before */
   guint32 function_object;
   guint64 function_start;
@@ -136,6 +138,8 @@ add_symbol (HlPerfStacks *self, HlPerfText text)
                                   self->compiled);
       symbol.n_compiled = self->compiled->len - symbol.first_compiled;
     }
+  symbol.is_interrupt
+      = hl_perf_is_interrupt_entry (hl_builder_get_string (self->builder, symbol.name));
   self->has_objects |= parsed.is_closed;
   g_array_append_val (self->symbols, symbol);
 }
@@ -262,6 +266,9 @@ hl_perf_stacks_take (HlPerfStacks *self, HlSampleGroup *group)
   if (self->depth == 0)
     hl_perf_stacks_push (self, HL_NO_ADDRESS,
                          hl_perf_stacks_add_symbol (self, (HlPerfText){ "", 0 }));
+  for (guint i = 0; i < self->depth; i++)
+    if (get_symbol (self, &self->frames[i])->is_interrupt)
+      self->depth = i + 1;
 
   for (guint i = self->depth; i-- > 0;)
     {

@@ -1,3 +1,5 @@
+/* The text of `perf script`: its stacks. */
+
 #pragma once
 
 #include "formats/perf/hl-perf-syntax.h"

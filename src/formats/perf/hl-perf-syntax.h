@@ -1,3 +1,5 @@
+/* The text of `perf script`: its lines. */
+
 #pragma once
 
 #include "base/hl-types.h"

@@ -7,6 +7,8 @@
 #define MISC_IS_EXEC (1 << 13)
 #define MISC_HAS_BUILD_ID (1 << 14)
 #define BUILD_ID_SIZE 20
+#define SYMBOL_OF_BPF 1
+#define SYMBOL_IS_GONE 1
 
 typedef struct _HlPerfProcess
 {
@@ -264,4 +266,18 @@ hl_perf_tasks_map (HlPerfTasks *self, const HlPerfRecord *record)
                                                               &file, record->time);
   if (mapping.start < mapping.end)
     insert (mode == MODE_KERNEL ? self->kernel : find_process (self, pid), mapping);
+}
+
+void
+hl_perf_tasks_map_bpf (HlPerfTasks *self, const HlPerfRecord *record)
+{
+  HlPerfCursor body = record->body;
+  guint64 start = hl_perf_u64 (&body), end = hl_cost_add (start, hl_perf_u32 (&body));
+  guint16 type = hl_perf_u16 (&body), flags = hl_perf_u16 (&body);
+  g_autofree char *name = hl_perf_get_text (body);
+
+  if (type == SYMBOL_OF_BPF && !(flags & SYMBOL_IS_GONE) && start < end && *name != '\0')
+    insert (self->kernel,
+            (HlPerfMapping){ start, end, 0,
+                             hl_perf_objects_add_bpf (self->objects, name, start, end) });
 }

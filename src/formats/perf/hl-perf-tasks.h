@@ -1,3 +1,5 @@
+/* The threads, processes and mappings of perf.data. */
+
 #pragma once
 
 #include "formats/perf/hl-perf-objects.h"
@@ -35,6 +37,7 @@ void hl_perf_tasks_free (HlPerfTasks *self);
 
 /* Each takes a record of its kind. An exec gives the new task; otherwise the result is NULL. */
 void hl_perf_tasks_map (HlPerfTasks *self, const HlPerfRecord *record);
+void hl_perf_tasks_map_bpf (HlPerfTasks *self, const HlPerfRecord *record);
 void hl_perf_tasks_fork (HlPerfTasks *self, const HlPerfRecord *record);
 HlPerfTask *hl_perf_tasks_name (HlPerfTasks *self, const HlPerfRecord *record);
 

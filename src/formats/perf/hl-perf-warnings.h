@@ -1,3 +1,5 @@
+/* Says what a perf.data lacks, and how to record it better. */
+
 #pragma once
 
 #include "formats/input/hl-input.h"

@@ -4,6 +4,7 @@ formats_sources += files(
   'hl-perf-data.c',
   'hl-perf-functions.c',
   'hl-perf-header.c',
+  'hl-perf-interrupts.c',
   'hl-perf-labels.c',
   'hl-perf-names.c',
   'hl-perf-objects.c',
