@@ -70,8 +70,8 @@ assert_block (const char *png)
        i < cairo_image_surface_get_width (image) * cairo_image_surface_get_height (image); i++)
     n_red += (pixels[i] & 0xffffff) == 0xff0000;
   /* A chart may paint a little past its size. */
-  g_assert_cmpint (n_red, >=, 3000 * 100);
-  g_assert_cmpint (n_red, <, 3020 * 120);
+  g_assert_cmpint (n_red, >=, (gint64)3000 * 100);
+  g_assert_cmpint (n_red, <, (gint64)3020 * 120);
   cairo_surface_destroy (image);
 }
 

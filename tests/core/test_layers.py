@@ -48,6 +48,16 @@ class LayersTest(unittest.TestCase):
         }
         self.assertGreater(len(list(graphlib.TopologicalSorter(uses).static_order())), 100)
 
+    def test_no_function_is_there_for_tests_alone(self):
+        objects = list(Path(CLI).parent.rglob("*.c.o"))
+        unlinked = set(list_symbols("--defined-only", *objects)) - set(list_symbols("-u", *objects))
+        # The linker misses a use in the defining file. A name that starts a line is a definition.
+        code = "".join(path.read_text() for path in (TOP / "src").rglob("*.c"))
+        code = re.sub(r"/\*.*?\*/", "", code, flags=re.S)
+        defined = set(re.findall(r"^hl_\w+", code, re.M))
+        self.assertGreater(len(defined), 500)
+        self.assertEqual(unlinked & defined - set(re.findall(r"(?<!\n)\bhl_\w+", code)), set())
+
     def test_the_command_line_loads_no_gtk(self):
         loaded = subprocess.run(
             [CLI],

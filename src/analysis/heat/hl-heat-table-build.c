@@ -120,7 +120,7 @@ add_frame_costs (Summer *self)
 }
 
 static guint32
-find_run_row (Summer *self, const HlSampleGroup *group)
+find_group_row (Summer *self, const HlSampleGroup *group)
 {
   const HlFrame *frames = self->projection->profile->frames;
   HlPlace place = { .address = group->address };
@@ -149,7 +149,7 @@ add_group_addresses (const HlTrack *track,
         continue;
       if (groups[i].address - recent->start >= recent->size)
         {
-          recent->row = find_run_row (self, &groups[i]);
+          recent->row = find_group_row (self, &groups[i]);
           hl_heat_buckets_get_reach (self->buckets, groups[i].address, &recent->start,
                                      &recent->size);
         }
@@ -251,15 +251,16 @@ sum_column (Summer *self, HlHeatDraft *draft, Details *details)
   HlHeatRow *rows;
   guint8 *end;
 
-  for (self->side = 0; self->side < 2; self->side++)
+  for (guint side = 0; side < 2; side++)
     {
-      GArray *sources = draft->sources[self->side];
+      GArray *sources = draft->sources[side];
 
-      self->projection = self->side == 0 ? self->table->projection : self->table->projection->base;
+      self->side = side;
+      self->projection = side == 0 ? self->table->projection : self->table->projection->base;
       if (self->projection == NULL)
         break;
       for (guint i = 0; i < sources->len && !g_cancellable_is_cancelled (self->cancellable); i++)
-        add_source (self, g_array_index (sources, guint32, i), &details[self->side]);
+        add_source (self, g_array_index (sources, guint32, i), &details[side]);
     }
 
   rows = (HlHeatRow *)hl_heat_buckets_get_rows (self->buckets)->data;
