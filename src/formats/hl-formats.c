@@ -249,8 +249,16 @@ hl_formats_list_side_kinds (void)
   if (g_once_init_enter (&is_listed))
     {
       for (gsize i = 0, n = 0; i < G_N_ELEMENTS (reader_types); i++)
-        if (get_class (i)->side_kind != NULL)
-          kinds[n++] = get_class (i)->side_kind;
+        {
+          const HlSideKind *kind = get_class (i)->side_kind;
+
+          /* Readers may share one. */
+          for (gsize j = 0; j < n && kind != NULL; j++)
+            if (g_str_equal (kinds[j]->option, kind->option))
+              kind = NULL;
+          if (kind != NULL)
+            kinds[n++] = kind;
+        }
       g_once_init_leave (&is_listed, 1);
     }
   return kinds;

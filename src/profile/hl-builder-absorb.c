@@ -23,7 +23,8 @@ hl_builder_can_absorb (HlBuilder *self, HlBuilder *later)
       else if (later->totals[i] > HL_COST_MAX - self->totals[event])
         return FALSE;
     }
-  return n_events <= HL_MAX_EVENTS && self->base == NULL && later->base == NULL;
+  return n_events <= HL_MAX_EVENTS && self->base == NULL && later->base == NULL
+         && later->stated->len == 0;
 }
 
 /* In two steps, what will be looked at for the functions after INDEX. */

@@ -41,6 +41,18 @@ JFR_TYPES = {
     "Frame": "method:*Method lineNumber:long type:*FrameType",
     "Trace": "truncated:boolean frames:[Frame",
     "jdk.ExecutionSample": "startTime:long sampledThread:*Thread stackTrace:*Trace",
+    "jdk.NativeMethodSample": "startTime:long sampledThread:*Thread stackTrace:*Trace",
+    "State": "name:java.lang.String",
+    "com.oracle.jdk.ExecutionSample":
+        "startTime:long sampledThread:*Thread stackTrace:*Trace state:*State",
+    "jdk.CPUTimeSample": "startTime:long stackTrace:*Trace eventThread:*Thread samplingPeriod:long",
+    "jdk.CPUTimeSamplesLost": "startTime:long lostSamples:long eventThread:*Thread",
+    "jdk.ActiveSetting": "startTime:long id:long name:java.lang.String value:java.lang.String",
+    "jdk.ThreadStart": "startTime:long thread:*Thread parentThread:*Thread",
+    "jdk.ObjectAllocationSample":
+        "startTime:long eventThread:*Thread stackTrace:*Trace objectClass:*Class weight:long",
+    "profiler.Malloc": "startTime:long eventThread:*Thread stackTrace:*Trace size:long",
+    "vendor.OwnSample": "startTime:long eventThread:*Thread stackTrace:*Trace",
     "jdk.ThreadPark": "startTime:long duration:long eventThread:*Thread stackTrace:*Trace",
     "jdk.ObjectAllocationInNewTLAB":
         "startTime:long eventThread:*Thread stackTrace:*Trace allocationSize:long tlabSize:long",
@@ -78,15 +90,20 @@ def jfr_metadata() -> bytes:
     return jfr_event(0, jfr_values(0, 0, 0, len(words), *words) + root)
 
 
-def make_jfr(*events: tuple[str, Sequence[int]]) -> bytes:
-    """Threads 1 and 2 are both called pool. Trace 1 is main, a hidden lambda and fee. A tick is a
-    millisecond."""
+def make_jfr(*events: tuple[str, Sequence[Union[int, str]]]) -> bytes:
+    """Threads 1 and 2 are both called pool. Trace 1 is main, a hidden lambda and fee; 2 is main, an
+    unmarked lambda and pack; 3 is main and accept0. Class 3 is String[]. States 1 to 3 are default,
+    runnable and sleeping. A tick is a millisecond."""
     pools = jfr_values(
-        0, 0, 0, 0, 5, JFR_IDS["Thread"], 2, 1, "pool", 11, 2, "pool", 12,
-        JFR_IDS["Class"], 1, 1, "shop/Till$Row", JFR_IDS["FrameType"], 1, 1, "Interpreted",
-        JFR_IDS["Method"], 3, 1, 1, "main", "([Ljava/lang/String;)V", 0, 2, 1, "run", "()V", 1,
-        3, 1, "fee", "(Ljava/util/Map$Entry;[[I)J", 0,
-        JFR_IDS["Trace"], 1, 1, 0, 3, 3, 40, 1, 2, 0, 1, 1, 7, 1)
+        0, 0, 0, 0, 6, JFR_IDS["Thread"], 2, 1, "pool", 11, 2, "pool", 12,
+        JFR_IDS["Class"], 3, 1, "shop/Till$Row", 2, "shop/Till$$Lambda$4.0x0000000800c0a208",
+        3, "[Ljava/lang/String;", JFR_IDS["FrameType"], 1, 1, "Interpreted",
+        JFR_IDS["State"], 3, 1, "STATE_DEFAULT", 2, "STATE_RUNNABLE", 3, "STATE_SLEEPING",
+        JFR_IDS["Method"], 6, 1, 1, "main", "([Ljava/lang/String;)V", 0, 2, 1, "run", "()V", 1,
+        3, 1, "fee", "(Ljava/util/Map$Entry;[[I)J", 0, 4, 2, "run", "()V", 0,
+        5, 1, "pack", "()V", 0, 6, 1, "accept0", "()V", 0,
+        JFR_IDS["Trace"], 3, 1, 0, 3, 3, 40, 1, 2, 0, 1, 1, 7, 1,
+        2, 0, 3, 5, 0, 1, 4, 0, 1, 1, 8, 1, 3, 0, 2, 6, 0, 1, 1, 9, 1)
     body = b"".join(jfr_event(JFR_IDS[kind], jfr_values(*values)) for kind, values in events)
     body += jfr_event(1, pools) + jfr_metadata()
     return b"FLR\0" + struct.pack(">HH7QI", 2, 1, 68 + len(body), 0, 0, 0, 0, 0, 1000, 1) + body

@@ -1,4 +1,5 @@
 formats_sources += files(
+  'hl-binaries.c',
   'hl-frame-name.c',
   'hl-side-files.c',
   'hl-stack-log.c',

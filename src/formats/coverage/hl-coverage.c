@@ -6,102 +6,133 @@
 #include "base/hl-index-table.h"
 #include "binary/hl-demangle.h"
 
-/* Of functions that have ended, while looking for the one around a line. */
-#define MOST_FUNCTIONS_PASSED 10000
-
 typedef struct
 {
-  guint32 file;
-  guint32 start;
-  guint32 end;
-  guint32 name;
-  guint64 count;
-  gboolean joins;
-  guint32 function; /* the builder's */
-} Function;
-
-/* A line's count, or that of one of its arms. */
-typedef struct
-{
-  guint32 file;
-  guint32 line;
-  guint32 function; /* a name or HL_NONE, and at last the builder's function */
-  guint32 arm;      /* HL_NONE for the line */
-  guint64 count;
+  HlCoveredLine place; /* with the arm's count */
+  guint32 arm;
   gboolean is_conditional; /* and then arm 1 is the taken one */
-} Count;
+} Arm;
+
+/* A line's or arm's `function` is a name or HL_NONE. */
+enum
+{
+  FUNCTIONS, /* HlCoveredFunction */
+  LINES,     /* HlCoveredLine */
+  ARMS,      /* Arm */
+  N_LISTS,
+};
+
+typedef struct
+{
+  guint32 file;
+  guint starts[N_LISTS];
+  guint ends[N_LISTS];
+} Record;
 
 struct _HlCoverage
 {
   HlBuilder *builder;
+  gboolean goes_by_place;
   gboolean has_part;
-  GArray *functions;
-  GArray *counts;
-  guint first_function; /* of the record */
-  guint first_count;
+  GArray *records;
+  Record record; /* the unfinished one */
+  GArray *lists[N_LISTS];
+
+  /* Of the source file that is being summed. */
+  guint32 file;
+  GArray *own[N_LISTS];
+  GArray *sums; /* of a line's arms */
+  HlIndexTable name_index;
+  GArray *named; /* the builder's functions */
 };
 
 HlCoverage *
-hl_coverage_new (HlBuilder *builder)
+hl_coverage_new (HlBuilder *builder, gboolean goes_by_place)
 {
+  static const guint sizes[N_LISTS]
+      = { sizeof (HlCoveredFunction), sizeof (HlCoveredLine), sizeof (Arm) };
   HlCoverage *self = g_new0 (HlCoverage, 1);
 
   self->builder = builder;
-  self->functions = g_array_new (FALSE, FALSE, sizeof (Function));
-  self->counts = g_array_new (FALSE, FALSE, sizeof (Count));
+  self->goes_by_place = goes_by_place;
+  self->records = g_array_new (FALSE, FALSE, sizeof (Record));
+  self->sums = g_array_new (FALSE, TRUE, sizeof (guint64));
+  self->named = g_array_new (FALSE, FALSE, sizeof (guint32));
+  for (guint i = 0; i < N_LISTS; i++)
+    {
+      self->lists[i] = g_array_new (FALSE, FALSE, sizes[i]);
+      self->own[i] = g_array_new (FALSE, FALSE, sizes[i]);
+    }
   return self;
 }
 
 void
 hl_coverage_free (HlCoverage *self)
 {
-  g_array_unref (self->functions);
-  g_array_unref (self->counts);
+  for (guint i = 0; i < N_LISTS; i++)
+    {
+      g_array_unref (self->lists[i]);
+      g_array_unref (self->own[i]);
+    }
+  g_array_unref (self->records);
+  g_array_unref (self->sums);
+  g_array_unref (self->named);
+  hl_index_table_clear (&self->name_index);
   g_free (self);
 }
 
-void
-hl_coverage_add_function (
-    HlCoverage *self, guint32 name, guint32 start, guint32 end, guint64 count, gboolean joins)
+/* As Istanbul, C++ and Rust name them. */
+static gboolean
+is_anonymous (const char *name)
 {
-  g_array_append_vals (self->functions, &(Function){ HL_NONE, start, end, name, count, joins }, 1);
+  return g_str_has_prefix (name, "(anonymous_") || strstr (name, "_ZZ") != NULL
+         || strstr (name, "{lambda") != NULL || strstr (name, "_RNC") != NULL
+         || strstr (name, "{closure") != NULL || strstr (name, "$closure$") != NULL;
+}
+
+void
+hl_coverage_add_function (HlCoverage *self, HlCoveredFunction function)
+{
+  function.is_anonymous = is_anonymous (hl_builder_get_string (self->builder, function.name));
+  g_array_append_val (self->lists[FUNCTIONS], function);
 }
 
 void
 hl_coverage_add_line (HlCoverage *self, guint32 line, guint32 function, guint64 count)
 {
-  g_array_append_vals (self->counts, &(Count){ HL_NONE, line, function, HL_NONE, count }, 1);
+  g_array_append_vals (self->lists[LINES], &(HlCoveredLine){ line, function, count }, 1);
 }
 
 void
-hl_coverage_add_branch (HlCoverage *self, guint32 line, guint32 function, const GArray *arms)
+hl_coverage_add_branch (
+    HlCoverage *self, guint32 line, guint32 function, HlCoverageArm *arms, guint n_arms)
 {
-  const HlCoverageArm *all = (const HlCoverageArm *)(gpointer)arms->data;
-  g_autoptr (GArray) kept = g_array_new (FALSE, FALSE, sizeof (HlCoverageArm));
   gboolean is_conditional, is_swapped;
+  guint n_kept = 0;
 
   /* The arm before one that throws is the call's return. */
-  for (guint i = 0; i < arms->len; i++)
-    if (!all[i].throws && (i + 1 == arms->len || !all[i + 1].throws))
-      g_array_append_val (kept, all[i]);
-  if (kept->len < 2)
+  for (guint i = 0; i < n_arms; i++)
+    if (!arms[i].throws && (i + 1 == n_arms || !arms[i + 1].throws))
+      arms[n_kept++] = arms[i];
+  if (n_kept < 2)
     return;
-  all = (const HlCoverageArm *)(gpointer)kept->data;
-  is_conditional = kept->len == 2 && all[0].block == all[1].block;
-  is_swapped = is_conditional && all[1].falls_through && !all[0].falls_through;
-  for (guint i = 0; i < kept->len; i++)
+  is_conditional = n_kept == 2 && arms[0].block == arms[1].block;
+  is_swapped = is_conditional && arms[1].falls_through && !arms[0].falls_through;
+  for (guint i = 0; i < n_kept; i++)
     g_array_append_vals (
-        self->counts,
-        &(Count){ HL_NONE, line, function, i ^ is_swapped, all[i].count, is_conditional }, 1);
+        self->lists[ARMS],
+        &(Arm){ { line, function, arms[i].count }, i ^ is_swapped, is_conditional }, 1);
 }
 
 void
 hl_coverage_end_record (HlCoverage *self, guint32 file)
 {
-  for (; self->first_function < self->functions->len; self->first_function++)
-    g_array_index (self->functions, Function, self->first_function).file = file;
-  for (; self->first_count < self->counts->len; self->first_count++)
-    g_array_index (self->counts, Count, self->first_count).file = file;
+  self->record.file = file;
+  for (guint i = 0; i < N_LISTS; i++)
+    self->record.ends[i] = self->lists[i]->len;
+  if (memcmp (self->record.starts, self->record.ends, sizeof self->record.ends) != 0)
+    g_array_append_val (self->records, self->record);
+  memcpy (self->record.starts, self->record.ends, sizeof self->record.ends);
 }
 
 static guint32
@@ -128,138 +159,219 @@ get_name (HlCoverage *self, guint32 name)
   return hl_demangle (text) ?: g_strdup (text);
 }
 
+/* START is 0 unless it tells namesakes apart. */
 static guint32
-add_function (HlCoverage *self, guint32 name, guint32 file)
+add_function (HlCoverage *self, guint32 name, guint32 start)
 {
   g_autofree char *text = name != HL_NONE ? get_name (self, name) : g_strdup ("[top level]");
 
-  return hl_builder_add_function (self->builder, hl_builder_intern (self->builder, text, -1), file,
-                                  HL_NONE, 0);
+  return hl_builder_add_function_at (self->builder, hl_builder_intern (self->builder, text, -1),
+                                     self->file, HL_NONE, start, 0);
+}
+
+static guint32
+get_named (HlCoverage *self, guint32 name)
+{
+  guint32 index = hl_index_table_intern (&self->name_index, name, self->file);
+
+  if (index == self->named->len)
+    g_array_append_vals (self->named, &(guint32){ add_function (self, name, 0) }, 1);
+  return g_array_index (self->named, guint32, index);
 }
 
 static int
 compare_functions (gconstpointer first, gconstpointer second, gpointer builder)
 {
-  const Function *a = first, *b = second;
+  const HlCoveredFunction *a = first, *b = second;
 
-  return HL_COMPARE (hl_pair (a->file, a->start), hl_pair (b->file, b->start))
+  return HL_COMPARE (hl_pair (a->start, a->is_anonymous), hl_pair (b->start, b->is_anonymous))
              ?: strcmp (hl_builder_get_string (builder, a->name),
                         hl_builder_get_string (builder, b->name));
 }
 
-/* The nearest function that starts at or before the line of COUNT and has not ended; or NULL. */
-static const Function *
-find_owner (const HlCoverage *self, const Count *count)
+static int
+compare_places (gconstpointer first, gconstpointer second, gpointer unused)
 {
-  const Function *functions = (const Function *)(gpointer)self->functions->data;
-  guint low = 0, high = self->functions->len;
+  const HlCoveredLine *a = first, *b = second;
 
-  while (low < high)
-    {
-      guint middle = (low + high) / 2;
-
-      if (hl_pair (functions[middle].file, functions[middle].start)
-          <= hl_pair (count->file, count->line))
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  while (low-- > 0 && functions[low].file == count->file && high - low < MOST_FUNCTIONS_PASSED)
-    if (functions[low].end == 0 || functions[low].end >= count->line)
-      return &functions[low];
-  return NULL;
+  return HL_COMPARE (hl_pair (a->line, a->function), hl_pair (b->line, b->function));
 }
 
 static int
-compare_counts (gconstpointer first, gconstpointer second)
+compare_records (gconstpointer a, gconstpointer b)
 {
-  const Count *a = first, *b = second;
-
-  return HL_COMPARE (hl_pair (a->function, a->line), hl_pair (b->function, b->line));
+  return HL_COMPARE (((const Record *)a)->file, ((const Record *)b)->file);
 }
 
-/* COUNTS are those of one function and line. */
-static gboolean
-add_line (HlCoverage *self, const Count *counts, guint n_counts, guint32 file, GArray *arms)
+/* Gives the sorted items of a LIST that RECORDS have. */
+static inline gpointer
+gather (
+    HlCoverage *self, guint list, const Record *records, guint n_records, GCompareDataFunc compare)
 {
-  HlPosition position = { HL_NO_ADDRESS, file, counts->line };
-  HlBranchCounts branch
-      = { HL_DETAIL_ARM, HL_DIRECTION_FORWARD, 0, counts->function, { HL_NO_ADDRESS, HL_NONE } };
-  gboolean is_conditional = TRUE, has_count = FALSE;
-  HlCost cost = 0;
+  GArray *own = g_array_set_size (self->own[list], 0);
+  gsize size = g_array_get_element_size (own);
 
-  g_array_set_size (arms, 0);
-  for (const Count *count = counts; count < counts + n_counts; count++)
-    if (count->arm == HL_NONE)
+  for (const Record *record = records; record < records + n_records; record++)
+    if (record->ends[list] > record->starts[list])
+      g_array_append_vals (own, self->lists[list]->data + record->starts[list] * size,
+                           record->ends[list] - record->starts[list]);
+  /* One record is mostly in order already. */
+  for (guint i = 1; i < own->len; i++)
+    if (compare (own->data + (i - 1) * size, own->data + i * size, self->builder) > 0)
       {
-        has_count = TRUE;
-        cost = hl_cost_add (cost, count->count);
+        g_array_sort_with_data (own, compare, self->builder);
+        break;
+      }
+  return own->data;
+}
+
+/* Gives how many are left once those of one place are joined, as a template's instances are. */
+static guint
+add_functions (HlCoverage *self, HlCoveredFunction *functions, guint n_functions)
+{
+  guint n = 0;
+
+  for (const HlCoveredFunction *each = functions; each < functions + n_functions; each++)
+    if (self->goes_by_place && n > 0 && functions[n - 1].start == each->start
+        && functions[n - 1].is_anonymous == each->is_anonymous)
+      {
+        functions[n - 1].count = hl_cost_add (functions[n - 1].count, each->count);
+        functions[n - 1].end = MAX (functions[n - 1].end, each->end);
+        functions[n - 1].has_count &= each->has_count;
       }
     else
       {
-        guint64 *sum = &g_array_index (g_array_set_size (arms, MAX (arms->len, count->arm + 1)),
-                                       guint64, count->arm);
-
-        *sum = hl_cost_add (*sum, count->count);
-        branch.executed = hl_cost_add (branch.executed, count->count);
-        is_conditional &= count->is_conditional;
+        functions[n] = *each;
+        functions[n++].function = self->goes_by_place ? add_function (self, each->name, each->start)
+                                                      : get_named (self, each->name);
       }
-  if (has_count && !hl_builder_add_cost (self->builder, counts->function, &position, &cost))
-    return FALSE;
-
-  branch.kind = is_conditional ? HL_DETAIL_CONDITIONAL : HL_DETAIL_ARM;
-  branch.executed = is_conditional ? branch.executed : 0;
-  for (guint arm = is_conditional; arm < arms->len; arm++)
-    {
-      branch.arm = is_conditional ? 0 : arm;
-      branch.taken = g_array_index (arms, guint64, arm);
-      hl_builder_add_branch (self->builder, counts->function, &position, &branch);
-    }
-  return TRUE;
+  for (guint i = 0; i < n; i++)
+    hl_builder_state_costs (self->builder, functions[i].function, functions[i].count, 0);
+  return n;
 }
 
-static void
-place_counts (HlCoverage *self, const char *folder)
+static guint
+sum_lines (HlCoveredLine *lines, guint n_lines)
 {
-  g_autoptr (GArray) named = g_array_new (FALSE, FALSE, sizeof (guint32));
-  g_auto (HlIndexTable) index = { 0 };
+  guint n = 0;
 
-  g_array_sort_with_data (self->functions, compare_functions, self->builder);
-  for (guint i = 0; i < self->functions->len; i++)
+  for (guint i = 0; i < n_lines; i++)
+    if (n > 0 && compare_places (&lines[n - 1], &lines[i], NULL) == 0)
+      lines[n - 1].count = hl_cost_add (lines[n - 1].count, lines[i].count);
+    else
+      lines[n++] = lines[i];
+  return n;
+}
+
+/* Adds the first of ARMS, with the others of its place. Gives the one after those. */
+static const Arm *
+add_branch (HlCoverage *self, guint32 function, const Arm *arms, const Arm *end)
+{
+  HlPosition position = { HL_NO_ADDRESS, self->file, arms->place.line };
+  HlBranchCounts branch
+      = { HL_DETAIL_ARM, HL_DIRECTION_FORWARD, 0, function, { HL_NO_ADDRESS, HL_NONE } };
+  gboolean is_conditional = TRUE;
+  guint n_sums = 0;
+  const Arm *arm;
+
+  for (arm = arms; arm < end && compare_places (arm, arms, NULL) == 0; arm++)
     {
-      Function *function = &g_array_index (self->functions, Function, i);
+      guint64 *sum;
 
-      function->function
-          = function->joins && i > 0 && function[-1].file == function->file
-                    && function[-1].start == function->start
-                ? function[-1].function
-                : add_function (self, function->name, complete_path (self, function->file, folder));
-      hl_builder_state_costs (self->builder, function->function, function->count, 0);
+      n_sums = MAX (n_sums, arm->arm + 1);
+      if (n_sums > self->sums->len)
+        g_array_set_size (self->sums, n_sums);
+      sum = &g_array_index (self->sums, guint64, arm->arm);
+      *sum = hl_cost_add (*sum, arm->place.count);
+      branch.executed = hl_cost_add (branch.executed, arm->place.count);
+      is_conditional &= arm->is_conditional;
     }
-  for (guint i = 0; i < self->counts->len; i++)
+  branch.kind = is_conditional ? HL_DETAIL_CONDITIONAL : HL_DETAIL_ARM;
+  branch.executed = is_conditional ? branch.executed : 0;
+  for (guint i = is_conditional; i < n_sums; i++)
     {
-      Count *count = &g_array_index (self->counts, Count, i);
-      const Function *owner = count->function == HL_NONE ? find_owner (self, count) : NULL;
-      guint32 key
-          = owner == NULL ? hl_index_table_intern (&index, count->function, count->file) : 0;
-
-      if (owner == NULL && key == named->len)
-        g_array_append_vals (named,
-                             &(guint32){ add_function (self, count->function,
-                                                       complete_path (self, count->file, folder)) },
-                             1);
-      count->function = owner != NULL ? owner->function : g_array_index (named, guint32, key);
+      branch.arm = is_conditional ? 0 : i;
+      branch.taken = g_array_index (self->sums, guint64, i);
+      hl_builder_add_branch (self->builder, function, &position, &branch);
     }
-  g_array_sort (self->counts, compare_counts);
+  memset (self->sums->data, 0, n_sums * sizeof (guint64));
+  return arm;
+}
+
+/* For a branch on a line without a count: the latest function to start, unless that has ended. */
+static guint32
+place_branch (HlCoverage *self,
+              const HlCoveredLine *place,
+              const HlCoveredFunction *functions,
+              guint n_functions,
+              guint *n_started)
+{
+  const HlCoveredFunction *latest;
+
+  while (*n_started < n_functions && functions[*n_started].start <= place->line)
+    ++*n_started;
+  latest = *n_started > 0 ? &functions[*n_started - 1] : NULL;
+  return place->function == HL_NONE && latest != NULL
+                 && (latest->end == 0 || latest->end >= place->line)
+             ? latest->function
+             : get_named (self, place->function);
+}
+
+/* RECORDS are those of one source file. FALSE if the counts are too large. */
+static gboolean
+add_file (HlCoverage *self, const Record *records, guint n_records)
+{
+  HlCoveredFunction *functions = gather (self, FUNCTIONS, records, n_records, compare_functions);
+  HlCoveredLine *lines = gather (self, LINES, records, n_records, compare_places);
+  const Arm *arms = gather (self, ARMS, records, n_records, compare_places);
+  guint n_functions = self->own[FUNCTIONS]->len > 0
+                          ? add_functions (self, functions, self->own[FUNCTIONS]->len)
+                          : 0;
+  guint n_lines = sum_lines (lines, self->own[LINES]->len), n_arms = self->own[ARMS]->len;
+  g_autofree guint32 *owners = g_new (guint32, n_lines + 1);
+  g_autofree guint8 *has_lines = g_new0 (guint8, n_functions + 1);
+  guint arm = 0, n_started = 0;
+
+  hl_line_owners_find (functions, n_functions, lines, n_lines, owners);
+  for (guint i = 0; i <= n_lines; i++)
+    {
+      guint32 function;
+
+      while (arm < n_arms && (i == n_lines || compare_places (&arms[arm], &lines[i], NULL) < 0))
+        arm = add_branch (self,
+                          place_branch (self, &arms[arm].place, functions, n_functions, &n_started),
+                          arms + arm, arms + n_arms)
+              - arms;
+      if (i == n_lines)
+        break;
+      if (lines[i].function == HL_NONE && owners[i] != HL_NONE)
+        {
+          function = functions[owners[i]].function;
+          has_lines[owners[i]] = TRUE;
+        }
+      else
+        function = get_named (self, lines[i].function);
+      if (!hl_builder_add_cost (self->builder, function,
+                                &(HlPosition){ HL_NO_ADDRESS, self->file, lines[i].line },
+                                &lines[i].count))
+        return FALSE;
+      if (arm < n_arms && compare_places (&arms[arm], &lines[i], NULL) == 0)
+        arm = add_branch (self, function, arms + arm, arms + n_arms) - arms;
+    }
+  /* A function that was called is listed even if it shares all its lines with others. */
+  for (guint i = 0; i < n_functions && self->goes_by_place; i++)
+    if (!has_lines[i] && functions[i].count > 0)
+      hl_builder_add_cost (self->builder, functions[i].function,
+                           &(HlPosition){ HL_NO_ADDRESS, self->file }, &(HlCost){ 0 });
+  return TRUE;
 }
 
 gboolean
 hl_coverage_flush (HlCoverage *self, HlInput *input, const char *folder, GError **error)
 {
-  g_autoptr (GArray) arms = g_array_new (FALSE, TRUE, sizeof (guint64));
   guint32 event = hl_builder_add_event (self->builder, "executions");
   gboolean fits = TRUE;
-  const Count *counts;
+  const Record *records;
 
   if (!self->has_part)
     {
@@ -274,23 +386,20 @@ hl_coverage_flush (HlCoverage *self, HlInput *input, const char *folder, GError 
           _ ("This file has no branches. Run gcov with “--branch-probabilities”, or lcov with "
              "“--rc lcov_branch_coverage=1”."));
     }
-  /* What is not yet of a record was cut off. */
-  g_array_set_size (self->functions, self->first_function);
-  g_array_set_size (self->counts, self->first_count);
-  place_counts (self, folder);
-
-  counts = (const Count *)(gpointer)self->counts->data;
-  for (guint start = 0, end = 0; start < self->counts->len && fits; start = end)
+  g_array_sort (self->records, compare_records);
+  records = (const Record *)(gpointer)self->records->data;
+  for (guint start = 0, end = 0; start < self->records->len && fits; start = end)
     {
-      guint32 name, file, object;
-
-      while (end < self->counts->len && compare_counts (&counts[start], &counts[end]) == 0)
+      while (end < self->records->len && records[end].file == records[start].file)
         end++;
-      hl_builder_get_function (self->builder, counts[start].function, &name, &file, &object);
-      fits = add_line (self, counts + start, end - start, file, arms);
+      self->file = complete_path (self, records[start].file, folder);
+      fits = add_file (self, records + start, end - start);
     }
-  g_array_set_size (self->functions, self->first_function = 0);
-  g_array_set_size (self->counts, self->first_count = 0);
+  /* What is not yet of a record was cut off. */
+  g_array_set_size (self->records, 0);
+  self->record = (Record){ 0 };
+  for (guint i = 0; i < N_LISTS; i++)
+    g_array_set_size (self->lists[i], 0);
   return fits
          || hl_input_fail (input, error, HL_ERROR_LIMIT,
                            _ ("the costs add up to more than 64 bits can hold"));

@@ -1,5 +1,8 @@
+/* Sums the counts of gcov and lcov by function and line. */
+
 #pragma once
 
+#include "formats/coverage/hl-line-owners.h"
 #include "formats/input/hl-input.h"
 
 /* The counts of one file of coverage data, as gcov and lcov both have them. Names and files are the
@@ -14,18 +17,19 @@ typedef struct
   gboolean throws;
 } HlCoverageArm;
 
-HlCoverage *hl_coverage_new (HlBuilder *builder);
+/* With GOES_BY_PLACE, a function is known by where it starts, as lines do not name theirs. */
+HlCoverage *hl_coverage_new (HlBuilder *builder, gboolean goes_by_place);
 void hl_coverage_free (HlCoverage *self);
 
 /* These belong to a record, whose file may come last. */
 
-/* END is 0 if unknown. With JOINS, it is one with others that start on its line. */
-void hl_coverage_add_function (
-    HlCoverage *self, guint32 name, guint32 start, guint32 end, guint64 count, gboolean joins);
+/* Its `function` and `is_anonymous` are not read. */
+void hl_coverage_add_function (HlCoverage *self, HlCoveredFunction function);
 /* FUNCTION is a name, or HL_NONE. */
 void hl_coverage_add_line (HlCoverage *self, guint32 line, guint32 function, guint64 count);
-/* All the arms (HlCoverageArm) that a record has on a line. */
-void hl_coverage_add_branch (HlCoverage *self, guint32 line, guint32 function, const GArray *arms);
+/* All the ARMS that a record has on a line. They are overwritten. */
+void hl_coverage_add_branch (
+    HlCoverage *self, guint32 line, guint32 function, HlCoverageArm *arms, guint n_arms);
 void hl_coverage_end_record (HlCoverage *self, guint32 file);
 
 /* Gives all to the builder, as one part. FOLDER, which may be NULL, completes relative paths. */

@@ -90,7 +90,8 @@ read_line (const File *self)
   if (hl_json_in_is_cut (self->json))
     return;
   hl_coverage_add_line (self->coverage, line, function, count);
-  hl_coverage_add_branch (self->coverage, line, function, self->arms);
+  hl_coverage_add_branch (self->coverage, line, function,
+                          (HlCoverageArm *)(gpointer)self->arms->data, self->arms->len);
 }
 
 static void
@@ -111,7 +112,8 @@ read_function (const File *self)
     else
       hl_json_in_skip (self->json);
   if (name != HL_NONE && !hl_json_in_is_cut (self->json))
-    hl_coverage_add_function (self->coverage, name, start, end, count, FALSE);
+    hl_coverage_add_function (
+        self->coverage, (HlCoveredFunction){ name, start, end, .count = count, .has_count = TRUE });
 }
 
 static void
@@ -141,7 +143,7 @@ hl_gcov_reader_read (HlReader *reader, HlInput *input, GError **error)
 {
   HlBuilder *builder = hl_reader_get_builder (reader);
   g_autoptr (HlJsonIn) json = hl_json_in_new (input);
-  g_autoptr (HlCoverage) coverage = hl_coverage_new (builder);
+  g_autoptr (HlCoverage) coverage = hl_coverage_new (builder, FALSE);
   g_autoptr (GArray) arms = g_array_new (FALSE, FALSE, sizeof (HlCoverageArm));
   const File self = { builder, json, coverage, arms };
   gboolean fits = TRUE;

@@ -14,29 +14,42 @@ struct _HlLcovReader
 
 G_DEFINE_FINAL_TYPE (HlLcovReader, hl_lcov_reader, HL_TYPE_READER)
 
+/* The FN records of one name, which its FNDA records follow in the same order. */
 typedef struct
 {
-  guint32 name; /* HL_NONE for an FNL, which only has a place */
-  guint32 start;
-  guint32 end;
+  guint32 n_places;
+  guint32 n_counts;
+} Name;
+
+typedef struct
+{
+  guint32 name;
+  guint32 turn; /* among those of its name */
   guint64 count;
-} Function;
+} Calls;
 
 typedef struct
 {
   guint32 line;
+  guint64 label;
   HlCoverageArm arm;
 } Arm;
+
+/* The second word of a key of `places`, for an FNL's index. */
+#define BY_INDEX G_MAXUINT64
 
 typedef struct
 {
   HlBuilder *builder;
   HlCoverage *coverage;
   guint32 file;
-  HlIndexTable function_index; /* (name, 0) or (index, 1) */
-  GArray *functions;
-  HlIndexTable arm_index;
+  HlIndexTable name_index;
+  GArray *names;
+  HlIndexTable places; /* of functions: by (name, turn), or by (index, BY_INDEX) */
+  GArray *functions;   /* HlCoveredFunction; an FNL has no name */
+  GArray *calls;
   GArray *arms;
+  GArray *branch; /* HlCoverageArm: those of one line */
   HlStringTable *labels;
 } Record;
 
@@ -54,37 +67,53 @@ hl_lcov_reader_recognize (const char *head, gsize length)
 }
 
 /* Takes a number and its comma. Some tools write a negative count, or one such as 1e+06. */
-static gboolean
+static inline gboolean
 take_number (const char **at, guint64 *number)
 {
-  char *end;
+  gboolean is_negative = **at == '-';
+  const char *start = *at + is_negative, *end = start;
+  guint64 value = 0;
 
-  if (!g_ascii_isdigit (**at) && **at != '-')
+  for (; *end >= '0' && *end <= '9'; end++)
+    value = hl_cost_add (hl_cost_multiply (value, 10), *end - '0');
+  if (end == *at)
     return FALSE;
-  *number = g_ascii_strtoull (*at + (**at == '-'), &end, 10);
   if (*end == '.' || *end == 'e')
-    *number = hl_cost_scale (1, g_ascii_strtod (*at + (**at == '-'), &end));
+    value = hl_cost_scale (1, g_ascii_strtod (start, (char **)&end));
   if (*end != ',' && *end != '\0')
     return FALSE;
-  *number = **at == '-' ? 0 : *number;
+  *number = is_negative ? 0 : value;
   *at = end + (*end == ',');
   return TRUE;
 }
 
-static Function *
-get_function (Record *self, guint64 key, gboolean is_index)
+static HlCoveredFunction *
+get_function (Record *self, guint64 key, guint64 turn)
 {
-  guint32 index = hl_index_table_intern (&self->function_index, key, is_index);
+  guint32 index = hl_index_table_intern (&self->places, key, turn);
 
   if (index == self->functions->len)
-    g_array_append_vals (self->functions, &(Function){ is_index ? HL_NONE : (guint32)key }, 1);
-  return &g_array_index (self->functions, Function, index);
+    g_array_append_vals (self->functions,
+                         &(HlCoveredFunction){ turn == BY_INDEX ? HL_NONE : (guint32)key }, 1);
+  return &g_array_index (self->functions, HlCoveredFunction, index);
 }
 
-static Function *
-get_named (Record *self, const char *name)
+static Name *
+get_name (Record *self, guint32 name)
 {
-  return get_function (self, hl_builder_intern (self->builder, name, -1), FALSE);
+  guint32 index = hl_index_table_intern (&self->name_index, name, 0);
+
+  if (index == self->names->len)
+    g_array_append_vals (self->names, &(Name){ 0 }, 1);
+  return &g_array_index (self->names, Name, index);
+}
+
+static HlCoveredFunction *
+add_function (Record *self, const char *text)
+{
+  guint32 name = hl_builder_intern (self->builder, text, -1);
+
+  return get_function (self, name, get_name (self, name)->n_places++);
 }
 
 /* "start[,end],name", or with an index "index,start[,end]". */
@@ -93,7 +122,7 @@ read_function (Record *self, const char *at, gboolean has_index)
 {
   guint64 index = 0, start, end = 0;
   const char *rest;
-  Function *function;
+  HlCoveredFunction *function;
 
   if ((has_index && !take_number (&at, &index)) || !take_number (&at, &start))
     return FALSE;
@@ -102,7 +131,7 @@ read_function (Record *self, const char *at, gboolean has_index)
     at = rest;
   else
     end = 0;
-  function = has_index ? get_function (self, index, TRUE) : get_named (self, at);
+  function = has_index ? get_function (self, index, BY_INDEX) : add_function (self, at);
   function->start = (guint32)start;
   function->end = (guint32)end;
   return TRUE;
@@ -113,19 +142,21 @@ static gboolean
 read_calls (Record *self, const char *at, gboolean has_index)
 {
   guint64 index = 0, count;
-  Function place = { 0 }, *function;
+  guint32 name;
 
   if ((has_index && !take_number (&at, &index)) || !take_number (&at, &count))
     return FALSE;
   if (has_index)
-    place = *get_function (self, index, TRUE);
-  function = get_named (self, at);
-  function->count = hl_cost_add (function->count, count);
-  if (has_index)
     {
-      function->start = place.start;
-      function->end = place.end;
+      HlCoveredFunction place = *get_function (self, index, BY_INDEX),
+                        *function = add_function (self, at);
+
+      *function = (HlCoveredFunction){ function->name, place.start, place.end, .count = count,
+                                       .has_count = TRUE };
+      return TRUE;
     }
+  name = hl_builder_intern (self->builder, at, -1);
+  g_array_append_vals (self->calls, &(Calls){ name, get_name (self, name)->n_counts++, count }, 1);
   return TRUE;
 }
 
@@ -133,28 +164,25 @@ read_calls (Record *self, const char *at, gboolean has_index)
 static gboolean
 read_arm (Record *self, const char *at)
 {
-  const char *last = strrchr (at, ','), *number = last != NULL ? last + 1 : "";
-  guint64 line, block, count;
-  gsize n_letters;
-  gboolean throws;
-  guint32 index;
-  Arm *arm;
+  const char *last = strrchr (at, ','), *number = last != NULL ? last + 1 : "", *label;
+  guint64 line, block;
+  Arm arm = { 0 };
 
-  if (!take_number (&at, &line) || !take_number (&number, &count))
+  if (!take_number (&at, &line) || !take_number (&number, &arm.arm.count))
     return FALSE;
-  n_letters = strcspn (at, "0123456789,");
-  throws = memchr (at, 'e', n_letters) != NULL;
-  at += n_letters;
+  for (; g_ascii_isalpha (*at); at++)
+    {
+      arm.arm.throws |= *at == 'e';
+      arm.arm.falls_through |= *at == 'f';
+    }
   if (!take_number (&at, &block) || at > last)
     return FALSE;
-
-  index = hl_index_table_intern (&self->arm_index, hl_pair (line, block),
-                                 hl_string_table_intern (self->labels, at, last - at));
-  if (index == self->arms->len)
-    g_array_append_vals (self->arms,
-                         &(Arm){ line & G_MAXINT32, { (guint32)block, .throws = throws } }, 1);
-  arm = &g_array_index (self->arms, Arm, index);
-  arm->arm.count = hl_cost_add (arm->arm.count, count);
+  label = at;
+  if (*at == '-' || !take_number (&at, &arm.label) || at != last + 1 || arm.label > G_MAXUINT32)
+    arm.label = hl_pair (1, hl_string_table_intern (self->labels, label, last - label));
+  arm.line = line & G_MAXINT32;
+  arm.arm.block = (guint32)block;
+  g_array_append_val (self->arms, arm);
   return TRUE;
 }
 
@@ -164,85 +192,186 @@ compare_arms (gconstpointer a, gconstpointer b)
   return HL_COMPARE (((const Arm *)a)->line, ((const Arm *)b)->line);
 }
 
+static int
+compare_starts (gconstpointer a, gconstpointer b)
+{
+  return HL_COMPARE (((const HlCoveredFunction *)a)->start, ((const HlCoveredFunction *)b)->start);
+}
+
+/* Sets `branch` to the ARMS of one line. Repeated ones add up. */
+static void
+sum_arms (Record *self, const Arm *arms, guint n_arms)
+{
+  g_auto (HlIndexTable) seen = { 0 };
+  gboolean may_repeat = FALSE;
+  HlCoverageArm *sums;
+  guint n = 0;
+
+  for (guint i = 1; i < n_arms; i++)
+    may_repeat |= (HL_COMPARE (arms[i - 1].arm.block, arms[i].arm.block)
+                       ?: HL_COMPARE (arms[i - 1].label, arms[i].label))
+                  >= 0;
+  g_array_set_size (self->branch, n_arms);
+  sums = (HlCoverageArm *)(gpointer)self->branch->data;
+  for (guint i = 0; i < n_arms; i++)
+    {
+      guint32 index
+          = may_repeat ? hl_index_table_intern (&seen, arms[i].arm.block, arms[i].label) : i;
+
+      if (index == n)
+        sums[n++] = arms[i].arm;
+      else
+        sums[index].count = hl_cost_add (sums[index].count, arms[i].arm.count);
+    }
+  if (n < n_arms)
+    g_array_set_size (self->branch, n);
+}
+
+/* llvm-cov lists a line's blocks again for each of a template's N instances. Gives how many arms
+ * are left once those are added up. */
+static guint
+fold_instances (HlCoverageArm *arms, guint n_arms, guint n)
+{
+  guint length = n > 1 ? n_arms / n : 0;
+
+  if (length < 2 || length * n != n_arms)
+    return n_arms;
+  for (guint i = length; i < n_arms; i++)
+    if ((arms[i].block != arms[i - 1].block)
+        != (i % length == 0 || arms[i % length].block != arms[i % length - 1].block))
+      return n_arms;
+  for (guint i = length; i < n_arms; i++)
+    arms[i % length].count = hl_cost_add (arms[i % length].count, arms[i].count);
+  return length;
+}
+
+static gboolean
+is_mangled (const Record *self, const HlCoveredFunction *function)
+{
+  const char *name
+      = function->name != HL_NONE ? hl_builder_get_string (self->builder, function->name) : "";
+
+  return strstr (name, "_Z") != NULL || strstr (name, "_R") != NULL;
+}
+
+static void
+add_branches (Record *self)
+{
+  const HlCoveredFunction *functions = (const HlCoveredFunction *)(gpointer)self->functions->data;
+  const Arm *arms = (const Arm *)(gpointer)self->arms->data;
+  guint next = 0, n_instances = 0;
+
+  g_array_sort (self->functions, compare_starts);
+  for (guint i = 1; i < self->arms->len; i++)
+    if (arms[i].line < arms[i - 1].line)
+      g_array_sort (self->arms, compare_arms);
+  for (guint start = 0, end = 0; start < self->arms->len; start = end)
+    {
+      HlCoverageArm *sums;
+
+      for (; next < self->functions->len && functions[next].start <= arms[start].line; next++)
+        n_instances
+            = (next > 0 && functions[next - 1].start == functions[next].start ? n_instances : 0)
+              + is_mangled (self, &functions[next]);
+      while (end < self->arms->len && arms[end].line == arms[start].line)
+        end++;
+      sum_arms (self, arms + start, end - start);
+      sums = (HlCoverageArm *)(gpointer)self->branch->data;
+      hl_coverage_add_branch (self->coverage, arms[start].line, HL_NONE, sums,
+                              fold_instances (sums, self->branch->len, n_instances));
+    }
+}
+
 static void
 end_record (Record *self)
 {
-  g_autoptr (GArray) arms = g_array_new (FALSE, FALSE, sizeof (HlCoverageArm));
+  for (guint i = 0; i < self->calls->len; i++)
+    {
+      const Calls *calls = &g_array_index (self->calls, Calls, i);
+      HlCoveredFunction *function = get_function (
+          self, calls->name, calls->turn % MAX (get_name (self, calls->name)->n_places, 1));
 
+      function->count = hl_cost_add (function->count, calls->count);
+      function->has_count = TRUE;
+    }
+  add_branches (self);
   for (guint i = 0; i < self->functions->len; i++)
     {
-      const Function *function = &g_array_index (self->functions, Function, i);
+      const HlCoveredFunction *function = &g_array_index (self->functions, HlCoveredFunction, i);
 
       if (function->name != HL_NONE && function->start > 0)
-        hl_coverage_add_function (self->coverage, function->name, function->start, function->end,
-                                  function->count, TRUE);
-    }
-  g_array_sort (self->arms, compare_arms);
-  for (guint i = 0; i < self->arms->len; i++)
-    {
-      const Arm *arm = &g_array_index (self->arms, Arm, i);
-
-      g_array_append_val (arms, arm->arm);
-      if (i + 1 < self->arms->len && arm[1].line == arm->line)
-        continue;
-      hl_coverage_add_branch (self->coverage, arm->line, HL_NONE, arms);
-      g_array_set_size (arms, 0);
+        hl_coverage_add_function (self->coverage, *function);
     }
   hl_coverage_end_record (self->coverage, self->file);
   self->file = HL_NONE;
+  g_array_set_size (self->names, 0);
   g_array_set_size (self->functions, 0);
+  g_array_set_size (self->calls, 0);
   g_array_set_size (self->arms, 0);
-  hl_index_table_clear (&self->function_index);
-  hl_index_table_clear (&self->arm_index);
+  hl_index_table_clear (&self->name_index);
+  hl_index_table_clear (&self->places);
+}
+
+/* Takes KEY, if AT begins with it. */
+static inline gboolean
+take_key (const char **at, const char *key)
+{
+  /* A line is padded, so the whole key can be compared. */
+  if (memcmp (*at, key, strlen (key)) != 0)
+    return FALSE;
+  *at += strlen (key);
+  return TRUE;
 }
 
 static gboolean
 read_line (Record *self, const char *text)
 {
-  const char *at = strchr (text, ':');
+  const char *at = text;
   guint64 line, count;
 
-  if (g_str_has_prefix (text, "end_of_record") || g_str_has_prefix (text, "SF:")
-      || g_str_has_prefix (text, "KF:"))
+  if (take_key (&at, "DA:"))
     {
-      end_record (self);
-      self->file
-          = *text != 'e' ? hl_builder_intern (self->builder, text + strlen ("SF:"), -1) : HL_NONE;
+      if (!take_number (&at, &line) || !take_number (&at, &count))
+        return FALSE;
+      hl_coverage_add_line (self->coverage, line & G_MAXINT32, HL_NONE, count);
       return TRUE;
     }
-  if (at == NULL)
-    return *text == '\0' || *text == '#';
-  at++;
-  if (g_str_has_prefix (text, "FN:") || g_str_has_prefix (text, "FNL:"))
-    return read_function (self, at, text[2] == 'L');
-  if (g_str_has_prefix (text, "FNDA:") || g_str_has_prefix (text, "FNA:"))
-    return read_calls (self, at, text[2] == 'A');
-  if (g_str_has_prefix (text, "BRDA:"))
+  if (take_key (&at, "BRDA:"))
     return read_arm (self, at);
-  if (!g_str_has_prefix (text, "DA:"))
-    return TRUE;
-  if (!take_number (&at, &line) || !take_number (&at, &count))
-    return FALSE;
-  hl_coverage_add_line (self->coverage, line & G_MAXINT32, HL_NONE, count);
-  return TRUE;
+  if (take_key (&at, "FN:") || take_key (&at, "FNL:"))
+    return read_function (self, at, text[2] == 'L');
+  if (take_key (&at, "FNDA:") || take_key (&at, "FNA:"))
+    return read_calls (self, at, text[2] == 'A');
+  if (take_key (&at, "SF:") || take_key (&at, "KF:") || g_str_has_prefix (at, "end_of_record"))
+    {
+      end_record (self);
+      self->file = *text != 'e' ? hl_builder_intern (self->builder, at, -1) : HL_NONE;
+      return TRUE;
+    }
+  return *text == '\0' || *text == '#' || strchr (text, ':') != NULL;
 }
 
 static gboolean
 hl_lcov_reader_read (HlReader *reader, HlInput *input, GError **error)
 {
   HlBuilder *builder = hl_reader_get_builder (reader);
-  g_autoptr (HlCoverage) coverage = hl_coverage_new (builder);
-  g_autoptr (GArray) functions = g_array_new (FALSE, FALSE, sizeof (Function));
+  g_autoptr (HlCoverage) coverage = hl_coverage_new (builder, TRUE);
+  g_autoptr (GArray) names = g_array_new (FALSE, FALSE, sizeof (Name));
+  g_autoptr (GArray) functions = g_array_new (FALSE, FALSE, sizeof (HlCoveredFunction));
+  g_autoptr (GArray) calls = g_array_new (FALSE, FALSE, sizeof (Calls));
   g_autoptr (GArray) arms = g_array_new (FALSE, FALSE, sizeof (Arm));
+  g_autoptr (GArray) branch = g_array_new (FALSE, FALSE, sizeof (HlCoverageArm));
   g_autoptr (HlStringTable) labels = hl_string_table_new ();
   Record self
-      = { builder, coverage, HL_NONE, .functions = functions, .arms = arms, .labels = labels };
+      = { builder,        coverage,     HL_NONE,          .names = names,  .functions = functions,
+          .calls = calls, .arms = arms, .branch = branch, .labels = labels };
   gsize length;
   char *text;
 
   while (hl_input_next_line (input, &text, &length))
     {
-      text = g_strstrip (text);
+      if (length > 0 && (g_ascii_isspace (*text) || g_ascii_isspace (text[length - 1])))
+        text = g_strstrip (text);
       /* A cut number would still be one. */
       if (hl_input_ended_mid_line (input) && !g_str_equal (text, "end_of_record"))
         break;

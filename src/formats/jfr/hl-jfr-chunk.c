@@ -24,14 +24,7 @@ typedef struct
   gboolean is_array;
 } Field;
 
-struct _HlJfrType
-{
-  char *name;
-  guint64 id;
-  Kind kind;
-  guint size; /* of KIND_BYTES */
-  GArray *fields;
-};
+G_STATIC_ASSERT (HL_JFR_N_FIELDS <= 64);
 
 enum
 {
@@ -63,20 +56,43 @@ take_fixed (HlJfrCursor *self, guint length)
   return number;
 }
 
-static guint64
+static inline guint64
 take_number (HlJfrCursor *self)
 {
+  const guint8 *at = self->at;
   guint64 number = 0;
 
-  for (guint shift = 0; shift < 56; shift += 7)
+  for (guint shift = 0; at != NULL && at < self->end; shift += 7)
     {
-      guint64 byte = take_fixed (self, 1);
+      guint64 byte = *at++;
 
+      if (byte < 0x80 || shift == 56)
+        {
+          self->at = at;
+          return number | byte << shift;
+        }
       number |= (byte & 0x7f) << shift;
-      if (byte < 0x80)
-        return number;
     }
-  return number | take_fixed (self, 1) << 56;
+  self->at = NULL;
+  return 0;
+}
+
+static void
+skip_numbers (HlJfrCursor *self, guint64 n)
+{
+  const guint8 *at = self->at;
+
+  if (at == NULL)
+    return;
+  /* Without a branch on each number's length, which nothing predicts. */
+  for (guint length = 0; n > 0 && at < self->end; at++)
+    {
+      guint goes_on = (*at >> 7) & (length < 8);
+
+      length = (length + 1) & -goes_on;
+      n -= !goes_on;
+    }
+  self->at = n == 0 ? at : NULL;
 }
 
 /* Appends to TEXT, unless that is NULL. Gives the encoding, and sets the KEY of a constant. */
@@ -127,15 +143,20 @@ take_value (const HlJfrType *type, HlJfrCursor *self, HlJfrObject *object, guint
     {
       const Field *field = &g_array_index (type->fields, Field, i);
       guint64 n_items = field->is_array ? take_number (self) : 1;
-      HlJfrValue value = { field->type, field->is_constant, 0, self->at };
+      const guint8 *start = self->at;
+      guint64 number = 0;
 
-      for (guint64 item = 0; item < n_items && self->at != NULL; item++)
-        value.number = field->is_constant ? take_number (self)
-                                          : take_value (field->type, self, NULL, depth + 1);
-      if (field->is_array)
-        value.number = n_items;
+      if (!field->is_constant && field->type != NULL && field->type->is_flat)
+        skip_numbers (self, hl_cost_multiply (n_items, field->type->fields->len));
+      else
+        for (guint64 item = 0; item < n_items && self->at != NULL; item++)
+          number = field->is_constant ? take_number (self)
+                                      : take_value (field->type, self, NULL, depth + 1);
       if (object != NULL)
-        object->fields[field->name] = value;
+        {
+          object->numbers[field->name] = field->is_array ? n_items : number;
+          object->starts[field->name] = start;
+        }
     }
   return 0;
 }
@@ -143,11 +164,34 @@ take_value (const HlJfrType *type, HlJfrCursor *self, HlJfrObject *object, guint
 gboolean
 hl_jfr_read (const HlJfrType *type, HlJfrCursor *cursor, HlJfrObject *object)
 {
-  memset (object, 0, sizeof *object);
-  take_value (type, cursor, object, 0);
-  if (cursor->at == NULL)
-    memset (object, 0, sizeof *object);
+  if (type != NULL && type->is_flat)
+    {
+      const Field *field = (const Field *)(gpointer)type->fields->data;
+      HlJfrCursor rest = *cursor;
+
+      for (const Field *end = field + type->fields->len; field < end; field++)
+        {
+          object->starts[field->name] = rest.at;
+          object->numbers[field->name] = take_number (&rest);
+        }
+      cursor->at = rest.at;
+    }
+  else
+    take_value (type, cursor, object, 0);
+  object->type = cursor->at != NULL && type->kind == KIND_OBJECT ? type : NULL;
   return cursor->at != NULL;
+}
+
+HlJfrValue
+hl_jfr_get (const HlJfrObject *object, HlJfrField name)
+{
+  const Field *field;
+
+  if (!hl_jfr_type_has (object->type, name))
+    return (HlJfrValue){ 0 };
+  field = &g_array_index (object->type->fields, Field, object->type->places[name]);
+  return (HlJfrValue){ field->type, field->is_constant, object->numbers[name],
+                       object->starts[name] };
 }
 
 gboolean
@@ -196,8 +240,8 @@ take_event (HlJfrCursor *events, guint64 *type, HlJfrCursor *content)
   return TRUE;
 }
 
-static const HlJfrType *
-find_type (const HlJfrChunk *self, guint64 id)
+const HlJfrType *
+hl_jfr_chunk_find_type (const HlJfrChunk *self, guint64 id)
 {
   guint32 index = hl_index_table_find (&self->type_index, id, 0);
 
@@ -214,14 +258,8 @@ hl_jfr_chunk_next_event (const HlJfrChunk *self,
 
   if (!take_event (events, &id, content))
     return FALSE;
-  *type = id > CONSTANTS_EVENT ? find_type (self, id) : NULL;
+  *type = id > CONSTANTS_EVENT ? hl_jfr_chunk_find_type (self, id) : NULL;
   return TRUE;
-}
-
-const char *
-hl_jfr_type_get_name (const HlJfrType *type)
-{
-  return type->name;
 }
 
 static void
@@ -243,7 +281,8 @@ add_type (HlJfrChunk *self, guint64 id, const char *name)
   if (hl_index_table_intern (&self->type_index, id, 0) < self->types->len)
     return NULL;
   type = g_new (HlJfrType, 1);
-  *type = (HlJfrType){ g_strdup (name), id, .fields = g_array_new (FALSE, FALSE, sizeof (Field)) };
+  *type = (HlJfrType){ g_strdup (name), id, self->types->len,
+                       .fields = g_array_new (FALSE, FALSE, sizeof (Field)) };
   type->size = g_str_equal (name, "boolean") || g_str_equal (name, "byte") ? 1
                : g_str_equal (name, "float")                               ? 4
                : g_str_equal (name, "double")                              ? 8
@@ -260,10 +299,13 @@ static HlJfrField
 find_field (const char *name)
 {
   static const char *const names[HL_JFR_N_FIELDS] = {
-    "",        "startTime",  "duration", "sampledThread",  "eventThread",  "stackTrace",
-    "samples", "weight",     "tlabSize", "allocationSize", "truncated",    "frames",
-    "method",  "lineNumber", "type",     "name",           "descriptor",   "description",
-    "hidden",  "string",     "javaName", "osName",         "javaThreadId", "osThreadId",
+    "",           "startTime",      "duration",     "sampledThread", "eventThread",
+    "stackTrace", "samples",        "weight",       "tlabSize",      "allocationSize",
+    "truncated",  "frames",         "method",       "lineNumber",    "type",
+    "name",       "descriptor",     "description",  "hidden",        "string",
+    "javaName",   "osName",         "javaThreadId", "osThreadId",    "virtual",
+    "state",      "samplingPeriod", "lostSamples",  "objectClass",   "size",
+    "thread",     "parentThread",   "id",           "value",
   };
 
   for (HlJfrField field = 0; field < HL_JFR_N_FIELDS; field++)
@@ -303,9 +345,13 @@ read_element (
       field.is_constant |= g_str_equal (key, "constantPool") && g_str_equal (value, "true");
       field.is_array |= g_str_equal (key, "dimension") && !g_str_equal (value, "0");
     }
-  field.name = find_field (name);
   if (owner != NULL && g_str_equal (element, "field"))
-    g_array_append_val (owner->fields, field);
+    {
+      field.name = find_field (name);
+      owner->named |= G_GUINT64_CONSTANT (1) << field.name;
+      owner->places[field.name] = owner->fields->len;
+      g_array_append_val (owner->fields, field);
+    }
   owner = g_str_equal (element, "class") ? add_type (self, id, name) : NULL;
   if (depth == MAX_DEPTH)
     cursor->at = NULL;
@@ -332,11 +378,18 @@ read_metadata (HlJfrChunk *self, HlJfrCursor cursor)
   read_element (self, &cursor, words, NULL, 0);
   for (guint i = 0; i < self->types->len; i++)
     {
-      const GArray *fields = ((HlJfrType *)self->types->pdata[i])->fields;
+      HlJfrType *type = self->types->pdata[i];
 
-      for (guint j = 0; j < fields->len; j++)
-        g_array_index (fields, Field, j).type
-            = find_type (self, g_array_index (fields, Field, j).type_id);
+      type->is_flat = type->kind == KIND_OBJECT && type->fields->len > 0;
+      for (guint j = 0; j < type->fields->len; j++)
+        {
+          Field *field = &g_array_index (type->fields, Field, j);
+
+          field->type = hl_jfr_chunk_find_type (self, field->type_id);
+          type->is_flat &= !field->is_array
+                           && (field->is_constant
+                               || (field->type != NULL && field->type->kind == KIND_INTEGER));
+        }
     }
 }
 
@@ -350,7 +403,7 @@ list_constants (HlJfrChunk *self, HlJfrCursor cursor)
   for (guint64 n_pools = take_number (&cursor); n_pools > 0 && cursor.at != NULL; n_pools--)
     {
       guint64 id = take_number (&cursor);
-      const HlJfrType *type = find_type (self, id);
+      const HlJfrType *type = hl_jfr_chunk_find_type (self, id);
 
       for (guint64 n = take_number (&cursor); n > 0 && cursor.at != NULL; n--)
         {
@@ -398,27 +451,34 @@ find_content (const HlJfrChunk *self, const HlJfrValue *value)
                         self->events.end };
 }
 
-gboolean
-hl_jfr_chunk_resolve (const HlJfrChunk *self, const HlJfrValue *value, HlJfrObject *object)
+void
+hl_jfr_chunk_resolve (const HlJfrChunk *self,
+                      const HlJfrObject *owner,
+                      HlJfrField field,
+                      HlJfrObject *object)
 {
-  HlJfrCursor content = find_content (self, value);
+  HlJfrValue value = hl_jfr_get (owner, field);
+  HlJfrCursor content = find_content (self, &value);
 
-  return hl_jfr_read (value->type, &content, object);
+  hl_jfr_read (value.type, &content, object);
 }
 
 char *
-hl_jfr_chunk_get_text (const HlJfrChunk *self, const HlJfrValue *value)
+hl_jfr_chunk_get_text (const HlJfrChunk *self, const HlJfrObject *owner, HlJfrField field)
 {
-  g_autoptr (GString) text = g_string_new (NULL);
-  HlJfrValue string = *value;
+  HlJfrValue string = hl_jfr_get (owner, field);
   HlJfrObject symbol;
   HlJfrCursor content;
+  GString *text;
 
-  if (string.type != NULL && string.type->kind == KIND_OBJECT
-      && hl_jfr_chunk_resolve (self, value, &symbol))
-    string = symbol.fields[HL_JFR_STRING];
+  if (string.type != NULL && string.type->kind == KIND_OBJECT)
+    {
+      hl_jfr_chunk_resolve (self, owner, field, &symbol);
+      string = hl_jfr_get (&symbol, HL_JFR_STRING);
+    }
   if (string.type == NULL || string.type->kind != KIND_STRING)
     return NULL;
+  text = g_string_new (NULL);
   content = find_content (self, &string);
   if (take_string (&content, text, &string.number) == STRING_CONSTANT)
     {
@@ -426,5 +486,5 @@ hl_jfr_chunk_get_text (const HlJfrChunk *self, const HlJfrValue *value)
       content = find_content (self, &string);
       take_string (&content, text, &string.number);
     }
-  return text->len > 0 ? g_strdup (text->str) : NULL;
+  return g_string_free (text, text->len == 0);
 }

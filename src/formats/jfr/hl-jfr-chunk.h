@@ -1,3 +1,5 @@
+/* Decodes a chunk of a JFR recording by the types that the chunk itself describes. */
+
 #pragma once
 
 #include "base/hl-index-table.h"
@@ -31,10 +33,33 @@ typedef enum
   HL_JFR_OS_NAME,
   HL_JFR_JAVA_THREAD_ID,
   HL_JFR_OS_THREAD_ID,
+  HL_JFR_VIRTUAL,
+  HL_JFR_STATE,
+  HL_JFR_SAMPLING_PERIOD,
+  HL_JFR_LOST_SAMPLES,
+  HL_JFR_OBJECT_CLASS,
+  HL_JFR_SIZE,
+  HL_JFR_THREAD,
+  HL_JFR_PARENT_THREAD,
+  HL_JFR_ID,
+  HL_JFR_VALUE,
   HL_JFR_N_FIELDS,
 } HlJfrField;
 
-typedef struct _HlJfrType HlJfrType;
+typedef struct _HlJfrType
+{
+  char *name;
+  guint64 id;
+  guint index;   /* among its chunk's types */
+  guint64 named; /* a bit for each HlJfrField that it has */
+
+  /*< private >*/
+  guint kind;
+  guint size;
+  GArray *fields;
+  gboolean is_flat; /* each field is one number */
+  guint32 places[HL_JFR_N_FIELDS];
+} HlJfrType;
 
 /* Any read past the end gives 0, and sets AT to NULL. */
 typedef struct
@@ -53,7 +78,11 @@ typedef struct
 
 typedef struct
 {
-  HlJfrValue fields[HL_JFR_N_FIELDS];
+  const HlJfrType *type; /* NULL if it is missing or damaged */
+
+  /*< private >*/
+  guint64 numbers[HL_JFR_N_FIELDS];
+  const guint8 *starts[HL_JFR_N_FIELDS];
 } HlJfrObject;
 
 /* A part of a recording that describes itself. */
@@ -64,9 +93,9 @@ typedef struct
   guint64 start; /* nanoseconds since 1970 */
   guint64 start_ticks;
   guint64 ticks_per_second;
+  GPtrArray *types; /* HlJfrType */
 
   /*< private >*/
-  GPtrArray *types;
   HlIndexTable type_index;
   GPtrArray *constants; /* where each starts */
   HlIndexTable constant_index;
@@ -83,14 +112,32 @@ gboolean hl_jfr_chunk_next_event (const HlJfrChunk *self,
                                   HlJfrCursor *events,
                                   const HlJfrType **type,
                                   HlJfrCursor *content);
-const char *hl_jfr_type_get_name (const HlJfrType *type);
+/* NULL if it is unknown. */
+const HlJfrType *hl_jfr_chunk_find_type (const HlJfrChunk *self, guint64 id);
+
+static inline gboolean
+hl_jfr_type_has (const HlJfrType *type, HlJfrField field)
+{
+  return type != NULL && (type->named >> field & 1) != 0;
+}
+
+/* As in HlJfrValue; 0 if the field is missing. */
+static inline guint64
+hl_jfr_get_number (const HlJfrObject *object, HlJfrField field)
+{
+  return hl_jfr_type_has (object->type, field) ? object->numbers[field] : 0;
+}
+
+HlJfrValue hl_jfr_get (const HlJfrObject *object, HlJfrField field);
 
 /* Takes a value of TYPE. FALSE if it is damaged. */
 gboolean hl_jfr_read (const HlJfrType *type, HlJfrCursor *cursor, HlJfrObject *object);
-/* The object that VALUE holds or refers to. Without one, it gives FALSE and no fields. */
-gboolean
-hl_jfr_chunk_resolve (const HlJfrChunk *self, const HlJfrValue *value, HlJfrObject *object);
+/* The object that a field of OWNER holds or refers to. Without one, OBJECT has no fields. */
+void hl_jfr_chunk_resolve (const HlJfrChunk *self,
+                           const HlJfrObject *owner,
+                           HlJfrField field,
+                           HlJfrObject *object);
 /* The text of a string or a symbol; NULL if it has none. */
-char *hl_jfr_chunk_get_text (const HlJfrChunk *self, const HlJfrValue *value);
+char *hl_jfr_chunk_get_text (const HlJfrChunk *self, const HlJfrObject *owner, HlJfrField field);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (HlJfrChunk, hl_jfr_chunk_clear)

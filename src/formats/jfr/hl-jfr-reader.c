@@ -3,7 +3,10 @@
 
 #include "base/hl-error.h"
 #include "base/hl-text.h"
-#include "formats/jfr/hl-jfr-stacks.h"
+#include "formats/jfr/hl-jfr-survey.h"
+
+/* That of the JDK's default settings, for both kinds of sample. */
+#define DEFAULT_PERIOD 20000000
 
 G_DECLARE_FINAL_TYPE (HlJfrReader, hl_jfr_reader, HL, JFR_READER, HlReader)
 
@@ -11,34 +14,64 @@ G_DECLARE_FINAL_TYPE (HlJfrReader, hl_jfr_reader, HL, JFR_READER, HlReader)
 struct _HlJfrReader
 {
   HlReader parent_instance;
+
+  guint events;                 /* a bit for each Event with a cost */
+  gboolean has_untimed_samples; /* which "cpu" therefore lacks */
+  GError *emptiness;            /* of the first whole file without a cost */
 };
 
 G_DEFINE_FINAL_TYPE (HlJfrReader, hl_jfr_reader, HL_TYPE_READER)
 
+/* The first that has a cost is the main one. */
 typedef enum
 {
-  KIND_SAMPLE,
-  KIND_WALL,
-  KIND_ALLOCATION,
-  KIND_BUFFER, /* an allocation that counts only in a file without the other kind */
-  KIND_WAIT,
-  KIND_OTHER,
-} Kind;
+  EVENT_CPU,
+  EVENT_SAMPLES,
+  EVENT_WALL,
+  EVENT_ALLOCATED,
+  EVENT_NATIVE_ALLOCATED,
+  EVENT_LIVE,
+  EVENT_WAITING,
+  EVENT_BY_CLASS,
+  N_EVENTS,
+} Event;
 
+static const struct
+{
+  const char *name;
+  HlUnit unit;
+} events[N_EVENTS] = {
+  { "cpu", HL_UNIT_TIME },
+  { "samples", HL_UNIT_COUNT },
+  { "wall", HL_UNIT_COUNT },
+  { "allocated", HL_UNIT_BYTES },
+  { "native_allocated", HL_UNIT_BYTES },
+  { "live", HL_UNIT_BYTES },
+  { HL_WAITING_EVENT, HL_UNIT_TIME },
+  { "allocated_by_class", HL_UNIT_BYTES },
+};
+
+/* Where and when a cost fell. */
 typedef struct
 {
   guint32 thread;
   guint32 frame;
   guint64 time;
-  HlCost cost;
-} Cost;
+} Place;
 
 typedef struct
 {
+  HlInput *input;
   HlStackLog *log;
   guint64 origin;
-  GArray *buffers; /* Cost */
-  gboolean has_allocations;
+  HlJfrSurvey survey;
+  guint events;              /* a bit for each Event with a cost */
+  guint32 indexes[N_EVENTS]; /* the builder's, of those */
+  gboolean adds_only_cpu;    /* the rest was read before */
+  gboolean has_untimed_samples;
+  gboolean assumes_period;
+  guint64 cpu_period; /* of the latest jdk.CPUTimeSample */
+  guint64 n_lost;
   guint64 n_stacks;
   guint64 n_truncated;
 } File;
@@ -49,72 +82,138 @@ hl_jfr_reader_recognize (const char *head, gsize length)
   return length >= 4 && memcmp (head, "FLR", 4) == 0;
 }
 
-static Kind
-classify (const HlJfrType *type)
-{
-  static const struct
-  {
-    const char *name;
-    Kind kind;
-  } kinds[] = {
-    { "jdk.ExecutionSample", KIND_SAMPLE },
-    { "profiler.WallClockSample", KIND_WALL },
-    { "jdk.ObjectAllocationSample", KIND_ALLOCATION },
-    { "jdk.ObjectAllocationInNewTLAB", KIND_BUFFER },
-    { "jdk.ObjectAllocationOutsideTLAB", KIND_BUFFER },
-    { "jdk.JavaMonitorEnter", KIND_WAIT },
-    { "jdk.ThreadPark", KIND_WAIT },
-  };
-
-  for (gsize i = 0; type != NULL && i < G_N_ELEMENTS (kinds); i++)
-    if (g_str_equal (hl_jfr_type_get_name (type), kinds[i].name))
-      return kinds[i].kind;
-  return KIND_OTHER;
-}
-
 static gint64
 to_nanoseconds (const HlJfrChunk *chunk, guint64 ticks)
 {
-  long double time = (long double)(gint64)ticks * 1e9L / (long double)chunk->ticks_per_second;
+  long double time;
 
+  if (chunk->ticks_per_second == 1000000000)
+    return CLAMP ((gint64)ticks, -G_MAXINT64 / 4, G_MAXINT64 / 4);
+  time = (long double)(gint64)ticks * 1e9L / (long double)chunk->ticks_per_second;
   return llroundl (CLAMP (time, -0x1p61L, 0x1p61L));
 }
 
+static guint64
+get_length (const HlJfrChunk *chunk, const HlJfrObject *record, HlJfrField field)
+{
+  gint64 length = to_nanoseconds (chunk, hl_jfr_get_number (record, field));
+
+  return MAX (length, 0);
+}
+
 static void
-add_event (File *self, HlJfrStacks *stacks, Kind kind, const HlJfrValue *fields)
+add_cost (File *self, Event event, Place place, HlCost cost)
+{
+  if (cost == 0 || (self->adds_only_cpu && event != EVENT_CPU))
+    return;
+  if ((self->events & 1U << event) == 0)
+    self->indexes[event]
+        = hl_stack_log_add_event (self->log, events[event].name, events[event].unit);
+  self->events |= 1U << event;
+  if (event == EVENT_SAMPLES)
+    hl_stack_log_count (self->log, place.thread, place.frame, place.time, cost);
+  else if (event == EVENT_WAITING)
+    hl_stack_log_time (self->log, self->indexes[event], place.thread, place.frame, place.time,
+                       cost);
+  else
+    hl_stack_log_weigh (self->log, self->indexes[event], place.thread, place.frame, place.time,
+                        cost);
+}
+
+/* Whether samples of Java and of native code are to be added up as time. */
+static gboolean
+has_timed_samples (const File *self)
+{
+  return self->survey.periods[HL_JFR_KIND_SAMPLE] > 0
+         || self->survey.has[HL_JFR_KIND_NATIVE_SAMPLE];
+}
+
+static void
+add_period (File *self, HlJfrKind kind, Place place)
+{
+  if (self->survey.has[HL_JFR_KIND_CPU_TIME])
+    return;
+  if (!has_timed_samples (self))
+    {
+      self->has_untimed_samples = TRUE;
+      return;
+    }
+  self->assumes_period |= self->survey.periods[kind] == 0;
+  add_cost (self, EVENT_CPU, place, self->survey.periods[kind] ?: DEFAULT_PERIOD);
+}
+
+static void
+add_allocation (
+    File *self, HlJfrStacks *stacks, const HlJfrObject *record, Place place, HlCost bytes)
+{
+  add_cost (self, EVENT_ALLOCATED, place, bytes);
+  if (bytes == 0 || !hl_jfr_type_has (record->type, HL_JFR_OBJECT_CLASS))
+    return;
+  place.frame = hl_jfr_stacks_add_class (stacks, record, place.frame);
+  add_cost (self, EVENT_BY_CLASS, place, bytes);
+}
+
+static void
+add_record (File *self, HlJfrStacks *stacks, HlJfrKind kind, const HlJfrObject *record)
 {
   const HlJfrChunk *chunk = stacks->chunk;
   gint64 time = (gint64)MIN (chunk->start - self->origin, G_MAXINT64 / 4)
-                + to_nanoseconds (chunk, fields[HL_JFR_START_TIME].number - chunk->start_ticks);
-  gint64 duration = to_nanoseconds (chunk, fields[HL_JFR_DURATION].number);
-  gboolean is_truncated;
-  Cost cost = {
-    hl_jfr_stacks_add_thread (
-        stacks, &fields[fields[HL_JFR_SAMPLED_THREAD].type != NULL ? HL_JFR_SAMPLED_THREAD
-                                                                   : HL_JFR_EVENT_THREAD]),
-    hl_jfr_stacks_add_trace (stacks, &fields[HL_JFR_STACK_TRACE], &is_truncated),
-    MAX (time, 0),
-    fields[HL_JFR_TLAB_SIZE].number ?: fields[HL_JFR_ALLOCATION_SIZE].number,
-  };
+                + to_nanoseconds (chunk, hl_jfr_get_number (record, HL_JFR_START_TIME)
+                                             - chunk->start_ticks);
+  HlJfrField thread = hl_jfr_type_has (record->type, HL_JFR_SAMPLED_THREAD) ? HL_JFR_SAMPLED_THREAD
+                                                                            : HL_JFR_EVENT_THREAD;
+  HlJfrTrace trace = hl_jfr_stacks_add_trace (stacks, record);
+  Place place
+      = { hl_jfr_stacks_add_thread (stacks, record, thread, NULL), trace.frame, MAX (time, 0) };
 
-  self->n_stacks++;
-  self->n_truncated += is_truncated;
-  self->has_allocations |= kind == KIND_ALLOCATION;
-  if (kind == KIND_SAMPLE)
-    hl_stack_log_count (self->log, cost.thread, cost.frame, cost.time, 1);
-  else if (kind == KIND_WALL)
-    hl_stack_log_weigh (self->log, hl_stack_log_add_event (self->log, "wall", HL_UNIT_COUNT),
-                        cost.thread, cost.frame, cost.time, fields[HL_JFR_SAMPLES].number);
-  else if (kind == KIND_ALLOCATION)
-    hl_stack_log_weigh (self->log, hl_stack_log_add_event (self->log, "allocated", HL_UNIT_BYTES),
-                        cost.thread, cost.frame, cost.time,
-                        MAX ((gint64)fields[HL_JFR_WEIGHT].number, 0));
-  else if (kind == KIND_WAIT)
-    hl_stack_log_time (self->log,
-                       hl_stack_log_add_event (self->log, HL_WAITING_EVENT, HL_UNIT_TIME),
-                       cost.thread, cost.frame, cost.time, MAX (duration, 0));
-  else if (!self->has_allocations)
-    g_array_append_val (self->buffers, cost);
+  self->n_stacks += !self->adds_only_cpu;
+  self->n_truncated += !self->adds_only_cpu && trace.is_truncated;
+  switch (kind)
+    {
+    case HL_JFR_KIND_SAMPLE:
+      if (hl_jfr_survey_is_wall (&self->survey, record))
+        add_cost (self, EVENT_WALL, place, 1);
+      else
+        {
+          add_cost (self, EVENT_SAMPLES, place, 1);
+          add_period (self, kind, place);
+        }
+      break;
+    case HL_JFR_KIND_NATIVE_SAMPLE:
+      if (!trace.blocks)
+        add_period (self, kind, place);
+      break;
+    case HL_JFR_KIND_CPU_TIME:
+      self->cpu_period = get_length (chunk, record, HL_JFR_SAMPLING_PERIOD);
+      add_cost (self, EVENT_CPU, place, self->cpu_period);
+      break;
+    case HL_JFR_KIND_CPU_TIME_LOST:
+      self->n_lost += hl_jfr_get_number (record, HL_JFR_LOST_SAMPLES);
+      add_cost (self, EVENT_CPU, place,
+                hl_cost_multiply (hl_jfr_get_number (record, HL_JFR_LOST_SAMPLES),
+                                  self->cpu_period ?: DEFAULT_PERIOD));
+      break;
+    case HL_JFR_KIND_WALL:
+      add_cost (self, EVENT_WALL, place, hl_jfr_get_number (record, HL_JFR_SAMPLES));
+      break;
+    case HL_JFR_KIND_ALLOCATION:
+      add_allocation (self, stacks, record, place,
+                      hl_jfr_survey_get_weight (&self->survey, record, place.thread));
+      break;
+    case HL_JFR_KIND_BUFFER:
+      add_allocation (self, stacks, record, place,
+                      hl_jfr_get_number (record, HL_JFR_TLAB_SIZE)
+                          ?: hl_jfr_get_number (record, HL_JFR_ALLOCATION_SIZE));
+      break;
+    case HL_JFR_KIND_MALLOC:
+      add_cost (self, EVENT_NATIVE_ALLOCATED, place, hl_jfr_get_number (record, HL_JFR_SIZE));
+      break;
+    case HL_JFR_KIND_LIVE:
+      add_cost (self, EVENT_LIVE, place, hl_jfr_get_number (record, HL_JFR_ALLOCATION_SIZE));
+      break;
+    default:
+      add_cost (self, EVENT_WAITING, place, get_length (chunk, record, HL_JFR_DURATION));
+    }
 }
 
 /* Gives where it is damaged, or NULL. */
@@ -122,80 +221,167 @@ static const guint8 *
 read_chunk (File *self, HlJfrChunk *chunk)
 {
   g_auto (HlJfrStacks) stacks = { 0 };
-  HlJfrCursor events = chunk->events, content;
-  const HlJfrType *type, *last = NULL;
+  HlJfrCursor rest = chunk->events, content;
   const guint8 *damage = NULL;
-  Kind kind = KIND_OTHER;
-  HlJfrObject event;
+  const HlJfrType *type;
+  HlJfrObject record;
 
   if (!hl_jfr_chunk_index (chunk))
-    return events.at;
+    return rest.at;
   hl_jfr_stacks_init (&stacks, chunk, self->log);
-  while (hl_jfr_chunk_next_event (chunk, &events, &type, &content))
+  hl_jfr_survey_add_chunk (&self->survey, &stacks);
+  while (hl_jfr_chunk_next_event (chunk, &rest, &type, &content))
     {
-      kind = type != last ? classify (last = type) : kind;
-      if (kind != KIND_OTHER && hl_jfr_read (type, &content, &event))
-        add_event (self, &stacks, kind, event.fields);
-      else if (kind != KIND_OTHER)
-        damage = damage ?: events.at;
+      HlJfrKind kind = hl_jfr_survey_get_kind (&self->survey, type);
+
+      if (kind == HL_JFR_KIND_UNREAD)
+        hl_input_count_unread (self->input, type->name, !self->adds_only_cpu);
+      if (kind <= HL_JFR_KIND_UNREAD
+          || (kind == HL_JFR_KIND_BUFFER && self->survey.has[HL_JFR_KIND_ALLOCATION]))
+        continue;
+      if (hl_jfr_read (type, &content, &record))
+        add_record (self, &stacks, kind, &record);
+      else
+        damage = damage ?: rest.at;
     }
-  return damage ?: events.at < events.end || chunk->is_cut ? events.at : NULL;
+  return damage ?: rest.at < rest.end || chunk->is_cut ? rest.at : NULL;
+}
+
+/* Gives where WHOLE is damaged, or NULL. Sets the end of the chunks whose samples got no time. */
+static const guint8 *
+read_chunks (File *self, HlJfrCursor whole, const guint8 **untimed_end)
+{
+  HlJfrCursor rest = whole;
+  const guint8 *damage = NULL;
+  HlJfrChunk chunk;
+
+  for (; !g_cancellable_is_cancelled (hl_input_get_cancellable (self->input))
+         && hl_jfr_chunk_take (&chunk, &rest);
+       hl_jfr_chunk_clear (&chunk))
+    {
+      const guint8 *place = read_chunk (self, &chunk);
+
+      damage = damage ?: place;
+      if (!has_timed_samples (self) && !self->survey.has[HL_JFR_KIND_CPU_TIME])
+        *untimed_end = rest.at;
+      if (!self->adds_only_cpu)
+        hl_input_report_progress (self->input, hl_share (rest.at - whole.at, whole.end - whole.at));
+    }
+  return damage ?: rest.at < rest.end ? rest.at : NULL;
+}
+
+static const guint8 *
+read_recording (File *self, HlJfrCursor whole)
+{
+  const guint8 *damage, *untimed_end = whole.at;
+  HlJfrChunk chunk;
+
+  for (HlJfrCursor rest = whole; hl_jfr_chunk_take (&chunk, &rest);)
+    self->origin = MIN (self->origin, chunk.start);
+  damage = read_chunks (self, whole, &untimed_end);
+  /* Only a later chunk told that samples are to be timed. */
+  if (self->has_untimed_samples && has_timed_samples (self))
+    {
+      self->adds_only_cpu = TRUE;
+      self->has_untimed_samples = FALSE;
+      read_chunks (self, (HlJfrCursor){ whole.at, untimed_end }, &untimed_end);
+    }
+  hl_jfr_survey_clear (&self->survey);
+  return damage;
+}
+
+static void
+remark_on_samples (const File *self, HlBuilder *builder)
+{
+  g_autofree char *share = hl_format_share (hl_share (self->n_truncated, self->n_stacks));
+
+  if (self->n_truncated > 0)
+    hl_input_remark (self->input, builder,
+                     _ ("%s of the stacks were truncated, so outer functions lack their cost. "
+                        "Record with “-XX:FlightRecorderOptions=stackdepth=2048”"),
+                     share);
+  if (self->assumes_period)
+    hl_input_remark (self->input, builder,
+                     _ ("the recording does not say how often it sampled, so each sample counts as "
+                        "20 ms. Record the event jdk.ActiveSetting too"));
+  if (self->n_lost > 0)
+    hl_input_remark (self->input, builder,
+                     ngettext ("the JVM lost the stack of %lu sample, which counts as [unknown]",
+                               "the JVM lost the stacks of %lu samples, which count as [unknown]",
+                               (gulong)self->n_lost),
+                     (gulong)self->n_lost);
 }
 
 static gboolean
 hl_jfr_reader_read (HlReader *reader, HlInput *input, GError **error)
 {
+  HlJfrReader *self = HL_JFR_READER (reader);
   HlBuilder *builder = hl_reader_get_builder (reader);
   g_autoptr (GBytes) bytes = hl_input_map (input, error);
-  g_autoptr (GArray) buffers = g_array_new (FALSE, FALSE, sizeof (Cost));
-  File self = { hl_stack_log_begin (reader, input), G_MAXUINT64, buffers };
-  const guint8 *start, *damage = NULL;
-  g_autofree char *offset = NULL;
-  g_autofree char *share = NULL;
-  HlJfrCursor rest;
-  HlJfrChunk chunk;
+  File file = { input, hl_stack_log_begin (reader, input), G_MAXUINT64 };
+  const guint8 *start, *damage;
   gsize size;
 
   if (bytes == NULL)
     return FALSE;
   start = g_bytes_get_data (bytes, &size);
-  for (rest = (HlJfrCursor){ start, start + size }; hl_jfr_chunk_take (&chunk, &rest);)
-    self.origin = MIN (self.origin, chunk.start);
-  for (rest.at = start; !g_cancellable_is_cancelled (hl_reader_get_cancellable (reader))
-                        && hl_jfr_chunk_take (&chunk, &rest);
-       hl_jfr_chunk_clear (&chunk))
+  if (size >= 8 && start[4] == 0 && start[5] == 0)
+    return hl_input_fail (
+        input, error, HL_ERROR_UNKNOWN_FORMAT,
+        _ ("this is JFR’s format 0.%u, of Oracle’s Java 7 and 8, which Heatline does "
+           "not read. Record with OpenJDK 8u262 or later"),
+        start[7]);
+  damage = read_recording (&file, (HlJfrCursor){ start, start + size });
+  self->events |= file.events;
+  self->has_untimed_samples |= file.has_untimed_samples;
+
+  if (damage != NULL)
     {
-      const guint8 *place = read_chunk (&self, &chunk);
+      g_autofree char *offset = g_strdup_printf ("%td", damage - start);
 
-      damage = damage ?: place;
-      hl_input_report_progress (input, hl_share (rest.at - start, size));
+      hl_input_warn (input, builder,
+                     _ ("the file is cut or damaged at byte %s; what came before was read"),
+                     offset);
     }
-  for (guint i = 0; i < buffers->len && !self.has_allocations; i++)
+  else if (file.events == 0 && !file.survey.has[HL_JFR_KIND_UNREAD])
     {
-      const Cost *cost = &g_array_index (buffers, Cost, i);
+      const char *problem = _ ("the recording has no samples. Record with "
+                               "“-XX:StartFlightRecording=settings=profile”");
 
-      hl_stack_log_weigh (self.log, hl_stack_log_add_event (self.log, "allocated", HL_UNIT_BYTES),
-                          cost->thread, cost->frame, cost->time, cost->cost);
+      /* Among the JVMs of one build, a short one may well have none. */
+      hl_input_remark (input, builder, "%s", problem);
+      if (self->emptiness == NULL)
+        hl_input_fail (input, &self->emptiness, HL_ERROR_DAMAGED, "%s", problem);
     }
-  hl_builder_set_main_event (builder, "samples");
+  remark_on_samples (&file, builder);
+  return hl_stack_log_end (file.log, error);
+}
 
-  offset = g_strdup_printf ("%td", (damage ?: rest.at) - start);
-  share = hl_format_share (hl_share (self.n_truncated, self.n_stacks));
-  if (damage != NULL || rest.at < rest.end)
-    hl_input_warn (input, builder,
-                   _ ("the file is cut or damaged at byte %s; what came before was read"), offset);
-  else if (self.n_stacks == 0)
-    hl_input_remark (input, builder,
-                     _ ("the recording has no samples. Record with "
-                        "“-XX:StartFlightRecording=settings=profile”"));
-  if (self.n_truncated > 0)
-    hl_input_remark (input, builder,
-                     _ ("%s of the stacks were truncated, so outer functions lack their cost. "
-                        "Record with “-XX:FlightRecorderOptions=stackdepth=2048”"),
-                     share);
-  if (hl_builder_get_n_events (builder) == 0)
-    hl_stack_log_add_event (self.log, "samples", HL_UNIT_COUNT);
-  return hl_stack_log_end (self.log, error);
+static gboolean
+hl_jfr_reader_finish (HlReader *reader, GError **error)
+{
+  HlJfrReader *self = HL_JFR_READER (reader);
+  HlBuilder *builder = hl_reader_get_builder (reader);
+
+  if (self->events == 0 && self->emptiness != NULL)
+    {
+      g_propagate_error (error, g_steal_pointer (&self->emptiness));
+      return FALSE;
+    }
+  if (self->events == 0)
+    hl_builder_add_event (builder, events[EVENT_SAMPLES].name);
+  else
+    hl_builder_set_main_event (
+        builder,
+        events[self->has_untimed_samples ? EVENT_SAMPLES : g_bit_nth_lsf (self->events, -1)].name);
+  return hl_stack_log_finish_reader (reader, error);
+}
+
+static void
+hl_jfr_reader_finalize (GObject *object)
+{
+  g_clear_error (&HL_JFR_READER (object)->emptiness);
+  G_OBJECT_CLASS (hl_jfr_reader_parent_class)->finalize (object);
 }
 
 static void
@@ -203,6 +389,7 @@ hl_jfr_reader_class_init (HlJfrReaderClass *klass)
 {
   HlReaderClass *reader_class = HL_READER_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->finalize = hl_jfr_reader_finalize;
   reader_class->format = "jfr";
   reader_class->title = N_ ("Java Flight Recorder recording");
   reader_class->example = (HlRecordExample){
@@ -211,7 +398,7 @@ hl_jfr_reader_class_init (HlJfrReaderClass *klass)
   };
   reader_class->recognize = hl_jfr_reader_recognize;
   reader_class->read = hl_jfr_reader_read;
-  reader_class->finish = hl_stack_log_finish_reader;
+  reader_class->finish = hl_jfr_reader_finish;
 }
 
 static void

@@ -1,9 +1,11 @@
+/* Turns the threads, methods and stack traces of a JFR chunk into the profile's. */
+
 #pragma once
 
 #include "formats/common/hl-stack-log.h"
 #include "formats/jfr/hl-jfr-chunk.h"
 
-/* The threads, methods and stack traces of one chunk, each looked up once. */
+/* Each is looked up once. */
 typedef struct
 {
   const HlJfrChunk *chunk;
@@ -12,14 +14,26 @@ typedef struct
   /*< private >*/
   HlIndexTable index;
   GArray *known;
+  GArray *frames; /* of the trace at hand */
 } HlJfrStacks;
+
+typedef struct
+{
+  guint32 frame; /* the innermost, or HL_NONE */
+  gboolean is_truncated;
+  gboolean blocks; /* see hl_jfr_method_blocks () */
+} HlJfrTrace;
 
 void hl_jfr_stacks_init (HlJfrStacks *self, const HlJfrChunk *chunk, HlStackLog *log);
 void hl_jfr_stacks_clear (HlJfrStacks *self);
 
-guint32 hl_jfr_stacks_add_thread (HlJfrStacks *self, const HlJfrValue *thread);
-/* Gives the innermost frame, or HL_NONE. */
-guint32
-hl_jfr_stacks_add_trace (HlJfrStacks *self, const HlJfrValue *trace, gboolean *is_truncated);
+/* The thread in a FIELD of EVENT. IS_VIRTUAL may be NULL. */
+guint32 hl_jfr_stacks_add_thread (HlJfrStacks *self,
+                                  const HlJfrObject *event,
+                                  HlJfrField field,
+                                  gboolean *is_virtual);
+HlJfrTrace hl_jfr_stacks_add_trace (HlJfrStacks *self, const HlJfrObject *event);
+/* A frame below CALLER that stands for the class which EVENT allocated. */
+guint32 hl_jfr_stacks_add_class (HlJfrStacks *self, const HlJfrObject *event, guint32 caller);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (HlJfrStacks, hl_jfr_stacks_clear)

@@ -1,7 +1,9 @@
 formats_sources += files(
   'hl-jfr-chunk.c',
+  'hl-jfr-names.c',
   'hl-jfr-reader.c',
   'hl-jfr-stacks.c',
+  'hl-jfr-survey.c',
 )
 
 readers += 'jfr'

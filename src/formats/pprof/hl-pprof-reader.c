@@ -1,12 +1,15 @@
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 
 #include "base/hl-error.h"
 #include "base/hl-index-table.h"
-#include "binary/hl-debug-info.h"
-#include "binary/hl-elf-search.h"
-#include "binary/hl-symbol-table.h"
+#include "formats/common/hl-binaries.h"
 #include "formats/common/hl-stack-log.h"
+#include "formats/pprof/hl-pprof-binaries.h"
 #include "formats/pprof/hl-pprof-message.h"
+
+/* Go's mutex profile calls its events as its block profile does. */
+#define MUTEX_PREFIX "mutex_"
 
 G_DECLARE_FINAL_TYPE (HlPprofReader, hl_pprof_reader, HL, PPROF_READER, HlReader)
 
@@ -14,6 +17,10 @@ G_DECLARE_FINAL_TYPE (HlPprofReader, hl_pprof_reader, HL, PPROF_READER, HlReader
 struct _HlPprofReader
 {
   HlReader parent_instance;
+
+  HlBuilder *mutex_builders[2]; /* those with events of a mutex profile */
+  gboolean has_block_profile;
+  guint main_rank;
 };
 
 G_DEFINE_FINAL_TYPE (HlPprofReader, hl_pprof_reader, HL_TYPE_READER)
@@ -27,7 +34,11 @@ enum
   LOCATION,
   FUNCTION,
   STRING,
-  PERIOD_TYPE = 11,
+  DROP_FRAMES,
+  KEEP_FRAMES,
+  TIME,
+  DURATION,
+  PERIOD_TYPE,
   COMMENT = 13,
   DEFAULT_TYPE,
   LAST_TAG,
@@ -44,7 +55,8 @@ enum
   LABEL_KEY = 1,
   LABEL_TEXT,
   MAPPING_START = 2,
-  MAPPING_OFFSET = 4,
+  MAPPING_LIMIT,
+  MAPPING_OFFSET,
   MAPPING_FILE,
   MAPPING_BUILD_ID,
   LOCATION_MAPPING = 2,
@@ -58,14 +70,6 @@ enum
   N_TAGS = 7,
 };
 
-typedef struct
-{
-  HlElf *elf;
-  HlElf *debug_elf;
-  HlSymbolTable *symbols;
-  HlDebugInfo *debug_info;
-} Binary;
-
 /* A frame of a location, without its caller. */
 typedef struct
 {
@@ -73,7 +77,8 @@ typedef struct
   guint32 object;
   guint32 file;
   guint32 line;
-  gboolean is_inlined;
+  guint8 is_inlined;
+  guint8 is_dropped; /* with all that it calls */
 } Frame;
 
 /* One of the two runs that a file can hold. */
@@ -88,14 +93,19 @@ typedef struct
 
 typedef struct
 {
+  HlPprofReader *reader;
+  HlInput *input;
   HlStackLog *log;
   GArray *fields;     /* HlProtoField: mappings, locations and functions */
   HlIndexTable index; /* of those, by (tag, id) */
   GPtrArray *strings;
   GArray *types; /* HlProtoField */
   guint64 scales[HL_MAX_EVENTS];
-  guint64 default_type;
-  GHashTable *binaries; /* by the field of a mapping */
+  guint64 numbers[LAST_TAG]; /* the profile's own, by tag */
+  HlPprofBinaries *binaries;
+  GRegex *drop; /* these two may be NULL */
+  GRegex *keep;
+  gboolean is_mutex_profile;
   Run runs[2];
   gboolean has_labels;
   gboolean has_base_label;
@@ -156,35 +166,21 @@ find_field (File *self, guint32 tag, guint64 id, guint64 numbers[N_TAGS])
   return field;
 }
 
-static void
-binary_free (gpointer data)
+/* Without the parameters, as pprof matches it. */
+static gboolean
+is_dropped (const File *self, const char *name)
 {
-  Binary *binary = data;
+  const char *end = name += *name == '.';
 
-  g_clear_pointer (&binary->debug_info, hl_debug_info_free);
-  g_clear_pointer (&binary->symbols, hl_symbol_table_free);
-  g_clear_pointer (&binary->debug_elf, hl_elf_free);
-  g_clear_pointer (&binary->elf, hl_elf_free);
-  g_free (binary);
-}
-
-static Binary *
-open_binary (const char *name, const char *build_id)
-{
-  g_autoptr (HlElfSearch) search = hl_elf_search_new (NULL);
-  gboolean has_id
-      = strlen (build_id) > 2 && build_id[strspn (build_id, "0123456789abcdef")] == '\0';
-  g_autofree char *path = hl_elf_search_find_binary (search, name, has_id ? build_id : NULL);
-  g_autofree char *debug_path = NULL;
-  Binary *binary = g_new0 (Binary, 1);
-
-  if (path == NULL || (binary->elf = hl_elf_open (path)) == NULL)
-    return binary;
-  debug_path = hl_elf_search_find_debug_file (search, binary->elf, name, path);
-  binary->debug_elf = debug_path != NULL ? hl_elf_open (debug_path) : NULL;
-  binary->symbols = hl_symbol_table_new_for_elf (binary->elf, binary->debug_elf);
-  binary->debug_info = hl_debug_info_new (binary->debug_elf ?: binary->elf);
-  return binary;
+  if (self->drop == NULL || *name == '\0')
+    return FALSE;
+  while (*(end += strcspn (end, "(")) != '\0'
+         && (g_str_has_prefix (end, "(anonymous namespace)")
+             || (end[1] == ')' && end - name >= 8 && g_str_has_prefix (end - 8, "operator"))))
+    end++;
+  return g_regex_match_full (self->drop, name, end - name, 0, 0, NULL, NULL)
+         && (self->keep == NULL
+             || !g_regex_match_full (self->keep, name, end - name, 0, 0, NULL, NULL));
 }
 
 /* For a location that the file does not name. */
@@ -193,37 +189,35 @@ add_code (File *self, Run *run, const guint64 *location)
 {
   HlBuilder *builder = hl_stack_log_get_builder (run->log);
   g_autoptr (GArray) frames = g_array_new (FALSE, TRUE, sizeof (HlSourceFrame));
-  guint64 mapping[N_TAGS], address;
-  const HlProtoField *field = find_field (self, MAPPING, location[LOCATION_MAPPING], mapping);
-  guint32 object = intern (builder, get_string (self, mapping[MAPPING_FILE]));
-  Binary *binary = g_hash_table_lookup (self->binaries, field);
-  HlCodeSymbol symbol;
+  guint64 numbers[N_TAGS];
+  HlPprofMapping mapping;
+  const char *symbol;
+  guint32 object;
 
-  if (binary == NULL)
-    g_hash_table_insert (self->binaries, (gpointer)field,
-                         binary = open_binary (get_string (self, mapping[MAPPING_FILE]),
-                                               get_string (self, mapping[MAPPING_BUILD_ID])));
-  if (binary->symbols == NULL)
-    return g_array_append_vals (run->frames, &(Frame){ HL_NONE, object }, 1);
-  address = hl_elf_find_address (binary->elf, location[LOCATION_ADDRESS] - mapping[MAPPING_START]
-                                                  + mapping[MAPPING_OFFSET]);
-  if (!hl_symbol_table_find (binary->symbols, address, &symbol) || symbol.name == NULL)
+  find_field (self, MAPPING, location[LOCATION_MAPPING], numbers);
+  mapping = (HlPprofMapping){ get_string (self, numbers[MAPPING_FILE]),
+                              get_string (self, numbers[MAPPING_BUILD_ID]), numbers[MAPPING_START],
+                              numbers[MAPPING_LIMIT], numbers[MAPPING_OFFSET] };
+  object = intern (builder, mapping.file);
+  symbol = hl_pprof_binaries_find (self->binaries, &mapping, location[LOCATION_ADDRESS], frames);
+  if (symbol == NULL)
     return g_array_append_vals (run->frames, &(Frame){ HL_NONE, object }, 1);
 
-  if (binary->debug_info == NULL || hl_debug_info_find (binary->debug_info, address, frames) == 0)
-    g_array_set_size (frames, 1);
+  g_array_set_size (frames, MAX (frames->len, 1));
   for (guint i = 0; i < frames->len; i++)
     {
       const HlSourceFrame *frame = &g_array_index (frames, HlSourceFrame, i);
       HlSourceFunction source
           = frame->function != NULL ? *frame->function : (HlSourceFunction){ 0 };
-      guint32 function = hl_builder_add_function (
-          builder, hl_builder_intern (builder, source.name ?: symbol.name, -1),
-          intern (builder, source.file ?: frame->file), object, 0);
+      const char *name = source.name ?: symbol;
+      guint32 function
+          = hl_builder_add_function (builder, hl_builder_intern (builder, name, -1),
+                                     intern (builder, source.file ?: frame->file), object, 0);
 
-      g_array_append_vals (
-          run->frames,
-          &(Frame){ function, object, intern (builder, frame->file), frame->line, i > 0 }, 1);
+      g_array_append_vals (run->frames,
+                           &(Frame){ function, object, intern (builder, frame->file), frame->line,
+                                     i > 0, is_dropped (self, name) },
+                           1);
     }
   return run->frames;
 }
@@ -250,12 +244,14 @@ add_location (File *self, Run *run, guint64 id)
   for (guint i = lines->len; i-- > 0;)
     {
       Frame frame = { HL_NONE, object, HL_NONE, 0, i + 1 < lines->len };
+      const char *text;
       guint32 name;
 
       hl_proto_get_numbers (&g_array_index (lines, HlProtoField, i), line, N_TAGS);
       find_field (self, FUNCTION, line[LINE_FUNCTION], function);
-      name = intern (builder,
-                     get_string (self, function[FUNCTION_NAME] ?: function[FUNCTION_SYMBOL]));
+      text = get_string (self, function[FUNCTION_NAME] ?: function[FUNCTION_SYMBOL]);
+      name = intern (builder, text);
+      frame.is_dropped = is_dropped (self, text);
       if (name != HL_NONE)
         frame.function = hl_builder_add_function (
             builder, name, intern (builder, get_string (self, function[FUNCTION_FILE])), object, 0);
@@ -270,6 +266,7 @@ add_stack (File *self, Run *run, const GArray *locations)
 {
   HlBuilder *builder = hl_stack_log_get_builder (run->log);
   guint32 stack = HL_NONE;
+  gboolean may_drop = FALSE;
 
   for (guint i = locations->len; i-- > 0;)
     {
@@ -284,6 +281,10 @@ add_stack (File *self, Run *run, const GArray *locations)
         {
           const Frame *frame = &g_array_index (run->frames, Frame, at);
 
+          /* As in pprof, frames to drop that begin a stack are kept, or nothing would be left. */
+          if (frame->is_dropped && may_drop)
+            return stack;
+          may_drop |= !frame->is_dropped;
           stack = frame->function == HL_NONE
                       ? hl_stack_log_add_unknown (run->log, stack, frame->object)
                       : hl_builder_add_frame (builder, stack, frame->function, frame->file,
@@ -309,16 +310,35 @@ clear_run (Run *run)
   g_array_unref (run->frames);
 }
 
+/* Of files that are opened together, that of the CPU gives the main event. */
+static void
+offer_main_event (File *self, Run *run, const HlEvent *event)
+{
+  guint rank = event->meaning == HL_MEANING_WORK      ? 4
+               : event->meaning == HL_MEANING_ELAPSED ? 3
+               : event->unit == HL_UNIT_BYTES         ? 2
+                                                      : !self->is_mutex_profile;
+
+  if (rank < self->reader->main_rank)
+    return;
+  self->reader->main_rank = rank;
+  hl_builder_set_main_event (hl_stack_log_get_builder (run->log), event->name);
+}
+
 static void
 add_events (File *self, Run *run)
 {
   static const char *const times[] = { "nanoseconds", "microseconds", "milliseconds", "seconds" };
   g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+  HlBuilder *builder = hl_stack_log_get_builder (run->log);
 
+  if (self->is_mutex_profile)
+    self->reader->mutex_builders[run - self->runs] = builder;
   for (guint i = 0; i < self->types->len; i++)
     {
       guint64 type[N_TAGS];
       const char *name, *unit_name;
+      HlEvent *event;
       g_autofree char *numbered = NULL;
       HlUnit unit;
 
@@ -338,10 +358,20 @@ add_events (File *self, Run *run)
           numbered = g_strdup_printf ("%s%u", *name != '\0' ? name : "value", i + 1);
           name = numbered;
         }
+      else if (self->is_mutex_profile)
+        name = numbered = g_strconcat (MUTEX_PREFIX, name, NULL);
       run->events[i] = hl_stack_log_add_event (run->log, name, unit);
-      if (self->default_type != 0 ? self->default_type == type[TYPE_NAME]
-                                  : i + 1 == self->types->len)
-        hl_builder_set_main_event (hl_stack_log_get_builder (run->log), name);
+      if (run->events[i] == HL_NONE)
+        continue;
+      event = hl_builder_get_event (builder, run->events[i]);
+      if (unit == HL_UNIT_BYTES && event->meaning == HL_MEANING_WORK)
+        event->meaning
+            = strstr (name, "live") != NULL || strstr (name, "inuse") != NULL ? HL_MEANING_LIVE
+              : strstr (name, "alloc") != NULL || g_str_equal (name, "space") ? HL_MEANING_ALLOCATED
+                                                                              : HL_MEANING_OTHER;
+      if (self->numbers[DEFAULT_TYPE] != 0 ? self->numbers[DEFAULT_TYPE] == type[TYPE_NAME]
+                                           : i + 1 == self->types->len)
+        offer_main_event (self, run, event);
     }
 }
 
@@ -391,6 +421,7 @@ add_sample (File *self, const HlProtoField *sample, GArray *locations, GArray *v
   const Run *last = NULL;
   guint32 frame = HL_NONE, thread = HL_NONE;
 
+  hl_input_count_unread (self->input, "Sample", values->len > self->types->len);
   for (guint i = 0; i < MIN (values->len, self->types->len); i++)
     {
       guint64 value = g_array_index (values, guint64, i);
@@ -429,8 +460,8 @@ list_fields (File *self, HlProtoMessage message)
                        g_strndup (field.length > 0 ? (const char *)field.bytes : "", field.length));
     else if (field.tag == SAMPLE_TYPE)
       g_array_append_val (self->types, field);
-    else if (field.tag == DEFAULT_TYPE)
-      self->default_type = field.number;
+    else if (field.tag > STRING && field.tag < LAST_TAG)
+      self->numbers[field.tag] = field.number;
     else if (field.tag >= MAPPING && field.tag <= FUNCTION)
       {
         hl_proto_get_numbers (&field, numbers, G_N_ELEMENTS (numbers));
@@ -440,13 +471,88 @@ list_fields (File *self, HlProtoMessage message)
   return message.bytes_left;
 }
 
+static gboolean
+has_type (File *self, guint index, const char *name)
+{
+  guint64 type[N_TAGS];
+
+  hl_proto_get_numbers (&g_array_index (self->types, HlProtoField, index), type, N_TAGS);
+  return g_str_equal (get_string (self, type[TYPE_NAME]), name);
+}
+
+/* A mutex profile has the stacks that let go of a lock, and a block profile those that waited. */
+static gboolean
+ends_in_unlock (File *self, const HlProtoField *sample, GArray *locations, GArray *values)
+{
+  guint64 location[N_TAGS], line[N_TAGS], function[N_TAGS];
+  HlProtoMessage message;
+  HlProtoField field;
+  const char *name;
+
+  g_free (read_sample (self, sample, g_array_set_size (locations, 0), values));
+  if (locations->len == 0)
+    return FALSE;
+  message
+      = hl_proto_open (find_field (self, LOCATION, g_array_index (locations, guint64, 0), location)
+                           ?: &(HlProtoField){ 0 });
+  do
+    if (!hl_proto_next (&message, &field))
+      return FALSE;
+  while (field.tag != LOCATION_LINE);
+  hl_proto_get_numbers (&field, line, N_TAGS);
+  find_field (self, FUNCTION, line[LINE_FUNCTION], function);
+  name = get_string (self, function[FUNCTION_NAME]);
+  return (strstr (name, "sync.") != NULL || g_str_has_prefix (name, "runtime."))
+         && (strstr (name, "nlock") != NULL || strstr (name, "LostContended") != NULL);
+}
+
+static GRegex *
+compile (File *self, guint32 tag)
+{
+  const char *pattern = get_string (self, self->numbers[tag]);
+  g_autofree char *whole = g_strconcat ("^(?:", pattern, ")$", NULL);
+  GRegex *regex = *pattern != '\0' ? g_regex_new (whole, G_REGEX_RAW, 0, NULL) : NULL;
+
+  if (*pattern != '\0' && regex == NULL)
+    hl_input_remark (self->input, hl_stack_log_get_builder (self->log),
+                     _ ("%s is no regular expression, and was ignored"),
+                     tag == DROP_FRAMES ? "drop_frames" : "keep_frames");
+  return regex;
+}
+
+/* In seconds since 1970; 0 if unknown. */
+static gint64
+get_end (const File *self)
+{
+  const char *path = hl_input_get_path (self->input);
+  GStatBuf status;
+
+  if (self->numbers[TIME] != 0)
+    return (gint64)((self->numbers[TIME] + self->numbers[DURATION]) / 1000000000);
+  return path != NULL && g_stat (path, &status) == 0 ? status.st_mtime : 0;
+}
+
 static void
 add_samples (File *self, HlProtoMessage whole, GCancellable *cancellable)
 {
   g_autoptr (GArray) locations = g_array_new (FALSE, FALSE, sizeof (guint64));
   g_autoptr (GArray) values = g_array_new (FALSE, FALSE, sizeof (guint64));
+  g_autoptr (HlPprofBinaries) binaries
+      = hl_pprof_binaries_new (HL_READER (self->reader), get_end (self));
+  g_autoptr (GRegex) drop = compile (self, DROP_FRAMES);
+  g_autoptr (GRegex) keep = compile (self, KEEP_FRAMES);
+  gboolean is_of_waits
+      = self->types->len == 2 && has_type (self, 0, "contentions") && has_type (self, 1, "delay");
   HlProtoField field;
 
+  self->binaries = binaries;
+  self->drop = drop;
+  self->keep = keep;
+  for (HlProtoMessage message = whole;
+       is_of_waits && !self->is_mutex_profile && hl_proto_next (&message, &field);)
+    self->is_mutex_profile
+        = field.tag == SAMPLE && ends_in_unlock (self, &field, locations, values);
+  self->reader->has_block_profile |= is_of_waits && !self->is_mutex_profile;
   for (HlProtoMessage message = whole; !self->has_labels && hl_proto_next (&message, &field);)
     if (field.tag == SAMPLE)
       {
@@ -458,6 +564,7 @@ add_samples (File *self, HlProtoMessage whole, GCancellable *cancellable)
   while (hl_proto_next (&whole, &field) && !g_cancellable_is_cancelled (cancellable))
     if (field.tag == SAMPLE)
       add_sample (self, &field, locations, values);
+  hl_pprof_binaries_remark (binaries, self->input, hl_stack_log_get_builder (self->log));
 }
 
 static gboolean
@@ -468,15 +575,16 @@ hl_pprof_reader_read (HlReader *reader, HlInput *input, GError **error)
   g_autoptr (GArray) fields = g_array_new (FALSE, FALSE, sizeof (HlProtoField));
   g_autoptr (GArray) types = g_array_new (FALSE, FALSE, sizeof (HlProtoField));
   g_autoptr (GPtrArray) strings = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GHashTable) binaries = g_hash_table_new_full (NULL, NULL, NULL, binary_free);
-  File self = { hl_stack_log_begin (reader, input), fields, .strings = strings, .types = types,
-                .binaries = binaries };
+  File self = { HL_PPROF_READER (reader), input,         hl_stack_log_begin (reader, input), fields,
+                .strings = strings,       .types = types };
   g_autofree char *offset = NULL;
   HlProtoField whole = { 0 };
   gsize n_left;
 
   if (bytes == NULL)
     return FALSE;
+  if (hl_builder_get_n_parts (builder) == 1)
+    hl_builder_set_side_files (builder, hl_binaries_side_kind.option, NULL);
   init_run (&self.runs[0], self.log);
   init_run (&self.runs[1], NULL);
   whole.bytes = g_bytes_get_data (bytes, &whole.length);
@@ -509,6 +617,29 @@ hl_pprof_reader_read (HlReader *reader, HlInput *input, GError **error)
   return hl_stack_log_end (self.log, error);
 }
 
+/* Without a block profile beside it, a mutex profile keeps the names that it gives its events. */
+static gboolean
+hl_pprof_reader_finish (HlReader *reader, GError **error)
+{
+  HlPprofReader *self = HL_PPROF_READER (reader);
+
+  for (guint i = 0; i < G_N_ELEMENTS (self->mutex_builders) && !self->has_block_profile; i++)
+    for (guint32 j = 0;
+         self->mutex_builders[i] != NULL && j < hl_builder_get_n_events (self->mutex_builders[i]);
+         j++)
+      {
+        char *name = hl_builder_get_event (self->mutex_builders[i], j)->name;
+
+        if (!g_str_equal (name, MUTEX_PREFIX "delay")
+            && !g_str_equal (name, MUTEX_PREFIX "contentions"))
+          continue;
+        memmove (name, name + strlen (MUTEX_PREFIX), strlen (name + strlen (MUTEX_PREFIX)) + 1);
+        if (self->main_rank == 0)
+          hl_builder_set_main_event (self->mutex_builders[i], "delay");
+      }
+  return hl_stack_log_finish_reader (reader, error);
+}
+
 static void
 hl_pprof_reader_class_init (HlPprofReaderClass *klass)
 {
@@ -519,7 +650,8 @@ hl_pprof_reader_class_init (HlPprofReaderClass *klass)
   reader_class->example = (HlRecordExample){ "Go", "go test -bench . -cpuprofile cpu.pprof" };
   reader_class->recognize = hl_pprof_reader_recognize;
   reader_class->read = hl_pprof_reader_read;
-  reader_class->finish = hl_stack_log_finish_reader;
+  reader_class->finish = hl_pprof_reader_finish;
+  reader_class->side_kind = &hl_binaries_side_kind;
 }
 
 static void

@@ -1,4 +1,5 @@
 formats_sources += files(
+  'hl-pprof-binaries.c',
   'hl-pprof-message.c',
   'hl-pprof-reader.c',
 )

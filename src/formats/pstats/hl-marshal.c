@@ -4,7 +4,7 @@
 #include <string.h>
 
 #define FLAG_REFERENCE 0x80
-#define MAX_DEPTH 32
+#define MAX_DEPTH 200
 
 static const guint8 *
 take (HlMarshal *self, gsize length)
@@ -89,6 +89,33 @@ read_items (HlMarshal *self, HlMarshalKind kind, guint64 length, guint depth)
   return value;
 }
 
+/* The file does not tell Python's version, which decides the layout: 4 to 6 numbers, 8 values, a
+ * line, and one more value, or two since 3.11. The first code is a module's, whose numbers are too
+ * small to be taken for the start of its bytecode. */
+static void
+skip_code (HlMarshal *self, guint depth)
+{
+  gboolean has_exception_table = FALSE;
+
+  if (self->code_numbers == 0)
+    for (self->code_numbers = 4; self->code_numbers < 6; self->code_numbers++)
+      if (self->end - self->at > 4L * self->code_numbers
+          && (self->at[4L * self->code_numbers] & ~FLAG_REFERENCE) == 's')
+        break;
+  take (self, 4UL * self->code_numbers);
+  for (guint i = 0; i < 8 && self->damage == 0; i++)
+    {
+      guint32 item = read_value (self, depth + 1);
+
+      /* The kinds of its variables, where there used to be a tuple of names. */
+      if (i == 4)
+        has_exception_table
+            = g_array_index (self->values, HlMarshalValue, item).kind == HL_MARSHAL_TEXT;
+    }
+  take (self, 4);
+  read_items (self, HL_MARSHAL_TUPLE, 1 + has_exception_table, depth);
+}
+
 static guint32
 look_up (HlMarshal *self, const GArray *known)
 {
@@ -121,7 +148,21 @@ read_value (HlMarshal *self, guint depth)
     case 'N':
     case 'T':
     case 'F':
+    case 'S':
+    case '.':
       value.kind = HL_MARSHAL_NONE;
+      break;
+    case 'c':
+      skip_code (self, depth);
+      value.kind = HL_MARSHAL_CODE;
+      break;
+    case 'x':
+    case 'y': /* a complex number */
+      value.number = take_real (self, type == 'x' ? 'f' : 'g');
+      take_real (self, type == 'x' ? 'f' : 'g');
+      break;
+    case ':': /* a slice */
+      value = read_items (self, HL_MARSHAL_TUPLE, 3, depth);
       break;
     case 'i':
       value.number = (gint32)take_number (self, 4);
@@ -147,10 +188,13 @@ read_value (HlMarshal *self, guint depth)
       break;
     case '(':
     case '[':
+    case '<':
+    case '>':
     case ')':
       value = read_items (self, HL_MARSHAL_TUPLE, take_number (self, type == ')' ? 1 : 4), depth);
       break;
     case '{':
+    case '}':
       value = read_items (self, HL_MARSHAL_DICTIONARY, G_MAXUINT32, depth);
       break;
     default:

@@ -7,6 +7,7 @@ typedef enum
   HL_MARSHAL_NONE,
   HL_MARSHAL_NUMBER,
   HL_MARSHAL_TEXT,
+  HL_MARSHAL_CODE, /* whose content is skipped */
   HL_MARSHAL_TUPLE,
   HL_MARSHAL_DICTIONARY, /* its items are keys and values in turn */
 } HlMarshalKind;
@@ -34,6 +35,7 @@ typedef struct
   GArray *items;
   GArray *references;
   GArray *interned;
+  guint code_numbers; /* how many begin a code object; 0 until one is met */
 } HlMarshal;
 
 /* BYTES must outlive SELF. A damaged dictionary keeps its whole entries. */

@@ -242,6 +242,15 @@ hl_callgrind_body_add (HlCallgrindBody *self, const HlDetail *detail, const HlCo
   self->line = detail->place.line;
 }
 
+void
+hl_callgrind_body_state (HlCallgrindBody *self, const HlStatedCosts *stated)
+{
+  enter_function (self, stated->function);
+  append_number (self->out, "# stated: ", stated->called);
+  append_number (self->out, " ", stated->total);
+  g_string_append_c (self->out, '\n');
+}
+
 static void
 write_totals (HlCallgrindBody *self, const char *key)
 {

@@ -19,6 +19,8 @@ hl_callgrind_body_new (const HlProfile *profile, HlCallgrindBodyFlags flags, GSt
 void hl_callgrind_body_free (HlCallgrindBody *self);
 
 void hl_callgrind_body_add (HlCallgrindBody *self, const HlDetail *detail, const HlCost *costs);
+/* As a comment, which only Heatline reads back. */
+void hl_callgrind_body_state (HlCallgrindBody *self, const HlStatedCosts *stated);
 /* Ends the part with its totals. */
 void hl_callgrind_body_end (HlCallgrindBody *self);
 

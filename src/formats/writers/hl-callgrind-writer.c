@@ -92,6 +92,13 @@ write_functions (Writer *self, const guint8 *parts, Section *sections, Section *
                                self->options->flat);
       write_records (self, sections, direct);
     }
+  for (guint32 i = 0; i < self->profile->n_stated; i++)
+    {
+      const HlStatedCosts *stated = &self->profile->stated[i];
+
+      if (is_kept (parts, stated->part))
+        hl_callgrind_body_state (sections[self->options->flat ? 0 : stated->part].body, stated);
+    }
 }
 
 static void
