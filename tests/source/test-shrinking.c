@@ -20,7 +20,7 @@ test_profile (void)
   g_assert_null (hl_input_get_damage (input));
   g_assert_no_errno (truncate (path, SIZE / 2));
   g_assert_cmpuint (strnlen (data, SIZE), ==, SIZE / 2);
-  g_assert_cmpint (data[SIZE - 1], ==, 0);
+  g_assert_true (data[SIZE - 1] == '\0');
   g_assert_nonnull (strstr (hl_input_get_damage (input), "shrank"));
 }
 

@@ -1,3 +1,5 @@
+/* Sums a profile's jump records into branches. */
+
 #pragma once
 
 #include "analysis/hl-projection.h"

@@ -1,3 +1,5 @@
+/* A branch with its arms and counts. */
+
 #pragma once
 
 #include "profile/hl-details.h"

@@ -1,3 +1,5 @@
+/* A function's instructions, from a binary that fits the profile. */
+
 #pragma once
 
 #include "analysis/code/hl-function-code.h"

@@ -1,3 +1,5 @@
+/* The costs, calls and branches of one function, by place. */
+
 #pragma once
 
 #include "analysis/code/hl-branch-table.h"

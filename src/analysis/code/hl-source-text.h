@@ -1,3 +1,5 @@
+/* The text of a source file or listing, by line. */
+
 #pragma once
 
 #include "base/hl-types.h"

@@ -1,3 +1,5 @@
+/* The source files of a projection, each read once. */
+
 #pragma once
 
 #include "analysis/hl-projection.h"

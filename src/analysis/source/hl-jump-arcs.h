@@ -1,3 +1,5 @@
+/* The arcs from jumps to their targets in a listing's gutter. */
+
 #pragma once
 
 #include "base/hl-types.h"

@@ -1,3 +1,5 @@
+/* The costs of a profile by source line. */
+
 #pragma once
 
 #include "analysis/hl-projection.h"

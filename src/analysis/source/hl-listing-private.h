@@ -1,3 +1,5 @@
+/* What the files that build a listing share. */
+
 #pragma once
 
 #include "analysis/source/hl-listing.h"

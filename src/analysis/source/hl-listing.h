@@ -1,3 +1,5 @@
+/* Annotated source or machine code: rows with their costs, calls and branches. */
+
 #pragma once
 
 #include "analysis/branches/hl-branch-change.h"

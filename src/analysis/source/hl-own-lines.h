@@ -1,3 +1,5 @@
+/* Leads from a function's cost to lines of the program's own code. */
+
 #pragma once
 
 #include "analysis/hl-projection.h"

@@ -1,3 +1,5 @@
+/* The cost of a line or instruction with the calls made from it. */
+
 #pragma once
 
 #include "analysis/hl-projection.h"

@@ -1,3 +1,5 @@
+/* The numbers by which a Callgrind file abbreviates its names. */
+
 #pragma once
 
 #include "base/hl-index-table.h"

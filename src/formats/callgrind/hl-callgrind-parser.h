@@ -1,3 +1,5 @@
+/* What the files of the Callgrind reader share. */
+
 #pragma once
 
 #include "formats/callgrind/hl-callgrind-ids.h"

@@ -1,3 +1,5 @@
+/* Sums records that recur, as Xdebug's do for each call. */
+
 #pragma once
 
 #include "base/hl-types.h"

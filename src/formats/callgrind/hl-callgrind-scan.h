@@ -1,3 +1,5 @@
+/* Scans the numbers and blanks of a Callgrind line. */
+
 #pragma once
 
 #include <glib.h>

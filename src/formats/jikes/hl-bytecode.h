@@ -1,3 +1,5 @@
+/* Decodes JVM instructions. */
+
 #pragma once
 
 #include <glib.h>

@@ -1,3 +1,5 @@
+/* Reads the methods and line tables of a Java class file. */
+
 #pragma once
 
 #include "formats/jikes/hl-java-names.h"

@@ -1,3 +1,5 @@
+/* Finds class files in folders and jars. */
+
 #pragma once
 
 #include <gio/gio.h>

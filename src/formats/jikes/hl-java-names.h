@@ -1,3 +1,5 @@
+/* The names of Java methods, from their descriptors. */
+
 #pragma once
 
 #include <glib.h>

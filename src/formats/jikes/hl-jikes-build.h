@@ -1,3 +1,5 @@
+/* Turns Jikes RVM's counts into a profile. */
+
 #pragma once
 
 #include "formats/jikes/hl-jikes-counts.h"

@@ -1,3 +1,5 @@
+/* Gives Jikes RVM's counts their lines and targets, from the classes. */
+
 #pragma once
 
 #include "formats/hl-reader.h"

@@ -1,3 +1,5 @@
+/* The counts of Jikes RVM's files, summed by method and site. */
+
 #pragma once
 
 #include "base/hl-index-table.h"

@@ -1,3 +1,5 @@
+/* Reads Jikes RVM's edge counts, call graphs and compiler advice. */
+
 #pragma once
 
 #include "formats/input/hl-input.h"

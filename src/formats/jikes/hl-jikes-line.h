@@ -1,3 +1,5 @@
+/* Parses one line of a Jikes RVM file. */
+
 #pragma once
 
 #include "base/hl-types.h"

@@ -1,3 +1,5 @@
+/* Turns the calls of a Kuroko trace into costs. */
+
 #pragma once
 
 #include "formats/kuroko/hl-kuroko-trace.h"

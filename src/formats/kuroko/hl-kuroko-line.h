@@ -1,3 +1,5 @@
+/* Parses one line of a Kuroko trace. */
+
 #pragma once
 
 #include <glib.h>

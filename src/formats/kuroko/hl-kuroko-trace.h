@@ -1,3 +1,5 @@
+/* The calls of a Kuroko trace, summed as they are read. */
+
 #pragma once
 
 #include "formats/input/hl-input.h"
