@@ -9,6 +9,7 @@ base_sources = files(
   'hl-mapped-files.c',
   'hl-memory.c',
   'hl-output.c',
+  'hl-pipeline.c',
   'hl-plain-text.c',
   'hl-string-table.c',
   'hl-strv.c',

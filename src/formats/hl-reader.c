@@ -40,6 +40,12 @@ hl_reader_get_builder (HlReader *self)
   return ((HlReaderPrivate *)hl_reader_get_instance_private (self))->builder;
 }
 
+const HlReadOptions *
+hl_reader_get_options (HlReader *self)
+{
+  return ((HlReaderPrivate *)hl_reader_get_instance_private (self))->options;
+}
+
 char **
 hl_reader_list_side_files (HlReader *self)
 {

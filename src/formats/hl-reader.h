@@ -8,8 +8,9 @@
 /* What a profile is read with, besides its own files. Any list may be NULL. */
 typedef struct
 {
-  char **side_files; /* see hl_side_files_add () */
-  char **formulas;   /* the user's derived events; see HlFormula */
+  char **side_files;  /* see hl_side_files_add () */
+  char **formulas;    /* the user's derived events; see HlFormula */
+  char **source_dirs; /* where the scripts of a V8 profile may be, with their source maps */
 } HlReadOptions;
 
 /* One way to get a file of a format. */
@@ -59,6 +60,7 @@ HlReader *hl_reader_new (GType type,
                          GCancellable *cancellable);
 
 HlBuilder *hl_reader_get_builder (HlReader *self);
+const HlReadOptions *hl_reader_get_options (HlReader *self);
 /* The paths that were given for the side kind of its class. */
 char **hl_reader_list_side_files (HlReader *self);
 GCancellable *hl_reader_get_cancellable (HlReader *self);

@@ -58,10 +58,12 @@ hl_document_read (const HlRecipe *recipe,
                   GCancellable *cancellable,
                   GError **error)
 {
-  g_autoptr (HlProfile) profile
-      = hl_formats_read ((const char *const *)recipe->paths, &recipe->options, progress,
-                         progress_data, cancellable, error);
+  HlReadOptions options = recipe->options;
+  g_autoptr (HlProfile) profile = NULL;
 
+  options.source_dirs = recipe->source_dirs;
+  profile = hl_formats_read ((const char *const *)recipe->paths, &options, progress, progress_data,
+                             cancellable, error);
   if (profile == NULL)
     return NULL;
   return hl_document_new (recipe->takes_base && profile->base != NULL ? profile->base : profile,

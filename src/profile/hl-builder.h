@@ -42,6 +42,8 @@ void hl_builder_set_name (HlBuilder *self, const char *name);
 void hl_builder_add_path (HlBuilder *self, const char *path);
 /* The texts of FILE are copied. */
 void hl_builder_add_object_file (HlBuilder *self, const HlObjectFile *file);
+/* See hl_profile_get_source_text (). */
+void hl_builder_add_source_text (HlBuilder *self, const char *file, const char *text);
 void hl_builder_add_features (HlBuilder *self, HlFeatures features);
 void hl_builder_add_caveats (HlBuilder *self, HlCaveats caveats);
 /* OPTION is that of the reader's HlSideKind. ADVICE, if not NULL, is shown in a banner. */

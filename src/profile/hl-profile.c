@@ -59,6 +59,7 @@ clear_profile (gpointer data)
   g_free (self->bytecode);
   hl_string_table_free (self->strings);
   g_hash_table_unref (self->advice);
+  g_hash_table_unref (self->source_texts);
 
   for (guint i = 0; i < self->details->blocks->len; i++)
     clear_block (&g_array_index (self->details->blocks, HlDetailBlock, i));
@@ -79,6 +80,12 @@ void
 hl_profile_unref (HlProfile *self)
 {
   g_atomic_rc_box_release_full (self, clear_profile);
+}
+
+const char *
+hl_profile_get_source_text (const HlProfile *self, const char *file)
+{
+  return g_hash_table_lookup (self->source_texts, file);
 }
 
 gboolean

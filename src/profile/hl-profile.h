@@ -225,7 +225,8 @@ typedef struct _HlProfile
   struct _HlDetailStore *details;
   guint64 *anchors; /* by frame: what the addresses of its samples are packed relative to */
   GHashTable *advice;
-  GHashTable *inliners; /* made on first use */
+  GHashTable *source_texts; /* by file */
+  GHashTable *inliners;     /* made on first use */
   struct _HlShortNames *short_names;
 } HlProfile;
 
@@ -270,6 +271,9 @@ guint32 hl_profile_find_meaning (const HlProfile *self, HlMeaning meaning);
 
 /* NULL unless the reader has looked for the file of OBJECT. */
 const HlObjectFile *hl_profile_find_object_file (const HlProfile *self, const char *object);
+
+/* The text of FILE as it was built, if it came with the profile, as in a source map; else NULL. */
+const char *hl_profile_get_source_text (const HlProfile *self, const char *file);
 
 /* NULL for HL_NONE. */
 const char *hl_profile_get_string (const HlProfile *self, guint32 string);

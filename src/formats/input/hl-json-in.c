@@ -7,6 +7,9 @@
 #include <math.h>
 #include <yajl/yajl_parse.h>
 
+#include "base/hl-pipeline.h"
+#include "formats/input/hl-json-repair.h"
+
 /* One is being taken, one filled, and one keeps the text of the last key. */
 #define N_BATCHES 3
 
@@ -30,6 +33,7 @@ typedef struct
 typedef struct
 {
   yajl_handle handle;
+  HlJsonRepair repair;
   Batch *batch;
   const guint8 *chunk;
   gsize chunk_length;
@@ -41,13 +45,12 @@ typedef struct
 
 struct _HlJsonIn
 {
-  HlInput *input;
+  HlInput *input; /* NULL for a text in memory */
   const char *at;
   const char *end;
   gboolean is_cut;
   gboolean has_started;
-  GThreadPool *worker; /* NULL until there is a second chunk */
-  GAsyncQueue *done;
+  HlPipeline *pipeline;
   gboolean is_lexing;
   guint filling;
   Batch batches[N_BATCHES];
@@ -162,14 +165,24 @@ lexer_init (Lexer *self)
 }
 
 static void
-lex (gpointer data, gpointer done)
+lexer_clear (Lexer *self)
 {
-  Lexer *self = data;
+  yajl_free (self->handle);
+  hl_json_repair_clear (&self->repair);
+}
+
+static void
+lex (gpointer item, gpointer data)
+{
+  Lexer *self = item;
+  gsize length = self->chunk_length, n_left;
+  const guint8 *bytes = hl_json_repair (&self->repair, self->chunk, &length);
   yajl_status status;
 
   self->batch->length = 0;
-  status = yajl_parse (self->handle, self->chunk, self->chunk_length);
-  self->offset += yajl_get_bytes_consumed (self->handle);
+  status = yajl_parse (self->handle, bytes, length);
+  n_left = length - yajl_get_bytes_consumed (self->handle);
+  self->offset += self->chunk_length - MIN (n_left, self->chunk_length);
   self->n_bytes_without_token
       = self->batch->length > 0 ? 0 : self->n_bytes_without_token + self->chunk_length;
   if (status == yajl_status_client_canceled)
@@ -179,8 +192,6 @@ lex (gpointer data, gpointer done)
     self->problem = _ ("the JSON is damaged at byte %s; what came before was read");
   else if (self->n_bytes_without_token > HL_MAX_LINE_LENGTH)
     self->problem = _ ("at byte %s, a text is longer than 16 MiB; what came before was read");
-  if (done != NULL)
-    g_async_queue_push (done, self);
 }
 
 HlJsonIn *
@@ -189,7 +200,7 @@ hl_json_in_new (HlInput *input)
   HlJsonIn *self = g_new0 (HlJsonIn, 1);
 
   self->input = input;
-  self->done = g_async_queue_new ();
+  self->pipeline = hl_pipeline_new ("json-tokens", lex, NULL);
   lexer_init (&self->lexer);
   return self;
 }
@@ -197,13 +208,38 @@ hl_json_in_new (HlInput *input)
 void
 hl_json_in_free (HlJsonIn *self)
 {
-  if (self->worker != NULL)
-    g_thread_pool_free (self->worker, FALSE, TRUE);
-  g_async_queue_unref (self->done);
-  yajl_free (self->lexer.handle);
+  hl_pipeline_free (self->pipeline);
+  lexer_clear (&self->lexer);
   for (guint i = 0; i < N_BATCHES; i++)
     g_free (self->batches[i].bytes);
   g_free (self);
+}
+
+/* Most files have one chunk, and need no thread. */
+static void
+lex_first_chunk (HlJsonIn *self)
+{
+  Lexer *lexer = &self->lexer;
+
+  if (lexer->chunk_length >= 3 && memcmp (lexer->chunk, "\xef\xbb\xbf", 3) == 0)
+    {
+      lexer->chunk += 3;
+      lexer->chunk_length -= 3;
+    }
+  lexer->batch = &self->batches[self->filling];
+  lex (lexer, NULL);
+  self->has_started = self->is_lexing = TRUE;
+}
+
+HlJsonIn *
+hl_json_in_new_for_text (const char *text, gsize length)
+{
+  HlJsonIn *self = hl_json_in_new (NULL);
+
+  self->lexer.chunk = (const guint8 *)text;
+  self->lexer.chunk_length = length;
+  lex_first_chunk (self);
+  return self;
 }
 
 static void
@@ -211,32 +247,15 @@ start_lexing (HlJsonIn *self)
 {
   Lexer *lexer = &self->lexer;
 
-  if (lexer->problem != NULL
-      || !hl_input_next_bytes (self->input, &lexer->chunk, &lexer->chunk_length))
-    return;
-  if (!self->has_started && lexer->chunk_length >= 3
-      && memcmp (lexer->chunk, "\xef\xbb\xbf", 3) == 0)
+  self->is_lexing = lexer->problem == NULL && self->input != NULL
+                    && hl_input_next_bytes (self->input, &lexer->chunk, &lexer->chunk_length);
+  if (self->is_lexing && !self->has_started)
+    lex_first_chunk (self);
+  else if (self->is_lexing)
     {
-      lexer->chunk += 3;
-      lexer->chunk_length -= 3;
+      lexer->batch = &self->batches[self->filling];
+      hl_pipeline_send (self->pipeline, lexer);
     }
-  lexer->batch = &self->batches[self->filling];
-  self->is_lexing = TRUE;
-  if (self->has_started && self->worker == NULL)
-    self->worker = g_thread_pool_new (lex, self->done, 1, FALSE, NULL);
-  if (self->has_started)
-    g_thread_pool_push (self->worker, lexer, NULL);
-  else
-    lex (lexer, self->done);
-  self->has_started = TRUE;
-}
-
-static void
-wait_for_lexer (HlJsonIn *self)
-{
-  if (self->is_lexing)
-    g_async_queue_pop (self->done);
-  self->is_lexing = FALSE;
 }
 
 static Token
@@ -248,7 +267,7 @@ refill (HlJsonIn *self)
     {
       const Batch *batch = &self->batches[self->filling];
 
-      wait_for_lexer (self);
+      hl_pipeline_receive (self->pipeline, NULL);
       if (batch->length > 0)
         {
           self->at = batch->bytes;
@@ -303,7 +322,7 @@ hl_json_head_has_key (const char *head, gsize length, guint depth, const char *k
           = lexer.problem == NULL && lexer.depth == depth && last[strspn (last, " \t\r\n")] == ':';
       last = memmem (last, head + length - last, quoted, strlen (quoted));
     }
-  yajl_free (lexer.handle);
+  lexer_clear (&lexer);
   g_free (batch.bytes);
   return is_found;
 }
@@ -445,17 +464,27 @@ hl_json_in_is_cut (const HlJsonIn *self)
   return self->is_cut;
 }
 
-void
-hl_json_in_finish (HlJsonIn *self, HlBuilder *builder, guint spare_depth)
+char *
+hl_json_in_find_damage (HlJsonIn *self, guint spare_depth)
 {
   g_autofree char *offset = NULL;
 
   while (hl_json_in_next_item (self))
     hl_json_in_skip (self);
-  wait_for_lexer (self);
+  hl_pipeline_receive (self->pipeline, NULL);
   offset = g_strdup_printf ("%" G_GUINT64_FORMAT, self->lexer.offset);
   if (self->lexer.problem != NULL)
-    hl_input_warn (self->input, builder, self->lexer.problem, offset);
-  else if (self->lexer.depth > spare_depth)
-    hl_input_warn (self->input, builder, _ ("the file ends early, at byte %s"), offset);
+    return g_strdup_printf (self->lexer.problem, offset);
+  return self->lexer.depth > spare_depth
+             ? g_strdup_printf (_ ("the file ends early, at byte %s"), offset)
+             : NULL;
+}
+
+void
+hl_json_in_finish (HlJsonIn *self, HlBuilder *builder, guint spare_depth)
+{
+  g_autofree char *damage = hl_json_in_find_damage (self, spare_depth);
+
+  if (damage != NULL)
+    hl_input_warn (self->input, builder, "%s", damage);
 }

@@ -1,3 +1,6 @@
+/* Streamed JSON, taken a value at a time. A value of another type than was asked for is skipped.
+ * Where the text is cut or damaged, every open object and array seems to end. */
+
 #pragma once
 
 #include "formats/input/hl-input.h"
@@ -6,11 +9,11 @@
 /* Numbers stop here, so that the sum or difference of two cannot overflow. */
 #define HL_JSON_LARGEST (G_MAXINT64 / 2)
 
-/* Streamed JSON, taken a value at a time. A value of another type than was asked for is skipped.
- * Where the text is cut or damaged, every open object and array seems to end. */
 typedef struct _HlJsonIn HlJsonIn;
 
 HlJsonIn *hl_json_in_new (HlInput *input);
+/* For a TEXT that is whole in memory. It needs no hl_json_in_finish (). */
+HlJsonIn *hl_json_in_new_for_text (const char *text, gsize length);
 void hl_json_in_free (HlJsonIn *self);
 
 /* Whether an object at DEPTH in HEAD has KEY. The outermost value is at depth 1. */
@@ -35,7 +38,10 @@ double hl_json_in_double (HlJsonIn *self);
 
 /* Whether the last object or array only seemed to end. */
 gboolean hl_json_in_is_cut (const HlJsonIn *self);
-/* Warns of damage, and of a cut that leaves more than SPARE_DEPTH values open. */
+/* Skips what is left. Says, translated, where the text is damaged, or cut with more than
+ * SPARE_DEPTH values open; NULL if it is neither. */
+char *hl_json_in_find_damage (HlJsonIn *self, guint spare_depth);
+/* Warns of the damage so found. */
 void hl_json_in_finish (HlJsonIn *self, HlBuilder *builder, guint spare_depth);
 
 #define hl_json_in_foreach_key(self, key)                                                          \

@@ -4,10 +4,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/hl-pipeline.h"
+
 #define N_CHUNKS 4
 /* What the parser's own thread reads should stay in its cache. */
 #define RANGE_CHUNK_SIZE ((gsize)128 << 10)
-#define CANCEL_CHECK_INTERVAL (20 * G_TIME_SPAN_MILLISECOND)
 
 struct _HlReadAhead
 {
@@ -18,10 +19,9 @@ struct _HlReadAhead
   guint64 range_end;
   GError *range_error;
   HlChunk chunks[N_CHUNKS];
-  GAsyncQueue *empty;
-  GAsyncQueue *filled;
   HlChunk *current;
-  gboolean has_thread;
+  HlPipeline *pipeline; /* NULL until a second chunk is asked for */
+  gboolean has_ended;   /* the pipeline has filled the last chunk */
 };
 
 static gsize
@@ -77,7 +77,7 @@ fill (HlReadAhead *self, HlChunk *chunk)
 }
 
 static void
-clear (gpointer data)
+destroy (gpointer data)
 {
   HlReadAhead *self = data;
 
@@ -87,39 +87,27 @@ clear (gpointer data)
     close (self->fd);
   for (guint i = 0; i < N_CHUNKS; i++)
     g_free (self->chunks[i].data);
-  g_async_queue_unref (self->empty);
-  g_async_queue_unref (self->filled);
+  g_free (self);
 }
 
-static gpointer
-run (gpointer data)
+static void
+fill_ahead (gpointer item, gpointer data)
 {
   HlReadAhead *self = data;
-  gboolean has_more = TRUE;
+  HlChunk *chunk = item;
 
-  while (has_more)
-    {
-      gpointer chunk = g_async_queue_pop (self->empty);
-
-      /* The reader itself in the queue means stop. */
-      if (chunk == self)
-        break;
-      fill (self, chunk);
-      has_more = !((HlChunk *)chunk)->is_last;
-      g_async_queue_push (self->filled, chunk);
-    }
-  g_atomic_rc_box_release_full (self, clear);
-  return NULL;
+  if (self->has_ended)
+    return;
+  fill (self, chunk);
+  self->has_ended = chunk->is_last;
 }
 
 static HlReadAhead *
 create (int fd)
 {
-  HlReadAhead *self = g_atomic_rc_box_new0 (HlReadAhead);
+  HlReadAhead *self = g_new0 (HlReadAhead, 1);
 
   self->fd = fd;
-  self->empty = g_async_queue_new ();
-  self->filled = g_async_queue_new ();
   return self;
 }
 
@@ -155,15 +143,17 @@ hl_read_ahead_new_range (int fd, guint64 start, guint64 end)
 void
 hl_read_ahead_free (HlReadAhead *self)
 {
-  g_async_queue_push_front (self->empty, self);
-  g_atomic_rc_box_release_full (self, clear);
+  if (self->pipeline != NULL)
+    hl_pipeline_abandon (self->pipeline, destroy);
+  else
+    destroy (self);
 }
 
 HlChunk *
 hl_read_ahead_next (HlReadAhead *self, GCancellable *cancellable)
 {
   /* Most files fit in one chunk, and need no thread. */
-  if (!self->has_thread && (self->current == NULL || self->fd < 0))
+  if (self->pipeline == NULL && (self->current == NULL || self->fd < 0))
     {
       if (self->current != NULL && g_cancellable_is_cancelled (cancellable))
         return NULL;
@@ -172,17 +162,13 @@ hl_read_ahead_next (HlReadAhead *self, GCancellable *cancellable)
       return self->current;
     }
 
-  if (!self->has_thread)
+  if (self->pipeline == NULL)
     {
-      self->has_thread = TRUE;
+      self->pipeline = hl_pipeline_new ("read-ahead", fill_ahead, self);
       for (guint i = 1; i < N_CHUNKS; i++)
-        g_async_queue_push (self->empty, &self->chunks[i]);
-      g_thread_unref (g_thread_new ("read-ahead", run, g_atomic_rc_box_acquire (self)));
+        hl_pipeline_send (self->pipeline, &self->chunks[i]);
     }
-
   if (self->current != NULL)
-    g_async_queue_push (self->empty, g_steal_pointer (&self->current));
-  while (self->current == NULL && !g_cancellable_is_cancelled (cancellable))
-    self->current = g_async_queue_timeout_pop (self->filled, CANCEL_CHECK_INTERVAL);
-  return self->current;
+    hl_pipeline_send (self->pipeline, self->current);
+  return self->current = hl_pipeline_receive (self->pipeline, cancellable);
 }

@@ -1,3 +1,5 @@
+/* Chunks of a file, read and decoded on a thread of their own, a few ahead of the parser. */
+
 #pragma once
 
 #include <gio/gio.h>
@@ -7,7 +9,6 @@
 #define HL_CHUNK_SIZE ((gsize)1 << 20)
 #define HL_CHUNK_PADDING 64
 
-/* Reads and decodes a file on a thread of its own, a few chunks ahead of the parser. */
 typedef struct _HlReadAhead HlReadAhead;
 
 typedef struct

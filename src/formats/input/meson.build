@@ -4,6 +4,7 @@ formats_sources += files(
   'hl-file-ranges.c',
   'hl-input.c',
   'hl-json-in.c',
+  'hl-json-repair.c',
   'hl-line-batch.c',
   'hl-read-ahead.c',
 )

@@ -1,15 +1,14 @@
 #include "formats/symbian/hl-symbian-relay.h"
 
+#include "base/hl-pipeline.h"
+
 #define N_BATCHES 6
 
 struct _HlSymbianRelay
 {
   HlSymbianRecorder *recorder;
   gboolean was_refused;
-
-  GThreadPool *pool;     /* of one thread, which keeps the batches in order */
-  GAsyncQueue *recorded; /* batches on their way back */
-  guint n_away;
+  HlPipeline *pipeline;
 
   HlSymbianBatch *batches;
   HlSymbianBatch *spare[N_BATCHES];
@@ -17,20 +16,14 @@ struct _HlSymbianRelay
 };
 
 static void
-record (HlSymbianRelay *self, HlSymbianBatch *batch)
+record (gpointer item, gpointer data)
 {
+  HlSymbianRelay *self = data;
+  HlSymbianBatch *batch = item;
+
   if (!self->was_refused)
     self->was_refused = !hl_symbian_recorder_add (self->recorder, batch->groups, batch->n_groups);
   batch->n_groups = 0;
-}
-
-static void
-record_on_thread (gpointer batch, gpointer data)
-{
-  HlSymbianRelay *self = data;
-
-  record (self, batch);
-  g_async_queue_push (self->recorded, batch);
 }
 
 HlSymbianRelay *
@@ -39,8 +32,7 @@ hl_symbian_relay_new (HlSymbianRecorder *recorder)
   HlSymbianRelay *self = g_new0 (HlSymbianRelay, 1);
 
   self->recorder = recorder;
-  self->pool = g_thread_pool_new (record_on_thread, self, 1, FALSE, NULL);
-  self->recorded = g_async_queue_new ();
+  self->pipeline = hl_pipeline_new ("record-samples", record, self);
   self->batches = g_new (HlSymbianBatch, N_BATCHES);
   for (; self->n_spare < N_BATCHES; self->n_spare++)
     self->spare[self->n_spare] = &self->batches[self->n_spare];
@@ -50,27 +42,17 @@ hl_symbian_relay_new (HlSymbianRecorder *recorder)
 void
 hl_symbian_relay_free (HlSymbianRelay *self)
 {
-  g_thread_pool_free (self->pool, FALSE, TRUE);
-  g_async_queue_unref (self->recorded);
+  hl_pipeline_free (self->pipeline);
   g_free (self->batches);
   g_free (self);
-}
-
-static void
-wait_for_batch (HlSymbianRelay *self)
-{
-  self->spare[self->n_spare++] = g_async_queue_pop (self->recorded);
-  self->n_away--;
 }
 
 HlSymbianBatch *
 hl_symbian_relay_take (HlSymbianRelay *self)
 {
-  HlSymbianBatch *batch;
+  HlSymbianBatch *batch = self->n_spare > 0 ? self->spare[--self->n_spare]
+                                            : hl_pipeline_receive (self->pipeline, NULL);
 
-  if (self->n_spare == 0)
-    wait_for_batch (self);
-  batch = self->spare[--self->n_spare];
   batch->n_groups = 0;
   return batch;
 }
@@ -79,16 +61,15 @@ void
 hl_symbian_relay_send (HlSymbianRelay *self, HlSymbianBatch *batch)
 {
   hl_symbian_recorder_locate (self->recorder, batch->groups, batch->n_groups);
-  self->n_away++;
-  g_thread_pool_push (self->pool, batch, NULL);
+  hl_pipeline_send (self->pipeline, batch);
 }
 
 gboolean
 hl_symbian_relay_flush (HlSymbianRelay *self, HlSymbianBatch *last)
 {
   hl_symbian_recorder_locate (self->recorder, last->groups, last->n_groups);
-  while (self->n_away > 0)
-    wait_for_batch (self);
-  record (self, last);
+  for (HlSymbianBatch *batch; (batch = hl_pipeline_receive (self->pipeline, NULL)) != NULL;)
+    self->spare[self->n_spare++] = batch;
+  record (last, self);
   return !self->was_refused;
 }

@@ -1,3 +1,6 @@
+/* Takes samples to a recorder on another thread, so that decoding can go on meanwhile. From a send
+ * to the next flush, that thread owns the recorder and its builder. */
+
 #pragma once
 
 #include "formats/symbian/hl-symbian-recorder.h"
@@ -10,8 +13,6 @@ typedef struct
   HlSymbianGroup groups[HL_SYMBIAN_BATCH_LENGTH];
 } HlSymbianBatch;
 
-/* Takes runs to a recorder on another thread, so that decoding can go on meanwhile. From a send to
- * the next flush, that thread owns the recorder and its builder. */
 typedef struct _HlSymbianRelay HlSymbianRelay;
 
 HlSymbianRelay *hl_symbian_relay_new (HlSymbianRecorder *recorder);
@@ -21,5 +22,5 @@ void hl_symbian_relay_free (HlSymbianRelay *self);
 HlSymbianBatch *hl_symbian_relay_take (HlSymbianRelay *self);
 void hl_symbian_relay_send (HlSymbianRelay *self, HlSymbianBatch *batch);
 /* Records all that was sent and then LAST, which comes back empty. FALSE once the recorder has
- * refused a run. */
+ * refused a group. */
 gboolean hl_symbian_relay_flush (HlSymbianRelay *self, HlSymbianBatch *last);
