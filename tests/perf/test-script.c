@@ -213,7 +213,8 @@ test_phases (void)
   g_assert_true (hl_profile_has (profile, HL_HAS_LINES | HL_HAS_TIME | HL_HAS_FULL_STACKS));
   g_assert_cmpuint (all->total, ==, 2518);
   g_assert_cmpuint (all->self[hl_test_find_function (all, "merge")], ==, 488);
-  g_assert_cmpuint (get_inclusive (all, "merge_sort", 0, G_MAXUINT64), ==, 565);
+  /* perf also counts three samples in interrupts. */
+  g_assert_cmpuint (get_inclusive (all, "merge_sort", 0, G_MAXUINT64), ==, 565 - 3);
 
   g_assert_cmpuint (get_inclusive (all, "load_keys", 0, start), >, 0);
   g_assert_cmpuint (get_inclusive (all, "merge_sort", 0, start), ==, 0);

@@ -1,4 +1,7 @@
 """The kernel in perf's recordings: its names, its interrupts, its events and its absence."""
+import re
+from pathlib import Path
+
 from cli_test import CliTest
 from perf_file import CONTEXT_SWITCHES, CPU_CLOCK, EXCLUDE_KERNEL, PerfFile
 
@@ -48,6 +51,33 @@ class Kernel(CliTest):
             "\t            7010 work+0x10 (/app)\n\n",
         )
         self.assertEqual(self.totals("run"), {"handle": 5, "asm_common_interrupt": 5})
+
+    def test_the_running_kernel_beats_a_stale_cache(self):
+        try:
+            notes = Path("/sys/kernel/notes").read_bytes()
+            symbols = Path("/proc/kallsyms").read_text()
+        except OSError as error:
+            self.skipTest(str(error))
+        build_id = re.search(rb"\x14\0\0\0\x03\0\0\0GNU\0(.{20})", notes, re.DOTALL)
+        at = {
+            name: int(address, 16)
+            for address, name in re.findall(r"(\w+) T (_stext|vfs_read)\n", symbols)
+        }
+        if build_id is None or not at.get("vfs_read"):
+            self.skipTest("the kernel hides its addresses")
+        digits = build_id[1].hex()
+        cache = f".debug/.build-id/{digits[:2]}/{digits[2:]}"
+        (self.directory / cache).mkdir(parents=True)
+        self.write(f"{cache}/kallsyms", f"{at['_stext']:x} T _stext\n{at['vfs_read']:x} T stale\n")
+        recording = PerfFile()
+        identity = bytes([20, 0, 0, 0]) + build_id[1]
+        recording.map_file(
+            at["_stext"], 1 << 28, "[kernel.kallsyms]_stext", identity, at["_stext"], 1 | 1 << 14
+        )
+        recording.kernel_sample([at["vfs_read"]], [], MS)
+        self.write("run", recording.as_file())
+        rows = self.ask("functions", "run", env={"HOME": self.directory})["functions"]
+        self.assertEqual([row["name"] for row in rows], ["vfs_read"])
 
     def test_bpf_programs_are_named_by_the_recording(self):
         recording = PerfFile()

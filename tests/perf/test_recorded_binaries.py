@@ -22,7 +22,7 @@ class RecordedBinaries(CliTest):
         self.tool("g++", "-g", *compiling, SOURCE, "-o", "program")
         self.run_perf(recording)
 
-    def run_perf(self, recording):
+    def run_perf(self, recording, command=("./program",)):
         try:
             self.tool(
                 "perf",
@@ -35,7 +35,7 @@ class RecordedBinaries(CliTest):
                 *recording,
                 "-o",
                 "perf.data",
-                "./program",
+                *command,
             )
         except subprocess.CalledProcessError as error:
             self.skipTest(f"perf may not record here: {error.stderr}")
@@ -135,3 +135,16 @@ class RecordedBinaries(CliTest):
         output, messages = self.finish(self.start("functions", "perf.data"))
         self.assertNotIn("work", output)
         self.assertIn("not the build that was recorded", messages)
+
+    def test_a_build_made_during_the_run_is_never_used(self):
+        for recording in ([], ["-z"]):
+            with self.subTest(recording):
+                self.tool("g++", "-g", "-O2", SOURCE, "-o", "program")
+                self.run_perf(
+                    recording, ("sh", "-c", './program; g++ -g -O1 "$0" -o program', SOURCE)
+                )
+                rows = self.ask("functions", "perf.data")["functions"]
+                self.assertEqual(
+                    [row["name"] for row in rows if (row["object"] or "").endswith("/program")],
+                    ["[unknown]"],
+                )

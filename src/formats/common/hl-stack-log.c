@@ -165,9 +165,9 @@ hl_stack_log_finish_reader (HlReader *reader, GError **error)
 gboolean
 hl_stack_log_require_costs (HlStackLog *self, const char *message, GError **error)
 {
-  for (const HlStackLog *log = self; log != NULL; log = log->base)
-    if (log->tracks.size > 0 || log->state_tracks.size > 0)
-      return TRUE;
+  if (self->tracks.size > 0 || self->state_tracks.size > 0
+      || (self->base != NULL && self->base->tracks.size > 0))
+    return TRUE;
   g_set_error (error, HL_ERROR, HL_ERROR_DAMAGED, "%s: %s", self->name, message);
   return FALSE;
 }

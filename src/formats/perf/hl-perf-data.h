@@ -6,8 +6,6 @@
 #include "formats/perf/hl-perf-names.h"
 #include "formats/perf/hl-perf-labels.h"
 
-#define HL_PERF_SIDE_OPTION "binaries"
-
 /* Makes a part of the recording INPUT. */
 gboolean hl_perf_data_read (
     HlReader *reader, HlInput *input, HlPerfLabels *labels, HlPerfNames *names, GError **error);

@@ -6,8 +6,8 @@
 #include "binary/hl-elf-search.h"
 #include "formats/common/hl-frame-name.h"
 
-/* Of microseconds between the last record and the closing of the file. */
-#define LONGEST_ENDING (5 * G_USEC_PER_SEC)
+/* From the last record to the closing of the file, with the drift of perf's clock. */
+#define LONGEST_ENDING G_TIME_SPAN_MINUTE
 
 /* Where the kernel's symbols may be, the best first. perf never renews those that it has cached,
  * though modules move; but the running kernel may hide its addresses. */

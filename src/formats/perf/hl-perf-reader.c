@@ -1,11 +1,8 @@
 #include <glib/gi18n.h>
 
-#include "binary/hl-elf.h"
+#include "formats/common/hl-binaries.h"
 #include "formats/perf/hl-perf-data.h"
 #include "formats/perf/hl-perf-script.h"
-
-/* Of the entries of a folder, when looking whether it holds binaries. */
-#define MOST_ENTRIES_TRIED 200
 
 G_DECLARE_FINAL_TYPE (HlPerfReader, hl_perf_reader, HL, PERF_READER, HlReader)
 
@@ -21,51 +18,6 @@ struct _HlPerfReader
 };
 
 G_DEFINE_FINAL_TYPE (HlPerfReader, hl_perf_reader, HL_TYPE_READER)
-
-/* Looks only at the first few entries, the shallowest first. */
-static gboolean
-holds_binaries (const char *path)
-{
-  g_autoptr (GPtrArray) queue = g_ptr_array_new_with_free_func (g_free);
-
-  g_ptr_array_add (queue, g_strdup (path));
-  for (guint i = 0; i < queue->len; i++)
-    {
-      g_autoptr (HlElf) elf = hl_elf_open (queue->pdata[i]);
-      g_autoptr (GDir) folder = g_dir_open (queue->pdata[i], 0, NULL);
-      const char *name;
-
-      if (elf != NULL)
-        return TRUE;
-      while (folder != NULL && queue->len < MOST_ENTRIES_TRIED
-             && (name = g_dir_read_name (folder)) != NULL)
-        if (!g_str_equal (name, ".git"))
-          g_ptr_array_add (queue, g_build_filename (queue->pdata[i], name, NULL));
-    }
-  return FALSE;
-}
-
-static gboolean
-recognize_binaries (const char *path, const char *head, gsize length)
-{
-  g_autofree char *libraries = g_build_filename (path, "usr", "lib", NULL);
-
-  if (head != NULL)
-    return g_str_has_prefix (head, ELFMAG);
-  return g_file_test (libraries, G_FILE_TEST_IS_DIR) || holds_binaries (path);
-}
-
-static const HlSideKind binaries = {
-  .option = HL_PERF_SIDE_OPTION,
-  .argument = N_ ("PATH"),
-  .help = N_ ("A sysroot, or binaries and debug files, for perf.data; repeatable"),
-  .is_list = TRUE,
-  .not_a_profile = N_ ("this is a program or a library, not a profile. Record it first, or give it "
-                       "with --binaries beside its perf.data"),
-  .choosers = { { "add-binaries", N_ ("Locate _Binaries…"),
-                  N_ ("Choose a Sysroot or a Folder of Binaries"), TRUE } },
-  .recognize = recognize_binaries,
-};
 
 static gboolean
 hl_perf_reader_recognize (const char *head, gsize length)
@@ -92,7 +44,7 @@ hl_perf_reader_read (HlReader *reader, HlInput *input, GError **error)
   if (self->names == NULL)
     {
       self->names = hl_perf_names_new (builder);
-      hl_builder_set_side_files (builder, HL_PERF_SIDE_OPTION, NULL);
+      hl_builder_set_side_files (builder, hl_binaries_side_kind.option, NULL);
     }
   return hl_perf_data_read (reader, input, self->labels, self->names, error);
 }
@@ -171,7 +123,7 @@ hl_perf_reader_class_init (HlPerfReaderClass *klass)
   reader_class->title = N_ ("Linux perf recording");
   reader_class->recognize = hl_perf_reader_recognize;
   reader_class->read = hl_perf_reader_read;
-  reader_class->side_kind = &binaries;
+  reader_class->side_kind = &hl_binaries_side_kind;
   reader_class->folder_head = "data";
   reader_class->finish = hl_perf_reader_finish;
 }

@@ -4,7 +4,7 @@
 
 #include "base/hl-forest.h"
 #include "base/hl-text.h"
-#include "formats/perf/hl-perf-data.h"
+#include "formats/common/hl-binaries.h"
 
 /* Some samples always fall before a function has set up its frame. */
 #define LEAST_SHARE_WITHOUT_CALLER 0.05
@@ -204,5 +204,5 @@ hl_perf_warn (HlInput *input,
   advice = g_strdup_printf (_ ("Some code has no names, because the recorded build of these "
                                "binaries is not here: %s"),
                             missing->str);
-  hl_builder_set_side_files (builder, HL_PERF_SIDE_OPTION, advice);
+  hl_builder_set_side_files (builder, hl_binaries_side_kind.option, advice);
 }
