@@ -34,6 +34,7 @@ struct _HlCoverage
   HlBuilder *builder;
   gboolean goes_by_place;
   gboolean has_part;
+  GStringChunk *names; /* of functions, as the file spells them */
   GArray *records;
   Record record; /* the unfinished one */
   GArray *lists[N_LISTS];
@@ -55,6 +56,7 @@ hl_coverage_new (HlBuilder *builder, gboolean goes_by_place)
 
   self->builder = builder;
   self->goes_by_place = goes_by_place;
+  self->names = g_string_chunk_new (1 << 16);
   self->records = g_array_new (FALSE, FALSE, sizeof (Record));
   self->sums = g_array_new (FALSE, TRUE, sizeof (guint64));
   self->named = g_array_new (FALSE, FALSE, sizeof (guint32));
@@ -74,6 +76,7 @@ hl_coverage_free (HlCoverage *self)
       g_array_unref (self->lists[i]);
       g_array_unref (self->own[i]);
     }
+  g_string_chunk_free (self->names);
   g_array_unref (self->records);
   g_array_unref (self->sums);
   g_array_unref (self->named);
@@ -93,7 +96,8 @@ is_anonymous (const char *name)
 void
 hl_coverage_add_function (HlCoverage *self, HlCoveredFunction function)
 {
-  function.is_anonymous = is_anonymous (hl_builder_get_string (self->builder, function.name));
+  function.is_anonymous = is_anonymous (function.name);
+  function.name = g_string_chunk_insert (self->names, function.name);
   g_array_append_val (self->lists[FUNCTIONS], function);
 }
 
@@ -148,9 +152,8 @@ complete_path (HlCoverage *self, guint32 file, const char *folder)
 
 /* llvm-cov puts the file before the name of a static function. */
 static char *
-get_name (HlCoverage *self, guint32 name)
+get_name (const char *text)
 {
-  const char *text = hl_builder_get_string (self->builder, name);
   const char *colon = strchr (text, ':');
 
   if (colon != NULL && colon[1] != ':' && colon[1] != '\0'
@@ -161,9 +164,9 @@ get_name (HlCoverage *self, guint32 name)
 
 /* START is 0 unless it tells namesakes apart. */
 static guint32
-add_function (HlCoverage *self, guint32 name, guint32 start)
+add_function (HlCoverage *self, const char *name, guint32 start)
 {
-  g_autofree char *text = name != HL_NONE ? get_name (self, name) : g_strdup ("[top level]");
+  g_autofree char *text = name != NULL ? get_name (name) : g_strdup ("[top level]");
 
   return hl_builder_add_function_at (self->builder, hl_builder_intern (self->builder, text, -1),
                                      self->file, HL_NONE, start, 0);
@@ -175,22 +178,23 @@ get_named (HlCoverage *self, guint32 name)
   guint32 index = hl_index_table_intern (&self->name_index, name, self->file);
 
   if (index == self->named->len)
-    g_array_append_vals (self->named, &(guint32){ add_function (self, name, 0) }, 1);
+    g_array_append_vals (
+        self->named,
+        &(guint32){ add_function (self, hl_builder_get_string (self->builder, name), 0) }, 1);
   return g_array_index (self->named, guint32, index);
 }
 
 static int
-compare_functions (gconstpointer first, gconstpointer second, gpointer builder)
+compare_functions (gconstpointer first, gconstpointer second)
 {
   const HlCoveredFunction *a = first, *b = second;
 
   return HL_COMPARE (hl_pair (a->start, a->is_anonymous), hl_pair (b->start, b->is_anonymous))
-             ?: strcmp (hl_builder_get_string (builder, a->name),
-                        hl_builder_get_string (builder, b->name));
+             ?: strcmp (a->name, b->name);
 }
 
 static int
-compare_places (gconstpointer first, gconstpointer second, gpointer unused)
+compare_places (gconstpointer first, gconstpointer second)
 {
   const HlCoveredLine *a = first, *b = second;
 
@@ -205,8 +209,7 @@ compare_records (gconstpointer a, gconstpointer b)
 
 /* Gives the sorted items of a LIST that RECORDS have. */
 static inline gpointer
-gather (
-    HlCoverage *self, guint list, const Record *records, guint n_records, GCompareDataFunc compare)
+gather (HlCoverage *self, guint list, const Record *records, guint n_records, GCompareFunc compare)
 {
   GArray *own = g_array_set_size (self->own[list], 0);
   gsize size = g_array_get_element_size (own);
@@ -217,9 +220,9 @@ gather (
                            record->ends[list] - record->starts[list]);
   /* One record is mostly in order already. */
   for (guint i = 1; i < own->len; i++)
-    if (compare (own->data + (i - 1) * size, own->data + i * size, self->builder) > 0)
+    if (compare (own->data + (i - 1) * size, own->data + i * size) > 0)
       {
-        g_array_sort_with_data (own, compare, self->builder);
+        g_array_sort (own, compare);
         break;
       }
   return own->data;
@@ -242,8 +245,8 @@ add_functions (HlCoverage *self, HlCoveredFunction *functions, guint n_functions
     else
       {
         functions[n] = *each;
-        functions[n++].function = self->goes_by_place ? add_function (self, each->name, each->start)
-                                                      : get_named (self, each->name);
+        functions[n++].function
+            = add_function (self, each->name, self->goes_by_place ? each->start : 0);
       }
   for (guint i = 0; i < n; i++)
     hl_builder_state_costs (self->builder, functions[i].function, functions[i].count, 0);
@@ -256,7 +259,7 @@ sum_lines (HlCoveredLine *lines, guint n_lines)
   guint n = 0;
 
   for (guint i = 0; i < n_lines; i++)
-    if (n > 0 && compare_places (&lines[n - 1], &lines[i], NULL) == 0)
+    if (n > 0 && compare_places (&lines[n - 1], &lines[i]) == 0)
       lines[n - 1].count = hl_cost_add (lines[n - 1].count, lines[i].count);
     else
       lines[n++] = lines[i];
@@ -274,7 +277,7 @@ add_branch (HlCoverage *self, guint32 function, const Arm *arms, const Arm *end)
   guint n_sums = 0;
   const Arm *arm;
 
-  for (arm = arms; arm < end && compare_places (arm, arms, NULL) == 0; arm++)
+  for (arm = arms; arm < end && compare_places (arm, arms) == 0; arm++)
     {
       guint64 *sum;
 
@@ -337,7 +340,7 @@ add_file (HlCoverage *self, const Record *records, guint n_records)
     {
       guint32 function;
 
-      while (arm < n_arms && (i == n_lines || compare_places (&arms[arm], &lines[i], NULL) < 0))
+      while (arm < n_arms && (i == n_lines || compare_places (&arms[arm], &lines[i]) < 0))
         arm = add_branch (self,
                           place_branch (self, &arms[arm].place, functions, n_functions, &n_started),
                           arms + arm, arms + n_arms)
@@ -355,7 +358,7 @@ add_file (HlCoverage *self, const Record *records, guint n_records)
                                 &(HlPosition){ HL_NO_ADDRESS, self->file, lines[i].line },
                                 &lines[i].count))
         return FALSE;
-      if (arm < n_arms && compare_places (&arms[arm], &lines[i], NULL) == 0)
+      if (arm < n_arms && compare_places (&arms[arm], &lines[i]) == 0)
         arm = add_branch (self, function, arms + arm, arms + n_arms) - arms;
     }
   /* A function that was called is listed even if it shares all its lines with others. */
@@ -397,6 +400,7 @@ hl_coverage_flush (HlCoverage *self, HlInput *input, const char *folder, GError 
     }
   /* What is not yet of a record was cut off. */
   g_array_set_size (self->records, 0);
+  g_string_chunk_clear (self->names);
   self->record = (Record){ 0 };
   for (guint i = 0; i < N_LISTS; i++)
     g_array_set_size (self->lists[i], 0);

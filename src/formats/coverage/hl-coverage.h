@@ -23,7 +23,7 @@ void hl_coverage_free (HlCoverage *self);
 
 /* These belong to a record, whose file may come last. */
 
-/* Its `function` and `is_anonymous` are not read. */
+/* Its `function` and `is_anonymous` are not read. Its name is copied. */
 void hl_coverage_add_function (HlCoverage *self, HlCoveredFunction function);
 /* FUNCTION is a name, or HL_NONE. */
 void hl_coverage_add_line (HlCoverage *self, guint32 line, guint32 function, guint64 count);

@@ -112,8 +112,9 @@ read_function (const File *self)
     else
       hl_json_in_skip (self->json);
   if (name != HL_NONE && !hl_json_in_is_cut (self->json))
-    hl_coverage_add_function (
-        self->coverage, (HlCoveredFunction){ name, start, end, .count = count, .has_count = TRUE });
+    hl_coverage_add_function (self->coverage,
+                              (HlCoveredFunction){ hl_builder_get_string (self->builder, name),
+                                                   start, end, .count = count, .has_count = TRUE });
 }
 
 static void

@@ -43,10 +43,10 @@ typedef struct
   HlBuilder *builder;
   HlCoverage *coverage;
   guint32 file;
-  HlIndexTable name_index;
-  GArray *names;
-  HlIndexTable places; /* of functions: by (name, turn), or by (index, BY_INDEX) */
-  GArray *functions;   /* HlCoveredFunction; an FNL has no name */
+  HlStringTable *texts; /* the names of its functions */
+  GArray *names;        /* of those */
+  HlIndexTable places;  /* of functions: by (name, turn), or by (index, BY_INDEX) */
+  GArray *functions;    /* HlCoveredFunction; an FNL has no name */
   GArray *calls;
   GArray *arms;
   GArray *branch; /* HlCoverageArm: those of one line */
@@ -93,25 +93,34 @@ get_function (Record *self, guint64 key, guint64 turn)
   guint32 index = hl_index_table_intern (&self->places, key, turn);
 
   if (index == self->functions->len)
-    g_array_append_vals (self->functions,
-                         &(HlCoveredFunction){ turn == BY_INDEX ? HL_NONE : (guint32)key }, 1);
+    g_array_append_vals (
+        self->functions,
+        &(HlCoveredFunction){
+            turn != BY_INDEX ? hl_string_table_get (self->texts, (guint32)key, NULL) : NULL },
+        1);
   return &g_array_index (self->functions, HlCoveredFunction, index);
+}
+
+static guint32
+add_name (Record *self, const char *text)
+{
+  guint32 name = hl_string_table_intern (self->texts, text, strlen (text));
+
+  if (name == self->names->len)
+    g_array_append_vals (self->names, &(Name){ 0 }, 1);
+  return name;
 }
 
 static Name *
 get_name (Record *self, guint32 name)
 {
-  guint32 index = hl_index_table_intern (&self->name_index, name, 0);
-
-  if (index == self->names->len)
-    g_array_append_vals (self->names, &(Name){ 0 }, 1);
-  return &g_array_index (self->names, Name, index);
+  return &g_array_index (self->names, Name, name);
 }
 
 static HlCoveredFunction *
 add_function (Record *self, const char *text)
 {
-  guint32 name = hl_builder_intern (self->builder, text, -1);
+  guint32 name = add_name (self, text);
 
   return get_function (self, name, get_name (self, name)->n_places++);
 }
@@ -155,7 +164,7 @@ read_calls (Record *self, const char *at, gboolean has_index)
                                        .has_count = TRUE };
       return TRUE;
     }
-  name = hl_builder_intern (self->builder, at, -1);
+  name = add_name (self, at);
   g_array_append_vals (self->calls, &(Calls){ name, get_name (self, name)->n_counts++, count }, 1);
   return TRUE;
 }
@@ -246,12 +255,9 @@ fold_instances (HlCoverageArm *arms, guint n_arms, guint n)
 }
 
 static gboolean
-is_mangled (const Record *self, const HlCoveredFunction *function)
+is_mangled (const char *name)
 {
-  const char *name
-      = function->name != HL_NONE ? hl_builder_get_string (self->builder, function->name) : "";
-
-  return strstr (name, "_Z") != NULL || strstr (name, "_R") != NULL;
+  return name != NULL && (strstr (name, "_Z") != NULL || strstr (name, "_R") != NULL);
 }
 
 static void
@@ -272,7 +278,7 @@ add_branches (Record *self)
       for (; next < self->functions->len && functions[next].start <= arms[start].line; next++)
         n_instances
             = (next > 0 && functions[next - 1].start == functions[next].start ? n_instances : 0)
-              + is_mangled (self, &functions[next]);
+              + is_mangled (functions[next].name);
       while (end < self->arms->len && arms[end].line == arms[start].line)
         end++;
       sum_arms (self, arms + start, end - start);
@@ -299,16 +305,20 @@ end_record (Record *self)
     {
       const HlCoveredFunction *function = &g_array_index (self->functions, HlCoveredFunction, i);
 
-      if (function->name != HL_NONE && function->start > 0)
+      if (function->name != NULL && function->start > 0)
         hl_coverage_add_function (self->coverage, *function);
     }
   hl_coverage_end_record (self->coverage, self->file);
   self->file = HL_NONE;
+  if (self->names->len > 0)
+    {
+      hl_string_table_free (self->texts);
+      self->texts = hl_string_table_new ();
+    }
   g_array_set_size (self->names, 0);
   g_array_set_size (self->functions, 0);
   g_array_set_size (self->calls, 0);
   g_array_set_size (self->arms, 0);
-  hl_index_table_clear (&self->name_index);
   hl_index_table_clear (&self->places);
 }
 
@@ -362,9 +372,11 @@ hl_lcov_reader_read (HlReader *reader, HlInput *input, GError **error)
   g_autoptr (GArray) arms = g_array_new (FALSE, FALSE, sizeof (Arm));
   g_autoptr (GArray) branch = g_array_new (FALSE, FALSE, sizeof (HlCoverageArm));
   g_autoptr (HlStringTable) labels = hl_string_table_new ();
-  Record self
-      = { builder,        coverage,     HL_NONE,          .names = names,  .functions = functions,
-          .calls = calls, .arms = arms, .branch = branch, .labels = labels };
+  Record self = { builder,          coverage,
+                  HL_NONE,          .texts = hl_string_table_new (),
+                  .names = names,   .functions = functions,
+                  .calls = calls,   .arms = arms,
+                  .branch = branch, .labels = labels };
   gsize length;
   char *text;
 
@@ -381,6 +393,7 @@ hl_lcov_reader_read (HlReader *reader, HlInput *input, GError **error)
   if (self.file != HL_NONE)
     hl_input_warn (input, builder, _ ("the file ends early, in the middle of a record"));
   end_record (&self);
+  hl_string_table_free (self.texts);
   return hl_coverage_flush (coverage, input, NULL, error);
 }
 

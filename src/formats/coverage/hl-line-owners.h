@@ -7,7 +7,7 @@
 
 typedef struct
 {
-  guint32 name;
+  const char *name;
   guint32 start;
   guint32 end;      /* 0 if unknown */
   guint32 function; /* the builder's */

@@ -6,6 +6,7 @@
 #define CONSTANTS_EVENT 1
 /* Of the metadata's elements, and of values within values. */
 #define MAX_DEPTH 16
+#define HIGH_BITS G_GUINT64_CONSTANT (0x8080808080808080)
 
 typedef enum
 {
@@ -77,22 +78,29 @@ take_number (HlJfrCursor *self)
   return 0;
 }
 
+/* Most of a recording is frames, which are skipped like this when their traces are listed. */
 static void
 skip_numbers (HlJfrCursor *self, guint64 n)
 {
-  const guint8 *at = self->at;
-
-  if (at == NULL)
-    return;
-  /* Without a branch on each number's length, which nothing predicts. */
-  for (guint length = 0; n > 0 && at < self->end; at++)
+  while (n > 0 && self->at != NULL)
     {
-      guint goes_on = (*at >> 7) & (length < 8);
+      guint64 ends = 0;
 
-      length = (length + 1) & -goes_on;
-      n -= !goes_on;
+      if (n >= sizeof ends && self->end - self->at >= (gssize)sizeof ends)
+        {
+          memcpy (&ends, self->at, sizeof ends);
+          ends = ~GUINT64_FROM_LE (ends) & HIGH_BITS;
+        }
+      if (ends == 0)
+        {
+          take_number (self);
+          n--;
+          continue;
+        }
+      /* All the numbers that end within this word. */
+      n -= (ends >> 7) * (HIGH_BITS >> 7) >> 56;
+      self->at += sizeof ends - __builtin_clzll (ends) / 8;
     }
-  self->at = n == 0 ? at : NULL;
 }
 
 /* Appends to TEXT, unless that is NULL. Gives the encoding, and sets the KEY of a constant. */
@@ -123,9 +131,11 @@ take_string (HlJfrCursor *self, GString *text, guint64 *key)
   return encoding;
 }
 
-/* Each value takes a byte at least, so no count can make this spin. OBJECT may be NULL. */
+/* Each value takes a byte at least, so no count can make this spin. OBJECT may be NULL. Unless it
+ * NEEDS_END, an array in the last field is not gone through. */
 static guint64
-take_value (const HlJfrType *type, HlJfrCursor *self, HlJfrObject *object, guint depth)
+take_value (
+    const HlJfrType *type, HlJfrCursor *self, HlJfrObject *object, gboolean needs_end, guint depth)
 {
   guint64 key;
 
@@ -146,12 +156,14 @@ take_value (const HlJfrType *type, HlJfrCursor *self, HlJfrObject *object, guint
       const guint8 *start = self->at;
       guint64 number = 0;
 
-      if (!field->is_constant && field->type != NULL && field->type->is_flat)
+      if (!needs_end && field->is_array && i + 1 == type->fields->len)
+        number = n_items;
+      else if (!field->is_constant && field->type != NULL && field->type->is_flat)
         skip_numbers (self, hl_cost_multiply (n_items, field->type->fields->len));
       else
         for (guint64 item = 0; item < n_items && self->at != NULL; item++)
           number = field->is_constant ? take_number (self)
-                                      : take_value (field->type, self, NULL, depth + 1);
+                                      : take_value (field->type, self, NULL, TRUE, depth + 1);
       if (object != NULL)
         {
           object->numbers[field->name] = field->is_array ? n_items : number;
@@ -161,8 +173,8 @@ take_value (const HlJfrType *type, HlJfrCursor *self, HlJfrObject *object, guint
   return 0;
 }
 
-gboolean
-hl_jfr_read (const HlJfrType *type, HlJfrCursor *cursor, HlJfrObject *object)
+static inline gboolean
+read_object (const HlJfrType *type, HlJfrCursor *cursor, HlJfrObject *object, gboolean needs_end)
 {
   if (type != NULL && type->is_flat)
     {
@@ -177,9 +189,15 @@ hl_jfr_read (const HlJfrType *type, HlJfrCursor *cursor, HlJfrObject *object)
       cursor->at = rest.at;
     }
   else
-    take_value (type, cursor, object, 0);
+    take_value (type, cursor, object, needs_end, 0);
   object->type = cursor->at != NULL && type->kind == KIND_OBJECT ? type : NULL;
   return cursor->at != NULL;
+}
+
+gboolean
+hl_jfr_read (const HlJfrType *type, HlJfrCursor *cursor, HlJfrObject *object)
+{
+  return read_object (type, cursor, object, TRUE);
 }
 
 HlJfrValue
@@ -220,9 +238,7 @@ void
 hl_jfr_chunk_clear (HlJfrChunk *self)
 {
   g_clear_pointer (&self->types, g_ptr_array_unref);
-  g_clear_pointer (&self->constants, g_ptr_array_unref);
   hl_index_table_clear (&self->type_index);
-  hl_index_table_clear (&self->constant_index);
 }
 
 static gboolean
@@ -269,6 +285,8 @@ type_free (gpointer data)
 
   g_free (type->name);
   g_array_unref (type->fields);
+  g_ptr_array_unref (type->constants);
+  hl_index_table_clear (&type->constant_index);
   g_free (type);
 }
 
@@ -283,6 +301,7 @@ add_type (HlJfrChunk *self, guint64 id, const char *name)
   type = g_new (HlJfrType, 1);
   *type = (HlJfrType){ g_strdup (name), id, self->types->len,
                        .fields = g_array_new (FALSE, FALSE, sizeof (Field)) };
+  type->constants = g_ptr_array_new ();
   type->size = g_str_equal (name, "boolean") || g_str_equal (name, "byte") ? 1
                : g_str_equal (name, "float")                               ? 4
                : g_str_equal (name, "double")                              ? 8
@@ -403,17 +422,17 @@ list_constants (HlJfrChunk *self, HlJfrCursor cursor)
   for (guint64 n_pools = take_number (&cursor); n_pools > 0 && cursor.at != NULL; n_pools--)
     {
       guint64 id = take_number (&cursor);
-      const HlJfrType *type = hl_jfr_chunk_find_type (self, id);
+      HlJfrType *type = (HlJfrType *)hl_jfr_chunk_find_type (self, id);
 
       for (guint64 n = take_number (&cursor); n > 0 && cursor.at != NULL; n--)
         {
           guint64 key = take_number (&cursor);
           const guint8 *start = cursor.at;
 
-          take_value (type, &cursor, NULL, 0);
+          take_value (type, &cursor, NULL, TRUE, 0);
           if (cursor.at != NULL
-              && hl_index_table_intern (&self->constant_index, id, key) == self->constants->len)
-            g_ptr_array_add (self->constants, (gpointer)start);
+              && hl_index_table_intern (&type->constant_index, key, 0) == type->constants->len)
+            g_ptr_array_add (type->constants, (gpointer)start);
         }
     }
 }
@@ -426,7 +445,6 @@ hl_jfr_chunk_index (HlJfrChunk *self)
   guint64 type;
 
   self->types = g_ptr_array_new_with_free_func (type_free);
-  self->constants = g_ptr_array_new ();
   while (take_event (&events, &type, &content))
     if (type == METADATA_EVENT)
       metadata = content;
@@ -442,10 +460,10 @@ static HlJfrCursor
 find_content (const HlJfrChunk *self, const HlJfrValue *value)
 {
   guint32 index = value->type != NULL && value->is_constant
-                      ? hl_index_table_find (&self->constant_index, value->type->id, value->number)
+                      ? hl_index_table_find (&value->type->constant_index, value->number, 0)
                       : HL_NONE;
 
-  return (HlJfrCursor){ index != HL_NONE     ? self->constants->pdata[index]
+  return (HlJfrCursor){ index != HL_NONE     ? value->type->constants->pdata[index]
                         : value->is_constant ? NULL
                                              : value->at,
                         self->events.end };
@@ -460,7 +478,7 @@ hl_jfr_chunk_resolve (const HlJfrChunk *self,
   HlJfrValue value = hl_jfr_get (owner, field);
   HlJfrCursor content = find_content (self, &value);
 
-  hl_jfr_read (value.type, &content, object);
+  read_object (value.type, &content, object, FALSE);
 }
 
 char *

@@ -59,6 +59,8 @@ typedef struct _HlJfrType
   GArray *fields;
   gboolean is_flat; /* each field is one number */
   guint32 places[HL_JFR_N_FIELDS];
+  GPtrArray *constants; /* where each starts */
+  HlIndexTable constant_index;
 } HlJfrType;
 
 /* Any read past the end gives 0, and sets AT to NULL. */
@@ -97,8 +99,6 @@ typedef struct
 
   /*< private >*/
   HlIndexTable type_index;
-  GPtrArray *constants; /* where each starts */
-  HlIndexTable constant_index;
 } HlJfrChunk;
 
 /* Reads the header at the start of REST, and takes the chunk from it. FALSE if there is none. */

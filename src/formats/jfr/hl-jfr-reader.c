@@ -180,7 +180,7 @@ add_record (File *self, HlJfrStacks *stacks, HlJfrKind kind, const HlJfrObject *
         }
       break;
     case HL_JFR_KIND_NATIVE_SAMPLE:
-      if (!trace.blocks)
+      if (!hl_jfr_stacks_is_blocked (stacks, record))
         add_period (self, kind, place);
       break;
     case HL_JFR_KIND_CPU_TIME:

@@ -10,14 +10,23 @@ typedef enum
   KIND_METHOD,
   KIND_FRAME_TYPE,
   KIND_TRACE,
+  KIND_BLOCKING, /* a trace, by its innermost method */
   KIND_CLASS,
+  KIND_OWNER, /* a method's class */
+  N_KINDS,
 } Kind;
+
+typedef struct _HlJfrTable
+{
+  HlIndexTable index;
+  GArray *known;
+} HlJfrTable;
 
 typedef struct
 {
-  guint32 index; /* a thread, function or frame */
-  guint8 flag;   /* the trace is truncated, the frame inlined, or the thread virtual */
-  guint8 blocks;
+  guint32 index; /* a thread, function or frame, or the name of an owner */
+  guint32 file;  /* of an owner */
+  gboolean flag; /* it is virtual, inlined, truncated, blocking or glue */
 } Known;
 
 typedef struct
@@ -32,15 +41,21 @@ typedef Known (*ReadFunc) (HlJfrStacks *self, const HlJfrObject *object);
 void
 hl_jfr_stacks_init (HlJfrStacks *self, const HlJfrChunk *chunk, HlStackLog *log)
 {
-  *self = (HlJfrStacks){ chunk, log, .known = g_array_new (FALSE, FALSE, sizeof (Known)),
+  *self = (HlJfrStacks){ chunk, log, .tables = g_new0 (HlJfrTable, N_KINDS),
                          .frames = g_array_new (FALSE, FALSE, sizeof (Frame)) };
+  for (guint i = 0; i < N_KINDS; i++)
+    self->tables[i].known = g_array_new (FALSE, FALSE, sizeof (Known));
 }
 
 void
 hl_jfr_stacks_clear (HlJfrStacks *self)
 {
-  hl_index_table_clear (&self->index);
-  g_clear_pointer (&self->known, g_array_unref);
+  for (guint i = 0; self->tables != NULL && i < N_KINDS; i++)
+    {
+      hl_index_table_clear (&self->tables[i].index);
+      g_array_unref (self->tables[i].known);
+    }
+  g_clear_pointer (&self->tables, g_free);
   g_clear_pointer (&self->frames, g_array_unref);
 }
 
@@ -55,8 +70,8 @@ add_known (HlJfrStacks *self, Kind kind, const HlJfrObject *owner, HlJfrField fi
   known = read (self, &object);
   if (value.is_constant)
     {
-      hl_index_table_append (&self->index, kind, value.number);
-      g_array_append_val (self->known, known);
+      hl_index_table_append (&self->tables[kind].index, value.number, 0);
+      g_array_append_val (self->tables[kind].known, known);
     }
   return known;
 }
@@ -64,9 +79,10 @@ add_known (HlJfrStacks *self, Kind kind, const HlJfrObject *owner, HlJfrField fi
 static inline Known
 look_up (HlJfrStacks *self, Kind kind, const HlJfrObject *owner, HlJfrField field, ReadFunc read)
 {
-  guint32 index = hl_index_table_find (&self->index, kind, hl_jfr_get_number (owner, field));
+  guint32 index
+      = hl_index_table_find (&self->tables[kind].index, hl_jfr_get_number (owner, field), 0);
 
-  return index != HL_NONE ? g_array_index (self->known, Known, index)
+  return index != HL_NONE ? g_array_index (self->tables[kind].known, Known, index)
                           : add_known (self, kind, owner, field, read);
 }
 
@@ -80,18 +96,38 @@ read_thread (HlJfrStacks *self, const HlJfrObject *thread)
                                              ?: hl_jfr_get_number (thread, HL_JFR_OS_THREAD_ID));
 
   return (Known){ hl_stack_log_add_thread (self->log, name ?: "[unknown]", id),
-                  hl_jfr_get_number (thread, HL_JFR_VIRTUAL) != 0 };
+                  .flag = hl_jfr_get_number (thread, HL_JFR_VIRTUAL) != 0 };
 }
 
 static guint32
-add_function (HlJfrStacks *self, const char *name, const char *file, const char *object)
+intern (HlJfrStacks *self, const char *text)
 {
-  HlBuilder *builder = hl_stack_log_get_builder (self->log);
+  return text != NULL ? hl_builder_intern (hl_stack_log_get_builder (self->log), text, -1)
+                      : HL_NONE;
+}
 
-  return hl_builder_add_function (
-      builder, hl_builder_intern (builder, name, -1),
-      file != NULL ? hl_builder_intern (builder, file, -1) : HL_NONE,
-      object != NULL ? hl_builder_intern (builder, object, -1) : HL_NONE, 0);
+static guint32
+add_function (HlJfrStacks *self, const char *name, guint32 file, guint32 object)
+{
+  return hl_builder_add_function (hl_stack_log_get_builder (self->log), intern (self, name), file,
+                                  object, 0);
+}
+
+/* Gives its name, and the file that it is likely in. */
+static Known
+read_owner (HlJfrStacks *self, const HlJfrObject *owner)
+{
+  g_autofree char *type = hl_jfr_chunk_get_text (self->chunk, owner, HL_JFR_NAME);
+  g_autoptr (GString) name = g_string_new (NULL);
+  Known known;
+
+  if (type == NULL)
+    return (Known){ HL_NONE };
+  hl_jfr_append_class (name, type);
+  known = (Known){ intern (self, name->str), .flag = hl_jfr_class_is_glue (name->str) };
+  g_strdelimit (g_string_truncate (name, strcspn (name->str, "$"))->str, ".", '/');
+  known.file = intern (self, g_string_append (name, ".java")->str);
+  return known;
 }
 
 static Known
@@ -99,30 +135,50 @@ read_method (HlJfrStacks *self, const HlJfrObject *method)
 {
   g_autofree char *member = hl_jfr_chunk_get_text (self->chunk, method, HL_JFR_NAME);
   g_autofree char *descriptor = hl_jfr_chunk_get_text (self->chunk, method, HL_JFR_DESCRIPTOR);
-  g_autofree char *type = NULL;
-  g_autoptr (GString) file = NULL;
   g_autoptr (GString) name = NULL;
-  HlJfrObject owner;
-  gboolean blocks;
+  Known owner;
 
   if (member == NULL || hl_jfr_get_number (method, HL_JFR_HIDDEN) != 0)
     return (Known){ member == NULL ? HL_NONE : HIDDEN };
-  hl_jfr_chunk_resolve (self->chunk, method, HL_JFR_TYPE, &owner);
-  type = hl_jfr_chunk_get_text (self->chunk, &owner, HL_JFR_NAME);
-  /* That is how async-profiler marks native code. */
-  if (type == NULL || descriptor == NULL || g_str_has_suffix (descriptor, ")L;"))
-    return (Known){ add_function (self, member, NULL, type) };
+  /* That is how async-profiler marks native code, whose class is its object. */
+  if (descriptor == NULL || g_str_has_suffix (descriptor, ")L;"))
+    {
+      g_autofree char *path = NULL;
+      HlJfrObject object;
 
-  hl_jfr_append_class (name = g_string_new (NULL), type);
-  /* async-profiler does not mark these as hidden. */
-  if (hl_jfr_class_is_glue (name->str))
+      hl_jfr_chunk_resolve (self->chunk, method, HL_JFR_TYPE, &object);
+      path = hl_jfr_chunk_get_text (self->chunk, &object, HL_JFR_NAME);
+      return (Known){ add_function (self, member, HL_NONE, intern (self, path)) };
+    }
+  owner = look_up (self, KIND_OWNER, method, HL_JFR_TYPE, read_owner);
+  if (owner.index == HL_NONE)
+    return (Known){ add_function (self, member, HL_NONE, HL_NONE) };
+  /* async-profiler does not mark glue as hidden. */
+  if (owner.flag)
     return (Known){ HIDDEN };
-  blocks = hl_jfr_method_blocks (name->str, member);
-  file = g_string_new_len (name->str, (gssize)strcspn (name->str, "$"));
-  g_strdelimit (file->str, ".", '/');
+
+  name = g_string_new (hl_builder_get_string (hl_stack_log_get_builder (self->log), owner.index));
   hl_jfr_append_parameters (g_string_append (g_string_append_c (name, '.'), member), descriptor);
-  return (Known){ add_function (self, name->str, g_string_append (file, ".java")->str, NULL),
-                  .blocks = blocks };
+  return (Known){ add_function (self, name->str, owner.file, HL_NONE) };
+}
+
+static Known
+read_blocking (HlJfrStacks *self, const HlJfrObject *trace)
+{
+  HlJfrValue list = hl_jfr_get (trace, HL_JFR_FRAMES);
+  HlJfrCursor cursor = { list.number > 0 ? list.at : NULL, self->chunk->events.end };
+  g_autofree char *member = NULL;
+  HlJfrObject frame, method;
+  guint32 owner;
+
+  hl_jfr_read (list.type, &cursor, &frame);
+  hl_jfr_chunk_resolve (self->chunk, &frame, HL_JFR_METHOD, &method);
+  member = hl_jfr_chunk_get_text (self->chunk, &method, HL_JFR_NAME);
+  owner = look_up (self, KIND_OWNER, &method, HL_JFR_TYPE, read_owner).index;
+  return (Known){ .flag = member != NULL && owner != HL_NONE
+                          && hl_jfr_method_blocks (
+                              hl_builder_get_string (hl_stack_log_get_builder (self->log), owner),
+                              member) };
 }
 
 static Known
@@ -139,7 +195,7 @@ read_trace (HlJfrStacks *self, const HlJfrObject *trace)
   HlBuilder *builder = hl_stack_log_get_builder (self->log);
   HlJfrValue list = hl_jfr_get (trace, HL_JFR_FRAMES);
   HlJfrCursor cursor = { list.at, self->chunk->events.end };
-  Known known = { HL_NONE, hl_jfr_get_number (trace, HL_JFR_TRUNCATED) != 0 };
+  Known known = { HL_NONE, .flag = hl_jfr_get_number (trace, HL_JFR_TRUNCATED) != 0 };
   gboolean has_host = FALSE;
   HlJfrObject object;
   guint n_frames = 0;
@@ -150,8 +206,6 @@ read_trace (HlJfrStacks *self, const HlJfrObject *trace)
       Known method = look_up (self, KIND_METHOD, &object, HL_JFR_METHOD, read_method);
       Known type = look_up (self, KIND_FRAME_TYPE, &object, HL_JFR_TYPE, read_frame_type);
 
-      if (n_frames == 0)
-        known.blocks = method.blocks;
       if (n_frames == self->frames->len)
         g_array_set_size (self->frames, n_frames + 1);
       g_array_index (self->frames, Frame, n_frames)
@@ -181,7 +235,7 @@ read_class (HlJfrStacks *self, const HlJfrObject *object)
   if (type == NULL)
     return (Known){ HL_NONE };
   hl_jfr_append_class (name, type);
-  return (Known){ add_function (self, name->str, NULL, NULL) };
+  return (Known){ add_function (self, name->str, HL_NONE, HL_NONE) };
 }
 
 guint32
@@ -202,7 +256,13 @@ hl_jfr_stacks_add_trace (HlJfrStacks *self, const HlJfrObject *event)
 {
   Known known = look_up (self, KIND_TRACE, event, HL_JFR_STACK_TRACE, read_trace);
 
-  return (HlJfrTrace){ known.index, known.flag, known.blocks };
+  return (HlJfrTrace){ known.index, known.flag };
+}
+
+gboolean
+hl_jfr_stacks_is_blocked (HlJfrStacks *self, const HlJfrObject *event)
+{
+  return look_up (self, KIND_BLOCKING, event, HL_JFR_STACK_TRACE, read_blocking).flag;
 }
 
 guint32

@@ -12,8 +12,7 @@ typedef struct
   HlStackLog *log;
 
   /*< private >*/
-  HlIndexTable index;
-  GArray *known;
+  struct _HlJfrTable *tables;
   GArray *frames; /* of the trace at hand */
 } HlJfrStacks;
 
@@ -21,7 +20,6 @@ typedef struct
 {
   guint32 frame; /* the innermost, or HL_NONE */
   gboolean is_truncated;
-  gboolean blocks; /* see hl_jfr_method_blocks () */
 } HlJfrTrace;
 
 void hl_jfr_stacks_init (HlJfrStacks *self, const HlJfrChunk *chunk, HlStackLog *log);
@@ -33,6 +31,8 @@ guint32 hl_jfr_stacks_add_thread (HlJfrStacks *self,
                                   HlJfrField field,
                                   gboolean *is_virtual);
 HlJfrTrace hl_jfr_stacks_add_trace (HlJfrStacks *self, const HlJfrObject *event);
+/* Whether the native method that EVENT sampled waits rather than works. */
+gboolean hl_jfr_stacks_is_blocked (HlJfrStacks *self, const HlJfrObject *event);
 /* A frame below CALLER that stands for the class which EVENT allocated. */
 guint32 hl_jfr_stacks_add_class (HlJfrStacks *self, const HlJfrObject *event, guint32 caller);
 

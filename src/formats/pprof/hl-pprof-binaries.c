@@ -1,7 +1,6 @@
 #include "formats/pprof/hl-pprof-binaries.h"
 
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
 
 #include "base/hl-index-table.h"
 #include "binary/hl-elf-search.h"
@@ -59,30 +58,23 @@ hl_pprof_binaries_free (HlPprofBinaries *self)
   g_free (self);
 }
 
-static gboolean
-was_rebuilt (const HlPprofBinaries *self, const char *path)
-{
-  GStatBuf status;
-
-  return self->end > 0 && g_stat (path, &status) == 0 && status.st_mtime > self->end;
-}
-
 static Binary
 open_binary (HlPprofBinaries *self, const char *name, const char *build_id)
 {
   gboolean has_id
       = strlen (build_id) > 2 && build_id[strspn (build_id, "0123456789abcdef")] == '\0';
-  g_autofree char *path = hl_elf_search_find_binary (self->search, name, has_id ? build_id : NULL);
+  g_autofree char *path = has_id ? hl_elf_search_find_binary (self->search, name, build_id)
+                                 : hl_elf_search_find_mapped (
+                                     self->search, name, &(HlMappedFile){ .not_after = self->end });
   g_autofree char *debug_path = NULL;
   Binary binary = { name };
 
-  /* For a copy elsewhere, the user vouches. */
-  if (path == NULL || (!has_id && g_str_equal (path, name) && was_rebuilt (self, path))
-      || (binary.elf = hl_elf_open (path)) == NULL)
+  if (path == NULL || (binary.elf = hl_elf_open (path)) == NULL)
     return binary;
   debug_path = hl_elf_search_find_debug_file (self->search, binary.elf, name, path);
   binary.debug_elf = debug_path != NULL ? hl_elf_open (debug_path) : NULL;
   binary.symbols = hl_symbol_table_new_for_elf (binary.elf, binary.debug_elf);
+  hl_elf_search_add_supplement (self->search, binary.debug_elf ?: binary.elf);
   binary.debug_info = hl_debug_info_new (binary.debug_elf ?: binary.elf);
   return binary;
 }

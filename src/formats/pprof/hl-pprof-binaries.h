@@ -17,7 +17,7 @@ typedef struct
   guint64 offset;
 } HlPprofMapping;
 
-/* END is when the recording ended, in seconds since 1970; 0 if unknown. */
+/* END is when the recording ended, in microseconds since 1970; 0 if unknown. */
 HlPprofBinaries *hl_pprof_binaries_new (HlReader *reader, gint64 end);
 void hl_pprof_binaries_free (HlPprofBinaries *self);
 

@@ -45,14 +45,27 @@ hl_proto_get_numbers (const HlProtoField *field, guint64 *numbers, guint n_numbe
       numbers[inner.tag] = inner.number;
 }
 
+/* Most of a profile is packed numbers, for which nanopb would make a call a byte. */
 void
 hl_proto_append_numbers (const HlProtoField *field, GArray *numbers)
 {
-  HlProtoMessage packed = hl_proto_open (field);
-  uint64_t number = field->number;
+  guint n = numbers->len, shift = 0;
+  guint64 number = 0, *all;
 
   if (!field->has_bytes)
-    g_array_append_val (numbers, number);
-  while (packed.bytes_left > 0 && pb_decode_varint (&packed, &number))
-    g_array_append_val (numbers, number);
+    {
+      g_array_append_val (numbers, field->number);
+      return;
+    }
+  all = (guint64 *)(gpointer)g_array_set_size (numbers, n + field->length)->data;
+  for (gsize i = 0; i < field->length && shift < 64; i++)
+    {
+      guint64 goes_on = field->bytes[i] >> 7;
+
+      all[n] = number |= (guint64)(field->bytes[i] & 0x7f) << shift;
+      n += !goes_on;
+      number &= -goes_on;
+      shift = (shift + 7) & -goes_on;
+    }
+  g_array_set_size (numbers, n);
 }

@@ -1,12 +1,9 @@
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
 
 #include "base/hl-error.h"
-#include "base/hl-index-table.h"
+#include "binary/hl-mapped-file.h"
 #include "formats/common/hl-binaries.h"
-#include "formats/common/hl-stack-log.h"
-#include "formats/pprof/hl-pprof-binaries.h"
-#include "formats/pprof/hl-pprof-message.h"
+#include "formats/pprof/hl-pprof-private.h"
 
 /* Go's mutex profile calls its events as its block profile does. */
 #define MUTEX_PREFIX "mutex_"
@@ -24,93 +21,6 @@ struct _HlPprofReader
 };
 
 G_DEFINE_FINAL_TYPE (HlPprofReader, hl_pprof_reader, HL_TYPE_READER)
-
-/* The tags of a profile's fields. */
-enum
-{
-  SAMPLE_TYPE = 1,
-  SAMPLE,
-  MAPPING,
-  LOCATION,
-  FUNCTION,
-  STRING,
-  DROP_FRAMES,
-  KEEP_FRAMES,
-  TIME,
-  DURATION,
-  PERIOD_TYPE,
-  COMMENT = 13,
-  DEFAULT_TYPE,
-  LAST_TAG,
-};
-
-/* And of the other messages. Each has its id first. */
-enum
-{
-  TYPE_NAME = 1,
-  TYPE_UNIT,
-  SAMPLE_LOCATIONS = 1,
-  SAMPLE_VALUES,
-  SAMPLE_LABEL,
-  LABEL_KEY = 1,
-  LABEL_TEXT,
-  MAPPING_START = 2,
-  MAPPING_LIMIT,
-  MAPPING_OFFSET,
-  MAPPING_FILE,
-  MAPPING_BUILD_ID,
-  LOCATION_MAPPING = 2,
-  LOCATION_ADDRESS,
-  LOCATION_LINE,
-  LINE_FUNCTION = 1,
-  LINE_NUMBER,
-  FUNCTION_NAME = 2,
-  FUNCTION_SYMBOL,
-  FUNCTION_FILE,
-  N_TAGS = 7,
-};
-
-/* A frame of a location, without its caller. */
-typedef struct
-{
-  guint32 function; /* HL_NONE if it has no name */
-  guint32 object;
-  guint32 file;
-  guint32 line;
-  guint8 is_inlined;
-  guint8 is_dropped; /* with all that it calls */
-} Frame;
-
-/* One of the two runs that a file can hold. */
-typedef struct
-{
-  HlStackLog *log; /* NULL until it has a cost */
-  guint32 events[HL_MAX_EVENTS];
-  HlIndexTable locations; /* by id */
-  GArray *first_frames;   /* of those, and one more */
-  GArray *frames;         /* Frame */
-} Run;
-
-typedef struct
-{
-  HlPprofReader *reader;
-  HlInput *input;
-  HlStackLog *log;
-  GArray *fields;     /* HlProtoField: mappings, locations and functions */
-  HlIndexTable index; /* of those, by (tag, id) */
-  GPtrArray *strings;
-  GArray *types; /* HlProtoField */
-  guint64 scales[HL_MAX_EVENTS];
-  guint64 numbers[LAST_TAG]; /* the profile's own, by tag */
-  HlPprofBinaries *binaries;
-  GRegex *drop; /* these two may be NULL */
-  GRegex *keep;
-  gboolean is_mutex_profile;
-  Run runs[2];
-  gboolean has_labels;
-  gboolean has_base_label;
-  gboolean has_stray_id;
-} File;
 
 /* There is no magic number, so all of the head has to be a profile's fields. */
 static gboolean
@@ -138,176 +48,6 @@ hl_pprof_reader_recognize (const char *head, gsize length)
       n_messages += field.has_bytes;
     }
   return is_binary && n_messages >= 2;
-}
-
-static const char *
-get_string (File *self, guint64 index)
-{
-  self->has_stray_id |= index > 0 && index >= self->strings->len;
-  return index < self->strings->len ? self->strings->pdata[index] : "";
-}
-
-static guint32
-intern (HlBuilder *builder, const char *text)
-{
-  return text != NULL && *text != '\0' ? hl_builder_intern (builder, text, -1) : HL_NONE;
-}
-
-/* NULL, with NUMBERS all 0, if there is none. */
-static const HlProtoField *
-find_field (File *self, guint32 tag, guint64 id, guint64 numbers[N_TAGS])
-{
-  guint32 index = hl_index_table_find (&self->index, tag, id);
-  const HlProtoField *field
-      = index != HL_NONE ? &g_array_index (self->fields, HlProtoField, index) : NULL;
-
-  self->has_stray_id |= field == NULL && (tag != MAPPING || id != 0);
-  hl_proto_get_numbers (field ?: &(HlProtoField){ 0 }, numbers, N_TAGS);
-  return field;
-}
-
-/* Without the parameters, as pprof matches it. */
-static gboolean
-is_dropped (const File *self, const char *name)
-{
-  const char *end = name += *name == '.';
-
-  if (self->drop == NULL || *name == '\0')
-    return FALSE;
-  while (*(end += strcspn (end, "(")) != '\0'
-         && (g_str_has_prefix (end, "(anonymous namespace)")
-             || (end[1] == ')' && end - name >= 8 && g_str_has_prefix (end - 8, "operator"))))
-    end++;
-  return g_regex_match_full (self->drop, name, end - name, 0, 0, NULL, NULL)
-         && (self->keep == NULL
-             || !g_regex_match_full (self->keep, name, end - name, 0, 0, NULL, NULL));
-}
-
-/* For a location that the file does not name. */
-static GArray *
-add_code (File *self, Run *run, const guint64 *location)
-{
-  HlBuilder *builder = hl_stack_log_get_builder (run->log);
-  g_autoptr (GArray) frames = g_array_new (FALSE, TRUE, sizeof (HlSourceFrame));
-  guint64 numbers[N_TAGS];
-  HlPprofMapping mapping;
-  const char *symbol;
-  guint32 object;
-
-  find_field (self, MAPPING, location[LOCATION_MAPPING], numbers);
-  mapping = (HlPprofMapping){ get_string (self, numbers[MAPPING_FILE]),
-                              get_string (self, numbers[MAPPING_BUILD_ID]), numbers[MAPPING_START],
-                              numbers[MAPPING_LIMIT], numbers[MAPPING_OFFSET] };
-  object = intern (builder, mapping.file);
-  symbol = hl_pprof_binaries_find (self->binaries, &mapping, location[LOCATION_ADDRESS], frames);
-  if (symbol == NULL)
-    return g_array_append_vals (run->frames, &(Frame){ HL_NONE, object }, 1);
-
-  g_array_set_size (frames, MAX (frames->len, 1));
-  for (guint i = 0; i < frames->len; i++)
-    {
-      const HlSourceFrame *frame = &g_array_index (frames, HlSourceFrame, i);
-      HlSourceFunction source
-          = frame->function != NULL ? *frame->function : (HlSourceFunction){ 0 };
-      const char *name = source.name ?: symbol;
-      guint32 function
-          = hl_builder_add_function (builder, hl_builder_intern (builder, name, -1),
-                                     intern (builder, source.file ?: frame->file), object, 0);
-
-      g_array_append_vals (run->frames,
-                           &(Frame){ function, object, intern (builder, frame->file), frame->line,
-                                     i > 0, is_dropped (self, name) },
-                           1);
-    }
-  return run->frames;
-}
-
-static GArray *
-add_location (File *self, Run *run, guint64 id)
-{
-  HlBuilder *builder = hl_stack_log_get_builder (run->log);
-  g_autoptr (GArray) lines = g_array_new (FALSE, FALSE, sizeof (HlProtoField));
-  guint64 location[N_TAGS], mapping[N_TAGS], line[N_TAGS], function[N_TAGS];
-  HlProtoMessage message
-      = hl_proto_open (find_field (self, LOCATION, id, location) ?: &(HlProtoField){ 0 });
-  HlProtoField field;
-  guint32 object;
-
-  while (hl_proto_next (&message, &field))
-    if (field.tag == LOCATION_LINE)
-      g_array_append_val (lines, field);
-  if (lines->len == 0)
-    return add_code (self, run, location);
-
-  find_field (self, MAPPING, location[LOCATION_MAPPING], mapping);
-  object = intern (builder, get_string (self, mapping[MAPPING_FILE]));
-  for (guint i = lines->len; i-- > 0;)
-    {
-      Frame frame = { HL_NONE, object, HL_NONE, 0, i + 1 < lines->len };
-      const char *text;
-      guint32 name;
-
-      hl_proto_get_numbers (&g_array_index (lines, HlProtoField, i), line, N_TAGS);
-      find_field (self, FUNCTION, line[LINE_FUNCTION], function);
-      text = get_string (self, function[FUNCTION_NAME] ?: function[FUNCTION_SYMBOL]);
-      name = intern (builder, text);
-      frame.is_dropped = is_dropped (self, text);
-      if (name != HL_NONE)
-        frame.function = hl_builder_add_function (
-            builder, name, intern (builder, get_string (self, function[FUNCTION_FILE])), object, 0);
-      frame.line = line[LINE_NUMBER] <= G_MAXINT32 ? line[LINE_NUMBER] : 0;
-      g_array_append_val (run->frames, frame);
-    }
-  return run->frames;
-}
-
-static guint32
-add_stack (File *self, Run *run, const GArray *locations)
-{
-  HlBuilder *builder = hl_stack_log_get_builder (run->log);
-  guint32 stack = HL_NONE;
-  gboolean may_drop = FALSE;
-
-  for (guint i = locations->len; i-- > 0;)
-    {
-      guint64 id = g_array_index (locations, guint64, i);
-      guint32 index = hl_index_table_intern (&run->locations, id, 0);
-      const guint32 *first;
-
-      if (index + 1 == run->first_frames->len)
-        g_array_append_vals (run->first_frames, &add_location (self, run, id)->len, 1);
-      first = &g_array_index (run->first_frames, guint32, index);
-      for (guint32 at = first[0]; at < first[1]; at++)
-        {
-          const Frame *frame = &g_array_index (run->frames, Frame, at);
-
-          /* As in pprof, frames to drop that begin a stack are kept, or nothing would be left. */
-          if (frame->is_dropped && may_drop)
-            return stack;
-          may_drop |= !frame->is_dropped;
-          stack = frame->function == HL_NONE
-                      ? hl_stack_log_add_unknown (run->log, stack, frame->object)
-                      : hl_builder_add_frame (builder, stack, frame->function, frame->file,
-                                              frame->line, frame->is_inlined);
-        }
-    }
-  return stack;
-}
-
-static void
-init_run (Run *run, HlStackLog *log)
-{
-  *run = (Run){ log,
-                .first_frames = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (guint32)), 1),
-                .frames = g_array_new (FALSE, FALSE, sizeof (Frame)) };
-}
-
-static void
-clear_run (Run *run)
-{
-  hl_index_table_clear (&run->locations);
-  g_array_unref (run->first_frames);
-  g_array_unref (run->frames);
 }
 
 /* Of files that are opened together, that of the CPU gives the main event. */
@@ -343,8 +83,8 @@ add_events (File *self, Run *run)
       HlUnit unit;
 
       hl_proto_get_numbers (&g_array_index (self->types, HlProtoField, i), type, N_TAGS);
-      name = get_string (self, type[TYPE_NAME]);
-      unit_name = get_string (self, type[TYPE_UNIT]);
+      name = hl_pprof_get_string (self, type[TYPE_NAME]);
+      unit_name = hl_pprof_get_string (self, type[TYPE_UNIT]);
       unit = g_str_equal (unit_name, "bytes") ? HL_UNIT_BYTES : HL_UNIT_COUNT;
       self->scales[i] = 1;
       for (guint64 t = 0, scale = 1; t < G_N_ELEMENTS (times); t++, scale *= 1000)
@@ -385,42 +125,67 @@ compare_texts (gconstpointer a, gconstpointer b)
              ?: HL_COMPARE (first_length, second_length);
 }
 
-/* Gives the name of its thread, or NULL if it has no labels. */
-static char *
-read_sample (File *self, const HlProtoField *sample, GArray *locations, GArray *values)
+/* Sets the three arrays to those of SAMPLE. */
+static void
+read_sample (File *self, const HlProtoField *sample)
 {
   HlProtoMessage message = hl_proto_open (sample);
-  g_autoptr (GPtrArray) labels = NULL;
   HlProtoField field;
   guint64 label[N_TAGS];
 
+  g_array_set_size (self->stack, 0);
+  g_array_set_size (self->values, 0);
+  g_array_set_size (self->labels, 0);
   while (hl_proto_next (&message, &field))
     if (field.tag == SAMPLE_LABEL)
       {
         hl_proto_get_numbers (&field, label, N_TAGS);
-        if (g_str_equal (get_string (self, label[LABEL_KEY]), "pprof::base"))
+        if (g_str_equal (hl_pprof_get_string (self, label[LABEL_KEY]), "pprof::base"))
           self->has_base_label = TRUE;
         else if (label[LABEL_TEXT] != 0)
-          g_ptr_array_add (labels = labels ?: g_ptr_array_new_null_terminated (1, g_free, TRUE),
-                           g_strjoin ("=", get_string (self, label[LABEL_KEY]),
-                                      get_string (self, label[LABEL_TEXT]), NULL));
+          g_array_append_vals (self->labels, &label[LABEL_KEY], 2);
       }
-    else if (locations != NULL && field.tag < SAMPLE_LABEL)
-      hl_proto_append_numbers (&field, field.tag == SAMPLE_LOCATIONS ? locations : values);
-  if (labels == NULL)
-    return NULL;
+    else if (field.tag < SAMPLE_LABEL)
+      hl_proto_append_numbers (&field, field.tag == SAMPLE_LOCATIONS ? self->stack : self->values);
+}
+
+static char *
+name_thread (File *self)
+{
+  g_autoptr (GPtrArray) labels = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  const guint64 *strings = (const guint64 *)(gpointer)self->labels->data;
+
+  for (guint i = 0; i < self->labels->len; i += 2)
+    g_ptr_array_add (labels, g_strjoin ("=", hl_pprof_get_string (self, strings[i]),
+                                        hl_pprof_get_string (self, strings[i + 1]), NULL));
   g_ptr_array_sort (labels, compare_texts);
-  return g_strjoinv (", ", (char **)labels->pdata);
+  return labels->len > 0 ? g_strjoinv (", ", (char **)labels->pdata) : g_strdup ("unlabelled");
+}
+
+static guint32
+add_thread (File *self, Run *run)
+{
+  guint32 index = hl_string_table_intern (run->label_sets, self->labels->data ?: "",
+                                          self->labels->len * sizeof (guint64));
+
+  if (index == run->threads->len)
+    {
+      g_autofree char *name = name_thread (self);
+
+      g_array_append_vals (run->threads, &(guint32){ hl_stack_log_add_thread (run->log, name, "") },
+                           1);
+    }
+  return g_array_index (run->threads, guint32, index);
 }
 
 static void
-add_sample (File *self, const HlProtoField *sample, GArray *locations, GArray *values)
+add_sample (File *self, const HlProtoField *sample)
 {
-  g_autofree char *labels
-      = read_sample (self, sample, g_array_set_size (locations, 0), g_array_set_size (values, 0));
+  const GArray *values = self->values;
   const Run *last = NULL;
   guint32 frame = HL_NONE, thread = HL_NONE;
 
+  read_sample (self, sample);
   hl_input_count_unread (self->input, "Sample", values->len > self->types->len);
   for (guint i = 0; i < MIN (values->len, self->types->len); i++)
     {
@@ -438,9 +203,8 @@ add_sample (File *self, const HlProtoField *sample, GArray *locations, GArray *v
         }
       if (run != last)
         {
-          frame = add_stack (self, run, locations);
-          thread = self->has_labels ? hl_stack_log_add_thread (run->log, labels ?: "unlabelled", "")
-                                    : HL_NONE;
+          frame = hl_pprof_add_stack (self, run, self->stack);
+          thread = self->has_labels ? add_thread (self, run) : HL_NONE;
           last = run;
         }
       hl_stack_log_weigh (run->log, run->events[i], thread, frame, 0, cost);
@@ -477,31 +241,31 @@ has_type (File *self, guint index, const char *name)
   guint64 type[N_TAGS];
 
   hl_proto_get_numbers (&g_array_index (self->types, HlProtoField, index), type, N_TAGS);
-  return g_str_equal (get_string (self, type[TYPE_NAME]), name);
+  return g_str_equal (hl_pprof_get_string (self, type[TYPE_NAME]), name);
 }
 
 /* A mutex profile has the stacks that let go of a lock, and a block profile those that waited. */
 static gboolean
-ends_in_unlock (File *self, const HlProtoField *sample, GArray *locations, GArray *values)
+ends_in_unlock (File *self, const HlProtoField *sample)
 {
   guint64 location[N_TAGS], line[N_TAGS], function[N_TAGS];
   HlProtoMessage message;
   HlProtoField field;
   const char *name;
 
-  g_free (read_sample (self, sample, g_array_set_size (locations, 0), values));
-  if (locations->len == 0)
+  read_sample (self, sample);
+  if (self->stack->len == 0)
     return FALSE;
-  message
-      = hl_proto_open (find_field (self, LOCATION, g_array_index (locations, guint64, 0), location)
-                           ?: &(HlProtoField){ 0 });
+  message = hl_proto_open (
+      hl_pprof_find_field (self, LOCATION, g_array_index (self->stack, guint64, 0), location)
+          ?: &(HlProtoField){ 0 });
   do
     if (!hl_proto_next (&message, &field))
       return FALSE;
   while (field.tag != LOCATION_LINE);
   hl_proto_get_numbers (&field, line, N_TAGS);
-  find_field (self, FUNCTION, line[LINE_FUNCTION], function);
-  name = get_string (self, function[FUNCTION_NAME]);
+  hl_pprof_find_field (self, FUNCTION, line[LINE_FUNCTION], function);
+  name = hl_pprof_get_string (self, function[FUNCTION_NAME]);
   return (strstr (name, "sync.") != NULL || g_str_has_prefix (name, "runtime."))
          && (strstr (name, "nlock") != NULL || strstr (name, "LostContended") != NULL);
 }
@@ -509,7 +273,7 @@ ends_in_unlock (File *self, const HlProtoField *sample, GArray *locations, GArra
 static GRegex *
 compile (File *self, guint32 tag)
 {
-  const char *pattern = get_string (self, self->numbers[tag]);
+  const char *pattern = hl_pprof_get_string (self, self->numbers[tag]);
   g_autofree char *whole = g_strconcat ("^(?:", pattern, ")$", NULL);
   GRegex *regex = *pattern != '\0' ? g_regex_new (whole, G_REGEX_RAW, 0, NULL) : NULL;
 
@@ -520,16 +284,12 @@ compile (File *self, guint32 tag)
   return regex;
 }
 
-/* In seconds since 1970; 0 if unknown. */
+/* In microseconds since 1970; 0 if unknown. */
 static gint64
 get_end (const File *self)
 {
-  const char *path = hl_input_get_path (self->input);
-  GStatBuf status;
-
-  if (self->numbers[TIME] != 0)
-    return (gint64)((self->numbers[TIME] + self->numbers[DURATION]) / 1000000000);
-  return path != NULL && g_stat (path, &status) == 0 ? status.st_mtime : 0;
+  return self->numbers[TIME] != 0 ? (gint64)((self->numbers[TIME] + self->numbers[DURATION]) / 1000)
+                                  : hl_file_get_modified (hl_input_get_path (self->input));
 }
 
 static void
@@ -537,6 +297,7 @@ add_samples (File *self, HlProtoMessage whole, GCancellable *cancellable)
 {
   g_autoptr (GArray) locations = g_array_new (FALSE, FALSE, sizeof (guint64));
   g_autoptr (GArray) values = g_array_new (FALSE, FALSE, sizeof (guint64));
+  g_autoptr (GArray) labels = g_array_new (FALSE, FALSE, sizeof (guint64));
   g_autoptr (HlPprofBinaries) binaries
       = hl_pprof_binaries_new (HL_READER (self->reader), get_end (self));
   g_autoptr (GRegex) drop = compile (self, DROP_FRAMES);
@@ -545,25 +306,26 @@ add_samples (File *self, HlProtoMessage whole, GCancellable *cancellable)
       = self->types->len == 2 && has_type (self, 0, "contentions") && has_type (self, 1, "delay");
   HlProtoField field;
 
+  self->stack = locations;
+  self->values = values;
+  self->labels = labels;
   self->binaries = binaries;
   self->drop = drop;
   self->keep = keep;
   for (HlProtoMessage message = whole;
        is_of_waits && !self->is_mutex_profile && hl_proto_next (&message, &field);)
-    self->is_mutex_profile
-        = field.tag == SAMPLE && ends_in_unlock (self, &field, locations, values);
+    self->is_mutex_profile = field.tag == SAMPLE && ends_in_unlock (self, &field);
   self->reader->has_block_profile |= is_of_waits && !self->is_mutex_profile;
   for (HlProtoMessage message = whole; !self->has_labels && hl_proto_next (&message, &field);)
     if (field.tag == SAMPLE)
       {
-        g_autofree char *labels = read_sample (self, &field, NULL, NULL);
-
-        self->has_labels = labels != NULL;
+        read_sample (self, &field);
+        self->has_labels = self->labels->len > 0;
       }
   add_events (self, &self->runs[0]);
   while (hl_proto_next (&whole, &field) && !g_cancellable_is_cancelled (cancellable))
     if (field.tag == SAMPLE)
-      add_sample (self, &field, locations, values);
+      add_sample (self, &field);
   hl_pprof_binaries_remark (binaries, self->input, hl_stack_log_get_builder (self->log));
 }
 
@@ -585,15 +347,16 @@ hl_pprof_reader_read (HlReader *reader, HlInput *input, GError **error)
     return FALSE;
   if (hl_builder_get_n_parts (builder) == 1)
     hl_builder_set_side_files (builder, hl_binaries_side_kind.option, NULL);
-  init_run (&self.runs[0], self.log);
-  init_run (&self.runs[1], NULL);
+  hl_pprof_run_init (&self.runs[0], self.log);
+  hl_pprof_run_init (&self.runs[1], NULL);
   whole.bytes = g_bytes_get_data (bytes, &whole.length);
   n_left = list_fields (&self, hl_proto_open (&whole));
   if (types->len > 0 && types->len <= HL_MAX_EVENTS)
     add_samples (&self, hl_proto_open (&whole), hl_reader_get_cancellable (reader));
   hl_index_table_clear (&self.index);
-  clear_run (&self.runs[0]);
-  clear_run (&self.runs[1]);
+  hl_index_table_clear (&self.sparse_ids);
+  hl_pprof_run_clear (&self.runs[0]);
+  hl_pprof_run_clear (&self.runs[1]);
   if (types->len == 0 || types->len > HL_MAX_EVENTS)
     return hl_input_fail (input, error, HL_ERROR_DAMAGED,
                           _ ("a profile needs between 1 and 256 sample types, and this one has %u"),
