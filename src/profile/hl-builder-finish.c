@@ -311,6 +311,22 @@ finish_base (HlBuilder *self)
   profile->base = hl_builder_finish (base);
 }
 
+/* Stated totals replace those of the calls, so they hold only if each part with calls has them. */
+static void
+drop_partly_stated_costs (HlProfile *profile)
+{
+  g_autofree guint8 *states = g_new0 (guint8, profile->n_parts + 1);
+
+  for (guint32 i = 0; i < profile->n_stated; i++)
+    states[profile->stated[i].part] = TRUE;
+  for (guint32 i = 0; i < profile->n_parts; i++)
+    if (!states[i] && profile->parts[i].n_calls > 0)
+      {
+        profile->n_stated = 0;
+        profile->features &= ~HL_HAS_STATED_CALLS;
+      }
+}
+
 HlProfile *
 hl_builder_finish (HlBuilder *self)
 {
@@ -346,6 +362,7 @@ hl_builder_finish (HlBuilder *self)
   profile->warnings = steal_strings (self->warnings);
 
   list_commands (profile);
+  drop_partly_stated_costs (profile);
   for (guint32 i = 0; i < profile->n_tracks; i++)
     hl_sample_blocks_close (profile->tracks[i].blocks);
   if (hl_profile_has (profile, HL_HAS_SPAN_CALLS))

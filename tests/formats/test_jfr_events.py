@@ -24,6 +24,14 @@ class JfrEvents(CliTest):
                          ("cpu", {"fee": 10 * MS, "pack": 30 * MS, "main": 0}))
         self.assertEqual(self.read(recording, "--event=samples")[1], {"fee": 1, "main": 0})
 
+    def test_threads_in_native_code_take_turns(self):
+        def packing(*threads):
+            samples = [(NATIVE, [20 * i, thread, 1 + thread]) for i, thread in enumerate(threads)]
+            return self.read(make_jfr(period(NATIVE, "20 ms"), *samples))[1]["pack"]
+
+        self.assertEqual(packing(2, 1, 2, 1, 2, 1), (20 + 40 + 40) * MS)
+        self.assertEqual(packing(2, 2, 1, 2, 2, 2, 1, 2), 2 * 20 * MS)
+
     def test_native_samples_may_begin_in_a_later_chunk(self):
         recording = make_jfr((JAVA, [1, 1, 1])) + make_jfr((NATIVE, [2, 1, 2]))
         self.assertEqual(self.read(recording),

@@ -45,7 +45,12 @@ class PstatsKinds(CliTest):
 
     def test_conversion_keeps_the_stated_totals(self):
         self.record("cProfile")
+        self.write("again", (self.directory / "run").read_bytes())
         self.run_cli("convert", "-o", "one.out", "run")
-        self.run_cli("convert", "--flat", "-o", "flat.out", "run", "run")
+        self.run_cli("convert", "--flat", "-o", "flat.out", "run", "again")
         self.assertEqual(self.costs("one.out"), self.costs("run"))
-        self.assertEqual(self.costs("flat.out"), self.costs("run", "run"))
+        self.assertEqual(self.costs("flat.out"), self.costs("run", "again"))
+        lines = (self.directory / "one.out").read_text().splitlines(keepends=True)
+        for name in ("bare", "bare2"):
+            self.write(name, "".join(line for line in lines if "# stated" not in line))
+        self.assertEqual(self.costs("one.out", "bare"), self.costs("bare2", "bare"))

@@ -177,7 +177,7 @@ read_arm (Record *self, const char *at)
   guint64 line, block;
   Arm arm = { 0 };
 
-  if (!take_number (&at, &line) || !take_number (&number, &arm.arm.count))
+  if (last == NULL || !take_number (&at, &line) || !take_number (&number, &arm.arm.count))
     return FALSE;
   for (; g_ascii_isalpha (*at); at++)
     {

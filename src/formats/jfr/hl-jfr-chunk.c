@@ -190,7 +190,7 @@ read_object (const HlJfrType *type, HlJfrCursor *cursor, HlJfrObject *object, gb
     }
   else
     take_value (type, cursor, object, needs_end, 0);
-  object->type = cursor->at != NULL && type->kind == KIND_OBJECT ? type : NULL;
+  object->type = cursor->at != NULL && type != NULL && type->kind == KIND_OBJECT ? type : NULL;
   return cursor->at != NULL;
 }
 

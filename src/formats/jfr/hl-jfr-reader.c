@@ -4,9 +4,12 @@
 #include "base/hl-error.h"
 #include "base/hl-text.h"
 #include "formats/jfr/hl-jfr-survey.h"
+#include "formats/jfr/hl-jfr-turns.h"
 
 /* That of the JDK's default settings, for both kinds of sample. */
 #define DEFAULT_PERIOD 20000000
+/* How many threads in Java it samples in a period. Of those in native code it samples one. */
+#define MOST_JAVA_SAMPLES 5
 
 G_DECLARE_FINAL_TYPE (HlJfrReader, hl_jfr_reader, HL, JFR_READER, HlReader)
 
@@ -65,6 +68,7 @@ typedef struct
   HlStackLog *log;
   guint64 origin;
   HlJfrSurvey survey;
+  HlJfrTurns turns[2];       /* in Java and in native code */
   guint events;              /* a bit for each Event with a cost */
   guint32 indexes[N_EVENTS]; /* the builder's, of those */
   gboolean adds_only_cpu;    /* the rest was read before */
@@ -129,8 +133,11 @@ has_timed_samples (const File *self)
 }
 
 static void
-add_period (File *self, HlJfrKind kind, Place place)
+add_period (File *self, HlJfrKind kind, Place place, gboolean is_blocked)
 {
+  gboolean is_native = kind == HL_JFR_KIND_NATIVE_SAMPLE;
+  guint64 length;
+
   if (self->survey.has[HL_JFR_KIND_CPU_TIME])
     return;
   if (!has_timed_samples (self))
@@ -139,7 +146,10 @@ add_period (File *self, HlJfrKind kind, Place place)
       return;
     }
   self->assumes_period |= self->survey.periods[kind] == 0;
-  add_cost (self, EVENT_CPU, place, self->survey.periods[kind] ?: DEFAULT_PERIOD);
+  length = hl_jfr_turns_add (&self->turns[is_native], place.thread, place.time,
+                             self->survey.periods[kind] ?: DEFAULT_PERIOD,
+                             is_native ? 1 : MOST_JAVA_SAMPLES);
+  add_cost (self, EVENT_CPU, place, is_blocked ? 0 : length);
 }
 
 static void
@@ -176,12 +186,11 @@ add_record (File *self, HlJfrStacks *stacks, HlJfrKind kind, const HlJfrObject *
       else
         {
           add_cost (self, EVENT_SAMPLES, place, 1);
-          add_period (self, kind, place);
+          add_period (self, kind, place, FALSE);
         }
       break;
     case HL_JFR_KIND_NATIVE_SAMPLE:
-      if (!hl_jfr_stacks_is_blocked (stacks, record))
-        add_period (self, kind, place);
+      add_period (self, kind, place, hl_jfr_stacks_is_blocked (stacks, record));
       break;
     case HL_JFR_KIND_CPU_TIME:
       self->cpu_period = get_length (chunk, record, HL_JFR_SAMPLING_PERIOD);
@@ -287,6 +296,8 @@ read_recording (File *self, HlJfrCursor whole)
       read_chunks (self, (HlJfrCursor){ whole.at, untimed_end }, &untimed_end);
     }
   hl_jfr_survey_clear (&self->survey);
+  for (gsize i = 0; i < G_N_ELEMENTS (self->turns); i++)
+    hl_jfr_turns_clear (&self->turns[i]);
   return damage;
 }
 

@@ -4,6 +4,7 @@ formats_sources += files(
   'hl-jfr-reader.c',
   'hl-jfr-stacks.c',
   'hl-jfr-survey.c',
+  'hl-jfr-turns.c',
 )
 
 readers += 'jfr'

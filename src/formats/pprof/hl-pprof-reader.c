@@ -94,12 +94,10 @@ add_events (File *self, Run *run)
             self->scales[i] = scale;
           }
       if (*name == '\0' || !g_hash_table_add (seen, (gpointer)name))
-        {
-          numbered = g_strdup_printf ("%s%u", *name != '\0' ? name : "value", i + 1);
-          name = numbered;
-        }
+        numbered = g_strdup_printf ("%s%u", *name != '\0' ? name : "value", i + 1);
       else if (self->is_mutex_profile)
-        name = numbered = g_strconcat (MUTEX_PREFIX, name, NULL);
+        numbered = g_strconcat (MUTEX_PREFIX, name, NULL);
+      name = numbered ?: name;
       run->events[i] = hl_stack_log_add_event (run->log, name, unit);
       if (run->events[i] == HL_NONE)
         continue;
@@ -155,7 +153,7 @@ name_thread (File *self)
   g_autoptr (GPtrArray) labels = g_ptr_array_new_null_terminated (1, g_free, TRUE);
   const guint64 *strings = (const guint64 *)(gpointer)self->labels->data;
 
-  for (guint i = 0; i < self->labels->len; i += 2)
+  for (guint i = 0; strings != NULL && i < self->labels->len; i += 2)
     g_ptr_array_add (labels, g_strjoin ("=", hl_pprof_get_string (self, strings[i]),
                                         hl_pprof_get_string (self, strings[i + 1]), NULL));
   g_ptr_array_sort (labels, compare_texts);
