@@ -412,6 +412,20 @@ was_pointed_to (const HlResolver *self, const char *real)
   return FALSE;
 }
 
+/* The lines of a source map are those of the text that it holds, whatever is FOUND on disk. */
+static HlSourceText *
+read_built_text (const char *built, const char *file, const char *found)
+{
+  g_autoptr (HlSourceText) on_disk = found != NULL ? hl_source_file_read (found, NULL) : NULL;
+  HlSourceText *text = hl_source_text_new ();
+
+  hl_source_text_append_lines (text, built);
+  text->path = g_strdup (found ?: file);
+  if (on_disk != NULL && !g_string_equal (text->text, on_disk->text))
+    text->original = g_strdup (found);
+  return text;
+}
+
 static HlSourceText *
 read_source (HlFiles *files, const HlProfile *profile, const char *file, GError **error)
 {
@@ -420,8 +434,11 @@ read_source (HlFiles *files, const HlProfile *profile, const char *file, GError 
   g_autofree char *kept = hl_kept_files_find (profile, file, found);
   /* A link may have a harmless name. */
   g_autofree char *real = kept != NULL || found != NULL ? realpath (kept ?: found, NULL) : NULL;
+  const char *built = profile != NULL ? hl_profile_get_source_text (profile, file) : NULL;
   g_autoptr (HlSourceText) text = NULL;
 
+  if (built != NULL)
+    return read_built_text (built, file, found);
   if (real == NULL)
     {
       g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("The source file %s was not found."),

@@ -97,6 +97,7 @@ make_functions (HlBuilder *self, const guint32 *final)
         .compiler = extras->compiler,
         .start = extras->start,
         .size = extras->size,
+        .line = extras->line,
         .base_length = (guint32)(extras->base != NULL ? strlen (extras->base) : base_length),
         .is_other = extras->is_other,
         .is_deeper

@@ -21,7 +21,7 @@ hl_builder_new (void)
   self->profile->count_event = HL_NONE;
   self->profile->strings = hl_string_table_new ();
   self->profile->advice = g_hash_table_new (NULL, NULL);
-  self->profile->source_texts = g_hash_table_new (g_str_hash, g_str_equal);
+  self->profile->source_texts = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
   self->profile->details = g_new0 (HlDetailStore, 1);
   self->profile->details->blocks
       = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (HlDetailBlock)), 1);
@@ -123,7 +123,7 @@ void
 hl_builder_add_source_text (HlBuilder *self, const char *file, const char *text)
 {
   g_hash_table_insert (self->profile->source_texts, (gpointer)hl_builder_keep (self, file, -1),
-                       (gpointer)hl_builder_keep (self, text, -1));
+                       hl_text_make_valid (text, -1));
 }
 
 void

@@ -58,6 +58,7 @@ typedef struct
   const char *compiler;    /* the tier of a just-in-time compiler; may be NULL */
   guint64 start;           /* its first address, or HL_NO_ADDRESS */
   guint64 size;            /* of its code, in bytes; 0 if unknown */
+  guint32 line;            /* on which it is defined in its file; 0 if unknown */
   guint32 base_length;     /* bytes of the base name */
   guint is_other : 1;      /* stands for code that could not be named */
   guint is_overloaded : 1; /* another function's name differs from its own only in the parameters */

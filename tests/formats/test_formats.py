@@ -90,7 +90,7 @@ class V8(FormatTest):
         self.costs(self.PROFILE)
         lines = self.ask("lines", "--with-calls", "run")["lines"]
         self.assertEqual({row["line"]: row["lower_bound"] for row in lines if row["line"]},
-                         {1: False, 4: True, 5: True, 9: False})
+                         {4: True, 5: True})
         self.assertNotIn("0 samples", self.run_cli("calls", "run"))
 
     def test_samples_last_until_the_next_in_time(self):
@@ -122,8 +122,8 @@ class Trace(FormatTest):
                        event("E", "", 10), event("B", "outer", 0), event("X", "cut", 8, dur="5"),
                        event("X", "empty", 1),
                        event("X", "Total x", 0, dur=99, args={"avg ms": 1})),
-            {"outer": (0, 10000, 1), "later": (0, 10000, 1), "late": (8000, 10000, 1),
-             "cut": (2000, 2000, 1), "empty": (0, 0, 1)})
+            {"outer": (0, 10000, 1), "later": (0, 10000, 1), "late": (10000, 10000, 1),
+             "cut": (5000, 5000, 1), "empty": (0, 0, 1)})
         self.assertEqual([(row["caller"], row["count"]) for row in self.ask("calls", "run")["calls"]
                           if row["callee"] == "late"], [("later", 1)])
 

@@ -29,9 +29,26 @@ const HlFuzzTarget hl_fuzz_targets[] = {
   { "maps", HL_FUZZ_SYMBOLS, "snakes.exe.map", "symbian/loads.dat" },
   { "oby", HL_FUZZ_SYMBOLS, "input.oby", "symbian/loads.dat", "symbols/rofs.symbol" },
   { "classes", HL_FUZZ_CLASSES, "input.class", "jikes/gate.ec" },
+  { "source-maps", HL_FUZZ_SCRIPT, "app.js", "v8/bundle.cpuprofile" },
   { "formulas", HL_FUZZ_FORMULAS, "input", "callgrind/parts.out" },
   { NULL },
 };
+
+static void
+split_script (const char *path, const char *text)
+{
+  g_autofree char *map = g_strconcat (path, ".map", NULL);
+  const char *feed = strchr (text, '\f');
+
+  g_unlink (map);
+  if (feed == NULL)
+    return;
+  g_unlink (path);
+  g_assert_true (
+      g_file_set_contents_full (path, text, feed - text, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+  g_assert_true (
+      g_file_set_contents_full (map, feed + 1, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+}
 
 static HlProfile *
 read_input (
@@ -43,13 +60,17 @@ read_input (
       = self->symbols != NULL ? g_build_filename (seeds, self->symbols, NULL) : NULL;
   g_auto (GStrv) formulas = self->role == HL_FUZZ_FORMULAS ? g_strsplit (text, "\n", 0) : NULL;
   g_auto (GStrv) side_files = NULL;
+  g_autofree char *folder = g_path_get_dirname (input);
 
+  if (self->role == HL_FUZZ_SCRIPT)
+    split_script (input, text);
   if (self->role == HL_FUZZ_SYMBOLS || self->role == HL_FUZZ_CLASSES)
     hl_side_files_add (&side_files, self->role == HL_FUZZ_SYMBOLS ? "symbols" : "classpath",
                        (const char *const[]){ input, NULL });
   hl_side_files_add (&side_files, "symbols", (const char *const[]){ other_symbols, NULL });
   return hl_formats_read ((const char *const[]){ profile, NULL },
-                          &(HlReadOptions){ side_files, formulas }, NULL, NULL, NULL, error);
+                          &(HlReadOptions){ side_files, formulas, (char *[]){ folder, NULL } },
+                          NULL, NULL, NULL, error);
 }
 
 /* Often none, and more so for a side file, which changes little but names. */

@@ -446,6 +446,22 @@ explain_comparison (const HlListingDraft *draft)
                 _ ("Lines moved since the older run. They were aligned by their costs and calls."));
 }
 
+/* For a function whose costs have no lines, as in minified code. */
+static void
+open_at_definition (Maker *maker, const HlFunction *function)
+{
+  HlListing *self = maker->draft.listing;
+  HlRow *row = hl_listing_draft_get_row (
+      &maker->draft, &(HlPlace){ function->file, function->line, HL_NO_ADDRESS });
+
+  if (row == NULL)
+    return;
+  row->function = self->options.function;
+  row->flags |= HL_ROW_SELECTED;
+  add_notice (self, HL_REMEDY_NONE, TRUE, "%s",
+              _ ("The profile cannot tell on which of this function’s lines its cost lies."));
+}
+
 static void
 fill (Maker *maker, gboolean is_vanished)
 {
@@ -454,8 +470,14 @@ fill (Maker *maker, gboolean is_vanished)
   g_autoptr (HlCodeReader) reader
       = hl_code_reader_new (projection, self->extras, NULL, 0, maker->cancellable);
   g_autoptr (HlFunctionCode) code = hl_code_reader_take (reader, self->options.function);
+  const HlFunction *function = &projection->functions[self->options.function];
+  gboolean has_only_definition;
 
   list_files (self->files, code);
+  has_only_definition = self->files->len == 0 && !has_addresses (code) && function->file != NULL
+                        && function->line > 0;
+  if (has_only_definition)
+    g_array_append_vals (self->files, &(HlFileCost){ function->file, 0 }, 1);
   if (maker->surviving_file != NULL)
     g_array_append_vals (self->files, &(HlFileCost){ maker->surviving_file, 0 }, 1);
   self->file = self->options.file = choose_file (self);
@@ -483,6 +505,8 @@ fill (Maker *maker, gboolean is_vanished)
   if (!self->by_address)
     (is_vanished ? read_recorded_source : read_source) (maker);
   add_functions (maker, code);
+  if (has_only_definition)
+    open_at_definition (maker, function);
 
   if (self->by_address)
     hl_listing_draft_lay_out_addresses (&maker->draft, maker->instructions);

@@ -2,8 +2,7 @@
 #include <math.h>
 
 #include "base/hl-index-table.h"
-#include "formats/input/hl-json-in.h"
-#include "formats/common/hl-stack-log.h"
+#include "formats/common/hl-json-files.h"
 
 G_DECLARE_FINAL_TYPE (HlSpeedscopeReader, hl_speedscope_reader, HL, SPEEDSCOPE_READER, HlReader)
 
@@ -17,8 +16,10 @@ G_DEFINE_FINAL_TYPE (HlSpeedscopeReader, hl_speedscope_reader, HL_TYPE_READER)
 
 typedef struct
 {
-  guint32 function; /* HL_NONE for one that stands for its caller's own time */
+  guint32 name; /* HL_NONE for one that stands for its caller's own time */
+  guint32 file;
   guint32 line;
+  guint32 column;
 } Frame;
 
 /* One thread. Units and frames may come last, so it is kept as it was written. */
@@ -27,6 +28,7 @@ typedef struct
   char *name;
   char *unit;
   double start;
+  double end;
   gboolean is_evented;
   GArray *stacks; /* of each sample, or from each event on; HL_NONE for an empty one */
   GArray *values; /* double: the weights, or the events' times */
@@ -39,6 +41,7 @@ typedef struct
   GArray *frames;
   GArray *profiles;
   HlIndexTable stacks; /* (caller, frame) */
+  char *exporter;
   gboolean has_stray_close;
 } File;
 
@@ -59,7 +62,7 @@ read_frame (File *self)
 {
   static const char *const own_time[] = { "[self]", "CPU_TIME", "UNMANAGED_CODE_TIME", NULL };
   guint32 name = hl_builder_intern (self->builder, "[unknown]", -1), file = HL_NONE;
-  gint64 line = 0;
+  gint64 line = 0, column = 0;
   Frame frame;
 
   hl_json_in_foreach_key (self->json, key)
@@ -67,18 +70,20 @@ read_frame (File *self)
       guint32 *string = g_str_equal (key, "name")   ? &name
                         : g_str_equal (key, "file") ? &file
                                                     : NULL;
-      gboolean is_line = g_str_equal (key, "line");
+      gint64 *number = g_str_equal (key, "line")  ? &line
+                       : g_str_equal (key, "col") ? &column
+                                                  : NULL;
       const char *text = hl_json_in_text (self->json);
 
-      if (is_line)
-        line = hl_json_scale (text, 0);
+      if (number != NULL)
+        *number = hl_json_scale (text, 0);
       else if (string != NULL && *text != '\0')
         *string = hl_builder_intern (self->builder, text, -1);
     }
-  frame.line = file != HL_NONE ? (guint32)CLAMP (line, 0, G_MAXINT32) : 0;
-  frame.function = g_strv_contains (own_time, hl_builder_get_string (self->builder, name))
-                       ? HL_NONE
-                       : hl_builder_add_function (self->builder, name, file, HL_NONE, 0);
+  frame = (Frame){ g_strv_contains (own_time, hl_builder_get_string (self->builder, name)) ? HL_NONE
+                                                                                           : name,
+                   file, file != HL_NONE ? CLAMP (line, 0, G_MAXINT32) : 0,
+                   CLAMP (column, 0, G_MAXINT32) };
   if (!hl_json_in_is_cut (self->json))
     g_array_append_val (self->frames, frame);
 }
@@ -168,6 +173,8 @@ read_profile (File *self)
       profile.unit = g_strdup (hl_json_in_text (self->json));
     else if (g_str_equal (key, "startValue"))
       profile.start = hl_json_in_double (self->json);
+    else if (g_str_equal (key, "endValue"))
+      profile.end = hl_json_in_double (self->json);
     else if (g_str_equal (key, "samples"))
       read_samples (self, &profile);
     else if (g_str_equal (key, "events"))
@@ -179,6 +186,12 @@ read_profile (File *self)
       }
     else
       hl_json_in_skip (self->json);
+  /* Frames that are still open last until the profile ends. */
+  if (profile.is_evented && !self->has_stray_close && !hl_json_in_is_cut (self->json))
+    {
+      g_array_append_vals (profile.stacks, &(guint32){ HL_NONE }, 1);
+      g_array_append_val (profile.values, profile.end);
+    }
   g_array_append_val (self->profiles, profile);
 }
 
@@ -209,9 +222,14 @@ get_start (const Profile *profile)
                                    : profile->start);
 }
 
-static void
-log_profile (
-    HlStackLog *log, const Profile *profile, guint position, const guint32 *frames, gint64 origin)
+/* FALSE if it has no cost. */
+static gboolean
+log_profile (HlInput *input,
+             HlStackLog *log,
+             const Profile *profile,
+             guint position,
+             const guint32 *frames,
+             gint64 origin)
 {
   g_autofree char *id = g_strdup_printf ("%u", position);
   guint32 thread = hl_stack_log_add_thread (
@@ -228,7 +246,14 @@ log_profile (
   const double *values = (const double *)(gpointer)profile->values->data;
   guint n_values = MIN (profile->stacks->len, profile->values->len);
   gint64 now = get_start (profile);
+  gboolean has_cost = FALSE;
 
+  hl_builder_get_event (hl_stack_log_get_builder (log), event)->meaning
+      = is_bytes                         ? HL_MEANING_ALLOCATED
+        : is_time && profile->is_evented ? HL_MEANING_ELAPSED
+                                         : HL_MEANING_WORK;
+  hl_input_count_unread (input, "samples", profile->stacks->len - n_values);
+  hl_input_count_unread (input, "weights", profile->values->len - n_values);
   for (guint i = 0; i + profile->is_evented < n_values; i++)
     {
       guint32 stack = g_array_index (profile->stacks, guint32, i);
@@ -237,11 +262,14 @@ log_profile (
       gint64 cost = profile->is_evented ? scale_value (profile, values[i + 1]) - now
                                         : scale_value (profile, values[i]);
 
+      if (cost < 0 && !profile->is_evented)
+        hl_input_count_unread (input, "weights", 1);
       if (cost <= 0)
         continue;
       now = MIN (now + cost, HL_JSON_LARGEST);
       if (stack == HL_NONE && profile->is_evented)
         continue;
+      has_cost = TRUE;
       if (is_time)
         hl_stack_log_time (log, event, thread, frame, start - origin, cost);
       else if (is_bytes)
@@ -249,13 +277,43 @@ log_profile (
       else
         hl_stack_log_count (log, thread, frame, 0, cost);
     }
+  return has_cost;
 }
 
-static void
+/* Samplers such as py-spy write a frame for each line that ran. Others write one for each function,
+ * with the line on which it starts, which then tells namesakes apart. */
+static gboolean
+has_first_lines (const File *self)
+{
+  gboolean has_columns = FALSE, is_evented = TRUE;
+
+  for (guint i = 0; i < self->frames->len; i++)
+    has_columns |= g_array_index (self->frames, Frame, i).column > 0;
+  for (guint i = 0; i < self->profiles->len; i++)
+    is_evented &= g_array_index (self->profiles, Profile, i).is_evented;
+  /* speedscope itself exports all that it can open as events. */
+  if (self->exporter != NULL && g_str_has_prefix (self->exporter, "speedscope"))
+    return has_columns;
+  return is_evented || has_columns;
+}
+
+static guint32
+add_frame (HlBuilder *builder, const Frame *frame, guint32 caller, gboolean is_on_first_line)
+{
+  guint32 function = hl_builder_add_function_at (builder, frame->name, frame->file, HL_NONE,
+                                                 is_on_first_line ? frame->line : 0, frame->column);
+
+  if (is_on_first_line && frame->line > 0)
+    hl_builder_add_caveats (builder, HL_CAVEAT_FIRST_LINES);
+  return hl_builder_add_frame (builder, caller, function, HL_NONE, frame->line, FALSE);
+}
+
+/* FALSE if there is no cost. */
+static gboolean
 log_all (const File *self, HlInput *input, HlStackLog *log)
 {
   g_autofree guint32 *frames = g_new0 (guint32, (gsize)self->stacks.size + 1);
-  gboolean has_stray_index = FALSE, is_uneven = FALSE;
+  gboolean has_stray_index = FALSE, has_cost = FALSE, is_on_first_lines = has_first_lines (self);
   gint64 origin = G_MAXINT64;
 
   for (guint32 i = 0; i < self->stacks.size; i++)
@@ -268,30 +326,28 @@ log_all (const File *self, HlInput *input, HlStackLog *log)
 
       has_stray_index |= frame == NULL;
       frames[i] = frame == NULL ? hl_stack_log_add_unknown (log, caller, HL_NONE)
-                  : frame->function == HL_NONE
+                  : frame->name == HL_NONE
                       ? caller
-                      : hl_builder_add_frame (self->builder, caller, frame->function, HL_NONE,
-                                              frame->line, FALSE);
+                      : add_frame (self->builder, frame, caller, is_on_first_lines);
     }
   for (guint i = 0; i < self->profiles->len; i++)
     {
       const Profile *profile = &g_array_index (self->profiles, Profile, i);
 
-      is_uneven |= profile->stacks->len != profile->values->len;
       if (count_nanoseconds (profile) > 0)
         origin = MIN (origin, get_start (profile));
     }
   for (guint i = 0; i < self->profiles->len; i++)
-    log_profile (log, &g_array_index (self->profiles, Profile, i), i + 1, frames, origin);
+    has_cost |= log_profile (input, log, &g_array_index (self->profiles, Profile, i), i + 1, frames,
+                             origin);
 
   if (has_stray_index)
     hl_input_warn (input, self->builder,
                    _ ("some stacks refer to frames that the file does not define"));
-  if (is_uneven)
-    hl_input_warn (input, self->builder, _ ("samples without a weight were left out"));
   if (self->has_stray_close)
     hl_input_warn (input, self->builder,
                    _ ("events that close another frame than the innermost were left out"));
+  return has_cost;
 }
 
 static gboolean
@@ -312,13 +368,15 @@ hl_speedscope_reader_read (HlReader *reader, HlInput *input, GError **error)
       }
     else if (g_str_equal (key, "shared"))
       read_shared (&self);
+    else if (g_str_equal (key, "exporter") && self.exporter == NULL)
+      self.exporter = g_strdup (hl_json_in_text (json));
     else
       hl_json_in_skip (json);
-  hl_json_in_finish (json, self.builder, 0);
 
-  log_all (&self, input, log);
-  if (hl_builder_get_n_events (self.builder) == 0)
-    hl_stack_log_add_event (log, "time", HL_UNIT_TIME);
+  hl_json_files_end (reader, input, json, 0,
+                     log_all (&self, input, log) ? NULL : _ ("the profile has no samples"));
+  hl_builder_set_main_event (self.builder, "time");
+  g_free (self.exporter);
   hl_index_table_clear (&self.stacks);
   return hl_stack_log_end (log, error);
 }
@@ -335,7 +393,7 @@ hl_speedscope_reader_class_init (HlSpeedscopeReaderClass *klass)
                            "py-spy record --format speedscope -o app.json -- python3 app.py" };
   reader_class->recognize = hl_speedscope_reader_recognize;
   reader_class->read = hl_speedscope_reader_read;
-  reader_class->finish = hl_stack_log_finish_reader;
+  reader_class->finish = hl_json_files_finish;
 }
 
 static void

@@ -1,8 +1,11 @@
 #include <glib/gi18n.h>
 
 #include "base/hl-index-table.h"
-#include "formats/trace/hl-trace-spans.h"
-#include "formats/v8/hl-v8-profile.h"
+#include "formats/common/hl-json-files.h"
+#include "formats/trace/hl-trace-async.h"
+#include "formats/trace/hl-trace-samples.h"
+
+#define NO_TIME G_MININT64
 
 G_DECLARE_FINAL_TYPE (HlTraceReader, hl_trace_reader, HL, TRACE_READER, HlReader)
 
@@ -10,6 +13,9 @@ G_DECLARE_FINAL_TYPE (HlTraceReader, hl_trace_reader, HL, TRACE_READER, HlReader
 struct _HlTraceReader
 {
   HlReader parent_instance;
+
+  gboolean has_spans;
+  gboolean has_samples;
 };
 
 G_DEFINE_FINAL_TYPE (HlTraceReader, hl_trace_reader, HL_TYPE_READER)
@@ -18,25 +24,10 @@ typedef struct
 {
   HlTraceSpans spans;
   guint32 name;        /* in `ids`, or HL_NONE */
+  guint32 logged;      /* the log's thread, or HL_NONE */
   gint64 source_start; /* of Clang's last "b" event */
+  guint32 source_name;
 } Thread;
-
-/* A piece of a V8 profile. */
-typedef struct
-{
-  HlV8Profile *profile;
-  guint64 key; /* its process and id; G_MAXUINT64 for a whole one */
-  gint64 time;
-  guint32 thread;
-  gboolean is_first;
-} Chunk;
-
-typedef struct
-{
-  guint32 id; /* in `ids` */
-  guint32 thread;
-  gint64 time;
-} Sample;
 
 #define N_RECENT_IDS 61
 
@@ -50,14 +41,18 @@ typedef struct
 {
   HlBuilder *builder;
   HlStackLog *log;
+  HlInput *input;
   HlJsonIn *json;
   HlStringTable *ids;        /* of processes, threads and so on, which may be any text */
   HlIndexTable thread_index; /* (process, thread); either may be HL_NONE to hold only a name */
   GArray *threads;
-  GArray *chunks;
-  GArray *samples;
-  HlV8Profile *frames; /* of those samples */
+  HlTraceSamples *samples;
+  HlIndexTable async_ids;
+  GArray *async_marks; /* with indexes into `threads`, until they are logged */
+  gint64 latest;       /* of those */
   GString *name;       /* of the event being read */
+  GString *category;
+  GString *detail;
   RecentId recent_ids[N_RECENT_IDS];
 } Trace;
 
@@ -67,6 +62,9 @@ typedef struct
   guint32 pid;
   guint32 tid;
   guint32 id;
+  guint32 scope;
+  gboolean is_local; /* its id is only that of its process */
+  guint32 stack;
   gint64 time;
   gint64 length;
   gboolean has_length;
@@ -115,7 +113,7 @@ find_thread (Trace *self, guint32 pid, guint32 tid)
 
   if (index == self->threads->len)
     {
-      Thread thread = { .name = HL_NONE, .source_start = G_MININT64 };
+      Thread thread = { .name = HL_NONE, .logged = HL_NONE, .source_start = NO_TIME };
 
       hl_trace_spans_init (&thread.spans);
       g_array_append_val (self->threads, thread);
@@ -133,14 +131,15 @@ get_thread (const Trace *self, guint32 index)
 static void
 read_data (Trace *self, Event *event)
 {
-  static const char *const keys[] = { "cpuProfile", "timeDeltas", "startTime", "endTime", NULL };
+  static const char *const keys[]
+      = { "cpuProfile", "timeDeltas", "startTime", "endTime", "lines", "columns", NULL };
 
   hl_json_in_foreach_key (self->json, key)
     if (!g_strv_contains (keys, key))
       hl_json_in_skip (self->json);
     else
       {
-        event->profile = event->profile ?: hl_v8_profile_new (self->builder);
+        event->profile = event->profile ?: hl_trace_samples_new_profile (self->samples);
         hl_v8_profile_read_member (event->profile, self->json, key);
       }
 }
@@ -153,6 +152,8 @@ read_arguments (Trace *self, Event *event)
       event->given_name = read_id (self);
     else if (g_str_equal (key, "data"))
       read_data (self, event);
+    else if (g_str_equal (key, "detail"))
+      g_string_assign (self->detail, hl_json_in_text (self->json));
     else
       {
         event->is_sum |= g_str_equal (key, "avg ms");
@@ -169,6 +170,12 @@ is (const char *key, const char *word)
                  ? key[2] == '\0'
                  : key[2] == word[2]
                        && (word[3] == '\0' ? key[3] == '\0' : strcmp (key + 3, word + 3) == 0));
+}
+
+static inline gboolean
+is_span (char phase)
+{
+  return phase == 'X' || phase == 'B' || phase == 'E';
 }
 
 static void
@@ -193,8 +200,22 @@ read_member (Trace *self, const char *key, Event *event)
     }
   else if (is (key, "args"))
     read_arguments (self, event);
-  else if (is (key, "sf") || (is (key, "id") && (event->phase == 'P' || event->phase == '\0')))
+  else if (is (key, "cat"))
+    g_string_assign (self->category, hl_json_in_text (json));
+  else if (is (key, "sf") && !is_span (event->phase))
+    event->stack = read_id (self);
+  else if (is (key, "id") && !is_span (event->phase))
     event->id = read_id (self);
+  else if (is (key, "scope"))
+    event->scope = read_id (self);
+  else if (is (key, "id2"))
+    {
+      hl_json_in_foreach_key (json, inner)
+        {
+          event->is_local = g_str_equal (inner, "local");
+          event->id = read_id (self);
+        }
+    }
   else
     hl_json_in_skip (json);
 }
@@ -202,9 +223,18 @@ read_member (Trace *self, const char *key, Event *event)
 static Event
 read_event (Trace *self)
 {
-  Event event = { .pid = HL_NONE, .tid = HL_NONE, .id = HL_NONE, .given_name = HL_NONE };
+  Event event = { .pid = HL_NONE,
+                  .tid = HL_NONE,
+                  .id = HL_NONE,
+                  .scope = HL_NONE,
+                  .is_local = TRUE,
+                  .stack = HL_NONE,
+                  .time = NO_TIME,
+                  .given_name = HL_NONE };
 
   g_string_truncate (self->name, 0);
+  g_string_truncate (self->category, 0);
+  g_string_truncate (self->detail, 0);
   hl_json_in_foreach_key (self->json, key)
     read_member (self, key, &event);
   if (event.pid == HL_NONE)
@@ -218,23 +248,76 @@ find_own_thread (Trace *self, const Event *event)
   return find_thread (self, event->pid, event->tid != HL_NONE ? event->tid : event->pid);
 }
 
+static guint32
+intern_name (Trace *self, gboolean is_end)
+{
+  if (self->name->len == 0)
+    return is_end ? HL_NONE : hl_builder_intern (self->builder, "[unknown]", -1);
+  return hl_builder_intern (self->builder, self->name->str, (gssize)self->name->len);
+}
+
+/* Clang says what it worked on, such as a header or a template, apart from the kind of work. */
+static guint32
+intern_clang_name (Trace *self)
+{
+  if (self->detail->len > 0)
+    g_string_append_printf (self->name, " %s", self->detail->str);
+  return intern_name (self, FALSE);
+}
+
+/* Spans that only sum up others, or the recording itself. */
+static gboolean
+is_bookkeeping (const Trace *self, const Event *event)
+{
+  return (event->is_sum && g_str_has_prefix (self->name->str, "Total "))
+         || g_str_equal (self->category->str, "critical path component")
+         || (g_str_equal (self->category->str, "Trace")
+             && (g_str_has_prefix (self->name->str, "PyTorch Profiler")
+                 || g_str_equal (get_id (self, event->pid), "Spans")
+                 || g_str_equal (get_id (self, event->pid), "Traces")));
+}
+
 static void
 add_span (Trace *self, const Event *event)
 {
-  Thread *thread = get_thread (self, find_own_thread (self, event));
-  guint32 name = self->name->len > 0
-                     ? hl_builder_intern (self->builder, self->name->str, (gssize)self->name->len)
-                 : event->phase == 'E' ? HL_NONE
-                                       : hl_builder_intern (self->builder, "[unknown]", -1);
+  HlTraceSpans *spans = &get_thread (self, find_own_thread (self, event))->spans;
 
   if (event->phase == 'X')
-    hl_trace_spans_add (&thread->spans, name, event->time,
-                        MIN (event->time + event->length, HL_JSON_LARGEST));
-  else if (event->phase == 'B' || event->phase == 'E')
-    hl_trace_spans_mark (&thread->spans, name, event->time, event->phase == 'E');
-  else if (event->phase == 'e' && thread->source_start != G_MININT64)
-    hl_trace_spans_add (&thread->spans, name, thread->source_start, event->time);
-  thread->source_start = event->phase == 'b' ? event->time : G_MININT64;
+    hl_trace_spans_add (
+        spans, self->category->len == 0 ? intern_clang_name (self) : intern_name (self, FALSE),
+        event->time, MIN (event->time + event->length, HL_JSON_LARGEST));
+  else
+    hl_trace_spans_mark (spans, intern_name (self, event->phase == 'E'), event->time,
+                         event->phase == 'E');
+}
+
+static void
+add_async_mark (Trace *self, const Event *event)
+{
+  guint32 index = find_own_thread (self, event);
+  Thread *thread = get_thread (self, index);
+  gboolean is_end = event->phase == 'e' || event->phase == 'F';
+  guint32 category, id;
+
+  /* Clang 19 writes the spans of headers so. */
+  if (g_str_equal (self->name->str, "Source") && (!is_end || thread->source_start != NO_TIME)
+      && (self->category->len == 0 || g_str_equal (self->category->str, "Source")))
+    {
+      if (is_end)
+        hl_trace_spans_add (&thread->spans, thread->source_name, thread->source_start, event->time);
+      else
+        thread->source_name = intern_clang_name (self);
+      thread->source_start = is_end ? NO_TIME : event->time;
+      return;
+    }
+  category = hl_string_table_intern (self->ids, self->category->str, self->category->len);
+  id = hl_index_table_intern (&self->async_ids,
+                              hl_pair (event->is_local ? event->pid : HL_NONE, category),
+                              hl_pair (event->scope, event->id));
+  g_array_append_vals (self->async_marks,
+                       &(HlAsyncMark){ event->time, id, intern_name (self, is_end), index, is_end },
+                       1);
+  self->latest = MAX (self->latest, event->time);
 }
 
 static void
@@ -255,27 +338,46 @@ add_name (Trace *self, const Event *event)
 }
 
 static void
+add_sample (Trace *self, const Event *event, const char *kind)
+{
+  if (event->stack != HL_NONE && event->time != NO_TIME)
+    hl_trace_samples_add (self->samples, get_id (self, event->stack), event->time,
+                          find_own_thread (self, event));
+  else
+    hl_input_count_unread (self->input, kind, 1);
+}
+
+static void
 add_event (Trace *self, Event *event)
 {
-  const char *name = self->name->str;
+  const char *name = self->name->str, phase[] = { event->phase ?: '?', '\0' };
+  gboolean is_async = !is_span (*phase) && strchr ("beSF", *phase) != NULL;
 
-  if (event->phase == 'X' || event->phase == 'B' || event->phase == 'E'
-      || ((event->phase == 'b' || event->phase == 'e') && g_str_equal (name, "Source")))
+  if (is_span (*phase) || is_async)
     {
-      if (!event->is_sum || !g_str_has_prefix (name, "Total "))
-        add_span (self, event);
+      if (is_bookkeeping (self, event))
+        return;
+      if (event->time == NO_TIME || event->length < 0)
+        hl_input_count_unread (self->input, phase, 1);
+      else
+        (is_async ? add_async_mark : add_span) (self, event);
     }
-  else if (event->phase == 'M' && event->given_name != HL_NONE)
+  else if (*phase == 'M' && event->given_name != HL_NONE)
     add_name (self, event);
   else if (g_str_equal (name, "Profile") || g_str_equal (name, "ProfileChunk")
            || g_str_equal (name, "CpuProfile"))
-    {
-      Chunk chunk = { g_steal_pointer (&event->profile) ?: hl_v8_profile_new (self->builder),
-                      *name == 'C' ? G_MAXUINT64 : hl_pair (event->pid, event->id), event->time,
-                      find_own_thread (self, event), !g_str_equal (name, "ProfileChunk") };
-
-      g_array_append_val (self->chunks, chunk);
-    }
+    hl_trace_samples_add_chunk (
+        self->samples,
+        (HlTraceChunk){ g_steal_pointer (&event->profile)
+                            ?: hl_trace_samples_new_profile (self->samples),
+                        *name == 'C' ? G_MAXUINT64 : hl_pair (event->pid, event->id),
+                        event->time != NO_TIME ? event->time : 0, find_own_thread (self, event),
+                        !g_str_equal (name, "ProfileChunk") });
+  else if (*phase == 'P')
+    add_sample (self, event, phase);
+  /* Instants, counters, flows, objects and the like take no time. */
+  else if (event->length > 0 && strchr ("iInRCstfTpNODMVvc()=", *phase) == NULL)
+    hl_input_count_unread (self->input, phase, 1);
 }
 
 static void
@@ -287,32 +389,9 @@ read_events (Trace *self, gboolean are_samples)
 
       if (!hl_json_in_is_cut (self->json) && !are_samples)
         add_event (self, &event);
-      else if (!hl_json_in_is_cut (self->json) && event.id != HL_NONE)
-        g_array_append_vals (self->samples,
-                             &(Sample){ event.id, find_own_thread (self, &event), event.time }, 1);
+      else if (!hl_json_in_is_cut (self->json))
+        add_sample (self, &event, "samples");
       g_clear_pointer (&event.profile, hl_v8_profile_free);
-    }
-}
-
-static void
-read_stack_frames (Trace *self)
-{
-  hl_json_in_foreach_key (self->json, key)
-    {
-      g_autofree char *id = g_strdup (key);
-      guint32 parent = HL_NONE;
-
-      g_string_truncate (self->name, 0);
-      hl_json_in_foreach_key (self->json, inner)
-        if (g_str_equal (inner, "name"))
-          g_string_assign (self->name, hl_json_in_text (self->json));
-        else if (g_str_equal (inner, "parent"))
-          parent = read_id (self);
-        else
-          hl_json_in_skip (self->json);
-      if (!hl_json_in_is_cut (self->json))
-        hl_v8_profile_add_node (self->frames, id, parent != HL_NONE ? get_id (self, parent) : NULL,
-                                self->name->str);
     }
 }
 
@@ -327,7 +406,7 @@ find_name (const Trace *self, guint64 pid, guint64 tid)
 }
 
 static guint32
-log_thread (const Trace *self, guint32 index)
+add_thread (const Trace *self, guint32 index)
 {
   /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a thread's index is one of the table. */
   HlIndexKey key = self->thread_index.keys[index];
@@ -339,49 +418,14 @@ log_thread (const Trace *self, guint32 index)
   return thread;
 }
 
-static int
-compare_chunks (gconstpointer first, gconstpointer second)
+static guint32
+log_thread (gconstpointer data, guint32 index)
 {
-  const Chunk *a = first, *b = second;
+  Thread *thread = get_thread (data, index);
 
-  return HL_COMPARE (a->key, b->key) ?: HL_COMPARE (b->is_first, a->is_first) ?: HL_COMPARE (a->time, b->time);
-}
-
-/* Leaves a chunk for each whole profile. Gives the earliest time of all samples. */
-static gint64
-join_chunks (Trace *self)
-{
-  Chunk *chunks = (Chunk *)(gpointer)self->chunks->data;
-  gint64 earliest;
-  guint n_whole = 0;
-
-  g_array_sort (self->chunks, compare_chunks);
-  for (guint i = 0; i < self->chunks->len; i++)
-    if (n_whole == 0 || chunks[i].key != chunks[n_whole - 1].key || chunks[i].key == G_MAXUINT64)
-      chunks[n_whole++] = chunks[i];
-    else
-      {
-        hl_v8_profile_extend (chunks[n_whole - 1].profile, chunks[i].profile);
-        hl_v8_profile_free (chunks[i].profile);
-      }
-  g_array_set_size (self->chunks, n_whole);
-
-  for (guint i = 0; i < self->samples->len; i++)
-    {
-      const Sample *sample = &g_array_index (self->samples, Sample, i);
-
-      hl_v8_profile_add_sample (self->frames, get_id (self, sample->id), sample->time,
-                                log_thread (self, sample->thread));
-    }
-  earliest = hl_v8_profile_place_samples (self->frames, 0, HL_NONE);
-  for (guint i = 0; i < n_whole; i++)
-    {
-      gint64 start = hl_v8_profile_place_samples (chunks[i].profile, chunks[i].time,
-                                                  log_thread (self, chunks[i].thread));
-
-      earliest = MIN (earliest, start);
-    }
-  return earliest;
+  if (thread->logged == HL_NONE)
+    thread->logged = add_thread (data, index);
+  return thread->logged;
 }
 
 static void
@@ -390,70 +434,127 @@ order_spans (gpointer spans, gpointer data)
   hl_trace_spans_order (spans);
 }
 
-static void
-log_all (Trace *self, HlInput *input)
+static guint32
+add_span_event (Trace *self, const char *name, const char *long_name)
+{
+  guint32 index = hl_stack_log_add_event (self->log, name, HL_UNIT_TIME);
+  HlEvent *event = hl_builder_get_event (self->builder, index);
+
+  event->meaning = HL_MEANING_ELAPSED;
+  g_free (event->long_name);
+  event->long_name = g_strdup (long_name);
+  return index;
+}
+
+/* Gives the earliest start. SUMS gets the latest end, and the counts. */
+static gint64
+order_threads (Trace *self, HlTraceSpans *sums)
 {
   GThreadPool *pool
       = g_thread_pool_new (order_spans, NULL, (int)g_get_num_processors (), FALSE, NULL);
-  g_autoptr (GArray) frames = hl_trace_frames_new ();
-  guint64 n_dropped = 0, n_open = 0;
-  gint64 origin = join_chunks (self);
+  gint64 start = G_MAXINT64;
 
   for (guint i = 0; i < self->threads->len; i++)
     g_thread_pool_push (pool, &get_thread (self, i)->spans, NULL);
   g_thread_pool_free (pool, FALSE, TRUE);
   for (guint i = 0; i < self->threads->len; i++)
-    origin = MIN (origin, hl_trace_spans_get_start (&get_thread (self, i)->spans));
+    {
+      const HlTraceSpans *spans = &get_thread (self, i)->spans;
 
+      start = MIN (start, hl_trace_spans_get_start (spans));
+      sums->latest = MAX (sums->latest, spans->latest);
+      sums->n_dropped += spans->n_dropped;
+      sums->n_open += spans->n_open;
+    }
+  return start;
+}
+
+/* Gives the earliest start. */
+static gint64
+place_async_marks (Trace *self)
+{
+  gint64 start = G_MAXINT64;
+
+  for (guint i = 0; i < self->async_marks->len; i++)
+    {
+      HlAsyncMark *mark = &g_array_index (self->async_marks, HlAsyncMark, i);
+
+      mark->thread = log_thread (self, mark->thread);
+      start = mark->is_end ? start : MIN (start, mark->time);
+    }
+  return start;
+}
+
+/* FALSE if there was nothing. */
+static gboolean
+log_all (Trace *self, HlTraceReader *reader)
+{
+  g_autoptr (GArray) frames = hl_trace_frames_new ();
+  HlTraceSpans sums = { .latest = self->latest }, async_sums;
+  gint64 first_sample = hl_trace_samples_place (self->samples, log_thread, self);
+  gint64 first_span = order_threads (self, &sums), first_async = place_async_marks (self);
+  HlTraceOutput output
+      = { self->log, HL_NONE, MIN (first_sample, MIN (first_span, first_async)), frames };
+
+  if (first_span != G_MAXINT64)
+    output.event = add_span_event (self, "time", _ ("Time"));
   for (guint i = 0; i < self->threads->len; i++)
     {
       HlTraceSpans *spans = &get_thread (self, i)->spans;
 
       if (spans->spans->len > 0)
-        hl_trace_spans_log (spans, self->log, frames, log_thread (self, i), origin);
-      n_dropped += spans->n_dropped;
-      n_open += spans->n_open;
+        hl_trace_spans_log (spans, &output, log_thread (self, i));
       hl_trace_spans_clear (spans);
     }
-  if (self->chunks->len == 0 && self->samples->len == 0)
+  hl_trace_samples_log (self->samples, self->log, output.origin);
+  async_sums = (HlTraceSpans){ .latest = sums.latest };
+  if (first_async != G_MAXINT64)
     {
-      hl_stack_log_add_event (self->log, "time", HL_UNIT_TIME);
-      hl_builder_add_features (self->builder, HL_HAS_SPANS);
+      output.event = add_span_event (self, "async_time", _ ("Time in asynchronous spans"));
+      hl_trace_async_log (self->async_marks, &output, &async_sums);
     }
-  hl_v8_profile_log (self->frames, input, self->log, "sampled_time", origin);
-  for (guint i = 0; i < self->chunks->len; i++)
-    {
-      g_autoptr (HlV8Profile) profile = g_array_index (self->chunks, Chunk, i).profile;
+  reader->has_samples |= first_sample != G_MAXINT64;
+  reader->has_spans |= first_span != G_MAXINT64;
 
-      hl_v8_profile_log (profile, input, self->log, "sampled_time", origin);
-    }
-  if (hl_builder_get_n_events (self->builder) == 0)
-    hl_stack_log_add_event (self->log, "time", HL_UNIT_TIME);
-
-  if (n_dropped > 0)
-    hl_input_remark (input, self->builder, _ ("ends of spans that never began were left out: %u"),
-                     (guint)n_dropped);
-  if (n_open > 0)
-    hl_input_remark (input, self->builder,
-                     _ ("spans that never end were ended with their thread: %u"), (guint)n_open);
+  /* Beside other costs, it is the rule that some asynchronous spans outlast the recording. */
+  if (first_span == G_MAXINT64 && first_sample == G_MAXINT64)
+    sums = async_sums;
+  if (sums.n_dropped > 0)
+    hl_input_remark (self->input, self->builder,
+                     _ ("ends of spans that never began were left out: %u"), (guint)sums.n_dropped);
+  if (sums.n_open > 0)
+    hl_input_remark (self->input, self->builder,
+                     _ ("spans that never end were ended with their thread: %u"),
+                     (guint)sums.n_open);
+  return output.origin != G_MAXINT64;
 }
 
 static gboolean
 hl_trace_reader_read (HlReader *reader, HlInput *input, GError **error)
 {
-  HlBuilder *builder = hl_reader_get_builder (reader);
   g_autoptr (HlJsonIn) json = hl_json_in_new (input);
   g_autoptr (HlStringTable) ids = hl_string_table_new ();
   g_autoptr (GArray) threads = g_array_new (FALSE, FALSE, sizeof (Thread));
-  g_autoptr (GArray) chunks = g_array_new (FALSE, FALSE, sizeof (Chunk));
-  g_autoptr (GArray) samples = g_array_new (FALSE, FALSE, sizeof (Sample));
-  g_autoptr (HlV8Profile) frames = hl_v8_profile_new (builder);
+  g_autoptr (HlTraceSamples) samples = hl_trace_samples_new (reader, input);
+  g_autoptr (GArray) async_marks = g_array_new (FALSE, FALSE, sizeof (HlAsyncMark));
   g_autoptr (GString) name = g_string_new (NULL);
-  Trace self = {
-    builder, hl_stack_log_begin (reader, input), json, ids, { 0 }, threads, chunks, samples, frames,
-    name
-  };
-  gboolean is_array = hl_json_in_has_array (json);
+  g_autoptr (GString) category = g_string_new (NULL);
+  g_autoptr (GString) detail = g_string_new (NULL);
+  Trace self = { hl_reader_get_builder (reader),
+                 hl_stack_log_begin (reader, input),
+                 input,
+                 json,
+                 ids,
+                 { 0 },
+                 threads,
+                 samples,
+                 { 0 },
+                 async_marks,
+                 NO_TIME,
+                 name,
+                 category,
+                 detail };
+  gboolean is_array = hl_json_in_has_array (json), has_costs;
 
   if (is_array)
     read_events (&self, FALSE);
@@ -463,15 +564,35 @@ hl_trace_reader_read (HlReader *reader, HlInput *input, GError **error)
         if (g_str_equal (key, "traceEvents") || g_str_equal (key, "samples"))
           read_events (&self, *key == 's');
         else if (g_str_equal (key, "stackFrames"))
-          read_stack_frames (&self);
+          hl_trace_samples_read_frames (samples, json);
+        /* The kernel's own trace, as text. */
+        else if (g_str_equal (key, "systemTraceEvents"))
+          hl_input_count_unread (input, "systemTraceEvents",
+                                 strstr (hl_json_in_text (json), "tracing_mark_write: B|") != NULL);
         else
           hl_json_in_skip (json);
       }
+  has_costs = log_all (&self, HL_TRACE_READER (reader));
   /* A program that is killed cannot close the array, so the format does without. */
-  hl_json_in_finish (json, builder, is_array);
-  log_all (&self, input);
+  hl_json_files_end (reader, input, json, is_array,
+                     has_costs ? NULL : _ ("the trace has no spans or samples"));
   hl_index_table_clear (&self.thread_index);
+  hl_index_table_clear (&self.async_ids);
   return hl_stack_log_end (self.log, error);
+}
+
+static gboolean
+hl_trace_reader_finish (HlReader *reader, GError **error)
+{
+  HlTraceReader *self = HL_TRACE_READER (reader);
+
+  if (!self->has_samples)
+    {
+      hl_builder_add_features (hl_reader_get_builder (reader), HL_HAS_SPANS);
+      hl_builder_set_main_event (hl_reader_get_builder (reader),
+                                 self->has_spans ? "time" : "async_time");
+    }
+  return hl_json_files_finish (reader, error);
 }
 
 static void
@@ -486,7 +607,7 @@ hl_trace_reader_class_init (HlTraceReaderClass *klass)
                            "uftrace record ./program && uftrace dump --chrome >trace.json" };
   reader_class->recognize = hl_trace_reader_recognize;
   reader_class->read = hl_trace_reader_read;
-  reader_class->finish = hl_stack_log_finish_reader;
+  reader_class->finish = hl_trace_reader_finish;
 }
 
 static void

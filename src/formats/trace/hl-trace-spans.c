@@ -3,6 +3,8 @@
 #include "base/hl-index-table.h"
 
 #define OPEN G_MININT64
+/* Starts and lengths are often rounded apart, to microseconds. */
+#define ROUNDING 1000
 
 typedef struct
 {
@@ -38,9 +40,10 @@ typedef struct
 
 typedef struct
 {
-  gint64 end;
+  const Span *span;
+  gint64 now;     /* up to which its time is accounted for */
+  gint64 overlap; /* what is still to be taken off its own time */
   guint32 frame;
-  gboolean is_empty;
 } Level;
 
 /* The first few spans seen within a frame. They lie near it in memory, as no hash table's do. */
@@ -54,7 +57,7 @@ void
 hl_trace_spans_init (HlTraceSpans *self)
 {
   *self = (HlTraceSpans){ g_array_new (FALSE, FALSE, sizeof (Span)),
-                          g_array_new (FALSE, FALSE, sizeof (Mark)) };
+                          g_array_new (FALSE, FALSE, sizeof (Mark)), .latest = OPEN };
 }
 
 void
@@ -62,6 +65,7 @@ hl_trace_spans_clear (HlTraceSpans *self)
 {
   g_clear_pointer (&self->spans, g_array_unref);
   g_clear_pointer (&self->marks, g_array_unref);
+  g_clear_pointer (&self->overlaps, g_free);
 }
 
 void
@@ -145,13 +149,58 @@ compare_spans (gconstpointer first, gconstpointer second)
   return HL_COMPARE (a->start, b->start) ?: HL_COMPARE (b->end, a->end) ?: HL_COMPARE (a->rank, b->rank);
 }
 
+/* A span that outlasts the one it starts in is no child, unless by rounding alone. */
+static inline gboolean
+holds (const Span *outer, const Span *span)
+{
+  if (span->start >= outer->end)
+    return outer->start == outer->end && span->end == outer->end;
+  return span->end <= outer->end
+         || span->end - outer->end <= MIN (ROUNDING, (span->end - span->start) / 100);
+}
+
+static inline Level *
+get_top (const GArray *levels)
+{
+  return levels->len > 0 ? &g_array_index (levels, Level, levels->len - 1) : NULL;
+}
+
+/* Children keep their lengths, so where they overlap their parent has less time of its own. */
+static void
+find_overlaps (HlTraceSpans *self)
+{
+  g_autoptr (GArray) levels = g_array_new (FALSE, FALSE, sizeof (Level));
+  const Span *spans = (const Span *)(gpointer)self->spans->data;
+
+  for (guint i = 0; i < self->spans->len; i++)
+    {
+      const Span *span = &spans[i];
+      Level *outer;
+
+      while ((outer = get_top (levels)) != NULL && !holds (outer->span, span))
+        levels->len--;
+      if (outer != NULL && (span->start < outer->now || span->end > outer->span->end))
+        {
+          gint64 covered
+              = MAX (MIN (span->end, outer->span->end) - MAX (span->start, outer->now), 0);
+          gint64 *overlap;
+
+          self->overlaps = self->overlaps ?: g_new0 (gint64, self->spans->len);
+          overlap = &self->overlaps[outer->span - spans];
+          *overlap += MIN (span->end - span->start - covered, G_MAXINT64 - *overlap);
+        }
+      if (outer != NULL)
+        outer->now = MAX (outer->now, span->end);
+      g_array_append_vals (levels, &(Level){ span, span->start }, 1);
+    }
+}
+
 void
 hl_trace_spans_order (HlTraceSpans *self)
 {
   g_autoptr (GArray) names = g_array_new (FALSE, TRUE, sizeof (Name));
   g_autoptr (GArray) outer = g_array_new (FALSE, FALSE, sizeof (guint32));
   Pairing pairing = { self, .names = names, .outer = outer, .first = self->spans->len };
-  gint64 latest = OPEN;
 
   g_array_sort (self->marks, compare_marks);
   for (guint i = 0; i < self->marks->len; i++)
@@ -167,15 +216,16 @@ hl_trace_spans_order (HlTraceSpans *self)
     {
       const Span *span = &g_array_index (self->spans, Span, i);
 
-      latest = MAX (latest, MAX (span->start, span->end));
+      self->latest = MAX (self->latest, MAX (span->start, span->end));
     }
   for (guint i = pairing.first; i < self->spans->len; i++)
     if (g_array_index (self->spans, Span, i).end == OPEN)
       {
-        g_array_index (self->spans, Span, i).end = latest;
+        g_array_index (self->spans, Span, i).end = self->latest;
         self->n_open++;
       }
   g_array_sort (self->spans, compare_spans);
+  find_overlaps (self);
 }
 
 gint64
@@ -214,41 +264,42 @@ hl_trace_frames_new (void)
   return g_array_new (FALSE, TRUE, sizeof (Children));
 }
 
-void
-hl_trace_spans_log (
-    const HlTraceSpans *self, HlStackLog *log, GArray *frames, guint32 thread, gint64 origin)
+static inline void
+log_own_time (const HlTraceOutput *output, guint32 thread, Level *level, gint64 end)
 {
-  HlBuilder *builder = hl_stack_log_get_builder (log);
+  gint64 length = MAX (end - level->now, 0), taken = MIN (length, level->overlap);
+
+  level->overlap -= taken;
+  hl_stack_log_time (output->log, output->event, thread, level->frame, level->now - output->origin,
+                     length - taken);
+}
+
+void
+hl_trace_spans_log (const HlTraceSpans *self, const HlTraceOutput *output, guint32 thread)
+{
+  HlBuilder *builder = hl_stack_log_get_builder (output->log);
   g_autoptr (GArray) levels = g_array_new (FALSE, FALSE, sizeof (Level));
-  guint32 event = hl_stack_log_add_event (log, "time", HL_UNIT_TIME);
-  gint64 now = 0;
 
   for (guint i = 0; i <= self->spans->len; i++)
     {
       const Span *span = i < self->spans->len ? &g_array_index (self->spans, Span, i) : NULL;
-      Level outer = { G_MAXINT64, HL_NONE }, inner;
+      Level *outer, inner;
 
-      for (; levels->len > 0; g_array_set_size (levels, levels->len - 1))
-        {
-          Level level = g_array_index (levels, Level, levels->len - 1);
-          gint64 end = span != NULL ? MIN (level.end, span->start) : level.end;
-
-          hl_stack_log_time (log, event, thread, level.frame, now - origin, end - now);
-          now = end;
-          if (span != NULL
-              && (level.end > span->start || (level.is_empty && level.end == span->end)))
-            {
-              outer = level;
-              break;
-            }
-        }
+      for (; (outer = get_top (levels)) != NULL && (span == NULL || !holds (outer->span, span));
+           levels->len--)
+        log_own_time (output, thread, outer, outer->span->end);
       if (span == NULL)
         break;
-      now = span->start;
-      inner = (Level){ MIN (span->end, outer.end),
-                       find_frame (builder, frames, outer.frame, span->name),
-                       span->start == span->end };
-      hl_stack_log_enter (log, event, thread, inner.frame, now - origin);
+      if (outer != NULL)
+        {
+          log_own_time (output, thread, outer, span->start);
+          outer->now = MAX (outer->now, span->end);
+        }
+      inner = (Level){ span, span->start, self->overlaps != NULL ? self->overlaps[i] : 0,
+                       find_frame (builder, output->frames, outer != NULL ? outer->frame : HL_NONE,
+                                   span->name) };
+      hl_stack_log_enter (output->log, output->event, thread, inner.frame,
+                          span->start - output->origin);
       g_array_append_val (levels, inner);
     }
 }

@@ -1,15 +1,28 @@
+/* The spans of one thread, which come in any order and nest by time. */
+
 #pragma once
 
 #include "formats/common/hl-stack-log.h"
 
-/* The spans of one thread, which come in any order. A name is one of the builder's strings. */
+/* A name is one of the builder's strings. */
 typedef struct
 {
   GArray *spans;
   GArray *marks;
+  gint64 *overlaps;  /* by span: the time that its children have twice or outside it; may be NULL */
+  gint64 latest;     /* where open spans end, at the least */
   guint64 n_dropped; /* ends without a beginning */
   guint64 n_open;    /* and the reverse */
 } HlTraceSpans;
+
+/* Where the spans of one file go. */
+typedef struct
+{
+  HlStackLog *log;
+  guint32 event;
+  gint64 origin;
+  GArray *frames; /* from hl_trace_frames_new () */
+} HlTraceOutput;
 
 void hl_trace_spans_init (HlTraceSpans *self);
 void hl_trace_spans_clear (HlTraceSpans *self);
@@ -24,5 +37,4 @@ void hl_trace_spans_order (HlTraceSpans *self);
 gint64 hl_trace_spans_get_start (const HlTraceSpans *self);
 /* What the threads of a file share of the frames that they have logged. */
 GArray *hl_trace_frames_new (void);
-void hl_trace_spans_log (
-    const HlTraceSpans *self, HlStackLog *log, GArray *frames, guint32 thread, gint64 origin);
+void hl_trace_spans_log (const HlTraceSpans *self, const HlTraceOutput *output, guint32 thread);

@@ -2,22 +2,23 @@
 
 #include <glib/gi18n.h>
 
-#include "base/hl-index-table.h"
-
 #define NO_TIME G_MININT64
-#define ON_PATH (HL_NONE - 1)
-#define UNPLACED (HL_NONE - 2)
+#define UNPLACED (HL_NONE - 1)
 /* In a node, beyond which the hottest lines would take too long to deal to. */
 #define MOST_LINES 256
+/* Times that differ by more are not on one clock. */
+#define CLOCK_GAP G_GINT64_CONSTANT (1000000000)
 
 typedef struct
 {
-  guint32 function; /* HL_NONE for the root */
-  guint32 line;     /* where it is defined */
+  guint32 entry; /* of the code; HL_NONE for the root */
+  guint32 line;  /* where it was, which V8 does not say; else 0 */
+  guint32 column;
   guint32 parent;
   guint32 first_tick;
   guint32 n_ticks;
   guint32 frame; /* as a caller */
+  guint32 walk;  /* the first to reach it in the search for cycles, plus 1 */
   gboolean is_defined;
   gboolean is_idle;
   guint64 costs[2]; /* of its samples: their number, and their time */
@@ -36,45 +37,44 @@ typedef struct
   gint64 time;
   guint32 node;
   guint32 thread;
+  guint32 line; /* 0 if unknown */
+  guint32 column;
 } Sample;
 
 struct _HlV8Profile
 {
   HlBuilder *builder;
+  HlV8Code *code;
   HlStringTable *ids; /* by node */
   GArray *nodes;
   GArray *ticks;
   GArray *samples;
   GArray *deltas;     /* gint64 */
   GArray *timestamps; /* likewise */
-  gint64 start;       /* nanoseconds if the file has microseconds, as new ones do */
+  GArray *lines;      /* likewise */
+  GArray *columns;
+  gint64 start; /* nanoseconds if the file has microseconds, as new ones do */
   gint64 end;
   gint64 old_end; /* if it has seconds */
   gboolean is_old;
-  gboolean has_cycle;
-  gboolean has_undefined;
+  gboolean is_on_first_lines;
 };
 
-typedef struct
-{
-  char *name;
-  char *url;
-  gint64 line;
-  gint64 column;
-} CallFrame;
-
 HlV8Profile *
-hl_v8_profile_new (HlBuilder *builder)
+hl_v8_profile_new (HlBuilder *builder, HlV8Code *code)
 {
   HlV8Profile *self = g_new0 (HlV8Profile, 1);
 
   self->builder = builder;
+  self->code = code;
   self->ids = hl_string_table_new ();
   self->nodes = g_array_new (FALSE, FALSE, sizeof (Node));
   self->ticks = g_array_new (FALSE, FALSE, sizeof (Tick));
   self->samples = g_array_new (FALSE, FALSE, sizeof (Sample));
   self->deltas = g_array_new (FALSE, FALSE, sizeof (gint64));
   self->timestamps = g_array_new (FALSE, FALSE, sizeof (gint64));
+  self->lines = g_array_new (FALSE, FALSE, sizeof (gint64));
+  self->columns = g_array_new (FALSE, FALSE, sizeof (gint64));
   self->start = self->end = self->old_end = NO_TIME;
   return self;
 }
@@ -88,6 +88,8 @@ hl_v8_profile_free (HlV8Profile *self)
   g_array_unref (self->samples);
   g_array_unref (self->deltas);
   g_array_unref (self->timestamps);
+  g_array_unref (self->lines);
+  g_array_unref (self->columns);
   g_free (self);
 }
 
@@ -108,45 +110,30 @@ find_node (HlV8Profile *self, const char *id)
 }
 
 static void
-define_node (HlV8Profile *self, Node *node, const CallFrame *frame)
+define_node (HlV8Profile *self, Node *node, const HlV8CallFrame *frame)
 {
-  const char *name = frame->name != NULL && *frame->name != '\0' ? frame->name : "(anonymous)";
-  g_autofree char *path = frame->url != NULL ? g_filename_from_uri (frame->url, NULL, NULL) : NULL;
-  const char *file = path ?: frame->url != NULL && *frame->url != '\0' ? frame->url : NULL;
-  gint64 line = frame->line + !self->is_old;
-
   node->is_defined = TRUE;
-  node->is_idle = g_str_equal (name, "(idle)");
-  node->line = (guint32)CLAMP (line, 0, G_MAXINT32);
-  if (!g_str_equal (name, "(root)"))
-    node->function = hl_builder_add_function_at (
-        self->builder, hl_builder_intern (self->builder, name, -1),
-        file != NULL ? hl_builder_intern (self->builder, file, -1) : HL_NONE, HL_NONE, node->line,
-        (guint32)CLAMP (frame->column + 1, 0, G_MAXINT32));
-  if (file == NULL)
-    node->line = 0;
+  node->is_idle = g_strcmp0 (frame->name, "(idle)") == 0;
+  node->entry = hl_v8_code_add (self->code, frame);
 }
 
-static void
-take_text (HlJsonIn *json, char **text)
+static int
+compare_ticks (gconstpointer a, gconstpointer b)
 {
-  g_free (*text);
-  *text = g_strdup (hl_json_in_text (json));
+  return HL_COMPARE (((const Tick *)b)->count, ((const Tick *)a)->count);
 }
 
+/* The coldest lines become one without a number. */
 static void
-read_call_frame_member (HlJsonIn *json, const char *key, CallFrame *frame)
+limit_ticks (GArray *ticks)
 {
-  if (g_str_equal (key, "functionName"))
-    take_text (json, &frame->name);
-  else if (g_str_equal (key, "url"))
-    take_text (json, &frame->url);
-  else if (g_str_equal (key, "lineNumber"))
-    frame->line = hl_json_in_scaled (json, 0);
-  else if (g_str_equal (key, "columnNumber"))
-    frame->column = hl_json_in_scaled (json, 0);
-  else
-    hl_json_in_skip (json);
+  Tick *rest = &g_array_index (ticks, Tick, MOST_LINES - 1);
+
+  g_array_sort (ticks, compare_ticks);
+  for (guint i = MOST_LINES; i < ticks->len; i++)
+    rest->count = MIN (rest->count + g_array_index (ticks, Tick, i).count, G_MAXINT32);
+  rest->line = 0;
+  g_array_set_size (ticks, MOST_LINES);
 }
 
 static void
@@ -169,6 +156,8 @@ read_ticks (HlJsonIn *json, GArray *ticks)
       if (tick.count > 0)
         g_array_append_val (ticks, tick);
     }
+  if (ticks->len > MOST_LINES)
+    limit_ticks (ticks);
 }
 
 /* Gives its index, or HL_NONE if it has no id. */
@@ -177,7 +166,7 @@ read_node (HlV8Profile *self, HlJsonIn *json)
 {
   g_autoptr (GArray) children = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autoptr (GArray) ticks = g_array_new (FALSE, FALSE, sizeof (Tick));
-  CallFrame frame = { .line = -1, .column = -1 };
+  g_auto (HlV8CallFrame) frame = HL_V8_CALL_FRAME_INIT;
   guint32 index = HL_NONE, parent = HL_NONE;
 
   hl_json_in_foreach_key (json, key)
@@ -187,11 +176,6 @@ read_node (HlV8Profile *self, HlJsonIn *json)
       parent = find_node (self, hl_json_in_text (json));
     else if (g_str_equal (key, "positionTicks"))
       read_ticks (json, ticks);
-    else if (g_str_equal (key, "callFrame"))
-      {
-        hl_json_in_foreach_key (json, inner)
-          read_call_frame_member (json, inner, &frame);
-      }
     else if (g_str_equal (key, "children"))
       {
         hl_json_in_foreach_item (json)
@@ -204,30 +188,32 @@ read_node (HlV8Profile *self, HlJsonIn *json)
           }
       }
     else
-      read_call_frame_member (json, key, &frame);
+      hl_v8_call_frame_read_member (&frame, json, key);
 
   if (index != HL_NONE && !hl_json_in_is_cut (json))
     {
       Node *node = get_node (self, index);
 
+      frame.line -= self->is_old;
+      frame.column -= self->is_old;
       define_node (self, node, &frame);
       node->parent = parent != HL_NONE ? parent : node->parent;
       node->first_tick = self->ticks->len;
-      node->n_ticks = ticks->len <= MOST_LINES ? ticks->len : 0;
+      node->n_ticks = ticks->len;
       g_array_append_vals (self->ticks, ticks->data, node->n_ticks);
       for (guint i = 0; i < children->len; i++)
         get_node (self, g_array_index (children, guint32, i))->parent = index;
     }
-  g_free (frame.name);
-  g_free (frame.url);
   return index;
 }
 
+/* Some chunks have a list twice, within their profile and beside it. */
 static void
-read_times (HlJsonIn *json, GArray *times)
+read_numbers (HlJsonIn *json, GArray *numbers, int digits)
 {
+  g_array_set_size (numbers, 0);
   hl_json_in_foreach_item (json)
-    g_array_append_vals (times, &(gint64){ hl_json_in_scaled (json, 3) }, 1);
+    g_array_append_vals (numbers, &(gint64){ hl_json_in_scaled (json, digits) }, 1);
 }
 
 gboolean
@@ -249,9 +235,13 @@ hl_v8_profile_read_member (HlV8Profile *self, HlJsonIn *json, const char *key)
         hl_v8_profile_add_sample (self, hl_json_in_text (json), NO_TIME, HL_NONE);
     }
   else if (g_str_equal (key, "timeDeltas"))
-    read_times (json, self->deltas);
+    read_numbers (json, self->deltas, 3);
   else if (g_str_equal (key, "timestamps"))
-    read_times (json, self->timestamps);
+    read_numbers (json, self->timestamps, 3);
+  else if (g_str_equal (key, "lines"))
+    read_numbers (json, self->lines, 0);
+  else if (g_str_equal (key, "columns"))
+    read_numbers (json, self->columns, 0);
   else if (g_str_equal (key, "startTime"))
     self->start = hl_json_in_scaled (json, 3);
   else if (g_str_equal (key, "endTime"))
@@ -279,6 +269,26 @@ adopt_node (HlV8Profile *self, const HlV8Profile *chunk, guint32 index)
                           : HL_NONE;
 }
 
+/* With the line and column that the lists of SELF have for it. */
+static Sample
+get_sample (const HlV8Profile *self, guint index)
+{
+  Sample sample = g_array_index (self->samples, Sample, index);
+
+  if (index < self->lines->len)
+    sample.line = CLAMP (g_array_index (self->lines, gint64, index), 0, G_MAXINT32);
+  if (index < self->columns->len)
+    sample.column = CLAMP (g_array_index (self->columns, gint64, index), 0, G_MAXINT32);
+  return sample;
+}
+
+static gint64
+add_times (gint64 a, gint64 b)
+{
+  b = CLAMP (b, -HL_JSON_LARGEST, HL_JSON_LARGEST);
+  return CLAMP (a + b, -HL_JSON_LARGEST, HL_JSON_LARGEST);
+}
+
 void
 hl_v8_profile_extend (HlV8Profile *self, const HlV8Profile *chunk)
 {
@@ -297,26 +307,37 @@ hl_v8_profile_extend (HlV8Profile *self, const HlV8Profile *chunk)
     }
   g_array_append_vals (self->ticks, chunk->ticks->data, chunk->ticks->len);
   for (guint i = 0; i < chunk->samples->len; i++)
-    g_array_append_vals (
-        self->samples,
-        &(Sample){ NO_TIME,
-                   adopt_node (self, chunk, g_array_index (chunk->samples, Sample, i).node),
-                   HL_NONE },
-        1);
+    {
+      Sample sample = get_sample (chunk, i);
+
+      sample.node = adopt_node (self, chunk, sample.node);
+      g_array_append_val (self->samples, sample);
+    }
   g_array_append_vals (self->deltas, chunk->deltas->data, chunk->deltas->len);
   g_array_append_vals (self->timestamps, chunk->timestamps->data, chunk->timestamps->len);
   self->start = self->start != NO_TIME ? self->start : chunk->start;
-  self->end = MAX (self->end, chunk->end);
+  /* A chunk with a start of its own may have a clock of its own. */
+  if (chunk->start != NO_TIME && chunk->end != NO_TIME)
+    self->end = MAX (self->end, add_times (self->start, chunk->end - chunk->start));
+  else
+    self->end = MAX (self->end, chunk->end);
 }
 
 void
-hl_v8_profile_add_node (HlV8Profile *self, const char *id, const char *parent, const char *name)
+hl_v8_profile_add_node (HlV8Profile *self,
+                        const char *id,
+                        const char *parent,
+                        const HlV8CallFrame *frame,
+                        guint32 line,
+                        guint32 column)
 {
   guint32 caller = parent != NULL ? find_node (self, parent) : HL_NONE;
   Node *node = get_node (self, find_node (self, id));
 
   node->parent = caller;
-  define_node (self, node, &(CallFrame){ (char *)name, NULL, -1, -1 });
+  node->line = line;
+  node->column = column;
+  define_node (self, node, frame);
 }
 
 void
@@ -333,11 +354,50 @@ compare_samples (gconstpointer first, gconstpointer second)
   return HL_COMPARE (a->thread, b->thread) ?: HL_COMPARE (a->time, b->time);
 }
 
-gint64
-hl_v8_profile_place_samples (HlV8Profile *self, gint64 start, guint32 thread)
+void
+hl_v8_profile_start_near (HlV8Profile *self, gint64 time)
+{
+  if (self->start != NO_TIME && ABS (time - self->start) <= CLOCK_GAP)
+    return;
+  if (self->end != NO_TIME)
+    self->end = self->start != NO_TIME ? add_times (time, self->end - self->start) : NO_TIME;
+  self->start = time;
+}
+
+/* Follows each sample's stack, and cuts it where it meets itself. */
+static void
+check_stacks (HlV8Profile *self, HlInput *input)
+{
+  gboolean has_cycle = FALSE, has_undefined = FALSE;
+
+  for (guint i = 0; i < self->samples->len; i++)
+    for (Node *node = get_node (self, g_array_index (self->samples, Sample, i).node);
+         node != NULL && node->walk == 0;
+         node = node->parent != HL_NONE ? get_node (self, node->parent) : NULL)
+      {
+        node->walk = i + 1;
+        has_undefined |= !node->is_defined;
+        if (node->parent != HL_NONE && get_node (self, node->parent)->walk == node->walk)
+          {
+            node->parent = HL_NONE;
+            has_cycle = TRUE;
+          }
+      }
+  if (has_cycle)
+    hl_input_warn (input, self->builder,
+                   _ ("some nodes are their own callers, so their stacks were cut"));
+  if (has_undefined)
+    hl_input_warn (input, self->builder,
+                   _ ("some samples refer to nodes that the file does not define"));
+}
+
+HlV8Period
+hl_v8_profile_place_samples (HlV8Profile *self, HlInput *input)
 {
   const GArray *given = self->timestamps->len > 0 ? self->timestamps : self->deltas;
-  gint64 time = self->start != NO_TIME ? self->start : start, earliest = G_MAXINT64;
+  HlV8Period period = { G_MAXINT64, G_MININT64, self->samples->len };
+  gint64 time = self->start != NO_TIME ? self->start : 0;
+  guint n_timeless = 0;
 
   if (self->is_old)
     self->end = self->timestamps->len > self->samples->len
@@ -345,20 +405,63 @@ hl_v8_profile_place_samples (HlV8Profile *self, gint64 start, guint32 thread)
                     : self->old_end;
   for (guint i = 0; i < self->samples->len; i++)
     {
-      Sample *sample = &g_array_index (self->samples, Sample, i);
+      Sample sample = get_sample (self, i);
 
-      /* Without its time, a sample is still counted. */
-      if (sample->time == NO_TIME && i >= given->len)
-        self->end = NO_TIME;
-      else if (sample->time == NO_TIME)
-        time = g_array_index (given, gint64, i) + (given == self->deltas ? time : 0);
-      time = CLAMP (time, -HL_JSON_LARGEST, HL_JSON_LARGEST);
-      if (sample->time == NO_TIME)
-        *sample = (Sample){ time, sample->node, thread };
-      earliest = MIN (earliest, sample->time);
+      if (sample.time == NO_TIME)
+        {
+          if (i < given->len)
+            time = add_times (given == self->deltas ? time : 0, g_array_index (given, gint64, i));
+          else
+            n_timeless++;
+          sample.time = time;
+        }
+      period.first = MIN (period.first, sample.time);
+      period.last = MAX (period.last, sample.time);
+      g_array_index (self->samples, Sample, i) = sample;
     }
   g_array_sort (self->samples, compare_samples);
-  return earliest;
+  check_stacks (self, input);
+  if (n_timeless > 0)
+    {
+      self->end = NO_TIME;
+      hl_input_warn (input, self->builder, _ ("samples that have no time are only counted: %u"),
+                     n_timeless);
+    }
+  else if (given->len > self->samples->len + self->is_old)
+    hl_input_count_unread (input, "timeDeltas", given->len - self->samples->len);
+  return period;
+}
+
+static gboolean
+note_line (HlV8Profile *self, const Node *node, guint32 line)
+{
+  if (node->entry != HL_NONE && line > 0)
+    hl_v8_code_note_line (self->code, node->entry, line,
+                          node->parent != HL_NONE ? get_node (self, node->parent)->entry : HL_NONE);
+  return line > 0;
+}
+
+gboolean
+hl_v8_profile_note_lines (HlV8Profile *self)
+{
+  gboolean has_lines = FALSE;
+
+  for (guint32 i = 0; i < self->nodes->len; i++)
+    {
+      const Node *node = get_node (self, i);
+
+      has_lines |= node->line > 0;
+      for (guint j = 0; j < node->n_ticks; j++)
+        has_lines
+            |= note_line (self, node, g_array_index (self->ticks, Tick, node->first_tick + j).line);
+    }
+  for (guint i = 0; i < self->samples->len; i++)
+    {
+      const Sample *sample = &g_array_index (self->samples, Sample, i);
+
+      has_lines |= note_line (self, get_node (self, sample->node), sample->line);
+    }
+  return has_lines;
 }
 
 static guint64
@@ -371,33 +474,46 @@ get_length (const HlV8Profile *self, guint index)
   return self->end > sample->time ? self->end - sample->time : 0;
 }
 
+static guint32
+add_frame (HlV8Profile *self,
+           HlStackLog *log,
+           const Node *node,
+           guint32 caller,
+           guint32 line,
+           guint32 column)
+{
+  HlPosition start, place;
+
+  if (node->entry == HL_NONE)
+    return hl_stack_log_add_unknown (log, caller, HL_NONE);
+  place = start = hl_v8_code_get_start (self->code, node->entry);
+  if (!self->is_on_first_lines)
+    place = hl_v8_code_locate (self->code, node->entry, line, column);
+  else if (start.line > 0)
+    hl_builder_add_caveats (self->builder, HL_CAVEAT_FIRST_LINES);
+  return hl_builder_add_frame (self->builder, caller,
+                               hl_v8_code_get_function (self->code, node->entry),
+                               place.file != start.file ? place.file : HL_NONE, place.line, FALSE);
+}
+
 /* The frame that calls the node at INDEX; HL_NONE for none. */
 static guint32
 place_callers (HlV8Profile *self, HlStackLog *log, guint32 index, GArray *path)
 {
-  guint32 frame = HL_NONE;
+  guint32 frame;
 
   for (index = get_node (self, index)->parent;
        index != HL_NONE && get_node (self, index)->frame == UNPLACED;
        index = get_node (self, index)->parent)
-    {
-      get_node (self, index)->frame = ON_PATH;
-      g_array_append_val (path, index);
-    }
-  if (index != HL_NONE && get_node (self, index)->frame == ON_PATH)
-    self->has_cycle = TRUE;
-  else if (index != HL_NONE)
-    frame = get_node (self, index)->frame;
+    g_array_append_val (path, index);
+  frame = index != HL_NONE ? get_node (self, index)->frame : HL_NONE;
 
   for (; path->len > 0; g_array_set_size (path, path->len - 1))
     {
       Node *node = get_node (self, g_array_index (path, guint32, path->len - 1));
 
-      self->has_undefined |= !node->is_defined;
-      if (!node->is_defined)
-        frame = hl_stack_log_add_unknown (log, frame, HL_NONE);
-      else if (node->function != HL_NONE)
-        frame = hl_builder_add_frame (self->builder, frame, node->function, HL_NONE, 0, FALSE);
+      if (!node->is_defined || node->entry != HL_NONE)
+        frame = add_frame (self, log, node, frame, node->line, node->column);
       node->frame = frame;
     }
   return frame;
@@ -447,25 +563,35 @@ deal (const HlV8Profile *self, const Node *node, guint kind, guint64 *cost)
   return best->line;
 }
 
+/* Of a COST of the KIND of Node's `costs`, which it may cut. */
 static guint32
-place_leaf (HlV8Profile *self, HlStackLog *log, const Node *node, guint32 caller, guint32 line)
+place_leaf (HlV8Profile *self,
+            HlStackLog *log,
+            const Sample *sample,
+            guint32 caller,
+            guint kind,
+            guint64 *cost)
 {
-  self->has_undefined |= !node->is_defined;
-  return node->function == HL_NONE
-             ? hl_stack_log_add_unknown (log, caller, HL_NONE)
-             : hl_builder_add_frame (self->builder, caller, node->function, HL_NONE, line, FALSE);
+  const Node *node = get_node (self, sample->node);
+
+  return sample->line > 0
+             ? add_frame (self, log, node, caller, sample->line, sample->column)
+             : add_frame (self, log, node, caller, deal (self, node, kind, cost), node->column);
 }
 
 void
-hl_v8_profile_log (
-    HlV8Profile *self, HlInput *input, HlStackLog *log, const char *event, gint64 origin)
+hl_v8_profile_log (HlV8Profile *self,
+                   HlStackLog *log,
+                   const char *event,
+                   guint32 thread,
+                   gint64 origin,
+                   gboolean has_lines)
 {
   g_autoptr (GArray) path = g_array_new (FALSE, FALSE, sizeof (guint32));
-  guint32 idle = hl_stack_log_add_thread (log, "(idle)", ""), timed;
+  guint32 idle = hl_stack_log_add_thread (log, "(idle)", "");
+  guint32 timed = hl_stack_log_add_event (log, event, HL_UNIT_TIME);
 
-  if (self->samples->len == 0)
-    return;
-  timed = hl_stack_log_add_event (log, event, HL_UNIT_TIME);
+  self->is_on_first_lines = !has_lines;
   hl_builder_set_main_event (self->builder, event);
   hl_stack_log_describe_thread (log, idle, NULL, TRUE);
   for (guint i = 0; i < self->samples->len; i++)
@@ -484,22 +610,15 @@ hl_v8_profile_log (
       const Sample *sample = &g_array_index (self->samples, Sample, i);
       const Node *node = get_node (self, sample->node);
       guint32 caller = place_callers (self, log, sample->node, path);
-      guint32 thread = node->is_idle ? idle : sample->thread;
+      guint32 owner = node->is_idle ? idle : sample->thread != HL_NONE ? sample->thread : thread;
       guint64 time = sample->time - origin, end = time + get_length (self, i), cost = 1;
 
-      hl_stack_log_count (
-          log, thread, place_leaf (self, log, node, caller, deal (self, node, 0, &cost)), time, 1);
+      hl_stack_log_count (log, owner, place_leaf (self, log, sample, caller, 0, &cost), time, 1);
       for (; (cost = end - time) > 0; time += cost)
         {
-          guint32 frame = place_leaf (self, log, node, caller, deal (self, node, 1, &cost));
+          guint32 frame = place_leaf (self, log, sample, caller, 1, &cost);
 
-          hl_stack_log_time (log, timed, thread, frame, time, cost);
+          hl_stack_log_time (log, timed, owner, frame, time, cost);
         }
     }
-  if (self->has_cycle)
-    hl_input_warn (input, self->builder,
-                   _ ("some nodes are their own callers, so their stacks were cut"));
-  if (self->has_undefined)
-    hl_input_warn (input, self->builder,
-                   _ ("some samples refer to nodes that the file does not define"));
 }

@@ -1,0 +1,239 @@
+#include "formats/v8/hl-v8-code.h"
+
+#include "base/hl-index-table.h"
+#include "base/hl-strv.h"
+#include "formats/v8/hl-script.h"
+
+typedef struct
+{
+  HlScriptFunction generated;
+  guint32 file;     /* the script's path or URL, as the builder's string; or HL_NONE */
+  HlScript *script; /* NULL if it was not found */
+  guint32 function;
+  HlPosition start;
+  gboolean has_stray_line;
+} Entry;
+
+struct _HlV8Code
+{
+  HlBuilder *builder;
+  GCancellable *cancellable;
+  char **folders;
+  HlIndexTable entry_index;
+  GArray *entries;
+  GPtrArray *scripts;
+  HlIndexTable callee_lines; /* (entry, a line of one of its callees) */
+  HlIndexTable place_index;  /* (entry, line and column) */
+  GArray *places;            /* HlPosition */
+};
+
+static void
+take_text (HlJsonIn *json, char **text)
+{
+  g_free (*text);
+  *text = g_strdup (hl_json_in_text (json));
+}
+
+void
+hl_v8_call_frame_read_member (HlV8CallFrame *self, HlJsonIn *json, const char *key)
+{
+  if (g_str_equal (key, "callFrame"))
+    {
+      hl_json_in_foreach_key (json, inner)
+        hl_v8_call_frame_read_member (self, json, inner);
+    }
+  else if (g_str_equal (key, "functionName"))
+    take_text (json, &self->name);
+  else if (g_str_equal (key, "url"))
+    take_text (json, &self->url);
+  else if (g_str_equal (key, "lineNumber"))
+    self->line = hl_json_in_scaled (json, 0);
+  else if (g_str_equal (key, "columnNumber"))
+    self->column = hl_json_in_scaled (json, 0);
+  else
+    hl_json_in_skip (json);
+}
+
+void
+hl_v8_call_frame_clear (HlV8CallFrame *self)
+{
+  g_free (self->name);
+  g_free (self->url);
+}
+
+HlV8Code *
+hl_v8_code_new (HlReader *reader)
+{
+  HlV8Code *self = g_new0 (HlV8Code, 1);
+
+  self->builder = hl_reader_get_builder (reader);
+  self->cancellable = hl_reader_get_cancellable (reader);
+  self->folders = g_strdupv (hl_reader_get_options (reader)->source_dirs);
+  self->entries = g_array_new (FALSE, FALSE, sizeof (Entry));
+  self->scripts = g_ptr_array_new_with_free_func ((GDestroyNotify)hl_script_free);
+  self->places = g_array_new (FALSE, FALSE, sizeof (HlPosition));
+  return self;
+}
+
+void
+hl_v8_code_free (HlV8Code *self)
+{
+  g_strfreev (self->folders);
+  hl_index_table_clear (&self->entry_index);
+  g_array_unref (self->entries);
+  g_ptr_array_unref (self->scripts);
+  hl_index_table_clear (&self->callee_lines);
+  hl_index_table_clear (&self->place_index);
+  g_array_unref (self->places);
+  g_free (self);
+}
+
+void
+hl_v8_code_add_input (HlV8Code *self, HlInput *input)
+{
+  g_autofree char *folder = g_path_get_dirname (hl_input_get_path (input) ?: ".");
+
+  hl_strv_add (&self->folders, HL_STRV (folder));
+}
+
+static Entry *
+get_entry (const HlV8Code *self, guint32 index)
+{
+  return &g_array_index (self->entries, Entry, index);
+}
+
+guint32
+hl_v8_code_add (HlV8Code *self, const HlV8CallFrame *frame)
+{
+  g_autofree char *path = frame->url != NULL ? g_filename_from_uri (frame->url, NULL, NULL) : NULL;
+  const char *file = path ?: frame->url ?: "";
+  guint32 name = hl_builder_intern (self->builder, frame->name ?: "", -1), index;
+  Entry entry = { { hl_builder_get_string (self->builder, name),
+                    (guint32)CLAMP (frame->line + 1, 0, G_MAXINT32),
+                    (guint32)CLAMP (frame->column + 1, 0, G_MAXINT32) },
+                  *file != '\0' ? hl_builder_intern (self->builder, file, -1) : HL_NONE };
+
+  if (g_str_equal (entry.generated.name, "(root)"))
+    return HL_NONE;
+  index = hl_index_table_intern (&self->entry_index, hl_pair (name, entry.file),
+                                 hl_pair (entry.generated.line, entry.generated.column));
+  if (index == self->entries->len)
+    g_array_append_val (self->entries, entry);
+  return index;
+}
+
+static void
+add_function (HlV8Code *self, Entry *entry)
+{
+  const HlScriptFunction *generated = &entry->generated;
+
+  entry->start
+      = (HlPosition){ HL_NO_ADDRESS, entry->file, entry->file != HL_NONE ? generated->line : 0 };
+  entry->function = entry->script != NULL
+                        ? hl_script_add_original (entry->script, generated, &entry->start)
+                        : HL_NONE;
+  if (entry->function == HL_NONE)
+    entry->function = hl_builder_add_function_at (
+        self->builder,
+        hl_builder_intern (self->builder, *generated->name != '\0' ? generated->name : HL_ANONYMOUS,
+                           -1),
+        entry->file, HL_NONE, generated->line, generated->column);
+}
+
+void
+hl_v8_code_resolve (HlV8Code *self)
+{
+  g_autoptr (GPtrArray) lists = g_ptr_array_new_with_free_func ((GDestroyNotify)g_ptr_array_unref);
+  g_auto (HlIndexTable) files = { 0 };
+
+  for (guint32 i = 0; i < self->entries->len; i++)
+    {
+      guint32 list = hl_index_table_intern (&files, get_entry (self, i)->file, 0);
+
+      if (list == lists->len)
+        g_ptr_array_add (lists, g_ptr_array_new ());
+      g_ptr_array_add (lists->pdata[list], get_entry (self, i));
+    }
+  for (guint i = 0; i < lists->len; i++)
+    {
+      GPtrArray *entries = lists->pdata[i];
+      guint32 file = ((Entry *)entries->pdata[0])->file;
+      HlScript *script = NULL;
+
+      if (file != HL_NONE && !g_cancellable_is_cancelled (self->cancellable))
+        script = hl_script_open (self->builder, hl_builder_get_string (self->builder, file),
+                                 (const char *const *)self->folders, entries);
+      if (script != NULL)
+        g_ptr_array_add (self->scripts, script);
+      for (guint j = 0; j < entries->len; j++)
+        ((Entry *)entries->pdata[j])->script = script;
+    }
+  for (guint32 i = 0; i < self->entries->len; i++)
+    add_function (self, get_entry (self, i));
+}
+
+guint32
+hl_v8_code_get_function (const HlV8Code *self, guint32 entry)
+{
+  return get_entry (self, entry)->function;
+}
+
+HlPosition
+hl_v8_code_get_start (const HlV8Code *self, guint32 entry)
+{
+  return get_entry (self, entry)->start;
+}
+
+static gboolean
+can_hold (const Entry *entry, guint32 line)
+{
+  return entry->file != HL_NONE && line >= MAX (entry->generated.line, 1)
+         && (entry->script == NULL || hl_script_can_hold (entry->script, &entry->generated, line));
+}
+
+void
+hl_v8_code_note_line (HlV8Code *self, guint32 index, guint32 line, guint32 caller)
+{
+  Entry *entry = get_entry (self, index);
+
+  if (line > 0 && !can_hold (entry, line))
+    entry->has_stray_line = TRUE;
+  /* A callback may start on a line of its caller, and in a known script lines tell their owner. */
+  else if (caller != HL_NONE && caller != index
+           && (get_entry (self, caller)->file != entry->file
+               || (entry->script == NULL && line > entry->generated.line)))
+    hl_index_table_intern (&self->callee_lines, caller, line);
+}
+
+static HlPosition
+locate (HlV8Code *self, guint32 index, guint32 line, guint32 column)
+{
+  const Entry *entry = get_entry (self, index);
+  HlPosition position = { HL_NO_ADDRESS, entry->start.file, 0 };
+  /* That a callee has the same line is chance, unless nothing else shows whose line it is. */
+  gboolean is_callees = line != entry->generated.line && column == 0
+                        && (entry->has_stray_line || entry->script == NULL)
+                        && hl_index_table_find (&self->callee_lines, index, line) != HL_NONE;
+
+  if (is_callees || !can_hold (entry, line))
+    return position;
+  if ((entry->script == NULL
+       || !hl_script_find_original_line (entry->script, &entry->generated, line, column, &position))
+      && entry->start.file == entry->file)
+    position.line = line;
+  return position;
+}
+
+HlPosition
+hl_v8_code_locate (HlV8Code *self, guint32 entry, guint32 line, guint32 column)
+{
+  guint32 index = hl_index_table_intern (&self->place_index, entry, hl_pair (line, column));
+
+  if (index == self->places->len)
+    {
+      HlPosition position = locate (self, entry, line, column);
+
+      g_array_append_val (self->places, position);
+    }
+  return g_array_index (self->places, HlPosition, index);
+}

@@ -1,0 +1,53 @@
+/* Turns the call frames of any of V8's profiles into functions and lines, those of the original
+ * files where a script has a source map. Add all frames, resolve them, and then ask. */
+
+#pragma once
+
+#include "formats/hl-reader.h"
+#include "formats/input/hl-json-in.h"
+
+typedef struct _HlV8Code HlV8Code;
+
+/* Lines and columns count from 0, and are -1 if unknown. */
+typedef struct
+{
+  char *name;
+  char *url;
+  gint64 line;
+  gint64 column;
+} HlV8CallFrame;
+
+#define HL_V8_CALL_FRAME_INIT                                                                      \
+  {                                                                                                \
+    .line = -1, .column = -1                                                                       \
+  }
+
+/* Takes the value of KEY, which is "callFrame" or one of its members, or else skips it. */
+void hl_v8_call_frame_read_member (HlV8CallFrame *self, HlJsonIn *json, const char *key);
+void hl_v8_call_frame_clear (HlV8CallFrame *self);
+
+HlV8Code *hl_v8_code_new (HlReader *reader);
+void hl_v8_code_free (HlV8Code *self);
+
+/* Scripts are looked for beside INPUT too. */
+void hl_v8_code_add_input (HlV8Code *self, HlInput *input);
+/* The index of an entry, which equal frames share. HL_NONE for the root, which is no function. */
+guint32 hl_v8_code_add (HlV8Code *self, const HlV8CallFrame *frame);
+/* Reads the scripts and their maps, and adds the functions to the builder. */
+void hl_v8_code_resolve (HlV8Code *self);
+
+/* From here on, lines and columns count from 1, and are 0 if unknown. */
+
+guint32 hl_v8_code_get_function (const HlV8Code *self, guint32 entry);
+/* Where the function starts. */
+HlPosition hl_v8_code_get_start (const HlV8Code *self, guint32 entry);
+
+/* Node 20 gives the line of an inlined callee as its caller's, even if it is of another file. So
+ * first tell of each LINE that a function was seen on, with its CALLER or HL_NONE. */
+void hl_v8_code_note_line (HlV8Code *self, guint32 entry, guint32 line, guint32 caller);
+/* What LINE and COLUMN of the script stand for. It has no line unless that can be the function's.
+ */
+HlPosition hl_v8_code_locate (HlV8Code *self, guint32 entry, guint32 line, guint32 column);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (HlV8CallFrame, hl_v8_call_frame_clear)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlV8Code, hl_v8_code_free)
