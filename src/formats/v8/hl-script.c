@@ -284,12 +284,13 @@ find_line_segment (const HlScript *self, const HlScriptFunction *function, guint
   segments = list_segments (self, MAX (start, function->extent.head),
                             MIN (end, function->extent.end ?: end), &n);
   for (guint i = 0; i < n && (first == NULL || !is_statement); i++)
-    if (first == NULL && segments[i].source != HL_NONE)
-      first = &segments[i];
-    else if (segments[i].source != HL_NONE
-             && (segments[i].source != first->source
-                 || segments[i].source_line != first->source_line))
-      return NULL;
+    {
+      if (segments[i].source == HL_NONE)
+        continue;
+      first = first ?: &segments[i];
+      if (segments[i].source != first->source || segments[i].source_line != first->source_line)
+        return NULL;
+    }
   return first;
 }
 
