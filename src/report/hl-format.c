@@ -147,7 +147,10 @@ hl_format_value (const HlProjection *projection, HlCost cost, gboolean percent)
 const char *
 hl_mark_get_sign (HlMark mark)
 {
-  return mark == HL_MARK_ESTIMATE ? "≈" : mark == HL_MARK_AT_LEAST ? "≥" : "";
+  return mark == HL_MARK_ESTIMATE   ? "≈"
+         : mark == HL_MARK_AT_LEAST ? "≥"
+         : mark == HL_MARK_AT_MOST  ? "≤"
+                                    : "";
 }
 
 char *
@@ -160,6 +163,8 @@ hl_format_mark (HlMark mark, char *text)
   /* "At least under 0.1 %" says nothing, and "at least over 99.9 %" says it twice. */
   if (mark == HL_MARK_AT_LEAST && plain[0] == '<')
     return hl_format_mark (mark, hl_format_share (0));
+  if (mark == HL_MARK_AT_MOST && plain[0] == '>')
+    return hl_format_mark (mark, hl_format_share (1));
   return plain[0] == '>' || plain[0] == '<'
              ? g_steal_pointer (&plain)
              : g_strconcat (hl_mark_get_sign (mark), " ", plain, NULL);
@@ -197,15 +202,29 @@ hl_format_inclusive (const HlProjection *projection, guint32 function, gboolean 
                          hl_format_value (projection, projection->inclusive[function], percent));
 }
 
+/* The most that a call from or to FUNCTION, which may be HL_NONE, can cost. */
+static HlCost
+get_most (const HlProjection *projection, guint32 function)
+{
+  return function == HL_NONE || (projection->flags[function] & HL_FUNCTION_LOWER_BOUND)
+             ? projection->total
+             : projection->inclusive[function];
+}
+
 char *
 hl_format_arc_cost (const HlProjection *projection, const HlArc *arc, gboolean percent)
 {
   /* Such calls were counted apart from this event: their cost in it is unknown, not 0. */
   if (arc->cost == 0 && hl_profile_has_caveat (projection->profile, HL_CAVEAT_SHALLOW_CALLS))
     return g_strdup ("–");
-  return hl_format_mark (
-      hl_mark_for_arc (arc->flags),
-      hl_format_value (projection, arc->cost, percent && !(arc->flags & HL_ARC_NESTED)));
+  if (percent && (arc->flags & HL_ARC_NESTED))
+    return hl_format_mark (
+        HL_MARK_AT_MOST, hl_format_value (projection,
+                                          MIN (arc->cost, MIN (get_most (projection, arc->caller),
+                                                               get_most (projection, arc->callee))),
+                                          TRUE));
+  return hl_format_mark (hl_mark_for_arc (arc->flags),
+                         hl_format_value (projection, arc->cost, percent));
 }
 
 char *

@@ -10,6 +10,7 @@ typedef enum
   HL_MARK_NONE,
   HL_MARK_ESTIMATE, /* "≈" */
   HL_MARK_AT_LEAST, /* "≥" */
+  HL_MARK_AT_MOST,  /* "≤" */
 } HlMark;
 
 const char *hl_mark_get_sign (HlMark mark);
@@ -37,7 +38,8 @@ char *hl_format_value (const HlProjection *projection, HlCost cost, gboolean per
 /* The same with "≥" or "≈" where the function's flags call for it. */
 char *hl_format_self (const HlProjection *projection, guint32 function, gboolean percent);
 char *hl_format_inclusive (const HlProjection *projection, guint32 function, gboolean percent);
-/* An arc's cost, never as a share if it is nested; and its count, as "6×" or "6 samples". */
+/* An arc's cost, whose share is only a bound if it is nested; and its count, as "6×" or "6
+ * samples". */
 char *hl_format_arc_cost (const HlProjection *projection, const HlArc *arc, gboolean percent);
 char *hl_format_arc_count (const HlProjection *projection, const HlArc *arc);
 /* A result of hl_projection_get_change (), signed: "+1.2 M", or a share of the base's total. */

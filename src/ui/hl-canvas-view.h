@@ -1,3 +1,5 @@
+/* The base of the views that draw functions on a canvas. */
+
 #pragma once
 
 #include "charts/hl-function-look.h"

@@ -52,7 +52,8 @@ test_cycles (void)
   const HlArc *nested = hl_test_find_arc (projection, "a", "b");
 
   assert_text (hl_format_inclusive (projection, nested->callee, TRUE), "≥ 40.0 %");
-  assert_text (hl_format_arc_cost (projection, nested, TRUE), "410");
+  assert_text (hl_format_arc_cost (projection, nested, TRUE), "≤ 100 %");
+  assert_text (hl_format_arc_cost (projection, nested, FALSE), "410");
   assert_text (hl_format_arc_count (projection, nested), "6×");
 }
 

@@ -145,6 +145,40 @@ test_zoom_shows_the_narrow (void)
   g_assert_cmpuint (back->len, ==, 1);
 }
 
+static void
+test_chains_fold (void)
+{
+  g_autoptr (GString) chain = g_string_new ("main");
+  g_autofree char *stacks = NULL;
+  g_autoptr (HlProjection) projection = NULL;
+  g_autoptr (HlFlame) flame = NULL;
+  g_autoptr (HlFlame) unfolded = NULL;
+  g_autoptr (GArray) path = NULL;
+  const HlFlameFrame *bar;
+
+  for (int i = 0; i < 30; i++)
+    g_string_append_printf (chain, ";f%d", i);
+  stacks = g_strdup_printf ("%s;a 60\n%s;b 39\nmain;f0;f1;side 1\n", chain->str, chain->str);
+  projection = made_up_project (stacks);
+  flame = hl_flame_new (projection, HL_FLAME_FOLD_CHAINS, NULL, NULL);
+  bar = find_frame (flame, "main;f0");
+
+  /* The root, main, f0 to f28, f29, and its callees. */
+  g_assert_cmpuint (flame->n_rows, ==, 5);
+  g_assert_cmpuint (bar->n_folded, ==, 29);
+  g_assert_cmpuint (find_frame (flame, "main;f0;f1;side")->row, ==,
+                    find_frame (flame, chain->str)->row);
+  assert_frame (flame, "main;f0;f1;side", 1, FALSE);
+
+  path = hl_flame_get_path (flame, bar - flame->frames);
+  unfolded = hl_flame_new (projection, HL_FLAME_FOLD_CHAINS, path, NULL);
+  g_assert_cmpuint (unfolded->n_rows, ==, 33);
+
+  hl_flame_cut (flame, 2);
+  for (guint32 i = 0; i < flame->n_frames; i++)
+    g_assert_cmpuint (flame->frames[flame->frames[i].bar].row, ==, flame->frames[i].row);
+}
+
 /* Far deeper than recursion on the C stack could go. */
 static void
 test_deep_chain (void)
@@ -185,6 +219,7 @@ main (int argc, char **argv)
   g_test_add_func ("/flame/children-fit", test_children_fit);
   g_test_add_func ("/flame/vanished-has-width", test_vanished_has_width);
   g_test_add_func ("/flame/zoom-shows-the-narrow", test_zoom_shows_the_narrow);
+  g_test_add_func ("/flame/chains-fold", test_chains_fold);
   g_test_add_func ("/flame/deep-chain", test_deep_chain);
   return g_test_run ();
 }

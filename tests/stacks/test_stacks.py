@@ -143,3 +143,41 @@ class Stacks(CliTest):
         for call in ["load\nFrom 1.0 ms, for 2.00 ms", "load\nFrom 5.0 ms, for 3.00 ms",
                      "outer\nFrom 0 ms, for 9.00 ms", "outer\nFrom 10.0 ms, for 1.00 ms"]:
             self.assertIn(call, picture.read_text().replace("\xa0", " "))
+
+    def time_order(self, samples, *options):
+        """SAMPLES are a thread, a time in milliseconds and a stack."""
+        path = self.write("run.perf", "".join(
+            f"app {thread} {1 + time / 1000:.6f}: 1000000 cpu-clock:\n"
+            + "".join(f"\t 1000 {name} (/app)\n" for name in reversed(stack)) + "\n"
+            for thread, time, stack in sorted(samples, key=lambda sample: sample[1])))
+        picture = self.directory / "time.svg"
+        self.run_cli("export", "flame", "--by-time", path, "-o", picture, *options)
+        return picture.read_text()
+
+    def test_a_preempted_call_is_one_frame_and_a_long_pause_parts_two(self):
+        turns = [(1, time, ["run", "parse"]) for time in range(100) if time % 12 < 4]
+        self.assertEqual(self.time_order(turns).count("parse\nFrom"), 1)
+        later = [(1, time + 1000, stack) for _, time, stack in turns]
+        self.assertEqual(self.time_order(turns + later).count("parse\nFrom"), 2)
+
+    def test_samples_without_a_stack_do_not_part_a_call(self):
+        picture = self.time_order([(1, time, ["gc"] if 4 < time % 10 < 8 else ["run", "parse"])
+                                   for time in range(50)])
+        self.assertEqual((picture.count("parse\nFrom"), picture.count("gc\nFrom")), (1, 5))
+        self.assertIn("35 samples", picture.replace("\xa0", " "))
+
+    def test_a_deep_thread_keeps_the_levels_that_tell_most(self):
+        chain = [f"pass{i}" for i in range(50)]
+        samples = [(1, time, [*chain, "parse" if time < 60 else "draw"]) for time in range(100)]
+        samples += [(2, time, ["work"]) for time in range(50)]
+        picture = self.time_order(samples, "--limit", "8")
+        self.assertLessEqual(picture.count("\nFrom"), 7)
+        for name in "pass0", "parse", "draw", "work":
+            self.assertIn(f"{name}\nFrom", picture)
+        self.assertEqual(self.time_order(samples, "--start-up").count("\nFrom"), 53)
+
+    def test_a_deep_tree_goes_on_indenting(self):
+        path = self.save({tuple(f"f{i}" for i in range(100)): 1})
+        rows = self.run_cli("tree", path, "--depth", "99", "--limit", "100").splitlines()[-100:]
+        for parent, child in zip(rows, rows[1:]):
+            self.assertNotEqual(parent.count("·"), child.count("·"))

@@ -24,11 +24,16 @@ class StacksWindow(unittest.TestCase):
         window = self.open(self.desktop.write("spans.json", json.dumps(events)))
         self.assertEqual(sum(text.startswith("load\nFrom") for text in window.export_texts()), 2)
 
+        window.key("Down", "Down", "Return")
+        self.assertEqual(sum(text.startswith("load\nFrom") for text in window.export_texts()), 1)
+        window.key("Home")
+        self.assertEqual(sum(text.startswith("load\nFrom") for text in window.export_texts()), 2)
+
         window.key("t")
         self.assertEqual(window.export_texts().count("load"), 1)
         window.activate("win.select-function", "'outer'")
         window.key("h")
-        self.assertIn(window.state("win.select-function"), ["'load'", "'read'"])
+        self.assertEqual(window.state("win.select-function"), "'load'")
 
         window.activate("win.select-function", "'load'")
         window.key("ctrl+shift+x")

@@ -1,26 +1,38 @@
 /* Stacks are made one at a time. Each follows the costliest calls to functions whose totals are not
- * used up, and is as wide as the least that any of them has left. */
+ * used up, and is as wide as the least that any of them has left. That misses some totals, so it is
+ * done in rounds, each of which corrects for the errors of those before and is blended in. */
 
 #include "analysis/stacks/hl-cycle-stacks.h"
+
+#include <math.h>
 
 #include "base/hl-heap.h"
 #include "base/hl-index-table.h"
 
 /* Of a cycle's cost: less is what rounding leaves. */
-#define LEAST_SHARE 1e-7
+#define LEAST_SHARE 1e-6
+/* Also of a cycle's cost: the error that is not corrected, and the narrowest stack that is. */
+#define TOLERANCE 0.002
+#define LEAST_CORRECTED_SHARE 0.0005
+#define MAX_ROUNDS 40
+/* Corrections that cannot all be met grow without end. So they start anew from the blend's errors,
+ * and the other kind of detour gets its turn. */
+#define ROUNDS_PER_TRY 8
 /* A cycle of very many functions stays incomplete, rather than take minutes. */
 #define MAX_STEPS 100000000
 #define MAX_NODES 2000000
 /* What a step adds to the length of a way back, if it is more than a function or a call has left.
  */
 #define OVERDRAFT 1000
+#define MAX_DETOUR_STEPS 8
 
 /* What is left to give to stacks. */
 typedef struct
 {
-  double entry; /* to those that start at the function */
-  double end;   /* to those that end at it */
-  double pass;  /* to those that hold it, and end elsewhere */
+  double entry;  /* to those that start at the function */
+  double end;    /* to those that end at it */
+  double pass;   /* to those that hold it, and end elsewhere */
+  double wanted; /* to those that make a detour to it */
   double least;
   guint32 first_call;
   guint32 stack; /* the last that held it */
@@ -39,20 +51,31 @@ typedef struct
 
 typedef struct
 {
+  double total;
+  double end;
+} Widths;
+
+typedef struct
+{
   const HlProjection *projection;
   HlCycleStacks *stacks;
-  Member *members; /* by function */
-  Call *calls;     /* within cycles, by caller, the costliest first */
+  Member *members;     /* by function */
+  double *corrections; /* by function: what its frames lacked in all rounds, or had too much */
+  double *lacks;       /* the same of the blend */
+  Call *calls;         /* within cycles, by caller, the costliest first */
   GArray *nodes;
+  GArray *blend; /* Widths, by node: of the rounds before */
   HlIndexTable paths;
   GArray *heap;
   guint64 n_steps;
   guint32 n_searches;
+  gboolean is_eager; /* detours are made on the way down too, and not only at a stack's end */
 
   /* The stack being made. */
   guint32 stack;
-  GArray *way;  /* guint32: calls */
-  guint32 last; /* the function at which it has to end, or HL_NONE */
+  GArray *way;     /* guint32: calls */
+  GArray *detours; /* guint32: functions */
+  guint32 last;    /* the function at which it has to end, or HL_NONE */
 } Builder;
 
 static int
@@ -126,7 +149,15 @@ find_starts (Builder *self, const HlCallCosts *call_costs)
       member->entry += self->stacks->start[f];
       member->pass = (double)projection->inclusive[f] - member->end;
       member->least = LEAST_SHARE * components[component].cost;
+      member->wanted = MAX (self->corrections[f], 0);
+      member->pass += MIN (self->corrections[f], 0);
     }
+}
+
+static double
+get_cycle_cost (const Member *member)
+{
+  return member->least / LEAST_SHARE;
 }
 
 /* What of a function's total is left for calls from within its cycle. */
@@ -188,9 +219,25 @@ measure_step (const Builder *self, const Call *call)
   return 1 + (is_free ? 0 : OVERDRAFT) + (call->cost > callee->least ? 0 : OVERDRAFT / 10);
 }
 
-/* Adds the shortest way from FROM to where the stack can end or go on, and gives that function. */
+static gboolean
+ends_way_back (Builder *self, guint32 function)
+{
+  return can_end (self, function)
+         || (self->members[function].stack == self->stack
+             && find_new_call (self, function) != HL_NONE);
+}
+
+static gboolean
+ends_detour (Builder *self, guint32 function)
+{
+  const Member *member = &self->members[function];
+
+  return member->stack != self->stack && member->wanted > member->least && can_pass (member);
+}
+
+/* Adds the shortest way from FROM to a function that IS_GOAL, and gives that, or HL_NONE. */
 static guint32
-add_way_back (Builder *self, guint32 from)
+add_way (Builder *self, guint32 from, gboolean (*is_goal) (Builder *, guint32), guint64 max_length)
 {
   guint32 search = ++self->n_searches;
 
@@ -205,8 +252,7 @@ add_way_back (Builder *self, guint32 from)
         continue;
       member->search = search;
       member->reached_by = entry.parent;
-      if (can_end (self, entry.index)
-          || (member->stack == self->stack && find_new_call (self, entry.index) != HL_NONE))
+      if (is_goal (self, entry.index))
         {
           for (guint32 f = entry.index; f != from;
                f = self->calls[self->members[f].reached_by].caller)
@@ -216,36 +262,14 @@ add_way_back (Builder *self, guint32 from)
             }
           return entry.index;
         }
-      for (guint32 i = member->first_call; i < member[1].first_call; i++, self->n_steps += 8)
-        if (self->members[self->calls[i].callee].search != search)
-          hl_heap_push (self->heap,
-                        (HlHeapEntry){ entry.weight - measure_step (self, &self->calls[i]),
-                                       self->calls[i].callee, i });
-    }
-  return HL_NONE;
-}
-
-/* Gives the function at which the new stack ends, or HL_NONE if nothing is left within reach. */
-static guint32
-find_stack (Builder *self, guint32 function)
-{
-  self->stack++;
-  self->last = HL_NONE;
-  g_array_set_size (self->way, 0);
-  enter (self, function);
-  while (function != HL_NONE && self->n_steps < MAX_STEPS)
-    {
-      guint32 call = find_new_call (self, function);
-
-      if (call != HL_NONE)
+      for (guint32 i = member->first_call; i < member[1].first_call; i++, self->n_steps++)
         {
-          g_array_append_val (self->way, call);
-          enter (self, function = self->calls[call].callee);
+          guint64 weight = entry.weight - measure_step (self, &self->calls[i]);
+
+          if (self->members[self->calls[i].callee].search != search
+              && G_MAXUINT64 - weight <= max_length)
+            hl_heap_push (self->heap, (HlHeapEntry){ weight, self->calls[i].callee, i });
         }
-      else if (can_end (self, function))
-        return function;
-      else
-        function = add_way_back (self, function);
     }
   return HL_NONE;
 }
@@ -258,6 +282,8 @@ measure_stack (const Builder *self, guint32 first, guint32 last)
 
   if (first != last && self->members[first].pass > least)
     cost = MIN (cost, self->members[first].pass);
+  for (guint i = 0; i < self->detours->len; i++)
+    cost = MIN (cost, self->members[g_array_index (self->detours, guint32, i)].wanted);
   for (guint i = 0; i < self->way->len; i++)
     {
       const Call *call = &self->calls[g_array_index (self->way, guint32, i)];
@@ -271,6 +297,70 @@ measure_stack (const Builder *self, guint32 first, guint32 last)
         cost = MIN (cost, get_room (callee));
     }
   return cost;
+}
+
+static gboolean
+is_wide (const Builder *self, guint32 first, guint32 last)
+{
+  return measure_stack (self, first, last)
+         >= LEAST_CORRECTED_SHARE * get_cycle_cost (&self->members[first]);
+}
+
+/* Leads the stack to a function whose frames were too narrow, if it can. */
+static guint32
+add_detour (Builder *self, guint32 from, guint max_steps)
+{
+  guint32 goal = add_way (self, from, ends_detour, max_steps);
+
+  if (goal != HL_NONE)
+    g_array_append_val (self->detours, goal);
+  return goal;
+}
+
+/* Whether every stack of the cycle has to hold the callee of CALL. */
+static gboolean
+is_due (const Builder *self, guint32 call)
+{
+  guint32 callee = self->calls[call].callee;
+
+  return (double)self->projection->inclusive[callee]
+         >= (1 - TOLERANCE) * get_cycle_cost (&self->members[callee]);
+}
+
+/* Gives the function at which the new stack ends, or HL_NONE if nothing is left within reach. */
+static guint32
+find_stack (Builder *self, guint32 first)
+{
+  guint32 function = first;
+
+  self->stack++;
+  self->last = HL_NONE;
+  g_array_set_size (self->way, 0);
+  g_array_set_size (self->detours, 0);
+  enter (self, function);
+  while (function != HL_NONE && self->n_steps++ < MAX_STEPS)
+    {
+      guint32 call = find_new_call (self, function);
+      guint32 goal = self->is_eager && (call == HL_NONE || !is_due (self, call))
+                         ? add_detour (self, function, 1)
+                         : HL_NONE;
+
+      if (goal != HL_NONE)
+        function = goal;
+      else if (call != HL_NONE)
+        {
+          g_array_append_val (self->way, call);
+          enter (self, function = self->calls[call].callee);
+        }
+      else if (!can_end (self, function))
+        function = add_way (self, function, ends_way_back, G_MAXUINT64);
+      else if (is_wide (self, first, function)
+               && (goal = add_detour (self, function, MAX_DETOUR_STEPS)) != HL_NONE)
+        function = goal;
+      else
+        return function;
+    }
+  return HL_NONE;
 }
 
 static HlCycleNode *
@@ -316,6 +406,8 @@ add_stack (Builder *self, guint32 first, guint32 last)
 
   self->members[first].entry -= cost;
   charge (self, first, last, cost);
+  for (guint i = 0; i < self->detours->len; i++)
+    self->members[g_array_index (self->detours, guint32, i)].wanted -= cost;
   for (guint i = 0; i < self->way->len; i++)
     {
       Call *call = &self->calls[g_array_index (self->way, guint32, i)];
@@ -333,9 +425,10 @@ compare_entries (gconstpointer a, gconstpointer b, gpointer data)
 {
   const Member *members = data;
 
-  return HL_COMPARE (members[*(const guint32 *)b].entry, members[*(const guint32 *)a].entry);
+  return HL_COMPARE (members[*(const guint32 *)a].entry, members[*(const guint32 *)b].entry);
 }
 
+/* Small entries go first: the large ones can reach whatever those leave. */
 static void
 add_stacks (Builder *self)
 {
@@ -346,7 +439,7 @@ add_stacks (Builder *self)
       g_array_append_val (entries, f);
   g_array_sort_with_data (entries, compare_entries, self->members);
 
-  for (guint i = entries->len; i-- > 0;)
+  for (guint i = 0; i < entries->len; i++)
     {
       guint32 first = g_array_index (entries, guint32, i), last;
       Member *member = &self->members[first];
@@ -364,33 +457,136 @@ new_empty_lists (gsize n)
   return memset (g_new (guint32, n), 0xff, n * sizeof (guint32));
 }
 
-void
-hl_cycle_stacks_init (HlCycleStacks *self,
-                      const HlProjection *projection,
-                      const HlCallCosts *call_costs)
+/* What the frames of F lack in this round; negative if they are too wide. */
+static double
+get_lack (const Builder *self, guint32 f)
+{
+  const Member *member = &self->members[f];
+  double lack = member->pass - MIN (self->corrections[f], 0) + member->end;
+  guint8 flags = self->projection->flags[f];
+
+  return !(flags & HL_FUNCTION_IN_CYCLE)   ? 0
+         : flags & HL_FUNCTION_LOWER_BOUND ? MAX (lack, 0)
+                                           : lack;
+}
+
+/* The share of this round that makes the squares of the blend's errors least. */
+static double
+find_share (const Builder *self)
+{
+  double along = 0, length = 0;
+
+  for (guint32 f = 0; f < self->projection->n_functions; f++)
+    {
+      double step = self->lacks[f] - get_lack (self, f);
+
+      along += self->lacks[f] * step;
+      length += step * step;
+    }
+  return length > 0 ? CLAMP (along / length, 0, 1) : 0;
+}
+
+static void
+blend_nodes (Builder *self, double share)
+{
+  g_array_set_size (self->blend, self->nodes->len);
+  for (guint32 i = 0; i < self->nodes->len; i++)
+    {
+      Widths *blend = &g_array_index (self->blend, Widths, i);
+      HlCycleNode *node = get_node (self, i);
+
+      blend->total += share * (node->total - blend->total);
+      blend->end += share * (node->end - blend->end);
+      node->total = node->end = 0;
+    }
+}
+
+/* TRUE if some total of the blend is still off. */
+static gboolean
+correct (Builder *self, double share)
+{
+  gboolean is_off = FALSE;
+
+  for (guint32 f = 0; f < self->projection->n_functions; f++)
+    {
+      double lack = get_lack (self, f), tolerance = TOLERANCE * get_cycle_cost (&self->members[f]);
+
+      self->lacks[f] += share * (lack - self->lacks[f]);
+      is_off |= fabs (self->lacks[f]) > tolerance;
+      /* Holding cost back has no effect until it is more than the function had to spare. */
+      if (fabs (lack) > tolerance)
+        self->corrections[f]
+            += lack + (lack < 0 && self->corrections[f] < 0 ? self->corrections[f] / 2 : 0);
+    }
+  return is_off;
+}
+
+static void
+estimate (HlCycleStacks *self, const HlProjection *projection, const HlCallCosts *call_costs)
 {
   gsize n = (gsize)projection->n_functions + 1;
-  g_autofree Member *members = g_new0 (Member, n);
+  g_autofree Member *members = g_new (Member, n);
+  g_autofree double *corrections = g_new0 (double, n);
+  g_autofree double *lacks = g_new0 (double, n);
+  g_autoptr (GArray) blend = g_array_new (FALSE, TRUE, sizeof (Widths));
   g_autoptr (GArray) heap = g_array_new (FALSE, FALSE, sizeof (HlHeapEntry));
   g_autoptr (GArray) way = g_array_new (FALSE, FALSE, sizeof (guint32));
-  Builder builder
-      = { projection,   self,       members,
-          .heap = heap, .way = way, .nodes = g_array_new (FALSE, FALSE, sizeof (HlCycleNode)) };
+  g_autoptr (GArray) detours = g_array_new (FALSE, FALSE, sizeof (guint32));
+  Builder builder = { projection,
+                      self,
+                      members,
+                      corrections,
+                      lacks,
+                      .blend = blend,
+                      .heap = heap,
+                      .way = way,
+                      .detours = detours,
+                      .nodes = g_array_new (FALSE, FALSE, sizeof (HlCycleNode)) };
+  gboolean is_off = TRUE;
 
   *self = (HlCycleStacks){ NULL, new_empty_lists (n), new_empty_lists (n), g_new0 (double, n) };
-  list_calls (&builder, call_costs);
-  find_starts (&builder, call_costs);
-  add_stacks (&builder);
+  for (guint i = 0; i < MAX_ROUNDS && is_off && builder.n_steps < MAX_STEPS / 2; i++)
+    {
+      double share;
+
+      builder.is_eager = i / ROUNDS_PER_TRY % 2 == 0;
+      for (gsize f = 0; f < n && i % ROUNDS_PER_TRY == 0; f++)
+        corrections[f] = 2 * lacks[f];
+      memset (members, 0, n * sizeof (Member));
+      list_calls (&builder, call_costs);
+      find_starts (&builder, call_costs);
+      add_stacks (&builder);
+      share = i == 0 ? 1 : find_share (&builder);
+      blend_nodes (&builder, share);
+      is_off = correct (&builder, share);
+      builder.n_steps += 8 * (n + projection->n_arcs);
+      g_free (builder.calls);
+    }
+
   self->nodes = (HlCycleNode *)(gpointer)g_array_free (builder.nodes, FALSE);
+  for (guint32 i = 0; i < blend->len; i++)
+    {
+      self->nodes[i].total = g_array_index (blend, Widths, i).total;
+      self->nodes[i].end = g_array_index (blend, Widths, i).end;
+    }
   hl_index_table_clear (&builder.paths);
-  g_free (builder.calls);
 }
 
 void
-hl_cycle_stacks_clear (HlCycleStacks *self)
+hl_cycle_stacks_free (HlCycleStacks *self)
 {
-  g_clear_pointer (&self->nodes, g_free);
-  g_clear_pointer (&self->first_node, g_free);
-  g_clear_pointer (&self->entry_node, g_free);
-  g_clear_pointer (&self->start, g_free);
+  g_free (self->nodes);
+  g_free (self->first_node);
+  g_free (self->entry_node);
+  g_free (self->start);
+  g_free (self);
+}
+
+HlCycleStacks *
+hl_cycle_stacks_new (const HlProjection *projection, const HlCallCosts *call_costs)
+{
+  HlCycleStacks *self = g_new (HlCycleStacks, 1);
+
+  estimate (self, projection, call_costs);
+  return self;
 }

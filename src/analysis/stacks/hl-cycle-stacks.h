@@ -26,7 +26,5 @@ typedef struct
   double *start;       /* the cost that no call into its component explains */
 } HlCycleStacks;
 
-void hl_cycle_stacks_init (HlCycleStacks *self,
-                           const HlProjection *projection,
-                           const HlCallCosts *call_costs);
-void hl_cycle_stacks_clear (HlCycleStacks *self);
+HlCycleStacks *hl_cycle_stacks_new (const HlProjection *projection, const HlCallCosts *call_costs);
+void hl_cycle_stacks_free (HlCycleStacks *self);

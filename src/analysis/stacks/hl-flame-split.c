@@ -29,7 +29,7 @@ is_shallow (const HlFlameSplitter *self)
 
 void
 hl_flame_splitter_init (HlFlameSplitter *self,
-                        const HlProjection *projection,
+                        HlProjection *projection,
                         gboolean is_bottom_up,
                         gboolean is_base)
 {
@@ -37,7 +37,7 @@ hl_flame_splitter_init (HlFlameSplitter *self,
   hl_call_costs_init (&self->call_costs, projection);
   hl_tree_index_init (&self->index, projection);
   if (projection->n_tree_nodes == 0 && !is_shallow (self))
-    hl_cycle_stacks_init (&self->cycles, projection, &self->call_costs);
+    self->cycles = hl_cycle_stacks_new (projection, &self->call_costs);
 }
 
 void
@@ -45,7 +45,7 @@ hl_flame_splitter_clear (HlFlameSplitter *self)
 {
   hl_call_costs_clear (&self->call_costs);
   hl_tree_index_clear (&self->index);
-  hl_cycle_stacks_clear (&self->cycles);
+  g_clear_pointer (&self->cycles, hl_cycle_stacks_free);
 }
 
 static void
@@ -103,13 +103,13 @@ is_in_cycle (const HlFlameSplitter *self, guint32 function)
 static void
 add_arrival (const HlFlameSplitter *self, GArray *pieces, HlFlamePiece piece)
 {
-  const HlCycleNode *nodes = self->cycles.nodes;
+  const HlCycleNode *nodes = self->cycles != NULL ? self->cycles->nodes : NULL;
   double cost = piece.cost, whole = 0;
 
-  if (is_in_cycle (self, piece.function) && !self->is_bottom_up)
-    piece.node = self->cycles.entry_node[piece.function];
-  else if (is_in_cycle (self, piece.function))
-    for (guint32 i = self->cycles.first_node[piece.function]; i != HL_NONE;
+  if (nodes != NULL && is_in_cycle (self, piece.function) && !self->is_bottom_up)
+    piece.node = self->cycles->entry_node[piece.function];
+  else if (nodes != NULL && is_in_cycle (self, piece.function))
+    for (guint32 i = self->cycles->first_node[piece.function]; i != HL_NONE;
          i = nodes[i].next_of_function)
       whole += nodes[i].end;
   if (whole == 0)
@@ -117,7 +117,7 @@ add_arrival (const HlFlameSplitter *self, GArray *pieces, HlFlamePiece piece)
       add_piece (self, pieces, piece);
       return;
     }
-  for (piece.node = self->cycles.first_node[piece.function]; piece.node != HL_NONE;
+  for (piece.node = self->cycles->first_node[piece.function]; piece.node != HL_NONE;
        piece.node = nodes[piece.node].next_of_function)
     {
       piece.cost = cost * nodes[piece.node].end / whole;
@@ -139,9 +139,9 @@ split_root (const HlFlameSplitter *self, GArray *pieces)
         piece.cost = get_shallow_cost (&self->call_costs, f);
       else if (!self->is_bottom_up)
         {
-          if (self->cycles.start[f] <= SLACK * (double)projection->inclusive[f])
+          if (self->cycles->start[f] <= SLACK * (double)projection->inclusive[f])
             continue;
-          piece.cost = MIN (self->cycles.start[f], (double)projection->total);
+          piece.cost = MIN (self->cycles->start[f], (double)projection->total);
           piece.is_estimate = is_in_cycle (self, f);
         }
       add_arrival (self, pieces, piece);
@@ -168,7 +168,7 @@ split_calls (const HlFlameSplitter *self, const HlFlamePiece *piece, GArray *pie
   guint32 f = piece->function;
   guint32 n_arcs = hl_call_costs_count_arcs (call_costs, f, toward);
   double whole = !self->is_bottom_up     ? (double)call_costs->self[f]
-                 : is_in_cycle (self, f) ? self->cycles.start[f]
+                 : is_in_cycle (self, f) ? self->cycles->start[f]
                                          : (double)call_costs->uncalled[f];
   gboolean has_one_caller
       = !self->is_bottom_up && hl_call_costs_count_arcs (call_costs, f, HL_TOWARD_CALLERS) <= 1;
@@ -197,7 +197,7 @@ split_calls (const HlFlameSplitter *self, const HlFlamePiece *piece, GArray *pie
 static void
 split_cycle (const HlFlameSplitter *self, const HlFlamePiece *piece, GArray *pieces)
 {
-  const HlCycleNode *nodes = self->cycles.nodes, *node = &nodes[piece->node];
+  const HlCycleNode *nodes = self->cycles->nodes, *node = &nodes[piece->node];
   double scale = MIN (piece->cost / node->total, 1);
   HlFlamePiece outside = *piece;
 
@@ -302,11 +302,11 @@ add_outermost_frames (const HlFlameSplitter *self, guint32 function, GArray *pie
 static gboolean
 add_outermost_nodes (const HlFlameSplitter *self, HlFlamePiece piece, GArray *pieces)
 {
-  const HlCycleNode *nodes = self->cycles.nodes;
+  const HlCycleNode *nodes = self->cycles->nodes;
   guint first = pieces->len;
   double whole = 0;
 
-  for (guint32 i = self->cycles.first_node[piece.function]; i != HL_NONE;
+  for (guint32 i = self->cycles->first_node[piece.function]; i != HL_NONE;
        i = nodes[i].next_of_function)
     {
       guint32 above = nodes[i].parent;

@@ -28,11 +28,11 @@ typedef struct
   gboolean is_base;
   HlCallCosts call_costs;
   HlTreeIndex index;
-  HlCycleStacks cycles;
+  HlCycleStacks *cycles; /* NULL with stacks, or calls that do not nest */
 } HlFlameSplitter;
 
 void hl_flame_splitter_init (HlFlameSplitter *self,
-                             const HlProjection *projection,
+                             HlProjection *projection,
                              gboolean is_bottom_up,
                              gboolean is_base);
 void hl_flame_splitter_clear (HlFlameSplitter *self);

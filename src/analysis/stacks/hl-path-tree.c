@@ -176,7 +176,7 @@ hl_path_tree_new (HlProjection *projection, gboolean is_bottom_up, guint32 funct
       self->nodes,
       &(HlPathNode){ HL_NONE, HL_NONE, .cost = (double)projection->total, .is_open = TRUE }, 1);
 
-  for (const HlProjection *run = projection; run != NULL; run = run->base)
+  for (HlProjection *run = projection; run != NULL; run = run->base)
     {
       HlFlameSplitter *splitter = &self->splitters[run != projection];
 

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/stacks/hl-flame-split.h"
+#include "analysis/stacks/hl-time-folding.h"
 #include "analysis/hl-function-map.h"
 #include "analysis/hl-totals.h"
 #include "base/hl-error.h"
@@ -12,6 +13,11 @@
 #define LEAST_WIDTH 3.0
 /* The gaps between samples that tell how long one stands for. */
 #define N_GAPS 1001
+/* A thread that is preempted comes back within this many nanoseconds. */
+#define LONGEST_PAUSE 150000000
+/* A box below this share of the whole time has no room for a name, and tells less. */
+#define LEAST_NAMED_SHARE 0.02
+#define UNNAMED_WORTH 0.1
 
 typedef struct
 {
@@ -23,8 +29,9 @@ typedef struct
 /* One row of the lane being made. */
 typedef struct
 {
-  HlTimeBox box;    /* still open */
-  HlCost costliest; /* of those merged in the row's last box */
+  HlTimeBox box;           /* still open */
+  HlCost costliest;        /* of those merged in the row's last box */
+  HlCost costliest_callee; /* of the open box */
 } Level;
 
 typedef struct
@@ -39,8 +46,10 @@ typedef struct
   guint64 interval;     /* for which a sample stands otherwise */
   guint64 last_start;
   guint64 end;
+  guint64 interrupted_until;
   guint32 path;
   Level levels[HL_FLAME_MAX_ROWS + 1];
+  GArray *worths; /* HlTimeRowWorth, by row */
 } Builder;
 
 static const Path *
@@ -117,6 +126,22 @@ keep_box (Builder *self, guint32 depth)
     }
 }
 
+static void
+weigh_box (Builder *self, guint32 depth)
+{
+  Level *level = &self->levels[depth];
+  const HlTimeBox *box = &level->box;
+  HlSpan extent = self->order->extent;
+  HlTimeRowWorth *row = &g_array_index (self->worths, HlTimeRowWorth, self->lane.first_row + depth);
+  gboolean is_named = (double)(box->span.end - box->span.start)
+                      >= LEAST_NAMED_SHARE * (double)(extent.end - extent.start);
+
+  row->cost += (double)box->cost;
+  row->worth += (double)(box->cost - level->costliest_callee) * (is_named ? 1 : UNNAMED_WORTH);
+  level[-1].costliest_callee = MAX (level[-1].costliest_callee, box->cost);
+  level->costliest_callee = 0;
+}
+
 /* A box passes its sums to its caller's as it closes. */
 static void
 close_box (Builder *self)
@@ -128,6 +153,7 @@ close_box (Builder *self)
   caller->cost = hl_cost_add (caller->cost, box->cost);
   caller->samples = hl_cost_add (caller->samples, box->samples);
   keep_box (self, path->depth);
+  weigh_box (self, path->depth);
   self->path = path->parent;
 }
 
@@ -147,7 +173,60 @@ switch_path (Builder *self, guint32 to, guint64 time)
         = (HlTimeBox){ { time }, .function = get_path (self, path)->function, .n_merged = 1 };
   for (; self->lane.n_rows < get_path (self, to)->depth; self->lane.n_rows++)
     g_ptr_array_add (self->order->rows, g_array_new (FALSE, FALSE, sizeof (HlTimeBox)));
+  g_array_set_size (self->worths, self->order->rows->len);
   self->path = to;
+}
+
+/* A thread that was preempted goes on where it was, so its boxes do too. */
+static void
+pause_until (Builder *self, guint64 time, gboolean was_interrupted)
+{
+  const HlTimeOrder *order = self->order;
+
+  if (self->path == 0 || time - self->end > LONGEST_PAUSE
+      || (order->projection->event->meaning == HL_MEANING_ELAPSED && !was_interrupted))
+    {
+      switch_path (self, 0, time);
+      return;
+    }
+  if ((double)(time - self->end) * LEAST_WIDTH >= (double)self->least && time > order->span.start
+      && self->end < order->span.end)
+    g_array_append_vals (self->lane.pauses, &(HlTimeBox){ { self->end, time } }, 1);
+}
+
+/* Samples without a stack, as of a garbage collector, do not end the calls around them. */
+static gboolean
+is_interruption (const Builder *self, guint32 path)
+{
+  const HlProjection *projection = self->order->projection;
+  guint32 f = get_path (self, path)->function;
+
+  return get_path (self, self->path)->depth > 1 && get_path (self, path)->depth == 1
+         && projection->first_callee[f] == projection->first_callee[f + 1]
+         && projection->first_caller[f] == projection->first_caller[f + 1];
+}
+
+/* They lie in the row of the heading. */
+static void
+add_interruption (Builder *self, HlTimeBox box)
+{
+  GArray *row = self->order->rows->pdata[self->lane.first_row];
+  HlTimeBox *last = row->len > 0 ? &g_array_index (row, HlTimeBox, row->len - 1) : NULL;
+
+  self->lane.cost = hl_cost_add (self->lane.cost, box.cost);
+  self->interrupted_until = box.span.end;
+  if (last != NULL && last->function == box.function
+      && box.span.start <= hl_cost_add (last->span.end, (box.span.end - box.span.start) / 2))
+    {
+      last->span.end = box.span.end;
+      last->cost = hl_cost_add (last->cost, box.cost);
+      last->samples = hl_cost_add (last->samples, box.samples);
+      return;
+    }
+  if (last != NULL)
+    last->span.end = MIN (last->span.end, box.span.start);
+  self->levels[0].box = box;
+  keep_box (self, 0);
 }
 
 static void
@@ -165,16 +244,32 @@ add_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, g
       guint64 start = MAX (group->time, self->last_start);
       HlTimeBox *box;
 
+      self->last_start = hl_cost_add (start, hl_cost_multiply (group->count - 1, track->period));
+      if (is_sampled && is_interruption (self, self->path_of[group->stack]))
+        {
+          add_interruption (self,
+                            (HlTimeBox){ { start, hl_cost_add (self->last_start, length) },
+                                         hl_sample_group_get_cost (group, self->price),
+                                         group->count,
+                                         get_path (self, self->path_of[group->stack])->function,
+                                         1 });
+          continue;
+        }
+
       /* Samples come a little late or early. A longer gap is a pause. */
-      if (start > self->end && (!is_sampled || start - self->end > length / 2))
+      if (start > self->end && !is_sampled)
         switch_path (self, 0, start);
-      self->end = start;
+      else if (start > self->end && start - self->end > length / 2)
+        pause_until (self, start, start <= hl_cost_add (self->interrupted_until, length));
+      else
+        self->end = start;
       switch_path (self, self->path_of[group->stack], start);
 
       box = &self->levels[get_path (self, self->path)->depth].box;
       box->cost = hl_cost_add (box->cost, hl_sample_group_get_cost (group, self->price));
       box->samples = hl_cost_add (box->samples, group->count);
-      self->last_start = hl_cost_add (start, hl_cost_multiply (group->count - 1, track->period));
+      self->lane.cost
+          = hl_cost_add (self->lane.cost, hl_sample_group_get_cost (group, self->price));
       self->end = hl_cost_add (self->last_start, length);
     }
 }
@@ -212,6 +307,12 @@ find_interval (const HlTrack *track)
 }
 
 static void
+clear_lane (gpointer lane)
+{
+  g_array_unref (((HlTimeLane *)lane)->pauses);
+}
+
+static void
 add_lane (Builder *self, guint32 index)
 {
   const HlProjection *projection = self->order->projection;
@@ -232,16 +333,21 @@ add_lane (Builder *self, guint32 index)
   self->weight_scale = event != NULL && event->unit == HL_UNIT_TIME ? event->unit_scale : 0;
   self->interval
       = self->weight_scale > 0 || track->period > 0 ? track->period : find_interval (track);
-  self->last_start = self->end = 0;
-  self->lane = (HlTimeLane){ index, self->order->rows->len };
+  self->last_start = self->end = self->interrupted_until = 0;
+  self->lane = (HlTimeLane){ index, self->order->rows->len,
+                             .pauses = g_array_new (FALSE, FALSE, sizeof (HlTimeBox)) };
   g_ptr_array_add (self->order->rows, g_array_new (FALSE, FALSE, sizeof (HlTimeBox)));
   hl_projection_foreach_group (projection, track, projection->view_options.filter.from,
                                projection->view_options.filter.to, FALSE, add_groups, self);
   switch_path (self, 0, self->end);
+  self->order->has_pauses |= self->lane.pauses->len > 0;
   if (self->lane.n_rows > 0)
     g_array_append_val (self->order->lanes, self->lane);
   else
-    g_ptr_array_set_size (self->order->rows, (int)self->lane.first_row);
+    {
+      g_ptr_array_set_size (self->order->rows, (int)self->lane.first_row);
+      clear_lane (&self->lane);
+    }
 }
 
 typedef struct
@@ -280,6 +386,7 @@ HlTimeOrder *
 hl_time_order_new (HlProjection *projection,
                    const HlSpan *span,
                    double width,
+                   guint n_rows,
                    gboolean folds_start,
                    GCancellable *cancellable,
                    GError **error)
@@ -289,7 +396,8 @@ hl_time_order_new (HlProjection *projection,
   g_autoptr (HlTimeOrder) self = NULL;
   g_autoptr (GArray) paths = g_array_new (FALSE, TRUE, sizeof (Path));
   g_autofree guint32 *path_of = g_new0 (guint32, (gsize)profile->n_frames + 1);
-  Builder builder = { .paths = g_array_set_size (paths, 1), .path_of = path_of };
+  g_autoptr (GArray) worths = g_array_new (FALSE, TRUE, sizeof (HlTimeRowWorth));
+  Builder builder = { .worths = worths, .paths = g_array_set_size (paths, 1), .path_of = path_of };
 
   if (!hl_profile_has (profile, HL_HAS_SAMPLES | HL_HAS_TIME))
     {
@@ -306,11 +414,14 @@ hl_time_order_new (HlProjection *projection,
                    ? *span
                    : self->extent;
   self->lanes = g_array_new (FALSE, FALSE, sizeof (HlTimeLane));
+  g_array_set_clear_func (self->lanes, clear_lane);
+  self->depths = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->rows = g_ptr_array_new_with_free_func ((GDestroyNotify)g_array_unref);
   builder.least
       = hl_cost_scale (self->span.end - self->span.start, LEAST_WIDTH / MAX (width, LEAST_WIDTH));
   list_paths (&builder, folds_start);
   add_lanes (&builder, cancellable);
+  hl_time_order_fold (self, (const HlTimeRowWorth *)(gpointer)worths->data, n_rows);
 
   if (self->lanes->len > 0)
     return g_steal_pointer (&self);
@@ -332,6 +443,7 @@ clear_order (gpointer data)
 
   hl_projection_unref (self->projection);
   g_array_unref (self->lanes);
+  g_array_unref (self->depths);
   g_ptr_array_unref (self->rows);
 }
 

@@ -1,3 +1,5 @@
+/* Each thread's stacks in the order of time. */
+
 #pragma once
 
 #include "analysis/stacks/hl-flame.h"
@@ -19,7 +21,10 @@ typedef struct
 {
   guint32 track;
   guint32 first_row;
-  guint32 n_rows; /* of its deepest stack, seen or not */
+  guint32 n_rows;   /* with its heading, whatever span is seen */
+  guint32 n_folded; /* levels of its stacks that have no row */
+  HlCost cost;
+  GArray *pauses; /* a row of the times without samples, across which boxes may go on */
 } HlTimeLane;
 
 /* Stacks in the order of time, as far as they can be told apart. It never changes. */
@@ -29,15 +34,19 @@ typedef struct
   HlSpan extent;   /* all that the filter keeps */
   HlSpan span;     /* what has boxes */
   GArray *lanes;   /* HlTimeLane */
-  GPtrArray *rows; /* of GArray (HlTimeBox), in order; each lane starts with an empty one */
+  GPtrArray *rows; /* of GArray (HlTimeBox), in order; a heading has samples without a stack */
+  GArray *depths;  /* guint32, by row: its level in the stacks; 0 for a heading */
+  gboolean has_pauses;
   guint n_lanes_left_out;
   gboolean is_cut; /* some stack is deeper than HL_FLAME_MAX_ROWS */
 } HlTimeOrder;
 
-/* SPAN may be NULL for all, and is to be WIDTH pixels wide. HL_ERROR_NO_DATA without times. */
+/* SPAN may be NULL for all, and is to be WIDTH pixels wide. Levels are folded for the threads with
+ * real cost to fit in N_ROWS together. HL_ERROR_NO_DATA without times. */
 HlTimeOrder *hl_time_order_new (HlProjection *projection,
                                 const HlSpan *span,
                                 double width,
+                                guint n_rows,
                                 gboolean folds_start,
                                 GCancellable *cancellable,
                                 GError **error);

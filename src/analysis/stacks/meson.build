@@ -3,5 +3,6 @@ analysis_sources += files(
   'hl-flame-split.c',
   'hl-flame.c',
   'hl-path-tree.c',
+  'hl-time-folding.c',
   'hl-time-order.c',
 )

@@ -140,7 +140,7 @@ measure (HlGraphLayout *self)
   const HlCallGraph *graph = self->graph;
 
   /* Fonts leave more room between lines than a label needs. */
-  self->name_height = round (hl_draw_get_line_height (name) * 0.88);
+  self->name_height = hl_draw_get_line_height (name);
   self->small_height = round (hl_draw_get_line_height (small) * 0.9);
 
   for (guint i = 0; i < graph->n_nodes; i++)

@@ -3,6 +3,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "base/hl-plain-text.h"
+#include "profile/hl-short-names.h"
 #include "report/hl-describe.h"
 #include "report/hl-format.h"
 #include "report/hl-search.h"
@@ -13,6 +15,7 @@
 #define PADDING 4.0
 /* In heights of a row. */
 #define MIN_LABEL_WIDTH 1.5
+#define MAX_LISTED_FRAMES 20
 
 typedef struct
 {
@@ -59,7 +62,7 @@ get_fill (const Painter *self, const HlFlameFrame *frame)
                  : hl_palette_change (self->palette,
                                       copysign (0.1 + 0.8 * sqrt (fabs (level)), level));
     }
-  if (frame->kind != HL_FLAME_FUNCTION)
+  if (frame->kind != HL_FLAME_FUNCTION || frame->n_folded > 0)
     return hl_color_mix (self->palette->background, self->palette->text, 0.1);
   return hl_frame_colors_get (&self->picture->colors, self->palette, frame->function);
 }
@@ -85,6 +88,67 @@ name_group (const HlFlameFrame *frame)
   return g_strdup_printf (ngettext ("+%s other", "+%s others", frame->function), count);
 }
 
+/* The first of the frames that are drawn as BAR which IS_WANTED, or HL_NONE. */
+static guint32
+find_in_bar (const Painter *self, guint32 bar, gboolean (*is_wanted) (const Painter *, guint32))
+{
+  const HlFlameFrame *frames = self->picture->flame->frames;
+
+  for (guint32 i = bar, n = 0;
+       frames[i].kind == HL_FLAME_FUNCTION && n < MAX (frames[bar].n_folded, 1);
+       i = frames[i].first_child, n++)
+    if (is_wanted (self, frames[i].function))
+      return i;
+  return HL_NONE;
+}
+
+static gboolean
+is_selected (const Painter *self, guint32 function)
+{
+  return function == self->marks->function;
+}
+
+static gboolean
+is_match (const Painter *self, guint32 function)
+{
+  return self->marks->search != NULL && *self->marks->search != '\0'
+         && hl_search_matches_function (self->marks->search,
+                                        &self->picture->flame->projection->functions[function],
+                                        self->picture->style->short_names);
+}
+
+static char *
+count_folded (const HlFlameFrame *bar)
+{
+  /* Translators: a chain of calls that a flame graph draws as one bar. */
+  return g_strdup_printf (ngettext ("%u frame", "%u frames", bar->n_folded), bar->n_folded);
+}
+
+/* The names start with what the user looks for, if the chain has that. */
+static char *
+name_chain (const Painter *self, const HlFlameFrame *bar, double width)
+{
+  const HlFlame *flame = self->picture->flame;
+  guint32 first
+      = MIN (find_in_bar (self, bar->bar, is_match), find_in_bar (self, bar->bar, is_selected));
+  g_autofree char *count = count_folded (bar);
+  GString *text = g_string_new (count);
+
+  first = first != HL_NONE ? first : bar->bar;
+  g_string_append (text, first == bar->bar ? ":" : ": … ›");
+  for (guint32 i = first;
+       flame->frames[i].bar == bar->bar && hl_draw_measure_text (self->layout, text->str) < width;
+       i = flame->frames[i].first_child)
+    {
+      g_autofree char *name = hl_label_style_get_name (
+          self->picture->style, &flame->projection->functions[flame->frames[i].function],
+          self->layout, width);
+
+      g_string_append_printf (text, "%s %s", i == first ? "" : " ›", name);
+    }
+  return g_string_free (text, FALSE);
+}
+
 static char *
 name_frame (const Painter *self, const HlFlameFrame *frame, double width)
 {
@@ -93,6 +157,8 @@ name_frame (const Painter *self, const HlFlameFrame *frame, double width)
 
   if (frame->kind != HL_FLAME_FUNCTION)
     return name_group (frame);
+  if (frame->n_folded > 0)
+    return name_chain (self, frame, width);
   name = hl_label_style_get_name (
       self->picture->style, &flame->projection->functions[frame->function], self->layout, width);
 
@@ -107,11 +173,9 @@ paint_label (const Painter *self, const HlFlameFrame *frame, double x, double y,
 {
   g_autofree char *name = name_frame (self, frame, width);
   const HlFlame *flame = self->picture->flame;
-  const char *presence = frame->kind == HL_FLAME_FUNCTION
-                             ? hl_describe_presence (flame->projection, frame->function)
-                             : NULL;
-  gboolean is_inlined = frame->kind == HL_FLAME_FUNCTION
-                        && flame->projection->functions[frame->function].is_inlined;
+  gboolean is_one = frame->kind == HL_FLAME_FUNCTION && frame->n_folded == 0;
+  const char *presence = is_one ? hl_describe_presence (flame->projection, frame->function) : NULL;
+  gboolean is_inlined = is_one && flame->projection->functions[frame->function].is_inlined;
   g_autofree char *figure = format_frame_cost (flame, frame, self->picture->style->percent);
   g_autofree char *cost = g_strjoin (" · ", figure,
                                      presence
@@ -147,7 +211,8 @@ paint_frame (const Painter *self, guint32 index)
   const HlFlame *flame = picture->flame;
   const HlFlameFrame *frame = &flame->frames[index];
   const HlFlameMarks *marks = self->marks;
-  gboolean is_function = frame->kind == HL_FLAME_FUNCTION;
+  gboolean is_function = frame->kind == HL_FLAME_FUNCTION && frame->n_folded == 0;
+  gboolean has_cursor = marks->cursor != HL_NONE && flame->frames[marks->cursor].bar == index;
   double x = frame->x * picture->width;
   double y = frame->row * picture->row_height;
   double width = frame->width * picture->width;
@@ -156,10 +221,7 @@ paint_frame (const Painter *self, guint32 index)
   cairo_t *cr = self->cr;
 
   if (marks->search != NULL && *marks->search != '\0')
-    fill = is_function
-                   && hl_search_matches_function (marks->search,
-                                                  &flame->projection->functions[frame->function],
-                                                  self->picture->style->short_names)
+    fill = find_in_bar (self, index, is_match) != HL_NONE
                ? self->palette->match
                : hl_color_mix (self->palette->background, fill, 0.45);
   if (index < flame->zoomed)
@@ -195,9 +257,9 @@ paint_frame (const Painter *self, guint32 index)
   if (frame->is_cut)
     hl_draw_text (cr, self->layout, "⋮", x, y + 1, width - PADDING, PANGO_ALIGN_RIGHT);
 
-  if (index == marks->cursor || (is_function && frame->function == marks->function && width > 2))
+  if (has_cursor || (width > 2 && find_in_bar (self, index, is_selected) != HL_NONE))
     {
-      double line = index == marks->cursor ? 2.5 : 1.2;
+      double line = has_cursor ? 2.5 : 1.2;
 
       hl_draw_rounded_rectangle (cr, x + line / 2, y + line / 2, MAX (width - line, 1),
                                  height - line, 1);
@@ -223,7 +285,8 @@ hl_flame_picture_paint (const HlFlamePicture *self,
       const HlFlameFrame *frame = &self->flame->frames[i];
       double y = frame->row * self->row_height;
 
-      if (y < bottom && y + self->row_height > top && frame->width * self->width >= 0.25)
+      if (frame->bar == i && y < bottom && y + self->row_height > top
+          && frame->width * self->width >= 0.25)
         paint_frame (&painter, i);
     }
 }
@@ -238,7 +301,7 @@ hl_flame_picture_pick (const HlFlamePicture *self, double x, double y)
     {
       const HlFlameFrame *frame = &self->flame->frames[i];
 
-      if (frame->row == row && x >= frame->x && x < frame->x + frame->width)
+      if (frame->bar == i && frame->row == row && x >= frame->x && x < frame->x + frame->width)
         return i;
     }
   return HL_NONE;
@@ -254,13 +317,35 @@ hl_flame_picture_get_legend (const HlFlamePicture *self, HlLegend *legend)
                           g_strdup (_ ("only after")), TRUE };
 }
 
+static char *
+describe_chain (const HlFlame *flame, const HlFlameFrame *bar)
+{
+  g_autofree char *count = count_folded (bar);
+  GString *text = g_string_new (count);
+  const HlFlameFrame *frame = bar;
+
+  g_string_append_printf (text, "\n%s", _ ("They only pass the cost on. Zoom in to unfold them."));
+  for (guint32 i = 0; i < MIN (bar->n_folded, MAX_LISTED_FRAMES);
+       i++, frame = &flame->frames[frame->first_child])
+    {
+      g_autofree char *name
+          = hl_function_get_short_name (&flame->projection->functions[frame->function]);
+      g_autofree char *line = hl_plain_line (name);
+
+      g_string_append_printf (text, "%s%s", i == 0 ? "\n" : " › ", line);
+    }
+  return g_string_free (g_string_append (text, bar->n_folded > MAX_LISTED_FRAMES ? " › …" : ""),
+                        FALSE);
+}
+
 char *
 hl_flame_describe_frame (const HlFlame *flame, guint32 index)
 {
   const HlProjection *projection = flame->projection;
   const HlFlameFrame *frame = &flame->frames[index];
   HlCost cost = hl_cost_scale (1, frame->cost);
-  g_autofree char *about = frame->kind == HL_FLAME_FUNCTION
+  g_autofree char *about = frame->n_folded > 0 ? describe_chain (flame, frame)
+                           : frame->kind == HL_FLAME_FUNCTION
                                ? hl_describe_function (projection, frame->function)
                                : name_group (frame);
   g_autofree char *exact = hl_format_mark (frame->is_estimate ? HL_MARK_ESTIMATE : HL_MARK_NONE,
@@ -324,7 +409,7 @@ char *
 hl_flame_get_note (const HlFlame *flame)
 {
   const HlProjection *projection = flame->projection;
-  const char *notes[6] = { NULL };
+  const char *notes[7] = { NULL };
   guint n_notes = 0;
 
   notes[n_notes++] = flame->is_bottom_up ? _ ("Self cost at the top, callers below it.")
@@ -340,6 +425,8 @@ hl_flame_get_note (const HlFlame *flame)
   if (hl_profile_has (projection->profile, HL_HAS_INLINED_FRAMES)
       && projection->view_options.transforms.inlined != HL_INLINED_NONE)
     notes[n_notes++] = _ ("A folded corner marks an inlined function.");
+  if (flame->has_folded_chains)
+    notes[n_notes++] = _ ("Frames that only pass the cost on share one bar.");
   if (flame->has_folded_start)
     notes[n_notes++] = _ ("The frames that start the program and its threads are left out.");
   return g_strjoinv ("\n", (char **)notes);

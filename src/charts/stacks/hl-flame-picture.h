@@ -1,3 +1,5 @@
+/* Paints and describes a flame graph. */
+
 #pragma once
 
 #include "analysis/stacks/hl-flame.h"

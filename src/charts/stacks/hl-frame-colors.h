@@ -1,3 +1,5 @@
+/* The colours of frames, and their legend. */
+
 #pragma once
 
 #include "charts/hl-function-look.h"

@@ -13,6 +13,7 @@
 
 #define TEXT_SIZE 0.86
 #define PADDING 4.0
+#define PAUSE_PALENESS 0.22
 /* In heights of a row. */
 #define MIN_LABEL_WIDTH 1.8
 #define TICK_DISTANCE 6.0
@@ -27,6 +28,14 @@ typedef struct
   GHashTable *fills; /* by function: thousands of slivers share a few */
 } Painter;
 
+double
+hl_time_picture_measure_row (const HlLabelStyle *style)
+{
+  g_autoptr (PangoLayout) layout = hl_label_style_new_layout (style, TEXT_SIZE, FALSE);
+
+  return ceil (hl_draw_get_line_height (layout)) + 3;
+}
+
 void
 hl_time_picture_init (HlTimePicture *self,
                       HlTimeOrder *order,
@@ -34,10 +43,8 @@ hl_time_picture_init (HlTimePicture *self,
                       HlColorBy color_by,
                       double width)
 {
-  g_autoptr (PangoLayout) layout = hl_label_style_new_layout (style, TEXT_SIZE, FALSE);
-
   *self = (HlTimePicture){ hl_time_order_ref (order), .span = order->span, .width = width,
-                           .row_height = ceil (hl_draw_get_line_height (layout)) + 3 };
+                           .row_height = hl_time_picture_measure_row (style) };
   hl_label_style_copy (&self->style, style);
   hl_frame_colors_init (&self->colors, order->projection, color_by);
 }
@@ -83,8 +90,28 @@ get_fill (const Painter *self, guint32 function)
   return *fill;
 }
 
+/* Pales the parts of a box in which its thread did not run. */
 static void
-paint_box (const Painter *self, const HlTimeBox *box, double y)
+paint_pauses (
+    const Painter *self, const GArray *pauses, const HlTimeBox *box, double y, HlColor fill)
+{
+  const HlTimePicture *picture = self->picture;
+
+  for (guint i = hl_time_row_find (pauses, box->span.start);
+       i < pauses->len && g_array_index (pauses, HlTimeBox, i).span.start < box->span.end; i++)
+    {
+      const HlSpan *pause = &g_array_index (pauses, HlTimeBox, i).span;
+      double x = hl_time_picture_get_x (picture, pause->start);
+
+      cairo_rectangle (self->cr, x, y, hl_time_picture_get_x (picture, pause->end) - x,
+                       picture->row_height - 1);
+    }
+  hl_draw_set_color (self->cr, hl_color_mix (fill, self->palette->background, PAUSE_PALENESS));
+  cairo_fill (self->cr);
+}
+
+static void
+paint_box (const Painter *self, const HlTimeLane *lane, const HlTimeBox *box, double y)
 {
   const HlTimePicture *picture = self->picture;
   const HlFunction *function = &picture->order->projection->functions[box->function];
@@ -100,6 +127,8 @@ paint_box (const Painter *self, const HlTimeBox *box, double y)
   hl_draw_set_color (cr, fill);
   cairo_rectangle (cr, x, y, width, height);
   cairo_fill (cr);
+  if (width > PADDING)
+    paint_pauses (self, lane->pauses, box, y, fill);
   if (box->n_merged == 1 && function->is_inlined && width > 2 * PADDING)
     hl_frame_mark_inlined (cr, x + width, y, fill);
   if (box->n_merged == 1 && width >= MIN_LABEL_WIDTH * picture->row_height)
@@ -126,21 +155,50 @@ paint_box (const Painter *self, const HlTimeBox *box, double y)
     }
 }
 
+/* Without a row of its own, it is a tag at the end of the lane's first. */
 static void
-paint_heading (const Painter *self, const HlTimeLane *lane, double y)
+paint_heading (const Painter *self, const HlTimeLane *lane, double y, gboolean has_row)
 {
   const HlProfile *profile = self->picture->order->projection->profile;
   guint32 thread = profile->tracks[lane->track].thread;
   g_autofree char *shown = hl_locale_translate_name (
       thread != HL_NONE ? profile->threads[thread].name : _ ("Whole program"));
-  g_autofree char *name = hl_plain_line (shown);
+  g_autofree char *line = hl_plain_line (shown);
+  g_autofree char *cost = hl_format_value (self->picture->order->projection, lane->cost,
+                                           self->picture->style.percent);
+  g_autofree char *folded = g_strdup_printf (
+      ngettext ("%u level folded", "%u levels folded", lane->n_folded), lane->n_folded);
+  g_autofree char *name = g_strjoin (" · ", line, cost, lane->n_folded > 0 ? folded : NULL, NULL);
+  const char *text = has_row ? name : line;
+  double whole = self->picture->width;
+  double width = MIN (hl_draw_measure_text (self->layout, text) + 2 * PADDING + 1,
+                      has_row ? whole : whole / 4);
+  double x = has_row ? 0 : whole - width;
 
   hl_draw_set_color (self->cr, self->palette->surface);
-  cairo_rectangle (self->cr, 0, y, self->picture->width, self->picture->row_height - 1);
+  cairo_rectangle (self->cr, x, y, width, self->picture->row_height - 1);
   cairo_fill (self->cr);
   hl_draw_set_color (self->cr, self->palette->text);
-  hl_draw_text (self->cr, self->layout, name, PADDING, y + 1, self->picture->width - 2 * PADDING,
+  hl_draw_text (self->cr, self->layout, text, x + PADDING, y + 1, width - 2 * PADDING,
                 PANGO_ALIGN_LEFT);
+  hl_draw_set_color (self->cr, self->palette->line);
+  cairo_rectangle (self->cr, 0, y - 1, has_row ? 0 : whole, 1);
+  cairo_fill (self->cr);
+}
+
+/* Dashes where levels are missing between two rows. */
+static void
+paint_fold (const Painter *self, double y)
+{
+  const double dashes[] = { 3, 3 };
+
+  hl_draw_set_color (self->cr, hl_color_with_alpha (self->palette->dim_text, 0.5));
+  cairo_set_line_width (self->cr, 1);
+  cairo_set_dash (self->cr, dashes, 2, 0);
+  cairo_move_to (self->cr, 0, y - 0.5);
+  cairo_rel_line_to (self->cr, self->picture->width, 0);
+  cairo_stroke (self->cr);
+  cairo_set_dash (self->cr, NULL, 0, 0);
 }
 
 /* In the unit that suits the latest time, with the decimals that STEP needs. */
@@ -192,20 +250,29 @@ hl_time_picture_paint (const HlTimePicture *self,
   for (guint i = 0; i < self->order->lanes->len; i++)
     {
       const HlTimeLane *lane = &g_array_index (self->order->lanes, HlTimeLane, i);
+      const guint32 *depths = &g_array_index (self->order->depths, guint32, lane->first_row);
 
-      for (guint32 depth = 0; depth <= lane->n_rows; depth++)
+      for (guint32 depth = 0; depth < lane->n_rows; depth++)
         {
           const GArray *row = self->order->rows->pdata[lane->first_row + depth];
           double y = (lane->first_row + depth + 1) * self->row_height - marks->offset;
 
           if (y >= bottom || y + self->row_height <= top)
             continue;
-          if (depth == 0)
-            paint_heading (&painter, lane, y);
+          if (depths[depth] == 0)
+            {
+              hl_draw_set_color (cr, palette->surface);
+              cairo_rectangle (cr, 0, y, self->width, self->row_height - 1);
+              cairo_fill (cr);
+            }
           for (guint box = hl_time_row_find (row, self->span.start);
                box < row->len && g_array_index (row, HlTimeBox, box).span.start < self->span.end;
                box++)
-            paint_box (&painter, &g_array_index (row, HlTimeBox, box), y);
+            paint_box (&painter, lane, &g_array_index (row, HlTimeBox, box), y);
+          if (depth == 0)
+            paint_heading (&painter, lane, y, depths[0] == 0);
+          else if (depths[depth] > depths[depth - 1] + 1)
+            paint_fold (&painter, y);
         }
     }
   paint_axis (&painter);
@@ -243,6 +310,16 @@ hl_time_picture_describe (const HlTimePicture *self, const HlTimeBox *box)
   return g_string_free (g_string_append (text, rest), FALSE);
 }
 
+static guint
+count_folded_levels (const HlTimeOrder *order)
+{
+  guint n = 0;
+
+  for (guint i = 0; i < order->lanes->len; i++)
+    n += g_array_index (order->lanes, HlTimeLane, i).n_folded;
+  return n;
+}
+
 char *
 hl_time_picture_get_note (const HlTimePicture *self)
 {
@@ -253,6 +330,11 @@ hl_time_picture_get_note (const HlTimePicture *self)
   if (hl_profile_is_sampled (order->projection->profile))
     g_string_append_printf (text, "\n%s",
                             _ ("Calls that follow one another between two samples look like one."));
+  if (count_folded_levels (order) > 0)
+    g_string_append_printf (text, "\n%s", _ ("Levels are folded to keep the threads in view."));
+  if (order->has_pauses)
+    g_string_append_printf (text, "\n%s",
+                            _ ("Frames are paler where their thread was paused or interrupted."));
   if (order->projection->base != NULL)
     g_string_append_printf (text, "\n%s", _ ("Only the newer run is shown."));
   if (order->is_cut)

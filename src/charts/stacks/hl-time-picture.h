@@ -1,3 +1,5 @@
+/* Paints stacks in the order of time. */
+
 #pragma once
 
 #include "analysis/stacks/hl-time-order.h"
@@ -24,6 +26,7 @@ typedef struct
   double offset;      /* by which the rows are scrolled under the axis */
 } HlTimeMarks;
 
+double hl_time_picture_measure_row (const HlLabelStyle *style);
 void hl_time_picture_init (HlTimePicture *self,
                            HlTimeOrder *order,
                            const HlLabelStyle *style,

@@ -11,7 +11,9 @@
 #define NAME_WIDTH 520.0
 #define COST_WIDTH 90.0
 #define INDENT 14.0
+/* Deeper rows start again, after their depth. */
 #define MAX_INDENTS 60
+#define DEPTH_INDENTS 3
 #define GAP 8.0
 
 typedef struct
@@ -25,6 +27,12 @@ typedef struct
   double row_height;
 } Page;
 
+static double
+get_indent (guint depth)
+{
+  return INDENT * (depth % MAX_INDENTS + (depth < MAX_INDENTS ? 0 : DEPTH_INDENTS));
+}
+
 static void
 paint_name (const Page *self,
             cairo_t *cr,
@@ -33,12 +41,18 @@ paint_name (const Page *self,
             const HlCellContent *cell,
             double y)
 {
-  double x = GAP + MIN (cell->depth, MAX_INDENTS) * INDENT, end = self->name_width - GAP;
+  double x = GAP + get_indent (cell->depth), end = self->name_width - GAP;
   g_autofree char *line = hl_plain_line (cell->text);
   g_autofree char *name
       = cell->is_name ? hl_draw_fit_name (layout, line, end - x - INDENT) : g_strdup (line);
 
   hl_draw_set_color (cr, palette->dim_text);
+  if (cell->depth >= MAX_INDENTS)
+    {
+      g_autofree char *depth = g_strdup_printf ("%u", cell->depth);
+
+      hl_draw_text (cr, layout, depth, GAP, y, DEPTH_INDENTS * INDENT, PANGO_ALIGN_LEFT);
+    }
   if (cell->node != HL_NODE_LEAF)
     hl_draw_text (cr, layout, cell->node == HL_NODE_OPEN ? "▾" : "▸", x, y, INDENT,
                   PANGO_ALIGN_LEFT);
@@ -134,8 +148,7 @@ hl_tree_chart_new (HlPathTree *tree, const HlPathRows *rows, const HlLabelStyle 
                         i % self->n_columns, style->percent, style->short_names);
       if (i % self->n_columns == 0)
         g_ptr_array_add (self->titles, hl_path_node_describe (projection, node));
-      self->name_width
-          = MAX (self->name_width, NAME_WIDTH + MIN (node->depth, MAX_INDENTS) * INDENT);
+      self->name_width = MAX (self->name_width, NAME_WIDTH + get_indent (node->depth));
     }
 
   chart = hl_plain_chart_new (self, free_page, paint_page,

@@ -6,6 +6,7 @@
 #include "charts/stacks/hl-time-picture.h"
 
 #define PAGE_WIDTH 1200
+#define PAGE_ROWS 60
 
 static gboolean is_bottom_up;
 static gboolean is_by_time;
@@ -21,7 +22,7 @@ static const GOptionEntry options[] = {
   { "color", 0, 0, G_OPTION_ARG_STRING, &color_name, N_ ("What the colors of frames tell"),
     "origin|object|cost" },
   { "start-up", 0, 0, G_OPTION_ARG_NONE, &keeps_start,
-    N_ ("Keep the frames above main and a thread’s entry") },
+    N_ ("Fold no frames, not even those above main and a thread’s entry") },
   { NULL },
 };
 
@@ -44,16 +45,19 @@ check (HlCli *cli, GError **error)
 static HlFlameFlags
 get_flags (const HlCli *cli)
 {
-  return is_bottom_up                           ? HL_FLAME_BOTTOM_UP
-         : keeps_start || cli->function != NULL ? 0
-                                                : HL_FLAME_FOLD_START;
+  return (is_bottom_up ? HL_FLAME_BOTTOM_UP : 0) | (keeps_start ? 0 : HL_FLAME_FOLD_CHAINS)
+         | (keeps_start || cli->function != NULL ? 0 : HL_FLAME_FOLD_START);
 }
 
 static HlChart *
-create_time_chart (HlProjection *projection, const HlLabelStyle *style, GError **error)
+create_time_chart (const HlCli *cli,
+                   HlProjection *projection,
+                   const HlLabelStyle *style,
+                   GError **error)
 {
+  guint n_rows = cli->has_limit ? cli->limit : keeps_start ? G_MAXUINT : PAGE_ROWS;
   g_autoptr (HlTimeOrder) order
-      = hl_time_order_new (projection, NULL, PAGE_WIDTH, !keeps_start, NULL, error);
+      = hl_time_order_new (projection, NULL, PAGE_WIDTH, n_rows, !keeps_start, NULL, error);
   HlTimePicture picture;
   HlChart *chart;
 
@@ -96,7 +100,7 @@ create_chart (HlCli *cli, HlProjection *projection, GError **error)
   HlFlamePicture picture;
 
   if (is_by_time)
-    return create_time_chart (projection, &style, error);
+    return create_time_chart (cli, projection, &style, error);
   if (!hl_projection_check_calls (projection, error))
     return NULL;
   whole = hl_flame_new (projection, get_flags (cli), NULL, NULL);

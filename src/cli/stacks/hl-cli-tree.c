@@ -10,6 +10,7 @@
 /* What is opened for people, unless they ask for a depth. */
 #define LEAST_OPEN_SHARE 0.01
 #define OPEN_ROWS 40
+/* Deeper rows start again, after their depth. */
 #define MAX_INDENT 40
 
 static gboolean is_bottom_up;
@@ -100,8 +101,10 @@ write_for_people (HlCli *cli,
       hl_cell_set_path (&cell, projection, node, column, !cli->absolute, TRUE);
       hl_report_text (report, cell.text);
     }
+  if (node->depth >= MAX_INDENT)
+    g_string_append_printf (text, "[%u] ", node->depth);
   /* Dots, because Markdown drops spaces. */
-  for (guint32 i = 0; i < MIN (node->depth, MAX_INDENT); i++)
+  for (guint32 i = 0; i < node->depth % MAX_INDENT; i++)
     g_string_append (text, "· ");
   g_string_append_printf (text, "%s%s", name, node->n_children > 0 && !node->is_open ? " …" : "");
   hl_report_text (report, text->str);

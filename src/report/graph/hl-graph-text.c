@@ -10,27 +10,35 @@
 #define MIN_OTHERS_SHARE 0.004
 
 static char *
-format_cost (const HlCallGraph *graph, HlCost cost, HlArcFlags flags, gboolean percent)
+format_calls (const HlCallGraph *graph, const HlArc *arc, gboolean percent)
 {
-  return hl_format_mark (
-      hl_mark_for_arc (flags),
-      hl_format_value (graph->projection, cost, percent && !(flags & HL_ARC_NESTED)));
+  /* Unlike a call's, a cost of 0 is known here. */
+  return arc->cost > 0 ? hl_format_arc_cost (graph->projection, arc, percent)
+                       : hl_format_mark (hl_mark_for_arc (arc->flags),
+                                         hl_format_value (graph->projection, 0, percent));
 }
 
 static char *
 format_change (const HlCallGraph *graph, HlCostPair cost, HlArcFlags flags, gboolean percent)
 {
-  return hl_format_label_change (graph->projection, hl_cost_pair_get_change (cost),
-                                 percent && !(flags & HL_ARC_NESTED), flags & HL_ARC_ESTIMATED);
+  return hl_format_label_change (graph->projection, hl_cost_pair_get_change (cost), percent,
+                                 flags & HL_ARC_ESTIMATED);
 }
 
-/* What a label says of a cost: when comparing, its change. */
+/* What a label says of the cost of calls: when comparing, its change. An end may be HL_NONE. */
 static char *
-format_pair (const HlCallGraph *graph, HlCostPair cost, HlArcFlags flags, gboolean percent)
+format_pair (const HlCallGraph *graph,
+             guint32 caller,
+             guint32 callee,
+             HlCostPair cost,
+             HlArcFlags flags,
+             gboolean percent)
 {
-  if (graph->projection->base != NULL)
-    return format_change (graph, cost, flags, percent);
-  return format_cost (graph, cost.now, flags, percent);
+  if (graph->projection->base == NULL)
+    return format_calls (graph, &(HlArc){ caller, callee, 0, cost.now, flags }, percent);
+  if (percent && (flags & HL_ARC_NESTED))
+    return g_strdup (_ ("recursive"));
+  return format_change (graph, cost, flags, percent);
 }
 
 static char *
@@ -129,7 +137,8 @@ hl_graph_label_others (const HlCallGraph *graph,
   gboolean matters
       = hl_share (MAX (others->cost.now, others->cost.base), whole) >= MIN_OTHERS_SHARE;
   g_autofree char *count = hl_format_count (others->count);
-  g_autofree char *cost = format_pair (graph, others->cost, others->flags, percent);
+  g_autofree char *cost
+      = format_pair (graph, node->function, HL_NONE, others->cost, others->flags, percent);
 
   if (others->count == 0 || !(matters || (is_around && node->function == graph->center)))
     return NULL;
@@ -150,7 +159,9 @@ hl_graph_label_edge (const HlCallGraph *graph, const HlGraphEdge *edge, gboolean
   guint n_parts = 0;
 
   if (!graph->weighs_counts || edge->count == 0)
-    parts[n_parts++] = format_pair (graph, edge->cost, edge->flags, percent);
+    parts[n_parts++]
+        = format_pair (graph, graph->nodes[edge->from].function, graph->nodes[edge->to].function,
+                       edge->cost, edge->flags, percent);
   if (edge->count > 0)
     parts[n_parts] = hl_format_arc_count (graph->projection,
                                           &(HlArc){ .count = edge->count, .flags = edge->flags });
@@ -231,7 +242,8 @@ hl_graph_describe_node (const HlCallGraph *graph, const HlGraphNode *node)
     }
   if (others->count > 0 && others->cost.now > 0)
     {
-      g_autofree char *cost = format_cost (graph, others->cost.now, others->flags, TRUE);
+      g_autofree char *cost = format_calls (
+          graph, &(HlArc){ node->function, HL_NONE, 0, others->cost.now, others->flags }, TRUE);
 
       add_line (text, _ ("In functions that are not shown: %s"), cost);
     }
@@ -374,7 +386,9 @@ hl_graph_list_notes (const HlCallGraph *graph)
   if (has_folded)
     g_ptr_array_add (notes, g_strdup (_ ("Dashed: through functions not shown.")));
   if (has_nested)
-    g_ptr_array_add (notes, g_strdup (_ ("The cost of a call within a cycle counts every level.")));
+    g_ptr_array_add (
+        notes,
+        g_strdup (_ ("A call within a cycle counts every level, so its share is a bound (≤).")));
   g_ptr_array_add (notes, NULL);
   return (char **)g_ptr_array_free (notes, FALSE);
 }

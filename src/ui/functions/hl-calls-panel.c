@@ -45,10 +45,12 @@ fill_cell (gpointer owner, guint position, guint column, HlCellContent *cell)
   if (column == HL_CALL_ORDER_NAME)
     hl_cell_set_function (cell, projection, row->function,
                           hl_selection_get_short_names (selection));
+  else if (column == HL_CALL_ORDER_CHANGE && percent
+           && ((row->arc ?: row->base_arc)->flags & HL_ARC_NESTED))
+    hl_cell_set_dash (cell);
   else if (column == HL_CALL_ORDER_CHANGE)
-    hl_cell_set_change (
-        cell, projection, hl_call_rows_get_change (self->rows, row), self->rows->largest_change,
-        percent && ((row->arc != NULL ? row->arc : row->base_arc)->flags & HL_ARC_NESTED) == 0);
+    hl_cell_set_change (cell, projection, hl_call_rows_get_change (self->rows, row),
+                        self->rows->largest_change, percent);
   else if (row->arc == NULL || (column == HL_CALL_ORDER_PER_CALL && per_call < 0))
     hl_cell_set_dash (cell);
   else if (column == HL_CALL_ORDER_COST)

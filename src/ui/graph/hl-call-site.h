@@ -1,3 +1,5 @@
+/* Leads from a call in the graph to its line. */
+
 #pragma once
 
 #include "model/hl-job.h"

@@ -1,3 +1,5 @@
+/* Moves the keyboard's cursor through a call graph. */
+
 #pragma once
 
 #include <gtk/gtk.h>

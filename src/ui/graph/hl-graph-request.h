@@ -1,3 +1,5 @@
+/* The job that lays out a call graph. */
+
 #pragma once
 
 #include "charts/graph/hl-graph-layout.h"

@@ -1,3 +1,5 @@
+/* The call graph's view. */
+
 #pragma once
 
 #include "ui/hl-canvas-view.h"

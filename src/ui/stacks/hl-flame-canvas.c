@@ -10,6 +10,8 @@ struct _HlFlameCanvas
 
   HlFlamePicture *picture;
   const HlFlameMarks *marks;
+  double reveal_start; /* what is yet to be scrolled to */
+  double reveal_end;   /* 0 for nothing */
 };
 
 G_DEFINE_FINAL_TYPE (HlFlameCanvas, hl_flame_canvas, HL_TYPE_CANVAS)
@@ -21,6 +23,16 @@ get_top (HlFlameCanvas *self)
 }
 
 static void
+reveal (HlFlameCanvas *self)
+{
+  if (self->reveal_end == 0 || gtk_widget_get_height (GTK_WIDGET (self)) == 0)
+    return;
+  hl_canvas_reveal (HL_CANVAS (self), GTK_ORIENTATION_VERTICAL, self->reveal_start,
+                    self->reveal_end);
+  self->reveal_end = 0;
+}
+
+static void
 hl_flame_canvas_fit (HlCanvas *canvas, int width, int height)
 {
   HlFlamePicture *picture = HL_FLAME_CANVAS (canvas)->picture;
@@ -29,6 +41,7 @@ hl_flame_canvas_fit (HlCanvas *canvas, int width, int height)
   picture->width = MAX (width - 2 * MARGIN, 1);
   hl_canvas_configure (canvas, GTK_ORIENTATION_VERTICAL, n_rows * picture->row_height + 2 * MARGIN,
                        height);
+  reveal (HL_FLAME_CANVAS (canvas));
 }
 
 static void
@@ -82,10 +95,12 @@ hl_flame_canvas_locate (HlFlameCanvas *self, guint32 index)
 }
 
 void
-hl_flame_canvas_reveal (HlFlameCanvas *self, guint32 frame)
+hl_flame_canvas_reveal (HlFlameCanvas *self, guint32 frame, guint n_rows)
 {
-  double top = self->picture->flame->frames[frame].row * self->picture->row_height;
-
-  hl_canvas_reveal (HL_CANVAS (self), GTK_ORIENTATION_VERTICAL, top,
-                    top + self->picture->row_height + 2 * MARGIN);
+  self->reveal_end = 0;
+  if (frame == HL_NONE)
+    return;
+  self->reveal_start = self->picture->flame->frames[frame].row * self->picture->row_height;
+  self->reveal_end = self->reveal_start + (n_rows + 1) * self->picture->row_height + 2 * MARGIN;
+  reveal (self);
 }

@@ -1,3 +1,5 @@
+/* The canvas of the flame graph. */
+
 #pragma once
 
 #include "charts/stacks/hl-flame-picture.h"
@@ -11,4 +13,5 @@ void hl_flame_canvas_bind (HlFlameCanvas *self, HlFlamePicture *picture, const H
 /* The frame at a point, or HL_NONE; the point under the middle of a frame. */
 guint32 hl_flame_canvas_pick (HlFlameCanvas *self, const graphene_point_t *point);
 graphene_point_t hl_flame_canvas_locate (HlFlameCanvas *self, guint32 frame);
-void hl_flame_canvas_reveal (HlFlameCanvas *self, guint32 frame);
+/* Scrolls to FRAME, which may be HL_NONE, and N_ROWS below it, once the canvas has a size. */
+void hl_flame_canvas_reveal (HlFlameCanvas *self, guint32 frame, guint n_rows);

@@ -10,6 +10,8 @@
 #include "ui/stacks/hl-flame-canvas.h"
 #include "ui/stacks/hl-stack-tools.h"
 
+#define ROWS_BELOW_SELECTION 3
+
 struct _HlFlameView
 {
   HlCanvasView parent_instance;
@@ -94,7 +96,7 @@ select_frame (HlFlameView *self, guint32 frame)
   const HlFlame *flame = self->picture.flame;
 
   set_cursor (self, frame);
-  hl_flame_canvas_reveal (self->canvas, frame);
+  hl_flame_canvas_reveal (self->canvas, frame, 0);
   hl_canvas_view_end_hover (HL_CANVAS_VIEW (self));
   if (get_function (flame, frame) != HL_NONE)
     hl_selection_select (hl_view_get_selection (HL_VIEW (self)), get_function (flame, frame));
@@ -106,8 +108,10 @@ follow_selection (HlFlameView *self)
   const HlFlame *flame = get_flame (self);
   guint32 function = hl_selection_get_function (hl_view_get_selection (HL_VIEW (self)));
 
-  if (flame != NULL && get_function (flame, self->marks.cursor) != function)
-    set_cursor (self, hl_flame_find (flame, function));
+  if (flame == NULL || get_function (flame, self->marks.cursor) == function)
+    return;
+  set_cursor (self, hl_flame_find (flame, function));
+  hl_flame_canvas_reveal (self->canvas, self->marks.cursor, ROWS_BELOW_SELECTION);
 }
 
 static void
@@ -115,6 +119,7 @@ set_flame (HlFlameView *self, HlFlame *flame)
 {
   g_clear_pointer (&self->picture.flame, hl_flame_unref);
   self->picture.flame = flame;
+  hl_flame_canvas_reveal (self->canvas, HL_NONE, 0);
   self->marks.function = self->marks.cursor = self->marks.hovered = HL_NONE;
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "flame.zoom-out",
                                  flame != NULL && flame->zoomed > 0);
@@ -166,9 +171,10 @@ request_flame (HlFlameView *self, GArray *path)
   Request *request = g_new (Request, 1);
 
   request->projection = hl_projection_ref (hl_view_get_projection (HL_VIEW (self)));
-  request->flags = gtk_toggle_button_get_active (self->bottom_up_button) ? HL_FLAME_BOTTOM_UP
-                   : hl_stack_tools_get_fold_start (self->settings)      ? HL_FLAME_FOLD_START
-                                                                         : 0;
+  request->flags = (gtk_toggle_button_get_active (self->bottom_up_button) ? HL_FLAME_BOTTOM_UP : 0)
+                   | (hl_stack_tools_get_fold_start (self->settings)
+                          ? HL_FLAME_FOLD_START | HL_FLAME_FOLD_CHAINS
+                          : 0);
   request->path = path;
   hl_canvas_view_start (HL_CANVAS_VIEW (self), &kind, request);
 }
@@ -294,10 +300,21 @@ find_neighbour (const HlFlame *flame, guint32 from, double sign)
   guint32 best = from;
 
   for (guint32 i = 0; i < flame->n_frames; i++)
-    if (frames[i].row == frames[from].row && sign * (frames[i].x - frames[from].x) > 0
+    if (frames[i].bar == i && frames[i].row == frames[from].row
+        && sign * (frames[i].x - frames[from].x) > 0
         && (best == from || sign * (frames[i].x - frames[best].x) < 0))
       best = i;
   return best;
+}
+
+static guint32
+find_below (const HlFlame *flame, guint32 from)
+{
+  guint32 frame = from;
+
+  while (flame->frames[frame].row == flame->frames[from].row && flame->frames[frame].n_children > 0)
+    frame = flame->frames[frame].first_child;
+  return frame;
 }
 
 static void
@@ -313,9 +330,9 @@ move_cursor (GtkWidget *widget, const char *action, GVariant *parameter)
   if (frame == HL_NONE)
     frame = flame->zoomed;
   else if (direction == GTK_DIR_UP)
-    frame = frame > 0 ? flame->frames[frame].parent : 0;
+    frame = frame > 0 ? flame->frames[flame->frames[flame->frames[frame].bar].parent].bar : 0;
   else if (direction == GTK_DIR_DOWN)
-    frame = flame->frames[frame].n_children > 0 ? flame->frames[frame].first_child : frame;
+    frame = find_below (flame, frame);
   else
     frame = find_neighbour (flame, frame, direction == GTK_DIR_RIGHT ? 1 : -1);
   hl_canvas_view_end_hover (HL_CANVAS_VIEW (self));

@@ -1,3 +1,5 @@
+/* The flame graph's view. */
+
 #pragma once
 
 #include "ui/hl-canvas-view.h"

@@ -52,7 +52,7 @@ hl_stack_tools_add_options (GtkBox *tools, GSettings *settings, GtkWidget *view)
   g_menu_append (colors, _ ("Own Code, _Libraries and Kernel"), "frames.flame-color::origin");
   g_menu_append (colors, _ ("_Object"), "frames.flame-color::object");
   g_menu_append (colors, _ ("Self _Cost"), "frames.flame-color::cost");
-  g_menu_append (frames, _ ("_Fold Start-Up Frames"), "frames.flame-fold-start");
+  g_menu_append (frames, _ ("_Fold Start-Up Frames and Chains"), "frames.flame-fold-start");
   g_menu_append_section (menu, _ ("Color By"), G_MENU_MODEL (colors));
   g_menu_append_section (menu, NULL, G_MENU_MODEL (frames));
 

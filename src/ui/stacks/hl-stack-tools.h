@@ -1,3 +1,5 @@
+/* The controls that the views of stacks share. */
+
 #pragma once
 
 #include <gtk/gtk.h>

@@ -1,3 +1,5 @@
+/* The page that holds the flame graph, the tree and time order. */
+
 #pragma once
 
 #include "ui/hl-view.h"

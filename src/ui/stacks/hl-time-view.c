@@ -27,6 +27,8 @@ struct _HlTimeView
 
   GSettings *settings;
   HlTimePicture picture;
+  guint n_rows; /* for which the canvas has room */
+  gboolean is_unfolded;
   guint cursor_row; /* HL_NONE if there is no cursor */
   guint64 cursor_time;
 };
@@ -39,6 +41,7 @@ typedef struct
   HlSpan span;
   gboolean shows_all;
   double width;
+  guint n_rows;
   gboolean folds_start;
 } Request;
 
@@ -55,7 +58,8 @@ build_order (gpointer input, GCancellable *cancellable, GError **error)
   const Request *request = input;
 
   return hl_time_order_new (request->projection, request->shows_all ? NULL : &request->span,
-                            request->width, request->folds_start, cancellable, error);
+                            request->width, request->n_rows, request->folds_start, cancellable,
+                            error);
 }
 
 /* NULL also while the picture is of other functions than the selection's. */
@@ -123,12 +127,22 @@ on_scrolled (gpointer owner)
     hl_view_queue_update (HL_VIEW (self), 0);
 }
 
+/* Without the axis. */
+static guint
+count_fitting_rows (HlTimeView *self, int height)
+{
+  g_auto (HlLabelStyle) style = { hl_theme_copy_font (GTK_WIDGET (self)) };
+
+  return (guint)MAX (height / hl_time_picture_measure_row (&style) - 1, 1);
+}
+
 static void
 fit (gpointer owner, int width, int height)
 {
   HlTimeView *self = owner;
   HlTimePicture *picture = &self->picture;
   double old = picture->width;
+  guint old_rows = self->n_rows;
   guint n_rows = picture->order != NULL ? picture->order->rows->len : 0;
 
   picture->width = MAX (width - 2 * MARGIN, 1);
@@ -136,7 +150,8 @@ fit (gpointer owner, int width, int height)
                            NULL);
   hl_canvas_configure (self->canvas, GTK_ORIENTATION_VERTICAL, (n_rows + 2) * picture->row_height,
                        height);
-  if (old != picture->width)
+  self->n_rows = count_fitting_rows (self, height);
+  if (old != picture->width || old_rows != self->n_rows)
     hl_view_queue_update (HL_VIEW (self), 0);
 }
 
@@ -206,8 +221,13 @@ hl_time_view_update (HlView *view, HlChanges changes)
   static const HlJobKind kind
       = { build_order, show_order, free_request, (GDestroyNotify)hl_time_order_unref };
   HlTimeView *self = HL_TIME_VIEW (view);
-  Request request = { hl_view_get_projection (view), self->picture.span, !is_zoomed (self),
-                      self->picture.width, hl_stack_tools_get_fold_start (self->settings) };
+  gboolean folds = hl_stack_tools_get_fold_start (self->settings);
+  Request request = { hl_view_get_projection (view),
+                      self->picture.span,
+                      !is_zoomed (self),
+                      self->picture.width,
+                      self->is_unfolded || !folds ? G_MAXUINT : self->n_rows,
+                      folds };
 
   gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
   if (changes != 0 && (changes & (HL_CHANGE_PROJECTION | HL_CHANGE_DISPLAY | HL_CHANGE_STYLE)) == 0)
@@ -222,6 +242,7 @@ hl_time_view_clear (HlView *view)
   HL_VIEW_CLASS (hl_time_view_parent_class)->clear (view);
   hl_time_picture_clear (&HL_TIME_VIEW (view)->picture);
   HL_TIME_VIEW (view)->cursor_row = HL_NONE;
+  HL_TIME_VIEW (view)->is_unfolded = FALSE;
   hl_zoom_canvas_show_range (get_zoom (HL_TIME_VIEW (view)), 0, 1);
 }
 
@@ -271,14 +292,33 @@ hl_time_view_hover (HlCanvasView *view, const graphene_point_t *point)
 }
 
 static void
+toggle_levels (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  HL_TIME_VIEW (widget)->is_unfolded ^= 1;
+  HL_TIME_VIEW (widget)->cursor_row = HL_NONE;
+  hl_view_queue_update (HL_VIEW (widget), HL_CHANGE_DISPLAY);
+}
+
+static gboolean
+is_heading (HlTimeView *self, guint row)
+{
+  const HlTimeOrder *order = get_order (self);
+
+  return order != NULL && row < order->depths->len
+         && g_array_index (order->depths, guint32, row) == 0;
+}
+
+static void
 hl_time_view_click (HlCanvasView *view, const graphene_point_t *point, int n_press)
 {
-  guint row;
+  guint row = HL_NONE;
   guint64 time;
   const HlTimeBox *box = pick (HL_TIME_VIEW (view), point, &row, &time);
 
   if (box != NULL)
     select_box (HL_TIME_VIEW (view), row, box, time);
+  else if (n_press == 1 && is_heading (HL_TIME_VIEW (view), row))
+    toggle_levels (GTK_WIDGET (view), NULL, NULL);
   if (box != NULL && n_press == 2)
     gtk_widget_activate_action (GTK_WIDGET (view), "time.zoom-to", NULL);
 }
@@ -416,6 +456,7 @@ hl_time_view_dispose (GObject *object)
 }
 
 static const HlCanvasCommand commands[] = {
+  { "time.toggle-levels", "u", toggle_levels },
   { "time.up", "Up", move_cursor },
   { "time.down", "Down", move_cursor },
   { "time.left", "Left", move_cursor },

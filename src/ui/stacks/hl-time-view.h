@@ -1,3 +1,5 @@
+/* The view of stacks in the order of time. */
+
 #pragma once
 
 #include "ui/hl-canvas-view.h"

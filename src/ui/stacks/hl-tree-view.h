@@ -1,3 +1,5 @@
+/* The call tree's view. */
+
 #pragma once
 
 #include "ui/hl-view.h"

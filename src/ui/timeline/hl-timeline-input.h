@@ -1,3 +1,5 @@
+/* The timeline's dragging and keys, which set the filter. */
+
 #pragma once
 
 #include "ui/timeline/hl-timeline-canvas.h"

@@ -1,3 +1,5 @@
+/* The timeline below the views. */
+
 #pragma once
 
 #include "ui/hl-view.h"

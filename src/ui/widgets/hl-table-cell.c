@@ -8,6 +8,8 @@
 #define PADDING_X 6
 #define PADDING_Y 4
 #define INDENT 16
+/* The room for a row's depth, in indents. */
+#define DEPTH_LEVELS 3
 #define MIN_NAME_DIGITS 8
 #define MIN_DETAIL_WIDTH 44
 
@@ -33,12 +35,21 @@ has_expander (const HlCellContent *content)
   return content->node == HL_NODE_OPEN || content->node == HL_NODE_CLOSED;
 }
 
-/* A deep tree keeps half of the cell for its names. */
+/* A deep tree keeps half of the cell for its names. Deeper rows start again, after their depth. */
+static guint
+count_levels (HlTableCell *self)
+{
+  return MAX (gtk_widget_get_width (GTK_WIDGET (self)) / 2 / INDENT, 2 * DEPTH_LEVELS);
+}
+
 static int
 get_indent (HlTableCell *self)
 {
-  return (int)MIN ((gint64)self->content.depth * INDENT,
-                   gtk_widget_get_width (GTK_WIDGET (self)) / 2);
+  guint depth = self->content.depth, n_levels = count_levels (self);
+
+  return INDENT
+         * (int)(depth < n_levels ? depth
+                                  : DEPTH_LEVELS + (depth - n_levels) % (n_levels - DEPTH_LEVELS));
 }
 
 static GdkRGBA
@@ -148,6 +159,13 @@ snapshot_name (HlTableCell *self, GtkSnapshot *snapshot, const HlPalette *palett
 
   if (has_expander (content))
     snapshot_expander (self, snapshot, color);
+  if (content->depth >= count_levels (self))
+    {
+      g_autofree char *depth = g_strdup_printf ("%u", content->depth);
+
+      set_text (self, depth, DEPTH_LEVELS * INDENT, FALSE, TRUE);
+      show_text (self, snapshot, PADDING_X, palette->dim_text);
+    }
   if (content->badge != NULL)
     {
       int width = set_text (self, content->badge, (end - x) / 2, FALSE, TRUE) + 8;
