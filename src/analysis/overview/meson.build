@@ -1,4 +1,5 @@
 analysis_sources += files(
+  'hl-call-chain.c',
   'hl-summary.c',
   'hl-thread-load.c',
 )

@@ -1,5 +1,6 @@
 #include "report/overview/hl-findings.h"
 
+#include "analysis/overview/hl-call-chain.h"
 #include "hl-config.h"
 
 #define DECLARE_KIND(name) extern const HlFindingKind hl_##name##_finding;
@@ -14,6 +15,8 @@ hl_finding_make (const HlProjection *projection, guint32 function, HlCost cost)
 {
   return (HlFinding){
     .importance = hl_share (cost, projection->total),
+    .gain = hl_share (cost, projection->total),
+    .event = projection->view_options.event,
     .function = function,
     .place
     = { function != HL_NONE ? projection->functions[function].home : NULL, 0, HL_NO_ADDRESS },
@@ -36,23 +39,70 @@ clear_finding (gpointer data)
 
   g_free (finding->message);
   g_free (finding->details);
+  g_clear_pointer (&finding->chain, g_array_unref);
 }
 
 static void
-relate_findings (GArray *findings)
+complete (HlFinding *finding, const HlFindingKind *kind, const HlProjection *projection)
+{
+  finding->kind = kind;
+  if (finding->chain != NULL || finding->function == HL_NONE)
+    return;
+  finding->chain = hl_call_chain_new (projection, finding->function);
+  if (finding->callee != HL_NONE)
+    g_array_append_val (finding->chain, finding->callee);
+}
+
+/* Whether REASON is about the line of LOCATED, or about most of its function. */
+static gboolean
+is_at (const HlFinding *reason, const HlFinding *located)
+{
+  if (reason->function == HL_NONE || reason->gain < located->gain / 4)
+    return FALSE;
+  if (reason->place.line != 0 && located->place.line != 0 && reason->function == located->function)
+    return reason->place.file == located->place.file && reason->place.line == located->place.line;
+  return reason->function == (located->callee != HL_NONE ? located->callee : located->function);
+}
+
+static gboolean
+absorbs (const HlFinding *finding, const HlFinding *other, const HlProjection *projection)
+{
+  return (other->kind->only_locates && !finding->kind->only_locates && is_at (finding, other))
+         || (finding->kind->absorbs != NULL && finding->kind->absorbs (finding, other, projection));
+}
+
+/* The later kinds say more, so they absorb first. What was absorbed passes on what it covers. */
+static void
+merge_causes (GArray *findings, const HlProjection *projection)
 {
   HlFinding *all = (HlFinding *)(gpointer)findings->data;
+  g_autofree guint *keeper = g_new (guint, findings->len + 1);
 
   for (guint i = 0; i < findings->len; i++)
-    for (guint other = 0; all[i].kind->relate != NULL && other < findings->len; other++)
-      if (other != i)
-        all[i].kind->relate (&all[i], &all[other]);
+    keeper[i] = i;
+  for (guint i = findings->len; i-- > 0;)
+    for (guint other = 0; other < findings->len; other++)
+      if (keeper[other] == other && keeper[i] != other
+          && absorbs (&all[i], &all[other], projection))
+        for (guint each = 0; each < findings->len; each++)
+          if (keeper[each] == other)
+            keeper[each] = keeper[i];
+
+  for (guint i = 0; i < findings->len; i++)
+    if (keeper[i] != i)
+      {
+        all[i].absorbed_by = all[keeper[i]].kind;
+        all[keeper[i]].importance = MAX (all[keeper[i]].importance, all[i].importance);
+      }
 }
 
 static int
-compare_findings (gconstpointer a, gconstpointer b)
+compare_findings (gconstpointer first, gconstpointer second)
 {
-  return HL_COMPARE (((const HlFinding *)b)->importance, ((const HlFinding *)a)->importance);
+  const HlFinding *a = first, *b = second;
+
+  return HL_COMPARE (a->absorbed_by != NULL, b->absorbed_by != NULL)
+             ?: HL_COMPARE (b->importance, a->importance);
 }
 
 GArray *
@@ -70,9 +120,9 @@ hl_findings_new (const HlProjection *projection, GCancellable *cancellable)
 
       kinds[i]->find (projection, findings, cancellable);
       for (guint found = first; found < findings->len; found++)
-        g_array_index (findings, HlFinding, found).kind = kinds[i];
+        complete (&g_array_index (findings, HlFinding, found), kinds[i], projection);
     }
-  relate_findings (findings);
+  merge_causes (findings, projection);
   g_array_sort (findings, compare_findings);
   return findings;
 }

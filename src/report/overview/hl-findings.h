@@ -9,10 +9,17 @@ typedef struct _HlFindingKind HlFindingKind;
 typedef struct
 {
   const HlFindingKind *kind;
-  double importance; /* about the share of the total that is at stake */
-  const char *title; /* translated: a word or two */
-  char *message;     /* translated: plain sentences */
+  double importance;  /* about the share of the total that is at stake */
+  const char *title;  /* translated: a word or two */
+  char *message;      /* translated: plain sentences */
+  const char *advice; /* translated: one sentence on what to try; may be NULL */
   HlLink link;
+
+  double gain;   /* the largest share of `event` that could be saved; 0 if unknown */
+  guint32 event; /* the projection's, unless the kind looked at another */
+  /* See hl_call_chain_new (). If left NULL, it is made for the callee or else the function. */
+  GArray *chain;
+  const HlFindingKind *absorbed_by; /* what tells of the same cause; then only scripts get this */
 
   /* What scripts get of every kind. An index is HL_NONE, and a number 0, if there is none. */
   guint32 function;
@@ -31,15 +38,19 @@ struct _HlFindingKind
   const char *icon; /* the name of the view whose icon it bears */
   /* Appends to FINDINGS, which holds those of the kinds before it. Any thread may call it. */
   void (*find) (const HlProjection *projection, GArray *findings, GCancellable *cancellable);
-  /* Optional: weighs one of its findings against OTHER, once all kinds have looked. */
-  void (*relate) (HlFinding *finding, const HlFinding *other);
+  /* Optional: whether one of its findings tells of OTHER's cause, and better. */
+  gboolean (*absorbs) (const HlFinding *finding,
+                       const HlFinding *other,
+                       const HlProjection *projection);
   /* Optional: adds the kind's own keys to the finding's object. */
   void (*write_json) (const HlFinding *finding, const HlProjection *projection, HlJson *json);
+  /* It says where cost is, and not why. Any kind that says why absorbs it at the same place. */
+  gboolean only_locates;
 };
 
-/* The findings (HlFinding), the most important first. */
+/* The findings (HlFinding), the most important first, and the absorbed ones last. */
 GArray *hl_findings_new (const HlProjection *projection, GCancellable *cancellable);
 
-/* For a kind to fill in: as important as COST's share. FUNCTION may be HL_NONE. */
+/* For a kind to fill in: COST's share is its importance and its gain. FUNCTION may be HL_NONE. */
 HlFinding hl_finding_make (const HlProjection *projection, guint32 function, HlCost cost);
 gboolean hl_finding_is (const HlFinding *finding, const char *kind_name);

@@ -1,6 +1,5 @@
 /* The costliest calls that the program's own code makes. */
 #include <glib/gi18n.h>
-#include <math.h>
 
 #include "analysis/code/hl-branch.h"
 #include "analysis/source/hl-own-lines.h"
@@ -95,7 +94,7 @@ measure_call (const HlProjection *projection, const HlArc *arc, GCancellable *ca
       if (line.cost > best.cost)
         best = line;
     }
-  best.importance = hl_share (best.cost, projection->total);
+  best.gain = best.importance = hl_share (best.cost, projection->total);
   return best.importance >= HOT_CALL_SHARE && best.cost <= arc->cost ? best : whole;
 }
 
@@ -158,13 +157,5 @@ find (const HlProjection *projection, GArray *findings, GCancellable *cancellabl
     }
 }
 
-/* A call that mostly leads to the hot line is only the way there. */
-static void
-relate (HlFinding *call, const HlFinding *other)
-{
-  if (hl_finding_is (other, "hot-line") && call->callee == other->function
-      && other->importance > call->importance / 2)
-    call->importance = MIN (call->importance, nextafter (other->importance, 0));
-}
-
-const HlFindingKind hl_hot_call_finding = { "hot-call", "graph", .find = find, .relate = relate };
+const HlFindingKind hl_hot_call_finding
+    = { "hot-call", "graph", .find = find, .only_locates = TRUE };

@@ -36,4 +36,5 @@ find (const HlProjection *projection, GArray *findings, GCancellable *cancellabl
   g_array_append_val (findings, finding);
 }
 
-const HlFindingKind hl_hot_function_finding = { "hot-function", "flame", .find = find };
+const HlFindingKind hl_hot_function_finding
+    = { "hot-function", "flame", .find = find, .only_locates = TRUE };

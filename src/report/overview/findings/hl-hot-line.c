@@ -115,4 +115,13 @@ find (const HlProjection *projection, GArray *findings, GCancellable *cancellabl
   g_array_append_val (findings, finding);
 }
 
-const HlFindingKind hl_hot_line_finding = { "hot-line", "source", .find = find };
+/* A call that mostly leads to the line is only the way there. */
+static gboolean
+absorbs (const HlFinding *line, const HlFinding *other, const HlProjection *projection)
+{
+  return hl_finding_is (other, "hot-call") && other->callee == line->function
+         && line->importance > other->importance / 2;
+}
+
+const HlFindingKind hl_hot_line_finding
+    = { "hot-line", "source", find, absorbs, .only_locates = TRUE };
