@@ -23,7 +23,8 @@ typedef struct
   Strictness suffix;
   Strictness file;
   Strictness object;
-  gboolean in_order; /* pair equally many namesakes in the order of their suffixes */
+  gboolean in_order;     /* pair equally many namesakes in the order of their suffixes */
+  gboolean is_any_clone; /* leave out what a compiler appends to the name of a specialised copy */
 } Round;
 
 static const Round rounds[] = {
@@ -38,6 +39,7 @@ static const Round rounds[] = {
   { IGNORED, IGNORED, BASE_NAME },
   { WHOLE, IGNORED, IGNORED },
   { IGNORED, IGNORED, IGNORED },
+  { IGNORED, BASE_NAME, IGNORED, .is_any_clone = TRUE },
 };
 
 typedef struct
@@ -59,6 +61,18 @@ append_path (GString *key, const char *path, Strictness strictness)
     for (start--; start > path && start[-1] != '/' && start[-1] != '\\';)
       start--;
   g_string_append (key, start);
+}
+
+/* "parse.constprop.0" and "parse(int) [clone .isra.0]" are parse. */
+static void
+cut_clone_suffix (GString *name)
+{
+  static const char *const marks[]
+      = { " [clone ", ".constprop.", ".isra.", ".part.", ".lto_priv.", ".llvm." };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (marks); i++)
+    if (strstr (name->str, marks[i]) != NULL)
+      g_string_truncate (name, strstr (name->str, marks[i]) - name->str);
 }
 
 static int
@@ -93,6 +107,8 @@ list_candidates (const HlFunction *functions,
       g_string_truncate (key, 0);
       g_string_append_len (key, functions[i].name,
                            round->suffix == WHOLE ? -1 : (gssize)functions[i].base_length);
+      if (round->is_any_clone)
+        cut_clone_suffix (key);
       append_path (key, functions[i].file, round->file);
       append_path (key, functions[i].object, round->object);
       candidate.key = hl_string_table_intern (keys, key->str, key->len);

@@ -2,18 +2,19 @@
 
 #include <string.h>
 
+#include "analysis/compare/hl-comparison.h"
+
 typedef struct
 {
   guint64 key; /* larger comes first */
   guint32 function;
 } Row;
 
+/* News comes first. */
 static guint64
-measure_change (const HlProjection *self, HlCost cost, HlCost base_cost)
+measure_change (HlCost after, HlCost before, gboolean is_news)
 {
-  HlCost before = hl_projection_scale_base (self, base_cost);
-
-  return MAX (cost, before) - MIN (cost, before);
+  return MIN (MAX (after, before) - MIN (after, before), G_MAXINT64) | (guint64)is_news << 63;
 }
 
 /* The first eight letters without case, so that most names are ordered without being compared. */
@@ -41,11 +42,19 @@ get_key (const HlProjection *self, HlFunctionOrder order, guint32 function)
     case HL_ORDER_NAME:
       return make_name_key (self->functions[function].name);
     case HL_ORDER_BASE_SELF:
-      return base->self[function];
+      return self->base != NULL ? self->comparison->before[function] : self->self[function];
     case HL_ORDER_SELF_CHANGE:
-      return measure_change (self, self->self[function], base->self[function]);
+      return self->base == NULL ? 0
+                                : measure_change (self->comparison->after[function],
+                                                  self->comparison->before[function],
+                                                  self->comparison->is_news[function]);
     case HL_ORDER_INCLUSIVE_CHANGE:
-      return measure_change (self, self->inclusive[function], base->inclusive[function]);
+      return self->base == NULL
+                 ? 0
+                 : measure_change (self->inclusive[function],
+                                   hl_projection_scale_base (self, base->inclusive[function]),
+                                   hl_projection_is_news (self, self->inclusive[function],
+                                                          base->inclusive[function]));
     case HL_ORDER_SELF:
     default:
       return self->self[function];

@@ -2,12 +2,14 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/compare/hl-comparison.h"
 #include "analysis/hl-call-tree.h"
 #include "analysis/hl-components.h"
 #include "analysis/hl-function-map.h"
 #include "analysis/hl-inclusive.h"
 #include "analysis/hl-part-costs.h"
 #include "base/hl-error.h"
+#include "base/hl-index-table.h"
 #include "base/hl-memory.h"
 
 static void
@@ -33,6 +35,19 @@ apply_filter (HlProjection *self)
   for (guint32 i = 0; i < profile->n_parts && !hl_profile_has (profile, HL_HAS_SAMPLES); i++)
     self->kept_parts[i]
         = self->kept_parts[i] && hl_filter_keeps_thread (filter, profile, profile->parts[i].thread);
+}
+
+static void
+list_runs (HlProjection *self)
+{
+  const HlProfile *profile = self->profile;
+  g_auto (HlIndexTable) runs = { 0 };
+
+  self->runs = g_new0 (guint32, (gsize)profile->n_parts + 1);
+  for (guint32 i = 0; i < profile->n_parts; i++)
+    self->runs[i] = self->kept_parts[i] ? hl_index_table_intern (&runs, profile->parts[i].repeat, 0)
+                                        : HL_NONE;
+  self->n_runs = MAX (runs.size, 1);
 }
 
 static void
@@ -154,9 +169,10 @@ project_once (HlProfile *profile,
   self->inclusive = hl_new_zeros (HlCost, n);
   self->called = hl_new_zeros (guint64, n);
   self->flags = g_new0 (guint8, n);
-  self->base_scale = 1.0;
+  self->base_scale = self->run_scale = 1.0;
   self->unhidden = unhidden;
   apply_filter (self);
+  list_runs (self);
 
   if (hl_profile_has (profile, HL_HAS_SAMPLES))
     {
@@ -207,11 +223,22 @@ project_base (HlProjection *self, HlProfile *base, HlFunctionMap *map, GCancella
 
   if (view_options.event == HL_NONE)
     return;
-  hl_filter_translate (&view_options.filter, &self->view_options.filter, self->profile, base);
+  hl_filter_translate (&view_options.filter,
+                       self->view_options.baseline ?: &self->view_options.filter, self->profile,
+                       base);
+  view_options.filter.skip_idle = self->view_options.filter.skip_idle;
   self->base = project (base, map, &view_options, cancellable);
   hl_filter_clear (&view_options.filter);
-  if (self->view_options.normalize && self->base->total > 0)
-    self->base_scale = hl_share (self->total, self->base->total);
+
+  self->run_scale = hl_share (self->n_runs, self->base->n_runs);
+  if (self->view_options.baseline != NULL && hl_projection_get_duration (self) > 0
+      && hl_projection_get_duration (self->base) > 0)
+    self->run_scale
+        *= hl_share (hl_projection_get_duration (self), hl_projection_get_duration (self->base));
+  self->base_scale = self->view_options.normalize && self->base->total > 0
+                         ? hl_share (self->total, self->base->total)
+                         : self->run_scale;
+  self->comparison = hl_comparison_new (self, cancellable);
 }
 
 HlProjection *
@@ -228,7 +255,10 @@ hl_projection_new (HlProfile *profile,
   g_return_val_if_fail (view_options->event < profile->n_events
                             && profile->events[view_options->event].kind != HL_EVENT_RATIO,
                         NULL);
+  g_return_val_if_fail (base == NULL || view_options->baseline == NULL, NULL);
 
+  if (view_options->baseline != NULL)
+    base = profile;
   if (base != NULL
       && find_summable_event (base, profile->events[view_options->event].name) == HL_NONE)
     {
@@ -280,6 +310,8 @@ hl_projection_derive_for_code (const HlProjection *self,
   HlProjection *derived = project (self->profile, map, &self->view_options, cancellable);
 
   derived->base = self->base != NULL ? hl_projection_ref (self->base) : NULL;
+  derived->comparison = self->base != NULL ? hl_comparison_ref (self->comparison) : NULL;
+  derived->run_scale = self->run_scale;
   derived->base_scale = self->base_scale;
   return derived;
 }

@@ -1,13 +1,13 @@
 #include "analysis/hl-projection.h"
 
-#include <math.h>
-
+#include "analysis/compare/hl-comparison.h"
 #include "analysis/hl-function-map.h"
 #include "base/hl-text.h"
 #include "profile/hl-function-names.h"
 
 /* Code that draws this many samples on average draws none about once in 20,000 runs. */
 #define CONVINCING_SAMPLES 10
+#define SLIGHT_SHARE 0.02
 
 static void
 clear_projection (gpointer data)
@@ -19,6 +19,8 @@ clear_projection (gpointer data)
   hl_function_map_unref (self->map);
   g_clear_pointer (&self->base, hl_projection_unref);
   g_clear_pointer (&self->unhidden, hl_projection_unref);
+  g_clear_pointer (&self->comparison, hl_comparison_unref);
+  g_free (self->runs);
   g_free (self->samples);
   g_free (self->self);
   g_free (self->inclusive);
@@ -29,6 +31,7 @@ clear_projection (gpointer data)
   g_free (self->first_callee);
   g_free (self->first_caller);
   g_free (self->caller_arcs);
+  g_datalist_clear (&self->derived);
   g_free (self->tree);
   g_free (self->kept_parts);
   g_free (self->kept_tracks);
@@ -77,16 +80,7 @@ hl_projection_shows_absence (const HlProjection *other, const HlProjection *side
 HlPresence
 hl_projection_get_presence (const HlProjection *self, guint32 function)
 {
-  const HlProjection *base = self->base;
-  const HlProjection *side;
-
-  if (base == NULL || !((self->flags[function] ^ base->flags[function]) & HL_FUNCTION_PRESENT))
-    return HL_PRESENCE_UNREMARKABLE;
-  side = self->flags[function] & HL_FUNCTION_PRESENT ? self : base;
-  if (!hl_projection_shows_absence (side == self ? base : self, side,
-                                    side->samples != NULL ? side->samples[function] : 0))
-    return HL_PRESENCE_UNREMARKABLE;
-  return side == self ? HL_PRESENCE_NEW : HL_PRESENCE_GONE;
+  return self->base != NULL ? self->comparison->presences[function] : HL_PRESENCE_UNREMARKABLE;
 }
 
 const HlArc *
@@ -145,19 +139,55 @@ hl_projection_find_function (const HlProjection *self,
 HlCost
 hl_projection_scale_base (const HlProjection *self, HlCost base_cost)
 {
-  double scaled = round ((double)base_cost * self->base_scale);
-
-  if (self->base_scale == 1.0)
-    return base_cost;
-  return scaled >= (double)HL_COST_MAX ? HL_COST_MAX : (HlCost)scaled;
+  return self->base_scale == 1.0 ? base_cost : hl_cost_scale (base_cost, self->base_scale);
 }
 
 double
 hl_projection_get_change (const HlProjection *self, HlCost cost, HlCost base_cost)
 {
-  HlCost before = hl_projection_scale_base (self, base_cost);
+  return hl_cost_subtract (cost, hl_projection_scale_base (self, base_cost));
+}
 
-  return cost >= before ? (double)(cost - before) : -(double)(before - cost);
+gboolean
+hl_projection_is_scaled_news (const HlProjection *self, double after, double before)
+{
+  return hl_noise_is_exceeded (&self->comparison->noise, &(HlMeasurement){ before, after });
+}
+
+gboolean
+hl_projection_is_news (const HlProjection *self, HlCost cost, HlCost base_cost)
+{
+  return hl_projection_is_scaled_news (self, (double)cost,
+                                       (double)hl_projection_scale_base (self, base_cost));
+}
+
+double
+hl_projection_get_news (const HlProjection *self, HlCost cost, HlCost base_cost)
+{
+  return hl_projection_is_news (self, cost, base_cost)
+             ? hl_projection_get_change (self, cost, base_cost)
+             : 0;
+}
+
+double
+hl_projection_get_self_news (const HlProjection *self, guint32 function)
+{
+  return self->comparison->is_news[function] ? hl_comparison_get_change (self->comparison, function)
+                                             : 0;
+}
+
+double
+hl_projection_get_change_level (const HlProjection *self, double change, double largest)
+{
+  double full = MAX (largest, SLIGHT_SHARE * self->comparison->noise.whole / 2);
+
+  return full > 0 ? CLAMP (change / full, -1, 1) : 0;
+}
+
+gboolean
+hl_projection_compares_within (const HlProjection *self)
+{
+  return self->base != NULL && self->view_options.baseline != NULL;
 }
 
 const guint32 *

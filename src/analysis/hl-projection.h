@@ -22,6 +22,8 @@ typedef enum
   HL_PRESENCE_UNREMARKABLE,
   HL_PRESENCE_NEW,
   HL_PRESENCE_GONE,
+  HL_PRESENCE_INLINED, /* it was called before */
+  HL_PRESENCE_NO_LONGER_INLINED,
 } HlPresence;
 
 /* One distinct stack of shown functions. A parent's index is below its children's. */
@@ -77,16 +79,24 @@ struct _HlProjection
   /* When comparing: the older run, with the same `functions`, so that an index means the same
    * function in both. A new function is present only here, a vanished one only there. */
   HlProjection *base;
-  double base_scale; /* what to multiply the base's costs by: 1 unless totals are normalised */
+  double run_scale;  /* makes up for the base's number of runs, and for its length of time */
+  double base_scale; /* what to multiply the base's costs by: that, unless totals are normalised */
+  struct _HlComparison *comparison; /* see analysis/compare/hl-comparison.h */
+
+  guint32 n_runs; /* that costs and counts are sums of; at least 1 */
+  guint32 *runs;  /* by part: which of them it belongs to, or HL_NONE if it is not kept */
 
   guint8 *kept_parts;  /* a flag for each of the profile's parts */
   guint8 *kept_tracks; /* and for each of its tracks */
+
+  GData *derived; /* what analyses work out from it only once; GLib locks it */
 
   /*< private >*/
   struct _HlFunctionMap *map;
 };
 
-/* BASE, the profile to compare with, may be NULL; it is an error if it lacks the event. */
+/* BASE, the profile to compare with, may be NULL; it is an error if it lacks the event. Without
+ * it, the options may give a baseline. */
 HlProjection *hl_projection_new (HlProfile *profile,
                                  HlProfile *base,
                                  const HlViewOptions *view_options,
@@ -110,7 +120,8 @@ void hl_projection_unref (HlProjection *self);
 guint64 hl_projection_get_duration (const HlProjection *self);
 /* Whether FUNCTION is present here or in the base. */
 gboolean hl_projection_lists (const HlProjection *self, guint32 function);
-/* When comparing: whether FUNCTION is in one run only, as far as the profiles can show that. */
+/* When comparing: whether FUNCTION is in one run only, or inlined in one only, as far as the
+ * profiles can show that. */
 HlPresence hl_projection_get_presence (const HlProjection *self, guint32 function);
 /* Whether it is beyond chance that OTHER has nothing where SIDE has N_SAMPLES. */
 gboolean hl_projection_shows_absence (const HlProjection *other,
@@ -129,6 +140,20 @@ guint32 hl_projection_find_function (const HlProjection *self,
 /* A cost of the base on this projection's scale, and how much COST is above that. */
 HlCost hl_projection_scale_base (const HlProjection *self, HlCost base_cost);
 double hl_projection_get_change (const HlProjection *self, HlCost cost, HlCost base_cost);
+/* Whether noise cannot explain that change, of a line, a call or any other row. Only news is
+ * ranked, coloured or named. */
+gboolean hl_projection_is_news (const HlProjection *self, HlCost cost, HlCost base_cost);
+/* The same for costs that are both on the projection's scale. */
+gboolean hl_projection_is_scaled_news (const HlProjection *self, double after, double before);
+/* The change if it is news, and otherwise 0. */
+double hl_projection_get_news (const HlProjection *self, HlCost cost, HlCost base_cost);
+/* The same for a function's self cost, less what only moved into or out of it. */
+double hl_projection_get_self_news (const HlProjection *self, guint32 function);
+/* CHANGE as a part of LARGEST, from -1 to 1, for a bar or a colour. Slight changes never fill it.
+ */
+double hl_projection_get_change_level (const HlProjection *self, double change, double largest);
+/* Whether the base is another part of the same run. */
+gboolean hl_projection_compares_within (const HlProjection *self);
 
 /* The line, instruction, call and branch records of FUNCTION, or of all for HL_NONE, that pass the
  * filter, with the projection's function indexes. Records stay where they were measured, so hidden

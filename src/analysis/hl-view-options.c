@@ -187,8 +187,22 @@ hl_view_options_copy (HlViewOptions *copy, const HlViewOptions *view_options)
   *copy = *view_options;
   hl_filter_copy (&copy->filter, &view_options->filter);
   hl_transforms_copy (&copy->transforms, &view_options->transforms);
+  copy->baseline = NULL;
+  hl_view_options_set_baseline (copy, view_options->baseline);
   if (view_options->files != NULL)
     view_options->files->ref (view_options->files);
+}
+
+void
+hl_view_options_set_baseline (HlViewOptions *self, const HlFilter *baseline)
+{
+  g_autofree HlFilter *old = self->baseline;
+
+  self->baseline = baseline != NULL ? g_new (HlFilter, 1) : NULL;
+  if (baseline != NULL)
+    hl_filter_copy (self->baseline, baseline);
+  if (old != NULL)
+    hl_filter_clear (old);
 }
 
 void
@@ -206,5 +220,6 @@ hl_view_options_clear (HlViewOptions *self)
 {
   hl_filter_clear (&self->filter);
   hl_transforms_clear (&self->transforms);
+  hl_view_options_set_baseline (self, NULL);
   hl_view_options_set_files (self, NULL);
 }

@@ -51,6 +51,9 @@ typedef struct
   HlTransforms transforms;
   gboolean normalize; /* scale a base profile to the same total */
   HlFiles *files;     /* the binaries that place inlined code, and the sources; may be NULL */
+  double growth;      /* how many times larger the newer run's input was; 0 if unknown */
+  /* Without a base profile: compare with what this keeps of the same profile. May be NULL. */
+  HlFilter *baseline;
 } HlViewOptions;
 
 #define HL_VIEW_OPTIONS_INIT                                                                       \
@@ -85,6 +88,8 @@ gboolean hl_transforms_needs_stacks (const HlTransforms *self);
 gboolean hl_profile_check_stacks (const HlProfile *profile, GError **error);
 
 void hl_view_options_copy (HlViewOptions *copy, const HlViewOptions *view_options);
+/* Copies BASELINE, which may be NULL. */
+void hl_view_options_set_baseline (HlViewOptions *self, const HlFilter *baseline);
 void hl_view_options_set_files (HlViewOptions *self, HlFiles *files);
 void hl_view_options_clear (HlViewOptions *self);
 

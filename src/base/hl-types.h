@@ -56,3 +56,10 @@ hl_cost_scale (HlCost cost, double factor)
 
   return product >= (long double)HL_COST_MAX ? HL_COST_MAX : (HlCost)product;
 }
+
+/* A less B, with its sign. */
+static inline double
+hl_cost_subtract (HlCost a, HlCost b)
+{
+  return a >= b ? (double)(a - b) : -(double)(b - a);
+}

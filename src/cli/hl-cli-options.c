@@ -1,6 +1,7 @@
 #include "cli/hl-cli-options.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -18,10 +19,17 @@
 #define TEXT G_OPTION_ARG_FILENAME
 #define TEXTS G_OPTION_ARG_FILENAME_ARRAY
 
+typedef struct
+{
+  char *from, *to;
+  char **threads, **parts;
+} GivenFilter;
+
 static struct
 {
-  char *event, *from, *to, *limit, *inlined;
-  char **threads, **parts, **bases;
+  char *event, *limit, *inlined, *growth;
+  char **bases;
+  GivenFilter filter, baseline;
   gboolean json, tsv, markdown, needs_base;
   HlRecipe recipe;
 } given;
@@ -59,6 +67,18 @@ hl_cli_options_add (GOptionContext *context, HlCli *cli, HlCliFlags flags)
     { "base", 0, 0, TEXTS, &given.bases, N_ ("A file of the older run; repeatable"), N_ ("FILE") },
     { "normalize", 0, 0, G_OPTION_ARG_NONE, &cli->view_options.normalize,
       N_ ("Scale the older run to the same total") },
+    { "repeats", 0, 0, G_OPTION_ARG_NONE, &given.recipe.options.are_repeats,
+      N_ ("Take each file of a side for a run of its own") },
+    { "growth", 0, 0, TEXT, &given.growth, N_ ("The newer run’s input was this many times larger"),
+      N_ ("FACTOR") },
+    { "base-thread", 0, 0, TEXTS, &given.baseline.threads,
+      N_ ("Compare with this thread of the same run; repeatable"), N_ ("NAME") },
+    { "base-part", 0, 0, TEXTS, &given.baseline.parts,
+      N_ ("Compare with this part of the same run; repeatable"), N_ ("N") },
+    { "base-from", 0, 0, TEXT, &given.baseline.from,
+      N_ ("Compare with the same run from this millisecond on"), N_ ("MS") },
+    { "base-to", 0, 0, TEXT, &given.baseline.to,
+      N_ ("Compare with the same run before this millisecond"), N_ ("MS") },
     { 0 },
   };
   const GOptionEntry formats[] = {
@@ -73,12 +93,13 @@ hl_cli_options_add (GOptionContext *context, HlCli *cli, HlCliFlags flags)
       N_ ("NAME") },
     { "define", 0, 0, TEXTS, &given.recipe.options.formulas,
       N_ ("Define an event, such as “Misses = D1mr + D1mw”; repeatable"), N_ ("FORMULA") },
-    { "thread", 0, 0, TEXTS, &given.threads, N_ ("Keep only this thread; repeatable"),
+    { "thread", 0, 0, TEXTS, &given.filter.threads, N_ ("Keep only this thread; repeatable"),
       N_ ("NAME") },
-    { "part", 0, 0, TEXTS, &given.parts, N_ ("Keep only the Nth part, from 1; repeatable"),
+    { "part", 0, 0, TEXTS, &given.filter.parts, N_ ("Keep only the Nth part, from 1; repeatable"),
       N_ ("N") },
-    { "from", 0, 0, TEXT, &given.from, N_ ("Keep samples from this millisecond on"), N_ ("MS") },
-    { "to", 0, 0, TEXT, &given.to, N_ ("Keep samples before this millisecond"), N_ ("MS") },
+    { "from", 0, 0, TEXT, &given.filter.from, N_ ("Keep samples from this millisecond on"),
+      N_ ("MS") },
+    { "to", 0, 0, TEXT, &given.filter.to, N_ ("Keep samples before this millisecond"), N_ ("MS") },
     { "include-idle", 0, 0, G_OPTION_ARG_NONE, &cli->include_idle,
       N_ ("Count idle threads in heat tables, findings and charts too") },
     { "merge-contexts", 0, 0, G_OPTION_ARG_NONE, &transforms->merge_contexts,
@@ -190,6 +211,40 @@ make_valid (char **names)
     }
 }
 
+static gboolean
+has_times (const GivenFilter *filter)
+{
+  return filter->from != NULL || filter->to != NULL;
+}
+
+static gboolean
+check_comparison (HlViewOptions *view_options, GError **error)
+{
+  HlFilter baseline = view_options->filter;
+  char *end = NULL;
+
+  if (given.growth != NULL
+      && ((view_options->growth = g_ascii_strtod (given.growth, &end)) <= 1 || *end != '\0'
+          || !isfinite (view_options->growth)))
+    return fail_usage (_ ("--growth takes a factor above 1, such as 4"), error);
+  if (!has_times (&given.baseline) && given.baseline.threads == NULL
+      && given.baseline.parts == NULL)
+    return TRUE;
+  if (given.bases != NULL)
+    return fail_usage (
+        _ ("--base-thread, --base-part, --base-from and --base-to compare within one "
+           "run, so they do not go with --base"),
+        error);
+  if (has_times (&given.baseline))
+    baseline = (HlFilter)HL_FILTER_INIT;
+  if (!parse_time ("--base-from", given.baseline.from, &baseline.from, error)
+      || !parse_time ("--base-to", given.baseline.to, &baseline.to, error))
+    return FALSE;
+  hl_view_options_set_baseline (view_options, &baseline);
+  return baseline.from < baseline.to
+         || fail_usage (_ ("--base-from is not before --base-to"), error);
+}
+
 gboolean
 hl_cli_options_check (HlCli *cli, HlCliFlags flags, GError **error)
 {
@@ -204,8 +259,8 @@ hl_cli_options_check (HlCli *cli, HlCliFlags flags, GError **error)
       && !hl_inlined_parse (given.inlined, &cli->view_options.transforms.inlined))
     return fail_usage (_ ("--show-inlined takes own, all or none"), error);
   given.needs_base = (flags & HL_CLI_NEEDS_BASE) != 0;
-  if (!parse_time ("--from", given.from, &filter->from, error)
-      || !parse_time ("--to", given.to, &filter->to, error)
+  if (!parse_time ("--from", given.filter.from, &filter->from, error)
+      || !parse_time ("--to", given.filter.to, &filter->to, error)
       || (given.limit != NULL
           && !parse_number ("--limit", given.limit, 0, G_MAXUINT64, &limit, error)))
     return FALSE;
@@ -224,7 +279,7 @@ hl_cli_options_check (HlCli *cli, HlCliFlags flags, GError **error)
   make_valid (cli->view_options.transforms.hidden_objects);
   make_valid (cli->view_options.transforms.focused);
   make_valid (cli->view_options.transforms.dropped);
-  return check_formulas (error);
+  return check_formulas (error) && check_comparison (&cli->view_options, error);
 }
 
 typedef struct
@@ -288,21 +343,22 @@ choose_event (HlCli *cli, GError **error)
 }
 
 static gboolean
-choose_threads (HlCli *cli, GError **error)
+choose_threads (HlCli *cli, char **names, HlFilter *filter, GError **error)
 {
   const HlProfile *profile = cli->profile;
   const HlProfile *base = cli->base != NULL ? hl_document_get_profile (cli->base) : NULL;
   g_autoptr (HlThreadMatch) match = base != NULL ? hl_thread_match_new (profile, base) : NULL;
 
-  cli->view_options.filter.threads = g_array_new (FALSE, FALSE, sizeof (guint32));
-  for (char **name = given.threads; *name != NULL; name++)
+  if (names != NULL)
+    filter->threads = g_array_new (FALSE, FALSE, sizeof (guint32));
+  for (char **name = names; name != NULL && *name != NULL; name++)
     {
       guint32 thread = hl_profile_find_thread (profile, *name);
       g_autoptr (HlNearest) nearest = hl_nearest_new (*name);
 
       if (thread != HL_NONE)
         {
-          g_array_append_val (cli->view_options.filter.threads, thread);
+          g_array_append_val (filter->threads, thread);
           if (base != NULL
               && hl_profile_find_thread (base, hl_thread_match_get_thread (match, *name))
                      == HL_NONE)
@@ -317,10 +373,11 @@ choose_threads (HlCli *cli, GError **error)
 }
 
 static gboolean
-choose_parts (HlCli *cli, GError **error)
+choose_parts (HlCli *cli, char **numbers, HlFilter *filter, GError **error)
 {
-  cli->view_options.filter.parts = g_array_new (FALSE, FALSE, sizeof (guint32));
-  for (char **text = given.parts; *text != NULL; text++)
+  if (numbers != NULL)
+    filter->parts = g_array_new (FALSE, FALSE, sizeof (guint32));
+  for (char **text = numbers; text != NULL && *text != NULL; text++)
     {
       guint64 number;
       guint32 part;
@@ -328,7 +385,7 @@ choose_parts (HlCli *cli, GError **error)
       if (!parse_number ("--part", *text, 1, MAX (cli->profile->n_parts, 1), &number, error))
         return FALSE;
       part = (guint32)number - 1;
-      g_array_append_val (cli->view_options.filter.parts, part);
+      g_array_append_val (filter->parts, part);
     }
   return TRUE;
 }
@@ -408,6 +465,22 @@ check_stack_filters (HlCli *cli, GError **error)
   return TRUE;
 }
 
+/* What the baseline leaves open is as in the filter. */
+static gboolean
+choose_filters (HlCli *cli, GError **error)
+{
+  HlFilter *filter = &cli->view_options.filter, *baseline = cli->view_options.baseline;
+
+  if (!choose_threads (cli, given.filter.threads, filter, error)
+      || !choose_parts (cli, given.filter.parts, filter, error))
+    return FALSE;
+  if (baseline != NULL && given.baseline.from != NULL && baseline->from >= cli->profile->duration)
+    return fail_usage (_ ("--base-from is after the end of the run"), error);
+  return baseline == NULL
+         || (choose_threads (cli, given.baseline.threads ?: given.filter.threads, baseline, error)
+             && choose_parts (cli, given.baseline.parts ?: given.filter.parts, baseline, error));
+}
+
 gboolean
 hl_cli_options_read (HlCli *cli, char **paths, GError **error)
 {
@@ -419,7 +492,8 @@ hl_cli_options_read (HlCli *cli, char **paths, GError **error)
   cli->profile = hl_document_get_profile (cli->document);
   cli->resolver = hl_resolver_new (hl_document_get_recipe (cli->document));
   hl_view_options_set_files (&cli->view_options, hl_resolver_get_files (cli->resolver));
-  if (cli->base == NULL && given.needs_base
+  if (cli->base == NULL && cli->view_options.baseline == NULL
+      && (given.needs_base || given.growth != NULL)
       && (cli->base = hl_document_new_for_base (cli->document)) == NULL)
     return fail_usage (_ ("name the older run with --base"), error);
   cli->view_options.event = hl_profile_get_main_event (
@@ -428,14 +502,13 @@ hl_cli_options_read (HlCli *cli, char **paths, GError **error)
   drop_unknown_code (cli, cli->view_options.transforms.hidden_functions, FALSE);
   drop_unknown_code (cli, cli->view_options.transforms.hidden_objects, TRUE);
 
-  if ((given.from != NULL || given.to != NULL) && !hl_profile_has (cli->profile, HL_HAS_TIME)
-      && cli->profile->n_functions > 0)
+  if ((has_times (&given.filter) || has_times (&given.baseline))
+      && !hl_profile_has (cli->profile, HL_HAS_TIME) && cli->profile->n_functions > 0)
     return fail_usage (
         _ ("this profile has no clock, so --from and --to do not apply; choose dumps with --part"),
         error);
   return check_stack_filters (cli, error) && (given.event == NULL || choose_event (cli, error))
-         && (given.threads == NULL || choose_threads (cli, error))
-         && (given.parts == NULL || choose_parts (cli, error));
+         && choose_filters (cli, error);
 }
 
 void

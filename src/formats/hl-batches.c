@@ -165,7 +165,8 @@ hl_formats_read_shared (const char *const *paths,
   g_return_val_if_fail (paths != NULL && paths[0] != NULL, NULL);
 
   g_array_set_clear_func (batches, clear_batch);
-  share_out (&run, paths, sharing);
+  /* Runs are numbered in the order of their files. */
+  share_out (&run, paths, options != NULL && options->are_repeats ? (HlSharing){ 1 } : sharing);
   /* Threads that have no batch read ranges. */
   sharing.n_threads /= batches->len;
   first = &g_array_index (batches, Batch, 0);

@@ -8,9 +8,10 @@
 /* What a profile is read with, besides its own files. Any list may be NULL. */
 typedef struct
 {
-  char **side_files;  /* see hl_side_files_add () */
-  char **formulas;    /* the user's derived events; see HlFormula */
-  char **source_dirs; /* where the scripts of a V8 profile may be, with their source maps */
+  char **side_files;    /* see hl_side_files_add () */
+  char **formulas;      /* the user's derived events; see HlFormula */
+  char **source_dirs;   /* where the scripts of a V8 profile may be, with their source maps */
+  gboolean are_repeats; /* each file is a run of its own */
 } HlReadOptions;
 
 /* One way to get a file of a format. */

@@ -5,12 +5,13 @@
 HlRecipe *
 hl_recipe_copy (const HlRecipe *self)
 {
-  HlRecipe *copy = g_new (HlRecipe, 1);
+  HlRecipe *copy = g_new0 (HlRecipe, 1);
 
   copy->paths = g_strdupv (self->paths);
   copy->options.side_files = g_strdupv (self->options.side_files);
   copy->options.formulas = g_strdupv (self->options.formulas);
   copy->source_dirs = g_strdupv (self->source_dirs);
+  copy->options.are_repeats = self->options.are_repeats;
   copy->takes_base = self->takes_base;
   return copy;
 }

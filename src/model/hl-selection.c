@@ -155,11 +155,7 @@ get_default_function (const HlProjection *projection)
     return projection->hottest;
   top = hl_projection_sort_functions (projection, HL_ORDER_SELF_CHANGE, 1);
   first = g_array_index (top, guint32, 0);
-  return hl_projection_get_change (projection, projection->self[first],
-                                   projection->base->self[first])
-                 != 0
-             ? first
-             : projection->hottest;
+  return hl_projection_get_self_news (projection, first) != 0 ? first : projection->hottest;
 }
 
 static void
@@ -204,6 +200,10 @@ keeps_functions (HlSelection *self)
   return self->projection != NULL && wanted->document == shown->document
          && wanted->base == shown->base
          && wanted->view_options.normalize == shown->view_options.normalize
+         && wanted->view_options.growth == shown->view_options.growth
+         && (wanted->view_options.baseline == NULL || shown->view_options.baseline == NULL
+                 ? wanted->view_options.baseline == shown->view_options.baseline
+                 : hl_filter_equal (wanted->view_options.baseline, shown->view_options.baseline))
          && wanted->view_options.files == shown->view_options.files
          && hl_transforms_equal (&wanted->view_options.transforms, &shown->view_options.transforms)
          && (wanted->base == NULL

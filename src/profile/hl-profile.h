@@ -92,6 +92,7 @@ typedef struct
   guint64 span_start;
   guint64 span_end;
   GPtrArray *descriptions; /* of "Type: text" */
+  guint32 repeat; /* the number of its file, if the user said that each is a run; otherwise 0 */
 
   /* Sums, with n_columns costs to a row. A function or a pair may have several rows. */
   guint32 n_columns;

@@ -67,9 +67,16 @@ hl_cell_set_change (HlCellContent *cell,
                     gboolean percent)
 {
   cell->text = hl_format_change (projection, change, percent);
-  cell->bar = largest > 0 ? change / largest : 0;
+  cell->bar = hl_projection_get_change_level (projection, change, largest);
   cell->is_change = TRUE;
   cell->is_dim = change == 0;
+}
+
+void
+hl_cell_make_quiet (HlCellContent *cell)
+{
+  cell->bar = 0;
+  cell->is_dim = TRUE;
 }
 
 void

@@ -22,6 +22,8 @@ void hl_cell_set_change (HlCellContent *cell,
                          double change,
                          double largest,
                          gboolean percent);
+/* For a change that noise can explain. */
+void hl_cell_make_quiet (HlCellContent *cell);
 void hl_cell_set_ratio (HlCellContent *cell,
                         const HlProfile *profile,
                         const HlEvent *ratio,

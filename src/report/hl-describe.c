@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/compare/hl-comparison.h"
 #include "report/hl-format.h"
 #include "base/hl-text.h"
 #include "base/hl-locale.h"
@@ -56,36 +57,17 @@ hl_describe_total (const HlProjection *projection)
   if (hl_profile_has_caveat (projection->profile, HL_CAVEAT_ONLY_CHANGES))
     /* Translators: "100 % = 9,000 instructions", of a file that holds only differences. */
     return g_strdup_printf (_ ("%s, the sum of all increases"), whole);
+  if (projection->n_runs > 1)
+    /* Translators: "100 % = 5.20 s", then the number of runs that it is the sum of. */
+    return g_strdup_printf (ngettext ("%s in %u run", "%s in %u runs", projection->n_runs), whole,
+                            projection->n_runs);
   if (projection->base == NULL || projection->view_options.normalize || projection->base->total == 0
-      || projection->base->total == projection->total)
+      || projection->comparison->total_before == projection->total)
     return g_steal_pointer (&whole);
-  older = hl_format_cost_compact (projection->event, (double)projection->base->total);
+  older = hl_format_cost_compact (projection->event, (double)projection->comparison->total_before);
   /* Translators: "100 % = 1,942 samples", then the older run's total, which changes are shares of.
    */
   return g_strdup_printf (_ ("%s (for changes, %s)"), whole, older);
-}
-
-char *
-hl_describe_total_change (const HlProjection *projection)
-{
-  HlCost before = projection->base->total, after = projection->total;
-  g_autofree char *from = hl_format_cost (projection->event, before);
-  g_autofree char *to = hl_format_cost (projection->event, after);
-  g_autofree char *share
-      = hl_format_share (hl_share (MAX (before, after) - MIN (before, after), before));
-  g_autofree char *size
-      = hl_format_cost (projection->event, MAX (before, after) - MIN (before, after));
-
-  if (hl_profile_has_caveat (projection->profile, HL_CAVEAT_ONLY_CHANGES))
-    return g_strdup_printf (
-        after >= before ? _ ("The total grew by %s.") : _ ("The total fell by %s."), size);
-  if (before == after)
-    return g_strdup_printf (_ ("The total is unchanged at %s."), to);
-  if (before == 0)
-    return g_strdup_printf (_ ("The total grew from nothing to %s."), to);
-  return g_strdup_printf (after > before ? _ ("The total grew from %s to %s, by %s.")
-                                         : _ ("The total fell from %s to %s, by %s."),
-                          from, to, share);
 }
 
 char *
@@ -223,10 +205,29 @@ describe_files (const HlProfile *profile)
 }
 
 char *
+hl_describe_base (const HlProjection *projection)
+{
+  const HlProfile *profile = projection->base->profile;
+  const HlFilter *filter = &projection->base->view_options.filter;
+  GString *text;
+
+  if (!hl_projection_compares_within (projection))
+    return describe_files (profile);
+  text = g_string_new (NULL);
+  append_piece (text, ", ", hl_describe_threads (profile, filter));
+  append_piece (text, ", ", hl_describe_parts (profile, filter));
+  append_piece (text, ", ", hl_describe_time_range (profile, filter));
+  if (text->len == 0)
+    g_string_append (text, _ ("the whole run"));
+  return g_string_free (text, FALSE);
+}
+
+char *
 hl_describe_projection (const HlProjection *projection)
 {
   const HlProfile *profile = projection->profile;
   const HlFilter *filter = &projection->view_options.filter;
+  g_autofree char *base = projection->base != NULL ? hl_describe_base (projection) : NULL;
   GString *text = g_string_new (NULL);
 
   append_piece (text, " · ", describe_files (profile));
@@ -235,7 +236,7 @@ hl_describe_projection (const HlProjection *projection)
                   g_strdup_printf (projection->view_options.normalize
                                        ? _ ("compared with %s, scaled to the same total")
                                        : _ ("compared with %s"),
-                                   projection->base->profile->name));
+                                   base));
   append_piece (text, " · ", hl_describe_event (projection->event));
   append_piece (text, " · ", hl_describe_threads (profile, filter));
   append_piece (text, " · ", hl_describe_parts (profile, filter));
@@ -268,6 +269,12 @@ hl_describe_presence (const HlProjection *projection, guint32 function)
     case HL_PRESENCE_GONE:
       /* Translators: a very short mark on a function that only the older of two runs has. */
       return C_ ("function", "gone");
+    case HL_PRESENCE_INLINED:
+      /* Translators: a short mark on a function that the compiler now puts into its callers. */
+      return C_ ("function", "now inlined");
+    case HL_PRESENCE_NO_LONGER_INLINED:
+      /* Translators: a short mark on a function that the compiler used to put into its callers. */
+      return C_ ("function", "no longer inlined");
     default:
       return NULL;
     }
@@ -283,17 +290,19 @@ describe_change (const HlProjection *projection, guint32 function)
   if (hl_projection_get_presence (projection, function) == HL_PRESENCE_NEW)
     return g_strdup (_ ("New in this run"));
 
-  own = hl_format_change (
-      projection,
-      hl_projection_get_change (projection, projection->self[function], base->self[function]),
-      FALSE);
+  own = hl_format_change (projection, hl_comparison_get_change (projection->comparison, function),
+                          FALSE);
   total = hl_format_change (projection,
                             hl_projection_get_change (projection, projection->inclusive[function],
                                                       base->inclusive[function]),
                             FALSE);
-  return g_strdup_printf (hl_projection_get_presence (projection, function) != HL_PRESENCE_GONE
+  if (hl_projection_get_presence (projection, function) == HL_PRESENCE_GONE)
+    return g_strdup_printf (_ ("Gone from this run: self %s, total %s"), own, total);
+  return g_strdup_printf (projection->comparison->is_news[function]
+                                  || hl_comparison_get_change (projection->comparison, function)
+                                         == 0
                               ? _ ("Change: self %s, total %s")
-                              : _ ("Gone from this run: self %s, total %s"),
+                              : _ ("Change: self %s (within noise), total %s"),
                           own, total);
 }
 

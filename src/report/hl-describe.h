@@ -8,8 +8,6 @@
 char *hl_describe_event (const HlEvent *event);
 /* "100 % = 537,962 instructions" */
 char *hl_describe_total (const HlProjection *projection);
-/* When comparing, with the totals as measured: "The total fell from 1,200 to 900, by 25.0 %.". */
-char *hl_describe_total_change (const HlProjection *projection);
 /* "threads.out-02, dump 3, thread 2", as far as that tells it from the other parts. */
 char *hl_describe_part (const HlProfile *profile, guint32 part);
 
@@ -20,9 +18,11 @@ char *hl_describe_time_range (const HlProfile *profile, const HlFilter *filter);
 char *hl_describe_idle (const HlProfile *profile, const HlFilter *filter);
 char *hl_describe_transforms (const HlTransforms *transforms);
 
-/* When comparing: "new", "gone" or NULL. */
+/* When comparing: "new", "gone", "now inlined", "no longer inlined" or NULL. */
 const char *hl_describe_presence (const HlProjection *projection, guint32 function);
 
+/* What a projection is compared with: a file, or threads, parts and times of its own. */
+char *hl_describe_base (const HlProjection *projection);
 /* The file, event, filters and total on one line. */
 char *hl_describe_projection (const HlProjection *projection);
 /* Lines of plain text for a tooltip: the full name, the file and object, and exact figures. */

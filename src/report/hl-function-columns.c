@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/compare/hl-comparison.h"
 #include "report/hl-describe.h"
 #include "report/hl-format.h"
 #include "report/hl-cells.h"
@@ -58,6 +59,30 @@ set_ratio (HlCellContent *cell, const HlFunctionRows *rows, HlCost numerator, Hl
   hl_cell_set_ratio (cell, profile, &profile->events[rows->query.ratio], numerator, denominator);
 }
 
+/* Runs are compared by their means. */
+static char *
+format_mean (const HlProjection *projection, HlCost sum)
+{
+  return hl_format_value (projection, hl_projection_get_mean (projection, sum), FALSE);
+}
+
+static void
+set_change (HlCellContent *cell,
+            const HlFunctionRows *rows,
+            double change,
+            gboolean is_news,
+            gboolean percent)
+{
+  hl_cell_set_change (cell, rows->projection, change, rows->largest_change, percent);
+  if (!is_news)
+    hl_cell_make_quiet (cell);
+  if (!percent && rows->projection->n_runs > 1)
+    {
+      g_free (cell->text);
+      cell->text = hl_format_change (rows->projection, change / rows->projection->n_runs, FALSE);
+    }
+}
+
 static void
 fill_group (const HlFunctionRows *rows,
             const HlFunctionGroup *group,
@@ -79,15 +104,18 @@ fill_group (const HlFunctionRows *rows,
       cell->keeps_end = rows->query.grouping == HL_GROUP_CLASS;
       break;
     case HL_ORDER_SELF:
-      cell->text = hl_format_value (projection, group->self, percent && projection->base == NULL);
+      cell->text = projection->base == NULL ? hl_format_value (projection, group->self, percent)
+                                            : format_mean (projection, group->self);
       cell->bar = projection->base == NULL ? hl_share (group->self, projection->total) : 0;
       break;
     case HL_ORDER_BASE_SELF:
-      cell->text = hl_format_value (projection, group->base_self, FALSE);
+      cell->text = format_mean (projection, group->base_self);
       break;
     case HL_ORDER_SELF_CHANGE:
-      hl_cell_set_change (cell, projection, (double)group->self - (double)group->base_self,
-                          rows->largest_change, percent);
+      set_change (
+          cell, rows, hl_cost_subtract (group->self, group->base_self),
+          hl_projection_is_scaled_news (projection, (double)group->self, (double)group->base_self),
+          percent);
       break;
     case HL_RATIO_COLUMN:
       set_ratio (cell, rows, group->numerator, group->denominator);
@@ -99,13 +127,13 @@ fill_group (const HlFunctionRows *rows,
 
 /* Shares of two totals cannot be compared, so both sides are given as costs. */
 static void
-fill_side (const HlProjection *side, guint32 function, HlCost cost, HlCellContent *cell)
+fill_side (const HlProjection *now, guint8 flags, HlCost cost, HlCellContent *cell)
 {
-  if ((side->flags[function] & HL_FUNCTION_PRESENT) == 0)
+  if ((flags & HL_FUNCTION_PRESENT) == 0 && cost == 0)
     hl_cell_set_dash (cell);
   else
-    cell->text = hl_format_value (side, cost, FALSE);
-  if ((side->flags[function] & HL_FUNCTION_ESTIMATED) != 0)
+    cell->text = format_mean (now, cost);
+  if ((flags & HL_FUNCTION_ESTIMATED) != 0)
     cell->text = hl_format_mark (HL_MARK_ESTIMATE, cell->text);
 }
 
@@ -115,19 +143,19 @@ fill_comparison (
 {
   const HlProjection *now = rows->projection;
   const HlProjection *base = now->base;
+  const HlComparison *comparison = now->comparison;
   guint8 flags = now->flags[f] | base->flags[f];
 
   if (column == HL_ORDER_SELF)
-    fill_side (now, f, now->self[f], cell);
+    fill_side (now, now->flags[f], comparison->after[f], cell);
   else if (column == HL_ORDER_BASE_SELF)
-    fill_side (base, f, hl_projection_scale_base (now, base->self[f]), cell);
+    fill_side (now, base->flags[f], comparison->before[f], cell);
   else if (column == HL_ORDER_SELF_CHANGE)
-    hl_cell_set_change (cell, now, hl_projection_get_change (now, now->self[f], base->self[f]),
-                        rows->largest_change, percent);
+    set_change (cell, rows, hl_comparison_get_change (comparison, f), comparison->is_news[f],
+                percent);
   else
-    hl_cell_set_change (cell, now,
-                        hl_projection_get_change (now, now->inclusive[f], base->inclusive[f]),
-                        rows->largest_change, percent);
+    set_change (cell, rows, hl_projection_get_change (now, now->inclusive[f], base->inclusive[f]),
+                hl_projection_is_news (now, now->inclusive[f], base->inclusive[f]), percent);
 
   if (cell->is_change && !cell->is_dim
       && (flags

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "analysis/compare/hl-comparison.h"
 #include "report/hl-search.h"
 #include "base/hl-text.h"
 #include "profile/hl-function-names.h"
@@ -174,8 +175,7 @@ find_largest_change (const HlProjection *projection)
   double largest = 0;
 
   for (guint32 f = 0; projection->base != NULL && f < projection->n_functions; f++)
-    largest = fmax (largest, fabs (hl_projection_get_change (projection, projection->self[f],
-                                                             projection->base->self[f])));
+    largest = fmax (largest, fabs (hl_projection_get_self_news (projection, f)));
   return largest;
 }
 

@@ -105,6 +105,13 @@ hl_json_number (HlJson *self, const char *key, guint64 number)
 }
 
 void
+hl_json_difference (HlJson *self, const char *key, guint64 a, guint64 b)
+{
+  begin_value (self, key);
+  fprintf (self->stream, "%s%" G_GUINT64_FORMAT, a < b ? "-" : "", MAX (a, b) - MIN (a, b));
+}
+
+void
 hl_json_double (HlJson *self, const char *key, double number)
 {
   char text[G_ASCII_DTOSTR_BUF_SIZE];

@@ -20,6 +20,8 @@ void hl_json_end_array (HlJson *self);
 /* NULL is null. */
 void hl_json_text (HlJson *self, const char *key, const char *text);
 void hl_json_number (HlJson *self, const char *key, guint64 number);
+/* A less B, with its sign. */
+void hl_json_difference (HlJson *self, const char *key, guint64 a, guint64 b);
 /* What is not finite is null. */
 void hl_json_double (HlJson *self, const char *key, double number);
 void hl_json_boolean (HlJson *self, const char *key, gboolean value);

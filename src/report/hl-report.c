@@ -370,6 +370,19 @@ hl_report_address (HlReport *self, guint64 address)
 }
 
 void
+hl_report_difference (HlReport *self, guint64 a, guint64 b)
+{
+  const HlColumn *column = next_column (self);
+  g_autofree char *text
+      = g_strdup_printf ("%s%" G_GUINT64_FORMAT, a < b ? "-" : "", MAX (a, b) - MIN (a, b));
+
+  if (column != NULL && self->format == HL_REPORT_JSON)
+    hl_json_difference (hl_report_get_json (self), column->key, a, b);
+  else if (column != NULL)
+    add_cell (self, text, FALSE);
+}
+
+void
 hl_report_double (HlReport *self, double number)
 {
   const HlColumn *column = next_column (self);

@@ -53,6 +53,8 @@ void hl_report_number_if (HlReport *self, gboolean is_known, guint64 number);
 void hl_report_optional (HlReport *self, guint64 number, guint64 unknown);
 /* People see hex; null for HL_NO_ADDRESS. */
 void hl_report_address (HlReport *self, guint64 address);
+/* A less B, with its sign; for scripts. */
+void hl_report_difference (HlReport *self, guint64 a, guint64 b);
 void hl_report_double (HlReport *self, double number);
 void hl_report_boolean (HlReport *self, gboolean value);
 /* An array in JSON; otherwise joined with commas. */

@@ -16,6 +16,7 @@ subdir('timeline')
 subdir('stacks')
 subdir('branches')
 subdir('source')
+subdir('compare')
 subdir('overview')
 
 report_needs = [analysis_dep]

@@ -12,7 +12,8 @@ typedef struct
   guint64 hottest;  /* how often it went its usual way of that time */
 } HlBranchPast;
 
-/* The past of each of NOW's branches. They are matched by aligned line, then by their order. */
+/* The past of each of NOW's branches. Those of one aligned line are paired by their place in the
+ * code, their counts and where they lead. What stays in doubt has no past. */
 HlBranchPast *hl_branches_find_past (const HlFunctionCode *before,
                                      const HlFunctionCode *now,
                                      const HlLineAlignment *alignment);

@@ -24,6 +24,24 @@ struct _HlCodeReader
 };
 
 HlFunctionCode *
+hl_function_code_new_empty (void)
+{
+  HlFunctionCode *self = g_new0 (HlFunctionCode, 1);
+
+  self->spots = g_array_new (FALSE, FALSE, sizeof (HlSpot));
+  self->calls = g_array_new (FALSE, FALSE, sizeof (HlCallSite));
+  self->branches = hl_branch_array_new ();
+  return self;
+}
+
+void
+hl_function_code_join (HlFunctionCode *self, const HlFunctionCode *other)
+{
+  g_array_append_vals (self->spots, other->spots->data, other->spots->len);
+  g_array_append_vals (self->calls, other->calls->data, other->calls->len);
+}
+
+HlFunctionCode *
 hl_function_code_new_joined (const HlProjection *projection,
                              const GArray *functions,
                              GCancellable *cancellable)
@@ -37,8 +55,7 @@ hl_function_code_new_joined (const HlProjection *projection,
     {
       g_autoptr (HlFunctionCode) code = hl_code_reader_take (reader, indexes[i]);
 
-      g_array_append_vals (self->spots, code->spots->data, code->spots->len);
-      g_array_append_vals (self->calls, code->calls->data, code->calls->len);
+      hl_function_code_join (self, code);
     }
   return self;
 }

@@ -42,6 +42,9 @@ void hl_function_code_free (HlFunctionCode *self);
 HlFunctionCode *hl_function_code_new_joined (const HlProjection *projection,
                                              const GArray *functions,
                                              GCancellable *cancellable);
+/* The same, piece by piece. */
+HlFunctionCode *hl_function_code_new_empty (void);
+void hl_function_code_join (HlFunctionCode *self, const HlFunctionCode *other);
 
 /* The index of the first element at ADDRESS or above in one of a function's arrays. */
 guint hl_places_find (const GArray *array, guint64 address);

@@ -458,6 +458,50 @@ find_deleted_lines (File *file, HlSources *sources)
     }
 }
 
+/* A chain keeps the order of lines, so it misses those that moved. Each line without a partner of
+ * its own text gets the nearest one that is still to be had. */
+static void
+follow_moved_lines (File *file)
+{
+  Line *before = (Line *)file->lines->data;
+  const Line *now = (const Line *)file->partner->lines->data;
+  guint n = file->lines->len, m = file->partner->lines->len;
+  g_autofree guint32 *owners = g_new0 (guint32, m); /* the old line's index plus 1 */
+
+  for (guint i = 0; i < n; i++)
+    if (before[i].partner != HL_NONE)
+      owners[before[i].partner] = i + 1;
+  for (guint i = 0; i < n; i++)
+    {
+      gint64 place = before[i].neighbour, least = G_MAXINT64;
+      guint32 found = HL_NONE;
+
+      if (before[i].partner != HL_NONE ? now[before[i].partner].text == before[i].text
+                                       : before[i].is_kept)
+        continue;
+      for (guint j = 0; j < m; j++)
+        if (now[j].text == before[i].text && ABS (now[j].number - place) < least
+            && (owners[j] == 0 || before[owners[j] - 1].text != now[j].text))
+          {
+            found = j;
+            least = ABS (now[j].number - place);
+          }
+      if (found == HL_NONE)
+        continue;
+      if (owners[found] != 0)
+        {
+          before[owners[found] - 1].partner = HL_NONE;
+          before[owners[found] - 1].is_kept = FALSE;
+        }
+      if (before[i].partner != HL_NONE)
+        owners[before[i].partner] = 0;
+      owners[found] = i + 1;
+      before[i].partner = found;
+      before[i].neighbour = now[found].number;
+      before[i].is_kept = file->partner->has_moves = TRUE;
+    }
+}
+
 static void
 align_file (File *file, HlSources *sources)
 {
@@ -466,7 +510,9 @@ align_file (File *file, HlSources *sources)
   guint n = file->lines->len, m = file->partner->lines->len;
   gboolean is_aligned;
 
-  if (hl_sources_are_unchanged (sources, file->path, file->partner->path))
+  /* One profile has one string for a path. */
+  if ((file->path == file->partner->path && file->path != NULL)
+      || hl_sources_are_unchanged (sources, file->path, file->partner->path))
     {
       for (guint i = 0; i < n; i++)
         {
@@ -496,6 +542,8 @@ align_file (File *file, HlSources *sources)
     {
       find_neighbours (file);
       find_kept_lines (file, sources);
+      if (file->has_text)
+        follow_moved_lines (file);
     }
 }
 

@@ -2,132 +2,319 @@
 
 #include <math.h>
 
+#include "analysis/code/hl-line-alignment.h"
 #include "analysis/source/hl-own-lines.h"
-#include "analysis/source/hl-listing.h"
-#include "base/hl-text.h"
+#include "base/hl-index-table.h"
+#include "profile/hl-system-code.h"
 
-#define MOST_LINES 3
-#define MOST_FILES 2 /* of each run */
-#define LEAST_SHARE 0.02
+#define MOST_FUNCTIONS 30
+/* Where a line changes by this many times more than its whole function, cost has only moved. */
+#define MOST_EXCESS 4
 
-static int
-compare_own_lines (gconstpointer a, gconstpointer b)
+typedef struct
 {
-  const HlOwnLine *first = a, *second = b;
+  guint32 function;
+  double change; /* with the system code that it calls; 0 if that is no news */
+} Suspect;
 
-  return HL_COMPARE (second->self + second->in_libraries, first->self + first->in_libraries);
+/* What one function has on one line, in one run. */
+typedef struct
+{
+  HlPlace place;
+  guint suspect;
+  HlLineSide side;
+} Piece;
+
+typedef struct
+{
+  HlChangedLine line;
+  guint suspect;
+  HlCost most; /* of its pieces */
+} Draft;
+
+static gboolean
+ends_in_libraries (const HlProjection *side, guint32 callee)
+{
+  return hl_function_is_system (&side->functions[callee])
+         && !hl_projection_leads_back (side, callee);
 }
 
-/* One of the newer run's functions in FILE, if possible WISHED; HL_NONE if it has none. */
-static guint32
-find_function_in (const HlProjection *projection, const char *file, guint32 wished)
+static HlCost
+sum_library_calls (const HlProjection *side, guint32 function)
 {
-  guint32 found = HL_NONE;
+  HlCost cost = 0;
+
+  for (guint32 i = side->first_callee[function]; i < side->first_callee[function + 1]; i++)
+    if (side->arcs[i].cost > 0 && !(side->arcs[i].flags & HL_ARC_NESTED)
+        && ends_in_libraries (side, side->arcs[i].callee))
+      cost = hl_cost_add (cost, side->arcs[i].cost);
+  return cost;
+}
+
+/* The change that a function of the program causes, if it is news; otherwise 0. */
+static double
+get_caused_change (const HlProjection *projection, guint32 f)
+{
+  const HlComparison *comparison = projection->comparison;
+  HlCost after = sum_library_calls (projection, f);
+  HlCost before = sum_library_calls (projection->base, f);
+
+  if (!comparison->is_news[f]
+      && !hl_projection_is_news (projection, hl_cost_add (after, projection->self[f]),
+                                 hl_cost_add (before, projection->base->self[f])))
+    return 0;
+  return hl_comparison_get_change (comparison, f)
+         + hl_projection_get_change (projection, after, before);
+}
+
+static int
+compare_suspects (gconstpointer a, gconstpointer b)
+{
+  return HL_COMPARE (fabs (((const Suspect *)b)->change), fabs (((const Suspect *)a)->change));
+}
+
+/* The functions that changed, then those that hold their inlined lines in one of the runs. */
+static GArray *
+list_suspects (const HlProjection *projection)
+{
+  const HlComparison *comparison = projection->comparison;
+  GArray *suspects = g_array_new (FALSE, FALSE, sizeof (Suspect));
 
   for (guint32 f = 0; f < projection->n_functions; f++)
-    if ((projection->flags[f] & HL_FUNCTION_PRESENT) && projection->functions[f].home != NULL
-        && (f == wished ? g_str_equal (hl_path_get_base (projection->functions[f].home),
-                                       hl_path_get_base (file))
-                        : found == HL_NONE && g_str_equal (projection->functions[f].home, file)))
-      found = f;
+    {
+      HlCost before = hl_projection_scale_base (projection, projection->base->self[f]);
+      double most = fmax ((double)MAX (projection->inclusive[f], comparison->after[f]),
+                          projection->base_scale * (double)projection->base->inclusive[f]);
+      Suspect suspect = { f };
+
+      if (hl_projection_is_trivial (projection, most)
+          || hl_function_is_system (&projection->functions[f]))
+        continue;
+      suspect.change = get_caused_change (projection, f);
+      if (hl_projection_is_trivial (projection, suspect.change))
+        suspect.change = 0;
+      if (suspect.change != 0 || comparison->before[f] != before
+          || comparison->after[f] != projection->self[f])
+        g_array_append_val (suspects, suspect);
+    }
+  g_array_sort (suspects, compare_suspects);
+  for (guint i = MOST_FUNCTIONS; i < suspects->len; i++)
+    {
+      guint32 f = g_array_index (suspects, Suspect, i).function;
+
+      if (comparison->after[f] == projection->self[f]
+          && comparison->before[f]
+                 == hl_projection_scale_base (projection, projection->base->self[f]))
+        g_array_remove_index_fast (suspects, i--);
+    }
+  return suspects;
+}
+
+static HlLoop
+find_loop (const HlFunctionCode *code, const HlLoop *loops, guint64 address)
+{
+  guint64 shortest = G_MAXUINT64;
+  HlLoop found = { 0 };
+
+  for (guint i = hl_places_find (code->branches, address); i < code->branches->len; i++)
+    {
+      const HlBranch *branch = &g_array_index (code->branches, HlBranch, i);
+      guint64 start = branch->taken.target.address;
+
+      if (loops[i].entries > 0 && !loops[i].is_estimate && start <= address
+          && branch->place.address - start < shortest)
+        {
+          shortest = branch->place.address - start;
+          found = loops[i];
+        }
+    }
   return found;
 }
 
-/* Adds a function for each file that holds the hottest lines of RUN. */
-static void
-choose_files (const HlProjection *projection,
-              const HlProjection *run,
-              GArray *functions,
-              GCancellable *cancellable)
+/* NULL for a place that is not a line of the program. */
+static Piece *
+ensure_piece (GArray *pieces, HlIndexTable *index, guint suspect, const HlPlace *place)
 {
-  g_autoptr (GArray) lines = hl_own_lines_new (run, cancellable);
-  guint most = functions->len + MOST_FILES;
+  guint32 at;
 
-  g_array_sort (lines, compare_own_lines);
-  for (guint i = 0; i < lines->len && functions->len < most; i++)
+  if (place->line == 0 || place->file == NULL)
+    return NULL;
+  at = hl_index_table_intern (index, (guintptr)place->file, hl_pair (suspect, place->line));
+  if (at == pieces->len)
+    g_array_append_vals (pieces, &(Piece){ { place->file, place->line, HL_NO_ADDRESS }, suspect },
+                         1);
+  return &g_array_index (pieces, Piece, at);
+}
+
+static void
+add_pieces (GArray *pieces,
+            HlIndexTable *index,
+            const HlProjection *side,
+            guint suspect,
+            const HlFunctionCode *code)
+{
+  g_autofree HlLoop *loops = hl_loops_find (code, side->profile, NULL);
+  Piece *piece;
+
+  for (guint i = 0; i < code->spots->len; i++)
     {
-      const HlOwnLine *line = &g_array_index (lines, HlOwnLine, i);
-      guint32 function;
+      const HlSpot *spot = &g_array_index (code->spots, HlSpot, i);
 
-      if (hl_share (line->self + line->in_libraries, run->total) < LEAST_SHARE)
-        break;
-      function = line->place.file != NULL
-                     ? find_function_in (projection, line->place.file, line->function)
-                     : HL_NONE;
-      for (guint k = 0; function != HL_NONE && k < functions->len; k++)
-        if (projection->functions[g_array_index (functions, guint32, k)].home
-            == projection->functions[function].home)
-          function = HL_NONE;
-      if (function != HL_NONE)
-        g_array_append_val (functions, function);
+      if ((piece = ensure_piece (pieces, index, suspect, &spot->place)) == NULL)
+        continue;
+      piece->side.cost = hl_cost_add (piece->side.cost, spot->self);
+      if (spot->place.address != HL_NO_ADDRESS && spot->runs > piece->side.runs)
+        {
+          piece->side.runs = spot->runs;
+          piece->side.loop = find_loop (code, loops, spot->place.address);
+        }
     }
+  for (guint i = 0; i < code->calls->len; i++)
+    {
+      const HlCallSite *call = &g_array_index (code->calls, HlCallSite, i);
+
+      if (!call->is_nested && ends_in_libraries (side, call->callee)
+          && (piece = ensure_piece (pieces, index, suspect, &call->place)) != NULL)
+        piece->side.cost = hl_cost_add (piece->side.cost, call->cost);
+    }
+}
+
+/* Gives the pieces of all SUSPECTS in one run, and appends their code to JOINED. */
+static GArray *
+read_side (const HlProjection *side,
+           const GArray *suspects,
+           HlFunctionCode *joined,
+           GCancellable *cancellable)
+{
+  GArray *pieces = g_array_new (FALSE, FALSE, sizeof (Piece));
+  g_autofree guint32 *functions = g_new0 (guint32, suspects->len);
+  g_autoptr (HlCodeReader) reader = NULL;
+  g_auto (HlIndexTable) index = { 0 };
+
+  for (guint i = 0; i < suspects->len; i++)
+    functions[i] = g_array_index (suspects, Suspect, i).function;
+  reader = hl_code_reader_new (side, NULL, functions, suspects->len, cancellable);
+  for (guint i = 0; i < suspects->len; i++)
+    {
+      g_autoptr (HlFunctionCode) code = hl_code_reader_take (reader, functions[i]);
+
+      add_pieces (pieces, &index, side, i, code);
+      hl_function_code_join (joined, code);
+    }
+  return pieces;
+}
+
+/* A line's function is the one whose source it is, and so rather one that changed than its holder.
+ */
+static void
+add_piece (Draft *draft, HlLineSide *side, const Piece *piece, const Suspect *suspects)
+{
+  gboolean has_changed = suspects[piece->suspect].change != 0;
+  gboolean had_changed = draft->most > 0 && suspects[draft->suspect].change != 0;
+
+  if (has_changed > had_changed || (has_changed == had_changed && piece->side.cost > draft->most))
+    {
+      draft->suspect = piece->suspect;
+      draft->most = piece->side.cost;
+    }
+  if (side == &draft->line.after ? piece->side.cost > side->cost : draft->line.after.cost == 0)
+    draft->line.function = suspects[piece->suspect].function;
+  if (piece->side.runs > side->runs)
+    side->loop = piece->side.loop;
+  side->cost = hl_cost_add (side->cost, piece->side.cost);
+  side->runs = hl_cost_add (side->runs, piece->side.runs);
+}
+
+static Draft *
+ensure_draft (GArray *drafts, HlIndexTable *index, const HlPlace *place, const HlPlace *removed)
+{
+  guint32 at = hl_index_table_intern (index, (guintptr)(removed ?: place)->file,
+                                      hl_pair (removed != NULL, (removed ?: place)->line));
+
+  if (at == drafts->len)
+    g_array_append_vals (drafts,
+                         &(Draft){ { *place, removed != NULL ? *removed : (HlPlace){ 0 } } }, 1);
+  return &g_array_index (drafts, Draft, at);
+}
+
+static GArray *
+pair_lines (const HlProjection *projection, const GArray *suspects, GCancellable *cancellable)
+{
+  g_autoptr (HlFunctionCode) old_code = hl_function_code_new_empty ();
+  g_autoptr (HlFunctionCode) code = hl_function_code_new_empty ();
+  g_autoptr (GArray) older = read_side (projection->base, suspects, old_code, cancellable);
+  g_autoptr (GArray) newer = read_side (projection, suspects, code, cancellable);
+  g_autoptr (HlSources) sources = hl_sources_new (projection, projection->view_options.files);
+  g_autoptr (HlLineAlignment) alignment = hl_line_alignment_new (old_code, code, sources);
+  GArray *drafts = g_array_new (FALSE, FALSE, sizeof (Draft));
+  g_auto (HlIndexTable) index = { 0 };
+
+  for (guint i = 0; i < newer->len; i++)
+    {
+      const Piece *piece = &g_array_index (newer, Piece, i);
+      Draft *draft;
+
+      if (!hl_line_alignment_covers (alignment, piece->place.file))
+        continue;
+      draft = ensure_draft (drafts, &index, &piece->place, NULL);
+      add_piece (draft, &draft->line.after, piece, (const Suspect *)suspects->data);
+    }
+  for (guint i = 0; i < older->len; i++)
+    {
+      const Piece *piece = &g_array_index (older, Piece, i);
+      HlPlace now;
+      HlLineChange change = hl_line_alignment_map (alignment, &piece->place, &now);
+      Draft *draft;
+
+      if (change == HL_LINE_UNALIGNED)
+        continue;
+      draft = ensure_draft (drafts, &index, &now, change != HL_LINE_KEPT ? &piece->place : NULL);
+      add_piece (draft, &draft->line.before, piece, (const Suspect *)suspects->data);
+    }
+  return drafts;
 }
 
 static double
-weigh_change (const HlProjection *projection, const HlRow *row)
+get_change (const HlChangedLine *line)
 {
-  HlCost caused = row->now.self, was = row->base.self;
-
-  for (guint i = 0; row->notes != NULL && i < row->notes->len; i++)
-    {
-      const HlNote *note = row->notes->pdata[i];
-
-      if (note->kind == HL_NOTE_CALL && !note->call.is_nested
-          && !hl_projection_leads_back (note->call.cost > 0 ? projection : projection->base,
-                                        note->call.callee))
-        {
-          caused = hl_cost_add (caused, note->call.cost);
-          was = hl_cost_add (was, note->call.base_cost);
-        }
-    }
-  /* Code that is no longer inlined has only moved from the line into its callee. */
-  return MIN (
-      fabs (hl_projection_get_change (projection, caused, was)),
-      fabs (hl_projection_get_change (projection, row->now.inclusive, row->base.inclusive)));
-}
-
-static void
-add_lines (HlProjection *projection, guint32 function, GArray *lines, GCancellable *cancellable)
-{
-  HlListingOptions options = { function, .whole_file = TRUE, .extra_event = HL_NONE };
-  g_autoptr (HlListing) listing
-      = hl_listing_new (projection, &options, projection->view_options.files, cancellable);
-  double least = LEAST_SHARE
-                 * (double)MAX (projection->total,
-                                hl_projection_scale_base (projection, projection->base->total));
-
-  for (guint i = 0; listing->compares && i < listing->rows->len; i++)
-    {
-      const HlRow *row = listing->rows->pdata[i];
-      HlChangedLine line
-          = { row->place, row->function != HL_NONE ? row->function : function, row->base.inclusive,
-              row->now.inclusive, weigh_change (projection, row) };
-
-      if (line.weight >= least && row->place.line > 0
-          && !(row->flags & (HL_ROW_UNALIGNED | HL_ROW_LOWER_BOUND)))
-        g_array_append_val (lines, line);
-    }
+  return hl_cost_subtract (line->after.cost, line->before.cost);
 }
 
 static int
-compare_weights (gconstpointer a, gconstpointer b)
+compare_lines (gconstpointer a, gconstpointer b)
 {
-  return HL_COMPARE (((const HlChangedLine *)b)->weight, ((const HlChangedLine *)a)->weight);
+  return HL_COMPARE (fabs (get_change (b)), fabs (get_change (a)));
 }
 
 GArray *
-hl_changed_lines_new (HlProjection *projection, GCancellable *cancellable)
+hl_changed_lines_new (const HlProjection *projection, GCancellable *cancellable)
 {
-  g_autoptr (GArray) functions = g_array_new (FALSE, FALSE, sizeof (guint32));
   GArray *lines = g_array_new (FALSE, FALSE, sizeof (HlChangedLine));
+  g_autoptr (GArray) suspects = NULL;
+  g_autoptr (GArray) drafts = NULL;
 
-  if (projection->base == NULL || !hl_profile_has (projection->profile, HL_HAS_LINES)
+  if (!hl_profile_has (projection->profile, HL_HAS_LINES)
       || !hl_profile_has (projection->base->profile, HL_HAS_LINES))
     return lines;
-  choose_files (projection, projection->base, functions, cancellable);
-  choose_files (projection, projection, functions, cancellable);
-  for (guint i = 0; i < functions->len; i++)
-    add_lines (projection, g_array_index (functions, guint32, i), lines, cancellable);
-  g_array_sort (lines, compare_weights);
-  return g_array_set_size (lines, MIN (lines->len, MOST_LINES));
+  suspects = list_suspects (projection);
+  if (suspects->len == 0 || g_array_index (suspects, Suspect, 0).change == 0)
+    return lines;
+
+  drafts = pair_lines (projection, suspects, cancellable);
+  for (guint i = 0; i < drafts->len; i++)
+    {
+      const Draft *draft = &g_array_index (drafts, Draft, i);
+      HlChangedLine line = draft->line;
+
+      if (!hl_projection_is_news (projection, line.after.cost, line.before.cost))
+        continue;
+      line.before.cost = hl_projection_scale_base (projection, line.before.cost);
+      if (!hl_projection_is_trivial (projection, get_change (&line))
+          && fabs (get_change (&line))
+                 <= MOST_EXCESS * fabs (g_array_index (suspects, Suspect, draft->suspect).change)
+          && !hl_file_is_system (line.removed.file ?: line.place.file))
+        g_array_append_val (lines, line);
+    }
+  g_array_sort (lines, compare_lines);
+  return lines;
 }

@@ -1,18 +1,27 @@
-/* The lines of the program's own code that caused most of a change between two runs. */
+/* The lines of the program's own code that caused a change between two runs. */
 
 #pragma once
 
-#include "analysis/hl-projection.h"
+#include "analysis/branches/hl-loops.h"
+#include "analysis/compare/hl-comparison.h"
 
-/* A line of the program's own code in two runs. Its costs are with calls, as Source shows them. */
+/* A line in one run. */
 typedef struct
 {
-  HlPlace place;
-  guint32 function;
-  HlCost before;
-  HlCost after;
-  double weight; /* the change in the line itself and in the system code that it calls */
+  HlCost cost;  /* of itself and of the system code that it calls, on the projection's scale */
+  guint64 runs; /* how often it ran; 0 if unknown */
+  HlLoop loop;  /* the innermost around it */
+} HlLineSide;
+
+typedef struct
+{
+  HlPlace place;    /* in the newer run; for a removed line, where it stood, if that is known */
+  HlPlace removed;  /* in the older run, if the line has no successor; otherwise its line is 0 */
+  guint32 function; /* that has its cost */
+  HlLineSide before;
+  HlLineSide after;
 } HlChangedLine;
 
-/* The few (HlChangedLine) that caused most of the change in a comparison, the largest first. */
-GArray *hl_changed_lines_new (HlProjection *projection, GCancellable *cancellable);
+/* The lines (HlChangedLine) whose change is news, in the functions that changed most. The largest
+ * change comes first. */
+GArray *hl_changed_lines_new (const HlProjection *projection, GCancellable *cancellable);

@@ -1,5 +1,6 @@
 #include "analysis/overview/hl-summary.h"
 
+#include "analysis/compare/hl-comparison.h"
 #include "analysis/hl-function-order.h"
 #include "analysis/hl-totals.h"
 #include "base/hl-index-table.h"
@@ -40,7 +41,8 @@ sum_objects (const HlProjection *projection)
   return objects;
 }
 
-/* The first LIMIT functions in ORDER, without those whose cost or change is nothing. */
+/* The first LIMIT functions in ORDER, without those whose cost is nothing or whose change is no
+ * news. */
 static GArray *
 list_top (const HlProjection *projection, HlFunctionOrder order, guint32 limit)
 {
@@ -49,11 +51,11 @@ list_top (const HlProjection *projection, HlFunctionOrder order, guint32 limit)
   for (guint i = functions->len; i-- > 0;)
     {
       guint32 function = g_array_index (functions, guint32, i);
-      HlCost before = order == HL_ORDER_SELF
-                          ? 0
-                          : hl_projection_scale_base (projection, projection->base->self[function]);
 
-      if (projection->self[function] == before)
+      if (order == HL_ORDER_SELF
+              ? projection->self[function] == 0
+              : hl_projection_is_trivial (projection,
+                                          hl_projection_get_self_news (projection, function)))
         g_array_set_size (functions, i);
     }
   return functions;

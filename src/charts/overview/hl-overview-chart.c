@@ -1,13 +1,16 @@
 #include "charts/overview/hl-overview-chart.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
+#include "charts/overview/hl-overview-items.h"
 #include "report/hl-report.h"
 #include "report/hl-describe.h"
 #include "report/hl-function-columns.h"
 #include "base/hl-plain-text.h"
 
-#define PADDING 10
+#define PADDING HL_OVERVIEW_PADDING
+#define MIN_WIDTH 640
 /* In lines of text. */
 #define ROW_HEIGHT 1.7
 #define MIN_NAME_WIDTH 18
@@ -26,19 +29,12 @@ struct _HlOverviewChart
   double widths[HL_MAX_FUNCTION_COLUMNS];
   double width;
   double row_height;
+
+  GArray *items;  /* HlOverviewItem, from the top */
+  guint table_at; /* the item before which the table stands */
 };
 
 G_DEFINE_FINAL_TYPE (HlOverviewChart, hl_overview_chart, HL_TYPE_CHART)
-
-static void
-hl_overview_chart_measure (HlChart *chart, double *width, double *height)
-{
-  HlOverviewChart *self = HL_OVERVIEW_CHART (chart);
-  guint n_rows = self->cells->len / self->n_columns;
-
-  *width = self->width;
-  *height = n_rows * self->row_height;
-}
 
 static void
 paint_bar (cairo_t *cr, HlColor color, double x, double y, double length)
@@ -49,15 +45,14 @@ paint_bar (cairo_t *cr, HlColor color, double x, double y, double length)
 }
 
 static void
-hl_overview_chart_paint (HlChart *chart, cairo_t *cr, const HlPalette *palette)
+paint_table (HlOverviewChart *self, cairo_t *cr, const HlPalette *palette, double y)
 {
-  HlOverviewChart *self = HL_OVERVIEW_CHART (chart);
   g_autoptr (PangoLayout) layout = hl_draw_new_layout (self->font);
   double margin = floor ((self->row_height - hl_draw_get_line_height (layout)) / 2);
-  double x = 0, y = 0;
+  double x = 0;
 
   hl_draw_set_color (cr, palette->surface);
-  cairo_rectangle (cr, 0, 0, self->width, self->row_height);
+  cairo_rectangle (cr, 0, y, self->width, self->row_height);
   cairo_fill (cr);
   for (guint i = 0; i < self->cells->len; i++)
     {
@@ -89,6 +84,35 @@ hl_overview_chart_paint (HlChart *chart, cairo_t *cr, const HlPalette *palette)
           y += self->row_height;
         }
     }
+}
+
+/* Gives the height. CR is NULL to measure only. */
+static double
+place_page (HlOverviewChart *self, cairo_t *cr, const HlPalette *palette)
+{
+  const HlOverviewItem *items = (const HlOverviewItem *)self->items->data;
+  HlOverviewPage page = { cr, palette, self->font, self->width, self->row_height };
+  guint n_rows = self->cells->len / self->n_columns;
+
+  hl_overview_page_place (&page, items, self->table_at);
+  if (cr != NULL)
+    paint_table (self, cr, palette, page.y);
+  page.y += n_rows * self->row_height;
+  hl_overview_page_place (&page, items + self->table_at, self->items->len - self->table_at);
+  return page.y;
+}
+
+static void
+hl_overview_chart_measure (HlChart *chart, double *width, double *height)
+{
+  *width = HL_OVERVIEW_CHART (chart)->width;
+  *height = place_page (HL_OVERVIEW_CHART (chart), NULL, hl_palette_get (FALSE, FALSE));
+}
+
+static void
+hl_overview_chart_paint (HlChart *chart, cairo_t *cr, const HlPalette *palette)
+{
+  place_page (HL_OVERVIEW_CHART (chart), cr, palette);
 }
 
 static void
@@ -140,6 +164,7 @@ hl_overview_chart_finalize (GObject *object)
 
   hl_projection_unref (self->projection);
   pango_font_description_free (self->font);
+  g_array_unref (self->items);
   g_array_unref (self->cells);
   g_array_unref (self->functions);
   G_OBJECT_CLASS (hl_overview_chart_parent_class)->finalize (object);
@@ -175,8 +200,7 @@ add_cells (HlOverviewChart *self, GArray *functions, gboolean percent, gboolean 
     {
       guint32 first = g_array_index (functions, guint32, 0);
 
-      rows.largest_change = fabs (hl_projection_get_change (projection, projection->self[first],
-                                                            projection->base->self[first]));
+      rows.largest_change = fabs (hl_projection_get_self_news (projection, first));
     }
   hl_function_columns_list (&rows, FALSE, columns);
   for (; columns[self->n_columns].title != NULL; self->n_columns++)
@@ -218,22 +242,8 @@ lay_out (HlOverviewChart *self)
       self->widths[column] = ceil (fmin (widest, MAX_NAME_WIDTH * line)) + 1 + 2 * PADDING;
       self->width += self->widths[column];
     }
-}
-
-static void
-add_sentences (HlChart *chart, const HlOverviewSection *section)
-{
-  for (guint i = 0; i < section->rows->len; i++)
-    {
-      const HlOverviewRow *row = &g_array_index (section->rows, HlOverviewRow, i);
-
-      if (row->kind == HL_OVERVIEW_TEXT || row->kind == HL_OVERVIEW_NOTE)
-        {
-          g_autofree char *line = hl_plain_line (row->text);
-
-          hl_chart_add_note (chart, line);
-        }
-    }
+  self->widths[0] += fmax (MIN_WIDTH - self->width, 0);
+  self->width = fmax (self->width, MIN_WIDTH);
 }
 
 HlChart *
@@ -254,9 +264,15 @@ hl_overview_chart_new (const HlOverview *overview,
   add_cells (self, self->functions, percent, short_names);
   lay_out (self);
 
-  hl_chart_set_caption (HL_CHART (self), table->table_title, self->projection);
-  for (guint i = 0; i < overview->n_sections; i++)
-    if (!overview->sections[i].is_window_only)
-      add_sentences (HL_CHART (self), &overview->sections[i]);
+  hl_chart_set_caption (HL_CHART (self), _ ("Overview"), self->projection);
+  self->items = hl_overview_items_new ();
+  for (const HlOverviewSection *section = overview->sections;
+       section < overview->sections + overview->n_sections; section++)
+    {
+      if (!section->is_window_only)
+        hl_overview_items_add (self->items, section, section == table, percent, short_names);
+      if (section == table)
+        self->table_at = self->items->len;
+    }
   return HL_CHART (self);
 }

@@ -1,5 +1,5 @@
-/* The Overview for export: its top functions or changes in the columns of the function list, with
- * its sentences below. The text form lists every function. */
+/* The Overview for export: all its sections, with the top functions or changes in the columns of
+ * the function list. The text form lists every function. */
 #pragma once
 
 #include "charts/hl-chart.h"

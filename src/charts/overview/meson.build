@@ -1,3 +1,4 @@
 charts_sources += files(
   'hl-overview-chart.c',
+  'hl-overview-items.c',
 )

@@ -9,6 +9,7 @@ typedef enum
   HL_LINK_CODE,
   HL_LINK_VIEW,
   HL_LINK_THREAD,
+  HL_LINK_EVENT,
 } HlLinkKind;
 
 typedef struct
@@ -41,4 +42,11 @@ static inline HlLink
 hl_link_to_thread (guint32 thread)
 {
   return (HlLink){ HL_LINK_THREAD, HL_NONE, HL_NONE, .thread = thread };
+}
+
+/* Stays on the page, and switches to EVENT. */
+static inline HlLink
+hl_link_to_event (guint32 event)
+{
+  return (HlLink){ HL_LINK_EVENT, event, HL_NONE };
 }

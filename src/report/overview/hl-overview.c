@@ -22,7 +22,10 @@ clear_row (gpointer data)
 
   g_free (row->name);
   g_free (row->short_name);
+  g_free (row->remark);
   g_free (row->text);
+  g_free (row->trail);
+  g_free (row->advice);
   g_free (row->value);
   g_free (row->percent);
   g_free (row->tooltip);

@@ -10,11 +10,13 @@
 
 typedef enum
 {
-  HL_OVERVIEW_FACT,   /* a value above its name */
-  HL_OVERVIEW_TEXT,   /* a sentence by itself */
-  HL_OVERVIEW_NOTE,   /* a sentence under a name, if it has one; a warning if it has no icon */
-  HL_OVERVIEW_BAR,    /* a name, any text, a bar from 0 to 1 and a value */
-  HL_OVERVIEW_CHANGE, /* the same, with a bar from -1 to 1 */
+  HL_OVERVIEW_FACT,     /* a value above its name */
+  HL_OVERVIEW_HEADLINE, /* the sentence that the page is about */
+  HL_OVERVIEW_HINT,     /* a quiet sentence; in the window, with a button for its action, if any */
+  HL_OVERVIEW_TEXT,     /* a sentence by itself */
+  HL_OVERVIEW_NOTE,     /* a sentence under a name, if it has one; a warning if it has no icon */
+  HL_OVERVIEW_BAR,      /* a name, any text, a bar from 0 to 1 and a value */
+  HL_OVERVIEW_CHANGE,   /* the same, with a bar from -1 to 1 */
 } HlOverviewRowKind;
 
 /* It holds each form that the display settings may ask for, so that they need no new analysis. */
@@ -23,25 +25,36 @@ typedef struct
   HlOverviewRowKind kind;
   char *name;
   char *short_name; /* NULL if it is the name */
+  char *remark;     /* a few quiet words after the name; may be NULL */
   char *text;
+  char *trail;  /* of a note: one quiet line, whose end matters most; may be NULL */
+  char *advice; /* of a note: a further sentence; may be NULL */
   char *value;
   char *percent; /* NULL if it is the value */
   double bar;
   char *tooltip;
   const char *icon; /* the name of the view whose icon it bears */
   HlLink link;
+  const char *action; /* of a hint, whose name is the label */
 } HlOverviewRow;
+
+static inline gboolean
+hl_overview_row_is_sentence (const HlOverviewRow *self)
+{
+  return self->kind == HL_OVERVIEW_HEADLINE || self->kind == HL_OVERVIEW_HINT
+         || self->kind == HL_OVERVIEW_TEXT;
+}
 
 typedef struct
 {
   const char *title;       /* may be NULL */
   GArray *rows;            /* HlOverviewRow */
-  const char *placeholder; /* for the window while there is no row; if NULL it shows nothing */
+  const char *placeholder; /* while there is no row; if NULL it shows nothing */
   gboolean is_column;      /* it may stand beside its neighbours */
 
-  /* The export has the sentences of all sections, below the table of the first that offers one. */
+  /* The export has all rows. The first section that offers a table has that in place of its bars.
+   */
   gboolean is_window_only;
-  const char *table_title;
   GArray *table_functions; /* one of the summary's */
 } HlOverviewSection;
 

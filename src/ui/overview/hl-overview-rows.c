@@ -1,15 +1,11 @@
 #include "ui/overview/hl-overview-rows.h"
 
-#include <math.h>
-
 #include "ui/hl-view.h"
 #include "base/hl-plain-text.h"
 #include "ui/widgets/hl-table-cell.h"
-#include "charts/hl-draw.h"
+#include "charts/overview/hl-overview-items.h"
 #include "ui/widgets/hl-wrap-box.h"
 
-#define BAR_WIDTH 72
-#define BAR_HEIGHT 8
 #define VALUE_CHARACTERS 8
 #define LINK_KEY "hl-overview-link"
 #define TOOLTIP_KEY "hl-overview-tooltip"
@@ -89,24 +85,51 @@ create_tile (const char *figure, const char *caption, const char *tooltip)
   return tile;
 }
 
-static GtkWidget *
-create_note (const char *title, const char *text, const char *view)
+static void
+append_paragraph (GtkWidget *box, const char *text)
 {
-  g_autofree char *icon_name = view != NULL ? g_strdup_printf ("heatline-%s-symbolic", view) : NULL;
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
-  GtkWidget *words = gtk_box_new (GTK_ORIENTATION_VERTICAL, 1);
-  GtkWidget *row = wrap_in_row (box, title, text);
   g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
-  GtkWidget *label;
+  GtkLabel *label = GTK_LABEL (append_label (box, text, NULL));
 
-  if (title != NULL)
-    append_label (words, title, "caption-heading");
-  label = append_label (words, text, NULL);
   /* A hyphen would read as part of a name. */
   pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
-  gtk_label_set_attributes (GTK_LABEL (label), attributes);
-  gtk_label_set_wrap (GTK_LABEL (label), TRUE);
-  gtk_label_set_wrap_mode (GTK_LABEL (label), PANGO_WRAP_WORD_CHAR);
+  gtk_label_set_attributes (label, attributes);
+  gtk_label_set_wrap (label, TRUE);
+  gtk_label_set_wrap_mode (label, PANGO_WRAP_WORD_CHAR);
+}
+
+static void
+append_caption (GtkWidget *box, const char *text, PangoEllipsizeMode ellipsis)
+{
+  GtkWidget *label = append_label (box, text, "caption");
+
+  gtk_widget_add_css_class (label, "dim-label");
+  gtk_label_set_ellipsize (GTK_LABEL (label), ellipsis);
+}
+
+static GtkWidget *
+create_note (const char *title, const HlOverviewRow *note)
+{
+  g_autofree char *icon_name
+      = note->icon != NULL ? g_strdup_printf ("heatline-%s-symbolic", note->icon) : NULL;
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
+  GtkWidget *words = gtk_box_new (GTK_ORIENTATION_VERTICAL, 1);
+  GtkWidget *row = wrap_in_row (box, title, note->text);
+
+  if (title != NULL)
+    {
+      GtkWidget *heading = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
+
+      append_label (heading, title, "caption-heading");
+      if (note->remark != NULL)
+        append_caption (heading, note->remark, PANGO_ELLIPSIZE_END);
+      gtk_box_append (GTK_BOX (words), heading);
+    }
+  append_paragraph (words, note->text);
+  if (note->trail != NULL)
+    append_caption (words, note->trail, PANGO_ELLIPSIZE_START);
+  if (note->advice != NULL)
+    append_paragraph (words, note->advice);
   gtk_widget_set_hexpand (words, TRUE);
 
   gtk_box_append (GTK_BOX (box), gtk_image_new_from_icon_name (
@@ -121,71 +144,65 @@ static void
 draw_bar (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
 {
   const Bar *bar = data;
-  const HlPalette *palette = hl_theme_get_palette ();
-  double size = fabs (bar->share);
-  double length = MAX (size * width / (bar->is_change ? 2 : 1), size > 0 ? 2 : 0);
 
-  hl_draw_rounded_rectangle (cr, 0, 0, width, height, height / 2.0);
-  cairo_clip (cr);
-  hl_draw_set_color (cr, hl_cell_get_track_color (palette));
-  cairo_paint (cr);
-
-  /* The faint end of a ramp would not show on the track. */
-  if (bar->is_change)
-    {
-      hl_draw_set_color (cr, hl_palette_change (palette, copysign (0.6 + 0.4 * size, bar->share)));
-      cairo_rectangle (cr, width / 2.0, 0, copysign (length, bar->share), height);
-    }
-  else
-    {
-      hl_draw_set_color (cr, hl_palette_heat (palette, 0.4 + 0.6 * size));
-      cairo_rectangle (cr, 0, 0, length, height);
-    }
-  cairo_fill (cr);
+  hl_overview_paint_bar (cr, hl_theme_get_palette (), &(cairo_rectangle_t){ 0, 0, width, height },
+                         bar->share, bar->is_change);
 }
 
 static GtkWidget *
-create_bar (
-    const char *name, const char *detail, const char *value, double share, gboolean is_change)
+create_bar (const char *name,
+            const char *value,
+            const HlOverviewRow *content,
+            GtkSizeGroup *details)
 {
+  const char *detail = content->text;
+  gboolean is_change = content->kind == HL_OVERVIEW_CHANGE;
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 8);
   GtkWidget *row = wrap_in_row (box, name, value);
   GtkWidget *label = append_label (box, name, NULL);
-  GtkWidget *bar = g_object_new (GTK_TYPE_DRAWING_AREA, "content-width", BAR_WIDTH,
-                                 "content-height", BAR_HEIGHT, "valign", GTK_ALIGN_CENTER,
-                                 "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
+  GtkWidget *bar
+      = g_object_new (GTK_TYPE_DRAWING_AREA, "content-width", HL_OVERVIEW_BAR_WIDTH,
+                      "content-height", HL_OVERVIEW_BAR_HEIGHT, "valign", GTK_ALIGN_CENTER,
+                      "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
 
   gtk_label_set_ellipsize (GTK_LABEL (label), hl_draw_choose_ellipsis (name));
   gtk_label_set_max_width_chars (GTK_LABEL (label), 16);
   gtk_widget_set_hexpand (label, TRUE);
+  if (content->remark != NULL)
+    gtk_widget_set_margin_end (
+        append_label (box, content->remark, content->bar != 0 ? NULL : "dim-label"), 8);
   if (detail != NULL)
     {
       label = append_label (box, detail, "numeric");
       /* A change's detail is numbers, which must stay whole. */
       if (!is_change)
         gtk_label_set_ellipsize (GTK_LABEL (label), PANGO_ELLIPSIZE_START);
+      else
+        gtk_size_group_add_widget (details, label);
+      gtk_label_set_xalign (GTK_LABEL (label), 1);
       gtk_label_set_max_width_chars (GTK_LABEL (label), 24);
       gtk_widget_add_css_class (label, "dim-label");
     }
   gtk_drawing_area_set_draw_func (
       GTK_DRAWING_AREA (bar), draw_bar,
-      g_memdup2 (&(Bar){ CLAMP (share, -1, 1), is_change }, sizeof (Bar)), g_free);
+      g_memdup2 (&(Bar){ CLAMP (content->bar, -1, 1), is_change }, sizeof (Bar)), g_free);
   gtk_box_append (GTK_BOX (box), bar);
 
   label = append_label (box, value, "numeric");
+  if (is_change && content->bar == 0)
+    gtk_widget_add_css_class (label, "dim-label");
   gtk_label_set_xalign (GTK_LABEL (label), 1);
   gtk_label_set_width_chars (GTK_LABEL (label), VALUE_CHARACTERS);
   return row;
 }
 
 static GtkWidget *
-create_list_row (const HlOverviewRow *row, const HlOverviewDisplay *display)
+create_list_row (const HlOverviewRow *row, const HlOverviewDisplay *display, GtkSizeGroup *details)
 {
   const char *name = display->short_names && row->short_name != NULL ? row->short_name : row->name;
   const char *value = display->percent && row->percent != NULL ? row->percent : row->value;
-  GtkWidget *widget = row->kind == HL_OVERVIEW_NOTE ? create_note (name, row->text, row->icon)
-                                                    : create_bar (name, row->text, value, row->bar,
-                                                                  row->kind == HL_OVERVIEW_CHANGE);
+  GtkWidget *widget = row->kind == HL_OVERVIEW_NOTE ? create_note (name, row)
+                                                    : create_bar (name, value, row, details);
 
   hl_overview_set_tooltip (widget, row->tooltip);
   gtk_list_box_row_set_activatable (GTK_LIST_BOX_ROW (widget), row->link.kind != HL_LINK_NONE);
@@ -213,11 +230,33 @@ create_list (GtkWidget *heading, const HlOverviewDisplay *display)
   return list;
 }
 
+static GtkWidget *
+create_sentence (const HlOverviewRow *row)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
+  GtkWidget *label = append_label (box, row->text,
+                                   row->kind == HL_OVERVIEW_HEADLINE ? "heading"
+                                   : row->kind == HL_OVERVIEW_HINT   ? "dim-label"
+                                                                     : NULL);
+  GtkWidget *button;
+
+  gtk_label_set_wrap (GTK_LABEL (label), TRUE);
+  gtk_widget_set_hexpand (label, TRUE);
+  if (row->action == NULL)
+    return box;
+  button = g_object_new (GTK_TYPE_BUTTON, "label", row->name, "action-name", row->action, "valign",
+                         GTK_ALIGN_CENTER, NULL);
+  g_object_bind_property (button, "sensitive", button, "visible", G_BINDING_SYNC_CREATE);
+  gtk_box_append (GTK_BOX (box), button);
+  return box;
+}
+
 GtkWidget *
 hl_overview_section_widget_new (const HlOverviewSection *section, const HlOverviewDisplay *display)
 {
   const HlOverviewRow *rows = (HlOverviewRow *)(gpointer)section->rows->data;
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 6);
+  g_autoptr (GtkSizeGroup) details = gtk_size_group_new (GTK_SIZE_GROUP_HORIZONTAL);
   GtkWidget *heading = NULL;
   GtkWidget *group = NULL; /* of the neighbours that are of one kind */
 
@@ -233,9 +272,9 @@ hl_overview_section_widget_new (const HlOverviewSection *section, const HlOvervi
     {
       const HlOverviewRow *row = &rows[i];
 
-      if (row->kind == HL_OVERVIEW_TEXT)
+      if (hl_overview_row_is_sentence (row))
         {
-          gtk_label_set_wrap (GTK_LABEL (append_label (box, row->text, NULL)), TRUE);
+          gtk_box_append (GTK_BOX (box), create_sentence (row));
           continue;
         }
       if (i == 0 || rows[i - 1].kind != row->kind)
@@ -247,7 +286,7 @@ hl_overview_section_widget_new (const HlOverviewSection *section, const HlOvervi
       if (row->kind == HL_OVERVIEW_FACT)
         gtk_widget_set_parent (create_tile (row->value, row->name, row->tooltip), group);
       else
-        gtk_list_box_append (GTK_LIST_BOX (group), create_list_row (row, display));
+        gtk_list_box_append (GTK_LIST_BOX (group), create_list_row (row, display, details));
     }
   return box;
 }

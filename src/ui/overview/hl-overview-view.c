@@ -97,7 +97,7 @@ activate_row (HlOverviewView *self, GtkListBoxRow *row)
     show_function (self, link.function, has_place ? &link.place : NULL);
   else if (link.kind == HL_LINK_THREAD)
     filter_to_thread (self, link.thread);
-  else
+  else if (link.kind == HL_LINK_VIEW)
     {
       if (link.function != HL_NONE)
         hl_selection_select (get_selection (self), link.function);

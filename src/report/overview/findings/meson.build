@@ -1,5 +1,6 @@
 # A kind sees the findings of those before it, which also come first among equals.
 foreach name : [
+  'superlinear',
   'hot-function',
   'hot-call',
   'hot-line',

@@ -1,43 +1,27 @@
-/* When comparing: the change of the total, and the lines and functions that changed most. */
+/* When comparing: the lines and functions whose change is news, and why they changed. */
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "analysis/compare/hl-line-changes.h"
+#include "report/compare/hl-change-reasons.h"
 #include "report/hl-describe.h"
 #include "report/hl-format.h"
 #include "report/overview/hl-overview.h"
 
-static char *
-describe_line (const HlProjection *projection, const HlChangedLine *line)
-{
-  g_autofree char *place
-      = g_strdup_printf ("%s:%u", hl_path_get_base (line->place.file), line->place.line);
-  g_autofree char *before = hl_format_cost_compact (
-      projection->event, (double)hl_projection_scale_base (projection, line->before));
-  g_autofree char *after = hl_format_cost_compact (projection->event, (double)line->after);
-  g_autofree char *change = hl_format_change (
-      projection, hl_projection_get_change (projection, line->after, line->before), TRUE);
-
-  /* Translators: a source line, two costs, and a signed percentage. */
-  return g_strdup_printf (_ ("%s went from %s to %s with its calls: %s of the older total."), place,
-                          before, after, change);
-}
-
 static void
-add_lines (HlOverviewSection *section, HlProjection *projection, GCancellable *cancellable)
+add_reasons (HlOverviewSection *section, const HlProjection *projection, GCancellable *cancellable)
 {
   g_autoptr (GArray) lines = hl_changed_lines_new (projection, cancellable);
+  g_autoptr (GArray) reasons = hl_change_reasons_new (projection, lines, cancellable);
 
-  for (guint i = 0; i < lines->len; i++)
+  for (guint i = 0; i < reasons->len; i++)
     {
-      const HlChangedLine *line = &g_array_index (lines, HlChangedLine, i);
-      gboolean is_cheaper = hl_projection_get_change (projection, line->after, line->before) < 0;
+      HlChangeReason *reason = &g_array_index (reasons, HlChangeReason, i);
       HlOverviewRow row = {
         .kind = HL_OVERVIEW_NOTE,
-        .name = g_strdup (is_cheaper ? _ ("Cheaper line") : _ ("Costlier line")),
-        .text = describe_line (projection, line),
+        .name = g_strdup (reason->title),
+        .text = g_steal_pointer (&reason->text),
         .icon = "source",
-        .link = hl_link_to_code (line->function, &line->place),
+        .link = hl_link_to_code (reason->function, reason->place.line > 0 ? &reason->place : NULL),
       };
 
       hl_overview_section_add (section, &row);
@@ -45,34 +29,50 @@ add_lines (HlOverviewSection *section, HlProjection *projection, GCancellable *c
 }
 
 static char *
-format_side (const HlProjection *side, guint32 function, HlCost cost)
+format_side (const HlProjection *projection, HlFunctionFlags flags, HlCost cost)
 {
-  return hl_format_mark (hl_mark_for_self (side->flags[function]),
-                         hl_format_value (side, cost, FALSE));
+  return hl_format_mark (
+      hl_mark_for_self (flags),
+      hl_format_value (projection, hl_projection_get_mean (projection, cost), FALSE));
+}
+
+static char *
+remark_on (const HlProjection *projection, guint32 function)
+{
+  const HlComparison *comparison = projection->comparison;
+  g_autofree char *exponent = hl_format_exponent (hl_projection_get_exponent (
+      projection, comparison->before[function], comparison->after[function]));
+
+  /* Translators: how a cost grows with the input: 1 is linear and 2 quadratic. */
+  return exponent != NULL ? g_strdup_printf (_ ("exponent %s"), exponent)
+                          : g_strdup (hl_describe_presence (projection, function));
 }
 
 static void
 add_functions (HlOverviewSection *section, const HlProjection *projection, const GArray *changes)
 {
+  const HlComparison *comparison = projection->comparison;
   double largest = 0;
 
   for (guint i = 0; i < MIN (changes->len, HL_OVERVIEW_BARS); i++)
     {
-      guint32 function = g_array_index (changes, guint32, i);
-      double change = hl_projection_get_change (projection, projection->self[function],
-                                                projection->base->self[function]);
+      guint32 f = g_array_index (changes, guint32, i);
+      double change = hl_comparison_get_change (comparison, f);
       g_autofree char *before
-          = format_side (projection->base, function,
-                         hl_projection_scale_base (projection, projection->base->self[function]));
-      g_autofree char *after = format_side (projection, function, projection->self[function]);
-      HlOverviewRow row = hl_overview_row_for_function (projection, function);
+          = format_side (projection, projection->base->flags[f], comparison->before[f]);
+      g_autofree char *after = format_side (projection, projection->flags[f], comparison->after[f]);
+      HlOverviewRow row;
 
+      if (g_str_equal (before, after))
+        continue;
       largest = MAX (largest, fabs (change));
+      row = hl_overview_row_for_function (projection, f);
       row.kind = HL_OVERVIEW_CHANGE;
+      row.remark = remark_on (projection, f);
       row.text = g_strconcat (before, " → ", after, NULL);
-      row.value = hl_format_change (projection, change, FALSE);
+      row.value = hl_format_change (projection, change / projection->n_runs, FALSE);
       row.percent = hl_format_change (projection, change, TRUE);
-      row.bar = change / largest;
+      row.bar = hl_projection_get_change_level (projection, change, largest);
       hl_overview_section_add (section, &row);
     }
 }
@@ -84,12 +84,13 @@ fill (HlOverviewSection *section, const HlSummary *summary, GCancellable *cancel
 
   if (projection->base == NULL)
     return;
-  section->title = _ ("Since the Older Run");
-  section->table_title = _ ("Largest Changes of Self Cost");
-  section->table_functions = summary->changes;
-  hl_overview_section_add (
-      section, &(HlOverviewRow){ HL_OVERVIEW_TEXT, .text = hl_describe_total_change (projection) });
-  add_lines (section, projection, cancellable);
+  section->title = _ ("What Changed");
+  section->placeholder = projection->comparison->margin > 0
+                             ? _ ("No function changed by more than noise can explain.")
+                             : _ ("No function changed by as much as 0.1 % of the total.");
+  if (summary->changes->len > 0)
+    section->table_functions = summary->changes;
+  add_reasons (section, projection, cancellable);
   add_functions (section, projection, summary->changes);
 }
 

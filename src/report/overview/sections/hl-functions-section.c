@@ -24,7 +24,7 @@ fill (HlOverviewSection *section, const HlSummary *summary, GCancellable *cancel
 {
   const HlProjection *projection = summary->projection;
 
-  section->title = section->table_title = _ ("Top Functions by Self Cost");
+  section->title = _ ("Top Functions by Self Cost");
   section->table_functions = summary->functions;
   section->is_column = TRUE;
   for (guint i = 0; i < MIN (summary->functions->len, HL_OVERVIEW_BARS); i++)

@@ -1,9 +1,10 @@
 # In the order of the page.
 foreach name : [
+  'verdict',
+  'changes',
   'facts',
   'origins',
   'warnings',
-  'changes',
   'findings',
   'functions',
   'objects',

@@ -1,0 +1,177 @@
+#include "analysis/compare/hl-run-costs.h"
+
+#include <string.h>
+
+#include "analysis/compare/hl-inlining-moves.h"
+
+/* So many counts have no common divisor by chance. */
+#define GROUPS_FOR_DIVISOR 10
+
+typedef struct
+{
+  HlRunCosts *costs;
+  const HlProjection *side;
+  HlCost *run; /* by function, of the run being summed */
+
+  const guint32 *owners;
+  HlSamplePrice price;
+  gboolean is_drawn; /* the track holds samples, and no measured steps */
+  HlCost drawn;      /* their cost */
+  HlCost smallest;   /* of their groups */
+  guint64 divisor;   /* of their groups' counts */
+  guint64 n_groups;
+} Summer;
+
+static void
+add_self (guint32 function, HlCost cost, gpointer data)
+{
+  Summer *self = data;
+
+  self->run[function] = hl_cost_add (self->run[function], cost);
+}
+
+static guint64
+find_common_divisor (guint64 a, guint64 b)
+{
+  while (b != 0 && a != 1)
+    {
+      guint64 rest = a % b;
+
+      a = b;
+      b = rest;
+    }
+  return a;
+}
+
+static void
+add_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
+{
+  Summer *self = data;
+  HlRunCosts *costs = self->costs;
+
+  for (const HlSampleGroup *group = groups; group < groups + n_groups; group++)
+    {
+      HlCost cost = hl_sample_group_get_cost (group, self->price);
+      guint32 function = self->owners[group->stack];
+
+      add_self (function, cost, self);
+      if (!self->side->profile->frames[group->stack].is_inlined)
+        costs->outlined[function] = hl_cost_add (costs->outlined[function], cost);
+      if (!self->is_drawn || cost == 0)
+        continue;
+      costs->squares[function] += (double)cost * (double)cost / (double)group->count;
+      self->drawn = hl_cost_add (self->drawn, cost);
+      self->smallest = MIN (self->smallest, cost);
+      self->divisor = find_common_divisor (self->divisor, group->count);
+      self->n_groups++;
+    }
+}
+
+static void
+sum_run (Summer *self, guint32 run, GCancellable *cancellable)
+{
+  const HlProjection *side = self->side;
+  const HlProfile *profile = side->profile;
+
+  for (guint32 i = 0; i < profile->n_parts && self->owners == NULL; i++)
+    if (side->runs[i] == run)
+      hl_projection_foreach_part_self (side, i, add_self, self);
+
+  for (guint32 i = 0; i < profile->n_tracks && !g_cancellable_is_cancelled (cancellable); i++)
+    {
+      const HlTrack *track = &profile->tracks[i];
+
+      self->price = hl_profile_get_sample_price (profile, track, side->event);
+      self->is_drawn = hl_profile_is_sampled (profile) && !track->is_uncounted;
+      if (side->kept_tracks[i] && side->runs[track->part] == run && self->owners != NULL
+          && (self->price.per_sample > 0 || self->price.per_weight > 0))
+        hl_projection_foreach_group (side, track, side->view_options.filter.from,
+                                     side->view_options.filter.to, FALSE, add_groups, self);
+    }
+}
+
+static void
+end_run (Summer *self, guint32 n, gboolean normalize)
+{
+  HlRunCosts *costs = self->costs;
+  const HlProjection *side = self->side;
+  HlCost total = 0;
+  double scale;
+
+  for (guint32 f = 0; f < side->n_functions; f++)
+    total = hl_cost_add (total, self->run[f]);
+  scale = normalize ? hl_share (side->total, total) / side->n_runs : 1;
+  hl_spread_add (&costs->total, (double)total, n);
+  for (guint32 f = 0; f < side->n_functions; f++)
+    {
+      if (costs->spreads != NULL)
+        hl_spread_add (&costs->spreads[f], scale * (double)self->run[f], n);
+      costs->self[f] = hl_cost_add (costs->self[f], self->run[f]);
+      self->run[f] = 0;
+    }
+}
+
+/* Some files give sums in place of samples. A sample then costs no more than the smallest sum, and
+ * where counts are multiples of a period, it is that period. */
+static void
+weigh_samples (Summer *self)
+{
+  HlRunCosts *costs = self->costs;
+  gboolean is_uncounted = hl_profile_has_caveat (self->side->profile, HL_CAVEAT_UNCOUNTED_SAMPLES);
+  double period = self->n_groups >= GROUPS_FOR_DIVISOR ? (double)self->divisor : 1, squares = 0;
+
+  for (guint32 f = 0; f < self->side->n_functions && self->drawn > 0; f++)
+    {
+      costs->squares[f] = is_uncounted ? (double)costs->self[f] * (double)self->smallest
+                                       : costs->squares[f] * period;
+      squares += costs->squares[f];
+    }
+  costs->sample = self->drawn > 0 ? squares / (double)self->drawn : 0;
+}
+
+void
+hl_run_costs_init (HlRunCosts *self,
+                   const HlProjection *side,
+                   const HlProjection *other,
+                   gboolean normalize,
+                   GCancellable *cancellable)
+{
+  gsize n = (gsize)side->n_functions + 1;
+  gboolean has_samples = hl_profile_has (side->profile, HL_HAS_SAMPLES);
+  g_autofree guint32 *owners = NULL;
+  g_autofree HlCost *run = NULL;
+  Summer summer = { self, side, .smallest = HL_COST_MAX };
+
+  *self = (HlRunCosts){ g_new0 (HlCost, n) };
+  if (!has_samples && side->n_runs == 1)
+    {
+      memcpy (self->self, side->self, n * sizeof (HlCost));
+      return;
+    }
+
+  summer.run = run = g_new0 (HlCost, n);
+  if (has_samples)
+    {
+      summer.owners = owners = hl_inlining_find_owners (side, other);
+      self->outlined = g_new0 (HlCost, n);
+      self->squares = g_new0 (double, n);
+    }
+  if (side->n_runs > 1)
+    self->spreads = g_new0 (HlSpread, n);
+  for (guint32 i = 0; i < side->n_runs; i++)
+    {
+      sum_run (&summer, i, cancellable);
+      end_run (&summer, i + 1, normalize);
+    }
+  if (has_samples)
+    weigh_samples (&summer);
+}
+
+void
+hl_run_costs_clear (HlRunCosts *self)
+{
+  g_free (self->self);
+  g_free (self->outlined);
+  g_free (self->squares);
+  g_free (self->spreads);
+}

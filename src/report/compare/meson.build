@@ -1,0 +1,4 @@
+report_sources += files(
+  'hl-change-reasons.c',
+  'hl-verdict-words.c',
+)
