@@ -144,6 +144,17 @@ class Stacks(CliTest):
                      "outer\nFrom 0 ms, for 9.00 ms", "outer\nFrom 10.0 ms, for 1.00 ms"]:
             self.assertIn(call, picture.read_text().replace("\xa0", " "))
 
+    def test_time_order_keeps_overlapping_spans_at_their_times(self):
+        events = [{"ph": "X", "pid": 1, "tid": 1, "name": name, "ts": start, "dur": length}
+                  for name, start, length in [("load", 0, 4000), ("send", 2000, 7000),
+                                              ("sign", 5000, 1000)]]
+        picture = self.directory / "time.svg"
+        self.run_cli("export", "flame", "--by-time", self.write("t.json", json.dumps(events)),
+                     "-o", picture)
+        for call in ["load\nFrom 0.0 ms, for 4.00 ms", "send\nFrom 2.0 ms, for 7.00 ms",
+                     "sign\nFrom 5.0 ms, for 1.00 ms"]:
+            self.assertIn(call, picture.read_text().replace("\xa0", " "))
+
     def time_order(self, samples, *options):
         """SAMPLES are a thread, a time in milliseconds and a stack."""
         path = self.write("run.perf", "".join(

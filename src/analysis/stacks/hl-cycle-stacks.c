@@ -345,6 +345,9 @@ find_stack (Builder *self, guint32 first)
                          ? add_detour (self, function, 1)
                          : HL_NONE;
 
+      if (goal == HL_NONE && call == HL_NONE && can_end (self, function)
+          && is_wide (self, first, function))
+        goal = add_detour (self, function, MAX_DETOUR_STEPS);
       if (goal != HL_NONE)
         function = goal;
       else if (call != HL_NONE)
@@ -354,9 +357,6 @@ find_stack (Builder *self, guint32 first)
         }
       else if (!can_end (self, function))
         function = add_way (self, function, ends_way_back, G_MAXUINT64);
-      else if (is_wide (self, first, function)
-               && (goal = add_detour (self, function, MAX_DETOUR_STEPS)) != HL_NONE)
-        function = goal;
       else
         return function;
     }

@@ -112,7 +112,7 @@ add_arrival (const HlFlameSplitter *self, GArray *pieces, HlFlamePiece piece)
     for (guint32 i = self->cycles->first_node[piece.function]; i != HL_NONE;
          i = nodes[i].next_of_function)
       whole += nodes[i].end;
-  if (whole == 0)
+  if (nodes == NULL || whole == 0)
     {
       add_piece (self, pieces, piece);
       return;

@@ -13,6 +13,7 @@
 #define LEAST_WIDTH 3.0
 /* The gaps between samples that tell how long one stands for. */
 #define N_GAPS 1001
+#define MAX_LANES_PER_TRACK 16
 /* A thread that is preempted comes back within this many nanoseconds. */
 #define LONGEST_PAUSE 150000000
 /* A box below this share of the whole time has no room for a name, and tells less. */
@@ -47,6 +48,8 @@ typedef struct
   guint64 last_start;
   guint64 end;
   guint64 interrupted_until;
+  GArray *overlapping;       /* HlSampleGroup: left for another lane of the same track */
+  HlIndexTable overlap_ends; /* their ends and outermost paths */
   guint32 path;
   Level levels[HL_FLAME_MAX_ROWS + 1];
   GArray *worths; /* HlTimeRowWorth, by row */
@@ -229,6 +232,25 @@ add_interruption (Builder *self, HlTimeBox box)
   keep_box (self, 0);
 }
 
+/* Leaves a stretch of a span for another lane if it overlaps this one's, or continues one that did.
+ */
+static gboolean
+leave_overlapping (Builder *self, const HlSampleGroup *group, guint64 length)
+{
+  guint32 root = self->path_of[group->stack];
+  gboolean overlaps = hl_cost_add (group->time, MAX (self->weight_scale, 1)) < self->end;
+
+  if (!overlaps && self->overlapping->len == 0)
+    return FALSE;
+  while (get_path (self, root)->depth > 1)
+    root = get_path (self, root)->parent;
+  if (!overlaps && hl_index_table_find (&self->overlap_ends, group->time, root) == HL_NONE)
+    return FALSE;
+  hl_index_table_intern (&self->overlap_ends, hl_cost_add (group->time, length), root);
+  g_array_append_vals (self->overlapping, group, 1);
+  return TRUE;
+}
+
 static void
 add_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
 {
@@ -242,9 +264,12 @@ add_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, g
                                         : self->interval,
                  1);
       guint64 start = MAX (group->time, self->last_start);
+      guint64 before_last = hl_cost_multiply (group->count - 1, track->period);
       HlTimeBox *box;
 
-      self->last_start = hl_cost_add (start, hl_cost_multiply (group->count - 1, track->period));
+      if (!is_sampled && leave_overlapping (self, group, hl_cost_add (before_last, length)))
+        continue;
+      self->last_start = hl_cost_add (start, before_last);
       if (is_sampled && is_interruption (self, self->path_of[group->stack]))
         {
           add_interruption (self,
@@ -312,13 +337,45 @@ clear_lane (gpointer lane)
   g_array_unref (((HlTimeLane *)lane)->pauses);
 }
 
+/* Of GROUPS, or of the whole track for NULL. Gives those that overlap others. */
+static GArray *
+add_lane (Builder *self, guint32 index, const GArray *groups)
+{
+  const HlProjection *projection = self->order->projection;
+  const HlTrack *track = &projection->profile->tracks[index];
+
+  self->last_start = self->end = self->interrupted_until = 0;
+  self->lane = (HlTimeLane){ index, self->order->rows->len,
+                             .pauses = g_array_new (FALSE, FALSE, sizeof (HlTimeBox)) };
+  g_ptr_array_add (self->order->rows, g_array_new (FALSE, FALSE, sizeof (HlTimeBox)));
+  self->overlapping = g_array_new (FALSE, FALSE, sizeof (HlSampleGroup));
+  if (groups != NULL)
+    add_groups (track, (const HlSampleGroup *)(gpointer)groups->data, groups->len, self);
+  else
+    hl_projection_foreach_group (projection, track, projection->view_options.filter.from,
+                                 projection->view_options.filter.to, FALSE, add_groups, self);
+  switch_path (self, 0, self->end);
+  self->order->has_pauses |= self->lane.pauses->len > 0;
+  if (self->lane.n_rows > 0)
+    g_array_append_val (self->order->lanes, self->lane);
+  else
+    {
+      g_ptr_array_set_size (self->order->rows, (int)self->lane.first_row);
+      clear_lane (&self->lane);
+    }
+  hl_index_table_clear (&self->overlap_ends);
+  self->overlap_ends = (HlIndexTable){ 0 };
+  return g_steal_pointer (&self->overlapping);
+}
+
 static void
-add_lane (Builder *self, guint32 index)
+add_track (Builder *self, guint32 index)
 {
   const HlProjection *projection = self->order->projection;
   const HlProfile *profile = projection->profile;
   const HlTrack *track = &profile->tracks[index];
   const HlEvent *event = track->event != HL_NONE ? &profile->events[track->event] : NULL;
+  g_autoptr (GArray) left = NULL;
 
   self->price = hl_profile_get_sample_price (profile, track, projection->event);
   if (!projection->kept_tracks[index] || track->is_timeless || track->has_entries
@@ -333,21 +390,16 @@ add_lane (Builder *self, guint32 index)
   self->weight_scale = event != NULL && event->unit == HL_UNIT_TIME ? event->unit_scale : 0;
   self->interval
       = self->weight_scale > 0 || track->period > 0 ? track->period : find_interval (track);
-  self->last_start = self->end = self->interrupted_until = 0;
-  self->lane = (HlTimeLane){ index, self->order->rows->len,
-                             .pauses = g_array_new (FALSE, FALSE, sizeof (HlTimeBox)) };
-  g_ptr_array_add (self->order->rows, g_array_new (FALSE, FALSE, sizeof (HlTimeBox)));
-  hl_projection_foreach_group (projection, track, projection->view_options.filter.from,
-                               projection->view_options.filter.to, FALSE, add_groups, self);
-  switch_path (self, 0, self->end);
-  self->order->has_pauses |= self->lane.pauses->len > 0;
-  if (self->lane.n_rows > 0)
-    g_array_append_val (self->order->lanes, self->lane);
-  else
+  left = add_lane (self, index, NULL);
+  for (guint i = 1; i < MAX_LANES_PER_TRACK && left->len > 0
+                    && self->order->lanes->len < HL_TIME_ORDER_MAX_LANES;
+       i++)
     {
-      g_ptr_array_set_size (self->order->rows, (int)self->lane.first_row);
-      clear_lane (&self->lane);
+      g_autoptr (GArray) groups = left;
+
+      left = add_lane (self, index, groups);
     }
+  self->order->lacks_overlaps |= left->len > 0;
 }
 
 typedef struct
@@ -379,7 +431,7 @@ add_lanes (Builder *self, GCancellable *cancellable)
     g_array_append_val (tracks, i);
   g_array_sort_with_data (tracks, compare_tracks, &(Ranking){ profile->tracks, totals });
   for (guint i = 0; i < tracks->len && !g_cancellable_is_cancelled (cancellable); i++)
-    add_lane (self, g_array_index (tracks, guint32, i));
+    add_track (self, g_array_index (tracks, guint32, i));
 }
 
 HlTimeOrder *

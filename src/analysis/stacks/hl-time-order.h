@@ -37,6 +37,7 @@ typedef struct
   GPtrArray *rows; /* of GArray (HlTimeBox), in order; a heading has samples without a stack */
   GArray *depths;  /* guint32, by row: its level in the stacks; 0 for a heading */
   gboolean has_pauses;
+  gboolean lacks_overlaps; /* spans that overlap get further lanes, and there were too many */
   guint n_lanes_left_out;
   gboolean is_cut; /* some stack is deeper than HL_FLAME_MAX_ROWS */
 } HlTimeOrder;

@@ -284,8 +284,9 @@ hl_time_picture_describe (const HlTimePicture *self, const HlTimeBox *box)
   const HlProjection *projection = self->order->projection;
   guint64 length = box->span.end - box->span.start;
   g_autofree char *about = hl_describe_function (projection, box->function);
-  g_autofree char *start
-      = format_time (self, box->span.start, hl_timeline_round_step (MAX (length / 10, 1)));
+  g_autofree char *start = format_time (
+      self, box->span.start,
+      hl_timeline_round_step (MAX (MIN (length, box->span.start ?: length) / 10, 1)));
   g_autofree char *measured = hl_format_duration ((double)length);
   g_autofree char *duration = hl_format_mark (
       hl_profile_is_sampled (projection->profile) ? HL_MARK_ESTIMATE : HL_MARK_NONE,
@@ -337,6 +338,8 @@ hl_time_picture_get_note (const HlTimePicture *self)
                             _ ("Frames are paler where their thread was paused or interrupted."));
   if (order->projection->base != NULL)
     g_string_append_printf (text, "\n%s", _ ("Only the newer run is shown."));
+  if (order->lacks_overlaps)
+    g_string_append_printf (text, "\n%s", _ ("Where very many spans overlap, some are left out."));
   if (order->is_cut)
     g_string_append_printf (g_string_append_c (text, '\n'), _ ("Stacks are cut at %d frames."),
                             HL_FLAME_MAX_ROWS);
