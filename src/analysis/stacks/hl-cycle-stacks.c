@@ -572,9 +572,11 @@ estimate (HlCycleStacks *self, const HlProjection *projection, const HlCallCosts
   hl_index_table_clear (&builder.paths);
 }
 
-void
-hl_cycle_stacks_free (HlCycleStacks *self)
+static void
+free_stacks (gpointer data)
 {
+  HlCycleStacks *self = data;
+
   g_free (self->nodes);
   g_free (self->first_node);
   g_free (self->entry_node);
@@ -582,11 +584,18 @@ hl_cycle_stacks_free (HlCycleStacks *self)
   g_free (self);
 }
 
-HlCycleStacks *
-hl_cycle_stacks_new (const HlProjection *projection, const HlCallCosts *call_costs)
+const HlCycleStacks *
+hl_projection_get_cycle_stacks (HlProjection *projection, const HlCallCosts *call_costs)
 {
-  HlCycleStacks *self = g_new (HlCycleStacks, 1);
+  GQuark key = g_quark_from_static_string ("cycle-stacks");
+  HlCycleStacks *self = g_datalist_id_get_data (&projection->derived, key);
 
+  if (self != NULL)
+    return self;
+  self = g_new (HlCycleStacks, 1);
   estimate (self, projection, call_costs);
-  return self;
+  /* Another thread may have been faster. */
+  if (!g_datalist_id_replace_data (&projection->derived, key, NULL, self, free_stacks, NULL))
+    free_stacks (self);
+  return g_datalist_id_get_data (&projection->derived, key);
 }

@@ -26,5 +26,6 @@ typedef struct
   double *start;       /* the cost that no call into its component explains */
 } HlCycleStacks;
 
-HlCycleStacks *hl_cycle_stacks_new (const HlProjection *projection, const HlCallCosts *call_costs);
-void hl_cycle_stacks_free (HlCycleStacks *self);
+/* They are estimated on first use, and belong to PROJECTION. CALL_COSTS are its own. */
+const HlCycleStacks *hl_projection_get_cycle_stacks (HlProjection *projection,
+                                                     const HlCallCosts *call_costs);

@@ -37,7 +37,7 @@ hl_flame_splitter_init (HlFlameSplitter *self,
   hl_call_costs_init (&self->call_costs, projection);
   hl_tree_index_init (&self->index, projection);
   if (projection->n_tree_nodes == 0 && !is_shallow (self))
-    self->cycles = hl_cycle_stacks_new (projection, &self->call_costs);
+    self->cycles = hl_projection_get_cycle_stacks (projection, &self->call_costs);
 }
 
 void
@@ -45,7 +45,6 @@ hl_flame_splitter_clear (HlFlameSplitter *self)
 {
   hl_call_costs_clear (&self->call_costs);
   hl_tree_index_clear (&self->index);
-  g_clear_pointer (&self->cycles, hl_cycle_stacks_free);
 }
 
 static void

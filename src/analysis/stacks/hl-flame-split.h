@@ -28,7 +28,7 @@ typedef struct
   gboolean is_base;
   HlCallCosts call_costs;
   HlTreeIndex index;
-  HlCycleStacks *cycles; /* NULL with stacks, or calls that do not nest */
+  const HlCycleStacks *cycles; /* NULL with stacks, or calls that do not nest */
 } HlFlameSplitter;
 
 void hl_flame_splitter_init (HlFlameSplitter *self,
