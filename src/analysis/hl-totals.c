@@ -5,6 +5,8 @@ typedef struct
 {
   guint64 samples;
   HlCost weight;
+  HlSamplePrice price; /* of the projection's event */
+  HlCost cost;
 } TrackSum;
 
 static void
@@ -15,6 +17,7 @@ add_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, g
   for (gsize i = 0; i < n_groups; i++)
     {
       sum->samples = hl_cost_add (sum->samples, groups[i].count);
+      sum->cost = hl_cost_add (sum->cost, hl_sample_group_get_cost (&groups[i], sum->price));
       sum->weight = hl_cost_add (sum->weight, hl_cost_multiply (groups[i].count, groups[i].weight));
     }
 }
@@ -22,7 +25,8 @@ add_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, g
 static TrackSum
 sum_track (const HlProjection *self, guint32 track)
 {
-  TrackSum sum = { 0 };
+  TrackSum sum = { .price = hl_profile_get_sample_price (
+                       self->profile, &self->profile->tracks[track], self->event) };
 
   if (self->kept_tracks[track])
     hl_projection_foreach_group (self, &self->profile->tracks[track],
@@ -45,13 +49,16 @@ hl_projection_sum_events (const HlProjection *self, GCancellable *cancellable)
 {
   const HlProfile *profile = self->profile;
   HlCost *totals = g_new0 (HlCost, profile->n_events + 1);
+  HlProjection recorded = *self;
 
+  totals[self->view_options.event] = self->event->shares_time ? self->total : 0;
+  recorded.event = &profile->events[0];
   for (guint32 i = 0; i < profile->n_tracks && !g_cancellable_is_cancelled (cancellable); i++)
     {
-      TrackSum sum = sum_track (self, i);
+      TrackSum sum = sum_track (&recorded, i);
 
       for (guint32 event = 0; event < profile->n_events; event++)
-        if (profile->events[event].kind != HL_EVENT_RATIO)
+        if (profile->events[event].kind != HL_EVENT_RATIO && !profile->events[event].shares_time)
           totals[event]
               = hl_cost_add (totals[event], price_track (profile, i, sum, &profile->events[event]));
     }
@@ -80,7 +87,7 @@ hl_projection_sum_threads (const HlProjection *self, guint8 **is_present, GCance
       if (thread == HL_NONE)
         continue;
       sum = sum_track (self, i);
-      totals[thread] = hl_cost_add (totals[thread], price_track (profile, i, sum, self->event));
+      totals[thread] = hl_cost_add (totals[thread], sum.cost);
       present[thread] |= sum.samples > 0;
     }
 

@@ -5,7 +5,7 @@
 #include "analysis/hl-projection.h"
 #include "profile/hl-thread-states.h"
 
-/* By event of the profile; 0 for a ratio. */
+/* By event of the profile; 0 for a ratio, and for elapsed time unless it is the projection's. */
 HlCost *hl_projection_sum_events (const HlProjection *self, GCancellable *cancellable);
 /* By thread, in the projection's event. IS_PRESENT, if given, is set to a flag for each thread:
  * whether any part or sample of it passed the filter. */

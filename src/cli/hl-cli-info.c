@@ -116,9 +116,12 @@ write_event_table (HlReport *report, const HlProfile *profile, const HlCost *tot
       if (event->kind == HL_EVENT_RATIO)
         hl_report_double (report,
                           (double)totals[event->numerator] / (double)totals[event->denominator]);
+      else if (event->shares_time && totals[i] == 0)
+        hl_report_text (report, NULL);
       else
         hl_report_number (report, totals[i]);
       hl_report_take_text (report, event->unit != HL_UNIT_COUNT && event->kind != HL_EVENT_RATIO
+                                           && !(event->shares_time && totals[i] == 0)
                                        ? hl_format_cost (event, totals[i])
                                        : NULL);
       hl_report_text (report, event->long_name);

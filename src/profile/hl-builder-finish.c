@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "profile/hl-elapsed.h"
 #include "profile/hl-function-traits.h"
 
 #define LEAST_FOR_A_THREAD 10000

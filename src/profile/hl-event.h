@@ -29,7 +29,11 @@ typedef enum
   HL_MEANING_WAITING,
   HL_MEANING_DATA_READS,
   HL_MEANING_DATA_WRITES,
-  HL_MEANING_CACHE_MISSES,
+  HL_MEANING_READ_MISSES, /* of data, in the first cache */
+  HL_MEANING_WRITE_MISSES,
+  HL_MEANING_LAST_READ_MISSES, /* and in the last */
+  HL_MEANING_LAST_WRITE_MISSES,
+  HL_MEANING_CACHE_MISSES, /* any others */
   HL_MEANING_CONDITIONAL_BRANCHES,
   HL_MEANING_CONDITIONAL_MISSES,
   HL_MEANING_INDIRECT_BRANCHES,
@@ -52,7 +56,8 @@ typedef struct
   guint64 *weights;   /* of each recorded event in this one; NULL for a ratio */
   guint32 numerator;  /* the events of a ratio */
   guint32 denominator;
-  guint32 all_cores; /* for an event of one kind of core, its sum over all kinds; else HL_NONE */
+  guint32 all_cores;    /* for an event of one kind of core, its sum over all kinds; else HL_NONE */
+  gboolean shares_time; /* it is no sum of others: see profile/hl-elapsed.h */
 } HlEvent;
 
 /* Names the event, and takes its long name, meaning and unit from what is known about that name.

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "profile/hl-thread-states.h"
+#include "profile/hl-elapsed.h"
 #include "profile/hl-short-names.h"
 
 static void
@@ -32,6 +32,7 @@ clear_profile (gpointer data)
 
   g_clear_pointer (&self->short_names, hl_short_names_free);
   g_clear_pointer (&self->inliners, g_hash_table_unref);
+  g_clear_pointer (&self->elapsed, hl_elapsed_free);
   for (guint32 i = 0; i < self->n_events; i++)
     hl_event_clear (&self->events[i]);
   for (guint32 i = 0; i < self->n_parts; i++)

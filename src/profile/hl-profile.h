@@ -88,6 +88,8 @@ typedef struct
   guint64 pid;         /* 0 if unknown */
   guint64 dump;        /* the producer's number for it; 0 if unknown */
   guint32 thread;      /* HL_NONE if there are no threads, or they belong to the samples */
+  guint32 runs_with;   /* another part, plus 1, if it ran at once and its times count from the same
+                          start */
   gboolean has_span;   /* it covers span_start to span_end, in basic blocks */
   guint64 span_start;
   guint64 span_end;
@@ -226,6 +228,7 @@ typedef struct _HlProfile
   /*< private >*/
   struct _HlDetailStore *details;
   guint64 *anchors; /* by frame: what the addresses of its samples are packed relative to */
+  struct _HlElapsed *elapsed;
   GHashTable *advice;
   GHashTable *source_texts; /* by file */
   GHashTable *inliners;     /* made on first use */
@@ -254,6 +257,13 @@ static inline gboolean
 hl_profile_is_sampled (const HlProfile *self)
 {
   return hl_profile_has (self, HL_HAS_SAMPLES) && !hl_profile_has (self, HL_HAS_SPANS);
+}
+
+/* The part that stands for all those that were recorded at once with PART. */
+static inline guint32
+hl_profile_get_run_part (const HlProfile *self, guint32 part)
+{
+  return self->parts[part].runs_with > 0 ? self->parts[part].runs_with - 1 : part;
 }
 
 /* Translated sentences on why one FEATURE is missing and how to record it. Never NULL. */

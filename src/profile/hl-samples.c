@@ -8,6 +8,8 @@
 
 #include <string.h>
 
+#include "profile/hl-elapsed.h"
+
 #define RUNS_PER_BLOCK 1024
 #define FEWEST_GROUPS_FOR_A_GAP 16
 #define MAX_RUN_LENGTH (1 + 4 + 8 + 3 * HL_MAX_VARINT_LENGTH)
@@ -390,6 +392,10 @@ hl_track_foreach_group (
 HlSamplePrice
 hl_profile_get_sample_price (const HlProfile *self, const HlTrack *track, const HlEvent *event)
 {
+  const HlClock *clock = event->shares_time ? hl_profile_get_clock (self, track) : NULL;
+
+  if (clock != NULL)
+    return (HlSamplePrice){ .per_sample = 1, .clock = clock };
   return (HlSamplePrice){
     .per_sample
     = self->count_event == HL_NONE || track->is_uncounted ? 0 : event->weights[self->count_event],

@@ -32,11 +32,16 @@ void hl_track_foreach_group (
 /* The mean time between groups where they are densest; G_MAXUINT64 if they are too few to tell. */
 guint64 hl_track_get_gap (const HlTrack *track);
 
-/* What a sample of one track costs in one event. */
+/* See profile/hl-elapsed.h. */
+typedef struct _HlClock HlClock;
+HlCost hl_clock_get_cost (const HlClock *self, const HlSampleGroup *group);
+
+/* What a sample of one track costs in one event. Nothing, if both numbers are 0. */
 typedef struct
 {
   guint64 per_sample;
   guint64 per_weight;
+  const HlClock *clock; /* decides instead, if there is one */
 } HlSamplePrice;
 
 HlSamplePrice
@@ -45,6 +50,8 @@ hl_profile_get_sample_price (const HlProfile *self, const HlTrack *track, const 
 static inline HlCost
 hl_sample_group_get_cost (const HlSampleGroup *group, HlSamplePrice price)
 {
+  if (G_UNLIKELY (price.clock != NULL))
+    return hl_clock_get_cost (price.clock, group);
   return hl_cost_multiply (
       group->count,
       hl_cost_add (price.per_sample, hl_cost_multiply (price.per_weight, group->weight)));

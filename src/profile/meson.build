@@ -1,4 +1,5 @@
 profile_sources = files(
+  'hl-activity.c',
   'hl-builder-absorb.c',
   'hl-builder-details.c',
   'hl-builder-events.c',
@@ -7,6 +8,7 @@ profile_sources = files(
   'hl-builder.c',
   'hl-core-sums.c',
   'hl-details.c',
+  'hl-elapsed.c',
   'hl-event.c',
   'hl-formula.c',
   'hl-function-names.c',

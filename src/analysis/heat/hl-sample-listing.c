@@ -88,7 +88,13 @@ list_part (const HlProjection *projection, guint32 part, HlListedFunc func, gpoi
 void
 hl_projection_list_groups (const HlProjection *projection, HlListedFunc func, gpointer data)
 {
+  /* Elapsed time has no samples of its own. */
+  g_autoptr (HlProjection) sampled
+      = projection->event->shares_time
+            ? hl_projection_derive (projection, projection->profile->main_event, NULL, NULL)
+            : NULL;
+
   for (guint32 part = 0; part < projection->profile->n_parts; part++)
-    if (!list_part (projection, part, func, data))
+    if (!list_part (sampled ?: projection, part, func, data))
       return;
 }

@@ -108,6 +108,8 @@ hl_v8_reader_finish (HlReader *reader, GError **error)
         last = MAX (last, files[end].period.last);
       for (guint i = first; i < end; i++)
         {
+          hl_builder_get_part (hl_reader_get_builder (reader), files[i].part)->runs_with
+              = files[first].part + 1;
           hl_stack_log_resume_part (log, files[i].part);
           hl_v8_profile_log (files[i].profile, log, "time",
                              add_thread (log, &files[i], end - first == 1),

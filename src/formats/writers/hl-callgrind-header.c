@@ -86,7 +86,7 @@ append_definition (GString *out, const HlEvent *event)
 {
   gboolean has_long_name = has_own_long_name (event);
 
-  if (event->kind == HL_EVENT_RATIO || strpbrk (event->name, ":=") != NULL
+  if (event->kind == HL_EVENT_RATIO || event->shares_time || strpbrk (event->name, ":=") != NULL
       || (event->formula != NULL && strpbrk (event->formula, ":/") != NULL)
       || (event->formula == NULL && !has_long_name))
     return;

@@ -3,6 +3,7 @@
 #include "base/hl-index-table.h"
 #include "formats/common/hl-frame-name.h"
 #include "profile/hl-samples.h"
+#include "profile/hl-elapsed.h"
 
 typedef struct
 {
@@ -103,7 +104,8 @@ hl_write_folded (const HlProfile *profile,
     if (filter->tracks == NULL || filter->tracks[i])
       {
         self.price = hl_profile_get_sample_price (profile, &profile->tracks[i], event);
-        hl_track_foreach_group (&profile->tracks[i], filter->from, filter->to, add_groups, &self);
+        hl_profile_foreach_priced_group (profile, event, &profile->tracks[i], filter->from,
+                                         filter->to, FALSE, add_groups, &self);
       }
   for (guint32 i = 0; i < self.stacks.size && !ferror (stream); i++)
     if (g_array_index (costs, HlCost, i) > 0)

@@ -1,0 +1,23 @@
+/* What each thread did when: its samples and spans as stretches of time with a state. */
+
+#pragma once
+
+#include "profile/hl-samples.h"
+
+typedef struct _HlActivity HlActivity;
+
+/* Whether PROFILE has a timed measure of work, or timed waits. */
+gboolean hl_activity_suits (const HlProfile *profile);
+HlActivity *hl_activity_new (const HlProfile *profile);
+void hl_activity_free (HlActivity *self);
+
+/* Whether TRACK, one of the profile's, is one that tells. */
+gboolean hl_activity_has_track (const HlActivity *self, const HlTrack *track);
+/* Gives the stretches of TRACK, cut to FROM <= time < TO, as the groups of a track whose period is
+ * a nanosecond. A group's weight is the HlThreadState; an idle thread counts as blocked. */
+void hl_activity_foreach (const HlActivity *self,
+                          const HlTrack *track,
+                          guint64 from,
+                          guint64 to,
+                          HlSampleGroupsFunc func,
+                          gpointer data);
