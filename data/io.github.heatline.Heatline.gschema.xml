@@ -101,7 +101,7 @@
     <key name="record-plan" type="(aayayaaybbbb)">
       <default>([], b'', [], false, false, false, false)</default>
       <summary>What was recorded last</summary>
-      <description>The command, its folder and its environment; then whether to sample, to simulate caches, to simulate branches and to record waits.</description>
+      <description>The command, its folder, and an empty list where version 1.0 had its environment; then whether to sample, to simulate caches, to simulate branches and to record waits.</description>
     </key>
     <key name="record-base" type="ay">
       <default>b''</default>

@@ -22,6 +22,7 @@ subdir('base')
 subdir('binary')
 subdir('profile')
 subdir('formats')
+subdir('record')
 subdir('analysis')
 subdir('report')
 subdir('model')
@@ -31,6 +32,7 @@ subdir('ui')
 
 foreach macro, names : {
   'READERS': readers,
+  'PROFILERS': profilers,
   'VIEWS': views,
   'COMMANDS': commands,
   'EXPORTS': exports,

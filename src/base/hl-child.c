@@ -1,6 +1,7 @@
 #include "base/hl-child.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 #include <signal.h>
@@ -145,20 +146,31 @@ prepare_child (gpointer is_detached)
     setsid ();
 }
 
+static int
+copy_descriptor (int fd)
+{
+  return fd >= 0 ? fcntl (fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1) : -1;
+}
+
 GSubprocess *
 hl_child_start (const char *const *arguments,
                 const char *folder,
                 char **environment,
-                gboolean is_detached,
+                const HlChildStreams *streams,
                 GError **error)
 {
   g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (
-      is_detached ? G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE
-                  : G_SUBPROCESS_FLAGS_STDIN_INHERIT | G_SUBPROCESS_FLAGS_INHERIT_FDS);
+      streams->is_detached ? G_SUBPROCESS_FLAGS_NONE
+                           : G_SUBPROCESS_FLAGS_INHERIT_FDS
+                                 | (streams->input < 0 ? G_SUBPROCESS_FLAGS_STDIN_INHERIT : 0));
 
+  if (streams->input >= 0)
+    g_subprocess_launcher_take_stdin_fd (launcher, copy_descriptor (streams->input));
+  g_subprocess_launcher_take_stdout_fd (launcher, copy_descriptor (streams->output));
+  g_subprocess_launcher_take_stderr_fd (launcher, copy_descriptor (streams->errors));
   g_subprocess_launcher_set_cwd (launcher, folder);
   g_subprocess_launcher_set_environ (launcher, environment);
-  g_subprocess_launcher_set_child_setup (launcher, prepare_child, GINT_TO_POINTER (is_detached),
-                                         NULL);
+  g_subprocess_launcher_set_child_setup (launcher, prepare_child,
+                                         GINT_TO_POINTER (streams->is_detached), NULL);
   return g_subprocess_launcher_spawnv (launcher, arguments, error);
 }

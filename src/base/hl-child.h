@@ -1,8 +1,8 @@
+/* The one way to run another program. ARGUMENTS never pass through a shell. */
+
 #pragma once
 
 #include <gio/gio.h>
-
-/* The one way to run another program. ARGUMENTS never pass through a shell. */
 
 /* Feeds it INPUT, waits for its end, and gives what it printed. It is killed when cancelled, or
  * with G_IO_ERROR_TIMED_OUT after the time limit. A program that is not on the PATH gives
@@ -18,11 +18,19 @@ gboolean hl_child_run (const char *const *arguments,
 /* Starts a program of the user's, which goes on by itself. */
 gboolean hl_child_launch (const char *const *arguments, GError **error);
 
-/* Starts a program to be watched, in FOLDER and with ENVIRONMENT; FOLDER may be NULL. It gets
- * SIGTERM when this process ends. With IS_APART it has no input and a process group of its own, and
- * all that it prints comes through its stdout pipe. Otherwise it shares our terminal. */
+/* Where a watched program reads and prints. Each descriptor is copied, and -1 means ours. */
+typedef struct
+{
+  int input;
+  int output;
+  int errors;
+  gboolean is_detached; /* from our terminal and our other descriptors */
+} HlChildStreams;
+
+/* Starts a program to be watched, in FOLDER, which may be NULL, and with ENVIRONMENT. It gets
+ * SIGTERM when this thread ends. */
 GSubprocess *hl_child_start (const char *const *arguments,
                              const char *folder,
                              char **environment,
-                             gboolean is_detached,
+                             const HlChildStreams *streams,
                              GError **error);

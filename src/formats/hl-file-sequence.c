@@ -6,9 +6,11 @@
 
 #include "base/hl-error.h"
 #include "base/hl-mapped-files.h"
+#include "base/hl-file.h"
 #include "base/hl-strv.h"
 #include "formats/input/hl-archive.h"
 #include "formats/hl-formats-private.h"
+#include "formats/common/hl-run-notes.h"
 #include "formats/common/hl-symbol-names.h"
 
 #define MOST_COMMANDS_NAMED 5
@@ -21,8 +23,10 @@ struct _HlFileSequence
   GCancellable *cancellable;
   HlReader *reader;
   char *first_name;
-  char **commands; /* the first of each file, each once; may be NULL */
-  guint n_losses;  /* of mapped files, when reading began */
+  char *kept_folder; /* of the file being read; may be NULL */
+  HlRunNotes *notes; /* of the run being read; may be NULL */
+  char **commands;   /* the first of each file, each once; may be NULL */
+  guint n_losses;    /* of mapped files, when reading began */
 
   HlFileSequenceFunc progress;
   gpointer progress_data;
@@ -55,6 +59,8 @@ hl_file_sequence_free (HlFileSequence *self)
   g_clear_object (&self->reader);
   hl_builder_free (self->builder);
   g_free (self->first_name);
+  g_free (self->kept_folder);
+  g_clear_pointer (&self->notes, hl_run_notes_free);
   g_strfreev (self->commands);
   g_free (self);
 }
@@ -105,6 +111,22 @@ choose_reader (HlFileSequence *self, HlInput *input, const char *path, GError **
   return TRUE;
 }
 
+/* They hold for the rest of FILE, which is INPUT or its archive. */
+static void
+read_notes (HlFileSequence *self, HlInput *input, HlInput *file)
+{
+  HlRunNotes *notes = hl_run_notes_peek (input);
+
+  if (notes == NULL)
+    return;
+  /* Repeated runs mostly end alike. */
+  if (self->notes == NULL || self->notes->exit_status != notes->exit_status || notes->lost != NULL
+      || notes->unfinished != NULL)
+    hl_run_notes_warn (notes, hl_input_get_name (file), self->builder);
+  g_clear_pointer (&self->notes, hl_run_notes_free);
+  self->notes = notes;
+}
+
 static gboolean
 read_profile (HlFileSequence *self, HlInput *input, const char *path, GError **error)
 {
@@ -113,6 +135,7 @@ read_profile (HlFileSequence *self, HlInput *input, const char *path, GError **e
 
   if (!choose_reader (self, input, path, error))
     return FALSE;
+  hl_reader_set_kept_folder (self->reader, self->kept_folder);
   if (!HL_READER_GET_CLASS (self->reader)->read (self->reader, input, &read_error))
     {
       /* An input that ended early is the real cause of what its reader found missing. */
@@ -124,6 +147,8 @@ read_profile (HlFileSequence *self, HlInput *input, const char *path, GError **e
       return FALSE;
     }
 
+  if (self->notes != NULL)
+    hl_run_notes_mark_parts (self->notes, self->builder, first_part);
   if (first_part < hl_builder_get_n_parts (self->builder))
     hl_strv_add (&self->commands,
                  HL_STRV (hl_builder_get_part (self->builder, first_part)->command));
@@ -145,6 +170,7 @@ read_archive (HlFileSequence *self, HlInput *input, GError **error)
         return FALSE;
       if (member == NULL)
         break;
+      read_notes (self, member, input);
       if (hl_formats_recognize (member) != NULL)
         {
           has_profile = TRUE;
@@ -176,6 +202,10 @@ hl_file_sequence_add_file (HlFileSequence *self, const char *path, GError **erro
   hl_builder_add_path (self->builder, head ?: path);
   hl_input_set_progress (input, report_progress, self);
   hl_input_set_sharing (input, self->sharing);
+  g_free (self->kept_folder);
+  self->kept_folder = g_strconcat (hl_input_get_path (input), HL_KEPT_FILES_SUFFIX, NULL);
+  g_clear_pointer (&self->notes, hl_run_notes_free);
+  read_notes (self, input, input);
 
   if (hl_formats_is_empty (input))
     hl_input_remark (input, self->builder, _ ("the file is empty, and was skipped"));

@@ -5,6 +5,7 @@ typedef struct
   HlBuilder *builder;
   const HlReadOptions *options;
   GCancellable *cancellable;
+  const char *kept_folder;
 } HlReaderPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (HlReader, hl_reader, G_TYPE_OBJECT)
@@ -44,6 +45,18 @@ const HlReadOptions *
 hl_reader_get_options (HlReader *self)
 {
   return ((HlReaderPrivate *)hl_reader_get_instance_private (self))->options;
+}
+
+void
+hl_reader_set_kept_folder (HlReader *self, const char *folder)
+{
+  ((HlReaderPrivate *)hl_reader_get_instance_private (self))->kept_folder = folder;
+}
+
+const char *
+hl_reader_get_kept_folder (HlReader *self)
+{
+  return ((HlReaderPrivate *)hl_reader_get_instance_private (self))->kept_folder;
 }
 
 char **

@@ -62,6 +62,10 @@ HlReader *hl_reader_new (GType type,
 
 HlBuilder *hl_reader_get_builder (HlReader *self);
 const HlReadOptions *hl_reader_get_options (HlReader *self);
+/* Where the file being read has its kept files, if it has any. FOLDER may be NULL, and is not
+ * copied. */
+void hl_reader_set_kept_folder (HlReader *self, const char *folder);
+const char *hl_reader_get_kept_folder (HlReader *self);
 /* The paths that were given for the side kind of its class. */
 char **hl_reader_list_side_files (HlReader *self);
 GCancellable *hl_reader_get_cancellable (HlReader *self);

@@ -5,6 +5,7 @@
 
 #include "base/hl-strv.h"
 #include "binary/hl-elf.h"
+#include "record/hl-program.h"
 
 /* Files this close in age were probably copied together, which says nothing of their order. */
 #define COPY_SECONDS 5
@@ -238,7 +239,11 @@ is_program (const char *path)
   g_autoptr (HlElf) elf = NULL;
   g_autoptr (GMappedFile) file = NULL;
 
-  if (!g_file_test (path, G_FILE_TEST_IS_REGULAR) || !g_file_test (path, G_FILE_TEST_IS_EXECUTABLE)
+  if (!g_file_test (path, G_FILE_TEST_IS_REGULAR))
+    return FALSE;
+  if (hl_program_find_runtime (path) != NULL)
+    return TRUE;
+  if (!g_file_test (path, G_FILE_TEST_IS_EXECUTABLE)
       || g_regex_match_simple ("\\.so[.0-9]*$", path, 0, 0))
     return FALSE;
   if ((elf = hl_elf_open (path)) != NULL)

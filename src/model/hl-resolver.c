@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 #include <stdlib.h>
 
+#include "base/hl-path-kinds.h"
 #include "base/hl-text.h"
 #include "model/hl-java-sources.h"
 #include "model/hl-source-file.h"
@@ -448,7 +449,7 @@ read_source (HlFiles *files, const HlProfile *profile, const char *file, GError 
   text = hl_source_file_read (real, error);
   if (text != NULL && kept != NULL)
     text->original = g_steal_pointer (&found);
-  if (text == NULL || hl_source_file_has_source_name (real) || was_pointed_to (self, real)
+  if (text == NULL || hl_path_has_source_name (real) || was_pointed_to (self, real)
       || g_str_has_prefix (text->text->str, "#!"))
     return g_steal_pointer (&text);
 

@@ -1,4 +1,4 @@
-/* Reads a source file, and tells source code from other files. */
+/* Reads a source file. */
 
 #pragma once
 
@@ -7,7 +7,3 @@
 #define HL_SOURCE_SIZE_LIMIT (64 << 20)
 
 HlSourceText *hl_source_file_read (const char *path, GError **error);
-
-/* Whether the name of a file says that it is source code, or its place that it is a system header.
- */
-gboolean hl_source_file_has_source_name (const char *path);

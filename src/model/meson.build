@@ -16,10 +16,9 @@ model_sources = files(
   'hl-source-file.c',
 )
 
-subdir('record')
 subdir('source')
 
-model_needs = [formats_dep, report_dep]
+model_needs = [record_dep, report_dep]
 model_dep = declare_dependency(
   link_with: static_library('hl-model', model_sources, dependencies: model_needs),
   dependencies: model_needs,

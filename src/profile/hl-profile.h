@@ -44,9 +44,11 @@ typedef enum
   HL_CAVEAT_SHALLOW_CALLS = 1 << 4,     /* a call costs only what the callee itself does */
   HL_CAVEAT_REUSED_THREADS = 1 << 5,    /* one thread may stand for several that ran in turn */
   HL_CAVEAT_RETURN_LINES = 1 << 6,      /* a call may stand on the line that it returns to */
-  HL_CAVEAT_FIRST_LINES = 1 << 7,  /* a function's cost and calls all stand on its first line */
-  HL_CAVEAT_UNNAMED_CODE = 1 << 8, /* all costs have addresses, and none has a function name */
-  HL_CAVEAT_ONLY_CHANGES = 1 << 9, /* its costs are increases, and its base's are decreases */
+  HL_CAVEAT_FIRST_LINES = 1 << 7,   /* a function's cost and calls all stand on its first line */
+  HL_CAVEAT_UNNAMED_CODE = 1 << 8,  /* all costs have addresses, and none has a function name */
+  HL_CAVEAT_ONLY_CHANGES = 1 << 9,  /* its costs are increases, and its base's are decreases */
+  HL_CAVEAT_CUT_STACKS = 1 << 10,   /* some are deeper than the part that the profiler copied */
+  HL_CAVEAT_LOST_SAMPLES = 1 << 11, /* the profiler could not keep up */
 } HlCaveats;
 
 typedef struct
@@ -87,6 +89,8 @@ typedef struct
   const char *creator; /* may be NULL */
   guint64 pid;         /* 0 if unknown */
   guint64 dump;        /* the producer's number for it; 0 if unknown */
+  guint32 run;         /* its run's number in a recording of Heatline's, from 1; else 0 */
+  int exit_status;     /* of that run, as a shell gives it */
   guint32 thread;      /* HL_NONE if there are no threads, or they belong to the samples */
   guint32 runs_with;   /* another part, plus 1, if it ran at once and its times count from the same
                           start */

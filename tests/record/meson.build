@@ -1,4 +1,4 @@
-foreach name : ['command', 'window']
+foreach name : ['command', 'counts', 'plans', 'runtimes', 'window']
   test('record-' + name, find_program('../support/run-python-test'),
     args: files('test_@0@.py'.format(name)),
     suite: 'record',

@@ -61,12 +61,12 @@ class Record(CliTest):
         self.assertTrue(self.ask("branches", "out", "--function", "spin")["branches"])
         self.assertIn("D1mr", self.run_cli("info", "out"))
         self.assertIn("Bcm", self.run_cli("info", "out"))
-        self.assert_files("out")
+        self.assert_files("out", "out.files")
 
     def test_arguments_pass_through_no_shell(self):
         words = ["$(touch x)", "a b", "*", "", "--json", "%p;"]
         self.assertEqual(self.record(*words)[0].splitlines(), [f"[{word}]" for word in words])
-        self.assert_files("out")
+        self.assert_files("out", "out.files")
 
     def test_a_forked_child_counts_once(self):
         self.record("fork")

@@ -31,6 +31,15 @@ int main(void) {
     wait(0);
 }
 """
+ECHO = r"""
+#include <stdio.h>
+#include <stdlib.h>
+int main(int argc, char **argv) {
+    char line[99] = "";
+    fgets(line, sizeof line, stdin);
+    fprintf(fopen("said", "w"), "%s %s %s", argv[argc - 1], getenv("WORD") ?: "-", line);
+}
+"""
 # Stands in for vgdb, and lets the program end before it returns.
 SLOW_VGDB = """#!/bin/sh
 cd ~/work
@@ -38,8 +47,8 @@ cd ~/work
 {request}
 status=$?
 touch second third end
-cd ~/.local/share/heatline/recordings/.heatline-*
-until [ "$(ls | grep -c 'out.[0-9]*-')" = 2 ]; do sleep 0.1; done
+cd ~/.local/share/heatline/recordings/.heatline-*/run-1
+until [ "$(grep -l 'Program termination' dump.* | wc -l)" = 2 ]; do sleep 0.1; done
 exit $status
 """
 
@@ -115,9 +124,9 @@ class Recording(InstalledTest):
         # The desktop does not come to rest while the program runs.
         self.desktop.settle = lambda: None
         self.desktop.run("xdotool", "key", "Return")
-        run = self.desktop.window("Recording of waits")
+        controls = self.desktop.window("Recording of waits")
         self.await_step("first")
-        return window, run
+        return window, controls
 
     def await_recording(self, window):
         window.wait_for_title("waits-1.callgrind$")
@@ -127,19 +136,19 @@ class Recording(InstalledTest):
 
     # Each key is pressed once: a button acts a moment after its key, so a repeat would act again.
     def test_look_zero_and_stop(self):
-        window, run = self.start_waits()
-        run.key("alt+l")
+        window, controls = self.start_waits()
+        controls.key("alt+l")
         window.wait_for_title("so-far")
         self.assertEqual(self.calls("waits-1.callgrind.so-far"), {"first": 2})
         self.assertIn("main", self.functions("waits-1.callgrind.so-far"))
 
         self.desktop.write("work/second", "")
         self.await_step("second")
-        run.key("alt+z")
-        self.desktop.wait_for(lambda: not any(self.recordings.glob(".heatline-*/*")))
+        controls.key("alt+z")
+        self.desktop.wait_for(lambda: not any(self.recordings.glob(".heatline-*/*/dump.*")))
         self.desktop.write("work/third", "")
         self.await_step("third")
-        run.key("alt+s")
+        controls.key("alt+s")
         self.assertEqual(self.await_recording(window), {"third": 2})
         functions = self.functions("waits-1.callgrind")
         self.assertIn("wait_for", functions)
@@ -149,8 +158,8 @@ class Recording(InstalledTest):
         vgdb = self.desktop.write("bin/vgdb", SLOW_VGDB.format(request=request))
         vgdb.chmod(0o755)
         self.desktop.env["PATH"] = f"{vgdb.parent}:{self.desktop.env['PATH']}"
-        window, run = self.start_waits()
-        run.key("alt+z")
+        window, controls = self.start_waits()
+        controls.key("alt+z")
         return self.await_recording(window)
 
     def test_zeroing_keeps_what_ran_after_it(self):
@@ -159,3 +168,75 @@ class Recording(InstalledTest):
 
     def test_zeroing_too_late_deletes_nothing(self):
         self.assertEqual(self.zero_as_it_ends("false"), {"first": 2, "second": 2, "third": 2})
+
+    def test_sigterm_saves_the_recording(self):
+        window, _ = self.start_waits()
+        pid = self.desktop.run("xdotool", "getwindowpid", str(window.id))
+        self.desktop.run("kill", pid.strip())
+        self.desktop.wait_for(lambda: not any(self.recordings.glob(".heatline-*")))
+        self.assertEqual(self.calls("waits-1.callgrind"), {"first": 2})
+
+    def assert_holds_no_secret(self, folder):
+        self.assertEqual([path.name for path in folder.rglob("*") if path.is_file()
+                          and b"sesame" in path.read_bytes()
+                          and (folder != self.recordings or path.stat().st_mode & 0o077)], [])
+
+    def test_the_plan_of_version_1_0_loads_and_its_secret_moves(self):
+        program = self.build("echo.c", ECHO)
+        self.recordings.mkdir(parents=True)
+        older = self.recordings / "echo-1.callgrind"
+        subprocess.run(["valgrind", "--tool=callgrind", "--cache-sim=yes", "-q",
+                        f"--callgrind-out-file={older}", program], stdin=subprocess.DEVNULL)
+        self.desktop.write(".config/glib-2.0/settings/keyfile", f"""[io/github/heatline/Heatline]
+record-plan=([b'{program}', b'a b'], b'{program.parent}', [b'WORD=sesame'], \
+false, true, false, false)
+record-base=b'{older}'
+""")
+        window = self.desktop.launch()
+        self.assertNotIn("sesame", self.desktop.setting("record-plan"))
+        window.key("ctrl+F5")
+        window.wait_for_title("echo-1.* → echo-2")
+        self.assertEqual((program.parent / "said").read_text(), "a b sesame ")
+        self.assertIn(" D1mr ", (self.recordings / "echo-2.callgrind").read_text())
+        self.assert_holds_no_secret(self.desktop.home / ".config")
+        self.assert_holds_no_secret(self.recordings)
+
+    def record_by_command(self, word, out, data):
+        subprocess.run([self.prefix / "bin/heatline-cli", "record", "-o", out, "./echo", word],
+                       cwd=self.desktop.home / "work", stdin=subprocess.DEVNULL, check=True,
+                       env={**self.desktop.env, "XDG_DATA_HOME": str(self.desktop.home / data)})
+        (self.desktop.home / "work/said").unlink()
+        return self.desktop.home / "work" / out
+
+    def test_record_again_repeats_what_is_open_unless_it_is_anothers(self):
+        said = self.build("echo.c", ECHO).parent / "said"
+        own = self.record_by_command("own", "own.out", ".local/share")
+        foreign = self.record_by_command("foreign", "foreign.out", "elsewhere")
+        window = self.desktop.launch(own)
+        window.key("ctrl+F5")
+        window.wait_for_title("own.out → echo-1")
+        self.assertEqual(said.read_text(), "own - ")
+        window.quit()
+
+        said.unlink()
+        self.desktop.launch(foreign).key("ctrl+F5")
+        self.desktop.window("Record a Program")
+        self.assertFalse(said.exists())
+
+    def test_input_among_the_arguments_and_a_build_that_fails(self):
+        program = self.build("echo.c", ECHO)
+        self.desktop.write("work/in put", "piped")
+        window = self.desktop.launch()
+        window.activate("win.record-program", f"b'{program}'")
+        dialog = self.desktop.window("Record a Program")
+        dialog.type("'<' <'in put'")
+        dialog.key("alt+m", "alt+u")
+        dialog.type("test ! -e said")
+        dialog.key("Return")
+        window.wait_for_title("echo-1")
+        self.assertEqual((program.parent / "said").read_text(), "< - piped")
+
+        window.key("ctrl+F5")
+        self.desktop.wait_for(lambda: window.is_enabled("win.record-again"))
+        self.desktop.window("Recording of echo")
+        self.assertEqual(len(list(self.recordings.iterdir())), 2)

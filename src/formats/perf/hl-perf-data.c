@@ -177,10 +177,10 @@ build (Build *self)
 
 /* Where to look for binaries: what the user gave, and what a recording has kept. */
 static char **
-list_places (HlReader *reader, HlInput *input)
+list_places (HlReader *reader)
 {
   char **places = hl_reader_list_side_files (reader);
-  g_autofree char *kept = g_strconcat (hl_input_get_path (input), HL_KEPT_FILES_SUFFIX, NULL);
+  const char *kept = hl_reader_get_kept_folder (reader);
 
   if (kept != NULL && g_file_test (kept, G_FILE_TEST_IS_DIR))
     hl_strv_add (&places, HL_STRV (kept));
@@ -193,7 +193,7 @@ hl_perf_data_read (
 {
   HlBuilder *builder = hl_reader_get_builder (reader);
   GCancellable *cancellable = hl_reader_get_cancellable (reader);
-  g_auto (GStrv) places = list_places (reader, input);
+  g_auto (GStrv) places = list_places (reader);
   g_autoptr (GBytes) bytes = hl_input_map (input, error);
   g_autoptr (HlPerfFileHeader) header = NULL;
   g_autoptr (HlPerfRecording) recording = NULL;

@@ -63,6 +63,9 @@ warn_of_samples (HlInput *input, HlBuilder *builder, const HlPerfTally *tally)
                    _ ("perf lost %s of the samples. Record at a lower frequency (-F), or with a "
                       "larger buffer (-m)"),
                    lost);
+  hl_builder_add_caveats (
+      builder, (n_lost > 0 ? HL_CAVEAT_LOST_SAMPLES : 0)
+                   | (tally->n_flawed[HL_PERF_CUT_BY_COPY] > 0 ? HL_CAVEAT_CUT_STACKS : 0));
   if (tally->n_unreadable > 0)
     hl_input_warn (input, builder, _ ("%s of the samples are damaged, and were left out"),
                    unreadable);

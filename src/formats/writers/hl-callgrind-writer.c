@@ -118,6 +118,35 @@ find_addresses (Writer *self)
                                  self->has_addresses);
 }
 
+static gboolean
+are_joined (const Writer *self, guint32 first, guint32 second)
+{
+  const HlPart *a = &self->profile->parts[first], *b = &self->profile->parts[second];
+
+  return self->options->dumps != NULL && self->options->dumps[first] == self->options->dumps[second]
+         && a->pid == b->pid && a->thread == b->thread && g_strcmp0 (a->command, b->command) == 0;
+}
+
+/* For the parts from FIRST to LAST. */
+static Section
+open_dump_section (Writer *self, guint32 first, guint32 last)
+{
+  HlPart part = self->profile->parts[last];
+  g_autoptr (GPtrArray) descriptions = g_ptr_array_new ();
+
+  if (self->options->dumps != NULL)
+    {
+      for (guint i = 0; part.descriptions != NULL && i < part.descriptions->len; i++)
+        if (!g_str_has_prefix (part.descriptions->pdata[i], "Timerange"))
+          g_ptr_array_add (descriptions, part.descriptions->pdata[i]);
+      part.descriptions = descriptions;
+      part.span_start = MIN (part.span_start, self->profile->parts[first].span_start);
+      part.dump = self->options->dumps[last];
+    }
+  return open_section (self, part,
+                       memchr (self->has_addresses + first, TRUE, last - first + 1) != NULL);
+}
+
 static void
 write_sums_by_part (Writer *self, const GArray *kept)
 {
@@ -126,21 +155,27 @@ write_sums_by_part (Writer *self, const GArray *kept)
   const guint32 *parts = (const guint32 *)kept->data;
   guint parts_per_pass = (kept->len + MAX_PASSES - 1) / MAX_PASSES;
 
-  for (guint first = 0; first < kept->len; first += parts_per_pass)
+  for (guint first = 0, end = 0; first < kept->len; first = end)
     {
-      guint end = MIN (first + parts_per_pass, kept->len);
-
-      for (guint i = first; i < end; i++)
+      while (end < MIN (first + parts_per_pass, kept->len))
         {
-          in_pass[parts[i]] = TRUE;
-          sections[parts[i]]
-              = open_section (self, self->profile->parts[parts[i]], self->has_addresses[parts[i]]);
+          guint start = end++;
+
+          while (end < kept->len && are_joined (self, parts[start], parts[end]))
+            end++;
+          sections[parts[start]] = open_dump_section (self, parts[start], parts[end - 1]);
+          for (guint i = start; i < end; i++)
+            {
+              in_pass[parts[i]] = TRUE;
+              sections[parts[i]] = sections[parts[start]];
+            }
         }
       write_functions (self, in_pass, sections, &sections[parts[first]]);
       for (guint i = first; i < end; i++)
         {
           in_pass[parts[i]] = FALSE;
-          close_section (self, &sections[parts[i]]);
+          if (i == first || !are_joined (self, parts[i - 1], parts[i]))
+            close_section (self, &sections[parts[i]]);
         }
     }
 }

@@ -24,6 +24,9 @@ typedef struct
 {
   gboolean flat;       /* sum everything into one part, as callgrind_annotate needs it */
   const char *command; /* replaces that of every part; may be NULL */
+  /* A new number for each part's dump; may be NULL. Neighbours that then agree in process, thread
+   * and dump are written as one. */
+  const guint32 *dumps;
 } HlCallgrindOptions;
 
 void hl_write_callgrind (const HlProfile *profile,

@@ -1,10 +1,11 @@
+/* Asks what to record. It runs nothing itself. */
+
 #pragma once
 
 #include <adwaita.h>
 
-#include "model/record/hl-record-plan.h"
+#include "record/hl-record-plan.h"
 
-/* Asks what to record. It runs nothing itself. */
 #define HL_TYPE_RECORD_DIALOG (hl_record_dialog_get_type ())
 G_DECLARE_FINAL_TYPE (HlRecordDialog, hl_record_dialog, HL, RECORD_DIALOG, AdwWindow)
 

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/hl-plain-text.h"
+#include "base/hl-strv.h"
 
 #define REFRESH_MS 500
 
@@ -22,6 +23,9 @@ struct _HlRecordingWindow
   HlRecorder *recorder;
   char *shown; /* of what was printed */
   guint timer; /* 0 once it has finished */
+  gint64 started;
+  guint n_runs;
+  gboolean is_stopping;
 };
 
 G_DEFINE_FINAL_TYPE (HlRecordingWindow, hl_recording_window, ADW_TYPE_WINDOW)
@@ -57,20 +61,42 @@ show_printed (HlRecordingWindow *self)
   self->shown = g_steal_pointer (&printed);
 }
 
+static char *
+describe_state (HlRecordingWindow *self)
+{
+  guint seconds = (guint)((g_get_monotonic_time () - self->started) / G_USEC_PER_SEC);
+  g_autofree char *time = g_strdup_printf ("%u:%02u", seconds / 60, seconds % 60);
+  guint number = hl_recorder_get_run_number (self->recorder);
+
+  switch (hl_recorder_get_state (self->recorder))
+    {
+    case HL_RECORDER_BUILDING:
+      return g_strdup (_ ("Building…"));
+    case HL_RECORDER_RUNNING:
+      if (self->n_runs > 1)
+        /* Translators: %s is minutes and seconds, such as 1:05. */
+        return g_strdup_printf (_ ("Running for %s, in run %u of %u"), time, MAX (number, 1),
+                                self->n_runs);
+      /* Translators: %s is minutes and seconds, such as 1:05. */
+      return g_strdup_printf (_ ("Running for %s"), time);
+    case HL_RECORDER_STOPPING:
+      return g_strdup (_ ("Stopping…"));
+    case HL_RECORDER_SAVING:
+      return g_strdup (_ ("Saving…"));
+    default:
+      return g_strdup_printf (_ ("Ran for %s"), time);
+    }
+}
+
 static gboolean
 refresh (gpointer data)
 {
   HlRecordingWindow *self = data;
-  guint seconds = (guint)(hl_recorder_get_elapsed (self->recorder) / G_USEC_PER_SEC);
-  g_autofree char *time = g_strdup_printf ("%u:%02u", seconds / 60, seconds % 60);
-  gboolean is_running = hl_recorder_is_running (self->recorder);
-  /* Translators: %s is minutes and seconds, such as 1:05. */
-  g_autofree char *state
-      = g_strdup_printf (is_running ? _ ("Running for %s") : _ ("Ran for %s"), time);
-  gboolean has_requests = self->timer != 0 && !hl_recorder_get_plan (self->recorder)->is_sampled;
+  g_autofree char *state = describe_state (self);
+  gboolean has_requests = hl_recorder_has_requests (self->recorder);
 
-  adw_window_title_set_subtitle (self->heading,
-                                 self->timer != 0 && !is_running ? _ ("Saving…") : state);
+  adw_window_title_set_subtitle (self->heading, state);
+  gtk_widget_set_sensitive (self->stop_button, !self->is_stopping);
   gtk_widget_set_visible (self->look_button, has_requests);
   gtk_widget_set_visible (self->zero_button, has_requests);
   gtk_widget_set_visible (self->stop_button, self->timer != 0);
@@ -98,9 +124,32 @@ on_answered (HlRecordingWindow *self, const char *path, const GError *error)
 }
 
 static void
+on_announced (HlRecordingWindow *self, const char *command, char **warnings)
+{
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer (self->printed);
+  g_autofree char *lines = g_strjoinv ("\n", warnings);
+  GtkTextIter start;
+
+  gtk_text_buffer_get_start_iter (buffer, &start);
+  gtk_text_buffer_insert_with_tags_by_name (buffer, &start, command, -1, "command", NULL);
+  show_problem (self, lines);
+  refresh (self);
+}
+
+static void
+on_stalled (HlRecordingWindow *self, const char *text)
+{
+  self->is_stopping = FALSE;
+  show_problem (self, text);
+  refresh (self);
+  gtk_window_present (GTK_WINDOW (self));
+}
+
+static void
 on_finished (HlRecordingWindow *self, const GError *error)
 {
-  g_autofree char *remarks = hl_recorder_get_remarks (self->recorder);
+  g_autofree char *remarks
+      = g_strjoinv ("\n", (char **)(hl_recorder_get_remarks (self->recorder) ?: HL_STRV (NULL)));
 
   g_clear_handle_id (&self->timer, g_source_remove);
   refresh (self);
@@ -125,8 +174,10 @@ zero (HlRecordingWindow *self)
 static void
 stop (HlRecordingWindow *self)
 {
+  if (self->timer == 0 || self->is_stopping)
+    return;
+  self->is_stopping = TRUE;
   hl_recorder_stop (self->recorder);
-  gtk_widget_set_sensitive (self->stop_button, FALSE);
   refresh (self);
 }
 
@@ -179,26 +230,24 @@ hl_recording_window_init (HlRecordingWindow *self)
   self->shown = g_strdup ("");
 }
 
+/* The first line is left for the command. */
 static void
-show_command (HlRecordingWindow *self, const HlRecordPlan *plan)
+prepare_buffer (HlRecordingWindow *self)
 {
   GtkTextBuffer *buffer = gtk_text_view_get_buffer (self->printed);
-  GtkTextTag *dim = gtk_text_buffer_create_tag (buffer, NULL, "foreground", "gray", "scale",
-                                                PANGO_SCALE_SMALL, "pixels-below-lines", 9, NULL);
-  g_autofree char *command = hl_record_plan_format (plan);
   GtkTextIter end;
 
+  gtk_text_buffer_create_tag (buffer, "command", "foreground", "gray", "scale", PANGO_SCALE_SMALL,
+                              "pixels-below-lines", 9, NULL);
   gtk_text_buffer_get_end_iter (buffer, &end);
-  gtk_text_buffer_insert_with_tags (buffer, &end, command, -1, dim, NULL);
   gtk_text_buffer_insert (buffer, &end, "\n", -1);
   gtk_text_buffer_create_mark (buffer, "start", &end, TRUE);
   gtk_text_buffer_create_mark (buffer, "end", &end, FALSE);
 }
 
 HlRecordingWindow *
-hl_recording_window_new (GtkWindow *parent, HlRecorder *recorder)
+hl_recording_window_new (GtkWindow *parent, const HlRecordPlan *plan, HlRecorder *recorder)
 {
-  const HlRecordPlan *plan = hl_recorder_get_plan (recorder);
   g_autofree char *name = g_filename_display_basename (plan->command[0]);
   g_autofree char *title = g_strdup_printf (_ ("Recording of %s"), name);
   HlRecordingWindow *self
@@ -206,10 +255,17 @@ hl_recording_window_new (GtkWindow *parent, HlRecorder *recorder)
 
   self->recorder = g_object_ref (recorder);
   self->timer = g_timeout_add (REFRESH_MS, refresh, self);
+  self->started = g_get_monotonic_time ();
+  self->n_runs = plan->repeats;
+  g_signal_connect_swapped (recorder, "announced", G_CALLBACK (on_announced), self);
   g_signal_connect_swapped (recorder, "answered", G_CALLBACK (on_answered), self);
+  g_signal_connect_swapped (recorder, "stalled", G_CALLBACK (on_stalled), self);
   g_signal_connect_swapped (recorder, "finished", G_CALLBACK (on_finished), self);
   adw_window_title_set_title (self->heading, title);
-  show_command (self, plan);
+  if (plan->pid != 0)
+    gtk_widget_set_tooltip_text (self->stop_button,
+                                 _ ("Keep the Recording, and Leave the Process Running"));
+  prepare_buffer (self);
   refresh (self);
   return self;
 }

@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "base/hl-path-kinds.h"
 #include "model/source/hl-editor.h"
-#include "model/hl-source-file.h"
 #include "base/hl-child.h"
 
 void
@@ -27,7 +27,7 @@ hl_source_files_remember (GSettings *settings, const char *path, const char *loc
       g_variant_builder_add (&builder, "(ss)", from, to);
   g_variant_builder_add (&builder, "(ss)", new_from, new_to);
   /* Only a mapping to the very file lets its text be shown. */
-  if (!hl_source_file_has_source_name (located) && !g_str_equal (new_to, located))
+  if (!hl_path_has_source_name (located) && !g_str_equal (new_to, located))
     g_variant_builder_add (&builder, "(ss)", path, located);
   g_settings_set_value (settings, "path-mappings", g_variant_builder_end (&builder));
 }

@@ -130,6 +130,18 @@ update (HlNotices *self)
   offer_side_files (self, projection != NULL && !is_loading ? projection->profile : NULL);
 }
 
+/* It shows only while its action is enabled. */
+static GtkWidget *
+make_remedy_button (void)
+{
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Record _Again with the Remedy"),
+                                    "use-underline", TRUE, "valign", GTK_ALIGN_CENTER,
+                                    "action-name", "win.record-remedy", NULL);
+
+  g_object_bind_property (button, "sensitive", button, "visible", G_BINDING_SYNC_CREATE);
+  return button;
+}
+
 static void
 add_banner (HlNotices *self, Notice notice)
 {
@@ -151,6 +163,8 @@ add_banner (HlNotices *self, Notice notice)
                       "action-name", kinds[notice].action, NULL);
   if (kinds[notice].button != NULL)
     gtk_button_set_label (self->buttons[notice], _ (kinds[notice].button));
+  if (notice == WARNINGS)
+    gtk_box_append (banner, make_remedy_button ());
   gtk_box_append (banner, GTK_WIDGET (self->buttons[notice]));
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (banner));
 }

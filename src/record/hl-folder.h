@@ -1,0 +1,11 @@
+/* Listing, copying and removing the folders that recording makes. Links are never followed. */
+
+#pragma once
+
+#include <gio/gio.h>
+
+/* The paths in FOLDER whose names match the glob PATTERN, in the order of their numbers. */
+GPtrArray *hl_folder_list (const char *folder, const char *pattern);
+/* Adds the files below FROM to TO, with their times and permissions. FROM need not exist. */
+gboolean hl_folder_copy (const char *from, const char *to, GError **error);
+void hl_folder_remove (const char *folder);
