@@ -155,6 +155,7 @@ hl_call_costs_init_around (HlCallCosts *self, const HlProjection *projection, gu
   g_autofree guint32 *open_arcs = g_new0 (guint32, projection->n_tree_nodes + 1);
   g_auto (HlTreeIndex) index = { 0 };
   HlTreeWalk walk = HL_TREE_WALK_INIT (&index);
+  gboolean counts_calls = hl_profile_has (projection->profile, HL_HAS_SPAN_CALLS);
 
   hl_tree_index_init (&index, projection);
   while (hl_tree_walk_next (&walk))
@@ -185,8 +186,11 @@ hl_call_costs_init_around (HlCallCosts *self, const HlProjection *projection, gu
           HlArc *arc = &g_array_index (set.arcs, HlArc, call);
 
           arc->cost = hl_cost_add (arc->cost, node->total);
-          arc->count = hl_cost_add (arc->count, node->samples);
+          if (!counts_calls)
+            arc->count = hl_cost_add (arc->count, node->samples);
         }
+      if (call != HL_NONE)
+        g_array_index (set.arcs, HlArc, call).count += node->calls;
     }
 
   self->total = self->inclusive[function];

@@ -44,7 +44,8 @@ sum_by_frame (HlProjection *self, GCancellable *cancellable)
   const HlProfile *profile = self->profile;
   Summing summing = { g_new0 (Sum, (gsize)profile->n_frames + 1) };
 
-  self->counts_samples = !hl_profile_has_caveat (profile, HL_CAVEAT_UNCOUNTED_SAMPLES)
+  self->counts_samples = !self->event->shares_time
+                         && !hl_profile_has_caveat (profile, HL_CAVEAT_UNCOUNTED_SAMPLES)
                          && !hl_profile_has (profile, HL_HAS_SPAN_CALLS);
   for (guint32 i = 0; i < profile->n_tracks && !g_cancellable_is_cancelled (cancellable); i++)
     {

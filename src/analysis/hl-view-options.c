@@ -176,8 +176,12 @@ hl_profile_check_stacks (const HlProfile *profile, GError **error)
     return TRUE;
   g_set_error (error, HL_ERROR, HL_ERROR_USAGE,
                _ ("%s has no whole stacks, so to focus, drop or collapse recursion would give only "
-                  "guesses. Record with a sampler, such as “perf record -g”."),
-               profile->name);
+                  "guesses. %s"),
+               profile->name,
+               hl_profile_has (profile, HL_HAS_UNREAD_STACKS) ? _ ("They have not been read yet.")
+               : hl_profile_has_advice (profile, HL_HAS_FULL_STACKS)
+                   ? hl_profile_get_advice (profile, HL_HAS_FULL_STACKS)
+                   : _ ("Record with a sampler, such as “perf record -g”."));
   return FALSE;
 }
 

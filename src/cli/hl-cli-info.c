@@ -277,5 +277,12 @@ run (HlCli *cli, GError **error)
   return TRUE;
 }
 
+static gboolean
+check (HlCli *cli, GError **error)
+{
+  cli->skips_stacks = !hl_transforms_needs_stacks (&cli->view_options.transforms);
+  return TRUE;
+}
+
 const HlCliCommand hl_cli_info_command
-    = { "info", N_ ("The format, events, totals and threads"), .run = run };
+    = { "info", N_ ("The format, events, totals and threads"), .check = check, .run = run };

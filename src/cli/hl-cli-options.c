@@ -306,13 +306,14 @@ show_progress (double fraction, gpointer data)
 }
 
 static HlDocument *
-read_document (char **paths, GError **error)
+read_document (HlCli *cli, char **paths, GError **error)
 {
   Progress progress = { g_get_monotonic_time () + PROGRESS_DELAY };
   HlRecipe recipe = given.recipe;
   HlDocument *document;
 
   recipe.paths = paths;
+  recipe.skips_stacks = cli->skips_stacks;
   document = hl_document_read (&recipe, isatty (STDERR_FILENO) ? show_progress : NULL, &progress,
                                NULL, error);
   if (progress.is_shown)
@@ -484,9 +485,9 @@ choose_filters (HlCli *cli, GError **error)
 gboolean
 hl_cli_options_read (HlCli *cli, char **paths, GError **error)
 {
-  if (given.bases != NULL && (cli->base = read_document (given.bases, error)) == NULL)
+  if (given.bases != NULL && (cli->base = read_document (cli, given.bases, error)) == NULL)
     return FALSE;
-  cli->document = read_document (paths, error);
+  cli->document = read_document (cli, paths, error);
   if (cli->document == NULL)
     return FALSE;
   cli->profile = hl_document_get_profile (cli->document);

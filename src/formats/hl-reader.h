@@ -8,10 +8,11 @@
 /* What a profile is read with, besides its own files. Any list may be NULL. */
 typedef struct
 {
-  char **side_files;    /* see hl_side_files_add () */
-  char **formulas;      /* the user's derived events; see HlFormula */
-  char **source_dirs;   /* where the scripts of a V8 profile may be, with their source maps */
-  gboolean are_repeats; /* each file is a run of its own */
+  char **side_files;     /* see hl_side_files_add () */
+  char **formulas;       /* the user's derived events; see HlFormula */
+  char **source_dirs;    /* where the scripts of a V8 profile may be, with their source maps */
+  gboolean are_repeats;  /* each file is a run of its own */
+  gboolean wants_stacks; /* also where sums are much quicker to read; see HL_HAS_UNREAD_STACKS */
 } HlReadOptions;
 
 /* One way to get a file of a format. */

@@ -62,6 +62,7 @@ hl_document_read (const HlRecipe *recipe,
   g_autoptr (HlProfile) profile = NULL;
 
   options.source_dirs = recipe->source_dirs;
+  options.wants_stacks = !recipe->skips_stacks;
   profile = hl_formats_read ((const char *const *)recipe->paths, &options, progress, progress_data,
                              cancellable, error);
   if (profile == NULL)

@@ -13,6 +13,7 @@ hl_recipe_copy (const HlRecipe *self)
   copy->source_dirs = g_strdupv (self->source_dirs);
   copy->options.are_repeats = self->options.are_repeats;
   copy->takes_base = self->takes_base;
+  copy->skips_stacks = self->skips_stacks;
   return copy;
 }
 

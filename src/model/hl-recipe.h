@@ -9,7 +9,8 @@ typedef struct
   char **paths;
   HlReadOptions options;
   char **source_dirs;
-  gboolean takes_base; /* the files hold a comparison, and its older run is meant */
+  gboolean takes_base;   /* the files hold a comparison, and its older run is meant */
+  gboolean skips_stacks; /* see HL_HAS_UNREAD_STACKS */
 } HlRecipe;
 
 HlRecipe *hl_recipe_copy (const HlRecipe *self);

@@ -1,10 +1,15 @@
 #include "model/hl-session.h"
 
+#include <glib/gstdio.h>
+
 #include "model/hl-file-watch.h"
 #include "model/hl-job.h"
 #include "model/hl-loader.h"
 #include "model/hl-open-plan.h"
 #include "model/hl-settings.h"
+
+/* Below this size, even of compressed files, stacks take no noticeable time. */
+#define LEAST_BYTES_FOR_TWO_READINGS (1 << 20)
 
 enum
 {
@@ -33,10 +38,13 @@ struct _HlSession
   Side next[N_SIDES];
   GCancellable *cancellable;
   HlJob siblings_job;
+  HlJob stacks_job;
   GError *error;
 };
 
 G_DEFINE_FINAL_TYPE (HlSession, hl_session, G_TYPE_OBJECT)
+
+static void follow_with_stacks (HlSession *self);
 
 static guint changed_signal;
 static guint opened_signal;
@@ -145,6 +153,7 @@ on_loaded (GObject *loader, GAsyncResult *result, gpointer data)
   if (document == NULL)
     {
       stop_reading (self);
+      follow_with_stacks (self);
       hl_session_set_error (self, error);
       return;
     }
@@ -153,9 +162,27 @@ on_loaded (GObject *loader, GAsyncResult *result, gpointer data)
   hand_over_when_read (self);
 }
 
+/* A pipe cannot be read again. */
+static gboolean
+is_worth_two_readings (const HlRecipe *recipe)
+{
+  guint64 size = 0;
+  GStatBuf status;
+
+  for (char **path = recipe->paths; *path != NULL; path++)
+    if (g_stat (*path, &status) != 0 || !S_ISREG (status.st_mode))
+      return FALSE;
+    else
+      size += (guint64)status.st_size;
+  return size >= LEAST_BYTES_FOR_TWO_READINGS;
+}
+
 static void
 read_side (HlSession *self, Side *side)
 {
+  /* Once a profile is shown, a focus may need the stacks. */
+  side->recipe->skips_stacks
+      = get_shown (self, AFTER) == NULL && is_worth_two_readings (side->recipe);
   g_strfreev (side->recipe->options.formulas);
   side->recipe->options.formulas = g_settings_get_strv (self->settings, "derived-events");
   side->loader = hl_loader_new (side->recipe);
@@ -185,6 +212,65 @@ start (HlSession *self, Side after, Side before)
 }
 
 static void
+free_sides (gpointer sides)
+{
+  clear_sides (sides);
+  g_free (sides);
+}
+
+static gpointer
+read_stacks (gpointer input, GCancellable *cancellable, GError **error)
+{
+  const Side *wanted = input;
+  Side *sides = g_new0 (Side, N_SIDES);
+
+  for (int i = 0; i < N_SIDES; i++)
+    if (wanted[i].recipe != NULL)
+      sides[i].document = hl_document_read (wanted[i].recipe, NULL, NULL, cancellable, NULL);
+  return sides;
+}
+
+/* What is being opened meanwhile goes first, and asks for stacks again once it is shown. */
+static void
+show_stacks (gpointer owner, gpointer result, const GError *error)
+{
+  HlSession *self = owner;
+  Side *read = result;
+
+  if (self->next[AFTER].recipe == NULL && (read[AFTER].document ?: read[BEFORE].document) != NULL)
+    {
+      for (int i = 0; i < N_SIDES && get_shown (self, i) != NULL; i++)
+        {
+          self->next[i] = keep_shown (self, i);
+          if (read[i].document != NULL)
+            g_set_object (&self->next[i].document, read[i].document);
+        }
+      hand_over_when_read (self);
+    }
+  free_sides (read);
+}
+
+/* Large files open on their sums, and are then read again in the background. */
+static void
+follow_with_stacks (HlSession *self)
+{
+  static const HlJobKind kind = { read_stacks, show_stacks, free_sides, free_sides };
+  Side *sides = g_new0 (Side, N_SIDES);
+
+  hl_job_cancel (&self->stacks_job);
+  for (int i = 0; i < N_SIDES && get_shown (self, i) != NULL; i++)
+    if (hl_profile_has (hl_document_get_profile (get_shown (self, i)), HL_HAS_UNREAD_STACKS))
+      {
+        sides[i] = plan_side (hl_document_get_recipe (get_shown (self, i)));
+        sides[i].recipe->skips_stacks = FALSE;
+      }
+  if (sides[AFTER].recipe != NULL || sides[BEFORE].recipe != NULL)
+    hl_job_start (&self->stacks_job, &kind, self, sides);
+  else
+    g_free (sides);
+}
+
+static void
 on_selection_changed (HlSession *self, HlChanges changes)
 {
   gboolean is_first = self->watches[AFTER] == NULL;
@@ -196,6 +282,7 @@ on_selection_changed (HlSession *self, HlChanges changes)
   for (int i = 0; i < N_SIDES; i++)
     g_set_object (&self->watches[i], self->next[i].watch);
   clear_sides (self->next);
+  follow_with_stacks (self);
   if (is_first)
     g_signal_emit (self, opened_signal, 0);
   emit_changed (self);
@@ -223,13 +310,6 @@ on_formulas_changed (HlSession *self)
 {
   if (get_wanted (self, AFTER) != NULL)
     start (self, plan_side (get_wanted (self, AFTER)), plan_side (get_wanted (self, BEFORE)));
-}
-
-static void
-free_recipes (gpointer sides)
-{
-  clear_sides (sides);
-  g_free (sides);
 }
 
 static gpointer
@@ -316,6 +396,7 @@ hl_session_get_settings (HlSession *self)
 static void
 forget (HlSession *self)
 {
+  hl_job_cancel (&self->stacks_job);
   drop_next (self);
   for (int i = 0; i < N_SIDES; i++)
     g_clear_object (&self->watches[i]);
@@ -350,13 +431,14 @@ void
 hl_session_cancel (HlSession *self)
 {
   stop_reading (self);
+  follow_with_stacks (self);
   emit_changed (self);
 }
 
 void
 hl_session_reload (HlSession *self)
 {
-  static const HlJobKind kind = { find_siblings, start_with_siblings, free_recipes, free_recipes };
+  static const HlJobKind kind = { find_siblings, start_with_siblings, free_sides, free_sides };
   Side *sides;
 
   if (get_wanted (self, AFTER) == NULL)

@@ -359,6 +359,20 @@ hl_builder_end_part (HlBuilder *self)
   draft->n_columns = 0;
 }
 
+void
+hl_builder_drop_sums (HlBuilder *self)
+{
+  hl_builder_end_part (self);
+  for (guint i = 0; i < self->parts->len; i++)
+    {
+      HlPart *part = hl_builder_get_part (self, i);
+
+      part->n_columns = part->n_selves = part->n_calls = 0;
+    }
+  g_array_set_size (self->segments, 0);
+  memset (self->totals, 0, sizeof self->totals);
+}
+
 guint32
 hl_builder_begin_part (HlBuilder *self, const char *source)
 {

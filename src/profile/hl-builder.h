@@ -151,6 +151,8 @@ gboolean hl_builder_is_half_full (HlBuilder *self);
 /* Says that the records which follow are a fresh listing of their function. Repeated listings are
  * summed at once, which keeps a file with a listing for each call small in memory. */
 void hl_builder_begin_block (HlBuilder *self);
+/* Ends the current part, and forgets the sums of all. Samples may then take their place. */
+void hl_builder_drop_sums (HlBuilder *self);
 
 /* Joining two builders of sums, whose functions are not yet redirected */
 

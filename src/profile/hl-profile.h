@@ -32,6 +32,7 @@ typedef enum
   HL_HAS_FOLDED_NAMES = 1 << 18,     /* its threads and lines came from the names of frames */
   HL_HAS_SPANS = 1 << 19,            /* costs were measured from start to end, not sampled */
   HL_HAS_COVERAGE = 1 << 20,         /* lines that never ran cost 0, and arms have only numbers */
+  HL_HAS_UNREAD_STACKS = 1 << 21,    /* its files may hold stacks, but only sums were asked for */
 } HlFeatures;
 
 /* How a profile's numbers fall short of what they seem to be. */

@@ -11,3 +11,7 @@ unit_tests += {
 test('missing_costs', find_program('../support/run-python-test'),
   args: files('test_missing_costs.py'), suite: 'callgrind', env: test_env, depends: heatline_cli,
   protocol: 'tap')
+
+test('xdebug_stacks', find_program('../support/run-python-test'),
+  args: files('test_xdebug_stacks.py'), suite: 'callgrind', env: test_env, depends: heatline_cli,
+  protocol: 'tap')

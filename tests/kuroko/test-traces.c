@@ -115,7 +115,7 @@ test_generator (void)
 
   assert_warns (profile, "produce");
   assert_costs (profile, "produce", 0, 40, 0);
-  g_assert_cmpuint (profile->totals[0], ==, 140);
+  g_assert_cmpuint (profile->totals[0], ==, 100);
 }
 
 static void

@@ -14,3 +14,7 @@ unit_tests += {
   'symbian/test-streams': [symbian_test_dep],
   'symbian/test-symbols': [symbian_test_dep],
 }
+
+test('unread_streams', find_program('../support/run-python-test'),
+  args: files('test_unread_streams.py'), suite: 'symbian', env: test_env, depends: heatline_cli,
+  protocol: 'tap')

@@ -370,11 +370,11 @@ explain_binary (Maker *maker)
   const HlFunction *function = &self->projection->functions[self->options.function];
   HlRemedy remedy = function->object != NULL ? HL_REMEDY_LOCATE_BINARY : HL_REMEDY_NONE;
 
-  if (self->by_address && hl_profile_has (profile, HL_HAS_BYTECODE))
-    add_notice (self, self->files->len == 0 ? HL_REMEDY_ADD_CLASSES : HL_REMEDY_NONE, TRUE, "%s",
-                self->files->len == 0
-                    ? _ ("Rows are bytecode indexes. Source lines need the classes that were run.")
-                    : _ ("Rows are bytecode indexes."));
+  if (self->by_address && hl_profile_has (profile, HL_HAS_BYTECODE) && self->files->len == 0)
+    add_notice (self, HL_REMEDY_ADD_CLASSES, TRUE, "%s",
+                hl_profile_get_advice (profile, HL_HAS_LINES));
+  else if (self->by_address && hl_profile_has (profile, HL_HAS_BYTECODE))
+    add_notice (self, HL_REMEDY_NONE, TRUE, "%s", _ ("Rows are bytecode indexes."));
   else if (self->by_address && maker->binary_error != NULL)
     add_notice (self, remedy, FALSE, "%s", maker->binary_error->message);
   else if (self->by_address && maker->instructions != NULL)
@@ -412,7 +412,8 @@ explain_single_lines (const Maker *maker)
                 _ ("Single lines were not measured. Each function has its cost and its calls on "
                    "its first line."));
   else if (maker->most_spots == 1 && (maker->n_costed > 1 || self->first_row != self->last_row)
-           && !(profile->features & (HL_HAS_ADDRESSES | HL_HAS_SAMPLES | HL_HAS_COVERAGE)))
+           && !(profile->features & (HL_HAS_ADDRESSES | HL_HAS_COVERAGE))
+           && !hl_profile_is_sampled (profile))
     add_notice (self, HL_REMEDY_NONE, TRUE, "%s",
                 _ ("Each function has all its self cost on one line. Single lines may not have "
                    "been measured."));

@@ -92,6 +92,8 @@ choose_writer (const char *path)
 static gboolean
 check (HlCli *cli, GError **error)
 {
+  cli->skips_stacks = choose_writer (cli->output) != write_folded
+                      && !hl_transforms_needs_stacks (&cli->view_options.transforms);
   if (choose_writer (cli->output) == write_callgrind || command == NULL)
     return TRUE;
 

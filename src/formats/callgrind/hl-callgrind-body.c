@@ -331,6 +331,21 @@ has_any_cost (HlCallgrindParser *self)
   return FALSE;
 }
 
+static void
+log_record (HlCallgrindParser *self, HlCallgrindNext next, const HlPosition *position)
+{
+  const HlCallgrindBody *body = &self->body;
+
+  if (next == HL_NEXT_SELF)
+    hl_xdebug_log_add_function (&self->calls, body->function, position->line, self->costs,
+                                self->n_columns);
+  else if (next == HL_NEXT_CALL)
+    hl_xdebug_log_add_call (&self->calls, body->function, position->line, body->callee.text,
+                            body->call_count, self->costs[0]);
+  self->calls.is_summed |= next == HL_NEXT_BRANCH || position->address != HL_NO_ADDRESS
+                           || position->file != body->function_file;
+}
+
 G_ALWAYS_INLINE static inline const char *
 parse_cost_line (HlCallgrindParser *self, const char *p, const char *end)
 {
@@ -353,6 +368,8 @@ parse_cost_line (HlCallgrindParser *self, const char *p, const char *end)
   body->function_has_records = TRUE;
   body->next = HL_NEXT_SELF;
 
+  if (G_UNLIKELY (self->logs_calls))
+    log_record (self, next, &position);
   if (next == HL_NEXT_CALL)
     hl_builder_add_call (self->builder, body->function, &position, body->call_target,
                          body->call_count, self->costs);

@@ -46,6 +46,15 @@ is_made_by (const HlPart *part, const char *producer)
   return part->creator != NULL && g_str_has_prefix (part->creator, producer);
 }
 
+/* Its first versions do not name themselves. */
+static gboolean
+is_from_xdebug (HlCallgrindParser *self)
+{
+  const HlPart *part = get_part (self);
+
+  return part->creator != NULL ? is_made_by (part, "xdebug") : self->session->is_xdebug_2;
+}
+
 static void
 move_late_lines (HlCallgrindParser *self, gboolean replace)
 {
@@ -176,6 +185,24 @@ hl_callgrind_add_thread (HlCallgrindSession *session, guint64 number)
   return thread;
 }
 
+/* A profile has stacks only if all its parts do. */
+static void
+find_stacks (HlCallgrindParser *self)
+{
+  HlCallgrindSession *session = self->session;
+  HlCallPaths *paths = NULL;
+
+  self->calls.is_summed |= hl_builder_is_half_full (self->builder);
+  if (session->paths != NULL && (self->logs_calls || !self->part.has_body))
+    paths = hl_xdebug_log_find_paths (&self->calls, self->input, self->builder, self->columns,
+                                      self->n_columns, lacks_its_end (self));
+  self->logs_calls = FALSE;
+  if (paths != NULL)
+    g_ptr_array_add (session->paths, paths);
+  else
+    g_clear_pointer (&session->paths, g_ptr_array_unref);
+}
+
 static void
 end_part (HlCallgrindParser *self)
 {
@@ -189,6 +216,7 @@ end_part (HlCallgrindParser *self)
   if (self->part.stated_totals != NULL)
     check_totals (self);
   g_clear_pointer (&self->part.stated_totals, g_array_unref);
+  find_stacks (self);
 }
 
 /* Later parts of a file leave out what has not changed. */
@@ -232,6 +260,11 @@ hl_callgrind_enter_body (HlCallgrindParser *self)
     }
   if (!self->part.has_body)
     hl_builder_set_columns (self->builder, self->columns, self->n_columns);
+  if (!self->part.has_body && is_from_xdebug (self))
+    {
+      self->session->is_xdebug = TRUE;
+      self->logs_calls = self->session->paths != NULL;
+    }
   if (!self->part.has_body && self->is_difference)
     begin_base_part (self);
   move_late_lines (self, FALSE);

@@ -4,6 +4,7 @@
 
 #include "formats/callgrind/hl-callgrind-ids.h"
 #include "formats/callgrind/hl-callgrind-repeats.h"
+#include "formats/callgrind/hl-xdebug-stacks.h"
 #include "formats/input/hl-input.h"
 
 #define HL_MAX_POSITIONS 3
@@ -26,9 +27,11 @@ typedef struct
   HlIndexTable threads;   /* by number; the indexes are the builder's */
   GHashTable *long_names; /* of events */
   GHashTable *units;      /* likewise: "1000ns" or "1bytes" */
+  gboolean is_xdebug;
   gboolean is_xdebug_2;
   gboolean has_other_creator; /* than Callgrind */
   gboolean is_range;
+  GPtrArray *paths; /* the HlCallPaths of each part so far; NULL if unwanted, or one had none */
 } HlCallgrindSession;
 
 /* What the next cost line stands for. */
@@ -120,6 +123,8 @@ typedef struct
   HlCallgrindIds files;
   HlCallgrindIds functions;
   HlCallgrindRepeats repeats;
+  HlXdebugLog calls;
+  gboolean logs_calls; /* of this part */
   gboolean warned_of_negative_cost;
   gboolean is_like_cachegrind; /* it has only the lines that Cachegrind writes */
   gboolean has_other_lines;

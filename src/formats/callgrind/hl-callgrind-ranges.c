@@ -90,7 +90,9 @@ make_plan (gpointer data)
   const HlCallgrindParser *parser = data;
   Plan plan = get_plan (parser);
 
-  return parser->n_columns > 0 && !parser->is_difference ? g_memdup2 (&plan, sizeof plan) : NULL;
+  return parser->n_columns > 0 && !parser->is_difference && !parser->logs_calls
+             ? g_memdup2 (&plan, sizeof plan)
+             : NULL;
 }
 
 static void
@@ -259,8 +261,8 @@ join (gpointer data, gpointer result)
 
   /* A range that met a negative cost unwarned has given up. */
   found.warned_of_negative_cost = range->plan.warned_of_negative_cost;
-  if (!parser->in_body || parser->is_difference || !is_between_records (&parser->body)
-      || memcmp (&found, &range->plan, sizeof found) != 0
+  if (!parser->in_body || parser->is_difference || parser->logs_calls
+      || !is_between_records (&parser->body) || memcmp (&found, &range->plan, sizeof found) != 0
       || !hl_builder_can_extend_part (parser->builder, range->session.builder)
       || (strings = resolve_placeholders (parser, range)) == NULL)
     return FALSE;

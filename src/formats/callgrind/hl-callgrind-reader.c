@@ -78,6 +78,9 @@ read_file (HlReader *reader, HlInput *input, GError **error)
   g_autofree HlCallgrindParser *parser = g_new0 (HlCallgrindParser, 1);
 
   session->builder = parser->builder = hl_reader_get_builder (reader);
+  if (hl_builder_get_n_parts (session->builder) == 0
+      && hl_reader_get_options (reader)->wants_stacks)
+    session->paths = g_ptr_array_new_with_free_func ((GDestroyNotify)hl_call_paths_free);
   parser->session = session;
   parser->input = input;
   parser->n_positions = 1;
@@ -124,6 +127,13 @@ absorb (HlReader *reader, HlReader *later)
 
   g_hash_table_foreach (other->long_names, copy_entry, session->long_names);
   g_hash_table_foreach (other->units, copy_entry, session->units);
+  if (other->paths == NULL)
+    g_clear_pointer (&session->paths, g_ptr_array_unref);
+  for (guint i = 0; session->paths != NULL && i < other->paths->len; i++)
+    hl_call_paths_renumber (other->paths->pdata[i], functions);
+  if (session->paths != NULL)
+    g_ptr_array_extend_and_steal (session->paths, g_steal_pointer (&other->paths));
+  session->is_xdebug |= other->is_xdebug;
   session->is_xdebug_2 |= other->is_xdebug_2;
   session->has_other_creator |= other->has_other_creator;
 }
@@ -190,6 +200,20 @@ set_advice (HlBuilder *builder)
                             "“--dump-every-bb=COUNT”."));
 }
 
+static void
+set_xdebug_advice (HlBuilder *builder)
+{
+  const char *only_calls = _ ("Xdebug records calls only, and nothing inside a function.");
+
+  hl_builder_set_advice (builder, HL_HAS_BRANCHES, only_calls);
+  hl_builder_set_advice (builder, HL_HAS_ADDRESSES, only_calls);
+  hl_builder_set_advice (builder, HL_HAS_TIME,
+                         _ ("Xdebug says how long each call took, but not when it began."));
+  hl_builder_set_advice (builder, HL_HAS_FULL_STACKS,
+                         _ ("Its calls do not fit its records, as happens with fibers and with "
+                            "files that were damaged or rewritten."));
+}
+
 static gboolean
 finish (HlReader *reader, GError **error)
 {
@@ -204,7 +228,14 @@ finish (HlReader *reader, GError **error)
   for (gsize i = 0; i < G_N_ELEMENTS (usual_formulas); i++)
     hl_builder_add_formula (builder, hl_formula_parse (usual_formulas[i], NULL),
                             HL_NEEDS_TWO_TERMS);
-  set_advice (builder);
+  if (session->is_xdebug)
+    set_xdebug_advice (builder);
+  else
+    set_advice (builder);
+  if (session->is_xdebug && session->paths != NULL)
+    hl_call_paths_add_all (session->paths, builder);
+  else if (session->is_xdebug && !hl_reader_get_options (reader)->wants_stacks)
+    hl_builder_add_features (builder, HL_HAS_UNREAD_STACKS);
   return TRUE;
 }
 
@@ -214,6 +245,7 @@ hl_callgrind_reader_finalize (GObject *object)
   HlCallgrindSession *session = &HL_CALLGRIND_READER (object)->session;
 
   g_array_unref (session->uses);
+  g_clear_pointer (&session->paths, g_ptr_array_unref);
   hl_index_table_clear (&session->threads);
   g_hash_table_unref (session->long_names);
   g_hash_table_unref (session->units);

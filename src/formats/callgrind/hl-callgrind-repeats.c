@@ -174,8 +174,21 @@ catch_up (HlCallgrindParser *self, guint32 last, guint32 last_self, guint32 last
   body->position[0] = meanings[last - 1].line;
 }
 
+static void
+log_record (HlCallgrindParser *self, guint32 index, guint32 function, const HlCost *costs)
+{
+  const Meaning *meaning = &g_array_index (self->repeats.meanings, Meaning, index);
+
+  if (meaning->callee == HL_NONE)
+    hl_xdebug_log_add_function (&self->calls, function, meaning->line, costs, self->n_columns);
+  else
+    hl_xdebug_log_add_call (&self->calls, function, meaning->line, meaning->callee_name,
+                            meaning->count, costs[0]);
+}
+
 G_ALWAYS_INLINE static inline const char *
-sum_records (HlCallgrindParser *self, const char *p, const char *end, guint n_columns)
+sum_records (
+    HlCallgrindParser *self, const char *p, const char *end, guint n_columns, gboolean logs)
 {
   HlCallgrindRepeats *table = &self->repeats;
   guint64 owner = hl_pair (self->body.function, self->body.file);
@@ -216,9 +229,11 @@ sum_records (HlCallgrindParser *self, const char *p, const char *end, guint n_co
         break;
 
       repeat->hits++;
-      for (guint column = 0; column < n_columns; column++)
+      for (guint column = 0; column < MIN (n_columns, MAX_COLUMNS); column++)
         repeat->sums[column] += values[column];
       owner = repeat->owner;
+      if (logs)
+        log_record (self, index - 1, (guint32)(owner >> 32), values);
       last = index;
       last_call ^= (last_call ^ index) & is_call;
       last_self ^= (last_self ^ index) & ~is_call;
@@ -249,7 +264,10 @@ hl_callgrind_sum_repeats (HlCallgrindParser *self, const char *p, const char *en
       table->meanings = g_array_new (FALSE, FALSE, sizeof (Meaning));
       make_slots (table, FIRST_SLOTS);
     }
-  return self->n_columns == 2 ? sum_records (self, p, end, 2) : sum_records (self, p, end, 1);
+  if (self->logs_calls)
+    return sum_records (self, p, end, self->n_columns, TRUE);
+  return self->n_columns == 2 ? sum_records (self, p, end, 2, FALSE)
+                              : sum_records (self, p, end, 1, FALSE);
 }
 
 void

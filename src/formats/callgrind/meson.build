@@ -10,4 +10,5 @@ formats_sources += files(
   'hl-callgrind-scan.c',
   'hl-callgrind-siblings.c',
   'hl-callgrind-steps.c',
+  'hl-xdebug-stacks.c',
 )

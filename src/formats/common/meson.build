@@ -1,8 +1,10 @@
 formats_sources += files(
   'hl-binaries.c',
+  'hl-call-paths.c',
   'hl-frame-name.c',
   'hl-run-notes.c',
   'hl-json-files.c',
+  'hl-number-stack.c',
   'hl-side-files.c',
   'hl-stack-log.c',
   'hl-symbol-names.c',

@@ -11,6 +11,9 @@
 
 #define CLASS_SUFFIX ".class"
 #define CHUNK_SIZE 65536
+/* Jars in jars are unpacked into memory. */
+#define MOST_JAR_LEVELS 4
+#define MOST_INNER_JAR_BYTES ((gsize)1 << 30)
 #define MAX_ENTRIES_TO_RECOGNIZE 5000
 
 typedef struct
@@ -18,7 +21,17 @@ typedef struct
   const HlClassSearch *search;
   guint8 *is_settled; /* by wanted name */
   GByteArray *bytes;
+  gsize n_inner_bytes; /* unpacked from the jar at hand */
 } Searcher;
+
+/* A file, or the bytes of a member of another jar. */
+typedef struct
+{
+  const char *path;
+  int fd;
+  const GByteArray *bytes;
+  guint level;
+} Jar;
 
 typedef gssize (*ReadFunc) (gpointer source, void *buffer, gsize size);
 
@@ -103,43 +116,93 @@ read_from_jar (gpointer jar, void *buffer, gsize size)
   return archive_read_data (jar, buffer, size);
 }
 
-static void
-search_jar_entry (Searcher *self, const char *path, struct archive *jar, const char *name)
+/* Web and Spring Boot applications keep their own classes in a folder. */
+static gboolean
+is_missing_class (Searcher *self, const char *name)
 {
-  g_autofree char *origin = NULL;
-
-  if (name == NULL || !g_str_has_suffix (name, CLASS_SUFFIX)
-      || find_missing (self, (HlJavaText){ name, strlen (name) - strlen (CLASS_SUFFIX) })
-             == HL_NONE)
-    return;
-
-  origin = g_strconcat (path, "!/", name, NULL);
-  read_class (self, origin, read_from_jar, jar);
+  if (g_str_has_prefix (name, "WEB-INF/classes/") || g_str_has_prefix (name, "BOOT-INF/classes/"))
+    name = strchr (strchr (name, '/') + 1, '/') + 1;
+  return g_str_has_suffix (name, CLASS_SUFFIX)
+         && find_missing (self, (HlJavaText){ name, strlen (name) - strlen (CLASS_SUFFIX) })
+                != HL_NONE;
 }
 
-/* `jar` leaves the sizes out of the local headers, so the reader has to seek to the directory. */
+static void search_jar (Searcher *self, const Jar *jar);
+
 static void
-search_jar (Searcher *self, const char *path, int fd)
+search_inner_jar (Searcher *self, const char *origin, struct archive *outer, guint level)
 {
-  struct archive *jar = archive_read_new ();
+  g_autoptr (GByteArray) bytes = g_byte_array_new ();
+  g_autofree guint8 *chunk = g_malloc (CHUNK_SIZE);
+  gssize n_read = 0;
+
+  while (level < MOST_JAR_LEVELS && self->n_inner_bytes <= MOST_INNER_JAR_BYTES
+         && (n_read = archive_read_data (outer, chunk, CHUNK_SIZE)) > 0)
+    {
+      g_byte_array_append (bytes, chunk, (guint)n_read);
+      self->n_inner_bytes += (gsize)n_read;
+    }
+
+  if (level == MOST_JAR_LEVELS || self->n_inner_bytes > MOST_INNER_JAR_BYTES)
+    report (self, origin, _ ("jars in a jar may be 4 levels deep, and take 1 GiB together"));
+  else if (n_read < 0)
+    report (self, origin, _ ("it cannot be read to its end"));
+  else
+    search_jar (self, &(Jar){ origin, -1, bytes, level + 1 });
+}
+
+/* Goes through the classes of JAR or else its jars, and tells whether it has any of those.
+ * `jar` leaves the sizes out of the local headers, so the reader has to seek to the directory. */
+static gboolean
+search_members (Searcher *self, const Jar *jar, gboolean opens_jars)
+{
+  struct archive *zip = archive_read_new ();
+  gboolean has_jars = FALSE;
   struct archive_entry *entry;
   int status;
 
-  archive_read_support_format_zip_seekable (jar);
-  status = archive_read_open_fd (jar, fd, CHUNK_SIZE);
+  archive_read_support_format_zip_seekable (zip);
+  if (jar->bytes != NULL)
+    status = archive_read_open_memory (zip, jar->bytes->data, jar->bytes->len);
+  else
+    status = lseek (jar->fd, 0, SEEK_SET) == 0 ? archive_read_open_fd (zip, jar->fd, CHUNK_SIZE)
+                                               : ARCHIVE_FATAL;
   if (status != ARCHIVE_OK)
-    report (self, path, _ ("it is not a whole jar or a class file"));
+    report (self, jar->path, _ ("it is not a whole jar or a class file"));
   else
     {
-      while (!is_cancelled (self)
-             && ((status = archive_read_next_header (jar, &entry)) == ARCHIVE_OK
+      while (!is_cancelled (self) && !(opens_jars && self->n_inner_bytes > MOST_INNER_JAR_BYTES)
+             && ((status = archive_read_next_header (zip, &entry)) == ARCHIVE_OK
                  || status == ARCHIVE_WARN))
-        search_jar_entry (self, path, jar, archive_entry_pathname (entry));
+        {
+          const char *name = archive_entry_pathname (entry) ?: "";
+          gboolean is_jar = g_str_has_suffix (name, ".jar") || g_str_has_suffix (name, ".war");
+          g_autofree char *origin = NULL;
 
-      if (status < ARCHIVE_WARN)
-        report (self, path, _ ("the jar is damaged"));
+          has_jars |= is_jar;
+          if (opens_jars ? !is_jar : !is_missing_class (self, name))
+            continue;
+          origin = g_strconcat (jar->path, "!/", name, NULL);
+          if (is_jar)
+            search_inner_jar (self, origin, zip, jar->level);
+          else
+            read_class (self, origin, read_from_jar, zip);
+        }
+
+      if (status < ARCHIVE_WARN && !opens_jars)
+        report (self, jar->path, _ ("the jar is damaged"));
     }
-  archive_read_free (jar);
+  archive_read_free (zip);
+  return has_jars;
+}
+
+/* Its own classes go before those of the jars in it, as they do for a class loader. */
+static void
+search_jar (Searcher *self, const Jar *jar)
+{
+  if (search_members (self, jar, FALSE)
+      && memchr (self->is_settled, FALSE, hl_string_table_get_size (self->search->wanted)) != NULL)
+    search_members (self, jar, TRUE);
 }
 
 static void
@@ -156,6 +219,7 @@ search_file (Searcher *self, const char *path, gboolean may_be_jar)
       return;
     }
 
+  self->n_inner_bytes = 0;
   self->search->opened (path, self->search->data);
   if (fstat (fd, &status) != 0 || !S_ISREG (status.st_mode))
     report (self, path, _ ("it is not a regular file"));
@@ -164,7 +228,7 @@ search_file (Searcher *self, const char *path, gboolean may_be_jar)
                && hl_class_file_has_magic (magic, sizeof magic)))
     read_class (self, path, read_from_fd, &fd);
   else
-    search_jar (self, path, fd);
+    search_jar (self, &(Jar){ path, fd });
   close (fd);
 }
 

@@ -74,6 +74,8 @@ give_advice (HlBuilder *builder, gboolean has_classes)
                        "-g:none.")
                   : _ ("Jikes RVM records bytecode indexes, not lines. Add the program’s jars or "
                        "class folders (--classpath) to get lines."));
+  hl_builder_set_advice (builder, HL_HAS_BYTECODE,
+                         _ ("The flow of a method needs its edge counts and its class file."));
   hl_builder_set_advice (builder, HL_HAS_THREADS, _ ("Jikes RVM counts for all threads together."));
   hl_builder_set_advice (builder, HL_HAS_TIME,
                          _ ("Jikes RVM writes only the counts at the end of a run."));

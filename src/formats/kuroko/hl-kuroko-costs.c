@@ -42,6 +42,24 @@ add_flows (Flow *flows, const HlKurokoTrace *trace)
   return TRUE;
 }
 
+static gboolean
+is_lost (const HlKurokoFunction *function, const Flow *flow)
+{
+  return !function->is_root && flow->out > flow->in;
+}
+
+gboolean
+hl_kuroko_has_lost_frames (const HlKurokoTrace *trace, GArray *functions)
+{
+  g_autofree Flow *flows = g_new0 (Flow, functions->len);
+
+  add_flows (flows, trace);
+  for (guint i = 0; i < functions->len; i++)
+    if (is_lost (&g_array_index (functions, HlKurokoFunction, i), &flows[i]))
+      return TRUE;
+  return FALSE;
+}
+
 static HlCost
 get_own_time (const Flow *flow)
 {
@@ -95,12 +113,15 @@ warn_of_lost_frames (Ledger *self, guint32 n_functions)
 {
   g_autoptr (GString) names = g_string_new (NULL);
   guint n_lost = 0;
+  gboolean are_placed = TRUE;
 
   for (guint32 i = 0; i < n_functions; i++)
     {
       guint32 name, file, object;
 
-      if (self->functions[i].is_root || self->overall[i].out <= self->overall[i].in)
+      if (is_lost (&self->functions[i], &self->overall[i]))
+        are_placed = FALSE;
+      else if (!self->functions[i].is_placed)
         continue;
       hl_builder_get_function (self->builder, i, &name, &file, &object);
       if (n_lost <= MAX_NAMES_IN_WARNING)
@@ -110,7 +131,17 @@ warn_of_lost_frames (Ledger *self, guint32 n_functions)
       n_lost++;
     }
 
-  if (n_lost > 0)
+  if (n_lost > 0 && are_placed)
+    hl_builder_warn (
+        self->builder,
+        /* Translators: a number, and a list of functions. */
+        ngettext ("Calls of %u function are missing, as happens with generators and exceptions: "
+                  "%s. Its self time is part of its caller’s.",
+                  "Calls of %u functions are missing, as happens with generators and exceptions: "
+                  "%s. Their self time is part of their callers’.",
+                  n_lost),
+        n_lost, names->str);
+  else if (n_lost > 0)
     hl_builder_warn (
         self->builder,
         /* Translators: a number, and a list of functions. */
@@ -139,7 +170,7 @@ hl_kuroko_add_costs (HlBuilder *builder, GPtrArray *traces, GArray *functions, G
   Ledger ledger = {
     .builder = builder,
     .functions = (const HlKurokoFunction *)functions->data,
-    .event = hl_builder_add_event (builder, "nanoseconds"),
+    .event = hl_builder_add_event (builder, HL_KUROKO_EVENT),
     .overall = overall,
     .in_part = in_part,
     .unspent = unspent,

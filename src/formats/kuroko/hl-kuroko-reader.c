@@ -45,7 +45,8 @@ hl_kuroko_reader_read (HlReader *reader, HlInput *input, GError **error)
 {
   HlKurokoReader *self = HL_KUROKO_READER (reader);
   HlKurokoTrace *trace
-      = hl_kuroko_trace_read (input, hl_reader_get_builder (reader), self->functions, error);
+      = hl_kuroko_trace_read (input, hl_reader_get_builder (reader), self->functions,
+                              hl_reader_get_options (reader)->wants_stacks, error);
 
   if (trace == NULL)
     return FALSE;
@@ -60,10 +61,25 @@ give_advice (HlBuilder *builder)
 
   hl_builder_set_advice (builder, HL_HAS_BRANCHES, only_calls);
   hl_builder_set_advice (builder, HL_HAS_ADDRESSES, only_calls);
+  hl_builder_set_advice (builder, HL_HAS_FULL_STACKS,
+                         _ ("Threads, missing calls and some recursions leave it open which call "
+                            "of a Kuroko trace made which."));
   hl_builder_set_advice (builder, HL_HAS_THREADS,
                          _ ("A Kuroko trace does not say which thread made a call."));
   hl_builder_set_advice (builder, HL_HAS_TIME,
                          _ ("A Kuroko trace says how long each call took, but not when it began."));
+}
+
+/* A profile has stacks only if all its parts do. */
+static void
+add_stacks (HlKurokoReader *self, HlBuilder *builder)
+{
+  g_autoptr (GPtrArray) parts = g_ptr_array_new ();
+
+  for (guint i = 0; i < self->traces->len; i++)
+    g_ptr_array_add (parts, ((HlKurokoTrace *)self->traces->pdata[i])->paths);
+  if (!g_ptr_array_find (parts, NULL, NULL))
+    hl_call_paths_add_all (parts, builder);
 }
 
 static gboolean
@@ -74,7 +90,13 @@ hl_kuroko_reader_finish (HlReader *reader, GError **error)
 
   give_advice (builder);
   hl_kuroko_tell_namesakes_apart (builder, self->functions);
-  return hl_kuroko_add_costs (builder, self->traces, self->functions, error);
+  if (!hl_kuroko_add_costs (builder, self->traces, self->functions, error))
+    return FALSE;
+  if (hl_reader_get_options (reader)->wants_stacks)
+    add_stacks (self, builder);
+  else
+    hl_builder_add_features (builder, HL_HAS_UNREAD_STACKS);
+  return TRUE;
 }
 
 static void

@@ -5,7 +5,9 @@
 
 #include "base/hl-error.h"
 #include "base/hl-index-table.h"
+#include "formats/kuroko/hl-kuroko-costs.h"
 #include "formats/kuroko/hl-kuroko-line.h"
+#include "formats/kuroko/hl-kuroko-stacks.h"
 
 /* A function as one run knows it, by file, name and address. */
 typedef struct
@@ -29,6 +31,7 @@ typedef struct
   HlIndexTable site_keys;
   GArray *sites; /* their ends are codes until the file is read */
   guint32 last_site;
+  HlNumberStack lines;
 
   /* Lines repeat up to their duration, so each such start is split once and then looked up. */
   HlStringTable *spellings;
@@ -42,6 +45,7 @@ parser_clear (Parser *self)
   g_array_unref (self->codes);
   hl_index_table_clear (&self->site_keys);
   g_array_unref (self->sites);
+  hl_number_stack_clear (&self->lines);
   hl_string_table_free (self->spellings);
   g_array_unref (self->spelling_sites);
 }
@@ -138,6 +142,8 @@ add_call (Parser *self, const char *line, gsize length)
   site->time = hl_cost_add (site->time, duration);
   site->longest = MAX (site->longest, duration);
   self->last_site = index;
+  hl_number_stack_push (&self->lines, duration);
+  hl_number_stack_push (&self->lines, index);
   return TRUE;
 }
 
@@ -239,7 +245,8 @@ replace_codes (Parser *self, GArray *functions)
 }
 
 HlKurokoTrace *
-hl_kuroko_trace_read (HlInput *input, HlBuilder *builder, GArray *functions, GError **error)
+hl_kuroko_trace_read (
+    HlInput *input, HlBuilder *builder, GArray *functions, gboolean wants_stacks, GError **error)
 {
   g_auto (Parser) parser = {
     .input = input,
@@ -261,10 +268,17 @@ hl_kuroko_trace_read (HlInput *input, HlBuilder *builder, GArray *functions, GEr
   drop_impossible_times (&parser);
   replace_codes (&parser, functions);
 
-  self = g_new (HlKurokoTrace, 1);
+  self = g_new0 (HlKurokoTrace, 1);
   self->name = g_strdup (hl_input_get_name (input));
   self->base_name = g_strdup (hl_input_get_base_name (input));
   self->sites = g_array_ref (parser.sites);
+  if (hl_kuroko_has_lost_frames (self, functions))
+    hl_kuroko_place_lost_frames (&parser.lines, parser.sites, functions);
+  else if (wants_stacks)
+    self->paths = hl_kuroko_find_paths (&parser.lines, parser.sites, functions, builder,
+                                        hl_builder_add_event (builder, HL_KUROKO_EVENT));
+  if (wants_stacks && parser.lines.error != 0)
+    hl_call_paths_warn_of_storage (input, builder, parser.lines.error);
   return self;
 }
 
@@ -273,6 +287,7 @@ hl_kuroko_trace_free (HlKurokoTrace *self)
 {
   g_free (self->name);
   g_free (self->base_name);
+  g_clear_pointer (&self->paths, hl_call_paths_free);
   g_array_unref (self->sites);
   g_free (self);
 }

@@ -7,7 +7,8 @@
 
 #define MAGIC "Bappea_"
 /* A stream opens with a length byte and then the magic. */
-#define OPENING_LENGTH (1 + sizeof MAGIC - 1)
+#define SAMPLES_MAGIC MAGIC "GPP"
+#define OPENING_LENGTH (1 + sizeof SAMPLES_MAGIC - 1)
 #define N_IDS 256
 #define GPP_ID 1
 #define GFC_ID 2
@@ -53,25 +54,34 @@ walk_get_id (const Walk *walk)
   return walk->header[3];
 }
 
+/* How a stream starts: a length, and its title. */
+typedef struct
+{
+  guint8 bytes[OPENING_LENGTH];
+  guint8 length;
+} Opening;
+
+/* Adds PIECE to what is known, and tells whether the title starts with TEXT. */
+static gboolean
+opens_with (Opening *self, const guint8 *piece, gsize size, const char *text)
+{
+  size = MIN (size, OPENING_LENGTH - self->length);
+  memcpy (self->bytes + self->length, piece, size);
+  self->length += size;
+  return memcmp (self->bytes + 1, text, strlen (text)) == 0;
+}
+
 gboolean
 hl_symbian_container_recognize (const guint8 *head, gsize length)
 {
-  guint8 openings[N_IDS][OPENING_LENGTH] = { { 0 } };
-  guint8 filled[N_IDS] = { 0 };
+  Opening openings[N_IDS] = { { { 0 } } };
   Walk walk = { { 0 } };
   const guint8 *piece;
   gsize size;
 
   while (walk_next (&walk, &head, &length, &piece, &size))
-    {
-      guint8 id = walk_get_id (&walk);
-
-      size = MIN (size, OPENING_LENGTH - filled[id]);
-      memcpy (openings[id] + filled[id], piece, size);
-      filled[id] += size;
-      if (memcmp (openings[id] + 1, MAGIC, strlen (MAGIC)) == 0)
-        return TRUE;
-    }
+    if (opens_with (&openings[walk_get_id (&walk)], piece, size, MAGIC))
+      return TRUE;
   return FALSE;
 }
 
@@ -83,6 +93,7 @@ hl_symbian_container_read (HlSymbianContainer *self,
 {
   GByteArray *streams[N_IDS] = { NULL };
   Walk walk = { { 0 } };
+  Opening openings[N_IDS] = { { { 0 } } };
   gsize kept = 0;
   const guint8 *bytes;
   const guint8 *piece;
@@ -99,6 +110,11 @@ hl_symbian_container_read (HlSymbianContainer *self,
       {
         GByteArray *stream = streams[walk_get_id (&walk)];
 
+        /* Other streams hold no samples, unless they are those of an unknown CPU. */
+        if (stream == NULL
+            && opens_with (&openings[walk_get_id (&walk)], piece, size, SAMPLES_MAGIC)
+            && walk.payload_left == 0)
+          hl_input_count_unread (input, "GPP", 1);
         if (stream == NULL)
           continue;
         kept += size;

@@ -308,7 +308,7 @@ describe_call (const HlNote *note, const HlListing *listing)
   g_autofree char *count = hl_format_count (note->call.count);
   gboolean is_sampled
       = hl_profile_has_caveat (listing->projection->profile, HL_CAVEAT_SAMPLED_CALLS)
-        || hl_profile_has (listing->projection->profile, HL_HAS_SAMPLES);
+        || hl_profile_is_sampled (listing->projection->profile);
   GString *text = g_string_new (name);
 
   if (note->call.count > 0)

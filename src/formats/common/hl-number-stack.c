@@ -1,0 +1,65 @@
+#include "formats/common/hl-number-stack.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#define FIRST_ROOM 1024
+#define HALF (HL_NUMBER_STACK_ROOM / 2)
+
+void
+hl_number_stack_clear (HlNumberStack *self)
+{
+  if (self->has_file)
+    close (self->fd);
+  g_free (self->bytes);
+  *self = (HlNumberStack){ 0 };
+}
+
+static gboolean
+store_lower_half (HlNumberStack *self)
+{
+  g_autofree char *path = NULL;
+
+  if (!self->has_file)
+    {
+      self->fd = g_file_open_tmp ("heatline-XXXXXX", &path, NULL);
+      self->has_file = self->fd >= 0;
+      if (!self->has_file)
+        return FALSE;
+      g_unlink (path);
+    }
+  errno = ENOSPC; /* for a short write */
+  return pwrite (self->fd, self->bytes, HALF, (off_t)(self->n_stored * HALF)) == HALF;
+}
+
+void
+hl_number_stack_make_room (HlNumberStack *self)
+{
+  if (self->room < HL_NUMBER_STACK_ROOM)
+    {
+      self->room = MAX (2 * self->room, FIRST_ROOM);
+      self->bytes = g_realloc (self->bytes, self->room);
+      return;
+    }
+  if (self->error == 0 && store_lower_half (self))
+    self->n_stored++;
+  else if (self->error == 0)
+    self->error = errno ?: EIO;
+  self->length -= HALF;
+  memmove (self->bytes, self->bytes + HALF, self->length);
+}
+
+void
+hl_number_stack_refill (HlNumberStack *self)
+{
+  if (self->n_stored == 0)
+    return;
+  memmove (self->bytes + HALF, self->bytes, self->length);
+  self->length += HALF;
+  if (pread (self->fd, self->bytes, HALF, (off_t)(--self->n_stored * HALF)) == HALF)
+    return;
+  self->error = EIO;
+  self->length = self->n_stored = 0;
+}

@@ -1,0 +1,115 @@
+"""Xdebug's records give exact stacks. The truth is the tree that each file is made from."""
+import gzip
+import random
+from collections import Counter
+
+from cli_test import CliTest
+
+HEADER = ("version: 1\ncreator: xdebug 3.2.0 (PHP 8.2.1)\ncmd: /app.php\npart: 1\n"
+          "positions: line\n\nevents: Time_(10ns) Memory_(bytes)\n\n")
+# A call is a name, the line that makes it, its self time and its own calls.
+CHAIN = ("{main}", 0, 1, [
+    ("run", 20, 10, [("auth", 3, 100, [("run", 7, 10, [("query", 3, 5000, [])])])]),
+    ("run", 21, 10, [("cache", 3, 300, [])])])
+
+
+def total(call):
+    return call[2] + sum(map(total, call[3]))
+
+
+def records(call, ids):
+    def spell(name):
+        return f"({ids[name]})" if name in ids else f"({ids.setdefault(name, len(ids) + 2)}) {name}"
+
+    for callee in call[3]:
+        yield from records(callee, ids)
+    file = "(1)" if ids else "(1) /app.php"
+    yield (f"fl={file}\nfn={spell(call[0])}\n2 {call[2]} 8\n"
+           + "".join(f"cfl=(1)\ncfn={spell(made[0])}\ncalls=1 0 0\n{made[1]} {total(made)} 0\n"
+                     for made in call[3]) + "\n")
+
+
+def profile(*roots):
+    ids = {}
+    return HEADER + "".join("".join(records(root, ids)) for root in roots) + "summary: 1 1\n"
+
+
+def walk(call, above=()):
+    yield above + (call[0],), call
+    for callee in call[3]:
+        yield from walk(callee, above + (call[0],))
+
+
+def fold(*roots):
+    stacks = Counter()
+    for root in roots:
+        for stack, call in walk(root):
+            stacks[";".join(stack)] += call[2]
+    return stacks
+
+
+def grow(chance, depth):
+    return (chance.choice("abcd"), chance.randrange(3, 6), chance.randrange(1, 1 << 20),
+            [grow(chance, depth - 1) for _ in range(chance.randrange(1, 4) if depth else 0)])
+
+
+class XdebugTest(CliTest):
+    def stacks(self, *names):
+        self.finish(self.start("convert", "-o", "out.folded", *names))
+        lines = (self.directory / "out.folded").read_text().splitlines()
+        return Counter({line.rsplit(" ", 1)[0]: int(line.rsplit(" ", 1)[1]) for line in lines})
+
+    def functions(self, *arguments):
+        return {row["name"]: row for row in self.ask("functions", *arguments)["functions"]}
+
+
+class XdebugStacks(XdebugTest):
+    def test_totals_in_a_cycle(self):
+        rows = self.functions(self.write("run", profile(CHAIN)))
+        self.assertEqual({name: (row["inclusive"], row["called"]) for name, row in rows.items()},
+                         {"{main}": (5431, 0), "run": (5430, 3), "auth": (5110, 1),
+                          "query": (5000, 1), "cache": (300, 1)})
+        self.assertFalse(any(row["lower_bound"] for row in rows.values()))
+
+    def test_focus_and_drop(self):
+        self.write("run", profile(CHAIN))
+        self.assertEqual(self.ask("functions", "--focus", "auth", "run")["total"], 5110)
+        self.assertEqual(self.ask("info", "--focus", "auth", "run")["warnings"], [])
+        rows = self.functions("--drop", "auth", "run")
+        self.assertEqual((rows["run"]["inclusive"], rows["run"]["called"]), (320, 2))
+        rows = self.functions("--event", "Memory_(bytes)", "run")
+        self.assertEqual(rows["auth"]["inclusive"], 24)
+
+    def test_random_trees(self):
+        roots = [grow(random.Random(seed), 7) for seed in range(4)]
+        text = profile(*roots)
+        for contents in (text, text.replace("\n", "\r\n"), gzip.compress(text.encode())):
+            self.assertEqual(self.stacks(self.write("run", contents)), fold(*roots))
+        self.assertEqual(
+            {(row["caller"], row["callee"]): row["count"]
+             for row in self.ask("calls", "run")["calls"]},
+            Counter(stack[-2:] for root in roots for stack, _ in walk(root) if len(stack) > 1))
+
+    def test_more_calls_than_are_kept_in_memory(self):
+        root = ("{main}", 0, 1, [("f", 4, 1 << 40, []), ("g", 5, (1 << 40) + 9, [])] * 140000)
+        self.assertEqual(self.stacks(self.write("run", profile(root))), fold(root))
+
+    def test_files_and_appended_runs(self):
+        big = [("{main}", 0, 1, [grow(random.Random(seed), 4)] * 900) for seed in (1, 2)]
+        self.write("one", profile(big[0]))
+        self.write("two", profile(big[1]) + "\n==== NEW PROFILING FILE ====\n" + profile(CHAIN))
+        self.assertEqual(self.stacks("one", "two"), fold(*big, CHAIN))
+        self.assertEqual(self.ask("functions", "--part", "3", "one", "two")["total"], 5431)
+
+    def test_a_cut_file_keeps_its_finished_calls(self):
+        text = profile(CHAIN)
+        self.assertEqual(self.stacks(self.write("run", text[:text.rindex("fl=(1)\nfn=")])),
+                         fold(*CHAIN[3]))
+        self.assertEqual(self.stacks(self.write("run", text[:text.rindex("cfl=")])), fold(CHAIN))
+
+    def test_records_that_do_not_fit_stay_a_call_graph(self):
+        for text in (profile(CHAIN).replace("calls=1", "calls=2", 1),
+                     profile(CHAIN).replace("2 5000 8", "2 4000 8")):
+            child = self.start("functions", "--focus", "auth", self.write("run", text))
+            self.assertIn("do not fit", self.finish(child, 2)[1])
+            self.assertEqual(self.functions("run")["cache"]["inclusive"], 300)
