@@ -10,6 +10,8 @@
 
 #include "base/hl-text.h"
 
+#define PAGE_BITS 0xfff
+
 typedef enum
 {
   IGNORED,
@@ -25,9 +27,11 @@ typedef struct
   Strictness object;
   gboolean in_order;     /* pair equally many namesakes in the order of their suffixes */
   gboolean is_any_clone; /* leave out what a compiler appends to the name of a specialised copy */
+  gboolean by_start;     /* where it starts within a page, which holds for any run of one binary */
 } Round;
 
 static const Round rounds[] = {
+  { IGNORED, WHOLE, WHOLE, .by_start = TRUE },
   { WHOLE, WHOLE, WHOLE, TRUE },
   { IGNORED, WHOLE, WHOLE, TRUE },
   { IGNORED, WHOLE, BASE_NAME },
@@ -102,13 +106,15 @@ list_candidates (const HlFunction *functions,
     {
       Candidate candidate = { &functions[i], i };
 
-      if (matches[i] != HL_NONE)
+      if (matches[i] != HL_NONE || (round->by_start && functions[i].start == HL_NO_ADDRESS))
         continue;
       g_string_truncate (key, 0);
       g_string_append_len (key, functions[i].name,
                            round->suffix == WHOLE ? -1 : (gssize)functions[i].base_length);
       if (round->is_any_clone)
         cut_clone_suffix (key);
+      if (round->by_start)
+        g_string_append_printf (key, "+%x", (guint)(functions[i].start & PAGE_BITS));
       append_path (key, functions[i].file, round->file);
       append_path (key, functions[i].object, round->object);
       candidate.key = hl_string_table_intern (keys, key->str, key->len);

@@ -45,7 +45,8 @@ list_runs (HlProjection *self)
 
   self->runs = g_new0 (guint32, (gsize)profile->n_parts + 1);
   for (guint32 i = 0; i < profile->n_parts; i++)
-    self->runs[i] = self->kept_parts[i] ? hl_index_table_intern (&runs, profile->parts[i].repeat, 0)
+    self->runs[i] = self->kept_parts[i] ? hl_index_table_intern (&runs, profile->parts[i].repeat,
+                                                                 profile->parts[i].run)
                                         : HL_NONE;
   self->n_runs = MAX (runs.size, 1);
 }

@@ -3,6 +3,7 @@
 #include "analysis/hl-function-map.h"
 #include "base/hl-forest.h"
 #include "base/hl-index-table.h"
+#include "profile/hl-elapsed.h"
 
 typedef struct
 {
@@ -18,6 +19,7 @@ typedef struct
   guint8 *is_wanted; /* by frame: its samples' self cost is asked for */
   HlCost *costs;     /* by frame, if calls are asked for */
   guint64 *samples;
+  guint64 *entries; /* the calls that were counted into it */
 } Walk;
 
 static void
@@ -118,10 +120,8 @@ hl_projection_foreach_group (const HlProjection *self,
       func = filter_groups;
       data = &filter;
     }
-  if (with_addresses)
-    hl_profile_foreach_group (self->profile, track, from, to, func, data);
-  else
-    hl_track_foreach_group (track, from, to, func, data);
+  hl_profile_foreach_priced_group (self->profile, self->event, track, from, to, with_addresses,
+                                   func, data);
 }
 
 guint32
@@ -179,6 +179,15 @@ report_runs (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, 
     }
 }
 
+static void
+count_entries (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
+{
+  const Walk *walk = data;
+
+  for (const HlSampleGroup *group = groups; group < groups + n_groups; group++)
+    walk->entries[group->stack] = hl_cost_add (walk->entries[group->stack], group->count);
+}
+
 static HlDetail
 describe_call (const Walk *walk, guint32 index)
 {
@@ -190,7 +199,7 @@ describe_call (const Walk *walk, guint32 index)
     .thread = HL_NONE,
     .cost = walk->costs[index],
     .stack = hl_projection_get_caller (self, index),
-    .count = self->counts_samples ? walk->samples[index] : 0,
+    .count = self->counts_samples ? walk->samples[index] : walk->entries[index],
     .target_function = hl_function_map_get (self->map, frame->function),
     .target.address = HL_NO_ADDRESS,
   };
@@ -232,10 +241,13 @@ report_calls (const Walk *walk, GCancellable *cancellable)
 
   is_outermost = hl_forest_flag_outermost (parents, sites, profile->n_frames, site_index.size);
   for (guint32 i = 0; i < profile->n_frames && !g_cancellable_is_cancelled (cancellable); i++)
-    if (is_outermost[i])
+    if (is_outermost[i] || (sites[i] != HL_NONE && walk->entries[i] > 0))
       {
         HlDetail call = describe_call (walk, i);
 
+        /* An inner call counts, and its cost is in the outer one's. */
+        if (!is_outermost[i])
+          call.cost = 0;
         walk->func (&call, walk->data);
       }
 }
@@ -250,6 +262,7 @@ walk_samples (Walk *walk, GCancellable *cancellable)
   g_autofree guint8 *is_wanted = walk->is_wanted = g_new0 (guint8, n);
   g_autofree HlCost *costs = walk->costs = wants_calls ? g_new0 (HlCost, n) : NULL;
   g_autofree guint64 *samples = walk->samples = wants_calls ? g_new0 (guint64, n) : NULL;
+  g_autofree guint64 *entries = walk->entries = wants_calls ? g_new0 (guint64, n) : NULL;
 
   if (!wants_calls && !(walk->kinds & HL_DETAIL_SELF))
     return;
@@ -263,12 +276,13 @@ walk_samples (Walk *walk, GCancellable *cancellable)
   for (guint32 i = 0; i < profile->n_tracks && !g_cancellable_is_cancelled (cancellable); i++)
     {
       walk->price = hl_profile_get_sample_price (profile, &profile->tracks[i], self->event);
-      if (self->kept_tracks[i] && !profile->tracks[i].has_entries
+      if (self->kept_tracks[i] && (wants_calls || !profile->tracks[i].has_entries)
           && (walk->price.per_sample > 0 || walk->price.per_weight > 0))
-        hl_projection_foreach_group (self, &profile->tracks[i], self->view_options.filter.from,
-                                     self->view_options.filter.to, TRUE, report_runs, walk);
+        hl_projection_foreach_group (
+            self, &profile->tracks[i], self->view_options.filter.from, self->view_options.filter.to,
+            TRUE, profile->tracks[i].has_entries ? count_entries : report_runs, walk);
     }
-  if (costs != NULL && samples != NULL)
+  if (costs != NULL && samples != NULL && entries != NULL)
     report_calls (walk, cancellable);
 }
 

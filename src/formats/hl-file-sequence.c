@@ -23,6 +23,7 @@ struct _HlFileSequence
   GCancellable *cancellable;
   HlReader *reader;
   char *first_name;
+  guint32 repeat;
   char *kept_folder; /* of the file being read; may be NULL */
   HlRunNotes *notes; /* of the run being read; may be NULL */
   char **commands;   /* the first of each file, each once; may be NULL */
@@ -147,6 +148,8 @@ read_profile (HlFileSequence *self, HlInput *input, const char *path, GError **e
       return FALSE;
     }
 
+  for (guint32 part = first_part; part < hl_builder_get_n_parts (self->builder); part++)
+    hl_builder_get_part (self->builder, part)->repeat = self->repeat;
   if (self->notes != NULL)
     hl_run_notes_mark_parts (self->notes, self->builder, first_part);
   if (first_part < hl_builder_get_n_parts (self->builder))
@@ -199,6 +202,7 @@ hl_file_sequence_add_file (HlFileSequence *self, const char *path, GError **erro
 
   if (input == NULL)
     return FALSE;
+  self->repeat += self->options != NULL && self->options->are_repeats;
   hl_builder_add_path (self->builder, head ?: path);
   hl_input_set_progress (input, report_progress, self);
   hl_input_set_sharing (input, self->sharing);

@@ -494,6 +494,9 @@ hl_selection_set_documents (HlSelection *self, HlDocument *document, HlDocument 
     }
   if (held_base != NULL)
     prefer_shared_event (&self->wanted.view_options, get_profile (held), get_profile (held_base));
+  hl_view_options_set_baseline (&self->wanted.view_options, NULL);
+  if (held_base != self->wanted.base)
+    self->wanted.view_options.growth = 0;
   g_set_object (&self->wanted.document, held);
   g_set_object (&self->wanted.base, held_base);
   renew_files (self);
@@ -576,6 +579,39 @@ hl_selection_set_transforms (HlSelection *self, const HlTransforms *transforms)
   hl_transforms_copy (&copy, transforms);
   hl_transforms_clear (&self->wanted.view_options.transforms);
   self->wanted.view_options.transforms = copy;
+  start_projecting (self);
+}
+
+void
+hl_selection_set_growth (HlSelection *self, double growth)
+{
+  if (growth == self->wanted.view_options.growth)
+    return;
+  self->wanted.view_options.growth = growth;
+  start_projecting (self);
+}
+
+void
+hl_selection_set_baseline (HlSelection *self, const HlFilter *baseline)
+{
+  if (is_switching (self) || self->wanted.base != NULL
+      || (baseline == NULL && self->wanted.view_options.baseline == NULL))
+    return;
+  hl_view_options_set_baseline (&self->wanted.view_options, baseline);
+  start_projecting (self);
+}
+
+void
+hl_selection_swap_baseline (HlSelection *self)
+{
+  HlViewOptions *view_options = &self->wanted.view_options;
+  HlFilter filter = view_options->filter;
+
+  if (view_options->baseline == NULL)
+    return;
+  view_options->filter = *view_options->baseline;
+  view_options->filter.skip_idle = filter.skip_idle;
+  *view_options->baseline = filter;
   start_projecting (self);
 }
 

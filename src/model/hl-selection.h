@@ -51,6 +51,11 @@ void hl_selection_set_event (HlSelection *self, guint32 event);
 void hl_selection_set_filter (HlSelection *self, const HlFilter *filter);
 void hl_selection_set_transforms (HlSelection *self, const HlTransforms *transforms);
 void hl_selection_set_normalize (HlSelection *self, gboolean normalize);
+void hl_selection_set_growth (HlSelection *self, double growth);
+/* Compares with that part of the same run, or stops if it is NULL. Other documents stop it too. */
+void hl_selection_set_baseline (HlSelection *self, const HlFilter *baseline);
+/* The baseline becomes the filter, and the filter the baseline. */
+void hl_selection_swap_baseline (HlSelection *self);
 
 /* The selected function is highlighted, and its source and callers are shown. It starts as the
  * hottest, and is HL_NONE only when the profile is empty. */

@@ -63,20 +63,14 @@ void
 hl_cell_set_change (HlCellContent *cell,
                     const HlProjection *projection,
                     double change,
+                    gboolean is_news,
                     double largest,
                     gboolean percent)
 {
   cell->text = hl_format_change (projection, change, percent);
-  cell->bar = hl_projection_get_change_level (projection, change, largest);
+  cell->bar = is_news ? hl_projection_get_change_level (projection, change, largest) : 0;
   cell->is_change = TRUE;
-  cell->is_dim = change == 0;
-}
-
-void
-hl_cell_make_quiet (HlCellContent *cell)
-{
-  cell->bar = 0;
-  cell->is_dim = TRUE;
+  cell->is_dim = !is_news;
 }
 
 void
@@ -116,5 +110,7 @@ gboolean
 hl_profile_counts_calls (const HlProfile *profile)
 {
   return (profile->features & (HL_HAS_CALLS | HL_HAS_STATED_CALLS | HL_HAS_SPAN_CALLS)) != 0
-         && !hl_profile_has_caveat (profile, HL_CAVEAT_SAMPLED_CALLS);
+         && !hl_profile_has_caveat (profile, HL_CAVEAT_SAMPLED_CALLS)
+         && (!hl_profile_has (profile, HL_HAS_SAMPLES)
+             || hl_profile_has (profile, HL_HAS_SPAN_CALLS));
 }

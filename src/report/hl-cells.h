@@ -16,14 +16,13 @@ void hl_cell_set_function (HlCellContent *cell,
                            gboolean short_name);
 /* Exact for as long as it fits. */
 void hl_cell_set_count (HlCellContent *cell, guint64 count);
-/* LARGEST is the change that fills the cell. */
+/* LARGEST is the change that fills the cell. What is no news is dim, and has no bar. */
 void hl_cell_set_change (HlCellContent *cell,
                          const HlProjection *projection,
                          double change,
+                         gboolean is_news,
                          double largest,
                          gboolean percent);
-/* For a change that noise can explain. */
-void hl_cell_make_quiet (HlCellContent *cell);
 void hl_cell_set_ratio (HlCellContent *cell,
                         const HlProfile *profile,
                         const HlEvent *ratio,

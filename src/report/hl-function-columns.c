@@ -73,9 +73,7 @@ set_change (HlCellContent *cell,
             gboolean is_news,
             gboolean percent)
 {
-  hl_cell_set_change (cell, rows->projection, change, rows->largest_change, percent);
-  if (!is_news)
-    hl_cell_make_quiet (cell);
+  hl_cell_set_change (cell, rows->projection, change, is_news, rows->largest_change, percent);
   if (!percent && rows->projection->n_runs > 1)
     {
       g_free (cell->text);

@@ -4,6 +4,7 @@ analysis_sources += files(
   'hl-disassembly.c',
   'hl-function-code.c',
   'hl-line-alignment.c',
+  'hl-line-map.c',
   'hl-source-text.c',
   'hl-sources.c',
 )

@@ -135,6 +135,7 @@ hl_projection_compare_totals (const HlProjection *projection, GCancellable *canc
       g_autoptr (HlProjection) derived = NULL;
 
       if (older == HL_NONE || event->kind == HL_EVENT_RATIO
+          || (event->shares_time && event != projection->event)
           || base->profile->events[older].kind == HL_EVENT_RATIO)
         continue;
       if (event == projection->event)

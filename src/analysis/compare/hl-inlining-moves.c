@@ -212,7 +212,7 @@ static void
 move_lines (const Family *self, HlCost *costs, guint8 *presences)
 {
   gboolean is_inlined_now = self->inlined == self->projection;
-  double scale = is_inlined_now ? self->projection->base_scale : 1 / self->projection->base_scale;
+  double scale = is_inlined_now ? self->projection->run_scale : 1 / self->projection->run_scale;
   guint32 holder = g_array_index (self->functions, guint32, 0);
 
   for (guint32 i = 0; i < self->lines->len; i++)

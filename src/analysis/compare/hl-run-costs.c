@@ -6,6 +6,8 @@
 
 /* So many counts have no common divisor by chance. */
 #define GROUPS_FOR_DIVISOR 10
+/* Go and V8 sample the heap once in this many bytes, unless told otherwise. */
+#define HEAP_SAMPLE_SIZE (512 << 10)
 
 typedef struct
 {
@@ -53,16 +55,18 @@ add_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, g
     {
       HlCost cost = hl_sample_group_get_cost (group, self->price);
       guint32 function = self->owners[group->stack];
+      /* In elapsed time, a group is the stretch that one sample stands for. */
+      guint64 n_samples = self->price.clock != NULL ? 1 : group->count;
 
       add_self (function, cost, self);
       if (!self->side->profile->frames[group->stack].is_inlined)
         costs->outlined[function] = hl_cost_add (costs->outlined[function], cost);
       if (!self->is_drawn || cost == 0)
         continue;
-      costs->squares[function] += (double)cost * (double)cost / (double)group->count;
+      costs->squares[function] += (double)cost * (double)cost / (double)n_samples;
       self->drawn = hl_cost_add (self->drawn, cost);
       self->smallest = MIN (self->smallest, cost);
-      self->divisor = find_common_divisor (self->divisor, group->count);
+      self->divisor = find_common_divisor (self->divisor, n_samples);
       self->n_groups++;
     }
 }
@@ -120,6 +124,13 @@ weigh_samples (Summer *self)
   gboolean is_uncounted = hl_profile_has_caveat (self->side->profile, HL_CAVEAT_UNCOUNTED_SAMPLES);
   double period = self->n_groups >= GROUPS_FOR_DIVISOR ? (double)self->divisor : 1, squares = 0;
 
+  if (hl_profile_is_sampled (self->side->profile) && self->side->event->unit == HL_UNIT_BYTES
+      && (is_uncounted || self->drawn == 0))
+    {
+      is_uncounted = TRUE;
+      self->drawn = self->side->total;
+      self->smallest = MAX (HEAP_SAMPLE_SIZE / self->side->event->unit_scale, 1);
+    }
   for (guint32 f = 0; f < self->side->n_functions && self->drawn > 0; f++)
     {
       costs->squares[f] = is_uncounted ? (double)costs->self[f] * (double)self->smallest

@@ -19,6 +19,13 @@ hl_call_rows_get_change (const HlCallRows *self, const HlCallRow *row)
 }
 
 double
+hl_call_rows_get_news (const HlCallRows *self, const HlCallRow *row)
+{
+  return hl_projection_get_news (self->projection, row->arc != NULL ? row->arc->cost : 0,
+                                 row->base_arc != NULL ? row->base_arc->cost : 0);
+}
+
+double
 hl_call_row_get_cost_per_call (const HlCallRow *row)
 {
   if (row->arc == NULL || row->arc->count == 0 || (row->arc->flags & HL_ARC_NESTED) != 0)
@@ -38,7 +45,7 @@ get_key (const Sort *sort, const HlCallRow *row)
     case HL_CALL_ORDER_PER_CALL:
       return hl_call_row_get_cost_per_call (row);
     case HL_CALL_ORDER_CHANGE:
-      return fabs (hl_call_rows_get_change (sort->rows, row));
+      return fabs (hl_call_rows_get_news (sort->rows, row));
     default:
       return 0;
     }
@@ -93,9 +100,9 @@ hl_call_rows_new (HlProjection *projection, const HlCallQuery *query)
     {
       add_arcs (self, &seen, projection->base, query);
       for (guint i = 0; i < self->rows->len; i++)
-        self->largest_change = fmax (
-            self->largest_change,
-            fabs (hl_call_rows_get_change (self, &g_array_index (self->rows, HlCallRow, i))));
+        self->largest_change
+            = fmax (self->largest_change,
+                    fabs (hl_call_rows_get_news (self, &g_array_index (self->rows, HlCallRow, i))));
     }
   g_array_sort_with_data (self->rows, compare_rows, &(Sort){ self, query });
   return self;

@@ -40,6 +40,8 @@ HlCallRows *hl_call_rows_new (HlProjection *projection, const HlCallQuery *query
 void hl_call_rows_free (HlCallRows *self);
 
 double hl_call_rows_get_change (const HlCallRows *self, const HlCallRow *row);
+/* The same if noise cannot explain it, and otherwise 0. */
+double hl_call_rows_get_news (const HlCallRows *self, const HlCallRow *row);
 /* Negative where the count is unknown, or recursion counts the cost more than once. */
 double hl_call_row_get_cost_per_call (const HlCallRow *row);
 

@@ -37,7 +37,17 @@ typedef struct
 static inline double
 hl_cost_pair_get_change (HlCostPair pair)
 {
-  return pair.now >= pair.base ? (double)(pair.now - pair.base) : -(double)(pair.base - pair.now);
+  return hl_cost_subtract (pair.now, pair.base);
+}
+
+/* The same if noise cannot explain it, and otherwise 0. */
+static inline double
+hl_cost_pair_get_news (HlCostPair pair, const HlProjection *projection)
+{
+  return projection->base != NULL
+                 && hl_projection_is_scaled_news (projection, (double)pair.now, (double)pair.base)
+             ? hl_cost_pair_get_change (pair)
+             : 0;
 }
 
 #define HL_GRAPH_OTHERS_STEP 5

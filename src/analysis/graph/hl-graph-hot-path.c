@@ -75,8 +75,9 @@ find_goal (const HlCallGraph *graph, const Way *ways)
   for (guint i = 0; i < graph->n_nodes; i++)
     {
       HlCostPair self = graph->nodes[i].self;
-      double heat = graph->projection->base != NULL ? fabs (hl_cost_pair_get_change (self))
-                                                    : (double)self.now;
+      double heat = graph->projection->base != NULL
+                        ? fabs (hl_cost_pair_get_news (self, graph->projection))
+                        : (double)self.now;
 
       if (graph->center != HL_NONE)
         heat = MIN (heat, ways[i].cost);

@@ -64,7 +64,7 @@ get_change (const HlGraphSource *source, guint32 f)
 
   if (projection->base == NULL)
     return 0;
-  return fabs (hl_projection_get_change (projection, source->now.self[f], source->base.self[f]))
+  return fabs (hl_projection_get_news (projection, source->now.self[f], source->base.self[f]))
          / (double)source->call_costs->total;
 }
 

@@ -26,7 +26,19 @@ hl_heat_grid_weigh (const HlHeatGrid *self, HlHeatValue value)
 
   if (projection->base == NULL)
     return (double)value.cost;
-  return fabs (hl_projection_get_change (projection, value.cost, value.base));
+  return fabs (hl_projection_get_news (projection, value.cost, value.base));
+}
+
+/* Changes that are no news follow all that are, by their size. */
+static double
+rank_value (const HlHeatGrid *self, HlHeatValue value)
+{
+  const HlProjection *projection = self->table->projection;
+  double weight = hl_heat_grid_weigh (self, value);
+
+  if (weight > 0 || projection->base == NULL)
+    return weight;
+  return -1 / (1 + fabs (hl_projection_get_change (projection, value.cost, value.base)));
 }
 
 static gboolean
@@ -132,10 +144,9 @@ choose_rows (HlHeatGrid *self, GCancellable *cancellable)
       if ((row->is_other && arrangement->hides_other) || !passes_cutoff (self, row->total))
         continue;
       if (arrangement->sort == HL_HEAT_SORT_TOTAL)
-        weight = hl_heat_grid_weigh (self, row->total);
+        weight = rank_value (self, row->total);
       else if (arrangement->sort == HL_HEAT_SORT_COLUMN)
-        weight = hl_heat_grid_weigh (self,
-                                     hl_heat_table_get_cell (table, i, arrangement->sort_column));
+        weight = rank_value (self, hl_heat_table_get_cell (table, i, arrangement->sort_column));
       else if (arrangement->sort == HL_HEAT_SORT_IMBALANCE)
         weight = measure_imbalance (table, i, cells, costs);
       ranked[n_ranked++] = (Ranked){ weight, i };

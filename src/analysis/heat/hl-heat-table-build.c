@@ -1,5 +1,6 @@
 /* Sums a heat table, a column at a time, and turns it into rows. */
 
+#include "analysis/code/hl-line-map.h"
 #include "analysis/heat/hl-heat-buckets.h"
 #include "analysis/heat/hl-heat-columns.h"
 #include "analysis/heat/hl-heat-table.h"
@@ -45,6 +46,7 @@ typedef struct
   Summer *summer;
   HlIndexTable sources; /* a part and a thread */
   GPtrArray *waiting;   /* by source, a GByteArray of packed rows and costs */
+  HlLineMap *lines;     /* for the base, while its lines are collected */
 } Details;
 
 static void
@@ -162,11 +164,14 @@ keep_detail (const HlDetail *detail, gpointer data)
 {
   Details *self = data;
   guint8 packed[HL_HEAT_MAX_CELL_SIZE];
+  HlPlace place = detail->place;
   guint32 row, source;
 
   if (detail->cost == 0)
     return;
-  row = hl_heat_buckets_find_place (self->summer->buckets, detail->function, &detail->place);
+  if (self->lines != NULL)
+    place = hl_line_map_get (self->lines, detail->function, &detail->place);
+  row = hl_heat_buckets_find_place (self->summer->buckets, detail->function, &place);
   if (row == HL_NONE)
     return;
 
@@ -209,7 +214,10 @@ static void
 collect_details (Summer *self, const HlProjection *projection, Details *details)
 {
   const HlHeatQuery *query = &self->table->query;
+  g_autoptr (HlLineMap) lines = NULL;
 
+  if (projection != NULL && projection != self->table->projection && query->by == HL_HEAT_BY_LINE)
+    details->lines = lines = hl_line_map_new (self->table->projection, self->cancellable);
   details->summer = self;
   details->waiting = g_ptr_array_new_with_free_func ((GDestroyNotify)g_byte_array_unref);
   if (projection != NULL && needs_details (projection, query))

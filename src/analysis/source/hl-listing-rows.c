@@ -253,6 +253,15 @@ hl_listing_get_change (const HlListing *self, const HlRow *row, gboolean with_ca
              : hl_projection_get_change (self->projection, row->now.self, row->base.self);
 }
 
+gboolean
+hl_listing_has_news (const HlListing *self, const HlRow *row, gboolean with_calls)
+{
+  return hl_listing_get_change (self, row, with_calls) != 0
+         && (with_calls
+                 ? hl_projection_is_news (self->projection, row->now.inclusive, row->base.inclusive)
+                 : hl_projection_is_news (self->projection, row->now.self, row->base.self));
+}
+
 double
 hl_listing_weigh_row (const HlListing *self, const HlRow *row, gboolean with_calls)
 {
@@ -261,14 +270,15 @@ hl_listing_weigh_row (const HlListing *self, const HlRow *row, gboolean with_cal
   if (!self->compares)
     return (double)(with_calls ? row->now.inclusive : row->now.self);
 
-  weight = fabs (hl_listing_get_change (self, row, with_calls));
+  weight = hl_listing_has_news (self, row, with_calls)
+               ? fabs (hl_listing_get_change (self, row, with_calls))
+               : 0;
   for (guint i = 0; row->notes != NULL && i < row->notes->len; i++)
     {
       const HlNote *note = row->notes->pdata[i];
 
       if (note->kind == HL_NOTE_REMOVED)
-        weight
-            = MAX (weight, (double)hl_projection_scale_base (self->projection, note->removed.cost));
+        weight = MAX (weight, -hl_projection_get_news (self->projection, 0, note->removed.cost));
     }
   return weight;
 }

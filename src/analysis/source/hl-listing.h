@@ -197,6 +197,8 @@ gboolean hl_listing_was_negligible (const HlListing *self, HlCost base_cost);
 gboolean hl_note_is_negligible (const HlNote *note, const HlListing *self);
 /* How much a row's cost changed; 0 if that is unknown. */
 double hl_listing_get_change (const HlListing *self, const HlRow *row, gboolean with_calls);
+/* Whether noise cannot explain that change. */
+gboolean hl_listing_has_news (const HlListing *self, const HlRow *row, gboolean with_calls);
 /* What a row is ranked and coloured by: its cost, or when comparing the size of its change, which
  * includes the lines removed after it. */
 double hl_listing_weigh_row (const HlListing *self, const HlRow *row, gboolean with_calls);

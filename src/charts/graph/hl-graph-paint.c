@@ -32,12 +32,18 @@ HlColor
 hl_graph_layout_get_fill (const HlGraphLayout *self, guint index, const HlPalette *palette)
 {
   const HlGraphNode *node = &self->graph->nodes[index];
-  double change = hl_cost_pair_get_change (node->self);
+  double change;
 
   if (node->function == HL_NONE)
     return palette->surface;
   if (self->graph->projection->base == NULL)
     return hl_palette_self_cost (palette, (double)node->self.now, self->most);
+  /* The colour leaves out what only moved into the function or out of it. */
+  change = hl_projection_get_self_news (self->graph->projection, node->function);
+  if (change * hl_cost_pair_get_change (node->self) < 0
+      || hl_cost_pair_get_change (node->self) == 0)
+    change = 0;
+  change = copysign (MIN (fabs (change), fabs (hl_cost_pair_get_change (node->self))), change);
   return hl_palette_change (palette,
                             change == 0 ? 0 : copysign (sqrt (fabs (change) / self->most), change));
 }
@@ -46,7 +52,7 @@ HlColor
 hl_graph_layout_get_ink (const HlGraphLayout *self, guint index, const HlPalette *palette)
 {
   const HlGraphEdge *edge = &self->graph->edges[index];
-  double change = hl_cost_pair_get_change (edge->cost);
+  double change = hl_cost_pair_get_news (edge->cost, self->graph->projection);
   HlColor plain = palette->is_high_contrast ? palette->line
                                             : hl_color_mix (palette->background, palette->text,
                                                             0.38 + 0.2 * sqrt (edge->weight));

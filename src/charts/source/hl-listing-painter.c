@@ -431,6 +431,7 @@ paint_cell (HlListingPainter *self, const HlRow *row, HlCostColumn column, doubl
 
   /* Where there are no calls, the second column only repeats the first. */
   if (self->column_scales[column] > 0
+      && (!is_change || hl_listing_has_news (self->listing, row, column != HL_COLUMN_SELF_CHANGE))
       && !(column == HL_COLUMN_WITH_CALLS && self->n_columns > 1 && self->columns[0] != column
            && row->now.inclusive == row->now.self))
     level = MIN (
@@ -472,7 +473,9 @@ get_row_fill (const HlListingPainter *self, guint32 index, const HlRow *row)
 
   /* Removed lines have a mark of their own. */
   if (row != NULL && self->listing->compares && tint != 0)
-    tint = hl_listing_get_change (self->listing, row, TRUE) / self->tint_scale;
+    tint = hl_listing_has_news (self->listing, row, TRUE)
+               ? hl_listing_get_change (self->listing, row, TRUE) / self->tint_scale
+               : 0;
   if (row != NULL && (row->flags & HL_ROW_HEADING))
     fill = hl_color_mix (fill, palette->text, 0.05);
   else if (fabs (tint) >= 0.005)

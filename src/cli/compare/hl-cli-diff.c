@@ -351,6 +351,34 @@ check_totals (const HlProfile *profile, GError **error)
   return FALSE;
 }
 
+/* The exit status of the first recorded run that failed; 0 if none did, and -1 if none says. */
+static int
+get_exit_status (const HlProfile *profile)
+{
+  int status = -1;
+
+  for (guint32 i = 0; i < profile->n_parts && status <= 0; i++)
+    if (profile->parts[i].run > 0)
+      status = profile->parts[i].exit_status;
+  return status;
+}
+
+/* A run that gave up early would pass for a faster one. */
+static gboolean
+check_endings (const HlProjection *projection, GError **error)
+{
+  int before = get_exit_status (projection->base->profile);
+  int after = get_exit_status (projection->profile);
+
+  if (before == after || MIN (before, after) < 0)
+    return TRUE;
+  g_set_error (error, HL_ERROR, HL_ERROR_NO_DATA,
+               _ ("--fail-above cannot judge, because the older run ended with status %d and the "
+                  "newer with %d"),
+               before, after);
+  return FALSE;
+}
+
 static gboolean
 run (HlCli *cli, GError **error)
 {
@@ -366,7 +394,8 @@ run (HlCli *cli, GError **error)
 
   if (threshold_text != NULL
       && (!check_totals (projection->profile, error)
-          || !check_totals (projection->base->profile, error)))
+          || !check_totals (projection->base->profile, error)
+          || !check_endings (projection, error)))
     return FALSE;
 
   /* Of the totals as measured: normalised ones are equal by definition. */

@@ -198,6 +198,16 @@ are_namesakes (const Draft *drafts, guint n_drafts)
   return n_drafts > 1;
 }
 
+/* A header's static function has a copy in each file that includes it. */
+static gboolean
+are_copies (HlPerfFunctions *self, const Draft *drafts, guint n_drafts)
+{
+  for (guint i = 0; i < n_drafts; i++)
+    if (drafts[i].file == HL_NONE || drafts[i].file != drafts->file)
+      return FALSE;
+  return g_str_has_suffix (hl_builder_get_string (self->builder, drafts->file), ".h");
+}
+
 /* Those without an object come last, as does within a name the one without a start. */
 static int
 compare_drafts (gconstpointer first, gconstpointer second)
@@ -224,7 +234,7 @@ hl_perf_functions_finish (HlPerfFunctions *self)
         n_started += drafts[to].first_start != HL_NO_ADDRESS;
       if (drafts[from].name == HL_NONE)
         continue;
-      if (!are_namesakes (drafts + from, n_started))
+      if (!are_namesakes (drafts + from, n_started) || are_copies (self, drafts + from, n_started))
         merge (self, drafts + from, to - from);
       else
         for (guint i = from; i < to; i++)

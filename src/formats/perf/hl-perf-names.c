@@ -131,9 +131,16 @@ intern_file (HlPerfNames *self, const char *file)
   return GPOINTER_TO_UINT (string);
 }
 
-/* Symbols that agree in name, file and object are numbered, as a class's two destructors are. */
+/* Symbols that agree in name and object are copies of one function if the file IS_ITS_HOME, as
+ * those of a header's static function and a class's destructors are. Otherwise they are numbered.
+ */
 static guint32
-add_symbol (HlPerfNames *self, const Job *job, const char *text, guint32 file, HlCodeSymbol symbol)
+add_symbol (HlPerfNames *self,
+            const Job *job,
+            const char *text,
+            guint32 file,
+            gboolean is_its_home,
+            HlCodeSymbol symbol)
 {
   guint32 name = hl_builder_intern (self->builder, text, -1);
   guint32 function = hl_builder_add_function (self->builder, name, file, job->name, 0), index;
@@ -142,7 +149,8 @@ add_symbol (HlPerfNames *self, const Job *job, const char *text, guint32 file, H
 
   if (!job->has_addresses || job->object->kind >= HL_PERF_KERNEL)
     return function;
-  index = hl_index_table_intern (&self->symbols, function, symbol.start);
+  index = hl_index_table_intern (&self->symbols, function,
+                                 is_its_home ? HL_NO_ADDRESS : symbol.start);
   if (index < self->functions->len)
     return g_array_index (self->functions, guint32, index);
 
@@ -175,7 +183,7 @@ add_real_function (HlPerfNames *self, const Job *job, const Finding *finding)
                             finding->symbol.start);
   function = add_symbol (self, job, name,
                          intern_file (self, (source != NULL ? source->file : NULL) ?: frame->file),
-                         finding->symbol);
+                         source != NULL && source->file != NULL, finding->symbol);
 
   /* Its inlined copies are the same function, unless this is a piece such as "f.cold". */
   if (source != NULL && symbol != NULL && !g_hash_table_contains (job->functions, source)

@@ -209,6 +209,9 @@ describe_method (const HlProjection *projection)
 {
   g_autofree char *allowance = g_strdup_printf (_ ("%.*f %%"), 0, 100 * HL_MACHINE_ALLOWANCE);
 
+  if (hl_projection_compares_within (projection)
+      && hl_filter_equal (&projection->view_options.filter, &projection->base->view_options.filter))
+    return g_strdup (_ ("This is the baseline itself. Choose other threads or another time."));
   if (hl_projection_compares_within (projection))
     return projection->run_scale != 1
                ? g_strdup (_ ("The baseline is scaled to the same length of time."))

@@ -41,6 +41,7 @@ hl_cell_set_path (HlCellContent *cell,
     }
   if (column == HL_PATH_CHANGE)
     hl_cell_set_change (cell, projection, round (node->cost - node->base_cost),
+                        hl_projection_is_scaled_news (projection, node->cost, node->base_cost),
                         (double)MAX (projection->total, projection->base->total), percent);
   else if (cost == 0)
     {

@@ -50,7 +50,8 @@ fill_cell (gpointer owner, guint position, guint column, HlCellContent *cell)
     hl_cell_set_dash (cell);
   else if (column == HL_CALL_ORDER_CHANGE)
     hl_cell_set_change (cell, projection, hl_call_rows_get_change (self->rows, row),
-                        self->rows->largest_change, percent);
+                        hl_call_rows_get_news (self->rows, row) != 0, self->rows->largest_change,
+                        percent);
   else if (row->arc == NULL || (column == HL_CALL_ORDER_PER_CALL && per_call < 0))
     hl_cell_set_dash (cell);
   else if (column == HL_CALL_ORDER_COST)

@@ -1,8 +1,10 @@
 #include "ui/opening/hl-opener.h"
 
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 
 #include "base/hl-error.h"
+#include "base/hl-strv.h"
 #include "model/hl-job.h"
 #include "ui/opening/hl-example.h"
 #include "ui/opening/hl-open-dialogs.h"
@@ -11,6 +13,8 @@
 #define OPENER_KEY "hl-opener"
 
 /* What becomes of a profile when the window already shows one. */
+#define QUICK_READ_SIZE (16 << 20)
+
 typedef enum
 {
   REPLACE,
@@ -36,6 +40,7 @@ typedef struct
   HlRecipe *open; /* may be NULL */
   char **base;    /* likewise */
   gboolean has_picked;
+  HlProfile *shown; /* if a comparison with it may be offered; else NULL */
 } Request;
 
 /* A plan, and the run to compare its first profile with. */
@@ -186,6 +191,22 @@ finish_plan (GtkWindow *window, HlOpenPlan *plan, guint first)
     hl_session_set_error (get_opener (window)->session, plan->problem);
 }
 
+/* Only reading a file tells its events. A large one is given the benefit of the doubt. */
+static gboolean
+may_share_an_event (const HlProfile *shown, const HlRecipe *recipe, GCancellable *cancellable)
+{
+  g_autoptr (HlProfile) other = NULL;
+  GStatBuf status;
+
+  if (g_stat (recipe->paths[0], &status) == 0 && S_ISREG (status.st_mode)
+      && status.st_size <= QUICK_READ_SIZE)
+    other = hl_formats_read (HL_STRV (recipe->paths[0]), NULL, NULL, NULL, cancellable, NULL);
+  for (guint32 i = 0; other != NULL && i < other->n_recorded; i++)
+    if (hl_profile_find_event (shown, other->events[i].name) != HL_NONE)
+      return TRUE;
+  return other == NULL;
+}
+
 static gpointer
 make_plan (gpointer input, GCancellable *cancellable, GError **error)
 {
@@ -194,6 +215,9 @@ make_plan (gpointer input, GCancellable *cancellable, GError **error)
 
   answer->plan
       = hl_open_plan_new (request->recipe, request->open, request->has_picked, cancellable);
+  if (request->shown != NULL && answer->plan->is_like_open && answer->plan->profiles->len == 1)
+    answer->plan->is_like_open
+        = may_share_an_event (request->shown, answer->plan->profiles->pdata[0], cancellable);
   answer->base = plan_base (answer->plan, (const char *const *)request->base);
   return answer;
 }
@@ -243,6 +267,7 @@ free_request (gpointer data)
   hl_recipe_free (request->recipe);
   g_clear_pointer (&request->open, hl_recipe_free);
   g_strfreev (request->base);
+  g_clear_pointer (&request->shown, hl_profile_unref);
   g_free (request);
 }
 
@@ -252,11 +277,14 @@ submit (GtkWindow *window, Intent intent, const HlRecipe *recipe, const char *co
   static const HlJobKind kind = { make_plan, follow_plan, free_request, free_answer };
   const HlRecipe *open = hl_session_get_recipe (get_opener (window)->session);
   Opener *self = get_opener (window);
+  HlDocument *shown = hl_selection_get_document (hl_session_get_selection (self->session));
   Request *request = g_new (Request, 1);
 
   request->recipe = hl_recipe_copy (recipe);
   request->open = open != NULL && intent != REPLACE ? hl_recipe_copy (open) : NULL;
   request->base = g_strdupv ((char **)base);
+  request->shown
+      = shown != NULL && intent == ASK ? hl_profile_ref (hl_document_get_profile (shown)) : NULL;
   request->has_picked = self->has_picked;
   self->has_picked = FALSE;
   g_strfreev (self->base);

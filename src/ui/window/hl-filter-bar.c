@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/compare/hl-comparison.h"
 #include "report/hl-describe.h"
 #include "report/hl-format.h"
 #include "base/hl-plain-text.h"
@@ -23,6 +24,7 @@ struct _HlFilterBar
   GtkLabel *total;
   GtkWidget *comparison; /* the chips follow it */
   GtkLabel *comparison_label;
+  GtkAdjustment *growth;
 };
 
 G_DEFINE_FINAL_TYPE (HlFilterBar, hl_filter_bar, HL_TYPE_VIEW)
@@ -129,6 +131,12 @@ show_chips (HlFilterBar *self, const HlProjection *projection)
   add_chip (self, hl_describe_time_range (profile, filter), "win.clear-time", NULL);
   add_chip (self, hl_describe_idle (profile, filter), "win.skip-idle", NULL);
   add_transform_chips (self, &projection->view_options.transforms);
+
+  chip = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Use as Baseline"), "action-name",
+                       "win.use-as-baseline", "has-frame", FALSE, "valign", GTK_ALIGN_CENTER,
+                       "tooltip-text", _ ("Compare Other Threads or Times With These"), NULL);
+  g_object_bind_property (chip, "sensitive", chip, "visible", G_BINDING_DEFAULT);
+  gtk_widget_set_parent (chip, self->box);
 }
 
 static void
@@ -136,6 +144,7 @@ show_comparison (HlFilterBar *self, const HlProjection *projection)
 {
   const HlProjection *base = projection->base;
   g_autofree char *change = NULL;
+  g_autofree char *name = NULL;
   g_autofree char *text = NULL;
 
   gtk_widget_set_visible (self->comparison, base != NULL);
@@ -143,9 +152,24 @@ show_comparison (HlFilterBar *self, const HlProjection *projection)
     return;
   change = hl_format_change (
       projection, hl_projection_get_change (projection, projection->total, base->total), TRUE);
-  /* Translators: the change of the total, such as "+3.2 %", then the older run's file. */
-  text = g_strdup_printf (_ ("%s against %s"), change, base->profile->name);
+  name = hl_describe_base (projection);
+  if (projection->comparison->verdict == HL_VERDICT_UNCLEAR && !projection->view_options.normalize)
+    /* Translators: the older run's file. */
+    text = g_strdup_printf (_ ("no clear change against %s"), name);
+  else
+    /* Translators: the change of the total, such as "+3.2 %", then the older run's file. */
+    text = g_strdup_printf (_ ("%s against %s"), change, name);
+  gtk_adjustment_set_value (
+      self->growth,
+      MAX (hl_selection_get_view_options (hl_view_get_selection (HL_VIEW (self)))->growth, 1));
   set_line (self->comparison_label, text);
+}
+
+static void
+on_growth_changed (HlFilterBar *self)
+{
+  gtk_widget_activate_action (GTK_WIDGET (self), "win.growth", "d",
+                              gtk_adjustment_get_value (self->growth));
 }
 
 static void
@@ -218,6 +242,8 @@ hl_filter_bar_class_init (HlFilterBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, HlFilterBar, total);
   gtk_widget_class_bind_template_child (widget_class, HlFilterBar, comparison);
   gtk_widget_class_bind_template_child (widget_class, HlFilterBar, comparison_label);
+  gtk_widget_class_bind_template_child (widget_class, HlFilterBar, growth);
+  gtk_widget_class_bind_template_callback (widget_class, on_growth_changed);
 }
 
 static void

@@ -58,6 +58,20 @@ on_normalize (GSimpleAction *action, GVariant *parameter, gpointer selection)
 }
 
 static void
+on_growth (GSimpleAction *action, GVariant *parameter, gpointer selection)
+{
+  double growth = g_variant_get_double (parameter);
+
+  hl_selection_set_growth (selection, growth > 1 && growth < G_MAXDOUBLE ? growth : 0);
+}
+
+static void
+on_use_as_baseline (GSimpleAction *action, GVariant *parameter, gpointer selection)
+{
+  hl_selection_set_baseline (selection, &hl_selection_get_view_options (selection)->filter);
+}
+
+static void
 on_change_filter (GSimpleAction *action, GVariant *parameter, gpointer selection)
 {
   const char *name = g_action_get_name (G_ACTION (action));
@@ -163,6 +177,8 @@ static const GActionEntry entries[] = {
   { "select-function", on_select_function, "s", "''" },
   { "show-source", on_show_source },
   { "normalize", on_normalize, NULL, "false" },
+  { "growth", on_growth, "d" },
+  { "use-as-baseline", on_use_as_baseline },
   { "skip-idle", on_change_filter, NULL, "true" },
   { "clear-threads", on_change_filter },
   { "clear-parts", on_change_filter },
@@ -200,11 +216,15 @@ has_idle_threads (const HlProfile *profile)
 }
 
 static gboolean
+keeps_a_part (const HlFilter *filter)
+{
+  return filter->threads != NULL || filter->parts != NULL || hl_filter_has_time_range (filter);
+}
+
+static gboolean
 is_narrowed (const HlViewOptions *view_options)
 {
-  return view_options->filter.threads != NULL || view_options->filter.parts != NULL
-         || hl_filter_has_time_range (&view_options->filter)
-         || view_options->transforms.merge_contexts
+  return keeps_a_part (&view_options->filter) || view_options->transforms.merge_contexts
          || view_options->transforms.inlined != HL_INLINED_OWN
          || hl_transforms_hides_any (&view_options->transforms)
          || hl_transforms_needs_stacks (&view_options->transforms);
@@ -245,8 +265,10 @@ follow_selection (HlSelection *selection, GActionMap *actions)
         enabled = has_stacks;
       else if (g_str_equal (name, "explain-stack-filters"))
         enabled = enabled && !has_stacks;
-      else if (g_str_equal (name, "normalize"))
+      else if (g_str_equal (name, "normalize") || g_str_equal (name, "growth"))
         enabled = enabled && projection->base != NULL;
+      else if (g_str_equal (name, "use-as-baseline"))
+        enabled = enabled && projection->base == NULL && keeps_a_part (&view_options->filter);
       else if (g_str_equal (name, "skip-idle"))
         enabled = enabled && has_idle_threads (projection->profile);
       else if (g_str_equal (name, "clear-filters"))

@@ -84,6 +84,8 @@ find (const HlProjection *projection, GArray *findings, GCancellable *cancellabl
       finding.importance += 1;
       finding.title = fabs (exponent - 2) < 0.25 ? _ ("Quadratic line") : _ ("Superlinear line");
       finding.message = describe (projection, &finding, exponent);
+      finding.advice = _ ("Look for a search, a copy or a length that is redone for each item, and "
+                          "keep an index or the value instead.");
       finding.link = hl_link_to_code (finding.function, &finding.place);
       finding.details = g_memdup2 (&exponent, sizeof exponent);
       g_array_append_val (findings, finding);
