@@ -94,6 +94,14 @@
       <default>[]</default>
       <summary>Pairs of a path prefix in a profile and the folder that stands for it here</summary>
     </key>
+    <key name="own-code" type="as">
+      <default>[]</default>
+      <summary>Functions, files, folders, packages and objects that are your own code</summary>
+    </key>
+    <key name="library-code" type="as">
+      <default>[]</default>
+      <summary>Functions, files, folders, packages and objects that are libraries</summary>
+    </key>
     <key name="editor-command" type="s">
       <default>''</default>
       <summary>Command that opens a source file in an editor</summary>

@@ -5,6 +5,7 @@
 #include "base/hl-index-table.h"
 #include "base/hl-text.h"
 #include "profile/hl-function-names.h"
+#include "profile/hl-function-traits.h"
 #include "profile/hl-system-code.h"
 #include "analysis/hl-stack-filter.h"
 
@@ -51,10 +52,15 @@ hl_function_map_unref (HlFunctionMap *self)
   g_atomic_rc_box_release_full (self, clear_map);
 }
 
-/* The profile's functions, with those that differ only in context as one if MERGE is set. */
+/* The profile's functions, with those that differ only in context as one if they are merged. */
 static GArray *
-list_functions (HlFunctionMap *map, const HlProfile *profile, gboolean merge)
+list_functions (HlFunctionMap *map, const HlProfile *profile, const HlTransforms *transforms)
 {
+  gboolean merge = transforms->merge_contexts;
+  g_autofree HlFunction *judged
+      = hl_ownership_is_empty (&transforms->ownership)
+            ? NULL
+            : hl_profile_judge_functions (profile, &transforms->ownership);
   GArray *functions = g_array_new (FALSE, FALSE, sizeof (HlFunction));
   g_auto (HlIndexTable) places = { 0 };
   g_auto (HlIndexTable) merged = { 0 };
@@ -62,7 +68,7 @@ list_functions (HlFunctionMap *map, const HlProfile *profile, gboolean merge)
   map->shown_of = g_new (guint32, (gsize)profile->n_functions + 1);
   for (guint32 i = 0; i < profile->n_functions; i++)
     {
-      HlFunction function = profile->functions[i];
+      HlFunction function = (judged ?: profile->functions)[i];
 
       map->shown_of[i] = i;
       if (merge)
@@ -85,10 +91,10 @@ list_functions (HlFunctionMap *map, const HlProfile *profile, gboolean merge)
 
 /* Gives the base's functions the indexes of their matches, and appends those that have none. */
 static void
-join_base (HlFunctionMap *base_map, const HlProfile *base, gboolean merge)
+join_base (HlFunctionMap *base_map, const HlProfile *base, const HlTransforms *transforms)
 {
   GArray *shown = base_map->shown->own_functions;
-  g_autoptr (GArray) older = list_functions (base_map, base, merge);
+  g_autoptr (GArray) older = list_functions (base_map, base, transforms);
   g_autofree guint32 *matches
       = hl_functions_match ((HlFunction *)(gpointer)shown->data, shown->len,
                             (HlFunction *)(gpointer)older->data, older->len);
@@ -138,7 +144,8 @@ find_hosts (HlFunctionMap *self, const HlProfile *profile, HlInlined inlined)
   g_autofree guint8 *is_system = g_new0 (guint8, (gsize)profile->n_functions + 1);
 
   for (guint32 i = 0; i < profile->n_functions && asks; i++)
-    is_system[i] = (guint8)hl_function_is_system (&profile->functions[i]);
+    is_system[i]
+        = (guint8)hl_function_is_system (&self->shown->functions[hl_function_map_get (self, i)]);
 
   self->hosts = g_new0 (guint32, profile->n_frames);
   self->places = g_new0 (guint32, profile->n_frames);
@@ -200,7 +207,8 @@ complete_map (HlFunctionMap *self,
     self->callers = hl_stack_filter_collapse_recursion (
         profile, self->visible_frames, self->stack_owners, self->shown->n_functions);
   if (view_options->transforms.inlined == HL_INLINED_OWN)
-    self->inlining = hl_inlining_new (profile, view_options->files);
+    self->inlining
+        = hl_inlining_new (profile, view_options->files, &view_options->transforms.ownership);
   self->shown->sides[side].profile = hl_profile_ref (profile);
   self->shown->sides[side].inlining = self->inlining;
   self->shown->sides[side].shown_of = self->shown_of;
@@ -221,13 +229,13 @@ hl_function_map_new (HlProfile *profile,
   shown->functions = profile->functions;
   shown->n_functions = profile->n_functions;
 
-  if (base != NULL || transforms->merge_contexts)
+  if (base != NULL || transforms->merge_contexts || !hl_ownership_is_empty (&transforms->ownership))
     {
-      shown->own_functions = list_functions (self, profile, transforms->merge_contexts);
+      shown->own_functions = list_functions (self, profile, transforms);
       if (base != NULL)
         {
           *base_map = new_map (g_atomic_rc_box_acquire (shown));
-          join_base (*base_map, base, transforms->merge_contexts);
+          join_base (*base_map, base, transforms);
         }
       shown->functions = (HlFunction *)(gpointer)shown->own_functions->data;
       shown->n_functions = shown->own_functions->len;

@@ -16,6 +16,7 @@ struct _HlInlining
 {
   const HlProfile *profile;
   HlFiles *files;
+  HlOwnership ownership;
   GMutex lock;
   GHashTable *codes;    /* by function */
   GHashTable *binaries; /* by object; NULL for one that cannot be read */
@@ -47,12 +48,13 @@ binary_free (gpointer binary)
 }
 
 HlInlining *
-hl_inlining_new (const HlProfile *profile, HlFiles *files)
+hl_inlining_new (const HlProfile *profile, HlFiles *files, const HlOwnership *ownership)
 {
   HlInlining *self = g_new0 (HlInlining, 1);
 
   self->profile = profile;
   self->files = files != NULL ? files->ref (files) : NULL;
+  hl_ownership_copy (&self->ownership, ownership);
   g_mutex_init (&self->lock);
   self->codes = g_hash_table_new_full (NULL, NULL, NULL, code_free);
   self->binaries = g_hash_table_new_full (NULL, NULL, NULL, binary_free);
@@ -64,6 +66,7 @@ hl_inlining_free (HlInlining *self)
 {
   if (self->files != NULL)
     self->files->unref (self->files);
+  hl_ownership_clear (&self->ownership);
   g_mutex_clear (&self->lock);
   g_hash_table_unref (self->codes);
   g_hash_table_unref (self->binaries);
@@ -139,6 +142,14 @@ match_path (HlInlining *self, const char *path)
 guint
 hl_source_frames_find_own (const GArray *frames)
 {
+  return hl_source_frames_find_own_in (frames, &(HlProfile){ 0 }, &(HlOwnership){ 0 });
+}
+
+guint
+hl_source_frames_find_own_in (const GArray *frames,
+                              const HlProfile *profile,
+                              const HlOwnership *ownership)
+{
   guint index = frames->len - 1;
 
   for (; index > 0; index--)
@@ -147,6 +158,7 @@ hl_source_frames_find_own (const GArray *frames)
       HlFunction function = { frame->function->name ?: "", .base_length = G_MAXUINT32,
                               .home = frame->function->file ?: frame->file };
 
+      function.verdict = hl_ownership_judge (ownership, profile, &function);
       if (!hl_function_is_system (&function))
         break;
     }
@@ -207,7 +219,7 @@ fold (HlInlining *self, HlBinary *binary, guint64 address, GArray *frames, HlFol
 
   if (hl_binary_find_frames (binary, address, g_array_set_size (frames, 0)) == 0)
     return;
-  own = hl_source_frames_find_own (frames);
+  own = hl_source_frames_find_own_in (frames, self->profile, &self->ownership);
   frame = &g_array_index (frames, HlSourceFrame, own);
   /* Valgrind misses some changes of file, so even a line that stays is taken from the binary. */
   if (frame->line == 0 && own == frames->len - 1)
@@ -222,13 +234,14 @@ fold (HlInlining *self, HlBinary *binary, guint64 address, GArray *frames, HlFol
 }
 
 static gboolean
-has_library_code (const GArray *places)
+has_library_code (const HlInlining *self, const GArray *places)
 {
   const char *last = NULL;
 
   for (guint i = 0; i < places->len; i++)
     if (g_array_index (places, HlPlace, i).file != last
-        && hl_file_is_system (last = g_array_index (places, HlPlace, i).file))
+        && hl_ownership_is_system_file (&self->ownership, self->profile,
+                                        last = g_array_index (places, HlPlace, i).file))
       return TRUE;
   return FALSE;
 }
@@ -241,9 +254,9 @@ look_up (HlInlining *self, guint32 function, HlFoldedCode *code)
   g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (HlSourceFrame));
   HlBinary *binary;
 
-  if (!hl_object_is_system (object))
+  if (!hl_ownership_is_system_object (&self->ownership, object))
     hl_profile_foreach_detail (self->profile, function, HL_DETAIL_ALL, NULL, collect_place, places);
-  if (!has_library_code (places))
+  if (!has_library_code (self, places))
     return TRUE;
   if (!hl_profile_has (self->profile, HL_HAS_ADDRESSES)
       || (binary = get_binary (self, object)) == NULL)

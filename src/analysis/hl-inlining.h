@@ -4,6 +4,7 @@
 
 #include "analysis/hl-files.h"
 #include "profile/hl-details.h"
+#include "profile/hl-ownership.h"
 
 /* An address, and the library code that was inlined there, if any. */
 typedef struct
@@ -25,7 +26,8 @@ typedef struct
 typedef struct _HlInlining HlInlining;
 
 /* PROFILE must outlive it. FILES may be NULL. */
-HlInlining *hl_inlining_new (const HlProfile *profile, HlFiles *files);
+HlInlining *
+hl_inlining_new (const HlProfile *profile, HlFiles *files, const HlOwnership *ownership);
 void hl_inlining_free (HlInlining *self);
 
 /* It lives as long as SELF. */
@@ -35,6 +37,9 @@ const HlFoldedPlace *hl_folded_code_find (const HlFoldedCode *self, guint64 addr
 
 /* The index of the innermost of FRAMES (HlSourceFrame) that is no library's, or else 0. */
 guint hl_source_frames_find_own (const GArray *frames);
+guint hl_source_frames_find_own_in (const GArray *frames,
+                                    const HlProfile *profile,
+                                    const HlOwnership *ownership);
 /* The binary of OBJECT, with the debug file that the profile's reader found. FILES may be NULL. */
 HlBinary *
 hl_files_open_object (HlFiles *files, const HlProfile *profile, const char *object, GError **error);

@@ -127,6 +127,7 @@ hl_transforms_copy (HlTransforms *copy, const HlTransforms *transforms)
   *copy = *transforms;
   copy->hidden_functions = g_strdupv (transforms->hidden_functions);
   copy->hidden_objects = g_strdupv (transforms->hidden_objects);
+  hl_ownership_copy (&copy->ownership, &transforms->ownership);
   copy->focused = g_strdupv (transforms->focused);
   copy->dropped = g_strdupv (transforms->dropped);
 }
@@ -136,6 +137,7 @@ hl_transforms_clear (HlTransforms *self)
 {
   g_clear_pointer (&self->hidden_functions, g_strfreev);
   g_clear_pointer (&self->hidden_objects, g_strfreev);
+  hl_ownership_clear (&self->ownership);
   g_clear_pointer (&self->focused, g_strfreev);
   g_clear_pointer (&self->dropped, g_strfreev);
 }
@@ -146,6 +148,8 @@ hl_transforms_equal (const HlTransforms *a, const HlTransforms *b)
   return !a->merge_contexts == !b->merge_contexts && !a->hide_system == !b->hide_system
          && a->inlined == b->inlined && names_equal (a->hidden_functions, b->hidden_functions)
          && names_equal (a->hidden_objects, b->hidden_objects)
+         && names_equal (a->ownership.own, b->ownership.own)
+         && names_equal (a->ownership.libraries, b->ownership.libraries)
          && names_equal (a->focused, b->focused) && names_equal (a->dropped, b->dropped)
          && !a->collapse_recursion == !b->collapse_recursion;
 }

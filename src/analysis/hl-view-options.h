@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analysis/hl-files.h"
-#include "profile/hl-profile.h"
+#include "profile/hl-ownership.h"
 
 /* Which costs count. */
 typedef struct
@@ -36,6 +36,7 @@ typedef struct
   char **hidden_functions; /* by name; may be NULL */
   char **hidden_objects;   /* by path or base name; may be NULL */
   HlInlined inlined;
+  HlOwnership ownership;
 
   /* These need stacks. Names may be NULL. */
   char **focused; /* a sample is kept if its stack holds all of these functions */

@@ -8,6 +8,7 @@ analysis_sources = files(
   'hl-hiding.c',
   'hl-inclusive.c',
   'hl-inlining.c',
+  'hl-own-code.c',
   'hl-part-costs.c',
   'hl-projection-build.c',
   'hl-projection-details.c',

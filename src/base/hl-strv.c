@@ -16,3 +16,28 @@ hl_strv_add (char ***list, const char *const *more)
   g_strfreev (*list);
   *list = g_strv_builder_end (all);
 }
+
+gboolean
+hl_strv_has_prefix_of (const char *const *prefixes, const char *text)
+{
+  while (*prefixes != NULL && (**prefixes != *text || !g_str_has_prefix (text, *prefixes)))
+    prefixes++;
+  return *prefixes != NULL;
+}
+
+void
+hl_strv_remove (char ***list, const char *name)
+{
+  char **kept = *list;
+
+  if (kept == NULL)
+    return;
+  for (char **each = *list; *each != NULL; each++)
+    if (g_str_equal (*each, name))
+      g_free (*each);
+    else
+      *kept++ = *each;
+  *kept = NULL;
+  if (**list == NULL)
+    g_clear_pointer (list, g_strfreev);
+}

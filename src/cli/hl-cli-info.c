@@ -124,7 +124,9 @@ write_event_table (HlReport *report, const HlProfile *profile, const HlCost *tot
                                            && !(event->shares_time && totals[i] == 0)
                                        ? hl_format_cost (event, totals[i])
                                        : NULL);
-      hl_report_text (report, event->long_name);
+      hl_report_text (report, g_str_equal (hl_event_get_label (event), event->name)
+                                  ? NULL
+                                  : hl_event_get_label (event));
       hl_report_text (report, event->formula);
       hl_report_end_row (report);
     }

@@ -110,6 +110,11 @@ hl_cli_options_add (GOptionContext *context, HlCli *cli, HlCliFlags flags)
       N_ ("Charge a function to its callers; repeatable"), N_ ("NAME") },
     { "hide-object", 0, 0, TEXTS, &transforms->hidden_objects,
       N_ ("Charge a library to its callers; repeatable"), N_ ("NAME") },
+    { "own", 0, 0, TEXTS, &transforms->ownership.own,
+      N_ ("A function, file, folder, package or object that is your code; repeatable"),
+      N_ ("NAME") },
+    { "library", 0, 0, TEXTS, &transforms->ownership.libraries,
+      N_ ("One that is a library; repeatable"), N_ ("NAME") },
     { "focus", 0, 0, TEXTS, &transforms->focused,
       N_ ("Keep only the samples under a function; repeatable"), N_ ("NAME") },
     { "drop", 0, 0, TEXTS, &transforms->dropped,
@@ -277,6 +282,8 @@ hl_cli_options_check (HlCli *cli, HlCliFlags flags, GError **error)
   cli->limit = (guint32)MIN (limit, G_MAXUINT32);
   make_valid (cli->view_options.transforms.hidden_functions);
   make_valid (cli->view_options.transforms.hidden_objects);
+  make_valid (cli->view_options.transforms.ownership.own);
+  make_valid (cli->view_options.transforms.ownership.libraries);
   make_valid (cli->view_options.transforms.focused);
   make_valid (cli->view_options.transforms.dropped);
   return check_formulas (error) && check_comparison (&cli->view_options, error);
@@ -443,6 +450,37 @@ drop_unknown_code (HlCli *cli, char **names, gboolean are_objects)
     }
 }
 
+static gboolean
+has_fitting_code (HlDocument *document, const char *name)
+{
+  const HlProfile *profile = document != NULL ? hl_document_get_profile (document) : NULL;
+
+  for (guint32 i = 0; profile != NULL && i < profile->n_functions; i++)
+    if (hl_ownership_name_fits (name, &profile->functions[i]))
+      return TRUE;
+  /* A header may be known only by its inlined lines. */
+  for (guint32 i = 0; profile != NULL && i < hl_string_table_get_size (profile->strings); i++)
+    if (hl_ownership_name_fits (name, &(HlFunction){ .home = hl_profile_get_string (profile, i) }))
+      return TRUE;
+  return FALSE;
+}
+
+static void
+check_ownership (HlCli *cli, const char *option, char **names)
+{
+  for (; names != NULL && *names != NULL; names++)
+    {
+      if (g_str_equal (*names, ".") || hl_strv_has_prefix_of (HL_STRV ("./", "../"), *names))
+        {
+          g_autofree char *relative = *names;
+
+          *names = g_canonicalize_filename (relative, NULL);
+        }
+      if (!has_fitting_code (cli->document, *names) && !has_fitting_code (cli->base, *names))
+        hl_cli_warn (_ ("%s: there is no function, file, package or object “%s”"), option, *names);
+    }
+}
+
 /* To focus on a misspelled name would leave nothing, and pass any gate. */
 static gboolean
 check_stack_filters (HlCli *cli, GError **error)
@@ -502,6 +540,8 @@ hl_cli_options_read (HlCli *cli, char **paths, GError **error)
   warn_of_unknown_terms (cli->profile);
   drop_unknown_code (cli, cli->view_options.transforms.hidden_functions, FALSE);
   drop_unknown_code (cli, cli->view_options.transforms.hidden_objects, TRUE);
+  check_ownership (cli, "--own", cli->view_options.transforms.ownership.own);
+  check_ownership (cli, "--library", cli->view_options.transforms.ownership.libraries);
 
   if ((has_times (&given.filter) || has_times (&given.baseline))
       && !hl_profile_has (cli->profile, HL_HAS_TIME) && cli->profile->n_functions > 0)

@@ -2,12 +2,14 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/hl-own-code.h"
 #include "base/hl-error.h"
 #include "base/hl-text.h"
 #include "cli/hl-nearest.h"
 #include "report/hl-describe.h"
 #include "report/hl-format.h"
 #include "profile/hl-function-names.h"
+#include "profile/hl-plain-names.h"
 #include "profile/hl-short-names.h"
 #include "profile/hl-name-steps.h"
 
@@ -53,8 +55,16 @@ hl_cli_project (HlCli *cli, GError **error)
   if (projection != NULL && projection->is_capped)
     hl_cli_warn (
         _ ("some sums of %s are more than 64 bits can hold, and are given as the largest number"),
-        projection->event->name);
+        hl_event_get_brief_label (projection->event));
   return projection;
+}
+
+static gboolean
+has_short_name (const HlFunction *function, const char *name)
+{
+  g_autofree char *plain = hl_name_make_plain (function->name);
+
+  return g_str_equal (plain, name);
 }
 
 /* Without its suffix or parameters, as people type it: "area" for "area (shapes.krk:3)". */
@@ -67,7 +77,9 @@ find_by_start (HlCli *cli, const HlProjection *projection)
     {
       const HlFunction *function = &projection->functions[i];
 
-      if (hl_function_answers_to (function, cli->function) && hl_projection_lists (projection, i)
+      if ((hl_function_answers_to (function, cli->function)
+           || has_short_name (function, cli->function))
+          && hl_projection_lists (projection, i)
           && (cli->file == NULL || hl_path_ends_with (function->file, cli->file))
           && (cli->object == NULL || hl_path_ends_with (function->object, cli->object))
           && (found == HL_NONE || projection->self[i] > projection->self[found]))
@@ -87,7 +99,7 @@ hl_cli_find_function (HlCli *cli, const HlProjection *projection, GError **error
       if (projection->hottest == HL_NONE)
         g_set_error (error, HL_ERROR, HL_ERROR_NO_DATA, _ ("%s has no functions"),
                      projection->profile->name);
-      return projection->hottest;
+      return hl_projection_find_culprit (projection);
     }
 
   found = hl_projection_find_function (projection, cli->function, cli->file, cli->object);

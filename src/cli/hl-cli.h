@@ -65,7 +65,8 @@ typedef struct
 } HlCliExport;
 
 HlProjection *hl_cli_project (HlCli *cli, GError **error);
-/* The function that the options name, or else the hottest; HL_NONE with an error. */
+/* The function that the options name, or else the own one that causes most cost; HL_NONE with an
+ * error. */
 guint32 hl_cli_find_function (HlCli *cli, const HlProjection *projection, GError **error);
 /* How many of N_ROWS to print. */
 guint32 hl_cli_count_rows (HlCli *cli, guint32 n_rows);

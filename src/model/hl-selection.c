@@ -1,6 +1,7 @@
 #include "model/hl-selection.h"
 
 #include "analysis/hl-function-order.h"
+#include "analysis/hl-own-code.h"
 #include "model/hl-history.h"
 #include "model/hl-job.h"
 #include "model/hl-resolver.h"
@@ -111,24 +112,59 @@ free_work (gpointer data)
   g_free (work);
 }
 
+typedef struct
+{
+  HlProjection *projection;
+  guint32 function; /* to select, until the user chooses one */
+} Result;
+
+static void
+free_result (gpointer data)
+{
+  Result *result = data;
+
+  g_clear_pointer (&result->projection, hl_projection_unref);
+  g_free (result);
+}
+
+/* In a comparison, the function whose own cost changed most. */
+static guint32
+find_default_function (const HlProjection *projection)
+{
+  g_autoptr (GArray) top = NULL;
+  guint32 first;
+
+  if (projection->base == NULL || projection->hottest == HL_NONE)
+    return hl_projection_find_culprit (projection);
+  top = hl_projection_sort_functions (projection, HL_ORDER_SELF_CHANGE, 1);
+  first = g_array_index (top, guint32, 0);
+  return hl_projection_get_self_news (projection, first) != 0
+             ? first
+             : hl_projection_find_culprit (projection);
+}
+
 static gpointer
 project (gpointer data, GCancellable *cancellable, GError **error)
 {
   const Work *work = data;
   const Request *request = &work->request;
   HlProfile *profile = get_profile (request->document), *base = get_profile (request->base);
-  HlProjection *projection;
+  Result result;
 
   hl_profile_precompute_short_names (profile);
-  projection = work->similar != NULL
-                   ? hl_projection_derive (work->similar, request->view_options.event,
-                                           &request->view_options.filter, cancellable)
-                   : hl_projection_new (profile, base, &request->view_options, cancellable, error);
+  result.projection
+      = work->similar != NULL
+            ? hl_projection_derive (work->similar, request->view_options.event,
+                                    &request->view_options.filter, cancellable)
+            : hl_projection_new (profile, base, &request->view_options, cancellable, error);
+  if (result.projection == NULL)
+    return NULL;
+  result.function = find_default_function (result.projection);
   /* Views would wait for these on the UI thread. */
   hl_profile_prepare_short_names (profile);
   if (base != NULL)
     hl_profile_prepare_short_names (base);
-  return projection;
+  return g_memdup2 (&result, sizeof result);
 }
 
 static guint32
@@ -144,23 +180,10 @@ carry_over (const HlProjection *from, guint32 function, const HlProjection *to)
   return hl_bookmark_find (&bookmark, to);
 }
 
-/* The hottest function; in a comparison, the one whose own cost changed most. */
-static guint32
-get_default_function (const HlProjection *projection)
-{
-  g_autoptr (GArray) top = NULL;
-  guint32 first;
-
-  if (projection->base == NULL || projection->hottest == HL_NONE)
-    return projection->hottest;
-  top = hl_projection_sort_functions (projection, HL_ORDER_SELF_CHANGE, 1);
-  first = g_array_index (top, guint32, 0);
-  return hl_projection_get_self_news (projection, first) != 0 ? first : projection->hottest;
-}
-
 static void
-show_projection (gpointer owner, gpointer result, const GError *error)
+show_projection (gpointer owner, gpointer data, const GError *error)
 {
+  g_autofree Result *result = data;
   HlSelection *self = owner;
   HlProjection *old;
   HlChanges changes = HL_CHANGE_PROJECTION | HL_CHANGE_FUNCTION | HL_CHANGE_FOCUS | HL_CHANGE_PLACE;
@@ -177,11 +200,11 @@ show_projection (gpointer owner, gpointer result, const GError *error)
   if (self->wanted.document != self->shown.document || self->wanted.base != self->shown.base)
     changes |= HL_CHANGE_DOCUMENT;
   old = g_steal_pointer (&self->projection);
-  self->projection = result;
+  self->projection = result->projection;
 
   function = self->is_chosen ? carry_over (old, self->function, self->projection) : HL_NONE;
   self->has_place &= function != HL_NONE && !(changes & HL_CHANGE_DOCUMENT);
-  self->function = function != HL_NONE ? function : get_default_function (self->projection);
+  self->function = function != HL_NONE ? function : result->function;
   self->center = carry_over (old, self->center, self->projection);
   assign_request (&self->shown, &self->wanted);
   hl_history_amend (self->history, self->projection, self->function, self->center);
@@ -213,8 +236,7 @@ keeps_functions (HlSelection *self)
 static void
 start_projecting (HlSelection *self)
 {
-  static const HlJobKind kind
-      = { project, show_projection, free_work, (GDestroyNotify)hl_projection_unref };
+  static const HlJobKind kind = { project, show_projection, free_work, free_result };
   Work *work;
 
   if (self->wanted.document == NULL)
@@ -226,6 +248,16 @@ start_projecting (HlSelection *self)
     work->similar = hl_projection_ref (self->projection);
   hl_job_start (&self->job, &kind, self, work);
   g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_BUSY]);
+}
+
+static void
+read_ownership (HlSelection *self, HlOwnership *ownership)
+{
+  if (self->settings == NULL)
+    return;
+  hl_ownership_clear (ownership);
+  ownership->own = g_settings_get_strv (self->settings, "own-code");
+  ownership->libraries = g_settings_get_strv (self->settings, "library-code");
 }
 
 static void
@@ -242,9 +274,14 @@ renew_files (HlSelection *self)
 static void
 on_setting_changed (HlSelection *self, const char *key)
 {
-  if (!hl_resolver_uses_setting (key) || self->wanted.document == NULL)
+  if (self->wanted.document == NULL)
     return;
-  renew_files (self);
+  if (hl_resolver_uses_setting (key))
+    renew_files (self);
+  else if (g_str_equal (key, "own-code") || g_str_equal (key, "library-code"))
+    read_ownership (self, &self->wanted.view_options.transforms.ownership);
+  else
+    return;
   start_projecting (self);
 }
 
@@ -499,6 +536,7 @@ hl_selection_set_documents (HlSelection *self, HlDocument *document, HlDocument 
     self->wanted.view_options.growth = 0;
   g_set_object (&self->wanted.document, held);
   g_set_object (&self->wanted.base, held_base);
+  read_ownership (self, &self->wanted.view_options.transforms.ownership);
   renew_files (self);
   start_projecting (self);
 }
@@ -574,9 +612,13 @@ hl_selection_set_transforms (HlSelection *self, const HlTransforms *transforms)
 {
   HlTransforms copy;
 
-  if (hl_transforms_equal (transforms, &self->wanted.view_options.transforms))
-    return;
   hl_transforms_copy (&copy, transforms);
+  read_ownership (self, &copy.ownership);
+  if (hl_transforms_equal (&copy, &self->wanted.view_options.transforms))
+    {
+      hl_transforms_clear (&copy);
+      return;
+    }
   hl_transforms_clear (&self->wanted.view_options.transforms);
   self->wanted.view_options.transforms = copy;
   start_projecting (self);

@@ -32,7 +32,7 @@ typedef enum
 G_DECLARE_FINAL_TYPE (HlSelection, hl_selection, HL, SELECTION, GObject)
 
 HlSelection *hl_selection_new (void);
-/* Those on display, and on where files are. */
+/* Those on display, on where files are, and on whose code is whose. */
 void hl_selection_follow_settings (HlSelection *self, GSettings *settings);
 
 /* BASE, or both, may be NULL. The event, filter and functions are kept where the new profile has
@@ -58,7 +58,7 @@ void hl_selection_set_baseline (HlSelection *self, const HlFilter *baseline);
 void hl_selection_swap_baseline (HlSelection *self);
 
 /* The selected function is highlighted, and its source and callers are shown. It starts as the
- * hottest, and is HL_NONE only when the profile is empty. */
+ * own one that causes most cost, and is HL_NONE only when the profile is empty. */
 guint32 hl_selection_get_function (HlSelection *self);
 void hl_selection_select (HlSelection *self, guint32 function);
 /* The function that views centre on: the one last activated, or HL_NONE for the whole program.

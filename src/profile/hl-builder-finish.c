@@ -350,6 +350,7 @@ hl_builder_finish (HlBuilder *self)
   hl_builder_derive_events (self);
 
   profile->events = steal_array (self->events, &profile->n_events);
+  hl_events_label (profile->events, profile->n_events);
   profile->main_event = hl_builder_choose_main_event (self);
   profile->threads = steal_array (self->threads, &profile->n_threads);
   profile->parts = steal_array (self->parts, &profile->n_parts);

@@ -134,6 +134,7 @@ hl_event_clear (HlEvent *self)
 {
   g_clear_pointer (&self->name, g_free);
   g_clear_pointer (&self->long_name, g_free);
+  g_clear_pointer (&self->label, g_free);
   g_clear_pointer (&self->formula, g_free);
   g_clear_pointer (&self->weights, g_free);
 }

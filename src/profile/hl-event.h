@@ -48,6 +48,7 @@ typedef struct
 {
   char *name;
   char *long_name; /* translated where Heatline knows the event; NULL if there is none */
+  char *label;     /* see hl_event_get_label () */
   char *formula;   /* NULL for a recorded event */
   HlEventKind kind;
   HlMeaning meaning;
@@ -64,6 +65,15 @@ typedef struct
  * A reader that knows better sets them afterwards. */
 void hl_event_init (HlEvent *self, const char *name, HlEventKind kind);
 void hl_event_clear (HlEvent *self);
+
+/* What people see: "CPU time" for "cpu-clock:pppH". No two events of a profile have the same. */
+const char *hl_event_get_label (const HlEvent *self);
+/* Whether people know the event by its name too: Valgrind's "Ir" and "Bcm", and their own. */
+gboolean hl_event_has_familiar_name (const HlEvent *self);
+/* That name, or else the label. */
+const char *hl_event_get_brief_label (const HlEvent *self);
+/* Works out the labels of a profile's events, once their long names and units are final. */
+void hl_events_label (HlEvent *events, guint32 n_events);
 
 /* The nanoseconds for which threads were blocked. */
 #define HL_WAITING_EVENT "waiting"

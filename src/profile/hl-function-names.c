@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "profile/hl-plain-names.h"
+
 #define ELLIPSIS "…"
 #define ANONYMOUS "(anonymous namespace)::"
 /* More would push the function's own name out of a list's column. */
@@ -336,8 +338,11 @@ hl_function_answers_to (const HlFunction *function, const char *name)
   if (strncmp (function->name, name, length) != 0)
     return FALSE;
   rest = function->name + length;
+  while (hl_name_measure_decoration (rest) > 0)
+    rest += hl_name_measure_decoration (rest);
   return *rest == '\0' || *rest == '(' || function->base_length == length
-         || (*rest == '\'' && hl_name_get_context_start (function->name) == length);
+         || (*rest == '\''
+             && hl_name_get_context_start (function->name) == (gsize)(rest - function->name));
 }
 
 char *

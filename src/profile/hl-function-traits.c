@@ -4,6 +4,7 @@
 
 #include "profile/hl-details.h"
 #include "profile/hl-function-names.h"
+#include "profile/hl-program-code.h"
 #include "profile/hl-system-code.h"
 #include "profile/hl-short-names.h"
 
@@ -54,10 +55,25 @@ mark_overloads (HlProfile *self)
           && g_array_index (sets, Overloads, known[function->bare_name] - 2).has_several;
 }
 
-static void
-offer_home (HlFunction *function, const char *file)
+/* The search for the homes of FUNCTIONS, which are the profile's or a copy of them. */
+typedef struct
 {
-  if (file != NULL && function->home == function->file && !hl_file_is_system (file))
+  const HlProfile *profile;
+  const HlOwnership *ownership;
+  HlFunction *functions;
+  HlFunction *function; /* whose records are being read */
+} Homes;
+
+static gboolean
+is_system_file (const Homes *self, const char *file)
+{
+  return hl_ownership_is_system_file (self->ownership, self->profile, file);
+}
+
+static void
+offer_home (const Homes *self, HlFunction *function, const char *file)
+{
+  if (file != NULL && function->home == function->file && !is_system_file (self, file))
     function->home = file;
 }
 
@@ -71,33 +87,45 @@ is_header (const char *file)
 static void
 offer_place (const HlDetail *detail, gpointer data)
 {
-  HlFunction *function = data;
+  const Homes *self = data;
+  HlFunction *function = self->function;
   const char *file = detail->place.file;
 
   if (detail->place.line == 0 || file == NULL || file == function->home)
     return;
   if (detail->place.address == HL_NO_ADDRESS && function->home != function->file
-      && !hl_file_is_system (file)
+      && !is_system_file (self, file)
       && (HL_COMPARE (is_header (file), is_header (function->home))
               ?: strcmp (file, function->home))
              < 0)
     function->home = file;
-  offer_home (function, file);
+  offer_home (self, function, file);
 }
 
 static void
-find_homes_in_frames (HlProfile *self, const guint8 *may_be_inlined)
+find_homes_in_frames (const Homes *self, const guint8 *may_be_inlined)
 {
-  /* Where inlined code has frames of its own, each function comes with its true file. */
-  if (hl_profile_has (self, HL_HAS_INLINED_FRAMES))
-    return;
+  const HlProfile *profile = self->profile;
 
-  for (const HlFrame *frame = self->frames; frame < self->frames + self->n_frames; frame++)
+  /* Where inlined code has frames of its own, each function comes with its true file. Go's
+   * compiler gives inlined ones none, but their lines have one. */
+  if (hl_profile_has (profile, HL_HAS_INLINED_FRAMES))
+    {
+      for (guint32 i = 0; i < profile->n_frames; i++)
+        if (profile->frames[i].is_inlined
+            && self->functions[profile->frames[i].function].home == NULL)
+          self->functions[profile->frames[i].function].home
+              = hl_profile_get_string (profile, profile->frames[i].file);
+      return;
+    }
+
+  for (const HlFrame *frame = profile->frames; frame < profile->frames + profile->n_frames; frame++)
     if (may_be_inlined[frame->function])
-      offer_home (&self->functions[frame->function], hl_profile_get_string (self, frame->file));
+      offer_home (self, &self->functions[frame->function],
+                  hl_profile_get_string (profile, frame->file));
 
   /* Samples may miss all of a function's own lines, but the C++ library keeps to its names. */
-  for (guint32 i = 0; i < self->n_functions; i++)
+  for (guint32 i = 0; i < profile->n_functions; i++)
     if (may_be_inlined[i]
         && (g_str_has_prefix (self->functions[i].home, "/usr/include/c++/")
             || g_str_has_prefix (self->functions[i].home, "/rustc/")))
@@ -106,27 +134,44 @@ find_homes_in_frames (HlProfile *self, const guint8 *may_be_inlined)
 
 /* Profilers give a function the file of its first instruction, which may be inlined. */
 static void
-find_homes (HlProfile *self)
+find_homes (const HlProfile *profile, const HlOwnership *ownership, HlFunction *functions)
 {
-  g_autofree guint8 *may_be_inlined = g_new (guint8, (gsize)self->n_functions + 1);
+  g_autofree guint8 *may_be_inlined = g_new (guint8, (gsize)profile->n_functions + 1);
+  Homes self = { profile, ownership, functions };
   const char *last_file = NULL;
-  gboolean is_system = hl_file_is_system (NULL);
+  gboolean is_system = FALSE;
 
-  for (guint32 i = 0; i < self->n_functions; i++)
+  for (guint32 i = 0; i < profile->n_functions; i++)
     {
-      HlFunction *function = &self->functions[i];
+      HlFunction *function = self.function = &functions[i];
 
       if (function->file != last_file)
-        is_system = hl_file_is_system (last_file = function->file);
+        is_system = is_system_file (&self, last_file = function->file);
       function->home = function->file;
       may_be_inlined[i]
-          = is_system
+          = is_system && (is_header (function->file) || hl_file_is_system (function->file))
             && (!hl_function_has_reserved_name (function) || hl_function_is_invoker (function));
       if (may_be_inlined[i])
-        hl_profile_foreach_detail (self, i, HL_DETAIL_SELF, NULL, offer_place, function);
+        hl_profile_foreach_detail (profile, i, HL_DETAIL_SELF, NULL, offer_place, &self);
     }
-  if (self->n_frames > 0)
-    find_homes_in_frames (self, may_be_inlined);
+  if (profile->n_frames > 0)
+    find_homes_in_frames (&self, may_be_inlined);
+}
+
+HlFunction *
+hl_profile_judge_functions (const HlProfile *self, const HlOwnership *ownership)
+{
+  HlFunction *functions = g_memdup2 (self->functions, self->n_functions * sizeof *functions);
+
+  find_homes (self, ownership, functions);
+  for (guint32 i = 0; i < self->n_functions; i++)
+    {
+      /* Short names go by the homes that were found first. */
+      if (hl_file_is_system (functions[i].file))
+        functions[i].home = self->functions[i].home;
+      functions[i].verdict = hl_ownership_judge (ownership, self, &functions[i]);
+    }
+  return functions;
 }
 
 static void
@@ -165,6 +210,7 @@ hl_profile_derive_function_traits (HlProfile *self)
   if (!hl_profile_has (self, HL_HAS_SAMPLES))
     mark_contexts (self);
   mark_overloads (self);
-  find_homes (self);
+  find_homes (self, &(HlOwnership){ 0 }, self->functions);
+  hl_profile_find_program_code (self);
   self->short_names = hl_short_names_new (self);
 }

@@ -4,6 +4,9 @@
 
 /* No label shows more, and each step reads the whole name. */
 #define LONGEST_NAME 1000
+#define SHORTEST_CLASS 7
+/* Such as "run", "write" or "apply". */
+#define LONGEST_COMMON_METHOD 6
 
 static gboolean
 is_word_character (char c)
@@ -48,6 +51,8 @@ skip_scope (const char *at)
       depth -= depth > 0;
     else if (depth == 0 && at > start && at[0] == ':' && at[1] == ':')
       return at + 2;
+    else if (depth == 0 && at > start && at[0] == '-' && at[1] == '>')
+      return at + 2;
     else if (depth == 0 && at > start
              && (*at == '.' || *at == '/' || (*at == '\\' && g_ascii_isupper (at[1]))))
       return at + 1;
@@ -76,16 +81,74 @@ is_extension (const char *rest)
   return rest[-1] == '.' && g_strv_contains (extensions, rest);
 }
 
-/* Unless fewer than LEAST_PARTS would be left. */
-static gboolean
-drop_outer_scope (GString *name, guint least_parts)
+/* Where the class and the function's own name start. Both are 0 if it has no scope. */
+static void
+find_class (const char *name, gsize *class_start, gsize *own_start)
 {
-  const char *rest = skip_scope (name->str);
-  const char *last = rest != NULL && least_parts > 1 ? skip_scope (rest) : rest;
+  *class_start = *own_start = 0;
+  for (const char *rest = skip_scope (name); rest != NULL; rest = skip_scope (rest))
+    if (!needs_scope (rest) && !is_extension (rest))
+      {
+        *class_start = *own_start;
+        *own_start = rest - name;
+      }
+}
 
-  if (last == NULL || needs_scope (rest) || is_extension (last))
+/* All at once: "util.zip.ZipFile" would name a package that does not exist. */
+static gboolean
+drop_package (GString *name)
+{
+  gsize class_start, own_start;
+
+  find_class (name->str, &class_start, &own_start);
+  return class_start > 0 && g_string_erase (name, 0, (gssize)class_start) != NULL;
+}
+
+/* "<Sip as Hasher>::write" becomes "Sip::write", and Go's "(*Parser).next" "Parser.next". */
+static gboolean
+unwrap_class (GString *name)
+{
+  const char *end = skip_scope (name->str), *trait = strstr (name->str, " as ");
+  gsize opening = *name->str == '<' ? 1 : g_str_has_prefix (name->str, "(*") ? 2 : 0;
+
+  if (opening == 0 || end == NULL)
     return FALSE;
-  g_string_erase (name, 0, rest - name->str);
+  end -= end[-1] == ':' ? 2 : 1;
+  if (end[-1] != (opening == 1 ? '>' : ')'))
+    return FALSE;
+  if (trait == NULL || trait > end)
+    trait = end - 1;
+  g_string_erase (g_string_erase (name, trait - name->str, end - trait), 0, (gssize)opening);
+  return TRUE;
+}
+
+/* These say nothing without their class. */
+static gboolean
+is_common_method (const char *name)
+{
+  return strchr ("<_~", *name) != NULL || strlen (name) <= LONGEST_COMMON_METHOD;
+}
+
+/* Cuts off a quarter of the class, and at last all of it. */
+static gboolean
+shorten_class (GString *name)
+{
+  gsize class_start, own_start, end;
+  const char *cut;
+  glong length;
+
+  find_class (name->str, &class_start, &own_start);
+  if (own_start == 0)
+    return FALSE;
+  end = own_start - (strchr (":>", name->str[own_start - 1]) != NULL ? 2 : 1);
+  length = g_utf8_strlen (name->str, (gssize)end);
+  if (length <= SHORTEST_CLASS + 1)
+    return !is_common_method (name->str + own_start)
+           && g_string_erase (name, 0, (gssize)own_start) != NULL;
+  cut = g_utf8_offset_to_pointer (name->str, MAX (length * 3 / 4 - 1, SHORTEST_CLASS));
+  class_start = cut - name->str;
+  g_string_insert (g_string_erase (name, (gssize)class_start, (gssize)(end - class_start)),
+                   (gssize)class_start, "…");
   return TRUE;
 }
 
@@ -98,15 +161,24 @@ drop_clone (GString *name)
   return end != NULL && g_string_erase (name, start - name->str, end + 1 - start) != NULL;
 }
 
+static gboolean
+drop_empty_parameters (GString *name)
+{
+  return name->len > 2 && g_str_has_suffix (name->str, "()")
+         && !g_str_has_suffix (name->str, "operator()")
+         && g_string_truncate (name, name->len - 2) != NULL;
+}
+
 gboolean
 hl_name_step_down (GString *name)
 {
   return name->len <= LONGEST_NAME
          && (g_string_replace (name, ") const", ")", 0) > 0 || drop_clone (name)
-             || drop_inner_scopes (name) || drop_outer_scope (name, 2)
-             || g_string_replace (name, "(…)", "", 0) > 0
+             || drop_inner_scopes (name) || drop_package (name)
+             || g_string_replace (name, "(…)", "", 0) > 0 || drop_empty_parameters (name)
              || g_string_replace (name, "<…>", "", 0) > 0
-             || g_string_replace (name, "}::operator()", "}", 0) > 0 || drop_outer_scope (name, 1));
+             || g_string_replace (name, "}::operator()", "}", 0) > 0 || unwrap_class (name)
+             || shorten_class (name));
 }
 
 char *

@@ -5,7 +5,8 @@
 #include <glib.h>
 
 /* Makes a function's NAME shorter by the whole piece that tells least: a qualifier, the modules in
- * "<a::T as b::Trait>", the outermost scope, and at last the brackets. FALSE if none is left. */
+ * "<a::T as b::Trait>", the package, the brackets, and at last the end of the class. FALSE if none
+ * is left. */
 gboolean hl_name_step_down (GString *name);
 /* As many steps as it takes to reach LENGTH characters, or as there are. */
 char *hl_name_step_down_to (const char *name, glong length);

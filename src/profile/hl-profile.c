@@ -43,6 +43,7 @@ clear_profile (gpointer data)
     g_array_unref (self->state_tracks[i].changes);
 
   g_clear_pointer (&self->base, hl_profile_unref);
+  g_free (self->own_package);
   g_strfreev (self->commands);
   g_strfreev (self->paths);
   g_strfreev (self->warnings);

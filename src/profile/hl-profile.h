@@ -52,6 +52,14 @@ typedef enum
   HL_CAVEAT_LOST_SAMPLES = 1 << 11, /* the profiler could not keep up */
 } HlCaveats;
 
+/* Whose code something is, where the user or the whole profile overrules its path and name. */
+typedef enum
+{
+  HL_OWNER_UNSAID,
+  HL_OWNER_USER,
+  HL_OWNER_LIBRARY,
+} HlOwner;
+
 typedef struct
 {
   const char *name;        /* as shown: the base name, then whatever tells namesakes apart */
@@ -67,6 +75,7 @@ typedef struct
   guint is_overloaded : 1; /* another function's name differs from its own only in the parameters */
   guint is_deeper : 1;     /* a recursion's second level or below: f'2 */
   guint is_inlined : 1;    /* into its callers, wherever it ran */
+  guint verdict : 2;       /* an HlOwner */
   const char *home; /* where it is defined: its file, unless that is only inlined; may be NULL */
 
   /*< private >*/
@@ -237,6 +246,7 @@ typedef struct _HlProfile
   GHashTable *advice;
   GHashTable *source_texts; /* by file */
   GHashTable *inliners;     /* made on first use */
+  char *own_package; /* the folder of an installed package that is the program itself; or NULL */
   struct _HlShortNames *short_names;
 } HlProfile;
 

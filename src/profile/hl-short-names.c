@@ -3,6 +3,7 @@
 #include "base/hl-index-table.h"
 #include "base/hl-text.h"
 #include "profile/hl-function-names.h"
+#include "profile/hl-plain-names.h"
 #include "profile/hl-system-code.h"
 #include "base/hl-locale.h"
 
@@ -59,16 +60,19 @@ static void
 count_tails (HlShortNames *self)
 {
   const HlStringTable *strings = self->profile->strings;
-  g_autofree guint8 *has_context = g_new0 (guint8, (gsize)hl_string_table_get_size (strings) + 1);
+  g_autofree guint8 *is_name = g_new0 (guint8, (gsize)hl_string_table_get_size (strings) + 1);
 
-  /* Those are most of the text, and no files. */
+  /* Names are most of the text, and PHP's end in paths. */
   for (guint32 i = 0; i < self->profile->n_functions; i++)
-    has_context[self->profile->functions[i].string]
-        = self->profile->functions[i].string != self->profile->functions[i].bare_name;
+    {
+      const HlFunction *function = &self->profile->functions[i];
+
+      is_name[function->string] = is_name[function->bare_name] = function->name != function->file;
+    }
   self->tails = g_hash_table_new (g_str_hash, g_str_equal);
   for (guint32 i = 0; i < hl_string_table_get_size (strings); i++)
     {
-      const char *text = has_context[i] ? "" : hl_string_table_get (strings, i, NULL);
+      const char *text = is_name[i] ? "" : hl_string_table_get (strings, i, NULL);
 
       for (const char *slash = strchr (text, '/'); slash != NULL; slash = strchr (slash + 1, '/'))
         g_hash_table_insert (
@@ -92,10 +96,18 @@ shorten_path (const HlShortNames *self, const char *file)
 }
 
 static char *
-elide (const HlFunction *function, const GArray *pieces)
+elide_only (const HlFunction *function, const GArray *pieces)
 {
   return hl_function_elide (function, pieces,
                             function->is_overloaded && !hl_function_has_reserved_name (function));
+}
+
+static char *
+elide (const HlFunction *function, const GArray *pieces)
+{
+  g_autofree char *elided = elide_only (function, pieces);
+
+  return hl_name_make_plain (elided);
 }
 
 static int
@@ -200,9 +212,11 @@ tell_apart (HlShortNames *self, GArray *group)
       char *name = elide (function, twins[i].pieces);
       guint count = GPOINTER_TO_UINT (g_hash_table_lookup (counts, name))
                     + (i == 0 || compare_names (&twins[i - 1], &twins[i]) != 0);
-      GString *text = g_string_new (name);
+      g_autofree char *decorated = count > 1 ? elide_only (function, twins[i].pieces) : NULL;
+      GString *text = g_string_new (decorated ?: name);
 
-      if (count > 1)
+      /* A compiler's copy keeps what it adds to the name, where the original is there too. */
+      if (count > 1 && g_str_equal (decorated, name))
         g_string_append_printf (text, " #%u", count);
       if (needs_file (twins, group->len, i))
         g_string_append_printf (text, " (%s)", shorten_path (self, function->home));

@@ -2,16 +2,10 @@
 
 #include <string.h>
 
+#include "base/hl-strv.h"
 #include "base/hl-text.h"
 #include "profile/hl-function-names.h"
-
-static gboolean
-starts_with_any (const char *text, const char *const *prefixes)
-{
-  while (*prefixes != NULL && (**prefixes != *text || !g_str_has_prefix (text, *prefixes)))
-    prefixes++;
-  return *prefixes != NULL;
-}
+#include "profile/hl-packages.h"
 
 static gboolean
 is_kernel (const char *object)
@@ -22,29 +16,90 @@ is_kernel (const char *object)
     return FALSE;
   /* Modules go by "[ext4]", and so do a few parts of every process. */
   if (*object == '[')
-    return !starts_with_any (object, (const char *const[]){ "[vdso", "[vsyscall", "[JIT", "[heap",
-                                                            "[stack", "[anon", "[unknown", NULL });
+    return !hl_strv_has_prefix_of (
+        HL_STRV ("[vdso", "[vsyscall", "[JIT", "[heap", "[stack", "[anon", "[unknown"), object);
   return g_str_has_prefix (base, "vmlinux") || g_str_has_suffix (base, ".ko")
          || strstr (base, ".ko.") != NULL;
+}
+
+/* "python3.11" or "php8.2", where it is installed. One that was just built is somebody's work. */
+static gboolean
+is_interpreter (const char *object)
+{
+  static const char *const names[]
+      = { "java", "node", "nodejs", "perl", "php", "php-fpm", "pypy", "python", "ruby", NULL };
+  const char *base = hl_path_get_base (object);
+  g_autofree char *name = NULL;
+
+  if (base - object < 4 || !g_str_has_prefix (base - 4, "bin/"))
+    return FALSE;
+  name = g_strndup (base, strcspn (base, "0123456789"));
+  return g_strv_contains (names, name);
+}
+
+static gboolean
+is_in_folder (const char *path, const char *const *folders)
+{
+  for (const char *at = path; at != NULL; at = strpbrk (at, "/\\"))
+    {
+      at += *at == '/' || *at == '\\';
+      if (hl_strv_has_prefix_of (folders, at))
+        return TRUE;
+    }
+  return FALSE;
 }
 
 gboolean
 hl_object_is_system (const char *object)
 {
-  static const char *const folders[]
+  static const char *const prefixes[]
       = { "/lib", "/usr/lib", "/usr/local/lib", "/nix/store/", NULL };
+  static const char *const folders[]
+      = { "lib/python3", "lib-dynload/", "conda/", ".conda/", "anaconda", "miniconda", "miniforge",
+          "mambaforge",  "micromamba/",  ".pixi/", "jre/",    "lib/jvm/", NULL };
   static const char *const others[] = { "[vdso]", "[vsyscall]", "BootstrapCL", "SystemCL", NULL };
   static const char *const runtimes[]
-      = { "libjvm.so", "libjava.so", "libnode.so",   "libpython3", "libruby.so",
-          "libstd-",   "libc.so",    "libstdc++.so", "libc++.so",  NULL };
+      = { "libjvm.so",  "libjava.so", "libnode.so",   "libpython3", "libruby.so", "libgcc_s.so",
+          "libstd-",    "libc.so",    "libstdc++.so", "libc++.so",  "libm.so",    "ld-linux",
+          "vgpreload_", NULL };
 
   if (object == NULL)
     return FALSE;
   /* Programs live under /usr/lib too, as a compiler's do. */
-  return g_strv_contains (others, object) || is_kernel (object)
-         || (strstr (object, ".so") != NULL && starts_with_any (object, folders))
-         || starts_with_any (hl_path_get_base (object), runtimes)
-         || g_str_has_suffix (object, "/bin/node") || g_str_has_suffix (object, "/bin/java");
+  return g_strv_contains (others, object) || is_kernel (object) || is_interpreter (object)
+         || hl_strv_has_prefix_of (runtimes, hl_path_get_base (object))
+         || ((strstr (object, ".so") != NULL || g_str_has_suffix (object, ".node"))
+             && (hl_strv_has_prefix_of (prefixes, object) || is_in_folder (object, folders)
+                 || hl_path_measure_package (object) > 0));
+}
+
+/* Valgrind's heap profilers name files without their folders. */
+static gboolean
+is_bare_system_file (const char *file)
+{
+  static const char *const prefixes[] = { "stl_", "vg_replace_", NULL };
+  static const char *const names[] = { "alloc_traits.h",
+                                       "allocated_ptr.h",
+                                       "allocator.h",
+                                       "basic_string.h",
+                                       "hashtable.h",
+                                       "hashtable_policy.h",
+                                       "invoke.h",
+                                       "new_allocator.h",
+                                       "shared_ptr.h",
+                                       "shared_ptr_base.h",
+                                       "std_function.h",
+                                       "std_thread.h",
+                                       "stdio2.h",
+                                       "unique_ptr.h",
+                                       "unordered_map.h",
+                                       "unordered_set.h",
+                                       NULL };
+
+  if (strchr (file, '/') != NULL)
+    return strstr (file, "/vg_replace_") != NULL;
+  return hl_strv_has_prefix_of (prefixes, file) || g_str_has_suffix (file, ".tcc")
+         || g_strv_contains (names, file);
 }
 
 gboolean
@@ -57,57 +112,28 @@ hl_file_is_system (const char *file)
                                           "node:",           "<frozen ",
                                           "$GOROOT/",        NULL };
   /* Toolchains are installed anywhere. */
-  static const char *const folders[]
-      = { "include/c++/",    "lib/gcc/",      "lib/clang/",  "lib/rustlib/",  ".cargo/registry/",
-          "cargo/registry/", "lib/python2.",  "lib/python3", "lib64/python3", "site-packages/",
-          "dist-packages/",  "node_modules/", "lib/ruby/",   "pkg/mod/",      NULL };
+  static const char *const folders[] = { "include/c++/",
+                                         "lib/gcc/",
+                                         "lib/clang/",
+                                         "lib/rustlib/",
+                                         "cargo/registry/",
+                                         ".cargo/registry/",
+                                         "lib/python2.",
+                                         "lib/python3",
+                                         "lib64/python3",
+                                         "lib/pypy3",
+                                         "lib/ruby/",
+                                         "pkg/mod/",
+                                         "sysroot/usr/include/",
+                                         NULL };
 
-  if (file == NULL)
-    return FALSE;
-  for (const char *slash = strchr (file, '/'); slash != NULL; slash = strchr (slash + 1, '/'))
-    if (starts_with_any (slash + 1, folders))
-      return TRUE;
-  return starts_with_any (file, prefixes);
-}
-
-/* A function of Go starts with the path of its package. */
-static gboolean
-is_of_go (const HlFunction *function)
-{
-  static const char *const roots[] = {
-    "archive",  "bufio",    "bytes",  "cmp",     "compress", "container", "context", "crypto",
-    "database", "encoding", "errors", "flag",    "fmt",      "go",        "hash",    "html",
-    "image",    "internal", "io",     "iter",    "log",      "maps",      "math",    "mime",
-    "net",      "os",       "path",   "reflect", "regexp",   "runtime",   "slices",  "sort",
-    "strconv",  "strings",  "sync",   "syscall", "testing",  "text",      "time",    "unicode",
-    "unique",   "vendor",   NULL,
-  };
-  const char *file = function->home;
-  g_autofree char *root = NULL;
-
-  if (file == NULL)
-    return g_str_has_prefix (function->name, "runtime.");
-  if (g_str_has_suffix (file, ".s"))
-    return strstr (file, "/src/") != NULL
-           && (strstr (file, "/runtime/") != NULL || strstr (file, "/internal/") != NULL
-               || strstr (file, "/crypto/") != NULL);
-  if (!g_str_has_suffix (file, ".go"))
-    return FALSE;
-  root = g_strndup (function->name, strcspn (function->name, "./"));
-  /* The runtime defines some functions of other packages. */
-  return g_strv_contains (roots, root)
-         && (strstr (file, root) != NULL || strstr (file, "/runtime/") != NULL);
-}
-
-static gboolean
-is_of_java (const HlFunction *function)
-{
-  static const char *const packages[]
-      = { "java.", "javax.", "jdk.",     "sun.",   "com.sun.", "java/", "javax/",
-          "jdk/",  "sun/",   "com/sun/", "Ljava/", "Ljdk/",    "Lsun/", NULL };
-
-  return starts_with_any (function->name, packages)
-         && (function->home == NULL || g_str_has_suffix (function->home, ".java"));
+  return file != NULL
+         && (hl_strv_has_prefix_of (prefixes, file) || is_in_folder (file, folders)
+             || hl_path_measure_package (file) > 0 || hl_file_is_standard (file)
+             || hl_file_is_popular_python (file)
+             || is_bare_system_file (file)
+             /* Python's library on Windows. */
+             || (strstr (file, "\\Lib\\") != NULL && g_str_has_suffix (file, ".py")));
 }
 
 gboolean
@@ -118,7 +144,7 @@ hl_function_has_reserved_name (const HlFunction *function)
           "hashbrown::", "<std::", "<core::",      "<alloc::",        "<hashbrown::", NULL };
   g_autofree char *name = hl_function_get_bare_name (function);
 
-  return starts_with_any (name, prefixes);
+  return hl_strv_has_prefix_of (prefixes, name);
 }
 
 gboolean
@@ -154,14 +180,21 @@ hl_function_is_built_in (const HlFunction *function)
 gboolean
 hl_function_is_system (const HlFunction *function)
 {
-  static const char *const engines[] = { "(garbage collector)", "(program)", "(idle)", NULL };
+  static const char *const engines[]
+      = { "(garbage collector)", "(program)", "(idle)", "RegExp: ", NULL };
 
+  if (function->verdict != HL_OWNER_UNSAID)
+    return function->verdict == HL_OWNER_LIBRARY;
   if (hl_object_is_system (function->object) || hl_file_is_system (function->home)
-      || hl_function_is_built_in (function) || is_of_go (function) || is_of_java (function))
+      || hl_function_is_built_in (function) || hl_function_is_standard_go (function)
+      || (hl_function_is_java (function)
+          && (hl_java_name_is_standard (function->name)
+              || hl_java_name_is_popular (function->name))))
     return TRUE;
   /* Without a file, only the name tells. Two underscores do not: Python's methods have them. */
   return function->home == NULL
-         && (g_str_has_suffix (function->name, "@plt") || g_strv_contains (engines, function->name)
+         && (g_str_has_suffix (function->name, "@plt")
+             || hl_strv_has_prefix_of (engines, function->name)
              || (strstr (function->name, "::") != NULL
                  && hl_function_has_reserved_name (function)));
 }
@@ -169,6 +202,8 @@ hl_function_is_system (const HlFunction *function)
 HlOrigin
 hl_function_get_origin (const HlFunction *function)
 {
+  if (function->verdict == HL_OWNER_USER)
+    return HL_ORIGIN_OWN;
   if (is_kernel (function->object))
     return HL_ORIGIN_KERNEL;
   if (hl_function_is_system (function))
@@ -208,8 +243,8 @@ hl_function_is_start_up (const HlFunction *function)
     if (g_str_has_prefix (function->name, prefixes[i]))
       return TRUE;
   if (function->home != NULL
-      && starts_with_any (function->home, (const char *const[]){ "node:internal/main/",
-                                                                 "node:internal/modules/", NULL }))
+      && hl_strv_has_prefix_of (HL_STRV ("node:internal/main/", "node:internal/modules/"),
+                                function->home))
     return TRUE;
   /* The loader's entry and that of a C++ thread have no symbols. */
   return g_strv_contains (names, function->name)

@@ -14,7 +14,7 @@ typedef enum
   HL_N_ORIGINS,
 } HlOrigin;
 
-/* Either may be NULL. */
+/* By their paths alone; see profile/hl-ownership.h for what overrules that. Either may be NULL. */
 gboolean hl_object_is_system (const char *object);
 gboolean hl_file_is_system (const char *file);
 
@@ -25,6 +25,7 @@ gboolean hl_function_has_reserved_name (const HlFunction *function);
 gboolean hl_function_is_invoker (const HlFunction *function);
 /* Whether it is part of its interpreter, and has no source in the program's language. */
 gboolean hl_function_is_built_in (const HlFunction *function);
+/* By its verdict, or else by its object, home and name. */
 gboolean hl_function_is_system (const HlFunction *function);
 /* Whether it only leads from the start of a process or thread to the program's entry. */
 gboolean hl_function_is_start_up (const HlFunction *function);

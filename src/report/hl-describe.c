@@ -25,14 +25,11 @@ append_piece (GString *text, const char *separator, char *piece)
 char *
 hl_describe_event (const HlEvent *event)
 {
-  if (event->long_name == NULL)
-    return g_strdup (event->name);
-  /* The name adds nothing where it is the long name again, or only spells out a unit. */
-  if (g_ascii_strcasecmp (event->long_name, event->name) == 0 || strchr (event->name, '(') != NULL
-      || g_str_has_prefix (event->long_name, event->name)
-      || g_str_has_suffix (event->name, "seconds") || g_str_equal (event->name, "samples"))
-    return g_strdup (event->long_name);
-  return g_strdup_printf ("%s (%s)", event->long_name, event->name);
+  const char *label = hl_event_get_label (event);
+
+  return hl_event_has_familiar_name (event) && !g_str_has_prefix (label, event->name)
+             ? g_strdup_printf ("%s (%s)", label, event->name)
+             : g_strdup (label);
 }
 
 static char *
@@ -191,15 +188,22 @@ hl_describe_transforms (const HlTransforms *transforms)
   return g_string_free (text, text->len == 0);
 }
 
-static char *
-describe_files (const HlProfile *profile)
+char *
+hl_describe_files (const HlProfile *profile)
 {
+  const char *other = NULL;
   guint n_others = 0;
 
   for (guint32 i = 1; i < profile->n_parts; i++)
-    n_others += !g_str_equal (profile->parts[i].source, profile->parts[i - 1].source);
+    if (!g_str_equal (profile->parts[i].source, profile->parts[i - 1].source))
+      {
+        other = profile->parts[i].source;
+        n_others++;
+      }
   if (n_others == 0)
     return g_strdup (profile->name);
+  if (n_others == 1 && g_str_equal (profile->name, profile->parts[0].source))
+    return g_strconcat (profile->name, " + ", other, NULL);
   return g_strdup_printf (ngettext ("%s and %u more file", "%s and %u more files", n_others),
                           profile->name, n_others);
 }
@@ -212,7 +216,7 @@ hl_describe_base (const HlProjection *projection)
   GString *text;
 
   if (!hl_projection_compares_within (projection))
-    return describe_files (profile);
+    return hl_describe_files (profile);
   text = g_string_new (NULL);
   append_piece (text, ", ", hl_describe_threads (profile, filter));
   append_piece (text, ", ", hl_describe_parts (profile, filter));
@@ -230,7 +234,7 @@ hl_describe_projection (const HlProjection *projection)
   g_autofree char *base = projection->base != NULL ? hl_describe_base (projection) : NULL;
   GString *text = g_string_new (NULL);
 
-  append_piece (text, " · ", describe_files (profile));
+  append_piece (text, " · ", hl_describe_files (profile));
   if (projection->base != NULL)
     append_piece (text, " · ",
                   g_strdup_printf (projection->view_options.normalize

@@ -29,3 +29,5 @@ char *hl_describe_projection (const HlProjection *projection);
 char *hl_describe_function (const HlProjection *projection, guint32 function);
 /* WARNING without the folder of the profile's first file. */
 const char *hl_describe_warning (const HlProfile *profile, const char *warning);
+/* "a.out + b.out", or "a.out and 3 more files". */
+char *hl_describe_files (const HlProfile *profile);

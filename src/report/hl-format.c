@@ -119,6 +119,7 @@ hl_format_cost_long (const HlEvent *event, HlCost cost)
 {
   g_autofree char *exact = hl_format_count (cost);
   g_autofree char *rounded = NULL;
+  g_autofree char *noun = NULL;
 
   if (event->unit != HL_UNIT_COUNT)
     {
@@ -133,7 +134,12 @@ hl_format_cost_long (const HlEvent *event, HlCost cost)
         ngettext ("%s executed branch", "%s executed branches", to_plural (cost)), exact);
   if (g_str_equal (event->name, "samples") || g_str_equal (event->name, "CallSamples"))
     return format_samples (exact, cost);
-  return g_strdup_printf ("%s %s", exact, event->name);
+  noun = g_strdup (hl_event_get_brief_label (event));
+  /* Translators: "no" if nouns keep their capital letter after a number, as in German. */
+  if (!g_str_equal (noun, event->name) && g_ascii_islower (noun[1])
+      && g_str_equal (C_ ("nouns are in lower case", "yes"), "yes"))
+    *noun = g_ascii_tolower (*noun);
+  return g_strdup_printf ("%s %s", exact, noun);
 }
 
 char *

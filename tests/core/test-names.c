@@ -1,6 +1,8 @@
 #include "support/hl-test.h"
 #include "base/hl-text.h"
 #include "profile/hl-function-names.h"
+#include "profile/hl-name-steps.h"
+#include "profile/hl-plain-names.h"
 #include "profile/hl-short-names.h"
 #include "profile/hl-system-code.h"
 
@@ -11,7 +13,13 @@ test_short_names_and_classes (void)
     { "main", "main", NULL },
     { "(below main)", "(below main)", NULL },
     { "<module>", "<module>", NULL },
-    { "check.isra.0", "check.isra.0", NULL },
+    { "check.isra.0", "check", NULL },
+    { "check.part.0.cold", "check.cold", NULL },
+    { "Env::get[abi:cxx11](int) [clone .isra.0]", "Env::get(…)", "Env" },
+    { "memcpy@@GLIBC_2.14", "memcpy", NULL },
+    { "memcpy@plt", "memcpy@plt", NULL },
+    { "<built-in method builtins.len>", "len", NULL },
+    { "<built-in method __new__ of type object at 0x7f00>", "type.__new__", NULL },
     { "void std::vector<int, std::allocator<int> >::push<int>(int&&)", "std::vector<…>::push<…>(…)",
       "std::vector" },
     { "(anonymous namespace)::Parser::next() const", "Parser::next() const", "Parser" },
@@ -21,7 +29,7 @@ test_short_names_and_classes (void)
     { "f(int)'2'g<long>(char)'main", "f(…)'2'g'main", NULL },
     { "demo.Parcels.fee(java.lang.String, boolean)", "demo.Parcels.fee(…)", "demo.Parcels" },
     { "Cart->add", "Cart->add", "Cart" },
-    { "<method 'get' of 'dict' objects>", "<method 'get' of 'dict' objects>", NULL },
+    { "<method 'get' of 'dict' objects>", "dict.get", NULL },
     { "0x000000000001ab70", "0x1ab70", NULL },
     { "0x0000", "0x0", NULL },
     { "broken<(", "broken<(", NULL },
@@ -35,6 +43,43 @@ test_short_names_and_classes (void)
 
       g_assert_cmpstr (short_name, ==, cases[i][1]);
       g_assert_cmpstr (owner, ==, cases[i][2]);
+    }
+}
+
+static void
+test_php_paths (void)
+{
+  g_autofree char *closure = hl_name_make_plain ("A\\B->A\\{closure:/home/a-b/B.php:6-9}");
+  g_autofree char *included = hl_name_make_plain ("require::/home/u/twig/autoload.php");
+
+  g_assert_cmpstr (closure, ==, "A\\B->{closure:B.php:6}");
+  g_assert_cmpstr (included, ==, "require::twig/autoload.php");
+}
+
+static void
+test_steps_keep_the_class (void)
+{
+  static const struct
+  {
+    const char *name;
+    glong length;
+    const char *stepped;
+  } cases[] = {
+    { "java.util.zip.ZipFile.getEntry(…)", 30, "ZipFile.getEntry(…)" },
+    { "java.util.zip.ZipFile.<init>(…)", 14, "ZipFile.<init>" },
+    { "java.util.concurrent.FutureTask.run()", 10, "FutureT….run" },
+    { "<core::hash::Sip as core::hash::Hasher>::write", 12, "Sip::write" },
+    { "example.com/m/parser.(*Parser).next", 12, "Parser.next" },
+    { "Twig\\Node\\Module->compile", 18, "Module->compile" },
+    { "ManifestParser::ParseEdge(…)", 22, "ManifestP…::ParseEdge" },
+    { "ManifestParser::ParseEdge(…)", 10, "ParseEdge" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *stepped = hl_name_step_down_to (cases[i].name, cases[i].length);
+
+      g_assert_cmpstr (stepped, ==, cases[i].stepped);
     }
 }
 
@@ -80,6 +125,8 @@ test_overloads_keep_their_parameters (void)
     { "long make<char>()", "make<…>() #2" },
     { "work(int)'2'rest(int)", "work(int)'2'rest" },
     { "work(int)::{lambda(long)#1}::operator()(long)", "work(…)::{lambda(…)#1}::operator()(…)" },
+    { "copy", "copy" },
+    { "copy.isra.0", "copy.isra.0" },
     { "rest(int)", "rest(…)" },
     { "rest(int)'work(long)", "rest(…)'work" },
     { "rest(int) [clone .cold]", "rest(…) [clone .cold]" },
@@ -158,6 +205,8 @@ main (int argc, char **argv)
 {
   hl_test_init (&argc, &argv);
   g_test_add_func ("/core/names/short-names-and-classes", test_short_names_and_classes);
+  g_test_add_func ("/core/names/php-paths", test_php_paths);
+  g_test_add_func ("/core/names/steps-keep-the-class", test_steps_keep_the_class);
   g_test_add_func ("/core/names/contexts", test_contexts);
   g_test_add_func ("/core/names/paths", test_paths);
   g_test_add_func ("/core/names/overloads-keep-their-parameters",

@@ -271,8 +271,8 @@ test_labels (void)
 {
   static const char *const names[][2] = {
     { "parse'2'main'_start", "parse'2'…" },
-    { "org.example.deep.inside.of.a.package.Scanner.next", "next" },
-    { "a::very::long::nest::of::namespaces::Table::find", "find" },
+    { "org.example.deep.inside.of.a.package.Scanner.next", "Scanner.next" },
+    { "a::very::long::nest::of::namespaces::Table::find", "Table::find" },
     { "a_function_with_a_long_name.part.0", "a_function_with_a_long_name.part.0" },
     { "0x0000000000401a'0x0000000000402b", "0x401a'…" },
     { "Less::operator()(int, int) const", "Less::operator()" },

@@ -139,7 +139,7 @@ test_shares_name_their_target (void)
 
       hl_note_make_label (note, listing, &(HlListingStyle){ 0 }, words, &label);
       if (words == HL_WORDS_VERDICT)
-        g_assert_cmpstr (label.tags[0].text, ==, "near 50:50");
+        g_assert_cmpstr (label.tags[0].text, ==, "50.0\u00a0% missed");
       else
         g_assert_true (g_str_has_prefix (label.lead, "→ 39"));
       if (words <= HL_WORDS_MOST)

@@ -4,7 +4,7 @@
 #include "analysis/source/hl-with-calls.h"
 #include "base/hl-index-table.h"
 #include "profile/hl-inliners.h"
-#include "profile/hl-system-code.h"
+#include "analysis/hl-own-code.h"
 
 /* Records are first summed by line and function, in a table that is small enough for the cache. */
 #define BATCH_SIZE 2048
@@ -172,7 +172,7 @@ hl_projection_list_functions_of_file (const HlProjection *self, const char *file
   GArray *functions = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autofree guint8 *is_inliner = g_new0 (guint8, (gsize)self->n_functions + 1);
 
-  if (file != NULL && !hl_file_is_system (file))
+  if (file != NULL && !hl_projection_is_system_file (self, file))
     flag_inliners (self, file, is_inliner);
   for (guint32 f = 0; f < self->n_functions; f++)
     if ((is_inliner[f] || self->functions[f].home == file)

@@ -5,6 +5,7 @@
 #include "analysis/source/hl-line-table.h"
 #include "analysis/source/hl-listing-private.h"
 #include "base/hl-text.h"
+#include "analysis/hl-own-code.h"
 #include "profile/hl-system-code.h"
 
 #define LEAST_UNPLACED_SHARE 0.01
@@ -230,7 +231,8 @@ explain_library_code (HlListing *self)
       const HlFileCost *file = &g_array_index (self->files, HlFileCost, i);
 
       all = hl_cost_add (all, file->cost);
-      inlined = hl_cost_add (inlined, hl_file_is_system (file->file) ? file->cost : 0);
+      inlined = hl_cost_add (
+          inlined, hl_projection_is_system_file (projection, file->file) ? file->cost : 0);
     }
   if (hl_share (inlined, all) < LEAST_UNPLACED_SHARE
       || projection->view_options.transforms.inlined != HL_INLINED_OWN

@@ -4,7 +4,6 @@
 #include "base/hl-index-table.h"
 #include "profile/hl-system-code.h"
 
-#define LONGEST_DETOUR 32
 /* A function that causes less is not read. */
 #define LEAST_SHARE 0.01
 
@@ -19,31 +18,6 @@ typedef struct
   HlCost *costs;     /* by frame */
 } Summer;
 
-guint32
-hl_projection_find_main_callee (const HlProjection *self, guint32 function)
-{
-  for (guint32 i = self->first_callee[function]; i < self->first_callee[function + 1]; i++)
-    {
-      const HlArc *arc = &self->arcs[i];
-
-      if (arc->callee != function && hl_share (arc->cost, self->inclusive[function]) >= 0.5)
-        return arc->callee;
-    }
-  return HL_NONE;
-}
-
-gboolean
-hl_projection_leads_back (const HlProjection *self, guint32 function)
-{
-  for (guint depth = 0; depth < LONGEST_DETOUR && function != HL_NONE; depth++)
-    {
-      if (!hl_function_is_system (&self->functions[function]))
-        return TRUE;
-      function = hl_projection_find_main_callee (self, function);
-    }
-  return FALSE;
-}
-
 static void
 add_cost (Summer *self, guint32 function, HlPlace place, HlCost cost, gboolean is_self)
 {
@@ -51,7 +25,8 @@ add_cost (Summer *self, guint32 function, HlPlace place, HlCost cost, gboolean i
   HlOwnLine *line;
   HlCost *sum;
 
-  if (cost == 0 || place.line == 0 || hl_file_is_system (place.file))
+  if (cost == 0 || place.line == 0
+      || hl_projection_is_system_place (self->projection, function, place.file))
     return;
   place.address = HL_NO_ADDRESS;
   index = hl_index_table_intern (&self->index, (guintptr)place.file,
@@ -151,7 +126,9 @@ sum_records (Summer *self, GCancellable *cancellable)
       HlCost cost = projection->self[function];
 
       if (hl_share (projection->inclusive[function], projection->total) < LEAST_SHARE
-          || hl_object_is_system (projection->functions[function].object)
+          || (self->is_system[function]
+              && hl_ownership_is_system_object (&projection->view_options.transforms.ownership,
+                                                projection->functions[function].object))
           || hl_function_is_built_in (&projection->functions[function])
           || !has_lines (projection, function))
         continue;

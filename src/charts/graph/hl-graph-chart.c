@@ -163,7 +163,7 @@ hl_graph_chart_write_text (HlChart *chart, GString *dot)
   g_string_append (dot, "digraph calls {\n  graph [fontname=\"sans-serif\", labelloc=t, label=\"");
   append_escaped (dot, title);
   append_escaped (g_string_append (dot, "\\n"), graph->projection->profile->name);
-  append_escaped (g_string_append (dot, ", "), graph->projection->event->name);
+  append_escaped (g_string_append (dot, ", "), hl_event_get_brief_label (graph->projection->event));
   g_string_append_printf (dot,
                           "\", rankdir=%s];\n"
                           "  node [fontname=\"sans-serif\", shape=box, style=\"rounded,filled\"];\n"

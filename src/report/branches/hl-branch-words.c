@@ -12,6 +12,7 @@
 #define MIN_SHOWN_CHANGE 0.005
 #define MIN_SHOWN_MISS_RATE 0.02
 #define MIN_SHOWN_MISSES 10
+#define UNPREDICTABLE_MISS_RATE 0.1
 
 char *
 hl_format_address (const HlProfile *profile, guint64 address)
@@ -157,6 +158,8 @@ add_tags (const HlBranchFacts *facts, HlWords words, HlLabel *label)
 {
   const HlBranch *site = facts->site;
   double miss_rate = hl_share (site->mispredicted, site->executed);
+  gboolean has_misses = !facts->is_in_table && site->mispredicted >= MIN_SHOWN_MISSES;
+  gboolean is_unpredictable = has_misses && miss_rate >= UNPREDICTABLE_MISS_RATE;
 
   if (fabs (hl_branch_get_change (site, &facts->past)) >= MIN_SHOWN_CHANGE)
     {
@@ -170,13 +173,20 @@ add_tags (const HlBranchFacts *facts, HlWords words, HlLabel *label)
       if (words > HL_WORDS_ALL || facts->is_in_table)
         return;
     }
-  add_verdict (facts, words, label);
-  if (words == HL_WORDS_ALL && !facts->is_in_table && miss_rate >= MIN_SHOWN_MISS_RATE
-      && site->mispredicted >= MIN_SHOWN_MISSES)
+  /* Measured misses tell more than a verdict does, so they are the last to go. */
+  if (!is_unpredictable || words == HL_WORDS_ALL)
+    add_verdict (facts, words, label);
+  if (is_unpredictable || (has_misses && words == HL_WORDS_ALL && miss_rate >= MIN_SHOWN_MISS_RATE))
     {
       g_autofree char *share = hl_format_share (miss_rate);
 
-      hl_label_add_tag (label, g_strdup_printf (_ ("%s mispredicted"), share), FALSE);
+      hl_label_add_tag (
+          label,
+          g_strdup_printf (words < HL_WORDS_FEW ? _ ("%s mispredicted") :
+                                                /* Translators: short for "48 % mispredicted" */
+                               _ ("%s missed"),
+                           share),
+          is_unpredictable);
     }
 }
 

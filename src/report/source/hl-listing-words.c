@@ -26,7 +26,7 @@ hl_listing_get_column_title (const HlListing *listing, HlCostColumn column)
       /* Translators: a narrow column: the change of cost with calls since an older run. */
       return _ ("Δ With Calls");
     default:
-      return listing->extra_event->name;
+      return hl_event_get_brief_label (listing->extra_event);
     }
 }
 
@@ -380,7 +380,8 @@ hl_listing_describe_costs (const HlListing *listing, const HlRow *row)
         describe_cost (text, _ ("With calls before"), projection->base, row->base.inclusive);
     }
   for (guint i = 0; i < HL_N_EXTRA_EVENTS && listing->extras[i] != NULL; i++)
-    describe_cost (text, listing->extras[i]->event->name, listing->extras[i], row->extra[i]);
+    describe_cost (text, hl_event_get_brief_label (listing->extras[i]->event), listing->extras[i],
+                   row->extra[i]);
   return g_string_free (text, FALSE);
 }
 

@@ -78,10 +78,11 @@ fill_cell (gpointer owner, guint row, guint column, HlCellContent *cell)
 
   if (column == COLUMN_EVENT)
     {
-      cell->text = g_strdup (event->name);
-      cell->detail = g_strdup (event->long_name != NULL ? event->long_name : event->formula);
-      if (cell->detail != NULL && g_ascii_strcasecmp (cell->detail, cell->text) == 0)
-        g_clear_pointer (&cell->detail, g_free);
+      cell->text = g_strdup (hl_event_get_brief_label (event));
+      if (hl_event_has_familiar_name (event))
+        cell->detail = g_strdup (hl_event_get_label (event));
+      else if (g_str_equal (cell->text, event->name))
+        cell->detail = g_strdup (event->formula);
       cell->is_bold = row == hl_selection_get_view_options (hl_view_get_selection (owner))->event;
     }
   else if (event->kind != HL_EVENT_RATIO)
@@ -109,6 +110,9 @@ describe_row (gpointer owner, guint row, guint column)
 
   if (event->formula != NULL)
     g_string_append_printf (text, " = %s", event->formula);
+  else if (!g_str_equal (hl_event_get_brief_label (event), event->name))
+    g_string_append_printf (g_string_append_c (text, '\n'), _ ("In formulas and scripts: %s"),
+                            event->name);
   g_string_append_c (text, '\n');
   if (event->kind == HL_EVENT_RATIO)
     g_string_append (text, _ ("Click to show or hide this ratio in the function list."));

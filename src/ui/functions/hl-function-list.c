@@ -345,10 +345,12 @@ static void
 select_row (gpointer owner, guint position)
 {
   HlFunctionList *self = owner;
-  gboolean is_function = hl_function_rows_get_group (self->rows, get_row (self, position)) == NULL;
+  const HlFunctionGroup *group = hl_function_rows_get_group (self->rows, get_row (self, position));
+  g_autoptr (GMenuModel) marks
+      = group != NULL && group->name != NULL ? hl_ownership_menu_new (group->name) : NULL;
 
-  hl_table_set_menu (self->table, is_function ? self->row_menu : NULL);
-  if (is_function && is_current (self))
+  hl_table_set_menu (self->table, group == NULL ? self->row_menu : marks);
+  if (group == NULL && is_current (self))
     hl_selection_select (get_selection (self), get_row (self, position));
 }
 

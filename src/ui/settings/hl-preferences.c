@@ -20,6 +20,8 @@ struct _HlPreferences
   GtkEditable *new_prefix;
   GtkEditable *editor_command;
   GtkLabel *editor_problem;
+  HlSettingList *own_code;
+  HlSettingList *library_code;
   HlSettingList *derived_events;
   GtkEditable *new_event;
   GtkLabel *event_problem;
@@ -88,7 +90,7 @@ show_problem (GtkEditable *entry, GtkLabel *label, const char *problem)
 }
 
 static HlSettingLabel
-label_source_dir (GVariant *item)
+label_text (GVariant *item)
 {
   return (HlSettingLabel){ .name = g_variant_dup_string (item, NULL) };
 }
@@ -133,6 +135,16 @@ static gboolean
 is_blank (const char *text)
 {
   return text[strspn (text, " \t")] == '\0';
+}
+
+static void
+add_code (HlSettingList *list, GtkEditable *entry)
+{
+  g_autofree char *name = g_strstrip (g_strdup (gtk_editable_get_text (entry)));
+
+  if (*name != '\0')
+    hl_setting_list_add (list, g_variant_new_string (name));
+  gtk_editable_set_text (entry, "");
 }
 
 static void
@@ -219,12 +231,15 @@ hl_preferences_class_init (HlPreferencesClass *klass)
   gtk_widget_class_bind_template_child (widget_class, HlPreferences, new_prefix);
   gtk_widget_class_bind_template_child (widget_class, HlPreferences, editor_command);
   gtk_widget_class_bind_template_child (widget_class, HlPreferences, editor_problem);
+  gtk_widget_class_bind_template_child (widget_class, HlPreferences, own_code);
+  gtk_widget_class_bind_template_child (widget_class, HlPreferences, library_code);
   gtk_widget_class_bind_template_child (widget_class, HlPreferences, derived_events);
   gtk_widget_class_bind_template_child (widget_class, HlPreferences, new_event);
   gtk_widget_class_bind_template_child (widget_class, HlPreferences, event_problem);
   gtk_widget_class_bind_template_callback (widget_class, choose_source_dir);
   gtk_widget_class_bind_template_callback (widget_class, choose_mapped_dir);
   gtk_widget_class_bind_template_callback (widget_class, store_editor_command);
+  gtk_widget_class_bind_template_callback (widget_class, add_code);
   gtk_widget_class_bind_template_callback (widget_class, add_event);
   gtk_widget_class_bind_template_callback (widget_class, clear_event_problem);
 }
@@ -243,8 +258,10 @@ hl_preferences_init (HlPreferences *self)
   for (gsize i = 0; i < G_N_ELEMENTS (switches); i++)
     add_switch (self, switches[i].key, _ (switches[i].title), _ (switches[i].subtitle));
 
-  hl_setting_list_bind (self->source_dirs, self->settings, "source-dirs", label_source_dir);
+  hl_setting_list_bind (self->source_dirs, self->settings, "source-dirs", label_text);
   hl_setting_list_bind (self->path_mappings, self->settings, "path-mappings", label_path_mapping);
+  hl_setting_list_bind (self->own_code, self->settings, "own-code", label_text);
+  hl_setting_list_bind (self->library_code, self->settings, "library-code", label_text);
   hl_setting_list_bind (self->derived_events, self->settings, "derived-events", label_event);
 
   editor_command = g_settings_get_string (self->settings, "editor-command");

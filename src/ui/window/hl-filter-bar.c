@@ -202,9 +202,9 @@ create_event_menu (GtkMenuButton *button, gpointer view)
 static const char *
 name_event (const HlEvent *event)
 {
-  return event->long_name != NULL && g_utf8_strlen (event->long_name, -1) <= MAX_EVENT_NAME
-             ? event->long_name
-             : event->name;
+  return g_utf8_strlen (hl_event_get_label (event), -1) <= MAX_EVENT_NAME
+             ? hl_event_get_label (event)
+             : hl_event_get_brief_label (event);
 }
 
 static void

@@ -96,23 +96,6 @@ on_change_filter (GSimpleAction *action, GVariant *parameter, gpointer selection
 }
 
 static void
-remove_name (char ***list, const char *name)
-{
-  char **kept = *list;
-
-  if (kept == NULL)
-    return;
-  for (char **each = *list; *each != NULL; each++)
-    if (g_str_equal (*each, name))
-      g_free (*each);
-    else
-      *kept++ = *each;
-  *kept = NULL;
-  if (**list == NULL)
-    g_clear_pointer (list, g_strfreev);
-}
-
-static void
 on_change_transforms (GSimpleAction *action, GVariant *parameter, gpointer selection)
 {
   const char *name = g_action_get_name (G_ACTION (action));
@@ -138,13 +121,13 @@ on_change_transforms (GSimpleAction *action, GVariant *parameter, gpointer selec
   else if (g_str_equal (name, "collapse-recursion"))
     transforms.collapse_recursion = !transforms.collapse_recursion;
   else if (g_str_equal (name, "clear-focus"))
-    remove_name (&transforms.focused, g_variant_get_string (parameter, NULL));
+    hl_strv_remove (&transforms.focused, g_variant_get_string (parameter, NULL));
   else if (g_str_equal (name, "clear-drop"))
-    remove_name (&transforms.dropped, g_variant_get_string (parameter, NULL));
+    hl_strv_remove (&transforms.dropped, g_variant_get_string (parameter, NULL));
   else if (g_str_equal (name, "unhide-function"))
-    remove_name (&transforms.hidden_functions, g_variant_get_string (parameter, NULL));
+    hl_strv_remove (&transforms.hidden_functions, g_variant_get_string (parameter, NULL));
   else if (g_str_equal (name, "unhide-object"))
-    remove_name (&transforms.hidden_objects, g_variant_get_string (parameter, NULL));
+    hl_strv_remove (&transforms.hidden_objects, g_variant_get_string (parameter, NULL));
   else
     {
       g_clear_pointer (&transforms.hidden_functions, g_strfreev);

@@ -1,3 +1,4 @@
+#include "report/hl-describe.h"
 #include "ui/window/hl-window.h"
 
 #include <glib/gi18n.h>
@@ -14,6 +15,7 @@
 #include "ui/window/hl-notices.h"
 #include "ui/window/hl-pane-focus.h"
 #include "ui/window/hl-properties.h"
+#include "ui/window/hl-ownership-actions.h"
 #include "ui/window/hl-selection-actions.h"
 #include "ui/record/hl-record-actions.h"
 #include "ui/widgets/hl-action.h"
@@ -56,15 +58,23 @@ get_selection (HlWindow *self)
   return hl_session_get_selection (self->session);
 }
 
+static char *
+name_files (const HlProfile *profile)
+{
+  g_autofree char *files = hl_describe_files (profile);
+
+  return hl_plain_line (files);
+}
+
 static void
 show_titles (HlWindow *self, const HlProjection *projection)
 {
   const HlProfile *profile = projection != NULL ? projection->profile : NULL;
-  g_autofree char *name = hl_plain_line (profile != NULL ? profile->name : "Heatline");
+  g_autofree char *name = profile != NULL ? name_files (profile) : g_strdup ("Heatline");
   g_autofree char *command
       = hl_plain_command (profile != NULL && profile->command != NULL ? profile->command : "");
   g_autofree char *older = projection != NULL && projection->base != NULL
-                               ? hl_plain_line (projection->base->profile->name)
+                               ? name_files (projection->base->profile)
                                : NULL;
   g_autofree char *title = older != NULL ? g_strconcat (older, " → ", name, NULL) : g_strdup (name);
 
@@ -300,6 +310,7 @@ add_actions (HlWindow *self)
   take_action (self, g_property_action_new ("show-view", self->workspace, "page"));
   take_action (self, g_property_action_new ("show-sidebar", self->sidebar, "visible"));
   hl_selection_actions_install (get_selection (self), G_ACTION_MAP (self));
+  hl_ownership_actions_install (self->session, G_ACTION_MAP (self));
   hl_export_button_install (self->export_button, self->session, self->workspace,
                             G_ACTION_MAP (self));
   hl_record_actions_install (GTK_WINDOW (self), self->session, self->toasts);

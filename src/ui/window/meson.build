@@ -5,6 +5,7 @@ ui_sources += files(
   'hl-export.c',
   'hl-filter-bar.c',
   'hl-notices.c',
+  'hl-ownership-actions.c',
   'hl-pane-focus.c',
   'hl-properties.c',
   'hl-selection-actions.c',

@@ -21,8 +21,7 @@ add_event (HlOverviewSection *section, const HlSummary *summary, guint32 index)
   const HlEvent *event = &summary->projection->profile->events[index];
   HlCost total = summary->event_totals[index];
 
-  add_fact (section, hl_format_cost_compact (event, (double)total),
-            event->long_name != NULL ? event->long_name : event->name,
+  add_fact (section, hl_format_cost_compact (event, (double)total), hl_event_get_label (event),
             hl_format_cost_long (event, total));
 }
 

@@ -1,0 +1,85 @@
+"""Whose code it is: by the rules, by where the program starts, and by what the user says."""
+import csv
+
+from cli_test import CliTest
+
+VENDORED = """\
+events: Ir
+ob=/opt/app
+fl=/src/main.c
+fn=main
+1 10
+cfl=/src/json/parse.c
+cfn=parse
+calls=2 1
+2 900
+cfl=/src/vendor/acme/zip/zip.c
+cfn=zip
+calls=2 1
+3 90
+fl=/src/json/parse.c
+fn=parse
+5 900
+fl=/src/vendor/acme/zip/zip.c
+fn=zip
+7 90
+"""
+
+
+class Ownership(CliTest):
+    def own(self, text, *options):
+        self.write("profile", text)
+        rows = self.ask("functions", "--hide-system", *options, "profile")["functions"]
+        return {row["name"]: row["self"] for row in rows}
+
+    def test_libraries_of_each_language(self):
+        for file in ["/www/vendor/twig/twig/src/Lexer.php", "node_modules/acorn/acorn.js",
+                     "json/decoder.py", "threading.py", "numpy/core/numeric.py",
+                     "/opt/conda/lib/python3.12/re.py", "C:\\Python312\\Lib\\re.py",
+                     "/usr/lib/go-1.19/src/math/bits/bits.go", "example.com/a@v1.2.0/a.go"]:
+            with self.subTest(file):
+                self.assertEqual(self.own(f"work (app.py:1);helper ({file}:2) 5\n"), {"work": 5})
+
+    def test_own_files_that_look_alike(self):
+        for file in ["shop/json.py", "/home/vendors/a.php", "/home/me/app/src/log/log.go"]:
+            with self.subTest(file):
+                self.assertEqual(self.own(f"work (app.py:1);helper ({file}:2) 5\n")["helper"], 5)
+
+    def test_java_goes_by_the_project_of_the_main_class(self):
+        own = self.own("org.apache.tika.Cli.main;org.apache.tika.io.In.read 3\n"
+                       "org.apache.tika.Cli.main;org.apache.commons.Io.copy 4\n"
+                       "org.apache.tika.Cli.main;net.rare.Zip.open 5\n")
+        self.assertEqual(own, {"org.apache.tika.Cli.main": 9, "org.apache.tika.io.In.read": 3})
+
+    def test_an_installed_program_is_own_code(self):
+        site = "/env/lib/python3.11/site-packages"
+        own = self.own(f"<module> (/env/bin/black:8);main ({site}/black/a.py:1);"
+                       f"parse ({site}/click/b.py:1);split ({site}/click/b.py:9) 5\n")
+        self.assertEqual(own, {"main": 5, "<module>": 0})
+
+    def test_the_user_overrules_the_rules(self):
+        self.assertEqual(self.own(VENDORED), {"main": 100, "parse": 900})
+        for name in ["parse", "parse in json/parse.c", "parse.c", "json", "/src/json/"]:
+            with self.subTest(name):
+                self.assertEqual(self.own(VENDORED, "--library", name), {"main": 1000})
+        self.assertEqual(self.own(VENDORED, "--own", "acme/zip")["zip"], 90)
+
+    def test_the_narrowest_name_decides(self):
+        self.assertEqual(self.own(VENDORED, "--library", "app", "--own", "main.c"), {"main": 1000})
+        self.assertEqual(self.own(VENDORED, "--library", "/src/json", "--own", "/src"),
+                         {"main": 1000})
+
+    def test_source_opens_on_the_own_function_that_causes_most(self):
+        self.write("profile", VENDORED)
+        for options, line in [((), "5"), (("--library", "json"), "1")]:
+            self.run_cli("export", "source", *options, "-o", "a.tsv", "profile")
+            with open(self.directory / "a.tsv") as rows:
+                costly = [row["line"] for row in csv.DictReader(rows, delimiter="\t")
+                          if row["self"] not in ("", "0")]
+            self.assertEqual(costly, [line])
+
+    def test_inlined_code_follows_the_user(self):
+        self.write("profile", "app 1 1.0: 5 cycles:\n\t10 mix+0x0\n  /src/lib/mix.h:9 (inlined)\n"
+                              "\t10 work+0x0 (/app)\n  /src/a.c:3\n\n")
+        for options, line in [((), 9), (("--library", "lib"), 3)]:
+            self.assertEqual(self.ask("lines", *options, "profile")["lines"][0]["line"], line)
