@@ -261,7 +261,7 @@ follow_with_stacks (HlSession *self)
   for (int i = 0; i < N_SIDES && get_shown (self, i) != NULL; i++)
     if (hl_profile_has (hl_document_get_profile (get_shown (self, i)), HL_HAS_UNREAD_STACKS))
       {
-        sides[i] = plan_side (hl_document_get_recipe (get_shown (self, i)));
+        sides[i].recipe = hl_recipe_copy (hl_document_get_recipe (get_shown (self, i)));
         sides[i].recipe->skips_stacks = FALSE;
       }
   if (sides[AFTER].recipe != NULL || sides[BEFORE].recipe != NULL)

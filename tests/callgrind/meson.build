@@ -1,6 +1,7 @@
 unit_tests += {
   'callgrind/test-batches': [],
   'callgrind/test-damage': [],
+  'callgrind/test-late-stacks': [model_dep],
   'callgrind/test-ranges': [],
   'callgrind/test-repeats': [],
   'callgrind/test-siblings': [],

@@ -17,16 +17,20 @@ def total(call):
     return call[2] + sum(map(total, call[3]))
 
 
-def records(call, ids):
+def record(call, ids):
     def spell(name):
         return f"({ids[name]})" if name in ids else f"({ids.setdefault(name, len(ids) + 2)}) {name}"
 
+    file = "(1)" if ids else "(1) /app.php"
+    return (f"fl={file}\nfn={spell(call[0])}\n2 {call[2]} 8\n"
+            + "".join(f"cfl=(1)\ncfn={spell(made[0])}\ncalls=1 0 0\n{made[1]} {total(made)} 0\n"
+                      for made in call[3]) + "\n")
+
+
+def records(call, ids):
     for callee in call[3]:
         yield from records(callee, ids)
-    file = "(1)" if ids else "(1) /app.php"
-    yield (f"fl={file}\nfn={spell(call[0])}\n2 {call[2]} 8\n"
-           + "".join(f"cfl=(1)\ncfn={spell(made[0])}\ncalls=1 0 0\n{made[1]} {total(made)} 0\n"
-                     for made in call[3]) + "\n")
+    yield record(call, ids)
 
 
 def profile(*roots):
@@ -53,7 +57,7 @@ def grow(chance, depth):
             [grow(chance, depth - 1) for _ in range(chance.randrange(1, 4) if depth else 0)])
 
 
-class XdebugTest(CliTest):
+class XdebugStacks(CliTest):
     def stacks(self, *names):
         self.finish(self.start("convert", "-o", "out.folded", *names))
         lines = (self.directory / "out.folded").read_text().splitlines()
@@ -62,8 +66,6 @@ class XdebugTest(CliTest):
     def functions(self, *arguments):
         return {row["name"]: row for row in self.ask("functions", *arguments)["functions"]}
 
-
-class XdebugStacks(XdebugTest):
     def test_totals_in_a_cycle(self):
         rows = self.functions(self.write("run", profile(CHAIN)))
         self.assertEqual({name: (row["inclusive"], row["called"]) for name, row in rows.items()},
@@ -105,7 +107,34 @@ class XdebugStacks(XdebugTest):
         text = profile(CHAIN)
         self.assertEqual(self.stacks(self.write("run", text[:text.rindex("fl=(1)\nfn=")])),
                          fold(*CHAIN[3]))
-        self.assertEqual(self.stacks(self.write("run", text[:text.rindex("cfl=")])), fold(CHAIN))
+        for end in (text.rindex("cfl="), text.rindex("310") + 2):
+            self.assertEqual(self.stacks(self.write("run", text[:end])), fold(CHAIN))
+
+    def test_a_cut_among_like_calls(self):
+        root = ("{main}", 0, 1, [("f", 4, 50, []), ("g", 5, 60, [])] + [("h", 6, 70, []),
+                                                                        ("g", 5, 60, [])] * 2)
+        text = profile(root)
+        end = text.index("cfl=", text.index("5 60 0"))
+        self.assertEqual(self.stacks(self.write("run", text[:end])), fold(root))
+
+    def test_the_graph_counts_calls(self):
+        self.run_cli("export", "graph", "--function", "auth", "-o", "out.dot",
+                     self.write("run", profile(CHAIN)))
+        self.assertIn("1×", (self.directory / "out.dot").read_text())
+
+    def test_fibers_count_once(self):
+        leaf, pause = ("leaf", 3, 700, []), ("php::Fiber::suspend", 4, 330, [])
+        start, resume = ("php::Fiber->start", 8, 720, []), ("php::Fiber->resume", 9, 60, [])
+        between, last = ("leaf", 8, 300, []), ("leaf", 5, 40, [])
+        work, main = ("work", 0, 5, [leaf, pause, last]), ("{main}", 0, 9, [start, between, resume])
+        ids = {}
+        self.write("run", HEADER + "".join(
+            record(call, ids) for call in (leaf, start, between, pause, last, work, resume, main))
+            + "summary: 1 1\n")
+        self.assertEqual(self.stacks("run"),
+                         Counter({"work": 5, "work;leaf": 740, "{main}": 9, "{main};leaf": 300}))
+        self.assertEqual(self.ask("info", "run")["totals"]["Time_(10ns)"], 1054)
+        self.assertEqual(self.functions("run")["php::Fiber->resume"]["called"], 1)
 
     def test_records_that_do_not_fit_stay_a_call_graph(self):
         for text in (profile(CHAIN).replace("calls=1", "calls=2", 1),
@@ -113,3 +142,8 @@ class XdebugStacks(XdebugTest):
             child = self.start("functions", "--focus", "auth", self.write("run", text))
             self.assertIn("do not fit", self.finish(child, 2)[1])
             self.assertEqual(self.functions("run")["cache"]["inclusive"], 300)
+
+    def test_advice_is_the_producers(self):
+        for text, word in ((profile(CHAIN), "Xdebug"), ("events: Ir\nfn=f\n1 5\n", "--dump-instr"),
+                           ("events: Ticks\nfn=f\n1 5\n", "This profile has no")):
+            self.assertIn(word, self.refusal("blocks", self.write("run", text)))

@@ -21,6 +21,12 @@ intern_name (HlCallgrindParser *self, const char *start, const char *end, gboole
     end--;
   if (end == start || (end - start == 3 && STARTS_WITH (start, UNKNOWN_NAME)))
     return is_function ? hl_builder_intern (self->builder, UNKNOWN_NAME, -1) : HL_NONE;
+  /* Later ranges would know such a function only by its id, so the rest is read in turn. */
+  if (G_UNLIKELY (STARTS_WITH (start, "php::Fiber")))
+    {
+      self->has_fibers = TRUE;
+      self->has_trouble |= self->log != NULL;
+    }
   return hl_builder_intern (self->builder, start, end - start);
 }
 
@@ -338,7 +344,7 @@ log_record (HlCallgrindParser *self, HlCallgrindNext next, const HlPosition *pos
 
   if (next == HL_NEXT_SELF)
     hl_xdebug_log_add_function (&self->calls, body->function, position->line, self->costs,
-                                self->n_columns);
+                                self->n_columns, hl_callgrind_is_switch (self, body->function));
   else if (next == HL_NEXT_CALL)
     hl_xdebug_log_add_call (&self->calls, body->function, position->line, body->callee.text,
                             body->call_count, self->costs[0]);
@@ -370,6 +376,9 @@ parse_cost_line (HlCallgrindParser *self, const char *p, const char *end)
 
   if (G_UNLIKELY (self->logs_calls))
     log_record (self, next, &position);
+  if (G_UNLIKELY (self->has_fibers)
+      && hl_callgrind_is_switch (self, next == HL_NEXT_CALL ? body->call_target : body->function))
+    memset (self->costs, 0, self->n_columns * sizeof *self->costs);
   if (next == HL_NEXT_CALL)
     hl_builder_add_call (self->builder, body->function, &position, body->call_target,
                          body->call_count, self->costs);

@@ -124,6 +124,7 @@ typedef struct
   HlCallgrindIds functions;
   HlCallgrindRepeats repeats;
   HlXdebugLog calls;
+  gboolean has_fibers; /* the name of a switch was spelled */
   gboolean logs_calls; /* of this part */
   gboolean warned_of_negative_cost;
   gboolean is_like_cachegrind; /* it has only the lines that Cachegrind writes */
@@ -167,6 +168,17 @@ hl_callgrind_note_use (HlCallgrindParser *self, guint32 function, HlCallgrindUse
   if (self->log != NULL && (use & ~*uses))
     g_array_append_vals (self->log->uses, &(HlCallgrindLoggedUse){ function, use }, 1);
   *uses |= use;
+}
+
+static inline gboolean
+hl_callgrind_is_switch (HlCallgrindParser *self, guint32 function)
+{
+  guint32 name, file, object;
+
+  if (G_LIKELY (!self->has_fibers))
+    return FALSE;
+  hl_builder_get_function (self->builder, function, &name, &file, &object);
+  return hl_xdebug_is_switch (hl_builder_get_string (self->builder, name));
 }
 
 /* Gives where it stopped: before END if it set the parser's error, or a range met a header line. */

@@ -261,7 +261,7 @@ join (gpointer data, gpointer result)
 
   /* A range that met a negative cost unwarned has given up. */
   found.warned_of_negative_cost = range->plan.warned_of_negative_cost;
-  if (!parser->in_body || parser->is_difference || parser->logs_calls
+  if (!parser->in_body || parser->is_difference || parser->logs_calls || parser->has_fibers
       || !is_between_records (&parser->body) || memcmp (&found, &range->plan, sizeof found) != 0
       || !hl_builder_can_extend_part (parser->builder, range->session.builder)
       || (strings = resolve_placeholders (parser, range)) == NULL)

@@ -178,8 +178,19 @@ describe_event (HlCallgrindSession *session, HlEvent *event)
     set_time_unit (event, 1000000);
 }
 
+/* Its options are no use to those who profile Python or Ruby. Cachegrind does not name itself. */
+static gboolean
+is_from_valgrind (HlBuilder *builder)
+{
+  const char *creator = hl_builder_get_part (builder, 0)->creator;
+
+  if (creator != NULL)
+    return g_str_has_prefix (creator, "callgrind-") || g_str_has_prefix (creator, "xtree-");
+  return g_str_equal (hl_builder_get_event (builder, 0)->name, "Ir");
+}
+
 static void
-set_advice (HlBuilder *builder)
+set_valgrind_advice (HlBuilder *builder)
 {
   hl_builder_set_advice (builder, HL_HAS_CALLS,
                          _ ("This profile records no calls. Cachegrind never does: record with "
@@ -207,11 +218,14 @@ set_xdebug_advice (HlBuilder *builder)
 
   hl_builder_set_advice (builder, HL_HAS_BRANCHES, only_calls);
   hl_builder_set_advice (builder, HL_HAS_ADDRESSES, only_calls);
+  hl_builder_set_advice (
+      builder, HL_HAS_THREADS,
+      _ ("Xdebug writes a file for each request. Open several to see them side by side."));
   hl_builder_set_advice (builder, HL_HAS_TIME,
                          _ ("Xdebug says how long each call took, but not when it began."));
   hl_builder_set_advice (builder, HL_HAS_FULL_STACKS,
-                         _ ("Its calls do not fit its records, as happens with fibers and with "
-                            "files that were damaged or rewritten."));
+                         _ ("Its calls do not fit its records, as happens with many like fibers "
+                            "and with files that were damaged or rewritten."));
 }
 
 static gboolean
@@ -230,8 +244,8 @@ finish (HlReader *reader, GError **error)
                             HL_NEEDS_TWO_TERMS);
   if (session->is_xdebug)
     set_xdebug_advice (builder);
-  else
-    set_advice (builder);
+  else if (is_from_valgrind (builder))
+    set_valgrind_advice (builder);
   if (session->is_xdebug && session->paths != NULL)
     hl_call_paths_add_all (session->paths, builder);
   else if (session->is_xdebug && !hl_reader_get_options (reader)->wants_stacks)

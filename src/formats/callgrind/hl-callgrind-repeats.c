@@ -130,6 +130,8 @@ learn (HlCallgrindParser *self, guint64 caller, const char *start, const char *c
     return 0;
 
   function = hl_callgrind_add_function (self->session, name->text, file->text, self->body.object);
+  if (hl_callgrind_is_switch (self, function))
+    return 0;
   if (is_call)
     {
       hl_callgrind_note_use (self, function, HL_USE_CALLED | HL_USE_FILE_SPELLED);
@@ -180,7 +182,8 @@ log_record (HlCallgrindParser *self, guint32 index, guint32 function, const HlCo
   const Meaning *meaning = &g_array_index (self->repeats.meanings, Meaning, index);
 
   if (meaning->callee == HL_NONE)
-    hl_xdebug_log_add_function (&self->calls, function, meaning->line, costs, self->n_columns);
+    hl_xdebug_log_add_function (&self->calls, function, meaning->line, costs, self->n_columns,
+                                FALSE);
   else
     hl_xdebug_log_add_call (&self->calls, function, meaning->line, meaning->callee_name,
                             meaning->count, costs[0]);

@@ -16,11 +16,21 @@ typedef struct
   guint32 line;
   HlCost total;       /* of its first event, with its calls */
   gboolean is_summed; /* it has lines that Xdebug does not write */
+  gboolean is_switch;
+  gboolean has_fibers;
 } HlXdebugLog;
 
+/* Whether a function switches between fibers. Its costs are those of the others, which ran
+ * meanwhile and have their own records. */
+gboolean hl_xdebug_is_switch (const char *name);
+
 void hl_xdebug_log_clear (HlXdebugLog *self);
-void hl_xdebug_log_add_function (
-    HlXdebugLog *self, guint32 function, guint32 line, const HlCost *costs, guint32 n_costs);
+void hl_xdebug_log_add_function (HlXdebugLog *self,
+                                 guint32 function,
+                                 guint32 line,
+                                 const HlCost *costs,
+                                 guint32 n_costs,
+                                 gboolean is_switch);
 /* The callee goes by its NAME, because Xdebug 2.0 leaves out its file. TIME is the first cost. */
 void hl_xdebug_log_add_call (
     HlXdebugLog *self, guint32 caller, guint32 line, guint32 name, guint64 count, HlCost time);

@@ -122,7 +122,6 @@ hl_call_paths_add_all (GPtrArray *parts, HlBuilder *builder)
 {
   hl_builder_drop_sums (builder);
   hl_builder_add_features (builder, HL_HAS_FULL_STACKS | HL_HAS_SPANS);
-  hl_builder_add_caveats (builder, HL_CAVEAT_UNCOUNTED_SAMPLES);
   for (guint i = 0; i < parts->len; i++)
     add_part (parts->pdata[i], builder, i);
 }
