@@ -20,7 +20,7 @@ unit_tests = {}
 
 foreach folder : [
   'desktop', 'core', 'cli', 'callgrind', 'kuroko', 'symbian', 'jikes', 'perf', 'folded', 'writers',
-  'formats', 'record',
+  'formats', 'memory', 'record',
   'window', 'source', 'heat', 'graph', 'stacks', 'robustness', 'benchmark', 'threads',
 ]
   subdir(folder)

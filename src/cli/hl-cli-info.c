@@ -97,9 +97,17 @@ write_event_names (
   hl_json_end_array (json);
 }
 
-static void
-write_event_table (HlReport *report, const HlProfile *profile, const HlCost *totals)
+static gboolean
+is_known (const HlProjection *projection, guint32 event)
 {
+  return !hl_filter_has_time_range (&projection->view_options.filter)
+         || !hl_profile_is_timeless (projection->profile, &projection->profile->events[event]);
+}
+
+static void
+write_event_table (HlReport *report, const HlProjection *projection, const HlCost *totals)
+{
+  const HlProfile *profile = projection->profile;
   static const HlColumn columns[] = { { NULL, N_ ("Event") },
                                       { NULL, N_ ("Cost"), TRUE },
                                       { NULL, "", TRUE },
@@ -112,6 +120,8 @@ write_event_table (HlReport *report, const HlProfile *profile, const HlCost *tot
     {
       const HlEvent *event = &profile->events[i];
 
+      if (!is_known (projection, i))
+        continue;
       hl_report_text (report, event->name);
       if (event->kind == HL_EVENT_RATIO)
         hl_report_double (report,
@@ -140,7 +150,7 @@ write_events (const Info *info)
   g_autofree HlCost *totals = hl_projection_sum_events (info->projection, NULL);
 
   if (hl_report_is_for_people (info->report))
-    write_event_table (info->report, profile, totals);
+    write_event_table (info->report, info->projection, totals);
   if (info->json != NULL)
     {
       write_event_names (info->json, "events", profile, 0, profile->n_recorded);
@@ -149,7 +159,10 @@ write_events (const Info *info)
       hl_json_begin_object (info->json, "totals");
     }
   for (guint32 event = 0; event < profile->n_recorded; event++)
-    add_number (info, "total", profile->events[event].name, totals[event]);
+    if (is_known (info->projection, event))
+      add_number (info, "total", profile->events[event].name, totals[event]);
+    else if (info->json != NULL)
+      hl_json_text (info->json, profile->events[event].name, NULL);
   if (info->json != NULL)
     hl_json_end_object (info->json);
 }

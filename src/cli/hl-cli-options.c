@@ -483,6 +483,16 @@ check_ownership (HlCli *cli, const char *option, char **names)
 
 /* To focus on a misspelled name would leave nothing, and pass any gate. */
 static gboolean
+check_range (const HlCli *cli, GError **error)
+{
+  return !hl_filter_has_time_range (&cli->view_options.filter) || cli->profile->n_events == 0
+         || !hl_profile_is_timeless (cli->profile, &cli->profile->events[cli->view_options.event])
+         || fail_usage (
+             _ ("this event is known only for the whole run, so --from and --to do not apply"),
+             error);
+}
+
+static gboolean
 check_stack_filters (HlCli *cli, GError **error)
 {
   const HlTransforms *transforms = &cli->view_options.transforms;
@@ -546,10 +556,13 @@ hl_cli_options_read (HlCli *cli, char **paths, GError **error)
   if ((has_times (&given.filter) || has_times (&given.baseline))
       && !hl_profile_has (cli->profile, HL_HAS_TIME) && cli->profile->n_functions > 0)
     return fail_usage (
-        _ ("this profile has no clock, so --from and --to do not apply; choose dumps with --part"),
+        hl_profile_has (cli->profile, HL_HAS_ALLOCATIONS)
+            ? hl_profile_get_advice (cli->profile, HL_HAS_TIME)
+            : _ ("this profile has no clock, so --from and --to do not apply; choose dumps with "
+                 "--part"),
         error);
   return check_stack_filters (cli, error) && (given.event == NULL || choose_event (cli, error))
-         && choose_filters (cli, error);
+         && check_range (cli, error) && choose_filters (cli, error);
 }
 
 void

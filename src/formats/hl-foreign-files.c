@@ -26,12 +26,6 @@ static const struct
   const char *mark; /* somewhere near the start */
   const char *text;
 } kinds[] = {
-  { START ("desc:"), "\ntime_unit: ",
-    N_ ("this is a Massif heap profile, which Heatline does not read. Record with “valgrind "
-        "--tool=massif --xtree-memory=full”, and open xtmemory.kcg") },
-  { START ("{"), "\"dhatFileVersion\"",
-    N_ ("this is a DHAT heap profile, which Heatline does not read. Record with “valgrind "
-        "--xtree-memory=full”, and open xtmemory.kcg") },
   { START ("\x01\xc0\xc0"), "",
     N_ ("this is JaCoCo’s coverage data, which Heatline does not read. For a profile of Java, "
         "record with Java Flight Recorder") },
@@ -51,11 +45,9 @@ static const struct
     N_ ("this is gprof’s gmon.out, which Heatline does not read. Record the program with “perf "
         "record -g” or with Callgrind") },
   { START ("{\"snapshot\":"), "\"meta\"",
-    N_ ("this is a V8 heap snapshot, which Heatline does not read. For a profile of time, run "
-        "“node --cpu-prof”") },
-  { START ("{\"head\":"), "\"selfSize\"",
-    N_ ("this is a V8 heap profile, which Heatline does not read. For a profile of time, run “node "
-        "--cpu-prof”") },
+    N_ ("this is a V8 heap snapshot, which Heatline does not read. To see which functions hold "
+        "memory, run "
+        "“node --heap-prof”") },
   { START ("<?xml"), "lame graph",
     N_ ("this is a picture of a flame graph. Open the folded stacks or the recording that it was "
         "made from") },

@@ -38,10 +38,16 @@ typedef enum
   HL_MEANING_CONDITIONAL_MISSES,
   HL_MEANING_INDIRECT_BRANCHES,
   HL_MEANING_INDIRECT_MISSES,
-  HL_MEANING_BRANCH_MISSES, /* of both kinds */
-  HL_MEANING_ALLOCATED,
-  HL_MEANING_LIVE,
-  HL_MEANING_OTHER, /* such as page faults or system calls */
+  HL_MEANING_BRANCH_MISSES,      /* of both kinds */
+  HL_MEANING_PEAK,               /* bytes that were live when the heap was largest */
+  HL_MEANING_LIVE,               /* bytes that were live when the profile was taken */
+  HL_MEANING_LEAKED,             /* bytes that were live at exit */
+  HL_MEANING_ALLOCATED,          /* bytes */
+  HL_MEANING_ALLOCATED_BY_CLASS, /* the same, with the class as the last frame */
+  HL_MEANING_ALLOCATIONS,
+  HL_MEANING_TEMPORARY,  /* allocations that were freed at once */
+  HL_MEANING_HEAP_OTHER, /* something else of the blocks that a line allocated */
+  HL_MEANING_OTHER,      /* such as page faults or system calls */
 } HlMeaning;
 
 typedef struct
@@ -65,6 +71,13 @@ typedef struct
  * A reader that knows better sets them afterwards. */
 void hl_event_init (HlEvent *self, const char *name, HlEventKind kind);
 void hl_event_clear (HlEvent *self);
+
+/* Whether its costs stand where memory was allocated, and say nothing of time. */
+static inline gboolean
+hl_event_is_memory (const HlEvent *self)
+{
+  return self->meaning >= HL_MEANING_PEAK && self->meaning <= HL_MEANING_HEAP_OTHER;
+}
 
 /* What people see: "CPU time" for "cpu-clock:pppH". No two events of a profile have the same. */
 const char *hl_event_get_label (const HlEvent *self);

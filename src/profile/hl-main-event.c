@@ -8,7 +8,8 @@ measures_work (HlMeaning meaning)
 {
   return meaning == HL_MEANING_WORK || meaning == HL_MEANING_INSTRUCTIONS
          || meaning == HL_MEANING_ELAPSED || meaning == HL_MEANING_ALLOCATED
-         || meaning == HL_MEANING_LIVE;
+         || meaning == HL_MEANING_PEAK || meaning == HL_MEANING_LIVE
+         || meaning == HL_MEANING_LEAKED;
 }
 
 static guint32

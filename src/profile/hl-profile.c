@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "profile/hl-heap-history.h"
 #include "profile/hl-elapsed.h"
 #include "profile/hl-short-names.h"
 
@@ -38,7 +39,10 @@ clear_profile (gpointer data)
   for (guint32 i = 0; i < self->n_parts; i++)
     clear_part (&self->parts[i]);
   for (guint32 i = 0; i < self->n_tracks; i++)
-    hl_sample_blocks_free (self->tracks[i].blocks);
+    {
+      hl_sample_blocks_free (self->tracks[i].blocks);
+      g_clear_pointer (&self->tracks[i].history, hl_heap_history_free);
+    }
   for (guint32 i = 0; i < self->n_state_tracks; i++)
     g_array_unref (self->state_tracks[i].changes);
 
@@ -118,6 +122,22 @@ hl_profile_get_advice (const HlProfile *self, HlFeatures feature)
     default:
       return _ ("This kind of profile does not record that.");
     }
+}
+
+gboolean
+hl_profile_is_timeless (const HlProfile *self, const HlEvent *event)
+{
+  gboolean has_track = FALSE;
+
+  for (const HlTrack *track = self->tracks; track < self->tracks + self->n_tracks; track++)
+    if (track->event != HL_NONE && event->kind != HL_EVENT_RATIO
+        && event->weights[track->event] > 0)
+      {
+        if (!track->is_timeless)
+          return FALSE;
+        has_track = TRUE;
+      }
+  return has_track;
 }
 
 guint32

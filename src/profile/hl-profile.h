@@ -33,6 +33,7 @@ typedef enum
   HL_HAS_SPANS = 1 << 19,            /* costs were measured from start to end, not sampled */
   HL_HAS_COVERAGE = 1 << 20,         /* lines that never ran cost 0, and arms have only numbers */
   HL_HAS_UNREAD_STACKS = 1 << 21,    /* its files may hold stacks, but only sums were asked for */
+  HL_HAS_ALLOCATIONS = 1 << 24, /* costs are those of every block of a native heap, not sampled */
 } HlFeatures;
 
 /* How a profile's numbers fall short of what they seem to be. */
@@ -45,11 +46,12 @@ typedef enum
   HL_CAVEAT_SHALLOW_CALLS = 1 << 4,     /* a call costs only what the callee itself does */
   HL_CAVEAT_REUSED_THREADS = 1 << 5,    /* one thread may stand for several that ran in turn */
   HL_CAVEAT_RETURN_LINES = 1 << 6,      /* a call may stand on the line that it returns to */
-  HL_CAVEAT_FIRST_LINES = 1 << 7,   /* a function's cost and calls all stand on its first line */
-  HL_CAVEAT_UNNAMED_CODE = 1 << 8,  /* all costs have addresses, and none has a function name */
-  HL_CAVEAT_ONLY_CHANGES = 1 << 9,  /* its costs are increases, and its base's are decreases */
-  HL_CAVEAT_CUT_STACKS = 1 << 10,   /* some are deeper than the part that the profiler copied */
-  HL_CAVEAT_LOST_SAMPLES = 1 << 11, /* the profiler could not keep up */
+  HL_CAVEAT_FIRST_LINES = 1 << 7,     /* a function's cost and calls all stand on its first line */
+  HL_CAVEAT_UNNAMED_CODE = 1 << 8,    /* all costs have addresses, and none has a function name */
+  HL_CAVEAT_ONLY_CHANGES = 1 << 9,    /* its costs are increases, and its base's are decreases */
+  HL_CAVEAT_CUT_STACKS = 1 << 10,     /* some are deeper than the part that the profiler copied */
+  HL_CAVEAT_LOST_SAMPLES = 1 << 11,   /* the profiler could not keep up */
+  HL_CAVEAT_PRUNED_CALLERS = 1 << 14, /* small ones were dropped, so totals are lower bounds */
 } HlCaveats;
 
 /* Whose code something is, where the user or the whole profile overrules its path and name. */
@@ -159,6 +161,7 @@ typedef struct
   gboolean is_uncounted; /* its groups are steps of a measured time, and no samples */
   gboolean has_entries;  /* its groups cost nothing, and each is a call that the event timed */
   struct _HlSampleBlocks *blocks;
+  struct _HlHeapHistory *history; /* of a peak; may be NULL. See profile/hl-heap-history.h */
 } HlTrack;
 
 /* What the file of a part says of a function, beyond what its sums and calls tell. */
@@ -271,7 +274,8 @@ hl_profile_has_caveat (const HlProfile *self, HlCaveats caveats)
 static inline gboolean
 hl_profile_is_sampled (const HlProfile *self)
 {
-  return hl_profile_has (self, HL_HAS_SAMPLES) && !hl_profile_has (self, HL_HAS_SPANS);
+  return hl_profile_has (self, HL_HAS_SAMPLES) && !hl_profile_has (self, HL_HAS_SPANS)
+         && !hl_profile_has (self, HL_HAS_ALLOCATIONS);
 }
 
 /* The part that stands for all those that were recorded at once with PART. */
@@ -295,6 +299,9 @@ guint32 hl_profile_find_event (const HlProfile *self, const char *name);
 guint32 hl_profile_find_thread (const HlProfile *self, const char *name);
 /* The first event with MEANING that is no ratio; HL_NONE if there is none. */
 guint32 hl_profile_find_meaning (const HlProfile *self, HlMeaning meaning);
+
+/* Whether EVENT is known only for the whole recording, so that a range of time has none of it. */
+gboolean hl_profile_is_timeless (const HlProfile *self, const HlEvent *event);
 
 /* NULL unless the reader has looked for the file of OBJECT. */
 const HlObjectFile *hl_profile_find_object_file (const HlProfile *self, const char *object);

@@ -8,6 +8,7 @@
 
 #include <string.h>
 
+#include "profile/hl-heap-history.h"
 #include "profile/hl-elapsed.h"
 
 #define RUNS_PER_BLOCK 1024
@@ -356,6 +357,11 @@ foreach_group (const guint64 *anchors,
   GArray *blocks = track->blocks->blocks;
   HlSampleGroup groups[RUNS_PER_BLOCK];
 
+  if (track->history != NULL && !track->is_timeless && (from > 0 || to < G_MAXUINT64))
+    {
+      hl_heap_history_foreach_at_peak (track->history, track, from, to, func, data);
+      return;
+    }
   for (guint i = 0; i < blocks->len; i++)
     {
       const Block *block = &g_array_index (blocks, Block, i);

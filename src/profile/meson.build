@@ -14,6 +14,7 @@ profile_sources = files(
   'hl-formula.c',
   'hl-function-names.c',
   'hl-function-traits.c',
+  'hl-heap-history.c',
   'hl-inliners.c',
   'hl-main-event.c',
   'hl-name-steps.c',

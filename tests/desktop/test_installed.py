@@ -42,6 +42,11 @@ SAMPLES = {
                    + seed("speedscope/both.json")[1:]),
     "application/x-trace-events": ("run-spans", seed("trace/spans.json")),
     "application/x-gcov-json": ("run.gcov.json.gz", gzip.compress(seed("gcov/a.gcov.json"))),
+    "application/x-heaptrack": (
+        "till.heaptrack.gz", gzip.compress(seed("heaptrack/till.heaptrack"))),
+    "application/x-valgrind-dhat": ("run-dhat", seed("dhat/heap.json")),
+    "application/x-valgrind-massif": ("run-massif", seed("massif/till.massif")),
+    "application/x-v8-heapprofile": ("Heap.1.heapprofile", seed("heapprofile/till.heapprofile")),
     "application/x-lcov": ("run.info", seed("lcov/a.info")),
 }
 
@@ -97,6 +102,10 @@ class Installed(InstalledTest):
                                ("till.speedscope.json", "application/x-speedscope"),
                                ("till.pt.trace.json", "application/x-trace-events"),
                                ("till.gcov.json", "application/x-gcov-json"),
+                               ("till.heaptrack.zst", "application/x-heaptrack"),
+                               ("dhat.out.4711", "application/x-valgrind-dhat"),
+                               ("dhat-heap.json", "application/x-valgrind-dhat"),
+                               ("massif.out.4711", "application/x-valgrind-massif"),
                                ("lcov.info", "application/x-lcov")]:
             self.assertEqual(self.type_of(name, b"\1\2\3"), expected, name)
 

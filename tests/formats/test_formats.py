@@ -249,8 +249,7 @@ class AllFormats(FormatTest):
                     self.assertEqual(self.costs(saved), self.costs(text), path)
 
     def test_known_files_are_named(self):
-        for text, name in [("desc: (none)\ncmd: ./a\ntime_unit: i\n", "Massif"),
-                           ('{"dhatFileVersion":2}', "DHAT"), (b"\x01\xc0\xc0\x10\x07", "JaCoCo"),
+        for text, name in [(b"\x01\xc0\xc0\x10\x07", "JaCoCo"),
                            (b"gmon\x01\0\0\0", "gprof"),
                            ('{"snapshot":{"meta":{}}}', "heap snapshot"),
                            ("<?xml?><!-- Flame graph stack visualization -->", "picture")]:

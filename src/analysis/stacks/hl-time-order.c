@@ -451,6 +451,12 @@ hl_time_order_new (HlProjection *projection,
   g_autoptr (GArray) worths = g_array_new (FALSE, TRUE, sizeof (HlTimeRowWorth));
   Builder builder = { .worths = worths, .paths = g_array_set_size (paths, 1), .path_of = path_of };
 
+  if (hl_profile_has (profile, HL_HAS_ALLOCATIONS))
+    {
+      g_set_error_literal (error, HL_ERROR, HL_ERROR_NO_DATA,
+                           _ ("Allocations are summed, so they have no order in time."));
+      return NULL;
+    }
   if (!hl_profile_has (profile, HL_HAS_SAMPLES | HL_HAS_TIME))
     {
       g_set_error_literal (error, HL_ERROR, HL_ERROR_NO_DATA,

@@ -1,0 +1,5 @@
+formats_sources += files(
+  'hl-dhat-reader.c',
+)
+
+readers += 'dhat'

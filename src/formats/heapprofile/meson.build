@@ -1,0 +1,5 @@
+formats_sources += files(
+  'hl-heapprofile-reader.c',
+)
+
+readers += 'heapprofile'

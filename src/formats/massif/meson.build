@@ -1,0 +1,5 @@
+formats_sources += files(
+  'hl-massif-reader.c',
+)
+
+readers += 'massif'
