@@ -6,6 +6,7 @@
 
 #include "analysis/hl-thread-match.h"
 #include "base/hl-error.h"
+#include "profile/hl-programs.h"
 
 static GArray *
 copy_indexes (GArray *indexes)
@@ -55,7 +56,8 @@ gboolean
 hl_filter_equal (const HlFilter *a, const HlFilter *b)
 {
   return a->from == b->from && a->to == b->to && !a->skip_idle == !b->skip_idle
-         && indexes_equal (a->threads, b->threads) && indexes_equal (a->parts, b->parts);
+         && g_strcmp0 (a->program, b->program) == 0 && indexes_equal (a->threads, b->threads)
+         && indexes_equal (a->parts, b->parts);
 }
 
 gboolean
@@ -65,9 +67,24 @@ hl_filter_has_time_range (const HlFilter *self)
 }
 
 gboolean
+hl_filter_keeps_program (const HlFilter *self, const HlProfile *profile, const char *executable)
+{
+  const HlProfiledProgram *program = hl_programs_get (profile, executable);
+
+  if (self->program == NULL)
+    return !hl_programs_has_tools (profile) || (program != NULL && program->is_own);
+  /* The older of two runs may not tell its programs apart. */
+  return g_str_equal (self->program, HL_ALL_PROGRAMS) || profile->n_programs == 0
+         || (program != NULL && program->name == self->program);
+}
+
+gboolean
 hl_filter_keeps_thread (const HlFilter *self, const HlProfile *profile, guint32 thread)
 {
   if (thread != HL_NONE && self->skip_idle && profile->threads[thread].is_idle)
+    return FALSE;
+  if (thread != HL_NONE && hl_profile_has (profile, HL_HAS_SAMPLES)
+      && !hl_filter_keeps_program (self, profile, profile->threads[thread].executable))
     return FALSE;
   if (self->threads == NULL)
     return TRUE;

@@ -5,6 +5,8 @@
 #include "analysis/hl-files.h"
 #include "profile/hl-ownership.h"
 
+#define HL_ALL_PROGRAMS "all"
+
 /* Which costs count. */
 typedef struct
 {
@@ -13,6 +15,9 @@ typedef struct
   guint64 from;    /* nanoseconds; from <= time < to */
   guint64 to;      /* G_MAXUINT64 for no end */
   gboolean skip_idle;
+  /* The name of the one to keep, interned by GLib, or HL_ALL_PROGRAMS. NULL leaves out the tools
+   * that have started the user's own programs. */
+  const char *program;
 } HlFilter;
 
 #define HL_FILTER_INIT                                                                             \
@@ -67,6 +72,9 @@ void hl_filter_copy (HlFilter *copy, const HlFilter *filter);
 void hl_filter_clear (HlFilter *self);
 gboolean hl_filter_equal (const HlFilter *a, const HlFilter *b);
 gboolean hl_filter_has_time_range (const HlFilter *self);
+/* EXECUTABLE is that of a part or a thread. */
+gboolean
+hl_filter_keeps_program (const HlFilter *self, const HlProfile *profile, const char *executable);
 /* THREAD may be HL_NONE. */
 gboolean hl_filter_keeps_thread (const HlFilter *self, const HlProfile *profile, guint32 thread);
 /* Fills COPY with what FILTER of profile FROM means in profile TO; see HlThreadMatch. */

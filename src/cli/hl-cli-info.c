@@ -252,18 +252,48 @@ write_threads (const Info *info)
     write_thread_table (info->cli, info->report, info->projection, threads, totals);
 }
 
+/* Each with the cost that --program would give it. */
+static void
+write_programs (const Info *info)
+{
+  static const HlColumn columns[]
+      = { { "name", N_ ("Program") }, { "total", N_ ("Cost"), TRUE }, { "own", N_ ("Yours") } };
+  HlCli *cli = info->cli;
+  HlFilter *filter = &cli->view_options.filter;
+  const char *chosen = filter->program;
+
+  if (cli->profile->n_programs < 2)
+    return;
+  hl_report_say (info->report, "%s", "");
+  hl_report_begin_rows (info->report, "programs", columns, G_N_ELEMENTS (columns));
+  for (guint32 i = 0; i < hl_cli_count_rows (cli, cli->profile->n_programs); i++)
+    {
+      g_autoptr (HlProjection) alone = NULL;
+
+      filter->program = cli->profile->programs[i].name;
+      alone = hl_cli_project (cli, NULL);
+      hl_report_text (info->report, filter->program);
+      hl_report_number (info->report, alone != NULL ? alone->total : 0);
+      hl_report_boolean (info->report, cli->profile->programs[i].is_own);
+      hl_report_end_row (info->report);
+    }
+  filter->program = chosen;
+  hl_report_end_rows (info->report);
+  hl_cli_mention_rest (cli, info->report, cli->profile->n_programs);
+}
+
 typedef void (*WriteFact) (const Info *info);
 
 /* The facts that FORMAT has, in its order. */
 static const WriteFact *
 list_facts (HlReportFormat format)
 {
-  static const WriteFact json[] = { write_origin,   write_events,  write_parts, write_duration,
-                                    write_warnings, write_threads, NULL };
+  static const WriteFact json[] = { write_origin,   write_events,  write_parts,    write_duration,
+                                    write_warnings, write_threads, write_programs, NULL };
   static const WriteFact tsv[]
       = { write_origin, write_parts, write_events, write_threads, write_warnings, NULL };
-  static const WriteFact people[]
-      = { write_origin, write_duration, write_parts, write_events, write_threads, NULL };
+  static const WriteFact people[] = { write_origin,   write_duration, write_parts, write_events,
+                                      write_programs, write_threads,  NULL };
 
   if (format == HL_REPORT_JSON)
     return json;

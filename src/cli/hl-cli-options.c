@@ -11,6 +11,8 @@
 #include "cli/hl-nearest.h"
 #include "base/hl-text.h"
 #include "profile/hl-function-names.h"
+#include "profile/hl-programs.h"
+#include "report/hl-describe-programs.h"
 
 #define NANOSECONDS_PER_MS 1000000
 #define PROGRESS_DELAY (G_USEC_PER_SEC / 2)
@@ -27,7 +29,7 @@ typedef struct
 
 static struct
 {
-  char *event, *limit, *inlined, *growth;
+  char *program, *event, *limit, *inlined, *growth;
   char **bases;
   GivenFilter filter, baseline;
   gboolean json, tsv, markdown, needs_base;
@@ -95,6 +97,8 @@ hl_cli_options_add (GOptionContext *context, HlCli *cli, HlCliFlags flags)
       N_ ("Define an event, such as “Misses = D1mr + D1mw”; repeatable"), N_ ("FORMULA") },
     { "thread", 0, 0, TEXTS, &given.filter.threads, N_ ("Keep only this thread; repeatable"),
       N_ ("NAME") },
+    { "program", 0, 0, TEXT, &given.program,
+      N_ ("Keep only this one of the programs that ran, or all"), N_ ("NAME") },
     { "part", 0, 0, TEXTS, &given.filter.parts, N_ ("Keep only the Nth part, from 1; repeatable"),
       N_ ("N") },
     { "from", 0, 0, TEXT, &given.filter.from, N_ ("Keep samples from this millisecond on"),
@@ -514,6 +518,29 @@ check_stack_filters (HlCli *cli, GError **error)
   return TRUE;
 }
 
+static gboolean
+choose_program (HlCli *cli, HlFilter *filter, GError **error)
+{
+  const HlProfile *profile = cli->profile;
+  g_autoptr (HlNearest) nearest = hl_nearest_new (given.program ?: "");
+  g_autofree char *own = hl_describe_program_names (profile, TRUE);
+  g_autofree char *others = hl_describe_program_names (profile, FALSE);
+
+  filter->program = g_intern_string (given.program);
+  if (given.program == NULL && hl_programs_has_tools (profile))
+    hl_cli_warn (
+        _ ("only your own programs are counted: %s. With --program all, these are too: %s"), own,
+        others);
+  if (given.program == NULL || g_str_equal (given.program, HL_ALL_PROGRAMS))
+    return TRUE;
+  for (guint32 i = 0; i < profile->n_programs; i++)
+    if (profile->programs[i].name == filter->program)
+      return TRUE;
+    else
+      hl_nearest_offer (nearest, profile->programs[i].name);
+  return hl_nearest_fail (nearest, _ ("there is no program “%s”"), error);
+}
+
 /* What the baseline leaves open is as in the filter. */
 static gboolean
 choose_filters (HlCli *cli, GError **error)
@@ -521,8 +548,11 @@ choose_filters (HlCli *cli, GError **error)
   HlFilter *filter = &cli->view_options.filter, *baseline = cli->view_options.baseline;
 
   if (!choose_threads (cli, given.filter.threads, filter, error)
-      || !choose_parts (cli, given.filter.parts, filter, error))
+      || !choose_parts (cli, given.filter.parts, filter, error)
+      || !choose_program (cli, filter, error))
     return FALSE;
+  if (baseline != NULL)
+    baseline->program = filter->program;
   if (baseline != NULL && given.baseline.from != NULL && baseline->from >= cli->profile->duration)
     return fail_usage (_ ("--base-from is after the end of the run"), error);
   return baseline == NULL

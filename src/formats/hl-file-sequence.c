@@ -218,7 +218,7 @@ hl_file_sequence_add_file (HlFileSequence *self, const char *path, GError **erro
   else
     is_read = read_profile (self, input, path, error);
 
-  if (head != NULL && is_first)
+  if ((head != NULL || self->notes != NULL) && is_first)
     {
       g_autofree char *name = g_filename_display_basename (path);
 

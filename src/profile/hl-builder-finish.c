@@ -4,6 +4,7 @@
 
 #include "profile/hl-elapsed.h"
 #include "profile/hl-function-traits.h"
+#include "profile/hl-programs.h"
 
 #define LEAST_FOR_A_THREAD 10000
 
@@ -374,6 +375,7 @@ hl_builder_finish (HlBuilder *self)
     profile->features |= HL_HAS_THREADS;
 
   finish_functions (self);
+  hl_programs_find (profile);
 
   return g_steal_pointer (&self->profile);
 }

@@ -61,6 +61,8 @@ clear_profile (gpointer data)
   g_free (self->tracks);
   g_free (self->state_tracks);
   g_free (self->object_files);
+  g_free (self->programs);
+  g_clear_pointer (&self->programs_by_file, g_hash_table_unref);
   g_free (self->stated);
   g_free (self->bytecode);
   hl_string_table_free (self->strings);

@@ -33,6 +33,7 @@ typedef enum
   HL_HAS_SPANS = 1 << 19,            /* costs were measured from start to end, not sampled */
   HL_HAS_COVERAGE = 1 << 20,         /* lines that never ran cost 0, and arms have only numbers */
   HL_HAS_UNREAD_STACKS = 1 << 21,    /* its files may hold stacks, but only sums were asked for */
+  HL_HAS_LAUNCHER = 1 << 22,         /* what was started only runs other programs, as make does */
   HL_HAS_ALLOCATIONS = 1 << 24, /* costs are those of every block of a native heap, not sampled */
 } HlFeatures;
 
@@ -91,7 +92,15 @@ typedef struct
   const char *name;
   const char *process; /* NULL: that of its part */
   gboolean is_idle;
+  const char *executable; /* the file of its program; NULL: that of its part */
 } HlThread;
+
+/* One of those that ran; see profile/hl-programs.h. */
+typedef struct
+{
+  const char *name; /* interned by GLib */
+  gboolean is_own;
+} HlProfiledProgram;
 
 /* One dump, run or stream. */
 typedef struct
@@ -110,6 +119,7 @@ typedef struct
   guint64 span_start;
   guint64 span_end;
   GPtrArray *descriptions; /* of "Type: text" */
+  const char *executable;  /* the file of its program, which the builder finds; may be NULL */
   guint32 repeat; /* the number of its file, if the user said that each is a run; otherwise 0 */
 
   /* Sums, with n_columns costs to a row. A function or a pair may have several rows. */
@@ -231,6 +241,8 @@ typedef struct _HlProfile
   guint32 n_bytecode;
   HlObjectFile *object_files;
   guint32 n_object_files;
+  HlProfiledProgram *programs; /* the user's own first */
+  guint32 n_programs;
 
   HlFrame *frames;
   guint32 n_frames;
@@ -247,6 +259,7 @@ typedef struct _HlProfile
   guint64 *anchors; /* by frame: what the addresses of its samples are packed relative to */
   struct _HlElapsed *elapsed;
   GHashTable *advice;
+  GHashTable *programs_by_file;
   GHashTable *source_texts; /* by file */
   GHashTable *inliners;     /* made on first use */
   char *own_package; /* the folder of an installed package that is the program itself; or NULL */

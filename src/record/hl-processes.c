@@ -74,11 +74,8 @@ char *
 hl_process_read_link (GPid pid, const char *name)
 {
   g_autofree char *path = g_strdup_printf ("/proc/%d/%s", pid, name);
-  char *target = g_file_read_link (path, NULL);
 
-  if (target != NULL && g_str_has_suffix (target, " (deleted)"))
-    *strrchr (target, ' ') = '\0';
-  return target;
+  return g_file_read_link (path, NULL);
 }
 
 char **
@@ -90,7 +87,7 @@ hl_process_list_binaries (GPid pid)
 
   for (const char *line; rest != NULL && (line = strtok_r (rest, "\n", &rest)) != NULL;)
     if (strchr (line, '/') != NULL && g_str_has_prefix (line + strcspn (line, " "), " r-x")
-        && !g_str_has_suffix (line, " (deleted)"))
+        && !g_str_has_suffix (line, HL_DELETED_SUFFIX))
       hl_strv_add (&paths, HL_STRV (strchr (line, '/')));
   return paths;
 }

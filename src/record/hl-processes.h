@@ -4,6 +4,9 @@
 
 #include <glib.h>
 
+/* What the kernel adds to the path of a file that is in use, but gone or replaced. */
+#define HL_DELETED_SUFFIX " (deleted)"
+
 typedef struct
 {
   GPid pid;

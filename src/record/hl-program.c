@@ -156,14 +156,15 @@ HlProgram *
 hl_program_new (const HlRecordPlan *plan)
 {
   HlProgram *self = g_new0 (HlProgram, 1);
-  const char *program;
+  g_autofree char *program = NULL;
 
   self->words = list_words (plan);
   self->first = skip_settings (self->words);
-  program = self->words[self->first];
-  self->path = plan->pid != 0 ? hl_process_read_link (plan->pid, "exe") : find_path (plan, program);
-  if (plan->pid != 0 && self->path != NULL)
-    program = self->path;
+  self->path = plan->pid != 0 ? hl_process_read_link (plan->pid, "exe")
+                              : find_path (plan, self->words[self->first]);
+  program = g_strdup (plan->pid != 0 && self->path != NULL ? self->path : self->words[self->first]);
+  if (g_str_has_suffix (program, HL_DELETED_SUFFIX))
+    program[strlen (program) - strlen (HL_DELETED_SUFFIX)] = '\0';
   self->kind = classify (self, hl_path_get_base (program));
   self->script = find_script (self, plan);
   self->name = g_filename_display_basename (self->script ?: program);

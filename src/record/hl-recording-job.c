@@ -131,10 +131,14 @@ build (Steps *self, GError **error)
                 ? g_open (path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0600)
                 : -1;
   g_autoptr (HlRun) run = NULL;
-  off_t shown = 0;
+  g_autofree char *start = hl_record_plan_resolve (self->plan, ".");
+  off_t shown;
 
   if (log < 0)
     return hl_output_refuse (path, g_strerror (errno), error);
+  /* As make says it, for those who read the compiler's relative paths. */
+  dprintf (log, "heatline: Entering directory '%s'\n", start);
+  shown = lseek (log, 0, SEEK_END);
   /* Detached, it cannot use up the program's input. */
   run = hl_run_start_build (self->plan, &(HlChildStreams){ -1, log, log, TRUE }, error);
   while (run != NULL && attend (self, run))

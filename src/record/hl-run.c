@@ -117,6 +117,9 @@ hl_run_start (const HlRecordPlan *plan,
   self->program = program;
   self->folder = g_strdup (folder);
   self->notes.number = number;
+  self->notes.has_launcher
+      = program->kind == HL_PROGRAM_WRAPPER || program->kind == HL_PROGRAM_BUILD_TOOL
+        || (program->kind == HL_PROGRAM_GO && g_str_equal (program->name, "go"));
   if (!profiler->names_command || plan->pid != 0)
     self->notes.command = hl_command_quote ((const char *const *)program->words);
   if ((g_mkdir (folder, 0700) != 0 && !hl_output_refuse (folder, g_strerror (errno), error))

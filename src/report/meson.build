@@ -1,5 +1,6 @@
 report_sources = files(
   'hl-cells.c',
+  'hl-describe-programs.c',
   'hl-describe.c',
   'hl-format.c',
   'hl-function-columns.c',

@@ -33,7 +33,7 @@ class Plans(RecordingTest):
         messages = self.record("--build", "echo remark >&2 && cc -g p.c -o p", "./p")[1]
         self.assertIn("remark", messages)
         self.assertEqual(self.ask("info", "out")["commands"], ["./p"])
-        self.assertEqual((self.directory / "out.files/heatline-build.log").read_text(), "remark\n")
+        self.assertIn("\nremark\n", (self.directory / "out.files/heatline-build.log").read_text())
 
     def test_a_failed_build_records_nothing(self):
         self.write("out", "older")
@@ -58,6 +58,7 @@ class Plans(RecordingTest):
             self.assertEqual({name.split("/")[0] for name in archive.namelist()},
                              {"run-1", "run-2", "run-3"})
         self.assertEqual(self.warnings(), "")
+        self.assertRegex(self.run_cli("diff", "--base", "out", "out"), r"out.* compared with out")
 
     def test_a_time_limit(self):
         self.need_perf()
@@ -76,6 +77,7 @@ class Plans(RecordingTest):
                                                     stdout=subprocess.PIPE))
         self.addCleanup(server.kill)
         server.stdout.readline()
+        os.unlink(self.directory / "p")
         self.record("--pid", str(server.pid), "--duration", "1")
         self.assertIsNone(server.poll())
         self.assertGreater(self.cost("step"), 0)
@@ -83,3 +85,27 @@ class Plans(RecordingTest):
         server.kill()
         server.wait()
         self.assertIn("No process", self.record("--pid", str(server.pid), status=1)[1])
+
+    def test_only_the_own_programs_of_a_build_tool_count_at_first(self):
+        self.need("make")
+        self.need_perf()
+        self.write("in", "a" * 3000)
+        self.write("Makefile", "test: q\n\t./q < in | gzip | wc\nq:\n\tcc -g p.c -o q\n")
+        for profiler in ["perf"]:
+            with self.subTest(profiler):
+                (self.directory / "q").unlink(missing_ok=True)
+                self.assertNotIn("warning", self.record("--with", profiler, "make", "test")[1])
+                programs = {row["name"]: row for row in self.ask("info", "out")["programs"]}
+                self.assertEqual([name for name, row in programs.items() if row["own"]], ["q"])
+                self.assertIn("gzip", programs)
+                own, every, make = (self.ask("functions", *options, "out")["total"] for options in
+                                    ([], ["--program", "all"], ["--program", "make"]))
+                self.assertEqual([own, make], [programs["q"]["total"], programs["make"]["total"]])
+                self.assertGreater(every, own)
+                self.finish(self.start("functions", "--program", "x", "out"), 2)
+
+    def test_a_program_that_is_recorded_itself_keeps_its_helpers(self):
+        self.compile('int main(void) { return system("/bin/true"); }')
+        self.record("./p")
+        info = self.ask("info", "out")
+        self.assertEqual(info["totals"]["Ir"], sum(row["total"] for row in info["programs"]))

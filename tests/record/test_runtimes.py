@@ -63,8 +63,8 @@ exit(5);
 JAVA = """package shop;
 public class App {
   static volatile long sink;
-  static void work() { // as it ran
-    long x = 0; for (int i = 0; i < 60000000; i++) x = (x * 31 + i) % 1009; sink = x;
+  static void work() {
+    long x = 0; for (int i = 0; i < 60000000; i++) x = (x * 31 + i) % 1009; sink = x; // as it ran
   }
   static void in_main() { work(); }
   static void in_thread() { work(); }

@@ -41,6 +41,8 @@ hl_run_notes_format (const HlRunNotes *self)
     g_variant_dict_insert (fields, "signal", "i", self->signal);
   if (self->was_stopped)
     g_variant_dict_insert (fields, "stopped", "b", TRUE);
+  if (self->has_launcher)
+    g_variant_dict_insert (fields, "launcher", "b", TRUE);
   if (self->met_unknown_instruction)
     g_variant_dict_insert (fields, "unknown-instruction", "b", TRUE);
   add_names (fields, "unfinished", self->unfinished);
@@ -69,6 +71,7 @@ parse (const char *line, const char *limit)
   g_variant_lookup (fields, "command", "s", &self->command);
   g_variant_lookup (fields, "signal", "i", &self->signal);
   g_variant_lookup (fields, "stopped", "b", &self->was_stopped);
+  g_variant_lookup (fields, "launcher", "b", &self->has_launcher);
   g_variant_lookup (fields, "unknown-instruction", "b", &self->met_unknown_instruction);
   g_variant_lookup (fields, "unfinished", "^as", &self->unfinished);
   g_variant_lookup (fields, "lost", "^as", &self->lost);
@@ -204,6 +207,8 @@ hl_run_notes_warn (const HlRunNotes *self, const char *name, HlBuilder *builder)
 void
 hl_run_notes_mark_parts (const HlRunNotes *self, HlBuilder *builder, guint32 first_part)
 {
+  if (self->has_launcher)
+    hl_builder_add_features (builder, HL_HAS_LAUNCHER);
   for (guint32 i = first_part; i < hl_builder_get_n_parts (builder); i++)
     {
       HlPart *part = hl_builder_get_part (builder, i);

@@ -13,6 +13,7 @@ typedef struct
   int exit_status; /* as a shell gives it */
   int signal;      /* that ended the program; else 0 */
   gboolean was_stopped;
+  gboolean has_launcher;            /* see HL_HAS_LAUNCHER */
   gboolean met_unknown_instruction; /* which Valgrind cannot run */
   char **unfinished;                /* processes that ran on after the recording; may be NULL */
   char **lost;                      /* those that ended without all their costs; may be NULL */

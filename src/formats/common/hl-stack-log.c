@@ -203,16 +203,29 @@ hl_stack_log_add_thread (HlStackLog *self, const char *name, const char *id)
   return index;
 }
 
+/* Good until the next one is added. */
+static HlThread *
+get_described (HlStackLog *self, guint32 thread)
+{
+  Thread *known = &g_array_index (self->threads, Thread, thread);
+
+  return known->index != HL_NONE ? hl_builder_get_thread (self->builder, known->index)
+                                 : &known->thread;
+}
+
+void
+hl_stack_log_set_executable (HlStackLog *self, guint32 thread, const char *path)
+{
+  get_described (self, thread)->executable = hl_builder_keep (self->builder, path, -1);
+}
+
 void
 hl_stack_log_describe_thread (HlStackLog *self,
                               guint32 thread,
                               const char *process,
                               gboolean is_idle)
 {
-  Thread *known = &g_array_index (self->threads, Thread, thread);
-  HlThread *described = known->index != HL_NONE
-                            ? hl_builder_get_thread (self->builder, known->index)
-                            : &known->thread;
+  HlThread *described = get_described (self, thread);
 
   described->process = process != NULL ? hl_builder_keep (self->builder, process, -1) : NULL;
   described->is_idle = is_idle;

@@ -34,6 +34,7 @@ void hl_stack_log_describe_thread (HlStackLog *self,
                                    guint32 thread,
                                    const char *process,
                                    gboolean is_idle);
+void hl_stack_log_set_executable (HlStackLog *self, guint32 thread, const char *path);
 /* The frame of a function without a name, in OBJECT or HL_NONE. */
 guint32 hl_stack_log_add_unknown (HlStackLog *self, guint32 caller, guint32 object);
 

@@ -83,10 +83,14 @@ get_thread (const Build *self, guint32 index)
 {
   const HlPerfTask *task = g_ptr_array_index (hl_perf_tasks_list (self->recording->tasks), index);
 
-  if (self->threads[index] == HL_NONE && (task->tid != HL_NONE || task->name != NULL))
-    self->threads[index]
-        = hl_perf_labels_find_thread (self->labels, task->name ?: "", strlen (task->name ?: ""),
-                                      TRUE, (gint32)task->tid, (gint32)task->pid);
+  if (self->threads[index] != HL_NONE || (task->tid == HL_NONE && task->name == NULL))
+    return self->threads[index];
+  self->threads[index]
+      = hl_perf_labels_find_thread (self->labels, task->name ?: "", strlen (task->name ?: ""), TRUE,
+                                    (gint32)task->tid, (gint32)task->pid);
+  if (hl_perf_task_get_executable (task) != NULL)
+    hl_stack_log_set_executable (self->log, self->threads[index],
+                                 hl_perf_task_get_executable (task));
   return self->threads[index];
 }
 

@@ -1,5 +1,7 @@
 #include "formats/perf/hl-perf-tasks.h"
 
+#include "profile/hl-programs.h"
+
 #define MISC_MODE 7
 #define MODE_KERNEL 1
 #define MODE_USER 2
@@ -280,4 +282,17 @@ hl_perf_tasks_map_bpf (HlPerfTasks *self, const HlPerfRecord *record)
     insert (self->kernel,
             (HlPerfMapping){ start, end, 0,
                              hl_perf_objects_add_bpf (self->objects, name, start, end) });
+}
+
+const char *
+hl_perf_task_get_executable (const HlPerfTask *self)
+{
+  for (guint i = 0; i < self->process->mappings->len; i++)
+    {
+      const HlPerfObject *object = g_array_index (self->process->mappings, HlPerfMapping, i).object;
+
+      if (object->kind == HL_PERF_BINARY && hl_programs_is_executable (object->name))
+        return object->name;
+    }
+  return NULL;
 }

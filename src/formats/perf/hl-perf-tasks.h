@@ -46,6 +46,8 @@ HlPerfTask *hl_perf_tasks_find (HlPerfTasks *self, guint32 pid, guint32 tid);
 const GPtrArray *hl_perf_tasks_list (const HlPerfTasks *self);
 /* The name of the first program that was started; NULL if none was. */
 const char *hl_perf_tasks_get_first_program (const HlPerfTasks *self);
+/* The file of its program; NULL if unknown. */
+const char *hl_perf_task_get_executable (const HlPerfTask *self);
 /* NULL if none holds ADDRESS. TASK is NULL for the kernel. */
 const HlPerfMapping *
 hl_perf_tasks_find_mapping (const HlPerfTasks *self, const HlPerfTask *task, guint64 address);

@@ -8,11 +8,14 @@
 #include "base/hl-plain-text.h"
 #include "ui/widgets/hl-wrap-box.h"
 #include "base/hl-text.h"
+#include "profile/hl-programs.h"
+#include "report/hl-describe-programs.h"
 
 /* More hidden names than this share one chip. */
 #define MAX_NAME_CHIPS 3
 /* An event with a longer long name goes by its short one. */
 #define MAX_EVENT_NAME 16
+#define MAX_PROGRAM_ITEMS 60
 
 struct _HlFilterBar
 {
@@ -118,6 +121,46 @@ add_transform_chips (HlFilterBar *self, const HlTransforms *transforms)
 }
 
 static void
+append_program (GMenu *menu, const char *text, const char *target)
+{
+  g_autofree char *label = hl_plain_menu_label (text);
+  g_autoptr (GMenuItem) item = g_menu_item_new (label, NULL);
+
+  g_menu_item_set_action_and_target (item, "win.program", "s", target);
+  g_menu_append_item (menu, item);
+}
+
+static void
+add_program_menu (HlFilterBar *self, const HlProfile *profile, const HlFilter *filter)
+{
+  g_autoptr (GMenu) menu = g_menu_new ();
+  g_autoptr (GMenu) own = g_menu_new ();
+  g_autoptr (GMenu) others = g_menu_new ();
+  g_autofree char *kept = hl_describe_programs (profile, filter);
+  g_autofree char *line = hl_plain_line (kept ?: _ ("all programs"));
+  GtkWidget *label, *button;
+
+  if (profile->n_programs < 2 && kept == NULL)
+    return;
+  if (hl_programs_has_tools (profile))
+    append_program (menu, _ ("Your Own Programs"), "");
+  append_program (menu, _ ("All Programs"), hl_programs_has_tools (profile) ? HL_ALL_PROGRAMS : "");
+  for (guint32 i = 0; i < MIN (profile->n_programs, MAX_PROGRAM_ITEMS); i++)
+    append_program (profile->programs[i].is_own ? own : others, profile->programs[i].name,
+                    profile->programs[i].name);
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (own));
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (others));
+
+  label = g_object_new (GTK_TYPE_LABEL, "label", line, "ellipsize", PANGO_ELLIPSIZE_END,
+                        "max-width-chars", 32, NULL);
+  button = g_object_new (GTK_TYPE_MENU_BUTTON, "child", label, "always-show-arrow", TRUE,
+                         "menu-model", menu, "valign", GTK_ALIGN_CENTER, "tooltip-text",
+                         _ ("The Programs That Ran"), NULL);
+  gtk_widget_add_css_class (gtk_widget_get_first_child (button), "filter-chip");
+  gtk_widget_set_parent (button, self->box);
+}
+
+static void
 show_chips (HlFilterBar *self, const HlProjection *projection)
 {
   const HlProfile *profile = projection->profile;
@@ -126,6 +169,7 @@ show_chips (HlFilterBar *self, const HlProjection *projection)
 
   while ((chip = gtk_widget_get_next_sibling (self->comparison)) != NULL)
     gtk_widget_unparent (chip);
+  add_program_menu (self, profile, filter);
   add_chip (self, hl_describe_threads (profile, filter), "win.clear-threads", NULL);
   add_chip (self, hl_describe_parts (profile, filter), "win.clear-parts", NULL);
   add_chip (self, hl_describe_time_range (profile, filter), "win.clear-time", NULL);

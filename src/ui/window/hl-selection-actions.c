@@ -81,6 +81,10 @@ on_change_filter (GSimpleAction *action, GVariant *parameter, gpointer selection
   hl_filter_copy (&filter, &hl_selection_get_view_options (selection)->filter);
   if (g_str_equal (name, "skip-idle"))
     filter.skip_idle = !filter.skip_idle;
+  if (g_str_equal (name, "program") && *g_variant_get_string (parameter, NULL) != '\0')
+    filter.program = g_intern_string (g_variant_get_string (parameter, NULL));
+  else if (all || g_str_equal (name, "program"))
+    filter.program = NULL;
   if (all || g_str_equal (name, "clear-threads"))
     g_clear_pointer (&filter.threads, g_array_unref);
   if (all || g_str_equal (name, "clear-parts"))
@@ -163,6 +167,7 @@ static const GActionEntry entries[] = {
   { "growth", on_growth, "d" },
   { "use-as-baseline", on_use_as_baseline },
   { "skip-idle", on_change_filter, NULL, "true" },
+  { "program", on_change_filter, "s", "''" },
   { "clear-threads", on_change_filter },
   { "clear-parts", on_change_filter },
   { "clear-time", on_change_filter },
@@ -208,6 +213,7 @@ static gboolean
 is_narrowed (const HlViewOptions *view_options)
 {
   return keeps_a_part (&view_options->filter) || view_options->transforms.merge_contexts
+         || view_options->filter.program != NULL
          || view_options->transforms.inlined != HL_INLINED_OWN
          || hl_transforms_hides_any (&view_options->transforms)
          || hl_transforms_needs_stacks (&view_options->transforms);
@@ -265,6 +271,7 @@ follow_selection (HlSelection *selection, GActionMap *actions)
              g_variant_new_string (function != NULL ? function->name : ""));
   set_state (actions, "normalize", g_variant_new_boolean (view_options->normalize));
   set_state (actions, "skip-idle", g_variant_new_boolean (view_options->filter.skip_idle));
+  set_state (actions, "program", g_variant_new_string (view_options->filter.program ?: ""));
   set_state (actions, "merge-contexts",
              g_variant_new_boolean (view_options->transforms.merge_contexts));
   set_state (actions, "show-inlined",
