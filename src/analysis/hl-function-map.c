@@ -140,20 +140,31 @@ list_members (HlFunctionMap *self, const HlProfile *profile)
 static void
 find_hosts (HlFunctionMap *self, const HlProfile *profile, HlInlined inlined)
 {
-  gboolean asks = inlined == HL_INLINED_OWN && hl_profile_has (profile, HL_HAS_INLINED_FRAMES);
+  gboolean folds_inlined
+      = inlined == HL_INLINED_OWN && hl_profile_has (profile, HL_HAS_INLINED_FRAMES);
+  /* What a vector allocates costs the line that grows it, whether that code was inlined or not. */
+  gboolean folds_containers
+      = inlined == HL_INLINED_OWN && hl_profile_has (profile, HL_HAS_ALLOCATIONS);
   g_autofree guint8 *is_system = g_new0 (guint8, (gsize)profile->n_functions + 1);
+  g_autofree guint8 *is_container = g_new0 (guint8, (gsize)profile->n_functions + 1);
 
-  for (guint32 i = 0; i < profile->n_functions && asks; i++)
-    is_system[i]
-        = (guint8)hl_function_is_system (&self->shown->functions[hl_function_map_get (self, i)]);
+  for (guint32 i = 0; i < profile->n_functions && (folds_inlined || folds_containers); i++)
+    {
+      const HlFunction *function = &self->shown->functions[hl_function_map_get (self, i)];
+
+      is_system[i] = (guint8)hl_function_is_system (function);
+      is_container[i] = folds_containers && hl_function_is_container_code (function);
+    }
 
   self->hosts = g_new0 (guint32, profile->n_frames);
   self->places = g_new0 (guint32, profile->n_frames);
   for (guint32 i = 0; i < profile->n_frames; i++)
     {
       const HlFrame *frame = &profile->frames[i];
-      gboolean is_folded = frame->is_inlined && frame->caller != HL_NONE
-                           && (inlined == HL_INLINED_NONE || is_system[frame->function]);
+      gboolean is_folded = frame->caller != HL_NONE
+                           && (is_container[frame->function]
+                               || (frame->is_inlined
+                                   && (inlined == HL_INLINED_NONE || is_system[frame->function])));
 
       self->hosts[i] = is_folded ? self->hosts[frame->caller] : i;
       self->places[i] = inlined == HL_INLINED_NONE ? i : self->hosts[i];

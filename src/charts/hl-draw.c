@@ -254,11 +254,11 @@ hl_draw_choose_ellipsis (const char *name)
 }
 
 char *
-hl_draw_fit_name (PangoLayout *layout, const char *name, double width)
+hl_draw_fit_name (PangoLayout *layout, const char *name, double width, HlNameLoss loss)
 {
   GString *text = g_string_new (name);
 
-  while (hl_draw_measure_text (layout, text->str) > width && hl_name_step_down (text))
+  while (hl_draw_measure_text (layout, text->str) > width && hl_name_step_down (text, loss))
     ;
   return g_string_free (text, FALSE);
 }

@@ -5,6 +5,7 @@
 #include <pango/pangocairo.h>
 
 #include "charts/hl-palette.h"
+#include "profile/hl-name-steps.h"
 #include "charts/hl-svg.h"
 
 /* The font of charts that no window styles. */
@@ -65,4 +66,4 @@ void hl_legend_paint_within (const HlLegend *self,
 /* Where to cut a name that does not fit: in its namespaces, or in the callers appended to it. */
 PangoEllipsizeMode hl_draw_choose_ellipsis (const char *name);
 /* NAME, shortened by its structure until it fits in WIDTH, or no further. */
-char *hl_draw_fit_name (PangoLayout *layout, const char *name, double width);
+char *hl_draw_fit_name (PangoLayout *layout, const char *name, double width, HlNameLoss loss);

@@ -55,7 +55,7 @@ drop_callers (GString *name)
     g_string_append (g_string_truncate (name, end), "'…");
 }
 
-/* Drops what tells least: callers, parameters, an address's zeros and a script's folders. */
+/* Drops what tells least: callers, parameters, an address's zeros and folders. */
 static void
 abbreviate (GString *name)
 {
@@ -73,7 +73,11 @@ abbreviate (GString *name)
 
   first_slash = strchr (name->str, '/');
   last_slash = strrchr (name->str, '/');
-  if (first_slash != last_slash)
+  /* A path that starts with a host is that of a Go package. */
+  if (first_slash != NULL && strcspn (name->str, ".") < strcspn (name->str, "/:")
+      && strchr (name->str, '[') == NULL)
+    g_string_erase (name, 0, last_slash + 1 - name->str);
+  else if (first_slash != last_slash)
     {
       gssize at = first_slash - name->str;
 
@@ -122,7 +126,8 @@ hl_label_style_get_name (const HlLabelStyle *self,
       return g_strdup (name->str);
     }
 
-  return self->short_names ? hl_draw_fit_name (layout, name->str, width) : g_strdup (name->str);
+  return self->short_names ? hl_draw_fit_name (layout, name->str, width, HL_NAME_CUT_CLASS)
+                           : g_strdup (name->str);
 }
 
 HlColor

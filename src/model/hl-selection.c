@@ -672,6 +672,12 @@ hl_selection_get_function (HlSelection *self)
   return self->function;
 }
 
+gboolean
+hl_selection_is_chosen (HlSelection *self)
+{
+  return self->is_chosen;
+}
+
 void
 hl_selection_select (HlSelection *self, guint32 function)
 {

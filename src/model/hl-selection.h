@@ -60,6 +60,8 @@ void hl_selection_swap_baseline (HlSelection *self);
 /* The selected function is highlighted, and its source and callers are shown. It starts as the
  * own one that causes most cost, and is HL_NONE only when the profile is empty. */
 guint32 hl_selection_get_function (HlSelection *self);
+/* Whether the user has selected any yet. */
+gboolean hl_selection_is_chosen (HlSelection *self);
 void hl_selection_select (HlSelection *self, guint32 function);
 /* The function that views centre on: the one last activated, or HL_NONE for the whole program.
  * Activating a function selects it too. */

@@ -51,6 +51,9 @@ skip_scope (const char *at)
       depth -= depth > 0;
     else if (depth == 0 && at > start && at[0] == ':' && at[1] == ':')
       return at + 2;
+    else if (depth == 0 && at > start && g_str_has_prefix (at, "…")
+             && strchr (":-/", at[strlen ("…")]) == NULL)
+      return at + strlen ("…");
     else if (depth == 0 && at > start && at[0] == '-' && at[1] == '>')
       return at + 2;
     else if (depth == 0 && at > start
@@ -131,19 +134,21 @@ is_common_method (const char *name)
 
 /* Cuts off a quarter of the class, and at last all of it. */
 static gboolean
-shorten_class (GString *name)
+shorten_class (GString *name, HlNameLoss loss)
 {
   gsize class_start, own_start, end;
   const char *cut;
   glong length;
 
   find_class (name->str, &class_start, &own_start);
-  if (own_start == 0)
+  if (own_start == 0 || loss == HL_NAME_KEEP_CLASS)
     return FALSE;
-  end = own_start - (strchr (":>", name->str[own_start - 1]) != NULL ? 2 : 1);
+  /* The ellipsis stands for a dot too. */
+  end = own_start
+        - (strchr (":>", name->str[own_start - 1]) != NULL ? 2 : name->str[own_start - 1] == '/');
   length = g_utf8_strlen (name->str, (gssize)end);
   if (length <= SHORTEST_CLASS + 1)
-    return !is_common_method (name->str + own_start)
+    return loss == HL_NAME_DROP_CLASS && !is_common_method (name->str + own_start)
            && g_string_erase (name, 0, (gssize)own_start) != NULL;
   cut = g_utf8_offset_to_pointer (name->str, MAX (length * 3 / 4 - 1, SHORTEST_CLASS));
   class_start = cut - name->str;
@@ -170,7 +175,7 @@ drop_empty_parameters (GString *name)
 }
 
 gboolean
-hl_name_step_down (GString *name)
+hl_name_step_down (GString *name, HlNameLoss loss)
 {
   return name->len <= LONGEST_NAME
          && (g_string_replace (name, ") const", ")", 0) > 0 || drop_clone (name)
@@ -178,24 +183,29 @@ hl_name_step_down (GString *name)
              || g_string_replace (name, "(…)", "", 0) > 0 || drop_empty_parameters (name)
              || g_string_replace (name, "<…>", "", 0) > 0
              || g_string_replace (name, "}::operator()", "}", 0) > 0 || unwrap_class (name)
-             || shorten_class (name));
+             || shorten_class (name, loss));
+}
+
+static GString *
+step_down_to (const char *name, glong length, HlNameLoss loss)
+{
+  GString *text = g_string_new (name);
+
+  while (g_utf8_strlen (text->str, -1) > length && hl_name_step_down (text, loss))
+    ;
+  return text;
 }
 
 char *
 hl_name_step_down_to (const char *name, glong length)
 {
-  GString *text = g_string_new (name);
-
-  while (g_utf8_strlen (text->str, -1) > length && hl_name_step_down (text))
-    ;
-  return g_string_free (text, FALSE);
+  return g_string_free (step_down_to (name, length, HL_NAME_KEEP_CLASS), FALSE);
 }
 
 char *
 hl_name_limit (const char *name, glong length)
 {
-  g_autofree char *stepped = hl_name_step_down_to (name, length);
-  GString *text = g_string_new (stepped);
+  GString *text = step_down_to (name, length, HL_NAME_DROP_CLASS);
 
   if (g_utf8_strlen (text->str, -1) > length)
     {

@@ -4,11 +4,18 @@
 
 #include <glib.h>
 
-/* Makes a function's NAME shorter by the whole piece that tells least: a qualifier, the modules in
- * "<a::T as b::Trait>", the package, the brackets, and at last the end of the class. FALSE if none
- * is left. */
-gboolean hl_name_step_down (GString *name);
-/* As many steps as it takes to reach LENGTH characters, or as there are. */
+/* How far to go. */
+typedef enum
+{
+  HL_NAME_KEEP_CLASS,
+  HL_NAME_CUT_CLASS,
+  HL_NAME_DROP_CLASS, /* unless the name would say nothing, as "run" does */
+} HlNameLoss;
+
+/* Makes a function's NAME shorter by the piece that tells least: a qualifier, the modules in
+ * "<a::T as b::Trait>", the package, the brackets, and at last the class. FALSE if none is left. */
+gboolean hl_name_step_down (GString *name, HlNameLoss loss);
+/* As many steps as it takes to reach LENGTH characters, or as keep the class. */
 char *hl_name_step_down_to (const char *name, glong length);
-/* Likewise, but a single word that is longer is cut. */
+/* Never more than LENGTH. */
 char *hl_name_limit (const char *name, glong length);

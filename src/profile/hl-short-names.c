@@ -213,12 +213,13 @@ tell_apart (HlShortNames *self, GArray *group)
       guint count = GPOINTER_TO_UINT (g_hash_table_lookup (counts, name))
                     + (i == 0 || compare_names (&twins[i - 1], &twins[i]) != 0);
       g_autofree char *decorated = count > 1 ? elide_only (function, twins[i].pieces) : NULL;
-      GString *text = g_string_new (decorated ?: name);
+      gboolean has_path = count > 1 && strchr (decorated, '/') != NULL && function->home != NULL;
+      GString *text = g_string_new (count > 1 && !has_path ? decorated : name);
 
       /* A compiler's copy keeps what it adds to the name, where the original is there too. */
       if (count > 1 && g_str_equal (decorated, name))
         g_string_append_printf (text, " #%u", count);
-      if (needs_file (twins, group->len, i))
+      if (needs_file (twins, group->len, i) || (has_path && !g_str_equal (decorated, name)))
         g_string_append_printf (text, " (%s)", shorten_path (self, function->home));
       g_hash_table_insert (counts, name, GUINT_TO_POINTER (count));
       self->names->pdata[twins[i].key] = g_string_free (text, FALSE);

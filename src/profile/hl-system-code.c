@@ -199,6 +199,17 @@ hl_function_is_system (const HlFunction *function)
                  && hl_function_has_reserved_name (function)));
 }
 
+gboolean
+hl_function_is_container_code (const HlFunction *function)
+{
+  return hl_function_is_system (function)
+         && ((strstr (function->name, "::") != NULL && hl_function_has_reserved_name (function))
+             || (function->home != NULL
+                 && (strstr (function->home, "include/c++/") != NULL
+                     || hl_strv_has_prefix_of (HL_STRV ("/rustc/", "/rust/deps/", "library/"),
+                                               function->home))));
+}
+
 HlOrigin
 hl_function_get_origin (const HlFunction *function)
 {

@@ -20,6 +20,9 @@ gboolean hl_file_is_system (const char *file);
 
 /* Whether only a standard library may define a function of this name. */
 gboolean hl_function_has_reserved_name (const HlFunction *function);
+/* Whether it is of the standard library of C++ or Rust, whose containers allocate for their users.
+ */
+gboolean hl_function_is_container_code (const HlFunction *function);
 /* Whether such a function only calls what it was given. With that inlined, it is all but the same
  * code. */
 gboolean hl_function_is_invoker (const HlFunction *function);

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/compare/hl-comparison.h"
+#include "report/hl-describe-programs.h"
 #include "report/hl-format.h"
 #include "base/hl-text.h"
 #include "base/hl-locale.h"
@@ -51,6 +52,9 @@ hl_describe_total (const HlProjection *projection)
   g_autofree char *whole = describe_whole (projection);
   g_autofree char *older = NULL;
 
+  if (hl_filter_has_time_range (&projection->view_options.filter)
+      && hl_profile_is_timeless (projection->profile, projection->event))
+    return g_strdup (_ ("Known only for the whole run, not for a range of time"));
   if (hl_profile_has_caveat (projection->profile, HL_CAVEAT_ONLY_CHANGES))
     /* Translators: "100 % = 9,000 instructions", of a file that holds only differences. */
     return g_strdup_printf (_ ("%s, the sum of all increases"), whole);
@@ -245,6 +249,7 @@ hl_describe_projection (const HlProjection *projection)
   append_piece (text, " · ", hl_describe_threads (profile, filter));
   append_piece (text, " · ", hl_describe_parts (profile, filter));
   append_piece (text, " · ", hl_describe_time_range (profile, filter));
+  append_piece (text, " · ", hl_describe_programs (profile, filter));
   append_piece (text, " · ", hl_describe_idle (profile, filter));
   append_piece (text, " · ", hl_describe_transforms (&projection->view_options.transforms));
   append_piece (text, " · ", hl_describe_total (projection));

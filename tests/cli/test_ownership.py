@@ -83,3 +83,12 @@ class Ownership(CliTest):
                               "\t10 work+0x0 (/app)\n  /src/a.c:3\n\n")
         for options, line in [((), 9), (("--library", "lib"), 3)]:
             self.assertEqual(self.ask("lines", *options, "profile")["lines"][0]["line"], line)
+
+    def test_people_see_labels_and_scripts_names(self):
+        self.write("profile", "app 1 1.0: 5 cpu-clock:pppH:\n\t10 f+0x0 (/app)\n\n"
+                              "app 1 2.0: 7 cycles:u:\n\t10 f+0x0 (/app)\n\n"
+                              "app 1 3.0: 9 cycles:k:\n\t10 f+0x0 (/app)\n\n")
+        for event, label in [("cpu-clock:pppH", "· CPU time ·"), ("cycles:u", "· Cycles ·"),
+                             ("cycles:k", "· Cycles (kernel) ·")]:
+            self.assertIn(label, self.run_cli("functions", "--event", event, "profile"))
+            self.assertEqual(self.ask("functions", "--event", event, "profile")["event"], event)

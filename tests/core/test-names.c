@@ -67,7 +67,7 @@ test_steps_keep_the_class (void)
   } cases[] = {
     { "java.util.zip.ZipFile.getEntry(…)", 30, "ZipFile.getEntry(…)" },
     { "java.util.zip.ZipFile.<init>(…)", 14, "ZipFile.<init>" },
-    { "java.util.concurrent.FutureTask.run()", 10, "FutureT….run" },
+    { "java.util.concurrent.FutureTask.run()", 12, "FutureT…run" },
     { "<core::hash::Sip as core::hash::Hasher>::write", 12, "Sip::write" },
     { "example.com/m/parser.(*Parser).next", 12, "Parser.next" },
     { "Twig\\Node\\Module->compile", 18, "Module->compile" },
@@ -77,7 +77,7 @@ test_steps_keep_the_class (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
-      g_autofree char *stepped = hl_name_step_down_to (cases[i].name, cases[i].length);
+      g_autofree char *stepped = hl_name_limit (cases[i].name, cases[i].length);
 
       g_assert_cmpstr (stepped, ==, cases[i].stepped);
     }

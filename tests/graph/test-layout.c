@@ -273,12 +273,13 @@ test_labels (void)
     { "parse'2'main'_start", "parse'2'…" },
     { "org.example.deep.inside.of.a.package.Scanner.next", "Scanner.next" },
     { "a::very::long::nest::of::namespaces::Table::find", "Table::find" },
-    { "a_function_with_a_long_name.part.0", "a_function_with_a_long_name.part.0" },
+    { "a_function_with_a_long_name.part.0", "a_function_with_a_long_name" },
     { "0x0000000000401a'0x0000000000402b", "0x401a'…" },
     { "Less::operator()(int, int) const", "Less::operator()" },
-    { "require::/srv/www/lib/Mail.php", "Mail.php" },
-    { "<a::b::Text as core::fmt::Write>::write_str", "write_str" },
-    { "words::count::{{closure}}", "count::{{closure}}" },
+    { "require::/srv/www/lib/Mail.php", "lib/Mail.php" },
+    { "<a::b::Text as core::fmt::Write>::write_str", "Text::write_str" },
+    { "words::count::{{closure}}", "words::count::{{closure}}" },
+    { "example.com/m/ast.walk", "ast.walk" },
     { "a\tb", "a\\tb" },
   };
   HlLabelStyle style = { NULL, TRUE, TRUE };

@@ -1,3 +1,4 @@
+#include "analysis/heat/hl-heat-columns.h"
 #include "analysis/heat/hl-heat-grid.h"
 #include "analysis/timeline/hl-timeline.h"
 #include "support/hl-test.h"
@@ -166,6 +167,54 @@ test_dumps (void)
   g_assert_cmpuint (dumps.n_dumps, ==, 2);
 }
 
+static HlHeatTable *
+make_default_table (const char *text, HlHeatBy by)
+{
+  g_autoptr (HlProfile) profile = hl_test_read_text (text);
+  HlViewOptions options = { profile->main_event, HL_FILTER_INIT };
+  g_autoptr (HlProjection) projection = hl_projection_new (profile, NULL, &options, NULL, NULL);
+
+  return hl_heat_table_new (
+      projection, &(HlHeatQuery){ by, hl_heat_choose_columns (projection), HL_NONE }, NULL);
+}
+
+static void
+test_one_thread_by_time (void)
+{
+  for (HlHeatBy by = HL_HEAT_BY_FUNCTION; by <= HL_HEAT_BY_LINE; by++)
+    {
+      g_autoptr (HlHeatTable) table
+          = make_default_table ("app 1 1.0: 5 cycles:\n\t10 f+0x0 (/app)\n  a.c:1\n\n"
+                                "app 1 1.5: 7 cycles:\n\t10 f+0x0 (/app)\n  a.c:1\n\n"
+                                "app 1 4.2: 9 cycles:\n\t20 g+0x0 (/app)\n  a.c:5\n\n",
+                                by);
+
+      g_assert_cmpuint (table->n_columns, ==, 7);
+      g_assert_cmpuint (table->columns[0].total.cost, ==, 5);
+      g_assert_cmpuint (table->columns[1].total.cost, ==, 7);
+      g_assert_cmpuint (table->columns[6].total.cost, ==, 9);
+      g_assert_cmpuint (table->total.cost, ==, 21);
+    }
+}
+
+static void
+test_one_thread_by_event (void)
+{
+  for (HlHeatBy by = HL_HEAT_BY_FUNCTION; by <= HL_HEAT_BY_LINE; by += HL_HEAT_BY_LINE)
+    {
+      g_autoptr (HlHeatTable) table
+          = make_default_table ("events: Ir Dr Dw\nfl=a.c\nfn=f\n1 900 1\nfn=g\n2 100 3\n", by);
+      g_autoptr (HlHeatGrid) grid = hl_heat_grid_new (table, &(HlHeatArrangement){ 0 }, NULL);
+      HlHeatValue reads = hl_heat_table_get_cell (table, grid->rows[1], 1);
+
+      g_assert_cmpuint (table->n_columns, ==, 2);
+      g_assert_cmpuint (table->total.cost, ==, 1000);
+      g_assert_cmpuint (hl_heat_grid_get_row_total (grid, 1).cost, ==, 100);
+      g_assert_cmpuint (reads.cost, ==, 3);
+      g_assert_cmpfloat (hl_heat_grid_weigh_cell (grid, reads, 1), ==, 750);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -176,6 +225,8 @@ main (int argc, char **argv)
   g_test_add_func ("/heat/table/comparing", test_comparing);
   g_test_add_func ("/heat/table/same-shows-no-change", test_same_shows_no_change);
   g_test_add_func ("/heat/table/ranges", test_ranges);
+  g_test_add_func ("/heat/table/one-thread-by-time", test_one_thread_by_time);
+  g_test_add_func ("/heat/table/one-thread-by-event", test_one_thread_by_event);
   g_test_add_func ("/heat/table/dumps", test_dumps);
   return g_test_run ();
 }

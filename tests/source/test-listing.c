@@ -126,6 +126,21 @@ test_costs_of_whole_functions (void)
   g_assert_false (has_notice (by_line, "on one line"));
 }
 
+static void
+test_opens_where_it_causes_most (void)
+{
+  g_autoptr (HlProfile) profile
+      = hl_test_read_text ("events: Ir\nfl=a.c\nfn=main\n1 1\ncfn=work\ncalls=1 9\n2 60\n"
+                           "cob=/usr/lib/libc.so.6\ncfn=copy\ncalls=1 1\n3 39\n"
+                           "fn=work\n9 60\nob=/usr/lib/libc.so.6\nfn=copy\n1 39\n");
+  g_autoptr (HlProjection) projection
+      = hl_projection_new (profile, NULL, &(HlViewOptions)HL_VIEW_OPTIONS_INIT, NULL, NULL);
+  HlListingOptions options = { hl_test_find_function (projection, "main"), .extra_event = HL_NONE };
+  g_autoptr (HlListing) listing = hl_listing_new (projection, &options, NULL, NULL);
+
+  g_assert_cmpuint (hl_listing_get_row (listing, listing->hottest_row)->place.line, ==, 3);
+}
+
 /* Whatever a branch's words are cut to, a share comes with the place that it is about. */
 static void
 test_shares_name_their_target (void)
@@ -311,5 +326,6 @@ main (int argc, char **argv)
   g_test_add_func ("/listing/highlighting", test_highlighting_far_into_a_file);
   g_test_add_func ("/listing/any-width", test_branches_show_at_any_width);
   g_test_add_func ("/listing/lambda", test_lambda_opens_at_its_own_cost);
+  g_test_add_func ("/source/listing/opens-where-it-causes-most", test_opens_where_it_causes_most);
   return g_test_run ();
 }

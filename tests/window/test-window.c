@@ -45,6 +45,8 @@ tear_down (Fixture *self, gconstpointer text)
 
   g_settings_reset (hl_session_get_settings (self->session), "percent");
   g_settings_reset (hl_session_get_settings (self->session), "derived-events");
+  g_settings_reset (hl_session_get_settings (self->session), "own-code");
+  g_settings_reset (hl_session_get_settings (self->session), "library-code");
   g_object_add_weak_pointer (G_OBJECT (window), (gpointer *)&window);
   g_object_add_weak_pointer (G_OBJECT (self->selection), (gpointer *)&self->selection);
   gtk_window_destroy (GTK_WINDOW (window));
@@ -197,6 +199,23 @@ test_chips (Fixture *self, gconstpointer text)
       g_signal_emit_by_name (hl_test_find_widget (bar, GTK_TYPE_BUTTON, 2), "clicked");
       hl_test_settle ();
     }
+  assert_column (self, LIST, HL_ORDER_NAME, "work|copy|main");
+}
+
+static void
+test_marking_code (Fixture *self, gconstpointer text)
+{
+  hl_test_activate (self->window, "percent", NULL);
+  hl_test_activate (self->window, "select-function", "'copy'");
+  hl_test_activate (self->window, "mark-object", "'own'");
+  hl_test_activate (self->window, "select-function", "'work'");
+  hl_test_activate (self->window, "mark-function", "'library'");
+  hl_test_activate (self->window, "hide-system", NULL);
+  hl_test_activate (self->window, "clear-filters", NULL);
+  hl_test_activate (self->window, "hide-system", NULL);
+  assert_column (self, LIST, HL_ORDER_NAME, "main|copy");
+  assert_column (self, LIST, HL_ORDER_SELF, "70|30");
+  hl_test_activate (self->window, "mark-code", "('own', 'work in a.c')");
   assert_column (self, LIST, HL_ORDER_NAME, "work|copy|main");
 }
 
@@ -644,6 +663,7 @@ main (int argc, char **argv)
             "# callgrind format\ncmd: <u>&\ndesc: <: &\nevents: <I>\nob=<o>&\nfl=$(x)\n"
             "fn=<b>&\"\n1 9\ncfn=%s%n\ncalls=1 1\n1 8\nfn=%s%n\n1 8\nfn=a\tb\n1 7\nfn=x\xff\n1 6\n",
             test_hostile_names);
+  add_test ("/window/marking-code", CALLS, test_marking_code);
   add_test ("/window/long-list", CALLS, test_long_list);
   add_test ("/window/keyboard", CALLS, test_keyboard);
   add_test ("/window/finding",

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/hl-types.h"
+#include "profile/hl-event.h"
 #include "profile/hl-packing.h"
 
 #define HL_HEAT_OTHER "<other>"
@@ -27,9 +28,13 @@ typedef struct
 
 typedef struct
 {
-  char *name;          /* of a thread or process; NULL for a part, and without threads */
+  char *name;          /* of a thread or process; NULL for other columns, and without threads */
   const char *process; /* of a thread, if the profile names it */
   guint32 part;        /* of a part's column; otherwise HL_NONE */
+  guint64 from;        /* of a slice of time; otherwise both are 0 */
+  guint64 to;
+  const HlEvent *event; /* of an event's column, whose costs add to no row's total; else NULL */
+  HlCost whole;         /* that event's 100 % */
   HlHeatValue total;
   GArray *threads; /* guint32: what the column is made of, in the projection's profile */
   GArray *parts;

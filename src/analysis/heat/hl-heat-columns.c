@@ -2,9 +2,13 @@
 
 #include <string.h>
 
+#include "analysis/heat/hl-dumps.h"
 #include "analysis/hl-thread-match.h"
 #include "base/hl-index-table.h"
 #include "base/hl-text.h"
+
+#define MOST_SLICES 10
+#define MOST_EVENTS 32
 
 typedef struct
 {
@@ -54,6 +58,21 @@ name_process (const HlPart *part)
 }
 
 static HlHeatDraft *
+add_draft (GPtrArray *drafts, HlHeatColumn column)
+{
+  HlHeatDraft *draft = g_new0 (HlHeatDraft, 1);
+
+  draft->column = column;
+  draft->column.threads = new_indexes ();
+  draft->column.parts = new_indexes ();
+  draft->sources[0] = new_indexes ();
+  draft->sources[1] = new_indexes ();
+  draft->cells = g_byte_array_new ();
+  g_ptr_array_add (drafts, draft);
+  return draft;
+}
+
+static HlHeatDraft *
 find_draft (Plan *plan, const HlProfile *profile, guint32 part, guint32 thread, HlIndexTable *pids)
 {
   const HlThread *named = thread != HL_NONE ? &profile->threads[thread] : NULL;
@@ -96,16 +115,22 @@ find_draft (Plan *plan, const HlProfile *profile, guint32 part, guint32 thread, 
       return draft;
     }
 
-  draft = g_new0 (HlHeatDraft, 1);
-  draft->column = column;
-  draft->column.threads = new_indexes ();
-  draft->column.parts = new_indexes ();
-  draft->sources[0] = new_indexes ();
-  draft->sources[1] = new_indexes ();
-  draft->cells = g_byte_array_new ();
-  g_ptr_array_add (plan->drafts, draft);
+  draft = add_draft (plan->drafts, column);
   g_hash_table_insert (plan->by_key, g_steal_pointer (&key), draft);
   return draft;
+}
+
+static gboolean
+is_kept (const HlProjection *projection, guint32 source)
+{
+  return hl_profile_has (projection->profile, HL_HAS_SAMPLES) ? projection->kept_tracks[source]
+                                                              : projection->kept_parts[source];
+}
+
+static guint32
+count_sources (const HlProfile *profile)
+{
+  return hl_profile_has (profile, HL_HAS_SAMPLES) ? profile->n_tracks : profile->n_parts;
 }
 
 static void
@@ -115,13 +140,13 @@ add_sources (Plan *plan, const HlProjection *projection, guint side)
   gboolean sampled = hl_profile_has (profile, HL_HAS_SAMPLES);
   g_auto (HlIndexTable) pids = { 0 };
 
-  for (guint32 i = 0; i < (sampled ? profile->n_tracks : profile->n_parts); i++)
+  for (guint32 i = 0; i < count_sources (profile); i++)
     {
       guint32 part = sampled ? profile->tracks[i].part : i;
       guint32 thread = sampled ? profile->tracks[i].thread : profile->parts[i].thread;
       HlHeatDraft *draft = find_draft (plan, profile, part, thread, &pids);
 
-      if (!(sampled ? projection->kept_tracks[i] : projection->kept_parts[i]))
+      if (!is_kept (projection, i))
         continue;
       g_array_append_val (draft->sources[side], i);
       if (side > 0)
@@ -132,13 +157,137 @@ add_sources (Plan *plan, const HlProjection *projection, guint side)
     }
 }
 
+/* A column of all threads. */
+static void
+add_whole_draft (GPtrArray *drafts, const HlProjection *projection, HlHeatColumn column)
+{
+  HlHeatDraft *draft = add_draft (drafts, column);
+
+  for (guint32 i = 0; i < count_sources (projection->profile); i++)
+    if (is_kept (projection, i))
+      g_array_append_val (draft->sources[0], i);
+}
+
+/* Slices end at round times. */
+static void
+plan_slices (GPtrArray *drafts, const HlProjection *projection)
+{
+  guint64 from = projection->view_options.filter.from;
+  guint64 to = MIN (projection->view_options.filter.to, projection->profile->duration);
+  guint64 step = 1;
+
+  for (guint i = 0; from < to && (to - from - 1) / step >= MOST_SLICES; i++)
+    step = i % 3 == 1 ? step / 2 * 5 : step * 2;
+  for (guint64 end; from < to; from = end)
+    {
+      end = MIN (hl_cost_add (from - from % step, step), to);
+      add_whole_draft (drafts, projection,
+                       (HlHeatColumn){ .part = HL_NONE, .from = from, .to = end });
+    }
+}
+
+/* The chosen event, and the recorded ones that do not only count its samples. */
+static gboolean
+has_column (const HlProjection *projection, guint32 event)
+{
+  const HlProfile *profile = projection->profile;
+
+  return event == projection->view_options.event
+         || (event < MIN (profile->n_recorded, MOST_EVENTS - 1) && event != profile->count_event
+             && profile->totals[event] > 0);
+}
+
+static void
+plan_events (GPtrArray *drafts, const HlProjection *projection)
+{
+  for (guint32 i = 0; i < projection->profile->n_events; i++)
+    if (has_column (projection, i))
+      add_whole_draft (drafts, projection,
+                       (HlHeatColumn){ .part = HL_NONE, .event = &projection->profile->events[i] });
+}
+
+static gboolean
+has_cost (const HlProjection *projection, const HlTrack *track)
+{
+  HlSamplePrice price = hl_profile_get_sample_price (projection->profile, track, projection->event);
+
+  return price.per_sample > 0 || price.per_weight > 0;
+}
+
+static gboolean
+has_timeless_costs (const HlProjection *projection)
+{
+  const HlProfile *profile = projection->profile;
+
+  for (guint32 i = 0; i < profile->n_tracks; i++)
+    if (profile->tracks[i].is_timeless && projection->kept_tracks[i]
+        && has_cost (projection, &profile->tracks[i]))
+      return TRUE;
+  return FALSE;
+}
+
+/* A runtime's helper threads often have samples of other events only. */
+static gboolean
+has_several_threads (const HlProjection *projection)
+{
+  const HlProfile *profile = projection->profile;
+  guint32 first = HL_NONE;
+
+  if (!hl_profile_has (profile, HL_HAS_SAMPLES))
+    return profile->n_threads > 1;
+  for (const HlTrack *track = profile->tracks; track < profile->tracks + profile->n_tracks; track++)
+    if (track->thread != HL_NONE && !profile->threads[track->thread].is_idle
+        && has_cost (projection, track))
+      {
+        if (first != HL_NONE && track->thread != first)
+          return TRUE;
+        first = track->thread;
+      }
+  return FALSE;
+}
+
+gboolean
+hl_heat_can_split (const HlProjection *projection, HlHeatPer per)
+{
+  if (per == HL_HEAT_PER_TIME
+      && (!hl_profile_has (projection->profile, HL_HAS_TIME) || has_timeless_costs (projection)))
+    return FALSE;
+  return per < HL_HEAT_PER_TIME || projection->base == NULL;
+}
+
+HlHeatPer
+hl_heat_choose_columns (const HlProjection *projection)
+{
+  const HlProfile *profile = projection->profile;
+  g_auto (HlDumps) dumps = { 0 };
+  guint n_events = 0;
+
+  if (has_several_threads (projection) || projection->base != NULL)
+    return HL_HEAT_PER_THREAD;
+  hl_dumps_init (&dumps, profile);
+  if (dumps.n_dumps > 1)
+    return HL_HEAT_PER_PART;
+  if (hl_heat_can_split (projection, HL_HEAT_PER_TIME))
+    return HL_HEAT_PER_TIME;
+  for (guint32 i = 0; i < profile->n_events; i++)
+    n_events += has_column (projection, i);
+  return n_events > 1 ? HL_HEAT_PER_EVENT : HL_HEAT_PER_THREAD;
+}
+
 GPtrArray *
 hl_heat_plan_columns (const HlProjection *projection, HlHeatPer per)
 {
   g_autoptr (GHashTable) by_key = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   Plan plan = { per, g_ptr_array_new_with_free_func (free_draft), by_key };
 
-  add_sources (&plan, projection, 0);
+  if (!hl_heat_can_split (projection, per))
+    plan.per = HL_HEAT_PER_THREAD;
+  if (plan.per == HL_HEAT_PER_TIME)
+    plan_slices (plan.drafts, projection);
+  else if (plan.per == HL_HEAT_PER_EVENT)
+    plan_events (plan.drafts, projection);
+  else
+    add_sources (&plan, projection, 0);
   if (projection->base != NULL)
     {
       g_autoptr (HlThreadMatch) match
@@ -166,6 +315,11 @@ compare_drafts (gconstpointer a, gconstpointer b, gpointer per)
 void
 hl_heat_order_columns (GPtrArray *drafts, HlHeatPer per)
 {
+  const HlHeatDraft *first = drafts->len > 0 ? drafts->pdata[0] : NULL;
+
+  /* Slices and events are in order, and an empty one tells something. */
+  if (first != NULL && (first->column.to > 0 || first->column.event != NULL))
+    return;
   for (guint i = drafts->len; i-- > 0;)
     if (((HlHeatDraft *)drafts->pdata[i])->cells->len == 0)
       g_ptr_array_remove_index_fast (drafts, i);

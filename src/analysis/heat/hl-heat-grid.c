@@ -41,6 +41,29 @@ rank_value (const HlHeatGrid *self, HlHeatValue value)
   return -1 / (1 + fabs (hl_projection_get_change (projection, value.cost, value.base)));
 }
 
+static double
+get_scale (const HlHeatTable *table, const HlHeatColumn *column)
+{
+  return column != NULL && column->event != NULL ? hl_share (table->counted, column->whole) : 1;
+}
+
+const HlHeatColumn *
+hl_heat_grid_get_event_column (const HlHeatGrid *self, gint64 column)
+{
+  const HlHeatColumn *found = column >= 0 && column < self->n_columns
+                                  ? &self->table->columns[self->columns[column]]
+                                  : NULL;
+
+  return found != NULL && found->event != NULL ? found : NULL;
+}
+
+double
+hl_heat_grid_weigh_cell (const HlHeatGrid *self, HlHeatValue value, gint64 column)
+{
+  return hl_heat_grid_weigh (self, value)
+         * get_scale (self->table, hl_heat_grid_get_event_column (self, column));
+}
+
 static gboolean
 passes_cutoff (const HlHeatGrid *self, HlHeatValue total)
 {
@@ -65,7 +88,8 @@ choose_columns (HlHeatGrid *self, guint32 most)
       self->positions[i] = HL_NONE;
       if (arrangement->total_only)
         continue;
-      if (self->n_columns < most && passes_cutoff (self, table->columns[i].total))
+      if (table->columns[i].event != NULL
+          || (self->n_columns < most && passes_cutoff (self, table->columns[i].total)))
         {
           self->positions[i] = self->n_columns;
           self->columns[self->n_columns++] = i;
@@ -120,7 +144,12 @@ measure_imbalance (const HlHeatTable *table, guint32 row, HlHeatCell *cells, HlC
 
   for (guint32 i = 0; i < n_cells; i++)
     {
-      costs[i] = cells[i].value.cost;
+      const HlHeatColumn *column = &table->columns[cells[i].column];
+
+      costs[i] = column->event == NULL
+                     ? cells[i].value.cost
+                     : (HlCost)fmin ((double)cells[i].value.cost * get_scale (table, column),
+                                     (double)G_MAXINT64);
       most = MAX (most, costs[i]);
     }
   return (double)most - hl_heat_median (costs, n_cells, table->n_columns);
@@ -192,7 +221,7 @@ find_peaks_and_rest (HlHeatGrid *self)
       for (guint32 i = 0; i < n_cells; i++)
         {
           guint32 column = self->positions[cells[i].column];
-          double weight = hl_heat_grid_weigh (self, cells[i].value);
+          double weight = hl_heat_grid_weigh_cell (self, cells[i].value, column);
 
           self->column_peaks[column] = MAX (self->column_peaks[column], weight);
           subtract (&self->rest_row[column], cells[i].value);

@@ -18,6 +18,8 @@ typedef enum
   HL_HEAT_PER_THREAD,
   HL_HEAT_PER_PROCESS,
   HL_HEAT_PER_PART,
+  HL_HEAT_PER_TIME,
+  HL_HEAT_PER_EVENT,
 } HlHeatPer;
 
 /* What the rows and columns of a heat table are. */

@@ -216,21 +216,20 @@ collect_details (Summer *self, const HlProjection *projection, Details *details)
   const HlHeatQuery *query = &self->table->query;
   g_autoptr (HlLineMap) lines = NULL;
 
-  if (projection != NULL && projection != self->table->projection && query->by == HL_HEAT_BY_LINE)
+  if (projection == self->table->projection->base && query->by == HL_HEAT_BY_LINE)
     details->lines = lines = hl_line_map_new (self->table->projection, self->cancellable);
   details->summer = self;
   details->waiting = g_ptr_array_new_with_free_func ((GDestroyNotify)g_byte_array_unref);
-  if (projection != NULL && needs_details (projection, query))
+  if (needs_details (projection, query))
     hl_projection_foreach_detail (projection, query->drops_outside ? query->function : HL_NONE,
                                   HL_DETAIL_SELF, keep_detail, details, self->cancellable);
 }
 
 static void
-add_source (Summer *self, guint32 source, Details *details)
+add_source (Summer *self, guint32 source, const HlFilter *filter, Details *details)
 {
   const HlProjection *projection = self->projection;
   const HlProfile *profile = projection->profile;
-  const HlFilter *filter = &projection->view_options.filter;
   const HlHeatQuery *query = &self->table->query;
   const HlTrack *track = hl_profile_has (profile, HL_HAS_SAMPLES) ? &profile->tracks[source] : NULL;
 
@@ -254,21 +253,79 @@ add_source (Summer *self, guint32 source, Details *details)
 }
 
 static void
+clear_details (Details *details)
+{
+  hl_index_table_clear (&details->sources);
+  g_clear_pointer (&details->waiting, g_ptr_array_unref);
+}
+
+static void
+add_sources (Summer *self, const GArray *sources, const HlFilter *filter, Details *details)
+{
+  for (guint i = 0; i < sources->len && !g_cancellable_is_cancelled (self->cancellable); i++)
+    add_source (self, g_array_index (sources, guint32, i), filter, details);
+}
+
+/* A slice of time or an event. Samples are at hand for any slice, but lines are not. */
+static void
+add_other_view (Summer *self, HlHeatDraft *draft)
+{
+  HlProjection *whole = self->table->projection;
+  const HlEvent *event = draft->column.event ?: whole->event;
+  HlFilter filter = whole->view_options.filter;
+  g_autoptr (HlProjection) projection = NULL;
+  Details details = { 0 };
+
+  if (draft->column.to > 0)
+    {
+      filter.from = draft->column.from;
+      filter.to = draft->column.to;
+    }
+  projection = event != whole->event
+                       || (draft->column.to > 0 && needs_details (whole, &self->table->query))
+                   ? hl_projection_derive (whole, event - whole->profile->events, &filter,
+                                           self->cancellable)
+                   : hl_projection_ref (whole);
+  if (projection == NULL)
+    return;
+  self->projection = projection;
+  draft->column.whole = projection->total;
+  collect_details (self, projection, &details);
+  add_sources (self, draft->sources[0], &filter, &details);
+  clear_details (&details);
+  self->projection = NULL;
+}
+
+static gboolean
+is_other_view (const HlHeatDraft *draft)
+{
+  return draft->column.to > 0 || draft->column.event != NULL;
+}
+
+static gboolean
+adds_to_totals (const HlHeatTable *table, const HlHeatColumn *column)
+{
+  return column->event == NULL || column->event == table->projection->event;
+}
+
+static void
 sum_column (Summer *self, HlHeatDraft *draft, Details *details)
 {
   HlHeatRow *rows;
   guint8 *end;
 
-  for (guint side = 0; side < 2; side++)
+  if (is_other_view (draft))
+    add_other_view (self, draft);
+  for (guint side = 0; side < 2 && !is_other_view (draft); side++)
     {
-      GArray *sources = draft->sources[side];
-
       self->side = side;
       self->projection = side == 0 ? self->table->projection : self->table->projection->base;
       if (self->projection == NULL)
         break;
-      for (guint i = 0; i < sources->len && !g_cancellable_is_cancelled (self->cancellable); i++)
-        add_source (self, g_array_index (sources, guint32, i), &details[side]);
+      if (details[side].waiting == NULL)
+        collect_details (self, self->projection, &details[side]);
+      add_sources (self, draft->sources[side], &self->projection->view_options.filter,
+                   &details[side]);
     }
 
   rows = (HlHeatRow *)hl_heat_buckets_get_rows (self->buckets)->data;
@@ -278,7 +335,8 @@ sum_column (Summer *self, HlHeatDraft *draft, Details *details)
       guint32 row = self->touched[i];
 
       end += hl_heat_pack_cell (end, row, self->sums[row], self->has_base);
-      hl_heat_value_add (&rows[row].total, self->sums[row]);
+      if (adds_to_totals (self->table, &draft->column))
+        hl_heat_value_add (&rows[row].total, self->sums[row]);
       hl_heat_value_add (&draft->column.total, self->sums[row]);
       self->sums[row] = (HlHeatValue){ 0 };
     }
@@ -327,7 +385,8 @@ transpose (Summer *self)
       g_clear_pointer (&draft->cells, g_byte_array_unref);
       table->columns[i] = draft->column;
       draft->column = (HlHeatColumn){ 0 };
-      hl_heat_value_add (&table->total, table->columns[i].total);
+      if (adds_to_totals (table, &table->columns[i]))
+        hl_heat_value_add (&table->total, table->columns[i].total);
     }
 }
 
@@ -368,20 +427,17 @@ sum_cells (HlHeatTable *table, GCancellable *cancellable)
   gsize n_rows;
 
   make_room_for_frames (&self);
-  collect_details (&self, table->projection, &details[0]);
-  collect_details (&self, table->projection->base, &details[1]);
   for (guint i = 0; i < drafts->len; i++)
     sum_column (&self, drafts->pdata[i], details);
 
-  for (guint side = 0; side < 2; side++)
-    {
-      hl_index_table_clear (&details[side].sources);
-      g_ptr_array_unref (details[side].waiting);
-    }
+  clear_details (&details[0]);
+  clear_details (&details[1]);
   free_sums (&self);
   if (g_cancellable_is_cancelled (cancellable))
     return FALSE;
 
+  if (table->counted == 0 && !self.has_base)
+    g_ptr_array_set_size (drafts, 0);
   hl_heat_order_columns (drafts, table->query.per);
   table->rows = g_array_steal (hl_heat_buckets_get_rows (buckets), &n_rows);
   table->n_rows = n_rows;
@@ -461,7 +517,7 @@ find_median_column (const HlHeatTable *self)
   guint32 n_totals = 0;
 
   for (guint32 i = 0; i < self->n_columns; i++)
-    if (self->columns[i].total.cost > 0)
+    if (self->columns[i].total.cost > 0 && self->columns[i].event == NULL)
       totals[n_totals++] = self->columns[i].total.cost;
   return hl_heat_median (totals, n_totals, n_totals);
 }

@@ -143,8 +143,7 @@ hl_heat_table_get_row_object (const HlHeatTable *self, guint32 index)
 gboolean
 hl_heat_table_has_no_threads (const HlHeatTable *self)
 {
-  return self->query.per == HL_HEAT_PER_THREAD && self->n_columns == 1
-         && self->columns[0].name == NULL;
+  return self->n_columns == 1 && self->columns[0].name == NULL && self->columns[0].part == HL_NONE;
 }
 
 gboolean
@@ -157,7 +156,9 @@ guint32
 hl_heat_table_find_column (const HlHeatTable *self, const HlHeatColumn *other)
 {
   for (guint32 i = 0; i < self->n_columns; i++)
-    if (self->columns[i].part == other->part && g_strcmp0 (self->columns[i].name, other->name) == 0)
+    if (self->columns[i].part == other->part && self->columns[i].from == other->from
+        && self->columns[i].event == other->event
+        && g_strcmp0 (self->columns[i].name, other->name) == 0)
       return i;
   return HL_NONE;
 }
@@ -199,8 +200,15 @@ hl_heat_table_toggle_column (const HlHeatTable *self, guint32 index, HlFilter *f
 {
   const HlProfile *profile = self->projection->profile;
   const HlHeatColumn *column = &self->columns[index];
-  gboolean by_threads = self->query.per == HL_HEAT_PER_THREAD;
+  gboolean by_threads
+      = self->query.per != HL_HEAT_PER_PROCESS && self->query.per != HL_HEAT_PER_PART;
 
+  if (column->to > 0)
+    {
+      filter->from = column->from;
+      filter->to = column->to;
+      return TRUE;
+    }
   if (self->query.per == HL_HEAT_PER_PROCESS && column->threads->len > 0)
     by_threads = profile->threads[g_array_index (column->threads, guint32, 0)].process != NULL;
 

@@ -7,7 +7,7 @@
 #include "analysis/hl-projection.h"
 
 /* Self cost by bucket and thread. It never changes, so any thread may read it. Rows are in no
- * order; see HlHeatGrid. Columns come largest first, but parts in the order read. */
+ * order; see HlHeatGrid. Columns come largest first, but parts, times and events in order. */
 typedef struct
 {
   HlProjection *projection;

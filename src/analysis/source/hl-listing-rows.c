@@ -7,6 +7,9 @@
 #include "analysis/source/hl-listing-private.h"
 #include "base/hl-text.h"
 #include "profile/hl-short-names.h"
+#include "analysis/hl-own-code.h"
+
+#define LEAST_CAUSED_SHARE 0.1
 
 /* Of a source line that heads instructions. */
 #define MAX_HEADING_CHARACTERS 200
@@ -401,9 +404,40 @@ compare_arcs (gconstpointer a, gconstpointer b)
   return HL_COMPARE (((const HlJumpArc *)b)->count, ((const HlJumpArc *)a)->count);
 }
 
+/* What ROW costs but for its calls of the program's other functions. */
+static HlCost
+get_caused_cost (const HlListing *self, const HlRow *row)
+{
+  HlCost cost = MIN (row->now.inclusive, row->selected);
+
+  for (guint i = 0; row->notes != NULL && i < row->notes->len; i++)
+    {
+      const HlNote *note = row->notes->pdata[i];
+
+      if (note->kind == HL_NOTE_CALL
+          && hl_projection_leads_back (self->projection, note->call.callee))
+        cost -= MIN (cost, note->call.cost);
+    }
+  return MAX (cost, MIN (row->now.self, row->selected));
+}
+
+/* Whether the function is more than a way to others, and so opens where it causes most itself. */
+static gboolean
+causes_much (const HlListing *self)
+{
+  HlCost caused = 0;
+
+  for (guint i = 0; i < self->rows->len; i++)
+    if (((const HlRow *)self->rows->pdata[i])->flags & HL_ROW_SELECTED)
+      caused = hl_cost_add (caused, get_caused_cost (self, self->rows->pdata[i]));
+  return hl_share (caused, self->projection->inclusive[self->options.function])
+         >= LEAST_CAUSED_SHARE;
+}
+
 static void
 find_extent (HlListing *self)
 {
+  gboolean by_cause = !self->compares && causes_much (self);
   const HlRow *first = NULL, *hottest = NULL;
   double most = 0;
 
@@ -418,7 +452,8 @@ find_extent (HlListing *self)
         continue;
       /* A lambda shares its first line with the call that leads to it. */
       if (!self->compares)
-        weight = MIN (weight, (double)row->selected);
+        weight
+            = by_cause ? (double)get_caused_cost (self, row) : MIN (weight, (double)row->selected);
       if (first == NULL)
         first = row;
       if (hottest == NULL || weight > most

@@ -63,7 +63,7 @@ add_breaks (char **text)
         break;
       if (at > *text
           && ((g_ascii_islower (at[-1]) && g_ascii_isupper (*at) && g_ascii_islower (at[1]))
-              || strchr ("[#.", *at) != NULL
+              || (strchr ("[#.", *at) != NULL && !(*at == '.' && g_ascii_isdigit (at[1])))
               || (strchr ("_:", at[-1]) != NULL && g_ascii_isalnum (*at))))
         g_string_append (broken, ZERO_WIDTH_SPACE);
       g_string_append_c (broken, *at);
@@ -146,10 +146,16 @@ format_amount (const HlHeatLayout *self, double amount)
 }
 
 char *
-hl_heat_layout_format_value (const HlHeatLayout *self, HlHeatValue value)
+hl_heat_layout_format_value (const HlHeatLayout *self, HlHeatValue value, HlHeatSpot spot)
 {
   const HlProjection *projection = self->grid->table->projection;
+  const HlHeatColumn *column = hl_heat_grid_get_event_column (self->grid, spot.column);
 
+  /* The totals of events would all read 100 %. */
+  if (column != NULL)
+    return self->style.percent && spot.row >= 0
+               ? format_amount (self, hl_heat_grid_weigh_cell (self->grid, value, spot.column))
+               : hl_format_cost_compact (column->event, (double)value.cost);
   return format_amount (self, projection->base != NULL
                                   ? hl_projection_get_change (projection, value.cost, value.base)
                                   : (double)value.cost);
@@ -181,7 +187,7 @@ hl_heat_layout_get_level (const HlHeatLayout *self,
                           double row_peak)
 {
   const HlProjection *projection = self->grid->table->projection;
-  double weight = hl_heat_grid_weigh (self->grid, value);
+  double weight = hl_heat_grid_weigh_cell (self->grid, value, column);
   double peak = get_peak (self), least = get_log_floor (self), level;
 
   if (weight == 0)
@@ -235,15 +241,20 @@ hl_heat_layout_get_legend (const HlHeatLayout *self, HlLegend *legend)
     }
   else
     {
-      legend->low = is_log ? format_amount (self, get_log_floor (self)) : hl_format_count (0);
-      legend->high = format_amount (self, get_peak (self));
+      HlHeatLayout shares = *self;
+
+      /* Events have only their shares in common. */
+      shares.style.percent |= hl_heat_grid_get_event_column (self->grid, 0) != NULL;
+      legend->low = is_log ? format_amount (&shares, get_log_floor (self)) : hl_format_count (0);
+      legend->high = format_amount (&shares, get_peak (self));
     }
 }
 
 static double
 measure_value (const HlHeatLayout *self, PangoLayout *layout, HlHeatValue value)
 {
-  g_autofree char *text = hl_heat_layout_format_value (self, value);
+  g_autofree char *text
+      = hl_heat_layout_format_value (self, value, (HlHeatSpot){ 0, HL_HEAT_TOTAL });
 
   return hl_draw_measure_text (layout, text);
 }
@@ -257,6 +268,13 @@ measure_values (const HlHeatLayout *self, PangoLayout *layout)
 
   for (HlCost cost = MAX (table->counted, table->total.base); cost > 0; cost /= 5)
     width = fmax (width, measure_value (self, layout, (HlHeatValue){ cost, 0 }));
+  for (guint32 i = 0; i < table->n_columns && table->columns[i].event != NULL; i++)
+    {
+      g_autofree char *text
+          = hl_format_cost_compact (table->columns[i].event, (double)table->columns[i].total.cost);
+
+      width = fmax (width, hl_draw_measure_text (layout, text));
+    }
   return width;
 }
 

@@ -86,7 +86,7 @@ gboolean hl_heat_layout_is_on_arrow (const HlHeatLayout *self, double x);
 
 /* Sets TEXT, wrapped to the width of a column, and gives its height. */
 double hl_heat_layout_wrap (const HlHeatLayout *self, PangoLayout *layout, const char *text);
-char *hl_heat_layout_format_value (const HlHeatLayout *self, HlHeatValue value);
+char *hl_heat_layout_format_value (const HlHeatLayout *self, HlHeatValue value, HlHeatSpot spot);
 /* The place of a value on its ramp. ROW_PEAK is the largest weight in its row. */
 double hl_heat_layout_get_level (const HlHeatLayout *self,
                                  HlHeatValue value,

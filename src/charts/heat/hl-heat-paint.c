@@ -74,10 +74,11 @@ static void
 write_value (const Painter *self,
              PangoLayout *layout,
              HlHeatValue value,
+             HlHeatSpot spot,
              cairo_rectangle_t box,
              HlColor color)
 {
-  g_autofree char *text = hl_heat_layout_format_value (self->layout, value);
+  g_autofree char *text = hl_heat_layout_format_value (self->layout, value, spot);
 
   write_in (self, layout, text, inset (box, 0, self->layout->padding), PANGO_ALIGN_RIGHT, color);
 }
@@ -116,7 +117,7 @@ paint_cell (const Painter *self, HlHeatSpot spot, HlHeatValue value, double row_
   hl_draw_rounded_rectangle (self->cr, box.x + 1, box.y + 1, box.width - 2, box.height - 2,
                              CELL_RADIUS);
   cairo_fill (self->cr);
-  write_value (self, self->layout->text, value, box,
+  write_value (self, self->layout->text, value, spot, box,
                is_rest || hl_heat_grid_weigh (self->grid, value) == 0 ? self->palette->dim_text
                                                                       : hl_color_get_text (color));
 }
@@ -140,7 +141,7 @@ paint_cells (const Painter *self, guint32 row, HlHeatValue *values)
   hl_heat_grid_get_row (self->grid, row, values);
   if (self->layout->style.scale == HL_HEAT_SCALE_ROW)
     for (guint32 i = 0; i < self->grid->n_columns; i++)
-      peak = fmax (peak, hl_heat_grid_weigh (self->grid, values[i]));
+      peak = fmax (peak, hl_heat_grid_weigh_cell (self->grid, values[i], i));
 
   for (guint32 i = self->first_column; i < self->end_column; i++)
     if (hl_heat_value_is_empty (values[i]))
@@ -199,11 +200,15 @@ paint_name (const Painter *self, guint32 row)
   gboolean shows_arrow = has_arrow (self, row);
   cairo_rectangle_t box
       = inset (whole, 1.5 * layout->padding, shows_arrow ? layout->row_height : 2);
-  double taken = hl_draw_measure_text (layout->text, label.title) + layout->padding;
+  g_autofree char *title
+      = self->grid->table->query.by == HL_HEAT_BY_FUNCTION && layout->style.short_names
+            ? hl_draw_fit_name (layout->text, label.title, box.width, HL_NAME_DROP_CLASS)
+            : g_strdup (label.title);
+  double taken = hl_draw_measure_text (layout->text, title) + layout->padding;
   gboolean is_plain
       = row < self->grid->n_rows && !self->grid->table->rows[self->grid->rows[row]].is_other;
 
-  write_in (self, layout->text, label.title, box, PANGO_ALIGN_LEFT,
+  write_in (self, layout->text, title, box, PANGO_ALIGN_LEFT,
             is_plain ? self->palette->text : self->palette->dim_text);
   if (label.detail != NULL
       && box.width - taken
@@ -255,7 +260,7 @@ paint_total (const Painter *self, guint32 row)
               (cairo_rectangle_t){ box.x + 4, round (box.y + box.height / 2) - 3,
                                    fmax (1, round (room * weight / self->grid->total_peak)), 6 },
               hl_color_with_alpha (self->palette->dim_text, 0.6));
-      write_value (self, self->layout->text, total, box,
+      write_value (self, self->layout->text, total, (HlHeatSpot){ 0, HL_HEAT_TOTAL }, box,
                    row < self->grid->n_rows ? self->palette->text : self->palette->dim_text);
     }
 }
@@ -364,7 +369,7 @@ paint_column_header (const Painter *self, guint32 column)
   write_wrapped (self, layout->subtitle, label->detail, box.x, top);
 
   write_value (self, layout->bold, hl_heat_grid_get_column_total (self->grid, column),
-               get_totals_box (self, column), color);
+               (HlHeatSpot){ HL_HEAT_HEADER, column }, get_totals_box (self, column), color);
   if (multiple != NULL)
     write_in (self, layout->small, multiple,
               inset (get_multiple_box (self, column), 0, layout->padding), PANGO_ALIGN_RIGHT,
@@ -399,7 +404,8 @@ paint_corner (const Painter *self)
                                                                    : _ ("All"),
             inset (get_totals_box (self, HL_HEAT_NAME), indent, 0), PANGO_ALIGN_LEFT,
             palette->text);
-  write_value (self, layout->bold, self->grid->table->total, get_totals_box (self, HL_HEAT_TOTAL),
+  write_value (self, layout->bold, self->grid->table->total,
+               (HlHeatSpot){ HL_HEAT_HEADER, HL_HEAT_TOTAL }, get_totals_box (self, HL_HEAT_TOTAL),
                palette->text);
   if (layout->header_height > layout->titles_height + layout->row_height)
     write_in (self, layout->small, _ ("Multiple of the median"),

@@ -44,7 +44,8 @@ paint_name (const Page *self,
   double x = GAP + get_indent (cell->depth), end = self->name_width - GAP;
   g_autofree char *line = hl_plain_line (cell->text);
   g_autofree char *name
-      = cell->is_name ? hl_draw_fit_name (layout, line, end - x - INDENT) : g_strdup (line);
+      = cell->is_name ? hl_draw_fit_name (layout, line, end - x - INDENT, HL_NAME_DROP_CLASS)
+                      : g_strdup (line);
 
   hl_draw_set_color (cr, palette->dim_text);
   if (cell->depth >= MAX_INDENTS)

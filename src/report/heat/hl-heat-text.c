@@ -105,6 +105,24 @@ name_rest_column (const HlHeatGrid *grid)
   return g_strdup_printf (ngettext ("%s more", "%s more", grid->n_hidden_columns), count);
 }
 
+/* All in the unit, and with the decimals, that the longest slice needs. */
+static char *
+name_slice (const HlHeatTable *table, const HlHeatColumn *column)
+{
+  guint64 step = 0;
+  double unit = table->columns[table->n_columns - 1].to > 1000000000 ? 1e9 : 1e6;
+  int digits = 0;
+
+  for (guint32 i = 0; i < table->n_columns; i++)
+    step = MAX (step, table->columns[i].to - table->columns[i].from);
+  for (guint64 size = (guint64)unit; size > step; size /= 10)
+    digits++;
+  /* The last slice ends when the run does. */
+  digits += column->to - column->from < step;
+  return g_strdup_printf (unit == 1e9 ? _ ("%.*f–%.*f s") : _ ("%.*f–%.*f ms"), digits,
+                          (double)column->from / unit, digits, (double)column->to / unit);
+}
+
 char *
 hl_heat_name_column (const HlHeatGrid *grid, guint32 index)
 {
@@ -114,6 +132,10 @@ hl_heat_name_column (const HlHeatGrid *grid, guint32 index)
   if (index >= grid->n_columns)
     return name_rest_column (grid);
   column = &grid->table->columns[grid->columns[index]];
+  if (column->event != NULL)
+    return g_strdup (hl_event_get_label (column->event));
+  if (column->to > 0)
+    return name_slice (grid->table, column);
   if (column->part == HL_NONE)
     return hl_locale_translate_name (column->name != NULL ? column->name : _ ("All"));
   /* Only the older run may have that many parts. */
@@ -149,7 +171,8 @@ hl_heat_format_multiple (const HlHeatGrid *grid, guint32 column)
   const HlHeatTable *table = grid->table;
   double multiple;
 
-  if (column >= grid->n_columns || table->n_columns < 2 || table->median == 0)
+  if (column >= grid->n_columns || table->n_columns < 2 || table->median == 0
+      || table->columns[0].to > 0)
     return NULL;
   multiple = (double)hl_heat_grid_get_column_total (grid, column).cost / table->median;
   if (multiple > 0 && multiple < 0.005)
@@ -228,12 +251,15 @@ static void
 describe_cost (const HlHeatGrid *grid, HlHeatSpot spot, HlCost cost, GString *text)
 {
   const HlHeatTable *table = grid->table;
-  g_autofree char *exact = hl_format_cost_long (table->projection->event, cost);
-  g_autofree char *share = hl_format_share (hl_share (cost, table->counted));
+  const HlHeatColumn *column = hl_heat_grid_get_event_column (grid, spot.column);
+  g_autofree char *exact
+      = hl_format_cost_long (column != NULL ? column->event : table->projection->event, cost);
+  g_autofree char *share
+      = hl_format_share (hl_share (cost, column != NULL ? column->whole : table->counted));
 
   /* Translators: "537,962 instructions, 37.7 % of all counted" */
   add_line (text, g_strdup_printf (_ ("%s, %s of all counted"), exact, share));
-  if (spot.row >= 0 && spot.column >= 0 && cost > 0)
+  if (spot.row >= 0 && spot.column >= 0 && cost > 0 && column == NULL)
     {
       g_autofree char *of_row
           = hl_format_share (hl_share (cost, hl_heat_grid_get_row_total (grid, spot.row).cost));

@@ -281,7 +281,8 @@ take_rows (gpointer owner, gpointer result, const GError *error)
   show_rows (self);
 
   position = mark_selected (self);
-  /* Whoever sorts, searches or compares wants to see what comes first. */
+  /* Whoever opens, sorts, searches or compares wants to see what comes first. */
+  is_reordered |= !hl_selection_is_chosen (get_selection (self));
   hl_table_scroll_to (self->table, is_reordered || position == HL_NONE ? 0 : position);
 }
 

@@ -100,10 +100,15 @@ filter_column (GtkWidget *widget, const char *name, GVariant *parameter)
   HlHeatView *self = (HlHeatView *)widget;
   HlSelection *selection = hl_view_get_selection (HL_VIEW (self));
   g_auto (HlFilter) filter = HL_FILTER_INIT;
+  const HlEvent *event;
 
   hl_filter_copy (&filter, &hl_selection_get_view_options (selection)->filter);
-  if (get_column (self) != HL_NONE
-      && hl_heat_table_toggle_column (self->grid->table, get_column (self), &filter))
+  if (get_column (self) == HL_NONE)
+    return;
+  event = self->grid->table->columns[get_column (self)].event;
+  if (event != NULL)
+    gtk_widget_activate_action (widget, "win.event", "s", event->name);
+  else if (hl_heat_table_toggle_column (self->grid->table, get_column (self), &filter))
     hl_selection_set_filter (selection, &filter);
 }
 

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/heat/hl-dumps.h"
+#include "analysis/heat/hl-heat-columns.h"
 #include "base/hl-error.h"
 #include "charts/heat/hl-heat-chart.h"
 #include "model/hl-settings.h"
@@ -80,6 +80,8 @@ choose_page (HlHeatView *self, const HlHeatTable *table)
   else if (table->counted > 0 && table->query.by == HL_HEAT_BY_LINE
            && !hl_profile_has (profile, HL_HAS_LINES))
     show_status (self, _ ("No Lines"), hl_profile_get_advice (profile, HL_HAS_LINES));
+  else if (table->query.per == HL_HEAT_PER_TIME && !hl_profile_has (profile, HL_HAS_TIME))
+    show_status (self, _ ("No Times"), hl_profile_get_advice (profile, HL_HAS_TIME));
   else if (table->n_columns == 0)
     show_status (self, _ ("Nothing Counted"),
                  _ ("There is no cost here for this event and these filters."));
@@ -94,6 +96,11 @@ get_hint (const HlHeatGrid *grid)
 
   if (table->projection->base != NULL && table->query.by == HL_HEAT_BY_LINE)
     return _ ("Lines are matched by number; the source view follows lines that moved");
+  if (!hl_heat_can_split (table->projection, table->query.per))
+    return table->projection->base != NULL ? _ ("Two runs are compared by thread, process or part")
+                                           : _ ("This event is known only for the whole run");
+  if (hl_heat_grid_get_event_column (grid, 0) != NULL)
+    return _ ("Double-click a name to look inside, a cell to choose its event");
   if (grid->n_columns == 0)
     return _ ("Double-click a name to look inside");
   return _ ("Double-click a name to look inside, a cell to filter");
@@ -175,15 +182,6 @@ request_grid (HlHeatView *self, const HlHeatChoices *choices)
   hl_job_start (&self->job, &kind, self, request);
 }
 
-static guint32
-count_dumps (const HlProfile *profile)
-{
-  g_auto (HlDumps) dumps = { 0 };
-
-  hl_dumps_init (&dumps, profile);
-  return dumps.n_dumps;
-}
-
 static void
 start_profile (HlHeatView *self, const HlProjection *projection, HlHeatChoices *choices)
 {
@@ -194,10 +192,7 @@ start_profile (HlHeatView *self, const HlProjection *projection, HlHeatChoices *
   if (!self->has_chosen || lacks_symbols != gtk_widget_get_visible (self->add_symbols))
     {
       choices->by = lacks_symbols ? HL_HEAT_BY_ADDRESS : HL_HEAT_BY_FUNCTION;
-      choices->per
-          = profile->n_threads <= 1 && count_dumps (profile) > 1 && projection->base == NULL
-                ? HL_HEAT_PER_PART
-                : HL_HEAT_PER_THREAD;
+      choices->per = hl_heat_choose_columns (projection);
     }
   gtk_widget_set_visible (self->add_symbols, lacks_symbols);
   gtk_widget_set_visible (GTK_WIDGET (self->hint), !lacks_symbols);

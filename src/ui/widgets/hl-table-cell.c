@@ -180,8 +180,9 @@ snapshot_name (HlTableCell *self, GtkSnapshot *snapshot, const HlPalette *palett
   if (content->keeps_end)
     pango_layout_set_ellipsize (self->layout, PANGO_ELLIPSIZE_START);
   set_text (self, "", end - x, content->is_bold, FALSE);
-  text = content->is_name ? hl_draw_fit_name (self->layout, content->text, end - x)
-                          : g_strdup (content->text);
+  text = content->is_name
+             ? hl_draw_fit_name (self->layout, content->text, end - x, HL_NAME_DROP_CLASS)
+             : g_strdup (content->text);
   x += set_text (self, text, end - x, content->is_bold, FALSE);
   show_text (self, snapshot, start, color);
   pango_layout_set_ellipsize (self->layout, PANGO_ELLIPSIZE_END);

@@ -74,6 +74,7 @@ show_titles (HlWindow *self, const HlProjection *projection)
   g_autofree char *command
       = hl_plain_command (profile != NULL && profile->command != NULL ? profile->command : "");
   g_autofree char *older = projection != NULL && projection->base != NULL
+                                   && !hl_projection_compares_within (projection)
                                ? name_files (projection->base->profile)
                                : NULL;
   g_autofree char *title = older != NULL ? g_strconcat (older, " → ", name, NULL) : g_strdup (name);
@@ -190,9 +191,15 @@ on_session_action (GSimpleAction *action, GVariant *parameter, gpointer self)
   else if (g_str_equal (name, "cancel"))
     hl_session_cancel (session);
   else if (g_str_equal (name, "swap"))
-    hl_session_swap (session);
+    {
+      hl_selection_swap_baseline (get_selection (self));
+      hl_session_swap (session);
+    }
   else if (g_str_equal (name, "stop-comparing"))
-    hl_session_stop_comparing (session);
+    {
+      hl_selection_set_baseline (get_selection (self), NULL);
+      hl_session_stop_comparing (session);
+    }
   else
     hl_session_set_error (session, NULL);
 }

@@ -25,6 +25,17 @@ add_event (HlOverviewSection *section, const HlSummary *summary, guint32 index)
             hl_format_cost_long (event, total));
 }
 
+/* As bytes allocated by class do those by stack. */
+static gboolean
+repeats_event (const HlSummary *summary, guint32 event)
+{
+  const HlEvent *events = summary->projection->profile->events;
+
+  return event > 0 && events[event].unit == HL_UNIT_BYTES
+         && events[event].meaning == events[event - 1].meaning
+         && summary->event_totals[event] == summary->event_totals[event - 1];
+}
+
 static void
 fill (HlOverviewSection *section, const HlSummary *summary, GCancellable *cancellable)
 {
@@ -34,7 +45,7 @@ fill (HlOverviewSection *section, const HlSummary *summary, GCancellable *cancel
 
   add_event (section, summary, chosen);
   for (guint32 event = 0; event < profile->n_recorded && n_events < MOST_EVENTS; event++)
-    if (event != chosen && summary->event_totals[event] > 0)
+    if (event != chosen && summary->event_totals[event] > 0 && !repeats_event (summary, event))
       {
         add_event (section, summary, event);
         n_events++;
