@@ -55,12 +55,9 @@ is_timed (const HlProfile *profile, const HlTrack *track, guint32 event)
 static gboolean
 measures_running (const HlProfile *profile, guint32 event)
 {
-  HlMeaning meaning = profile->events[event].meaning;
-
   for (guint32 i = 0; i < profile->n_tracks; i++)
     if (is_timed (profile, &profile->tracks[i], event))
-      return meaning == HL_MEANING_WORK || meaning == HL_MEANING_INSTRUCTIONS
-             || meaning == HL_MEANING_ELAPSED;
+      return hl_meaning_is_time_taken (profile->events[event].meaning);
   return FALSE;
 }
 

@@ -373,6 +373,7 @@ hl_builder_finish (HlBuilder *self)
     profile->caveats &= ~HL_CAVEAT_SAMPLED_CALLS;
   if (profile->n_threads > 0)
     profile->features |= HL_HAS_THREADS;
+  hl_profile_add_elapsed (profile);
 
   finish_functions (self);
   hl_programs_find (profile);

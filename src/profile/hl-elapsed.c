@@ -108,11 +108,7 @@ compare_edges (gconstpointer a, gconstpointer b)
 static guint64
 read_after (const Tick *tick, HlThreadState state, guint64 time)
 {
-  HlThreadState sharing = tick->n_threads[HL_STATE_RUNNING] > 0     ? HL_STATE_RUNNING
-                          : tick->n_threads[HL_STATE_PREEMPTED] > 0 ? HL_STATE_PREEMPTED
-                                                                    : HL_STATE_BLOCKED;
-
-  if (state != sharing || tick->n_threads[state] == 0)
+  if (state != hl_elapsed_get_sharing_state (tick->n_threads) || tick->n_threads[state] == 0)
     return tick->passed[state];
   return tick->passed[state] + (time - tick->time) / tick->n_threads[state];
 }

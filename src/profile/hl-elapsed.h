@@ -17,6 +17,15 @@ const HlActivity *hl_profile_get_activity (const HlProfile *self);
 /* For hl_profile_get_sample_price (): NULL if TRACK has no share. */
 const HlClock *hl_profile_get_clock (const HlProfile *self, const HlTrack *track);
 
+/* The state of those threads that share a moment. */
+static inline HlThreadState
+hl_elapsed_get_sharing_state (const guint32 n_threads[HL_N_STATES])
+{
+  return n_threads[HL_STATE_RUNNING] > 0     ? HL_STATE_RUNNING
+         : n_threads[HL_STATE_PREEMPTED] > 0 ? HL_STATE_PREEMPTED
+                                             : HL_STATE_BLOCKED;
+}
+
 /* A stretch of time in which the number of threads in each state stays the same. */
 typedef void (*HlStretchFunc) (guint64 start,
                                guint64 end,

@@ -50,6 +50,14 @@ typedef enum
   HL_MEANING_OTHER,      /* such as page faults or system calls */
 } HlMeaning;
 
+/* Whether it tells how long the code took to run. */
+static inline gboolean
+hl_meaning_is_time_taken (HlMeaning meaning)
+{
+  return meaning == HL_MEANING_WORK || meaning == HL_MEANING_INSTRUCTIONS
+         || meaning == HL_MEANING_ELAPSED;
+}
+
 typedef struct
 {
   char *name;

@@ -67,8 +67,8 @@ class RecordedBinaries(CliTest):
     def test_text_claims_no_line_for_a_call(self):
         self.record([], ["-g"])
         self.write("perf.txt", self.tool("perf", "script", "-F", "+srcline"))
-        self.assertIn("Calls from main to work", self.run_cli("findings", "perf.txt"))
-        self.assertIn("Calls from namesakes.cpp:", self.run_cli("findings", "perf.data"))
+        self.assertIn("Calls from main to work", self.run_cli("findings", "--json", "perf.txt"))
+        self.assertIn("Calls from namesakes.cpp:", self.run_cli("findings", "--json", "perf.data"))
 
     def test_overloads_cost_what_perf_reports(self):
         for recording in (["-g"], []):

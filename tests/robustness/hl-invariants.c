@@ -171,7 +171,13 @@ check_findings (const HlProjection *projection)
   g_autoptr (GArray) findings = hl_findings_new (projection, NULL);
 
   for (guint i = 0; i < findings->len; i++)
-    g_assert_cmpuint (g_array_index (findings, HlFinding, i).cost, <=, projection->total);
+    {
+      const HlFinding *finding = &g_array_index (findings, HlFinding, i);
+
+      if (finding->event == projection->view_options.event)
+        g_assert_cmpuint (finding->cost, <=, projection->total);
+      g_assert_true (finding->gain >= 0 && finding->gain <= 1);
+    }
 }
 
 static void

@@ -21,6 +21,16 @@ hl_call_chain_find (const GArray *chain, guint32 function)
   return HL_NONE;
 }
 
+guint32
+hl_call_chain_find_last_own (const GArray *chain, const HlProjection *projection)
+{
+  for (guint i = chain != NULL ? chain->len : 0; i-- > 0;)
+    if (hl_function_get_origin (&projection->functions[g_array_index (chain, guint32, i)])
+        == HL_ORIGIN_OWN)
+      return i;
+  return HL_NONE;
+}
+
 static GArray *
 list_ways (const HlProjection *projection, guint32 function)
 {
@@ -37,6 +47,41 @@ list_ways (const HlProjection *projection, guint32 function)
         g_array_append_vals (ways, &(Way){ i, node->total }, 1);
     }
   return ways;
+}
+
+/* Whether NODE is a library's, and no function of the program calls it. */
+static gboolean
+is_within_library (const HlProjection *projection, const HlTreeNode *node, guint8 *is_system)
+{
+  guint32 pair[]
+      = { node->function,
+          node->parent != HL_NONE ? projection->tree[node->parent].function : node->function };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (pair); i++)
+    {
+      is_system[pair[i]]
+          = is_system[pair[i]]
+                ?: (guint8)(1 + hl_function_is_system (&projection->functions[pair[i]]));
+      if (is_system[pair[i]] == 1)
+        return FALSE;
+    }
+  return TRUE;
+}
+
+/* Ways part inside a library, and mostly meet again where the program calls it. */
+static void
+leave_library (const HlProjection *projection, GArray *ways)
+{
+  g_autofree guint8 *is_system = g_new0 (guint8, projection->n_functions); /* plus 1, once known */
+
+  for (guint i = 0; i < ways->len; i++)
+    {
+      guint32 *node = &g_array_index (ways, Way, i).node;
+
+      while (*node != HL_NONE
+             && is_within_library (projection, &projection->tree[*node], is_system))
+        *node = projection->tree[*node].parent;
+    }
 }
 
 /* Moves WAYS up to their most common caller, and drops the others. A recursion is one step. */
@@ -95,13 +140,15 @@ climb_calls (const HlProjection *projection, const GArray *chain, HlCost *cost)
   return best->caller;
 }
 
-GArray *
-hl_call_chain_new (const HlProjection *projection, guint32 function)
+static GArray *
+climb (const HlProjection *projection, guint32 function, gboolean leaves_library)
 {
   GArray *chain = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autoptr (GArray) ways = list_ways (projection, function);
   HlCost cost = projection->inclusive[function];
 
+  if (leaves_library)
+    leave_library (projection, ways);
   g_array_append_val (chain, function);
   while (chain->len < LONGEST_CHAIN)
     {
@@ -114,4 +161,17 @@ hl_call_chain_new (const HlProjection *projection, guint32 function)
       g_array_prepend_val (chain, caller);
     }
   return chain;
+}
+
+GArray *
+hl_call_chain_new (const HlProjection *projection, guint32 function)
+{
+  g_autoptr (GArray) chain = climb (projection, function, FALSE);
+  g_autoptr (GArray) outside = NULL;
+
+  if (hl_call_chain_find_last_own (chain, projection) != HL_NONE)
+    return g_steal_pointer (&chain);
+  outside = climb (projection, function, TRUE);
+  return g_array_ref (hl_call_chain_find_last_own (outside, projection) != HL_NONE ? outside
+                                                                                   : chain);
 }

@@ -1,7 +1,16 @@
 #include "report/overview/hl-findings.h"
 
+#include <glib/gi18n.h>
+
 #include "analysis/overview/hl-call-chain.h"
+#include "analysis/overview/hl-evidence.h"
 #include "hl-config.h"
+#include "profile/hl-system-code.h"
+#include "report/hl-format.h"
+
+/* Fewer may well be chance. A function's share is only what the samples themselves say. */
+#define LEAST_SAMPLES 5
+#define LEAST_SAMPLES_OF_FUNCTION 2
 
 #define DECLARE_KIND(name) extern const HlFindingKind hl_##name##_finding;
 #define LIST_KIND(name) &hl_##name##_finding,
@@ -32,6 +41,26 @@ hl_finding_is (const HlFinding *finding, const char *kind_name)
   return finding->kind != NULL && g_str_equal (finding->kind->name, kind_name);
 }
 
+void
+hl_finding_add_sentence (HlFinding *finding, char *sentence)
+{
+  g_autofree char *before = g_steal_pointer (&finding->message);
+
+  finding->message = g_strjoin (" ", before, sentence, NULL);
+  g_free (sentence);
+}
+
+gboolean
+hl_finding_is_beneath (const HlFinding *finding,
+                       const HlFinding *other,
+                       const HlProjection *projection)
+{
+  return hl_finding_is (other, "hot-call")
+         && !hl_function_is_system (&projection->functions[other->callee])
+         && hl_call_chain_find (finding->chain, other->callee) != HL_NONE
+         && finding->importance >= other->importance / 4;
+}
+
 static void
 clear_finding (gpointer data)
 {
@@ -53,22 +82,39 @@ complete (HlFinding *finding, const HlFindingKind *kind, const HlProjection *pro
     g_array_append_val (finding->chain, finding->callee);
 }
 
-/* Whether REASON is about the line of LOCATED, or about most of its function. */
+/* Whether REASON is about the line of LOCATED, or about a good part of its function. */
 static gboolean
 is_at (const HlFinding *reason, const HlFinding *located)
 {
-  if (reason->function == HL_NONE || reason->gain < located->gain / 4)
+  if (reason->function != located->function || reason->gain < located->gain / 8)
     return FALSE;
-  if (reason->place.line != 0 && located->place.line != 0 && reason->function == located->function)
+  if (reason->place.line != 0 && located->place.line != 0)
     return reason->place.file == located->place.file && reason->place.line == located->place.line;
-  return reason->function == (located->callee != HL_NONE ? located->callee : located->function);
+  return located->place.line == 0 && located->callee == HL_NONE
+         && reason->importance >= located->importance / 2;
 }
 
 static gboolean
 absorbs (const HlFinding *finding, const HlFinding *other, const HlProjection *projection)
 {
-  return (other->kind->only_locates && !finding->kind->only_locates && is_at (finding, other))
-         || (finding->kind->absorbs != NULL && finding->kind->absorbs (finding, other, projection));
+  if (other->kind->only_locates && !finding->kind->only_locates
+      && (is_at (finding, other) || hl_finding_is_beneath (finding, other, projection)))
+    return TRUE;
+  return finding->kind->absorbs != NULL && finding->kind->absorbs (finding, other, projection);
+}
+
+static void
+absorb (HlFinding *keeper, HlFinding *other, const HlProjection *projection)
+{
+  g_autofree char *share = hl_format_value (projection, other->cost, TRUE);
+
+  other->absorbed_by = keeper->kind;
+  if (!hl_finding_is (other, "hot-call"))
+    keeper->importance = MAX (keeper->importance, other->importance);
+  /* A reason in another event would lose what the line costs in this one. */
+  if (keeper->event != other->event && hl_finding_is (other, "hot-line")
+      && keeper->place.line == other->place.line)
+    hl_finding_add_sentence (keeper, g_strdup_printf (_ ("The line takes %s of all cost."), share));
 }
 
 /* The later kinds say more, so they absorb first. What was absorbed passes on what it covers. */
@@ -90,10 +136,7 @@ merge_causes (GArray *findings, const HlProjection *projection)
 
   for (guint i = 0; i < findings->len; i++)
     if (keeper[i] != i)
-      {
-        all[i].absorbed_by = all[keeper[i]].kind;
-        all[keeper[i]].importance = MAX (all[keeper[i]].importance, all[i].importance);
-      }
+      absorb (&all[keeper[i]], &all[i], projection);
 }
 
 static int
@@ -103,6 +146,25 @@ compare_findings (gconstpointer first, gconstpointer second)
 
   return HL_COMPARE (a->absorbed_by != NULL, b->absorbed_by != NULL)
              ?: HL_COMPARE (b->importance, a->importance);
+}
+
+static void
+drop_chance (GArray *findings, const HlProjection *projection)
+{
+  double n_samples;
+
+  if (!hl_projection_count_samples (projection, &n_samples))
+    return;
+  for (guint i = findings->len; i-- > 0;)
+    {
+      const HlFinding *finding = &g_array_index (findings, HlFinding, i);
+
+      if (finding->event == projection->view_options.event && finding->cost > 0
+          && hl_share (finding->cost, projection->total) * n_samples + 0.5
+                 < (hl_finding_is (finding, "hot-function") ? LEAST_SAMPLES_OF_FUNCTION
+                                                            : LEAST_SAMPLES))
+        g_array_remove_index (findings, i);
+    }
 }
 
 GArray *
@@ -122,6 +184,7 @@ hl_findings_new (const HlProjection *projection, GCancellable *cancellable)
       for (guint found = first; found < findings->len; found++)
         complete (&g_array_index (findings, HlFinding, found), kinds[i], projection);
     }
+  drop_chance (findings, projection);
   merge_causes (findings, projection);
   g_array_sort (findings, compare_findings);
   return findings;

@@ -15,8 +15,9 @@ typedef struct
   const char *advice; /* translated: one sentence on what to try; may be NULL */
   HlLink link;
 
-  double gain;   /* the largest share of `event` that could be saved; 0 if unknown */
-  guint32 event; /* the projection's, unless the kind looked at another */
+  guint32 event;       /* of the cost: the projection's, unless the kind looked at another */
+  double gain;         /* the largest share of that event that could be saved; 0 if unknown */
+  gboolean saves_time; /* the gain is a share of the run's time instead */
   /* See hl_call_chain_new (). If left NULL, it is made for the callee or else the function. */
   GArray *chain;
   const HlFindingKind *absorbed_by; /* what tells of the same cause; then only scripts get this */
@@ -35,7 +36,7 @@ typedef struct
 struct _HlFindingKind
 {
   const char *name; /* for scripts: "hot-line" */
-  const char *icon; /* the name of the view whose icon it bears */
+  const char *icon; /* the name of the view whose icon it bears; NULL for a warning */
   /* Appends to FINDINGS, which holds those of the kinds before it. Any thread may call it. */
   void (*find) (const HlProjection *projection, GArray *findings, GCancellable *cancellable);
   /* Optional: whether one of its findings tells of OTHER's cause, and better. */
@@ -54,3 +55,9 @@ GArray *hl_findings_new (const HlProjection *projection, GCancellable *cancellab
 /* For a kind to fill in: COST's share is its importance and its gain. FUNCTION may be HL_NONE. */
 HlFinding hl_finding_make (const HlProjection *projection, guint32 function, HlCost cost);
 gboolean hl_finding_is (const HlFinding *finding, const char *kind_name);
+/* Takes SENTENCE, which may be NULL, and appends it to the message. */
+void hl_finding_add_sentence (HlFinding *finding, char *sentence);
+/* Whether OTHER is a hot call of the program's own code, that mostly leads to FINDING. */
+gboolean hl_finding_is_beneath (const HlFinding *finding,
+                                const HlFinding *other,
+                                const HlProjection *projection);

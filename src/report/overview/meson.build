@@ -1,4 +1,5 @@
 report_sources += files(
+  'hl-finding-advice.c',
   'hl-finding-words.c',
   'hl-findings.c',
   'hl-overview.c',

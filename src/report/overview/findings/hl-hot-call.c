@@ -2,14 +2,33 @@
 #include <glib/gi18n.h>
 
 #include "analysis/code/hl-branch.h"
-#include "analysis/source/hl-own-lines.h"
+#include "analysis/hl-own-code.h"
+#include "analysis/overview/hl-call-chain.h"
+#include "analysis/overview/hl-call-sites.h"
 #include "profile/hl-system-code.h"
 #include "report/hl-format.h"
+#include "report/overview/hl-finding-advice.h"
 #include "report/overview/hl-finding-words.h"
-#include "report/overview/hl-findings.h"
 
 #define HOT_CALL_SHARE 0.10
 #define MOST_HOT_CALLS 2
+#define MOST_PASSED_ON 0.75
+
+static HlCost
+sum_own_calls (const HlProjection *projection, guint32 function)
+{
+  HlCost cost = 0;
+
+  for (guint32 i = projection->first_callee[function]; i < projection->first_callee[function + 1];
+       i++)
+    {
+      const HlArc *arc = &projection->arcs[i];
+
+      if (arc->callee != function && !hl_function_is_system (&projection->functions[arc->callee]))
+        cost = hl_cost_add (cost, arc->cost);
+    }
+  return cost;
+}
 
 static gboolean
 is_hot_call (const HlProjection *projection, const HlArc *arc)
@@ -22,29 +41,13 @@ is_hot_call (const HlProjection *projection, const HlArc *arc)
     return FALSE;
 
   if (hl_function_is_system (&projection->functions[arc->callee]))
-    return !hl_projection_leads_back (projection, arc->callee);
+    return !hl_projection_leads_back (projection, arc->callee)
+           && hl_function_get_role (&projection->functions[arc->callee]) != HL_ROLE_JOIN;
+  /* A function that only leads to others of the program tells nothing. */
+  if (hl_share (sum_own_calls (projection, arc->callee), projection->inclusive[arc->callee])
+      > MOST_PASSED_ON)
+    return FALSE;
   return arc->count != 1 && hl_projection_find_main_callee (projection, arc->callee) == HL_NONE;
-}
-
-static void
-collect_site (const HlDetail *detail, gpointer data)
-{
-  GArray *sites = data;
-  HlFinding site = g_array_index (sites, HlFinding, 0);
-
-  if (detail->target_function != site.callee || detail->place.line == 0
-      || hl_file_is_system (detail->place.file))
-    return;
-  site.place = (HlPlace){ detail->place.file, detail->place.line, HL_NO_ADDRESS };
-  site.cost = detail->cost;
-  site.count = detail->count;
-  g_array_append_val (sites, site);
-}
-
-static int
-compare_sites (gconstpointer a, gconstpointer b)
-{
-  return hl_place_compare (&((const HlFinding *)a)->place, &((const HlFinding *)b)->place);
 }
 
 /* A JIT may inline a library's method in mid-run. From then on, its cost is the caller's own. */
@@ -66,36 +69,20 @@ is_also_folded (const HlProjection *projection, const HlArc *arc)
 static HlFinding
 measure_call (const HlProjection *projection, const HlArc *arc, GCancellable *cancellable)
 {
-  HlFinding whole = hl_finding_make (projection, arc->caller, arc->cost);
-  g_autoptr (GArray) sites = g_array_new (FALSE, FALSE, sizeof (HlFinding));
-  HlFinding best = { 0 }, line = { 0 };
+  HlFinding finding = hl_finding_make (projection, arc->caller, arc->cost);
+  g_autoptr (GArray) sites = hl_call_sites_new (projection, arc->caller, cancellable);
+  const HlCallSite *site = hl_call_sites_find (sites, arc->callee);
 
-  whole.callee = arc->callee;
-  whole.count = arc->count;
-  if (hl_profile_has_caveat (projection->profile, HL_CAVEAT_FIRST_LINES))
-    return whole;
-  g_array_append_val (sites, whole);
-  hl_projection_foreach_detail (projection, arc->caller, HL_DETAIL_CALL, collect_site, sites,
-                                cancellable);
-  g_array_remove_index_fast (sites, 0);
-  g_array_sort (sites, compare_sites);
-
-  for (guint i = 0; i < sites->len; i++)
+  finding.count = arc->count;
+  if (site != NULL && hl_share (site->cost, projection->total) >= HOT_CALL_SHARE
+      && site->cost <= arc->cost)
     {
-      const HlFinding *site = &g_array_index (sites, HlFinding, i);
-
-      if (i == 0 || compare_sites (site, &line) != 0)
-        line = *site;
-      else
-        {
-          line.cost = hl_cost_add (line.cost, site->cost);
-          line.count = hl_cost_add (line.count, site->count);
-        }
-      if (line.cost > best.cost)
-        best = line;
+      finding = hl_finding_make (projection, arc->caller, site->cost);
+      finding.place = site->place;
+      finding.count = site->count;
     }
-  best.gain = best.importance = hl_share (best.cost, projection->total);
-  return best.importance >= HOT_CALL_SHARE && best.cost <= arc->cost ? best : whole;
+  finding.callee = arc->callee;
+  return finding;
 }
 
 static int
@@ -152,10 +139,29 @@ find (const HlProjection *projection, GArray *findings, GCancellable *cancellabl
       finding.title = _ ("Hot call");
       finding.message
           = describe (projection, &finding, is_also_folded (projection, arcs->pdata[i]));
+      finding.chain = hl_call_chain_new (projection, finding.function);
+      g_array_append_val (finding.chain, finding.callee);
+      finding.advice = hl_finding_advise (
+          projection, finding.chain,
+          _ ("Make the call less often or with less data, or keep results that repeat."));
       finding.link = hl_link_to_code (finding.function, &finding.place);
       g_array_append_val (findings, finding);
     }
 }
 
+/* What a library spends beneath the call is the call's. */
+static gboolean
+absorbs (const HlFinding *call, const HlFinding *other, const HlProjection *projection)
+{
+  if (!hl_function_is_system (&projection->functions[call->callee]))
+    return hl_finding_is_beneath (call, other, projection);
+  if (hl_finding_is (other, "hot-line"))
+    return hl_place_compare (&other->place, &call->place) == 0 && call->cost >= other->cost / 2;
+  return (hl_finding_is (other, "hot-function")
+          && hl_call_chain_find (other->chain, call->callee) != HL_NONE
+          && hl_function_is_system (&projection->functions[other->function]))
+         || hl_finding_is_beneath (call, other, projection);
+}
+
 const HlFindingKind hl_hot_call_finding
-    = { "hot-call", "graph", .find = find, .only_locates = TRUE };
+    = { "hot-call", "graph", find, absorbs, .only_locates = TRUE };

@@ -2,11 +2,15 @@
 #include <glib/gi18n.h>
 
 #include "analysis/code/hl-branch.h"
+#include "analysis/overview/hl-call-chain.h"
+#include "analysis/overview/hl-call-sites.h"
 #include "analysis/source/hl-line-table.h"
 #include "analysis/source/hl-own-lines.h"
 #include "analysis/source/hl-with-calls.h"
+#include "binary/hl-debug-info.h"
+#include "profile/hl-system-code.h"
+#include "report/overview/hl-finding-advice.h"
 #include "report/overview/hl-finding-words.h"
-#include "report/overview/hl-findings.h"
 
 #define HOT_LINE_SHARE 0.05
 #define LEAST_LIBRARY_SHARE 0.10
@@ -43,6 +47,72 @@ sum_line (const HlProjection *projection, const HlPlace *place, GCancellable *ca
   return 0;
 }
 
+/* The library function that has half of the line's cost, or HL_NONE. */
+static guint32
+find_callee (const HlProjection *projection, const HlFinding *finding, GCancellable *cancellable)
+{
+  g_autoptr (GArray) sites = hl_call_sites_new (projection, finding->function, cancellable);
+
+  for (guint i = 0; i < sites->len; i++)
+    {
+      const HlCallSite *site = &g_array_index (sites, HlCallSite, i);
+
+      if (hl_place_compare (&site->place, &finding->place) == 0 && site->cost >= finding->cost / 2
+          && hl_function_is_system (&projection->functions[site->callee]))
+        return site->callee;
+    }
+  return HL_NONE;
+}
+
+typedef struct
+{
+  const HlProjection *projection;
+  const HlPlace *place;
+  GArray *folded;
+  GHashTable *roles; /* by name */
+  HlCost costs[HL_N_ROLES];
+} InlinedCode;
+
+static void
+add_inlined (const HlDetail *detail, gpointer data)
+{
+  InlinedCode *self = data;
+  gpointer role = NULL;
+
+  if (detail->place.file != self->place->file || detail->place.line != self->place->line)
+    return;
+  hl_projection_list_folded (self->projection, detail, g_array_set_size (self->folded, 0));
+  for (guint i = 0; i < self->folded->len && role == NULL; i++)
+    {
+      const HlSourceFunction *function = &g_array_index (self->folded, HlSourceFunction, i);
+
+      if (function->name == NULL
+          || g_hash_table_lookup_extended (self->roles, function->name, NULL, &role))
+        continue;
+      role = GUINT_TO_POINTER (hl_library_name_get_role (function->name));
+      g_hash_table_insert (self->roles, (gpointer)function->name, role);
+    }
+  self->costs[GPOINTER_TO_UINT (role)]
+      = hl_cost_add (self->costs[GPOINTER_TO_UINT (role)], detail->cost);
+}
+
+/* By the inlined library code that has half of the line's cost, if there is any. */
+static const char *
+advise (const HlProjection *projection, const HlFinding *finding, GCancellable *cancellable)
+{
+  g_autoptr (GArray) folded = g_array_new (FALSE, FALSE, sizeof (HlSourceFunction));
+  g_autoptr (GHashTable) roles = g_hash_table_new (NULL, NULL);
+  InlinedCode code = { projection, &finding->place, folded, roles };
+
+  hl_projection_foreach_detail (projection, finding->function, HL_DETAIL_SELF, add_inlined, &code,
+                                cancellable);
+  for (HlRole role = HL_ROLE_NONE; role < HL_N_ROLES; role++)
+    if (code.costs[role] > finding->cost / 2 && hl_role_get_advice (role) != NULL)
+      return hl_role_get_advice (role);
+  return _ (
+      "Run it less often: move what does not change out of its loop, or keep results that repeat.");
+}
+
 static char *
 describe (const HlProjection *projection,
           const HlFinding *finding,
@@ -70,6 +140,7 @@ find (const HlProjection *projection, GArray *findings, GCancellable *cancellabl
   g_autoptr (GArray) lines = NULL;
   HlOwnLine best = { 0 };
   gboolean is_lower_bound = FALSE;
+  guint32 callee = HL_NONE;
   HlFinding finding;
 
   if (!hl_profile_has (projection->profile, HL_HAS_LINES)
@@ -106,21 +177,42 @@ find (const HlProjection *projection, GArray *findings, GCancellable *cancellabl
       is_lower_bound = total.is_lower_bound;
       finding.importance
           = hl_share (MIN (best.self + best.in_libraries, total.inclusive), projection->total);
+      callee = find_callee (projection, &finding, cancellable);
     }
   else if (best.is_shared)
     finding.cost = sum_line (projection, &best.place, cancellable);
+  if (callee != HL_NONE && hl_function_get_role (&projection->functions[callee]) == HL_ROLE_JOIN)
+    return;
+  finding.gain = is_lower_bound ? 0 : hl_share (finding.cost, projection->total);
+  finding.chain = hl_call_chain_new (projection, finding.function);
+  if (callee != HL_NONE)
+    g_array_append_val (finding.chain, callee);
+  finding.advice
+      = hl_finding_advise (projection, finding.chain, advise (projection, &finding, cancellable));
   finding.title = _ ("Hot line");
   finding.message = describe (projection, &finding, &best, is_lower_bound);
   finding.link = hl_link_to_code (finding.function, &finding.place);
   g_array_append_val (findings, finding);
 }
 
-/* A call that mostly leads to the line is only the way there. */
+/* It stands for a function that is mostly this line, and for the library code that it calls. */
 static gboolean
 absorbs (const HlFinding *line, const HlFinding *other, const HlProjection *projection)
 {
-  return hl_finding_is (other, "hot-call") && other->callee == line->function
-         && line->importance > other->importance / 2;
+  guint32 own = hl_call_chain_find_last_own (other->chain, projection);
+
+  if (hl_finding_is (other, "hot-function"))
+    return own != HL_NONE && g_array_index (other->chain, guint32, own) == line->function
+           && line->cost >= other->cost / 2
+           && (other->function == line->function
+               || hl_place_compare (&other->link.place, &line->place) == 0);
+  if (hl_finding_is (other, "hot-call") && other->function == line->function
+      && other->place.line == 0
+      && hl_call_chain_find (line->chain, other->callee) == line->chain->len - 1)
+    return line->cost >= other->cost / 2;
+  return (hl_finding_is (other, "hot-call") && hl_place_compare (&other->place, &line->place) == 0
+          && other->cost < line->cost / 2)
+         || hl_finding_is_beneath (line, other, projection);
 }
 
 const HlFindingKind hl_hot_line_finding

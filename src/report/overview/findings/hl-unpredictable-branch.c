@@ -2,6 +2,9 @@
 #include <glib/gi18n.h>
 
 #include "analysis/code/hl-branch-table.h"
+#include "analysis/hl-own-code.h"
+#include "analysis/hl-totals.h"
+#include "analysis/overview/hl-evidence.h"
 #include "base/hl-index-table.h"
 #include "profile/hl-system-code.h"
 #include "report/branches/hl-branch-words.h"
@@ -13,6 +16,8 @@
 #define LEAST_SHARE_OF_MISSES 0.05
 #define LEAST_MISS_RATE 0.10
 #define LEAST_SHARE_OF_RUNS 0.001
+#define LEAST_GAIN 0.02
+#define LEAST_SHARE_OF_FUNCTION 0.05
 #define MOST_RUNS_PER_TAKEN 2.6 /* a bound for an even branch */
 
 typedef struct
@@ -32,7 +37,8 @@ weigh_branch (const HlBranch *branch, gpointer data)
   BranchSearch *search = data;
   HlFinding *best = &search->best;
 
-  if (branch->executed < LEAST_BRANCH_RUNS || hl_file_is_system (branch->place.file))
+  if (branch->executed < LEAST_BRANCH_RUNS
+      || hl_projection_is_system_place (search->projection, branch->function, branch->place.file))
     return;
   if (search->by_misses)
     {
@@ -130,6 +136,37 @@ describe (const HlProjection *projection, const HlFinding *finding, const Branch
       place, words.function, taken, words.count);
 }
 
+/* Whether the misses matter, as far as cycles can be estimated. */
+static gboolean
+weigh_misses (BranchSearch *search, GCancellable *cancellable)
+{
+  const HlProfile *profile = search->projection->profile;
+  guint32 cycles = hl_profile_find_cycle_estimate (profile);
+  guint32 misses = hl_profile_find_meaning (
+      profile, search->is_indirect ? HL_MEANING_INDIRECT_MISSES : HL_MEANING_CONDITIONAL_MISSES);
+  g_autofree HlCost *totals = NULL;
+
+  if (cycles == HL_NONE || misses >= profile->n_recorded)
+    return TRUE;
+  totals = hl_projection_sum_events (search->projection, cancellable);
+  search->best.event = cycles;
+  search->best.importance = search->best.gain = hl_share (
+      hl_cost_multiply (search->misses, profile->events[cycles].weights[misses]), totals[cycles]);
+  return search->best.gain >= LEAST_GAIN;
+}
+
+static const char *
+advise (const BranchSearch *search)
+{
+  if (!search->by_misses)
+    return _ (
+        "Record mispredictions too, as Callgrind’s branch simulation does, to see if it matters.");
+  return search->is_indirect
+             ? _ ("Handle like cases together, or test for the most common one before the jump.")
+             : _ ("Compute the result without a branch, or order the data so that it goes one way "
+                  "for long.");
+}
+
 static void
 find (const HlProjection *projection, GArray *findings, GCancellable *cancellable)
 {
@@ -160,18 +197,19 @@ find (const HlProjection *projection, GArray *findings, GCancellable *cancellabl
   search.total = weights->total;
   for (guint32 function = 0; function < projection->n_functions; function++)
     if (hl_share (weights->self[function], weights->total)
-            >= (search.by_misses ? LEAST_SHARE_OF_MISSES : LEAST_SHARE_OF_RUNS)
+            >= (search.by_misses ? LEAST_SHARE_OF_MISSES : LEAST_SHARE_OF_FUNCTION)
         && (search.by_misses
             || (!hl_function_is_system (&projection->functions[function])
                 && may_have_even_branch (&search, function, cancellable))))
       hl_projection_foreach_branch (projection, function, kinds, weigh_branch, &search,
                                     cancellable);
 
-  if (search.best.count == 0)
+  if (search.best.count == 0 || (search.by_misses && !weigh_misses (&search, cancellable)))
     return;
   /* An even split is not proof of misprediction. */
   search.best.title = search.by_misses ? _ ("Unpredictable branch") : _ ("Near-even branch");
   search.best.message = describe (projection, &search.best, &search);
+  search.best.advice = advise (&search);
   search.best.link = hl_link_to_code (search.best.function, &search.best.place);
   g_array_append_val (findings, search.best);
 }

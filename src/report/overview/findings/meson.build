@@ -1,5 +1,6 @@
 # A kind sees the findings of those before it, which also come first among equals.
 foreach name : [
+  'few-samples',
   'superlinear',
   'hot-function',
   'hot-call',
@@ -7,6 +8,11 @@ foreach name : [
   'unpredictable-branch',
   'thread-imbalance',
   'thread-waiting',
+  'serial-phase',
+  'lock-contention',
+  'mostly-waiting',
+  'cpu-wait',
+  'cache-misses',
 ]
   findings += name.underscorify()
   report_sources += files('hl-@0@.c'.format(name))

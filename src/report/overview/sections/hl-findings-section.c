@@ -1,7 +1,7 @@
 /* The findings of all kinds. */
 #include <glib/gi18n.h>
 
-#include "report/overview/hl-findings.h"
+#include "report/overview/hl-finding-words.h"
 #include "report/overview/hl-overview.h"
 
 static void
@@ -13,13 +13,17 @@ fill (HlOverviewSection *section, const HlSummary *summary, GCancellable *cancel
   section->placeholder = summary->projection->total > 0
                              ? _ ("Nothing stands out.")
                              : _ ("Nothing has any cost in this event and with these filters.");
-  for (guint i = 0; i < findings->len; i++)
+  for (guint i = 0; i < findings->len && g_array_index (findings, HlFinding, i).absorbed_by == NULL;
+       i++)
     {
       const HlFinding *finding = &g_array_index (findings, HlFinding, i);
       HlOverviewRow row = {
         .kind = HL_OVERVIEW_NOTE,
         .name = g_strdup (finding->title),
         .text = g_strdup (finding->message),
+        .remark = hl_finding_describe_gain (finding, summary->projection),
+        .trail = hl_finding_describe_chain (finding, summary->projection),
+        .advice = g_strdup (finding->advice),
         .icon = finding->kind->icon,
         .link = finding->link,
       };

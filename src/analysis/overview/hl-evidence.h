@@ -1,0 +1,16 @@
+/* How much a profile's numbers can bear. */
+#pragma once
+
+#include "analysis/hl-projection.h"
+
+/* The samples that the projection's work was estimated from. FALSE if it was measured, or if their
+ * number is unknown. */
+gboolean hl_projection_count_samples (const HlProjection *self, double *n_samples);
+
+/* With fewer, a share may be off by ten percentage points. */
+#define HL_ENOUGH_SAMPLES 100
+gboolean hl_projection_has_enough_samples (const HlProjection *self);
+
+/* The event that estimates cycles from instructions and misses, or HL_NONE. Its weights are what
+ * each miss costs. */
+guint32 hl_profile_find_cycle_estimate (const HlProfile *self);

@@ -1,0 +1,294 @@
+/* The run is cut into slices, so that threads which take turns on a CPU or a lock count as working
+ * at once. */
+
+#include "analysis/overview/hl-lone-work.h"
+
+#include "analysis/overview/hl-thread-work.h"
+#include "profile/hl-system-code.h"
+
+#define N_SLICES 200
+#define MOST_WORKERS 1024
+#define LONE_SHARE 0.9    /* of a slice's work */
+#define PARTNER_SHARE 0.2 /* of the busiest thread's work in a slice */
+#define LEAST_PARALLEL_SLICES (N_SLICES / 20)
+/* The first thread may start the others again and again. Any other is soon alone by chance. */
+#define SHORTEST_FIRST_PHASE 2
+#define SHORTEST_PHASE (N_SLICES / 10)
+
+typedef struct
+{
+  const HlProjection *projection;
+  const GArray *workers;
+  guint32 run;
+  guint64 from;
+  guint64 to;
+  guint64 width;
+
+  double (*work)[N_SLICES]; /* by worker */
+  guint32 n_workers;
+  double all[N_SLICES];
+  double *row; /* being filled; may be NULL */
+
+  gboolean is_lone[N_SLICES]; /* for the chosen worker */
+  double *by_frame;
+} Search;
+
+static const HlWorker *
+get_worker (const Search *self, guint32 index)
+{
+  return &g_array_index (self->workers, HlWorker, index);
+}
+
+static void
+extend_run (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
+{
+  Search *self = data;
+
+  for (gsize i = 0; i < n_groups; i++)
+    self->width = MAX (self->width, groups[i].time + groups[i].count);
+}
+
+static void
+add_to_slices (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
+{
+  Search *self = data;
+
+  for (const HlSampleGroup *group = groups; group < groups + n_groups; group++)
+    for (guint64 time = group->time, end = time + group->count;
+         time < end && group->weight != HL_STATE_BLOCKED;)
+      {
+        guint64 slice = (time - self->from) / self->width;
+        guint64 length = MIN (end - time, self->width - (time - self->from) % self->width);
+
+        if (self->by_frame != NULL)
+          self->by_frame[group->stack] += self->is_lone[slice] ? (double)length : 0;
+        else
+          self->all[slice] += (double)length;
+        if (self->row != NULL)
+          self->row[slice] += (double)length;
+        time += length;
+      }
+}
+
+static void
+walk_track (Search *self, guint32 index, HlSampleGroupsFunc func)
+{
+  const HlProfile *profile = self->projection->profile;
+
+  if (self->projection->kept_tracks[index]
+      && hl_profile_get_run_part (profile, profile->tracks[index].part) == self->run)
+    hl_activity_foreach (hl_profile_get_activity (profile), &profile->tracks[index], self->from,
+                         self->to, func, self);
+}
+
+static gboolean
+fill_slices (Search *self)
+{
+  const HlProfile *profile = self->projection->profile;
+  g_autofree double **rows = g_new0 (double *, (gsize)profile->n_threads + 1);
+
+  for (guint32 i = profile->n_tracks; i-- > 0;)
+    if (self->projection->kept_tracks[i])
+      self->run = hl_profile_get_run_part (profile, profile->tracks[i].part);
+  for (guint32 i = 0; i < profile->n_tracks; i++)
+    walk_track (self, i, extend_run);
+  if (self->width <= self->from)
+    return FALSE;
+  self->to = self->width;
+  self->width = (self->to - self->from - 1) / N_SLICES + 1;
+
+  for (guint32 i = 0; i < self->n_workers; i++)
+    rows[get_worker (self, i)->thread] = self->work[i];
+  for (guint32 i = 0; i < profile->n_tracks; i++)
+    {
+      self->row = rows[MIN (profile->tracks[i].thread, profile->n_threads)];
+      walk_track (self, i, add_to_slices);
+    }
+  self->row = NULL;
+  return TRUE;
+}
+
+/* Marks the slices of WORKER's phases, and gives its work in them. A pause ends no phase. */
+static double
+mark_phases (Search *self, guint32 worker, guint shortest)
+{
+  double sum = 0;
+
+  memset (self->is_lone, 0, sizeof self->is_lone);
+  for (guint first = 0, end; first < N_SLICES; first = end + 1)
+    {
+      guint n_busy = 0;
+
+      for (end = first; end < N_SLICES && self->work[worker][end] >= LONE_SHARE * self->all[end];
+           end++)
+        n_busy += self->all[end] > 0;
+      for (guint i = first; i < end && n_busy >= shortest; i++)
+        {
+          self->is_lone[i] = TRUE;
+          sum += self->work[worker][i];
+        }
+    }
+  return sum;
+}
+
+static guint32
+choose_worker (Search *self, double *time)
+{
+  guint32 first = 0, best = HL_NONE;
+
+  for (guint32 i = 0; i < self->n_workers; i++)
+    if (get_worker (self, i)->start < get_worker (self, first)->start)
+      first = i;
+  *time = 0;
+  for (guint32 i = 0; i < self->n_workers; i++)
+    {
+      double lone = mark_phases (self, i, i == first ? SHORTEST_FIRST_PHASE : SHORTEST_PHASE);
+
+      if (lone > *time)
+        {
+          *time = lone;
+          best = i;
+        }
+    }
+  if (best != HL_NONE)
+    mark_phases (self, best, best == first ? SHORTEST_FIRST_PHASE : SHORTEST_PHASE);
+  return best;
+}
+
+static gboolean
+runs_own_code (const Search *self, const HlWorker *worker)
+{
+  return !hl_function_is_system (&self->projection->functions[worker->function]);
+}
+
+/* Neither another program counts, nor a runtime's compiler or collector beside the program. */
+static gboolean
+is_partner (const Search *self, const HlWorker *lone, guint32 index, const guint8 *has_team)
+{
+  const HlThread *threads = self->projection->profile->threads;
+  const HlWorker *other = get_worker (self, index);
+
+  return (has_team[other->leader]
+          || g_strcmp0 (threads[lone->thread].process, threads[other->thread].process) == 0)
+         && (runs_own_code (self, other) || !runs_own_code (self, lone));
+}
+
+/* The most threads that work at once, or 0 if it is rare for several to do so. */
+static guint32
+count_partners (const Search *self, const HlWorker *lone)
+{
+  guint8 has_team[MOST_WORKERS] = { 0 }, counts[MOST_WORKERS];
+  guint32 most = 0, n_parallel = 0;
+
+  for (guint32 i = 0; i < self->n_workers; i++)
+    has_team[get_worker (self, i)->leader] |= get_worker (self, i)->leader != i;
+  for (guint32 i = 0; i < self->n_workers; i++)
+    counts[i] = (guint8)is_partner (self, lone, i, has_team);
+  for (guint slice = 0; slice < N_SLICES; slice++)
+    {
+      double busiest = 1;
+      guint32 n = 0;
+
+      for (guint32 i = 0; i < self->n_workers; i++)
+        busiest = MAX (busiest, self->work[i][slice]);
+      for (guint32 i = 0; i < self->n_workers; i++)
+        n += counts[i] && self->work[i][slice] >= PARTNER_SHARE * busiest;
+      n_parallel += n > 1;
+      most = MAX (most, n);
+    }
+  return n_parallel >= LEAST_PARALLEL_SLICES ? most : 0;
+}
+
+/* Sums BY_FRAME for each function with its callees, and notes how deep each lies. */
+static void
+sum_functions (const Search *self, double *times, guint32 *heights)
+{
+  const HlProjection *projection = self->projection;
+  g_autofree guint32 *seen = g_new0 (guint32, (gsize)projection->n_functions + 1);
+
+  for (guint32 leaf = 0; leaf < projection->profile->n_frames; leaf++)
+    for (guint32 i = leaf, below = HL_NONE; i != HL_NONE && self->by_frame[leaf] > 0;
+         i = hl_projection_get_caller (projection, i))
+      {
+        HlPlace place;
+        guint32 function = hl_projection_place_frame (projection, i, &place);
+
+        if (seen[function] == leaf + 1)
+          continue;
+        seen[function] = leaf + 1;
+        times[function] += self->by_frame[leaf];
+        heights[function] = MAX (heights[function], below != HL_NONE ? heights[below] + 1 : 0);
+        below = function;
+      }
+}
+
+static void
+name_work (Search *self, HlLoneWork *work, double time)
+{
+  const HlProjection *projection = self->projection;
+  const HlProfile *profile = projection->profile;
+  g_autofree double *by_frame = self->by_frame = g_new0 (double, (gsize)profile->n_frames + 1);
+  g_autofree double *times = g_new0 (double, (gsize)projection->n_functions + 1);
+  g_autofree guint32 *heights = g_new0 (guint32, (gsize)projection->n_functions + 1);
+  double best[3] = { 0 };
+
+  for (guint32 i = 0; i < profile->n_tracks; i++)
+    if (profile->tracks[i].thread == work->thread)
+      walk_track (self, i, add_to_slices);
+  sum_functions (self, times, heights);
+  self->by_frame = NULL;
+
+  /* The program's own first, then the nearest to half of the time, then the innermost. */
+  for (guint32 i = 0; i < projection->n_functions; i++)
+    if (times[i] > 0)
+      {
+        gboolean is_most = times[i] > time / 2;
+        double rank[] = { 2 * !hl_function_is_system (&projection->functions[i]) + is_most + 1,
+                          is_most ? -times[i] : times[i], -(double)heights[i] };
+
+        if ((HL_COMPARE (rank[0], best[0]) ?: HL_COMPARE (rank[1], best[1]) ?: HL_COMPARE (rank[2], best[2])) > 0)
+          {
+            memcpy (best, rank, sizeof best);
+            work->function = i;
+            work->time = (guint64)times[i];
+          }
+      }
+}
+
+static gboolean
+is_shared (const Search *self, guint32 lone, guint32 function)
+{
+  const HlProjection *projection = self->projection;
+  g_autoptr (GArray) threads = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_autoptr (HlProjection) own = NULL;
+  HlFilter filter = projection->view_options.filter;
+
+  filter.threads = g_array_append_vals (threads, &get_worker (self, lone)->thread, 1);
+  own = hl_projection_derive (projection, projection->view_options.event, &filter, NULL);
+  return hl_share (own->inclusive[function], projection->inclusive[function]) < 0.9;
+}
+
+gboolean
+hl_lone_work_find (HlLoneWork *work, const HlProjection *projection, GCancellable *cancellable)
+{
+  g_autoptr (GArray) workers = hl_workers_new (projection, cancellable);
+  g_autofree gpointer rows = g_new0 (double, (gsize)N_SLICES *MIN (workers->len, MOST_WORKERS));
+  Search self = { projection,
+                  workers,
+                  .from = projection->view_options.filter.from,
+                  .to = projection->view_options.filter.to,
+                  .work = rows,
+                  .n_workers = MIN (workers->len, MOST_WORKERS) };
+  guint32 lone;
+  double time;
+
+  if (workers->len < 2 || !fill_slices (&self) || (lone = choose_worker (&self, &time)) == HL_NONE)
+    return FALSE;
+  *work = (HlLoneWork){ get_worker (&self, lone)->thread, HL_NONE, .whole = self.to - self.from,
+                        .n_threads = count_partners (&self, get_worker (&self, lone)) };
+  if (work->n_threads == 0)
+    return FALSE;
+  name_work (&self, work, time);
+  work->is_shared = is_shared (&self, lone, work->function);
+  return TRUE;
+}

@@ -1,0 +1,234 @@
+#include "analysis/overview/hl-thread-work.h"
+
+#include "analysis/hl-totals.h"
+#include "analysis/overview/hl-causers.h"
+#include "analysis/overview/hl-roles.h"
+#include "base/hl-index-table.h"
+
+#define MOST_TEAMS 16
+#define LEAST_SHARE_OF_LEADER 0.01
+#define LEAST_COMMON_OF_MEMBER 0.5
+#define LEAST_COMMON_OF_LEADER 0.02
+
+typedef struct
+{
+  HlWorker *worker;
+  const guint32 *causers;
+  HlSamplePrice price;
+  HlCost *costs;   /* by function, of one track or part */
+  GArray *touched; /* those with a cost */
+  HlIndexTable items;
+  GArray *positions; /* of each of those among its worker's */
+} Summer;
+
+static void
+add_cost (guint32 function, HlCost cost, gpointer data)
+{
+  Summer *self = data;
+
+  if (self->costs[function] == 0 && cost > 0)
+    g_array_append_val (self->touched, function);
+  self->costs[function] = hl_cost_add (self->costs[function], cost);
+}
+
+static void
+add_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
+{
+  Summer *self = data;
+  const HlSampleGroup *last = &groups[n_groups - 1];
+
+  for (const HlSampleGroup *group = groups; group <= last; group++)
+    add_cost (self->causers[group->stack], hl_sample_group_get_cost (group, self->price), self);
+  self->worker->start = MIN (self->worker->start, groups->time);
+  self->worker->end = MAX (self->worker->end, last->time + last->count * track->period);
+}
+
+static void
+pass_on (Summer *self)
+{
+  HlWorker *worker = self->worker;
+
+  for (guint i = 0; i < self->touched->len; i++)
+    {
+      guint32 function = g_array_index (self->touched, guint32, i);
+      guint32 index = hl_index_table_intern (&self->items, worker->thread, function);
+      HlWorkItem *item;
+
+      if (index == self->positions->len)
+        {
+          g_array_append_val (self->positions, worker->items->len);
+          g_array_append_vals (worker->items, &(HlWorkItem){ function }, 1);
+        }
+      item = &g_array_index (worker->items, HlWorkItem,
+                             g_array_index (self->positions, guint, index));
+      item->cost = hl_cost_add (item->cost, self->costs[function]);
+      worker->cost = hl_cost_add (worker->cost, self->costs[function]);
+      self->costs[function] = 0;
+    }
+  g_array_set_size (self->touched, 0);
+}
+
+static void
+sum_workers (GArray *workers, const HlProjection *projection, GCancellable *cancellable)
+{
+  const HlProfile *profile = projection->profile;
+  const HlFilter *filter = &projection->view_options.filter;
+  gboolean has_samples = hl_profile_has (profile, HL_HAS_SAMPLES);
+  g_autofree guint32 *causers = has_samples ? hl_projection_list_causers (projection) : NULL;
+  g_autofree HlCost *costs = g_new0 (HlCost, (gsize)projection->n_functions + 1);
+  g_autoptr (GArray) touched = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_autoptr (GArray) positions = g_array_new (FALSE, FALSE, sizeof (guint));
+  Summer self = { .causers = causers, .costs = costs, .touched = touched, .positions = positions };
+
+  for (guint32 i = 0; i < (has_samples ? profile->n_tracks : profile->n_parts); i++)
+    {
+      guint32 thread = has_samples ? profile->tracks[i].thread : profile->parts[i].thread;
+
+      if (thread == HL_NONE || !(has_samples ? projection->kept_tracks : projection->kept_parts)[i]
+          || g_cancellable_is_cancelled (cancellable))
+        continue;
+      self.worker = &g_array_index (workers, HlWorker, thread);
+      if (has_samples)
+        self.price = hl_profile_get_sample_price (profile, &profile->tracks[i], projection->event);
+      else
+        hl_projection_foreach_part_self (projection, i, add_cost, &self);
+      if (self.price.per_sample > 0 || self.price.per_weight > 0)
+        hl_projection_foreach_group (projection, &profile->tracks[i], filter->from, filter->to,
+                                     FALSE, add_groups, &self);
+      pass_on (&self);
+    }
+  hl_index_table_clear (&self.items);
+}
+
+/* Threads of two processes belong to one program if only numbers tell their names apart. */
+static gboolean
+share_program (const HlThread *a, const HlThread *b)
+{
+  const char *left = a->name, *right = b->name;
+
+  if (g_strcmp0 (a->process, b->process) == 0)
+    return TRUE;
+  for (;; left++, right++)
+    {
+      left += strspn (left, "0123456789");
+      right += strspn (right, "0123456789");
+      if (*left != *right || *left == '\0')
+        return *left == *right;
+    }
+}
+
+/* COSTS are LEADER's, by function. */
+static gboolean
+does_same_work (const HlProfile *profile,
+                const HlWorker *leader,
+                const HlCost *costs,
+                const HlWorker *other)
+{
+  HlCost of_other = 0, of_leader = 0;
+
+  /* One that comes after the leader could have taken none of its work. */
+  if (hl_share (other->cost, leader->cost) < LEAST_SHARE_OF_LEADER || other->start > leader->end
+      || other->end < leader->start
+      || !share_program (&profile->threads[leader->thread], &profile->threads[other->thread]))
+    return FALSE;
+  for (guint i = 0; i < other->items->len; i++)
+    {
+      const HlWorkItem *item = &g_array_index (other->items, HlWorkItem, i);
+
+      of_other = hl_cost_add (of_other, MIN (item->cost, costs[item->function]));
+      of_leader = hl_cost_add (of_leader, costs[item->function]);
+    }
+  return hl_share (of_other, other->cost) >= LEAST_COMMON_OF_MEMBER
+         && hl_share (of_leader, leader->cost) >= LEAST_COMMON_OF_LEADER;
+}
+
+static void
+form_teams (GArray *workers, const HlProjection *projection)
+{
+  HlWorker *all = (HlWorker *)(gpointer)workers->data;
+
+  for (guint i = 0; i < workers->len; i++)
+    all[i].leader = i;
+  for (guint i = 0, n_teams = 0; i < workers->len && n_teams < MOST_TEAMS; i++)
+    {
+      g_autofree HlCost *costs = NULL;
+
+      if (all[i].leader != i)
+        continue;
+      n_teams++;
+      costs = g_new0 (HlCost, projection->n_functions);
+      for (guint item = 0; item < all[i].items->len; item++)
+        costs[g_array_index (all[i].items, HlWorkItem, item).function]
+            = g_array_index (all[i].items, HlWorkItem, item).cost;
+      for (guint other = i + 1; other < workers->len; other++)
+        if (all[other].leader == other
+            && does_same_work (projection->profile, &all[i], costs, &all[other]))
+          all[other].leader = i;
+    }
+}
+
+static void
+clear_worker (gpointer worker)
+{
+  g_array_unref (((HlWorker *)worker)->items);
+}
+
+static int
+compare_workers (gconstpointer a, gconstpointer b)
+{
+  return HL_COMPARE (((const HlWorker *)b)->cost, ((const HlWorker *)a)->cost);
+}
+
+static int
+compare_items (gconstpointer a, gconstpointer b)
+{
+  return HL_COMPARE (((const HlWorkItem *)b)->cost, ((const HlWorkItem *)a)->cost);
+}
+
+GArray *
+hl_workers_new (const HlProjection *projection, GCancellable *cancellable)
+{
+  GArray *workers = g_array_new (FALSE, FALSE, sizeof (HlWorker));
+
+  g_array_set_clear_func (workers, clear_worker);
+  for (guint32 i = 0; i < projection->profile->n_threads; i++)
+    g_array_append_vals (
+        workers,
+        &(HlWorker){ i, 0, g_array_new (FALSE, FALSE, sizeof (HlWorkItem)), .start = G_MAXUINT64 },
+        1);
+  sum_workers (workers, projection, cancellable);
+  g_array_sort (workers, compare_workers);
+  for (guint i = workers->len; i-- > 0;)
+    {
+      HlWorker *worker = &g_array_index (workers, HlWorker, i);
+
+      worker->start = MIN (worker->start, worker->end);
+      g_array_sort (worker->items, compare_items);
+      if (worker->cost > 0)
+        worker->function = g_array_index (worker->items, HlWorkItem, 0).function;
+      else
+        g_array_set_size (workers, i);
+    }
+  form_teams (workers, projection);
+  return workers;
+}
+
+double
+hl_worker_get_busy_share (const HlWorker *worker, const HlProjection *projection)
+{
+  guint64 times[HL_N_STATES];
+
+  hl_projection_sum_states (projection, worker->thread, times);
+  return hl_share (times[HL_STATE_RUNNING] + times[HL_STATE_PREEMPTED],
+                   times[HL_STATE_RUNNING] + times[HL_STATE_PREEMPTED] + times[HL_STATE_BLOCKED]);
+}
+
+gboolean
+hl_projection_has_moving_tasks (const HlProjection *self)
+{
+  for (guint32 i = 0; i < self->n_functions; i++)
+    if (hl_share (self->inclusive[i], self->total) >= 0.25
+        && hl_function_get_role (&self->functions[i]) == HL_ROLE_SCHEDULE)
+      return TRUE;
+  return FALSE;
+}

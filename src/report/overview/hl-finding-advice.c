@@ -1,0 +1,87 @@
+#include "report/overview/hl-finding-advice.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/overview/hl-call-chain.h"
+
+#define DEEPEST_LOOK 4
+
+const char *
+hl_role_get_advice (HlRole role)
+{
+  switch (role)
+    {
+    case HL_ROLE_LOCK:
+    case HL_ROLE_UNLOCK:
+      return _ (
+          "Do less while the lock is held, take it less often, or give each thread its own data.");
+    case HL_ROLE_HANDOVER:
+      return _ ("It waits for another thread, so speed that one up, or hand over more at a time.");
+    case HL_ROLE_SLEEP:
+      return _ ("Wait for the event itself instead of sleeping, or sleep less.");
+    case HL_ROLE_IO:
+      return _ ("Read or write more at a time, or do other work while it waits.");
+    case HL_ROLE_ALLOCATE:
+      return _ ("Allocate less often: reuse the memory, or reserve its size at once.");
+    case HL_ROLE_COLLECT:
+      return _ (
+          "Allocate less, or give the collector a larger heap; a memory profile shows where.");
+    case HL_ROLE_COPY:
+      return _ ("Copy less: pass a reference, or build the result in place.");
+    case HL_ROLE_SEARCH:
+      return _ ("This searches item by item, so try a hash table or a sorted index.");
+    case HL_ROLE_LOOK_UP:
+      return _ ("Look up less often, or use a cheaper key such as a number.");
+    case HL_ROLE_SORT:
+      return _ ("Sort less often, keep the items in order, or make their comparison cheaper.");
+    case HL_ROLE_FORMAT:
+      return _ ("Format only what is needed, or write simple values directly.");
+    case HL_ROLE_COMPILE:
+      return _ ("Compile the regular expression once, and keep it.");
+    case HL_ROLE_MATH:
+      return _ ("Compute each value once and keep it, or use a table or an approximation.");
+    case HL_ROLE_COMPRESS:
+      return _ ("Try a lower level of compression, or a faster method.");
+    case HL_ROLE_THROW:
+      return _ ("Return a value instead of throwing, where that is the usual case.");
+    default:
+      return NULL;
+    }
+}
+
+/* The callee with three quarters of FUNCTION's cost, or HL_NONE. */
+static guint32
+find_sole_callee (const HlProjection *projection, guint32 function)
+{
+  for (guint32 i = projection->first_callee[function]; i < projection->first_callee[function + 1];
+       i++)
+    if (hl_share (projection->arcs[i].cost, projection->inclusive[function]) >= 0.75)
+      return projection->arcs[i].callee;
+  return HL_NONE;
+}
+
+const char *
+hl_finding_advise (const HlProjection *projection, const GArray *chain, const char *otherwise)
+{
+  HlMeaning meaning = projection->event->meaning;
+  guint32 own = hl_call_chain_find_last_own (chain, projection), function = HL_NONE;
+  const char *advice = NULL;
+
+  if (meaning == HL_MEANING_ALLOCATED)
+    return hl_role_get_advice (HL_ROLE_ALLOCATE);
+  if (meaning == HL_MEANING_LIVE)
+    return _ ("Free this memory sooner, or keep less of it.");
+
+  for (guint i = own + 1; i < chain->len && advice == NULL; i++)
+    {
+      function = g_array_index (chain, guint32, i);
+      advice = hl_role_get_advice (hl_function_get_role (&projection->functions[function]));
+    }
+  for (guint i = 0; i < DEEPEST_LOOK && advice == NULL && function != HL_NONE; i++)
+    if ((function = find_sole_callee (projection, function)) != HL_NONE)
+      advice = hl_role_get_advice (hl_function_get_role (&projection->functions[function]));
+
+  if (advice == NULL && meaning == HL_MEANING_WAITING)
+    return _ ("See what it waits for, and make that faster or do other work meanwhile.");
+  return advice ?: otherwise;
+}

@@ -1,0 +1,12 @@
+/* What to try about cost that lies in a library, by what the library does there. */
+#pragma once
+
+#include "analysis/overview/hl-roles.h"
+#include "report/overview/hl-findings.h"
+
+/* NULL for a role that suggests nothing. */
+const char *hl_role_get_advice (HlRole role);
+/* For the library functions at the end of CHAIN and those that have most of their cost, or else for
+ * the projection's event, or else OTHERWISE. */
+const char *
+hl_finding_advise (const HlProjection *projection, const GArray *chain, const char *otherwise);
