@@ -49,13 +49,12 @@ skip_scope (const char *at)
       depth++;
     else if (strchr (">)]}", *at) != NULL)
       depth -= depth > 0;
-    else if (depth == 0 && at > start && at[0] == ':' && at[1] == ':')
+    else if (depth == 0 && at > start
+             && (g_str_has_prefix (at, "::") || g_str_has_prefix (at, "->")))
       return at + 2;
     else if (depth == 0 && at > start && g_str_has_prefix (at, "…")
              && strchr (":-/", at[strlen ("…")]) == NULL)
       return at + strlen ("…");
-    else if (depth == 0 && at > start && at[0] == '-' && at[1] == '>')
-      return at + 2;
     else if (depth == 0 && at > start
              && (*at == '.' || *at == '/' || (*at == '\\' && g_ascii_isupper (at[1]))))
       return at + 1;

@@ -199,7 +199,12 @@ hl_function_is_standard_go (const HlFunction *function)
 static gboolean
 is_in_java_package (const char *name, const char *const *packages)
 {
-  name += *name == 'L';
+  const char *end = name += *name == 'L';
+
+  while (g_ascii_isalnum (*end))
+    end++;
+  if (*end != '.' && *end != '/')
+    return FALSE;
   for (; *packages != NULL; packages++)
     {
       const char *at = name, *wanted = *packages;

@@ -117,10 +117,10 @@ hl_profile_get_advice (const HlProfile *self, HlFeatures feature)
     case HL_HAS_LINES:
       return _ ("This profile names functions, but no source lines.");
     case HL_HAS_ADDRESSES:
-      return _ (
-          "This profile has no addresses. Callgrind and perf record them for compiled programs.");
+      return _ ("This profiler records no addresses of machine code.");
     case HL_HAS_BRANCHES:
-      return _ ("This profile has no branches. Callgrind and coverage counts record them.");
+      return _ ("This profiler records no branches. Coverage tools count them, and their lcov "
+                "files open here.");
     default:
       return _ ("This kind of profile does not record that.");
     }

@@ -172,7 +172,7 @@ judge_installed_program (HlProfile *self)
       count = GPOINTER_TO_UINT (g_hash_table_lookup (counts, package)) + 1;
       if (is_named (package, command))
         count = G_MAXUINT;
-      if (count > most || (count == most && strcmp (package, largest) < 0))
+      if (count > most || (count == most && g_strcmp0 (package, largest) < 0))
         {
           most = count;
           g_free (largest);

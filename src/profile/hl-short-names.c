@@ -275,6 +275,9 @@ prepare (HlShortNames *self)
       if (index < self->names->len)
         continue;
       g_ptr_array_add (self->names, NULL);
+      /* Python's own "compile" must not make the user's "compile #2". */
+      if (*function->name == '<' && hl_function_is_built_in (function))
+        continue;
       name = elide (function, NULL);
       add_twin (firsts, groups, hl_string_table_intern (elided, name, strlen (name)),
                 (Twin){ function, hl_function_measure_own_name (function), index });
@@ -317,6 +320,9 @@ hl_profile_get_short_path (const HlProfile *self, const char *file)
 const char *
 hl_function_get_short_path (const HlFunction *function)
 {
+  /* That is cProfile's word for no file. */
+  if (g_strcmp0 (function->file, "~") == 0)
+    return NULL;
   return hl_profile_get_short_path (function->short_names->profile, function->file);
 }
 

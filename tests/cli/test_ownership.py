@@ -84,6 +84,14 @@ class Ownership(CliTest):
         for options, line in [((), 9), (("--library", "lib"), 3)]:
             self.assertEqual(self.ask("lines", *options, "profile")["lines"][0]["line"], line)
 
+    def test_an_unpredictable_branch_shows_its_miss_rate_on_a_long_line(self):
+        source = self.write("a.c", "if (" + "flag && " * 60 + "x)\n  y++;\nz++;\n")
+        self.write("profile", f"positions: instr line\nevents: Ir Bc Bcm\nfl={source}\nfn=f\n"
+                              "0x10 1 1000 1000 480\njcnd=500/1000 0x20 3\n0x10 1\n"
+                              "0x18 2 500\n0x20 3 1000\n")
+        self.run_cli("export", "source", "-o", "a.svg", "profile")
+        self.assertRegex((self.directory / "a.svg").read_text(), r"48\.0.% mis")
+
     def test_people_see_labels_and_scripts_names(self):
         self.write("profile", "app 1 1.0: 5 cpu-clock:pppH:\n\t10 f+0x0 (/app)\n\n"
                               "app 1 2.0: 7 cycles:u:\n\t10 f+0x0 (/app)\n\n"

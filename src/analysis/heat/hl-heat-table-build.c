@@ -217,7 +217,8 @@ collect_details (Summer *self, const HlProjection *projection, Details *details)
   g_autoptr (HlLineMap) lines = NULL;
 
   if (projection == self->table->projection->base && query->by == HL_HEAT_BY_LINE)
-    details->lines = lines = hl_line_map_new (self->table->projection, self->cancellable);
+    lines = hl_line_map_new (self->table->projection, self->cancellable);
+  details->lines = lines;
   details->summer = self;
   details->waiting = g_ptr_array_new_with_free_func ((GDestroyNotify)g_byte_array_unref);
   if (needs_details (projection, query))

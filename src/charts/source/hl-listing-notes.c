@@ -4,6 +4,7 @@
 
 #include "charts/source/hl-listing-painter-private.h"
 #include "charts/hl-label-paint.h"
+#include "report/branches/hl-branch-words.h"
 
 #define MAX_NOTES 6
 /* In lines of words: the space between notes, and the room that one with most words needs. */
@@ -300,6 +301,33 @@ claim_room (const HlListingPainter *self, const HlRow *row)
                                                                   : LEAST_NOTE_ROOM * self->unit;
 }
 
+/* A finding leads to the miss rate of a branch, so that is shown even if code must fade for it. */
+static gboolean
+show_misses (HlListingPainter *self, Strip *strip)
+{
+  const HlRow *row = strip->row;
+
+  for (guint i = 0; i < MIN (row->notes->len, MAX_NOTES); i++)
+    {
+      const HlNote *note = get_note (row, i);
+      HlWords words;
+
+      if (note->kind != HL_NOTE_BRANCH || !hl_branch_is_often_missed (&note->branch.site)
+          || hl_note_is_negligible (note, self->listing))
+        continue;
+      words = note->branch.arms != NULL ? HL_WORDS_FEW : HL_WORDS_VERDICT;
+      if (i >= strip->n_notes || strip->words[i] > words)
+        {
+          *strip = make_strip (self, row, i + 1, HL_WORDS_NONE, HL_WORDS_NONE);
+          strip->width
+              += measure_note (self, row, i, words) - measure_note (self, row, i, HL_WORDS_NONE);
+          strip->words[i] = words;
+        }
+      return TRUE;
+    }
+  return FALSE;
+}
+
 static void
 paint_after_code (
     HlListingPainter *self, const HlRow *row, double code_end, double text_end, HlColor fill)
@@ -311,6 +339,8 @@ paint_after_code (
     code_end = MIN (code_end, self->code_x + 28 * self->character_width);
   room = MAX (self->right - MAX (self->code_x, code_end + gap), claim_room (self, row));
   strip = fit_strip (self, row, room);
+  if (show_misses (self, &strip))
+    room = MAX (room, strip.width);
 
   /* In a narrow view the code comes first, and the gutter has the picture. */
   if (strip.width <= 0 || (strip.width > room && get_gutter_note (self, row) != NULL))

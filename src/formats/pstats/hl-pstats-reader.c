@@ -208,6 +208,9 @@ hl_pstats_reader_read (HlReader *reader, HlInput *input, GError **error)
   hl_builder_get_event (builder, event)->meaning = HL_MEANING_ELAPSED;
   hl_builder_add_caveats (builder,
                           self.is_sampled ? HL_CAVEAT_SAMPLED_CALLS : HL_CAVEAT_FIRST_LINES);
+  hl_builder_set_advice (builder, HL_HAS_BRANCHES,
+                         _ ("Python’s profilers record no branches. coverage.py counts them: open "
+                            "what “coverage lcov” writes after “coverage run --branch”."));
   hl_builder_begin_part (builder, hl_input_get_base_name (input));
   hl_builder_set_columns (builder, &event, 1);
   fits = add_entries (&self, input);

@@ -153,13 +153,20 @@ add_verdict (const HlBranchFacts *facts, HlWords words, HlLabel *label)
     hl_label_add_tag (label, g_strdup (_ ("near 50:50")), TRUE);
 }
 
+gboolean
+hl_branch_is_often_missed (const HlBranch *site)
+{
+  return site->mispredicted >= MIN_SHOWN_MISSES
+         && hl_share (site->mispredicted, site->executed) >= UNPREDICTABLE_MISS_RATE;
+}
+
 static void
 add_tags (const HlBranchFacts *facts, HlWords words, HlLabel *label)
 {
   const HlBranch *site = facts->site;
   double miss_rate = hl_share (site->mispredicted, site->executed);
   gboolean has_misses = !facts->is_in_table && site->mispredicted >= MIN_SHOWN_MISSES;
-  gboolean is_unpredictable = has_misses && miss_rate >= UNPREDICTABLE_MISS_RATE;
+  gboolean is_unpredictable = has_misses && hl_branch_is_often_missed (site);
 
   if (fabs (hl_branch_get_change (site, &facts->past)) >= MIN_SHOWN_CHANGE)
     {

@@ -34,3 +34,5 @@ void
 hl_branch_make_arm_label (const HlBranchFacts *facts, guint arm, HlWords words, HlLabel *label);
 /* Lines of plain text with exact counts. */
 char *hl_branch_describe (const HlBranchFacts *facts);
+/* Whether it is mispredicted so often that its label always says so. */
+gboolean hl_branch_is_often_missed (const HlBranch *site);
