@@ -21,7 +21,7 @@ unit_tests = {}
 foreach folder : [
   'desktop', 'core', 'cli', 'callgrind', 'kuroko', 'symbian', 'jikes', 'perf', 'folded', 'writers',
   'formats', 'memory', 'record',
-  'window', 'source', 'heat', 'graph', 'stacks', 'robustness', 'benchmark', 'threads',
+  'compare', 'window', 'source', 'heat', 'graph', 'stacks', 'robustness', 'benchmark', 'threads',
 ]
   subdir(folder)
 endforeach

@@ -10,11 +10,14 @@ typedef struct
   guint32 function;
 } Row;
 
-/* News comes first. */
+/* News comes first, then other changes, then what is unchanged by its cost. */
 static guint64
 measure_change (HlCost after, HlCost before, gboolean is_news)
 {
-  return MIN (MAX (after, before) - MIN (after, before), G_MAXINT64) | (guint64)is_news << 63;
+  guint64 size = after != before ? MAX (after, before) - MIN (after, before) : after;
+  guint64 group = is_news ? 2 : after != before;
+
+  return group << 62 | MIN (size, G_MAXUINT64 >> 2);
 }
 
 /* The first eight letters without case, so that most names are ordered without being compared. */

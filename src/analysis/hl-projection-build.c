@@ -34,7 +34,8 @@ apply_filter (HlProjection *self)
           && !(profile->tracks[i].is_timeless && hl_filter_has_time_range (filter));
   for (guint32 i = 0; i < profile->n_parts && !hl_profile_has (profile, HL_HAS_SAMPLES); i++)
     self->kept_parts[i]
-        = self->kept_parts[i] && hl_filter_keeps_thread (filter, profile, profile->parts[i].thread);
+        = self->kept_parts[i] && hl_filter_keeps_thread (filter, profile, profile->parts[i].thread)
+          && hl_filter_keeps_program (filter, profile, profile->parts[i].executable);
 }
 
 static void

@@ -61,6 +61,12 @@ hl_filter_equal (const HlFilter *a, const HlFilter *b)
 }
 
 gboolean
+hl_filter_keeps_a_part (const HlFilter *self)
+{
+  return self->threads != NULL || self->parts != NULL || hl_filter_has_time_range (self);
+}
+
+gboolean
 hl_filter_has_time_range (const HlFilter *self)
 {
   return self->from > 0 || self->to < G_MAXUINT64;

@@ -71,6 +71,8 @@ typedef struct
 void hl_filter_copy (HlFilter *copy, const HlFilter *filter);
 void hl_filter_clear (HlFilter *self);
 gboolean hl_filter_equal (const HlFilter *a, const HlFilter *b);
+/* Whether it is narrowed to some threads, parts or times. */
+gboolean hl_filter_keeps_a_part (const HlFilter *self);
 gboolean hl_filter_has_time_range (const HlFilter *self);
 /* EXECUTABLE is that of a part or a thread. */
 gboolean

@@ -205,7 +205,7 @@ static void
 test_hot_path (void)
 {
   g_autoptr (HlProjection) projection = project_calls (FORK);
-  g_autoptr (HlProjection) changed = made_up_compare (FORK "main;wide;b 30\n", FORK);
+  g_autoptr (HlProjection) changed = made_up_compare (FORK "main;wide;b 150\n", FORK);
   g_autoptr (HlCallGraph) whole = made_up_graph (projection, NULL, 10);
   g_autoptr (HlCallGraph) around = made_up_graph (projection, "wide", 10);
   g_autoptr (HlCallGraph) compared = made_up_graph (changed, NULL, 10);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #define MIN_CHANGE_TO_FLIP 0.1
+#define LONGEST_INSTRUCTION 15
 /* A line with more branches takes too long to sort out, unless they are all in order. */
 #define MOST_ON_A_LINE 512
 
@@ -233,8 +234,8 @@ find_untaken (const Matcher *self, const HlBranch *now, guint neighbour)
 {
   const HlBranch *branches = (const HlBranch *)self->now->branches->data;
   const GArray *spots = self->before->spots;
-  const HlSpot *spot = hl_places_lookup (self->now->spots, now->place.address), *old, *next;
-  guint64 address;
+  const HlSpot *spot = hl_places_lookup (self->now->spots, now->place.address), *old;
+  guint64 address, length;
 
   if (spot == NULL)
     return NULL;
@@ -247,11 +248,11 @@ find_untaken (const Matcher *self, const HlBranch *now, guint neighbour)
   old = hl_places_lookup (spots, address);
   if (old == NULL || hl_places_lookup (self->before->branches, address) != NULL)
     return NULL;
-  next = hl_places_lookup (spots, address + get_length (self->now->spots, spot));
-  return next == old + 1 && next->runs >= old->runs
-                 && (now->place.line == 0 || leads_to (self, &old->place, &now->place))
-             ? old
-             : NULL;
+  length = get_length (spots, old);
+  if (length == 0 || length > LONGEST_INSTRUCTION || old[1].runs < old->runs
+      || (now->executed > now->taken.count && length != get_length (self->now->spots, spot)))
+    return NULL;
+  return now->place.line == 0 || leads_to (self, &old->place, &now->place) ? old : NULL;
 }
 
 static void
@@ -342,6 +343,36 @@ hl_branches_find_past (const HlFunctionCode *before,
     }
   match_untaken (&matcher);
   return matcher.pasts;
+}
+
+gboolean
+hl_branches_pair_same_code (const HlBranch *before,
+                            const HlBranch *now,
+                            guint n,
+                            HlBranchPast *pasts)
+{
+  guint64 shift = now->place.address - before->place.address;
+  guint32 line_shift = now->place.line - before->place.line;
+
+  for (guint i = 0; i < n; i++)
+    {
+      const HlBranch *old = &before[i], *new = &now[i];
+      const HlBranchArm *arm = NULL;
+
+      for (guint k = 0; k < old->n_arms && arm == NULL; k++)
+        if (hl_branch_get_arm (old, k)->target.address + shift == new->taken.target.address)
+          arm = hl_branch_get_arm (old, k);
+      if (arm == NULL || old->kind != new->kind || new->kind == HL_BRANCH_SWITCH
+          || new->place.address == HL_NO_ADDRESS || old->place.address + shift != new->place.address
+          || (old->place.line != new->place.line
+              && old->place.line + line_shift != new->place.line))
+        return FALSE;
+      pasts[i] = (HlBranchPast){ old->executed, arm->count, old->taken.count };
+      if (new->kind == HL_BRANCH_CONDITIONAL)
+        pasts[i].hottest = MAX (arm->count, old->executed - arm->count);
+    }
+  /* One branch's reach is too little to know code by, unless it also went as before. */
+  return n > 1 || (pasts->executed == now->executed && pasts->taken == now->taken.count);
 }
 
 double

@@ -27,7 +27,7 @@ hl_branch_rank_suits (HlBranchRank rank, const HlProjection *projection)
 gboolean
 hl_branch_rank_is_thorough (HlBranchRank rank)
 {
-  return rank == HL_RANK_ONE_SIDED || rank == HL_RANK_CHANGE;
+  return rank == HL_RANK_ONE_SIDED;
 }
 
 static void
@@ -41,15 +41,34 @@ recover_branches (HlBranchSurvey *self, HlBinaries *binaries, HlFunctionCode *co
     self->lacks_untaken = TRUE;
 }
 
+static guint
+count_decisions (const HlFunctionCode *code, const HlBranchPast *pasts)
+{
+  guint n = 0;
+
+  for (guint i = 0; i < code->branches->len; i++)
+    n += g_array_index (code->branches, HlBranch, i).kind != HL_BRANCH_JUMP
+         && (pasts == NULL || pasts[i].hottest != pasts[i].executed || pasts[i].taken > 0);
+  return n;
+}
+
+/* An older branch without a partner may now never jump, so only then is CODE searched in BINARIES,
+ * which may be NULL. */
 static HlBranchPast *
-find_pasts (HlBranchSurvey *self, HlSources *sources, const HlFunctionCode *code)
+find_pasts (HlBranchSurvey *self, HlBinaries *binaries, HlSources *sources, HlFunctionCode *code)
 {
   g_autoptr (HlFunctionCode) before
       = hl_function_code_new (self->projection->base, code->function, NULL);
   g_autoptr (HlLineAlignment) alignment = hl_line_alignment_new (before, code, sources);
+  HlBranchPast *pasts = hl_branches_find_past (before, code, alignment);
 
   self->n_unaligned
       += !hl_line_alignment_covers (alignment, self->projection->functions[code->function].home);
+  if (binaries == NULL || code->spots->len == 0
+      || count_decisions (code, pasts) >= count_decisions (before, NULL))
+    return pasts;
+  g_free (pasts);
+  recover_branches (self, binaries, code);
   return hl_branches_find_past (before, code, alignment);
 }
 
@@ -59,10 +78,10 @@ add_function (HlBranchSurvey *self, HlBinaries *binaries, HlSources *sources, gu
   g_autoptr (HlFunctionCode) code = hl_function_code_new (self->projection, function, NULL);
   g_autofree HlBranchPast *pasts = NULL;
 
-  if (binaries != NULL && code->spots->len > 0)
+  if (self->is_thorough && binaries != NULL && code->spots->len > 0)
     recover_branches (self, binaries, code);
-  if (self->pasts != NULL && code->branches->len > 0)
-    pasts = find_pasts (self, sources, code);
+  if (self->pasts != NULL)
+    pasts = find_pasts (self, self->is_thorough ? NULL : binaries, sources, code);
 
   for (guint i = 0; i < code->branches->len; i++)
     {
@@ -78,21 +97,82 @@ add_function (HlBranchSurvey *self, HlBinaries *binaries, HlSources *sources, gu
     }
 }
 
+static gpointer
+list_older_decisions (gpointer job)
+{
+  gpointer *arguments = job;
+
+  return hl_branch_table_new (arguments[0], HL_NONE, HL_BRANCH_DECISIONS, arguments[1]);
+}
+
+/* Moves *AT past the branches of FUNCTION in TABLE, and gives their number. */
+static guint
+skip_function (const GArray *table, guint *at, guint32 function)
+{
+  guint first = *at;
+
+  while (*at < table->len && g_array_index (table, HlBranch, *at).function == function)
+    ++*at;
+  return *at - first;
+}
+
+/* Most functions are the same code in both runs, and need only their branches read. */
+static void
+compare_functions_in_turn (HlBranchSurvey *self,
+                           HlBinaries *binaries,
+                           HlSources *sources,
+                           GCancellable *cancellable)
+{
+  const HlProjection *projection = self->projection;
+  gpointer job[] = { projection->base, cancellable };
+  GThread *thread = g_thread_new ("branches", list_older_decisions, job);
+  g_autoptr (GArray) newer
+      = hl_branch_table_new (projection, HL_NONE, HL_BRANCH_DECISIONS, cancellable);
+  g_autoptr (GArray) older = g_thread_join (thread);
+  guint old_end = 0, end = 0;
+
+  for (guint32 f = 0; f < projection->n_functions && !g_cancellable_is_cancelled (cancellable); f++)
+    {
+      guint n_old = skip_function (older, &old_end, f), n = skip_function (newer, &end, f);
+      guint first = self->pasts->len;
+
+      g_array_set_size (self->pasts, first + n);
+      if (n > 0 && n == n_old
+              ? hl_branches_pair_same_code (&g_array_index (older, HlBranch, old_end - n),
+                                            &g_array_index (newer, HlBranch, end - n), n,
+                                            &g_array_index (self->pasts, HlBranchPast, first))
+              : n_old == 0 && (n == 0 || !(projection->base->flags[f] & HL_FUNCTION_PRESENT)))
+        for (guint i = end - n; i < end; i++)
+          {
+            g_array_append_val (self->branches, g_array_index (newer, HlBranch, i));
+            g_array_index (newer, HlBranch, i).arms = NULL;
+          }
+      else
+        {
+          g_array_set_size (self->pasts, first);
+          add_function (self, binaries, sources, f);
+        }
+    }
+}
+
 HlBranchSurvey *
 hl_branch_survey_new (HlProjection *projection, HlFiles *files, GCancellable *cancellable)
 {
   HlBranchSurvey *self = g_atomic_rc_box_new0 (HlBranchSurvey);
-  g_autoptr (HlSources) sources = hl_sources_new (projection, files);
+  g_autoptr (HlSources) sources = hl_sources_new (projection, projection->view_options.files);
   g_autoptr (HlBinaries) binaries = NULL;
 
   self->projection = hl_projection_ref (projection);
   self->is_thorough = files != NULL;
+  if (projection->base != NULL)
+    {
+      self->pasts = g_array_new (FALSE, TRUE, sizeof (HlBranchPast));
+      files = files ?: projection->view_options.files;
+    }
   if (files != NULL && hl_profile_can_recover_branches (projection->profile))
     binaries = hl_binaries_new (projection, files);
-  else
+  if (binaries == NULL || !self->is_thorough)
     self->lacks_untaken = !hl_profile_has (projection->profile, HL_HAS_UNTAKEN_BRANCHES);
-  if (projection->base != NULL)
-    self->pasts = g_array_new (FALSE, FALSE, sizeof (HlBranchPast));
 
   if ((binaries == NULL && self->pasts == NULL)
       || !hl_profile_has (projection->profile, HL_HAS_BRANCHES))
@@ -101,7 +181,11 @@ hl_branch_survey_new (HlProjection *projection, HlFiles *files, GCancellable *ca
       return self;
     }
   self->branches = hl_branch_array_new ();
-  for (guint32 f = 0; f < projection->n_functions && !g_cancellable_is_cancelled (cancellable); f++)
+  if (!self->is_thorough)
+    compare_functions_in_turn (self, binaries, sources, cancellable);
+  for (guint32 f = 0; self->is_thorough && f < projection->n_functions
+                      && !g_cancellable_is_cancelled (cancellable);
+       f++)
     add_function (self, binaries, sources, f);
   return self;
 }

@@ -33,7 +33,8 @@ typedef struct
   guint n_unaligned;      /* functions whose lines could not be aligned with the base's */
 } HlBranchSurvey;
 
-/* With FILES, which may be NULL, the survey is thorough, and slower. */
+/* With FILES, which may be NULL, the survey is thorough, and slower. A comparison always searches
+ * binaries for the branches that have ceased to jump. */
 HlBranchSurvey *
 hl_branch_survey_new (HlProjection *projection, HlFiles *files, GCancellable *cancellable);
 HlBranchSurvey *hl_branch_survey_ref (HlBranchSurvey *self);

@@ -458,6 +458,16 @@ find_deleted_lines (File *file, HlSources *sources)
     }
 }
 
+static guint
+count_surviving_lines (const File *file)
+{
+  guint count = 0;
+
+  for (guint i = 0; file->has_text && i < file->lines->len; i++)
+    count += !g_array_index (file->lines, Line, i).is_deleted;
+  return count;
+}
+
 /* A chain keeps the order of lines, so it misses those that moved. Each line without a partner of
  * its own text gets the nearest one that is still to be had. */
 static void
@@ -508,11 +518,13 @@ align_file (File *file, HlSources *sources)
   Line *before = (Line *)file->lines->data;
   const Line *now = (const Line *)file->partner->lines->data;
   guint n = file->lines->len, m = file->partner->lines->len;
+  gboolean has_versions = file->path != file->partner->path
+                          && hl_sources_have_versions (sources, file->path, file->partner->path);
   gboolean is_aligned;
 
   /* One profile has one string for a path. */
   if ((file->path == file->partner->path && file->path != NULL)
-      || hl_sources_are_unchanged (sources, file->path, file->partner->path))
+      || (!has_versions && hl_sources_are_unchanged (sources, file->path, file->partner->path)))
     {
       for (guint i = 0; i < n; i++)
         {
@@ -521,7 +533,7 @@ align_file (File *file, HlSources *sources)
         }
       return;
     }
-  if (hl_sources_have_versions (sources, file->path, file->partner->path))
+  if (has_versions)
     {
       read_text (file, sources);
       read_text (file->partner, sources);
@@ -535,7 +547,8 @@ align_file (File *file, HlSources *sources)
       find_best_chain (before, n, now, m, 1);
       if ((scale = estimate_scale (before, n, now)) != 1)
         find_best_chain (before, n, now, m, scale);
-      is_aligned = 2 * count_convincing_pairs (before, n, now) >= MIN (n, m);
+      is_aligned = 2 * MAX (count_convincing_pairs (before, n, now), count_surviving_lines (file))
+                   >= MIN (n, m);
     }
   file->is_unaligned = file->partner->is_unaligned = !is_aligned;
   if (is_aligned && m > 0)

@@ -6,10 +6,13 @@
 #include "analysis/compare/hl-run-costs.h"
 #include "base/hl-index-table.h"
 #include "base/hl-text.h"
+#include "profile/hl-thread-states.h"
 
-/* Where times are measured and not sampled, one stall may put this share of the total in any row.
+/* Where times are measured, or may be, one stall may put this share of the total in any row.
  */
 #define STALL_SHARE 0.005
+/* A machine is busy if threads waited for a CPU for this share of the time that they wanted one. */
+#define BUSY_SHARE 0.1
 #define TRIVIAL_SHARE 0.0005
 #define SAMPLES_FOR_EXPONENT 10
 
@@ -22,7 +25,31 @@ is_timed (const HlProjection *projection)
     return FALSE;
   return projection->event->unit == HL_UNIT_TIME
          || (hl_profile_is_sampled (projection->profile) && meaning != HL_MEANING_INSTRUCTIONS
-             && meaning != HL_MEANING_ALLOCATED && meaning != HL_MEANING_LIVE);
+             && !hl_event_is_memory (projection->event));
+}
+
+static gboolean
+was_busy (const HlProfile *profile)
+{
+  guint64 times[HL_N_STATES] = { 0 };
+
+  for (guint32 i = 0; i < profile->n_state_tracks; i++)
+    hl_state_track_sum (&profile->state_tracks[i], 0, G_MAXUINT64, times);
+  return hl_share (times[HL_STATE_PREEMPTED],
+                   hl_cost_add (times[HL_STATE_PREEMPTED], times[HL_STATE_RUNNING]))
+         > BUSY_SHARE;
+}
+
+/* The share by which the machine's speed may differ between the sides, beyond what their spread
+ * shows. Runs that follow one another share a load, which the other side's may not have had. */
+static double
+get_drift (const HlProjection *projection, const HlNoise *noise)
+{
+  return is_timed (projection)
+                 && (!hl_noise_has_repeats (noise) || was_busy (projection->profile)
+                     || was_busy (projection->base->profile))
+             ? HL_MACHINE_ALLOWANCE
+             : 0;
 }
 
 /* SCALE puts the older side on the newer one's scale. */
@@ -39,7 +66,7 @@ make_noise (const HlProjection *projection, const HlRunCosts sides[2], double sc
 
   if (hl_profile_has_caveat (projection->profile, HL_CAVEAT_ONLY_CHANGES))
     noise.sample[0] = noise.sample[1] = 0;
-  if (is_timed (projection) && noise.sample[0] == 0)
+  if (is_timed (projection) && !sides[0].is_counted && !sides[1].is_counted)
     noise.least = STALL_SHARE * noise.whole / 2;
   return noise;
 }
@@ -177,7 +204,7 @@ hl_comparison_new (const HlProjection *projection, GCancellable *cancellable)
   HlRunCosts sides[2];
   HlMeasurement total;
   HlNoise measured;
-  double sampling, machine, news, change;
+  double margin, spread, news, change;
 
   hl_run_costs_init (&sides[0], projection, base, projection->view_options.normalize, cancellable);
   hl_run_costs_init (&sides[1], base, projection, projection->view_options.normalize, cancellable);
@@ -200,25 +227,19 @@ hl_comparison_new (const HlProjection *projection, GCancellable *cancellable)
                            hl_noise_has_repeats (&measured),
                            pool_deviations (projection, sides[0].total.deviations,
                                             sides[1].total.deviations, projection->run_scale) };
-  sampling = hl_noise_get_sampling_margin (&measured, &total);
-  machine = total.has_runs   ? hl_noise_get_spread_margin (&measured, &total)
-            : self->is_timed ? HL_MACHINE_ALLOWANCE * fmin (total.before, total.after)
-                             : 0;
+  spread = hl_noise_get_spread_margin (&measured, &total);
+  margin = fmax (hl_noise_get_sampling_margin (&measured, &total), spread);
 
   self->noise = make_noise (projection, sides, projection->base_scale);
-  self->noise.allowance = total.has_runs   ? 2 * machine / fmax (measured.whole, 1)
-                          : self->is_timed ? HL_MACHINE_ALLOWANCE
-                                           : 0;
+  self->noise.drift = get_drift (projection, &measured);
+  self->noise.allowance = self->noise.drift + 2 * spread / fmax (measured.whole, 1);
   news = judge_functions (self, projection, sides);
 
   /* A slower machine slows all functions, so what single ones stand out by is not its doing. */
   change = hl_cost_subtract (projection->total, self->total_before);
-  if (total.has_runs)
-    self->margin = fmax (sampling, machine);
-  else
-    self->margin
-        = sampling
-          + (news * change > 0 && fabs (news) > fmax (sampling, fabs (change) / 2) ? 0 : machine);
+  self->margin = margin;
+  if (news * change <= 0 || fabs (news) <= fmax (margin, fabs (change) / 2))
+    self->margin += self->noise.drift * fmin (total.before, total.after);
   self->verdict = hl_verdict_for (change, self->margin);
 
   hl_run_costs_clear (&sides[0]);

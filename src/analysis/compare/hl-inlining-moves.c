@@ -65,6 +65,14 @@ typedef struct
   HlCost of_callee;
 } Line;
 
+/* Either may be known only from the older run, whose program may have had another name. */
+static gboolean
+is_in_same_object (const HlFunction *a, const HlFunction *b)
+{
+  return g_strcmp0 (a->object, b->object) == 0
+         || (!hl_object_is_system (a->object) && !hl_object_is_system (b->object));
+}
+
 static void
 list_callees (Family *self)
 {
@@ -82,7 +90,7 @@ list_callees (Family *self)
           guint32 callee = calling->arcs[k].callee;
 
           if (is_only_call (calling, self->inlined, caller, callee)
-              && calling->functions[callee].object == calling->functions[caller].object
+              && is_in_same_object (&calling->functions[caller], &calling->functions[callee])
               && hl_index_table_intern (&seen, callee, 0) == self->functions->len)
             g_array_append_val (self->functions, callee);
         }
@@ -215,7 +223,7 @@ move_lines (const Family *self, HlCost *costs, guint8 *presences)
   double scale = is_inlined_now ? self->projection->run_scale : 1 / self->projection->run_scale;
   guint32 holder = g_array_index (self->functions, guint32, 0);
 
-  for (guint32 i = 0; i < self->lines->len; i++)
+  for (guint32 i = 0; self->index.keys != NULL && i < self->lines->len; i++)
     {
       const Line *line = &g_array_index (self->lines, Line, i);
       double kept = scale * (double)line->kept;

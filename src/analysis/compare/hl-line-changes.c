@@ -10,6 +10,8 @@
 #define MOST_FUNCTIONS 30
 /* Where a line changes by this many times more than its whole function, cost has only moved. */
 #define MOST_EXCESS 4
+/* A line that goes against its function must be this much larger, as any edit shifts a little. */
+#define CONTRARY_FACTOR 20
 
 typedef struct
 {
@@ -55,15 +57,12 @@ sum_library_calls (const HlProjection *side, guint32 function)
 static double
 get_caused_change (const HlProjection *projection, guint32 f)
 {
-  const HlComparison *comparison = projection->comparison;
   HlCost after = sum_library_calls (projection, f);
   HlCost before = sum_library_calls (projection->base, f);
 
-  if (!comparison->is_news[f]
-      && !hl_projection_is_news (projection, hl_cost_add (after, projection->self[f]),
-                                 hl_cost_add (before, projection->base->self[f])))
-    return 0;
-  return hl_comparison_get_change (comparison, f)
+  if (!projection->comparison->is_news[f])
+    return hl_projection_get_news (projection, after, before);
+  return hl_comparison_get_change (projection->comparison, f)
          + hl_projection_get_change (projection, after, before);
 }
 
@@ -131,6 +130,22 @@ find_loop (const HlFunctionCode *code, const HlLoop *loops, guint64 address)
   return found;
 }
 
+/* The instructions of a call may include those of the stub that leads into a library. */
+static guint64
+count_runs (const HlFunctionCode *code, const HlSpot *spot)
+{
+  guint64 calls = 0;
+
+  if (spot->place.address == HL_NO_ADDRESS)
+    return 0;
+  for (guint i = hl_places_find (code->calls, spot->place.address);
+       i < code->calls->len
+       && g_array_index (code->calls, HlCallSite, i).place.address == spot->place.address;
+       i++)
+    calls = hl_cost_add (calls, g_array_index (code->calls, HlCallSite, i).count);
+  return calls > 0 ? MIN (calls, spot->runs) : spot->runs;
+}
+
 /* NULL for a place that is not a line of the program. */
 static Piece *
 ensure_piece (GArray *pieces, HlIndexTable *index, guint suspect, const HlPlace *place)
@@ -159,13 +174,15 @@ add_pieces (GArray *pieces,
   for (guint i = 0; i < code->spots->len; i++)
     {
       const HlSpot *spot = &g_array_index (code->spots, HlSpot, i);
+      guint64 runs;
 
       if ((piece = ensure_piece (pieces, index, suspect, &spot->place)) == NULL)
         continue;
       piece->side.cost = hl_cost_add (piece->side.cost, spot->self);
-      if (spot->place.address != HL_NO_ADDRESS && spot->runs > piece->side.runs)
+      runs = count_runs (code, spot);
+      if (runs > piece->side.runs)
         {
-          piece->side.runs = spot->runs;
+          piece->side.runs = runs;
           piece->side.loop = find_loop (code, loops, spot->place.address);
         }
     }
@@ -304,14 +321,17 @@ hl_changed_lines_new (const HlProjection *projection, GCancellable *cancellable)
   for (guint i = 0; i < drafts->len; i++)
     {
       const Draft *draft = &g_array_index (drafts, Draft, i);
+      double whole = g_array_index (suspects, Suspect, draft->suspect).change;
       HlChangedLine line = draft->line;
+      gboolean is_contrary;
 
       if (!hl_projection_is_news (projection, line.after.cost, line.before.cost))
         continue;
       line.before.cost = hl_projection_scale_base (projection, line.before.cost);
-      if (!hl_projection_is_trivial (projection, get_change (&line))
-          && fabs (get_change (&line))
-                 <= MOST_EXCESS * fabs (g_array_index (suspects, Suspect, draft->suspect).change)
+      is_contrary = get_change (&line) * whole < 0;
+      if (!hl_projection_is_trivial (projection,
+                                     get_change (&line) / (is_contrary ? CONTRARY_FACTOR : 1))
+          && fabs (get_change (&line)) <= MOST_EXCESS * fabs (whole)
           && !hl_file_is_system (line.removed.file ?: line.place.file))
         g_array_append_val (lines, line);
     }

@@ -52,7 +52,7 @@ gboolean
 hl_noise_is_exceeded (const HlNoise *self, const HlMeasurement *row)
 {
   double size = fabs (row->after - row->before) - self->least
-                - (row->has_runs ? 0 : self->allowance * fmin (row->before, row->after));
+                - (row->has_runs ? self->drift : self->allowance) * fmin (row->before, row->after);
   double risk, error;
 
   if (size <= 0)

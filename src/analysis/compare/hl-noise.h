@@ -18,6 +18,7 @@ typedef struct
   double whole;      /* both totals together */
   double sample[2];  /* the cost of a typical sample, newer then older; 0 if none were drawn */
   double allowance;  /* the share of a cost that the machine may explain */
+  double drift;      /* the same for a row whose spread is known */
   double least;      /* and a cost that it may explain in any row */
   guint32 n_runs[2]; /* newer, then older */
 } HlNoise;
@@ -28,7 +29,7 @@ typedef struct
   double before;
   double after;
   double squares;    /* the sum of its samples' squared costs; 0 if that is unknown */
-  gboolean has_runs; /* the next is known, and stands in for the allowance */
+  gboolean has_runs; /* the next is known, so the drift applies, and not the allowance */
   double deviations; /* of its runs from their side's mean, squared and summed */
 } HlMeasurement;
 

@@ -22,6 +22,7 @@ typedef struct
   HlCost smallest;   /* of their groups */
   guint64 divisor;   /* of their groups' counts */
   guint64 n_groups;
+  gboolean has_sums; /* a group's count is not one of samples */
 } Summer;
 
 static void
@@ -67,6 +68,7 @@ add_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, g
       self->drawn = hl_cost_add (self->drawn, cost);
       self->smallest = MIN (self->smallest, cost);
       self->divisor = find_common_divisor (self->divisor, n_samples);
+      self->has_sums |= track->is_uncounted && self->price.clock == NULL;
       self->n_groups++;
     }
 }
@@ -86,7 +88,8 @@ sum_run (Summer *self, guint32 run, GCancellable *cancellable)
       const HlTrack *track = &profile->tracks[i];
 
       self->price = hl_profile_get_sample_price (profile, track, side->event);
-      self->is_drawn = hl_profile_is_sampled (profile) && !track->is_uncounted;
+      self->is_drawn
+          = hl_profile_is_sampled (profile) && side->event->meaning != HL_MEANING_WAITING;
       if (side->kept_tracks[i] && side->runs[track->part] == run && self->owners != NULL
           && (self->price.per_sample > 0 || self->price.per_weight > 0))
         hl_projection_foreach_group (side, track, side->view_options.filter.from,
@@ -115,29 +118,39 @@ end_run (Summer *self, guint32 n, gboolean normalize)
     }
 }
 
-/* Some files give sums in place of samples. A sample then costs no more than the smallest sum, and
- * where counts are multiples of a period, it is that period. */
+/* For a file that gives sums in place of samples. A sample costs no more than the smallest sum. */
+static double
+estimate_sample (const Summer *self)
+{
+  const HlProfile *profile = self->side->profile;
+  const HlEvent *event = self->side->event;
+
+  if (event->unit == HL_UNIT_BYTES)
+    return (double)HEAP_SAMPLE_SIZE / (double)event->unit_scale;
+  if (event->unit == HL_UNIT_TIME && event->kind == HL_EVENT_RECORDED
+      && profile->count_event != HL_NONE && profile->totals[profile->count_event] > 0)
+    return hl_share (profile->totals[self->side->view_options.event],
+                     profile->totals[profile->count_event]);
+  return (double)self->smallest;
+}
+
 static void
 weigh_samples (Summer *self)
 {
   HlRunCosts *costs = self->costs;
-  gboolean is_uncounted = hl_profile_has_caveat (self->side->profile, HL_CAVEAT_UNCOUNTED_SAMPLES);
-  double period = self->n_groups >= GROUPS_FOR_DIVISOR ? (double)self->divisor : 1, squares = 0;
+  gboolean has_sums
+      = self->has_sums || hl_profile_has_caveat (self->side->profile, HL_CAVEAT_UNCOUNTED_SAMPLES);
+  /* Folded stacks may count in multiples of a period. */
+  double period = self->n_groups >= GROUPS_FOR_DIVISOR ? (double)self->divisor : 1;
+  double sample = estimate_sample (self), squares = 0;
 
-  if (hl_profile_is_sampled (self->side->profile) && self->side->event->unit == HL_UNIT_BYTES
-      && (is_uncounted || self->drawn == 0))
-    {
-      is_uncounted = TRUE;
-      self->drawn = self->side->total;
-      self->smallest = MAX (HEAP_SAMPLE_SIZE / self->side->event->unit_scale, 1);
-    }
   for (guint32 f = 0; f < self->side->n_functions && self->drawn > 0; f++)
     {
-      costs->squares[f] = is_uncounted ? (double)costs->self[f] * (double)self->smallest
-                                       : costs->squares[f] * period;
+      costs->squares[f] = has_sums ? (double)costs->self[f] * sample : costs->squares[f] * period;
       squares += costs->squares[f];
     }
   costs->sample = self->drawn > 0 ? squares / (double)self->drawn : 0;
+  costs->is_counted = self->drawn > 0 && !has_sums;
 }
 
 void
@@ -160,10 +173,12 @@ hl_run_costs_init (HlRunCosts *self,
       return;
     }
 
-  summer.run = run = g_new0 (HlCost, n);
+  run = g_new0 (HlCost, n);
+  summer.run = run;
   if (has_samples)
     {
-      summer.owners = owners = hl_inlining_find_owners (side, other);
+      owners = hl_inlining_find_owners (side, other);
+      summer.owners = owners;
       self->outlined = g_new0 (HlCost, n);
       self->squares = g_new0 (double, n);
     }

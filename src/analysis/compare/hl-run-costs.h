@@ -28,7 +28,8 @@ typedef struct
   double *squares;   /* for samples, by function: the sum of their squared costs */
   HlSpread *spreads; /* by function; NULL for a single run */
   HlSpread total;
-  double sample; /* the cost of a typical sample; 0 if none were drawn */
+  double sample;       /* the cost of a typical sample; 0 if none were drawn */
+  gboolean is_counted; /* and that is known, not estimated */
 } HlRunCosts;
 
 /* OTHER is the other side. With NORMALIZE, the functions' spreads are those of their shares. */

@@ -269,8 +269,7 @@ hl_overview_chart_new (const HlOverview *overview,
   for (const HlOverviewSection *section = overview->sections;
        section < overview->sections + overview->n_sections; section++)
     {
-      if (!section->is_window_only)
-        hl_overview_items_add (self->items, section, section == table, percent, short_names);
+      hl_overview_items_add (self->items, section, section == table, percent, short_names);
       if (section == table)
         self->table_at = self->items->len;
     }

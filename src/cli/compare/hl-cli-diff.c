@@ -220,8 +220,9 @@ write_for_people (HlCli *cli, HlReport *report, const HlProjection *projection)
       ++*(projection->comparison->is_news[f] ? &n_news : &n_quiet);
   if (n_news == 0)
     {
-      say_paragraph (report, n_quiet > 0 ? _ ("No function changed by more than noise can explain.")
-                                         : _ ("No function’s own cost changed."));
+      say_paragraph (
+          report, n_quiet > 0 ? _ ("No function’s own cost changed by more than noise can explain.")
+                              : _ ("No function’s own cost changed."));
       return;
     }
   hl_report_say (report, "%s", "");

@@ -91,11 +91,13 @@ static void G_GNUC_PRINTF (2, 3) append_sentence (GString *text, const char *for
   va_end (arguments);
 }
 
+/* Says nothing unless the loop accounts for the factor by which its line RAN. */
 static void
 append_loop (GString *text,
              const HlProjection *projection,
              const HlLoop *before,
-             const HlLoop *after)
+             const HlLoop *after,
+             double ran)
 {
   double entered = hl_projection_get_count_ratio (projection, before->entries, after->entries);
   double trips
@@ -103,6 +105,8 @@ append_loop (GString *text,
   g_autofree char *often = format_frequency (entered);
   g_autofree char *many = format_trips (trips);
 
+  if (matters (entered * trips / ran, ran))
+    return;
   if (matters (entered, trips) && matters (trips, entered))
     append_sentence (text, _ ("Its loop was entered %s, and makes %s."), often, many);
   else if (matters (trips, entered))
@@ -126,7 +130,7 @@ append_line_counts (GString *text, const HlProjection *projection, const HlChang
   else
     append_sentence (text, _ ("It ran as often, and each time costs %s."), price);
   if (matters (ran, each) && line->before.loop.entries > 0 && line->after.loop.entries > 0)
-    append_loop (text, projection, &line->before.loop, &line->after.loop);
+    append_loop (text, projection, &line->before.loop, &line->after.loop, ran);
 }
 
 static char *
@@ -187,8 +191,10 @@ append_origin (GString *text, const HlProjection *projection, guint32 f, GCancel
   caller = name_function (projection, origin.caller);
   callee = name_function (projection, origin.callee);
   if (origin.place.line > 0 && origin.place.file != NULL)
+    place = name_place (projection->profile, &origin.place);
+  if (place != NULL)
     append_sentence (text, _ ("The count first changes where %s calls %s, at %s."), caller, callee,
-                     place = name_place (projection->profile, &origin.place));
+                     place);
   else
     append_sentence (text, _ ("The count first changes where %s calls %s."), caller, callee);
   return origin;

@@ -12,6 +12,7 @@
 /* Misses or calls of the system matter from one for this many units of work. */
 #define WORK_FOR_A_MISHAP 1000
 #define SLIGHT_SHARE 0.0005
+#define CHANCE_SHARE 0.01
 
 static double
 get_size (const HlTotalChange *total)
@@ -28,7 +29,7 @@ get_share (const HlTotalChange *total)
 static const char *
 get_name (const HlTotalChange *total)
 {
-  return total->event == NULL ? _ ("Elapsed time") : total->event->long_name ?: total->event->name;
+  return total->event == NULL ? _ ("Elapsed time") : hl_event_get_label (total->event);
 }
 
 static char *
@@ -57,7 +58,14 @@ get_kind (const HlProfile *profile, const HlTotalChange *total)
     case HL_MEANING_CONDITIONAL_BRANCHES:
     case HL_MEANING_INDIRECT_BRANCHES:
     case HL_MEANING_ELAPSED:
+    case HL_MEANING_ALLOCATED_BY_CLASS:
+    case HL_MEANING_HEAP_OTHER:
       return -1;
+    case HL_MEANING_READ_MISSES:
+    case HL_MEANING_WRITE_MISSES:
+    case HL_MEANING_LAST_READ_MISSES:
+    case HL_MEANING_LAST_WRITE_MISSES:
+      return HL_MEANING_CACHE_MISSES;
     case HL_MEANING_CONDITIONAL_MISSES:
     case HL_MEANING_INDIRECT_MISSES:
       return HL_MEANING_BRANCH_MISSES;
@@ -76,6 +84,16 @@ says_more (const HlTotalChange *total, const HlTotalChange *other)
   return total->after > other->after;
 }
 
+/* Whether it is a time that is nothing beside MAIN. */
+static gboolean
+is_moment (const HlTotalChange *total, const HlTotalChange *main)
+{
+  return total->event != NULL && total->event->unit == HL_UNIT_TIME
+         && main->event->unit == HL_UNIT_TIME
+         && (double)MAX (total->before, total->after) * (double)total->event->unit_scale
+                < HEADLINE_SHARE * (double)main->after * (double)main->event->unit_scale;
+}
+
 /* The totals (HlTotalChange *) that matter beside MAIN. */
 static GPtrArray *
 choose_totals (const HlProfile *profile, const GArray *totals, const HlTotalChange *main)
@@ -88,7 +106,7 @@ choose_totals (const HlProfile *profile, const GArray *totals, const HlTotalChan
       int kind = get_kind (profile, total);
       guint at = 0;
 
-      if (kind < 0 || total->event == main->event)
+      if (kind < 0 || total->event == main->event || is_moment (total, main))
         continue;
       while (at < chosen->len && get_kind (profile, chosen->pdata[at]) != kind)
         at++;
@@ -183,25 +201,34 @@ is_hidden_news (const HlTotalChange *total, const HlTotalChange *main)
          && (!counts_mishaps || get_size (total) * WORK_FOR_A_MISHAP >= (double)main->after);
 }
 
+/* HIDDEN may be NULL. */
 static char *
-write_headline (const HlProjection *projection, const HlTotalChange *main, const GPtrArray *others)
+write_headline (const HlProjection *projection,
+                const HlTotalChange *main,
+                const HlTotalChange *hidden)
 {
   g_autofree char *sentence = describe_total (projection, main);
+  g_autofree char *from = NULL;
+  g_autofree char *to = NULL;
 
-  for (guint i = 0; i < others->len; i++)
-    if (is_hidden_news (others->pdata[i], main))
-      {
-        const HlTotalChange *total = others->pdata[i];
-        g_autofree char *from = format_total (total, total->before, FALSE);
-        g_autofree char *to = format_total (total, total->after, FALSE);
+  if (hidden == NULL)
+    return g_steal_pointer (&sentence);
+  from = format_total (hidden, hidden->before, FALSE);
+  to = format_total (hidden, hidden->after, FALSE);
+  return g_strdup_printf (
+      /* Translators: a sentence, then the name of an event and two of its totals. */
+      hidden->verdict == HL_VERDICT_GREW ? _ ("%s %s: up from %s to %s.")
+                                         : _ ("%s %s: down from %s to %s."),
+      sentence, get_name (hidden), from, to);
+}
 
-        return g_strdup_printf (
-            /* Translators: a sentence, then the name of an event and two of its totals. */
-            total->verdict == HL_VERDICT_GREW ? _ ("%s %s: up from %s to %s.")
-                                              : _ ("%s %s: down from %s to %s."),
-            sentence, get_name (total), from, to);
-      }
-  return g_steal_pointer (&sentence);
+static gboolean
+may_be_chance (const HlProjection *projection)
+{
+  HlTotalChange total = hl_projection_compare_total (projection);
+
+  return total.margin == 0 && get_share (&total) > 0 && get_share (&total) < CHANCE_SHARE
+         && !hl_profile_has (projection->profile, HL_HAS_COVERAGE);
 }
 
 static char *
@@ -216,13 +243,22 @@ describe_method (const HlProjection *projection)
     return projection->run_scale != 1
                ? g_strdup (_ ("The baseline is scaled to the same length of time."))
                : NULL;
+  if (hl_noise_has_repeats (&projection->comparison->noise)
+      && projection->comparison->noise.drift > 0)
+    /* Translators: two numbers of runs, and a percentage. */
+    return g_strdup_printf (_ ("Costs are means (older runs: %u, newer runs: %u). Noise is the "
+                               "spread between runs, and %s more because the CPUs were busy."),
+                            projection->base->n_runs, projection->n_runs, allowance);
   if (hl_noise_has_repeats (&projection->comparison->noise))
     /* Translators: two numbers of runs. */
     return g_strdup_printf (_ ("Costs are means (older runs: %u, newer runs: %u), and noise is "
                                "taken from the spread between runs."),
                             projection->base->n_runs, projection->n_runs);
   if (!projection->comparison->is_timed)
-    return NULL;
+    return may_be_chance (projection)
+               ? g_strdup (_ ("The counts are exact, but a program with threads or random seeds "
+                              "varies by itself. Repeated runs measure that."))
+               : NULL;
   return g_strdup_printf (_ ("One run a side says nothing of how much this machine varies, so %s "
                              "is assumed. Repeated runs measure it."),
                           allowance);
@@ -246,13 +282,9 @@ hl_verdict_words_init (HlVerdictWords *self, const HlProjection *projection, con
   const HlProfile *profile = projection->profile;
   HlTotalChange main = hl_projection_compare_total (projection);
   g_autoptr (GPtrArray) others = choose_totals (profile, totals, &main);
+  const HlTotalChange *hidden = NULL;
 
-  *self = (HlVerdictWords){
-    .rows = g_array_new (FALSE, FALSE, sizeof (HlVerdictRow)),
-    .method = describe_method (projection),
-    .wants_repeats = projection->comparison->is_timed && !hl_projection_compares_within (projection)
-                     && !hl_noise_has_repeats (&projection->comparison->noise),
-  };
+  *self = (HlVerdictWords){ .rows = g_array_new (FALSE, FALSE, sizeof (HlVerdictRow)) };
   g_array_set_clear_func (self->rows, clear_row);
   /* Such a file has no totals. */
   if (hl_profile_has_caveat (profile, HL_CAVEAT_ONLY_CHANGES))
@@ -260,8 +292,16 @@ hl_verdict_words_init (HlVerdictWords *self, const HlProjection *projection, con
   else
     add_row (self->rows, profile, &main);
   for (guint i = 0; i < others->len; i++)
-    add_row (self->rows, profile, others->pdata[i]);
-  self->headline = write_headline (projection, &main, others);
+    {
+      add_row (self->rows, profile, others->pdata[i]);
+      if (hidden == NULL && is_hidden_news (others->pdata[i], &main))
+        hidden = others->pdata[i];
+    }
+  self->headline = write_headline (projection, &main, hidden);
+  if (hidden == NULL || main.margin > 0)
+    self->method = describe_method (projection);
+  self->wants_repeats = self->method != NULL && !hl_projection_compares_within (projection)
+                        && !hl_noise_has_repeats (&projection->comparison->noise);
 }
 
 void

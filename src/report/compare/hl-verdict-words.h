@@ -20,7 +20,7 @@ typedef struct
 {
   char *headline;
   GArray *rows; /* HlVerdictRow: the projection's event, then the others that matter */
-  char *method; /* what the verdicts rest on; NULL for exact counts */
+  char *method; /* what the verdicts rest on; may be NULL */
   gboolean wants_repeats;
 } HlVerdictWords;
 

@@ -54,7 +54,6 @@ typedef struct
 
   /* The export has all rows. The first section that offers a table has that in place of its bars.
    */
-  gboolean is_window_only;
   GArray *table_functions; /* one of the summary's */
 } HlOverviewSection;
 

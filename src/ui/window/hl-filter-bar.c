@@ -176,10 +176,11 @@ show_chips (HlFilterBar *self, const HlProjection *projection)
   add_chip (self, hl_describe_idle (profile, filter), "win.skip-idle", NULL);
   add_transform_chips (self, &projection->view_options.transforms);
 
+  if (projection->base != NULL || !hl_filter_keeps_a_part (filter))
+    return;
   chip = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Use as Baseline"), "action-name",
                        "win.use-as-baseline", "has-frame", FALSE, "valign", GTK_ALIGN_CENTER,
                        "tooltip-text", _ ("Compare Other Threads or Times With These"), NULL);
-  g_object_bind_property (chip, "sensitive", chip, "visible", G_BINDING_DEFAULT);
   gtk_widget_set_parent (chip, self->box);
 }
 

@@ -204,15 +204,9 @@ has_idle_threads (const HlProfile *profile)
 }
 
 static gboolean
-keeps_a_part (const HlFilter *filter)
-{
-  return filter->threads != NULL || filter->parts != NULL || hl_filter_has_time_range (filter);
-}
-
-static gboolean
 is_narrowed (const HlViewOptions *view_options)
 {
-  return keeps_a_part (&view_options->filter) || view_options->transforms.merge_contexts
+  return hl_filter_keeps_a_part (&view_options->filter) || view_options->transforms.merge_contexts
          || view_options->filter.program != NULL
          || view_options->transforms.inlined != HL_INLINED_OWN
          || hl_transforms_hides_any (&view_options->transforms)
@@ -257,7 +251,8 @@ follow_selection (HlSelection *selection, GActionMap *actions)
       else if (g_str_equal (name, "normalize") || g_str_equal (name, "growth"))
         enabled = enabled && projection->base != NULL;
       else if (g_str_equal (name, "use-as-baseline"))
-        enabled = enabled && projection->base == NULL && keeps_a_part (&view_options->filter);
+        enabled
+            = enabled && projection->base == NULL && hl_filter_keeps_a_part (&view_options->filter);
       else if (g_str_equal (name, "skip-idle"))
         enabled = enabled && has_idle_threads (projection->profile);
       else if (g_str_equal (name, "clear-filters"))
