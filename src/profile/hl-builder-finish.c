@@ -351,7 +351,6 @@ hl_builder_finish (HlBuilder *self)
   hl_builder_derive_events (self);
 
   profile->events = steal_array (self->events, &profile->n_events);
-  hl_events_label (profile->events, profile->n_events);
   profile->main_event = hl_builder_choose_main_event (self);
   profile->threads = steal_array (self->threads, &profile->n_threads);
   profile->parts = steal_array (self->parts, &profile->n_parts);
@@ -374,6 +373,7 @@ hl_builder_finish (HlBuilder *self)
   if (profile->n_threads > 0)
     profile->features |= HL_HAS_THREADS;
   hl_profile_add_elapsed (profile);
+  hl_events_label (profile->events, profile->n_events);
 
   finish_functions (self);
   hl_programs_find (profile);

@@ -57,6 +57,12 @@ class Causes(CliTest):
         self.assertEqual((call["line"], call["callee"]), (7, "malloc"))
         self.assertIn("Allocate less", call["advice"])
 
+    def test_advice_goes_by_what_the_library_does(self):
+        for callee, words in [("<std::sys::sync::mutex::futex::Mutex>::lock_contended", "lock"),
+                              ("void std::__introsort_loop<int*>(int*) [clone .isra.0]", "Sort"),
+                              ("java/util/ArrayList.contains", "hash table")]:
+            self.assertIn(words, self.kept(f"main;{callee} 500\n")[0]["advice"], callee)
+
     def test_the_whole_program_is_no_hot_call(self):
         pages = "".join(f"cfn=f{i}\ncalls=35 1\n5 50\n" for i in range(20))
         leaves = "".join(f"fn=f{i}\n{10 + i} 50\n" for i in range(20))

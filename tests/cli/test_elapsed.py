@@ -39,6 +39,7 @@ class Spans(TimedTest):
     def test_it_is_derived_and_in_every_view(self):
         path = self.fork()
         self.assertEqual(self.ask("info", path)["derived_events"], ["elapsed"])
+        self.assertIn("Elapsed time", self.run_cli("functions", "--event", "elapsed", path))
         heat = self.ask("heat", "--event", "elapsed", path)
         self.assertEqual({row["name"]: row["total"] for row in heat["buckets"] if row["total"]},
                          {"load": 120 * MS, "solve": 80 * MS})

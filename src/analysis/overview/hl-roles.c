@@ -22,7 +22,7 @@ static const struct
   { HL_ROLE_UNLOCK, "*sync.(*Mutex).Unlock *sync.(*Mutex).unlockSlow sync.(*RWMutex).RUnlock" },
   { HL_ROLE_JOIN,
     "pthread_*join* thrd_join std::thread::join std::thread::*::join wait wait4 waitpid waitid "
-    "testing.(*?).Run* sync.(*WaitGroup).Wait "
+    "std::thread::scoped::scope testing.(*?).Run* sync.(*WaitGroup).Wait "
     "java.lang.Thread.join *.awaitTermination *.CountDownLatch.await" },
   { HL_ROLE_HANDOVER,
     "pthread_cond_*wait* pthread_barrier_wait sem_*wait new_sem_wait* g_cond_wait* "
@@ -43,6 +43,7 @@ static const struct
     "file_put_contents posix.read posix.write" },
   { HL_ROLE_ALLOCATE,
     "malloc calloc realloc free cfree int_malloc int_free operator?new* operator?delete* g_malloc* "
+    "asm_exc_page_fault "
     "g_free rust_alloc* rust_dealloc rust_realloc alloc::raw_vec::* std::vector::_M_realloc_* "
     "runtime.mallocgc* runtime.newobject runtime.makeslice runtime.growslice runtime.makemap*" },
   { HL_ROLE_COLLECT,
@@ -87,6 +88,16 @@ name_python_built_in (const char *name)
   return g_strndup (name, strcspn (name, ">"));
 }
 
+/* "a::T::f" for Rust's "<a::T<U>>::f". */
+static char *
+name_rust_method (const char *name)
+{
+  const char *method = g_strrstr (name, ">::");
+
+  return g_strdup_printf ("%.*s%s", (int)strcspn (name + 1, "<> "), name + 1,
+                          method != NULL ? method + 1 : "");
+}
+
 /* Without arguments, a symbol's version, and what a C library puts before its public names. */
 static char *
 get_plain_name (const HlFunction *function)
@@ -98,6 +109,8 @@ get_plain_name (const HlFunction *function)
 
   if (g_str_has_prefix (name, "<method '") || g_str_has_prefix (name, "<built-in "))
     return name_python_built_in (name);
+  if (*name == '<')
+    return name_rust_method (name);
   plain = strstr (name, ".(*") != NULL || *name == '(' ? g_strndup (name, function->base_length)
                                                        : hl_function_get_bare_name (function);
   for (gsize i = 0; i < G_N_ELEMENTS (suffixes); i++)

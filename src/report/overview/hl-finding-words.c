@@ -73,7 +73,7 @@ hl_finding_describe_gain (const HlFinding *finding, const HlProjection *projecti
   if (event == projection->event)
     return g_strdup_printf (_ ("at most %s to gain"), share);
   /* Translators: a percentage, an event */
-  return g_strdup_printf (_ ("at most %s of “%s” to gain"), share, event->long_name ?: event->name);
+  return g_strdup_printf (_ ("at most %s of “%s” to gain"), share, hl_event_get_label (event));
 }
 
 /* CALLER is HL_NONE for the first step. */

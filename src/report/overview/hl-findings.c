@@ -94,11 +94,13 @@ is_at (const HlFinding *reason, const HlFinding *located)
          && reason->importance >= located->importance / 2;
 }
 
+/* The kinds for memory say all that there is to say of where it goes. */
 static gboolean
 absorbs (const HlFinding *finding, const HlFinding *other, const HlProjection *projection)
 {
   if (other->kind->only_locates && !finding->kind->only_locates
-      && (is_at (finding, other) || hl_finding_is_beneath (finding, other, projection)))
+      && (hl_event_is_memory (projection->event) || is_at (finding, other)
+          || hl_finding_is_beneath (finding, other, projection)))
     return TRUE;
   return finding->kind->absorbs != NULL && finding->kind->absorbs (finding, other, projection);
 }
@@ -109,10 +111,11 @@ absorb (HlFinding *keeper, HlFinding *other, const HlProjection *projection)
   g_autofree char *share = hl_format_value (projection, other->cost, TRUE);
 
   other->absorbed_by = keeper->kind;
-  if (!hl_finding_is (other, "hot-call"))
+  if (!hl_finding_is (other, "hot-call") && !hl_event_is_memory (projection->event))
     keeper->importance = MAX (keeper->importance, other->importance);
   /* A reason in another event would lose what the line costs in this one. */
-  if (keeper->event != other->event && hl_finding_is (other, "hot-line")
+  if (keeper->event != other->event && keeper->function == other->function
+      && hl_finding_is (other, "hot-line") && !hl_event_is_memory (projection->event)
       && keeper->place.line == other->place.line)
     hl_finding_add_sentence (keeper, g_strdup_printf (_ ("The line takes %s of all cost."), share));
 }

@@ -6,6 +6,7 @@
 #include "report/overview/hl-findings.h"
 
 #define LEAST_SHARE 0.4
+#define LEAST_GAIN 0.1
 #define SHORTEST_WAIT 50000000
 /* The program's own threads cannot keep each other from a CPU while none of them runs. */
 #define LEAST_TIME_OF_OTHERS 0.1
@@ -26,7 +27,7 @@ find (const HlProjection *projection, GArray *findings, GCancellable *cancellabl
   queued = times.of_threads[HL_STATE_PREEMPTED]
            / (times.of_threads[HL_STATE_PREEMPTED] + times.of_threads[HL_STATE_RUNNING]);
   ready = times.by_state[HL_STATE_RUNNING] + times.by_state[HL_STATE_PREEMPTED];
-  if (queued < LEAST_SHARE)
+  if (queued < LEAST_SHARE || queued * hl_share (ready, times.whole) < LEAST_GAIN)
     return;
 
   share = hl_format_share (queued);
@@ -48,4 +49,11 @@ find (const HlProjection *projection, GArray *findings, GCancellable *cancellabl
   g_array_append_val (findings, finding);
 }
 
-const HlFindingKind hl_cpu_wait_finding = { "cpu-wait", "heat", .find = find };
+/* A thread that is woken counts as blocked until it has a CPU. */
+static gboolean
+absorbs (const HlFinding *finding, const HlFinding *other, const HlProjection *projection)
+{
+  return hl_finding_is (other, "thread-waiting") && finding->gain > other->gain;
+}
+
+const HlFindingKind hl_cpu_wait_finding = { "cpu-wait", "heat", find, absorbs };

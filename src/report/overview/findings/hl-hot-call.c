@@ -13,6 +13,7 @@
 #define HOT_CALL_SHARE 0.10
 #define MOST_HOT_CALLS 2
 #define MOST_PASSED_ON 0.75
+#define WHOLE_PROGRAM_SHARE 0.75
 
 static HlCost
 sum_own_calls (const HlProjection *projection, guint32 function)
@@ -43,6 +44,10 @@ is_hot_call (const HlProjection *projection, const HlArc *arc)
   if (hl_function_is_system (&projection->functions[arc->callee]))
     return !hl_projection_leads_back (projection, arc->callee)
            && hl_function_get_role (&projection->functions[arc->callee]) != HL_ROLE_JOIN;
+  if (hl_share (arc->cost, projection->total) > WHOLE_PROGRAM_SHARE
+      && hl_share (projection->self[arc->callee], projection->inclusive[arc->callee])
+             < 1 - MOST_PASSED_ON)
+    return FALSE;
   /* A function that only leads to others of the program tells nothing. */
   if (hl_share (sum_own_calls (projection, arc->callee), projection->inclusive[arc->callee])
       > MOST_PASSED_ON)
@@ -156,7 +161,7 @@ absorbs (const HlFinding *call, const HlFinding *other, const HlProjection *proj
   if (!hl_function_is_system (&projection->functions[call->callee]))
     return hl_finding_is_beneath (call, other, projection);
   if (hl_finding_is (other, "hot-line"))
-    return hl_place_compare (&other->place, &call->place) == 0 && call->cost >= other->cost / 2;
+    return hl_place_compare (&other->place, &call->place) == 0 && call->cost >= other->cost / 4;
   return (hl_finding_is (other, "hot-function")
           && hl_call_chain_find (other->chain, call->callee) != HL_NONE
           && hl_function_is_system (&projection->functions[other->function]))

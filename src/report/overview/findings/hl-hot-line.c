@@ -211,7 +211,7 @@ absorbs (const HlFinding *line, const HlFinding *other, const HlProjection *proj
       && hl_call_chain_find (line->chain, other->callee) == line->chain->len - 1)
     return line->cost >= other->cost / 2;
   return (hl_finding_is (other, "hot-call") && hl_place_compare (&other->place, &line->place) == 0
-          && other->cost < line->cost / 2)
+          && other->cost < line->cost / 4)
          || hl_finding_is_beneath (line, other, projection);
 }
 

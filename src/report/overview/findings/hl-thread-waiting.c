@@ -73,6 +73,8 @@ find (const HlProjection *projection, GArray *findings, GCancellable *cancellabl
   finding.advice = _ ("Choose the event “waiting” to see where they wait.");
   finding.link = hl_link_to_view ("heat", HL_NONE);
   name_site (projection, &finding, event, cancellable);
+  /* The calls to its work do not lead to its waits. */
+  finding.chain = finding.chain ?: g_array_new (FALSE, FALSE, sizeof (guint32));
   finding.link.event = event;
   g_array_append_val (findings, finding);
 }
