@@ -157,6 +157,10 @@ sum_functions (HlProjection *self, const guint32 *parents)
       self->inclusive[function] = hl_cost_add (self->inclusive[function], self->tree[i].total);
       self->samples[function] = hl_cost_add (self->samples[function], self->tree[i].samples);
     }
+  if (hl_profile_has_caveat (self->profile, HL_CAVEAT_PRUNED_CALLERS))
+    for (guint32 i = 0; i < self->n_functions; i++)
+      if (self->flags[i] != 0 && !self->functions[i].is_other && self->inclusive[i] < self->total)
+        self->flags[i] |= HL_FUNCTION_LOWER_BOUND;
 }
 
 static void

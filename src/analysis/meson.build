@@ -1,4 +1,5 @@
 analysis_sources = files(
+  'hl-allocation-sites.c',
   'hl-call-costs.c',
   'hl-call-tree.c',
   'hl-components.c',

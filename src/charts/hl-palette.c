@@ -109,3 +109,15 @@ hl_cell_get_track_color (const HlPalette *palette)
 {
   return hl_color_with_alpha (palette->text, palette->is_high_contrast ? 0.25 : 0.09);
 }
+
+HlColor
+hl_palette_tint (const HlPalette *self, guint key, double strength)
+{
+  static const HlColor hues[] = {
+    { 0.95, 0.60, 0.10, 1 }, { 0.34, 0.66, 0.91, 1 }, { 0.00, 0.62, 0.45, 1 },
+    { 0.55, 0.55, 0.55, 1 }, { 0.80, 0.47, 0.65, 1 }, { 0.94, 0.89, 0.26, 1 },
+    { 0.84, 0.30, 0.10, 1 }, { 0.30, 0.35, 0.80, 1 },
+  };
+
+  return hl_color_mix (self->background, hues[key % G_N_ELEMENTS (hues)], strength);
+}

@@ -32,6 +32,9 @@ HlColor hl_palette_heat (const HlPalette *self, double level);
 /* The diverging ramp for change: -1 (blue, cheaper), 0 (neutral), 1 (orange, costlier). */
 HlColor hl_palette_change (const HlPalette *self, double level);
 
+/* Hues that stay apart with any colour blindness, after Okabe and Ito. KEY 3 is grey. */
+HlColor hl_palette_tint (const HlPalette *self, guint key, double strength);
+
 /* Black or white, whichever reads better on an opaque FILL. */
 HlColor hl_color_get_text (HlColor fill);
 HlColor hl_color_mix (HlColor from, HlColor to, double amount);

@@ -46,7 +46,8 @@ check (HlCli *cli, GError **error)
 static gboolean
 lacks_time (const HlProfile *profile, GError **error)
 {
-  if (hl_profile_has (profile, HL_HAS_TIME) || (activity && hl_timeline_suits (profile)))
+  if (hl_profile_has (profile, HL_HAS_TIME)
+      || (activity && !hl_profile_has (profile, HL_HAS_SAMPLES) && hl_timeline_suits (profile)))
     return FALSE;
   g_set_error_literal (error, HL_ERROR, HL_ERROR_NO_DATA,
                        hl_profile_get_advice (profile, HL_HAS_TIME));

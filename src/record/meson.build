@@ -14,11 +14,12 @@ record_sources = files(
   'hl-recordings.c',
   'hl-run.c',
   'profilers/hl-callgrind-dumps.c',
+  'profilers/hl-heaptrack-pipe.c',
 )
 
 # Each is profilers/hl-NAME-profiler.c, which defines `const HlProfiler hl_NAME_profiler`. Of those
 # that suit a program equally well, the first is picked.
-profilers = ['py_spy', 'python', 'node', 'java', 'php', 'callgrind', 'perf']
+profilers = ['py_spy', 'python', 'node', 'java', 'php', 'callgrind', 'perf', 'memory']
 foreach name : profilers
   record_sources += files('profilers/hl-@0@-profiler.c'.format(name.replace('_', '-')))
 endforeach

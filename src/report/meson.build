@@ -9,6 +9,7 @@ report_sources = files(
   'hl-label.c',
   'hl-report.c',
   'hl-search.c',
+  'hl-site-name.c',
 )
 
 subdir('graph')

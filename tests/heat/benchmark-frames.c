@@ -81,7 +81,7 @@ static void
 time_timeline (HlProjection *projection, cairo_t *cr)
 {
   HlSpan span = { 0, projection->profile->duration };
-  HlTimelineQuery query = hl_timeline_plan (projection->profile, span, 300);
+  HlTimelineQuery query = hl_timeline_plan (projection, span, 300);
   g_autoptr (HlTimeline) timeline = hl_timeline_new (projection, &query, NULL);
   g_autoptr (GArray) lanes = hl_timeline_order_lanes (timeline);
   g_autoptr (HlTimelineLayout) layout = NULL;

@@ -377,7 +377,7 @@ test_timeline (void)
       HlTimelineQuery query;
 
       begin_round (&round, seed);
-      query = hl_timeline_plan (round.profile, (HlSpan){ 0, round.profile->duration },
+      query = hl_timeline_plan (round.projection, (HlSpan){ 0, round.profile->duration },
                                 1 + pick (&round, 40));
       query.function = pick (&round, N_FUNCTIONS);
       timeline = hl_timeline_new (round.projection, &query, NULL);
@@ -445,16 +445,19 @@ test_bins_of_a_short_recording (void)
 {
   g_autoptr (GString) text = g_string_new (NULL);
   g_autoptr (HlProfile) profile = NULL;
+  g_autoptr (HlProjection) projection = NULL;
 
   for (guint i = 0; i < 300; i++)
     g_string_append_printf (text, "app 1 5.%06u: 1000000 cpu-clock:\n\t 1204 f+0x4 (/app)\n\n",
                             i * 1000);
   profile = hl_test_read_text (text->str);
+  projection = hl_projection_new (profile, NULL, &(HlViewOptions)HL_VIEW_OPTIONS_INIT, NULL, NULL);
 
-  g_assert_cmpuint (hl_timeline_plan (profile, (HlSpan){ 0, profile->duration }, 900).bin_width, ==,
-                    5000000);
+  g_assert_cmpuint (hl_timeline_plan (projection, (HlSpan){ 0, profile->duration }, 900).bin_width,
+                    ==, 5000000);
   /* Zoomed in on ten samples, each stands alone. */
-  g_assert_cmpuint (hl_timeline_plan (profile, (HlSpan){ 0, 10000000 }, 900).bin_width, ==, 20000);
+  g_assert_cmpuint (hl_timeline_plan (projection, (HlSpan){ 0, 10000000 }, 900).bin_width, ==,
+                    20000);
 }
 
 int

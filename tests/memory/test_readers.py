@@ -137,6 +137,13 @@ class DhatFiles(HeapTest):
                                  "0x1090: printf (stdio2.h:86)", MAIN]))
         self.assertEqual(self.costs(text, "--hide-system"), {"main": 8})
 
+    def test_library_code_is_told_without_folders(self):
+        text = dhat(({"gb": 8}, [MALLOC, "0x20: alloc (alloc.rs:95)",
+                                 "0x20: core::fmt::write (mod.rs:1664)", "0x10: push (mod.rs:7)",
+                                 "0x10: add (till.rs:3)", "0x10: till::main (till.rs:9)",
+                                 "0x08: main (in /opt/till)"]))
+        self.assertEqual(self.costs(text, "--hide-system"), {"add": 8})
+
     def test_rusts_library_is_told_by_name(self):
         frames = [
             "0x56: <dhat::Alloc as core::alloc::global::GlobalAlloc>::alloc (dhat/src/lib.rs:1:1)",
@@ -164,6 +171,7 @@ class MassifFiles(HeapTest):
 
     def test_totals_above_the_threshold_are_lower_bounds(self):
         self.assertEqual(self.costs(self.SEED, key="inclusive")["main"], 885)
+        self.assertRegex(self.run_cli("functions", self.write("run", self.SEED)), r"≥.*main")
 
     def test_a_heap_that_only_grows(self):
         tree = (50, "detailed", ["n0: 50 " + MAIN])
@@ -188,3 +196,9 @@ class V8Files(HeapTest):
         self.assertEqual(self.info(self.SEED)["format"], "v8-heapprofile")
         self.assertEqual(self.costs(self.SEED, key="inclusive"), {"load": 1572880, "push": 1048576})
         self.assertEqual(self.lines(self.SEED)[5], 524304)
+
+    def test_a_forgotten_script_is_no_built_in(self):
+        text = self.SEED.replace('"file:///src/till.js","lineNumber":4', '"","lineNumber":-1')
+        rows = self.ask("functions", self.write("run", text))["functions"]
+        self.assertEqual({row["name"]: row["file"] for row in rows},
+                         {"load": "[script 8]", "push": None})

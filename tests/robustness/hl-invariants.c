@@ -131,8 +131,8 @@ check_heat (HlProjection *projection, HlHeatBy by, HlHeatPer per)
 static void
 check_timeline (HlProjection *projection)
 {
-  HlTimelineQuery query
-      = hl_timeline_plan (projection->profile, (HlSpan){ 0, projection->profile->duration }, 16);
+  HlTimelineQuery query = hl_timeline_plan (
+      projection, (HlSpan){ 0, hl_timeline_get_length (projection->profile) }, 16);
   g_autoptr (HlTimeline) timeline = hl_timeline_new (projection, &query, NULL);
 
   /* The sums of --off-cpu are on no time axis. */

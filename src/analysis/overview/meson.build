@@ -5,6 +5,7 @@ analysis_sources += files(
   'hl-evidence.c',
   'hl-lock-holders.c',
   'hl-lone-work.c',
+  'hl-memory-table.c',
   'hl-roles.c',
   'hl-run-times.c',
   'hl-summary.c',

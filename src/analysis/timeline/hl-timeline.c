@@ -2,6 +2,7 @@
 
 #include "analysis/heat/hl-heat-table.h"
 #include "analysis/hl-function-order.h"
+#include "profile/hl-elapsed.h"
 
 #define SAMPLES_PER_BIN 3
 #define FEWEST_BINS 16
@@ -16,13 +17,32 @@ typedef struct
   HlCost *by_function; /* when listing */
 } Walk;
 
+static const HlHeapHistory *
+find_longest_history (const HlProfile *profile)
+{
+  const HlHeapHistory *longest = NULL;
+
+  for (const HlTrack *track = profile->tracks; track < profile->tracks + profile->n_tracks; track++)
+    if (track->history != NULL && (longest == NULL || track->history->length > longest->length))
+      longest = track->history;
+  return longest;
+}
+
+guint64
+hl_timeline_get_length (const HlProfile *profile)
+{
+  const HlHeapHistory *history = find_longest_history (profile);
+
+  return MAX (profile->duration, history != NULL ? history->length : 0);
+}
+
 gboolean
 hl_timeline_suits (const HlProfile *profile)
 {
   g_auto (HlDumps) dumps = { 0 };
 
   if (hl_profile_has (profile, HL_HAS_SAMPLES))
-    return hl_profile_has (profile, HL_HAS_TIME);
+    return hl_profile_has (profile, HL_HAS_TIME) || find_longest_history (profile) != NULL;
   hl_dumps_init (&dumps, profile);
   return dumps.n_dumps > 1;
 }
@@ -30,7 +50,7 @@ hl_timeline_suits (const HlProfile *profile)
 gboolean
 hl_timeline_is_same_for (const HlProjection *a, const HlProjection *b)
 {
-  gboolean has_time = hl_profile_has (a->profile, HL_HAS_TIME);
+  gboolean has_time = hl_profile_has (a->profile, HL_HAS_SAMPLES);
   HlFilter left = { .parts = has_time ? a->view_options.filter.parts : NULL };
   HlFilter right = { .parts = has_time ? b->view_options.filter.parts : NULL };
 
@@ -60,9 +80,20 @@ hl_timeline_round_step (guint64 least)
 
 /* Among the samples that do not fill a period; G_MAXUINT64 if unknown. */
 static guint64
-get_sample_gap (const HlProfile *profile)
+get_sample_gap (const HlProjection *projection)
 {
-  guint64 gap = G_MAXUINT64;
+  const HlProfile *profile = projection->profile;
+  const HlHeapHistory *history = find_longest_history (profile);
+  guint64 gap = G_MAXUINT64, stepped = 0;
+
+  /* A level shows no stripes. The sums of a heap come once in each step. */
+  if (hl_live_bytes_find_track (projection) != NULL)
+    return 0;
+  for (guint i = 0; history != NULL && i < history->steps->len; i++)
+    stepped += g_array_index (history->steps, HlHeapStep, i).end
+               - g_array_index (history->steps, HlHeapStep, i).start;
+  if (history != NULL)
+    return stepped / history->steps->len;
 
   for (const HlTrack *track = profile->tracks; track < profile->tracks + profile->n_tracks; track++)
     if (track->period == 0 && !track->is_timeless && !track->has_entries)
@@ -71,13 +102,13 @@ get_sample_gap (const HlProfile *profile)
 }
 
 HlTimelineQuery
-hl_timeline_plan (const HlProfile *profile, HlSpan span, guint32 max_bins)
+hl_timeline_plan (const HlProjection *projection, HlSpan span, guint32 max_bins)
 {
   /* Bins that held unequal numbers of periods would show stripes that are not in the data. */
-  guint64 period = MAX (hl_timeline_get_period (profile), 1);
+  guint64 period = MAX (hl_timeline_get_period (projection->profile), 1);
   guint64 last = MAX (span.end, span.start + 1) - 1;
   /* So would bins that are too narrow for a few samples each, until single ones can be made out. */
-  guint64 few = hl_cost_multiply (get_sample_gap (profile), SAMPLES_PER_BIN);
+  guint64 few = hl_cost_multiply (get_sample_gap (projection), SAMPLES_PER_BIN);
   guint64 least = few <= (last - span.start) / FEWEST_BINS ? few : 0;
   guint64 periods = MAX ((last - span.start) / MAX (max_bins, 1), least) / period + 1;
   guint64 width = hl_cost_multiply (hl_timeline_round_step (periods), period);
@@ -288,6 +319,44 @@ add_states (HlTimeline *self, const HlStateTrack *track)
 }
 
 static void
+bin_stretch (guint64 start, guint64 end, const guint32 n_threads[HL_N_STATES], gpointer data)
+{
+  HlTimeline *self = data;
+
+  self->most_running = MAX (self->most_running, n_threads[HL_STATE_RUNNING]);
+  while (start < end)
+    {
+      guint32 bin = (guint32)((start - self->query.start) / self->query.bin_width);
+      HlSpan span = hl_timeline_get_bin_span (self, bin);
+      guint64 stop = MIN (end, span.end);
+
+      self->running[bin]
+          += n_threads[HL_STATE_RUNNING]
+             * hl_share (stop - start, MIN (span.end, self->extent.end) - span.start);
+      start = stop;
+    }
+}
+
+static void
+count_running (HlTimeline *self)
+{
+  const HlProjection *projection = self->projection;
+
+  if (projection->profile->n_threads < 2
+      || hl_profile_get_elapsed_event (projection->profile) == HL_NONE)
+    return;
+  self->running = g_new0 (double, self->n_bins);
+  hl_profile_foreach_stretch (projection->profile, projection->kept_parts, self->query.start,
+                              hl_timeline_get_bin_span (self, self->n_bins - 1).end, bin_stretch,
+                              self);
+  /* Runs that are shown over one another add up. */
+  for (guint32 i = 0; i < self->n_bins; i++)
+    self->most_running = MAX (self->most_running, (guint32)(self->running[i] + 0.99));
+  if (self->most_running < 2)
+    g_clear_pointer (&self->running, g_free);
+}
+
+static void
 sum_lanes (HlTimeline *self)
 {
   self->all = (HlTimelineLane){ HL_NONE, 0, g_new0 (HlTimelineBin, self->n_bins + 1) };
@@ -319,7 +388,7 @@ set_axis (HlTimeline *self)
     {
       self->axis = HL_AXIS_TIME;
       self->n_bins = MAX (self->query.n_bins, 1);
-      self->extent = (HlSpan){ 0, MAX (profile->duration, 1) };
+      self->extent = (HlSpan){ 0, MAX (hl_timeline_get_length (profile), 1) };
       return;
     }
 
@@ -330,10 +399,23 @@ set_axis (HlTimeline *self)
     self->extent = (HlSpan){ self->dumps.starts[0], self->dumps.ends[self->n_bins - 1] };
 }
 
+static void
+add_live_bytes (HlTimeline *self, const HlTrack *track)
+{
+  self->live = hl_live_bytes_new (self->projection, track, self->query.start,
+                                  MAX (self->query.bin_width, 1), self->n_bins);
+  self->clock = track->history->clock;
+  self->query.function = HL_NONE;
+  self->lanes[0].bins = g_new0 (HlTimelineBin, self->n_bins);
+  for (guint32 i = 0; i < self->n_bins; i++)
+    self->lanes[0].bins[i].cost = self->live->bins[i].total;
+}
+
 HlTimeline *
 hl_timeline_new (HlProjection *projection, const HlTimelineQuery *query, GCancellable *cancellable)
 {
   g_autoptr (HlTimeline) self = g_atomic_rc_box_new0 (HlTimeline);
+  const HlTrack *heap = hl_live_bytes_find_track (projection);
 
   self->projection = hl_projection_ref (projection);
   self->query = *query;
@@ -344,7 +426,9 @@ hl_timeline_new (HlProjection *projection, const HlTimelineQuery *query, GCancel
   self->lanes = g_new0 (HlTimelineLane, self->n_lanes);
   set_axis (self);
 
-  for (guint32 i = 0; i < count_sources (self); i++)
+  if (heap != NULL)
+    add_live_bytes (self, heap);
+  for (guint32 i = 0; heap == NULL && i < count_sources (self); i++)
     {
       guint32 lane = get_source_lane (self, i);
 
@@ -356,6 +440,7 @@ hl_timeline_new (HlProjection *projection, const HlTimelineQuery *query, GCancel
   for (guint32 i = 0; i < projection->profile->n_state_tracks; i++)
     add_states (self, &projection->profile->state_tracks[i]);
   sum_lanes (self);
+  count_running (self);
   return g_steal_pointer (&self);
 }
 
@@ -377,6 +462,8 @@ clear_timeline (gpointer data)
     }
   g_free (self->lanes);
   g_free (self->all.bins);
+  g_free (self->live);
+  g_free (self->running);
   hl_dumps_clear (&self->dumps);
   hl_projection_unref (self->projection);
 }
@@ -419,6 +506,12 @@ hl_timeline_unfilter (const HlTimeline *self, HlFilter *filter)
     g_clear_pointer (&filter->parts, g_array_unref);
 }
 
+gboolean
+hl_timeline_can_filter (const HlTimeline *self)
+{
+  return self->axis != HL_AXIS_TIME || hl_profile_has (self->projection->profile, HL_HAS_TIME);
+}
+
 void
 hl_timeline_filter_bins (const HlTimeline *self, guint32 first, guint32 last, HlFilter *filter)
 {
@@ -426,6 +519,8 @@ hl_timeline_filter_bins (const HlTimeline *self, guint32 first, guint32 last, Hl
       = { hl_timeline_get_bin_span (self, first).start, hl_timeline_get_bin_span (self, last).end };
 
   hl_timeline_unfilter (self, filter);
+  if (!hl_timeline_can_filter (self))
+    return;
   if (self->axis == HL_AXIS_TIME)
     {
       filter->from = span.start;
@@ -493,7 +588,7 @@ hl_timeline_list_hottest (const HlTimeline *self, guint32 lane, guint32 bin, gui
   GArray *entries = g_array_new (FALSE, FALSE, sizeof (HlTimelineEntry));
   Walk walk = { .timeline = self, .by_function = by_function };
 
-  for (guint32 i = 0; i < count_sources (self); i++)
+  for (guint32 i = 0; self->live == NULL && i < count_sources (self); i++)
     {
       guint32 source_lane = get_source_lane (self, i);
 

@@ -3,12 +3,12 @@
 #pragma once
 
 #include "analysis/heat/hl-dumps.h"
-#include "analysis/hl-projection.h"
+#include "analysis/timeline/hl-live-bytes.h"
 #include "profile/hl-thread-states.h"
 
 typedef enum
 {
-  HL_AXIS_TIME, /* nanoseconds */
+  HL_AXIS_TIME, /* nanoseconds, or what else the timeline's `clock` counts */
   HL_AXIS_BLOCKS,
   HL_AXIS_DUMPS,
 } HlAxis;
@@ -52,6 +52,7 @@ typedef struct
   HlProjection *projection;
   HlTimelineQuery query;
   HlAxis axis;
+  HlHeapClock clock;
   HlSpan extent; /* of the whole profile */
   HlDumps dumps; /* empty if there is time */
 
@@ -59,6 +60,9 @@ typedef struct
   HlTimelineLane *lanes; /* by thread; one if there are no threads. Without cost, it has no bins */
   guint32 n_lanes;
   HlTimelineLane all; /* their sum */
+  HlLiveBytes *live;  /* NULL unless the bins hold a level, that of a heap */
+  double *running;    /* by bin: the mean number of threads that run; NULL if never two at once */
+  guint32 most_running;
 } HlTimeline;
 
 typedef struct
@@ -74,10 +78,12 @@ hl_timeline_to_position (double coordinate)
   return coordinate >= (double)G_MAXUINT64 ? G_MAXUINT64 : (guint64)MAX (coordinate, 0);
 }
 
-/* Whether a profile has time or several dumps. */
+/* Whether a profile has time, the history of a heap, or several dumps. */
 gboolean hl_timeline_suits (const HlProfile *profile);
+/* Of the axis of a profile of samples. */
+guint64 hl_timeline_get_length (const HlProfile *profile);
 /* Covers SPAN with at most about MAX_BINS bins of a round width. */
-HlTimelineQuery hl_timeline_plan (const HlProfile *profile, HlSpan span, guint32 max_bins);
+HlTimelineQuery hl_timeline_plan (const HlProjection *projection, HlSpan span, guint32 max_bins);
 /* Whether two projections give the same timeline. */
 gboolean hl_timeline_is_same_for (const HlProjection *a, const HlProjection *b);
 /* The longest period between samples, or 0 if none is stated. */
@@ -97,6 +103,8 @@ HlSpan hl_timeline_get_bin_span (const HlTimeline *self, guint32 bin);
 /* The last bin that starts at or before POSITION, or else the first. */
 guint32 hl_timeline_find_bin (const HlTimeline *self, guint64 position);
 
+/* FALSE for the snapshots of a heap, which cannot tell the peak of a range. */
+gboolean hl_timeline_can_filter (const HlTimeline *self);
 /* Makes FILTER keep the bins FIRST to LAST, as a time range or as parts. */
 void
 hl_timeline_filter_bins (const HlTimeline *self, guint32 first, guint32 last, HlFilter *filter);

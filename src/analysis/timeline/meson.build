@@ -1,3 +1,4 @@
 analysis_sources += files(
+  'hl-live-bytes.c',
   'hl-timeline.c',
 )

@@ -24,23 +24,10 @@ hl_color_by_parse (const char *name, HlColorBy *by)
   return FALSE;
 }
 
-/* Hues that stay apart with any colour blindness, after Okabe and Ito. */
-static HlColor
-tint (const HlPalette *palette, guint key, double strength)
-{
-  static const HlColor hues[] = {
-    { 0.95, 0.60, 0.10, 1 }, { 0.34, 0.66, 0.91, 1 }, { 0.00, 0.62, 0.45, 1 },
-    { 0.55, 0.55, 0.55, 1 }, { 0.80, 0.47, 0.65, 1 }, { 0.94, 0.89, 0.26, 1 },
-    { 0.84, 0.30, 0.10, 1 }, { 0.30, 0.35, 0.80, 1 },
-  };
-
-  return hl_color_mix (palette->background, hues[key % G_N_ELEMENTS (hues)], strength);
-}
-
 static HlColor
 get_key_color (const HlPalette *palette, guint key)
 {
-  return tint (palette, key, 0.6);
+  return hl_palette_tint (palette, key, 0.6);
 }
 
 /* Scripts have no objects, but their files serve. */
@@ -108,7 +95,7 @@ hl_frame_colors_get (const HlFrameColors *self, const HlPalette *palette, guint3
     key = hl_function_get_origin (function);
   while (key < self->n_objects && !g_str_equal (self->objects[key], get_object (function)))
     key++;
-  return tint (palette, key, 0.42 + 0.45 * sqrt (cost / MAX (most, 1)));
+  return hl_palette_tint (palette, key, 0.42 + 0.45 * sqrt (cost / MAX (most, 1)));
 }
 
 void

@@ -28,6 +28,8 @@ lay_out (HlTimelineChart *self, HlTimelineViewport *viewport)
 
   if (self->lanes->len <= MAX_LANES / 4)
     layout->row_height += layout->padding;
+  if (self->timeline->live != NULL)
+    layout->header_height *= 2;
   *viewport = (HlTimelineViewport){
     .width = layout->label_width + PLOT_WIDTH,
     .height = hl_timeline_layout_get_height (layout),

@@ -6,8 +6,10 @@
 #include "charts/heat/hl-heat-layout.h"
 #include "report/timeline/hl-timeline-text.h"
 #include "report/hl-format.h"
+#include "report/hl-site-name.h"
 
 #define MEASURED_LANES 40
+#define LIVE_LINES (HL_LIVE_SITES + 1)
 
 double
 hl_timeline_layout_get_density (const HlTimelineLayout *self, guint32 bin, HlCost cost)
@@ -45,6 +47,12 @@ measure_labels (HlTimelineLayout *self)
   double width = fmax (hl_draw_measure_text (self->bold, _ ("All threads")),
                        hl_draw_measure_text (self->small, hl_timeline_get_axis_title (timeline)));
 
+  if (timeline->running != NULL)
+    {
+      g_autofree char *key = hl_timeline_describe_running (timeline);
+
+      width = fmax (width, 1.5 * self->padding + hl_draw_measure_text (self->small, key));
+    }
   for (guint i = 0; i < MIN (self->lanes->len, MEASURED_LANES); i++)
     {
       const HlThread *thread
@@ -55,6 +63,12 @@ measure_labels (HlTimelineLayout *self)
                           : 0;
 
       width = fmax (width, hl_draw_measure_text (self->text, label.title) + detail);
+    }
+  for (guint i = 0; timeline->live != NULL && i < timeline->live->n_sites; i++)
+    {
+      g_autofree char *name = hl_site_name (timeline->projection, &timeline->live->sites[i]);
+
+      width = fmax (width, hl_draw_measure_text (self->text, name) + 2 * self->padding);
     }
   self->natural_label_width = ceil (fmin (width, 30 * self->row_height) + 3 * self->padding);
 }
@@ -79,7 +93,8 @@ hl_timeline_layout_new (HlTimeline *timeline, GArray *lanes, const PangoFontDesc
       = line - 1 + (timeline->projection->profile->n_state_tracks > 0 ? self->padding : 0);
   self->row_height = self->least_row_height + 2;
   self->axis_height = line + 4;
-  self->header_height = self->axis_height + 2 * line;
+  self->header_height
+      = self->axis_height + (timeline->live != NULL ? LIVE_LINES * line + 4 : 2 * line);
   measure_labels (self);
   self->label_width = self->natural_label_width;
 
@@ -174,15 +189,38 @@ hl_timeline_get_state_color (const HlPalette *palette, guint key)
   return key == 0 ? (HlColor){ 0.0, 0.62, 0.45, 1 } : (HlColor){ 0.8, 0.47, 0.75, 1 };
 }
 
+HlColor
+hl_timeline_get_stackless_color (const HlPalette *palette, guint key)
+{
+  return hl_color_mix (palette->background, palette->text, 0.12);
+}
+
+static HlLegend
+make_live_legend (const HlTimeline *timeline)
+{
+  HlLegend legend
+      = { g_strdup (_ ("Bytes in use")), .get_key_color = hl_timeline_get_stackless_color };
+
+  for (guint32 i = 0; i < timeline->n_bins; i++)
+    if (!timeline->live->bins[i].has_stacks && timeline->live->bins[i].total > 0)
+      legend.keys[0] = _ ("snapshot without stacks");
+  return legend;
+}
+
 void
 hl_timeline_layout_get_legend (const HlTimelineLayout *self, HlLegend *legend)
 {
   const HlTimeline *timeline = self->timeline;
   const HlEvent *event = timeline->projection->event;
-  const char *name = event->long_name != NULL ? event->long_name : event->name;
+  const char *name = hl_event_get_label (event);
   gboolean has_blocks = timeline->axis == HL_AXIS_BLOCKS;
   g_autofree char *width = hl_format_duration ((double)timeline->query.bin_width);
 
+  if (timeline->live != NULL)
+    {
+      *legend = make_live_legend (timeline);
+      return;
+    }
   *legend = (HlLegend){
     .low = hl_format_count (0),
     .high = hl_format_cost_compact (event, round (self->peak * (has_blocks ? 1000 : 1))),

@@ -85,6 +85,8 @@ guint32 hl_timeline_layout_get_lane (const HlTimelineLayout *self, int row);
 double hl_timeline_layout_get_density (const HlTimelineLayout *self, guint32 bin, HlCost cost);
 /* KEY counts from HL_STATE_RUNNING. */
 HlColor hl_timeline_get_state_color (const HlPalette *palette, guint key);
+/* Of live bytes whose sites are not known. KEY is not read. */
+HlColor hl_timeline_get_stackless_color (const HlPalette *palette, guint key);
 void hl_timeline_layout_get_legend (const HlTimelineLayout *self, HlLegend *legend);
 
 void hl_timeline_layout_paint (const HlTimelineLayout *self,

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "charts/timeline/hl-live-paint.h"
 #include "report/heat/hl-heat-text.h"
 #include "report/timeline/hl-timeline-text.h"
 
@@ -190,6 +191,35 @@ paint_strips (const Painter *self)
   cairo_restore (self->cr);
 }
 
+/* A line over the sum's bars, and its key under their label. */
+static void
+paint_running (const Painter *self, double bottom, double room)
+{
+  const HlTimelineLayout *layout = self->layout;
+  HlColor color = hl_timeline_get_state_color (self->palette, 0);
+  g_autofree char *key = hl_timeline_describe_running (self->timeline);
+  double x = 1.5 * layout->padding, middle = round (bottom - room / 4) + 1;
+
+  fill (self, (Extent){ x, x + layout->padding }, middle - 1, 2, color);
+  write_at (self, layout->small, key, x + 1.5 * layout->padding, middle, self->palette->dim_text);
+  cairo_new_path (self->cr);
+  for (guint32 i = self->first_bin; i <= self->last_bin; i++)
+    {
+      Extent extent = get_extent (self, i, i);
+      double y = round (bottom - room * self->timeline->running[i] / self->timeline->most_running);
+
+      cairo_line_to (self->cr, extent.left, y);
+      cairo_line_to (self->cr, extent.right, y);
+    }
+  /* A halo sets it off from the bars. */
+  hl_draw_set_color (self->cr, self->palette->background);
+  cairo_set_line_width (self->cr, 4);
+  cairo_stroke_preserve (self->cr);
+  hl_draw_set_color (self->cr, color);
+  cairo_set_line_width (self->cr, 2);
+  cairo_stroke (self->cr);
+}
+
 static void
 paint_sum (const Painter *self)
 {
@@ -198,7 +228,8 @@ paint_sum (const Painter *self)
   HlColor color = hl_color_mix (self->palette->background, self->palette->text, 0.3);
 
   write_at (self, layout->bold, layout->lanes->len > 0 ? _ ("All threads") : _ ("All"),
-            1.5 * layout->padding, bottom - room / 2, self->palette->text);
+            1.5 * layout->padding, bottom - room * (self->timeline->running != NULL ? 0.78 : 0.5),
+            self->palette->text);
   for (guint32 i = self->first_bin; i <= self->last_bin; i++)
     {
       HlTimelineBin bin = self->timeline->all.bins[i];
@@ -214,6 +245,31 @@ paint_sum (const Painter *self)
       if (bin.marked > 0)
         fill (self, get_bin_extent (self, i), bottom - marked, marked, self->palette->accent);
     }
+  if (self->timeline->running != NULL)
+    paint_running (self, bottom, room);
+}
+
+static void
+paint_live_bytes (const Painter *self)
+{
+  const HlTimelineLayout *layout = self->layout;
+  const HlLiveBytes *live = self->timeline->live;
+  HlLivePainter painter = { layout, self->cr, self->palette };
+  double peak = hl_timeline_layout_get_x (layout, self->viewport, (double)live->peak_position);
+
+  hl_live_paint_key (&painter);
+  for (guint32 i = self->first_bin; i <= self->last_bin; i++)
+    {
+      Extent extent = get_extent (self, i, i);
+
+      if (live->bins[i].total == 0)
+        continue;
+      add_title (self, HL_TIMELINE_SUM, i, layout->axis_height,
+                 layout->header_height - layout->axis_height);
+      hl_live_paint_bin (&painter, &live->bins[i], extent.left, extent.right);
+    }
+  if (peak >= self->left && peak <= self->right + 1)
+    hl_live_paint_peak (&painter, round (peak), self->left, self->right);
 }
 
 static void
@@ -295,7 +351,9 @@ paint_drag (const Painter *self, guint32 first, guint32 last)
   HlSpan span = { hl_timeline_get_bin_span (self->timeline, first).start,
                   hl_timeline_get_bin_span (self->timeline, last).end };
   Extent extent = get_extent (self, first, last);
-  g_autofree char *text = hl_timeline_describe_bins (self->timeline, first, last);
+  g_autofree char *text = hl_timeline_can_filter (self->timeline)
+                              ? hl_timeline_describe_bins (self->timeline, first, last)
+                              : g_strdup (_ ("Snapshots cannot tell the peak of a range"));
   double width = ceil (hl_draw_measure_text (layout->bold, text)) + 2 * layout->padding;
   double x = fmax (0, fmin (round ((extent.left + extent.right - width) / 2), self->right - width));
 
@@ -368,7 +426,10 @@ hl_timeline_layout_paint (const HlTimelineLayout *self,
 
   fill (&painter, (Extent){ 0, viewport->width }, 0, viewport->height, palette->background);
   paint_axis (&painter);
-  paint_sum (&painter);
+  if (self->timeline->live != NULL)
+    paint_live_bytes (&painter);
+  else
+    paint_sum (&painter);
   paint_strips (&painter);
   paint_marks (&painter);
 }

@@ -9,8 +9,8 @@ create_timeline (HlCli *cli, HlProjection *projection, GError **error)
 {
   const HlProfile *profile = projection->profile;
   const HlFilter *filter = &projection->view_options.filter;
-  HlSpan span = { filter->from, MIN (filter->to, profile->duration) };
-  HlTimelineQuery query = hl_timeline_plan (profile, span, HL_TIMELINE_CHART_BINS);
+  HlSpan span = { filter->from, MIN (filter->to, hl_timeline_get_length (profile)) };
+  HlTimelineQuery query = hl_timeline_plan (projection, span, HL_TIMELINE_CHART_BINS);
   g_autoptr (HlTimeline) timeline = NULL;
   g_autoptr (GArray) lanes = NULL;
 
@@ -34,6 +34,6 @@ create_timeline (HlCli *cli, HlProjection *projection, GError **error)
 
 const HlCliExport hl_cli_timeline_export = {
   .name = "timeline",
-  .summary = N_ ("A heat strip for each thread, over time or dumps"),
+  .summary = N_ ("A heat strip for each thread, or the bytes in use, over time or dumps"),
   .create = create_timeline,
 };

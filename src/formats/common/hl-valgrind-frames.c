@@ -2,6 +2,7 @@
 
 #include "base/hl-text.h"
 #include "formats/common/hl-heap-log.h"
+#include "profile/hl-system-code.h"
 
 /* Valgrind names no object where it has a line, so glibc with debug information has none. */
 #define LIBC_OBJECT "libc.so.6"
@@ -16,6 +17,7 @@ typedef struct
   guint32 line;
   guint32 function;
   gboolean is_allocator;
+  gboolean lacks_folder; /* so nothing tells whether its file is the program's */
 } Entry;
 
 struct _HlValgrindFrames
@@ -24,6 +26,7 @@ struct _HlValgrindFrames
   HlBuilder *builder;
   HlStringTable *texts;
   GArray *entries;
+  GHashTable *own_files;  /* of real functions, among those without a folder */
   GByteArray *is_inlined; /* of the stack being added */
 };
 
@@ -36,6 +39,7 @@ hl_valgrind_frames_new (HlStackLog *log)
   self->builder = hl_stack_log_get_builder (log);
   self->texts = hl_string_table_new ();
   self->entries = g_array_new (FALSE, FALSE, sizeof (Entry));
+  self->own_files = g_hash_table_new (NULL, NULL);
   self->is_inlined = g_byte_array_new ();
   return self;
 }
@@ -45,6 +49,7 @@ hl_valgrind_frames_free (HlValgrindFrames *self)
 {
   hl_string_table_free (self->texts);
   g_array_unref (self->entries);
+  g_hash_table_unref (self->own_files);
   g_byte_array_unref (self->is_inlined);
   g_free (self);
 }
@@ -112,6 +117,13 @@ restore_rust_path (const char *name, const char *file)
   return g_strconcat ("library/", crate, g_str_has_prefix (file, "src/") ? "/" : "/…/", file, NULL);
 }
 
+static gboolean
+is_of_standard_library (const char *name)
+{
+  return strstr (name, "::") != NULL
+         && hl_function_has_reserved_name (&(HlFunction){ name, .base_length = G_MAXUINT32 });
+}
+
 static void
 parse_place (HlValgrindFrames *self, char *name, char *place, Entry *entry)
 {
@@ -128,6 +140,13 @@ parse_place (HlValgrindFrames *self, char *name, char *place, Entry *entry)
   /* That was a column. */
   if (cut_number (text, &entry->line))
     restored = restore_rust_path (name, text);
+  entry->lacks_folder = restored == NULL && *text != '/' && !hl_file_is_system (text);
+  /* Without any file, the name tells that it is the standard library's. */
+  if (entry->lacks_folder && is_of_standard_library (name))
+    {
+      *entry = (Entry){ entry->address, HL_NONE, HL_NONE, HL_NONE };
+      return;
+    }
   entry->file = hl_builder_intern (self->builder, restored ?: text, -1);
 }
 
@@ -291,6 +310,29 @@ find_inlined (HlValgrindFrames *self, const GArray *entries)
     }
 }
 
+void
+hl_valgrind_frames_note_stack (HlValgrindFrames *self, const GArray *entries)
+{
+  find_inlined (self, entries);
+  for (guint i = 0; i < entries->len; i++)
+    {
+      const Entry *entry = get_entry (self, entries, i);
+
+      if (entry != NULL && entry->lacks_folder && !self->is_inlined->data[i]
+          && (i + 1 < entries->len || i == 0 || !self->is_inlined->data[i - 1]))
+        g_hash_table_add (self->own_files, GUINT_TO_POINTER (entry->file));
+    }
+}
+
+/* An inlined function has a bare name. If its file is bare too and holds no real function, it is
+ * most likely a library's, and the line that calls it is the better answer either way. */
+static gboolean
+is_of_unknown_origin (const HlValgrindFrames *self, const Entry *entry)
+{
+  return entry->lacks_folder && entry->object == HL_NONE
+         && !g_hash_table_contains (self->own_files, GUINT_TO_POINTER (entry->file));
+}
+
 guint32
 hl_valgrind_frames_add_stack (HlValgrindFrames *self, const GArray *entries)
 {
@@ -303,6 +345,8 @@ hl_valgrind_frames_add_stack (HlValgrindFrames *self, const GArray *entries)
 
       if (entry != NULL && entry->is_allocator)
         break;
+      if (entry != NULL && self->is_inlined->data[i] && is_of_unknown_origin (self, entry))
+        continue;
       frame = entry == NULL ? hl_stack_log_add_unknown (self->log, frame, HL_NONE)
                             : hl_builder_add_frame (self->builder, frame, entry->function, HL_NONE,
                                                     entry->line, self->is_inlined->data[i]);

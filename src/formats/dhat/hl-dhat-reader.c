@@ -92,8 +92,12 @@ read_point (File *self)
       guint32 cost = find_key (key);
 
       if (cost != HL_NONE)
-        is_sound &= g_ascii_string_to_unsigned (hl_json_in_text (self->json), 10, 0, G_MAXUINT64,
-                                                &point.costs[cost], NULL);
+        {
+          const char *text = hl_json_in_text (self->json);
+
+          is_sound &= g_ascii_isdigit (*text);
+          point.costs[cost] = g_ascii_isdigit (*text) ? (HlCost)hl_json_scale (text, 0) : 0;
+        }
       else if (!g_str_equal (key, "fs"))
         hl_json_in_skip (self->json);
       else
@@ -150,25 +154,41 @@ read_member (File *self, const char *key)
 
 /* FALSE if a frame is not in the table. */
 static gboolean
+list_entries (const File *self, guint point, GArray *entries)
+{
+  guint first = point > 0 ? g_array_index (self->points, Point, point - 1).end : 0;
+  gboolean is_sound = TRUE;
+
+  g_array_set_size (entries, 0);
+  for (guint at = first; at < g_array_index (self->points, Point, point).end; at++)
+    {
+      guint64 index = (guint64)g_array_index (self->indexes, gint64, at);
+      guint32 entry
+          = index < self->table->len ? g_array_index (self->table, guint32, index) : HL_NONE;
+
+      is_sound &= index < self->table->len;
+      /* The first is "[root]". */
+      if (index > 0)
+        g_array_append_val (entries, entry);
+    }
+  return is_sound;
+}
+
+static gboolean
 add_stacks (const File *self, guint32 *stacks)
 {
   g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (guint32));
   gboolean is_sound = TRUE;
 
   hl_valgrind_frames_resolve (self->frames);
-  for (guint i = 0, at = 0; i < self->points->len; i++)
+  for (guint i = 0; i < self->points->len; i++)
     {
-      for (g_array_set_size (entries, 0); at < g_array_index (self->points, Point, i).end; at++)
-        {
-          guint64 index = (guint64)g_array_index (self->indexes, gint64, at);
-          guint32 entry
-              = index < self->table->len ? g_array_index (self->table, guint32, index) : HL_NONE;
-
-          is_sound &= index < self->table->len;
-          /* The first is "[root]". */
-          if (index > 0)
-            g_array_append_val (entries, entry);
-        }
+      is_sound &= list_entries (self, i, entries);
+      hl_valgrind_frames_note_stack (self->frames, entries);
+    }
+  for (guint i = 0; i < self->points->len; i++)
+    {
+      list_entries (self, i, entries);
       stacks[i] = hl_valgrind_frames_add_stack (self->frames, entries);
     }
   return is_sound;

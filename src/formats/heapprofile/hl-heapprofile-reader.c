@@ -33,6 +33,23 @@ hl_heapprofile_reader_recognize (const char *head, gsize length)
          && hl_json_head_has_key (head, length, 2, "selfSize");
 }
 
+/* V8 forgets the name of a script that has finished, even the main one. It is still no built-in. */
+static void
+read_call_frame (HlJsonIn *json, HlV8CallFrame *frame)
+{
+  gint64 script = 0;
+
+  hl_json_in_foreach_key (json, key)
+    if (g_str_equal (key, "scriptId"))
+      script = hl_json_in_scaled (json, 0);
+    else
+      hl_v8_call_frame_read_member (frame, json, key);
+  if (script <= 0 || (frame->url != NULL && *frame->url != '\0'))
+    return;
+  g_free (frame->url);
+  frame->url = g_strdup_printf ("[script %" G_GINT64_FORMAT "]", script);
+}
+
 /* Whether it or a callee holds any bytes. */
 static gboolean
 read_node (HlHeapprofileReader *self, HlInput *input, HlJsonIn *json, Node node)
@@ -56,6 +73,8 @@ read_node (HlHeapprofileReader *self, HlInput *input, HlJsonIn *json, Node node)
         hl_json_in_foreach_item (json)
           has_bytes |= read_node (self, input, json, (Node){ node.part, index, HL_NONE });
       }
+    else if (g_str_equal (key, "callFrame"))
+      read_call_frame (json, &frame);
     else
       hl_v8_call_frame_read_member (&frame, json, key);
   node.entry = hl_v8_code_add (self->code, &frame);

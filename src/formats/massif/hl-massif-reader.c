@@ -235,6 +235,19 @@ find_peak (const File *self)
   return peak;
 }
 
+static const GArray *
+list_entries (const File *self, const Node *leaf, GArray *entries)
+{
+  guint depth = 0;
+
+  for (guint64 path = leaf->path; path != HL_NONE; path = self->paths.keys[path].first)
+    depth++;
+  g_array_set_size (entries, depth);
+  for (guint64 path = leaf->path; path != HL_NONE; path = self->paths.keys[path].first)
+    g_array_index (entries, guint32, --depth) = (guint32)self->paths.keys[path].second;
+  return entries;
+}
+
 /* Gives each leaf the builder's frame for its path. */
 static void
 add_stacks (File *self)
@@ -243,18 +256,15 @@ add_stacks (File *self)
 
   hl_valgrind_frames_resolve (self->frames);
   for (guint i = 0; i < self->leaves->len; i++)
+    hl_valgrind_frames_note_stack (
+        self->frames, list_entries (self, &g_array_index (self->leaves, Node, i), entries));
+  for (guint i = 0; i < self->leaves->len; i++)
     {
       Node *leaf = &g_array_index (self->leaves, Node, i);
-      guint depth = 0;
 
-      for (guint64 path = leaf->path; path != HL_NONE; path = self->paths.keys[path].first)
-        depth++;
-      g_array_set_size (entries, depth);
-      for (guint64 path = leaf->path; path != HL_NONE; path = self->paths.keys[path].first)
-        g_array_index (entries, guint32, --depth) = (guint32)self->paths.keys[path].second;
       leaf->is_cut
           = leaf->path != HL_NONE && self->paths.keys[leaf->path].second == self->cut_entry;
-      leaf->frame = hl_valgrind_frames_add_stack (self->frames, entries);
+      leaf->frame = hl_valgrind_frames_add_stack (self->frames, list_entries (self, leaf, entries));
     }
 }
 
@@ -283,6 +293,10 @@ make_history (const File *self)
           = hl_cost_multiply (snapshot->time, self->clock == HL_CLOCK_TIME ? NS_PER_MS : 1);
 
       time = CLAMP (stated, time, (guint64)G_MAXINT64);
+      /* Massif takes a peak's tree at the free that ends it, and its size when it began. */
+      if (!snapshot->has_tree && i + 1 < self->snapshots->len && snapshot[1].has_tree
+          && snapshot[1].bytes == snapshot->bytes)
+        snapshot++;
       if (snapshot->has_tree)
         {
           if (last_tree != NULL)

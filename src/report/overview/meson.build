@@ -2,6 +2,7 @@ report_sources += files(
   'hl-finding-advice.c',
   'hl-finding-words.c',
   'hl-findings.c',
+  'hl-memory-findings.c',
   'hl-overview.c',
 )
 

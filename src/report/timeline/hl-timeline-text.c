@@ -4,6 +4,7 @@
 
 #include "base/hl-text.h"
 #include "report/hl-format.h"
+#include "report/hl-site-name.h"
 #include "profile/hl-short-names.h"
 #include "base/hl-locale.h"
 
@@ -13,6 +14,8 @@
 const char *
 hl_timeline_get_axis_title (const HlTimeline *timeline)
 {
+  if (timeline->clock != HL_CLOCK_TIME)
+    return timeline->clock == HL_CLOCK_BYTES ? _ ("Bytes allocated and freed") : _ ("Instructions");
   if (timeline->axis == HL_AXIS_TIME)
     return _ ("Time");
   if (timeline->axis == HL_AXIS_BLOCKS)
@@ -48,8 +51,9 @@ hl_format_axis_position (gboolean is_time, guint64 end, guint64 position, guint6
 char *
 hl_timeline_format_position (const HlTimeline *timeline, guint64 position, guint64 step)
 {
-  return hl_format_axis_position (timeline->axis == HL_AXIS_TIME, timeline->extent.end, position,
-                                  step);
+  return hl_format_axis_position (timeline->axis == HL_AXIS_TIME
+                                      && timeline->clock == HL_CLOCK_TIME,
+                                  timeline->extent.end, position, step);
 }
 
 char *
@@ -72,6 +76,13 @@ hl_timeline_describe_bins (const HlTimeline *timeline, guint32 first, guint32 la
   if (first == last)
     return g_strdup_printf (_ ("Dump %u, basic blocks %s – %s"), first + 1, from, to);
   return g_strdup_printf (_ ("Dumps %u – %u, basic blocks %s – %s"), first + 1, last + 1, from, to);
+}
+
+char *
+hl_timeline_describe_running (const HlTimeline *timeline)
+{
+  /* Translators: labels a line that shows how many threads run. Keep it short. */
+  return g_strdup_printf (_ ("running: 0–%u"), timeline->most_running);
 }
 
 const char *
@@ -112,6 +123,30 @@ add_function (GString *text, const HlFunction *function, HlCost cost, HlCost who
   hl_text_append_printable (text, name);
 }
 
+static char *
+describe_live_bytes (const HlTimeline *timeline, guint32 index, const char *when)
+{
+  const HlProjection *projection = timeline->projection;
+  const HlLiveBin *bin = &timeline->live->bins[index];
+  g_autofree char *total = hl_format_cost_long (projection->event, bin->total);
+  GString *text = g_string_append_c (g_string_new (when), '\n');
+
+  /* Translators: a size */
+  g_string_append_printf (text, _ ("At most %s in use"), total);
+  if (!bin->has_stacks && bin->total > 0)
+    g_string_append_printf (text, "\n%s", _ ("This snapshot has no stacks"));
+  for (guint i = 0; i < timeline->live->n_sites; i++)
+    if (bin->sites[i] > 0)
+      {
+        g_autofree char *bytes = hl_format_cost (projection->event, bin->sites[i]);
+        g_autofree char *name = hl_site_name (projection, &timeline->live->sites[i]);
+
+        g_string_append_printf (text, "\n%s   ", bytes);
+        hl_text_append_printable (text, name);
+      }
+  return g_string_free (text, FALSE);
+}
+
 char *
 hl_timeline_describe_bin (const HlTimeline *timeline,
                           guint32 index,
@@ -123,9 +158,12 @@ hl_timeline_describe_bin (const HlTimeline *timeline,
   HlTimelineBin sums = lane->bins != NULL ? lane->bins[bin] : (HlTimelineBin){ 0 };
   g_autofree char *when = hl_timeline_describe_bins (timeline, bin, bin);
   g_autofree char *cost = hl_format_cost_long (projection->event, sums.cost);
-  GString *text = g_string_new (NULL);
   gboolean lists_marked = FALSE;
+  GString *text;
 
+  if (timeline->live != NULL)
+    return describe_live_bytes (timeline, bin, when);
+  text = g_string_new (NULL);
   if (lane->thread != HL_NONE)
     {
       g_autofree char *thread
@@ -135,6 +173,11 @@ hl_timeline_describe_bin (const HlTimeline *timeline,
       g_string_append_c (text, '\n');
     }
   g_string_append_printf (text, "%s\n%s", when, cost);
+  if (index == HL_NONE && timeline->running != NULL)
+    {
+      g_string_append_c (text, '\n');
+      g_string_append_printf (text, _ ("Threads running: %.1f"), timeline->running[bin]);
+    }
   if (lane->states != NULL)
     add_states (text, lane->states[bin]);
 

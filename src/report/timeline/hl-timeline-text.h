@@ -17,3 +17,5 @@ char *hl_timeline_describe_bin (const HlTimeline *timeline,
                                 guint32 bin,
                                 const GArray *hottest);
 const char *hl_timeline_name_state (HlThreadState state);
+/* The scale of the line of running threads. */
+char *hl_timeline_describe_running (const HlTimeline *timeline);

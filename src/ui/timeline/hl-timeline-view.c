@@ -147,15 +147,17 @@ show_strips (gpointer owner, gpointer result, const GError *error)
 }
 
 static HlTimelineQuery
-plan (HlTimelineView *self, const HlProfile *profile)
+plan (HlTimelineView *self, const HlProjection *projection)
 {
+  HlSpan whole = { 0, hl_timeline_get_length (projection->profile) };
   HlTimelineQuery query = { 0 };
 
-  if (hl_profile_has (profile, HL_HAS_TIME))
-    query = hl_timeline_plan (
-        profile, hl_timeline_canvas_get_span (self->canvas, (HlSpan){ 0, profile->duration }),
-        hl_timeline_canvas_count_bins (self->canvas));
-  query.function = hl_selection_get_function (hl_view_get_selection (HL_VIEW (self)));
+  if (hl_profile_has (projection->profile, HL_HAS_SAMPLES))
+    query = hl_timeline_plan (projection, hl_timeline_canvas_get_span (self->canvas, whole),
+                              hl_timeline_canvas_count_bins (self->canvas));
+  query.function = hl_live_bytes_find_track (projection) != NULL
+                       ? HL_NONE
+                       : hl_selection_get_function (hl_view_get_selection (HL_VIEW (self)));
   return query;
 }
 
@@ -163,7 +165,7 @@ static void
 request_strips (HlTimelineView *self, HlProjection *projection)
 {
   static const HlJobKind kind = { make_strips, show_strips, free_strips, free_strips };
-  HlTimelineQuery query = plan (self, projection->profile);
+  HlTimelineQuery query = plan (self, projection);
   const HlTimelineQuery *asked = &self->asked.query;
   Strips strips = { projection, query };
 

@@ -13,6 +13,9 @@ foreach name : [
   'mostly-waiting',
   'cpu-wait',
   'cache-misses',
+  'peak',
+  'leak',
+  'churn',
 ]
   findings += name.underscorify()
   report_sources += files('hl-@0@.c'.format(name))

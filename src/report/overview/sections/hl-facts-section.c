@@ -6,6 +6,7 @@
 #include "report/overview/hl-overview.h"
 
 #define MOST_EVENTS 3
+#define MOST_MEMORY_EVENTS 5
 
 /* Takes VALUE and TOOLTIP. */
 static void
@@ -41,10 +42,11 @@ fill (HlOverviewSection *section, const HlSummary *summary, GCancellable *cancel
 {
   const HlProfile *profile = summary->projection->profile;
   guint32 chosen = summary->projection->view_options.event;
-  guint n_events = 1;
+  gboolean is_memory = hl_event_is_memory (summary->projection->event);
+  guint n_events = 1, most = is_memory ? MOST_MEMORY_EVENTS : MOST_EVENTS;
 
   add_event (section, summary, chosen);
-  for (guint32 event = 0; event < profile->n_recorded && n_events < MOST_EVENTS; event++)
+  for (guint32 event = 0; event < profile->n_recorded && n_events < most; event++)
     if (event != chosen && summary->event_totals[event] > 0 && !repeats_event (summary, event))
       {
         add_event (section, summary, event);
@@ -54,7 +56,7 @@ fill (HlOverviewSection *section, const HlSummary *summary, GCancellable *cancel
     add_fact (section,
               hl_format_duration ((double)hl_projection_get_duration (summary->projection)),
               _ ("Duration"), NULL);
-  if (summary->n_functions > 1)
+  if (summary->n_functions > 1 && !is_memory)
     add_fact (section, hl_format_count (summary->n_functions), _ ("Functions"), NULL);
   if (summary->threads->len > 1)
     add_fact (section, hl_format_count (summary->threads->len), _ ("Threads"), NULL);

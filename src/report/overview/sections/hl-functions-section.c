@@ -24,7 +24,10 @@ fill (HlOverviewSection *section, const HlSummary *summary, GCancellable *cancel
 {
   const HlProjection *projection = summary->projection;
 
-  section->title = _ ("Top Functions by Self Cost");
+  section->title = projection->event->meaning == HL_MEANING_ALLOCATED_BY_CLASS
+                       ? _ ("Top Allocated Classes")
+                   : hl_event_is_memory (projection->event) ? _ ("Top Allocating Functions")
+                                                            : _ ("Top Functions by Self Cost");
   section->table_functions = summary->functions;
   section->is_column = TRUE;
   for (guint i = 0; i < MIN (summary->functions->len, HL_OVERVIEW_BARS); i++)

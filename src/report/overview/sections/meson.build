@@ -5,6 +5,7 @@ foreach name : [
   'facts',
   'findings',
   'origins',
+  'memory',
   'functions',
   'objects',
   'threads',

@@ -1,0 +1,100 @@
+"""What findings, the Overview, the timeline and the gate say of memory."""
+from pathlib import Path
+
+from cli_test import CliTest
+from heap_files import Heaptrack
+
+SEEDS = Path(__file__).parents[1] / "robustness/seeds"
+TREE = """events: curB totB totBk
+fl=/src/till.c
+fn=main
+cfl=vg_replace_malloc.c
+cfn=malloc
+calls=1 1
+7 50000 50000 1
+cfl=vg_replace_malloc.c
+cfn=malloc
+calls=5000 1
+9 0 80000 5000
+fl=vg_replace_malloc.c
+fn=malloc
+1 50000 130000 5001
+"""
+
+
+def make_run(table=900_000):
+    """A large block comes and goes before the peak, and a list is no churn."""
+    run = Heaptrack()
+    early, big, node, note, text = (
+        run.kind(size, [("main", 1), (name, line), ("operator new(unsigned long)", 0)])
+        for size, name, line in [(950_000, "warm", 10), (table, "load", 20), (50, "link", 30),
+                                 (1000, "note", 40), (100, "label", 50)])
+    run.allocate(early)
+    run.free(early)
+    run.tick(1000)
+    run.allocate(node, 4000)
+    run.allocate(big)
+    run.tick(2000)
+    run.free(big)
+    run.free(node, 4000)
+    run.tick(3000)
+    run.allocate(note, 30)
+    for _ in range(2000):
+        run.allocate(text)
+        run.free(text)
+    run.tick(4000)
+    return run.text()
+
+
+class Answers(CliTest):
+    def findings(self, path, *options):
+        return sorted((row["kind"], row["line"], row["cost"])
+                      for row in self.ask("findings", *options, path)["findings"]
+                      if row["kind"] in ("peak", "leak", "churn"))
+
+    def picture(self, chart, *arguments):
+        self.run_cli("export", chart, "-o", "out.svg", *arguments)
+        return (self.directory / "out.svg").read_text().replace("\N{NO-BREAK SPACE}", " ")
+
+    def test_each_finding_names_its_line(self):
+        self.assertEqual(self.findings(self.write("run", make_run())), [
+            ("churn", 50, 2000), ("leak", 40, 30_000), ("peak", 20, 900_000),
+            ("peak", 30, 200_000)])
+
+    def test_a_range_has_its_own_peak_and_no_leak(self):
+        self.assertEqual(self.findings(self.write("run", make_run()), "--to=1000"),
+                         [("peak", 10, 950_000)])
+
+    def test_an_execution_tree_gets_the_same_words(self):
+        self.assertEqual(self.findings(self.write("xtmemory.kcg", TREE)),
+                         [("churn", 9, 5000), ("leak", 7, 50_000)])
+
+    def test_a_librarys_buffer_is_no_leak(self):
+        text = (SEEDS / "dhat/heap.json").read_text().replace('"eb":0', '"eb":4096')
+        self.assertNotIn("leak", [kind for kind, _, _ in self.findings(self.write("run", text))])
+
+    def test_the_overview_speaks_of_memory(self):
+        picture = self.picture("overview", self.write("run", make_run()))
+        for words in ["Lines That Hold the Peak", "till.c:20", "Bytes leaked"]:
+            self.assertIn(words, picture)
+
+    def test_the_timeline_is_a_level(self):
+        picture = self.picture("timeline", self.write("run", make_run()))
+        for words in ["Peak: 1.10 MB", "At most 950 kB", "At most 30.1 kB", "till.c:10 in warm"]:
+            self.assertIn(words, picture)
+
+    def test_the_timeline_never_adds_files(self):
+        files = self.write("a", make_run()), self.write("b", make_run(2_000_000))
+        self.assertIn("Peak of b alone: 2.20 MB", self.picture("timeline", *files))
+
+    def test_snapshots_have_a_timeline_on_their_own_clock(self):
+        text = (SEEDS / "massif/till.massif").read_text().replace("unit: ms", "unit: i")
+        picture = self.picture("timeline", self.write("run", text))
+        for words in ["Instructions", "Peak: 900 B", "till.cc:20 in load"]:
+            self.assertIn(words, picture)
+
+    def test_the_gate_takes_the_peak_as_exact(self):
+        old, new = self.write("old", make_run()), self.write("new", make_run(930_000))
+        self.finish(self.start("diff", "--fail-above=2", "--base", old, new), 3)
+        self.run_cli("diff", "--fail-above=3", "--base", old, new)
+        self.run_cli("diff", "--fail-above=0", "--event=leaked", "--base", old, new)
