@@ -80,7 +80,7 @@ name_folder (HlRun *self)
 {
   const char *folder = self->folder;
 
-  if (self->plan->profiler->runtime == NULL
+  if ((self->plan->profiler->runtime == NULL && self->program->runtime == NULL)
       || folder[strspn (folder, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+-./_")] == '\0')
     return g_strdup (folder);
   self->folder_fd = g_open (folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC, 0);

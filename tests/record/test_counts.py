@@ -2,8 +2,11 @@
 import os
 import platform
 import resource
+import shutil
 import signal
+import subprocess
 
+from cli_test import CLI
 from recording import RecordingTest
 
 PROGRAM = r"""
@@ -195,6 +198,17 @@ class Perf(RecordingTest):
     def test_a_daemon(self):
         self.record("--with", "perf", "./p", "no", "wait")
         self.assertIn("outlived the program: p", self.warnings())
+
+    def test_an_ordinary_user_gets_stacks(self):
+        if os.geteuid() != 0:
+            self.skipTest("the other tests run as one")
+        self.directory.chmod(0o777)
+        # That user may be unable to reach the build.
+        subprocess.run([shutil.copy(CLI, self.directory), "record", "--with", "perf", "--waits",
+                        "-o", "out", "./p"], cwd=self.directory, env=self.env, user=65534,
+                       group=65534, extra_groups=[], capture_output=True, check=True)
+        self.assertGreater(self.cost("main"), self.cost("busy") / 2)
+        self.assertGreater(self.cost("busy"), 0)
 
     def test_a_file_limit_is_no_crash(self):
         messages = self.record("--with", "perf", "./p", status=1,

@@ -91,7 +91,7 @@ class Plans(RecordingTest):
         self.need_perf()
         self.write("in", "a" * 3000)
         self.write("Makefile", "test: q\n\t./q < in | gzip | wc\nq:\n\tcc -g p.c -o q\n")
-        for profiler in ["perf"]:
+        for profiler in "callgrind", "perf":
             with self.subTest(profiler):
                 (self.directory / "q").unlink(missing_ok=True)
                 self.assertNotIn("warning", self.record("--with", profiler, "make", "test")[1])

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import zipfile
 
+from cli_test import CLI
 from recording import RecordingTest
 
 # Given an argument, each says so once it has worked, and then never ends.
@@ -63,8 +64,8 @@ exit(5);
 JAVA = """package shop;
 public class App {
   static volatile long sink;
-  static void work() {
-    long x = 0; for (int i = 0; i < 60000000; i++) x = (x * 31 + i) % 1009; sink = x; // as it ran
+  static void work() { // as it ran
+    long x = 0; for (int i = 0; i < 60000000; i++) x = (x * 31 + i) % 1009; sink = x;
   }
   static void in_main() { work(); }
   static void in_thread() { work(); }
@@ -129,6 +130,7 @@ class Runtimes(RecordingTest):
         self.check_stop([sys.executable, "app.py"])
         self.check(source, [sys.executable, "app.py"],
                    ["in_main", "in_thread", "in_pool", "in_child"])
+        self.assertNotRegex(self.run_cli("functions", "--json", "out"), r"process \d|trap")
 
     def test_a_script_needs_no_interpreter_named(self):
         self.write("app.py", "def work(): print('printed')\nwork()\n")
@@ -149,6 +151,21 @@ class Runtimes(RecordingTest):
         source = self.write("app.js", NODE)
         self.check_stop(["app.js"], "in_thread")
         self.check(source, ["node", "app.js"], ["in_main", "in_thread", "in_child"])
+
+    def test_ctrl_c_reaches_a_busy_node(self):
+        self.need("node")
+        self.write("app.js", NODE)
+        keyboard, terminal = os.openpty()
+        self.addCleanup(os.close, keyboard)
+        child = self.enterContext(subprocess.Popen(
+            ["setsid", "--ctty", CLI, "record", "-o", "out", "app.js", "forever"], env=self.env,
+            cwd=self.directory, stdin=terminal, stdout=subprocess.PIPE, stderr=subprocess.PIPE))
+        self.addCleanup(child.kill)
+        os.close(terminal)
+        child.stdout.readline()
+        os.write(keyboard, b"\x03")
+        self.assertNotIn("warning", self.finish(child, 128 + signal.SIGINT)[1])
+        self.assertGreater(self.cost("forever"), 0)
 
     def test_php(self):
         self.need("php")

@@ -40,6 +40,14 @@ int main(int argc, char **argv) {
     fprintf(fopen("said", "w"), "%s %s %s", argv[argc - 1], getenv("WORD") ?: "-", line);
 }
 """
+DEEP = r"""
+#include <time.h>
+__attribute__((noipa)) void spin(long end) {
+    volatile char frame[45000];
+    while (clock() < end) for (int i = 0; i < 999999; i++) frame[i % 45000]++;
+}
+int main(int argc, char **argv) { spin(CLOCKS_PER_SEC * (argc > 1 ? 600 : 0.2)); return 0; }
+"""
 # Stands in for vgdb, and lets the program end before it returns.
 SLOW_VGDB = """#!/bin/sh
 cd ~/work
@@ -240,3 +248,41 @@ record-base=b'{older}'
         self.desktop.wait_for(lambda: window.is_enabled("win.record-again"))
         self.desktop.window("Recording of echo")
         self.assertEqual(len(list(self.recordings.iterdir())), 2)
+
+    def need_perf(self):
+        if subprocess.run(["perf", "record", "-N", "-o", "/dev/null", "true"],
+                          capture_output=True).returncode != 0:
+            self.skipTest("perf may not record here")
+
+    def test_the_remedy_for_cut_stacks(self):
+        self.need_perf()
+        program = self.build("deep.c", DEEP)
+        subprocess.run([self.prefix / "bin/heatline-cli", "record", "--with", "perf", "-o", "cut",
+                        "./deep"], cwd=program.parent, env=self.desktop.env, check=True)
+        window = self.desktop.launch(program.parent / "cut")
+        window.activate("win.record-remedy")
+        window.wait_for_title("^deep-1")
+        self.assertFalse(window.is_enabled("win.record-remedy"))
+        self.assertIn("main", [row["name"] for row in self.rows("deep-1.perf.data")])
+
+    def test_attaching_from_the_list(self):
+        self.need_perf()
+        server = self.enterContext(subprocess.Popen([self.build("deep.c", DEEP), "for ever"]))
+        self.addCleanup(server.kill)
+        window = self.desktop.launch()
+        window.activate("win.record")
+        dialog = self.desktop.window("Record a Program")
+        dialog.key("alt+t")
+        chooser = self.desktop.window("Attach to a Process")
+        chooser.type(f"{server.pid} deep")
+        chooser.key("Return")
+        self.desktop.settle()
+        self.desktop.settle = lambda: None
+        dialog.key("alt+r")
+        controls = self.desktop.window("Recording of deep")
+        self.desktop.wait_for(lambda: any(path.stat().st_size > 20000 for path in
+                                          self.recordings.glob(".heatline-*/*/perf.data")))
+        controls.key("alt+s")
+        window.wait_for_title("^deep-1")
+        self.assertIsNone(server.poll())
+        self.assertIn("spin", self.functions("deep-1.perf.data"))

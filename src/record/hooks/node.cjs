@@ -8,6 +8,10 @@ const { Worker, isMainThread, threadId, workerData } = require('worker_threads')
 const folder = path.dirname(__dirname);
 const HOOK = 'process[Symbol.for("heatline")]';
 const WORKER_LIMIT_MS = 2000;
+const SAMPLER = process.env.HEATLINE_MEMORY
+  ? { domain: 'HeapProfiler', start: 'startSampling', stop: 'stopSampling', ending: 'heapprofile',
+    prefix: 'Heap', options: { samplingInterval: 32768 } }
+  : { domain: 'Profiler', start: 'start', stop: 'stop', ending: 'cpuprofile', prefix: 'CPU' };
 
 // Heatline writes a new line here for each signal that the program is sent.
 function readSignal() {
@@ -31,18 +35,43 @@ function watchForSignals(seen) {
   }, 100);
 }
 
+// In microseconds, on the clock of a profile.
+const now = () => Number(process.hrtime.bigint() / 1000n);
+
+// Leaves out the time that starting and stopping the profiler took.
+function trim(profile, from, to) {
+  const { samples, timeDeltas, startTime, endTime } = profile;
+  if (timeDeltas === undefined || from < startTime || to > endTime) return profile;
+  const trimmed = { ...profile, startTime: from, endTime: to, samples: [], timeDeltas: [] };
+  const nodes = new Map(profile.nodes.map((node) => [node.id, node]));
+  let time = startTime, last = from;
+  samples.forEach((id, i) => {
+    time += timeDeltas[i];
+    if (time < from || time > to) {
+      nodes.get(id).hitCount = Math.max(nodes.get(id).hitCount - 1, 0);
+      return;
+    }
+    trimmed.samples.push(id);
+    trimmed.timeDeltas.push(time - last);
+    last = time;
+  });
+  return trimmed.samples.length > 0 ? trimmed : profile;
+}
+
 function profileThread() {
   const session = new Session();
   let sequence = 0;
   let name = null;
+  let started;
 
   function begin() {
     // As --cpu-prof names its files.
     const time = new Date().toISOString().replace(/[-:]/g, '').replace('T', '.').slice(0, 15);
-    name = path.join(folder, `CPU.${time}.${process.pid}.${threadId}.${String(++sequence).padStart(3, '0')}`);
+    name = path.join(folder, `${SAMPLER.prefix}.${time}.${process.pid}.${threadId}.${String(++sequence).padStart(3, '0')}`);
     try {
       fs.writeFileSync(`${name}.running`, 'node');
-      session.post('Profiler.start');
+      session.post(`${SAMPLER.domain}.${SAMPLER.start}`, SAMPLER.options);
+      started = now();
     } catch { // The recording is over.
       name = null;
     }
@@ -50,10 +79,11 @@ function profileThread() {
 
   function save(goesOn) {
     if (name === null) return;
-    session.post('Profiler.stop', (_, reply) => {
+    const stopped = now();
+    session.post(`${SAMPLER.domain}.${SAMPLER.stop}`, (_, reply) => {
       try {
-        fs.writeFileSync(`${name}.running`, JSON.stringify(reply.profile));
-        fs.renameSync(`${name}.running`, `${name}.cpuprofile`);
+        fs.writeFileSync(`${name}.running`, JSON.stringify(trim(reply.profile, started, stopped)));
+        fs.renameSync(`${name}.running`, `${name}.${SAMPLER.ending}`);
       } catch {}
     });
     name = null;
@@ -116,7 +146,7 @@ function profileThread() {
   }
   process.on('exit', () => saveAll(false));
   session.connect();
-  session.post('Profiler.enable');
+  session.post(`${SAMPLER.domain}.enable`);
   begin();
 }
 

@@ -161,7 +161,7 @@ explain (const HlRun *run)
 const HlProfiler hl_callgrind_profiler = {
   .name = "callgrind",
   .title = N_ ("_Exact, with Callgrind"),
-  .summary = N_ ("Counts every call, line and branch. The program runs about 50 times slower."),
+  .summary = N_ ("Counts every call, line and branch. Runs about 50 times slower."),
   .options = HL_RECORD_CACHE | HL_RECORD_BRANCHES,
   .fit = fit,
   .find_missing = find_missing,

@@ -42,9 +42,9 @@ ask_for_compression (gpointer unused)
   return GINT_TO_POINTER (options != NULL && strstr (options, "zstd: [ on") != NULL);
 }
 
-/* A thread is switched in the kernel. Only perf knows all that may give it the right to look. */
+/* Only perf knows all that may give it that right. */
 static gboolean
-may_sample_switches (void)
+may_watch_kernel (void)
 {
   g_autofree char *answer
       = hl_profiler_ask (HL_STRV ("perf", "stat", "-e", "context-switches:k", "true"));
@@ -59,7 +59,7 @@ warn (const HlRecordPlan *plan, const HlProgram *program, GStrvBuilder *warnings
   if (program->runtime != NULL)
     g_strv_builder_add (warnings, _ ("perf shows the machine code of the interpreter and its "
                                      "extensions, and not the functions of your scripts."));
-  if ((plan->switches & HL_RECORD_WAITS) != 0 && !may_sample_switches ())
+  if ((plan->switches & HL_RECORD_WAITS) != 0 && !may_watch_kernel ())
     g_strv_builder_add (warnings,
                         _ ("This system lets you record when threads wait, but not where. "
                            "For that, have kernel.perf_event_paranoid set to 1."));
@@ -97,7 +97,10 @@ make_command (HlCommand *command)
     hl_command_add_printf (command, "--mmap-pages=%uM", plan->buffer_size);
   if (g_once (&compression, ask_for_compression, NULL) != NULL)
     hl_command_add (command, HL_STRV ("-z"));
-  if ((plan->switches & HL_RECORD_WAITS) != 0 && may_sample_switches ())
+  /* Newer kernels refuse a request for their own stacks, even where it would get none. */
+  if (!may_watch_kernel ())
+    hl_command_add (command, HL_STRV ("--user-callchains"));
+  else if ((plan->switches & HL_RECORD_WAITS) != 0)
     hl_command_add (command, HL_STRV ("-e", "cpu-clock", "-e", "context-switches/period=1/"));
   if (command->folder != NULL)
     hl_command_add_printf (command, "--output=%s/" FILE_NAME, command->folder);

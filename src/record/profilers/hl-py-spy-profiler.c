@@ -8,12 +8,14 @@
 #include "record/profilers/hl-python-runtime.h"
 
 #define FILE_NAME "py-spy.json"
+#define FRAME_START "{\"name\":\""
 #define USUAL_FREQUENCY 250
 
 /* py-spy prints among the program's output, and tells nobody how the program ended. These two
  * scripts around it mend that. Neither reads its arguments as code. */
 #define BEFORE_PY_SPY "exec \"$@\" 9>&1 >/dev/null"
-#define BEFORE_PROGRAM "trap : INT TERM; \"$@\" >&9 9>&-; echo $? > \"$0\""
+#define SCRIPT_START "trap : INT TERM; "
+#define BEFORE_PROGRAM SCRIPT_START "\"$@\" >&9 9>&-; echo $? > \"$0\""
 
 static HlFit
 fit (const HlProfiler *self, const HlProgram *program)
@@ -81,6 +83,44 @@ end (HlRun *run, GError **error)
   return TRUE;
 }
 
+/* Takes TEXT. */
+static char *
+replace (char *text, const char *pattern, const char *replacement)
+{
+  g_autofree char *old = text;
+  g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_RAW, 0, NULL);
+
+  return g_regex_replace_literal (regex, old, -1, 0, replacement, 0, NULL)
+             ?: g_steal_pointer (&old);
+}
+
+/* Each stack starts with a frame for each of its process's ancestors. That of BEFORE_PROGRAM is
+ * left out, and the others lose their ids, by which no two runs would match. */
+static gboolean
+gather (HlRun *run, GError **error)
+{
+  g_autofree char *path = g_build_filename (run->folder, FILE_NAME, NULL);
+  g_autofree char *text = NULL;
+  const char *frames, *script;
+
+  if (!g_file_get_contents (path, &text, NULL, NULL))
+    return TRUE;
+  frames = strstr (text, "\"frames\":[");
+  script = frames != NULL ? strstr (frames, "/bin/sh -c " SCRIPT_START) : NULL;
+  if (script != NULL)
+    {
+      g_autofree char *outermost = NULL;
+      int index = -1;
+
+      while ((frames = strstr (frames + 1, FRAME_START)) != NULL && frames < script)
+        index++;
+      outermost = g_strdup_printf ("\\[%d,", index);
+      text = replace (text, outermost, "[");
+    }
+  text = replace (text, "\\" FRAME_START "process \\d+:", FRAME_START "process ");
+  return g_file_set_contents_full (path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, error);
+}
+
 static char *
 explain (const HlRun *run)
 {
@@ -102,6 +142,7 @@ const HlProfiler hl_py_spy_profiler = {
   .make_command = make_command,
   .is_parent = TRUE,
   .files = FILE_NAME,
+  .gather = gather,
   .end = end,
   .explain = explain,
 };
