@@ -229,6 +229,8 @@ project_base (HlProjection *self, HlProfile *base, HlFunctionMap *map, GCancella
                        self->view_options.baseline ?: &self->view_options.filter, self->profile,
                        base);
   view_options.filter.skip_idle = self->view_options.filter.skip_idle;
+  if (self->view_options.baseline != NULL)
+    view_options.filter.program = self->view_options.filter.program;
   self->base = project (base, map, &view_options, cancellable);
   hl_filter_clear (&view_options.filter);
 

@@ -653,6 +653,7 @@ hl_selection_swap_baseline (HlSelection *self)
     return;
   view_options->filter = *view_options->baseline;
   view_options->filter.skip_idle = filter.skip_idle;
+  view_options->filter.program = filter.program;
   *view_options->baseline = filter;
   start_projecting (self);
 }

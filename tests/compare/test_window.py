@@ -33,7 +33,7 @@ class CompareWindowTest(unittest.TestCase):
             window = desktop.launch("--view", "heat", desktop.write("run", threads))
             window.wait_for_title("run")
             window.enter_view()
-            window.key("ctrl+Home", "Right", "Return")
+            window.key("ctrl+Home", "End", "Left", "t")
             window.activate("win.use-as-baseline")
             window.activate("win.clear-threads")
             window.activate("win.show-view", "'overview'")

@@ -2,6 +2,7 @@
 
 #include "analysis/code/hl-line-alignment.h"
 #include "analysis/hl-function-map.h"
+#include "analysis/hl-own-code.h"
 #include "base/hl-index-table.h"
 #include "base/hl-text.h"
 #include "profile/hl-system-code.h"
@@ -139,7 +140,7 @@ ensure_line (Family *self, const HlProjection *side, HlPlace place)
   HlPlace now;
   guint32 index;
 
-  if (side != self->projection && !hl_file_is_system (place.file))
+  if (side != self->projection && !hl_projection_is_system_file (side, place.file))
     {
       hl_line_alignment_map (self->alignment, &place, &now);
       place = now.line > 0 ? now : place;

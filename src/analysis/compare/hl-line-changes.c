@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/code/hl-line-alignment.h"
+#include "analysis/hl-own-code.h"
 #include "analysis/source/hl-own-lines.h"
 #include "base/hl-index-table.h"
 #include "profile/hl-system-code.h"
@@ -109,24 +110,29 @@ list_suspects (const HlProjection *projection)
   return suspects;
 }
 
+/* The shortest jump back over ADDRESS spans its loop, but any branch in there may be what ends it.
+ */
 static HlLoop
 find_loop (const HlFunctionCode *code, const HlLoop *loops, guint64 address)
 {
-  guint64 shortest = G_MAXUINT64;
+  const HlBranch *branches = (const HlBranch *)code->branches->data;
+  guint64 start = 0, length = G_MAXUINT64;
   HlLoop found = { 0 };
 
   for (guint i = hl_places_find (code->branches, address); i < code->branches->len; i++)
-    {
-      const HlBranch *branch = &g_array_index (code->branches, HlBranch, i);
-      guint64 start = branch->taken.target.address;
-
-      if (loops[i].entries > 0 && !loops[i].is_estimate && start <= address
-          && branch->place.address - start < shortest)
-        {
-          shortest = branch->place.address - start;
-          found = loops[i];
-        }
-    }
+    if (branches[i].taken.target.address <= address
+        && branches[i].place.address - branches[i].taken.target.address < length)
+      {
+        start = branches[i].taken.target.address;
+        length = branches[i].place.address - start;
+      }
+  for (guint i = hl_places_find (code->branches, start);
+       length != G_MAXUINT64 && i < code->branches->len
+       && branches[i].place.address - start <= length;
+       i++)
+    if (loops[i].entries > 0 && !loops[i].is_estimate
+        && (found.entries == 0 || loops[i].trips < found.trips))
+      found = loops[i];
   return found;
 }
 
@@ -332,7 +338,7 @@ hl_changed_lines_new (const HlProjection *projection, GCancellable *cancellable)
       if (!hl_projection_is_trivial (projection,
                                      get_change (&line) / (is_contrary ? CONTRARY_FACTOR : 1))
           && fabs (get_change (&line)) <= MOST_EXCESS * fabs (whole)
-          && !hl_file_is_system (line.removed.file ?: line.place.file))
+          && !hl_projection_is_system_file (projection, line.removed.file ?: line.place.file))
         g_array_append_val (lines, line);
     }
   g_array_sort (lines, compare_lines);

@@ -136,6 +136,14 @@ show_session (HlWindow *self)
   enable_actions (self, projection);
 }
 
+/* A comparison within one run begins and ends without a word from the session. */
+static void
+on_selection_changed (HlWindow *self, HlChanges changes)
+{
+  if (changes & HL_CHANGE_PROJECTION)
+    enable_actions (self, hl_selection_get_projection (get_selection (self)));
+}
+
 static void
 on_opened (HlWindow *self)
 {
@@ -465,6 +473,8 @@ hl_window_new (GtkApplication *application, HlSession *session)
   add_actions (self);
   restore_size (self);
   g_signal_connect_object (session, "changed", G_CALLBACK (show_session), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (hl_session_get_selection (session), "changed",
+                           G_CALLBACK (on_selection_changed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "opened", G_CALLBACK (on_opened), self, G_CONNECT_SWAPPED);
   show_session (self);
   return self;
