@@ -77,6 +77,8 @@ class Answers(CliTest):
         picture = self.picture("overview", self.write("run", make_run()))
         for words in ["Lines That Hold the Peak", "till.c:20", "Bytes leaked"]:
             self.assertIn(words, picture)
+        for words in ["Hot ", "Calls"]:
+            self.assertNotIn(words, picture)
 
     def test_the_timeline_is_a_level(self):
         picture = self.picture("timeline", self.write("run", make_run()))

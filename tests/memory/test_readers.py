@@ -139,7 +139,8 @@ class DhatFiles(HeapTest):
 
     def test_library_code_is_told_without_folders(self):
         text = dhat(({"gb": 8}, [MALLOC, "0x20: alloc (alloc.rs:95)",
-                                 "0x20: core::fmt::write (mod.rs:1664)", "0x10: push (mod.rs:7)",
+                                 "0x20: <str>::to_lowercase (str.rs:641)",
+                                 "0x18: core::fmt::write (mod.rs:1664)", "0x10: push (mod.rs:7)",
                                  "0x10: add (till.rs:3)", "0x10: till::main (till.rs:9)",
                                  "0x08: main (in /opt/till)"]))
         self.assertEqual(self.costs(text, "--hide-system"), {"add": 8})

@@ -16,7 +16,7 @@ int main (int argc, char **argv) {
   puts ("done"); fflush (stdout);
   for (int i = 0; argc > 1 && i < 99999; i++) free (kept = malloc (8));
   if (argc > 1) puts (""), fflush (stdout), pause ();
-  return 3;
+  return 0;
 }
 """
 NODE = """const rows = globalThis.rows = [];
@@ -38,7 +38,7 @@ class Memory(RecordingTest):
 
     def check_program(self, *words, form):
         self.compile(PROGRAM % 100_000)
-        self.assertEqual(self.record("--with=memory", "--", *words, status=3)[0], "done\n")
+        self.assertEqual(self.record("--with=memory", "--", *words)[0], "done\n")
         self.assertEqual(self.ask("info", "out")["format"], form)
         self.assertEqual(self.warnings(), "")
         for kind, line, cost in ("peak", 5, 9_000_000), ("leak", 6, 500_000):
@@ -49,7 +49,7 @@ class Memory(RecordingTest):
         self.need("heaptrack")
         self.check_program("./p", form="heaptrack")
         self.compile(PROGRAM % 1000)
-        self.record("--with=memory", "--", "env", "A=1", "./p", status=3, out="new")
+        self.record("--with=memory", "--", "env", "A=1", "./p", out="new")
         self.assertRegex(self.run_cli("diff", "--event=leaked", "--base", "out", "new"),
                          r"p\.c:6 .*500.kB.*5\.00.kB")
 

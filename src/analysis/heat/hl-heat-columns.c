@@ -249,8 +249,10 @@ has_several_threads (const HlProjection *projection)
 gboolean
 hl_heat_can_split (const HlProjection *projection, HlHeatPer per)
 {
+  /* The peaks of slices of time add up to nothing. */
   if (per == HL_HEAT_PER_TIME
-      && (!hl_profile_has (projection->profile, HL_HAS_TIME) || has_timeless_costs (projection)))
+      && (!hl_profile_has (projection->profile, HL_HAS_TIME)
+          || projection->event->meaning == HL_MEANING_PEAK || has_timeless_costs (projection)))
     return FALSE;
   return per < HL_HEAT_PER_TIME || projection->base == NULL;
 }

@@ -198,8 +198,7 @@ hl_timeline_get_stackless_color (const HlPalette *palette, guint key)
 static HlLegend
 make_live_legend (const HlTimeline *timeline)
 {
-  HlLegend legend
-      = { g_strdup (_ ("Bytes in use")), .get_key_color = hl_timeline_get_stackless_color };
+  HlLegend legend = { .get_key_color = hl_timeline_get_stackless_color };
 
   for (guint32 i = 0; i < timeline->n_bins; i++)
     if (!timeline->live->bins[i].has_stacks && timeline->live->bins[i].total > 0)

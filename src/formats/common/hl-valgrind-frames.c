@@ -85,13 +85,16 @@ cut_number (char *text, guint32 *number)
 }
 
 /* The crate of Rust's standard library that defines NAME; NULL for another. Only a trait's own
- * crate may implement it for a type without a path, such as T or str. */
+ * crate may implement it for a type without a path, such as T or str, or give that methods. */
 static const char *
 find_standard_crate (const char *name)
 {
   static const char *const crates[] = { "core", "alloc", "std", "hashbrown" };
   const char *trait = *name == '<' ? strstr (name, " as ") : NULL;
+  const char *method = *name == '<' && trait == NULL ? strstr (name, ">::") : NULL;
 
+  if (method != NULL && memchr (name, ':', (gsize)(method - name)) == NULL)
+    return "alloc";
   if (trait != NULL && memchr (name, ':', (gsize)(trait - name)) == NULL)
     name = trait + strlen (" as ");
   name += strspn (name, "<&");
@@ -137,8 +140,9 @@ parse_place (HlValgrindFrames *self, char *name, char *place, Entry *entry)
   *place = '\0';
   if (entry->object != HL_NONE || g_str_has_prefix (text, "???"))
     return;
-  /* That was a column. */
-  if (cut_number (text, &entry->line))
+  /* The crate's last number was a column. */
+  if (cut_number (text, &entry->line)
+      || (*text != '/' && g_str_has_suffix (text, ".rs") && find_standard_crate (name) != NULL))
     restored = restore_rust_path (name, text);
   entry->lacks_folder = restored == NULL && *text != '/' && !hl_file_is_system (text);
   /* Without any file, the name tells that it is the standard library's. */

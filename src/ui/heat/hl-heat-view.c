@@ -98,7 +98,9 @@ get_hint (const HlHeatGrid *grid)
     return _ ("Lines are matched by number; the source view follows lines that moved");
   if (!hl_heat_can_split (table->projection, table->query.per))
     return table->projection->base != NULL ? _ ("Two runs are compared by thread, process or part")
-                                           : _ ("This event is known only for the whole run");
+           : table->projection->event->meaning == HL_MEANING_PEAK
+               ? _ ("A peak is no sum over time")
+               : _ ("This event is known only for the whole run");
   if (hl_heat_grid_get_event_column (grid, 0) != NULL)
     return _ ("Double-click a name to look inside, a cell to choose its event");
   if (grid->n_columns == 0)

@@ -34,6 +34,7 @@ struct _HlTimelineView
   GtkScrolledWindow *scroller;
   HlTimelineCanvas *canvas;
   HlLegendBar *legend;
+  HlNoteBar *hint;
   GtkWidget *marked;
   GtkLabel *marked_name;
 
@@ -128,6 +129,10 @@ lay_out (HlTimelineView *self)
 
   hl_timeline_layout_get_legend (layout, &legend);
   hl_legend_bar_take (self->legend, &legend);
+  hl_note_bar_set_text (self->hint, !hl_timeline_can_filter (self->shown.timeline) ? ""
+                                    : self->shown.timeline->live != NULL
+                                        ? _ ("Bytes in use. Drag to find the peak of a range")
+                                        : _ ("Drag to filter"));
   self->natural_height = hl_timeline_layout_get_height (layout);
   self->least_height = layout->header_height + 3 * layout->row_height;
   update_height (self);
@@ -354,6 +359,7 @@ hl_timeline_view_class_init (HlTimelineViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, HlTimelineView, scroller);
   gtk_widget_class_bind_template_child (widget_class, HlTimelineView, canvas);
   gtk_widget_class_bind_template_child (widget_class, HlTimelineView, legend);
+  gtk_widget_class_bind_template_child (widget_class, HlTimelineView, hint);
   gtk_widget_class_bind_template_child (widget_class, HlTimelineView, marked);
   gtk_widget_class_bind_template_child (widget_class, HlTimelineView, marked_name);
   gtk_widget_class_bind_template_callback (widget_class, on_panned);

@@ -3,13 +3,14 @@
 
 #include "report/overview/hl-memory-findings.h"
 
-/* Libraries keep a buffer or two, as printf () does. */
+/* Libraries and runtimes keep a buffer or two, as printf () does. */
 #define LARGEST_BUFFERS 16384
 
 static gboolean
 judge (const HlMemoryCase *self, HlFinding *finding)
 {
-  if (!self->row->allocates_itself && finding->cost <= LARGEST_BUFFERS)
+  if (finding->cost <= LARGEST_BUFFERS
+      && (!self->row->allocates_itself || self->row->site.place.line == 0))
     return FALSE;
   finding->title = _ ("Leak");
   /* Translators: a line and its function, a size, a percentage */
