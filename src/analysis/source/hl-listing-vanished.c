@@ -3,8 +3,8 @@
 
 #include "analysis/source/hl-listing-private.h"
 
+#include "analysis/hl-own-code.h"
 #include "base/hl-text.h"
-#include "profile/hl-system-code.h"
 
 static gboolean
 is_present (const HlProjection *projection, guint32 function)
@@ -14,11 +14,14 @@ is_present (const HlProjection *projection, guint32 function)
 
 /* Whether BEFORE, of the older run, is NOW, and the text tells which line is which. */
 static gboolean
-is_same_file (HlSources *sources, const char *before, const char *now)
+is_same_file (const HlProjection *projection,
+              HlSources *sources,
+              const char *before,
+              const char *now)
 {
   return before != NULL && now != NULL
          && g_str_equal (hl_path_get_base (before), hl_path_get_base (now))
-         && !hl_file_is_system (now)
+         && !hl_projection_is_system_file (projection, now)
          && (hl_sources_have_versions (sources, before, now)
              || hl_sources_are_unchanged (sources, before, now));
 }
@@ -35,7 +38,8 @@ hl_listing_find_surviving_file (const HlProjection *projection,
     {
       const char *now = projection->functions[f].home;
 
-      if (now == found || !is_present (projection, f) || !is_same_file (sources, before, now))
+      if (now == found || !is_present (projection, f)
+          || !is_same_file (projection, sources, before, now))
         continue;
       if (g_str_equal (before, now))
         return now;
@@ -56,7 +60,7 @@ list_old_functions (HlListingDraft *self)
   for (guint32 f = 0; f < base->n_functions; f++)
     if (is_present (base, f)
         && (home == NULL || g_strcmp0 (base->functions[f].home, listing->file) == 0)
-        && is_same_file (self->sources, base->functions[f].home, listing->file)
+        && is_same_file (listing->projection, self->sources, base->functions[f].home, listing->file)
         && hl_listing_find_surviving_file (listing->projection, f, self->sources) == listing->file)
       {
         home = base->functions[f].home;
