@@ -134,6 +134,8 @@ class Switches(TimedTest):
         self.assertEqual((waiting["function"], waiting["line"], waiting["cost"]),
                          ("nap", 4, 240 * MS))
         self.assertIn("sleeps", waiting["message"])
+        rows = self.ask("findings", "--event", "elapsed", path)["findings"]
+        self.assertEqual({row["absorbed_by"] for row in rows if row["callee"]}, {"mostly-waiting"})
 
     def test_a_pause_without_switches(self):
         path = self.record([("running", 60, "main"), ("blocked", 400), ("running", 61, "nap")],
@@ -156,7 +158,7 @@ class Switches(TimedTest):
         work = [("running", 20, "guarded"), ("preempted", 180), ("running", 20, "guarded")]
         wait = [("running", 1), ("blocked", 219, "pthread_mutex_lock", "worker")]
         found = self.findings(self.record(wait, work, work, work))
-        self.assertEqual(("cpu-wait" in found, "lock-contention" in found), (True, False))
+        self.assertEqual(found["lock-contention"]["absorbed_by"], "cpu-wait")
 
     def test_a_join_is_no_contention(self):
         found = self.findings(self.record([("running", 1, "main"),

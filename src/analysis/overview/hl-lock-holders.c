@@ -3,6 +3,8 @@
 #include "analysis/overview/hl-causers.h"
 #include "profile/hl-elapsed.h"
 
+#define LEAST_PARALLEL 1.75
+
 typedef struct
 {
   guint32 run;
@@ -17,7 +19,8 @@ typedef struct
   GArray *queues;
   guint8 *is_user; /* by thread; the last is for none */
   guint32 *causers;
-  double *by_function;
+  double *by_function; /* while threads waited */
+  double *at_any_time;
   double busy;
   double preempted; /* of that */
 } Search;
@@ -111,6 +114,7 @@ add_work (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpo
       overlap = (double)measure_overlap (self->queues,
                                          (Queue){ run, group->time, group->time + group->count });
       self->by_function[self->causers[group->stack]] += overlap;
+      self->at_any_time[self->causers[group->stack]] += (double)group->count;
       self->busy += overlap;
       self->preempted += group->weight == HL_STATE_PREEMPTED ? overlap : 0;
     }
@@ -137,7 +141,8 @@ hl_lock_holders_find (const HlWaits *waits, const HlWaitSite *site)
   g_autofree guint8 *is_user = g_new0 (guint8, (gsize)projection->profile->n_threads + 1);
   g_autofree guint32 *causers = hl_projection_list_causers (projection);
   g_autofree double *by_function = g_new0 (double, (gsize)projection->n_functions + 1);
-  Search self = { waits, site, queues, is_user, causers, by_function };
+  g_autofree double *at_any_time = g_new0 (double, (gsize)projection->n_functions + 1);
+  Search self = { waits, site, queues, is_user, causers, by_function, at_any_time };
   HlLockHolders holders = { HL_NONE };
   double queued, waited = (double)site->cost;
 
@@ -151,7 +156,11 @@ hl_lock_holders_find (const HlWaits *waits, const HlWaitSite *site)
   for (guint32 i = 0; i < projection->n_functions; i++)
     if (by_function[i] > holders.share * self.busy)
       holders = (HlLockHolders){ i, by_function[i] / self.busy };
-  holders.lacks_cpus = self.preempted > self.busy / 2 && holders.share * self.busy > 1.5 * queued;
+  /* What several threads are in at once, all through the run, is not under one lock. */
+  holders.lacks_cpus = self.preempted > self.busy / 2
+                       && at_any_time[holders.function]
+                              > LEAST_PARALLEL * (double)hl_projection_get_duration (projection)
+                                    * projection->n_runs;
   /* At best, the waiting threads would have shared the work that was done in that time. */
   holders.loss = (guint64)(queued * waited / (waited + MAX (self.busy, queued)));
   return holders;

@@ -8,7 +8,7 @@ typedef struct
   guint32 function;    /* the one that they mostly ran, or HL_NONE */
   double share;        /* of what they did in that time */
   guint64 loss;        /* the most nanoseconds that the run would gain without the waits */
-  gboolean lacks_cpus; /* several of them had work, and mostly waited for a CPU themselves */
+  gboolean lacks_cpus; /* they worked outside the lock, and mostly waited for a CPU themselves */
 } HlLockHolders;
 
 /* For a profile with elapsed time. */

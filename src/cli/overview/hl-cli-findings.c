@@ -81,7 +81,7 @@ run (HlCli *cli, GError **error)
     { "event" },
     { "gain" },
     { "gain_event" },
-    { NULL, "" },
+    { NULL, N_ ("Gain") },
     { NULL, N_ ("Calls") },
     { "advice", N_ ("What to try") },
     { "absorbed_by" },

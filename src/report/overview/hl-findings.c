@@ -4,6 +4,7 @@
 
 #include "analysis/overview/hl-call-chain.h"
 #include "analysis/overview/hl-evidence.h"
+#include "analysis/overview/hl-roles.h"
 #include "hl-config.h"
 #include "profile/hl-system-code.h"
 #include "report/hl-format.h"
@@ -94,15 +95,27 @@ is_at (const HlFinding *reason, const HlFinding *located)
          && reason->importance >= located->importance / 2;
 }
 
-/* The kinds for memory say all that there is to say of where it goes. */
+static gboolean
+explains (const HlFinding *reason, const HlFinding *located, const HlProjection *projection)
+{
+  guint32 last = g_array_index (located->chain, guint32, located->chain->len - 1);
+
+  /* The kinds for memory say all that there is to say of where it goes. */
+  if (hl_event_is_memory (projection->event))
+    return TRUE;
+  /* But they explain only the time that the allocator takes. */
+  if (hl_event_is_memory (&projection->profile->events[reason->event])
+      && hl_function_get_role (&projection->functions[last]) != HL_ROLE_ALLOCATE)
+    return FALSE;
+  return is_at (reason, located) || hl_finding_is_beneath (reason, located, projection);
+}
+
 static gboolean
 absorbs (const HlFinding *finding, const HlFinding *other, const HlProjection *projection)
 {
-  if (other->kind->only_locates && !finding->kind->only_locates
-      && (hl_event_is_memory (projection->event) || is_at (finding, other)
-          || hl_finding_is_beneath (finding, other, projection)))
-    return TRUE;
-  return finding->kind->absorbs != NULL && finding->kind->absorbs (finding, other, projection);
+  return (other->kind->only_locates && !finding->kind->only_locates
+          && explains (finding, other, projection))
+         || (finding->kind->absorbs != NULL && finding->kind->absorbs (finding, other, projection));
 }
 
 static void
@@ -111,7 +124,8 @@ absorb (HlFinding *keeper, HlFinding *other, const HlProjection *projection)
   g_autofree char *share = hl_format_value (projection, other->cost, TRUE);
 
   other->absorbed_by = keeper->kind;
-  if (!hl_finding_is (other, "hot-call") && !hl_event_is_memory (projection->event))
+  if ((!keeper->kind->only_locates || hl_finding_is (other, "hot-function"))
+      && !hl_finding_is (other, "hot-call") && !hl_event_is_memory (projection->event))
     keeper->importance = MAX (keeper->importance, other->importance);
   /* A reason in another event would lose what the line costs in this one. */
   if (keeper->event != other->event && keeper->function == other->function
@@ -163,6 +177,7 @@ drop_chance (GArray *findings, const HlProjection *projection)
       const HlFinding *finding = &g_array_index (findings, HlFinding, i);
 
       if (finding->event == projection->view_options.event && finding->cost > 0
+          && !finding->saves_time
           && hl_share (finding->cost, projection->total) * n_samples + 0.5
                  < (hl_finding_is (finding, "hot-function") ? LEAST_SAMPLES_OF_FUNCTION
                                                             : LEAST_SAMPLES))

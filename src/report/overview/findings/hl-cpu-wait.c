@@ -36,7 +36,7 @@ find (const HlProjection *projection, GArray *findings, GCancellable *cancellabl
   finding.title = _ ("Waiting for a CPU");
   /* Translators: a percentage, a number */
   finding.message = g_strdup_printf (ngettext ("Threads wait for a CPU for %s of the time in which "
-                                               "they could run. At most %u runs at once.",
+                                               "they could run. Only %u runs at a time.",
                                                "Threads wait for a CPU for %s of the time in which "
                                                "they could run. At most %u run at once.",
                                                times.most_running),
@@ -49,11 +49,14 @@ find (const HlProjection *projection, GArray *findings, GCancellable *cancellabl
   g_array_append_val (findings, finding);
 }
 
-/* A thread that is woken counts as blocked until it has a CPU. */
+/* A thread that is woken counts as blocked until it has a CPU. A lock with no gain of its own is
+ * only held by a thread that has none. */
 static gboolean
 absorbs (const HlFinding *finding, const HlFinding *other, const HlProjection *projection)
 {
-  return hl_finding_is (other, "thread-waiting") && finding->gain > other->gain;
+  return hl_finding_is (other, "thread-waiting")
+             ? finding->gain > other->gain
+             : hl_finding_is (other, "lock-contention") && other->gain == 0;
 }
 
 const HlFindingKind hl_cpu_wait_finding = { "cpu-wait", "heat", find, absorbs };

@@ -63,6 +63,14 @@ describe_holders (const HlProjection *projection, const HlLockHolders *holders)
 }
 
 static gboolean
+calls (const HlProjection *projection, guint32 caller, guint32 function)
+{
+  g_autoptr (GArray) chain = hl_call_chain_new (projection, function);
+
+  return hl_call_chain_find (chain, caller) != HL_NONE;
+}
+
+static gboolean
 find_in (const HlProjection *projection, guint32 event, GArray *findings, GCancellable *cancellable)
 {
   const HlProfile *profile = projection->profile;
@@ -78,9 +86,6 @@ find_in (const HlProjection *projection, guint32 event, GArray *findings, GCance
   finding.place = site->place;
   if (hl_profile_get_elapsed_event (profile) != HL_NONE)
     holders = hl_lock_holders_find (waits, site);
-  /* Then the holder has merely lost its CPU, and those that wait would find none either. */
-  if (holders.lacks_cpus)
-    return FALSE;
   if (holders.loss > 0)
     {
       finding.gain = hl_share (holders.loss, hl_projection_get_duration (projection));
@@ -90,6 +95,9 @@ find_in (const HlProjection *projection, guint32 event, GArray *findings, GCance
   if (holders.loss > 0 ? finding.gain < LEAST_GAIN : !weigh_sums (&finding, projection, waits))
     return FALSE;
 
+  /* The holder may merely have lost its CPU, and those that wait would find none either. */
+  if (holders.lacks_cpus && !calls (projection, site->function, holders.function))
+    finding.gain = 0;
   finding.title = _ ("Lock contention");
   finding.message = describe (waits, &finding, site->role);
   if (holders.function != HL_NONE)
@@ -124,6 +132,8 @@ absorbs (const HlFinding *lock, const HlFinding *other, const HlProjection *proj
 {
   const HlLockHolders *holders = lock->details;
 
+  if (lock->gain == 0)
+    return FALSE;
   return hl_finding_is (other, "thread-waiting")
          || (holders->share > MOSTLY && other->place.line == 0
              && other->function == holders->function

@@ -90,9 +90,15 @@ find (const HlProjection *projection, GArray *findings, GCancellable *cancellabl
   g_array_append_val (findings, finding);
 }
 
+/* In elapsed time, every thread that waits meanwhile has a share of the same cause. */
 static gboolean
 absorbs (const HlFinding *finding, const HlFinding *other, const HlProjection *projection)
 {
+  for (guint i = 0;
+       other->kind->only_locates && projection->event->shares_time && i < other->chain->len; i++)
+    if (hl_role_waits (hl_function_get_role (
+            &projection->functions[g_array_index (other->chain, guint32, i)])))
+      return TRUE;
   return hl_finding_is (other, "thread-waiting");
 }
 
