@@ -19,7 +19,7 @@ subdir('support')
 unit_tests = {}
 
 foreach folder : [
-  'desktop', 'core', 'cli', 'callgrind', 'kuroko', 'symbian', 'jikes', 'perf', 'folded', 'writers',
+  'desktop', 'core', 'cli', 'callgrind', 'kuroko', 'symbian', 'jikes', 'perf', 'folded', 'writers', 'pack',
   'formats', 'memory', 'record',
   'compare', 'window', 'source', 'heat', 'graph', 'stacks', 'robustness', 'benchmark', 'threads',
 ]

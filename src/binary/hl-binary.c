@@ -17,6 +17,7 @@
 
 typedef struct
 {
+  const char *name;
   guint64 start;
   guint64 size;
   guint32 namesake; /* the next symbol with the same name, or HL_NONE */
@@ -30,8 +31,11 @@ struct _HlBinary
   struct stat opened;
   gint64 modified;
   Elf *elf;
+  const HlExcerpt *excerpt; /* in place of the file */
+  char *build_id;
+  guint32 machine;
   gboolean is_movable;
-  GArray *segments; /* GElf_Phdr, of code */
+  GArray *segments; /* HlExcerptRange, of code */
 
   GHashTable *names; /* to an index in `symbols`; both are made on first use */
   GArray *symbols;
@@ -123,11 +127,11 @@ open_decoder (HlBinary *self, cs_mode mode)
 }
 
 static gboolean
-choose_decoder (HlBinary *self, const GElf_Ehdr *header)
+choose_decoder (HlBinary *self, GError **error)
 {
   static const struct
   {
-    int machine;
+    guint32 machine;
     cs_arch architecture;
     cs_mode mode;
   } machines[] = {
@@ -138,11 +142,14 @@ choose_decoder (HlBinary *self, const GElf_Ehdr *header)
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (machines); i++)
-    if (machines[i].machine == header->e_machine)
+    if (machines[i].machine == self->machine)
       {
         self->architecture = machines[i].architecture;
-        return open_decoder (self, machines[i].mode);
+        if (open_decoder (self, machines[i].mode))
+          return TRUE;
       }
+  g_set_error (error, HL_ERROR, HL_ERROR_UNKNOWN_FORMAT,
+               _ ("%s is not for x86, x86-64, ARM or AArch64"), self->name);
   return FALSE;
 }
 
@@ -153,7 +160,9 @@ read_segments (HlBinary *self)
 
   for (int i = 0; gelf_getphdr (self->elf, i, &segment) != NULL; i++)
     if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X))
-      g_array_append_val (self->segments, segment);
+      g_array_append_vals (
+          self->segments,
+          &(HlExcerptRange){ NULL, segment.p_vaddr, segment.p_filesz, segment.p_offset }, 1);
 }
 
 HlBinary *
@@ -161,10 +170,12 @@ hl_binary_open (const char *path, GError **error)
 {
   g_autoptr (HlBinary) self = g_new0 (HlBinary, 1);
   GElf_Ehdr header;
+  const void *build_id;
+  gssize length;
   guint64 size;
 
   self->name = g_filename_display_name (path);
-  self->segments = g_array_new (FALSE, FALSE, sizeof (GElf_Phdr));
+  self->segments = g_array_new (FALSE, FALSE, sizeof (HlExcerptRange));
   self->fd = hl_file_open_regular (path, &size, &self->modified, error);
   if (self->fd < 0)
     return NULL;
@@ -179,15 +190,28 @@ hl_binary_open (const char *path, GError **error)
                    _ ("%s is not an ELF program or library"), self->name);
       return NULL;
     }
-  if (!choose_decoder (self, &header))
-    {
-      g_set_error (error, HL_ERROR, HL_ERROR_UNKNOWN_FORMAT,
-                   _ ("%s is not for x86, x86-64, ARM or AArch64"), self->name);
-      return NULL;
-    }
+  length = dwelf_elf_gnu_build_id (self->elf, &build_id);
+  self->build_id = length > 0 ? hl_build_id_format (build_id, length) : NULL;
+  self->machine = header.e_machine;
   self->is_movable = header.e_type == ET_DYN;
   read_segments (self);
-  return g_steal_pointer (&self);
+  return choose_decoder (self, error) ? g_steal_pointer (&self) : NULL;
+}
+
+HlBinary *
+hl_binary_open_excerpt (const HlExcerpt *excerpt, GError **error)
+{
+  g_autoptr (HlBinary) self = g_new0 (HlBinary, 1);
+
+  self->excerpt = excerpt;
+  self->name = g_strdup (excerpt->name);
+  self->fd = -1;
+  self->modified = excerpt->modified;
+  self->build_id = g_strdup (excerpt->build_id);
+  self->machine = excerpt->machine;
+  self->is_movable = excerpt->is_movable;
+  self->segments = g_array_ref (excerpt->segments);
+  return choose_decoder (self, error) ? g_steal_pointer (&self) : NULL;
 }
 
 void
@@ -203,6 +227,7 @@ hl_binary_free (HlBinary *self)
   g_clear_pointer (&self->debug_info, hl_debug_info_free);
   g_clear_pointer (&self->debug_elf, hl_elf_free);
   g_free (self->debug_path);
+  g_free (self->build_id);
   g_free (self->path);
   g_free (self->name);
   g_free (self);
@@ -229,9 +254,7 @@ hl_binary_has_pure_code (const HlBinary *self)
 gboolean
 hl_binary_has_build_id (const HlBinary *self, const char *build_id)
 {
-  const void *bytes;
-  gssize length = dwelf_elf_gnu_build_id (self->elf, &bytes);
-  g_autofree char *own = length > 0 ? hl_build_id_format (bytes, length) : NULL;
+  const char *own = self->build_id;
 
   return own != NULL && strncmp (own, build_id, MIN (strlen (own), strlen (build_id))) == 0;
 }
@@ -263,6 +286,8 @@ hl_binary_find_frames (HlBinary *self, guint64 address, GArray *frames)
 {
   struct stat now;
 
+  if (self->excerpt != NULL)
+    return hl_excerpt_find_frames (self->excerpt, address, frames);
   /* Debug information is mapped, and so must not be touched after it was overwritten. */
   if (fstat (self->fd, &now) != 0 || now.st_size != self->opened.st_size
       || now.st_mtime != self->opened.st_mtime || (self->debug_info == NULL && now.st_nlink == 0))
@@ -273,6 +298,18 @@ hl_binary_find_frames (HlBinary *self, guint64 address, GArray *frames)
 }
 
 static void
+add_symbol (HlBinary *self, const char *name, guint64 start, guint64 size)
+{
+  Symbol symbol = { name, start, size, HL_NONE };
+  gpointer namesake;
+
+  if (g_hash_table_lookup_extended (self->names, name, NULL, &namesake))
+    symbol.namesake = GPOINTER_TO_UINT (namesake);
+  g_hash_table_insert (self->names, (gpointer)name, GUINT_TO_POINTER (self->symbols->len));
+  g_array_append_val (self->symbols, symbol);
+}
+
+static void
 read_symbol_table (HlBinary *self, Elf_Scn *section, const GElf_Shdr *header)
 {
   Elf_Data *data = elf_getdata (section, NULL);
@@ -280,16 +317,10 @@ read_symbol_table (HlBinary *self, Elf_Scn *section, const GElf_Shdr *header)
 
   for (int i = 0; data != NULL && gelf_getsym (data, i, &entry) != NULL; i++)
     {
-      Symbol symbol = { entry.st_value, entry.st_size, HL_NONE };
-      char *name = elf_strptr (self->elf, header->sh_link, entry.st_name);
-      gpointer namesake;
+      const char *name = elf_strptr (self->elf, header->sh_link, entry.st_name);
 
-      if (name == NULL || GELF_ST_TYPE (entry.st_info) != STT_FUNC || entry.st_size == 0)
-        continue;
-      if (g_hash_table_lookup_extended (self->names, name, NULL, &namesake))
-        symbol.namesake = GPOINTER_TO_UINT (namesake);
-      g_hash_table_insert (self->names, name, GUINT_TO_POINTER (self->symbols->len));
-      g_array_append_val (self->symbols, symbol);
+      if (name != NULL && GELF_ST_TYPE (entry.st_info) == STT_FUNC && entry.st_size > 0)
+        add_symbol (self, name, entry.st_value, entry.st_size);
     }
 }
 
@@ -301,20 +332,51 @@ read_symbols (HlBinary *self)
 
   self->names = g_hash_table_new (g_str_hash, g_str_equal);
   self->symbols = g_array_new (FALSE, FALSE, sizeof (Symbol));
+  for (guint i = 0; self->excerpt != NULL && i < self->excerpt->symbols->len; i++)
+    {
+      const HlExcerptRange *symbol = &g_array_index (self->excerpt->symbols, HlExcerptRange, i);
+
+      add_symbol (self, symbol->name, symbol->start, symbol->size);
+    }
   while ((section = elf_nextscn (self->elf, section)) != NULL)
     if (gelf_getshdr (section, &header) != NULL
         && (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM))
       read_symbol_table (self, section, &header);
 }
 
-static const GElf_Phdr *
+HlExcerpt *
+hl_binary_begin_excerpt (HlBinary *self)
+{
+  HlExcerpt *excerpt = hl_excerpt_new ();
+
+  excerpt->name = hl_excerpt_keep (excerpt, self->name);
+  excerpt->build_id = hl_excerpt_keep (excerpt, self->build_id);
+  excerpt->modified = self->modified;
+  excerpt->machine = self->machine;
+  excerpt->is_movable = self->is_movable;
+  g_array_append_vals (excerpt->segments, self->segments->data, self->segments->len);
+  if (self->names == NULL)
+    read_symbols (self);
+  for (guint i = 0; i < self->symbols->len; i++)
+    {
+      const Symbol *symbol = &g_array_index (self->symbols, Symbol, i);
+
+      g_array_append_vals (
+          excerpt->symbols,
+          &(HlExcerptRange){ hl_excerpt_keep (excerpt, symbol->name), symbol->start, symbol->size },
+          1);
+    }
+  return excerpt;
+}
+
+static const HlExcerptRange *
 find_segment (const HlBinary *self, guint64 address)
 {
   for (guint i = 0; i < self->segments->len; i++)
     {
-      const GElf_Phdr *segment = &g_array_index (self->segments, GElf_Phdr, i);
+      const HlExcerptRange *segment = &g_array_index (self->segments, HlExcerptRange, i);
 
-      if (address - segment->p_vaddr < segment->p_filesz)
+      if (address - segment->start < segment->size)
         return segment;
     }
   return NULL;
@@ -358,6 +420,21 @@ is_name_or_copy (const char *symbol, const char *name)
 }
 
 gboolean
+hl_binary_find_extent (HlBinary *self, guint64 address, guint64 *start, guint64 *size)
+{
+  if (self->names == NULL)
+    read_symbols (self);
+  for (guint i = 0; i < self->symbols->len; i++)
+    {
+      *start = g_array_index (self->symbols, Symbol, i).start;
+      *size = g_array_index (self->symbols, Symbol, i).size;
+      if (address - *start < *size)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+gboolean
 hl_binary_place_entry (HlBinary *self, const char *name, guint64 entry, guint64 *bias)
 {
   gboolean is_named = FALSE;
@@ -381,29 +458,31 @@ hl_binary_place_entry (HlBinary *self, const char *name, guint64 entry, guint64 
   *bias = 0;
   for (guint i = 0; i < self->segments->len; i++)
     {
-      const GElf_Phdr *segment = &g_array_index (self->segments, GElf_Phdr, i);
+      const HlExcerptRange *segment = &g_array_index (self->segments, HlExcerptRange, i);
 
-      if (entry - segment->p_offset < segment->p_filesz)
-        *bias = segment->p_offset - segment->p_vaddr;
+      if (entry - segment->offset < segment->size)
+        *bias = segment->offset - segment->start;
     }
   return !is_named;
 }
 
-static const guint8 *
-read_code (HlBinary *self, guint64 address, size_t *length)
+const guint8 *
+hl_binary_read_code (HlBinary *self, guint64 address, size_t *length)
 {
   guint64 offset = address - self->window_start;
 
   if (offset >= self->window_length || self->window_length - offset < LONGEST_INSTRUCTION)
     {
-      const GElf_Phdr *segment = find_segment (self, address);
+      const HlExcerptRange *segment = find_segment (self, address);
       gssize n;
 
       if (segment == NULL)
         return NULL;
-      offset = address - segment->p_vaddr;
-      n = pread (self->fd, self->window, MIN (WINDOW_SIZE, segment->p_filesz - offset),
-                 (off_t)(segment->p_offset + offset));
+      offset = address - segment->start;
+      *length = MIN (WINDOW_SIZE, segment->size - offset);
+      n = self->excerpt != NULL
+              ? (gssize)hl_excerpt_read (self->excerpt, address, self->window, *length)
+              : pread (self->fd, self->window, *length, (off_t)(segment->offset + offset));
       self->window_start = address;
       self->window_length = MAX (n, 0);
       offset = 0;
@@ -484,7 +563,7 @@ hl_binary_decode (
   gboolean is_thumb = self->architecture == CS_ARCH_ARM && (address & 1);
   uint64_t at = address - is_thumb;
   size_t length;
-  const guint8 *code = read_code (self, at - bias, &length);
+  const guint8 *code = hl_binary_read_code (self, at - bias, &length);
   gboolean is_valid;
 
   *instruction = (HlInstruction){ .address = address, .target = HL_NO_ADDRESS };

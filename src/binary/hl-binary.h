@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "binary/hl-debug-info.h"
+#include "binary/hl-excerpt.h"
 
 typedef enum
 {
@@ -33,7 +33,14 @@ guint64 hl_instructions_find_start (const GArray *instructions, guint64 address)
 typedef struct _HlBinary HlBinary;
 
 HlBinary *hl_binary_open (const char *path, GError **error);
+/* EXCERPT must outlive it. */
+HlBinary *hl_binary_open_excerpt (const HlExcerpt *excerpt, GError **error);
 void hl_binary_free (HlBinary *self);
+
+/* An excerpt with all its symbols, and as yet no code or lines. */
+HlExcerpt *hl_binary_begin_excerpt (HlBinary *self);
+/* The bytes at ADDRESS, good until the next call, and their LENGTH; NULL if no code is there. */
+const guint8 *hl_binary_read_code (HlBinary *self, guint64 address, size_t *length);
 
 /* For messages. */
 const char *hl_binary_get_name (const HlBinary *self);
@@ -51,6 +58,9 @@ gboolean hl_binary_place_function (
 /* The same for a function that a sampler saw start at ENTRY: a file offset, or an address of
  * wherever the file was loaded. */
 gboolean hl_binary_place_entry (HlBinary *self, const char *name, guint64 entry, guint64 *bias);
+
+/* The extent of the function that holds ADDRESS of the file; FALSE if there is none. */
+gboolean hl_binary_find_extent (HlBinary *self, guint64 address, guint64 *start, guint64 *size);
 
 /* FALSE if ADDRESS, less BIAS, is not in the file's code. INSTRUCTION's length is 0 if the bytes
  * there are no instruction. On ARM an odd address is Thumb code. */

@@ -4,6 +4,7 @@ binary_sources = files(
   'hl-demangle.c',
   'hl-elf-search.c',
   'hl-elf.c',
+  'hl-excerpt.c',
   'hl-mapped-file.c',
   'hl-ranges.c',
   'hl-symbol-table.c',

@@ -21,11 +21,12 @@ subdir('graph')
 subdir('stacks')
 subdir('compare')
 subdir('convert')
+subdir('pack')
 
 # In the order of the help.
 commands += [
   'info', 'functions', 'calls', 'lines', 'branches', 'instructions', 'blocks', 'heat', 'tree',
-  'findings', 'diff', 'export', 'convert', 'record',
+  'findings', 'diff', 'export', 'convert', 'pack', 'record',
 ]
 exports += ['overview', 'source', 'branches', 'flow', 'heat', 'timeline', 'graph', 'flame', 'tree']
 

@@ -149,7 +149,8 @@ read_profile (HlFileSequence *self, HlInput *input, const char *path, GError **e
     }
 
   for (guint32 part = first_part; part < hl_builder_get_n_parts (self->builder); part++)
-    hl_builder_get_part (self->builder, part)->repeat = self->repeat;
+    if (self->repeat > 0)
+      hl_builder_get_part (self->builder, part)->repeat = self->repeat;
   if (self->notes != NULL)
     hl_run_notes_mark_parts (self->notes, self->builder, first_part);
   if (first_part < hl_builder_get_n_parts (self->builder))

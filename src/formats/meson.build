@@ -10,6 +10,7 @@ subdir('input')
 subdir('common')
 
 # Readers are tried in this order.
+subdir('pack')
 subdir('jfr')
 subdir('pstats')
 subdir('heaptrack')

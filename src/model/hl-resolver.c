@@ -6,6 +6,7 @@
 
 #include "base/hl-path-kinds.h"
 #include "base/hl-text.h"
+#include "formats/pack/hl-packed-files.h"
 #include "model/hl-java-sources.h"
 #include "model/hl-source-file.h"
 #include "model/hl-source-match.h"
@@ -413,24 +414,36 @@ was_pointed_to (const HlResolver *self, const char *real)
   return FALSE;
 }
 
-/* The lines of a source map are those of the text that it holds, whatever is FOUND on disk. */
+/* For TEXT that is a copy: notes the file FOUND on disk, and whether that has changed. */
+static void
+note_original (HlSourceText *text, const char *found)
+{
+  g_autoptr (HlSourceText) on_disk = found != NULL ? hl_source_file_read (found, NULL) : NULL;
+
+  if (on_disk == NULL)
+    return;
+  g_free (text->path);
+  text->path = g_strdup (found);
+  if (!g_string_equal (text->text, on_disk->text))
+    text->original = g_strdup (found);
+}
+
+/* The lines of a source map or a pack are those of the text that it holds, whatever is FOUND on
+ * disk. */
 static HlSourceText *
 read_built_text (const char *built, const char *file, const char *found)
 {
-  g_autoptr (HlSourceText) on_disk = found != NULL ? hl_source_file_read (found, NULL) : NULL;
   HlSourceText *text = hl_source_text_new ();
 
   hl_source_text_append_lines (text, built);
-  text->path = g_strdup (found ?: file);
-  if (on_disk != NULL && !g_string_equal (text->text, on_disk->text))
-    text->original = g_strdup (found);
+  text->path = g_strdup (file);
+  note_original (text, found);
   return text;
 }
 
 static HlSourceText *
-read_source (HlFiles *files, const HlProfile *profile, const char *file, GError **error)
+read_local_source (HlResolver *self, const HlProfile *profile, const char *file, GError **error)
 {
-  HlResolver *self = (HlResolver *)files;
   g_autofree char *found = hl_resolver_find (self, profile, file);
   g_autofree char *kept = hl_kept_files_find (profile, file, found);
   /* A link may have a harmless name. */
@@ -448,7 +461,7 @@ read_source (HlFiles *files, const HlProfile *profile, const char *file, GError 
     }
   text = hl_source_file_read (real, error);
   if (text != NULL && kept != NULL)
-    text->original = g_steal_pointer (&found);
+    note_original (text, found);
   if (text == NULL || hl_path_has_source_name (real) || was_pointed_to (self, real)
       || g_str_has_prefix (text->text->str, "#!"))
     return g_steal_pointer (&text);
@@ -460,12 +473,65 @@ read_source (HlFiles *files, const HlProfile *profile, const char *file, GError 
   return NULL;
 }
 
+/* A file that a pack left out is shown only if this machine has the same, or the user chose one. */
+static HlSourceText *
+read_left_out_source (HlResolver *self,
+                      const HlProfile *profile,
+                      const char *file,
+                      const HlPackedSource *packed,
+                      GError **error)
+{
+  g_autoptr (HlSourceText) text = read_local_source (self, profile, file, error);
+  g_autofree char *joined = text != NULL ? hl_source_text_join (text) : NULL;
+  g_autofree char *checksum = text != NULL ? hl_packed_files_sum_text (joined) : NULL;
+
+  if (g_strcmp0 (checksum, packed->checksum) == 0)
+    text->modified = packed->modified;
+  else if (text != NULL && !was_pointed_to (self, text->path))
+    {
+      g_set_error (
+          error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+          _ ("The pack does not hold %s, and the file of that name here is a different one."),
+          file);
+      return NULL;
+    }
+  return g_steal_pointer (&text);
+}
+
+static HlSourceText *
+read_source (HlFiles *files, const HlProfile *profile, const char *file, GError **error)
+{
+  HlResolver *self = (HlResolver *)files;
+  const HlPackedSource *packed = profile != NULL && profile->packed != NULL
+                                     ? g_hash_table_lookup (profile->packed->sources, file)
+                                     : NULL;
+  const char *held
+      = packed != NULL ? g_hash_table_lookup (profile->packed->texts, packed->checksum) : NULL;
+  g_autofree char *found = NULL;
+  HlSourceText *text;
+
+  if (packed == NULL)
+    return read_local_source (self, profile, file, error);
+  if (held == NULL)
+    return read_left_out_source (self, profile, file, packed, error);
+  found = hl_resolver_find (self, profile, file);
+  text = read_built_text (held, file, found);
+  text->modified = packed->modified;
+  return text;
+}
+
 static HlBinary *
 open_binary (HlFiles *files, const HlProfile *profile, const char *object, GError **error)
 {
-  g_autofree char *path = hl_resolver_find ((HlResolver *)files, NULL, object);
-  g_autofree char *kept = hl_kept_files_find (profile, object, path);
+  const HlExcerpt *excerpt
+      = profile->packed != NULL ? g_hash_table_lookup (profile->packed->excerpts, object) : NULL;
+  g_autofree char *path = NULL;
+  g_autofree char *kept = NULL;
 
+  if (excerpt != NULL)
+    return hl_binary_open_excerpt (excerpt, error);
+  path = hl_resolver_find ((HlResolver *)files, NULL, object);
+  kept = hl_kept_files_find (profile, object, path);
   if (kept != NULL || path != NULL)
     return hl_binary_open (kept ?: path, error);
   g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("The binary %s was not found"), object);

@@ -7,6 +7,7 @@ model_sources = files(
   'hl-loader.c',
   'hl-open-plan.c',
   'hl-recipe.c',
+  'hl-recording-list.c',
   'hl-java-sources.c',
   'hl-resolver.c',
   'hl-source-match.c',
@@ -16,6 +17,7 @@ model_sources = files(
   'hl-source-file.c',
 )
 
+subdir('pack')
 subdir('source')
 
 model_needs = [record_dep, report_dep]

@@ -47,6 +47,7 @@ clear_profile (gpointer data)
     g_array_unref (self->state_tracks[i].changes);
 
   g_clear_pointer (&self->base, hl_profile_unref);
+  g_clear_pointer (&self->packed, self->unref_packed);
   g_free (self->own_package);
   g_strfreev (self->commands);
   g_strfreev (self->paths);

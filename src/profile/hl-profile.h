@@ -253,8 +253,10 @@ typedef struct _HlProfile
   guint64 duration; /* nanoseconds; every sample's time is below it */
 
   HlStringTable *strings;
+  struct _HlPackedFiles *packed; /* the sources and code that came in a pack; else NULL */
 
   /*< private >*/
+  GDestroyNotify unref_packed;
   struct _HlDetailStore *details;
   guint64 *anchors; /* by frame: what the addresses of its samples are packed relative to */
   struct _HlElapsed *elapsed;

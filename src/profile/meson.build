@@ -24,6 +24,7 @@ profile_sources = files(
   'hl-plain-names.c',
   'hl-program-code.c',
   'hl-profile.c',
+  'hl-restore.c',
   'hl-programs.c',
   'hl-samples.c',
   'hl-short-names.c',

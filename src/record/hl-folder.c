@@ -1,7 +1,5 @@
 #include "record/hl-folder.h"
 
-#include <glib/gstdio.h>
-
 static int
 compare_paths (gconstpointer a, gconstpointer b)
 {
@@ -22,12 +20,30 @@ hl_folder_list (const char *folder, const char *pattern)
   return paths;
 }
 
+void
+hl_folder_walk (const char *folder, HlFolderFunc func, gpointer data)
+{
+  g_autoptr (GPtrArray) paths
+      = g_file_test (folder, G_FILE_TEST_IS_SYMLINK) ? NULL : hl_folder_list (folder, "*");
+  GStatBuf status;
+
+  for (guint i = 0; paths != NULL && i < paths->len; i++)
+    if (g_lstat (paths->pdata[i], &status) != 0)
+      continue;
+    else if (S_ISDIR (status.st_mode))
+      hl_folder_walk (paths->pdata[i], func, data);
+    else if (S_ISREG (status.st_mode))
+      func (paths->pdata[i], &status, data);
+}
+
 static gboolean
 copy_file (const char *from, const char *to, GError **error)
 {
   g_autoptr (GFile) source = g_file_new_for_path (from);
   g_autoptr (GFile) target = g_file_new_for_path (to);
 
+  /* It may be a link to a file of other recordings, which must stay as it is. */
+  g_unlink (to);
   return g_file_copy (source, target, G_FILE_COPY_OVERWRITE | G_FILE_COPY_ALL_METADATA, NULL, NULL,
                       NULL, error);
 }

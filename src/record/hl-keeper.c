@@ -183,7 +183,7 @@ hold_sources_below (HlKeeper *self, const char *top, const HlRuntime *runtime)
             continue;
           if (S_ISDIR (status.st_mode) && !hl_file_is_system (inside)
               && !hl_path_is_installed (inside) && !g_str_equal (path, "/proc")
-              && !g_str_equal (path, "/sys"))
+              && !g_str_equal (path, "/sys") && !g_str_has_suffix (path, HL_KEPT_FILES_SUFFIX))
             g_ptr_array_add (folders, g_strdup (path));
           else if (S_ISREG (status.st_mode) && g_regex_match (sources, path, 0, NULL))
             {
@@ -228,6 +228,7 @@ HlKeeper *
 hl_keeper_new (const HlRecordPlan *plan, const HlProgram *program)
 {
   HlKeeper *self = g_new0 (HlKeeper, 1);
+  const HlRuntime *runtime = plan->profiler->runtime ?: program->runtime;
   g_autofree char *running = g_strdup_printf ("/proc/%d/exe", plan->pid);
 
   self->held = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_held);
@@ -235,8 +236,8 @@ hl_keeper_new (const HlRecordPlan *plan, const HlProgram *program)
   self->folder = hl_record_plan_resolve (plan, ".");
   self->script = g_strdup (program->script);
   self->started = g_get_real_time ();
-  if (plan->profiler->runtime != NULL)
-    hold_runtime_sources (self, plan->profiler->runtime);
+  if (runtime != NULL)
+    hold_runtime_sources (self, runtime);
   else if (program->kind == HL_PROGRAM_NATIVE || program->kind == HL_PROGRAM_GO)
     {
       self->program = realpath (program->path, NULL);
@@ -337,8 +338,11 @@ keep (HlKeeper *self, const char *recording, const char *path, const char *name)
 static const char *
 complete_path (const HlKeeper *self, const char *name)
 {
+  g_autofree char *in_folder = g_canonicalize_filename (name, self->folder);
   const char *path = NULL;
 
+  if (g_hash_table_lookup_extended (self->held, in_folder, (gpointer *)&path, NULL))
+    return path;
   for (guint i = 0; i < self->found->len; i++)
     if (hl_path_ends_with (self->found->pdata[i], name))
       {
@@ -372,16 +376,46 @@ set_time (GHashTable *times, const char *path, gint64 time)
   g_hash_table_insert (times, (gpointer)path, g_memdup2 (&time, sizeof time));
 }
 
+/* A toolchain may be anywhere, but its sources are not here. */
+static GHashTable *
+find_own_binaries (const HlKeeper *self, const HlProfile *profile)
+{
+  GHashTable *own = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) tried = g_hash_table_new (NULL, NULL);
+  g_autofree char *folder = realpath (self->folder, NULL);
+  g_autofree char *inside = g_strconcat (folder ?: self->folder, "/", NULL);
+
+  for (const HlFunction *function = profile->functions;
+       function < profile->functions + profile->n_functions; function++)
+    {
+      const char *object = function->object, *file = function->home;
+
+      if (object == NULL || g_hash_table_contains (own, object)
+          || g_hash_table_contains (tried, object))
+        continue;
+      if (!is_own_binary (self, object))
+        g_hash_table_add (tried, (gpointer)object);
+      else if (g_strcmp0 (object, self->program) == 0 || g_str_has_prefix (object, inside)
+               || (file != NULL && is_own_source (self, file)
+                   && (g_hash_table_contains (self->held, file)
+                       || g_file_test (file, G_FILE_TEST_IS_REGULAR))))
+        g_hash_table_add (own, (gpointer)object);
+    }
+  return own;
+}
+
 static void
 keep_binaries (HlKeeper *self, const HlProfile *profile, const char *recording, GHashTable *times)
 {
+  g_autoptr (GHashTable) own = find_own_binaries (self, profile);
+
   for (guint32 i = 0; i < profile->n_functions; i++)
     {
       const char *object = profile->functions[i].object;
 
       if (object != NULL && !g_hash_table_contains (times, object))
         set_time (times, object,
-                  is_own_binary (self, object) ? keep (self, recording, object, object) : 0);
+                  g_hash_table_contains (own, object) ? keep (self, recording, object, object) : 0);
     }
 }
 

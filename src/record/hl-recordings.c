@@ -10,6 +10,7 @@
 #include "base/hl-strv.h"
 #include "record/hl-folder.h"
 #include "record/hl-keeper.h"
+#include "record/hl-twins.h"
 
 char *
 hl_recordings_get_folder (void)
@@ -117,7 +118,10 @@ transfer (const char *path, const char *destination, gboolean may_move, GError *
   /* A folder without a plan may be the user's own. */
   if (g_file_test (old_plan, G_FILE_TEST_EXISTS))
     hl_folder_remove (to);
-  return (may_move && g_rename (from, to) == 0) || hl_folder_copy (from, to, error);
+  if ((!may_move || g_rename (from, to) != 0) && !hl_folder_copy (from, to, error))
+    return FALSE;
+  hl_twins_link (destination);
+  return TRUE;
 }
 
 gboolean
@@ -130,4 +134,15 @@ gboolean
 hl_recordings_move (const char *path, const char *destination, GError **error)
 {
   return transfer (path, destination, TRUE, error);
+}
+
+gboolean
+hl_recordings_trash (const char *path, GError **error)
+{
+  g_autofree char *kept = g_strconcat (path, HL_KEPT_FILES_SUFFIX, NULL);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GFile) folder = g_file_new_for_path (kept);
+
+  return g_file_trash (file, NULL, error)
+         && (!g_file_test (kept, G_FILE_TEST_EXISTS) || g_file_trash (folder, NULL, error));
 }

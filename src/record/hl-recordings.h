@@ -7,6 +7,8 @@
 /* Among a recording's kept files; see hl_keeper_get_path (). */
 #define HL_KEPT_PLAN "heatline-plan"
 #define HL_KEPT_BUILD_LOG "heatline-build.log"
+/* Of what a recording that still runs has so far. */
+#define HL_SNAPSHOT_SUFFIX ".so-far"
 
 char *hl_recordings_get_folder (void);
 /* A new name there, such as "logs-3.callgrind", which no other recording has or will get. */
@@ -20,3 +22,5 @@ gboolean hl_recordings_is_stream (const char *path);
 gboolean hl_recordings_save (const char *path, const char *destination, GError **error);
 /* The same for one that is needed no more where it is, on the same file system. */
 gboolean hl_recordings_move (const char *path, const char *destination, GError **error);
+/* Moves a recording and its kept files to the trash. Where there is none, nothing is deleted. */
+gboolean hl_recordings_trash (const char *path, GError **error);

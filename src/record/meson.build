@@ -13,6 +13,7 @@ record_sources = files(
   'hl-recording-job.c',
   'hl-recordings.c',
   'hl-run.c',
+  'hl-twins.c',
   'profilers/hl-callgrind-dumps.c',
   'profilers/hl-heaptrack-pipe.c',
 )

@@ -28,6 +28,7 @@ const HlFuzzTarget hl_fuzz_targets[] = {
   { "gcov", HL_FUZZ_PROFILE, "input" },
   { "lcov", HL_FUZZ_PROFILE, "input" },
   { "folded", HL_FUZZ_PROFILE, "input" },
+  { "pack", HL_FUZZ_PROFILE, "input" },
   { "symbian", HL_FUZZ_PROFILE, "input", NULL, "symbols/rom.symbol" },
   { "symbols", HL_FUZZ_SYMBOLS, "input.symbol", "symbian/loads.dat" },
   { "maps", HL_FUZZ_SYMBOLS, "snakes.exe.map", "symbian/loads.dat" },

@@ -51,3 +51,13 @@ hl_source_text_append_lines (HlSourceText *self, const char *text)
       text = *end == '\n' ? end + 1 : end;
     }
 }
+
+char *
+hl_source_text_join (const HlSourceText *self)
+{
+  char *text = g_memdup2 (self->text->str, self->text->len + 1);
+
+  for (char *end = text; (end += strlen (end)) < text + self->text->len;)
+    *end++ = '\n';
+  return text;
+}

@@ -19,6 +19,8 @@ void hl_source_text_free (HlSourceText *self);
 
 void hl_source_text_append (HlSourceText *self, const char *line);
 void hl_source_text_append_lines (HlSourceText *self, const char *text);
+/* Its lines, each with a line feed. */
+char *hl_source_text_join (const HlSourceText *self);
 
 static inline guint32
 hl_source_text_count_lines (const HlSourceText *self)

@@ -1,4 +1,5 @@
-/* The page of a window without a profile: the ways to open one, and the recent ones. */
+/* The page of a window without a profile: the ways to open one, the recordings, and the recent
+ * ones. */
 
 #pragma once
 

@@ -3,5 +3,6 @@ ui_sources += files(
   'hl-open-dialogs.c',
   'hl-opener.c',
   'hl-recent.c',
+  'hl-recordings-list.c',
   'hl-welcome.c',
 )

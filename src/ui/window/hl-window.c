@@ -17,6 +17,7 @@
 #include "ui/window/hl-properties.h"
 #include "ui/window/hl-ownership-actions.h"
 #include "ui/window/hl-selection-actions.h"
+#include "ui/pack/hl-share-dialog.h"
 #include "ui/record/hl-record-actions.h"
 #include "ui/widgets/hl-action.h"
 
@@ -90,8 +91,8 @@ static void
 enable_actions (HlWindow *self, const HlProjection *projection)
 {
   static const char *const need_profile[] = {
-    "reload",     "compare", "add-source-dir", "properties",     "export",
-    "copy-image", "find",    "find-function",  "focus-function", "copy-name",
+    "reload", "compare",       "add-source-dir", "properties", "export", "copy-image",
+    "find",   "find-function", "focus-function", "copy-name",  "share",
   };
   GActionMap *actions = G_ACTION_MAP (self);
   const char *side_option = projection != NULL ? projection->profile->side_option : NULL;
@@ -231,6 +232,12 @@ on_properties (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
+on_share (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  hl_share_dialog_show (self, HL_WINDOW (self)->session);
+}
+
+static void
 on_find_function (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   HlWindow *self = data;
@@ -310,6 +317,7 @@ add_actions (HlWindow *self)
     { "close", on_close },
     { "toast", on_toast, "s" },
     { "properties", on_properties },
+    { "share", on_share },
     { "find", on_find },
     { "find-function", on_find_function },
     { "focus-function", on_focus_function },

@@ -1,0 +1,290 @@
+#include "model/pack/hl-pack-code.h"
+
+#include "analysis/hl-inlining.h"
+#include "profile/hl-function-names.h"
+#include "profile/hl-samples.h"
+
+#define LONGEST_INSTRUCTION 16
+/* How far a listing decodes where no symbol tells a function's extent: from its start, between two
+ * of its addresses, and after the last. */
+#define LONGEST_LEAD_IN 65536
+#define LONGEST_GAP 2048
+#define LONGEST_RUN_ON 256
+
+typedef struct
+{
+  const HlProfile *profile;
+  HlIndexTable spots; /* a function, and an address that it has */
+} Survey;
+
+/* One object. */
+typedef struct
+{
+  HlBinary *binary;
+  HlExcerpt *excerpt;
+  gboolean is_known;  /* see HlObjectFile */
+  GArray *by_start;   /* all its symbols */
+  HlIndexTable whole; /* the starts and sizes of the functions that were kept whole */
+  GHashTable *names;  /* of the profile's functions in it */
+  GArray *frames;
+} Cutter;
+
+static void
+add_spot (Survey *self, guint32 function, guint64 address)
+{
+  if (address != HL_NO_ADDRESS && function != HL_NONE
+      && self->profile->functions[function].object != NULL)
+    hl_index_table_intern (&self->spots, function, address);
+}
+
+static void
+add_record (const HlDetail *detail, gpointer self)
+{
+  add_spot (self, detail->function, detail->place.address);
+  add_spot (self, detail->target_function, detail->target.address);
+}
+
+static void
+add_frame (Survey *self, guint32 frame, guint64 address)
+{
+  const HlFrame *frames = self->profile->frames;
+
+  add_spot (self, frames[frame].function, address);
+  add_spot (self, frames[frames[frame].owner].function, address);
+}
+
+static void
+add_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer self)
+{
+  for (gsize i = 0; i < n_groups; i++)
+    add_frame (self, groups[i].stack, groups[i].address);
+}
+
+static int
+compare_spots (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const HlFunction *functions = data;
+  const HlIndexKey *one = a, *other = b;
+
+  return HL_COMPARE (GPOINTER_TO_SIZE (functions[one->first].object), GPOINTER_TO_SIZE (functions[other->first].object))
+             ?: HL_COMPARE (one->first, other->first) ?: HL_COMPARE (one->second, other->second);
+}
+
+/* By object, function and address. */
+static GArray *
+list_spots (const HlProfile *profile)
+{
+  GArray *spots = g_array_new (FALSE, FALSE, sizeof (HlIndexKey));
+  Survey survey = { profile };
+
+  for (guint32 i = 0; i < profile->n_functions; i++)
+    hl_profile_foreach_detail (profile, i, HL_DETAIL_ALL, NULL, add_record, &survey);
+  for (guint32 i = 0; i < profile->n_frames; i++)
+    add_frame (&survey, i, profile->frames[i].address);
+  for (guint32 i = 0; i < profile->n_tracks; i++)
+    hl_profile_foreach_group (profile, &profile->tracks[i], 0, G_MAXUINT64, add_groups, &survey);
+  g_array_append_vals (spots, survey.spots.keys, survey.spots.size);
+  hl_index_table_clear (&survey.spots);
+  g_array_sort_with_data (spots, compare_spots, profile->functions);
+  return spots;
+}
+
+static void
+keep_block (Cutter *self, guint64 start)
+{
+  guint8 *block = NULL;
+
+  for (gsize at = 0, length; at < HL_EXCERPT_BLOCK; at += length)
+    {
+      const guint8 *code = hl_binary_read_code (self->binary, start + at, &length);
+
+      length = code != NULL ? MIN (length, HL_EXCERPT_BLOCK - at) : 1;
+      if (code != NULL)
+        memcpy ((block = block ?: hl_excerpt_add_block (self->excerpt, start)) + at, code, length);
+    }
+}
+
+/* As far as one segment has them. */
+static void
+keep_bytes (Cutter *self, guint64 from, guint64 length)
+{
+  gsize available;
+
+  for (guint64 at = from; at - from < length + LONGEST_INSTRUCTION
+                          && hl_binary_read_code (self->binary, at, &available) != NULL;
+       at += HL_EXCERPT_BLOCK - at % HL_EXCERPT_BLOCK)
+    if (hl_index_table_find (&self->excerpt->blocks, at - at % HL_EXCERPT_BLOCK, 0) == HL_NONE)
+      keep_block (self, at - at % HL_EXCERPT_BLOCK);
+}
+
+static void
+keep_lines (Cutter *self, guint64 address)
+{
+  guint32 place = HL_NONE;
+
+  if (hl_index_table_find (&self->excerpt->addresses, address, 0) != HL_NONE)
+    return;
+  hl_binary_find_frames (self->binary, address, g_array_set_size (self->frames, 0));
+  for (guint i = 0; i < self->frames->len; i++)
+    place = hl_excerpt_add_place (self->excerpt, place,
+                                  &g_array_index (self->frames, HlSourceFrame, i));
+  if (place != HL_NONE)
+    hl_excerpt_set_place (self->excerpt, address, place);
+}
+
+/* Only a binary that is known to be the recorded one gives lines to code without samples. */
+static void
+keep_whole (Cutter *self, guint64 start, guint64 size)
+{
+  guint32 n_kept = self->whole.size;
+  HlInstruction instruction;
+
+  if (hl_index_table_intern (&self->whole, start, size) < n_kept)
+    return;
+  keep_bytes (self, start, size);
+  for (guint64 at = start; self->is_known && at - start < size
+                           && hl_binary_decode (self->binary, at, 0, FALSE, &instruction);
+       at += MAX (instruction.length, 1))
+    keep_lines (self, at);
+}
+
+static int
+compare_starts (gconstpointer a, gconstpointer b)
+{
+  return HL_COMPARE (((const HlExcerptRange *)a)->start, ((const HlExcerptRange *)b)->start);
+}
+
+static int
+compare_to_symbol (const void *address, const void *element)
+{
+  const HlExcerptRange *symbol = element;
+
+  return *(const guint64 *)address < symbol->start
+             ? -1
+             : *(const guint64 *)address - symbol->start >= symbol->size;
+}
+
+/* All that a listing may decode for a function with these SPOTS, whatever its filter. */
+static void
+keep_around (
+    Cutter *self, const HlIndexKey *spots, const HlIndexKey *end, guint64 start, guint64 bias)
+{
+  guint64 led_in = start;
+
+  for (const HlIndexKey *spot = spots; spot < end; spot++)
+    {
+      guint64 address = spot->second - bias,
+              gap = spot > spots ? spot->second - spot[-1].second : 0;
+      const HlExcerptRange *symbol
+          = self->by_start->len > 0 ? bsearch (&address, self->by_start->data, self->by_start->len,
+                                               sizeof *symbol, compare_to_symbol)
+                                    : NULL;
+
+      if (spot->second >= start && spot->second - start <= LONGEST_LEAD_IN)
+        {
+          keep_bytes (self, led_in - bias, spot->second - led_in);
+          led_in = spot->second;
+        }
+      if (gap <= LONGEST_GAP + LONGEST_INSTRUCTION)
+        keep_bytes (self, address - gap, gap);
+      keep_bytes (self, address, LONGEST_RUN_ON + LONGEST_INSTRUCTION);
+      if (symbol != NULL)
+        keep_whole (self, symbol->start, symbol->size);
+    }
+}
+
+static void
+keep_function (Cutter *self,
+               const HlFunction *function,
+               const HlIndexKey *spots,
+               const HlIndexKey *end)
+{
+  char *name = g_strndup (function->name, hl_name_get_context_start (function->name));
+  guint64 start, bias;
+
+  g_hash_table_add (self->names, name);
+  for (const HlIndexKey *spot = spots; spot < end; spot++)
+    keep_lines (self, spot->second);
+  if (self->is_known && function->start != HL_NO_ADDRESS)
+    keep_whole (self, function->start, function->size);
+  if (self->is_known)
+    keep_around (self, spots, end, function->start, 0);
+  else if (function->start != HL_NO_ADDRESS
+           && hl_binary_place_entry (self->binary, name, function->start, &bias))
+    keep_around (self, spots, end, function->start, bias);
+  if (hl_binary_place_function (self->binary, name, spots->second, &start, &bias))
+    keep_around (self, spots, end, start, bias);
+}
+
+/* A function is looked for by its name, which its copies extend, as in "f.part.0". */
+static gboolean
+is_wanted (const Cutter *self, const HlExcerptRange *symbol)
+{
+  g_autofree char *name = g_strdup (symbol->name);
+  char *dot;
+
+  while (!g_hash_table_contains (self->names, name))
+    if ((dot = strrchr (name, '.')) != NULL)
+      *dot = '\0';
+    else
+      return hl_index_table_find (&self->whole, symbol->start, symbol->size) != HL_NONE;
+  return TRUE;
+}
+
+static HlExcerpt *
+cut_object (const HlProfile *profile,
+            HlBinary *binary,
+            const HlIndexKey *spots,
+            const HlIndexKey *end,
+            GCancellable *cancellable)
+{
+  HlExcerpt *excerpt = hl_binary_begin_excerpt (binary);
+  g_autoptr (GArray) symbols = g_steal_pointer (&excerpt->symbols);
+  g_autoptr (GArray) by_start = g_array_copy (symbols);
+  g_autoptr (GHashTable) names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (HlSourceFrame));
+  Cutter self
+      = { binary,
+          excerpt,
+          hl_profile_find_object_file (profile, profile->functions[spots->first].object) != NULL,
+          by_start,
+          .names = names,
+          .frames = frames };
+
+  g_array_sort (by_start, compare_starts);
+  for (const HlIndexKey *next = spots; spots < end && !g_cancellable_is_cancelled (cancellable);
+       spots = next)
+    {
+      while (next < end && next->first == spots->first)
+        next++;
+      keep_function (&self, &profile->functions[spots->first], spots, next);
+    }
+  excerpt->symbols = g_array_new (FALSE, FALSE, sizeof (HlExcerptRange));
+  for (guint i = 0; i < symbols->len; i++)
+    if (is_wanted (&self, &g_array_index (symbols, HlExcerptRange, i)))
+      g_array_append_vals (excerpt->symbols, &g_array_index (symbols, HlExcerptRange, i), 1);
+  hl_index_table_clear (&self.whole);
+  return excerpt;
+}
+
+void
+hl_pack_cut_code (const HlProfile *profile,
+                  HlFiles *files,
+                  GHashTable *excerpts,
+                  GCancellable *cancellable)
+{
+  g_autoptr (GArray) spots = list_spots (profile);
+
+  for (guint first = 0, next = 0; first < spots->len; first = next)
+    {
+      const HlIndexKey *all = &g_array_index (spots, HlIndexKey, 0);
+      const char *object = profile->functions[all[first].first].object;
+      g_autoptr (HlBinary) binary = hl_files_open_object (files, profile, object, NULL);
+
+      while (next < spots->len && profile->functions[all[next].first].object == object)
+        next++;
+      if (binary != NULL)
+        g_hash_table_insert (excerpts, g_strdup (object),
+                             cut_object (profile, binary, all + first, all + next, cancellable));
+    }
+}

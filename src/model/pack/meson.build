@@ -1,0 +1,4 @@
+model_sources += files(
+  'hl-pack-code.c',
+  'hl-pack.c',
+)
