@@ -5,7 +5,8 @@
 
 #include "analysis/hl-function-map.h"
 #include "base/hl-forest.h"
-#include "base/hl-index-table.h"
+#include "base/hl-memory.h"
+#include "base/hl-tree-table.h"
 
 typedef struct
 {
@@ -42,7 +43,7 @@ static Sum *
 sum_by_frame (HlProjection *self, GCancellable *cancellable)
 {
   const HlProfile *profile = self->profile;
-  Summing summing = { g_new0 (Sum, (gsize)profile->n_frames + 1) };
+  Summing summing = { hl_new_zeros (Sum, (gsize)profile->n_frames + 1) };
 
   self->counts_samples = !self->event->shares_time
                          && !hl_profile_has_caveat (profile, HL_CAVEAT_UNCOUNTED_SAMPLES)
@@ -59,27 +60,25 @@ sum_by_frame (HlProjection *self, GCancellable *cancellable)
   return summing.by_frame;
 }
 
-static guint32
-ensure_node (GArray *tree, HlIndexTable *index, guint32 parent, guint32 function)
+/* The nodes of the tree, without their costs. */
+typedef struct
 {
-  guint32 node = hl_index_table_intern (index, parent, function);
-  HlTreeNode added = { parent, function };
-
-  if (node == tree->len)
-    g_array_append_val (tree, added);
-  return node;
-}
+  guint32 n_nodes;
+  guint32 *parents;
+  guint32 *functions;
+  guint32 *node_of; /* by frame: where its samples go */
+} Shape;
 
 /* Frames that differ only in their lines, or in hidden callers, become one node. */
-static void
-build_tree (HlProjection *self, const Sum *sums)
+static Shape
+find_shape (const HlProjection *self, const Sum *sums)
 {
   const HlProfile *profile = self->profile;
   const HlFunctionMap *map = self->map;
-  g_autoptr (GArray) tree = g_array_new (FALSE, FALSE, sizeof (HlTreeNode));
   g_autofree guint8 *is_reached = g_new0 (guint8, (gsize)profile->n_frames + 1);
-  g_autofree guint32 *node_of = g_new0 (guint32, (gsize)profile->n_frames + 1);
-  g_auto (HlIndexTable) index = { 0 };
+  g_autofree guint32 *node_of = hl_new_zeros (guint32, (gsize)profile->n_frames + 1);
+  Shape shape = { .node_of = hl_new_zeros (guint32, (gsize)profile->n_frames + 1) };
+  g_auto (HlTreeTable) index = { 0 };
 
   for (guint32 i = profile->n_frames; i-- > 0;)
     {
@@ -92,34 +91,58 @@ build_tree (HlProjection *self, const Sum *sums)
 
   for (guint32 i = 0; i < profile->n_frames; i++)
     {
-      const HlFrame *frame = &profile->frames[i];
       guint32 caller = hl_function_map_get_caller (map, profile, i);
-      guint32 owner = map->stack_owners[i];
       guint32 node;
 
       if (!is_reached[i])
         continue;
       node = caller == HL_NONE ? HL_NONE : node_of[caller];
       if (map->visible_frames[i] == i)
-        node = ensure_node (tree, &index, node, hl_function_map_get (map, frame->function));
+        node = hl_tree_table_intern (&index, node,
+                                     hl_function_map_get (map, profile->frames[i].function), 0);
       node_of[i] = node;
-      if (map->visible_frames[i] == i && caller == frame->caller)
-        g_array_index (tree, HlTreeNode, node).calls += sums[i].calls;
+      shape.node_of[i] = node == HL_NONE && sums[i].samples > 0
+                             ? hl_tree_table_intern (&index, HL_NONE, map->stack_owners[i], 0)
+                             : node;
+    }
+
+  g_clear_pointer (&node_of, g_free);
+  shape.n_nodes = index.size;
+  shape.parents = hl_new_zeros (guint32, (gsize)index.size + 1);
+  shape.functions = hl_new_zeros (guint32, (gsize)index.size + 1);
+  for (guint32 i = 0; i < index.size; i++)
+    {
+      shape.parents[i] = index.keys[i].parent;
+      shape.functions[i] = index.keys[i].first;
+    }
+  return shape;
+}
+
+static void
+build_tree (HlProjection *self, const Shape *shape, const Sum *sums)
+{
+  const HlProfile *profile = self->profile;
+  const HlFunctionMap *map = self->map;
+  HlTreeNode *tree = self->tree = hl_new_zeros (HlTreeNode, (gsize)shape->n_nodes + 1);
+
+  self->n_tree_nodes = shape->n_nodes;
+  for (guint32 i = 0; i < shape->n_nodes; i++)
+    tree[i] = (HlTreeNode){ shape->parents[i], shape->functions[i] };
+  for (guint32 i = 0; i < profile->n_frames; i++)
+    {
+      guint32 owner = map->stack_owners[i], node = shape->node_of[i];
+
+      if (sums[i].calls > 0 && map->visible_frames[i] == i
+          && hl_function_map_get_caller (map, profile, i) == profile->frames[i].caller)
+        tree[node].calls += sums[i].calls;
       if (sums[i].samples == 0)
         continue;
-
-      if (node == HL_NONE)
-        node = ensure_node (tree, &index, HL_NONE, owner);
-      g_array_index (tree, HlTreeNode, node).total
-          = hl_cost_add (g_array_index (tree, HlTreeNode, node).total, sums[i].cost);
-      g_array_index (tree, HlTreeNode, node).samples
-          = hl_cost_add (g_array_index (tree, HlTreeNode, node).samples, sums[i].samples);
+      tree[node].total = hl_cost_add (tree[node].total, sums[i].cost);
+      tree[node].samples = hl_cost_add (tree[node].samples, sums[i].samples);
       self->self[owner] = hl_cost_add (self->self[owner], sums[i].cost);
       self->total = hl_cost_add (self->total, sums[i].cost);
     }
 
-  self->n_tree_nodes = tree->len;
-  self->tree = g_array_steal (tree, NULL);
   for (guint32 i = self->n_tree_nodes; i-- > 0;)
     if (self->tree[i].parent != HL_NONE)
       {
@@ -131,14 +154,9 @@ build_tree (HlProjection *self, const Sum *sums)
 }
 
 static void
-sum_functions (HlProjection *self, const guint32 *parents)
+sum_functions (HlProjection *self, const guint32 *parents, const guint32 *functions)
 {
-  g_autofree guint32 *functions = g_new0 (guint32, (gsize)self->n_tree_nodes + 1);
-  g_autofree guint8 *is_outermost = NULL;
-
-  for (guint32 i = 0; i < self->n_tree_nodes; i++)
-    functions[i] = self->tree[i].function;
-  is_outermost
+  g_autofree guint8 *is_outermost
       = hl_forest_flag_outermost (parents, functions, self->n_tree_nodes, self->n_functions);
 
   self->samples = g_new0 (guint64, (gsize)self->n_functions + 1);
@@ -164,22 +182,21 @@ sum_functions (HlProjection *self, const guint32 *parents)
 }
 
 static void
-sum_arcs (const HlProjection *self, const guint32 *parents, GArray *arcs)
+sum_arcs (const HlProjection *self, const guint32 *parents, const guint32 *functions, GArray *arcs)
 {
-  g_autofree guint32 *arc_of = g_new0 (guint32, (gsize)self->n_tree_nodes + 1);
+  g_autofree guint32 *arc_of = hl_new_zeros (guint32, (gsize)self->n_tree_nodes + 1);
   g_autofree guint8 *is_outermost = NULL;
   g_auto (HlIndexTable) pairs = { 0 };
 
   for (guint32 i = 0; i < self->n_tree_nodes; i++)
     {
-      HlArc arc = { parents[i] != HL_NONE ? self->tree[parents[i]].function : HL_NONE,
-                    self->tree[i].function };
+      HlArc arc = { parents[i] != HL_NONE ? functions[parents[i]] : HL_NONE, functions[i] };
 
       arc_of[i] = parents[i] != HL_NONE ? hl_index_table_intern (&pairs, arc.caller, arc.callee)
                                         : HL_NONE;
       if (arc_of[i] == arcs->len)
         g_array_append_val (arcs, arc);
-      if (arc_of[i] != HL_NONE)
+      if (arc_of[i] != HL_NONE && self->tree[i].calls > 0)
         g_array_index (arcs, HlArc, arc_of[i]).count += self->tree[i].calls;
     }
   is_outermost = hl_forest_flag_outermost (parents, arc_of, self->n_tree_nodes, arcs->len);
@@ -199,12 +216,13 @@ void
 hl_call_tree_project (HlProjection *projection, GArray *arcs, GCancellable *cancellable)
 {
   g_autofree Sum *sums = sum_by_frame (projection, cancellable);
-  g_autofree guint32 *parents = NULL;
+  Shape shape = find_shape (projection, sums);
+  g_autofree guint32 *parents = shape.parents;
+  g_autofree guint32 *functions = shape.functions;
 
-  build_tree (projection, sums);
-  parents = g_new0 (guint32, (gsize)projection->n_tree_nodes + 1);
-  for (guint32 i = 0; i < projection->n_tree_nodes; i++)
-    parents[i] = projection->tree[i].parent;
-  sum_functions (projection, parents);
-  sum_arcs (projection, parents, arcs);
+  build_tree (projection, &shape, sums);
+  g_free (shape.node_of);
+  g_clear_pointer (&sums, g_free);
+  sum_functions (projection, parents, functions);
+  sum_arcs (projection, parents, functions, arcs);
 }

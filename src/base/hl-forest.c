@@ -1,5 +1,7 @@
 #include "base/hl-forest.h"
 
+#include "base/hl-memory.h"
+
 guint8 *
 hl_forest_flag_outermost (const guint32 *parents,
                           const guint32 *keys,
@@ -7,9 +9,9 @@ hl_forest_flag_outermost (const guint32 *parents,
                           guint32 n_keys)
 {
   guint8 *is_outermost = g_new0 (guint8, (gsize)n_nodes + 1);
-  g_autofree guint32 *sizes = g_new0 (guint32, (gsize)n_nodes + 1); /* of each node's descendants */
-  g_autofree guint32 *next_place = g_new0 (guint32, (gsize)n_nodes + 1);
-  g_autofree guint32 *order = g_new0 (guint32, (gsize)n_nodes + 1);
+  g_autofree guint32 *sizes = hl_new_zeros (guint32, (gsize)n_nodes + 1); /* in descendants */
+  g_autofree guint32 *next_place = hl_new_zeros (guint32, (gsize)n_nodes + 1);
+  g_autofree guint32 *order = hl_new_zeros (guint32, (gsize)n_nodes + 1);
   g_autofree guint32 *covered_until = g_new0 (guint32, (gsize)n_keys + 1);
 
   for (guint32 node = n_nodes; node-- > 0;)

@@ -4,6 +4,7 @@
 
 #include "base/hl-index-table.h"
 #include "base/hl-memory.h"
+#include "base/hl-string-batch.h"
 #include "base/hl-text.h"
 
 #define FIRST_SLOTS 64
@@ -82,28 +83,37 @@ store (HlStringTable *self, const char *bytes, gsize length)
 }
 
 /* C++ names run to kilobytes, so this takes two independent words at a time. */
-static guint32
+static inline guint32
 hash_bytes (const char *bytes, gsize length, gboolean *is_ascii)
 {
   /* An address differs from run to run, and is the same for all tables. */
   guint64 even = (guintptr)hl_string_table_new, odd = length, seen = 0;
   guint64 words[2];
+  const char *end = bytes + length;
 
-  for (; length >= sizeof words; bytes += sizeof words, length -= sizeof words)
+  for (; end - bytes > (gssize)sizeof words; bytes += sizeof words)
     {
       memcpy (words, bytes, sizeof words);
       even = hl_hash_mix (even, words[0]);
       odd = hl_hash_mix (odd, words[1]);
       seen |= words[0] | words[1];
     }
+  /* The last words overlap the others, which costs less than copying what is left. */
   words[0] = words[1] = 0;
-  memcpy (words, bytes, length);
+  if (length >= sizeof *words)
+    {
+      memcpy (&words[0], end - MIN (length, sizeof words), sizeof *words);
+      memcpy (&words[1], end - sizeof *words, sizeof *words);
+    }
+  else
+    for (; bytes < end; bytes++)
+      words[0] = words[0] << 8 | (guchar)*bytes;
   *is_ascii = ((seen | words[0] | words[1]) & HIGH_BITS) == 0;
   return (guint32)hl_hash_mix (hl_hash_mix (hl_hash_mix (even, words[0]), words[1]),
                                hl_hash_mix (odd, 0));
 }
 
-static Slot *
+static inline Slot *
 find_slot (const HlStringTable *self, const char *bytes, gsize length, guint32 hash)
 {
   for (guint32 at = hash;; at++)
@@ -151,11 +161,9 @@ append (HlStringTable *self, Slot *slot, Entry entry)
   return self->entries->len - 1;
 }
 
-guint32
-hl_string_table_intern (HlStringTable *self, const char *bytes, gsize length)
+static inline guint32
+intern (HlStringTable *self, const char *bytes, gsize length, guint32 hash, gboolean is_ascii)
 {
-  gboolean is_ascii;
-  guint32 hash = hash_bytes (bytes, length, &is_ascii);
   Slot *slot = find_slot (self, bytes, length, hash);
 
   if (slot->index != 0)
@@ -163,6 +171,46 @@ hl_string_table_intern (HlStringTable *self, const char *bytes, gsize length)
   return append (self, slot,
                  (Entry){ store (self, bytes, length), (guint32)length,
                           is_ascii && memchr (bytes, '\0', length) == NULL, hash });
+}
+
+guint32
+hl_string_table_intern (HlStringTable *self, const char *bytes, gsize length)
+{
+  gboolean is_ascii;
+  guint32 hash = hash_bytes (bytes, length, &is_ascii);
+
+  return intern (self, bytes, length, hash, is_ascii);
+}
+
+/* Each pass asks for what the next one reads. */
+void
+hl_string_table_intern_all (HlStringTable *self, HlBatchedString *strings, gsize n_strings)
+{
+  const Entry *entries = (const Entry *)(gpointer)self->entries->data;
+
+  for (gsize i = 0; i < n_strings; i++)
+    {
+      strings[i].hash = hash_bytes (strings[i].bytes, strings[i].length, &strings[i].is_ascii);
+      __builtin_prefetch (&self->slots[strings[i].hash & self->mask]);
+    }
+  for (gsize i = 0; i < n_strings; i++)
+    {
+      guint32 at = strings[i].hash;
+
+      at += self->slots[at & self->mask].hash != strings[i].hash;
+      strings[i].index = self->slots[at & self->mask].index - 1;
+      if (strings[i].index != HL_NONE)
+        __builtin_prefetch (&entries[strings[i].index]);
+    }
+  for (gsize i = 0; i < n_strings; i++)
+    if (strings[i].index != HL_NONE)
+      {
+        __builtin_prefetch (entries[strings[i].index].bytes);
+        __builtin_prefetch (entries[strings[i].index].bytes + entries[strings[i].index].length);
+      }
+  for (gsize i = 0; i < n_strings; i++)
+    strings[i].index
+        = intern (self, strings[i].bytes, strings[i].length, strings[i].hash, strings[i].is_ascii);
 }
 
 guint32

@@ -12,9 +12,11 @@ base_sources = files(
   'hl-path-kinds.c',
   'hl-pipeline.c',
   'hl-plain-text.c',
+  'hl-sort.c',
   'hl-string-table.c',
   'hl-strv.c',
   'hl-text.c',
+  'hl-tree-table.c',
 )
 
 base_needs = [gio_dep, math_dep, declare_dependency(include_directories: src_include)]

@@ -35,6 +35,7 @@ static const GOptionEntry options[] = {
 static gboolean
 check (HlCli *cli, GError **error)
 {
+  cli->needs_only_totals = TRUE;
   for (gsize i = 0; i < G_N_ELEMENTS (order_names); i++)
     if (order_name == NULL || g_str_equal (order_name, order_names[i]))
       {

@@ -325,6 +325,10 @@ read_document (HlCli *cli, char **paths, GError **error)
 
   recipe.paths = paths;
   recipe.skips_stacks = cli->skips_stacks;
+  recipe.options.wants_only_totals
+      = cli->needs_only_totals && g_strv_length (paths) == 1 && given.event == NULL
+        && given.bases == NULL && cli->view_options.baseline == NULL
+        && hl_transforms_equal (&cli->view_options.transforms, &(HlTransforms){ 0 });
   document = hl_document_read (&recipe, isatty (STDERR_FILENO) ? show_progress : NULL, &progress,
                                NULL, error);
   if (progress.is_shown)

@@ -22,11 +22,12 @@ typedef struct
   gboolean has_limit;
   guint32 limit;
   gboolean include_idle;
-  gboolean skips_stacks; /* a command's check sets it if sums serve as well */
-  gboolean absolute;     /* --absolute: charts show costs instead of shares */
-  gboolean full_names;   /* --full-names */
-  char *output;          /* -o */
-  char *function;        /* --function, --file and --object; each may be NULL */
+  gboolean skips_stacks;      /* a command's check sets it if sums serve as well */
+  gboolean needs_only_totals; /* likewise, if they serve once their totals are exact */
+  gboolean absolute;          /* --absolute: charts show costs instead of shares */
+  gboolean full_names;        /* --full-names */
+  char *output;               /* -o */
+  char *function;             /* --function, --file and --object; each may be NULL */
   char *file;
   char *object;
   char **program;  /* with its arguments, for HL_CLI_RUNS_PROGRAM */

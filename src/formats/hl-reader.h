@@ -13,6 +13,8 @@ typedef struct
   char **source_dirs;    /* where the scripts of a V8 profile may be, with their source maps */
   gboolean are_repeats;  /* each file is a run of its own */
   gboolean wants_stacks; /* also where sums are much quicker to read; see HL_HAS_UNREAD_STACKS */
+  /* There is one file, and its stacks would only serve to find totals in the main event. */
+  gboolean wants_only_totals;
 } HlReadOptions;
 
 /* One way to get a file of a format. */

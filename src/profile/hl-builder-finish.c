@@ -338,6 +338,7 @@ hl_builder_finish (HlBuilder *self)
   if (self->base != NULL)
     finish_base (self);
   hl_builder_end_part (self);
+  hl_tree_table_clear (&self->frame_index);
   if (self->is_capped)
     hl_builder_warn (self,
                      _ ("%s: some calls add up to more than 64 bits can hold, and are shown as the "
@@ -402,7 +403,6 @@ hl_builder_free (HlBuilder *self)
   g_array_unref (self->functions);
   g_array_unref (self->extras);
   g_array_unref (self->segments);
-  hl_index_table_clear (&self->frame_index);
   g_array_unref (self->frames);
   g_array_unref (self->anchors);
   g_array_unref (self->tracks);

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "base/hl-index-table.h"
+#include "base/hl-tree-table.h"
 #include "profile/hl-builder.h"
 #include "profile/hl-details-private.h"
 
@@ -94,7 +94,7 @@ struct _HlBuilder
   GArray *segments;
   gboolean is_capped;
 
-  HlIndexTable frame_index;
+  HlTreeTable frame_index;
   GArray *frames;
   GArray *anchors;
   GArray *tracks;

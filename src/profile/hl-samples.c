@@ -98,22 +98,10 @@ hl_builder_set_count_event (HlBuilder *self, guint32 event)
   self->profile->features |= HL_HAS_SAMPLES;
 }
 
-guint32
-hl_builder_add_placed_frame (HlBuilder *self, const HlFrame *wanted)
+G_GNUC_NO_INLINE static void
+append_frame (HlBuilder *self, HlFrame frame)
 {
-  HlFrame frame = *wanted;
-  /* An address implies the file and the line. */
-  gboolean has_address = frame.address != HL_NO_ADDRESS;
-  guint32 kind = frame.function << 2 | has_address << 1 | (frame.is_inlined != FALSE);
-  guint32 index
-      = hl_index_table_intern (&self->frame_index, hl_pair (frame.caller, kind),
-                               has_address ? frame.address : hl_pair (frame.file, frame.line));
-  guint64 anchor = HL_NO_ADDRESS;
-
-  if (index < self->frames->len)
-    return index;
-
-  frame.owner = index;
+  frame.owner = self->frames->len;
   if (frame.caller != HL_NONE)
     {
       self->profile->features |= HL_HAS_CALLS;
@@ -125,8 +113,27 @@ hl_builder_add_placed_frame (HlBuilder *self, const HlFrame *wanted)
     self->profile->features |= HL_HAS_LINES;
   hl_builder_get_draft (self, frame.function)->is_used = TRUE;
   g_array_append_val (self->frames, frame);
-  g_array_append_val (self->anchors, anchor);
+}
+
+static inline guint32
+add_frame (HlBuilder *self, HlFrame frame)
+{
+  /* An address implies the file and the line. */
+  gboolean has_address = frame.address != HL_NO_ADDRESS;
+  guint32 kind = frame.function << 2 | has_address << 1 | (frame.is_inlined != FALSE);
+  guint32 index
+      = hl_tree_table_intern (&self->frame_index, frame.caller, kind,
+                              has_address ? frame.address : hl_pair (frame.file, frame.line));
+
+  if (index == self->frames->len)
+    append_frame (self, frame);
   return index;
+}
+
+guint32
+hl_builder_add_placed_frame (HlBuilder *self, const HlFrame *frame)
+{
+  return add_frame (self, *frame);
 }
 
 guint32
@@ -137,9 +144,8 @@ hl_builder_add_frame (HlBuilder *self,
                       guint32 line,
                       gboolean is_inlined)
 {
-  HlFrame frame = { caller, function, file, line, HL_NONE, is_inlined, HL_NO_ADDRESS };
-
-  return hl_builder_add_placed_frame (self, &frame);
+  return add_frame (self,
+                    (HlFrame){ caller, function, file, line, HL_NONE, is_inlined, HL_NO_ADDRESS });
 }
 
 guint32
@@ -218,7 +224,7 @@ pack_group (const HlTrack *track, const HlSampleGroup *group, guint64 anchor)
   if (group->time != blocks->next_time)
     {
       guint64 gap = group->time - blocks->next_time;
-      gboolean in_periods = track->period > 0 && gap % track->period == 0;
+      gboolean in_periods = track->period > 1 && gap % track->period == 0;
 
       tag |= TAG_GAP | (in_periods ? TAG_GAP_IN_PERIODS : 0);
       out = hl_pack_number (out, in_periods ? gap / track->period : gap);
@@ -238,12 +244,28 @@ pack_group (const HlTrack *track, const HlSampleGroup *group, guint64 anchor)
   hl_pack_commit (&blocks->buffer, out);
 }
 
+/* The first address in its frame. Frames have none until a group has an address. */
+static inline guint64
+get_anchor (HlBuilder *self, const HlSampleGroup *group)
+{
+  guint64 *anchor;
+
+  while (G_UNLIKELY (group->stack >= self->anchors->len))
+    g_array_append_vals (self->anchors, &(guint64){ HL_NO_ADDRESS }, 1);
+  anchor = &g_array_index (self->anchors, guint64, group->stack);
+  if (G_UNLIKELY (*anchor == HL_NO_ADDRESS))
+    {
+      *anchor = group->address;
+      self->profile->features |= HL_HAS_ADDRESSES;
+    }
+  return *anchor;
+}
+
 gboolean
 hl_builder_add_samples (HlBuilder *self, guint32 track_index, const HlSampleGroup *group)
 {
   const HlTrack *track = &g_array_index (self->tracks, HlTrack, track_index);
   HlSampleBlocks *blocks = track->blocks;
-  guint64 *anchor = &g_array_index (self->anchors, guint64, group->stack);
   HlProfile *profile = self->profile;
   guint64 end = hl_cost_add (group->time, hl_cost_multiply (group->count, track->period));
 
@@ -252,12 +274,7 @@ hl_builder_add_samples (HlBuilder *self, guint32 track_index, const HlSampleGrou
   if (end >= G_MAXUINT64 - 1 || !add_to_totals (self, track, group))
     return FALSE;
 
-  if (G_UNLIKELY (*anchor == HL_NO_ADDRESS) && group->address != HL_NO_ADDRESS)
-    {
-      *anchor = group->address;
-      profile->features |= HL_HAS_ADDRESSES;
-    }
-  pack_group (track, group, *anchor);
+  pack_group (track, group, group->address != HL_NO_ADDRESS ? get_anchor (self, group) : 0);
 
   blocks->next_time = end;
   blocks->open.earliest = MIN (blocks->open.earliest, group->time);

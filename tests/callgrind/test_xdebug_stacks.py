@@ -92,6 +92,19 @@ class XdebugStacks(CliTest):
              for row in self.ask("calls", "run")["calls"]},
             Counter(stack[-2:] for root in roots for stack, _ in walk(root) if len(stack) > 1))
 
+    def test_totals_of_a_file_that_is_read_in_ranges(self):
+        root = ("{main}", 0, 1, [grow(random.Random(seed), 8) for seed in range(200)])
+        totals, calls = Counter(), Counter()
+        for stack, call in walk(root):
+            totals.update(dict.fromkeys(stack, call[2]))
+            calls[call[0]] += len(stack) > 1
+        self.write("run", profile(root))
+        # With an event named, the totals come from the stacks.
+        for options in ((), ("--event", "Time_(10ns)")):
+            self.assertEqual({name: (row["inclusive"], row["called"])
+                              for name, row in self.functions(*options, "run").items()},
+                             {name: (totals[name], calls[name]) for name in totals})
+
     def test_more_calls_than_are_kept_in_memory(self):
         root = ("{main}", 0, 1, [("f", 4, 1 << 40, []), ("g", 5, (1 << 40) + 9, [])] * 140000)
         self.assertEqual(self.stacks(self.write("run", profile(root))), fold(root))

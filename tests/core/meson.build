@@ -1,6 +1,7 @@
 unit_tests += {
   'core/test-chart': [charts_dep],
   'core/test-compare': [],
+  'core/test-containers': [],
   'core/test-transforms': [],
   'core/test-format': [charts_dep],
   'core/test-names': [],

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/hl-function-order.h"
+#include "base/hl-sort.h"
 
 typedef struct
 {
@@ -136,6 +137,21 @@ compare_ranked (gconstpointer a, gconstpointer b, gpointer data)
   return self->arrangement.reversed ? -order : order;
 }
 
+static HlSortKey
+get_rank_key (gconstpointer item, gpointer data)
+{
+  const HlHeatGrid *self = data;
+  const Ranked *ranked = item;
+  guint64 direction = self->arrangement.reversed ? 0 : G_MAXUINT64, bits;
+  HlCost total
+      = self->arrangement.sort != HL_HEAT_SORT_NAME ? self->table->rows[ranked->row].total.cost : 0;
+
+  /* The bits of a double grow with its size. Adding 0 turns -0 into 0. */
+  memcpy (&bits, &(double){ ranked->weight + 0.0 }, sizeof bits);
+  bits ^= ranked->weight < 0 ? G_MAXUINT64 : (guint64)1 << 63;
+  return (HlSortKey){ bits ^ direction, total ^ direction };
+}
+
 static double
 measure_imbalance (const HlHeatTable *table, guint32 row, HlHeatCell *cells, HlCost *costs)
 {
@@ -180,7 +196,7 @@ choose_rows (HlHeatGrid *self, GCancellable *cancellable)
         weight = measure_imbalance (table, i, cells, costs);
       ranked[n_ranked++] = (Ranked){ weight, i };
     }
-  g_qsort_with_data (ranked, (int)n_ranked, sizeof (Ranked), compare_ranked, self);
+  hl_sort_by_key (ranked, n_ranked, sizeof (Ranked), get_rank_key, compare_ranked, self, NULL);
 
   self->n_rows = n_ranked;
   self->rows = g_new (guint32, self->n_rows + 1);

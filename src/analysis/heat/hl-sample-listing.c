@@ -1,7 +1,10 @@
 #include "analysis/heat/hl-sample-listing.h"
 
-/* Tracks are merged one window of time after another. A window with more runs is halved. */
-#define MAX_RUNS_IN_WINDOW (1 << 18)
+#include "base/hl-pipeline.h"
+#include "base/hl-sort.h"
+
+/* Tracks are merged one window of time after another. A window with more groups is halved. */
+#define MOST_GROUPS_IN_WINDOW (1 << 18)
 #define FIRST_WINDOW_NS 1000000000
 
 typedef struct
@@ -19,16 +22,20 @@ typedef struct
 static gboolean
 is_overfull (const Window *window)
 {
-  return window->groups->len > MAX_RUNS_IN_WINDOW && window->length > 1;
+  return window->groups->len > MOST_GROUPS_IN_WINDOW && window->length > 1;
 }
 
 static void
 gather_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
 {
   Window *window = data;
+  guint first = window->groups->len;
 
-  for (gsize i = 0; i < n_groups && !is_overfull (window); i++)
-    g_array_append_vals (window->groups, &(Listed){ groups[i], track }, 1);
+  if (is_overfull (window))
+    return;
+  g_array_set_size (window->groups, first + n_groups);
+  for (gsize i = 0; i < n_groups; i++)
+    g_array_index (window->groups, Listed, first + i) = (Listed){ groups[i], track };
 }
 
 static void
@@ -49,40 +56,80 @@ fill_window (Window *window, const HlProjection *projection, guint32 part, guint
     }
 }
 
-static int
-compare_times (gconstpointer a, gconstpointer b)
+static HlSortKey
+get_time (gconstpointer listed, gpointer data)
 {
-  return HL_COMPARE (((const Listed *)a)->group.time, ((const Listed *)b)->group.time);
+  return (HlSortKey){ .low = ((const Listed *)listed)->group.time };
 }
 
-static gboolean
-list_part (const HlProjection *projection, guint32 part, HlListedFunc func, gpointer data)
+static int
+compare_times (gconstpointer a, gconstpointer b, gpointer data)
 {
-  g_autoptr (GArray) groups = g_array_new (FALSE, FALSE, sizeof (Listed));
-  guint64 end = MIN (projection->view_options.filter.to, projection->profile->duration);
-  Window window = { groups, FIRST_WINDOW_NS };
+  return HL_COMPARE (get_time (a, data).low, get_time (b, data).low);
+}
 
-  for (guint64 from = projection->view_options.filter.from; from < end;)
+/* Where the merging of one part has come to. */
+typedef struct
+{
+  const HlProjection *projection;
+  guint32 part;
+  guint64 from;
+  guint64 end;
+  guint64 length; /* of the next window */
+  HlSortRoom room;
+} Merge;
+
+/* Sets GROUPS to those of the next window that has any. */
+static void
+merge_window (gpointer groups, gpointer data)
+{
+  Merge *self = data;
+  Window window = { g_array_set_size (groups, 0), self->length };
+
+  while (window.groups->len == 0 && self->from < self->end)
     {
-      window.length = MIN (window.length, end - from);
-      fill_window (&window, projection, part, from);
+      window.length = MIN (window.length, self->end - self->from);
+      fill_window (&window, self->projection, self->part, self->from);
       if (is_overfull (&window))
         {
           window.length /= 2;
+          g_array_set_size (groups, 0);
           continue;
         }
-
-      g_array_sort (groups, compare_times);
-      for (guint i = 0; i < groups->len; i++)
-        if (!func (g_array_index (groups, Listed, i).track,
-                   &g_array_index (groups, Listed, i).group, data))
-          return FALSE;
-
-      from += window.length;
-      if (groups->len < MAX_RUNS_IN_WINDOW / 4)
+      self->from += window.length;
+      if (window.groups->len < MOST_GROUPS_IN_WINDOW / 4)
         window.length = hl_cost_multiply (window.length, 2);
     }
-  return TRUE;
+  self->length = window.length;
+  hl_sort_by_key (window.groups->data, window.groups->len, sizeof (Listed), get_time, compare_times,
+                  NULL, &self->room);
+}
+
+/* A second thread merges the next window meanwhile. */
+static gboolean
+list_part (const HlProjection *projection, guint32 part, HlListedFunc func, gpointer data)
+{
+  g_autoptr (GArray) first = g_array_new (FALSE, FALSE, sizeof (Listed));
+  g_autoptr (GArray) second = g_array_new (FALSE, FALSE, sizeof (Listed));
+  const HlFilter *filter = &projection->view_options.filter;
+  Merge merge = { projection, part, filter->from, MIN (filter->to, projection->profile->duration),
+                  FIRST_WINDOW_NS };
+  HlPipeline *pipeline = hl_pipeline_new ("merge-samples", merge_window, &merge);
+  gboolean goes_on = TRUE;
+
+  hl_pipeline_send (pipeline, first);
+  hl_pipeline_send (pipeline, second);
+  for (GArray *groups; goes_on && (groups = hl_pipeline_receive (pipeline, NULL))->len > 0;)
+    {
+      for (guint i = 0; i < groups->len && goes_on; i++)
+        goes_on = func (g_array_index (groups, Listed, i).track,
+                        &g_array_index (groups, Listed, i).group, data);
+      if (goes_on)
+        hl_pipeline_send (pipeline, groups);
+    }
+  hl_pipeline_free (pipeline);
+  g_free (merge.room.bytes);
+  return goes_on;
 }
 
 void

@@ -3,6 +3,7 @@
 #include "analysis/hl-function-order.h"
 #include "analysis/source/hl-with-calls.h"
 #include "base/hl-index-table.h"
+#include "base/hl-sort.h"
 #include "profile/hl-inliners.h"
 #include "analysis/hl-own-code.h"
 
@@ -78,7 +79,7 @@ flush_batch (Summer *self)
 }
 
 static int
-compare_lines (gconstpointer first, gconstpointer second)
+compare_lines (gconstpointer first, gconstpointer second, gpointer data)
 {
   const HlLineCost *a = first, *b = second;
 
@@ -89,6 +90,19 @@ compare_lines (gconstpointer first, gconstpointer second)
   if (a->file != b->file)
     return g_strcmp0 (a->file, b->file);
   return HL_COMPARE (a->line, b->line);
+}
+
+static HlSortKey
+get_line_key (gconstpointer item, gpointer data)
+{
+  return (HlSortKey){ ~((const HlLineCost *)item)->inclusive, ~((const HlLineCost *)item)->self };
+}
+
+static void
+sort_lines (GArray *lines)
+{
+  hl_sort_by_key (lines->data, lines->len, sizeof (HlLineCost), get_line_key, compare_lines, NULL,
+                  NULL);
 }
 
 GArray *
@@ -116,12 +130,12 @@ hl_line_table_new (const HlProjection *projection, guint32 function, GCancellabl
 
   g_array_unref (self.batch.lines);
   hl_index_table_clear (&self.program.keys);
-  g_array_sort (self.program.lines, compare_lines);
+  sort_lines (self.program.lines);
   return self.program.lines;
 }
 
-void
-hl_line_table_add_calls (GArray *lines, const HlProjection *projection, guint32 function)
+static void
+add_calls (GArray *lines, const HlProjection *projection, guint32 function)
 {
   g_autoptr (GArray) one
       = g_array_append_val (g_array_new (FALSE, FALSE, sizeof function), function);
@@ -147,7 +161,18 @@ hl_line_table_add_calls (GArray *lines, const HlProjection *projection, guint32 
         line->function = total->function;
     }
   hl_index_table_clear (&sums.keys);
-  g_array_sort (lines, compare_lines);
+  sort_lines (lines);
+}
+
+void
+hl_line_table_add_calls (GArray *lines, const HlProjection *projection, guint32 function)
+{
+  if (hl_profile_has (projection->profile, HL_HAS_CALLS)
+      || hl_profile_has_caveat (projection->profile, HL_CAVEAT_FIRST_LINES))
+    add_calls (lines, projection, function);
+  else
+    for (guint i = 0; i < lines->len; i++)
+      g_array_index (lines, HlLineCost, i).inclusive = g_array_index (lines, HlLineCost, i).self;
 }
 
 static void

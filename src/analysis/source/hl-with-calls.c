@@ -2,6 +2,7 @@
 
 #include "base/hl-forest.h"
 #include "base/hl-index-table.h"
+#include "base/hl-sort.h"
 #include "binary/hl-binary.h"
 
 /* Arcs to follow from one place, before assuming that its calls lead back to it. */
@@ -86,18 +87,24 @@ typedef struct
 
 /* An item's `function` is its stack here. */
 static void
-add_sample (const HlDetail *detail, gpointer data)
+add_place (const HlDetail *detail, gpointer data)
+{
+  Summer *self = data;
+  Item *item = get_item (self, intern_place (self->result, &detail->place, detail->function),
+                         detail->stack, HL_NONE);
+
+  item->cost = hl_cost_add (item->cost, detail->cost);
+}
+
+static void
+add_frame (const HlDetail *detail, gpointer data)
 {
   Sampling *sampling = data;
   Summer *self = sampling->summer;
-  Item *item;
 
   sampling->costs[detail->stack] = hl_cost_add (sampling->costs[detail->stack], detail->cost);
-  if (!self->is_wanted[detail->function])
-    return;
-  item = get_item (self, intern_place (self->result, &detail->place, detail->function),
-                   detail->stack, HL_NONE);
-  item->cost = hl_cost_add (item->cost, detail->cost);
+  if (self->is_wanted[detail->function] && !self->result->by_address)
+    add_place (detail, self);
 }
 
 /* The nodes are the frames, each keyed by the place of its call, and then the places sampled. */
@@ -111,8 +118,13 @@ sum_samples (Summer *self, GCancellable *cancellable)
   g_autofree guint8 *is_outermost = NULL;
   guint32 n_nodes;
 
-  hl_projection_foreach_detail (self->projection, HL_NONE, HL_DETAIL_SELF, add_sample,
-                                &(Sampling){ self, costs }, cancellable);
+  if (!self->result->by_address || hl_profile_has (profile, HL_HAS_CALLS))
+    hl_projection_foreach_detail (self->projection, HL_NONE, HL_DETAIL_SELF, add_frame,
+                                  &(Sampling){ self, costs }, cancellable);
+  for (guint32 i = 0; i < self->projection->n_functions && self->result->by_address; i++)
+    if (self->is_wanted[i])
+      hl_projection_foreach_detail (self->projection, i, HL_DETAIL_SELF, add_place, self,
+                                    cancellable);
   n_nodes = profile->n_frames + self->items->len;
   parents = g_new0 (guint32, (gsize)n_nodes + 1);
   keys = g_new0 (guint32, (gsize)n_nodes + 1);
@@ -261,12 +273,17 @@ total_place (Summer *self, Search *search, const Item *items, guint n_items)
     total->is_lower_bound = FALSE;
 }
 
-static int
-compare_items (gconstpointer first, gconstpointer second)
+static HlSortKey
+get_item_key (gconstpointer item, gpointer data)
 {
-  const Item *a = first, *b = second;
+  return (HlSortKey){ ((const Item *)item)->place, ((const Item *)item)->function };
+}
 
-  return HL_COMPARE (hl_pair (a->place, a->function), hl_pair (b->place, b->function));
+static int
+compare_items (gconstpointer a, gconstpointer b, gpointer data)
+{
+  return HL_COMPARE (get_item_key (a, data).high, get_item_key (b, data).high)
+             ?: HL_COMPARE (get_item_key (a, data).low, get_item_key (b, data).low);
 }
 
 static void
@@ -283,7 +300,8 @@ sum_records (Summer *self, GCancellable *cancellable)
       hl_projection_foreach_detail (projection, function, HL_DETAIL_SELF | HL_DETAIL_CALL,
                                     add_record, self, cancellable);
 
-  g_array_sort (self->items, compare_items);
+  hl_sort_by_key (self->items->data, self->items->len, sizeof (Item), get_item_key, compare_items,
+                  NULL, NULL);
   items = (const Item *)self->items->data;
   for (guint start = 0, end = 0; start < self->items->len; start = end)
     {

@@ -3,6 +3,21 @@
 #include <glib/gi18n.h>
 
 #include "analysis/heat/hl-sample-listing.h"
+#include "base/hl-text.h"
+
+#define FLUSH_SIZE 65536
+/* Of a line, without its function's name. */
+#define LONGEST_LINE 80
+
+/* What is printed of a frame. It is made on first use. */
+typedef struct
+{
+  const HlFunction *function;
+  const char *name; /* printable, unless it goes into TSV */
+  gsize length;
+  guint64 start;
+  guint64 size;
+} Frame;
 
 typedef struct
 {
@@ -11,6 +26,9 @@ typedef struct
   HlSheet sheet;
   guint32 *ids; /* by thread, in the order of first appearance; the last is for none */
   GPtrArray *names;
+  Frame *frames;
+  GStringChunk *texts;
+  GString *out; /* lines of text that wait to be written, or a place for TSV */
   guint64 n_listed;
   guint64 limit;
 } Listing;
@@ -35,17 +53,88 @@ holds (const HlFunction *function, guint64 address)
   return address >= function->start && address - function->start < function->size;
 }
 
-static char *
-name_place (const HlFunction *function, guint64 address)
+static const Frame *
+get_frame (Listing *self, guint32 index)
 {
+  const HlProfile *profile = self->projection->profile;
+  Frame *frame = &self->frames[index];
+
+  if (G_UNLIKELY (frame->function == NULL))
+    {
+      const HlFunction *function = &profile->functions[profile->frames[index].function];
+      g_autoptr (GString) printable = g_string_new (NULL);
+      const char *name;
+
+      hl_text_append_printable (printable, function->name);
+      name = g_string_chunk_insert_const (self->texts,
+                                          self->sheet.tsv ? function->name : printable->str);
+      *frame = (Frame){ function, name, strlen (name), function->start, function->size };
+    }
+  return frame;
+}
+
+/* A listing has millions of lines, and printf () would take most of the time. */
+G_ALWAYS_INLINE static inline char *
+put_number (char *out, guint64 number, guint base, guint width, char filler)
+{
+  guint length = 1;
+
+  for (guint64 rest = number; rest >= base; rest /= base)
+    length++;
+  memset (out, filler, 8);
+  out += MAX (length, width);
+  for (char *at = out; length-- > 0; number /= base)
+    *--at = "0123456789abcdef"[number % base];
+  return out;
+}
+
+static char *
+put_place (char *out, const Frame *frame, guint64 address)
+{
+  gboolean is_held = address >= frame->start && address - frame->start < frame->size;
+
+  if (address != HL_NO_ADDRESS && !is_held && frame->function->is_other)
+    return put_number (out, address, 16, 8, '0');
+  out = mempcpy (out, frame->name, frame->length);
   if (address == HL_NO_ADDRESS)
-    return g_strdup (function->name);
-  if (holds (function, address))
-    return g_strdup_printf ("%s + %" G_GINT64_MODIFIER "x", function->name,
-                            address - function->start);
-  if (function->is_other)
-    return g_strdup_printf ("%08" G_GINT64_MODIFIER "x", address);
-  return g_strdup_printf ("%s @ %08" G_GINT64_MODIFIER "x", function->name, address);
+    return out;
+  return is_held ? put_number (mempcpy (out, " + ", 3), address - frame->start, 16, 1, '0')
+                 : put_number (mempcpy (out, " @ ", 3), address, 16, 8, '0');
+}
+
+static gboolean
+flush (Listing *self)
+{
+  fwrite (self->out->str, 1, self->out->len, stdout);
+  g_string_truncate (self->out, 0);
+  return !ferror (stdout);
+}
+
+static gboolean
+print_sample (Listing *self, const HlTrack *track, const HlSampleGroup *group, guint64 number)
+{
+  const Frame *frame = get_frame (self, group->stack);
+  gsize length = self->out->len;
+  char *out;
+
+  if (length + frame->length + LONGEST_LINE >= self->out->allocated_len)
+    g_string_set_size (self->out, length + frame->length + LONGEST_LINE);
+  out = self->out->str + length;
+  if (self->sheet.tsv)
+    {
+      *put_place (out, frame, group->address) = '\0';
+      self->out->len = 0;
+      hl_report_number (self->sheet.tsv, number);
+      hl_sheet_add_name (&self->sheet,
+                         hl_print_get_thread_name (self->projection->profile, track->thread));
+      hl_sheet_add_name (&self->sheet, out);
+      return hl_sheet_end_line (&self->sheet);
+    }
+  out = mempcpy (put_number (out, number, 10, 7, ' '), " ", 1);
+  out = mempcpy (put_number (out, get_thread_id (self, track->thread), 10, 3, ' '), "   ", 3);
+  out = mempcpy (put_place (out, frame, group->address), "\n", 1);
+  self->out->len = out - self->out->str;
+  return self->out->len < FLUSH_SIZE || flush (self);
 }
 
 static void
@@ -77,34 +166,18 @@ static gboolean
 print_group (const HlTrack *track, const HlSampleGroup *group, gpointer data)
 {
   Listing *self = data;
-  const HlProfile *profile = self->projection->profile;
-  g_autofree char *place
-      = name_place (&profile->functions[profile->frames[group->stack].function], group->address);
-  HlSheet *sheet = &self->sheet;
 
   for (guint64 i = 0; i < group->count; i++, self->n_listed++)
     {
       guint64 time = group->time + i * track->period;
       guint64 number = track->period > 0 ? time / track->period : self->n_listed;
 
-      if (self->n_listed == self->limit || ferror (stdout))
+      if (self->n_listed == self->limit || (self->json != NULL && ferror (stdout)))
         return FALSE;
       if (self->json != NULL)
-        {
-          print_json_sample (self, track, group, number, time);
-          continue;
-        }
-
-      if (sheet->tsv)
-        {
-          hl_report_number (sheet->tsv, number);
-          hl_sheet_add_name (sheet, hl_print_get_thread_name (profile, track->thread));
-        }
-      else
-        g_string_append_printf (sheet->line, "%7" G_GUINT64_FORMAT " %3u   ", number,
-                                get_thread_id (self, track->thread));
-      hl_sheet_add_name (sheet, place);
-      hl_sheet_end_line (sheet);
+        print_json_sample (self, track, group, number, time);
+      else if (!print_sample (self, track, group, number))
+        return FALSE;
     }
   return TRUE;
 }
@@ -127,11 +200,17 @@ hl_print_listing (HlCli *cli, const HlProjection *projection)
   g_autoptr (HlReport) report = hl_report_new (cli->format);
   g_autofree guint32 *ids = g_new0 (guint32, projection->profile->n_threads + 1);
   g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  g_autofree Frame *frames = g_new0 (Frame, (gsize)projection->profile->n_frames + 1);
+  g_autoptr (GStringChunk) texts = g_string_chunk_new (FLUSH_SIZE);
+  g_autoptr (GString) out = g_string_new (NULL);
   Listing self = {
     .projection = projection,
     .json = hl_report_get_json (report),
     .ids = ids,
     .names = names,
+    .frames = frames,
+    .texts = texts,
+    .out = out,
     .limit = cli->has_limit ? cli->limit : G_MAXUINT64,
   };
 
@@ -147,6 +226,7 @@ hl_print_listing (HlCli *cli, const HlProjection *projection)
     puts (" Sample  TID  PC");
 
   hl_projection_list_groups (projection, print_group, &self);
+  flush (&self);
 
   if (self.json != NULL)
     hl_json_end_array (self.json);

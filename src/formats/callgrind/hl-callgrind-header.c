@@ -187,13 +187,18 @@ hl_callgrind_add_thread (HlCallgrindSession *session, guint64 number)
 
 /* A profile has stacks only if all its parts do. */
 static void
-find_stacks (HlCallgrindParser *self)
+find_stacks (HlCallgrindParser *self, gboolean is_last)
 {
   HlCallgrindSession *session = self->session;
   HlCallPaths *paths = NULL;
 
   self->calls.is_summed |= hl_builder_is_half_full (self->builder);
-  if (session->paths != NULL && (self->logs_calls || !self->part.has_body))
+  /* Stated totals are of the first event, which is then the main one. */
+  if (session->wants_only_totals && self->logs_calls && is_last && self->part.index == 0
+      && !lacks_its_end (self) && hl_builder_get_part_total (self->builder, 0) > 0
+      && g_str_has_prefix (hl_builder_get_event (self->builder, 0)->name, "Time"))
+    hl_xdebug_log_state_totals (&self->calls, self->input, self->builder, self->n_columns);
+  else if (session->paths != NULL && (self->logs_calls || !self->part.has_body))
     paths = hl_xdebug_log_find_paths (&self->calls, self->input, self->builder, self->columns,
                                       self->n_columns, lacks_its_end (self));
   self->logs_calls = FALSE;
@@ -204,7 +209,7 @@ find_stacks (HlCallgrindParser *self)
 }
 
 static void
-end_part (HlCallgrindParser *self)
+end_part (HlCallgrindParser *self, gboolean is_last)
 {
   get_part (self)->thread = hl_callgrind_add_thread (self->session, self->part.thread);
   self->session->has_other_creator |= !is_made_by (get_part (self), "callgrind-");
@@ -216,7 +221,7 @@ end_part (HlCallgrindParser *self)
   if (self->part.stated_totals != NULL)
     check_totals (self);
   g_clear_pointer (&self->part.stated_totals, g_array_unref);
-  find_stacks (self);
+  find_stacks (self, is_last);
 }
 
 /* Later parts of a file leave out what has not changed. */
@@ -226,7 +231,7 @@ begin_next_part (HlCallgrindParser *self)
   HlPart previous = *get_part (self);
   HlPart *part;
 
-  end_part (self);
+  end_part (self, FALSE);
   hl_callgrind_begin_part (self);
   part = get_part (self);
   part->command = previous.command;
@@ -278,7 +283,7 @@ hl_callgrind_end_file (HlCallgrindParser *self)
   if (self->n_columns == 0)
     fail (self, HL_ERROR_DAMAGED, _ ("there is no “events:” line that names the costs"));
   move_late_lines (self, FALSE);
-  end_part (self);
+  end_part (self, TRUE);
 }
 
 static guint64

@@ -31,6 +31,7 @@ typedef struct
   gboolean is_xdebug_2;
   gboolean has_other_creator; /* than Callgrind */
   gboolean is_range;
+  gboolean wants_only_totals; /* see HlReadOptions */
   GPtrArray *paths; /* the HlCallPaths of each part so far; NULL if unwanted, or one had none */
 } HlCallgrindSession;
 

@@ -18,6 +18,7 @@ typedef struct
   guint32 n_columns;
   gboolean has_function_file;
   gboolean warned_of_negative_cost;
+  gboolean logs_calls;
 } Plan;
 
 typedef struct
@@ -81,7 +82,8 @@ get_plan (const HlCallgrindParser *parser)
 {
   return (
       Plan){ parser->n_positions, parser->address_column,         parser->line_column,
-             parser->n_columns,   parser->body.has_function_file, parser->warned_of_negative_cost };
+             parser->n_columns,   parser->body.has_function_file, parser->warned_of_negative_cost,
+             parser->logs_calls };
 }
 
 static gpointer
@@ -90,9 +92,7 @@ make_plan (gpointer data)
   const HlCallgrindParser *parser = data;
   Plan plan = get_plan (parser);
 
-  return parser->n_columns > 0 && !parser->is_difference && !parser->logs_calls
-             ? g_memdup2 (&plan, sizeof plan)
-             : NULL;
+  return parser->n_columns > 0 && !parser->is_difference ? g_memdup2 (&plan, sizeof plan) : NULL;
 }
 
 static void
@@ -105,6 +105,7 @@ free_range (gpointer data)
   g_array_unref (self->log.borrowed);
   g_array_unref (self->log.defined);
   g_array_unref (self->log.uses);
+  hl_xdebug_log_clear (&self->parser.calls);
   g_free (self);
 }
 
@@ -134,6 +135,7 @@ range_new (const Plan *plan)
   parser->line_column = plan->line_column;
   parser->n_columns = plan->n_columns;
   parser->warned_of_negative_cost = plan->warned_of_negative_cost;
+  parser->logs_calls = plan->logs_calls;
   parser->body = (HlCallgrindBody){ .object = self->object,
                                     .file = self->file,
                                     .function_file = self->file,
@@ -173,6 +175,8 @@ read_apart (gconstpointer plan, HlInput *input, guint64 *length)
   hl_callgrind_ids_clear (&parser->objects);
   hl_callgrind_ids_clear (&parser->files);
   hl_callgrind_ids_clear (&parser->functions);
+  /* The calls of its last record may go on after a header line. */
+  parser->has_trouble |= parser->logs_calls && (stop != end || parser->calls.is_summed);
   if (!parser->has_trouble && *length > 0 && is_between_records (&parser->body))
     return self;
   free_range (self);
@@ -257,11 +261,13 @@ join (gpointer data, gpointer result)
   Range *range = result;
   Plan found = get_plan (parser);
   const guint32 *functions;
+  guint32 n_functions = hl_builder_get_n_functions (range->session.builder);
+  guint32 n_strings = hl_builder_get_n_strings (range->session.builder);
   guint32 *strings;
 
   /* A range that met a negative cost unwarned has given up. */
   found.warned_of_negative_cost = range->plan.warned_of_negative_cost;
-  if (!parser->in_body || parser->is_difference || parser->logs_calls || parser->has_fibers
+  if (!parser->in_body || parser->is_difference || parser->has_fibers
       || !is_between_records (&parser->body) || memcmp (&found, &range->plan, sizeof found) != 0
       || !hl_builder_can_extend_part (parser->builder, range->session.builder)
       || (strings = resolve_placeholders (parser, range)) == NULL)
@@ -272,6 +278,10 @@ join (gpointer data, gpointer result)
   take_ids (parser, range, strings);
   take_uses (parser, range, functions);
   take_body (&parser->body, &range->parser.body, strings, functions);
+  if (parser->logs_calls)
+    hl_xdebug_log_append (&parser->calls, &range->parser.calls,
+                          g_memdup2 (functions, n_functions * sizeof *functions),
+                          g_memdup2 (strings, n_strings * sizeof *strings));
   parser->line_number += range->parser.line_number;
   return TRUE;
 }

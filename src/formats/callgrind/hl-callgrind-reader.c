@@ -81,6 +81,8 @@ read_file (HlReader *reader, HlInput *input, GError **error)
   if (hl_builder_get_n_parts (session->builder) == 0
       && hl_reader_get_options (reader)->wants_stacks)
     session->paths = g_ptr_array_new_with_free_func ((GDestroyNotify)hl_call_paths_free);
+  session->wants_only_totals
+      = hl_reader_get_options (reader)->wants_only_totals && hl_input_get_path (input) != NULL;
   parser->session = session;
   parser->input = input;
   parser->n_positions = 1;

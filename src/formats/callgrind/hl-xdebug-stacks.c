@@ -13,10 +13,27 @@ typedef struct
   HlCost time;
 } Call;
 
+/* Records that a range logged, with its own indexes. */
+typedef struct
+{
+  guint64 start;
+  guint64 end;
+  guint32 *functions;
+  guint32 *strings;
+} Range;
+
+typedef struct
+{
+  guint32 name;
+  guint32 n_open; /* of its calls, in the fiber that runs */
+  guint64 called;
+  HlCost total;
+} Function;
+
 /* A record whose callees' records are still to come. */
 typedef struct
 {
-  guint32 path;
+  guint32 path;    /* for totals alone, the depth */
   guint64 n_calls; /* left, with the next */
   Call next;
   gboolean lacks_calls; /* its last ones were cut off, and may look like earlier ones */
@@ -28,13 +45,18 @@ typedef struct
   Caller innermost;
   GArray *outer;
   HlNumberStack awaited; /* the other calls of all of them, the innermost's on top */
+  GArray *stack;         /* for totals alone: its functions, as far as `depth` */
+  guint32 depth;
 } Fiber;
 
 typedef struct
 {
   HlXdebugLog *log;
-  HlBuilder *builder;
-  HlCallPaths *paths;
+  Function *functions;
+  HlCallPaths *paths; /* NULL for totals alone */
+  HlCost sum;         /* of the first event, so far */
+  Range range;        /* that is next or under way, if its end is not 0 */
+  guint n_ranges;     /* before that */
   guint32 n_events;
   GArray *fibers; /* the one that runs is last, and only it may have no caller */
   gboolean follows_switch;
@@ -42,23 +64,18 @@ typedef struct
   int error;
 } Replay;
 
-static void
+G_ALWAYS_INLINE static inline void
 push_call (HlNumberStack *stack, Call call)
 {
-  hl_number_stack_push (stack, call.name);
-  hl_number_stack_push (stack, call.line);
-  hl_number_stack_push (stack, call.time);
+  hl_number_stack_push_triple (stack, (HlStackedTriple){ call.name, call.line, call.time });
 }
 
-static Call
+G_ALWAYS_INLINE static inline Call
 pop_call (HlNumberStack *stack)
 {
-  Call call;
+  HlStackedTriple triple = hl_number_stack_pop_triple (stack);
 
-  call.time = hl_number_stack_pop (stack);
-  call.line = (guint32)hl_number_stack_pop (stack);
-  call.name = (guint32)hl_number_stack_pop (stack);
-  return call;
+  return (Call){ triple.first, triple.second, triple.third };
 }
 
 gboolean
@@ -74,6 +91,7 @@ hl_xdebug_log_clear (HlXdebugLog *self)
 {
   hl_number_stack_clear (&self->records);
   hl_number_stack_clear (&self->calls);
+  g_clear_pointer (&self->ranges, g_array_unref);
   *self = (HlXdebugLog){ 0 };
 }
 
@@ -85,8 +103,12 @@ end_record (HlXdebugLog *self)
     return;
   for (guint64 i = 0; i < self->n_calls; i++)
     push_call (&self->records, pop_call (&self->calls));
-  hl_number_stack_push (&self->records, self->n_calls << 1 | self->is_switch);
+  self->is_summed |= self->n_calls > G_MAXUINT32;
+  hl_number_stack_push_triple (
+      &self->records, (HlStackedTriple){ (guint32)self->n_calls, self->is_switch, self->own });
   push_call (&self->records, (Call){ self->function - 1, self->line, self->total });
+  self->n_records++;
+  self->function = 0;
 }
 
 void
@@ -101,6 +123,7 @@ hl_xdebug_log_add_function (HlXdebugLog *self,
   self->function = function + 1;
   self->line = line;
   self->total = costs[0];
+  self->own = is_switch ? 0 : costs[0];
   self->n_calls = 0;
   self->is_switch = is_switch;
   self->has_fibers |= is_switch;
@@ -108,7 +131,8 @@ hl_xdebug_log_add_function (HlXdebugLog *self,
     {
       /* The builder may have refused it. */
       self->is_summed |= costs[i] > G_MAXINT64;
-      hl_number_stack_push (&self->records, is_switch ? 0 : costs[i]);
+      if (i > 0)
+        hl_number_stack_push (&self->records, is_switch ? 0 : costs[i]);
     }
 }
 
@@ -122,8 +146,71 @@ hl_xdebug_log_add_call (
   push_call (&self->calls, (Call){ name, line, time });
 }
 
+static void
+clear_range (gpointer data)
+{
+  g_free (((Range *)data)->functions);
+  g_free (((Range *)data)->strings);
+}
+
+void
+hl_xdebug_log_append (HlXdebugLog *self, HlXdebugLog *later, guint32 *functions, guint32 *strings)
+{
+  end_record (self);
+  end_record (later);
+  if (self->ranges == NULL)
+    {
+      self->ranges = g_array_new (FALSE, FALSE, sizeof (Range));
+      g_array_set_clear_func (self->ranges, clear_range);
+    }
+  g_array_append_vals (
+      self->ranges,
+      &(Range){ self->n_records, self->n_records + later->n_records, functions, strings }, 1);
+  hl_number_stack_append (&self->records, &later->records);
+  self->records.error = self->records.error ?: later->calls.error;
+  self->n_records += later->n_records;
+  self->n_calls = 0;
+  self->is_summed |= later->is_summed;
+}
+
+/* A function's total is what the sum grows by while any call of it is open. */
+static inline void
+open_call (Replay *self, Function *function)
+{
+  function->total -= self->sum & -(HlCost)(function->n_open++ == 0);
+}
+
+static inline void
+close_calls (Replay *self, const Fiber *fiber, guint32 depth)
+{
+  for (guint32 i = depth; i < fiber->depth; i++)
+    {
+      Function *function = &self->functions[g_array_index (fiber->stack, guint32, i)];
+
+      function->total += self->sum & -(HlCost)(--function->n_open == 0);
+    }
+}
+
+/* Like hl_call_paths_enter (). */
+static inline guint32
+enter_path (Replay *self, Fiber *fiber, guint32 caller, guint32 call_line, const Call *record)
+{
+  guint32 depth = caller + 1;
+
+  if (self->paths != NULL)
+    return hl_call_paths_enter (self->paths, caller, call_line, record->name, record->line);
+  close_calls (self, fiber, depth);
+  if (G_UNLIKELY (depth == fiber->stack->len))
+    g_array_set_size (fiber->stack, depth + 1);
+  g_array_index (fiber->stack, guint32, depth) = record->name;
+  fiber->depth = depth + 1;
+  open_call (self, &self->functions[record->name]);
+  self->functions[record->name].called += caller != HL_NONE;
+  return depth;
+}
+
 /* How far the time of the call that is due lies from TOTAL; HL_COST_MAX if it has another NAME. */
-static HlCost
+static inline HlCost
 measure_misfit (const Fiber *fiber, guint32 name, HlCost total)
 {
   const Call *call = &fiber->innermost.next;
@@ -143,7 +230,9 @@ static Fiber *
 add_fiber (Replay *self)
 {
   g_array_append_vals (self->fibers,
-                       &(Fiber){ .outer = g_array_new (FALSE, FALSE, sizeof (Caller)) }, 1);
+                       &(Fiber){ .outer = g_array_new (FALSE, FALSE, sizeof (Caller)),
+                                 .stack = g_array_new (FALSE, FALSE, sizeof (guint32)) },
+                       1);
   return get_running (self);
 }
 
@@ -155,6 +244,7 @@ remove_running (Replay *self)
   self->error = self->error ?: fiber->awaited.error;
   hl_number_stack_clear (&fiber->awaited);
   g_array_unref (fiber->outer);
+  g_array_unref (fiber->stack);
   g_array_set_size (self->fibers, self->fibers->len - 1);
 }
 
@@ -166,6 +256,7 @@ switch_fiber (Replay *self, guint32 name, HlCost total, HlCost tolerance)
   guint best = G_MAXUINT;
   Fiber found;
 
+  close_calls (self, get_running (self), 0);
   if (get_running (self)->innermost.n_calls == 0)
     remove_running (self);
   for (guint i = self->fibers->len; i-- > 0; self->n_tries++)
@@ -183,68 +274,146 @@ switch_fiber (Replay *self, guint32 name, HlCost total, HlCost tolerance)
   found = g_array_index (self->fibers, Fiber, best);
   g_array_index (self->fibers, Fiber, best) = *get_running (self);
   *get_running (self) = found;
+  for (guint32 i = 0; i < found.depth; i++, self->n_tries++)
+    open_call (self, &self->functions[g_array_index (found.stack, guint32, i)]);
   return get_running (self);
 }
 
 /* The path of the record that is next; HL_NONE if another was due. */
-static guint32
+static inline guint32
 enter (Replay *self, const Call *record, guint64 n_calls)
 {
   /* Each of a record's times was rounded by itself. */
   HlCost tolerance = n_calls + 2;
-  guint32 function = record->name, name, file, object, path;
+  guint32 name = self->functions[record->name].name, path;
   Fiber *fiber = get_running (self);
   Caller *caller;
 
-  hl_builder_get_function (self->builder, function, &name, &file, &object);
   if (self->log->has_fibers
       && (self->follows_switch || measure_misfit (fiber, name, record->time) > tolerance))
     fiber = switch_fiber (self, name, record->time, tolerance);
 
   caller = &fiber->innermost;
   if (caller->n_calls == 0)
-    return hl_call_paths_enter (self->paths, HL_NONE, 0, function, record->line);
+    return enter_path (self, fiber, HL_NONE, 0, record);
   if (measure_misfit (fiber, name, record->time) > tolerance)
-    return caller->lacks_calls
-               ? hl_call_paths_enter (self->paths, caller->path, 0, function, record->line)
-               : HL_NONE;
+    return caller->lacks_calls ? enter_path (self, fiber, caller->path, 0, record) : HL_NONE;
 
-  path = hl_call_paths_enter (self->paths, caller->path, caller->next.line, function, record->line);
+  path = enter_path (self, fiber, caller->path, caller->next.line, record);
   if (--caller->n_calls > 0)
     caller->next = pop_call (&fiber->awaited);
   else if (fiber->outer->len > 0)
-    {
-      *caller = g_array_index (fiber->outer, Caller, fiber->outer->len - 1);
-      g_array_set_size (fiber->outer, fiber->outer->len - 1);
-    }
+    *caller = g_array_index (fiber->outer, Caller, --fiber->outer->len);
   return path;
 }
 
-static gboolean
+/* Whether the record that is next is one of `range`. */
+static inline gboolean
+enter_range (Replay *self)
+{
+  HlXdebugLog *log = self->log;
+
+  log->n_records--;
+  while (G_UNLIKELY (log->n_records < self->range.start))
+    self->range
+        = self->n_ranges > 0 ? g_array_index (log->ranges, Range, --self->n_ranges) : (Range){ 0 };
+  return log->n_records < self->range.end;
+}
+
+/* INDEXES may be NULL. Numbers that were lost are never used as indexes. */
+G_ALWAYS_INLINE static inline Call
+pop_translated (HlNumberStack *stack, const guint32 *indexes)
+{
+  Call call = pop_call (stack);
+
+  if (indexes != NULL && stack->error == 0)
+    call.name = hl_builder_translate (indexes, call.name);
+  return call;
+}
+
+static inline gboolean
 take_record (Replay *self, gboolean lacks_calls)
 {
   HlNumberStack *records = &self->log->records;
-  Call record = pop_call (records);
-  guint64 count = hl_number_stack_pop (records), n_calls = count >> 1;
-  guint32 path = records->error == 0 ? enter (self, &record, n_calls) : HL_NONE;
+  gboolean is_in_range = enter_range (self);
+  const guint32 *strings = is_in_range ? self->range.strings : NULL;
+  Call record = pop_translated (records, is_in_range ? self->range.functions : NULL);
+  HlStackedTriple own = hl_number_stack_pop_triple (records);
+  guint32 n_calls = own.first,
+          path = records->error == 0 ? enter (self, &record, n_calls) : HL_NONE;
   Fiber *fiber = get_running (self);
   HlCost *costs;
 
   if (path == HL_NONE || self->n_tries > MOST_TRIES)
     return FALSE;
-  self->follows_switch = count & 1;
+  self->follows_switch = own.second != 0;
   if (n_calls > 0)
     {
-      for (guint64 i = 1; i < n_calls; i++)
-        push_call (&fiber->awaited, pop_call (records));
+      for (guint32 i = 1; i < n_calls; i++)
+        push_call (&fiber->awaited, pop_translated (records, strings));
       if (fiber->innermost.n_calls > 0)
         g_array_append_val (fiber->outer, fiber->innermost);
-      fiber->innermost = (Caller){ path, n_calls, pop_call (records), lacks_calls };
+      fiber->innermost = (Caller){ path, n_calls, pop_translated (records, strings), lacks_calls };
     }
-  costs = hl_call_paths_get_costs (self->paths, path);
+  self->sum += own.third;
+  costs = self->paths != NULL ? hl_call_paths_get_costs (self->paths, path) : NULL;
   for (guint32 i = 0; i < self->n_events; i++)
-    costs[i] += hl_number_stack_pop (records);
+    {
+      HlCost cost = i == 0 ? own.third : hl_number_stack_pop (records);
+
+      if (costs != NULL)
+        costs[i] += cost;
+    }
   return TRUE;
+}
+
+/* Fills PATHS, or without it the totals of what it gives. NULL if the calls do not fit. */
+static Function *
+replay_log (HlXdebugLog *self,
+            HlInput *input,
+            HlBuilder *builder,
+            HlCallPaths *paths,
+            guint32 n_events,
+            gboolean is_cut)
+{
+  g_autofree Function *functions
+      = g_new0 (Function, (gsize)hl_builder_get_n_functions (builder) + 1);
+  g_autoptr (GArray) fibers = g_array_new (FALSE, FALSE, sizeof (Fiber));
+  Replay replay = { self,
+                    functions,
+                    paths,
+                    .range.start = G_MAXUINT64,
+                    .n_ranges = self->ranges != NULL ? self->ranges->len : 0,
+                    .n_events = n_events,
+                    .fibers = fibers };
+  guint32 file, object;
+  gboolean fits;
+  int error;
+
+  for (guint32 i = 0; i < hl_builder_get_n_functions (builder); i++)
+    hl_builder_get_function (builder, i, &functions[i].name, &file, &object);
+  /* Its time may have lost digits. */
+  if (is_cut && self->n_calls > 0 && hl_input_ended_mid_line (input))
+    {
+      pop_call (&self->calls);
+      self->n_calls--;
+    }
+  end_record (self);
+  add_fiber (&replay);
+  fits = !self->is_summed && self->calls.error == 0;
+  for (guint64 i = 0; fits && self->n_records > 0; i++)
+    fits = take_record (&replay, is_cut && i == 0)
+           && (i % RECORDS_PER_CHECK != 0
+               || !g_cancellable_is_cancelled (hl_input_get_cancellable (input)));
+
+  close_calls (&replay, get_running (&replay), 0);
+  for (; fibers->len > 0; remove_running (&replay))
+    fits &= get_running (&replay)->innermost.n_calls == 0;
+  error = self->records.error ?: self->calls.error ?: replay.error;
+  if (error != 0)
+    hl_call_paths_warn_of_storage (input, builder, error);
+  hl_xdebug_log_clear (self);
+  return fits && error == 0 ? g_steal_pointer (&functions) : NULL;
 }
 
 HlCallPaths *
@@ -256,30 +425,17 @@ hl_xdebug_log_find_paths (HlXdebugLog *self,
                           gboolean is_cut)
 {
   g_autoptr (HlCallPaths) paths = hl_call_paths_new (builder, events, n_events);
-  g_autoptr (GArray) fibers = g_array_new (FALSE, FALSE, sizeof (Fiber));
-  Replay replay = { self, builder, paths, n_events, fibers };
-  gboolean fits;
-  int error;
+  g_autofree Function *functions = replay_log (self, input, builder, paths, n_events, is_cut);
 
-  /* Its time may have lost digits. */
-  if (is_cut && self->n_calls > 0 && hl_input_ended_mid_line (input))
-    {
-      pop_call (&self->calls);
-      self->n_calls--;
-    }
-  end_record (self);
-  add_fiber (&replay);
-  fits = !self->is_summed && self->calls.error == 0;
-  for (guint64 i = 0; fits && !hl_number_stack_is_empty (&self->records); i++)
-    fits = take_record (&replay, is_cut && i == 0)
-           && (i % RECORDS_PER_CHECK != 0
-               || !g_cancellable_is_cancelled (hl_input_get_cancellable (input)));
+  return functions != NULL ? g_steal_pointer (&paths) : NULL;
+}
 
-  for (; fibers->len > 0; remove_running (&replay))
-    fits &= get_running (&replay)->innermost.n_calls == 0;
-  error = self->records.error ?: self->calls.error ?: replay.error;
-  if (error != 0)
-    hl_call_paths_warn_of_storage (input, builder, error);
-  hl_xdebug_log_clear (self);
-  return fits && error == 0 ? g_steal_pointer (&paths) : NULL;
+void
+hl_xdebug_log_state_totals (HlXdebugLog *self, HlInput *input, HlBuilder *builder, guint32 n_events)
+{
+  g_autofree Function *functions = replay_log (self, input, builder, NULL, n_events, FALSE);
+
+  for (guint32 i = 0; functions != NULL && i < hl_builder_get_n_functions (builder); i++)
+    if (functions[i].called > 0 || functions[i].total > 0)
+      hl_builder_state_costs (builder, i, functions[i].called, functions[i].total);
 }

@@ -11,10 +11,13 @@ typedef struct
 {
   HlNumberStack records;
   HlNumberStack calls; /* of the last function */
+  GArray *ranges;      /* the logs that were appended; may be NULL */
+  guint64 n_records;
   guint64 n_calls;
   guint32 function; /* plus 1 */
   guint32 line;
-  HlCost total;       /* of its first event, with its calls */
+  HlCost own;         /* of its first event */
+  HlCost total;       /* likewise, with its calls */
   gboolean is_summed; /* it has lines that Xdebug does not write */
   gboolean is_switch;
   gboolean has_fibers;
@@ -34,6 +37,10 @@ void hl_xdebug_log_add_function (HlXdebugLog *self,
 /* The callee goes by its NAME, because Xdebug 2.0 leaves out its file. TIME is the first cost. */
 void hl_xdebug_log_add_call (
     HlXdebugLog *self, guint32 caller, guint32 line, guint32 name, guint64 count, HlCost time);
+/* Goes on with the records of LATER, which has a builder of its own. FUNCTIONS and STRINGS, which
+ * are taken, have the indexes here of those there. */
+void
+hl_xdebug_log_append (HlXdebugLog *self, HlXdebugLog *later, guint32 *functions, guint32 *strings);
 
 /* Empties the log. NULL if its calls do not fit its records, as after damage. With IS_CUT, the last
  * record may lack calls. */
@@ -43,3 +50,9 @@ HlCallPaths *hl_xdebug_log_find_paths (HlXdebugLog *self,
                                        const guint32 *events,
                                        guint32 n_events,
                                        gboolean is_cut);
+/* Instead of that, and much sooner: states each function's calls, and its total in the first
+ * event. */
+void hl_xdebug_log_state_totals (HlXdebugLog *self,
+                                 HlInput *input,
+                                 HlBuilder *builder,
+                                 guint32 n_events);

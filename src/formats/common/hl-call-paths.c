@@ -2,14 +2,14 @@
 
 #include <glib/gi18n.h>
 
-#include "base/hl-index-table.h"
+#include "base/hl-tree-table.h"
 
 struct _HlCallPaths
 {
   GStrv events; /* by name, because builders number them differently */
   guint32 n_events;
-  HlIndexTable paths; /* by caller and function, and by the lines of the call and the self costs */
-  GArray *sums;       /* of each path: its calls, then its costs */
+  HlTreeTable paths; /* by function, and by the lines of the call and the self costs */
+  GArray *sums;      /* of each path: its calls, then its costs */
 };
 
 HlCallPaths *
@@ -29,7 +29,7 @@ void
 hl_call_paths_free (HlCallPaths *self)
 {
   g_strfreev (self->events);
-  hl_index_table_clear (&self->paths);
+  hl_tree_table_clear (&self->paths);
   g_array_unref (self->sums);
   g_free (self);
 }
@@ -44,8 +44,7 @@ guint32
 hl_call_paths_enter (
     HlCallPaths *self, guint32 caller, guint32 call_line, guint32 function, guint32 line)
 {
-  guint32 path
-      = hl_index_table_intern (&self->paths, hl_pair (caller, function), hl_pair (call_line, line));
+  guint32 path = hl_tree_table_intern (&self->paths, caller, function, hl_pair (call_line, line));
 
   if (path == self->sums->len)
     g_array_set_size (self->sums, path + 1);
@@ -62,30 +61,29 @@ hl_call_paths_get_costs (HlCallPaths *self, guint32 path)
 void
 hl_call_paths_renumber (HlCallPaths *self, const guint32 *functions)
 {
-  for (HlIndexKey *key = self->paths.keys; key != NULL && key < self->paths.keys + self->paths.size;
-       key++)
-    key->first = hl_pair ((guint32)(key->first >> 32), functions[(guint32)key->first]);
+  for (guint32 path = 0; path < self->paths.size; path++)
+    self->paths.keys[path].first = functions[self->paths.keys[path].first];
 }
 
 /* By path, the frame of its self costs. A caller has another frame for each line that calls. */
 static guint32 *
 add_frames (HlCallPaths *self, HlBuilder *builder)
 {
-  const HlIndexKey *keys = self->paths.keys;
+  const HlTreeKey *keys = self->paths.keys;
   g_autofree guint32 *callers = g_new (guint32, self->paths.size);
   guint32 *frames = g_new (guint32, self->paths.size);
 
   for (guint32 path = 0; path < self->paths.size; path++)
     {
-      guint32 caller = (guint32)(keys[path].first >> 32);
+      guint32 caller = keys[path].parent;
 
       callers[path]
           = caller == HL_NONE
                 ? HL_NONE
-                : hl_builder_add_frame (builder, callers[caller], (guint32)keys[caller].first,
-                                        HL_NONE, (guint32)(keys[path].second >> 32), FALSE);
-      frames[path] = hl_builder_add_frame (builder, callers[path], (guint32)keys[path].first,
-                                           HL_NONE, (guint32)keys[path].second, FALSE);
+                : hl_builder_add_frame (builder, callers[caller], keys[caller].first, HL_NONE,
+                                        (guint32)(keys[path].second >> 32), FALSE);
+      frames[path] = hl_builder_add_frame (builder, callers[path], keys[path].first, HL_NONE,
+                                           (guint32)keys[path].second, FALSE);
     }
   return frames;
 }

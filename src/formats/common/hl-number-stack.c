@@ -51,6 +51,33 @@ hl_number_stack_make_room (HlNumberStack *self)
   memmove (self->bytes, self->bytes + HALF, self->length);
 }
 
+static void
+append_bytes (HlNumberStack *self, const guint8 *bytes, gsize length)
+{
+  for (gsize done = 0, n; done < length; done += n)
+    {
+      if (self->length + HL_LONGEST_STACKED >= self->room)
+        hl_number_stack_make_room (self);
+      n = MIN (length - done, self->room - HL_LONGEST_STACKED - self->length);
+      memcpy (self->bytes + self->length, bytes + done, n);
+      self->length += n;
+    }
+}
+
+void
+hl_number_stack_append (HlNumberStack *self, const HlNumberStack *later)
+{
+  g_autofree guint8 *half = later->n_stored > 0 ? g_malloc (HALF) : NULL;
+
+  self->error = self->error ?: later->error;
+  for (guint64 i = 0; i < later->n_stored && self->error == 0; i++)
+    if (pread (later->fd, half, HALF, (off_t)(i * HALF)) == HALF)
+      append_bytes (self, half, HALF);
+    else
+      self->error = EIO;
+  append_bytes (self, later->bytes, later->length);
+}
+
 void
 hl_number_stack_refill (HlNumberStack *self)
 {

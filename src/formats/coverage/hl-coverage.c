@@ -4,6 +4,8 @@
 
 #include "base/hl-error.h"
 #include "base/hl-index-table.h"
+#include "base/hl-pipeline.h"
+#include "base/hl-sort.h"
 #include "binary/hl-demangle.h"
 
 typedef struct
@@ -16,7 +18,7 @@ typedef struct
 /* A line's or arm's `function` is a name or HL_NONE. */
 enum
 {
-  FUNCTIONS, /* HlCoveredFunction */
+  FUNCTIONS, /* HlCoveredFunction, whose `function` is at first its own index */
   LINES,     /* HlCoveredLine */
   ARMS,      /* Arm */
   N_LISTS,
@@ -29,12 +31,24 @@ typedef struct
   guint ends[N_LISTS];
 } Record;
 
+#define NAMES_PER_BATCH 1024
+
+/* Names of functions, which a second thread demangles while the file is read. */
+typedef struct
+{
+  const char *names[NAMES_PER_BATCH];
+  guint n_names;
+} Batch;
+
 struct _HlCoverage
 {
   HlBuilder *builder;
   gboolean goes_by_place;
   gboolean has_part;
-  GStringChunk *names; /* of functions, as the file spells them */
+  GStringChunk *names;       /* of functions, as the file spells them */
+  GStringChunk *plain_names; /* the second thread's */
+  GPtrArray *batches;
+  HlPipeline *pipeline;
   GArray *records;
   Record record; /* the unfinished one */
   GArray *lists[N_LISTS];
@@ -47,6 +61,31 @@ struct _HlCoverage
   GArray *named; /* the builder's functions */
 };
 
+/* llvm-cov puts the file before the name of a static function. */
+static char *
+get_name (const char *text)
+{
+  const char *colon = strchr (text, ':');
+
+  if (colon != NULL && colon[1] != ':' && colon[1] != '\0'
+      && memchr (text, '.', colon - text) != NULL)
+    text = colon + 1;
+  return hl_demangle (text) ?: g_strdup (text);
+}
+
+static void
+demangle_batch (gpointer item, gpointer plain_names)
+{
+  Batch *batch = item;
+
+  for (guint i = 0; i < batch->n_names; i++)
+    {
+      g_autofree char *name = get_name (batch->names[i]);
+
+      batch->names[i] = g_string_chunk_insert (plain_names, name);
+    }
+}
+
 HlCoverage *
 hl_coverage_new (HlBuilder *builder, gboolean goes_by_place)
 {
@@ -57,6 +96,9 @@ hl_coverage_new (HlBuilder *builder, gboolean goes_by_place)
   self->builder = builder;
   self->goes_by_place = goes_by_place;
   self->names = g_string_chunk_new (1 << 16);
+  self->plain_names = g_string_chunk_new (1 << 16);
+  self->batches = g_ptr_array_new_with_free_func (g_free);
+  self->pipeline = hl_pipeline_new ("demangle", demangle_batch, self->plain_names);
   self->records = g_array_new (FALSE, FALSE, sizeof (Record));
   self->sums = g_array_new (FALSE, TRUE, sizeof (guint64));
   self->named = g_array_new (FALSE, FALSE, sizeof (guint32));
@@ -76,6 +118,9 @@ hl_coverage_free (HlCoverage *self)
       g_array_unref (self->lists[i]);
       g_array_unref (self->own[i]);
     }
+  hl_pipeline_free (self->pipeline);
+  g_ptr_array_unref (self->batches);
+  g_string_chunk_free (self->plain_names);
   g_string_chunk_free (self->names);
   g_array_unref (self->records);
   g_array_unref (self->sums);
@@ -96,9 +141,19 @@ is_anonymous (const char *name)
 void
 hl_coverage_add_function (HlCoverage *self, HlCoveredFunction function)
 {
+  guint32 index = self->lists[FUNCTIONS]->len;
+  Batch *batch;
+
+  if (index % NAMES_PER_BATCH == 0)
+    g_ptr_array_add (self->batches, g_new0 (Batch, 1));
+  batch = self->batches->pdata[index / NAMES_PER_BATCH];
+  function.function = index;
   function.is_anonymous = is_anonymous (function.name);
   function.name = g_string_chunk_insert (self->names, function.name);
   g_array_append_val (self->lists[FUNCTIONS], function);
+  batch->names[batch->n_names++] = function.name;
+  if (batch->n_names == NAMES_PER_BATCH)
+    hl_pipeline_send (self->pipeline, batch);
 }
 
 void
@@ -150,25 +205,11 @@ complete_path (HlCoverage *self, guint32 file, const char *folder)
   return whole != NULL ? hl_builder_intern (self->builder, whole, -1) : file;
 }
 
-/* llvm-cov puts the file before the name of a static function. */
-static char *
-get_name (const char *text)
-{
-  const char *colon = strchr (text, ':');
-
-  if (colon != NULL && colon[1] != ':' && colon[1] != '\0'
-      && memchr (text, '.', colon - text) != NULL)
-    text = colon + 1;
-  return hl_demangle (text) ?: g_strdup (text);
-}
-
 /* START is 0 unless it tells namesakes apart. */
 static guint32
 add_function (HlCoverage *self, const char *name, guint32 start)
 {
-  g_autofree char *text = name != NULL ? get_name (name) : g_strdup ("[top level]");
-
-  return hl_builder_add_function_at (self->builder, hl_builder_intern (self->builder, text, -1),
+  return hl_builder_add_function_at (self->builder, hl_builder_intern (self->builder, name, -1),
                                      self->file, HL_NONE, start, 0);
 }
 
@@ -178,9 +219,13 @@ get_named (HlCoverage *self, guint32 name)
   guint32 index = hl_index_table_intern (&self->name_index, name, self->file);
 
   if (index == self->named->len)
-    g_array_append_vals (
-        self->named,
-        &(guint32){ add_function (self, hl_builder_get_string (self->builder, name), 0) }, 1);
+    {
+      g_autofree char *text
+          = name != HL_NONE ? get_name (hl_builder_get_string (self->builder, name)) : NULL;
+
+      g_array_append_vals (self->named, &(guint32){ add_function (self, text ?: "[top level]", 0) },
+                           1);
+    }
   return g_array_index (self->named, guint32, index);
 }
 
@@ -208,7 +253,7 @@ compare_records (gconstpointer a, gconstpointer b)
 }
 
 /* Gives the sorted items of a LIST that RECORDS have. */
-static inline gpointer
+G_ALWAYS_INLINE static inline gpointer
 gather (HlCoverage *self, guint list, const Record *records, guint n_records, GCompareFunc compare)
 {
   GArray *own = g_array_set_size (self->own[list], 0);
@@ -218,13 +263,7 @@ gather (HlCoverage *self, guint list, const Record *records, guint n_records, GC
     if (record->ends[list] > record->starts[list])
       g_array_append_vals (own, self->lists[list]->data + record->starts[list] * size,
                            record->ends[list] - record->starts[list]);
-  /* One record is mostly in order already. */
-  for (guint i = 1; i < own->len; i++)
-    if (compare (own->data + (i - 1) * size, own->data + i * size) > 0)
-      {
-        g_array_sort (own, compare);
-        break;
-      }
+  hl_array_sort (own, compare);
   return own->data;
 }
 
@@ -244,9 +283,11 @@ add_functions (HlCoverage *self, HlCoveredFunction *functions, guint n_functions
       }
     else
       {
+        const Batch *batch = self->batches->pdata[each->function / NAMES_PER_BATCH];
+        const char *name = batch->names[each->function % NAMES_PER_BATCH];
+
         functions[n] = *each;
-        functions[n++].function
-            = add_function (self, each->name, self->goes_by_place ? each->start : 0);
+        functions[n++].function = add_function (self, name, self->goes_by_place ? each->start : 0);
       }
   for (guint i = 0; i < n; i++)
     hl_builder_state_costs (self->builder, functions[i].function, functions[i].count, 0);
@@ -389,6 +430,10 @@ hl_coverage_flush (HlCoverage *self, HlInput *input, const char *folder, GError 
           _ ("This file has no branches. Run gcov with “--branch-probabilities”, or lcov with "
              "“--rc lcov_branch_coverage=1”."));
     }
+  while (hl_pipeline_receive (self->pipeline, NULL) != NULL)
+    ;
+  if (self->lists[FUNCTIONS]->len % NAMES_PER_BATCH != 0)
+    demangle_batch (self->batches->pdata[self->batches->len - 1], self->plain_names);
   g_array_sort (self->records, compare_records);
   records = (const Record *)(gpointer)self->records->data;
   for (guint start = 0, end = 0; start < self->records->len && fits; start = end)
@@ -401,6 +446,8 @@ hl_coverage_flush (HlCoverage *self, HlInput *input, const char *folder, GError 
   /* What is not yet of a record was cut off. */
   g_array_set_size (self->records, 0);
   g_string_chunk_clear (self->names);
+  g_string_chunk_clear (self->plain_names);
+  g_ptr_array_set_size (self->batches, 0);
   self->record = (Record){ 0 };
   for (guint i = 0; i < N_LISTS; i++)
     g_array_set_size (self->lists[i], 0);

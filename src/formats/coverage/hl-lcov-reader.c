@@ -1,6 +1,7 @@
 #include <glib/gi18n.h>
 
 #include "base/hl-index-table.h"
+#include "base/hl-sort.h"
 #include "formats/coverage/hl-coverage.h"
 #include "formats/hl-reader.h"
 
@@ -267,10 +268,8 @@ add_branches (Record *self)
   const Arm *arms = (const Arm *)(gpointer)self->arms->data;
   guint next = 0, n_instances = 0;
 
-  g_array_sort (self->functions, compare_starts);
-  for (guint i = 1; i < self->arms->len; i++)
-    if (arms[i].line < arms[i - 1].line)
-      g_array_sort (self->arms, compare_arms);
+  hl_array_sort (self->functions, compare_starts);
+  hl_array_sort (self->arms, compare_arms);
   for (guint start = 0, end = 0; start < self->arms->len; start = end)
     {
       HlCoverageArm *sums;

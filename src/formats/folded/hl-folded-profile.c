@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/hl-index-table.h"
+#include "base/hl-string-batch.h"
 #include "formats/common/hl-frame-name.h"
 
 typedef struct
@@ -12,12 +13,20 @@ typedef struct
   double fractions;
 } Sum;
 
+#define NAMES_PER_BATCH 64
+
+typedef struct
+{
+  HlNamedFrame frame;
+  gboolean is_plain; /* it was read, and is no chain of inlined frames */
+} Name;
+
 struct _HlFoldedProfile
 {
   HlStackLog *log;
   HlBuilder *builder;
   HlStringTable *names;
-  GArray *frames;        /* HlNamedFrame, by name */
+  GArray *frames;        /* Name */
   HlStringTable *owners; /* by the log's thread */
   HlIndexTable keys;     /* (thread and frame, part and event) */
   GArray *sums;
@@ -32,7 +41,7 @@ hl_folded_profile_new (HlStackLog *log)
   self->log = log;
   self->builder = hl_stack_log_get_builder (log);
   self->names = hl_string_table_new ();
-  self->frames = g_array_new (FALSE, FALSE, sizeof (HlNamedFrame));
+  self->frames = g_array_new (FALSE, TRUE, sizeof (Name));
   self->owners = hl_string_table_new ();
   self->sums = g_array_new (FALSE, TRUE, sizeof (Sum));
   return self;
@@ -49,23 +58,28 @@ hl_folded_profile_free (HlFoldedProfile *self)
   g_free (self);
 }
 
+static inline guint32
+add_named_frame (HlFoldedProfile *self, guint32 caller, const HlNamedFrame *frame, gboolean inlined)
+{
+  return hl_builder_add_frame (self->builder, caller, frame->function, HL_NONE, frame->line,
+                               (inlined || frame->is_inlined) && caller != HL_NONE);
+}
+
 static guint32
 add_plain_frame (
-    HlFoldedProfile *self, guint32 caller, const char *name, gsize length, gboolean inlined)
+    HlFoldedProfile *self, guint32 caller, const char *text, gsize length, gboolean inlined)
 {
-  guint32 index = hl_string_table_intern (self->names, name, length);
-  HlNamedFrame frame;
+  guint32 index = hl_string_table_intern (self->names, text, length);
+  Name *name = &g_array_index (
+      g_array_set_size (self->frames, hl_string_table_get_size (self->names)), Name, index);
 
-  if (index == self->frames->len)
+  if (!name->is_plain)
     {
-      g_autofree char *text = g_strndup (name, length);
+      g_autofree char *copy = g_strndup (text, length);
 
-      frame = hl_frame_name_add (self->builder, text, HL_NONE);
-      g_array_append_val (self->frames, frame);
+      *name = (Name){ hl_frame_name_add (self->builder, copy, HL_NONE), TRUE };
     }
-  frame = g_array_index (self->frames, HlNamedFrame, index);
-  return hl_builder_add_frame (self->builder, caller, frame.function, HL_NONE, frame.line,
-                               (inlined || frame.is_inlined) && caller != HL_NONE);
+  return add_named_frame (self, caller, &name->frame, inlined);
 }
 
 static guint32
@@ -74,13 +88,27 @@ add_frame (HlFoldedProfile *self, guint32 caller, const char *name, gsize length
   g_autofree char *chain = NULL;
   char *piece;
 
-  if (memchr (name, '>', length) == NULL)
-    return add_plain_frame (self, caller, name, length, FALSE);
-
   piece = chain = g_strndup (name, length);
   for (char *arrow; (arrow = hl_frame_name_find_arrow (piece)) != NULL; piece = arrow + 2)
     caller = add_plain_frame (self, caller, piece, arrow - piece, piece > chain);
   return add_plain_frame (self, caller, piece, strlen (piece), piece > chain);
+}
+
+static guint32
+add_frames (HlFoldedProfile *self, guint32 frame, HlBatchedString *names, gsize n_names)
+{
+  hl_string_table_intern_all (self->names, names, n_names);
+  g_array_set_size (self->frames, hl_string_table_get_size (self->names));
+  for (gsize i = 0; i < n_names; i++)
+    __builtin_prefetch (&g_array_index (self->frames, Name, names[i].index));
+  for (gsize i = 0; i < n_names; i++)
+    {
+      const Name *name = &g_array_index (self->frames, Name, names[i].index);
+
+      frame = name->is_plain ? add_named_frame (self, frame, &name->frame, FALSE)
+                             : add_frame (self, frame, names[i].bytes, names[i].length);
+    }
+  return frame;
 }
 
 /* The thread keeps the frames that name it, so that they can be written back. */
@@ -112,6 +140,8 @@ hl_folded_profile_add_stack (HlFoldedProfile *self, const HlFoldedLine *line)
   guint32 owner
       = name > line->stack ? add_thread (self, process, thread, name - (name[-1] == ';')) : HL_NONE;
   guint32 frame = HL_NONE;
+  HlBatchedString names[NAMES_PER_BATCH];
+  gsize n_names = 0;
 
   while (name < line->stack_end)
     {
@@ -121,8 +151,13 @@ hl_folded_profile_add_stack (HlFoldedProfile *self, const HlFoldedLine *line)
       while (name < end && g_ascii_isspace (*name))
         name++;
       if (name < end)
-        frame = add_frame (self, frame, name, end - name);
+        names[n_names++] = (HlBatchedString){ name, end - name };
       name = next + 1;
+      if (n_names == NAMES_PER_BATCH || name >= line->stack_end)
+        {
+          frame = add_frames (self, frame, names, n_names);
+          n_names = 0;
+        }
     }
 
   /* py-spy writes an empty stack for samples outside Python code. */

@@ -12,6 +12,9 @@
 
 /* One is being taken, one filled, and one keeps the text of the last key. */
 #define N_BATCHES 3
+/* A token's text is loaded as a whole word. */
+#define PADDING 8
+#define EACH_BYTE G_GUINT64_CONSTANT (0x0101010101010101)
 
 typedef enum
 {
@@ -58,11 +61,13 @@ struct _HlJsonIn
   Lexer lexer;
 };
 
+static const gint64 small_scales[] = { 1, 10, 100, 1000 };
+
 static inline char *
 reserve (Batch *batch, gsize length)
 {
-  if (G_UNLIKELY (batch->length + length > batch->room))
-    batch->bytes = g_realloc (batch->bytes, batch->room = 2 * (batch->length + length));
+  if (G_UNLIKELY (batch->length + length + PADDING > batch->room))
+    batch->bytes = g_realloc (batch->bytes, batch->room = 2 * (batch->length + length + PADDING));
   batch->length += length;
   return batch->bytes + batch->length - length;
 }
@@ -327,8 +332,8 @@ hl_json_head_has_key (const char *head, gsize length, guint depth, const char *k
   return is_found;
 }
 
-gboolean
-hl_json_in_next_item (HlJsonIn *self)
+static inline gboolean
+has_item (HlJsonIn *self)
 {
   Token token = peek (self);
 
@@ -337,10 +342,16 @@ hl_json_in_next_item (HlJsonIn *self)
   return token != TOKEN_END && token != TOKEN_NONE;
 }
 
+gboolean
+hl_json_in_next_item (HlJsonIn *self)
+{
+  return has_item (self);
+}
+
 const char *
 hl_json_in_next_key (HlJsonIn *self)
 {
-  return hl_json_in_next_item (self) ? take_text (&self->at) : NULL;
+  return has_item (self) ? take_text (&self->at) : NULL;
 }
 
 gboolean
@@ -407,8 +418,19 @@ hl_json_in_text (HlJsonIn *self)
 double
 hl_json_in_double (HlJsonIn *self)
 {
-  double number = g_ascii_strtod (hl_json_in_text (self), NULL);
+  const char *text = hl_json_in_text (self), *at = text;
+  double number = 0, scale = 1;
 
+  /* Up to 15 digits and their scale are exact, so the quotient is rounded as by strtod (). */
+  for (; g_ascii_isdigit (*at) && at - text < 15; at++)
+    number = 10 * number + (*at - '0');
+  if (*at == '.')
+    for (at++; g_ascii_isdigit (*at) && at - text < 15; at++)
+      {
+        number = 10 * number + (*at - '0');
+        scale *= 10;
+      }
+  number = *at == '\0' ? number / scale : g_ascii_strtod (text, NULL);
   return isfinite (number) ? number : 0;
 }
 
@@ -422,7 +444,7 @@ hl_json_scale (const char *text, int digits)
   while (*at >= '0' && *at <= '9' && at - start < 15)
     number = 10 * number + (*at++ - '0');
   if (*at == '\0' && digits <= 3)
-    return (*text == '-' ? -number : number) * (gint64[]){ 1, 10, 100, 1000 }[digits];
+    return (*text == '-' ? -number : number) * small_scales[digits];
 
   for (number = 0; g_ascii_isdigit (*at);)
     at++;
@@ -452,10 +474,59 @@ hl_json_scale (const char *text, int digits)
   return *text == '-' ? -number : number;
 }
 
+/* Takes a whole number of up to eight digits, without a branch on their count. */
+static inline gboolean
+take_short_number (HlJsonIn *self, gint64 *number)
+{
+  const char *at = self->at, *text;
+  guint64 word, length;
+
+  if (at == self->end || *at != TOKEN_TEXT)
+    return FALSE;
+  text = take_text (&at);
+  length = at - text - 1;
+  if (length - 1 >= sizeof word)
+    return FALSE;
+  memcpy (&word, text, sizeof word);
+  word = (GUINT64_FROM_LE (word) ^ '0' * EACH_BYTE) << 8 * (sizeof word - length);
+  if (((word | (word + 6 * EACH_BYTE)) & 0xf0 * EACH_BYTE) != 0)
+    return FALSE;
+  word = (word * 10 + (word >> 8)) & G_GUINT64_CONSTANT (0x00ff00ff00ff00ff);
+  word = (word * 100 + (word >> 16)) & G_GUINT64_CONSTANT (0x0000ffff0000ffff);
+  *number = (guint32)(word * 10000 + (word >> 32));
+  self->at = at;
+  return TRUE;
+}
+
+static inline gint64
+take_scaled (HlJsonIn *self, int digits)
+{
+  gint64 number;
+
+  return digits <= 3 && take_short_number (self, &number)
+             ? number * small_scales[digits]
+             : hl_json_scale (hl_json_in_text (self), digits);
+}
+
 gint64
 hl_json_in_scaled (HlJsonIn *self, int digits)
 {
-  return hl_json_scale (hl_json_in_text (self), digits);
+  return take_scaled (self, digits);
+}
+
+void
+hl_json_in_numbers (HlJsonIn *self, int digits, GArray *numbers)
+{
+  guint n = 0;
+
+  if (hl_json_in_enter_array (self))
+    while (has_item (self))
+      {
+        if (G_UNLIKELY (n == numbers->len))
+          g_array_set_size (numbers, n + 64);
+        g_array_index (numbers, gint64, n++) = take_scaled (self, digits);
+      }
+  g_array_set_size (numbers, n);
 }
 
 gboolean

@@ -35,6 +35,8 @@ const char *hl_json_in_text (HlJsonIn *self);
 gint64 hl_json_in_scaled (HlJsonIn *self, int digits);
 gint64 hl_json_scale (const char *text, int digits);
 double hl_json_in_double (HlJsonIn *self);
+/* Sets NUMBERS (gint64) to the items of an array, scaled likewise. */
+void hl_json_in_numbers (HlJsonIn *self, int digits, GArray *numbers);
 
 /* Whether the last object or array only seemed to end. */
 gboolean hl_json_in_is_cut (const HlJsonIn *self);

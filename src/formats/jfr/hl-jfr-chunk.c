@@ -437,7 +437,7 @@ list_constants (HlJfrChunk *self, HlJfrCursor cursor)
     }
 }
 
-gboolean
+void
 hl_jfr_chunk_index (HlJfrChunk *self)
 {
   g_autoptr (GArray) pools = g_array_new (FALSE, FALSE, sizeof (HlJfrCursor));
@@ -453,7 +453,6 @@ hl_jfr_chunk_index (HlJfrChunk *self)
   read_metadata (self, metadata);
   for (guint i = 0; i < pools->len; i++)
     list_constants (self, g_array_index (pools, HlJfrCursor, i));
-  return self->types->len > 0;
 }
 
 static HlJfrCursor

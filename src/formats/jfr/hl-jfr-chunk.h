@@ -103,8 +103,8 @@ typedef struct
 
 /* Reads the header at the start of REST, and takes the chunk from it. FALSE if there is none. */
 gboolean hl_jfr_chunk_take (HlJfrChunk *self, HlJfrCursor *rest);
-/* Reads its types and lists its constants. FALSE if it has no types. */
-gboolean hl_jfr_chunk_index (HlJfrChunk *self);
+/* Reads its types and lists its constants. Any thread may call it. */
+void hl_jfr_chunk_index (HlJfrChunk *self);
 void hl_jfr_chunk_clear (HlJfrChunk *self);
 
 /* Takes an event from EVENTS. Its TYPE is NULL if unknown. FALSE at the end, or at damage. */

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/hl-error.h"
+#include "base/hl-pipeline.h"
 #include "base/hl-text.h"
 #include "formats/jfr/hl-jfr-survey.h"
 #include "formats/jfr/hl-jfr-turns.h"
@@ -235,7 +236,7 @@ read_chunk (File *self, HlJfrChunk *chunk)
   const HlJfrType *type;
   HlJfrObject record;
 
-  if (!hl_jfr_chunk_index (chunk))
+  if (chunk->types->len == 0)
     return rest.at;
   hl_jfr_stacks_init (&stacks, chunk, self->log);
   hl_jfr_survey_add_chunk (&self->survey, &stacks);
@@ -256,26 +257,40 @@ read_chunk (File *self, HlJfrChunk *chunk)
   return damage ?: rest.at < rest.end || chunk->is_cut ? rest.at : NULL;
 }
 
+static void
+index_chunk (gpointer chunk, gpointer data)
+{
+  hl_jfr_chunk_index (chunk);
+}
+
 /* Gives where WHOLE is damaged, or NULL. Sets the end of the chunks whose samples got no time. */
 static const guint8 *
 read_chunks (File *self, HlJfrCursor whole, const guint8 **untimed_end)
 {
+  HlPipeline *pipeline = hl_pipeline_new ("jfr-index", index_chunk, NULL);
+  HlJfrChunk chunks[2] = { 0 }, *chunk;
   HlJfrCursor rest = whole;
   const guint8 *damage = NULL;
-  HlJfrChunk chunk;
 
-  for (; !g_cancellable_is_cancelled (hl_input_get_cancellable (self->input))
-         && hl_jfr_chunk_take (&chunk, &rest);
-       hl_jfr_chunk_clear (&chunk))
+  /* A second thread indexes the next chunk meanwhile. */
+  for (gsize i = 0; i < G_N_ELEMENTS (chunks) && hl_jfr_chunk_take (&chunks[i], &rest); i++)
+    hl_pipeline_send (pipeline, &chunks[i]);
+  while ((chunk = hl_pipeline_receive (pipeline, hl_input_get_cancellable (self->input))) != NULL)
     {
-      const guint8 *place = read_chunk (self, &chunk);
+      const guint8 *place = read_chunk (self, chunk), *end = chunk->events.end;
 
       damage = damage ?: place;
       if (!has_timed_samples (self) && !self->survey.has[HL_JFR_KIND_CPU_TIME])
-        *untimed_end = rest.at;
+        *untimed_end = end;
       if (!self->adds_only_cpu)
-        hl_input_report_progress (self->input, hl_share (rest.at - whole.at, whole.end - whole.at));
+        hl_input_report_progress (self->input, hl_share (end - whole.at, whole.end - whole.at));
+      hl_jfr_chunk_clear (chunk);
+      if (hl_jfr_chunk_take (chunk, &rest))
+        hl_pipeline_send (pipeline, chunk);
     }
+  hl_pipeline_free (pipeline);
+  for (gsize i = 0; i < G_N_ELEMENTS (chunks); i++)
+    hl_jfr_chunk_clear (&chunks[i]);
   return damage ?: rest.at < rest.end ? rest.at : NULL;
 }
 

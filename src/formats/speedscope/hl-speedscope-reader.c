@@ -1,7 +1,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "base/hl-index-table.h"
+#include "base/hl-tree-table.h"
 #include "formats/common/hl-json-files.h"
 
 G_DECLARE_FINAL_TYPE (HlSpeedscopeReader, hl_speedscope_reader, HL, SPEEDSCOPE_READER, HlReader)
@@ -20,6 +20,7 @@ typedef struct
   guint32 file;
   guint32 line;
   guint32 column;
+  guint32 function; /* plus 1, once it is used */
 } Frame;
 
 /* One thread. Units and frames may come last, so it is kept as it was written. */
@@ -29,6 +30,7 @@ typedef struct
   char *unit;
   double start;
   double end;
+  double nanoseconds; /* in its unit; 0 if that is not of time */
   gboolean is_evented;
   GArray *stacks; /* of each sample, or from each event on; HL_NONE for an empty one */
   GArray *values; /* double: the weights, or the events' times */
@@ -40,7 +42,7 @@ typedef struct
   HlJsonIn *json;
   GArray *frames;
   GArray *profiles;
-  HlIndexTable stacks; /* (caller, frame) */
+  HlTreeTable stacks; /* the second word of a key is a frame */
   char *exporter;
   gboolean has_stray_close;
 } File;
@@ -104,12 +106,15 @@ read_shared (File *self)
 static void
 read_samples (File *self, Profile *profile)
 {
+  g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (gint64));
+
   hl_json_in_foreach_item (self->json)
     {
       guint32 stack = HL_NONE;
 
-      hl_json_in_foreach_item (self->json)
-        stack = hl_index_table_intern (&self->stacks, stack, hl_json_in_scaled (self->json, 0));
+      hl_json_in_numbers (self->json, 0, frames);
+      for (guint i = 0; i < frames->len; i++)
+        stack = hl_tree_table_intern (&self->stacks, stack, 0, g_array_index (frames, gint64, i));
       if (!hl_json_in_is_cut (self->json))
         g_array_append_val (profile->stacks, stack);
     }
@@ -139,9 +144,9 @@ read_events (File *self, Profile *profile)
       if (hl_json_in_is_cut (self->json))
         break;
       if (opens)
-        stack = hl_index_table_intern (&self->stacks, stack, frame);
+        stack = hl_tree_table_intern (&self->stacks, stack, 0, frame);
       else if (stack < self->stacks.size && self->stacks.keys[stack].second == (guint64)frame)
-        stack = (guint32)self->stacks.keys[stack].first;
+        stack = self->stacks.keys[stack].parent;
       else
         self->has_stray_close = TRUE;
       g_array_append_val (profile->stacks, stack);
@@ -158,6 +163,17 @@ profile_clear (gpointer data)
   g_free (profile->unit);
   g_array_unref (profile->stacks);
   g_array_unref (profile->values);
+}
+
+static double
+count_nanoseconds (const char *unit)
+{
+  static const char *const units[] = { "nanoseconds", "microseconds", "milliseconds", "seconds" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (units); i++)
+    if (g_strcmp0 (unit, units[i]) == 0)
+      return pow (1000, i);
+  return 0;
 }
 
 static void
@@ -192,25 +208,14 @@ read_profile (File *self)
       g_array_append_vals (profile.stacks, &(guint32){ HL_NONE }, 1);
       g_array_append_val (profile.values, profile.end);
     }
+  profile.nanoseconds = count_nanoseconds (profile.unit);
   g_array_append_val (self->profiles, profile);
-}
-
-/* 0 for a unit that is not of time. */
-static double
-count_nanoseconds (const Profile *profile)
-{
-  static const char *const units[] = { "nanoseconds", "microseconds", "milliseconds", "seconds" };
-
-  for (guint i = 0; i < G_N_ELEMENTS (units); i++)
-    if (g_strcmp0 (profile->unit, units[i]) == 0)
-      return pow (1000, i);
-  return 0;
 }
 
 static gint64
 scale_value (const Profile *profile, double value)
 {
-  value *= MAX (count_nanoseconds (profile), 1);
+  value *= MAX (profile->nanoseconds, 1);
   return llround (CLAMP (value, -0x1p61, 0x1p61));
 }
 
@@ -234,8 +239,7 @@ log_profile (HlInput *input,
   g_autofree char *id = g_strdup_printf ("%u", position);
   guint32 thread = hl_stack_log_add_thread (
       log, profile->name != NULL && *profile->name != '\0' ? profile->name : id, id);
-  gboolean is_time = count_nanoseconds (profile) > 0,
-           is_bytes = g_strcmp0 (profile->unit, "bytes") == 0;
+  gboolean is_time = profile->nanoseconds > 0, is_bytes = g_strcmp0 (profile->unit, "bytes") == 0;
   guint32 event = hl_stack_log_add_event (log,
                                           is_time    ? "time"
                                           : is_bytes ? "bytes"
@@ -298,14 +302,16 @@ has_first_lines (const File *self)
 }
 
 static guint32
-add_frame (HlBuilder *builder, const Frame *frame, guint32 caller, gboolean is_on_first_line)
+add_frame (HlBuilder *builder, Frame *frame, guint32 caller, gboolean is_on_first_line)
 {
-  guint32 function = hl_builder_add_function_at (builder, frame->name, frame->file, HL_NONE,
-                                                 is_on_first_line ? frame->line : 0, frame->column);
-
+  if (frame->function == 0)
+    frame->function
+        = 1
+          + hl_builder_add_function_at (builder, frame->name, frame->file, HL_NONE,
+                                        is_on_first_line ? frame->line : 0, frame->column);
   if (is_on_first_line && frame->line > 0)
     hl_builder_add_caveats (builder, HL_CAVEAT_FIRST_LINES);
-  return hl_builder_add_frame (builder, caller, function, HL_NONE, frame->line, FALSE);
+  return hl_builder_add_frame (builder, caller, frame->function - 1, HL_NONE, frame->line, FALSE);
 }
 
 /* FALSE if there is no cost. */
@@ -318,11 +324,11 @@ log_all (const File *self, HlInput *input, HlStackLog *log)
 
   for (guint32 i = 0; i < self->stacks.size; i++)
     {
-      HlIndexKey key = self->stacks.keys[i];
-      guint32 caller = key.first != HL_NONE ? frames[key.first] : HL_NONE;
-      const Frame *frame = key.second < self->frames->len
-                               ? &g_array_index (self->frames, Frame, key.second)
-                               : NULL;
+      HlTreeKey key = self->stacks.keys[i];
+      guint32 caller = key.parent != HL_NONE ? frames[key.parent] : HL_NONE;
+      Frame *frame = key.second < self->frames->len
+                         ? &g_array_index (self->frames, Frame, key.second)
+                         : NULL;
 
       has_stray_index |= frame == NULL;
       frames[i] = frame == NULL ? hl_stack_log_add_unknown (log, caller, HL_NONE)
@@ -334,7 +340,7 @@ log_all (const File *self, HlInput *input, HlStackLog *log)
     {
       const Profile *profile = &g_array_index (self->profiles, Profile, i);
 
-      if (count_nanoseconds (profile) > 0)
+      if (profile->nanoseconds > 0)
         origin = MIN (origin, get_start (profile));
     }
   for (guint i = 0; i < self->profiles->len; i++)
@@ -377,7 +383,7 @@ hl_speedscope_reader_read (HlReader *reader, HlInput *input, GError **error)
                      log_all (&self, input, log) ? NULL : _ ("the profile has no samples"));
   hl_builder_set_main_event (self.builder, "time");
   g_free (self.exporter);
-  hl_index_table_clear (&self.stacks);
+  hl_tree_table_clear (&self.stacks);
   return hl_stack_log_end (log, error);
 }
 

@@ -489,12 +489,10 @@ place_async_marks (Trace *self)
 static gboolean
 log_all (Trace *self, HlTraceReader *reader)
 {
-  g_autoptr (GArray) frames = hl_trace_frames_new ();
   HlTraceSpans sums = { .latest = self->latest }, async_sums;
   gint64 first_sample = hl_trace_samples_place (self->samples, log_thread, self);
   gint64 first_span = order_threads (self, &sums), first_async = place_async_marks (self);
-  HlTraceOutput output
-      = { self->log, HL_NONE, MIN (first_sample, MIN (first_span, first_async)), frames };
+  HlTraceOutput output = { self->log, HL_NONE, MIN (first_sample, MIN (first_span, first_async)) };
 
   if (first_span != G_MAXINT64)
     output.event = add_span_event (self, "time", _ ("Time"));

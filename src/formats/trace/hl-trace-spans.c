@@ -1,10 +1,12 @@
 #include "formats/trace/hl-trace-spans.h"
 
 #include "base/hl-index-table.h"
+#include "base/hl-sort.h"
 
 #define OPEN G_MININT64
 /* Starts and lengths are often rounded apart, to microseconds. */
 #define ROUNDING 1000
+#define MOST_MOVES_PER_SPAN 64
 
 typedef struct
 {
@@ -46,13 +48,6 @@ typedef struct
   guint32 frame;
 } Level;
 
-/* The first few spans seen within a frame. They lie near it in memory, as no hash table's do. */
-typedef struct
-{
-  guint32 names[4]; /* plus 1 */
-  guint32 frames[4];
-} Children;
-
 void
 hl_trace_spans_init (HlTraceSpans *self)
 {
@@ -68,11 +63,28 @@ hl_trace_spans_clear (HlTraceSpans *self)
   g_clear_pointer (&self->overlaps, g_free);
 }
 
+static inline int
+compare_spans (gconstpointer first, gconstpointer second)
+{
+  const Span *a = first, *b = second;
+
+  return HL_COMPARE (a->start, b->start) ?: HL_COMPARE (b->end, a->end) ?: HL_COMPARE (a->rank, b->rank);
+}
+
+/* Producers write a span as it starts or ends, so it need only be moved past those within it. */
 void
 hl_trace_spans_add (HlTraceSpans *self, guint32 name, gint64 start, gint64 end)
 {
-  g_array_append_vals (self->spans,
-                       &(Span){ start, MAX (start, end), name, G_MAXUINT32 - self->spans->len }, 1);
+  guint last = self->spans->len, at = last;
+  Span span = { start, MAX (start, end), name, G_MAXUINT32 - last };
+  Span *spans = (Span *)(gpointer)g_array_append_val (self->spans, span)->data;
+
+  if (self->n_moves > (guint64)last * MOST_MOVES_PER_SPAN)
+    return;
+  for (; at > 0 && compare_spans (&span, &spans[at - 1]) < 0; at--)
+    spans[at] = spans[at - 1];
+  spans[at] = span;
+  self->n_moves += last - at;
 }
 
 void
@@ -141,14 +153,6 @@ compare_marks (gconstpointer a, gconstpointer b)
   return HL_COMPARE (((const Mark *)a)->time, ((const Mark *)b)->time);
 }
 
-static int
-compare_spans (gconstpointer first, gconstpointer second)
-{
-  const Span *a = first, *b = second;
-
-  return HL_COMPARE (a->start, b->start) ?: HL_COMPARE (b->end, a->end) ?: HL_COMPARE (a->rank, b->rank);
-}
-
 /* A span that outlasts the one it starts in is no child, unless by rounding alone. */
 static inline gboolean
 holds (const Span *outer, const Span *span)
@@ -202,7 +206,7 @@ hl_trace_spans_order (HlTraceSpans *self)
   g_autoptr (GArray) outer = g_array_new (FALSE, FALSE, sizeof (guint32));
   Pairing pairing = { self, .names = names, .outer = outer, .first = self->spans->len };
 
-  g_array_sort (self->marks, compare_marks);
+  hl_array_sort (self->marks, compare_marks);
   for (guint i = 0; i < self->marks->len; i++)
     {
       const Mark *mark = &g_array_index (self->marks, Mark, i);
@@ -224,7 +228,7 @@ hl_trace_spans_order (HlTraceSpans *self)
         g_array_index (self->spans, Span, i).end = self->latest;
         self->n_open++;
       }
-  g_array_sort (self->spans, compare_spans);
+  hl_array_sort (self->spans, compare_spans);
   find_overlaps (self);
 }
 
@@ -232,36 +236,6 @@ gint64
 hl_trace_spans_get_start (const HlTraceSpans *self)
 {
   return self->spans->len > 0 ? g_array_index (self->spans, Span, 0).start : G_MAXINT64;
-}
-
-static guint32
-find_frame (HlBuilder *builder, GArray *known, guint32 caller, guint32 name)
-{
-  guint32 index = caller + 1, frame;
-  Children *children;
-  gsize i = 0;
-
-  if (index >= known->len)
-    g_array_set_size (known, index + 1);
-  children = &g_array_index (known, Children, index);
-  for (; i < G_N_ELEMENTS (children->names) && children->names[i] != 0; i++)
-    if (children->names[i] == name + 1)
-      return children->frames[i];
-  frame = hl_builder_add_frame (builder, caller,
-                                hl_builder_add_function (builder, name, HL_NONE, HL_NONE, 0),
-                                HL_NONE, 0, FALSE);
-  if (i < G_N_ELEMENTS (children->names))
-    {
-      children->names[i] = name + 1;
-      children->frames[i] = frame;
-    }
-  return frame;
-}
-
-GArray *
-hl_trace_frames_new (void)
-{
-  return g_array_new (FALSE, TRUE, sizeof (Children));
 }
 
 static inline void
@@ -296,8 +270,10 @@ hl_trace_spans_log (const HlTraceSpans *self, const HlTraceOutput *output, guint
           outer->now = MAX (outer->now, span->end);
         }
       inner = (Level){ span, span->start, self->overlaps != NULL ? self->overlaps[i] : 0,
-                       find_frame (builder, output->frames, outer != NULL ? outer->frame : HL_NONE,
-                                   span->name) };
+                       hl_builder_add_frame (
+                           builder, outer != NULL ? outer->frame : HL_NONE,
+                           hl_builder_add_function (builder, span->name, HL_NONE, HL_NONE, 0),
+                           HL_NONE, 0, FALSE) };
       hl_stack_log_enter (output->log, output->event, thread, inner.frame,
                           span->start - output->origin);
       g_array_append_val (levels, inner);

@@ -9,6 +9,7 @@ typedef struct
 {
   GArray *spans;
   GArray *marks;
+  guint64 n_moves;
   gint64 *overlaps;  /* by span: the time that its children have twice or outside it; may be NULL */
   gint64 latest;     /* where open spans end, at the least */
   guint64 n_dropped; /* ends without a beginning */
@@ -21,7 +22,6 @@ typedef struct
   HlStackLog *log;
   guint32 event;
   gint64 origin;
-  GArray *frames; /* from hl_trace_frames_new () */
 } HlTraceOutput;
 
 void hl_trace_spans_init (HlTraceSpans *self);
@@ -35,6 +35,4 @@ void hl_trace_spans_mark (HlTraceSpans *self, guint32 name, gint64 time, gboolea
 void hl_trace_spans_order (HlTraceSpans *self);
 /* After that. G_MAXINT64 if there is no span. */
 gint64 hl_trace_spans_get_start (const HlTraceSpans *self);
-/* What the threads of a file share of the frames that they have logged. */
-GArray *hl_trace_frames_new (void);
 void hl_trace_spans_log (const HlTraceSpans *self, const HlTraceOutput *output, guint32 thread);

@@ -19,6 +19,8 @@ struct _HlV8Code
   HlBuilder *builder;
   GCancellable *cancellable;
   char **folders;
+  HlStringTable *urls;
+  GArray *files; /* of those; see Entry */
   HlIndexTable entry_index;
   GArray *entries;
   GPtrArray *scripts;
@@ -69,6 +71,8 @@ hl_v8_code_new (HlReader *reader)
   self->builder = hl_reader_get_builder (reader);
   self->cancellable = hl_reader_get_cancellable (reader);
   self->folders = g_strdupv (hl_reader_get_options (reader)->source_dirs);
+  self->urls = hl_string_table_new ();
+  self->files = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->entries = g_array_new (FALSE, FALSE, sizeof (Entry));
   self->scripts = g_ptr_array_new_with_free_func ((GDestroyNotify)hl_script_free);
   self->places = g_array_new (FALSE, FALSE, sizeof (HlPosition));
@@ -79,6 +83,8 @@ void
 hl_v8_code_free (HlV8Code *self)
 {
   g_strfreev (self->folders);
+  hl_string_table_free (self->urls);
+  g_array_unref (self->files);
   hl_index_table_clear (&self->entry_index);
   g_array_unref (self->entries);
   g_ptr_array_unref (self->scripts);
@@ -102,16 +108,30 @@ get_entry (const HlV8Code *self, guint32 index)
   return &g_array_index (self->entries, Entry, index);
 }
 
+static guint32
+find_file (HlV8Code *self, const char *url)
+{
+  guint32 index = hl_string_table_intern (self->urls, url, strlen (url));
+
+  if (index == self->files->len)
+    {
+      g_autofree char *path = g_filename_from_uri (url, NULL, NULL);
+      guint32 file
+          = *(path ?: url) != '\0' ? hl_builder_intern (self->builder, path ?: url, -1) : HL_NONE;
+
+      g_array_append_val (self->files, file);
+    }
+  return g_array_index (self->files, guint32, index);
+}
+
 guint32
 hl_v8_code_add (HlV8Code *self, const HlV8CallFrame *frame)
 {
-  g_autofree char *path = frame->url != NULL ? g_filename_from_uri (frame->url, NULL, NULL) : NULL;
-  const char *file = path ?: frame->url ?: "";
   guint32 name = hl_builder_intern (self->builder, frame->name ?: "", -1), index;
   Entry entry = { { hl_builder_get_string (self->builder, name),
                     (guint32)CLAMP (frame->line + 1, 0, G_MAXINT32),
                     (guint32)CLAMP (frame->column + 1, 0, G_MAXINT32) },
-                  *file != '\0' ? hl_builder_intern (self->builder, file, -1) : HL_NONE };
+                  find_file (self, frame->url ?: "") };
 
   if (g_str_equal (entry.generated.name, "(root)"))
     return HL_NONE;
@@ -227,8 +247,11 @@ locate (HlV8Code *self, guint32 index, guint32 line, guint32 column)
 HlPosition
 hl_v8_code_locate (HlV8Code *self, guint32 entry, guint32 line, guint32 column)
 {
-  guint32 index = hl_index_table_intern (&self->place_index, entry, hl_pair (line, column));
+  guint32 index;
 
+  if (line == 0)
+    return (HlPosition){ HL_NO_ADDRESS, get_entry (self, entry)->start.file, 0 };
+  index = hl_index_table_intern (&self->place_index, entry, hl_pair (line, column));
   if (index == self->places->len)
     {
       HlPosition position = locate (self, entry, line, column);

@@ -2,10 +2,16 @@
 
 #include <glib/gi18n.h>
 
+#include "base/hl-index-table.h"
+#include "base/hl-sort.h"
+
 #define NO_TIME G_MININT64
 #define UNPLACED (HL_NONE - 1)
 /* In a node, beyond which the hottest lines would take too long to deal to. */
 #define MOST_LINES 256
+/* The id of a node that is not a plain number: this, and the index of its text. */
+#define TEXT_ID 0x80000000U
+#define PREFETCH_DISTANCE 8
 /* Times that differ by more are not on one clock. */
 #define CLOCK_GAP G_GINT64_CONSTANT (1000000000)
 
@@ -16,11 +22,13 @@ typedef struct
   guint32 column;
   guint32 parent;
   guint32 first_tick;
-  guint32 n_ticks;
+  guint32 id;
   guint32 frame; /* as a caller */
+  guint32 leaf;  /* its frame for samples without a line */
   guint32 walk;  /* the first to reach it in the search for cycles, plus 1 */
-  gboolean is_defined;
-  gboolean is_idle;
+  guint16 n_ticks;
+  guint8 is_defined;
+  guint8 is_idle;
   guint64 costs[2]; /* of its samples: their number, and their time */
 } Node;
 
@@ -28,6 +36,7 @@ typedef struct
 {
   guint32 line;
   guint32 count;
+  guint32 leaf;
   guint64 shares[2]; /* of the node's costs */
   guint64 dealt[2];
 } Tick;
@@ -45,7 +54,11 @@ struct _HlV8Profile
 {
   HlBuilder *builder;
   HlV8Code *code;
-  HlStringTable *ids; /* by node */
+  HlStringTable *texts; /* of ids */
+  GArray *near_nodes;   /* plus 1, by id, for ids that are small beside the number of nodes */
+  HlIndexTable far_ids;
+  GArray *far_nodes;
+  GArray *children; /* of the nodes being read */
   GArray *nodes;
   GArray *ticks;
   GArray *samples;
@@ -67,7 +80,10 @@ hl_v8_profile_new (HlBuilder *builder, HlV8Code *code)
 
   self->builder = builder;
   self->code = code;
-  self->ids = hl_string_table_new ();
+  self->texts = hl_string_table_new ();
+  self->near_nodes = g_array_new (FALSE, TRUE, sizeof (guint32));
+  self->far_nodes = g_array_new (FALSE, TRUE, sizeof (guint32));
+  self->children = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->nodes = g_array_new (FALSE, FALSE, sizeof (Node));
   self->ticks = g_array_new (FALSE, FALSE, sizeof (Tick));
   self->samples = g_array_new (FALSE, FALSE, sizeof (Sample));
@@ -82,7 +98,11 @@ hl_v8_profile_new (HlBuilder *builder, HlV8Code *code)
 void
 hl_v8_profile_free (HlV8Profile *self)
 {
-  hl_string_table_free (self->ids);
+  hl_string_table_free (self->texts);
+  g_array_unref (self->near_nodes);
+  hl_index_table_clear (&self->far_ids);
+  g_array_unref (self->far_nodes);
+  g_array_unref (self->children);
   g_array_unref (self->nodes);
   g_array_unref (self->ticks);
   g_array_unref (self->samples);
@@ -99,14 +119,56 @@ get_node (const HlV8Profile *self, guint32 index)
   return &g_array_index (self->nodes, Node, index);
 }
 
-static guint32
-find_node (HlV8Profile *self, const char *id)
+/* Where the index plus 1 of the node with this ID is kept, or is to be. */
+static guint32 *
+find_entry (HlV8Profile *self, guint32 id)
 {
-  guint32 index = hl_string_table_intern (self->ids, id, strlen (id));
+  guint32 far = hl_index_table_find (&self->far_ids, id, 0);
 
-  if (index == self->nodes->len)
-    g_array_append_vals (self->nodes, &(Node){ HL_NONE, .parent = HL_NONE, .frame = UNPLACED }, 1);
-  return index;
+  if (far == HL_NONE && id < TEXT_ID && id / 32 < self->nodes->len + 64)
+    {
+      if (id >= self->near_nodes->len)
+        g_array_set_size (self->near_nodes, id + 64);
+      return &g_array_index (self->near_nodes, guint32, id);
+    }
+  if (far == HL_NONE)
+    {
+      far = hl_index_table_append (&self->far_ids, id, 0);
+      g_array_set_size (self->far_nodes, far + 1);
+    }
+  return &g_array_index (self->far_nodes, guint32, far);
+}
+
+static guint32
+find_node_by_id (HlV8Profile *self, guint32 id)
+{
+  guint32 *entry;
+
+  if (id < self->near_nodes->len && g_array_index (self->near_nodes, guint32, id) != 0)
+    return g_array_index (self->near_nodes, guint32, id) - 1;
+  entry = find_entry (self, id);
+  if (*entry == 0)
+    *entry = g_array_append_vals (self->nodes,
+                                  &(Node){ HL_NONE, .parent = HL_NONE, .id = id, .frame = UNPLACED,
+                                           .leaf = UNPLACED },
+                                  1)
+                 ->len;
+  if (id < self->near_nodes->len)
+    g_array_index (self->near_nodes, guint32, id) = *entry;
+  return *entry - 1;
+}
+
+static guint32
+find_node (HlV8Profile *self, const char *text)
+{
+  guint32 id = 0;
+  gsize length = 0;
+
+  for (; length < 9 && text[length] >= '0' && text[length] <= '9'; length++)
+    id = 10 * id + (text[length] - '0');
+  if (text[length] != '\0' || id == 0 || *text == '0')
+    id = TEXT_ID | hl_string_table_intern (self->texts, text, strlen (text));
+  return find_node_by_id (self, id);
 }
 
 static void
@@ -118,30 +180,32 @@ define_node (HlV8Profile *self, Node *node, const HlV8CallFrame *frame)
 }
 
 static int
-compare_ticks (gconstpointer a, gconstpointer b)
+compare_ticks (gconstpointer a, gconstpointer b, gpointer data)
 {
   return HL_COMPARE (((const Tick *)b)->count, ((const Tick *)a)->count);
 }
 
 /* The coldest lines become one without a number. */
 static void
-limit_ticks (GArray *ticks)
+limit_ticks (Tick *ticks, guint n_ticks)
 {
-  Tick *rest = &g_array_index (ticks, Tick, MOST_LINES - 1);
+  Tick *rest = &ticks[MOST_LINES - 1];
 
-  g_array_sort (ticks, compare_ticks);
-  for (guint i = MOST_LINES; i < ticks->len; i++)
-    rest->count = MIN (rest->count + g_array_index (ticks, Tick, i).count, G_MAXINT32);
+  g_qsort_with_data (ticks, (int)n_ticks, sizeof *ticks, compare_ticks, NULL);
+  for (guint i = MOST_LINES; i < n_ticks; i++)
+    rest->count = MIN (rest->count + ticks[i].count, G_MAXINT32);
   rest->line = 0;
-  g_array_set_size (ticks, MOST_LINES);
 }
 
-static void
+/* Appends them to TICKS, and gives their number. */
+static guint
 read_ticks (HlJsonIn *json, GArray *ticks)
 {
+  guint first = ticks->len;
+
   hl_json_in_foreach_item (json)
     {
-      Tick tick = { 0 };
+      Tick tick = { .leaf = UNPLACED };
 
       hl_json_in_foreach_key (json, key)
         {
@@ -156,16 +220,20 @@ read_ticks (HlJsonIn *json, GArray *ticks)
       if (tick.count > 0)
         g_array_append_val (ticks, tick);
     }
-  if (ticks->len > MOST_LINES)
-    limit_ticks (ticks);
+  if (ticks->len - first > MOST_LINES)
+    {
+      limit_ticks (&g_array_index (ticks, Tick, first), ticks->len - first);
+      g_array_set_size (ticks, first + MOST_LINES);
+    }
+  return ticks->len - first;
 }
 
 /* Gives its index, or HL_NONE if it has no id. */
 static guint32
 read_node (HlV8Profile *self, HlJsonIn *json)
 {
-  g_autoptr (GArray) children = g_array_new (FALSE, FALSE, sizeof (guint32));
-  g_autoptr (GArray) ticks = g_array_new (FALSE, FALSE, sizeof (Tick));
+  GArray *children = self->children;
+  guint first_child = children->len, first_tick = 0, n_ticks = 0;
   g_auto (HlV8CallFrame) frame = HL_V8_CALL_FRAME_INIT;
   guint32 index = HL_NONE, parent = HL_NONE;
 
@@ -175,7 +243,10 @@ read_node (HlV8Profile *self, HlJsonIn *json)
     else if (g_str_equal (key, "parent"))
       parent = find_node (self, hl_json_in_text (json));
     else if (g_str_equal (key, "positionTicks"))
-      read_ticks (json, ticks);
+      {
+        first_tick = self->ticks->len;
+        n_ticks = read_ticks (json, self->ticks);
+      }
     else if (g_str_equal (key, "children"))
       {
         hl_json_in_foreach_item (json)
@@ -198,24 +269,16 @@ read_node (HlV8Profile *self, HlJsonIn *json)
       frame.column -= self->is_old;
       define_node (self, node, &frame);
       node->parent = parent != HL_NONE ? parent : node->parent;
-      node->first_tick = self->ticks->len;
-      node->n_ticks = ticks->len;
-      g_array_append_vals (self->ticks, ticks->data, node->n_ticks);
-      for (guint i = 0; i < children->len; i++)
+      node->first_tick = first_tick;
+      node->n_ticks = n_ticks;
+      for (guint i = first_child; i < children->len; i++)
         get_node (self, g_array_index (children, guint32, i))->parent = index;
     }
+  children->len = first_child;
   return index;
 }
 
-/* Some chunks have a list twice, within their profile and beside it. */
-static void
-read_numbers (HlJsonIn *json, GArray *numbers, int digits)
-{
-  g_array_set_size (numbers, 0);
-  hl_json_in_foreach_item (json)
-    g_array_append_vals (numbers, &(gint64){ hl_json_in_scaled (json, digits) }, 1);
-}
-
+/* Some chunks have a list twice, within their profile and beside it. The last one holds. */
 gboolean
 hl_v8_profile_read_member (HlV8Profile *self, HlJsonIn *json, const char *key)
 {
@@ -235,13 +298,13 @@ hl_v8_profile_read_member (HlV8Profile *self, HlJsonIn *json, const char *key)
         hl_v8_profile_add_sample (self, hl_json_in_text (json), NO_TIME, HL_NONE);
     }
   else if (g_str_equal (key, "timeDeltas"))
-    read_numbers (json, self->deltas, 3);
+    hl_json_in_numbers (json, 3, self->deltas);
   else if (g_str_equal (key, "timestamps"))
-    read_numbers (json, self->timestamps, 3);
+    hl_json_in_numbers (json, 3, self->timestamps);
   else if (g_str_equal (key, "lines"))
-    read_numbers (json, self->lines, 0);
+    hl_json_in_numbers (json, 0, self->lines);
   else if (g_str_equal (key, "columns"))
-    read_numbers (json, self->columns, 0);
+    hl_json_in_numbers (json, 0, self->columns);
   else if (g_str_equal (key, "startTime"))
     self->start = hl_json_in_scaled (json, 3);
   else if (g_str_equal (key, "endTime"))
@@ -265,8 +328,13 @@ hl_v8_profile_read_member (HlV8Profile *self, HlJsonIn *json, const char *key)
 static guint32
 adopt_node (HlV8Profile *self, const HlV8Profile *chunk, guint32 index)
 {
-  return index != HL_NONE ? find_node (self, hl_string_table_get (chunk->ids, index, NULL))
-                          : HL_NONE;
+  guint32 id;
+
+  if (index == HL_NONE)
+    return HL_NONE;
+  id = get_node (chunk, index)->id;
+  return id < TEXT_ID ? find_node_by_id (self, id)
+                      : find_node (self, hl_string_table_get (chunk->texts, id - TEXT_ID, NULL));
 }
 
 /* With the line and column that the lists of SELF have for it. */
@@ -298,6 +366,7 @@ hl_v8_profile_extend (HlV8Profile *self, const HlV8Profile *chunk)
       guint32 parent = adopt_node (self, chunk, node.parent);
       Node *known = get_node (self, adopt_node (self, chunk, i));
 
+      node.id = known->id;
       node.parent = known->parent;
       node.first_tick += self->ticks->len;
       if (node.is_defined)
@@ -419,7 +488,7 @@ hl_v8_profile_place_samples (HlV8Profile *self, HlInput *input)
       period.last = MAX (period.last, sample.time);
       g_array_index (self->samples, Sample, i) = sample;
     }
-  g_array_sort (self->samples, compare_samples);
+  hl_array_sort (self->samples, compare_samples);
   check_stacks (self, input);
   if (n_timeless > 0)
     {
@@ -435,7 +504,7 @@ hl_v8_profile_place_samples (HlV8Profile *self, HlInput *input)
 static gboolean
 note_line (HlV8Profile *self, const Node *node, guint32 line)
 {
-  if (node->entry != HL_NONE && line > 0)
+  if (line > 0 && node->entry != HL_NONE)
     hl_v8_code_note_line (self->code, node->entry, line,
                           node->parent != HL_NONE ? get_node (self, node->parent)->entry : HL_NONE);
   return line > 0;
@@ -540,8 +609,8 @@ share_costs (const HlV8Profile *self, const Node *node)
 }
 
 /* The ticks have no times, so each cost goes to the line that is furthest behind its share. Gives
- * that line, and cuts COST to what it has room for. */
-static guint32
+ * that line, or NULL, and cuts COST to what it has room for. */
+static Tick *
 deal (const HlV8Profile *self, const Node *node, guint kind, guint64 *cost)
 {
   Tick *best = NULL;
@@ -557,10 +626,10 @@ deal (const HlV8Profile *self, const Node *node, guint kind, guint64 *cost)
         best = tick;
     }
   if (best == NULL)
-    return node->line;
+    return NULL;
   *cost = MIN (*cost, best->shares[kind] - best->dealt[kind]);
   best->dealt[kind] += *cost;
-  return best->line;
+  return best;
 }
 
 /* Of a COST of the KIND of Node's `costs`, which it may cut. */
@@ -568,15 +637,41 @@ static guint32
 place_leaf (HlV8Profile *self,
             HlStackLog *log,
             const Sample *sample,
-            guint32 caller,
+            GArray *path,
             guint kind,
             guint64 *cost)
 {
-  const Node *node = get_node (self, sample->node);
+  Node *node = get_node (self, sample->node);
+  Tick *tick = sample->line == 0 ? deal (self, node, kind, cost) : NULL;
+  guint32 *leaf = tick != NULL ? &tick->leaf : &node->leaf;
 
-  return sample->line > 0
-             ? add_frame (self, log, node, caller, sample->line, sample->column)
-             : add_frame (self, log, node, caller, deal (self, node, kind, cost), node->column);
+  if (sample->line == 0 && *leaf != UNPLACED)
+    return *leaf;
+  if (sample->line > 0)
+    return add_frame (self, log, node, place_callers (self, log, sample->node, path), sample->line,
+                      sample->column);
+  return *leaf = add_frame (self, log, node, place_callers (self, log, sample->node, path),
+                            tick != NULL ? tick->line : node->line, node->column);
+}
+
+/* Samples come in no order of their nodes. */
+static inline void
+prefetch_after (const HlV8Profile *self, guint index)
+{
+  const Sample *sample = &g_array_index (self->samples, Sample, index);
+  const Node *node;
+
+  if (index + 2 * PREFETCH_DISTANCE >= self->samples->len)
+    return;
+  node = get_node (self, sample[2 * PREFETCH_DISTANCE].node);
+  __builtin_prefetch (node);
+  __builtin_prefetch (&node->costs[1]);
+  node = get_node (self, sample[PREFETCH_DISTANCE].node);
+  if (node->n_ticks > 0)
+    {
+      __builtin_prefetch (&g_array_index (self->ticks, Tick, node->first_tick));
+      __builtin_prefetch (&g_array_index (self->ticks, Tick, node->first_tick).dealt[1]);
+    }
 }
 
 void
@@ -609,14 +704,14 @@ hl_v8_profile_log (HlV8Profile *self,
     {
       const Sample *sample = &g_array_index (self->samples, Sample, i);
       const Node *node = get_node (self, sample->node);
-      guint32 caller = place_callers (self, log, sample->node, path);
       guint32 owner = node->is_idle ? idle : sample->thread != HL_NONE ? sample->thread : thread;
       guint64 time = sample->time - origin, end = time + get_length (self, i), cost = 1;
 
-      hl_stack_log_count (log, owner, place_leaf (self, log, sample, caller, 0, &cost), time, 1);
+      prefetch_after (self, i);
+      hl_stack_log_count (log, owner, place_leaf (self, log, sample, path, 0, &cost), time, 1);
       for (; (cost = end - time) > 0; time += cost)
         {
-          guint32 frame = place_leaf (self, log, sample, caller, 1, &cost);
+          guint32 frame = place_leaf (self, log, sample, path, 1, &cost);
 
           hl_stack_log_time (log, timed, owner, frame, time, cost);
         }

@@ -1,5 +1,7 @@
 #include "formats/writers/hl-records.h"
 
+#include "base/hl-index-table.h"
+
 typedef struct
 {
   HlRecords *records;
@@ -10,6 +12,7 @@ typedef struct
 void
 hl_records_init (HlRecords *self, const HlProfile *profile)
 {
+  self->room = (HlSortRoom){ 0 };
   self->n_events = profile->n_recorded;
   self->details = g_array_new (FALSE, FALSE, sizeof (HlDetail));
   self->costs = g_array_sized_new (FALSE, TRUE, sizeof (HlCost), 1);
@@ -20,6 +23,7 @@ hl_records_clear (HlRecords *self)
 {
   g_clear_pointer (&self->details, g_array_unref);
   g_clear_pointer (&self->costs, g_array_unref);
+  g_clear_pointer (&self->room.bytes, g_free);
 }
 
 void
@@ -79,8 +83,16 @@ compare_places (const HlPlace *a, const HlPlace *b)
   return a->file != b->file ? g_strcmp0 (a->file, b->file) : HL_COMPARE (a->line, b->line);
 }
 
+static HlSortKey
+get_record_key (gconstpointer item, gpointer data)
+{
+  const HlDetail *record = item;
+
+  return (HlSortKey){ hl_pair (record->part, record->function), record->place.address };
+}
+
 static int
-compare_records (gconstpointer first, gconstpointer second)
+compare_records (gconstpointer first, gconstpointer second, gpointer data)
 {
   const HlDetail *a = first, *b = second;
   int order = HL_COMPARE (a->part, b->part);
@@ -106,11 +118,12 @@ hl_records_sum (HlRecords *self)
   HlDetail *details;
   guint n_kept = 0;
 
-  g_array_sort (self->details, compare_records);
+  hl_sort_by_key (self->details->data, self->details->len, sizeof (HlDetail), get_record_key,
+                  compare_records, NULL, &self->room);
   details = (HlDetail *)self->details->data;
 
   for (guint i = 0; i < self->details->len; i++)
-    if (n_kept > 0 && compare_records (&details[n_kept - 1], &details[i]) == 0)
+    if (n_kept > 0 && compare_records (&details[n_kept - 1], &details[i], NULL) == 0)
       {
         HlDetail *sum = &details[n_kept - 1];
 

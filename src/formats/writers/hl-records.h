@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "base/hl-sort.h"
 #include "profile/hl-details.h"
 
 typedef struct
@@ -9,6 +10,7 @@ typedef struct
   guint32 n_events;
   GArray *details; /* HlDetail, whose `cost` is the index of its row of `costs` */
   GArray *costs;   /* a row has every recorded event of the profile */
+  HlSortRoom room;
 } HlRecords;
 
 void hl_records_init (HlRecords *self, const HlProfile *profile);

@@ -3,6 +3,8 @@
 #include "base/hl-index-table.h"
 #include "profile/hl-samples.h"
 
+#define ROWS_AT_ONCE 64
+
 /* Sums by key. A row has the number of samples, then the cost in each recorded event. */
 typedef struct
 {
@@ -46,7 +48,7 @@ sums_find (Sums *self, guint64 first, guint64 second)
   guint32 index = hl_index_table_intern (&self->keys, first, second);
 
   if ((gsize)index * self->width == self->rows->len)
-    g_array_set_size (self->rows, self->rows->len + self->width);
+    g_array_set_size (self->rows, self->rows->len + ROWS_AT_ONCE * self->width);
   return sums_get (self, index);
 }
 
@@ -54,13 +56,14 @@ static void
 add_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
 {
   Summary *self = data;
+  gboolean counts = hl_profile_has (self->profile, HL_HAS_SPAN_CALLS) ? track->has_entries
+                                                                      : !track->is_uncounted;
 
   for (gsize i = 0; i < n_groups; i++)
     {
       HlCost *row = sums_find (&self->places, groups[i].stack, groups[i].address);
 
-      if (hl_profile_has (self->profile, HL_HAS_SPAN_CALLS) ? track->has_entries
-                                                            : !track->is_uncounted)
+      if (counts)
         row[0] = hl_cost_add (row[0], groups[i].count);
       for (guint32 event = 0; event < self->profile->n_recorded; event++)
         row[event + 1] = hl_cost_add (row[event + 1],
@@ -98,8 +101,9 @@ add_self_costs (Summary *self, HlRecords *records)
       const HlCost *row = sums_get (&self->places, i);
 
       hl_costs_add (hl_records_add (records, &detail), row + 1, records->n_events);
-      hl_costs_add (sums_find (&self->stacks, self->profile->frames[key.first].owner, 0), row,
-                    self->stacks.width);
+      if (hl_profile_has (self->profile, HL_HAS_CALLS))
+        hl_costs_add (sums_find (&self->stacks, self->profile->frames[key.first].owner, 0), row,
+                      self->stacks.width);
     }
 }
 

@@ -1,0 +1,114 @@
+#include "base/hl-sort.h"
+
+#include <string.h>
+
+#include "base/hl-memory.h"
+
+#define FEWEST_FOR_RADIX 128
+#define N_WORDS 2
+
+typedef struct
+{
+  HlSortKey key;
+  gsize index;
+} Ranked;
+
+static inline guint
+get_digit (const Ranked *ranked, guint word, guint shift)
+{
+  return (word == 0 ? ranked->key.low : ranked->key.high) >> shift & 0xff;
+}
+
+G_ALWAYS_INLINE static inline void
+sort_by_digit (const Ranked *from, Ranked *to, gsize n, guint word, guint shift)
+{
+  gsize starts[256] = { 0 }, sum = 0;
+
+  for (gsize i = 0; i < n; i++)
+    starts[get_digit (&from[i], word, shift)]++;
+  for (guint digit = 0; digit < G_N_ELEMENTS (starts); digit++)
+    {
+      sum += starts[digit];
+      starts[digit] = sum - starts[digit];
+    }
+  for (gsize i = 0; i < n; i++)
+    to[starts[get_digit (&from[i], word, shift)]++] = from[i];
+}
+
+/* A radix sort into RESULT, by the bits in which keys differ. SPARE is as long. */
+static void
+rank (const char *items,
+      gsize n,
+      gsize size,
+      HlSortKeyFunc get_key,
+      gpointer data,
+      Ranked *result,
+      Ranked *spare)
+{
+  Ranked *ranked = result;
+  guint64 differing[N_WORDS] = { 0 };
+
+  for (gsize i = 0; i < n; i++)
+    {
+      ranked[i] = (Ranked){ get_key (items + i * size, data), i };
+      differing[0] |= ranked[i].key.low ^ ranked->key.low;
+      differing[1] |= ranked[i].key.high ^ ranked->key.high;
+    }
+#pragma GCC unroll 2
+  for (guint word = 0; word < N_WORDS; word++)
+    while (differing[word] != 0)
+      {
+        guint shift = __builtin_ctzll (differing[word]);
+        Ranked *sorted = spare;
+
+        differing[word] &= ~((guint64)0xff << shift);
+        sort_by_digit (ranked, sorted, n, word, shift);
+        spare = ranked;
+        ranked = sorted;
+      }
+  if (ranked != result)
+    memcpy (result, ranked, n * sizeof *result);
+}
+
+void
+hl_sort_by_key (gpointer items,
+                gsize n,
+                gsize size,
+                HlSortKeyFunc get_key,
+                GCompareDataFunc compare,
+                gpointer data,
+                HlSortRoom *room)
+{
+  gsize needed = n * (sizeof (Ranked) + MAX (size, sizeof (Ranked)));
+  HlSortRoom own = { 0 };
+  Ranked *ranked;
+  char *copy;
+
+  if (n < FEWEST_FOR_RADIX)
+    {
+      g_qsort_with_data (items, (int)n, size, compare, data);
+      return;
+    }
+  room = room ?: &own;
+  if (room->size < needed)
+    {
+      g_free (room->bytes);
+      *room = (HlSortRoom){ hl_prefault (g_malloc (needed), needed), needed };
+    }
+  ranked = (gpointer)room->bytes;
+  rank (items, n, size, get_key, data, ranked, ranked + n);
+  copy = memcpy (ranked + n, items, n * size);
+  for (gsize i = 0; i < n; i++)
+    {
+      __builtin_prefetch (copy + ranked[MIN (i + 8, n - 1)].index * size);
+      memcpy ((char *)items + i * size, copy + ranked[i].index * size, size);
+    }
+  for (gsize start = 0, end = 1; start < n; start = end++)
+    {
+      while (end < n && memcmp (&ranked[start].key, &ranked[end].key, sizeof (HlSortKey)) == 0)
+        end++;
+      if (end - start > 1)
+        g_qsort_with_data ((char *)items + start * size, (int)(end - start), size, compare, data);
+    }
+  g_free (own.bytes);
+}

@@ -1,0 +1,160 @@
+/* The quick tables, sorts and stacks must agree with the plain ways of doing the same. */
+
+#include "base/hl-sort.h"
+#include "base/hl-string-batch.h"
+#include "base/hl-tree-table.h"
+#include "formats/common/hl-number-stack.h"
+#include "formats/input/hl-json-in.h"
+
+#define SEED 31
+
+static guint64
+roll_number (GRand *dice)
+{
+  return hl_pair (g_rand_int (dice), g_rand_int (dice)) >> g_rand_int_range (dice, 0, 64);
+}
+
+static void
+test_tree (void)
+{
+  g_autoptr (GRand) dice = g_rand_new_with_seed (SEED);
+  g_auto (HlTreeTable) tree = { 0 };
+  g_auto (HlIndexTable) plain = { 0 };
+
+  for (guint i = 0; i < 20000; i++)
+    for (guint32 node = HL_NONE, depth = 0; depth < 5; depth++)
+      {
+        guint32 first = g_rand_int_range (dice, 0, 3), parent = node;
+        guint64 second = (guint64)g_rand_int_range (dice, 0, depth == 1 ? 200 : 2) << 40;
+
+        node = hl_tree_table_intern (&tree, parent, first, second);
+        g_assert_cmpuint (node, ==,
+                          hl_index_table_intern (&plain, hl_pair (parent, first), second));
+        g_assert_cmpuint (tree.keys[node].parent, ==, parent);
+      }
+}
+
+static void
+test_string_batch (void)
+{
+  g_autoptr (GRand) dice = g_rand_new_with_seed (SEED);
+  g_autoptr (HlStringTable) batched = hl_string_table_new ();
+  g_autoptr (HlStringTable) plain = hl_string_table_new ();
+  char text[200];
+
+  for (gsize i = 0; i < sizeof text; i++)
+    text[i] = (char)g_rand_int_range (dice, 'a', 'c');
+  for (guint round = 0; round < 100; round++)
+    {
+      HlBatchedString strings[50];
+
+      for (gsize i = 0; i < G_N_ELEMENTS (strings); i++)
+        strings[i] = (HlBatchedString){ text + g_rand_int_range (dice, 0, 100),
+                                        g_rand_int_range (dice, 0, 40) };
+      hl_string_table_intern_all (batched, strings, G_N_ELEMENTS (strings));
+      for (gsize i = 0; i < G_N_ELEMENTS (strings); i++)
+        g_assert_cmpuint (strings[i].index, ==,
+                          hl_string_table_intern (plain, strings[i].bytes, strings[i].length));
+    }
+}
+
+typedef struct
+{
+  HlSortKey key;
+  guint32 tie;
+  guint32 position;
+} Item;
+
+static HlSortKey
+get_key (gconstpointer item, gpointer data)
+{
+  return ((const Item *)item)->key;
+}
+
+static int
+compare_items (gconstpointer first, gconstpointer second, gpointer data)
+{
+  const Item *a = first, *b = second;
+
+  return HL_COMPARE (a->key.high, b->key.high) ?: HL_COMPARE (a->key.low, b->key.low) ?: HL_COMPARE (a->tie, b->tie);
+}
+
+static void
+test_sort (void)
+{
+  g_autoptr (GRand) dice = g_rand_new_with_seed (SEED);
+  HlSortRoom room = { 0 };
+
+  for (guint32 n = 1; n < 20000; n *= 5)
+    {
+      g_autofree Item *items = g_new (Item, n);
+      g_autofree Item *expected = NULL;
+
+      for (guint32 i = 0; i < n; i++)
+        items[i] = (Item){ { roll_number (dice) >> 62 << 13, roll_number (dice) },
+                           g_rand_int_range (dice, 0, 2),
+                           i };
+      expected = g_memdup2 (items, n * sizeof *items);
+      g_qsort_with_data (expected, (int)n, sizeof *items, compare_items, NULL);
+      hl_sort_by_key (items, n, sizeof *items, get_key, compare_items, NULL, &room);
+      g_assert_cmpmem (items, n * sizeof *items, expected, n * sizeof *items);
+    }
+  g_free (room.bytes);
+}
+
+/* Both stacks spill into their files. */
+static void
+test_appended_triples (void)
+{
+  const guint n = 400000;
+  g_autoptr (GRand) dice = g_rand_new_with_seed (SEED);
+  g_autofree HlStackedTriple *triples = g_new (HlStackedTriple, n);
+  g_auto (HlNumberStack) stack = { 0 };
+  g_auto (HlNumberStack) later = { 0 };
+
+  for (guint i = 0; i < n; i++)
+    {
+      triples[i] = (HlStackedTriple){ (guint32)roll_number (dice), i, roll_number (dice) };
+      hl_number_stack_push_triple (i < n / 4 ? &stack : &later, triples[i]);
+    }
+  g_assert_cmpuint (later.n_stored, >, 0);
+  hl_number_stack_append (&stack, &later);
+  for (guint i = n; i-- > 0;)
+    {
+      HlStackedTriple triple = hl_number_stack_pop_triple (&stack);
+
+      g_assert_cmpmem (&triple, sizeof triple, &triples[i], sizeof triple);
+    }
+  g_assert_true (hl_number_stack_is_empty (&stack));
+}
+
+static void
+test_json_numbers (void)
+{
+  const char text[]
+      = "[0, 7, 12345678, 123456789, -5, 1.5, 2e3, \"09\", \"1:\", \"/\", null, [1], 99999999]"
+        "[0.01, 123456.789012345, 0.1234567890123456789, 1e-3, -2.5]";
+  const gint64 expected[]
+      = { 0, 70, 123456780, 1234567890, -50, 15, 20000, 90, 10, 0, 0, 0, 999999990 };
+  const double fractions[] = { 0.01, 123456.789012345, 0.1234567890123456789, 1e-3, -2.5 };
+  g_autoptr (HlJsonIn) json = hl_json_in_new_for_text (text, sizeof text - 1);
+  g_autoptr (GArray) numbers = g_array_new (FALSE, FALSE, sizeof (gint64));
+
+  hl_json_in_numbers (json, 1, numbers);
+  g_assert_cmpmem (numbers->data, numbers->len * sizeof (gint64), expected, sizeof expected);
+  g_assert_true (hl_json_in_enter_array (json));
+  for (gsize i = 0; i < G_N_ELEMENTS (fractions); i++)
+    g_assert_cmpfloat (hl_json_in_double (json), ==, fractions[i]);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/containers/tree", test_tree);
+  g_test_add_func ("/containers/string-batch", test_string_batch);
+  g_test_add_func ("/containers/sort", test_sort);
+  g_test_add_func ("/containers/appended-triples", test_appended_triples);
+  g_test_add_func ("/containers/json-numbers", test_json_numbers);
+  return g_test_run ();
+}
