@@ -331,6 +331,8 @@ has_costs (const HlProfile *profile)
   return FALSE;
 }
 
+/* A signal breaks off the writing of a file, but here it asks for the recording to be kept. So
+ * this and save () try twice. */
 static HlProfile *
 stage (Steps *self, GError **error)
 {
@@ -339,7 +341,7 @@ stage (Steps *self, GError **error)
   g_autofree char *explanation = NULL;
 
   hl_keeper_keep_replaced (self->keeper, self->staged);
-  if (hl_gather (self->runs, self->staged, &cause))
+  if (hl_gather (self->runs, self->staged, NULL) || hl_gather (self->runs, self->staged, &cause))
     profile = hl_formats_read (HL_STRV (self->staged), NULL, NULL, NULL, NULL, &cause);
   if (profile != NULL && has_costs (profile))
     return g_steal_pointer (&profile);
@@ -375,7 +377,9 @@ save (Steps *self, GError **error)
       hl_plan_store_write (self->plan, self->staged);
       hl_keeper_keep (self->keeper, profile, self->staged, &self->job->remarks);
     }
-  if (!hl_recordings_move (self->staged, self->job->output, &cause))
+  if ((hl_recordings_is_stream (self->job->output)
+       || !hl_recordings_move (self->staged, self->job->output, NULL))
+      && !hl_recordings_move (self->staged, self->job->output, &cause))
     g_set_error_literal (error, HL_ERROR, HL_ERROR_OUTPUT, cause->message);
   return cause == NULL;
 }

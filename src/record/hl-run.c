@@ -5,6 +5,7 @@
 #include <glib/gstdio.h>
 #include <signal.h>
 #include <unistd.h>
+#include <utime.h>
 
 #include "base/hl-output.h"
 #include "base/hl-strv.h"
@@ -17,7 +18,7 @@
 /* How long a program has to end by itself once it is told to. */
 #define GRACE_US (3 * G_TIME_SPAN_SECOND)
 #define LONG_GRACE_US (30 * G_TIME_SPAN_SECOND)
-/* How long children may outlive the program. A profiler that is its parent has ended with it. */
+/* How long children may outlive the program. perf has ended with it. */
 #define LINGER_US (3 * G_TIME_SPAN_SECOND)
 #define SHORT_LINGER_US (200 * G_TIME_SPAN_MILLISECOND)
 #define KILL_INTERVAL_US G_TIME_SPAN_SECOND
@@ -202,8 +203,9 @@ static gboolean
 awaits_children (const HlRun *self)
 {
   g_autoptr (GPtrArray) processes = hl_run_list_processes (self);
-  gint64 linger
-      = get_profiler (self)->is_parent || self->folder == NULL ? SHORT_LINGER_US : LINGER_US;
+  gboolean is_over = self->folder == NULL
+                     || (get_profiler (self)->is_parent && get_profiler (self)->runtime == NULL);
+  gint64 linger = is_over ? SHORT_LINGER_US : LINGER_US;
 
   return processes->len > 0
          && (self->next_kill != 0 ? self->n_kills < MAX_KILLS

@@ -130,7 +130,7 @@ class Runtimes(RecordingTest):
         self.check_stop([sys.executable, "app.py"])
         self.check(source, [sys.executable, "app.py"],
                    ["in_main", "in_thread", "in_pool", "in_child"])
-        self.assertNotRegex(self.run_cli("functions", "--json", "out"), r"process \d|trap")
+        self.assertNotRegex(self.run_cli("functions", "--json", "out"), r"process \d|trap :")
 
     def test_a_script_needs_no_interpreter_named(self):
         self.write("app.py", "def work(): print('printed')\nwork()\n")

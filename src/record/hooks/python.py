@@ -5,7 +5,7 @@ nothing later.
 """
 from __future__ import annotations
 
-import _lsprof
+import _lsprof  # type: ignore[import]
 import _signal  # type: ignore[import]
 import atexit
 import marshal
@@ -36,15 +36,19 @@ def label(code: Any) -> tuple[str, int, str]:
 
 
 class Recording:
+    pid = 0
+    is_saving = False
+    signal = 0
+
     def begin(self) -> None:
-        self.pid = os.getpid()
-        self.path = os.path.join(os.path.dirname(HERE), f"{self.pid}-{os.urandom(4).hex()}")
+        self.path = os.path.join(os.path.dirname(HERE), f"{os.getpid()}-{os.urandom(4).hex()}")
         # By function: its outermost calls, all its calls, self time, total time and callers.
         self.stats: dict[Any, list[Any]] = {}
         self.lock = threading.RLock()
         self.first: Any = _lsprof.Profiler()
         self.profilers = {threading.get_ident(): self.first}
         self.is_routed = False
+        self.pid = os.getpid()
         try:
             with open(self.path + ".running", "wb") as mark:
                 mark.write(os.fsencode(os.path.basename(sys.executable)))
@@ -76,9 +80,22 @@ class Recording:
         row[3] += entry.totaltime
 
     def save(self) -> None:
-        self.first.disable()
-        if self.pid != os.getpid():  # It was forked behind Python's back.
-            return
+        self.is_saving = True
+        if self.pid == os.getpid():  # Else it has not begun, or was forked behind Python's back.
+            self.first.disable()
+            self.write()
+        self.is_saving = False
+        if self.signal:
+            _signal.signal(self.signal, _signal.SIG_DFL)
+            os.kill(os.getpid(), self.signal)
+
+    def end_by(self, signal: int, _: Any) -> None:
+        """A pool terminates its workers just as they exit."""
+        self.signal = signal
+        if not self.is_saving:
+            self.save()
+
+    def write(self) -> None:
         with self.lock:
             profilers, self.profilers = list(self.profilers.values()), {}
             for profiler in profilers:
@@ -154,16 +171,6 @@ def save_before(recording: Recording, name: str) -> None:
     setattr(os, name, save_and_leave)
 
 
-def save_on_signal(recording: Recording, signal: int) -> None:
-    def save_and_end(*_: Any) -> None:
-        recording.save()
-        _signal.signal(signal, _signal.SIG_DFL)
-        os.kill(os.getpid(), signal)
-
-    if _signal.getsignal(signal) == _signal.SIG_DFL:
-        _signal.signal(signal, save_and_end)
-
-
 def import_hidden_namesake() -> None:
     this = sys.modules.pop(__name__)
     sys.path[:] = [folder for folder in sys.path if folder != HERE]
@@ -180,7 +187,8 @@ def main() -> None:
     for name in "_exit", "execv", "execve":
         save_before(recording, name)
     for signal in _signal.SIGTERM, _signal.SIGHUP:
-        save_on_signal(recording, signal)
+        if _signal.getsignal(signal) == _signal.SIG_DFL:
+            _signal.signal(signal, recording.end_by)
     atexit.register(recording.save)
     os.register_at_fork(after_in_child=recording.begin_in_child)
     recording.begin()

@@ -12,10 +12,11 @@
 #define USUAL_FREQUENCY 250
 
 /* py-spy prints among the program's output, and tells nobody how the program ended. These two
- * scripts around it mend that. Neither reads its arguments as code. */
+ * scripts around it mend that. Neither reads its arguments as code. py-spy kills its child as
+ * Python ends, so a subshell notes the status. */
 #define BEFORE_PY_SPY "exec \"$@\" 9>&1 >/dev/null"
-#define SCRIPT_START "trap : INT TERM; "
-#define BEFORE_PROGRAM SCRIPT_START "\"$@\" >&9 9>&-; echo $? > \"$0\""
+#define SCRIPT_START "trap : INT TERM; (trap : INT TERM; "
+#define BEFORE_PROGRAM SCRIPT_START "\"$@\" >&9 9>&-; echo $? > \"$0\"); :"
 
 static HlFit
 fit (const HlProfiler *self, const HlProgram *program)
@@ -94,27 +95,31 @@ replace (char *text, const char *pattern, const char *replacement)
              ?: g_steal_pointer (&old);
 }
 
-/* Each stack starts with a frame for each of its process's ancestors. That of BEFORE_PROGRAM is
+/* Each stack starts with a frame for each of its process's ancestors. Those of BEFORE_PROGRAM are
  * left out, and the others lose their ids, by which no two runs would match. */
 static gboolean
 gather (HlRun *run, GError **error)
 {
   g_autofree char *path = g_build_filename (run->folder, FILE_NAME, NULL);
   g_autofree char *text = NULL;
-  const char *frames, *script;
+  g_autoptr (GString) indexes = g_string_new (NULL);
+  const char *frame;
 
   if (!g_file_get_contents (path, &text, NULL, NULL))
     return TRUE;
-  frames = strstr (text, "\"frames\":[");
-  script = frames != NULL ? strstr (frames, "/bin/sh -c " SCRIPT_START) : NULL;
-  if (script != NULL)
+  frame = strstr (text, "\"frames\":[");
+  for (int index = 0; frame != NULL && (frame = strstr (frame + 1, FRAME_START)) != NULL; index++)
     {
-      g_autofree char *outermost = NULL;
-      int index = -1;
+      const char *next = strstr (frame + 1, FRAME_START);
 
-      while ((frames = strstr (frames + 1, FRAME_START)) != NULL && frames < script)
-        index++;
-      outermost = g_strdup_printf ("\\[%d,", index);
+      if (g_strstr_len (frame, next != NULL ? next - frame : -1, "/bin/sh -c " SCRIPT_START)
+          != NULL)
+        g_string_append_printf (indexes, "|%d", index);
+    }
+  if (indexes->len > 0)
+    {
+      g_autofree char *outermost = g_strdup_printf ("\\[((%s),)+", indexes->str + 1);
+
       text = replace (text, outermost, "[");
     }
   text = replace (text, "\\" FRAME_START "process \\d+:", FRAME_START "process ");
