@@ -48,7 +48,10 @@ hl_heaptrack_heap_add_kind (HlHeaptrackHeap *self, guint64 size, guint32 frame)
     g_array_set_size (self->site_of_frame, frame + 1);
   site = &g_array_index (self->site_of_frame, guint32, frame);
   if (*site == 0)
-    *site = g_array_append_vals (self->sites, &(HlHeapSite){ .frame = frame }, 1)->len;
+    {
+      *site = g_array_append_vals (self->sites, &(HlHeapSite){ .frame = frame }, 1)->len;
+      g_array_set_size (self->touched, *site);
+    }
   g_array_append_vals (self->kinds, &(HlBlockKind){ size, *site - 1, 0 }, 1);
 }
 
@@ -68,7 +71,7 @@ log_sum (const HlHeaptrackHeap *self, guint event, const HlHeapSite *site, HlCos
 static void
 end_step (HlHeaptrackHeap *self, guint64 time)
 {
-  guint n_touched = self->touched->len;
+  guint n_touched = self->n_touched;
 
   for (guint i = 0; i < n_touched; i++)
     {
@@ -97,7 +100,7 @@ end_step (HlHeaptrackHeap *self, guint64 time)
   hl_heap_history_end_step (
       self->history, (HlHeapStep){ self->time, time, self->level.peak, self->level.live, TRUE });
 
-  g_array_set_size (self->touched, 0);
+  self->n_touched = 0;
   self->level.peak = self->level.live;
   self->first_maxima = ++self->level.n_maxima;
 }
@@ -107,7 +110,7 @@ hl_heaptrack_heap_tick (HlHeaptrackHeap *self, guint64 time)
 {
   if (time <= self->time)
     return;
-  if (self->touched->len > 0)
+  if (self->n_touched > 0)
     end_step (self, time);
   self->history->length = self->time = time;
 }
@@ -128,7 +131,7 @@ hl_heaptrack_heap_finish (HlHeaptrackHeap *self, gboolean has_ended)
   guint32 leaked
       = has_ended ? hl_stack_log_add_event (self->log, "leaked", HL_UNIT_BYTES) : HL_NONE;
 
-  if (self->touched->len > 0)
+  if (self->n_touched > 0)
     end_step (self, self->time);
   hl_heap_history_foreach_at_peak (self->history, NULL, 0, G_MAXUINT64, log_peak, self);
   hl_builder_take_history (hl_stack_log_get_builder (self->log), self->events[EVENT_PEAK],

@@ -41,7 +41,8 @@ typedef struct
   HlHeapLevel level;
   GArray *kinds;
   GArray *sites;
-  GArray *touched;      /* guint32: the sites that changed since the last tick */
+  GArray *touched; /* guint32: the sites that changed since the last tick, with room for all */
+  guint n_touched;
   guint64 first_maxima; /* n_maxima at the last tick */
 
   /*< private >*/
@@ -81,7 +82,7 @@ hl_heaptrack_heap_apply (HlHeaptrackHeap *self,
     return FALSE;
   site = &g_array_index (self->sites, HlHeapSite, kind->site);
   if (G_UNLIKELY (site->n_maxima < self->first_maxima))
-    g_array_append_val (self->touched, kind->site);
+    g_array_index (self->touched, guint32, self->n_touched++) = kind->site;
 
   change = (kind->size ^ frees) - frees;
   kind->n_live += (guint32)(frees | 1);

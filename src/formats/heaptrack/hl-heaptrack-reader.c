@@ -52,50 +52,63 @@ hl_heaptrack_reader_peek_command (const char *head, gsize length)
   return line != NULL ? g_utf8_make_valid (line + 3, (gssize)strcspn (line + 3, "\r\n")) : NULL;
 }
 
-/* Reads up to seven hexadecimal digits at once, and gives their end. NULL if there are none, or if
- * anything but a blank or a control character follows them. */
-static inline const char *
-read_short_number (const char *text, guint64 *number)
+/* By two characters, the first in the low byte: their value as hexadecimal digits, plus 1; or 0. */
+static guint16 digit_pairs[1 << 16];
+
+static void
+fill_digit_pairs (void)
 {
-  guint64 word, digits, mask;
-  guint length;
+  static const guchar digits[] = "0123456789abcdef";
+
+  for (guint i = 0; i < 256; i++)
+    digit_pairs[digits[i >> 4] | digits[i & 15] << 8] = (guint16)(i + 1);
+}
+
+/* Negative if they are no digits. */
+static inline gint64
+read_pair (guint64 word, guint shift)
+{
+  return (gint64)digit_pairs[(guint16)(word >> shift)] - 1;
+}
+
+/* Reads one to seven hexadecimal digits at once, and gives where a line feed should follow.
+ * NUMBER is above 2^32 for any other text. */
+static inline const char *
+read_last_number (const char *text, guint64 *number)
+{
+  guint64 word;
+  guint bits;
 
   memcpy (&word, text, sizeof word);
   word = GUINT64_FROM_LE (word);
-  length = (guint)__builtin_ctzll ((~(word + BYTES (0x80 - '!')) & BYTES (0x80)) | 1ULL << 63) / 8;
-  if (G_UNLIKELY (length == 0))
-    return NULL;
-  mask = G_MAXUINT64 << (64 - 8 * length);
-  word <<= 64 - 8 * length;
-  digits = ((word & BYTES (0x0f)) + 9 * ((word >> 6) & BYTES (1))) & BYTES (0x0f);
-  if (G_UNLIKELY (
-          ((digits + BYTES ('0') + ('a' - '0' - 10) * (((digits + BYTES (6)) >> 4) & BYTES (1)))
-           & mask)
-          != word))
-    return NULL;
-  digits = ((digits << 4) | (digits >> 8)) & G_GUINT64_CONSTANT (0x00ff00ff00ff00ff);
-  digits = ((digits << 8) | (digits >> 16)) & G_GUINT64_CONSTANT (0x0000ffff0000ffff);
-  *number = ((digits << 16) | (digits >> 32)) & G_MAXUINT32;
-  return text + length;
+  /* Digits have this bit, and line ends have not. */
+  bits = (guint)__builtin_ctzll ((~word & BYTES (0x20) & ~G_GUINT64_CONSTANT (0xff))
+                                 | G_GUINT64_CONSTANT (0x20) << 56)
+         - 5;
+  word = word << (64 - bits) | BYTES ('0') >> bits;
+  *number = (guint64)read_pair (word, 0) << 24 | (guint64)read_pair (word, 16) << 16
+            | (guint64)read_pair (word, 32) << 8 | (guint64)read_pair (word, 48);
+  return text + bits / 8;
 }
 
 /* Nearly all lines are allocations and frees. Gives the first line that is anything else. */
-static const char *
+static G_GNUC_NO_INLINE const char *
 read_operations (File *self, const char *line, const char *end)
 {
-  HlHeapLevel level = self->heap->level;
+  HlHeaptrackHeap *heap = self->heap;
+  HlHeapLevel level = heap->level;
   guint64 n_lines = 0, kind;
 
   for (; line < end && ((line[0] - '+') & ~2) == 0 && line[1] == ' '; n_lines++)
     {
-      const char *stop = read_short_number (line + 2, &kind);
+      const char *stop = read_last_number (line + 2, &kind);
 
-      if (G_UNLIKELY (stop == NULL || *stop != '\n'
-                      || !hl_heaptrack_heap_apply (self->heap, &level, kind, line[0] == '+')))
+      if (G_UNLIKELY (*stop != '\n'
+                      || !hl_heaptrack_heap_apply (heap, &level, kind, line[0] == '+')))
         break;
       line = stop + 1;
     }
-  self->heap->level = level;
+  heap->level = level;
   self->line_number += n_lines;
   self->has_ended &= n_lines == 0;
   return line;
@@ -285,6 +298,7 @@ hl_heaptrack_reader_class_init (HlHeaptrackReaderClass *klass)
 {
   HlReaderClass *reader_class = HL_READER_CLASS (klass);
 
+  fill_digit_pairs ();
   reader_class->format = "heaptrack";
   reader_class->title = N_ ("heaptrack recording");
   reader_class->example = (HlRecordExample){ "C, C++, Rust", "heaptrack ./program" };
