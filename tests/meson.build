@@ -21,7 +21,7 @@ unit_tests = {}
 foreach folder : [
   'desktop', 'core', 'cli', 'callgrind', 'kuroko', 'symbian', 'jikes', 'perf', 'folded', 'writers', 'pack',
   'formats', 'memory', 'record',
-  'compare', 'window', 'source', 'heat', 'graph', 'stacks', 'robustness', 'benchmark', 'threads',
+  'compare', 'window', 'source', 'loops', 'heat', 'graph', 'stacks', 'robustness', 'benchmark', 'threads',
 ]
   subdir(folder)
 endforeach

@@ -5,6 +5,7 @@
 #include "analysis/code/hl-source-text.h"
 #include "binary/hl-binary.h"
 #include "profile/hl-profile.h"
+#include "profile/hl-remark.h"
 
 /* Hands an analysis the files that a profile names, on any thread. A file that is not here gives
  * G_IO_ERROR_NOT_FOUND. */
@@ -22,4 +23,10 @@ struct _HlFiles
                             GError **error);
   HlFiles *(*ref) (HlFiles *self);
   void (*unref) (HlFiles *self);
+  /* Optional: the compiler's remarks (HlRemark) on FILE, by line, or NULL. They live as long as
+   * SELF. It sets IS_EDITED if there are none because the file has changed. */
+  const GArray *(*get_remarks) (HlFiles *self,
+                                const HlProfile *profile,
+                                const char *file,
+                                gboolean *is_edited);
 };

@@ -140,12 +140,6 @@ match_path (HlInlining *self, const char *path)
 }
 
 guint
-hl_source_frames_find_own (const GArray *frames)
-{
-  return hl_source_frames_find_own_in (frames, &(HlProfile){ 0 }, &(HlOwnership){ 0 });
-}
-
-guint
 hl_source_frames_find_own_in (const GArray *frames,
                               const HlProfile *profile,
                               const HlOwnership *ownership)

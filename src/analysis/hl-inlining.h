@@ -36,7 +36,6 @@ const HlFoldedCode *hl_inlining_get (HlInlining *self, guint32 function);
 const HlFoldedPlace *hl_folded_code_find (const HlFoldedCode *self, guint64 address);
 
 /* The index of the innermost of FRAMES (HlSourceFrame) that is no library's, or else 0. */
-guint hl_source_frames_find_own (const GArray *frames);
 guint hl_source_frames_find_own_in (const GArray *frames,
                                     const HlProfile *profile,
                                     const HlOwnership *ownership);

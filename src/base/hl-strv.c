@@ -41,3 +41,12 @@ hl_strv_remove (char ***list, const char *name)
   if (**list == NULL)
     g_clear_pointer (list, g_strfreev);
 }
+
+gboolean
+hl_strv_has_part_of (const char *const *parts, const char *text)
+{
+  for (; *parts != NULL; parts++)
+    if (strstr (text, *parts) != NULL)
+      return TRUE;
+  return FALSE;
+}

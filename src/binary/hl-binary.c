@@ -281,20 +281,36 @@ open_debug_info (HlBinary *self)
     self->debug_info = hl_debug_info_new (self->debug_elf);
 }
 
-guint
-hl_binary_find_frames (HlBinary *self, guint64 address, GArray *frames)
+static HlDebugInfo *
+get_debug_info (HlBinary *self)
 {
   struct stat now;
 
-  if (self->excerpt != NULL)
-    return hl_excerpt_find_frames (self->excerpt, address, frames);
   /* Debug information is mapped, and so must not be touched after it was overwritten. */
   if (fstat (self->fd, &now) != 0 || now.st_size != self->opened.st_size
       || now.st_mtime != self->opened.st_mtime || (self->debug_info == NULL && now.st_nlink == 0))
-    return 0;
+    return NULL;
   if (!self->has_sought_debug_info)
     open_debug_info (self);
-  return self->debug_info != NULL ? hl_debug_info_find (self->debug_info, address, frames) : 0;
+  return self->debug_info;
+}
+
+HlBuild
+hl_binary_get_build (HlBinary *self, guint64 address, const char *file)
+{
+  HlDebugInfo *debug_info = get_debug_info (self);
+
+  return debug_info != NULL ? hl_debug_info_get_build (debug_info, address, file) : (HlBuild){ 0 };
+}
+
+guint
+hl_binary_find_frames (HlBinary *self, guint64 address, GArray *frames)
+{
+  HlDebugInfo *debug_info = get_debug_info (self);
+
+  if (self->excerpt != NULL)
+    return hl_excerpt_find_frames (self->excerpt, address, frames);
+  return debug_info != NULL ? hl_debug_info_find (debug_info, address, frames) : 0;
 }
 
 static void
@@ -581,6 +597,9 @@ hl_binary_decode (
 
   instruction->length = self->decoded->size;
   classify (self, instruction);
+  instruction->work
+      = (self->architecture == CS_ARCH_X86 ? hl_x86_classify_work : hl_arm_classify_work) (
+          self->decoded->mnemonic, self->decoded->op_str, &instruction->vector_bits);
   if (with_text)
     instruction->text
         = g_strchomp (g_strdup_printf ("%-6s %s", self->decoded->mnemonic, self->decoded->op_str));

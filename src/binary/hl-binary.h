@@ -3,6 +3,7 @@
 #pragma once
 
 #include "binary/hl-excerpt.h"
+#include "binary/hl-instruction-work.h"
 
 typedef enum
 {
@@ -23,6 +24,8 @@ typedef struct
   guint32 line;
   gboolean is_return;
   gboolean is_locked; /* code may jump past an x86 lock prefix, into the instruction */
+  HlWork work;
+  guint16 vector_bits; /* for work on vectors */
 } HlInstruction;
 
 /* The address of the one of INSTRUCTIONS, which are in order or NULL, that holds ADDRESS. If none
@@ -71,6 +74,8 @@ gboolean hl_binary_decode (
 gboolean hl_binary_has_build_id (const HlBinary *self, const char *build_id);
 /* Names the debug file, which is otherwise looked for in the usual places. */
 void hl_binary_set_debug_file (HlBinary *self, const char *path);
+/* See hl_debug_info_get_build (). Without debug information, nothing is known. */
+HlBuild hl_binary_get_build (HlBinary *self, guint64 address, const char *file);
 /* See hl_debug_info_find (). Gives 0 without debug information, or once the file has changed. */
 guint hl_binary_find_frames (HlBinary *self, guint64 address, GArray *frames);
 

@@ -2,6 +2,8 @@
 
 #include <dwarf.h>
 
+#include "base/hl-text.h"
+#include "base/hl-types.h"
 #include "binary/hl-demangle.h"
 #include "binary/hl-elf-search.h"
 #include "binary/hl-ranges.h"
@@ -26,12 +28,15 @@ typedef struct _Scope
   Progress progress;
   gboolean is_described;
   HlSourceFrame call; /* its own function, and the place that calls it */
+  gboolean has_build;
+  HlBuild build; /* of a unit */
 } Scope;
 
 struct _HlDebugInfo
 {
   HlRanges units;
-  GPtrArray *scopes;
+  GPtrArray *scopes; /* the units come first */
+  guint n_units;
   GHashTable *functions; /* by the address of the entry that defines them */
   GHashTable *paths;     /* by libdw's text */
   GStringChunk *texts;
@@ -99,7 +104,8 @@ hl_debug_info_new (HlElf *elf)
   while (dwarf != NULL && dwarf_get_units (dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0)
     if (die.addr != NULL)
       add_scope (self, &self->units, &die, NULL);
-  return self->scopes->len > 0 ? g_steal_pointer (&self) : NULL;
+  self->n_units = self->scopes->len;
+  return self->n_units > 0 ? g_steal_pointer (&self) : NULL;
 }
 
 void
@@ -167,6 +173,18 @@ add_calls (HlDebugInfo *self, Scope *function, Scope *caller, Dwarf_Die *parent,
   while (dwarf_siblingof (&die, &die) == 0);
 }
 
+/* With -gsplit-dwarf, the entries are in another file. */
+static Dwarf_Die
+get_entries (HlDebugInfo *self, Scope *unit)
+{
+  Dwarf_Die split = { 0 };
+  guint8 type = 0;
+
+  dwarf_cu_info (unit->die.cu, NULL, &type, NULL, &split, NULL, NULL, NULL);
+  self->lacks_split_unit |= type == DW_UT_skeleton && split.addr == NULL;
+  return split.addr != NULL ? split : unit->die;
+}
+
 static Scope *
 find_function (HlDebugInfo *self, Scope *unit, guint64 address)
 {
@@ -175,14 +193,10 @@ find_function (HlDebugInfo *self, Scope *unit, guint64 address)
   while ((function = find_scope (self, &unit->inner, address)) == NULL
          && unit->progress != READ_DEEPLY)
     {
-      Dwarf_Die split = { 0 };
-      guint8 type = 0;
+      Dwarf_Die entries = get_entries (self, unit);
 
-      /* With -gsplit-dwarf, the entries are in another file. */
-      dwarf_cu_info (unit->die.cu, NULL, &type, NULL, &split, NULL, NULL, NULL);
-      self->lacks_split_unit |= type == DW_UT_skeleton && split.addr == NULL;
       unit->progress++;
-      add_functions (self, unit, split.addr != NULL ? &split : &unit->die, 0);
+      add_functions (self, unit, &entries, 0);
     }
   if (function != NULL && function->progress == UNREAD && !self->lacks_supplement)
     {
@@ -372,4 +386,40 @@ hl_debug_info_find (HlDebugInfo *self, guint64 address, GArray *frames)
     }
   while (scope != NULL && (scope = scope->caller) != NULL);
   return frames->len - first;
+}
+
+static HlBuild
+get_build (HlDebugInfo *self, Scope *unit)
+{
+  if (!unit->has_build)
+    {
+      Dwarf_Die entries = get_entries (self, unit);
+
+      unit->has_build = TRUE;
+      unit->build = hl_build_of_unit (&entries);
+    }
+  return unit->build;
+}
+
+HlBuild
+hl_debug_info_get_build (HlDebugInfo *self, guint64 address, const char *file)
+{
+  Scope *unit = address != HL_NO_ADDRESS ? find_scope (self, &self->units, address) : NULL;
+  g_autofree char *plain = g_canonicalize_filename (file ?: "/", "/");
+  HlBuild build = { 0 };
+
+  if (address != HL_NO_ADDRESS)
+    return unit != NULL ? get_build (self, unit) : build;
+  for (guint i = 0; i < self->n_units && file != NULL; i++)
+    {
+      const char *path;
+
+      unit = self->scopes->pdata[i];
+      path = complete_path (self, &unit->die, dwarf_diename (&unit->die));
+      if (path != NULL && hl_path_ends_with (plain, path))
+        return get_build (self, unit);
+    }
+  for (guint i = 0; i < self->n_units && (i == 0 || build.is_unoptimized); i++)
+    build = get_build (self, self->scopes->pdata[i]);
+  return build;
 }

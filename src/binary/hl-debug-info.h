@@ -3,6 +3,7 @@
 #pragma once
 
 #include "binary/hl-elf.h"
+#include "binary/hl-optimization.h"
 
 /* A function as its author wrote it. Its inlined copies and its own code share one of these. */
 typedef struct
@@ -33,5 +34,9 @@ gboolean hl_debug_info_lacks_files (const HlDebugInfo *self);
 /* Appends to FRAMES (HlSourceFrame) the function that holds ADDRESS, then those inlined there. Each
  * has the line where it calls the next, and the last that of ADDRESS. Gives their number. */
 guint hl_debug_info_find (HlDebugInfo *self, guint64 address, GArray *frames);
+
+/* How the unit was compiled that holds ADDRESS, or for HL_NO_ADDRESS that of the source FILE. If
+ * that is NULL or no unit's, the answer is what holds for all units alike. */
+HlBuild hl_debug_info_get_build (HlDebugInfo *self, guint64 address, const char *file);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlDebugInfo, hl_debug_info_free)

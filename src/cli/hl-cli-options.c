@@ -131,6 +131,8 @@ hl_cli_options_add (GOptionContext *context, HlCli *cli, HlCliFlags flags)
       N_ ("Show costs instead of shares in charts and heat tables") },
     { "full-names", 0, 0, G_OPTION_ARG_NONE, &cli->full_names,
       N_ ("Do not shorten the names of functions") },
+    { "remarks", 0, 0, TEXTS, &given.recipe.build_logs,
+      N_ ("A build log with the compiler’s remarks; repeatable"), N_ ("FILE") },
     { "source-dir", 0, 0, TEXTS, &given.recipe.source_dirs,
       N_ ("Where to look for sources; repeatable"), N_ ("DIR") },
     { 0 },
@@ -564,6 +566,19 @@ choose_filters (HlCli *cli, GError **error)
              && choose_parts (cli, given.baseline.parts ?: given.filter.parts, baseline, error));
 }
 
+static gboolean
+check_build_logs (HlCli *cli, GError **error)
+{
+  g_autofree char *warning = NULL;
+
+  if (!hl_build_logs_check (hl_resolver_get_build_logs (cli->resolver), cli->profile, &warning,
+                            error))
+    return FALSE;
+  if (warning != NULL)
+    hl_cli_warn ("%s", warning);
+  return TRUE;
+}
+
 gboolean
 hl_cli_options_read (HlCli *cli, char **paths, GError **error)
 {
@@ -595,8 +610,9 @@ hl_cli_options_read (HlCli *cli, char **paths, GError **error)
             : _ ("this profile has no clock, so --from and --to do not apply; choose dumps with "
                  "--part"),
         error);
-  return check_stack_filters (cli, error) && (given.event == NULL || choose_event (cli, error))
-         && check_range (cli, error) && choose_filters (cli, error);
+  return check_build_logs (cli, error) && check_stack_filters (cli, error)
+         && (given.event == NULL || choose_event (cli, error)) && check_range (cli, error)
+         && choose_filters (cli, error);
 }
 
 void

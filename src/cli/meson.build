@@ -25,10 +25,10 @@ subdir('pack')
 
 # In the order of the help.
 commands += [
-  'info', 'functions', 'calls', 'lines', 'branches', 'instructions', 'blocks', 'heat', 'tree',
-  'findings', 'diff', 'export', 'convert', 'pack', 'record',
+  'info', 'functions', 'calls', 'lines', 'branches', 'loops', 'instructions', 'blocks', 'heat',
+  'tree', 'findings', 'diff', 'export', 'convert', 'pack', 'record',
 ]
-exports += ['overview', 'source', 'branches', 'flow', 'heat', 'timeline', 'graph', 'flame', 'tree']
+exports += ['overview', 'source', 'branches', 'loops', 'flow', 'heat', 'timeline', 'graph', 'flame', 'tree']
 
 cli_needs = [model_dep, charts_dep]
 cli_dep = declare_dependency(

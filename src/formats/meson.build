@@ -28,6 +28,7 @@ subdir('perf')
 subdir('pprof')
 subdir('folded')
 subdir('symbian')
+subdir('remarks')
 subdir('writers')
 
 formats_needs = [profile_dep, binary_dep, gio_dep, zlib_dep, archive_dep, zstd_dep,

@@ -5,6 +5,7 @@
 
 #include "base/hl-strv.h"
 #include "binary/hl-elf.h"
+#include "formats/remarks/hl-build-log.h"
 #include "record/hl-program.h"
 
 /* Files this close in age were probably copied together, which says nothing of their order. */
@@ -48,6 +49,14 @@ is_pipe (const char *path)
   return g_stat (path, &status) == 0 && S_ISFIFO (status.st_mode);
 }
 
+static gboolean
+has_remarks (const char *path, GCancellable *cancellable)
+{
+  g_autoptr (HlBuildLog) log = hl_build_log_read (path, cancellable, NULL);
+
+  return log != NULL && log->files->len > 0;
+}
+
 static void
 add_file (Planner *self, const char *path)
 {
@@ -58,6 +67,8 @@ add_file (Planner *self, const char *path)
     add_profile_file (self, path, reader);
   else if (kind == HL_FILE_SIDE)
     add_side_file (self->plan->extras, path, reader);
+  else if (has_remarks (path, self->cancellable))
+    hl_strv_add (&self->plan->extras->build_logs, HL_STRV (path));
   else if (self->plan->problem == NULL)
     {
       /* This fails at once, with the reason, unless the file has just been replaced. */
@@ -271,7 +282,8 @@ hl_open_plan_new (const HlRecipe *request,
   plan->profiles = g_ptr_array_new_with_free_func ((GDestroyNotify)hl_recipe_free);
   plan->choices = g_ptr_array_new_with_free_func ((GDestroyNotify)hl_recipe_free);
   plan->commands = g_ptr_array_new_with_free_func (g_free);
-  plan->extras = hl_recipe_copy (&(HlRecipe){ NULL, request->options, request->source_dirs });
+  plan->extras = hl_recipe_copy (&(HlRecipe){ NULL, request->options, request->source_dirs,
+                                              .build_logs = request->build_logs });
 
   for (char **path = request->paths; path != NULL && *path != NULL; path++)
     {

@@ -11,6 +11,7 @@ typedef struct
   char **source_dirs;
   gboolean takes_base;   /* the files hold a comparison, and its older run is meant */
   gboolean skips_stacks; /* see HL_HAS_UNREAD_STACKS */
+  char **build_logs;     /* with the compiler's remarks */
 } HlRecipe;
 
 HlRecipe *hl_recipe_copy (const HlRecipe *self);

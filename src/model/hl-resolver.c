@@ -28,6 +28,7 @@ struct _HlResolver
   GPtrArray *profile_dirs;
   GPtrArray *source_dirs;
   char *host;
+  HlBuildLogs *build_logs;
 
   GMutex lock;
   GHashTable *walked; /* the paths (a GPtrArray) of each base name; made on first use */
@@ -56,6 +57,19 @@ read_source (HlFiles *files, const HlProfile *profile, const char *file, GError 
 static HlBinary *
 open_binary (HlFiles *files, const HlProfile *profile, const char *object, GError **error);
 
+static char *
+find_source (gpointer self, const HlProfile *profile, const char *file)
+{
+  return hl_resolver_find (self, profile, file);
+}
+
+static const GArray *
+get_remarks (HlFiles *files, const HlProfile *profile, const char *file, gboolean *is_edited)
+{
+  return hl_build_logs_get_remarks (((HlResolver *)files)->build_logs, profile, file, find_source,
+                                    files, is_edited);
+}
+
 static HlFiles *
 ref_files (HlFiles *files)
 {
@@ -73,7 +87,8 @@ hl_resolver_new (const HlRecipe *recipe)
 {
   HlResolver *self = g_atomic_rc_box_new0 (HlResolver);
 
-  self->files = (HlFiles){ read_source, open_binary, ref_files, unref_files };
+  self->files = (HlFiles){ read_source, open_binary, ref_files, unref_files, get_remarks };
+  self->build_logs = hl_build_logs_new (recipe->build_logs);
   g_mutex_init (&self->lock);
   self->mappings = g_array_new (FALSE, FALSE, sizeof (Mapping));
   g_array_set_clear_func (self->mappings, mapping_clear);
@@ -109,6 +124,7 @@ resolver_clear (gpointer data)
   g_ptr_array_unref (self->source_dirs);
   g_clear_pointer (&self->walked, g_hash_table_unref);
   g_free (self->host);
+  hl_build_logs_free (self->build_logs);
   g_mutex_clear (&self->lock);
 }
 
@@ -536,6 +552,12 @@ open_binary (HlFiles *files, const HlProfile *profile, const char *object, GErro
     return hl_binary_open (kept ?: path, error);
   g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("The binary %s was not found"), object);
   return NULL;
+}
+
+HlBuildLogs *
+hl_resolver_get_build_logs (HlResolver *self)
+{
+  return self->build_logs;
 }
 
 HlFiles *

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/hl-files.h"
+#include "model/hl-build-logs.h"
 #include "model/hl-document.h"
 
 /* Finds the sources and binaries that a profile names. Fill it first; after that, any thread may
@@ -28,6 +29,7 @@ char *hl_resolver_find (HlResolver *self, const HlProfile *profile, const char *
 /* For an analysis; NULL for NULL. A profile can name any file, so text is handed over only if it is
  * source code, or if the user pointed to the file or its folder. */
 HlFiles *hl_resolver_get_files (HlResolver *self);
+HlBuildLogs *hl_resolver_get_build_logs (HlResolver *self);
 
 /* The mapping that is learnt from the user's pointing out that PATH is the file LOCATED. */
 void hl_resolver_learn_mapping (const char *path, const char *located, char **from, char **to);

@@ -31,6 +31,7 @@ struct _HlSelection
   gboolean hides_for_waiting;
   HlPlace place;
   gboolean has_place;
+  gboolean wants_flow;
   HlHistory *history;
 
   gboolean percent;
@@ -713,6 +714,23 @@ hl_selection_reveal (HlSelection *self, guint32 function, const HlPlace *place)
     }
   visit (self, function, self->center, place);
   g_signal_emit (self, signals[SIGNAL_REVEAL], 0);
+}
+
+void
+hl_selection_reveal_flow (HlSelection *self, guint32 function, const HlPlace *place)
+{
+  self->wants_flow = TRUE;
+  hl_selection_reveal (self, function, place);
+  announce (self, HL_CHANGE_PLACE);
+}
+
+gboolean
+hl_selection_take_flow_wish (HlSelection *self)
+{
+  gboolean wants_flow = self->wants_flow;
+
+  self->wants_flow = FALSE;
+  return wants_flow;
 }
 
 void

@@ -70,6 +70,9 @@ void hl_selection_activate (HlSelection *self, guint32 function);
 /* A place in the selected function, or NULL for its hottest. Revealing selects both. */
 const HlPlace *hl_selection_get_place (HlSelection *self);
 void hl_selection_reveal (HlSelection *self, guint32 function, const HlPlace *place);
+/* The same, with the control-flow graph. The source takes that wish, once. */
+void hl_selection_reveal_flow (HlSelection *self, guint32 function, const HlPlace *place);
+gboolean hl_selection_take_flow_wish (HlSelection *self);
 
 void hl_selection_go_back (HlSelection *self);
 void hl_selection_go_forward (HlSelection *self);

@@ -1,20 +1,21 @@
 model_sources = files(
+  'hl-build-logs.c',
   'hl-document.c',
   'hl-file-watch.c',
   'hl-history.c',
+  'hl-java-sources.c',
   'hl-job.c',
   'hl-kept-files.c',
   'hl-loader.c',
   'hl-open-plan.c',
   'hl-recipe.c',
   'hl-recording-list.c',
-  'hl-java-sources.c',
   'hl-resolver.c',
-  'hl-source-match.c',
   'hl-selection.c',
   'hl-session.c',
   'hl-settings.c',
   'hl-source-file.c',
+  'hl-source-match.c',
 )
 
 subdir('pack')

@@ -127,3 +127,24 @@ hl_search_filter_branches (const char *search,
     }
   g_array_set_size (indexes, n_kept);
 }
+
+void
+hl_search_filter_loops (const char *search,
+                        const HlLoopSurvey *survey,
+                        gboolean short_names,
+                        GArray *indexes)
+{
+  guint n_kept = 0;
+
+  for (guint i = 0; i < indexes->len; i++)
+    {
+      const HlProgramLoop *loop
+          = hl_program_loop_at (survey->loops, g_array_index (indexes, guint32, i));
+
+      if (hl_search_matches_function (search, &survey->projection->functions[loop->function],
+                                      short_names)
+          || (loop->place.file != NULL && hl_search_matches (search, loop->place.file)))
+        g_array_index (indexes, guint32, n_kept++) = g_array_index (indexes, guint32, i);
+    }
+  g_array_set_size (indexes, n_kept);
+}

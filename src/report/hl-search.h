@@ -4,6 +4,7 @@
 #pragma once
 
 #include "analysis/branches/hl-branch-survey.h"
+#include "analysis/branches/hl-loop-survey.h"
 #include "analysis/source/hl-listing.h"
 
 gboolean hl_search_matches (const char *search, const char *text);
@@ -22,3 +23,7 @@ void hl_search_filter_branches (const char *search,
                                 const HlBranchSurvey *survey,
                                 gboolean short_names,
                                 GArray *indexes);
+void hl_search_filter_loops (const char *search,
+                             const HlLoopSurvey *survey,
+                             gboolean short_names,
+                             GArray *indexes);

@@ -3,6 +3,7 @@
 #include <glib/gstdio.h>
 
 #include "formats/hl-formats.h"
+#include "formats/remarks/hl-build-log.h"
 #include "robustness/hl-invariants.h"
 #include "robustness/hl-round-trip.h"
 
@@ -36,6 +37,7 @@ const HlFuzzTarget hl_fuzz_targets[] = {
   { "classes", HL_FUZZ_CLASSES, "input.class", "jikes/gate.ec" },
   { "source-maps", HL_FUZZ_SCRIPT, "app.js", "v8/bundle.cpuprofile" },
   { "formulas", HL_FUZZ_FORMULAS, "input", "callgrind/parts.out" },
+  { "remarks", HL_FUZZ_BUILD_LOG, "input" },
   { NULL },
 };
 
@@ -96,6 +98,27 @@ run_check (HlProfile *profile, guint check, const char *scratch)
     hl_assert_round_trip (profile, scratch, check > HL_N_LOOKS);
 }
 
+static gboolean
+check_build_log (const char *path)
+{
+  g_autoptr (HlBuildLog) log = hl_build_log_read (path, NULL, NULL);
+
+  for (guint i = 0; log != NULL && i < log->files->len; i++)
+    {
+      const GArray *remarks = ((HlRemarkedFile *)log->files->pdata[i])->remarks;
+
+      for (guint j = 0; j < remarks->len; j++)
+        {
+          const HlRemark *remark = &g_array_index (remarks, HlRemark, j);
+
+          g_assert_cmpuint (remark->line, >=, j > 0 ? remark[-1].line : 1);
+          g_assert_true (g_utf8_validate (remark->text, -1, NULL));
+          g_assert_null (strpbrk (remark->text, "\n\r\t\033"));
+        }
+    }
+  return log != NULL && log->files->len > 0;
+}
+
 gboolean
 hl_fuzz_target_run (const HlFuzzTarget *self,
                     const guint8 *bytes,
@@ -113,6 +136,8 @@ hl_fuzz_target_run (const HlFuzzTarget *self,
   g_unlink (input);
   g_assert_true (g_file_set_contents_full (input, (const char *)bytes, (gssize)length,
                                            G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+  if (self->role == HL_FUZZ_BUILD_LOG)
+    return check_build_log (input);
   profile = read_input (self, input, text, seeds, &error);
   if (profile == NULL)
     {

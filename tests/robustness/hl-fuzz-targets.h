@@ -9,6 +9,7 @@ typedef enum
   HL_FUZZ_CLASSES,
   HL_FUZZ_FORMULAS, /* one to a line */
   HL_FUZZ_SCRIPT,   /* and after a form feed its source map */
+  HL_FUZZ_BUILD_LOG,
 } HlFuzzRole;
 
 /* A parser, and how to reach it. Its inputs to start from are in seeds/NAME. */

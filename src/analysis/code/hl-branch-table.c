@@ -325,7 +325,7 @@ hl_projection_foreach_branch (const HlProjection *projection,
   if (!hl_profile_has (profile, HL_HAS_BRANCHES))
     return;
   for (Counter c = 0; c < N_COUNTERS; c++)
-    if (self.events[c] >= profile->n_recorded)
+    if (self.events[c] >= profile->n_recorded || (kinds & HL_BRANCH_ONLY_ARMS))
       self.events[c] = HL_NONE;
 
   if (function != HL_NONE)

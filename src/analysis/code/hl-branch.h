@@ -16,6 +16,8 @@ typedef enum
 
   HL_BRANCH_DECISIONS = HL_BRANCH_CONDITIONAL | HL_BRANCH_SWITCH | HL_BRANCH_INDIRECT,
   HL_BRANCH_ANY = HL_BRANCH_DECISIONS | HL_BRANCH_JUMP,
+  HL_BRANCH_ONLY_ARMS
+  = 1 << 4, /* with the kinds asked for: faster, but only arms' counts are exact */
 } HlBranchKind;
 
 typedef enum

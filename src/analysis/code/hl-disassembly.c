@@ -37,6 +37,7 @@ typedef struct
   const HlFunctionCode *code;
   guint64 bias;
   gboolean with_text;
+  gboolean with_gaps; /* the code between what was measured */
   gboolean is_sampled;
   GArray *instructions;
 } Decoder;
@@ -96,7 +97,7 @@ static gboolean
 cross_gap (Decoder *self, guint64 from, guint64 to, guint64 longest)
 {
   guint kept = self->instructions->len;
-  gboolean is_shown = self->with_text && to - from <= LONGEST_GAP;
+  gboolean is_shown = self->with_gaps && to - from <= LONGEST_GAP;
   HlInstruction instruction;
   guint64 at = from;
 
@@ -104,7 +105,8 @@ cross_gap (Decoder *self, guint64 from, guint64 to, guint64 longest)
     return TRUE;
   for (; at < to; at += instruction.length)
     {
-      if (!hl_binary_decode (self->binary, at, self->bias, is_shown, &instruction)
+      if (!hl_binary_decode (self->binary, at, self->bias, is_shown && self->with_text,
+                             &instruction)
           || instruction.length == 0)
         break;
       if (is_shown)
@@ -134,15 +136,17 @@ agrees_with_branches (const HlFunctionCode *code, const HlInstruction *instructi
          || branch->taken.target.address - instruction->address <= instruction->length;
 }
 
-/* Samples seldom fall on the jump that ends their block, which may be that of a hot loop. */
+/* Samples seldom fall on the jump that ends their block, which may be that of a hot loop. The flow
+ * needs the jumps after that too. */
 static void
 finish_block (Decoder *self, HlInstruction last)
 {
   guint64 first = last.address;
 
-  while (last.flow == HL_FLOW_NEXT && !last.is_return && last.length > 0
-         && last.address - first < LONGEST_RUN_ON
-         && hl_binary_decode (self->binary, last.address + last.length, self->bias, TRUE, &last))
+  while ((self->with_text ? last.flow == HL_FLOW_NEXT : last.flow != HL_FLOW_JUMP)
+         && !last.is_return && last.length > 0 && last.address - first < LONGEST_RUN_ON
+         && hl_binary_decode (self->binary, last.address + last.length, self->bias, self->with_text,
+                              &last))
     g_array_append_val (self->instructions, last);
 }
 
@@ -178,7 +182,7 @@ decode_spots (Decoder *self, guint64 start)
       n_invalid += last.length == 0;
     }
 
-  if (self->is_sampled && self->with_text)
+  if (self->is_sampled && self->with_gaps)
     finish_block (self, last);
 
   /* Capstone may not know the newest instructions, but it knows most. */
@@ -205,29 +209,37 @@ list_addresses (const HlFunctionCode *code)
 }
 
 static const HlFunction *
-find_host (const HlProfile *profile, const char *object, guint64 address)
+find_host (const HlProfile *profile, const HlFunction *function, guint64 address)
 {
+  if (address - function->start < function->size)
+    return function;
   for (const HlFunction *host = profile->functions;
        host < profile->functions + profile->n_functions; host++)
-    if (host->object == object && address - host->start < host->size)
+    if (host->object == function->object && address - host->start < host->size)
       return host;
   return NULL;
 }
 
-static void
-look_up_line (HlBinary *binary, HlInlined inlined, GArray *frames, HlInstruction *instruction)
+static const HlSourceFunction *
+look_up_line (HlBinary *binary,
+              const HlProjection *projection,
+              GArray *frames,
+              HlInstruction *instruction)
 {
+  const HlTransforms *transforms = &projection->view_options.transforms;
   const HlSourceFrame *frame;
   g_autofree char *file = NULL;
 
   if (hl_binary_find_frames (binary, instruction->address, g_array_set_size (frames, 0)) == 0)
-    return;
+    return NULL;
   frame = &g_array_index (frames, HlSourceFrame,
-                          inlined == HL_INLINED_OWN ? hl_source_frames_find_own (frames)
-                                                    : frames->len - 1);
+                          transforms->inlined == HL_INLINED_OWN ? hl_source_frames_find_own_in (
+                              frames, projection->profile, &transforms->ownership)
+                                                                : frames->len - 1);
   file = frame->file != NULL ? hl_text_make_valid (frame->file, -1) : NULL;
   instruction->file = g_intern_string (file);
   instruction->line = frame->line;
+  return frame->function;
 }
 
 /* Keeps all of HOST if IS_WHOLE, and otherwise what lies near the ADDRESSES from *NEXT on, with the
@@ -245,7 +257,8 @@ decode_host (
       guint64 wanted
           = *next < addresses->len ? MIN (g_array_index (addresses, guint64, *next), end) : end;
 
-      if (!hl_binary_decode (self->binary, at, 0, TRUE, &instruction) || instruction.length == 0)
+      if (!hl_binary_decode (self->binary, at, 0, self->with_text, &instruction)
+          || instruction.length == 0)
         {
           /* The decoder lacks the newest instructions, and the next sample is a safe place to go
            * on. */
@@ -279,27 +292,34 @@ decode_extents (Decoder *self, const HlProjection *projection)
   for (guint next = 0; next < addresses->len;)
     {
       guint64 address = g_array_index (addresses, guint64, next);
-      const HlFunction *host = find_host (projection->profile, function->object, address);
+      const HlFunction *host = find_host (projection->profile, function, address);
+      HlFunction copy = { 0 };
 
+      /* A function with several copies has the extent of only one. */
+      if (host == NULL && hl_binary_find_extent (self->binary, address, &copy.start, &copy.size))
+        host = &copy;
       if (host == NULL || host->start < end)
         next++;
       else
         {
           end = host->start + host->size;
-          decode_host (self, host, host->start == function->start && host->size <= LONGEST_FUNCTION,
+          decode_host (self, host,
+                       (host->start == function->start || !self->with_text)
+                           && host->size <= LONGEST_FUNCTION,
                        addresses, &next);
         }
     }
-  for (guint i = 0; i < self->instructions->len; i++)
-    look_up_line (self->binary, projection->view_options.transforms.inlined, frames,
+  for (guint i = 0; i < self->instructions->len && self->with_text; i++)
+    look_up_line (self->binary, projection, frames,
                   &g_array_index (self->instructions, HlInstruction, i));
 }
 
-GArray *
-hl_binaries_disassemble (HlBinaries *self,
-                         const HlFunctionCode *code,
-                         gboolean with_text,
-                         GError **error)
+static GArray *
+decode (HlBinaries *self,
+        const HlFunctionCode *code,
+        gboolean with_text,
+        gboolean with_gaps,
+        GError **error)
 {
   const HlFunction *function = &self->projection->functions[code->function];
   g_autoptr (GArray) instructions = g_array_new (FALSE, FALSE, sizeof (HlInstruction));
@@ -309,6 +329,7 @@ hl_binaries_disassemble (HlBinaries *self,
     .binary = hl_binaries_get (self, code->function, error),
     .code = code,
     .with_text = with_text,
+    .with_gaps = with_gaps,
     .is_sampled = hl_profile_find_execution_event (self->projection->profile) == HL_NONE,
     .instructions = instructions,
   };
@@ -317,7 +338,7 @@ hl_binaries_disassemble (HlBinaries *self,
   g_array_set_clear_func (instructions, instruction_clear);
   if (decoder.binary == NULL)
     return NULL;
-  if (with_text && hl_binary_has_pure_code (decoder.binary)
+  if (with_gaps && hl_binary_has_pure_code (decoder.binary)
       && hl_profile_find_object_file (self->projection->profile, function->object) != NULL)
     decode_extents (&decoder, self->projection);
   if (code->spots->len == 0 || instructions->len > 0)
@@ -339,6 +360,42 @@ hl_binaries_disassemble (HlBinaries *self,
                _ ("%s does not match the profile at %s. Was it rebuilt since?"),
                hl_binary_get_name (decoder.binary), place);
   return NULL;
+}
+
+GArray *
+hl_binaries_disassemble (HlBinaries *self,
+                         const HlFunctionCode *code,
+                         gboolean with_text,
+                         GError **error)
+{
+  return decode (self, code, with_text, with_text, error);
+}
+
+GArray *
+hl_binaries_decode_flow (HlBinaries *self, const HlFunctionCode *code, GError **error)
+{
+  return decode (self, code, FALSE, TRUE, error);
+}
+
+HlPlace
+hl_binaries_find_place (HlBinaries *self,
+                        guint32 function,
+                        guint64 address,
+                        const HlSourceFunction **source)
+{
+  const HlProjection *projection = self->projection;
+  HlBinary *binary = hl_binaries_get (self, function, NULL);
+  g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (HlSourceFrame));
+  HlInstruction instruction = { address };
+  const HlSourceFunction *found = NULL;
+
+  if (binary != NULL
+      && hl_profile_find_object_file (projection->profile, projection->functions[function].object)
+             != NULL)
+    found = look_up_line (binary, projection, frames, &instruction);
+  if (source != NULL)
+    *source = found;
+  return (HlPlace){ instruction.file, instruction.line, address };
 }
 
 gboolean

@@ -22,6 +22,16 @@ GArray *hl_binaries_disassemble (HlBinaries *self,
                                  gboolean with_text,
                                  GError **error);
 
+/* The same with all that the flow needs of code that was not measured, but without text or lines.
+ * That is several times faster. */
+GArray *hl_binaries_decode_flow (HlBinaries *self, const HlFunctionCode *code, GError **error);
+/* The place that the projection gives ADDRESS in the binary of FUNCTION, and the SOURCE function
+ * of that line, which may be NULL. Only for a binary that is known to be the recorded one. */
+HlPlace hl_binaries_find_place (HlBinaries *self,
+                                guint32 function,
+                                guint64 address,
+                                const HlSourceFunction **source);
+
 /* Whether the profile lacks its never-taken conditionals, but has what it takes to recover them. */
 gboolean hl_profile_can_recover_branches (const HlProfile *profile);
 /* Adds to CODE the conditionals among INSTRUCTIONS that have no record. */

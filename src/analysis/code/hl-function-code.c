@@ -18,6 +18,7 @@ struct _HlCodeReader
   GCancellable *cancellable;
   GHashTable *drafts; /* by function */
   guint32 runs_event;
+  HlBranchKind branch_kinds;
 
   Draft *last;
   int extra; /* the one being read, or -1 for the projection itself */
@@ -188,6 +189,7 @@ hl_code_reader_new (const HlProjection *projection,
 
   self->projection = projection;
   self->cancellable = cancellable;
+  self->branch_kinds = HL_BRANCH_ANY;
   self->drafts = g_hash_table_new_full (NULL, NULL, NULL, draft_free);
   self->runs_event = hl_profile_find_execution_event (projection->profile);
   for (guint i = 0; extras != NULL && i < HL_N_EXTRA_EVENTS; i++)
@@ -209,6 +211,12 @@ hl_code_reader_free (HlCodeReader *self)
   g_free (self);
 }
 
+void
+hl_code_reader_count_only_arms (HlCodeReader *self)
+{
+  self->branch_kinds |= HL_BRANCH_ONLY_ARMS;
+}
+
 HlFunctionCode *
 hl_code_reader_take (HlCodeReader *self, guint32 function)
 {
@@ -228,7 +236,7 @@ hl_code_reader_take (HlCodeReader *self, guint32 function)
   /* Each kind of element starts with its place. */
   g_array_sort (code->spots, (GCompareFunc)hl_place_compare);
   g_array_sort (code->calls, (GCompareFunc)hl_place_compare);
-  code->branches = hl_branch_table_new (self->projection, function, HL_BRANCH_ANY, NULL);
+  code->branches = hl_branch_table_new (self->projection, function, self->branch_kinds, NULL);
   return code;
 }
 
@@ -241,21 +249,22 @@ hl_function_code_new (const HlProjection *projection, guint32 function, GCancell
 }
 
 static HlPlace *
-get_place (const GArray *array, guint index)
+get_place (const GArray *array, gsize size, guint index)
 {
-  return (HlPlace *)(array->data + (gsize)index * g_array_get_element_size ((GArray *)array));
+  return (HlPlace *)(array->data + index * size);
 }
 
 guint
 hl_places_find (const GArray *array, guint64 address)
 {
+  gsize size = g_array_get_element_size ((GArray *)array);
   guint low = 0, high = array->len;
 
   while (low < high)
     {
       guint middle = (low + high) / 2;
 
-      if (get_place (array, middle)->address < address)
+      if (get_place (array, size, middle)->address < address)
         low = middle + 1;
       else
         high = middle;
@@ -267,8 +276,10 @@ gpointer
 hl_places_lookup (const GArray *array, guint64 address)
 {
   guint index = hl_places_find (array, address);
+  HlPlace *place;
 
   if (address == HL_NO_ADDRESS || index == array->len)
     return NULL;
-  return get_place (array, index)->address == address ? get_place (array, index) : NULL;
+  place = get_place (array, g_array_get_element_size ((GArray *)array), index);
+  return place->address == address ? place : NULL;
 }

@@ -60,6 +60,14 @@ hl_sources_get_line (HlSources *self, const char *file, guint32 line)
 }
 
 gboolean
+hl_sources_is_as_run (HlSources *self, const char *file)
+{
+  const HlSourceText *text = get_text (self, self->projection, file);
+
+  return text->path != NULL && !hl_profile_predates (self->projection->profile, text->modified);
+}
+
+gboolean
 hl_sources_have_versions (HlSources *self, const char *before, const char *now)
 {
   const HlSourceText *older = get_text (self, self->projection->base, before),

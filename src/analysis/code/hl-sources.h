@@ -18,6 +18,8 @@ void hl_sources_free (HlSources *self);
 /* A line from 1; NULL if the file is not here or has no such line. FILE may be NULL. A file of the
  * base must have passed hl_sources_have_versions (). */
 const char *hl_sources_get_line (HlSources *self, const char *file, guint32 line);
+/* Whether FILE is here, and has not changed since the run. */
+gboolean hl_sources_is_as_run (HlSources *self, const char *file);
 /* Whether a file of the base and one of the newer run are two files here, each as it was run. */
 gboolean hl_sources_have_versions (HlSources *self, const char *before, const char *now);
 /* Whether they are one file here, which has not changed since before either run. */

@@ -1,10 +1,15 @@
 analysis_sources += files(
+  'hl-blocks.c',
   'hl-branch-table.c',
   'hl-branch.c',
+  'hl-bytecode-flow.c',
   'hl-disassembly.c',
   'hl-function-code.c',
   'hl-line-alignment.c',
   'hl-line-map.c',
+  'hl-loop-nest.c',
+  'hl-remarks.c',
   'hl-source-text.c',
   'hl-sources.c',
+  'hl-static-flow.c',
 )

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "analysis/flow/hl-blocks.h"
+#include "analysis/code/hl-blocks.h"
 
 /* One block, or cold ones that hang together. */
 typedef struct

@@ -10,5 +10,6 @@ analysis_sources += files(
   'hl-run-times.c',
   'hl-summary.c',
   'hl-thread-work.c',
+  'hl-unoptimized-code.c',
   'hl-waits.c',
 )

@@ -49,6 +49,8 @@ void hl_listing_draft_add_inlined (HlListingDraft *self,
 /* Orders the rows and gives them their text. INSTRUCTIONS may be NULL. */
 void hl_listing_draft_lay_out_lines (HlListingDraft *self);
 void hl_listing_draft_lay_out_addresses (HlListingDraft *self, const GArray *instructions);
+/* After the lines are laid out. FALSE if the file was edited, so that its remarks have no place. */
+gboolean hl_listing_add_remarks (HlListing *self);
 /* Once the rows are in order: their totals, their notes' order, and the arcs. INSTRUCTIONS, which
  * may be NULL, give the jumps that were not counted. */
 void hl_listing_finish (HlListing *self, const GArray *instructions);

@@ -515,6 +515,9 @@ fill (Maker *maker, gboolean is_vanished)
     hl_listing_draft_lay_out_addresses (&maker->draft, maker->instructions);
   else
     hl_listing_draft_lay_out_lines (&maker->draft);
+  if (!self->by_address && !is_vanished && !hl_listing_add_remarks (self))
+    add_notice (self, HL_REMEDY_NONE, TRUE, "%s",
+                _ ("The compiler’s remarks on files that were edited since are left out."));
   hl_listing_finish (self, self->by_address ? maker->instructions : NULL);
 
   if (self->path != NULL)

@@ -4,6 +4,7 @@
 
 #include "analysis/branches/hl-branch-change.h"
 #include "analysis/code/hl-disassembly.h"
+#include "analysis/code/hl-remarks.h"
 #include "analysis/source/hl-jump-arcs.h"
 #include "analysis/branches/hl-loops.h"
 
@@ -13,6 +14,7 @@ typedef enum
   HL_NOTE_REMOVED, /* lines of the older run that stood after this one */
   HL_NOTE_ARM,     /* a switch on another row leads here */
   HL_NOTE_BRANCH,
+  HL_NOTE_REMARKS, /* of the compiler */
   HL_NOTE_CALL,
   HL_NOTE_INLINED, /* library code whose cost the row has */
 } HlNoteKind;
@@ -64,6 +66,7 @@ typedef struct _HlNote
       HlCost callee_cost;
       gboolean is_certain; /* otherwise they may only have drawn no sample */
     } removed;
+    HlRemarkChoice remarks;
     GArray *inlined; /* HlInlinedFrame, depth first and the costliest first */
   };
 } HlNote;

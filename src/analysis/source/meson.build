@@ -3,6 +3,7 @@ analysis_sources += files(
   'hl-line-table.c',
   'hl-listing-draft.c',
   'hl-listing-inlined.c',
+  'hl-listing-remarks.c',
   'hl-listing-rows.c',
   'hl-listing-search.c',
   'hl-listing-vanished.c',

@@ -52,7 +52,7 @@ create (HlCli *cli, HlProjection *projection, GError **error)
       projection, hl_branch_rank_is_thorough (rank) ? cli->view_options.files : NULL, NULL);
   indexes = hl_branch_survey_rank (survey, rank, FALSE);
   return hl_branch_chart_new (survey, indexes, rank,
-                              cli->has_limit ? cli->limit : HL_BRANCH_CHART_ROWS, !cli->full_names,
+                              cli->has_limit ? cli->limit : HL_GRID_CHART_ROWS, !cli->full_names,
                               NULL, error);
 }
 

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "report/branches/hl-branch-words.h"
+#include "report/branches/hl-loop-cells.h"
 #include "report/hl-format.h"
 #include "profile/hl-function-names.h"
 #include "profile/hl-short-names.h"
@@ -261,6 +262,35 @@ make_inlined_label (const HlNote *note,
     label->rest = g_strconcat (C_ ("function", "inlined"), " · ", cost, NULL);
 }
 
+static void
+make_remarks_label (const HlRemarkChoice *choice, HlWords words, HlLabel *label)
+{
+  static const glong lengths[] = { 90, 64, 44, 24, 14, 0, 0 };
+  const HlRemark *remark = choice->remarks[0];
+  const char *text = hl_remark_get_gist (remark);
+  gboolean is_cut = g_utf8_strlen (text, -1) > lengths[words];
+  g_autofree char *start = is_cut ? g_utf8_substring (text, 0, lengths[words]) : g_strdup (text);
+
+  *label = (HlLabel){ .lead = g_strdup (words == HL_WORDS_NONE                 ? "»"
+                                        : remark->kind == HL_REMARK_VECTORIZED ? _ ("vectorised")
+                                        : remark->kind <= HL_REMARK_SCALAR ? _ ("not vectorised")
+                                                                           : _ ("compiler")) };
+  if (lengths[words] > 0 && remark->kind != HL_REMARK_SCALAR)
+    label->rest = g_strconcat (g_strchomp (start), is_cut ? "…" : "", NULL);
+  if (choice->n_remarks > 1 && words <= HL_WORDS_SOME)
+    hl_label_add_tag (label, g_strdup_printf ("+%u", choice->n_remarks - 1), FALSE);
+}
+
+static char *
+describe_remarks (const HlRemarkChoice *choice)
+{
+  GString *text = g_string_new (_ ("The compiler says:"));
+
+  for (guint i = 0; i < choice->n_remarks; i++)
+    g_string_append_printf (text, "\n%s", choice->remarks[i]->text);
+  return g_string_free (text, FALSE);
+}
+
 void
 hl_note_make_label (const HlNote *note,
                     const HlListing *listing,
@@ -282,6 +312,9 @@ hl_note_make_label (const HlNote *note,
       break;
     case HL_NOTE_CALL:
       make_call_label (note, listing, style, words, label);
+      break;
+    case HL_NOTE_REMARKS:
+      make_remarks_label (&note->remarks, words, label);
       break;
     case HL_NOTE_INLINED:
       make_inlined_label (note, listing, style, words, label);
@@ -350,6 +383,8 @@ hl_note_describe (const HlNote *note, const HlListing *listing)
     return describe_call (note, listing);
   if (note->kind == HL_NOTE_INLINED)
     return describe_inlined (note, listing);
+  if (note->kind == HL_NOTE_REMARKS)
+    return describe_remarks (&note->remarks);
   if (note->kind != HL_NOTE_REMOVED)
     {
       facts = get_facts (note->kind == HL_NOTE_ARM ? note->arm.origin : note, listing);

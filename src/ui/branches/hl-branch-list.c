@@ -4,7 +4,6 @@
 
 #include "report/branches/hl-branch-cells.h"
 #include "report/hl-cells.h"
-#include "ui/widgets/hl-table.h"
 #include "ui/widgets/hl-theme.h"
 #include "charts/hl-label-paint.h"
 
@@ -18,19 +17,17 @@
 
 struct _HlBranchList
 {
-  GtkWidget parent_instance;
+  HlFittedList parent_instance;
 
   HlTable *table;
   GArray *indexes; /* NULL with `survey` */
   HlBranchSurvey *survey;
   gboolean short_names;
-  int width;
-  guint fit_source;
   HlBranchRank rank;
   gboolean reversed;
 };
 
-G_DEFINE_FINAL_TYPE (HlBranchList, hl_branch_list, GTK_TYPE_WIDGET)
+G_DEFINE_FINAL_TYPE (HlBranchList, hl_branch_list, HL_TYPE_FITTED_LIST)
 
 static const struct
 {
@@ -143,11 +140,8 @@ choose_columns (HlBranchList *self, gboolean *is_shown)
     HL_BRANCH_COLUMN_MISPREDICTED,
     HL_BRANCH_COLUMN_UNUSUAL,
   };
-  g_autoptr (PangoLayout) digit = gtk_widget_create_pango_layout (GTK_WIDGET (self), "0");
-  int digit_width, room;
+  int room = hl_fitted_list_get_room (HL_FITTED_LIST (self));
 
-  pango_layout_get_pixel_size (digit, &digit_width, NULL);
-  room = self->width / MAX (digit_width, 1);
   for (HlBranchColumn id = 0; id < HL_N_BRANCH_COLUMNS; id++)
     room -= looks[id].rank == self->rank ? count_characters (self, id) + CELL_PADDING : 0;
 
@@ -165,12 +159,12 @@ choose_columns (HlBranchList *self, gboolean *is_shown)
 }
 
 static void
-show_rows (HlBranchList *self)
+show_rows (HlFittedList *list)
 {
+  HlBranchList *self = HL_BRANCH_LIST (list);
   HlTableColumn columns[HL_N_BRANCH_COLUMNS + 1] = { 0 }, *column = columns;
   gboolean is_shown[HL_N_BRANCH_COLUMNS] = { 0 };
 
-  g_clear_handle_id (&self->fit_source, g_source_remove);
   if (self->survey == NULL)
     {
       hl_table_show (self->table, 0, NULL);
@@ -187,73 +181,21 @@ show_rows (HlBranchList *self)
   hl_branch_list_show_rank (self, self->rank, self->reversed);
 }
 
-static gboolean
-fit_when_idle (gpointer self)
-{
-  show_rows (self);
-  return G_SOURCE_REMOVE;
-}
-
-static void
-hl_branch_list_size_allocate (GtkWidget *widget, int width, int height, int baseline)
-{
-  HlBranchList *self = HL_BRANCH_LIST (widget);
-
-  gtk_widget_allocate (GTK_WIDGET (self->table), width, height, baseline, NULL);
-  if (width != self->width && self->fit_source == 0)
-    self->fit_source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, fit_when_idle, self, NULL);
-  self->width = width;
-}
-
-static void
-hl_branch_list_measure (GtkWidget *widget,
-                        GtkOrientation orientation,
-                        int for_size,
-                        int *minimum,
-                        int *natural,
-                        int *minimum_baseline,
-                        int *natural_baseline)
-{
-  gtk_widget_measure (GTK_WIDGET (HL_BRANCH_LIST (widget)->table), orientation, for_size, minimum,
-                      natural, NULL, NULL);
-}
-
-/* GTK would answer Shift+Tab by grabbing the focus again. */
-static gboolean
-hl_branch_list_focus (GtkWidget *widget, GtkDirectionType direction)
-{
-  return gtk_widget_child_focus (gtk_widget_get_first_child (widget), direction);
-}
-
-static gboolean
-hl_branch_list_grab_focus (GtkWidget *widget)
-{
-  return hl_table_enter (HL_BRANCH_LIST (widget)->table);
-}
-
 static void
 hl_branch_list_dispose (GObject *object)
 {
   HlBranchList *self = HL_BRANCH_LIST (object);
 
-  g_clear_handle_id (&self->fit_source, g_source_remove);
-  if (self->table != NULL)
-    gtk_widget_unparent (GTK_WIDGET (g_steal_pointer (&self->table)));
+  G_OBJECT_CLASS (hl_branch_list_parent_class)->dispose (object);
   g_clear_pointer (&self->indexes, g_array_unref);
   g_clear_pointer (&self->survey, hl_branch_survey_unref);
-  G_OBJECT_CLASS (hl_branch_list_parent_class)->dispose (object);
 }
 
 static void
 hl_branch_list_class_init (HlBranchListClass *klass)
 {
-  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
-
   G_OBJECT_CLASS (klass)->dispose = hl_branch_list_dispose;
-  widget_class->focus = hl_branch_list_focus;
-  widget_class->grab_focus = hl_branch_list_grab_focus;
-  widget_class->measure = hl_branch_list_measure;
-  widget_class->size_allocate = hl_branch_list_size_allocate;
+  HL_FITTED_LIST_CLASS (klass)->show_rows = show_rows;
   g_signal_new ("chosen", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                 G_TYPE_NONE, 1, G_TYPE_POINTER);
   g_signal_new ("sorted", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
@@ -266,10 +208,8 @@ hl_branch_list_init (HlBranchList *self)
   static const HlTableSource source
       = { fill_cell, describe_cell, choose_row, .sort = sort_by, .paint = paint_split };
 
-  self->table = g_object_new (HL_TYPE_TABLE, NULL);
+  self->table = hl_fitted_list_get_table (HL_FITTED_LIST (self));
   hl_table_set_source (self->table, &source, self, _ ("Branches"));
-  gtk_widget_add_css_class (GTK_WIDGET (self->table), "branch-table");
-  gtk_widget_set_parent (GTK_WIDGET (self->table), GTK_WIDGET (self));
 }
 
 void
@@ -284,7 +224,7 @@ hl_branch_list_set_rows (HlBranchList *self,
   self->survey = survey != NULL ? hl_branch_survey_ref (survey) : NULL;
   self->indexes = survey != NULL ? g_array_ref (indexes) : NULL;
   self->short_names = short_names;
-  show_rows (self);
+  show_rows (HL_FITTED_LIST (self));
   if (indexes != old_indexes)
     {
       hl_table_select (self->table, HL_NONE);

@@ -7,12 +7,11 @@
 
 #pragma once
 
-#include <adwaita.h>
-
 #include "analysis/branches/hl-branch-survey.h"
+#include "ui/branches/hl-fitted-list.h"
 
 #define HL_TYPE_BRANCH_LIST (hl_branch_list_get_type ())
-G_DECLARE_FINAL_TYPE (HlBranchList, hl_branch_list, HL, BRANCH_LIST, GtkWidget)
+G_DECLARE_FINAL_TYPE (HlBranchList, hl_branch_list, HL, BRANCH_LIST, HlFittedList)
 
 /* References SURVEY and INDEXES, which may both be NULL. */
 void hl_branch_list_set_rows (HlBranchList *self,

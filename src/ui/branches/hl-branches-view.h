@@ -1,4 +1,4 @@
-/* Every branch of the program in one table. */
+/* Every branch, or every loop, of the program in one table. */
 
 #pragma once
 

@@ -77,7 +77,8 @@ fit (gpointer owner, int width, int height)
   if (self->is_placed)
     return;
   self->is_placed = TRUE;
-  hottest = hl_box_get_center (layout->boxes[layout->hottest].box);
+  hottest = hl_box_get_center (
+      layout->boxes[self->cursor != HL_NONE ? self->cursor : layout->hottest].box);
   hl_zoom_canvas_place (self->canvas,
                         CLAMP ((width - 2 * MARGIN) / layout->size.x, LEGIBLE_SCALE, 1), hottest.x,
                         hottest.y, width / 2.0 + MARGIN, height / 2.0 + MARGIN);
@@ -101,12 +102,43 @@ to_layout (HlFlowView *self, double x, double y)
                     hl_zoom_canvas_to_picture (self->canvas, GTK_ORIENTATION_VERTICAL, y) };
 }
 
+/* The node whose block holds the selected address, such as a loop's head; or HL_NONE. */
+static guint32
+find_selected_node (HlFlowView *self)
+{
+  const HlPlace *place = hl_selection_get_place (hl_view_get_selection (HL_VIEW (self)));
+
+  for (guint32 i = 0; self->layout != NULL && place != NULL && i < self->layout->graph.nodes->len;
+       i++)
+    {
+      const HlBlock *block = hl_blocks_get (
+          self->layout->blocks, g_array_index (self->layout->graph.nodes, HlBlockNode, i).block);
+
+      if (block->address <= place->address && place->address < block->end)
+        return i;
+    }
+  return HL_NONE;
+}
+
+static void
+follow_place (HlFlowView *self)
+{
+  guint32 node = find_selected_node (self);
+
+  if (node == HL_NONE || node == self->cursor)
+    return;
+  self->cursor = node;
+  if (self->is_placed)
+    hl_zoom_canvas_reveal (self->canvas, self->layout->boxes[node].box, MARGIN);
+  gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
+}
+
 static void
 set_layout (HlFlowView *self, HlFlowLayout *layout)
 {
   g_clear_pointer (&self->layout, hl_flow_layout_unref);
   self->layout = layout;
-  self->cursor = HL_NONE;
+  self->cursor = find_selected_node (self);
   self->is_placed = FALSE;
   hl_canvas_refit (HL_CANVAS (self->canvas));
   gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
@@ -138,6 +170,8 @@ hl_flow_view_update (HlView *view, HlChanges changes)
   guint32 function = hl_selection_get_function (hl_view_get_selection (view));
   Request *request;
 
+  if (function == self->options.function && (changes & HL_CHANGE_PLACE))
+    follow_place (self);
   if (function == self->options.function
       && (changes & (HL_CHANGE_PROJECTION | HL_CHANGE_DISPLAY | HL_CHANGE_STYLE)) == 0)
     return;

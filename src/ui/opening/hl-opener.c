@@ -129,21 +129,23 @@ add_extras (GtkWindow *window, const HlRecipe *extras)
   g_auto (GStrv) paths = hl_side_files_get_paths (extras->options.side_files, option);
   gboolean has_side_files = *paths != NULL && (document == NULL || option != NULL);
   HlRecipe useful = { .options.side_files = has_side_files ? extras->options.side_files : NULL,
-                      .source_dirs = extras->source_dirs };
+                      .source_dirs = extras->source_dirs,
+                      .build_logs = extras->build_logs };
 
   if (document == NULL && hl_session_get_loading (session) == NULL)
     report (session, extras->source_dirs != NULL
                          ? _ ("There is no profile in that folder.")
                          : _ ("Such files only add names or lines to a profile. Open the profile "
                               "first, or drop both together."));
-  else if (!has_side_files && useful.source_dirs == NULL)
+  else if (!has_side_files && useful.source_dirs == NULL && useful.build_logs == NULL)
     report (session, _ ("This profile has no use for such files."));
   else
     {
       hl_session_add (session, &useful);
-      if (useful.source_dirs != NULL)
+      if (useful.source_dirs != NULL || useful.build_logs != NULL)
         gtk_widget_activate_action (GTK_WIDGET (window), "win.toast", "s",
-                                    _ ("Source folder added"));
+                                    useful.build_logs != NULL ? _ ("Compiler’s remarks added")
+                                                              : _ ("Source folder added"));
     }
 }
 
@@ -152,7 +154,8 @@ has_extras (const HlOpenPlan *plan)
 {
   const HlRecipe *extras = plan->extras;
 
-  return extras->options.side_files != NULL || extras->source_dirs != NULL;
+  return extras->options.side_files != NULL || extras->source_dirs != NULL
+         || extras->build_logs != NULL;
 }
 
 /* Then a program that is dropped is meant as the profile's missing binary. */

@@ -179,6 +179,8 @@ hl_source_view_update (HlView *view, HlChanges changes)
   const HlPlace *place = hl_selection_get_place (hl_view_get_selection (view));
   HlListingStyle style = get_style (self);
 
+  if (hl_selection_take_flow_wish (hl_view_get_selection (view)))
+    g_object_set (self, "flow", TRUE, NULL);
   show_flow (self);
   if (changes & (HL_CHANGE_DISPLAY | HL_CHANGE_STYLE))
     {

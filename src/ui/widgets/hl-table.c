@@ -616,6 +616,12 @@ hl_table_select (HlTable *self, guint row)
   self->is_updating = was_updating;
 }
 
+guint
+hl_table_get_selected (HlTable *self)
+{
+  return gtk_single_selection_get_selected (self->selection);
+}
+
 void
 hl_table_scroll_to (HlTable *self, guint row)
 {

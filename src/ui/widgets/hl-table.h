@@ -47,6 +47,7 @@ void hl_table_set_placeholder (HlTable *self, const char *text);
  * is no such column. */
 gboolean hl_table_set_sort (HlTable *self, guint column, gboolean reversed);
 void hl_table_select (HlTable *self, guint row);
+guint hl_table_get_selected (HlTable *self);
 void hl_table_scroll_to (HlTable *self, guint row);
 /* Goes to the top at once. Before far fewer rows are shown, that spares building row widgets anew.
  */

@@ -12,6 +12,8 @@ static const GOptionEntry entries[] = {
     N_ ("FILE") },
   { "source-dir", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, N_ ("Look for sources in DIR"),
     N_ ("DIR") },
+  { "remarks", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL,
+    N_ ("A build log with the compiler’s remarks; repeatable"), N_ ("FILE") },
   { "view", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("Open on the view called NAME"), N_ ("NAME") },
   { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version") },
   { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, N_ ("[FILE…]") },
@@ -113,6 +115,7 @@ hl_launch_new (GVariantDict *options)
       hl_side_files_add (&self->recipe->options.side_files, (*kind)->option, paths);
     }
   g_variant_dict_lookup (options, "source-dir", "^aay", &self->recipe->source_dirs);
+  g_variant_dict_lookup (options, "remarks", "^aay", &self->recipe->build_logs);
   g_variant_dict_lookup (options, "base", "^aay", &self->base);
   g_variant_dict_lookup (options, "view", "s", &self->view);
   return self;

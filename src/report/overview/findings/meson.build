@@ -6,6 +6,8 @@ foreach name : [
   'hot-call',
   'hot-line',
   'unpredictable-branch',
+  'unoptimized-build',
+  'scalar-loop',
   'thread-imbalance',
   'thread-waiting',
   'serial-phase',

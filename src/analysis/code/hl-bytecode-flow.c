@@ -1,16 +1,27 @@
-#include "analysis/flow/hl-bytecode-flow.h"
+#include "analysis/code/hl-bytecode-flow.h"
 
 #define UNKNOWN G_MAXUINT64
 
-GArray *
-hl_bytecode_list_instructions (const HlProjection *projection, const HlFunctionCode *code)
+guint32 *
+hl_bytecode_find_starts (const HlProjection *projection)
 {
   const HlProfile *profile = projection->profile;
+  guint32 *starts = g_new (guint32, (gsize)projection->n_functions + 1);
+
+  memset (starts, 0xff, projection->n_functions * sizeof *starts);
+  for (guint32 i = profile->n_bytecode; i-- > 0;)
+    starts[hl_projection_map_function (projection, profile->bytecode[i].function)] = i;
+  return starts;
+}
+
+GArray *
+hl_bytecode_list_instructions (const HlProfile *profile, guint32 start)
+{
   GArray *instructions = g_array_new (FALSE, FALSE, sizeof (HlInstruction));
 
-  for (const HlBytecode *each = profile->bytecode; each < profile->bytecode + profile->n_bytecode;
-       each++)
+  for (guint32 i = start; i < profile->n_bytecode; i++)
     {
+      const HlBytecode *each = &profile->bytecode[i];
       HlInstruction instruction = { each->address,
                                     each->target != HL_NONE ? each->target : HL_NO_ADDRESS,
                                     NULL,
@@ -19,9 +30,7 @@ hl_bytecode_list_instructions (const HlProjection *projection, const HlFunctionC
                                     profile->functions[each->function].file,
                                     each->line };
 
-      if (hl_projection_map_function (projection, each->function) != code->function)
-        continue;
-      if (each->address == 0 && instructions->len > 0)
+      if (i > start && (each->address == 0 || each->function != each[-1].function))
         break;
       g_array_append_val (instructions, instruction);
     }

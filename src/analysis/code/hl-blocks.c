@@ -1,21 +1,22 @@
-#include "analysis/flow/hl-blocks.h"
+#include "analysis/code/hl-blocks.h"
 
 #include <glib/gi18n.h>
 
 #include "base/hl-error.h"
 #include "base/hl-index-table.h"
-#include "analysis/flow/hl-bytecode-flow.h"
+#include "analysis/code/hl-bytecode-flow.h"
 
-static HlStep *
-get_step (const HlBlocks *self, guint32 step)
+gboolean
+hl_profile_counts_jumps (const HlProfile *profile)
 {
-  return &g_array_index (self->steps, HlStep, step);
+  return hl_profile_find_execution_event (profile) != HL_NONE
+         && hl_profile_has (profile, HL_HAS_BRANCHES);
 }
 
 static gboolean
 counts_branches (const HlBlocks *self)
 {
-  return self->has_counts || hl_profile_has (self->projection->profile, HL_HAS_BYTECODE);
+  return self->has_counts || hl_profile_has (self->profile, HL_HAS_BYTECODE);
 }
 
 /* The step that holds ADDRESS, or HL_NONE. */
@@ -23,9 +24,9 @@ static guint32
 find_step (const HlBlocks *self, guint64 address)
 {
   guint index = hl_places_find (self->steps, address);
-  const HlStep *before = index > 0 ? get_step (self, index - 1) : NULL;
+  const HlStep *before = index > 0 ? hl_blocks_get_step (self, index - 1) : NULL;
 
-  if (index < self->steps->len && get_step (self, index)->place.address == address)
+  if (index < self->steps->len && hl_blocks_get_step (self, index)->place.address == address)
     return index;
   return before != NULL && before->instruction != NULL
                  && address - before->place.address < before->instruction->length
@@ -51,19 +52,33 @@ list_steps (HlBlocks *self)
             self->steps,
             &(HlStep){ spot != NULL && place.line == 0 ? spot->place : place, instruction }, 1);
     }
-  for (guint i = 0; i < hl_places_find (spots, HL_NO_ADDRESS); i++)
+  for (guint i = 0, n_spots = hl_places_find (spots, HL_NO_ADDRESS); i < n_spots; i++)
     {
       const HlSpot *spot = &g_array_index (spots, HlSpot, i);
-      guint32 step = find_step (self, spot->place.address);
+      gboolean is_new
+          = n_instructions == 0 && (i == 0 || spot->place.address != spot[-1].place.address);
+      guint32 step = is_new ? HL_NONE : find_step (self, spot->place.address);
 
-      if (step == HL_NONE && n_instructions == 0)
+      if (is_new)
         step = g_array_append_vals (self->steps, &(HlStep){ spot->place }, 1)->len - 1;
       if (step == HL_NONE)
         continue;
-      get_step (self, step)->self = hl_cost_add (get_step (self, step)->self, spot->self);
+      hl_blocks_get_step (self, step)->self
+          = hl_cost_add (hl_blocks_get_step (self, step)->self, spot->self);
       if (self->has_runs)
-        get_step (self, step)->runs = hl_cost_add (get_step (self, step)->runs, spot->runs);
+        hl_blocks_get_step (self, step)->runs
+            = hl_cost_add (hl_blocks_get_step (self, step)->runs, spot->runs);
     }
+}
+
+/* Callgrind takes a jump to a function's first instruction for a call. */
+static gboolean
+jumps_to_entry (const HlBlocks *self, const HlCallSite *call, guint32 step)
+{
+  const HlInstruction *instruction = hl_blocks_get_step (self, step)->instruction;
+
+  return self->has_counts && call->callee == self->code->function && instruction != NULL
+         && instruction->flow != HL_FLOW_CALL && instruction->target != HL_NO_ADDRESS;
 }
 
 /* Callgrind adds the instructions of a linker's stub to the call that goes through it, so a call's
@@ -81,14 +96,17 @@ add_calls (HlBlocks *self)
       if (step == HL_NONE)
         continue;
       counts[step] = hl_cost_add (counts[step], call->count);
-      get_step (self, step)->is_call = TRUE;
+      if (jumps_to_entry (self, call, step))
+        continue;
+      hl_blocks_get_step (self, step)->is_call = TRUE;
       self->has_nested_calls |= call->is_nested;
       if (!call->is_nested)
-        get_step (self, step)->calls = hl_cost_add (get_step (self, step)->calls, call->cost);
+        hl_blocks_get_step (self, step)->calls
+            = hl_cost_add (hl_blocks_get_step (self, step)->calls, call->cost);
     }
   for (guint i = 0; i < self->steps->len && self->has_runs; i++)
     {
-      HlStep *step = get_step (self, i);
+      HlStep *step = hl_blocks_get_step (self, i);
 
       if (counts[i] > 0
           && (step->instruction == NULL || step->instruction->flow != HL_FLOW_CONDITIONAL))
@@ -100,12 +118,13 @@ add_calls (HlBlocks *self)
 static gboolean
 may_follow (const HlBlocks *self, guint32 step)
 {
-  const HlInstruction *last = get_step (self, step - 1)->instruction;
+  const HlInstruction *last = hl_blocks_get_step (self, step - 1)->instruction;
 
   return last == NULL
          || (last->flow != HL_FLOW_JUMP && !last->is_return
              && (last->length == 0
-                 || last->address + last->length >= get_step (self, step)->place.address));
+                 || last->address + last->length
+                        >= hl_blocks_get_step (self, step)->place.address));
 }
 
 typedef struct
@@ -122,7 +141,7 @@ list_jumps (const HlBlocks *self)
 
   for (guint32 i = 0; i < self->steps->len && !self->has_counts; i++)
     {
-      const HlInstruction *instruction = get_step (self, i)->instruction;
+      const HlInstruction *instruction = hl_blocks_get_step (self, i)->instruction;
 
       if (instruction->flow == HL_FLOW_JUMP || instruction->flow == HL_FLOW_CONDITIONAL)
         g_array_append_vals (jumps, &(Jump){ i, find_step (self, instruction->target) }, 1);
@@ -140,6 +159,18 @@ list_jumps (const HlBlocks *self)
             g_array_append_vals (
                 jumps, &(Jump){ from, find_step (self, arm->target.address), arm->count }, 1);
         }
+    }
+  for (guint i = 0; i < self->code->calls->len; i++)
+    {
+      const HlCallSite *call = &g_array_index (self->code->calls, HlCallSite, i);
+      guint32 from = find_step (self, call->place.address);
+
+      if (from != HL_NONE && jumps_to_entry (self, call, from))
+        g_array_append_vals (
+            jumps,
+            &(Jump){ from, find_step (self, hl_blocks_get_step (self, from)->instruction->target),
+                     call->count },
+            1);
     }
   return jumps;
 }
@@ -162,7 +193,7 @@ limit_runs_of_calls (HlBlocks *self, const GArray *jumps)
     }
   for (guint32 i = 1; i < self->steps->len; i++)
     {
-      HlStep *step = get_step (self, i);
+      HlStep *step = hl_blocks_get_step (self, i);
       guint64 reached = entering[i];
 
       if (may_follow (self, i))
@@ -189,7 +220,7 @@ cut_blocks (HlBlocks *self, const GArray *jumps)
     }
   for (guint32 i = 0; i < self->steps->len; i++)
     {
-      const HlStep *step = get_step (self, i);
+      const HlStep *step = hl_blocks_get_step (self, i);
       HlBlock *block;
 
       if (i == 0 || leads[i] || !may_follow (self, i) || step->runs != step[-1].runs)
@@ -202,10 +233,10 @@ cut_blocks (HlBlocks *self, const GArray *jumps)
                    + (step->instruction != NULL ? MAX (step->instruction->length, 1) : 1);
       block->self = hl_cost_add (block->self, step->self);
       block->calls = hl_cost_add (block->calls, step->calls);
-      block->branch = counts_branches (self)
-                          ? hl_places_lookup (self->code->branches, step->place.address)
-                          : NULL;
     }
+  for (guint32 i = 0; i < self->blocks->len && counts_branches (self); i++)
+    hl_blocks_get (self, i)->branch
+        = hl_places_lookup (self->code->branches, hl_blocks_get_last_step (self, i)->place.address);
   return block_of;
 }
 
@@ -262,39 +293,71 @@ connect_blocks (HlBlocks *self, const GArray *jumps, const guint32 *block_of)
   g_array_sort (self->edges, compare_edges);
 }
 
-static gboolean
-find_steps (HlBlocks *self, GError **error)
+HlBlocks *
+hl_blocks_new_for_code (const HlProfile *profile, const HlFunctionCode *code, GArray *instructions)
 {
-  const HlProjection *projection = self->projection;
+  gboolean is_bytecode = hl_profile_has (profile, HL_HAS_BYTECODE);
+  g_autoptr (HlBlocks) self = g_new0 (HlBlocks, 1);
+  g_autoptr (GArray) jumps = NULL;
+  g_autofree guint32 *block_of = NULL;
+
+  self->profile = profile;
+  self->code = code;
+  self->instructions = instructions != NULL ? g_array_ref (instructions) : NULL;
+  self->steps = g_array_sized_new (FALSE, FALSE, sizeof (HlStep), code->spots->len);
+  self->blocks = g_array_new (FALSE, FALSE, sizeof (HlBlock));
+  self->edges = g_array_new (FALSE, FALSE, sizeof (HlBlockEdge));
+  self->has_runs = hl_profile_find_execution_event (profile) != HL_NONE;
+  self->has_counts = hl_profile_counts_jumps (profile);
+  if (self->has_counts || (instructions != NULL && instructions->len > 0))
+    list_steps (self);
+  if (self->steps->len == 0)
+    return NULL;
+
+  add_calls (self);
+  jumps = list_jumps (self);
+  if (self->has_counts)
+    limit_runs_of_calls (self, jumps);
+  block_of = cut_blocks (self, jumps);
+  connect_blocks (self, jumps, block_of);
+  if (is_bytecode)
+    {
+      hl_bytecode_complete_counts (hl_blocks_get (self, 0), self->blocks->len, self->edges);
+      self->has_runs = self->has_counts = TRUE;
+    }
+  return g_steal_pointer (&self);
+}
+
+/* It may leave INSTRUCTIONS NULL if the profile tells the flow. */
+static gboolean
+find_instructions (const HlProjection *projection,
+                   const HlFunctionCode *code,
+                   GArray **instructions,
+                   GError **error)
+{
   const HlProfile *profile = projection->profile;
   g_autoptr (HlBinaries) binaries = hl_binaries_new (projection, projection->view_options.files);
   g_autoptr (GError) cause = NULL;
 
   if (hl_profile_has (profile, HL_HAS_BYTECODE))
     {
-      self->instructions = hl_bytecode_list_instructions (projection, self->code);
-      if (self->instructions->len > 0 && self->code->branches->len > 0)
-        list_steps (self);
-      else
-        g_set_error_literal (error, HL_ERROR, HL_ERROR_NO_DATA,
-                             _ ("The flow of a method needs its edge counts and its class file."));
-      return self->steps->len > 0;
-    }
+      g_autofree guint32 *starts = hl_bytecode_find_starts (projection);
 
-  self->has_runs = hl_profile_find_execution_event (profile) != HL_NONE;
-  self->has_counts = self->has_runs && hl_profile_has (profile, HL_HAS_BRANCHES);
-  self->instructions = hl_binaries_disassemble (binaries, self->code, TRUE, &cause);
-  if (self->instructions == NULL && !self->has_counts)
-    {
-      g_set_error (error, HL_ERROR, HL_ERROR_NO_DATA,
-                   _ ("The profile has no jumps, so the flow must come from the binary: %s"),
-                   cause->message);
+      *instructions = hl_bytecode_list_instructions (profile, starts[code->function]);
+      if ((*instructions)->len > 0 && code->branches->len > 0)
+        return TRUE;
+      g_set_error_literal (error, HL_ERROR, HL_ERROR_NO_DATA,
+                           hl_profile_get_advice (profile, HL_HAS_BYTECODE));
       return FALSE;
     }
-  if (self->has_counts || self->instructions->len > 0)
-    list_steps (self);
-  add_calls (self);
-  return TRUE;
+
+  *instructions = hl_binaries_disassemble (binaries, code, TRUE, &cause);
+  if (*instructions != NULL || hl_profile_counts_jumps (profile))
+    return TRUE;
+  g_set_error (error, HL_ERROR, HL_ERROR_NO_DATA,
+               _ ("The profile has no jumps, so the flow must come from the binary: %s"),
+               cause->message);
+  return FALSE;
 }
 
 HlBlocks *
@@ -304,17 +367,13 @@ hl_blocks_new (HlProjection *projection,
                GError **error)
 {
   const HlProfile *profile = projection->profile;
-  g_autoptr (HlBlocks) self = g_new0 (HlBlocks, 1);
-  g_autoptr (GArray) jumps = NULL;
-  g_autofree guint32 *block_of = NULL;
-
-  self->projection = hl_profile_has (profile, HL_HAS_INLINED_FRAMES)
-                         ? hl_projection_derive_for_code (projection, function, cancellable)
-                         : hl_projection_ref (projection);
-  self->code = hl_function_code_new (self->projection, function, cancellable);
-  self->steps = g_array_new (FALSE, FALSE, sizeof (HlStep));
-  self->blocks = g_array_new (FALSE, FALSE, sizeof (HlBlock));
-  self->edges = g_array_new (FALSE, FALSE, sizeof (HlBlockEdge));
+  g_autoptr (HlProjection) for_code
+      = hl_profile_has (profile, HL_HAS_INLINED_FRAMES)
+            ? hl_projection_derive_for_code (projection, function, cancellable)
+            : hl_projection_ref (projection);
+  g_autoptr (HlFunctionCode) code = hl_function_code_new (for_code, function, cancellable);
+  g_autoptr (GArray) instructions = NULL;
+  HlBlocks *self;
 
   if (!hl_profile_has (profile, HL_HAS_ADDRESSES))
     {
@@ -322,26 +381,18 @@ hl_blocks_new (HlProjection *projection,
                            hl_profile_get_advice (profile, HL_HAS_ADDRESSES));
       return NULL;
     }
-  if (!find_steps (self, error))
+  if (!find_instructions (for_code, code, &instructions, error))
     return NULL;
-  if (self->steps->len == 0)
+  self = hl_blocks_new_for_code (profile, code, instructions);
+  if (self == NULL)
     {
       g_set_error_literal (error, HL_ERROR, HL_ERROR_NO_DATA,
                            _ ("None of the function’s instructions is known."));
       return NULL;
     }
-
-  jumps = list_jumps (self);
-  if (self->has_counts)
-    limit_runs_of_calls (self, jumps);
-  block_of = cut_blocks (self, jumps);
-  connect_blocks (self, jumps, block_of);
-  if (hl_profile_has (profile, HL_HAS_BYTECODE))
-    {
-      hl_bytecode_complete_counts (hl_blocks_get (self, 0), self->blocks->len, self->edges);
-      self->has_runs = self->has_counts = TRUE;
-    }
-  return g_steal_pointer (&self);
+  self->projection = g_steal_pointer (&for_code);
+  self->code = g_steal_pointer (&code);
+  return self;
 }
 
 void
@@ -351,7 +402,10 @@ hl_blocks_free (HlBlocks *self)
   g_array_unref (self->steps);
   g_array_unref (self->blocks);
   g_array_unref (self->edges);
-  hl_function_code_free (self->code);
-  hl_projection_unref (self->projection);
+  if (self->projection != NULL)
+    {
+      hl_function_code_free ((HlFunctionCode *)self->code);
+      hl_projection_unref (self->projection);
+    }
   g_free (self);
 }

@@ -3,10 +3,12 @@
 #pragma once
 
 #include "analysis/code/hl-disassembly.h"
-#include "analysis/flow/hl-block.h"
+#include "analysis/code/hl-block.h"
 
-/* The instructions (HlInstruction) of a function of bytecode; none if its class was not read. */
-GArray *hl_bytecode_list_instructions (const HlProjection *projection, const HlFunctionCode *code);
+/* By function: the index of its first in the profile's bytecode; HL_NONE if that was not read. */
+guint32 *hl_bytecode_find_starts (const HlProjection *projection);
+/* The instructions (HlInstruction) of the function that begins at START. */
+GArray *hl_bytecode_list_instructions (const HlProfile *profile, guint32 start);
 
 /* Only branches are counted in bytecode. This finds the counts of the other blocks and edges, as
  * far as they follow from what enters a block also leaving it. */

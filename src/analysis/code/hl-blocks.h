@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analysis/code/hl-disassembly.h"
-#include "analysis/flow/hl-block.h"
+#include "analysis/code/hl-block.h"
 
 /* An instruction, as far as it is known. */
 typedef struct
@@ -19,8 +19,9 @@ typedef struct
 /* The control-flow graph of one function. It never changes. */
 typedef struct
 {
-  HlProjection *projection;
-  HlFunctionCode *code;
+  const HlProfile *profile;
+  HlProjection *projection; /* NULL if the code and the instructions are only borrowed */
+  const HlFunctionCode *code;
   GArray *instructions;      /* may be NULL */
   GArray *steps;             /* HlStep, by address */
   GArray *blocks;            /* HlBlock, likewise; never empty */
@@ -35,6 +36,10 @@ HlBlocks *hl_blocks_new (HlProjection *projection,
                          guint32 function,
                          GCancellable *cancellable,
                          GError **error);
+/* The same from parts that must outlive it. INSTRUCTIONS are those of the bytecode, or those of
+ * hl_binaries_decode_flow (); if jumps were counted, NULL will do. NULL if there is no code. */
+HlBlocks *
+hl_blocks_new_for_code (const HlProfile *profile, const HlFunctionCode *code, GArray *instructions);
 void hl_blocks_free (HlBlocks *self);
 
 static inline HlBlock *
@@ -42,5 +47,21 @@ hl_blocks_get (const HlBlocks *self, guint32 block)
 {
   return &g_array_index (self->blocks, HlBlock, block);
 }
+
+static inline HlStep *
+hl_blocks_get_step (const HlBlocks *self, guint32 step)
+{
+  return &g_array_index (self->steps, HlStep, step);
+}
+
+static inline HlStep *
+hl_blocks_get_last_step (const HlBlocks *self, guint32 block)
+{
+  return hl_blocks_get_step (self, hl_blocks_get (self, block)->first_step
+                                       + hl_blocks_get (self, block)->n_steps - 1);
+}
+
+/* Whether the profile tells the flow by itself, with how often each way was taken. */
+gboolean hl_profile_counts_jumps (const HlProfile *profile);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlBlocks, hl_blocks_free)

@@ -1,0 +1,4 @@
+formats_sources += files(
+  'hl-build-log.c',
+  'hl-remark-line.c',
+)

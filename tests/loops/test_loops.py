@@ -1,0 +1,151 @@
+"""Loops have the counts that the program itself makes."""
+import platform
+import unittest
+
+from building import COUNTED, BuildingTest, line_of
+from cli_test import SEEDS
+
+ROUNDS = "6"
+PLAIN = {"gcc": ["-fno-tree-vectorize", "-fno-ipa-cp-clone"],
+         "clang": ["-fno-vectorize", "-fno-unroll-loops"]}
+SCALE = line_of(COUNTED, "a[i] = b[i]") - 2
+CARRY = line_of(COUNTED, "int i = 1")
+NEST = [line_of(COUNTED, text) for text in ("int i = 2", "int j = 0", "while (n != 1)")]
+
+AWKWARD = r"""int hits;
+int stop (int i) { return i == 7; }
+void one_line (int n) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < 2; j++) hits++;
+}
+void leaves (int n) {
+  if (n > 2)
+    hits++;
+  for (int i = 0; i < n && hits >= 0; i++) {
+    hits++; /* for (;;) { */
+    if (stop (i))
+      break;
+  }
+  do { hits++; } while (0);
+}
+void forever (void) {
+  int i = 0;
+  while (1) {
+    i++;
+    if (i == 5) return;
+  }
+}
+int main (void) {
+  one_line (5);
+  one_line (0);
+  leaves (3);
+  leaves (20);
+  forever ();
+}
+"""
+
+
+class Loops(BuildingTest):
+    def own_loops(self, *arguments):
+        return [loop for loop in self.ask("loops", *arguments)["loops"]
+                if (loop["file"] or "").endswith("app.c")]
+
+    def count_itself(self):
+        self.build(COUNTED, "gcc", "-DCOUNT")
+        rows = [map(int, row.split()) for row in self.call("./app", ROUNDS).stdout.splitlines()]
+        return {line: (entered, iterations) for line, entered, iterations in rows}
+
+    def check_counts(self, loops, truth):
+        lines = COUNTED.splitlines()
+        found = {}
+        for loop in sorted(loops, key=lambda loop: loop["depth"]):
+            line = loop["line"]
+            # The machine code of "do" has the line of its "while".
+            if "} while" in lines[line - 1]:
+                line -= lines[line - 1::-1].index("  do {")
+            # A compiler may make one way through a loop an inner loop.
+            entered, iterations = found.get(line, (loop["entered"], 0))
+            found[line] = entered, iterations + loop["iterations"]
+        self.assertEqual({line: found.get(line) for line in truth}, truth)
+
+    def test_counts_of_machine_code(self):
+        truth = self.count_itself()
+        for compiler, level in ("gcc", "-O0"), ("gcc", "-O2"), ("clang", "-O0"), ("clang", "-O3"):
+            with self.subTest(compiler=compiler, level=level):
+                self.build(COUNTED, compiler, level, *PLAIN[compiler])
+                self.check_counts(self.own_loops(self.profile(ROUNDS)), truth)
+
+    def test_counts_of_coverage(self):
+        truth = self.count_itself()
+        self.build(COUNTED, "gcc", "--coverage")
+        self.check_counts(self.own_loops(self.cover(ROUNDS)), truth)
+
+    def cover(self, *arguments):
+        self.call("./app", *arguments)
+        self.call("gcov", "-b", "--json-format", *self.directory.glob("*.gcda"))
+        return next(self.directory.glob("*.gcov.json.gz"))
+
+    def test_coverage_of_awkward_loops(self):
+        self.build(AWKWARD, "gcc", "--coverage")
+        found = {loop["line"]: (loop["depth"], loop["entered"], loop["iterations"])
+                 for loop in self.own_loops(self.cover())}
+        self.assertEqual(found, {4: (1, 2, 5), 5: (2, 5, 10), 10: (1, 2, 11), 19: (1, 1, 5)})
+
+    def test_vector_loops_and_nests(self):
+        self.build(COUNTED, "gcc", "-O3")
+        loops = self.own_loops(self.profile(ROUNDS))
+        self.assertEqual([loop["self"] for loop in loops],
+                         sorted((loop["self"] for loop in loops), reverse=True))
+        at = {loop["line"]: loop for loop in reversed(loops)}
+        self.assertEqual((at[SCALE]["vector_bits"], at[SCALE]["iterations"]), (128, 6 * 4096 // 4))
+        self.assertEqual(at[CARRY]["vector_bits"], 0)
+        self.assertEqual([at[line]["depth"] for line in NEST], [1, 2, 3])
+        self.assertEqual(at[NEST[0]]["inclusive"], sum(at[line]["self"] for line in NEST))
+
+        self.run_cli("export", "loops", "-o", "loops.tsv", "run")
+        rows = [row.split("\t") for row in (self.directory / "loops.tsv").read_text().splitlines()]
+        lines = [int(row[2]) for row in rows[1:] if row[1].endswith("app.c")]
+        self.assertEqual(lines[lines.index(NEST[0]):][:3], NEST)
+
+        (self.directory / "app").unlink()
+        self.assertEqual({(loop["iterations"], loop["vector_bits"])
+                          for loop in self.own_loops("run") if loop["line"] == CARRY},
+                         {(6 * 4095, None)})
+
+    def test_comparing_follows_moved_lines(self):
+        self.build(COUNTED, "gcc", "-O2")
+        self.profile("2", name="before")
+        self.build("\n\n\n" + COUNTED, "gcc", "-O2")
+        self.profile("8")
+        loop, = (loop for loop in self.own_loops("--base", "before", "run")
+                 if loop["line"] == CARRY + 3)
+        self.assertEqual((loop["base_iterations"], loop["iterations"]), (2 * 4095, 8 * 4095))
+        self.assertIn("4× the iterations", self.run_cli("loops", "--base", "before", "run"))
+
+    @unittest.skipUnless(platform.machine() == "x86_64", "it needs string instructions")
+    def test_a_string_instruction_is_no_loop(self):
+        self.build('char a[999];\nint main (void) { char *p = a; long n = 999;\n'
+                   '  __asm__ volatile ("rep stosb" : "+D" (p), "+c" (n) : "a" (1)); }\n',
+                   "gcc", "-O2")
+        self.assertEqual(self.own_loops(self.profile()), [])
+
+    def test_a_profile_without_addresses_says_so(self):
+        self.write("plain", "events: Ir\nfn=main\n1 5\n")
+        self.assertEqual(self.ask("loops", "plain")["loops"], [])
+        self.assertIn("--dump-instr", self.run_cli("loops", "plain"))
+
+    def test_missing_class_files_are_named(self):
+        self.assertIn("class files are missing", self.run_cli("loops", SEEDS / "jikes/gate.ec"))
+
+    def test_machine_code_alone_tells_the_same_loops(self):
+        for compiler in "gcc", "clang":
+            with self.subTest(compiler=compiler):
+                self.build(COUNTED, compiler, "-O2", "-no-pie")
+                exact = self.own_loops(self.profile(ROUNDS))
+                self.call("valgrind", "-q", "--tool=callgrind", "--dump-instr=yes",
+                          "--callgrind-out-file=static", "./app", ROUNDS)
+                found = self.own_loops("static")
+                self.assertEqual({loop["iterations"] for loop in found}, {None})
+                self.assertLessEqual(
+                    *({(loop["line"], loop["depth"], loop["vector_bits"]) for loop in loops}
+                      for loops in (exact, found)))
