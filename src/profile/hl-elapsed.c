@@ -30,20 +30,33 @@ typedef struct _HlElapsed
   guint32 n_clocks;
 } HlElapsed;
 
+/* Samples that are points in time do not tell what a thread did between them. */
+static gboolean
+misses_pauses (const HlProfile *profile)
+{
+  for (const HlTrack *track = profile->tracks; track < profile->tracks + profile->n_tracks; track++)
+    if (track->period == 0 && track->event != HL_NONE && !track->has_entries)
+      return !hl_profile_has (profile, HL_HAS_THREAD_STATES);
+  return FALSE;
+}
+
 void
 hl_profile_add_elapsed (HlProfile *self)
 {
   HlEvent *event;
 
-  if (!hl_activity_suits (self) || self->n_events >= HL_MAX_EVENTS
-      || hl_profile_find_event (self, "elapsed") != HL_NONE)
+  if (!hl_activity_suits (self) || self->n_events >= HL_MAX_EVENTS)
     return;
+  for (guint32 i = 0; i < self->n_events; i++)
+    if (g_str_equal (self->events[i].name, "elapsed"))
+      return;
   self->elapsed = g_new0 (HlElapsed, 1);
   self->elapsed->event = self->n_events++;
   self->events = g_renew (HlEvent, self->events, self->n_events);
   event = &self->events[self->elapsed->event];
   hl_event_init (event, "elapsed", HL_EVENT_DERIVED);
-  event->long_name = g_strdup (_ ("Elapsed time"));
+  event->long_name
+      = g_strdup (misses_pauses (self) ? _ ("Elapsed time while sampled") : _ ("Elapsed time"));
   event->meaning = HL_MEANING_ELAPSED;
   event->unit = HL_UNIT_TIME;
   event->weights = g_new0 (guint64, self->n_recorded);

@@ -9,8 +9,6 @@
 #include <string.h>
 
 #include "profile/hl-heap-history.h"
-#include "profile/hl-elapsed.h"
-
 #define RUNS_PER_BLOCK 1024
 #define FEWEST_GROUPS_FOR_A_GAP 16
 #define MAX_RUN_LENGTH (1 + 4 + 8 + 3 * HL_MAX_VARINT_LENGTH)
@@ -410,18 +408,4 @@ hl_track_foreach_group (
     const HlTrack *self, guint64 from, guint64 to, HlSampleGroupsFunc func, gpointer data)
 {
   foreach_group (NULL, self, from, to, func, data);
-}
-
-HlSamplePrice
-hl_profile_get_sample_price (const HlProfile *self, const HlTrack *track, const HlEvent *event)
-{
-  const HlClock *clock = event->shares_time ? hl_profile_get_clock (self, track) : NULL;
-
-  if (clock != NULL)
-    return (HlSamplePrice){ .per_sample = 1, .clock = clock };
-  return (HlSamplePrice){
-    .per_sample
-    = self->count_event == HL_NONE || track->is_uncounted ? 0 : event->weights[self->count_event],
-    .per_weight = track->event == HL_NONE ? 0 : event->weights[track->event],
-  };
 }

@@ -26,6 +26,7 @@ profile_sources = files(
   'hl-profile.c',
   'hl-restore.c',
   'hl-programs.c',
+  'hl-sample-price.c',
   'hl-samples.c',
   'hl-short-names.c',
   'hl-system-code.c',

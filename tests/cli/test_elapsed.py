@@ -50,6 +50,11 @@ class Spans(TimedTest):
         self.run_cli("convert", "-o", "out.callgrind", path)
         self.assertNotIn("event: elapsed", (self.directory / "out.callgrind").read_text())
 
+    def test_the_timeline_counts_the_threads_that_run(self):
+        self.run_cli("export", "timeline", "-o", "a.svg", self.fork())
+        picture = (self.directory / "a.svg").read_text()
+        self.assertLessEqual({"1.0", "8.0"}, set(re.findall(r"Threads running: ([\d.]+)", picture)))
+
     def test_two_recordings_do_not_run_at_once(self):
         self.assertEqual(self.costs(self.fork(name="a.json"), self.fork(name="b.json")),
                          {"load": 240 * MS, "solve": 160 * MS})
@@ -133,6 +138,7 @@ class Switches(TimedTest):
         waiting = self.findings(path)["mostly-waiting"]
         self.assertEqual((waiting["function"], waiting["line"], waiting["cost"]),
                          ("nap", 4, 240 * MS))
+        self.assertEqual(list(self.findings(path))[:2], ["few-samples", "mostly-waiting"])
         self.assertIn("sleeps", waiting["message"])
         rows = self.ask("findings", "--event", "elapsed", path)["findings"]
         self.assertEqual({row["absorbed_by"] for row in rows if row["callee"]}, {"mostly-waiting"})
@@ -141,6 +147,7 @@ class Switches(TimedTest):
         path = self.record([("running", 60, "main"), ("blocked", 400), ("running", 61, "nap")],
                            switches=False)
         self.assertEqual(self.costs(path), {"main": 60 * MS, "nap": 60 * MS + 1})
+        self.assertIn("while sampled", self.run_cli("functions", "--event", "elapsed", path))
         self.assertIn("Nothing was sampled in 76.9",
                       self.findings(path)["mostly-waiting"]["message"])
 

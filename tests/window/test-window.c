@@ -431,8 +431,8 @@ test_finding_leads_to_its_line (Fixture *self, gconstpointer text)
   gtk_widget_activate (hl_test_find_widget (workspace, GTK_TYPE_LIST_BOX_ROW, 0));
   hl_test_settle ();
   assert_view (self, "source");
-  g_assert_cmpstr (get_selected (self), ==, "main");
-  g_assert_cmpuint (hl_selection_get_place (self->selection)->line, ==, 7);
+  g_assert_cmpstr (get_selected (self), ==, "a");
+  g_assert_cmpuint (hl_selection_get_place (self->selection)->line, ==, 1);
   wait_for_focus (self, workspace);
 }
 

@@ -1,6 +1,7 @@
 report_sources += files(
   'hl-finding-advice.c',
   'hl-finding-words.c',
+  'hl-finding.c',
   'hl-findings.c',
   'hl-memory-findings.c',
   'hl-overview.c',

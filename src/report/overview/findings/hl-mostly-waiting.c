@@ -1,5 +1,6 @@
 /* For most of the run no thread had work: the program slept, or waited for input or output. */
 #include <glib/gi18n.h>
+#include <math.h>
 
 #include "analysis/overview/hl-call-chain.h"
 #include "analysis/overview/hl-run-times.h"
@@ -73,6 +74,8 @@ find (const HlProjection *projection, GArray *findings, GCancellable *cancellabl
   finding.title = _ ("Mostly waiting");
   if (knows_waits)
     {
+      /* The shares of all the others are of the little time that is left. */
+      finding.importance = nextafter (1, 2);
       finding.message = g_strdup_printf (_ ("For %s of the run, no thread has work to do."), share);
       finding.advice
           = _ ("Faster code gains little, so see what it waits for, such as I/O or timers.");
