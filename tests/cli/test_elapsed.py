@@ -15,7 +15,9 @@ class TimedTest(CliTest):
         return {row["name"]: row["self"] for row in report["functions"] if row["self"]}
 
     def findings(self, *arguments):
-        return {row["kind"]: row for row in self.ask("findings", *arguments)["findings"]}
+        """By kind. The program is built without optimisation only so that it keeps its calls."""
+        rows = self.ask("findings", *arguments)["findings"]
+        return {row["kind"]: row for row in rows if row["kind"] != "unoptimized-build"}
 
 
 class Spans(TimedTest):
