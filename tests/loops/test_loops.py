@@ -3,7 +3,7 @@ import platform
 import unittest
 
 from building import COUNTED, BuildingTest, line_of
-from cli_test import SEEDS
+from cli_test import SEEDS, TOP
 
 ROUNDS = "6"
 PLAIN = {"gcc": ["-fno-tree-vectorize", "-fno-ipa-cp-clone"],
@@ -58,14 +58,12 @@ class Loops(BuildingTest):
     def check_counts(self, loops, truth):
         lines = COUNTED.splitlines()
         found = {}
-        for loop in sorted(loops, key=lambda loop: loop["depth"]):
+        for loop in loops:
             line = loop["line"]
             # The machine code of "do" has the line of its "while".
             if "} while" in lines[line - 1]:
                 line -= lines[line - 1::-1].index("  do {")
-            # A compiler may make one way through a loop an inner loop.
-            entered, iterations = found.get(line, (loop["entered"], 0))
-            found[line] = entered, iterations + loop["iterations"]
+            found[line] = loop["entered"], loop["iterations"]
         self.assertEqual({line: found.get(line) for line in truth}, truth)
 
     def test_counts_of_machine_code(self):
@@ -84,6 +82,13 @@ class Loops(BuildingTest):
         self.call("./app", *arguments)
         self.call("gcov", "-b", "--json-format", *self.directory.glob("*.gcda"))
         return next(self.directory.glob("*.gcov.json.gz"))
+
+    def test_unoptimized_code_of_awkward_loops(self):
+        for compiler in "gcc", "clang":
+            self.build(AWKWARD, compiler, "-O0")
+            found = {loop["line"]: (loop["entered"], loop["iterations"])
+                     for loop in self.own_loops(self.profile())}
+            self.assertEqual([found[line] for line in (4, 5, 10)], [(2, 5), (5, 10), (2, 11)])
 
     def test_coverage_of_awkward_loops(self):
         self.build(AWKWARD, "gcc", "--coverage")
@@ -133,6 +138,13 @@ class Loops(BuildingTest):
         self.write("plain", "events: Ir\nfn=main\n1 5\n")
         self.assertEqual(self.ask("loops", "plain")["loops"], [])
         self.assertIn("--dump-instr", self.run_cli("loops", "plain"))
+
+    def test_counts_of_bytecode(self):
+        fixtures = TOP / "tests/jikes/fixtures"
+        report = self.ask("loops", "--classpath", fixtures / "classes", fixtures / "gate.ec")
+        loops = report["loops"]
+        self.assertEqual([(loop["line"], loop["entered"], loop["iterations"]) for loop in loops],
+                         [(48, 1, 10), (37, 1, 3)])
 
     def test_missing_class_files_are_named(self):
         self.assertIn("class files are missing", self.run_cli("loops", SEEDS / "jikes/gate.ec"))

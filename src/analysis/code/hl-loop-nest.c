@@ -7,6 +7,7 @@
  * its header, what is still connected in it are its inner loops. */
 
 #define MAX_ROUNDS 32
+#define MAX_TESTS 16
 /* Fewer instructions after a loop's test only put values in place for the next iteration. */
 #define LEAST_BODY_STEPS 3
 
@@ -255,9 +256,8 @@ tally_block (Finder *self, guint32 index, Tally *tallies)
     }
 }
 
-/* Whether BLOCK is all on one LINE, and does nothing but decide whether its loop goes on. */
 static gboolean
-is_test (const Finder *self, guint32 index, guint32 line)
+is_on_line (const Finder *self, guint32 index, guint32 line)
 {
   const HlBlock *block = hl_blocks_get (self->blocks, index);
 
@@ -268,32 +268,62 @@ is_test (const Finder *self, guint32 index, guint32 line)
       if (own != line && own != 0)
         return FALSE;
     }
-  return self->nest->roles[index] == HL_LOOP_ROLE_EXIT;
+  return TRUE;
+}
+
+/* The edge by which BLOCK leaves LOOP, or NULL. */
+static const HlBlockEdge *
+find_exit (const Finder *self, guint32 loop, guint32 block)
+{
+  for (guint32 e = self->nodes[block].first_edge; e < self->nodes[block + 1].first_edge; e++)
+    if (!hl_loop_nest_holds (self->nest, loop, self->edges[e].to))
+      return &self->edges[e];
+  return NULL;
+}
+
+/* Whether BLOCK goes on with a condition such as "a && b" from the header's LINE. On another line
+ * it ends where the header's test does, as a "break" in unoptimised code does not. */
+static gboolean
+continues_test (const Finder *self, guint32 loop, guint32 block, guint32 line)
+{
+  const HlBlockEdge *first = find_exit (self, loop, hl_loop_nest_get (self->nest, loop)->header);
+  const HlBlockEdge *own = find_exit (self, loop, block);
+  guint32 start = hl_blocks_get_step (self->blocks, hl_blocks_get (self->blocks, block)->first_step)
+                      ->place.line;
+
+  return self->nest->loop_of[block] == loop && !(self->nest->roles[block] & HL_LOOP_ROLE_LATCH)
+         && (is_on_line (self, block, line)
+             || (own != NULL && first != NULL && own->to == first->to
+                 && (start == line || is_on_line (self, block, start))));
 }
 
 /* A loop that tests first runs its header once more than its body. This gives how often it left
- * there, or by the further tests of a condition such as "a && b". */
+ * before the body. */
 static guint64
 count_failed_tests (const Finder *self, guint32 loop, const Tally *tally)
 {
-  guint32 block = hl_loop_nest_get (self->nest, loop)->header;
-  guint32 line = hl_blocks_get_last_step (self->blocks, block)->place.line;
+  guint32 tests[MAX_TESTS] = { hl_loop_nest_get (self->nest, loop)->header }, n_tests = 1;
+  guint32 line = hl_blocks_get_last_step (self->blocks, tests[0])->place.line;
   gboolean opens_source = tally->has_later_line && !tally->has_earlier_line;
   guint64 failed = 0;
 
-  if (!opens_source && (tally->is_tested_last || tally->n_body_steps < LEAST_BODY_STEPS))
+  if ((self->nest->roles[tests[0]] & HL_LOOP_ROLE_LATCH) || !is_on_line (self, tests[0], line)
+      || (!opens_source && (tally->is_tested_last || tally->n_body_steps < LEAST_BODY_STEPS)))
     return 0;
-  for (guint n = 0; n < MAX_ROUNDS && block != HL_NONE && is_test (self, block, line); n++)
-    {
-      const Node *node = &self->nodes[block];
+  for (guint32 i = 0; i < n_tests; i++)
+    for (guint32 e = self->nodes[tests[i]].first_edge; e < self->nodes[tests[i] + 1].first_edge;
+         e++)
+      {
+        guint32 to = self->edges[e].to, at = 0;
 
-      block = HL_NONE;
-      for (guint32 e = node->first_edge; e < node[1].first_edge; e++)
-        if (!hl_loop_nest_holds (self->nest, loop, self->edges[e].to))
+        while (at < n_tests && tests[at] != to)
+          at++;
+        if (!hl_loop_nest_holds (self->nest, loop, to))
           failed = hl_cost_add (failed, self->edges[e].count);
-        else if (opens_source && self->nest->loop_of[self->edges[e].to] == loop)
-          block = self->edges[e].to;
-    }
+        else if (opens_source && !tally->is_tested_last && at == n_tests && at < MAX_TESTS
+                 && continues_test (self, loop, to, line))
+          tests[n_tests++] = to;
+      }
   return failed;
 }
 
