@@ -6,6 +6,7 @@ record_sources = files(
   'hl-plan-check.c',
   'hl-plan-store.c',
   'hl-processes.c',
+  'hl-profiler-table.c',
   'hl-profiler.c',
   'hl-program.c',
   'hl-record-plan.c',

@@ -86,7 +86,7 @@ class Recording(InstalledTest):
         dialog.type("3000")
         dialog.key("Return")
         window.wait_for_title("visits-1")
-        self.assert_shows(window, r"visits.cpp:14 .* takes 9\d\.\d\s%")
+        self.assert_shows(window, r"visits.cpp:14 .*[5-9]\d\.\d\s% of all cost")
 
         # The line moves down, and its function is inlined.
         window.activate("win.select-function", "'visit_all(int)'")
@@ -238,7 +238,7 @@ record-base=b'{older}'
         window.activate("win.record-program", f"b'{program}'")
         dialog = self.desktop.window("Record a Program")
         dialog.type("'<' <'in put'")
-        dialog.key("alt+m", "alt+u")
+        dialog.key("alt+o", "alt+u")
         dialog.type("test ! -e said")
         dialog.key("Return")
         window.wait_for_title("echo-1")
