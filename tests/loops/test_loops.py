@@ -125,6 +125,9 @@ class Loops(BuildingTest):
         loop, = (loop for loop in self.own_loops("--base", "before", "run")
                  if loop["line"] == CARRY + 3)
         self.assertEqual((loop["base_iterations"], loop["iterations"]), (2 * 4095, 8 * 4095))
+        nest = [loop["base_entered"] for loop in self.own_loops("--base", "before", "run")
+                if loop["line"] - 3 in NEST]
+        self.assertEqual(sorted(nest), [2, 18 + 19, 189 + 209])
         self.assertIn("4× the iterations", self.run_cli("loops", "--base", "before", "run"))
 
     @unittest.skipUnless(platform.machine() == "x86_64", "it needs string instructions")

@@ -177,6 +177,28 @@ find_partner (GArray *loops, guint32 first, const HlProgramLoop *older, const Hl
   return best;
 }
 
+/* The line that opens a loop may have no cost to align it by. It moves with one that has. */
+static gboolean
+follow_line (const HlLineAlignment *alignment, const HlFunctionCode *before, HlPlace *place)
+{
+  const HlPlace *next = NULL;
+  HlPlace now;
+
+  for (guint i = 0; i < before->spots->len; i++)
+    {
+      const HlPlace *each = &g_array_index (before->spots, HlSpot, i).place;
+
+      /* Wrapping puts the lines before it last. */
+      if (each->file == place->file && each->line != 0
+          && (next == NULL || each->line - place->line < next->line - place->line))
+        next = each;
+    }
+  if (next == NULL || hl_line_alignment_map (alignment, next, &now) != HL_LINE_KEPT)
+    return FALSE;
+  *place = (HlPlace){ now.file, now.line - (next->line - place->line), place->address };
+  return TRUE;
+}
+
 static int
 compare_costs (gconstpointer a, gconstpointer b)
 {
@@ -202,8 +224,7 @@ add_base (Share *self, Side *base, const HlFunctionCode *code, guint32 first, Hl
       HlPlace place = loop->place;
       HlProgramLoop *partner = NULL;
 
-      if (place.line == 0
-          || hl_line_alignment_map (alignment, &loop->place, &place) == HL_LINE_KEPT)
+      if (place.line == 0 || follow_line (alignment, before, &place))
         partner = find_partner (self->loops, first, loop, &place);
       /* A function's only loop is the same one, wherever it went. */
       if (partner == NULL && older->len == 1 && self->loops->len == first + 1)

@@ -305,8 +305,12 @@ name_loop (const Finder *self, HlProgramLoop *loop, const HlSourceFunction *sour
           == 0)
         loop->function = function;
     }
-  if (g_strcmp0 (functions[loop->function].home, loop->place.file) == 0)
-    loop->place.file = functions[loop->function].home;
+  for (guint i = 0; i < self->code->spots->len && source != NULL; i++)
+    if (g_strcmp0 (g_array_index (self->code->spots, HlSpot, i).place.file, loop->place.file) == 0)
+      {
+        loop->place.file = g_array_index (self->code->spots, HlSpot, i).place.file;
+        break;
+      }
 }
 
 /* A loop also has the set-up of its inner loops, so their lines are struck off first. */
