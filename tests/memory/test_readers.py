@@ -71,6 +71,10 @@ class HeaptrackFiles(HeapTest):
         self.assertEqual(self.ask("info", "--to", "10", path)["totals"], {
             "peak": 4624, "allocated": 4624, "allocations": 3, "temporary": 1, "leaked": None})
 
+    def test_a_run_without_a_tick_has_no_time(self):
+        path = self.write("run", self.SEED.replace("\nc ", "\nR "))
+        self.assertIn("first tick", self.misuse("functions", "--to=10", path))
+
     def test_added_peaks_are_said_to_be(self):
         info = self.ask("info", self.write("a", self.SEED), self.write("b", self.SEED))
         self.assertEqual(info["totals"]["peak"], 2 * 8704)

@@ -12,8 +12,7 @@ hl_heap_log_begin (HlReader *reader, HlInput *input, const char *time_advice)
 
   hl_builder_add_features (builder, HL_HAS_ALLOCATIONS);
   hl_builder_add_caveats (builder, HL_CAVEAT_UNCOUNTED_SAMPLES);
-  if (time_advice != NULL)
-    hl_builder_set_advice (builder, HL_HAS_TIME, time_advice);
+  hl_builder_set_advice (builder, HL_HAS_TIME, time_advice);
   return hl_stack_log_begin (reader, input);
 }
 

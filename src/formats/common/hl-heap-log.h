@@ -4,8 +4,8 @@
 
 #include "formats/common/hl-stack-log.h"
 
-/* Like hl_stack_log_begin (). TIME_ADVICE, translated and static, says why there are no times; it
- * may be NULL. The reader's class has hl_heap_log_finish_reader (). */
+/* Like hl_stack_log_begin (). TIME_ADVICE, translated and static, says why a file has no times.
+ * The reader's class has hl_heap_log_finish_reader (). */
 HlStackLog *hl_heap_log_begin (HlReader *reader, HlInput *input, const char *time_advice);
 /* Says so if the peaks of several files are added. */
 gboolean hl_heap_log_finish_reader (HlReader *reader, GError **error);

@@ -134,8 +134,9 @@ hl_heaptrack_heap_finish (HlHeaptrackHeap *self, gboolean has_ended)
   if (self->n_touched > 0)
     end_step (self, self->time);
   hl_heap_history_foreach_at_peak (self->history, NULL, 0, G_MAXUINT64, log_peak, self);
-  hl_builder_take_history (hl_stack_log_get_builder (self->log), self->events[EVENT_PEAK],
-                           g_steal_pointer (&self->history));
+  if (self->time > 0)
+    hl_builder_take_history (hl_stack_log_get_builder (self->log), self->events[EVENT_PEAK],
+                             g_steal_pointer (&self->history));
   for (guint i = 0; i < self->sites->len && has_ended; i++)
     {
       const HlHeapSite *site = &g_array_index (self->sites, HlHeapSite, i);

@@ -266,7 +266,8 @@ read_span (File *self, const char *line, const char *span_end)
 static gboolean
 hl_heaptrack_reader_read (HlReader *reader, HlInput *input, GError **error)
 {
-  HlStackLog *log = hl_heap_log_begin (reader, input, NULL);
+  HlStackLog *log = hl_heap_log_begin (
+      reader, input, _ ("The run ended before the first tick of heaptrack’s clock."));
   g_autoptr (HlHeaptrackStacks) stacks = hl_heaptrack_stacks_new (log);
   g_autoptr (GArray) numbers = g_array_new (FALSE, FALSE, sizeof (guint64));
   g_auto (HlHeaptrackHeap) heap;
