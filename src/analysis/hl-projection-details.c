@@ -7,6 +7,13 @@
 
 typedef struct
 {
+  guint32 frame;
+  guint64 samples;
+  HlCost cost;
+} FrameSum;
+
+typedef struct
+{
   const HlProjection *projection;
   guint32 function; /* or HL_NONE for all */
   HlDetailKind kinds;
@@ -20,6 +27,8 @@ typedef struct
   HlCost *costs;     /* by frame, if calls are asked for */
   guint64 *samples;
   guint64 *entries; /* the calls that were counted into it */
+  GArray *sums;     /* for all functions: a FrameSum for each frame of the track at hand */
+  guint32 *sum_of;  /* by frame: its index there, plus 1 */
 } Walk;
 
 static void
@@ -152,30 +161,58 @@ hl_projection_frame_is_call (const HlProjection *self, guint32 frame)
   return hl_projection_get_caller (self, frame) != HL_NONE && self->map->hosts[frame] == frame;
 }
 
+static inline void
+report_sum (const Walk *walk, const HlTrack *track, FrameSum sum, guint64 address)
+{
+  if (walk->costs != NULL)
+    {
+      walk->costs[sum.frame] = hl_cost_add (walk->costs[sum.frame], sum.cost);
+      walk->samples[sum.frame] = hl_cost_add (walk->samples[sum.frame], sum.samples);
+    }
+  if (walk->is_wanted[sum.frame])
+    {
+      HlDetail detail = { HL_DETAIL_SELF,
+                          .part = track->part,
+                          .thread = track->thread,
+                          .stack = sum.frame,
+                          .cost = sum.cost,
+                          .target_function = HL_NONE,
+                          .target.address = HL_NO_ADDRESS };
+
+      detail.function = hl_projection_place_frame (walk->projection, sum.frame, &detail.place);
+      detail.place.address = address;
+      walk->func (&detail, walk->data);
+    }
+}
+
 static void
-report_runs (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
+report_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
 {
   const Walk *walk = data;
-  HlDetail detail = { HL_DETAIL_SELF, .part = track->part, .thread = track->thread,
-                      .target_function = HL_NONE, .target.address = HL_NO_ADDRESS };
+
+  for (const HlSampleGroup *group = groups; group < groups + n_groups; group++)
+    if (walk->costs != NULL || walk->is_wanted[group->stack])
+      report_sum (
+          walk, track,
+          (FrameSum){ group->stack, group->count, hl_sample_group_get_cost (group, walk->price) },
+          group->address);
+}
+
+static void
+sum_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
+{
+  const Walk *walk = data;
 
   for (const HlSampleGroup *group = groups; group < groups + n_groups; group++)
     {
-      if (walk->costs != NULL)
-        {
-          walk->costs[group->stack] = hl_cost_add (walk->costs[group->stack],
-                                                   hl_sample_group_get_cost (group, walk->price));
-          walk->samples[group->stack] = hl_cost_add (walk->samples[group->stack], group->count);
-        }
-      if (walk->is_wanted[group->stack])
-        {
-          detail.function
-              = hl_projection_place_frame (walk->projection, group->stack, &detail.place);
-          detail.place.address = group->address;
-          detail.stack = group->stack;
-          detail.cost = hl_sample_group_get_cost (group, walk->price);
-          walk->func (&detail, walk->data);
-        }
+      guint32 *index = &walk->sum_of[group->stack];
+      FrameSum *sum;
+
+      if (G_UNLIKELY (*index == 0))
+        *index = g_array_append_vals (walk->sums, &(FrameSum){ group->stack }, 1)->len;
+      sum = &g_array_index (walk->sums, FrameSum, *index - 1);
+      sum->samples = hl_cost_add (sum->samples, group->count);
+      sum->cost = hl_cost_add (sum->cost, hl_sample_group_get_cost (group, walk->price));
     }
 }
 
@@ -186,6 +223,26 @@ count_entries (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups
 
   for (const HlSampleGroup *group = groups; group < groups + n_groups; group++)
     walk->entries[group->stack] = hl_cost_add (walk->entries[group->stack], group->count);
+}
+
+static void
+walk_track (Walk *walk, const HlTrack *track)
+{
+  const HlFilter *filter = &walk->projection->view_options.filter;
+  HlSampleGroupsFunc func = track->has_entries          ? count_entries
+                            : walk->function == HL_NONE ? sum_groups
+                                                        : report_groups;
+
+  hl_projection_foreach_group (walk->projection, track, filter->from, filter->to,
+                               func == report_groups && (walk->kinds & HL_DETAIL_SELF), func, walk);
+  for (guint i = 0; i < walk->sums->len; i++)
+    {
+      FrameSum sum = g_array_index (walk->sums, FrameSum, i);
+
+      walk->sum_of[sum.frame] = 0;
+      report_sum (walk, track, sum, HL_NO_ADDRESS);
+    }
+  g_array_set_size (walk->sums, 0);
 }
 
 static HlDetail
@@ -263,6 +320,8 @@ walk_samples (Walk *walk, GCancellable *cancellable)
   g_autofree HlCost *costs = walk->costs = wants_calls ? g_new0 (HlCost, n) : NULL;
   g_autofree guint64 *samples = walk->samples = wants_calls ? g_new0 (guint64, n) : NULL;
   g_autofree guint64 *entries = walk->entries = wants_calls ? g_new0 (guint64, n) : NULL;
+  g_autofree guint32 *sum_of = walk->sum_of = g_new0 (guint32, n);
+  g_autoptr (GArray) sums = walk->sums = g_array_new (FALSE, FALSE, sizeof (FrameSum));
 
   if (!wants_calls && !(walk->kinds & HL_DETAIL_SELF))
     return;
@@ -278,14 +337,13 @@ walk_samples (Walk *walk, GCancellable *cancellable)
       walk->price = hl_profile_get_sample_price (profile, &profile->tracks[i], self->event);
       if (self->kept_tracks[i] && (wants_calls || !profile->tracks[i].has_entries)
           && (walk->price.per_sample > 0 || walk->price.per_weight > 0))
-        hl_projection_foreach_group (
-            self, &profile->tracks[i], self->view_options.filter.from, self->view_options.filter.to,
-            TRUE, profile->tracks[i].has_entries ? count_entries : report_runs, walk);
+        walk_track (walk, &profile->tracks[i]);
     }
   if (costs != NULL && samples != NULL && entries != NULL)
     report_calls (walk, cancellable);
 }
 
+/* The samples of all functions at once are summed by frame, and so have no addresses. */
 void
 hl_projection_foreach_detail (const HlProjection *self,
                               guint32 function,

@@ -40,8 +40,7 @@ grow (HlIndexTable *self)
       const HlIndexKey *ahead = &self->keys[MIN (index + PREFETCH_DISTANCE, self->size - 1)];
 
       if (n_slots > MOST_SPARSE_SLOTS)
-        __builtin_prefetch (
-            &self->slots[hl_index_table_hash (self, ahead->first, ahead->second) & self->mask]);
+        hl_index_table_prefetch (self, ahead->first, ahead->second);
       place (self, index);
     }
 }

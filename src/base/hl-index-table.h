@@ -45,6 +45,14 @@ hl_index_table_hash (const HlIndexTable *self, guint64 first, guint64 second)
   return (guint32)hl_hash_mix (hl_hash_mix (hl_hash_mix (self->seed, first), second), 0);
 }
 
+/* Makes a later look-up of this key cheaper. GCC drops a call of it that it does not inline. */
+G_ALWAYS_INLINE static inline void
+hl_index_table_prefetch (const HlIndexTable *self, guint64 first, guint64 second)
+{
+  if (self->slots != NULL)
+    __builtin_prefetch (&self->slots[hl_index_table_hash (self, first, second) & self->mask]);
+}
+
 /* HL_NONE for an unknown key. */
 static inline guint32
 hl_index_table_find (const HlIndexTable *self, guint64 first, guint64 second)

@@ -49,3 +49,10 @@ hl_mapped_files_count_losses (void)
 {
   return atomic_load (&n_losses);
 }
+
+void
+hl_mapped_files_release (const guint8 *start, const guint8 *end)
+{
+  start -= (guintptr)start % (gsize)sysconf (_SC_PAGESIZE);
+  madvise ((gpointer)start, end - start, MADV_DONTNEED);
+}

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/hl-memory.h"
+#include "base/hl-types.h"
 
 #define FEWEST_FOR_RADIX 128
 #define N_WORDS 2
@@ -12,6 +13,12 @@ typedef struct
   HlSortKey key;
   gsize index;
 } Ranked;
+
+static inline int
+compare_keys (const HlSortKey *a, const HlSortKey *b)
+{
+  return HL_COMPARE (a->high, b->high) ?: HL_COMPARE (a->low, b->low);
+}
 
 static inline guint
 get_digit (const Ranked *ranked, guint word, guint shift)
@@ -35,8 +42,9 @@ sort_by_digit (const Ranked *from, Ranked *to, gsize n, guint word, guint shift)
     to[starts[get_digit (&from[i], word, shift)]++] = from[i];
 }
 
-/* A radix sort into RESULT, by the bits in which keys differ. SPARE is as long. */
-static void
+/* A radix sort into RESULT, by the bits in which keys differ. SPARE is as long. FALSE if nothing
+ * had to move. */
+static gboolean
 rank (const char *items,
       gsize n,
       gsize size,
@@ -47,13 +55,17 @@ rank (const char *items,
 {
   Ranked *ranked = result;
   guint64 differing[N_WORDS] = { 0 };
+  gboolean is_sorted = TRUE;
 
   for (gsize i = 0; i < n; i++)
     {
       ranked[i] = (Ranked){ get_key (items + i * size, data), i };
       differing[0] |= ranked[i].key.low ^ ranked->key.low;
       differing[1] |= ranked[i].key.high ^ ranked->key.high;
+      is_sorted = is_sorted && (i == 0 || compare_keys (&ranked[i - 1].key, &ranked[i].key) <= 0);
     }
+  if (is_sorted)
+    return FALSE;
 #pragma GCC unroll 2
   for (guint word = 0; word < N_WORDS; word++)
     while (differing[word] != 0)
@@ -68,6 +80,7 @@ rank (const char *items,
       }
   if (ranked != result)
     memcpy (result, ranked, n * sizeof *result);
+  return TRUE;
 }
 
 void
@@ -82,9 +95,10 @@ hl_sort_by_key (gpointer items,
   gsize needed = n * (sizeof (Ranked) + MAX (size, sizeof (Ranked)));
   HlSortRoom own = { 0 };
   Ranked *ranked;
-  char *copy;
 
-  if (n < FEWEST_FOR_RADIX)
+  if (n < 2)
+    return;
+  if (n < FEWEST_FOR_RADIX && compare != NULL)
     {
       g_qsort_with_data (items, (int)n, size, compare, data);
       return;
@@ -96,16 +110,19 @@ hl_sort_by_key (gpointer items,
       *room = (HlSortRoom){ hl_prefault (g_malloc (needed), needed), needed };
     }
   ranked = (gpointer)room->bytes;
-  rank (items, n, size, get_key, data, ranked, ranked + n);
-  copy = memcpy (ranked + n, items, n * size);
-  for (gsize i = 0; i < n; i++)
+  if (rank (items, n, size, get_key, data, ranked, ranked + n))
     {
-      __builtin_prefetch (copy + ranked[MIN (i + 8, n - 1)].index * size);
-      memcpy ((char *)items + i * size, copy + ranked[i].index * size, size);
+      const char *copy = memcpy (ranked + n, items, n * size);
+
+      for (gsize i = 0; i < n; i++)
+        {
+          __builtin_prefetch (copy + ranked[MIN (i + 8, n - 1)].index * size);
+          memcpy ((char *)items + i * size, copy + ranked[i].index * size, size);
+        }
     }
-  for (gsize start = 0, end = 1; start < n; start = end++)
+  for (gsize start = 0, end = 1; start < n && compare != NULL; start = end++)
     {
-      while (end < n && memcmp (&ranked[start].key, &ranked[end].key, sizeof (HlSortKey)) == 0)
+      while (end < n && compare_keys (&ranked[start].key, &ranked[end].key) == 0)
         end++;
       if (end - start > 1)
         g_qsort_with_data ((char *)items + start * size, (int)(end - start), size, compare, data);

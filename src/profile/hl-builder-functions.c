@@ -235,6 +235,10 @@ hl_builder_tell_namesakes_apart (HlBuilder *self)
 {
   g_autoptr (GArray) counts = g_array_new (FALSE, TRUE, sizeof (guint32));
   g_auto (HlIndexTable) index = { 0 };
+  g_autofree guint8 *is_shared = g_new0 (guint8, self->first_functions->len + 1); /* by name */
+
+  for (guint32 i = 0; i < self->namesake_index.size; i++)
+    is_shared[self->namesake_index.keys[i].first >> 32] = TRUE;
 
   /* The second pass counts one more than the first did, or several. */
   for (guint pass = 0; pass < 2 && self->definitions.size > 0; pass++)
@@ -246,8 +250,8 @@ hl_builder_tell_namesakes_apart (HlBuilder *self)
         g_autofree char *suffix = NULL;
         gboolean shares_file, shares_line;
 
-        if (!draft->is_used || draft->redirect != HL_NONE || draft->extras == HL_NONE
-            || (extras = ensure_extras (self, function))->line == 0)
+        if (!is_shared[draft->name] || !draft->is_used || draft->redirect != HL_NONE
+            || draft->extras == HL_NONE || (extras = ensure_extras (self, function))->line == 0)
           continue;
         shares_file = count_namesake (&index, counts, draft, 0) > 2;
         shares_line = count_namesake (&index, counts, draft, extras->line) > 2;

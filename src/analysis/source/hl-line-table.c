@@ -9,6 +9,7 @@
 
 /* Records are first summed by line and function, in a table that is small enough for the cache. */
 #define BATCH_SIZE 2048
+#define PREFETCH_DISTANCE 12
 
 typedef struct
 {
@@ -59,8 +60,11 @@ flush_batch (Summer *self)
   for (guint i = 0; i < self->batch.lines->len; i++)
     {
       const HlLineCost *part = &g_array_index (self->batch.lines, HlLineCost, i);
+      const HlLineCost *ahead = part + MIN (PREFETCH_DISTANCE, self->batch.lines->len - 1 - i);
       HlLineCost *sum = get_sum (&self->program, part->file, part->line, HL_NONE);
 
+      hl_index_table_prefetch (&self->program.keys, (guintptr)ahead->file,
+                               hl_pair (ahead->line, HL_NONE));
       sum->self = hl_cost_add (sum->self, part->self);
       if (part->self > sum->function_self
           || (part->self == sum->function_self

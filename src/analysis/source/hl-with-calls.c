@@ -279,13 +279,6 @@ get_item_key (gconstpointer item, gpointer data)
   return (HlSortKey){ ((const Item *)item)->place, ((const Item *)item)->function };
 }
 
-static int
-compare_items (gconstpointer a, gconstpointer b, gpointer data)
-{
-  return HL_COMPARE (get_item_key (a, data).high, get_item_key (b, data).high)
-             ?: HL_COMPARE (get_item_key (a, data).low, get_item_key (b, data).low);
-}
-
 static void
 sum_records (Summer *self, GCancellable *cancellable)
 {
@@ -300,8 +293,8 @@ sum_records (Summer *self, GCancellable *cancellable)
       hl_projection_foreach_detail (projection, function, HL_DETAIL_SELF | HL_DETAIL_CALL,
                                     add_record, self, cancellable);
 
-  hl_sort_by_key (self->items->data, self->items->len, sizeof (Item), get_item_key, compare_items,
-                  NULL, NULL);
+  hl_sort_by_key (self->items->data, self->items->len, sizeof (Item), get_item_key, NULL, NULL,
+                  NULL);
   items = (const Item *)self->items->data;
   for (guint start = 0, end = 0; start < self->items->len; start = end)
     {

@@ -272,9 +272,9 @@ add_track (HlStackLog *self, HlLogKind kind, guint32 event, guint32 thread)
     hl_builder_set_track_uncounted (self->builder, track);
 }
 
-gboolean
-hl_stack_log_add_group (
-    HlStackLog *self, HlLogKind kind, guint32 event, guint32 thread, HlSampleGroup group)
+/* Inlined, as a group that is built and then copied stalls the processor. */
+G_ALWAYS_INLINE static inline gboolean
+add_group (HlStackLog *self, HlLogKind kind, guint32 event, guint32 thread, HlSampleGroup group)
 {
   HlIndexKey key = { hl_pair (self->part, thread), hl_pair (event, kind) };
   guint32 n_tracks = self->tracks.size, track;
@@ -282,7 +282,8 @@ hl_stack_log_add_group (
   if (group.count == 0 || self->problem != NULL)
     return self->problem == NULL;
   track = self->last_tracks[kind];
-  if (track >= n_tracks || memcmp (&self->tracks.keys[track], &key, sizeof key) != 0)
+  if (track >= n_tracks || self->tracks.keys[track].first != key.first
+      || self->tracks.keys[track].second != key.second)
     track = self->last_tracks[kind] = hl_index_table_intern (&self->tracks, key.first, key.second);
   if (track == n_tracks)
     add_track (self, kind, event, thread);
@@ -291,6 +292,13 @@ hl_stack_log_add_group (
   if (group.weight == HL_COST_MAX || !hl_builder_add_samples (self->builder, track, &group))
     self->problem = _ ("the costs add up to more than 64 bits can hold");
   return self->problem == NULL;
+}
+
+gboolean
+hl_stack_log_add_group (
+    HlStackLog *self, HlLogKind kind, guint32 event, guint32 thread, HlSampleGroup group)
+{
+  return add_group (self, kind, event, thread, group);
 }
 
 void
@@ -314,29 +322,29 @@ hl_stack_log_count (HlStackLog *self, guint32 thread, guint32 frame, guint64 tim
       hl_builder_set_count_event (self->builder,
                                   hl_stack_log_add_event (self, "samples", HL_UNIT_COUNT));
     }
-  hl_stack_log_add_group (self, HL_LOG_SAMPLES, HL_NONE, thread,
-                          (HlSampleGroup){ time, count, 0, HL_NO_ADDRESS, frame });
+  add_group (self, HL_LOG_SAMPLES, HL_NONE, thread,
+             (HlSampleGroup){ time, count, 0, HL_NO_ADDRESS, frame });
 }
 
 void
 hl_stack_log_weigh (
     HlStackLog *self, guint32 event, guint32 thread, guint32 frame, guint64 time, HlCost cost)
 {
-  hl_stack_log_add_group (self, HL_LOG_WEIGHTS, event, thread,
-                          (HlSampleGroup){ time, cost > 0, cost, HL_NO_ADDRESS, frame });
+  add_group (self, HL_LOG_WEIGHTS, event, thread,
+             (HlSampleGroup){ time, cost > 0, cost, HL_NO_ADDRESS, frame });
 }
 
 void
 hl_stack_log_time (
     HlStackLog *self, guint32 event, guint32 thread, guint32 frame, guint64 start, guint64 length)
 {
-  hl_stack_log_add_group (self, HL_LOG_SPANS, event, thread,
-                          (HlSampleGroup){ start, length, 1, HL_NO_ADDRESS, frame });
+  add_group (self, HL_LOG_SPANS, event, thread,
+             (HlSampleGroup){ start, length, 1, HL_NO_ADDRESS, frame });
 }
 
 void
 hl_stack_log_enter (HlStackLog *self, guint32 event, guint32 thread, guint32 frame, guint64 time)
 {
-  hl_stack_log_add_group (self, HL_LOG_ENTRIES, event, thread,
-                          (HlSampleGroup){ time, 1, 0, HL_NO_ADDRESS, frame });
+  add_group (self, HL_LOG_ENTRIES, event, thread,
+             (HlSampleGroup){ time, 1, 0, HL_NO_ADDRESS, frame });
 }

@@ -37,7 +37,8 @@ typedef struct
 {
   yajl_handle handle;
   HlJsonRepair repair;
-  Batch *batch;
+  Batch batch; /* a copy of `result`, which lies beside what the other thread writes */
+  Batch *result;
   const guint8 *chunk;
   gsize chunk_length;
   guint64 offset;
@@ -100,7 +101,7 @@ static int
 add_text (void *data, const guchar *text, size_t length)
 {
   guint32 size = (guint32)length;
-  char *out = reserve (((Lexer *)data)->batch, 2 + sizeof size + length);
+  char *out = reserve (&((Lexer *)data)->batch, 2 + sizeof size + length);
 
   *out = TOKEN_TEXT;
   memcpy (out + 1, &size, sizeof size);
@@ -132,7 +133,7 @@ add_start (Lexer *self, Token token)
 {
   if (++self->depth > HL_JSON_MAX_DEPTH)
     return FALSE;
-  *reserve (self->batch, 1) = (char)token;
+  *reserve (&self->batch, 1) = (char)token;
   return TRUE;
 }
 
@@ -152,7 +153,7 @@ static int
 add_end (void *data)
 {
   ((Lexer *)data)->depth--;
-  *reserve (((Lexer *)data)->batch, 1) = TOKEN_END;
+  *reserve (&((Lexer *)data)->batch, 1) = TOKEN_END;
   return TRUE;
 }
 
@@ -184,12 +185,13 @@ lex (gpointer item, gpointer data)
   const guint8 *bytes = hl_json_repair (&self->repair, self->chunk, &length);
   yajl_status status;
 
-  self->batch->length = 0;
+  self->batch = (Batch){ self->result->bytes, 0, self->result->room };
   status = yajl_parse (self->handle, bytes, length);
+  *self->result = self->batch;
   n_left = length - yajl_get_bytes_consumed (self->handle);
   self->offset += self->chunk_length - MIN (n_left, self->chunk_length);
   self->n_bytes_without_token
-      = self->batch->length > 0 ? 0 : self->n_bytes_without_token + self->chunk_length;
+      = self->batch.length > 0 ? 0 : self->n_bytes_without_token + self->chunk_length;
   if (status == yajl_status_client_canceled)
     self->problem
         = _ ("at byte %s, values are nested more than 4,000 deep; what came before was read");
@@ -231,7 +233,7 @@ lex_first_chunk (HlJsonIn *self)
       lexer->chunk += 3;
       lexer->chunk_length -= 3;
     }
-  lexer->batch = &self->batches[self->filling];
+  lexer->result = &self->batches[self->filling];
   lex (lexer, NULL);
   self->has_started = self->is_lexing = TRUE;
 }
@@ -258,7 +260,7 @@ start_lexing (HlJsonIn *self)
     lex_first_chunk (self);
   else if (self->is_lexing)
     {
-      lexer->batch = &self->batches[self->filling];
+      lexer->result = &self->batches[self->filling];
       hl_pipeline_send (self->pipeline, lexer);
     }
 }
@@ -310,7 +312,7 @@ hl_json_head_has_key (const char *head, gsize length, guint depth, const char *k
   const char *last
       = *start == '{' || *start == '[' ? memmem (head, length, quoted, strlen (quoted)) : NULL;
   Batch batch = { 0 };
-  Lexer lexer = { .batch = &batch, .chunk = (const guint8 *)head };
+  Lexer lexer = { .result = &batch, .chunk = (const guint8 *)head };
   gboolean is_found = FALSE;
 
   if (last == NULL)

@@ -3,6 +3,8 @@
 
 #pragma once
 
+#include <string.h>
+
 #include "formats/input/hl-input.h"
 
 #define HL_JSON_MAX_DEPTH 4000
@@ -45,6 +47,17 @@ gboolean hl_json_in_is_cut (const HlJsonIn *self);
 char *hl_json_in_find_damage (HlJsonIn *self, guint spare_depth);
 /* Warns of the damage so found. */
 void hl_json_in_finish (HlJsonIn *self, HlBuilder *builder, guint spare_depth);
+
+/* With a constant WORD of two letters or more, this compiles to a few comparisons. */
+static inline gboolean
+hl_json_key_is (const char *key, const char *word)
+{
+  return key[0] == word[0] && key[1] == word[1]
+         && (word[2] == '\0'
+                 ? key[2] == '\0'
+                 : key[2] == word[2]
+                       && (word[3] == '\0' ? key[3] == '\0' : strcmp (key + 3, word + 3) == 0));
+}
 
 #define hl_json_in_foreach_key(self, key)                                                          \
   for (const char *key = hl_json_in_enter_object (self) ? hl_json_in_next_key (self) : NULL;       \

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/hl-error.h"
+#include "base/hl-mapped-files.h"
 #include "base/hl-pipeline.h"
 #include "base/hl-text.h"
 #include "formats/jfr/hl-jfr-survey.h"
@@ -284,6 +285,7 @@ read_chunks (File *self, HlJfrCursor whole, const guint8 **untimed_end)
         *untimed_end = end;
       if (!self->adds_only_cpu)
         hl_input_report_progress (self->input, hl_share (end - whole.at, whole.end - whole.at));
+      hl_mapped_files_release (chunk->events.at, end);
       hl_jfr_chunk_clear (chunk);
       if (hl_jfr_chunk_take (chunk, &rest))
         hl_pipeline_send (pipeline, chunk);

@@ -69,12 +69,12 @@ read_frame (File *self)
 
   hl_json_in_foreach_key (self->json, key)
     {
-      guint32 *string = g_str_equal (key, "name")   ? &name
-                        : g_str_equal (key, "file") ? &file
-                                                    : NULL;
-      gint64 *number = g_str_equal (key, "line")  ? &line
-                       : g_str_equal (key, "col") ? &column
-                                                  : NULL;
+      guint32 *string = hl_json_key_is (key, "name")   ? &name
+                        : hl_json_key_is (key, "file") ? &file
+                                                       : NULL;
+      gint64 *number = hl_json_key_is (key, "line")  ? &line
+                       : hl_json_key_is (key, "col") ? &column
+                                                     : NULL;
       const char *text = hl_json_in_text (self->json);
 
       if (number != NULL)
@@ -94,7 +94,7 @@ static void
 read_shared (File *self)
 {
   hl_json_in_foreach_key (self->json, key)
-    if (!g_str_equal (key, "frames"))
+    if (!hl_json_key_is (key, "frames"))
       hl_json_in_skip (self->json);
     else
       {
@@ -133,11 +133,11 @@ read_events (File *self, Profile *profile)
       double time = 0;
 
       hl_json_in_foreach_key (self->json, key)
-        if (g_str_equal (key, "type"))
+        if (hl_json_key_is (key, "type"))
           opens = *hl_json_in_text (self->json) == 'O';
-        else if (g_str_equal (key, "frame"))
+        else if (hl_json_key_is (key, "frame"))
           frame = hl_json_in_scaled (self->json, 0);
-        else if (g_str_equal (key, "at"))
+        else if (hl_json_key_is (key, "at"))
           time = hl_json_in_double (self->json);
         else
           hl_json_in_skip (self->json);
@@ -183,19 +183,19 @@ read_profile (File *self)
                       .values = g_array_new (FALSE, FALSE, sizeof (double)) };
 
   hl_json_in_foreach_key (self->json, key)
-    if (g_str_equal (key, "name") && profile.name == NULL)
+    if (hl_json_key_is (key, "name") && profile.name == NULL)
       profile.name = g_strdup (hl_json_in_text (self->json));
-    else if (g_str_equal (key, "unit") && profile.unit == NULL)
+    else if (hl_json_key_is (key, "unit") && profile.unit == NULL)
       profile.unit = g_strdup (hl_json_in_text (self->json));
-    else if (g_str_equal (key, "startValue"))
+    else if (hl_json_key_is (key, "startValue"))
       profile.start = hl_json_in_double (self->json);
-    else if (g_str_equal (key, "endValue"))
+    else if (hl_json_key_is (key, "endValue"))
       profile.end = hl_json_in_double (self->json);
-    else if (g_str_equal (key, "samples"))
+    else if (hl_json_key_is (key, "samples"))
       read_samples (self, &profile);
-    else if (g_str_equal (key, "events"))
+    else if (hl_json_key_is (key, "events"))
       read_events (self, &profile);
-    else if (g_str_equal (key, "weights"))
+    else if (hl_json_key_is (key, "weights"))
       {
         hl_json_in_foreach_item (self->json)
           g_array_append_vals (profile.values, &(double){ hl_json_in_double (self->json) }, 1);
@@ -314,21 +314,38 @@ add_frame (HlBuilder *builder, Frame *frame, guint32 caller, gboolean is_on_firs
   return hl_builder_add_frame (builder, caller, frame->function - 1, HL_NONE, frame->line, FALSE);
 }
 
-/* FALSE if there is no cost. */
-static gboolean
-log_all (const File *self, HlInput *input, HlStackLog *log)
+/* Empties `stacks`, so that its memory is free for the builder's frames. Gives the callers, and
+ * sets INDEXES to the file's frames, or to HL_NONE for one that it lacks. */
+static guint32 *
+take_stacks (File *self, guint32 *indexes)
 {
-  g_autofree guint32 *frames = g_new0 (guint32, (gsize)self->stacks.size + 1);
-  gboolean has_stray_index = FALSE, has_cost = FALSE, is_on_first_lines = has_first_lines (self);
-  gint64 origin = G_MAXINT64;
+  guint32 *callers = g_new (guint32, (gsize)self->stacks.size + 1);
 
   for (guint32 i = 0; i < self->stacks.size; i++)
     {
-      HlTreeKey key = self->stacks.keys[i];
-      guint32 caller = key.parent != HL_NONE ? frames[key.parent] : HL_NONE;
-      Frame *frame = key.second < self->frames->len
-                         ? &g_array_index (self->frames, Frame, key.second)
-                         : NULL;
+      const HlTreeKey *key = &self->stacks.keys[i];
+
+      callers[i] = key->parent;
+      indexes[i] = key->second < self->frames->len ? (guint32)key->second : HL_NONE;
+    }
+  hl_tree_table_clear (&self->stacks);
+  return callers;
+}
+
+/* FALSE if there is no cost. */
+static gboolean
+log_all (File *self, HlInput *input, HlStackLog *log)
+{
+  guint32 n_stacks = self->stacks.size;
+  g_autofree guint32 *frames = g_new0 (guint32, (gsize)n_stacks + 1);
+  g_autofree guint32 *callers = take_stacks (self, frames);
+  gboolean has_stray_index = FALSE, has_cost = FALSE, is_on_first_lines = has_first_lines (self);
+  gint64 origin = G_MAXINT64;
+
+  for (guint32 i = 0; i < n_stacks; i++)
+    {
+      guint32 caller = callers[i] != HL_NONE ? frames[callers[i]] : HL_NONE;
+      Frame *frame = frames[i] != HL_NONE ? &g_array_index (self->frames, Frame, frames[i]) : NULL;
 
       has_stray_index |= frame == NULL;
       frames[i] = frame == NULL ? hl_stack_log_add_unknown (log, caller, HL_NONE)
@@ -367,14 +384,14 @@ hl_speedscope_reader_read (HlReader *reader, HlInput *input, GError **error)
 
   g_array_set_clear_func (profiles, profile_clear);
   hl_json_in_foreach_key (json, key)
-    if (g_str_equal (key, "profiles"))
+    if (hl_json_key_is (key, "profiles"))
       {
         hl_json_in_foreach_item (json)
           read_profile (&self);
       }
-    else if (g_str_equal (key, "shared"))
+    else if (hl_json_key_is (key, "shared"))
       read_shared (&self);
-    else if (g_str_equal (key, "exporter") && self.exporter == NULL)
+    else if (hl_json_key_is (key, "exporter") && self.exporter == NULL)
       self.exporter = g_strdup (hl_json_in_text (json));
     else
       hl_json_in_skip (json);
@@ -383,7 +400,6 @@ hl_speedscope_reader_read (HlReader *reader, HlInput *input, GError **error)
                      log_all (&self, input, log) ? NULL : _ ("the profile has no samples"));
   hl_builder_set_main_event (self.builder, "time");
   g_free (self.exporter);
-  hl_tree_table_clear (&self.stacks);
   return hl_stack_log_end (log, error);
 }
 

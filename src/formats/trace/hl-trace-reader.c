@@ -161,17 +161,6 @@ read_arguments (Trace *self, Event *event)
       }
 }
 
-/* With a constant WORD, this compiles to a few comparisons. */
-static inline gboolean
-is (const char *key, const char *word)
-{
-  return key[0] == word[0] && key[1] == word[1]
-         && (word[2] == '\0'
-                 ? key[2] == '\0'
-                 : key[2] == word[2]
-                       && (word[3] == '\0' ? key[3] == '\0' : strcmp (key + 3, word + 3) == 0));
-}
-
 static inline gboolean
 is_span (char phase)
 {
@@ -183,32 +172,32 @@ read_member (Trace *self, const char *key, Event *event)
 {
   HlJsonIn *json = self->json;
 
-  if (is (key, "name"))
+  if (hl_json_key_is (key, "name"))
     g_string_assign (self->name, hl_json_in_text (json));
-  else if (is (key, "ph"))
+  else if (hl_json_key_is (key, "ph"))
     event->phase = *hl_json_in_text (json);
-  else if (is (key, "pid"))
+  else if (hl_json_key_is (key, "pid"))
     event->pid = read_id (self);
-  else if (is (key, "tid"))
+  else if (hl_json_key_is (key, "tid"))
     event->tid = read_id (self);
-  else if (is (key, "ts"))
+  else if (hl_json_key_is (key, "ts"))
     event->time = hl_json_in_scaled (json, 3);
-  else if (is (key, "dur") || (is (key, "tdur") && !event->has_length))
+  else if (hl_json_key_is (key, "dur") || (hl_json_key_is (key, "tdur") && !event->has_length))
     {
       event->has_length = *key == 'd';
       event->length = hl_json_in_scaled (json, 3);
     }
-  else if (is (key, "args"))
+  else if (hl_json_key_is (key, "args"))
     read_arguments (self, event);
-  else if (is (key, "cat"))
+  else if (hl_json_key_is (key, "cat"))
     g_string_assign (self->category, hl_json_in_text (json));
-  else if (is (key, "sf") && !is_span (event->phase))
+  else if (hl_json_key_is (key, "sf") && !is_span (event->phase))
     event->stack = read_id (self);
-  else if (is (key, "id") && !is_span (event->phase))
+  else if (hl_json_key_is (key, "id") && !is_span (event->phase))
     event->id = read_id (self);
-  else if (is (key, "scope"))
+  else if (hl_json_key_is (key, "scope"))
     event->scope = read_id (self);
-  else if (is (key, "id2"))
+  else if (hl_json_key_is (key, "id2"))
     {
       hl_json_in_foreach_key (json, inner)
         {

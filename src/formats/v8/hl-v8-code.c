@@ -39,18 +39,18 @@ take_text (HlJsonIn *json, char **text)
 void
 hl_v8_call_frame_read_member (HlV8CallFrame *self, HlJsonIn *json, const char *key)
 {
-  if (g_str_equal (key, "callFrame"))
+  if (hl_json_key_is (key, "callFrame"))
     {
       hl_json_in_foreach_key (json, inner)
         hl_v8_call_frame_read_member (self, json, inner);
     }
-  else if (g_str_equal (key, "functionName"))
+  else if (hl_json_key_is (key, "functionName"))
     take_text (json, &self->name);
-  else if (g_str_equal (key, "url"))
+  else if (hl_json_key_is (key, "url"))
     take_text (json, &self->url);
-  else if (g_str_equal (key, "lineNumber"))
+  else if (hl_json_key_is (key, "lineNumber"))
     self->line = hl_json_in_scaled (json, 0);
-  else if (g_str_equal (key, "columnNumber"))
+  else if (hl_json_key_is (key, "columnNumber"))
     self->column = hl_json_in_scaled (json, 0);
   else
     hl_json_in_skip (json);

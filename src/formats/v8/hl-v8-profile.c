@@ -209,9 +209,9 @@ read_ticks (HlJsonIn *json, GArray *ticks)
 
       hl_json_in_foreach_key (json, key)
         {
-          guint32 *field = g_str_equal (key, "line")    ? &tick.line
-                           : g_str_equal (key, "ticks") ? &tick.count
-                                                        : NULL;
+          guint32 *field = hl_json_key_is (key, "line")    ? &tick.line
+                           : hl_json_key_is (key, "ticks") ? &tick.count
+                                                           : NULL;
           gint64 number = hl_json_in_scaled (json, 0);
 
           if (field != NULL)
@@ -238,16 +238,16 @@ read_node (HlV8Profile *self, HlJsonIn *json)
   guint32 index = HL_NONE, parent = HL_NONE;
 
   hl_json_in_foreach_key (json, key)
-    if (g_str_equal (key, "id"))
+    if (hl_json_key_is (key, "id"))
       index = find_node (self, hl_json_in_text (json));
-    else if (g_str_equal (key, "parent"))
+    else if (hl_json_key_is (key, "parent"))
       parent = find_node (self, hl_json_in_text (json));
-    else if (g_str_equal (key, "positionTicks"))
+    else if (hl_json_key_is (key, "positionTicks"))
       {
         first_tick = self->ticks->len;
         n_ticks = read_ticks (json, self->ticks);
       }
-    else if (g_str_equal (key, "children"))
+    else if (hl_json_key_is (key, "children"))
       {
         hl_json_in_foreach_item (json)
           {
@@ -282,39 +282,39 @@ read_node (HlV8Profile *self, HlJsonIn *json)
 gboolean
 hl_v8_profile_read_member (HlV8Profile *self, HlJsonIn *json, const char *key)
 {
-  if (g_str_equal (key, "nodes"))
+  if (hl_json_key_is (key, "nodes"))
     {
       hl_json_in_foreach_item (json)
         read_node (self, json);
     }
-  else if (g_str_equal (key, "head"))
+  else if (hl_json_key_is (key, "head"))
     {
       self->is_old = TRUE;
       read_node (self, json);
     }
-  else if (g_str_equal (key, "samples"))
+  else if (hl_json_key_is (key, "samples"))
     {
       hl_json_in_foreach_item (json)
         hl_v8_profile_add_sample (self, hl_json_in_text (json), NO_TIME, HL_NONE);
     }
-  else if (g_str_equal (key, "timeDeltas"))
+  else if (hl_json_key_is (key, "timeDeltas"))
     hl_json_in_numbers (json, 3, self->deltas);
-  else if (g_str_equal (key, "timestamps"))
+  else if (hl_json_key_is (key, "timestamps"))
     hl_json_in_numbers (json, 3, self->timestamps);
-  else if (g_str_equal (key, "lines"))
+  else if (hl_json_key_is (key, "lines"))
     hl_json_in_numbers (json, 0, self->lines);
-  else if (g_str_equal (key, "columns"))
+  else if (hl_json_key_is (key, "columns"))
     hl_json_in_numbers (json, 0, self->columns);
-  else if (g_str_equal (key, "startTime"))
+  else if (hl_json_key_is (key, "startTime"))
     self->start = hl_json_in_scaled (json, 3);
-  else if (g_str_equal (key, "endTime"))
+  else if (hl_json_key_is (key, "endTime"))
     {
       const char *text = hl_json_in_text (json);
 
       self->end = hl_json_scale (text, 3);
       self->old_end = hl_json_scale (text, 9);
     }
-  else if (g_str_equal (key, "cpuProfile"))
+  else if (hl_json_key_is (key, "cpuProfile"))
     {
       hl_json_in_foreach_key (json, inner)
         if (!hl_v8_profile_read_member (self, json, inner))
@@ -433,13 +433,25 @@ hl_v8_profile_start_near (HlV8Profile *self, gint64 time)
   self->start = time;
 }
 
+/* Samples come in no order of their nodes. GCC drops a call of this that it does not inline. */
+G_ALWAYS_INLINE static inline const Node *
+prefetch_node (const HlV8Profile *self, guint index)
+{
+  const Node *node = get_node (
+      self, g_array_index (self->samples, Sample, MIN (index, self->samples->len - 1)).node);
+
+  __builtin_prefetch (node);
+  __builtin_prefetch (&node->costs[1]);
+  return node;
+}
+
 /* Follows each sample's stack, and cuts it where it meets itself. */
 static void
 check_stacks (HlV8Profile *self, HlInput *input)
 {
   gboolean has_cycle = FALSE, has_undefined = FALSE;
 
-  for (guint i = 0; i < self->samples->len; i++)
+  for (guint i = 0; i < self->samples->len; prefetch_node (self, i++ + 2 * PREFETCH_DISTANCE))
     for (Node *node = get_node (self, g_array_index (self->samples, Sample, i).node);
          node != NULL && node->walk == 0;
          node = node->parent != HL_NONE ? get_node (self, node->parent) : NULL)
@@ -498,6 +510,7 @@ hl_v8_profile_place_samples (HlV8Profile *self, HlInput *input)
     }
   else if (given->len > self->samples->len + self->is_old)
     hl_input_count_unread (input, "timeDeltas", given->len - self->samples->len);
+  g_free (g_array_steal (self->deltas, NULL));
   return period;
 }
 
@@ -654,19 +667,11 @@ place_leaf (HlV8Profile *self,
                             tick != NULL ? tick->line : node->line, node->column);
 }
 
-/* Samples come in no order of their nodes. */
-static inline void
-prefetch_after (const HlV8Profile *self, guint index)
+G_ALWAYS_INLINE static inline void
+prefetch_ticks (const HlV8Profile *self, guint index)
 {
-  const Sample *sample = &g_array_index (self->samples, Sample, index);
-  const Node *node;
+  const Node *node = prefetch_node (self, index);
 
-  if (index + 2 * PREFETCH_DISTANCE >= self->samples->len)
-    return;
-  node = get_node (self, sample[2 * PREFETCH_DISTANCE].node);
-  __builtin_prefetch (node);
-  __builtin_prefetch (&node->costs[1]);
-  node = get_node (self, sample[PREFETCH_DISTANCE].node);
   if (node->n_ticks > 0)
     {
       __builtin_prefetch (&g_array_index (self->ticks, Tick, node->first_tick));
@@ -693,6 +698,7 @@ hl_v8_profile_log (HlV8Profile *self,
     {
       Node *node = get_node (self, g_array_index (self->samples, Sample, i).node);
 
+      prefetch_node (self, i + 2 * PREFETCH_DISTANCE);
       node->costs[0]++;
       node->costs[1] = hl_cost_add (node->costs[1], get_length (self, i));
     }
@@ -707,7 +713,8 @@ hl_v8_profile_log (HlV8Profile *self,
       guint32 owner = node->is_idle ? idle : sample->thread != HL_NONE ? sample->thread : thread;
       guint64 time = sample->time - origin, end = time + get_length (self, i), cost = 1;
 
-      prefetch_after (self, i);
+      prefetch_node (self, i + 2 * PREFETCH_DISTANCE);
+      prefetch_ticks (self, i + PREFETCH_DISTANCE);
       hl_stack_log_count (log, owner, place_leaf (self, log, sample, path, 0, &cost), time, 1);
       for (; (cost = end - time) > 0; time += cost)
         {

@@ -132,8 +132,8 @@ hl_records_sum (HlRecords *self)
         hl_costs_add (hl_records_get_costs (self, sum), hl_records_get_costs (self, &details[i]),
                       self->n_events);
       }
-    else
-      details[n_kept++] = details[i];
+    else if (n_kept++ < i)
+      details[n_kept - 1] = details[i];
 
   g_array_set_size (self->details, n_kept);
 }

@@ -4,6 +4,7 @@
 #include "profile/hl-samples.h"
 
 #define ROWS_AT_ONCE 64
+#define PREFETCH_DISTANCE 12
 
 /* Sums by key. A row has the number of samples, then the cost in each recorded event. */
 typedef struct
@@ -61,8 +62,10 @@ add_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, g
 
   for (gsize i = 0; i < n_groups; i++)
     {
+      const HlSampleGroup *ahead = &groups[MIN (i + PREFETCH_DISTANCE, n_groups - 1)];
       HlCost *row = sums_find (&self->places, groups[i].stack, groups[i].address);
 
+      hl_index_table_prefetch (&self->places.keys, ahead->stack, ahead->address);
       if (counts)
         row[0] = hl_cost_add (row[0], groups[i].count);
       for (guint32 event = 0; event < self->profile->n_recorded; event++)
@@ -91,15 +94,35 @@ make_detail (const HlProfile *profile, HlDetailKind kind, guint32 stack, guint64
   };
 }
 
+static HlSortKey
+get_place_key (gconstpointer index, gpointer data)
+{
+  const Summary *self = data;
+  const HlFrame *frames = self->profile->frames;
+  HlIndexKey key = self->places.keys.keys[*(const guint32 *)index];
+
+  return (HlSortKey){ frames[frames[key.first].owner].function, key.second };
+}
+
+/* In the order in which they are written, as records are too large to be moved about. */
 static void
 add_self_costs (Summary *self, HlRecords *records)
 {
-  for (guint32 i = 0; i < self->places.keys.size; i++)
-    {
-      HlIndexKey key = self->places.keys.keys[i];
-      HlDetail detail = make_detail (self->profile, HL_DETAIL_SELF, (guint32)key.first, key.second);
-      const HlCost *row = sums_get (&self->places, i);
+  guint32 n_places = self->places.keys.size;
+  g_autofree guint32 *order = g_new (guint32, n_places);
 
+  for (guint32 i = 0; i < n_places; i++)
+    order[i] = i;
+  hl_sort_by_key (order, n_places, sizeof *order, get_place_key, NULL, self, &records->room);
+  for (guint32 i = 0; i < n_places; i++)
+    {
+      guint32 ahead = order[MIN (i + PREFETCH_DISTANCE, n_places - 1)];
+      HlIndexKey key = self->places.keys.keys[order[i]];
+      HlDetail detail = make_detail (self->profile, HL_DETAIL_SELF, (guint32)key.first, key.second);
+      const HlCost *row = sums_get (&self->places, order[i]);
+
+      __builtin_prefetch (&self->places.keys.keys[ahead]);
+      __builtin_prefetch (sums_get (&self->places, ahead));
       hl_costs_add (hl_records_add (records, &detail), row + 1, records->n_events);
       if (hl_profile_has (self->profile, HL_HAS_CALLS))
         hl_costs_add (sums_find (&self->stacks, self->profile->frames[key.first].owner, 0), row,
