@@ -90,6 +90,13 @@ class Loops(BuildingTest):
                      for loop in self.own_loops(self.profile())}
             self.assertEqual([found[line] for line in (4, 5, 10)], [(2, 5), (5, 10), (2, 11)])
 
+    def test_an_endless_loop_has_its_line_and_a_macro_keeps_its_own(self):
+        self.build("#define SPIN(n) for (volatile int k = 0; k < n; k++)\n"
+                   "int main (void) {\n  int i = 0;\n  for (;;) {\n    if (++i == 9) {\n"
+                   "      SPIN (4);\n      return 0;\n    }\n    if (i == 20)\n      return 1;\n"
+                   "  }\n}\n", "gcc", "-O0")
+        self.assertEqual(sorted(loop["line"] for loop in self.own_loops(self.profile())), [4, 6])
+
     def test_coverage_of_awkward_loops(self):
         self.build(AWKWARD, "gcc", "--coverage")
         found = {loop["line"]: (loop["depth"], loop["entered"], loop["iterations"])

@@ -31,7 +31,8 @@ typedef struct
   guint bits_by_work[HL_WORK_VECTOR + 1];
   gboolean has_unknown;
 
-  int score; /* of its place so far */
+  gboolean has_several_lines; /* as the loop of a macro has not */
+  int score;                  /* of its place so far */
   const HlSourceFunction *source;
 } Body;
 
@@ -225,6 +226,7 @@ offer_place (Finder *self, guint32 block)
 
   if (place.line == 0)
     return;
+  body->has_several_lines |= body->score > 0 && place.line != loop->place.line;
   if (opens_loop (hl_sources_get_line (self->search->sources, place.file, place.line)))
     score = KEYWORD_SCORE + ((roles & HL_LOOP_ROLE_EXIT) != 0);
   if (score < body->score
@@ -423,7 +425,7 @@ hl_machine_loops_find (const HlLoopSearch *search, const HlFunctionCode *code, G
       loop->is_simple = !body->has_inner && !body->has_call && body->n_steps <= MOST_STEPS
                         && body->n_blocks - body->n_exits < MOST_BLOCKS
                         && body->n_by_work[HL_WORK_FOLLOW] == 0;
-      if (body->score < KEYWORD_SCORE && body->score > 0)
+      if (body->score < KEYWORD_SCORE && body->has_several_lines)
         move_to_endless_loop (&finder, loop,
                               loop->parent != HL_NONE ? hl_program_loop_at (loops, loop->parent)
                                                       : NULL);
