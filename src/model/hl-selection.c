@@ -187,7 +187,8 @@ show_projection (gpointer owner, gpointer data, const GError *error)
   g_autofree Result *result = data;
   HlSelection *self = owner;
   HlProjection *old;
-  HlChanges changes = HL_CHANGE_PROJECTION | HL_CHANGE_FUNCTION | HL_CHANGE_FOCUS | HL_CHANGE_PLACE;
+  HlChanges changes
+      = HL_CHANGE_PROJECTION | HL_CHANGE_FUNCTION | HL_CHANGE_CENTER | HL_CHANGE_PLACE;
   guint32 function;
 
   if (result == NULL)
@@ -333,7 +334,7 @@ move_to (HlSelection *self, guint32 function, guint32 center, const HlPlace *pla
   if (function != self->function)
     changes |= HL_CHANGE_FUNCTION;
   if (center != self->center)
-    changes |= HL_CHANGE_FOCUS;
+    changes |= HL_CHANGE_CENTER;
   if (place != NULL || (self->has_place && function != self->function))
     {
       changes |= HL_CHANGE_PLACE;

@@ -21,7 +21,7 @@ typedef enum
   HL_CHANGE_DOCUMENT = 1 << 0,   /* other profiles; comes with their projection */
   HL_CHANGE_PROJECTION = 1 << 1, /* function indexes may mean something else now */
   HL_CHANGE_FUNCTION = 1 << 2,
-  HL_CHANGE_FOCUS = 1 << 3,
+  HL_CHANGE_CENTER = 1 << 3,
   HL_CHANGE_PLACE = 1 << 4,
   HL_CHANGE_DISPLAY = 1 << 5, /* percent or short names */
   HL_CHANGE_STYLE = 1 << 6,   /* palette or font; only an HlView adds this */

@@ -158,5 +158,5 @@ class XdebugStacks(CliTest):
 
     def test_advice_is_the_producers(self):
         for text, word in ((profile(CHAIN), "Xdebug"), ("events: Ir\nfn=f\n1 5\n", "--dump-instr"),
-                           ("events: Ticks\nfn=f\n1 5\n", "This profile has no")):
+                           ("events: Ticks\nfn=f\n1 5\n", "records no addresses")):
             self.assertIn(word, self.refusal("blocks", self.write("run", text)))

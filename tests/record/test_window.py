@@ -86,7 +86,7 @@ class Recording(InstalledTest):
         dialog.type("3000")
         dialog.key("Return")
         window.wait_for_title("visits-1")
-        self.assert_shows(window, r"visits.cpp:14 .*[5-9]\d\.\d\s% of all cost")
+        self.assert_shows(window, r"visits.cpp:14 .* takes 9\d\.\d\s%")
 
         # The line moves down, and its function is inlined.
         window.activate("win.select-function", "'visit_all(int)'")

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "analysis/stacks/hl-time-order.h"
+#include "analysis/stacks/hl-time-boxes.h"
 
 typedef struct
 {

@@ -11,6 +11,8 @@
 #define NOTE_GAP 0.8
 #define NOTE_ROOM 24
 #define LEAST_NOTE_ROOM 8
+/* In characters: what a miss rate leaves of its line. */
+#define MIN_CODE 28
 /* In characters: where the notes line up if there is room. */
 #define NOTES_COLUMN 56
 #define NOTES_STOP 6
@@ -333,14 +335,19 @@ paint_after_code (
     HlListingPainter *self, const HlRow *row, double code_end, double text_end, HlColor fill)
 {
   double gap = NOTE_GAP * self->unit, y = hl_listing_painter_get_row_y (self, row->index), room, x;
-  Strip strip;
+  Strip strip, with_misses;
 
   if (row->flags & HL_ROW_REMARK)
     code_end = MIN (code_end, self->code_x + 28 * self->character_width);
   room = MAX (self->right - MAX (self->code_x, code_end + gap), claim_room (self, row));
   strip = fit_strip (self, row, room);
-  if (show_misses (self, &strip))
-    room = MAX (room, strip.width);
+  with_misses = strip;
+  if (show_misses (self, &with_misses)
+      && self->right - with_misses.width >= self->code_x + MIN_CODE * self->character_width)
+    {
+      strip = with_misses;
+      room = MAX (room, strip.width);
+    }
 
   /* In a narrow view the code comes first, and the gutter has the picture. */
   if (strip.width <= 0 || (strip.width > room && get_gutter_note (self, row) != NULL))

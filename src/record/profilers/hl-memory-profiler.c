@@ -187,7 +187,7 @@ explain (const HlRun *run)
 
 const HlProfiler hl_memory_profiler = {
   .name = "memory",
-  .title = N_ ("_Memory"),
+  .title = N_ ("Memor_y"),
   .summary = N_ ("Finds the lines that hold the peak, leak, or allocate most often."),
   .fit = fit,
   .find_missing = find_missing,

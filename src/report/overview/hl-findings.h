@@ -4,6 +4,9 @@
 #include "report/hl-json.h"
 #include "report/overview/hl-link.h"
 
+/* From this share up, a part stands for the whole. */
+#define HL_FINDING_NEARLY_ALL 0.90
+
 typedef struct _HlFindingKind HlFindingKind;
 
 typedef struct

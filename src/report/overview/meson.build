@@ -4,6 +4,7 @@ report_sources += files(
   'hl-finding.c',
   'hl-findings.c',
   'hl-memory-findings.c',
+  'hl-overview-section.c',
   'hl-overview.c',
 )
 

@@ -240,11 +240,11 @@ hl_graph_view_update (HlView *view, HlChanges changes)
   HlGraphView *self = HL_GRAPH_VIEW (view);
 
   update_tools (self);
-  if ((changes & HL_CHANGE_FOCUS) || get_layout (self) == NULL)
+  if ((changes & HL_CHANGE_CENTER) || get_layout (self) == NULL)
     g_array_set_size (self->pinned, 0);
   follow_selection (self);
 
-  if ((changes & (HL_CHANGE_PROJECTION | HL_CHANGE_FOCUS | HL_CHANGE_DISPLAY | HL_CHANGE_STYLE))
+  if ((changes & (HL_CHANGE_PROJECTION | HL_CHANGE_CENTER | HL_CHANGE_DISPLAY | HL_CHANGE_STYLE))
       || (changes == 0 && self->needs_refit))
     refit (self);
 }

@@ -160,8 +160,10 @@ absorbs (const HlFinding *call, const HlFinding *other, const HlProjection *proj
 {
   if (!hl_function_is_system (&projection->functions[call->callee]))
     return hl_finding_is_beneath (call, other, projection);
+  /* A line that does much besides has more to gain than its call. */
   if (hl_finding_is (other, "hot-line"))
-    return hl_place_compare (&other->place, &call->place) == 0 && call->cost >= other->cost / 4;
+    return hl_place_compare (&other->place, &call->place) == 0
+           && hl_share (call->cost, other->cost) >= HL_FINDING_NEARLY_ALL;
   return (hl_finding_is (other, "hot-function")
           && hl_call_chain_find (other->chain, call->callee) != HL_NONE
           && hl_function_is_system (&projection->functions[other->function]))

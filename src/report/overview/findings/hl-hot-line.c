@@ -14,7 +14,6 @@
 
 #define HOT_LINE_SHARE 0.05
 #define LEAST_LIBRARY_SHARE 0.10
-#define TOLD_SHARE 0.90
 
 /* Whether a hot call says all there is to say of LINE's calls. */
 static gboolean
@@ -25,7 +24,7 @@ is_told (const GArray *findings, const HlOwnLine *line)
       const HlFinding *call = &g_array_index (findings, HlFinding, i);
 
       if (hl_finding_is (call, "hot-call") && hl_place_compare (&call->place, &line->place) == 0
-          && hl_share (call->cost, line->self + line->in_libraries) >= TOLD_SHARE)
+          && hl_share (call->cost, line->self + line->in_libraries) >= HL_FINDING_NEARLY_ALL)
         return TRUE;
     }
   return FALSE;
@@ -211,7 +210,7 @@ absorbs (const HlFinding *line, const HlFinding *other, const HlProjection *proj
       && hl_call_chain_find (line->chain, other->callee) == line->chain->len - 1)
     return line->cost >= other->cost / 2;
   return (hl_finding_is (other, "hot-call") && hl_place_compare (&other->place, &line->place) == 0
-          && other->cost < line->cost / 4)
+          && hl_share (other->cost, line->cost) < HL_FINDING_NEARLY_ALL)
          || hl_finding_is_beneath (line, other, projection);
 }
 
