@@ -1,4 +1,4 @@
-#include "analysis/hl-projection.h"
+#include "analysis/hl-projection-details.h"
 
 #include "analysis/hl-function-map.h"
 #include "base/hl-forest.h"
@@ -19,6 +19,7 @@ typedef struct
   HlDetailKind kinds;
   HlDetailFunc func;
   gpointer data;
+  gboolean with_addresses;    /* of samples */
   const HlFoldedCode *folded; /* of the function being read; may be NULL */
 
   /* For samples */
@@ -229,9 +230,9 @@ static void
 walk_track (Walk *walk, const HlTrack *track)
 {
   const HlFilter *filter = &walk->projection->view_options.filter;
-  HlSampleGroupsFunc func = track->has_entries          ? count_entries
-                            : walk->function == HL_NONE ? sum_groups
-                                                        : report_groups;
+  HlSampleGroupsFunc func = track->has_entries      ? count_entries
+                            : !walk->with_addresses ? sum_groups
+                                                    : report_groups;
 
   hl_projection_foreach_group (walk->projection, track, filter->from, filter->to,
                                func == report_groups && (walk->kinds & HL_DETAIL_SELF), func, walk);
@@ -344,6 +345,19 @@ walk_samples (Walk *walk, GCancellable *cancellable)
 }
 
 /* The samples of all functions at once are summed by frame, and so have no addresses. */
+static void
+walk_all (Walk walk, GCancellable *cancellable)
+{
+  const HlProjection *self = walk.projection;
+
+  if (hl_profile_has (self->profile, HL_HAS_SAMPLES))
+    walk_samples (&walk, cancellable);
+  /* Sampled branches have no stacks to be filtered by. */
+  if (!hl_profile_has (self->profile, HL_HAS_SAMPLES)
+      || ((walk.kinds & HL_DETAIL_BRANCHES) && self->map->is_dropped == NULL))
+    walk_records (&walk, cancellable);
+}
+
 void
 hl_projection_foreach_detail (const HlProjection *self,
                               guint32 function,
@@ -352,14 +366,18 @@ hl_projection_foreach_detail (const HlProjection *self,
                               gpointer data,
                               GCancellable *cancellable)
 {
-  Walk walk = { self, function, kinds, func, data };
+  walk_all ((Walk){ self, function, kinds, func, data, function != HL_NONE }, cancellable);
+}
 
-  if (hl_profile_has (self->profile, HL_HAS_SAMPLES))
-    walk_samples (&walk, cancellable);
-  /* Sampled branches have no stacks to be filtered by. */
-  if (!hl_profile_has (self->profile, HL_HAS_SAMPLES)
-      || ((kinds & HL_DETAIL_BRANCHES) && self->map->is_dropped == NULL))
-    walk_records (&walk, cancellable);
+void
+hl_projection_foreach_addressed_detail (const HlProjection *self,
+                                        guint32 function,
+                                        HlDetailKind kinds,
+                                        HlDetailFunc func,
+                                        gpointer data,
+                                        GCancellable *cancellable)
+{
+  walk_all ((Walk){ self, function, kinds, func, data, TRUE }, cancellable);
 }
 
 void

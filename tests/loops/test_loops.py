@@ -159,6 +159,21 @@ class Loops(BuildingTest):
     def test_missing_class_files_are_named(self):
         self.assertIn("class files are missing", self.run_cli("loops", SEEDS / "jikes/gate.ec"))
 
+    def test_samples_cost_their_loops(self):
+        self.build(COUNTED, "gcc", "-O2", "-no-pie")
+        self.profile(ROUNDS)
+        script, expected = "", {}
+        for name, samples in ("carry", 7), ("walk", 3):
+            loop, = self.own_loops("--function", name, "run")
+            blocks = self.ask("blocks", "--function", name, "run")["blocks"]
+            expected[name] = samples
+            for block in blocks:
+                place = f"{block['address']:x} {name}+0x{block['address'] - blocks[0]['address']:x}"
+                sample = f"app 1 1.0: 1 cycles:\n\t{place} ({self.directory}/app)\n\n"
+                script += sample * (samples if block["address"] == loop["address"] else 1)
+        loops = self.ask("loops", self.write("script", script))["loops"]
+        self.assertEqual({loop["function"]: loop["self"] for loop in loops}, expected)
+
     def test_machine_code_alone_tells_the_same_loops(self):
         for compiler in "gcc", "clang":
             with self.subTest(compiler=compiler):

@@ -3,6 +3,7 @@
 #include "analysis/code/hl-blocks.h"
 #include "analysis/code/hl-bytecode-flow.h"
 #include "analysis/code/hl-line-alignment.h"
+#include "profile/hl-system-code.h"
 
 #define MOST_THREADS 8
 #define LEAST_FUNCTIONS_PER_THREAD 1000
@@ -78,9 +79,7 @@ side_init (Side *self, const HlProjection *shown, const Share *share)
     if (projection->inclusive[f] > 0 && !hl_projection_hides (projection, f)
         && hl_share (own->self[f], projection->total) >= share->least_share)
       g_array_append_val (self->functions, f);
-  self->reader = hl_code_reader_new (projection, NULL, (guint32 *)(gpointer)self->functions->data,
-                                     self->functions->len, share->cancellable);
-  hl_code_reader_count_only_arms (self->reader);
+  self->reader = hl_code_reader_new_for_flow (projection, self->functions, share->cancellable);
 }
 
 static void
@@ -110,6 +109,9 @@ may_loop (const HlProjection *projection, guint32 function)
   gboolean found = !hl_profile_counts_jumps (projection->profile)
                    || hl_projection_find_arc (projection, function, function) != NULL;
 
+  /* Its call of the program never returns, which the machine code does not show. */
+  if (found && hl_function_is_start_up (&projection->functions[function]))
+    return FALSE;
   if (!found)
     hl_projection_foreach_detail (projection, function, HL_DETAIL_BRANCHES, note_backward_jump,
                                   &found, NULL);

@@ -1,5 +1,6 @@
 #include "analysis/code/hl-function-code.h"
 
+#include "analysis/hl-projection-details.h"
 #include "base/hl-index-table.h"
 
 /* A function's code while its records are summed. */
@@ -19,6 +20,7 @@ struct _HlCodeReader
   GHashTable *drafts; /* by function */
   guint32 runs_event;
   HlBranchKind branch_kinds;
+  gboolean with_addresses;
 
   Draft *last;
   int extra; /* the one being read, or -1 for the projection itself */
@@ -169,13 +171,24 @@ static void
 read_records (HlCodeReader *self, guint32 function)
 {
   self->extra = -1;
-  hl_projection_foreach_detail (self->projection, function, HL_DETAIL_SELF | HL_DETAIL_CALL,
-                                add_record, self, self->cancellable);
+  (self->with_addresses ? hl_projection_foreach_addressed_detail : hl_projection_foreach_detail) (
+      self->projection, function, HL_DETAIL_SELF | HL_DETAIL_CALL, add_record, self,
+      self->cancellable);
   for (self->extra = 0; self->extra < HL_N_EXTRA_EVENTS; self->extra++)
     if (self->extras[self->extra] != NULL)
       hl_projection_foreach_detail (self->extras[self->extra], function, HL_DETAIL_SELF, add_record,
                                     self, self->cancellable);
   self->last = NULL;
+}
+
+static void
+read_samples (HlCodeReader *self, const guint32 *functions, guint n_functions)
+{
+  if (n_functions == 0 || !hl_profile_has (self->projection->profile, HL_HAS_SAMPLES))
+    return;
+  for (guint i = 0; i < n_functions; i++)
+    add_draft (self, functions[i]);
+  read_records (self, n_functions == 1 ? functions[0] : HL_NONE);
 }
 
 HlCodeReader *
@@ -195,12 +208,7 @@ hl_code_reader_new (const HlProjection *projection,
   for (guint i = 0; extras != NULL && i < HL_N_EXTRA_EVENTS; i++)
     self->extras[i] = extras[i];
 
-  if (n_functions > 0 && hl_profile_has (projection->profile, HL_HAS_SAMPLES))
-    {
-      for (guint i = 0; i < n_functions; i++)
-        add_draft (self, functions[i]);
-      read_records (self, n_functions == 1 ? functions[0] : HL_NONE);
-    }
+  read_samples (self, functions, n_functions);
   return self;
 }
 
@@ -211,10 +219,17 @@ hl_code_reader_free (HlCodeReader *self)
   g_free (self);
 }
 
-void
-hl_code_reader_count_only_arms (HlCodeReader *self)
+HlCodeReader *
+hl_code_reader_new_for_flow (const HlProjection *projection,
+                             const GArray *functions,
+                             GCancellable *cancellable)
 {
+  HlCodeReader *self = hl_code_reader_new (projection, NULL, NULL, 0, cancellable);
+
   self->branch_kinds |= HL_BRANCH_ONLY_ARMS;
+  self->with_addresses = TRUE;
+  read_samples (self, (const guint32 *)(gpointer)functions->data, functions->len);
+  return self;
 }
 
 HlFunctionCode *

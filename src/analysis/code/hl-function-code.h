@@ -61,8 +61,10 @@ HlCodeReader *hl_code_reader_new (const HlProjection *projection,
                                   guint n_functions,
                                   GCancellable *cancellable);
 void hl_code_reader_free (HlCodeReader *self);
-/* See HL_BRANCH_ONLY_ARMS. */
-void hl_code_reader_count_only_arms (HlCodeReader *self);
+/* For blocks: samples always have their addresses, and branches are as HL_BRANCH_ONLY_ARMS. */
+HlCodeReader *hl_code_reader_new_for_flow (const HlProjection *projection,
+                                           const GArray *functions,
+                                           GCancellable *cancellable);
 /* Once for each of the reader's functions. */
 HlFunctionCode *hl_code_reader_take (HlCodeReader *self, guint32 function);
 
