@@ -5,6 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/hl-file.h"
+
 #define FIRST_ROOM 1024
 #define HALF (HL_NUMBER_STACK_ROOM / 2)
 
@@ -31,7 +33,11 @@ store_lower_half (HlNumberStack *self)
       g_unlink (path);
     }
   errno = ENOSPC; /* for a short write */
-  return pwrite (self->fd, self->bytes, HALF, (off_t)(self->n_stored * HALF)) == HALF;
+  for (gsize at = 0; at < HALF; at += HL_TEMPORARY_PIECE)
+    if (pwrite (self->fd, self->bytes + at, HL_TEMPORARY_PIECE, (off_t)(self->n_stored * HALF + at))
+        != HL_TEMPORARY_PIECE)
+      return FALSE;
+  return TRUE;
 }
 
 void

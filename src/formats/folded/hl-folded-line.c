@@ -6,14 +6,6 @@
 #define LINES_TO_RECOGNIZE 50
 #define LONGEST_NUMBER 400
 
-const char *
-hl_folded_trim (const char *start, const char *end)
-{
-  while (end > start && g_ascii_isspace (end[-1]))
-    end--;
-  return end;
-}
-
 /* Gives the end of the number, or NULL. Whole numbers keep all 64 bits. */
 static const char *
 parse_value (const char *p, const char *end, HlFoldedValue *value)

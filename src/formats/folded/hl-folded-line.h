@@ -34,7 +34,14 @@ typedef struct
 } HlFoldedDialect;
 
 /* Where the text from START to END ends without its blanks. */
-const char *hl_folded_trim (const char *start, const char *end);
+static inline const char *
+hl_folded_trim (const char *start, const char *end)
+{
+  while (end > start && g_ascii_isspace (end[-1]))
+    end--;
+  return end;
+}
+
 /* These take a trimmed line. */
 gboolean hl_folded_line_parse (HlFoldedLine *self, const char *start, const char *end);
 gboolean hl_folded_line_is_ignored (const char *start, const char *end);

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/hl-error.h"
+#include "base/hl-file.h"
 #include "base/hl-mapped-files.h"
 
 #define MAX_WARNINGS 10
@@ -290,8 +291,10 @@ copy_content (HlInput *self, GOutputStream *copy, GError **error)
                                _ ("it would be larger than the limit of 16 GiB"));
           return FALSE;
         }
-      if (!g_output_stream_write_all (copy, bytes, length, NULL, NULL, error))
-        return FALSE;
+      for (gsize at = 0; at < length; at += HL_TEMPORARY_PIECE)
+        if (!g_output_stream_write_all (copy, bytes + at, MIN (length - at, HL_TEMPORARY_PIECE),
+                                        NULL, NULL, error))
+          return FALSE;
     }
   return TRUE;
 }
