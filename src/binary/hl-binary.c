@@ -300,6 +300,8 @@ hl_binary_get_build (HlBinary *self, guint64 address, const char *file)
 {
   HlDebugInfo *debug_info = get_debug_info (self);
 
+  if (self->excerpt != NULL)
+    return hl_excerpt_get_build (self->excerpt, address, file);
   return debug_info != NULL ? hl_debug_info_get_build (debug_info, address, file) : (HlBuild){ 0 };
 }
 

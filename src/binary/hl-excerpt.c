@@ -12,6 +12,7 @@ hl_excerpt_new (void)
   self->code = g_byte_array_new ();
   self->places = g_array_new (FALSE, FALSE, sizeof (HlExcerptPlace));
   self->innermost = g_array_new (FALSE, FALSE, sizeof (guint32));
+  self->unoptimized = g_array_new (FALSE, FALSE, sizeof (HlUnoptimizedPlace));
   self->strings = g_string_chunk_new (4096);
   self->functions = g_ptr_array_new_with_free_func (g_free);
   return self;
@@ -27,6 +28,8 @@ hl_excerpt_free (HlExcerpt *self)
   g_array_unref (self->places);
   hl_index_table_clear (&self->addresses);
   g_array_unref (self->innermost);
+  g_array_unref (self->unoptimized);
+  hl_index_table_clear (&self->unoptimized_index);
   g_string_chunk_free (self->strings);
   hl_index_table_clear (&self->function_index);
   g_ptr_array_unref (self->functions);
@@ -122,4 +125,31 @@ hl_excerpt_find_frames (const HlExcerpt *self, guint64 address, GArray *frames)
   for (guint32 place = innermost; place != HL_NONE; place = places[place].caller)
     g_array_index (frames, HlSourceFrame, --next) = places[place].frame;
   return depth;
+}
+
+void
+hl_excerpt_add_unoptimized (HlExcerpt *self, const HlUnoptimizedPlace *place)
+{
+  HlUnoptimizedPlace kept
+      = { place->address,
+          place->address == HL_NO_ADDRESS ? hl_excerpt_keep (self, place->file) : NULL,
+          place->compiler };
+
+  if (hl_index_table_intern (&self->unoptimized_index, kept.address, GPOINTER_TO_SIZE (kept.file))
+      == self->unoptimized->len)
+    g_array_append_val (self->unoptimized, kept);
+}
+
+HlBuild
+hl_excerpt_get_build (const HlExcerpt *self, guint64 address, const char *file)
+{
+  const HlUnoptimizedPlace *places = (const HlUnoptimizedPlace *)(gpointer)self->unoptimized->data;
+  guint32 index = address != HL_NO_ADDRESS
+                      ? hl_index_table_find (&self->unoptimized_index, address, 0)
+                      : HL_NONE;
+
+  for (guint i = 0; address == HL_NO_ADDRESS && i < self->unoptimized->len; i++)
+    if (places[i].address == HL_NO_ADDRESS && g_strcmp0 (places[i].file, file) == 0)
+      index = i;
+  return index != HL_NONE ? (HlBuild){ places[index].compiler, TRUE } : (HlBuild){ 0 };
 }

@@ -23,6 +23,14 @@ typedef struct
   HlSourceFrame frame;
 } HlExcerptPlace;
 
+/* Code that was compiled without optimisation; see hl_debug_info_get_build (). */
+typedef struct
+{
+  guint64 address;
+  const char *file; /* may be NULL, and is unless ADDRESS is HL_NO_ADDRESS */
+  HlCompiler compiler;
+} HlUnoptimizedPlace;
+
 /* Once it is filled, any thread may read it. */
 typedef struct
 {
@@ -41,7 +49,10 @@ typedef struct
   HlIndexTable addresses; /* that have a place */
   GArray *innermost;      /* guint32: the place of each address */
 
+  GArray *unoptimized; /* HlUnoptimizedPlace */
+
   /*< private >*/
+  HlIndexTable unoptimized_index;
   GStringChunk *strings;
   HlIndexTable function_index;
   GPtrArray *functions;
@@ -58,10 +69,13 @@ guint8 *hl_excerpt_add_block (HlExcerpt *self, guint64 address);
 /* The place with these properties, added if it is new. */
 guint32 hl_excerpt_add_place (HlExcerpt *self, guint32 caller, const HlSourceFrame *frame);
 void hl_excerpt_set_place (HlExcerpt *self, guint64 address, guint32 place);
+void hl_excerpt_add_unoptimized (HlExcerpt *self, const HlUnoptimizedPlace *place);
 
 /* Copies as many of LENGTH bytes from ADDRESS on as it has in a row, and gives their number. */
 gsize hl_excerpt_read (const HlExcerpt *self, guint64 address, guint8 *bytes, gsize length);
 /* See hl_debug_info_find (). */
 guint hl_excerpt_find_frames (const HlExcerpt *self, guint64 address, GArray *frames);
+/* See hl_debug_info_get_build (). It knows only what is unoptimised. */
+HlBuild hl_excerpt_get_build (const HlExcerpt *self, guint64 address, const char *file);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlExcerpt, hl_excerpt_free)

@@ -63,9 +63,21 @@ find_source (gpointer self, const HlProfile *profile, const char *file)
   return hl_resolver_find (self, profile, file);
 }
 
+static const HlPackedSource *
+find_packed (const HlProfile *profile, const char *file)
+{
+  return profile != NULL && profile->packed != NULL
+             ? g_hash_table_lookup (profile->packed->sources, file)
+             : NULL;
+}
+
 static const GArray *
 get_remarks (HlFiles *files, const HlProfile *profile, const char *file, gboolean *is_edited)
 {
+  const HlPackedSource *packed = find_packed (profile, file);
+
+  if (packed != NULL && packed->remarks->len > 0)
+    return packed->remarks;
   return hl_build_logs_get_remarks (((HlResolver *)files)->build_logs, profile, file, find_source,
                                     files, is_edited);
 }
@@ -518,9 +530,7 @@ static HlSourceText *
 read_source (HlFiles *files, const HlProfile *profile, const char *file, GError **error)
 {
   HlResolver *self = (HlResolver *)files;
-  const HlPackedSource *packed = profile != NULL && profile->packed != NULL
-                                     ? g_hash_table_lookup (profile->packed->sources, file)
-                                     : NULL;
+  const HlPackedSource *packed = find_packed (profile, file);
   const char *held
       = packed != NULL ? g_hash_table_lookup (profile->packed->texts, packed->checksum) : NULL;
   g_autofree char *found = NULL;

@@ -319,7 +319,7 @@ hl_activity_foreach (const HlActivity *self,
   if (source->lane == HL_NONE)
     hl_profile_foreach_group (self->profile, track, from - MIN (from, track->period - 1), to,
                               give_spans, &walk);
-  else
+  else if (g_array_index (self->lanes, Lane, source->lane).times->len > 0)
     {
       const GArray *times = g_array_index (self->lanes, Lane, source->lane).times;
       guint n_before = count_until (times, from);

@@ -110,6 +110,7 @@ transfer (const char *path, const char *destination, gboolean may_move, GError *
   g_autofree char *from = g_strconcat (path, HL_KEPT_FILES_SUFFIX, NULL);
   g_autofree char *to = g_strconcat (destination, HL_KEPT_FILES_SUFFIX, NULL);
   g_autofree char *old_plan = hl_keeper_get_path (destination, HL_KEPT_PLAN);
+  g_autofree char *usual = hl_recordings_get_folder ();
 
   if (!copy_recording (path, destination, error))
     return FALSE;
@@ -120,7 +121,7 @@ transfer (const char *path, const char *destination, gboolean may_move, GError *
     hl_folder_remove (to);
   if ((!may_move || g_rename (from, to) != 0) && !hl_folder_copy (from, to, error))
     return FALSE;
-  hl_twins_link (destination);
+  hl_twins_link (destination, usual);
   return TRUE;
 }
 

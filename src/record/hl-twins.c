@@ -112,12 +112,11 @@ compare_times (gconstpointer a, gconstpointer b)
 }
 
 void
-hl_twins_link (const char *recording)
+hl_twins_link (const char *recording, const char *usual)
 {
   g_autofree char *whole = g_canonicalize_filename (recording, NULL);
   g_autofree char *kept = g_strconcat (whole, HL_KEPT_FILES_SUFFIX, NULL);
   g_autofree char *folder = g_path_get_dirname (whole);
-  g_autofree char *usual = hl_recordings_get_folder ();
   g_autoptr (GPtrArray) others = hl_folder_list (folder, "*" HL_KEPT_FILES_SUFFIX);
   g_autoptr (GArray) files = new_files ();
   g_autoptr (GHashTable) twins

@@ -4,5 +4,5 @@
 #pragma once
 
 /* Makes each kept file of RECORDING a link to an equal one, if it or a recording beside it has any.
- * It blocks. */
-void hl_twins_link (const char *recording);
+ * USUAL is the window's folder of recordings. It blocks. */
+void hl_twins_link (const char *recording, const char *usual);

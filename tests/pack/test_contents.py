@@ -3,7 +3,7 @@ import os
 import subprocess
 import zipfile
 
-from cli_test import SEEDS, CliTest
+from cli_test import SEEDS, TOP, CliTest
 
 PROFILE = """events: Ir
 cmd: {command}
@@ -106,6 +106,17 @@ class Contents(CliTest):
             rows = self.ask("functions", "-", stdin=pack, env={**os.environ, **homes, "PATH": ""})
         self.assertEqual(rows["total"], 100)
         self.assertEqual(sorted(self.directory.rglob("*")), before)
+
+    def test_version_1_opens_whole(self):
+        """Never make this file again. Callgrind counted 999 rounds of ten instructions."""
+        pack = TOP / "tests/pack/version-1.zip"
+        self.assertEqual(self.ask("info", pack)["warnings"], [])
+        self.assertEqual({row["line"]: row["self"] for row in self.ask("lines", pack)["lines"]},
+                         {7: 7 * 999, 6: 3 * 999 + 1, 9: 2, 10: 1})
+        self.assertIn("imul   eax, edx", self.run_cli("instructions", pack))
+        self.assertIn("the hot line", self.source(pack))
+        branch = self.ask("branches", pack)["branches"][0]
+        self.assertEqual((branch["executed"], branch["taken"]), (999, 998))
 
     def test_a_later_version_is_refused(self):
         with zipfile.ZipFile(self.directory / "later.zip", "w") as archive:

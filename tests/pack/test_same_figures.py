@@ -5,7 +5,7 @@ import subprocess
 
 from cli_test import SEEDS, TOP, CliTest
 
-SIDE_FILES = {"classes", "formulas", "maps", "oby", "source-maps", "symbols"}
+SIDE_FILES = {"classes", "formulas", "maps", "oby", "remarks", "source-maps", "symbols"}
 VIEWS = [
     ["info", "--json"],
     ["functions", "--json"],
@@ -14,6 +14,7 @@ VIEWS = [
     ["branches", "--json"],
     ["instructions", "--json"],
     ["blocks", "--json"],
+    ["loops", "--json"],
     ["tree", "--json"],
     ["heat", "--json"],
     ["heat", "--json", "--per", "time"],
@@ -107,6 +108,24 @@ class SameFigures(CliTest):
         compared = self.ask("diff", "--base", run, run)
         self.assertIn("sink++", self.check(run)["export source -o -"][1])
         self.assertEqual(self.ask("diff", "--base", pack, pack), compared)
+
+    def test_an_unoptimized_build_without_addresses(self):
+        shutil.copy(TOP / "tests/source/fixtures/roster.cpp", self.here)
+        self.tool("g++", "-O0", "-g", "roster.cpp", "-o", "roster")
+        self.tool("valgrind", "--tool=callgrind", "--callgrind-out-file=run", "./roster", "3000")
+        self.assertIn("unoptimized-build", self.check(self.here / "run")["findings --json"][1])
+
+    def test_remarks_of_the_build(self):
+        (self.here / "sum.c").write_text(
+            "float all[9999];\nint main (void) {\n  float sum = 0;\n"
+            "  for (int n = 0; n < 99; n++)\n"
+            "    for (int i = 1; i < 9999; i++) sum += all[i] = all[i - 1] * sum + n;\n"
+            "  return sum == 7;\n}\n"
+        )
+        self.finish(self.start(
+            "record", "--with", "callgrind", "-o", "here/run", "--build",
+            "gcc -g -O3 -fopt-info-vec-missed here/sum.c -o here/sum", "--", "here/sum"))
+        self.assertIn("not vectorized", self.check(self.here / "run")["export source -o -"][1])
 
     def test_a_file_that_holds_a_comparison(self):
         both = self.write("both.folded", "main;a 5 9\nmain;b 7 2\n")

@@ -40,7 +40,12 @@ struct _HlPackBuilder
   GArray *times_seen;
   guint32 n_columns;
   guint32 track;
-  HlHeapHistory *history; /* of that track, which owns it */
+  gboolean has_entries;
+  gboolean is_of_peak;
+  HlCost track_cost;
+  HlCost highest;         /* of the steps of its history */
+  HlHeapHistory *history; /* of that track, which gets it once it is whole */
+  GArray *levels;         /* HlCost, by frame: what is live in that history */
   guint32 state_track;
 };
 
@@ -54,6 +59,7 @@ hl_pack_builder_new (HlBuilder *builder)
   for (guint i = 0; i < N_NUMBERED; i++)
     self->indexes[i] = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->times_seen = g_array_new (FALSE, TRUE, sizeof (guint32));
+  self->levels = g_array_new (FALSE, TRUE, sizeof (HlCost));
   return self;
 }
 
@@ -67,7 +73,19 @@ hl_pack_builder_free (HlPackBuilder *self)
   hl_index_table_clear (&self->bytecode);
   hl_index_table_clear (&self->seen);
   g_array_unref (self->times_seen);
+  g_array_unref (self->levels);
   g_free (self);
+}
+
+void
+hl_pack_builder_end_track (HlPackBuilder *self, gboolean is_whole)
+{
+  if (self->history != NULL && is_whole && self->history->length > 0
+      && self->highest >= self->track_cost)
+    hl_builder_restore_history (self->builder, self->track, g_steal_pointer (&self->history));
+  g_clear_pointer (&self->history, hl_heap_history_free);
+  g_array_set_size (self->levels, 0);
+  self->track = HL_NONE;
 }
 
 static gboolean
@@ -160,7 +178,6 @@ hl_pack_build_profile (HlPackBuilder *self, const HlProfileRow *row)
   hl_index_table_clear (&self->seen);
   g_array_set_size (self->times_seen, 0);
   self->track = self->state_track = HL_NONE;
-  self->history = NULL;
   return TRUE;
 }
 
@@ -304,8 +321,8 @@ hl_pack_build_parts (HlPackBuilder *self, const HlPartRow *row)
   guint32 events[HL_MAX_EVENTS], thread = row->part.thread, index;
   HlPart *part;
 
-  if (row->part.source == NULL || !look_up_any (self, THREADS, &thread)
-      || !look_up_columns (self, &row->events, events))
+  if (row->part.source == NULL || (has_samples (self) && row->events.length > 0)
+      || !look_up_any (self, THREADS, &thread) || !look_up_columns (self, &row->events, events))
     return FALSE;
 
   index = hl_builder_begin_part (self->builder, row->part.source);
@@ -430,9 +447,14 @@ hl_pack_build_tracks (HlPackBuilder *self, const HlTrack *row)
       || !look_up_any (self, THREADS, &track.thread) || !look_up_any (self, EVENTS, &track.event)
       || (track.event != HL_NONE && track.event == self->count_event))
     return FALSE;
+  hl_pack_builder_end_track (self, TRUE);
   self->track
       = hl_builder_add_track (self->builder, track.part, track.thread, track.event, track.period);
-  self->history = NULL;
+  self->has_entries = track.has_entries;
+  self->is_of_peak
+      = track.event != HL_NONE
+        && hl_builder_get_event (self->builder, track.event)->meaning == HL_MEANING_PEAK;
+  self->track_cost = self->highest = 0;
   if (track.is_timeless)
     hl_builder_set_track_timeless (self->builder, self->track);
   if (track.is_uncounted)
@@ -447,18 +469,20 @@ hl_pack_build_samples (HlPackBuilder *self, const HlSampleGroup *row)
 {
   HlSampleGroup group = *row;
 
-  return self->track != HL_NONE && look_up (self, FRAMES, &group.stack)
+  self->track_cost = hl_cost_add (self->track_cost, hl_cost_multiply (group.count, group.weight));
+  return self->track != HL_NONE && !(self->has_entries && group.weight > 0)
+         && look_up (self, FRAMES, &group.stack)
          && hl_builder_add_samples (self->builder, self->track, &group);
 }
 
 gboolean
 hl_pack_build_heap (HlPackBuilder *self, const HlHeapHistory *row)
 {
-  if (self->track == HL_NONE || self->history != NULL || row->length == G_MAXUINT64)
+  if (self->track == HL_NONE || !self->is_of_peak || self->history != NULL
+      || row->length == G_MAXUINT64)
     return FALSE;
   self->history = hl_heap_history_new (row->clock);
   self->history->length = row->length;
-  hl_builder_restore_history (self->builder, self->track, self->history);
   return TRUE;
 }
 
@@ -468,6 +492,9 @@ hl_pack_build_heap_changes (HlPackBuilder *self, const HlHeapChangeRow *row)
   guint32 frame = row->frame;
 
   if (self->history == NULL || !look_up (self, FRAMES, &frame))
+    return FALSE;
+  g_array_set_size (self->levels, MAX (self->levels->len, frame + 1));
+  if ((g_array_index (self->levels, HlCost, frame) += row->change) > G_MAXINT64)
     return FALSE;
   hl_heap_history_add_change (self->history, frame, row->change);
   if (!row->is_after_peak)
@@ -480,6 +507,7 @@ hl_pack_build_heap_steps (HlPackBuilder *self, const HlHeapStep *row)
 {
   if (self->history == NULL || row->start >= row->end || row->end > self->history->length)
     return FALSE;
+  self->highest = MAX (self->highest, row->peak);
   hl_heap_history_end_step (self->history, *row);
   /* The next step may have no change before its peak. */
   hl_heap_history_mark_peak (self->history);

@@ -12,6 +12,9 @@ void hl_pack_builder_free (HlPackBuilder *self);
 /* Whether the profile of ROW, in another pack, can be added to what was read. */
 gboolean hl_pack_builder_fits (const HlPackBuilder *self, const HlProfileRow *row);
 
+/* Call it after the last row of a profile. Half a history of the heap would show a wrong peak. */
+void hl_pack_builder_end_track (HlPackBuilder *self, gboolean is_whole);
+
 /* Each gives FALSE for a row that makes no sense. The row of the profile comes first, and starts
  * the numbers of all others afresh. */
 #define HL_DECLARE_BUILD(name, Row)                                                                \

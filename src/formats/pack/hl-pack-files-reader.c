@@ -32,7 +32,8 @@ hl_pack_take_sources (HlPackFilesReader *self, const HlSourceRow *row)
   end_text (self);
   if (row->file == NULL || row->checksum == NULL || row->modified > HL_PACK_LATEST)
     return FALSE;
-  hl_packed_files_add_source (self->files, row->file, row->checksum, (gint64)row->modified);
+  self->source
+      = hl_packed_files_add_source (self->files, row->file, row->checksum, (gint64)row->modified);
   return TRUE;
 }
 
@@ -41,6 +42,30 @@ hl_pack_take_text (HlPackFilesReader *self, const HlTextRow *row)
 {
   self->text = g_string_append (self->text ?: g_string_new (NULL), row->text ?: "");
   return self->text->len <= LONGEST_TEXT;
+}
+
+gboolean
+hl_pack_take_remarks (HlPackFilesReader *self, const HlRemark *row)
+{
+  const GArray *known = self->source != NULL ? self->source->remarks : NULL;
+  g_autofree char *valid = hl_text_make_valid (row->text ?: "", -1);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if (known != NULL && known->len > 0
+      && hl_remark_compare (&g_array_index (known, HlRemark, known->len - 1), row) > 0)
+    return FALSE;
+  hl_text_append_printable (text, valid);
+  if (known != NULL)
+    hl_packed_source_add_remark (self->source, &(HlRemark){ row->line, row->kind, text->str });
+  return TRUE;
+}
+
+gboolean
+hl_pack_take_unoptimized (HlPackFilesReader *self, const HlUnoptimizedPlace *row)
+{
+  if (self->excerpt != NULL)
+    hl_excerpt_add_unoptimized (self->excerpt, row);
+  return self->excerpt != NULL;
 }
 
 gboolean

@@ -11,7 +11,8 @@ typedef struct
   HlPackedFiles *files;
 
   /*< private >*/
-  GString *text; /* of the last source, so far */
+  HlPackedSource *source; /* the last, unless an earlier pack had it */
+  GString *text;          /* of the last source, so far */
   HlExcerpt *excerpt;
   HlExcerpt *unwanted;
   GArray *places; /* the excerpt's index of each */

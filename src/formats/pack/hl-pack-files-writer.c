@@ -46,6 +46,8 @@ write_sources (HlPackOut *out, const HlPackedFiles *files)
           &(HlSourceRow){ name->data, source->checksum, (guint64)MAX (source->modified, 0) });
       if (text != NULL && g_hash_table_add (written, text))
         write_text (out, text);
+      for (guint i = 0; text != NULL && i < source->remarks->len; i++)
+        hl_pack_out_row (out, &hl_pack_remarks, &g_array_index (source->remarks, HlRemark, i));
     }
 }
 
@@ -77,6 +79,9 @@ write_excerpt (HlPackOut *out, const char *object, const HlExcerpt *excerpt)
                        &(HlPlaceRow){ place->caller, place->frame.line, place->frame.file,
                                       function->name, function->file });
     }
+  for (guint i = 0; i < excerpt->unoptimized->len; i++)
+    hl_pack_out_row (out, &hl_pack_unoptimized,
+                     &g_array_index (excerpt->unoptimized, HlUnoptimizedPlace, i));
   for (guint32 i = 0; i < excerpt->addresses.size; i++)
     hl_pack_out_row (out, &hl_pack_addresses,
                      &(HlAddressRow){ excerpt->addresses.keys[i].first,

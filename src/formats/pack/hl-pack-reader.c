@@ -55,6 +55,8 @@ begin_run (Pack *self, const HlProfileRow *row)
   if (self->n_runs == G_N_ELEMENTS (reader->runs) || row->modified > HL_PACK_LATEST
       || (self->n_runs > 0 && ((self->features ^ row->features) & HL_HAS_SAMPLES)))
     return FALSE;
+  if (self->run != NULL)
+    hl_pack_builder_end_track (self->run, TRUE);
   self->features = row->features;
   reader->modified = reader->modified ?: row->modified;
   if (reader->runs[self->n_runs] == NULL)
@@ -104,8 +106,8 @@ take_heading (Pack *self, char *line)
   return FALSE;
 }
 
-/* A later row may refer to one that was not understood, so that ends the reading. */
-static void
+/* A later row may refer to one that was not understood, so that ends the reading, with FALSE. */
+static gboolean
 read_tables (Pack *self, HlInput *input)
 {
   HlBuilder *builder = hl_reader_get_builder (HL_READER (self->reader));
@@ -120,18 +122,19 @@ read_tables (Pack *self, HlInput *input)
           while (hl_input_next_line (input, &line, &length))
             if (length > 0)
               hl_input_count_unread (input, HL_PACK_END, 1);
-          return;
+          return TRUE;
         }
       if (hl_input_ended_mid_line (input))
         break;
       if (length > 0 && !(*line == '\t' ? take_row (self, line + 1) : take_heading (self, line)))
         {
           hl_input_warn (input, builder, _ ("the pack is damaged; what came before was read"));
-          return;
+          return FALSE;
         }
     }
   if (hl_input_get_damage (input) == NULL)
     hl_input_warn (input, builder, _ ("the pack ends early; what came before was read"));
+  return FALSE;
 }
 
 static gboolean
@@ -169,12 +172,15 @@ hl_pack_reader_read (HlReader *reader, HlInput *input, GError **error)
   HlPackReader *self = HL_PACK_READER (reader);
   HlBuilder *builder = hl_reader_get_builder (reader);
   Pack pack = { self, .files = { self->files } };
+  gboolean is_whole;
 
   if (!check_version (input, error))
     return FALSE;
   if (self->runs[0] == NULL)
     name_profile (builder, input);
-  read_tables (&pack, input);
+  is_whole = read_tables (&pack, input);
+  if (pack.run != NULL)
+    hl_pack_builder_end_track (pack.run, is_whole);
   hl_pack_files_reader_clear (&pack.files);
 
   if (pack.does_not_fit)

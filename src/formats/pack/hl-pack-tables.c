@@ -1,7 +1,5 @@
 #include "formats/pack/hl-pack-tables.h"
 
-#include "binary/hl-excerpt.h"
-
 static const HlPackWord features[] = {
   { "calls", HL_HAS_CALLS },
   { "threads", HL_HAS_THREADS },
@@ -107,6 +105,20 @@ static const HlPackWord clocks[] = {
   { "instructions", HL_CLOCK_INSTRUCTIONS },
   { "bytes", HL_CLOCK_BYTES },
   { NULL },
+};
+
+static const HlPackWord remark_kinds[] = {
+  { "scalar-reason", HL_REMARK_SCALAR_REASON },
+  { "vectorized", HL_REMARK_VECTORIZED },
+  { "scalar", HL_REMARK_SCALAR },
+  { "missed", HL_REMARK_MISSED },
+  { "applied", HL_REMARK_APPLIED },
+  { NULL },
+};
+
+static const HlPackWord compilers[] = {
+  { "other", HL_COMPILER_OTHER }, { "gcc", HL_COMPILER_GCC }, { "clang", HL_COMPILER_CLANG },
+  { "rustc", HL_COMPILER_RUSTC }, { "go", HL_COMPILER_GO },   { NULL },
 };
 
 #define DECLARE_ROW(name, Row) typedef Row name##_row;
@@ -325,6 +337,20 @@ static const HlPackColumn sources_columns[] = {
 
 static const HlPackColumn text_columns[] = {
   COLUMN (text, "text", TEXT, text),
+  { NULL },
+};
+
+static const HlPackColumn remarks_columns[] = {
+  COLUMN (remarks, "line", SMALL, line),
+  COLUMN (remarks, "kind", WORD, kind, remark_kinds),
+  COLUMN (remarks, "text", TEXT, text),
+  { NULL },
+};
+
+static const HlPackColumn unoptimized_columns[] = {
+  COLUMN (unoptimized, "address", STEP, address),
+  COLUMN (unoptimized, "compiler", WORD, compiler, compilers),
+  COLUMN (unoptimized, "file", TEXT, file),
   { NULL },
 };
 

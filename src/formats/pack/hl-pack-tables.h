@@ -6,6 +6,7 @@
 #pragma once
 
 #include "formats/pack/hl-pack-rows.h"
+#include "formats/pack/hl-packed-files.h"
 #include "profile/hl-heap-history.h"
 #include "profile/hl-thread-states.h"
 
@@ -140,6 +141,8 @@ typedef struct
 #define HL_FOR_EACH_FILE_TABLE(X)                                                                  \
   X (sources, HlSourceRow)                                                                         \
   X (text, HlTextRow)                                                                              \
+  X (remarks, HlRemark)                                                                            \
+  X (unoptimized, HlUnoptimizedPlace)                                                              \
   X (binaries, HlBinaryRow)                                                                        \
   X (segments, HlExcerptRange)                                                                     \
   X (symbols, HlExcerptRange)                                                                      \

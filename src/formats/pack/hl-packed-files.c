@@ -4,6 +4,7 @@ static void
 free_source (gpointer source)
 {
   g_free (((HlPackedSource *)source)->checksum);
+  g_array_unref (((HlPackedSource *)source)->remarks);
   g_free (source);
 }
 
@@ -41,16 +42,35 @@ hl_packed_files_unref (HlPackedFiles *self)
   g_atomic_rc_box_release_full (self, clear);
 }
 
-void
+static void
+clear_remark (gpointer remark)
+{
+  g_free ((char *)((HlRemark *)remark)->text);
+}
+
+HlPackedSource *
 hl_packed_files_add_source (HlPackedFiles *self,
                             const char *file,
                             const char *checksum,
                             gint64 modified)
 {
-  if (!g_hash_table_contains (self->sources, file))
-    g_hash_table_insert (
-        self->sources, g_strdup (file),
-        g_memdup2 (&(HlPackedSource){ g_strdup (checksum), modified }, sizeof (HlPackedSource)));
+  HlPackedSource *source;
+
+  if (g_hash_table_contains (self->sources, file))
+    return NULL;
+  source = g_new (HlPackedSource, 1);
+  *source = (HlPackedSource){ g_strdup (checksum), modified,
+                              g_array_new (FALSE, FALSE, sizeof (HlRemark)) };
+  g_array_set_clear_func (source->remarks, clear_remark);
+  g_hash_table_insert (self->sources, g_strdup (file), source);
+  return source;
+}
+
+void
+hl_packed_source_add_remark (HlPackedSource *self, const HlRemark *remark)
+{
+  g_array_append_vals (self->remarks,
+                       &(HlRemark){ remark->line, remark->kind, g_strdup (remark->text) }, 1);
 }
 
 void

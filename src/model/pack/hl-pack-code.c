@@ -3,6 +3,7 @@
 #include "analysis/hl-inlining.h"
 #include "profile/hl-function-names.h"
 #include "profile/hl-samples.h"
+#include "profile/hl-system-code.h"
 
 #define LONGEST_INSTRUCTION 16
 /* How far a listing decodes where no symbol tells a function's extent: from its start, between two
@@ -78,7 +79,14 @@ list_spots (const HlProfile *profile)
   Survey survey = { profile };
 
   for (guint32 i = 0; i < profile->n_functions; i++)
-    hl_profile_foreach_detail (profile, i, HL_DETAIL_ALL, NULL, add_record, &survey);
+    {
+      const char *object = profile->functions[i].object;
+
+      /* Even without addresses, a binary tells how it was compiled. */
+      if (object != NULL && !hl_object_is_system (object))
+        hl_index_table_intern (&survey.spots, i, HL_NO_ADDRESS);
+      hl_profile_foreach_detail (profile, i, HL_DETAIL_ALL, NULL, add_record, &survey);
+    }
   for (guint32 i = 0; i < profile->n_frames; i++)
     add_frame (&survey, i, profile->frames[i].address);
   for (guint32 i = 0; i < profile->n_tracks; i++)
@@ -194,6 +202,16 @@ keep_around (
 }
 
 static void
+keep_build (Cutter *self, guint64 address, const char *file)
+{
+  HlBuild build = hl_binary_get_build (self->binary, address, file);
+
+  if (build.is_unoptimized)
+    hl_excerpt_add_unoptimized (self->excerpt,
+                                &(HlUnoptimizedPlace){ address, file, build.compiler });
+}
+
+static void
 keep_function (Cutter *self,
                const HlFunction *function,
                const HlIndexKey *spots,
@@ -203,6 +221,14 @@ keep_function (Cutter *self,
   guint64 start, bias;
 
   g_hash_table_add (self->names, name);
+  if (end[-1].second == HL_NO_ADDRESS)
+    {
+      keep_build (self, function->start, function->home);
+      for (const HlIndexKey *spot = spots; spot < end && !self->is_known; spot++)
+        keep_build (self, spot->second, function->home);
+      if (--end == spots)
+        return;
+    }
   for (const HlIndexKey *spot = spots; spot < end; spot++)
     keep_lines (self, spot->second);
   if (self->is_known && function->start != HL_NO_ADDRESS)

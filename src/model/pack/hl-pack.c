@@ -129,15 +129,21 @@ add_source (HlPack *self, HlFiles *files, const char *file, gboolean is_own)
   g_autoptr (HlSourceText) source = files->read_source (files, self->profile, file, NULL);
   g_autofree char *text = source != NULL ? hl_source_text_join (source) : NULL;
   g_autofree char *checksum = text != NULL ? hl_packed_files_sum_text (text) : NULL;
+  gboolean is_edited = FALSE;
+  const GArray *remarks;
+  HlPackedSource *packed;
 
   if (source == NULL)
     {
       self->n_missing += is_own && hl_path_has_source_name (file);
       return;
     }
-  hl_packed_files_add_source (self->files, file, checksum, source->modified);
+  packed = hl_packed_files_add_source (self->files, file, checksum, source->modified);
   if (!is_own)
     return;
+  remarks = files->get_remarks (files, self->profile, file, &is_edited);
+  for (guint i = 0; remarks != NULL && i < remarks->len; i++)
+    hl_packed_source_add_remark (packed, &g_array_index (remarks, HlRemark, i));
   /* By the file that was read, to which a link may have led, unless that is a recording's copy. */
   add_item (self->sources,
             source->path == NULL || strstr (source->path, HL_KEPT_FILES_SUFFIX "/") != NULL
@@ -176,7 +182,8 @@ hl_pack_new (HlProfile *profile,
   for (g_hash_table_iter_init (&each, self->files->excerpts);
        g_hash_table_iter_next (&each, &name, &value);)
     {
-      add_item (self->binaries, name, ((HlExcerpt *)value)->code->len);
+      if (((HlExcerpt *)value)->code->len > 0)
+        add_item (self->binaries, name, ((HlExcerpt *)value)->code->len);
       add_callers (&survey, name, value);
     }
   for (g_hash_table_iter_init (&each, named);

@@ -118,8 +118,8 @@ create_row (HlRecordingsList *self, HlRecording *recording)
                                        "action-name", "win.open-path", NULL);
   Row row = { recording, g_object_new (GTK_TYPE_CHECK_BUTTON, "valign", GTK_ALIGN_CENTER, NULL),
               g_object_new (GTK_TYPE_LABEL, "label", recording->total ?: "…", "css-classes",
-                            HL_STRV ("numeric"), "wrap", TRUE, "max-width-chars", 24, "justify",
-                            GTK_JUSTIFY_RIGHT, "xalign", 1.0, NULL) };
+                            HL_STRV ("numeric"), "ellipsize", PANGO_ELLIPSIZE_START,
+                            "max-width-chars", 30, NULL) };
 
   gtk_accessible_update_property (GTK_ACCESSIBLE (row.tick), GTK_ACCESSIBLE_PROPERTY_LABEL, name,
                                   -1);
