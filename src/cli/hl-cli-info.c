@@ -101,6 +101,7 @@ static gboolean
 is_known (const HlProjection *projection, guint32 event)
 {
   return !hl_filter_has_time_range (&projection->view_options.filter)
+         || !hl_event_is_memory (&projection->profile->events[event])
          || !hl_profile_is_timeless (projection->profile, &projection->profile->events[event]);
 }
 

@@ -491,17 +491,18 @@ check_ownership (HlCli *cli, const char *option, char **names)
     }
 }
 
-/* To focus on a misspelled name would leave nothing, and pass any gate. */
 static gboolean
 check_range (const HlCli *cli, GError **error)
 {
   return !hl_filter_has_time_range (&cli->view_options.filter) || cli->profile->n_events == 0
+         || !hl_event_is_memory (&cli->profile->events[cli->view_options.event])
          || !hl_profile_is_timeless (cli->profile, &cli->profile->events[cli->view_options.event])
          || fail_usage (
              _ ("this event is known only for the whole run, so --from and --to do not apply"),
              error);
 }
 
+/* To focus on a misspelled name would leave nothing, and pass any gate. */
 static gboolean
 check_stack_filters (HlCli *cli, GError **error)
 {

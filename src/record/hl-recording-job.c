@@ -72,7 +72,7 @@ make_work_folder (Steps *self, GError **error)
 static char *
 get_snapshot_path (const Steps *self)
 {
-  return g_strconcat (self->job->output, ".so-far", NULL);
+  return g_strconcat (self->job->output, HL_SNAPSHOT_SUFFIX, NULL);
 }
 
 static void

@@ -23,6 +23,16 @@ int main (int argc, char **argv) {
     work (v, w, 4096 / argc);
 }
 """
+SEARCH = r"""
+#include <algorithm>
+#include <vector>
+int main (int argc, char **argv) {
+  std::vector<int> ids;
+  for (int i = 0; i < 5000 * argc; i++)
+    if (std::find (ids.begin (), ids.end (), i * 7) == ids.end ())
+      ids.push_back (i * 7);
+}
+"""
 
 
 class Findings(BuildingTest):
@@ -43,6 +53,14 @@ class Findings(BuildingTest):
         for options in ["-O3"], ["-O3", "-DLIST"], ["-O0", "-DCARRY"]:
             self.build(PROGRAM, "gcc", *options)
             self.assertEqual(self.findings("scalar-loop", self.profile()), [], options)
+
+    def test_an_inlined_search_wants_a_table_and_no_vectors(self):
+        self.build(SEARCH, "g++", "-O2")
+        found = self.ask("findings", self.profile())["findings"]
+        self.assertEqual((found[0]["kind"], found[0]["line"]),
+                         ("hot-line", line_of(SEARCH, "std::find")))
+        self.assertIn("hash table", found[0]["advice"])
+        self.assertNotIn("scalar-loop", [each["kind"] for each in found])
 
     def test_unoptimized_builds_come_first(self):
         for compiler, *options, expected in (

@@ -262,7 +262,10 @@ record-base=b'{older}'
         window = self.desktop.launch(program.parent / "cut")
         window.activate("win.record-remedy")
         window.wait_for_title("^deep-1")
-        self.assertFalse(window.is_enabled("win.record-remedy"))
+        warnings = subprocess.run([self.prefix / "bin/heatline-cli", "info",
+                                   self.recordings / "deep-1.perf.data"],
+                                  capture_output=True, text=True, check=True).stderr
+        self.assertNotIn("deeper than", warnings)
         self.assertIn("main", [row["name"] for row in self.rows("deep-1.perf.data")])
 
     def test_attaching_from_the_list(self):

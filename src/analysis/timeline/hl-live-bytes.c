@@ -125,14 +125,15 @@ hl_live_bytes_new (const HlProjection *projection,
   g_auto (HlAllocationSites) sites;
   g_autofree HlCost *levels = NULL;
   g_autofree HlCost *maxima = NULL;
-  guint32 chosen[HL_LIVE_SITES];
+  guint32 chosen[HL_LIVE_SITES] = { 0 };
   Replay replay = { history, projection->map->is_dropped };
 
   self->track = track;
   hl_allocation_sites_init (&sites, projection);
   replay.site_of_frame = sites.of_frame;
   replay.levels = levels = g_new0 (HlCost, (gsize)sites.sites->len + 1);
-  replay.maxima = maxima = g_new0 (HlCost, (gsize)sites.sites->len + 1);
+  maxima = g_new0 (HlCost, (gsize)sites.sites->len + 1);
+  replay.maxima = maxima;
   choose_sites (self, &replay, sites.sites, chosen);
 
   replay.total = 0;

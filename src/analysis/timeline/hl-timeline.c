@@ -93,7 +93,7 @@ get_sample_gap (const HlProjection *projection)
     stepped += g_array_index (history->steps, HlHeapStep, i).end
                - g_array_index (history->steps, HlHeapStep, i).start;
   if (history != NULL)
-    return stepped / history->steps->len;
+    return stepped / MAX (history->steps->len, 1);
 
   for (const HlTrack *track = profile->tracks; track < profile->tracks + profile->n_tracks; track++)
     if (track->period == 0 && !track->is_timeless && !track->has_entries)

@@ -320,7 +320,8 @@ show_misses (HlListingPainter *self, Strip *strip)
       words = note->branch.arms != NULL ? HL_WORDS_FEW : HL_WORDS_VERDICT;
       if (i >= strip->n_notes || strip->words[i] > words)
         {
-          *strip = make_strip (self, row, i + 1, HL_WORDS_NONE, HL_WORDS_NONE);
+          *strip
+              = make_strip (self, row, MAX (i + 1, strip->n_notes), HL_WORDS_NONE, HL_WORDS_NONE);
           strip->width
               += measure_note (self, row, i, words) - measure_note (self, row, i, HL_WORDS_NONE);
           strip->words[i] = words;

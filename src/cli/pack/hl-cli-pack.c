@@ -43,7 +43,8 @@ static void
 print_contents (FILE *stream, const HlPack *pack)
 {
   if (pack->commands != NULL)
-    fprintf (stream, "%s\n", ngettext ("Command", "Commands", g_strv_length (pack->commands)));
+    fprintf (stream, "%s\n",
+             ngettext ("Command line", "Command lines", g_strv_length (pack->commands)));
   for (char **command = pack->commands; command != NULL && *command != NULL; command++)
     print_name (stream, *command);
   if (!omissions.sources)

@@ -175,24 +175,24 @@ hl_build_log_read (const char *path, GCancellable *cancellable, GError **error)
   g_autoptr (GPtrArray) folders = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GString) scratch = g_string_new (NULL);
   Parser parser = { NULL, files, folders, scratch };
+  HlBuildLog *log;
   gsize length;
   char *line;
 
   if (input == NULL)
     return NULL;
-  parser.log = g_new (HlBuildLog, 1);
-  *parser.log
-      = (HlBuildLog){ g_ptr_array_new_with_free_func (file_free), NULL, hl_string_table_new () };
+  parser.log = log = g_new (HlBuildLog, 1);
+  *log = (HlBuildLog){ g_ptr_array_new_with_free_func (file_free), NULL, hl_string_table_new () };
   /* A NUL shows that it is no text, which may be huge. */
   while (hl_input_next_line (input, &line, &length) && strlen (line) == length)
     if (length <= LONGEST_LINE)
       add_line (&parser, line);
   hl_index_table_clear (&parser.seen);
 
-  parser.log->damage = g_strdup (hl_input_get_damage (input));
-  for (guint i = 0; i < parser.log->files->len; i++)
-    g_array_sort (((HlRemarkedFile *)parser.log->files->pdata[i])->remarks, hl_remark_compare);
-  return parser.log;
+  log->damage = g_strdup (hl_input_get_damage (input));
+  for (guint i = 0; i < log->files->len; i++)
+    g_array_sort (((HlRemarkedFile *)log->files->pdata[i])->remarks, hl_remark_compare);
+  return log;
 }
 
 void

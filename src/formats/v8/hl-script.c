@@ -287,8 +287,9 @@ find_line_segment (const HlScript *self, const HlScriptFunction *function, guint
     {
       if (segments[i].source == HL_NONE)
         continue;
-      first = first ?: &segments[i];
-      if (segments[i].source != first->source || segments[i].source_line != first->source_line)
+      if (first == NULL)
+        first = &segments[i];
+      else if (segments[i].source != first->source || segments[i].source_line != first->source_line)
         return NULL;
     }
   return first;

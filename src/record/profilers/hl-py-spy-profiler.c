@@ -108,7 +108,9 @@ gather (HlRun *run, GError **error)
   if (!g_file_get_contents (path, &text, NULL, NULL))
     return TRUE;
   frame = strstr (text, "\"frames\":[");
-  for (int index = 0; frame != NULL && (frame = strstr (frame + 1, FRAME_START)) != NULL; index++)
+  if (frame == NULL)
+    return TRUE;
+  for (int index = 0; (frame = strstr (frame + 1, FRAME_START)) != NULL; index++)
     {
       const char *next = strstr (frame + 1, FRAME_START);
 

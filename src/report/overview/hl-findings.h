@@ -12,10 +12,11 @@ typedef struct _HlFindingKind HlFindingKind;
 typedef struct
 {
   const HlFindingKind *kind;
-  double importance;  /* about the share of the total that is at stake */
-  const char *title;  /* translated: a word or two */
-  char *message;      /* translated: plain sentences */
-  const char *advice; /* translated: one sentence on what to try; may be NULL */
+  double importance;        /* about the share of the total that is at stake */
+  const char *title;        /* translated: a word or two */
+  char *message;            /* translated: plain sentences */
+  const char *advice;       /* translated: one sentence on what to try; may be NULL */
+  gboolean is_library_work; /* the advice is for inlined library code whose job is known */
   HlLink link;
 
   guint32 event;       /* of the cost: the projection's, unless the kind looked at another */

@@ -97,7 +97,7 @@ add_inlined (const HlDetail *detail, gpointer data)
 
 /* By the inlined library code that has half of the line's cost, if there is any. */
 static const char *
-advise (const HlProjection *projection, const HlFinding *finding, GCancellable *cancellable)
+advise (const HlProjection *projection, HlFinding *finding, GCancellable *cancellable)
 {
   g_autoptr (GArray) folded = g_array_new (FALSE, FALSE, sizeof (HlSourceFunction));
   g_autoptr (GHashTable) roles = g_hash_table_new (NULL, NULL);
@@ -107,7 +107,10 @@ advise (const HlProjection *projection, const HlFinding *finding, GCancellable *
                                 cancellable);
   for (HlRole role = HL_ROLE_NONE; role < HL_N_ROLES; role++)
     if (code.costs[role] > finding->cost / 2 && hl_role_get_advice (role) != NULL)
-      return hl_role_get_advice (role);
+      {
+        finding->is_library_work = TRUE;
+        return hl_role_get_advice (role);
+      }
   return _ (
       "Run it less often: move what does not change out of its loop, or keep results that repeat.");
 }

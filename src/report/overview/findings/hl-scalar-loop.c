@@ -85,13 +85,18 @@ describe (const HlProjection *projection, const HlProgramLoop *loop)
   return finding;
 }
 
+/* The loop of an inlined search, say, wants a better algorithm and not vectors. */
 static gboolean
 is_told (const GArray *findings, guint first, const HlProgramLoop *loop)
 {
-  for (guint i = first; i < findings->len; i++)
-    if (g_array_index (findings, HlFinding, i).place.line == loop->place.line
-        && g_array_index (findings, HlFinding, i).place.file == loop->place.file)
-      return TRUE;
+  for (guint i = 0; i < findings->len; i++)
+    {
+      const HlFinding *other = &g_array_index (findings, HlFinding, i);
+
+      if ((i >= first || other->is_library_work) && other->place.line == loop->place.line
+          && other->place.file == loop->place.file)
+        return TRUE;
+    }
   return FALSE;
 }
 
