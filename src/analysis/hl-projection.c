@@ -1,6 +1,6 @@
 #include "analysis/hl-projection.h"
 
-#include "analysis/compare/hl-comparison.h"
+#include "analysis/compare/hl-comparison-result.h"
 #include "analysis/hl-function-map.h"
 #include "base/hl-text.h"
 #include "profile/hl-function-names.h"

@@ -1,5 +1,9 @@
 #include "model/hl-document.h"
 
+#include "formats/pack/hl-packed-files.h"
+#include "model/hl-resolver.h"
+#include "profile/hl-program-code.h"
+
 struct _HlDocument
 {
   GObject parent_instance;
@@ -51,6 +55,20 @@ hl_document_new_for_base (HlDocument *document)
                                          : NULL;
 }
 
+static gboolean
+has_class (const HlProfile *profile, const char *file, gpointer resolver)
+{
+  const HlPackedSource *packed
+      = profile->packed != NULL ? g_hash_table_lookup (profile->packed->sources, file) : NULL;
+  g_autofree char *found = NULL;
+
+  /* A pack holds only the text of its maker's own files. */
+  if (packed != NULL && g_hash_table_contains (profile->packed->texts, packed->checksum))
+    return TRUE;
+  found = hl_resolver_find_class (resolver, file);
+  return found != NULL;
+}
+
 HlDocument *
 hl_document_read (const HlRecipe *recipe,
                   HlProgressFunc progress,
@@ -60,6 +78,7 @@ hl_document_read (const HlRecipe *recipe,
 {
   HlReadOptions options = recipe->options;
   g_autoptr (HlProfile) profile = NULL;
+  g_autoptr (HlResolver) resolver = NULL;
 
   options.source_dirs = recipe->source_dirs;
   options.wants_stacks = !recipe->skips_stacks;
@@ -67,6 +86,8 @@ hl_document_read (const HlRecipe *recipe,
                              cancellable, error);
   if (profile == NULL)
     return NULL;
+  resolver = hl_resolver_new (recipe);
+  hl_profile_adopt_java_projects (profile, has_class, resolver);
   return hl_document_new (recipe->takes_base && profile->base != NULL ? profile->base : profile,
                           recipe);
 }

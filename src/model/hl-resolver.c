@@ -306,8 +306,8 @@ find_by_suffix (HlResolver *self, const HlProfile *profile, const char *path)
   return found;
 }
 
-static char *
-find_class (HlResolver *self, const char *path)
+char *
+hl_resolver_find_class (HlResolver *self, const char *path)
 {
   char *found = NULL;
 
@@ -408,7 +408,7 @@ hl_resolver_find (HlResolver *self, const HlProfile *profile, const char *path)
   if (clean[0] == '\0')
     return NULL;
   if ((found = find_mapped (self, clean)) != NULL || (found = find_as_written (self, clean)) != NULL
-      || (found = find_class (self, clean)) != NULL
+      || (found = hl_resolver_find_class (self, clean)) != NULL
       || (found = find_by_suffix (self, profile, clean)) != NULL)
     return found;
   return find_deep (self, profile, clean);
@@ -448,6 +448,7 @@ note_original (HlSourceText *text, const char *found)
 {
   g_autoptr (HlSourceText) on_disk = found != NULL ? hl_source_file_read (found, NULL) : NULL;
 
+  text->is_copy = TRUE;
   if (on_disk == NULL)
     return;
   g_free (text->path);

@@ -29,6 +29,8 @@ char *hl_resolver_find (HlResolver *self, const HlProfile *profile, const char *
 /* For an analysis; NULL for NULL. A profile can name any file, so text is handed over only if it is
  * source code, or if the user pointed to the file or its folder. */
 HlFiles *hl_resolver_get_files (HlResolver *self);
+/* Looks only in the source roots of Java projects. */
+char *hl_resolver_find_class (HlResolver *self, const char *path);
 HlBuildLogs *hl_resolver_get_build_logs (HlResolver *self);
 
 /* The mapping that is learnt from the user's pointing out that PATH is the file LOCATED. */

@@ -59,6 +59,34 @@ judge_java (HlProfile *self)
     }
 }
 
+void
+hl_profile_adopt_java_projects (HlProfile *self,
+                                gboolean (*has_source) (const HlProfile *profile,
+                                                        const char *file,
+                                                        gpointer data),
+                                gpointer data)
+{
+  g_autoptr (GHashTable) answers = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  for (HlFunction *function = self->functions; self->n_frames > 0 && function < get_end (self);
+       function++)
+    {
+      char *project;
+      gpointer is_own;
+
+      if (function->home == NULL || !hl_function_is_java (function)
+          || hl_java_name_is_standard (function->name) || !hl_function_is_system (function))
+        continue;
+      project = get_java_project (function)
+                    ?: g_strndup (function->name, strcspn (function->name, "./"));
+      if (!g_hash_table_lookup_extended (answers, project, NULL, &is_own))
+        is_own = GINT_TO_POINTER (has_source (self, function->home, data));
+      g_hash_table_insert (answers, project, is_own);
+      if (is_own != NULL)
+        function->verdict = HL_OWNER_USER;
+    }
+}
+
 /* V8 gives its native functions no file. */
 static void
 judge_natives (HlProfile *self)

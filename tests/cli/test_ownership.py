@@ -51,6 +51,16 @@ class Ownership(CliTest):
                        "org.apache.tika.Cli.main;net.rare.Zip.open 5\n")
         self.assertEqual(own, {"org.apache.tika.Cli.main": 9, "org.apache.tika.io.In.read": 3})
 
+    def test_a_known_java_package_is_own_code_if_its_source_is_at_hand(self):
+        stacks = ("App.main (App.java:1);org.json.XML.parse (org/json/XML.java:2);"
+                  "org.yaml.Yaml.load (org/yaml/Yaml.java:3) 5\n")
+        self.assertEqual(self.own(stacks), {"App.main": 5})
+        for root, options in ("a/b/c", ["--source-dir", "a/b/c"]), ("src/main/java", []):
+            (self.directory / root / "org/json").mkdir(parents=True)
+            self.write(f"{root}/org/json/XML.java", "package org.json;\nclass XML {}\n")
+            self.assertEqual(self.own(stacks, *options), {"App.main": 0, "org.json.XML.parse": 5})
+        self.assertEqual(self.own(stacks, "--library", "org.json"), {"App.main": 5})
+
     def test_an_installed_program_is_own_code(self):
         site = "/env/lib/python3.11/site-packages"
         own = self.own(f"<module> (/env/bin/black:8);main ({site}/black/a.py:1);"

@@ -1,5 +1,6 @@
 """Programs that are built, recorded, edited and recorded again."""
 import csv
+import re
 import shutil
 import subprocess
 import unittest
@@ -83,6 +84,43 @@ class EditTest(CliTest):
         self.assertLess(abs(rows["main"]["change"]), rows["digest"]["self"] / 10)
         self.assertIn("no longer inlined", self.run_cli("diff", "--base", "inlined", "cheaper"))
 
+    def test_what_inlining_moved_is_not_coloured(self):
+        self.record("inlined", HASH, "-DKIND=inline", "-DSTEP=1")
+        self.record("called", HASH, "-DKIND=__attribute__((noipa))", "-DSTEP=1")
+        self.record("cheaper", HASH, "-DKIND=__attribute__((noipa))", "-DSTEP=4")
+
+        def colours(view, old, new):
+            self.run_cli("export", *view, "-o", "view.svg", "--base", old, new)
+            return set(re.findall(r"fill:(rgb.*?\))", (self.directory / "view.svg").read_text()))
+
+        for view in ["heat", "--by", "function"], ["flame"], ["flame", "--bottom-up"]:
+            with self.subTest(view):
+                quiet = colours(view, "called", "called")
+                news = colours(view, "called", "cheaper") - quiet
+                news |= colours(view, "cheaper", "called") - quiet
+                self.assertTrue(news)
+                for runs in ("inlined", "called"), ("called", "inlined"):
+                    self.assertEqual(colours(view, *runs) - quiet, set())
+
+    def test_library_code_that_ceased_to_run_was_not_inlined(self):
+        source = """#include <string>
+#include <unordered_set>
+#include <vector>
+int main ()
+{
+  KIND<std::string> seen;
+  for (int i = 0; i < 2000; i++)
+    seen.ADD ("a name too long to be short " + std::to_string (i));
+  return seen.empty ();
+}
+"""
+        self.record("old", source, "-DKIND=std::vector", "-DADD=push_back", file="app.cpp")
+        self.record("new", source, "-DKIND=std::unordered_set", "-DADD=insert", file="app.cpp")
+        rows = self.rows("--limit", "200", "--base", "old", "new")
+        ceased = [name for name in rows if re.search("_M_realloc_|unlink_chunk", name)]
+        self.assertTrue(ceased)
+        self.assertEqual([name for name in ceased if rows[name]["inlining"]], [])
+
     def test_growth_names_the_quadratic_line(self):
         self.record("old", SEARCH, "-DN=200")
         self.record("new", SEARCH, "-DN=800")
@@ -96,7 +134,7 @@ class EditTest(CliTest):
         self.assertRegex(
             self.run_cli("diff", *runs),
             "app.c:4 .* It ran 16× as often. "
-            "Its loop was entered 4× as often, and makes 4× as many trips",
+            "Its loop was entered 4× as often. Its loop makes 4× as many trips",
         )
 
     def test_moved_lines_are_followed(self):

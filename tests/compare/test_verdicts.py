@@ -194,7 +194,7 @@ fn=leaf
 
         runs = "--base", write("old", 100, 100), write("new", 400, 70)
         self.assertIn(
-            "leaf ran 4× as often, and each call costs 30 % less. "
+            "leaf ran 4× as often. Each call costs 30 % less. "
             "The count first changes where batch calls item, at a.c:6.",
             self.run_cli("diff", *runs).replace("\xa0", " "),
         )

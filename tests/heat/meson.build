@@ -1,6 +1,7 @@
 unit_tests += {
   'heat/test-charts': [charts_dep],
   'heat/test-command': [],
+  'heat/test-ranged-lines': [],
   'heat/test-sums': [],
   'heat/test-table': [],
 }

@@ -7,11 +7,12 @@
 /* Lines of valid UTF-8. Only a line feed ends a line, as for the compiler that numbered them. */
 typedef struct
 {
-  GString *text;   /* the lines, each ended by a NUL */
-  GArray *starts;  /* guint32 */
-  char *path;      /* of the file, without links; NULL if there is none */
-  char *original;  /* if the file is a copy that a recording kept; else NULL */
-  gint64 modified; /* of the file, in seconds */
+  GString *text;    /* the lines, each ended by a NUL */
+  GArray *starts;   /* guint32 */
+  char *path;       /* of the file, without links; NULL if there is none */
+  char *original;   /* if this is a copy, and the file has changed since; else NULL */
+  gboolean is_copy; /* kept with a profile, so the file at its path may have other text */
+  gint64 modified;  /* of the file, in seconds */
 } HlSourceText;
 
 HlSourceText *hl_source_text_new (void);

@@ -73,9 +73,9 @@ hl_sources_have_versions (HlSources *self, const char *before, const char *now)
   const HlSourceText *older = get_text (self, self->projection->base, before),
                      *newer = get_text (self, self->projection, now);
 
-  /* A kept copy goes by the path of the file that has changed since. */
+  /* A kept copy goes by the path of the file, whether or not that has changed since. */
   return older->path != NULL && newer->path != NULL
-         && (older->original != NULL || !g_str_equal (older->path, newer->path))
+         && (older->is_copy || newer->is_copy || !g_str_equal (older->path, newer->path))
          && !hl_profile_predates (self->projection->base->profile, older->modified)
          && !hl_profile_predates (self->projection->profile, newer->modified);
 }

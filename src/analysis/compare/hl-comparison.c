@@ -247,27 +247,13 @@ hl_comparison_new (const HlProjection *projection, GCancellable *cancellable)
   return self;
 }
 
-static void
-clear_comparison (gpointer data)
+gboolean
+hl_projection_has_only_moved (const HlProjection *projection, guint32 function)
 {
-  HlComparison *self = data;
+  HlCost before = hl_projection_scale_base (projection, projection->base->self[function]);
 
-  g_free (self->before);
-  g_free (self->after);
-  g_free (self->is_news);
-  g_free (self->presences);
-}
-
-HlComparison *
-hl_comparison_ref (HlComparison *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
-void
-hl_comparison_unref (HlComparison *self)
-{
-  g_atomic_rc_box_release_full (self, clear_comparison);
+  return hl_change_is_mostly_moved (hl_cost_subtract (projection->self[function], before),
+                                    hl_comparison_get_change (projection->comparison, function));
 }
 
 gboolean

@@ -3,37 +3,22 @@
 
 #pragma once
 
-#include "analysis/compare/hl-noise.h"
+#include "analysis/compare/hl-comparison-result.h"
 #include "analysis/hl-projection.h"
-
-typedef struct _HlComparison
-{
-  HlNoise noise;
-  gboolean is_timed; /* the machine's speed has a part in the costs */
-
-  /* Of the totals, which are never normalised here. */
-  HlCost total_before;
-  double margin;
-  HlChangeVerdict verdict;
-
-  /* By function: its self cost, less what only moved, on the projection's scale. */
-  HlCost *before;
-  HlCost *after;
-  guint8 *is_news;
-  guint8 *presences; /* HlPresence */
-} HlComparison;
 
 /* For the projection to call once it has its base. */
 HlComparison *hl_comparison_new (const HlProjection *projection, GCancellable *cancellable);
-HlComparison *hl_comparison_ref (HlComparison *self);
-void hl_comparison_unref (HlComparison *self);
 
-static inline double
-hl_comparison_get_change (const HlComparison *self, guint32 function)
+/* Whether most of a CHANGE that a view shows is left unexplained by the REAL one. */
+static inline gboolean
+hl_change_is_mostly_moved (double change, double real)
 {
-  return hl_cost_subtract (self->after[function], self->before[function]);
+  return real * change < change * change / 2;
 }
 
+/* Whether most of the change in FUNCTION's self cost, as recorded, is code that came from or went
+ * to another function. */
+gboolean hl_projection_has_only_moved (const HlProjection *projection, guint32 function);
 /* Whether a CHANGE of PROJECTION is too small a part of the whole for a summary to name. */
 gboolean hl_projection_is_trivial (const HlProjection *projection, double change);
 /* A cost or count of SIDE, or one that is on its scale, for one of its runs. */

@@ -5,6 +5,7 @@
 #include "analysis/hl-own-code.h"
 #include "base/hl-index-table.h"
 #include "base/hl-text.h"
+#include "profile/hl-ownership.h"
 #include "profile/hl-system-code.h"
 
 /* A function that lost less of the total is not looked into. */
@@ -13,6 +14,8 @@
 /* An edited or reordered line may have no cost in the real function. It is then taken for part of
  * it if one of that function's lines is this near, and none of the caller's is as near. */
 #define REACH 3
+/* Of a function's cost on its own lines. Entering and leaving it may be all the rest. */
+#define LEAST_SHARE_SEEN 0.2
 
 /* Whether only the run that is CALLING has the call. */
 static gboolean
@@ -66,12 +69,13 @@ typedef struct
   HlCost of_callee;
 } Line;
 
-/* Either may be known only from the older run, whose program may have had another name. */
+/* A system library is the same in both runs. The rest is taken for one program, since a function
+ * may be known only from the older run, whose program may have had another name. */
 static gboolean
-is_in_same_object (const HlFunction *a, const HlFunction *b)
+may_be_rebuilt (const HlProjection *side, guint32 function)
 {
-  return g_strcmp0 (a->object, b->object) == 0
-         || (!hl_object_is_system (a->object) && !hl_object_is_system (b->object));
+  return !hl_ownership_is_system_object (&side->view_options.transforms.ownership,
+                                         side->functions[function].object);
 }
 
 static void
@@ -91,7 +95,7 @@ list_callees (Family *self)
           guint32 callee = calling->arcs[k].callee;
 
           if (is_only_call (calling, self->inlined, caller, callee)
-              && is_in_same_object (&calling->functions[caller], &calling->functions[callee])
+              && may_be_rebuilt (calling, callee)
               && hl_index_table_intern (&seen, callee, 0) == self->functions->len)
             g_array_append_val (self->functions, callee);
         }
@@ -194,6 +198,41 @@ sum_lines (Family *self, HlSources *sources)
   hl_line_alignment_free (self->alignment);
 }
 
+/* Whether the holder runs the lines that CALLEE has in its own file. */
+static gboolean
+holds_body (const Family *self, guint32 callee)
+{
+  guint64 home = get_file_key (self->calling->functions[callee].home);
+  double seen = 0, whole = 0;
+
+  for (guint32 i = 0; self->index.keys != NULL && i < self->lines->len; i++)
+    {
+      const Line *line = &g_array_index (self->lines, Line, i);
+
+      if (line->callee != callee || self->index.keys[i].first != home)
+        continue;
+      whole += (double)line->of_callee;
+      seen += line->inlined > 0 && line->kept == 0 ? (double)line->of_callee : 0;
+    }
+  return seen > LEAST_SHARE_SEEN * whole;
+}
+
+/* Library functions share the lines of their helpers, so those do not show that one was inlined. */
+static void
+drop_unseen_callees (Family *self)
+{
+  for (guint k = 1; k < self->functions->len; k++)
+    {
+      guint32 callee = g_array_index (self->functions, guint32, k);
+
+      if (!hl_function_is_system (&self->calling->functions[callee]) || holds_body (self, callee))
+        continue;
+      for (guint32 i = 0; i < self->lines->len; i++)
+        if (g_array_index (self->lines, Line, i).callee == callee)
+          g_array_index (self->lines, Line, i).callee = HL_NONE;
+    }
+}
+
 /* The callee whose source holds the line with that INDEX, or HL_NONE. */
 static guint32
 find_callee (const Family *self, guint32 index)
@@ -236,7 +275,9 @@ move_lines (const Family *self, HlCost *costs, guint8 *presences)
       moved = MIN (line->inlined - (HlCost)kept, costs[holder]);
       costs[holder] -= moved;
       costs[callee] = hl_cost_add (costs[callee], moved);
-      if (costs[callee] / 2 > self->inlined->self[callee])
+      if (costs[callee] / 2 > self->inlined->self[callee]
+          && scale * (double)self->calling->called[callee]
+                 >= 2 * (double)self->inlined->called[callee])
         presences[callee] = is_inlined_now ? HL_PRESENCE_INLINED : HL_PRESENCE_NO_LONGER_INLINED;
     }
 }
@@ -257,7 +298,7 @@ hl_inlining_move_sums (const HlProjection *projection,
       Family family = { projection, i % 2 ? base : projection, i % 2 ? projection : base };
 
       if (hl_share (family.inlined->self[holder], family.inlined->total) < LEAST_SHARE
-          || g_cancellable_is_cancelled (cancellable))
+          || !may_be_rebuilt (projection, holder) || g_cancellable_is_cancelled (cancellable))
         continue;
       family.functions = g_array_append_val (g_array_new (FALSE, FALSE, sizeof (guint32)), holder);
       family.lines = g_array_new (FALSE, FALSE, sizeof (Line));
@@ -265,6 +306,7 @@ hl_inlining_move_sums (const HlProjection *projection,
       if (family.functions->len > 1)
         {
           sum_lines (&family, sources);
+          drop_unseen_callees (&family);
           move_lines (&family, i % 2 ? before : after, presences);
         }
       g_array_unref (family.functions);

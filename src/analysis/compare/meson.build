@@ -1,5 +1,6 @@
 analysis_sources += files(
   'hl-call-changes.c',
+  'hl-comparison-result.c',
   'hl-comparison.c',
   'hl-event-changes.c',
   'hl-inlining-moves.c',

@@ -25,7 +25,10 @@ struct _HlHeatBuckets
   guint32 *function_rows;
   HlStringTable *paths;
 
-  HlIndexTable keys; /* a group and a position, by row */
+  /* Neighbouring lines share a key, which keeps the table small and its look-ups near. */
+  guint shift;
+  HlIndexTable keys; /* a group and a shifted position */
+  GArray *key_rows;  /* for each position of each key: its row plus 1, or 0 */
   GArray *rows;
 };
 
@@ -105,8 +108,15 @@ get_group (HlHeatBuckets *self, guint32 function)
 static guint32
 find_row (HlHeatBuckets *self, guint32 group, guint64 position, guint32 function)
 {
-  guint32 index = hl_index_table_intern (&self->keys, group, position);
+  gsize first = (gsize)hl_index_table_intern (&self->keys, group, position >> self->shift)
+                << self->shift;
+  guint32 *entry, index;
 
+  if (first == self->key_rows->len)
+    g_array_set_size (self->key_rows, first + (1U << self->shift));
+  entry = &g_array_index (self->key_rows, guint32, first + (position & ((1U << self->shift) - 1)));
+  *entry = *entry ?: self->rows->len + 1;
+  index = *entry - 1;
   if (G_UNLIKELY (index == self->rows->len))
     {
       HlHeatRow row = { .position = position, .function = function, .is_other = group == OUTSIDE };
@@ -245,6 +255,8 @@ hl_heat_buckets_new (const HlProjection *projection, const HlHeatQuery *query)
   self->object_pattern = hl_heat_pattern_new (query->object_pattern);
   self->slice_mask = ~(hl_heat_query_get_slice_size (query) - 1);
   self->paths = hl_string_table_new ();
+  self->shift = query->by == HL_HEAT_BY_LINE ? 4 : 0;
+  self->key_rows = g_array_new (FALSE, TRUE, sizeof (guint32));
   self->rows = g_array_new (FALSE, FALSE, sizeof (HlHeatRow));
   self->groups = g_new (guint32, projection->n_functions);
   self->function_rows = g_new (guint32, projection->n_functions);
@@ -266,6 +278,7 @@ hl_heat_buckets_free (HlHeatBuckets *self)
   g_clear_pointer (&self->object_pattern, g_pattern_spec_free);
   hl_string_table_free (self->paths);
   hl_index_table_clear (&self->keys);
+  g_array_unref (self->key_rows);
   g_array_unref (self->rows);
   g_free (self->groups);
   g_free (self->function_rows);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/hl-function-order.h"
+#include "analysis/compare/hl-comparison.h"
 #include "base/hl-sort.h"
 
 typedef struct
@@ -30,12 +31,27 @@ hl_heat_grid_weigh (const HlHeatGrid *self, HlHeatValue value)
   return fabs (hl_projection_get_news (projection, value.cost, value.base));
 }
 
+static gboolean
+has_only_moved (const HlHeatTable *table, const HlHeatRow *row)
+{
+  return table->projection->base != NULL && table->query.by == HL_HEAT_BY_FUNCTION
+         && row->function != HL_NONE
+         && hl_projection_has_only_moved (table->projection, row->function);
+}
+
+gboolean
+hl_heat_grid_has_only_moved (const HlHeatGrid *self, gint64 row)
+{
+  return row >= 0 && row < self->n_rows
+         && has_only_moved (self->table, &self->table->rows[self->rows[row]]);
+}
+
 /* Changes that are no news follow all that are, by their size. */
 static double
-rank_value (const HlHeatGrid *self, HlHeatValue value)
+rank_value (const HlHeatGrid *self, const HlHeatRow *row, HlHeatValue value)
 {
   const HlProjection *projection = self->table->projection;
-  double weight = hl_heat_grid_weigh (self, value);
+  double weight = has_only_moved (self->table, row) ? 0 : hl_heat_grid_weigh (self, value);
 
   if (weight > 0 || projection->base == NULL)
     return weight;
@@ -116,7 +132,7 @@ compare_names (const HlHeatTable *table, const HlHeatRow *a, const HlHeatRow *b)
     return hl_function_compare (&functions[a->function], &functions[b->function]);
   if (by == HL_HEAT_BY_ADDRESS && a->is_other != b->is_other)
     return b->is_other - a->is_other;
-  order = g_strcmp0 (a->name, b->name);
+  order = a->name != b->name ? g_strcmp0 (a->name, b->name) : 0;
   return order != 0 ? order : HL_COMPARE (a->position, b->position);
 }
 
@@ -189,9 +205,10 @@ choose_rows (HlHeatGrid *self, GCancellable *cancellable)
       if ((row->is_other && arrangement->hides_other) || !passes_cutoff (self, row->total))
         continue;
       if (arrangement->sort == HL_HEAT_SORT_TOTAL)
-        weight = rank_value (self, row->total);
+        weight = rank_value (self, row, row->total);
       else if (arrangement->sort == HL_HEAT_SORT_COLUMN)
-        weight = rank_value (self, hl_heat_table_get_cell (table, i, arrangement->sort_column));
+        weight
+            = rank_value (self, row, hl_heat_table_get_cell (table, i, arrangement->sort_column));
       else if (arrangement->sort == HL_HEAT_SORT_IMBALANCE)
         weight = measure_imbalance (table, i, cells, costs);
       ranked[n_ranked++] = (Ranked){ weight, i };
@@ -231,13 +248,14 @@ find_peaks_and_rest (HlHeatGrid *self)
       guint32 n_cells = self->n_columns + self->n_hidden_columns > 0
                             ? hl_heat_table_get_cells (table, self->rows[row], cells)
                             : 0;
+      gboolean is_quiet = hl_heat_grid_has_only_moved (self, row);
 
-      self->total_peak = fmax (self->total_peak, hl_heat_grid_weigh (self, total));
+      self->total_peak = fmax (self->total_peak, is_quiet ? 0 : hl_heat_grid_weigh (self, total));
       subtract (&self->rest_row_total, total);
       for (guint32 i = 0; i < n_cells; i++)
         {
           guint32 column = self->positions[cells[i].column];
-          double weight = hl_heat_grid_weigh_cell (self, cells[i].value, column);
+          double weight = is_quiet ? 0 : hl_heat_grid_weigh_cell (self, cells[i].value, column);
 
           self->column_peaks[column] = MAX (self->column_peaks[column], weight);
           subtract (&self->rest_row[column], cells[i].value);

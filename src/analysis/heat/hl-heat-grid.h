@@ -72,7 +72,10 @@ HlHeatValue hl_heat_grid_get_column_total (const HlHeatGrid *self, guint32 colum
 
 /* What a value is sorted and coloured by: its cost, or the size of its change when comparing. */
 double hl_heat_grid_weigh (const HlHeatGrid *self, HlHeatValue value);
-/* The same for a cell of a shown COLUMN. Another event weighs as the same share of the chosen one.
+/* Whether the changes of a grid ROW are no news, whatever they weigh, since code only moved. */
+gboolean hl_heat_grid_has_only_moved (const HlHeatGrid *self, gint64 row);
+/* The weight for a cell of a shown COLUMN. Another event weighs as the same share of the chosen
+ * one.
  */
 double hl_heat_grid_weigh_cell (const HlHeatGrid *self, HlHeatValue value, gint64 column);
 /* NULL unless a shown COLUMN is an event's. */

@@ -4,6 +4,7 @@
 #include "analysis/heat/hl-heat-buckets.h"
 #include "analysis/heat/hl-heat-columns.h"
 #include "analysis/heat/hl-heat-table.h"
+#include "analysis/hl-projection-details.h"
 #include "base/hl-index-table.h"
 
 /* The row that a frame's last address led to, and the addresses that lead there too. */
@@ -222,8 +223,9 @@ collect_details (Summer *self, const HlProjection *projection, Details *details)
   details->summer = self;
   details->waiting = g_ptr_array_new_with_free_func ((GDestroyNotify)g_byte_array_unref);
   if (needs_details (projection, query))
-    hl_projection_foreach_detail (projection, query->drops_outside ? query->function : HL_NONE,
-                                  HL_DETAIL_SELF, keep_detail, details, self->cancellable);
+    (query->has_range ? hl_projection_foreach_addressed_detail : hl_projection_foreach_detail) (
+        projection, query->drops_outside ? query->function : HL_NONE, HL_DETAIL_SELF, keep_detail,
+        details, self->cancellable);
 }
 
 static void

@@ -43,7 +43,8 @@ make_frame (const Builder *self, guint32 index)
                          .width = 1,
                          .cost = node->cost,
                          .base_cost = node->base_cost,
-                         .is_estimate = node->is_estimate };
+                         .is_estimate = node->is_estimate,
+                         .has_only_moved = node->has_only_moved };
 }
 
 /* Appends FRAME as the last child of PARENT. */

@@ -32,7 +32,8 @@ typedef struct
   double cost;
   double base_cost; /* on this run's scale */
   gboolean is_estimate;
-  gboolean is_cut; /* there is more below it */
+  gboolean has_only_moved; /* as in HlPathNode */
+  gboolean is_cut;         /* there is more below it */
 } HlFlameFrame;
 
 typedef enum

@@ -1,5 +1,6 @@
 #include "analysis/stacks/hl-path-tree.h"
 
+#include "analysis/compare/hl-comparison.h"
 #include "analysis/hl-function-order.h"
 #include "base/hl-heap.h"
 
@@ -11,6 +12,7 @@
 struct _HlPathTree
 {
   HlProjection *projection;
+  gboolean has_one_function;
   HlFlameSplitter splitters[2]; /* by is_base */
   GArray *nodes;
   GArray *pieces;    /* of the node being divided */
@@ -67,6 +69,41 @@ merge_pieces (HlPathNode *node)
   node->n_pieces = n;
 }
 
+/* Whether NODE is a call that the compiler inlined in one of the runs. */
+static gboolean
+is_inlined_in_one (const HlProjection *projection, const HlPathNode *node)
+{
+  HlPresence presence = projection->comparison->presences[node->function];
+
+  return (presence == HL_PRESENCE_INLINED && node->cost == 0)
+         || (presence == HL_PRESENCE_NO_LONGER_INLINED && node->base_cost == 0);
+}
+
+/* What lies below such a call in one run lies beside it in the other. */
+static void
+mark_moved_children (HlPathTree *self, const HlPathNode *parent)
+{
+  const HlProjection *projection = self->projection;
+  HlPathNode *first = peek (self, parent->first_child), *end = first + parent->n_children;
+  gboolean is_bottom_up = self->splitters[0].is_bottom_up, may_move = parent->has_only_moved;
+
+  for (HlPathNode *child = first; child < end; child++)
+    may_move |= child->has_only_moved = is_inlined_in_one (projection, child);
+  for (HlPathNode *child = first; child < end; child++)
+    {
+      guint32 f = child->function;
+      double real = !is_bottom_up ? hl_projection_get_change (projection, projection->inclusive[f],
+                                                              projection->base->inclusive[f])
+                    : parent->has_only_moved ? 0
+                                             : parent->cost - parent->base_cost;
+
+      if (is_bottom_up && child->depth == 0 && !self->has_one_function)
+        child->has_only_moved = hl_projection_has_only_moved (projection, f);
+      else if (may_move)
+        child->has_only_moved |= hl_change_is_mostly_moved (child->cost - child->base_cost, real);
+    }
+}
+
 /* Makes the children of PARENT from the pieces, one for each function. */
 static void
 add_children (HlPathTree *self, guint32 parent)
@@ -112,6 +149,8 @@ add_children (HlPathTree *self, guint32 parent)
                      compare_nodes, (gpointer)self->projection->functions);
   peek (self, parent)->first_child = first;
   peek (self, parent)->n_children = self->nodes->len - first;
+  if (self->projection->base != NULL)
+    mark_moved_children (self, peek (self, parent));
 }
 
 static void
@@ -169,6 +208,7 @@ hl_path_tree_new (HlProjection *projection, gboolean is_bottom_up, guint32 funct
   HlPathTree *self = g_new0 (HlPathTree, 1);
 
   self->projection = hl_projection_ref (projection);
+  self->has_one_function = function != HL_NONE;
   self->nodes = g_array_new (FALSE, FALSE, sizeof (HlPathNode));
   self->pieces = g_array_new (FALSE, FALSE, sizeof (HlFlamePiece));
   self->child_of = g_new0 (guint32, (gsize)projection->n_functions + 1);

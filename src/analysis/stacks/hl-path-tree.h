@@ -18,6 +18,7 @@ typedef struct
   guint is_estimate : 1;
   guint self_is_estimate : 1;
   guint is_open : 1;
+  guint has_only_moved : 1; /* its change is no news: inlining put the cost on another path */
 
   /*< private >*/
   guint32 n_pieces;

@@ -102,15 +102,23 @@ get_ramp_color (const Painter *self, double level)
                                                      : hl_palette_heat (self->palette, level);
 }
 
+static double
+weigh (const Painter *self, gint64 row, HlHeatValue value)
+{
+  return hl_heat_grid_has_only_moved (self->grid, row) ? 0 : hl_heat_grid_weigh (self->grid, value);
+}
+
 /* The rest is not one bucket or thread, so it takes no part in the scale. */
 static void
 paint_cell (const Painter *self, HlHeatSpot spot, HlHeatValue value, double row_peak)
 {
   cairo_rectangle_t box = get_box (self, spot.row, spot.column);
   gboolean is_rest = spot.row >= self->grid->n_rows || spot.column >= self->grid->n_columns;
-  HlColor color = is_rest ? self->palette->surface
-                          : get_ramp_color (self, hl_heat_layout_get_level (self->layout, value,
-                                                                            spot.column, row_peak));
+  gboolean is_quiet = weigh (self, spot.row, value) == 0;
+  double level = is_rest || is_quiet
+                     ? 0
+                     : hl_heat_layout_get_level (self->layout, value, spot.column, row_peak);
+  HlColor color = is_rest ? self->palette->surface : get_ramp_color (self, level);
 
   add_title (self, spot.row, spot.column);
   hl_draw_set_color (self->cr, color);
@@ -118,8 +126,7 @@ paint_cell (const Painter *self, HlHeatSpot spot, HlHeatValue value, double row_
                              CELL_RADIUS);
   cairo_fill (self->cr);
   write_value (self, self->layout->text, value, spot, box,
-               is_rest || hl_heat_grid_weigh (self->grid, value) == 0 ? self->palette->dim_text
-                                                                      : hl_color_get_text (color));
+               is_rest || is_quiet ? self->palette->dim_text : hl_color_get_text (color));
 }
 
 static void
@@ -229,7 +236,7 @@ paint_lone_total (const Painter *self, guint32 row, HlHeatValue total)
 {
   cairo_rectangle_t box = get_box (self, row, HL_HEAT_TOTAL);
   double room = self->viewport->width - self->cells_x - 3 * self->layout->padding;
-  double weight = hl_heat_grid_weigh (self->grid, total);
+  double weight = weigh (self, row, total);
 
   paint_cell (self, (HlHeatSpot){ row, HL_HEAT_TOTAL }, total, 0);
   if (room > 0 && weight > 0 && row < self->grid->n_rows && self->end_column == 0)
@@ -245,7 +252,7 @@ paint_total (const Painter *self, guint32 row)
 {
   HlHeatValue total = hl_heat_grid_get_row_total (self->grid, row);
   cairo_rectangle_t box = get_box (self, row, HL_HEAT_TOTAL);
-  double weight = hl_heat_grid_weigh (self->grid, total);
+  double weight = weigh (self, row, total);
   double room = 1.2 * self->layout->row_height;
 
   if (hl_heat_value_is_empty (total))

@@ -57,7 +57,7 @@ get_fill (const Painter *self, const HlFlameFrame *frame)
     {
       double level = get_change (frame) / MAX (MAX (frame->cost, frame->base_cost), 1);
 
-      return fabs (level) < LEAST_TINTED_CHANGE
+      return fabs (level) < LEAST_TINTED_CHANGE || frame->has_only_moved
                      || !hl_projection_is_scaled_news (projection, frame->cost, frame->base_cost)
                  ? hl_color_mix (self->palette->background, self->palette->text, 0.1)
                  : hl_palette_change (self->palette,

@@ -17,6 +17,8 @@
 #define LEAST_PART 0.1
 /* A factor that makes up less of a change is not mentioned. */
 #define LEAST_FACTOR_PART 0.05
+/* Smaller factors are said as percentages. */
+#define LEAST_MULTIPLE 1.995
 
 char *
 hl_format_exponent (double exponent)
@@ -38,42 +40,24 @@ name_place (const HlProfile *profile, const HlPlace *place)
   return g_strdup_printf ("%s:%u", hl_profile_get_short_path (profile, place->file), place->line);
 }
 
-/* FORMATS say "4× as …", "30 % more …" and "30 % less …". */
+/* Which of the sentences "4× as …", "30 % more …" and "30 % less …" says FACTOR. */
+static const char *
+choose_sentence (double factor, const char *times, const char *more, const char *less)
+{
+  return factor >= LEAST_MULTIPLE ? times : factor > 1 ? more : less;
+}
+
+/* The number in that sentence. */
 static char *
-format_factor (double factor, const char *const formats[3])
+format_factor (double factor)
 {
   double share = 100 * fabs (factor - 1);
-  g_autofree char *number
-      = factor >= 1.995 ? g_strdup_printf (
-            "%.*f", factor < 9.95 && fabs (factor - round (factor)) >= 0.05, factor)
-                        : g_strdup_printf (_ ("%.*f %%"), share < 9.5 || share >= 99.5,
-                                           factor < 1 ? fmin (share, 99.9) : share);
 
-  return g_strdup_printf (formats[factor >= 1.995 ? 0 : factor > 1 ? 1 : 2], number);
-}
-
-static char *
-format_frequency (double factor)
-{
-  return format_factor (
-      factor, (const char *[]){ /* Translators: these follow "It ran" or "was entered". */
-                                _ ("%s× as often"), _ ("%s more often"), _ ("%s less often") });
-}
-
-static char *
-format_price (double factor)
-{
-  return format_factor (factor, (const char *[]){ /* Translators: these follow "each call costs". */
-                                                  _ ("%s× as much"), C_ ("cost", "%s more"),
-                                                  C_ ("cost", "%s less") });
-}
-
-static char *
-format_trips (double factor)
-{
-  return format_factor (factor, (const char *[]){ /* Translators: these follow "Its loop makes". */
-                                                  _ ("%s× as many trips"), _ ("%s more trips"),
-                                                  _ ("%s fewer trips") });
+  if (factor >= LEAST_MULTIPLE)
+    return g_strdup_printf ("%.*f", factor < 9.95 && fabs (factor - round (factor)) >= 0.05,
+                            factor);
+  return g_strdup_printf (_ ("%.*f %%"), share < 9.5 || share >= 99.5,
+                          factor < 1 ? fmin (share, 99.9) : share);
 }
 
 static gboolean
@@ -91,6 +75,14 @@ static void G_GNUC_PRINTF (2, 3) append_sentence (GString *text, const char *for
   va_end (arguments);
 }
 
+static void
+append_factor (GString *text, double factor, const char *times, const char *more, const char *less)
+{
+  g_autofree char *number = format_factor (factor);
+
+  append_sentence (text, choose_sentence (factor, times, more, less), number);
+}
+
 /* Says nothing unless the loop accounts for the factor by which its line RAN. */
 static void
 append_loop (GString *text,
@@ -102,17 +94,16 @@ append_loop (GString *text,
   double entered = hl_projection_get_count_ratio (projection, before->entries, after->entries);
   double trips
       = hl_share (after->trips, after->entries) / hl_share (before->trips, before->entries);
-  g_autofree char *often = format_frequency (entered);
-  g_autofree char *many = format_trips (trips);
 
   if (matters (entered * trips / ran, ran))
     return;
-  if (matters (entered, trips) && matters (trips, entered))
-    append_sentence (text, _ ("Its loop was entered %s, and makes %s."), often, many);
-  else if (matters (trips, entered))
-    append_sentence (text, _ ("Its loop makes %s."), many);
-  else if (matters (entered, trips))
-    append_sentence (text, _ ("Its loop was entered %s."), often);
+  if (matters (entered, trips))
+    append_factor (text, entered, _ ("Its loop was entered %s× as often."),
+                   _ ("Its loop was entered %s more often."),
+                   _ ("Its loop was entered %s less often."));
+  if (matters (trips, entered))
+    append_factor (text, trips, _ ("Its loop makes %s× as many trips."),
+                   _ ("Its loop makes %s more trips."), _ ("Its loop makes %s fewer trips."));
 }
 
 static void
@@ -120,15 +111,16 @@ append_line_counts (GString *text, const HlProjection *projection, const HlChang
 {
   double ran = hl_projection_get_count_ratio (projection, line->before.runs, line->after.runs);
   double each = hl_share (line->after.cost, line->before.cost) / ran;
-  g_autofree char *often = format_frequency (ran);
-  g_autofree char *price = format_price (each);
 
-  if (matters (ran, each) && matters (each, ran))
-    append_sentence (text, _ ("It ran %s, and each time costs %s."), often, price);
-  else if (matters (ran, each))
-    append_sentence (text, _ ("It ran %s."), often);
+  if (matters (ran, each))
+    /* Translators: "it" is a source line. */
+    append_factor (text, ran, _ ("It ran %s× as often."), _ ("It ran %s more often."),
+                   _ ("It ran %s less often."));
   else
-    append_sentence (text, _ ("It ran as often, and each time costs %s."), price);
+    append_sentence (text, "%s", _ ("It ran as often."));
+  if (matters (each, ran) || !matters (ran, each))
+    append_factor (text, each, _ ("Each time costs %s× as much."), _ ("Each time costs %s more."),
+                   _ ("Each time costs %s less."));
   if (matters (ran, each) && line->before.loop.entries > 0 && line->after.loop.entries > 0)
     append_loop (text, projection, &line->before.loop, &line->after.loop, ran);
 }
@@ -219,6 +211,13 @@ has_origin (const GArray *reasons, guint first, const HlCountOrigin *origin)
   return FALSE;
 }
 
+static void
+append_call_price (GString *text, double factor)
+{
+  append_factor (text, factor, _ ("Each call costs %s× as much."), _ ("Each call costs %s more."),
+                 _ ("Each call costs %s less."));
+}
+
 /* REASONS has those of lines up to N_LINES. One cause is named once. */
 static void
 explain_function (GArray *reasons,
@@ -232,8 +231,7 @@ explain_function (GArray *reasons,
                                               projection->called[f]);
   double each = hl_share (comparison->after[f], comparison->before[f]) / ran;
   g_autofree char *name = name_function (projection, f);
-  g_autofree char *often = format_frequency (ran);
-  g_autofree char *price = format_price (each);
+  g_autofree char *often = format_factor (ran);
   g_autoptr (GString) text = g_string_new (NULL);
   HlChangeReason reason = { .function = f, .place.address = HL_NO_ADDRESS };
 
@@ -241,10 +239,13 @@ explain_function (GArray *reasons,
     {
       HlCountOrigin origin;
 
+      append_sentence (text,
+                       /* Translators: a function, then a number or a percentage. */
+                       choose_sentence (ran, _ ("%s ran %s× as often."),
+                                        _ ("%s ran %s more often."), _ ("%s ran %s less often.")),
+                       name, often);
       if (matters (each, ran))
-        append_sentence (text, _ ("%s ran %s, and each call costs %s."), name, often, price);
-      else
-        append_sentence (text, _ ("%s ran %s."), name, often);
+        append_call_price (text, each);
       origin = append_origin (text, projection, f, cancellable);
       if (has_origin (reasons, n_lines, &origin))
         return;
@@ -254,7 +255,8 @@ explain_function (GArray *reasons,
     }
   else if (!has_line_in (reasons, f))
     {
-      append_sentence (text, _ ("%s ran as often, and each call costs %s."), name, price);
+      append_sentence (text, _ ("%s ran as often."), name);
+      append_call_price (text, each);
       reason.title = each > 1 ? _ ("Costlier calls") : _ ("Cheaper calls");
     }
   else

@@ -210,16 +210,18 @@ write_headline (const HlProjection *projection,
   g_autofree char *sentence = describe_total (projection, main);
   g_autofree char *from = NULL;
   g_autofree char *to = NULL;
+  g_autofree char *second = NULL;
 
   if (hidden == NULL)
     return g_steal_pointer (&sentence);
   from = format_total (hidden, hidden->before, FALSE);
   to = format_total (hidden, hidden->after, FALSE);
-  return g_strdup_printf (
-      /* Translators: a sentence, then the name of an event and two of its totals. */
-      hidden->verdict == HL_VERDICT_GREW ? _ ("%s %s: up from %s to %s.")
-                                         : _ ("%s %s: down from %s to %s."),
-      sentence, get_name (hidden), from, to);
+  second = g_strdup_printf (
+      /* Translators: the name of an event, and two of its totals. */
+      hidden->verdict == HL_VERDICT_GREW ? _ ("%s: up from %s to %s.")
+                                         : _ ("%s: down from %s to %s."),
+      get_name (hidden), from, to);
+  return g_strjoin (" ", sentence, second, NULL);
 }
 
 static gboolean

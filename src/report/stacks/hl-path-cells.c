@@ -40,9 +40,11 @@ hl_cell_set_path (HlCellContent *cell,
       return;
     }
   if (column == HL_PATH_CHANGE)
-    hl_cell_set_change (cell, projection, round (node->cost - node->base_cost),
-                        hl_projection_is_scaled_news (projection, node->cost, node->base_cost),
-                        (double)MAX (projection->total, projection->base->total), percent);
+    hl_cell_set_change (
+        cell, projection, round (node->cost - node->base_cost),
+        !node->has_only_moved
+            && hl_projection_is_scaled_news (projection, node->cost, node->base_cost),
+        (double)MAX (projection->total, projection->base->total), percent);
   else if (cost == 0)
     {
       hl_cell_set_dash (cell);

@@ -4,7 +4,7 @@
 #include "base/hl-plain-text.h"
 #include "ui/widgets/hl-table-cell.h"
 #include "charts/overview/hl-overview-items.h"
-#include "ui/widgets/hl-wrap-box.h"
+#include "ui/overview/hl-tile-row.h"
 
 #define VALUE_CHARACTERS 8
 #define LINK_KEY "hl-overview-link"
@@ -279,7 +279,7 @@ hl_overview_section_widget_new (const HlOverviewSection *section, const HlOvervi
         }
       if (i == 0 || rows[i - 1].kind != row->kind)
         {
-          group = row->kind == HL_OVERVIEW_FACT ? g_object_new (HL_TYPE_WRAP_BOX, NULL)
+          group = row->kind == HL_OVERVIEW_FACT ? g_object_new (HL_TYPE_TILE_ROW, NULL)
                                                 : create_list (heading, display);
           gtk_box_append (GTK_BOX (box), group);
         }

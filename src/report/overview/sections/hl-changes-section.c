@@ -87,6 +87,7 @@ fill (HlOverviewSection *section, const HlSummary *summary, GCancellable *cancel
   section->title = _ ("What Changed");
   section->placeholder = projection->comparison->margin > 0
                              ? _ ("No function’s own cost changed by more than noise can explain.")
+                             /* xgettext:no-c-format */
                              : _ ("No function changed by as much as 0.1 % of the total.");
   if (summary->changes->len > 0)
     section->table_functions = summary->changes;
