@@ -104,7 +104,7 @@ hl_sort_by_key (gpointer items,
       return;
     }
   room = room ?: &own;
-  if (room->size < needed)
+  if (room->bytes == NULL || room->size < needed)
     {
       g_free (room->bytes);
       *room = (HlSortRoom){ hl_prefault (g_malloc (needed), needed), needed };

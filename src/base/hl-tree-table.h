@@ -53,9 +53,9 @@ hl_tree_table_match (guint32 tags, guint32 tag)
 static inline guint32
 hl_tree_table_intern (HlTreeTable *self, guint32 parent, guint32 first, guint64 second)
 {
-  guint32 match = parent != HL_NONE ? hl_tree_table_match (self->keys[parent].tags,
-                                                           hl_tree_table_get_tag (first, second))
-                                    : 0;
+  guint32 match = parent < self->size ? hl_tree_table_match (self->keys[parent].tags,
+                                                             hl_tree_table_get_tag (first, second))
+                                      : 0;
 
   if (match != 0)
     {
