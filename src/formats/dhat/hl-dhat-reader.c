@@ -28,22 +28,22 @@ static const char *const keys[] = { "gb", "tb", "tbk", "eb", "rb", "wb" };
 static const struct
 {
   Traits needs;
+  HlUnit unit;
   const char *key;
   const char *name;
-  HlUnit unit;
   const char *long_name; /* NULL for an event that is known by its name */
   HlMeaning meaning;
 } events[] = {
-  { HAS_LIFETIMES, "gb", "peak", HL_UNIT_BYTES },
-  { HAS_LIFETIMES, "tb", "allocated", HL_UNIT_BYTES },
-  { HAS_LIFETIMES, "tbk", "allocations", HL_UNIT_COUNT },
-  { HAS_LIFETIMES, "eb", "leaked", HL_UNIT_BYTES },
-  { HAS_ACCESSES, "rb", "read", HL_UNIT_BYTES, N_ ("Bytes read"), HL_MEANING_HEAP_OTHER },
-  { HAS_ACCESSES, "wb", "written", HL_UNIT_BYTES, N_ ("Bytes written"), HL_MEANING_HEAP_OTHER },
-  { IS_OF_COPIES, "tb", "copied", HL_UNIT_BYTES, N_ ("Bytes copied"), HL_MEANING_WORK },
-  { IS_OF_COPIES, "tbk", "copies", HL_UNIT_COUNT, N_ ("Copies"), HL_MEANING_OTHER },
-  { IS_AD_HOC, "tb", "units", HL_UNIT_COUNT, N_ ("Units"), HL_MEANING_WORK },
-  { IS_AD_HOC, "tbk", "events", HL_UNIT_COUNT, N_ ("Events"), HL_MEANING_OTHER },
+  { HAS_LIFETIMES, HL_UNIT_BYTES, "gb", "peak" },
+  { HAS_LIFETIMES, HL_UNIT_BYTES, "tb", "allocated" },
+  { HAS_LIFETIMES, HL_UNIT_COUNT, "tbk", "allocations" },
+  { HAS_LIFETIMES, HL_UNIT_BYTES, "eb", "leaked" },
+  { HAS_ACCESSES, HL_UNIT_BYTES, "rb", "read", N_ ("Bytes read"), HL_MEANING_HEAP_OTHER },
+  { HAS_ACCESSES, HL_UNIT_BYTES, "wb", "written", N_ ("Bytes written"), HL_MEANING_HEAP_OTHER },
+  { IS_OF_COPIES, HL_UNIT_BYTES, "tb", "copied", N_ ("Bytes copied"), HL_MEANING_WORK },
+  { IS_OF_COPIES, HL_UNIT_COUNT, "tbk", "copies", N_ ("Copies"), HL_MEANING_OTHER },
+  { IS_AD_HOC, HL_UNIT_COUNT, "tb", "units", N_ ("Units"), HL_MEANING_WORK },
+  { IS_AD_HOC, HL_UNIT_COUNT, "tbk", "events", N_ ("Events"), HL_MEANING_OTHER },
 };
 
 /* The costs of one stack. The names of its frames come last. */

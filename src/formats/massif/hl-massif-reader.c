@@ -240,10 +240,10 @@ list_entries (const File *self, const Node *leaf, GArray *entries)
 {
   guint depth = 0;
 
-  for (guint64 path = leaf->path; path != HL_NONE; path = self->paths.keys[path].first)
+  for (guint64 path = leaf->path; path < self->paths.size; path = self->paths.keys[path].first)
     depth++;
   g_array_set_size (entries, depth);
-  for (guint64 path = leaf->path; path != HL_NONE; path = self->paths.keys[path].first)
+  for (guint64 path = leaf->path; path < self->paths.size; path = self->paths.keys[path].first)
     g_array_index (entries, guint32, --depth) = (guint32)self->paths.keys[path].second;
   return entries;
 }
@@ -263,7 +263,7 @@ add_stacks (File *self)
       Node *leaf = &g_array_index (self->leaves, Node, i);
 
       leaf->is_cut
-          = leaf->path != HL_NONE && self->paths.keys[leaf->path].second == self->cut_entry;
+          = leaf->path < self->paths.size && self->paths.keys[leaf->path].second == self->cut_entry;
       leaf->frame = hl_valgrind_frames_add_stack (self->frames, list_entries (self, leaf, entries));
     }
 }
