@@ -128,7 +128,7 @@ finish_lanes (HlActivity *self, const HlIndexTable *index)
   const HlProfile *profile = self->profile;
   g_autofree guint *longest = g_new0 (guint, (gsize)profile->n_parts + 1);
 
-  for (guint i = 0; i < self->lanes->len; i++)
+  for (guint i = 0; i < index->size; i++)
     {
       GArray *times = g_array_index (self->lanes, Lane, i).times;
       guint64 part = index->keys[i].first;

@@ -133,7 +133,7 @@ add_source (HlPack *self, HlFiles *files, const char *file, gboolean is_own)
   const GArray *remarks;
   HlPackedSource *packed;
 
-  if (source == NULL)
+  if (text == NULL)
     {
       self->n_missing += is_own && hl_path_has_source_name (file);
       return;
