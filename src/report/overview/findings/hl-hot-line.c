@@ -156,8 +156,9 @@ find (const HlProjection *projection, GArray *findings, GCancellable *cancellabl
       if (hl_share (line.in_libraries, line.self + line.in_libraries) < LEAST_LIBRARY_SHARE
           || is_told (findings, &line))
         line.in_libraries = 0;
-      /* Where a function's whole cost is put on one line, the line tells nothing more. */
+      /* Without addresses, a function's whole cost may merely have been put on one line. */
       if ((line.in_libraries > 0 || line.self != projection->self[line.function]
+           || hl_profile_has (projection->profile, HL_HAS_ADDRESSES)
            || projection->functions[line.function].is_inlined)
           && line.self + line.in_libraries > best.self + best.in_libraries)
         best = line;
