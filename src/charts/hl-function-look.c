@@ -105,10 +105,12 @@ char *
 hl_label_style_get_name (const HlLabelStyle *self,
                          const HlFunction *function,
                          PangoLayout *layout,
-                         double width)
+                         double width,
+                         HlNameLoss loss)
 {
   g_autofree char *short_name = self->short_names ? hl_function_get_short_name (function) : NULL;
   g_autoptr (GString) name = g_string_new (NULL);
+  g_autofree char *fitted = NULL;
 
   hl_text_append_printable (name, short_name != NULL ? short_name : function->name);
   if (self->short_names)
@@ -126,8 +128,14 @@ hl_label_style_get_name (const HlLabelStyle *self,
       return g_strdup (name->str);
     }
 
-  return self->short_names ? hl_draw_fit_name (layout, name->str, width, HL_NAME_CUT_CLASS)
-                           : g_strdup (name->str);
+  if (!self->short_names)
+    return g_strdup (name->str);
+  fitted = hl_draw_fit_name (layout, name->str, width, loss);
+  /* What is cut at its end anyway gains nothing from a second ellipsis. */
+  if (loss == HL_NAME_DROP_CLASS && strstr (fitted, "…") != NULL
+      && hl_draw_measure_text (layout, fitted) > width)
+    return hl_draw_fit_name (layout, name->str, width, HL_NAME_KEEP_CLASS);
+  return g_steal_pointer (&fitted);
 }
 
 HlColor

@@ -18,11 +18,12 @@ void hl_label_style_clear (HlLabelStyle *self);
 PangoLayout *hl_label_style_new_layout (const HlLabelStyle *self, double factor, gboolean is_bold);
 
 /* The function's name, with any control characters spelled out. A short name is abbreviated
- * further, and loses as many of its outer scopes as keep it from fitting WIDTH. */
+ * further, and loses as many of its outer scopes as keep it from fitting WIDTH, up to LOSS. */
 char *hl_label_style_get_name (const HlLabelStyle *self,
                                const HlFunction *function,
                                PangoLayout *layout,
-                               double width);
+                               double width,
+                               HlNameLoss loss);
 
 /* The fill for a self cost, where the hottest function has MOST. */
 HlColor hl_palette_self_cost (const HlPalette *self, double cost, double most);

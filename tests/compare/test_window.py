@@ -1,6 +1,8 @@
 """The verdict, the input's size and the offer to compare, in the real window."""
+import sys
 import unittest
 
+from cli_test import CLI
 from desktop import NO_LEAK_CHECK, Desktop
 
 
@@ -24,6 +26,18 @@ class CompareWindowTest(unittest.TestCase):
             text = " ".join(window.export_texts())
             self.assertIn("The total grew from 2,000 to 10,000", text)
             self.assertIn("Quadratic line", text)
+
+    def test_repeats_take_the_place_of_the_newer_run(self):
+        with Desktop(env=NO_LEAK_CHECK) as desktop:
+            script = desktop.write("work.py", "sum(n * n for n in range(9999))\n")
+            old, new = desktop.home / "old", desktop.home / "new"
+            for path in old, new:
+                desktop.run(CLI, "record", "-o", path, "--", sys.executable, script)
+            window = desktop.launch("--view", "overview", "--base", old, new)
+            window.wait_for_title("new")
+            window.activate("win.record-repeats")
+            window.wait_for_title("old → .*-1")
+            self.assertIn("older runs: 1, newer runs: 5", " ".join(window.export_texts()))
 
     def test_one_thread_is_the_baseline_of_the_whole_run(self):
         threads = "".join(

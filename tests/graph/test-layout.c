@@ -288,7 +288,8 @@ test_labels (void)
   for (guint i = 0; i < G_N_ELEMENTS (names); i++)
     {
       HlFunction function = { .name = names[i][0], .base_length = strlen (names[i][0]) };
-      g_autofree char *label = hl_label_style_get_name (&style, &function, layout, 10);
+      g_autofree char *label
+          = hl_label_style_get_name (&style, &function, layout, 10, HL_NAME_CUT_CLASS);
 
       g_assert_cmpstr (label, ==, names[i][1]);
     }
@@ -311,7 +312,8 @@ test_nameless_labels (void)
                               .base_length = strlen (cases[i][0]),
                               .object = cases[i][1],
                               .is_other = cases[i][0][0] != '0' };
-      g_autofree char *label = hl_label_style_get_name (&style, &function, layout, 10);
+      g_autofree char *label
+          = hl_label_style_get_name (&style, &function, layout, 10, HL_NAME_CUT_CLASS);
 
       g_assert_cmpstr (label, ==, cases[i][2]);
     }

@@ -74,7 +74,7 @@ measure_node (HlGraphLayout *self, guint index, PangoLayout *large, PangoLayout 
       = node->function == HL_NONE
             ? g_strdup (_ ("Whole program"))
             : hl_label_style_get_name (style, &graph->projection->functions[node->function], large,
-                                       most);
+                                       most, HL_NAME_CUT_CLASS);
   char **const lines[] = { &shape->figures, &shape->change, &shape->others[0], &shape->others[1] };
   double width = 0;
   double height = 2 * HL_GRAPH_PADDING_Y;

@@ -143,7 +143,7 @@ name_chain (const Painter *self, const HlFlameFrame *bar, double width)
     {
       g_autofree char *name = hl_label_style_get_name (
           self->picture->style, &flame->projection->functions[flame->frames[i].function],
-          self->layout, width);
+          self->layout, width, HL_NAME_DROP_CLASS);
 
       g_string_append_printf (text, "%s %s", i == first ? "" : " ›", name);
     }
@@ -160,8 +160,9 @@ name_frame (const Painter *self, const HlFlameFrame *frame, double width)
     return name_group (frame);
   if (frame->n_folded > 0)
     return name_chain (self, frame, width);
-  name = hl_label_style_get_name (
-      self->picture->style, &flame->projection->functions[frame->function], self->layout, width);
+  name = hl_label_style_get_name (self->picture->style,
+                                  &flame->projection->functions[frame->function], self->layout,
+                                  width, HL_NAME_DROP_CLASS);
 
   /* The row below the root may be far from it. */
   if (frame->row == 1 && flame->path->len > flame->zoomed)

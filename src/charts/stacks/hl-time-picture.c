@@ -133,8 +133,8 @@ paint_box (const Painter *self, const HlTimeLane *lane, const HlTimeBox *box, do
     hl_frame_mark_inlined (cr, x + width, y, fill);
   if (box->n_merged == 1 && width >= MIN_LABEL_WIDTH * picture->row_height)
     {
-      g_autofree char *name
-          = hl_label_style_get_name (&picture->style, function, self->layout, width - 2 * PADDING);
+      g_autofree char *name = hl_label_style_get_name (&picture->style, function, self->layout,
+                                                       width - 2 * PADDING, HL_NAME_DROP_CLASS);
 
       hl_draw_set_color (cr, hl_color_get_text (fill));
       hl_draw_text (cr, self->layout, name, x + PADDING, y + 1, width - 2 * PADDING,

@@ -72,7 +72,8 @@ hl_heat_label_row (const HlHeatGrid *grid, guint32 index, gboolean short_names)
     {
     case HL_HEAT_BY_FUNCTION:
       label.title = name_function (table->projection, row->function, short_names);
-      if (table->query.object == NULL)
+      label.detail = g_strdup (hl_describe_presence (table->projection, row->function));
+      if (label.detail == NULL && table->query.object == NULL)
         label.detail
             = g_strdup (hl_path_get_base (table->projection->functions[row->function].object));
       break;

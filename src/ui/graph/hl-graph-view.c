@@ -219,10 +219,10 @@ update_tools (HlGraphView *self)
   guint32 function = center != HL_NONE ? center : hl_selection_get_function (get_selection (self));
   HlLabelStyle style = { .short_names = TRUE };
   g_autoptr (PangoLayout) layout = hl_label_style_new_layout (&style, 1, FALSE);
-  g_autofree char *name
-      = function != HL_NONE
-            ? hl_label_style_get_name (&style, &projection->functions[function], layout, 0)
-            : g_strdup ("…");
+  g_autofree char *name = function != HL_NONE
+                              ? hl_label_style_get_name (&style, &projection->functions[function],
+                                                         layout, 0, HL_NAME_KEEP_CLASS)
+                              : g_strdup ("…");
   /* Translators: the graph around a function. */
   g_autofree char *label = g_strdup_printf (_ ("Around %s"), name);
 

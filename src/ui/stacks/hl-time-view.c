@@ -200,6 +200,7 @@ show_order (gpointer owner, gpointer result, const GError *error)
   gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
   if (order == NULL)
     {
+      gtk_widget_action_set_enabled (GTK_WIDGET (self), "time.filter", FALSE);
       hl_canvas_view_show_error (owner, error);
       return;
     }

@@ -32,8 +32,7 @@ repeats_event (const HlSummary *summary, guint32 event)
 {
   const HlEvent *events = summary->projection->profile->events;
 
-  return event > 0 && events[event].unit == HL_UNIT_BYTES
-         && events[event].meaning == events[event - 1].meaning
+  return event > 0 && events[event].meaning == HL_MEANING_ALLOCATED_BY_CLASS
          && summary->event_totals[event] == summary->event_totals[event - 1];
 }
 
