@@ -1,6 +1,7 @@
 #include "model/hl-document.h"
 
 #include "formats/pack/hl-packed-files.h"
+#include "model/hl-kept-files.h"
 #include "model/hl-resolver.h"
 #include "profile/hl-program-code.h"
 
@@ -65,7 +66,7 @@ has_class (const HlProfile *profile, const char *file, gpointer resolver)
   /* A pack holds only the text of its maker's own files. */
   if (packed != NULL && g_hash_table_contains (profile->packed->texts, packed->checksum))
     return TRUE;
-  found = hl_resolver_find_class (resolver, file);
+  found = hl_kept_files_find (profile, file, NULL) ?: hl_resolver_find_class (resolver, file);
   return found != NULL;
 }
 

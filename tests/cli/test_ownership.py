@@ -61,6 +61,12 @@ class Ownership(CliTest):
             self.assertEqual(self.own(stacks, *options), {"App.main": 0, "org.json.XML.parse": 5})
         self.assertEqual(self.own(stacks, "--library", "org.json"), {"App.main": 5})
 
+    def test_a_java_package_is_own_code_if_the_recording_kept_its_source(self):
+        stacks = "App.main (App.java:1);org.json.XML.parse (org/json/XML.java:2) 5\n"
+        (self.directory / "profile.files/org/json").mkdir(parents=True)
+        self.write("profile.files/org/json/XML.java", "package org.json;\nclass XML {}\n")
+        self.assertEqual(self.own(stacks), {"App.main": 0, "org.json.XML.parse": 5})
+
     def test_an_installed_program_is_own_code(self):
         site = "/env/lib/python3.11/site-packages"
         own = self.own(f"<module> (/env/bin/black:8);main ({site}/black/a.py:1);"

@@ -235,6 +235,45 @@ fn=leaf
         report = self.ask("diff", "--from", "2000", "--to", "2500", "--base-to", "2000", run)
         self.assertEqual((news(report)[0], report["functions"][0]["change"]), ("spike", 500000000))
 
+    def sorter(self, name, library, callback, line):
+        """main calls qsort on line 5, which calls a comparison that stands on LINE."""
+        return self.write(
+            name,
+            f"""events: Ir
+ob=app
+fl=app.c
+fn=main
+5 1000
+cob=/usr/lib/libc.so.6
+cfi=/usr/src/qsort.c
+cfn=qsort
+calls=1 1
+5 {library + callback}
+fn=compare
+{line} {callback}
+ob=/usr/lib/libc.so.6
+fl=/usr/src/qsort.c
+fn=qsort
+1 {library}
+cob=app
+cfi=app.c
+cfn=compare
+calls=10 {line}
+1 {callback}
+""",
+        )
+
+    def test_a_callback_on_its_callers_line_counts_once(self):
+        runs = self.sorter("old", 6000, 2000, 5), self.sorter("new", 3000, 1000, 5)
+        text = self.run_cli("diff", "--base", *runs)
+        self.assertRegex(text, r"app.c:5 went from 9.00\sk to 5.00\sk")
+
+    def test_a_cheaper_callback_makes_no_line_costlier(self):
+        runs = self.sorter("old", 3000, 6000, 2), self.sorter("new", 2900, 1000, 2)
+        text = self.run_cli("diff", "--base", *runs)
+        self.assertRegex(text, r"app.c:2 went from 6.00\sk to 1.00\sk")
+        self.assertNotIn("app.c:5 went", text)
+
     def test_wrong_options(self):
         run = self.sample("run", 100)
         for options in (

@@ -30,26 +30,35 @@ typedef struct
 
 typedef struct
 {
+  HlPlace place;
+  guint32 callee;
+  guint suspect;
+} LibraryCall;
+
+typedef struct
+{
   HlChangedLine line;
   guint suspect;
   HlCost most; /* of its pieces */
 } Draft;
 
+/* Both runs must agree, or a call that counted in only one would seem to have come or gone. */
 static gboolean
-ends_in_libraries (const HlProjection *side, guint32 callee)
+ends_in_libraries (const HlProjection *projection, guint32 callee)
 {
-  return hl_function_is_system (&side->functions[callee])
-         && !hl_projection_leads_back (side, callee);
+  return hl_function_is_system (&projection->functions[callee])
+         && !hl_projection_leads_back (projection, callee)
+         && !hl_projection_leads_back (projection->base, callee);
 }
 
 static HlCost
-sum_library_calls (const HlProjection *side, guint32 function)
+sum_library_calls (const HlProjection *projection, const HlProjection *side, guint32 function)
 {
   HlCost cost = 0;
 
   for (guint32 i = side->first_callee[function]; i < side->first_callee[function + 1]; i++)
     if (side->arcs[i].cost > 0 && !(side->arcs[i].flags & HL_ARC_NESTED)
-        && ends_in_libraries (side, side->arcs[i].callee))
+        && ends_in_libraries (projection, side->arcs[i].callee))
       cost = hl_cost_add (cost, side->arcs[i].cost);
   return cost;
 }
@@ -58,8 +67,8 @@ sum_library_calls (const HlProjection *side, guint32 function)
 static double
 get_caused_change (const HlProjection *projection, guint32 f)
 {
-  HlCost after = sum_library_calls (projection, f);
-  HlCost before = sum_library_calls (projection->base, f);
+  HlCost after = sum_library_calls (projection, projection, f);
+  HlCost before = sum_library_calls (projection, projection->base, f);
 
   if (!projection->comparison->is_news[f])
     return hl_projection_get_news (projection, after, before);
@@ -192,25 +201,85 @@ add_pieces (GArray *pieces,
           piece->side.loop = find_loop (code, loops, spot->place.address);
         }
     }
+}
+
+/* Charges each line with its calls of system code, and appends those to CHARGED. */
+static void
+add_library_calls (GArray *pieces,
+                   HlIndexTable *index,
+                   const HlProjection *projection,
+                   guint suspect,
+                   const HlFunctionCode *code,
+                   GArray *charged)
+{
   for (guint i = 0; i < code->calls->len; i++)
     {
       const HlCallSite *call = &g_array_index (code->calls, HlCallSite, i);
+      Piece *piece;
 
-      if (!call->is_nested && ends_in_libraries (side, call->callee)
-          && (piece = ensure_piece (pieces, index, suspect, &call->place)) != NULL)
-        piece->side.cost = hl_cost_add (piece->side.cost, call->cost);
+      if (call->is_nested || !ends_in_libraries (projection, call->callee)
+          || (piece = ensure_piece (pieces, index, suspect, &call->place)) == NULL)
+        continue;
+      piece->side.cost = hl_cost_add (piece->side.cost, call->cost);
+      g_array_append_vals (charged, &(LibraryCall){ call->place, call->callee, suspect }, 1);
+    }
+}
+
+/* Adds to FOUND the system functions that lead to FUNCTION through no other code. */
+static void
+find_system_callers (const HlProjection *side, guint32 function, HlIndexTable *found)
+{
+  for (guint32 next = 0;; function = (guint32)found->keys[next++].first)
+    {
+      for (guint32 i = side->first_caller[function]; i < side->first_caller[function + 1]; i++)
+        {
+          guint32 caller = side->arcs[side->caller_arcs[i]].caller;
+
+          if (hl_function_is_system (&side->functions[caller]))
+            hl_index_table_intern (found, caller, 0);
+        }
+      if (next == found->size)
+        return;
+    }
+}
+
+/* A callback that stands on the line of the call that runs it is in that call's cost already. */
+static void
+drop_callback (GArray *pieces,
+               const HlIndexTable *index,
+               const HlProjection *side,
+               guint suspect,
+               guint32 function,
+               const GArray *charged)
+{
+  g_auto (HlIndexTable) callers = { 0 };
+
+  for (guint i = 0; i < charged->len; i++)
+    {
+      const LibraryCall *call = &g_array_index (charged, LibraryCall, i);
+      guint32 at = hl_index_table_find (index, (guintptr)call->place.file,
+                                        hl_pair (suspect, call->place.line));
+
+      if (at == HL_NONE || call->suspect == suspect)
+        continue;
+      if (callers.size == 0)
+        find_system_callers (side, function, &callers);
+      if (hl_index_table_find (&callers, call->callee, 0) != HL_NONE)
+        g_array_index (pieces, Piece, at).side = (HlLineSide){ 0 };
     }
 }
 
 /* Gives the pieces of all SUSPECTS in one run, and appends their code to JOINED. */
 static GArray *
-read_side (const HlProjection *side,
+read_side (const HlProjection *projection,
+           const HlProjection *side,
            const GArray *suspects,
            HlFunctionCode *joined,
            GCancellable *cancellable)
 {
   GArray *pieces = g_array_new (FALSE, FALSE, sizeof (Piece));
   g_autofree guint32 *functions = g_new0 (guint32, suspects->len);
+  g_autoptr (GArray) charged = g_array_new (FALSE, FALSE, sizeof (LibraryCall));
   g_autoptr (HlCodeReader) reader = NULL;
   g_auto (HlIndexTable) index = { 0 };
 
@@ -222,8 +291,11 @@ read_side (const HlProjection *side,
       g_autoptr (HlFunctionCode) code = hl_code_reader_take (reader, functions[i]);
 
       add_pieces (pieces, &index, side, i, code);
+      add_library_calls (pieces, &index, projection, i, code, charged);
       hl_function_code_join (joined, code);
     }
+  for (guint i = 0; i < suspects->len; i++)
+    drop_callback (pieces, &index, side, i, functions[i], charged);
   return pieces;
 }
 
@@ -265,8 +337,9 @@ pair_lines (const HlProjection *projection, const GArray *suspects, GCancellable
 {
   g_autoptr (HlFunctionCode) old_code = hl_function_code_new_empty ();
   g_autoptr (HlFunctionCode) code = hl_function_code_new_empty ();
-  g_autoptr (GArray) older = read_side (projection->base, suspects, old_code, cancellable);
-  g_autoptr (GArray) newer = read_side (projection, suspects, code, cancellable);
+  g_autoptr (GArray) older
+      = read_side (projection, projection->base, suspects, old_code, cancellable);
+  g_autoptr (GArray) newer = read_side (projection, projection, suspects, code, cancellable);
   g_autoptr (HlSources) sources = hl_sources_new (projection, projection->view_options.files);
   g_autoptr (HlLineAlignment) alignment = hl_line_alignment_new (old_code, code, sources);
   GArray *drafts = g_array_new (FALSE, FALSE, sizeof (Draft));
