@@ -45,15 +45,14 @@ fill_cell (gpointer owner, guint position, guint column, HlCellContent *cell)
   if (column == HL_CALL_ORDER_NAME)
     hl_cell_set_function (cell, projection, row->function,
                           hl_selection_get_short_names (selection));
-  else if (column == HL_CALL_ORDER_CHANGE && percent
-           && ((row->arc ?: row->base_arc)->flags & HL_ARC_NESTED))
+  else if (column == HL_CALL_ORDER_CHANGE
+               ? percent && ((row->arc ?: row->base_arc)->flags & HL_ARC_NESTED)
+               : row->arc == NULL || (column == HL_CALL_ORDER_PER_CALL && per_call < 0))
     hl_cell_set_dash (cell);
   else if (column == HL_CALL_ORDER_CHANGE)
     hl_cell_set_change (cell, projection, hl_call_rows_get_change (self->rows, row),
                         hl_call_rows_get_news (self->rows, row) != 0, self->rows->largest_change,
                         percent);
-  else if (row->arc == NULL || (column == HL_CALL_ORDER_PER_CALL && per_call < 0))
-    hl_cell_set_dash (cell);
   else if (column == HL_CALL_ORDER_COST)
     {
       cell->text = hl_format_arc_cost (projection, row->arc, percent);

@@ -25,6 +25,7 @@ typedef struct
 static Team
 measure_team (const HlProjection *projection, const GArray *workers, guint leader)
 {
+  HlCost lower_median;
   g_autoptr (GPtrArray) members = g_ptr_array_new ();
   g_autofree double *others = g_new0 (double, projection->n_functions);
   Team team = { &g_array_index (workers, HlWorker, leader), .excess = HL_NONE };
@@ -47,8 +48,8 @@ measure_team (const HlProjection *projection, const GArray *workers, guint leade
     return team;
   team.mean /= team.size;
   team.upper_median = ((HlWorker *)members->pdata[(team.size - 1) / 2])->cost;
-  team.median
-      = ((double)team.upper_median + (double)((HlWorker *)members->pdata[team.size / 2])->cost) / 2;
+  lower_median = ((HlWorker *)members->pdata[team.size / 2])->cost;
+  team.median = ((double)team.upper_median + (double)lower_median) / 2;
 
   for (guint i = 0; i < team.leader->items->len; i++)
     {

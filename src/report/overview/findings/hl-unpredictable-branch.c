@@ -13,11 +13,10 @@
 #include "report/overview/hl-findings.h"
 
 #define LEAST_BRANCH_RUNS 100
-#define LEAST_SHARE_OF_MISSES 0.05
+#define LEAST_SHARE 0.05 /* of the misses, or without them of the cost */
 #define LEAST_MISS_RATE 0.10
 #define LEAST_SHARE_OF_RUNS 0.001
 #define LEAST_GAIN 0.02
-#define LEAST_SHARE_OF_FUNCTION 0.05
 #define MOST_RUNS_PER_TAKEN 2.6 /* a bound for an even branch */
 
 typedef struct
@@ -43,7 +42,7 @@ weigh_branch (const HlBranch *branch, gpointer data)
   if (search->by_misses)
     {
       if (!(branch->flags & HL_BRANCH_HAS_MISSES) || branch->mispredicted <= search->misses
-          || hl_share (branch->mispredicted, search->total) < LEAST_SHARE_OF_MISSES
+          || hl_share (branch->mispredicted, search->total) < LEAST_SHARE
           || hl_share (branch->mispredicted, branch->executed) < LEAST_MISS_RATE)
         return;
     }
@@ -196,8 +195,7 @@ find (const HlProjection *projection, GArray *findings, GCancellable *cancellabl
   /* A branch cannot have a larger share than its function, so most functions need no look. */
   search.total = weights->total;
   for (guint32 function = 0; function < projection->n_functions; function++)
-    if (hl_share (weights->self[function], weights->total)
-            >= (search.by_misses ? LEAST_SHARE_OF_MISSES : LEAST_SHARE_OF_FUNCTION)
+    if (hl_share (weights->self[function], weights->total) >= LEAST_SHARE
         && (search.by_misses
             || (!hl_function_is_system (&projection->functions[function])
                 && may_have_even_branch (&search, function, cancellable))))
