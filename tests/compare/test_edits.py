@@ -221,7 +221,8 @@ int main ()
             options=("--with", "perf"),
         )
         self.assertEqual(
-            [name for name in self.rows("--base", "run", "run") if "spin" in name], ["spin"]
+            [name for name in self.rows("--base", "run", "run") if name.startswith("spin")],
+            ["spin"],
         )
 
     def test_the_gate_refuses_a_run_that_gave_up(self):

@@ -235,6 +235,26 @@ fn=leaf
         report = self.ask("diff", "--from", "2000", "--to", "2500", "--base-to", "2000", run)
         self.assertEqual((news(report)[0], report["functions"][0]["change"]), ("spike", 500000000))
 
+    def test_one_sample_of_v8_makes_no_function_gone(self):
+        def write(name, samples):
+            nodes = [
+                {"id": i, "callFrame": {"functionName": function, "url": "file:///app.js"}}
+                for i, function in enumerate(["(root)", "work", "rare", "common"], 1)
+            ]
+            nodes[0]["children"] = sorted(set(samples))
+            profile = {
+                "nodes": [node for node in nodes if node["id"] in (1, *samples)],
+                "startTime": 0,
+                "endTime": 1000 * len(samples) + 1000,
+                "samples": samples,
+                "timeDeltas": [1000] * len(samples),
+            }
+            return self.write(name, json.dumps(profile))
+
+        runs = write("old", [3] + [4] * 50 + [2] * 200), write("new", [2] * 200)
+        found = rows(self.ask("diff", "--base", *runs))
+        self.assertEqual((found["rare"]["status"], found["common"]["status"]), (None, "vanished"))
+
     def sorter(self, name, library, callback, line):
         """main calls qsort on line 5, which calls a comparison that stands on LINE."""
         return self.write(

@@ -192,3 +192,25 @@ class Runtimes(RecordingTest):
                        env={**self.env, "GOCACHE": self.env["XDG_DATA_HOME"]}, check=True)
         self.check_stop(["./app"])
         self.check(source, ["./app"], ["in_main"])
+
+    def test_go_has_no_stale_callers_on_its_system_stack(self):
+        self.need("go")
+        self.need_perf()
+        self.write("app.go", """package main
+import "runtime"
+type node struct{ next *node }
+func main() {
+  var list *node
+  for i := 0; i < 200000; i++ { list = &node{list} }
+  for i := 0; i < 50; i++ { runtime.GC() }
+  runtime.KeepAlive(list)
+}
+""")
+        subprocess.run([shutil.which("go"), "build", "-o", "app", "app.go"], cwd=self.directory,
+                       env={**self.env, "GOCACHE": self.env["XDG_DATA_HOME"]}, check=True)
+        self.record("./app")
+        self.run_cli("convert", "-o", "out.folded", "out")
+        lines = (self.directory / "out.folded").read_text().splitlines()
+        self.assertEqual({line.partition("runtime.systemstack")[0] for line in lines
+                          if "runtime.systemstack.abi0;" in line or "runtime.systemstack;" in line},
+                         {""})

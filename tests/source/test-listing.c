@@ -121,8 +121,15 @@ test_costs_of_whole_functions (void)
 {
   g_autoptr (HlListing) whole = list_text ("events: E\nfl=a.c\nfn=f\n1 10\nfn=g\n5 30\n", NULL);
   g_autoptr (HlListing) by_line = list_text (THREE_LINES "fn=g\n5 30\n", NULL);
+  /* Each function allocates on one line, which heaptrack did measure. */
+  g_autoptr (HlListing) heap = list_text ("v 10400 3\ns 3 app\ns 1 f\ns 3 a.c\ns 1 g\n"
+                                          "i 10 1 2 3 1\ni 20 1 4 3 5\nt 1 0\nt 2 0\n"
+                                          "a 10 1\n+ 0\na 30 2\n+ 1\nc 1\n",
+                                          NULL);
 
   g_assert_true (has_notice (whole, "on one line"));
+  g_assert_cmpuint (heap->projection->total, ==, 0x40);
+  g_assert_false (has_notice (heap, "on one line"));
   g_assert_false (has_notice (by_line, "on one line"));
 }
 

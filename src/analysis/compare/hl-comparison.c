@@ -133,6 +133,15 @@ is_always_inlined (const HlRunCosts *side, guint32 function)
          && (double)side->self[function] >= SAMPLES_FOR_EXPONENT * side->sample;
 }
 
+/* Where a file has times in place of counts, as V8's has, the samples are estimated. */
+static guint64
+count_samples (const HlProjection *side, const HlRunCosts *costs, guint32 function)
+{
+  if (!side->counts_samples && side->event->unit == HL_UNIT_TIME && costs->sample > 0)
+    return hl_cost_scale (side->inclusive[function], 1 / costs->sample);
+  return side->samples != NULL ? side->samples[function] : 0;
+}
+
 static HlPresence
 find_presence (const HlProjection *projection, const HlRunCosts sides[2], guint32 f)
 {
@@ -147,7 +156,7 @@ find_presence (const HlProjection *projection, const HlRunCosts sides[2], guint3
   if (!is_in_one_run (projection, f) || has_only_an_address (&projection->functions[f])
       || (sides[0].self[f] > 0 && sides[1].self[f] > 0)
       || !hl_projection_shows_absence (side == projection ? projection->base : projection, side,
-                                       side->samples != NULL ? side->samples[f] : 0))
+                                       count_samples (side, &sides[side != projection], f)))
     return HL_PRESENCE_UNREMARKABLE;
   return side == projection ? HL_PRESENCE_NEW : HL_PRESENCE_GONE;
 }

@@ -414,7 +414,7 @@ explain_single_lines (const Maker *maker)
                 _ ("Single lines were not measured. Each function has its cost and its calls on "
                    "its first line."));
   else if (maker->most_spots == 1 && (maker->n_costed > 1 || self->first_row != self->last_row)
-           && !(profile->features & (HL_HAS_ADDRESSES | HL_HAS_COVERAGE))
+           && !(profile->features & (HL_HAS_ADDRESSES | HL_HAS_COVERAGE | HL_HAS_ALLOCATIONS))
            && !hl_profile_is_sampled (profile))
     add_notice (self, HL_REMEDY_NONE, TRUE, "%s",
                 _ ("Each function has all its self cost on one line. Single lines may not have "

@@ -213,6 +213,7 @@ unwind (HlPerfChains *self, const HlPerfTask *task, HlUnwindState *state, guint6
   guint32 place = hl_perf_chains_locate (self, task, state->pc);
   HlUnwindResult result = HL_UNWIND_STEPPED;
 
+  self->is_unwound = TRUE;
   push (self, task, address != HL_NO_ADDRESS ? address : state->pc);
   while (self->path->len < MAX_FRAMES)
     {

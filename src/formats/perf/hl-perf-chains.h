@@ -26,6 +26,7 @@ typedef struct
    */
   HlIndexTable stacks;
   gboolean has_callers;
+  gboolean is_unwound; /* from copied stacks */
 
   /*< private >*/
   const HlPerfFileHeader *header;

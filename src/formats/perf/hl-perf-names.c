@@ -1,5 +1,6 @@
 #include "formats/perf/hl-perf-names.h"
 
+#include "base/hl-strv.h"
 #include "base/hl-text.h"
 #include "binary/hl-demangle.h"
 #include "formats/common/hl-frame-name.h"
@@ -32,7 +33,7 @@ typedef struct
   guint32 first_frame;
   guint32 n_frames;
   guint is_unknown : 1;
-  guint is_interrupt : 1;
+  guint is_outermost : 1;
 } Place;
 
 /* The builder's frames for a stack, each HL_NONE until it is needed. */
@@ -282,6 +283,19 @@ add_object_file (HlPerfNames *self, Job *job)
           object->debug_path });
 }
 
+/* Go changes to the thread's own stack in some functions. What lies above them in a copy of that
+ * stack was left there by earlier calls. SYMBOL may be NULL. */
+static gboolean
+begins_stack (const HlPerfNames *self, const Job *job, const char *symbol)
+{
+  if (job->object->kind == HL_PERF_KERNEL)
+    return hl_perf_is_interrupt_entry (symbol);
+  return self->chains->is_unwound && symbol != NULL && g_str_has_prefix (symbol, "runtime.")
+         && g_strv_contains (HL_STRV ("systemstack", "systemstack.abi0", "mcall", "morestack",
+                                      "morestack.abi0", "asmcgocall", "asmcgocall.abi0"),
+                             symbol + strlen ("runtime."));
+}
+
 static void
 add_places (HlPerfNames *self, Job *job)
 {
@@ -314,10 +328,9 @@ add_places (HlPerfNames *self, Job *job)
     {
       Place *place = &g_array_index (self->places, Place, findings[i].place);
 
-      *place = (Place){ job->has_addresses ? findings[i].address : HL_NO_ADDRESS, self->frames->len,
-                        0, !findings[i].has_symbol,
-                        job->object->kind == HL_PERF_KERNEL
-                            && hl_perf_is_interrupt_entry (findings[i].symbol.name) };
+      *place
+          = (Place){ job->has_addresses ? findings[i].address : HL_NO_ADDRESS, self->frames->len, 0,
+                     !findings[i].has_symbol, begins_stack (self, job, findings[i].symbol.name) };
       if (reals[i] == HL_NONE)
         add_compiled_frames (self, job, &findings[i]);
       else
@@ -381,7 +394,7 @@ static guint32
 get_caller (const HlPerfNames *self, guint32 stack)
 {
   const HlIndexKey *stacks = self->chains->stacks.keys, *places = self->chains->places.keys;
-  guint32 caller = get_place (self, stack)->is_interrupt ? HL_NONE : (guint32)stacks[stack].first;
+  guint32 caller = get_place (self, stack)->is_outermost ? HL_NONE : (guint32)stacks[stack].first;
 
   while (caller != HL_NONE && get_place (self, stack)->is_unknown
          && get_place (self, caller)->is_unknown
