@@ -48,8 +48,10 @@ class RecordingTest(CliTest):
         return sum(row["inclusive"] for row in self.rows(name, out))
 
     def source_of(self, name: str) -> str:
+        # Only whole stacks let leaks.txt tell GtkSourceView's leak.
         return self.run_cli("export", "source", "--function", self.rows(name)[0]["name"],
-                            "-o", "-", "out")
+                            "-o", "-", "out",
+                            env={**os.environ, "ASAN_OPTIONS": "fast_unwind_on_malloc=0"})
 
     def warnings(self) -> str:
         return "\n".join(each["message"] for each in self.ask("info", "out")["warnings"])
