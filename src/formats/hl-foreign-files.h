@@ -1,3 +1,5 @@
+/* Names the kinds of file that Heatline knows but does not read. */
+
 #pragma once
 
 #include <glib.h>

@@ -160,7 +160,8 @@ find_loops (const Side *side, const HlFunctionCode *code, GArray *loops)
   return is_explored;
 }
 
-/* The dearest from FIRST on that stands at PLACE and has no partner yet; NULL if there is none. */
+/* The costliest from FIRST on that stands at PLACE and has no partner yet; NULL if there is none.
+ */
 static HlProgramLoop *
 find_partner (GArray *loops, guint32 first, const HlProgramLoop *older, const HlPlace *place)
 {

@@ -1,3 +1,5 @@
+/* Matches the lines of two versions of a source file. */
+
 #pragma once
 
 #include "analysis/code/hl-function-code.h"

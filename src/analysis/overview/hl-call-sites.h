@@ -11,9 +11,9 @@ typedef struct
   guint64 count;
 } HlCallSite;
 
-/* One (HlCallSite) for each line and callee, the dearest first. None if calls have no true lines.
+/* One (HlCallSite) for each line and callee, the costliest first. None if calls have no true lines.
  */
 GArray *
 hl_call_sites_new (const HlProjection *projection, guint32 caller, GCancellable *cancellable);
-/* The dearest that calls CALLEE, or NULL. */
+/* The costliest that calls CALLEE, or NULL. */
 const HlCallSite *hl_call_sites_find (const GArray *sites, guint32 callee);

@@ -14,7 +14,7 @@ typedef struct
   guint32 thread;
   HlCost cost;
   GArray *items;    /* HlWorkItem: with stacks, by the function that causes the cost */
-  guint32 function; /* the dearest of those */
+  guint32 function; /* the costliest of those */
   guint64 start;    /* of its samples; both are 0 without time */
   guint64 end;
   guint32 leader; /* the index of the busiest worker that does the same work; perhaps its own */

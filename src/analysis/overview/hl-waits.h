@@ -27,7 +27,7 @@ HlWaits *hl_waits_new (const HlProjection *projection,
                        GCancellable *cancellable);
 void hl_waits_free (HlWaits *self);
 
-/* The dearest in the program's own code, among ROLES (a bit for each); or NULL. */
+/* The costliest in the program's own code, among ROLES (a bit for each); or NULL. */
 const HlWaitSite *hl_waits_find (const HlWaits *self, guint roles);
 /* NULL where nothing waits. */
 const HlWaitSite *hl_waits_get_site (const HlWaits *self, guint32 frame);

@@ -1,3 +1,5 @@
+/* Walks the fields of a protocol buffer. */
+
 #pragma once
 
 #include <glib.h>

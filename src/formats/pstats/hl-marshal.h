@@ -1,3 +1,5 @@
+/* Decodes what Python's marshal module writes. */
+
 #pragma once
 
 #include "base/hl-types.h"

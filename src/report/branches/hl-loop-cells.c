@@ -82,7 +82,7 @@ hl_loop_rank_get_title (HlLoopRank rank)
     [HL_LOOP_RANK_INCLUSIVE] = N_ ("By Total Cost"),
     [HL_LOOP_RANK_ENTERED] = N_ ("Most Entered"),
     [HL_LOOP_RANK_ITERATIONS] = N_ ("Most Iterations"),
-    [HL_LOOP_RANK_EACH] = N_ ("Dearest Iterations"),
+    [HL_LOOP_RANK_EACH] = N_ ("Costliest Iterations"),
     [HL_LOOP_RANK_VECTOR] = N_ ("Vector Code First"),
     [HL_LOOP_RANK_CHANGE] = N_ ("Most Changed"),
     [HL_LOOP_RANK_PLACE] = N_ ("By Place"),

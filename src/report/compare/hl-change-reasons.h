@@ -1,4 +1,5 @@
-/* Sentences on why costs changed: the lines that did, and the calls that became more or dearer. */
+/* Sentences on why costs changed: the lines that did, and the calls that became more or costlier.
+ */
 
 #pragma once
 

@@ -29,7 +29,7 @@ describe_own (const HlProjection *projection, HlFinding *finding, GCancellable *
   place = hl_finding_name_place (projection, finding->function, &finding->link.place);
   share = hl_format_value (projection, line->self, TRUE);
   /* Translators: a line such as crew.c:43, a percentage */
-  return g_strdup_printf (_ ("Its dearest line, %s, takes %s."), place, share);
+  return g_strdup_printf (_ ("Its costliest line, %s, takes %s."), place, share);
 }
 
 static char *
