@@ -173,7 +173,7 @@ class Switches(TimedTest):
         found = self.findings(self.record([("running", 1, "main"),
                                            ("blocked", 199, "pthread_join", "main")],
                                           [("running", 200, "guarded")]))
-        self.assertEqual(set(found), {"hot-function"})
+        self.assertEqual(set(found), {"hot-function", "hot-line"})
 
     def test_waiting_for_a_cpu(self):
         run, queue = ("running", 60, "guarded"), ("preempted", 60)
