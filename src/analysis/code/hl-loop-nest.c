@@ -94,8 +94,9 @@ find_groups (Finder *self)
 
   self->nodes[0].is_entry = TRUE;
   self->nodes[0].inflow = G_MAXUINT64;
-  for (const HlBlockEdge *edge = self->edges; edge < self->edges + self->n_edges; edge++)
+  for (guint i = 0; i < self->n_edges; i++)
     {
+      const HlBlockEdge *edge = &self->edges[i];
       Node *to = &self->nodes[edge->to];
 
       if (to->is_settled)
