@@ -262,11 +262,8 @@ record-base=b'{older}'
         window = self.desktop.launch(program.parent / "cut")
         window.activate("win.record-remedy")
         window.wait_for_title("^deep-1")
-        warnings = subprocess.run([self.prefix / "bin/heatline-cli", "info",
-                                   self.recordings / "deep-1.perf.data"],
-                                  capture_output=True, text=True, check=True).stderr
-        self.assertNotIn("deeper than", warnings)
-        self.assertIn("main", [row["name"] for row in self.rows("deep-1.perf.data")])
+        totals = {row["name"]: row["inclusive"] for row in self.rows("deep-1.perf.data")}
+        self.assertGreater(totals["main"], 0.9 * totals["spin"])
 
     def test_attaching_from_the_list(self):
         self.need_perf()

@@ -42,6 +42,7 @@ examine (const HlProjection *self, const char *object, GCancellable *cancellable
 {
   g_autoptr (HlBinary) binary
       = hl_files_open_object (self->view_options.files, self->profile, object, NULL);
+  g_autoptr (GHashTable) optimized_files = g_hash_table_new (NULL, NULL);
   HlUnoptimizedCode code = { object, 0, HL_NONE };
 
   /* Without a build id, a newer binary may be another build. */
@@ -51,14 +52,20 @@ examine (const HlProjection *self, const char *object, GCancellable *cancellable
     return code;
   for (guint32 f = 0; f < self->n_functions && !g_cancellable_is_cancelled (cancellable); f++)
     {
+      const char *home = self->functions[f].home;
       HlBuild build;
 
-      if (self->functions[f].object != object
-          || hl_share (self->self[f], self->total) < LEAST_FUNCTION_SHARE)
+      /* Finding an address is slow. Code without a file has no debug information to ask. */
+      if (self->functions[f].object != object || home == NULL
+          || hl_share (self->self[f], self->total) < LEAST_FUNCTION_SHARE
+          || g_hash_table_contains (optimized_files, home))
         continue;
-      build = hl_binary_get_build (binary, find_address (self, f), self->functions[f].home);
+      build = hl_binary_get_build (binary, find_address (self, f), home);
       if (!build.is_unoptimized)
-        continue;
+        {
+          g_hash_table_add (optimized_files, (gpointer)home);
+          continue;
+        }
       code.cost = hl_cost_add (code.cost, self->self[f]);
       if (code.hottest == HL_NONE || self->self[f] > self->self[code.hottest])
         {

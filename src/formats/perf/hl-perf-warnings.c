@@ -8,7 +8,7 @@
 
 /* Some samples always fall before a function has set up its frame. */
 #define LEAST_SHARE_WITHOUT_CALLER 0.05
-/* And some in a few instructions that no table describes. */
+/* And some in a few instructions that no table describes, or while the stack grows. */
 #define LEAST_SHARE_NOT_UNWOUND 0.01
 /* Less is the start of any program, or the chance of sampling. */
 #define LEAST_SHARE_IN_KERNEL 0.2
@@ -49,12 +49,15 @@ warn_of_samples (HlInput *input, HlBuilder *builder, const HlPerfTally *tally)
          "the stack. Record with “--call-graph dwarf” to see it"),
   };
   static const double least[HL_PERF_N_FLAWS] = {
+    [HL_PERF_CUT_BY_COPY] = LEAST_SHARE_NOT_UNWOUND,
     [HL_PERF_CUT_BY_CODE] = LEAST_SHARE_NOT_UNWOUND,
     [HL_PERF_SKIPS_CALLER] = LEAST_SHARE_WITHOUT_CALLER,
   };
   /* perf repeats the lost records as lost samples when it ends. */
   guint64 n_lost = MAX (tally->n_lost_records, tally->n_lost_samples);
   guint64 n_all = hl_cost_add (tally->n_samples + tally->n_unreadable, n_lost);
+  gboolean is_cut = hl_share (tally->n_flawed[HL_PERF_CUT_BY_COPY], tally->n_samples)
+                    > least[HL_PERF_CUT_BY_COPY];
   g_autofree char *lost = format_share (n_lost, n_all);
   g_autofree char *unreadable = format_share (tally->n_unreadable, n_all);
 
@@ -63,9 +66,8 @@ warn_of_samples (HlInput *input, HlBuilder *builder, const HlPerfTally *tally)
                    _ ("perf lost %s of the samples. Record at a lower frequency (-F), or with a "
                       "larger buffer (-m)"),
                    lost);
-  hl_builder_add_caveats (
-      builder, (n_lost > 0 ? HL_CAVEAT_LOST_SAMPLES : 0)
-                   | (tally->n_flawed[HL_PERF_CUT_BY_COPY] > 0 ? HL_CAVEAT_CUT_STACKS : 0));
+  hl_builder_add_caveats (builder, (n_lost > 0 ? HL_CAVEAT_LOST_SAMPLES : 0)
+                                       | (is_cut ? HL_CAVEAT_CUT_STACKS : 0));
   if (tally->n_unreadable > 0)
     hl_input_warn (input, builder, _ ("%s of the samples are damaged, and were left out"),
                    unreadable);
