@@ -92,3 +92,12 @@ hl_builder_add_state (
   g_array_append_vals (changes, span, 2);
   self->profile->duration = MAX (self->profile->duration, end);
 }
+
+gboolean
+hl_profile_has_idle_thread (const HlProfile *profile)
+{
+  for (guint32 i = 0; i < profile->n_threads; i++)
+    if (profile->threads[i].is_idle)
+      return TRUE;
+  return FALSE;
+}

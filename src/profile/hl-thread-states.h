@@ -39,3 +39,5 @@ guint32 hl_builder_add_state_track (HlBuilder *self, guint32 part, guint32 threa
 /* Spans come in the order of time. What overlaps the one before is left out. */
 void hl_builder_add_state (
     HlBuilder *self, guint32 track, HlThreadState state, guint64 start, guint64 end);
+
+gboolean hl_profile_has_idle_thread (const HlProfile *profile);

@@ -85,3 +85,13 @@ hl_finding_advise (const HlProjection *projection, const GArray *chain, const ch
     return _ ("See what it waits for, and make that faster or do other work meanwhile.");
   return advice ?: otherwise;
 }
+
+void
+hl_finding_name_wait (HlFinding *finding, const HlWaits *waits, const HlWaitSite *site)
+{
+  finding->function = site->function;
+  finding->place = site->place;
+  finding->chain = hl_call_chain_new (waits->projection, site->function);
+  finding->advice = hl_role_get_advice (site->role) ?: finding->advice;
+  finding->link = hl_link_to_code (site->function, &site->place);
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/overview/hl-roles.h"
+#include "analysis/overview/hl-waits.h"
 #include "report/overview/hl-findings.h"
 
 /* NULL for a role that suggests nothing. */
@@ -10,3 +11,5 @@ const char *hl_role_get_advice (HlRole role);
  * the projection's event, or else OTHERWISE. */
 const char *
 hl_finding_advise (const HlProjection *projection, const GArray *chain, const char *otherwise);
+/* Makes SITE the place of FINDING, with the advice for what it waits in, if there is any. */
+void hl_finding_name_wait (HlFinding *finding, const HlWaits *waits, const HlWaitSite *site);

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "profile/hl-thread-states.h"
 #include "report/hl-format.h"
 
 struct _HlHeatToolbar
@@ -201,15 +202,6 @@ show_count (GtkLabel *label, const HlHeatTable *table, HlCost cost)
   gtk_label_set_text (label, text);
 }
 
-static gboolean
-has_idle_thread (const HlProfile *profile)
-{
-  for (guint32 i = 0; i < profile->n_threads; i++)
-    if (profile->threads[i].is_idle)
-      return TRUE;
-  return FALSE;
-}
-
 void
 hl_heat_toolbar_show_counts (HlHeatToolbar *self, const HlHeatTable *table)
 {
@@ -220,7 +212,7 @@ hl_heat_toolbar_show_counts (HlHeatToolbar *self, const HlHeatTable *table)
   show_count (self->samples, table, table->samples);
   show_count (self->active, table, table->active);
   show_count (self->counted, table, table->counted);
-  gtk_widget_set_sensitive (GTK_WIDGET (self->idle), has_idle_thread (profile));
+  gtk_widget_set_sensitive (GTK_WIDGET (self->idle), hl_profile_has_idle_thread (profile));
 }
 
 void

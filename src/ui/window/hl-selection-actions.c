@@ -1,6 +1,7 @@
 #include "ui/window/hl-selection-actions.h"
 
 #include "base/hl-strv.h"
+#include "profile/hl-thread-states.h"
 #include "ui/widgets/hl-action.h"
 
 /* NULL if there is none. */
@@ -195,15 +196,6 @@ set_state (GActionMap *actions, const char *name, GVariant *state)
 }
 
 static gboolean
-has_idle_threads (const HlProfile *profile)
-{
-  for (guint32 i = 0; i < profile->n_threads; i++)
-    if (profile->threads[i].is_idle)
-      return TRUE;
-  return FALSE;
-}
-
-static gboolean
 is_narrowed (const HlViewOptions *view_options)
 {
   return hl_filter_keeps_a_part (&view_options->filter) || view_options->transforms.merge_contexts
@@ -254,7 +246,7 @@ follow_selection (HlSelection *selection, GActionMap *actions)
         enabled
             = enabled && projection->base == NULL && hl_filter_keeps_a_part (&view_options->filter);
       else if (g_str_equal (name, "skip-idle"))
-        enabled = enabled && has_idle_threads (projection->profile);
+        enabled = enabled && hl_profile_has_idle_thread (projection->profile);
       else if (g_str_equal (name, "clear-filters"))
         enabled = enabled && is_narrowed (view_options);
       hl_action_set_enabled (actions, name, enabled);

@@ -2,24 +2,15 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "analysis/overview/hl-call-chain.h"
 #include "analysis/overview/hl-run-times.h"
 #include "analysis/overview/hl-waits.h"
+#include "profile/hl-thread-states.h"
 #include "report/hl-format.h"
 #include "report/overview/hl-finding-advice.h"
 #include "report/overview/hl-finding-words.h"
 
 #define MOSTLY 0.5
 #define SHORTEST_RUN 100000000
-
-static gboolean
-has_idle_thread (const HlProfile *profile)
-{
-  for (guint32 i = 0; i < profile->n_threads; i++)
-    if (profile->threads[i].is_idle)
-      return TRUE;
-  return FALSE;
-}
 
 /* A thread that waits for another is never the cause, unless nothing else waits. */
 static void
@@ -34,11 +25,7 @@ name_site (const HlProjection *projection, HlFinding *finding, GCancellable *can
                ?: hl_waits_find (waits, G_MAXUINT);
   if (site == NULL || hl_share (site->cost, finding->cost) < 0.02)
     return;
-  finding->function = site->function;
-  finding->place = site->place;
-  finding->chain = hl_call_chain_new (waits->projection, site->function);
-  finding->advice = hl_role_get_advice (site->role) ?: finding->advice;
-  finding->link = hl_link_to_code (site->function, &site->place);
+  hl_finding_name_wait (finding, waits, site);
   where = hl_finding_describe_site (projection, site->function, &site->place);
   /* Translators: a place such as "crew.c:43 in work" */
   hl_finding_add_sentence (
@@ -53,7 +40,7 @@ find (const HlProjection *projection, GArray *findings, GCancellable *cancellabl
 {
   const HlProfile *profile = projection->profile;
   gboolean knows_waits
-      = hl_profile_has (profile, HL_HAS_THREAD_STATES) || has_idle_thread (profile);
+      = hl_profile_has (profile, HL_HAS_THREAD_STATES) || hl_profile_has_idle_thread (profile);
   HlFinding finding = hl_finding_make (projection, HL_NONE, 0);
   g_autofree char *share = NULL;
   HlRunTimes times;

@@ -1,7 +1,6 @@
 /* Even the busiest thread often waits, so that none holds up the others. */
 #include <glib/gi18n.h>
 
-#include "analysis/overview/hl-call-chain.h"
 #include "analysis/overview/hl-thread-work.h"
 #include "analysis/overview/hl-waits.h"
 #include "report/hl-format.h"
@@ -27,11 +26,7 @@ name_site (const HlProjection *projection,
   if (waits == NULL || (site = hl_waits_find (waits, G_MAXUINT)) == NULL
       || hl_share (site->cost, waits->projection->total) < 0.25)
     return;
-  finding->function = site->function;
-  finding->place = site->place;
-  finding->chain = hl_call_chain_new (waits->projection, site->function);
-  finding->advice = hl_role_get_advice (site->role) ?: finding->advice;
-  finding->link = hl_link_to_code (site->function, &site->place);
+  hl_finding_name_wait (finding, waits, site);
   where = hl_finding_describe_site (projection, site->function, &site->place);
   hl_finding_add_sentence (finding, g_strdup_printf (_ ("It waits longest at %s."), where));
 }
