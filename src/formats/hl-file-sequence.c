@@ -137,6 +137,7 @@ read_profile (HlFileSequence *self, HlInput *input, const char *path, GError **e
   if (!choose_reader (self, input, path, error))
     return FALSE;
   hl_reader_set_kept_folder (self->reader, self->kept_folder);
+  hl_reader_set_killed (self->reader, self->notes != NULL && self->notes->signal != 0);
   if (!HL_READER_GET_CLASS (self->reader)->read (self->reader, input, &read_error))
     {
       /* An input that ended early is the real cause of what its reader found missing. */

@@ -6,6 +6,7 @@ typedef struct
   const HlReadOptions *options;
   GCancellable *cancellable;
   const char *kept_folder;
+  gboolean was_killed;
 } HlReaderPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (HlReader, hl_reader, G_TYPE_OBJECT)
@@ -45,6 +46,18 @@ const HlReadOptions *
 hl_reader_get_options (HlReader *self)
 {
   return ((HlReaderPrivate *)hl_reader_get_instance_private (self))->options;
+}
+
+void
+hl_reader_set_killed (HlReader *self, gboolean was_killed)
+{
+  ((HlReaderPrivate *)hl_reader_get_instance_private (self))->was_killed = was_killed;
+}
+
+gboolean
+hl_reader_was_killed (HlReader *self)
+{
+  return ((HlReaderPrivate *)hl_reader_get_instance_private (self))->was_killed;
 }
 
 void

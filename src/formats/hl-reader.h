@@ -69,6 +69,9 @@ const HlReadOptions *hl_reader_get_options (HlReader *self);
  * copied. */
 void hl_reader_set_kept_folder (HlReader *self, const char *folder);
 const char *hl_reader_get_kept_folder (HlReader *self);
+/* Whether the recording tells that a signal ended the program of the file being read. */
+void hl_reader_set_killed (HlReader *self, gboolean was_killed);
+gboolean hl_reader_was_killed (HlReader *self);
 /* The paths that were given for the side kind of its class. */
 char **hl_reader_list_side_files (HlReader *self);
 GCancellable *hl_reader_get_cancellable (HlReader *self);

@@ -70,6 +70,8 @@ class Memory(RecordingTest):
         child.send_signal(signal.SIGTERM)
         self.finish(child, 0, 128 + signal.SIGTERM)
         self.assertEqual(self.findings("peak")[0]["cost"], 9_000_000)
+        self.assertEqual(self.findings("leak"), [])
+        self.assertNotIn("leaked", self.ask("info", "out")["events"])
 
     def test_a_static_program_is_explained(self):
         self.need("heaptrack")

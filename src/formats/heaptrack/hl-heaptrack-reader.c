@@ -290,7 +290,8 @@ hl_heaptrack_reader_read (HlReader *reader, HlInput *input, GError **error)
     warn (&self, _ ("another recording starts here, and was left out. Keep each in its own file"));
   else if (!self.has_ended && hl_input_get_damage (input) == NULL)
     warn (&self, _ ("the file ends early, so what leaked is not known"));
-  hl_heaptrack_heap_finish (&heap, self.has_ended);
+  /* A killed program never came to free what it used, though its file looks whole. */
+  hl_heaptrack_heap_finish (&heap, self.has_ended && !hl_reader_was_killed (reader));
   return hl_stack_log_end (log, error);
 }
 
