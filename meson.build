@@ -38,6 +38,7 @@ add_project_arguments(
 adwaita_dep = dependency('libadwaita-1', version: '>= 1.2')
 archive_dep = dependency('libarchive')
 capstone_dep = dependency('capstone')
+deflate_dep = dependency('libdeflate')
 dw_dep = dependency('libdw')
 elf_dep = dependency('libelf')
 gio_dep = dependency('gio-unix-2.0', version: '>= 2.74')

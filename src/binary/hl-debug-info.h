@@ -2,22 +2,11 @@
 
 #pragma once
 
+#include <gio/gio.h>
+
 #include "binary/hl-elf.h"
 #include "binary/hl-optimization.h"
-
-/* A function as its author wrote it. Its inlined copies and its own code share one of these. */
-typedef struct
-{
-  const char *name; /* demangled; NULL if unknown */
-  const char *file; /* where it is defined; NULL if unknown */
-} HlSourceFunction;
-
-typedef struct
-{
-  const HlSourceFunction *function; /* NULL for code that has only lines, as assembly does */
-  const char *file;                 /* NULL if unknown */
-  guint32 line;                     /* 0 if unknown */
-} HlSourceFrame;
+#include "binary/hl-source-frame.h"
 
 /* The lines and inlined functions of a binary. Each part is indexed on first use. One thread may
  * use it at a time, and what it gives lives as long as it does. */
@@ -34,6 +23,20 @@ gboolean hl_debug_info_lacks_files (const HlDebugInfo *self);
 /* Appends to FRAMES (HlSourceFrame) the function that holds ADDRESS, then those inlined there. Each
  * has the line where it calls the next, and the last that of ADDRESS. Gives their number. */
 guint hl_debug_info_find (HlDebugInfo *self, guint64 address, GArray *frames);
+
+typedef struct
+{
+  guint64 address;
+  guint first_frame; /* the answer */
+  guint n_frames;
+} HlFrameQuery;
+
+/* The same for all QUERIES, on several threads. It takes one unit after another, and keeps none. */
+void hl_debug_info_find_all (HlDebugInfo *self,
+                             HlFrameQuery *queries,
+                             guint n_queries,
+                             GArray *frames,
+                             GCancellable *cancellable);
 
 /* How the unit was compiled that holds ADDRESS, or for HL_NO_ADDRESS that of the source FILE. If
  * that is NULL or no unit's, the answer is what holds for all units alike. */

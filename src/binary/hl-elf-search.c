@@ -1,8 +1,8 @@
 #include "binary/hl-elf-search.h"
 
 #include <elfutils/libdwelf.h>
+#include <libdeflate.h>
 #include <stdlib.h>
-#include <zlib.h>
 
 #include "base/hl-text.h"
 
@@ -134,7 +134,7 @@ fits (const Wanted *wanted, HlElf *elf)
     return FALSE;
   return wanted->build_id != NULL
          || ((bytes = elf_rawfile (elf->elf, &size)) != NULL
-             && crc32_z (0, (const Bytef *)bytes, size) == wanted->checksum);
+             && libdeflate_crc32 (0, bytes, size) == wanted->checksum);
 }
 
 /* Takes PATH. */

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/hl-file.h"
+#include "base/hl-strv.h"
 
 #define LARGEST_EMBEDDED_FILE (256 << 20)
 
@@ -57,6 +58,7 @@ elf_new (void)
   HlElf *self = g_new0 (HlElf, 1);
 
   self->segments = g_array_new (FALSE, FALSE, sizeof (GElf_Phdr));
+  self->packed = hl_packed_sections_new ();
   elf_version (EV_CURRENT);
   return self;
 }
@@ -97,6 +99,21 @@ hl_elf_open (const char *path)
       close_file (self->elf, fd);
     }
   return read_headers (self);
+}
+
+HlElf *
+hl_elf_reopen (const HlElf *self)
+{
+  g_autoptr (HlElf) copy = self->path != NULL ? hl_elf_open (self->path) : NULL;
+
+  if (copy == NULL || g_strcmp0 (copy->build_id, self->build_id) != 0
+      || copy->header.e_shoff != self->header.e_shoff)
+    return NULL;
+  hl_packed_sections_unref (copy->packed);
+  copy->packed = hl_packed_sections_ref (self->packed);
+  if (self->supplement != NULL)
+    copy->supplement = hl_elf_reopen (self->supplement);
+  return g_steal_pointer (&copy);
 }
 
 static const Elf_Data *
@@ -140,10 +157,13 @@ hl_elf_open_embedded (HlElf *self)
 void
 hl_elf_free (HlElf *self)
 {
-  dwarf_end (self->dwarf);
+  dwarf_end (self->entries.dwarf);
+  dwarf_end (self->frames.dwarf);
   g_clear_pointer (&self->supplement, hl_elf_free);
   g_free (self->path);
-  elf_end (self->dwarf_elf);
+  elf_end (self->entries.elf);
+  elf_end (self->frames.elf);
+  hl_packed_sections_unref (self->packed);
   elf_end (self->elf);
   g_array_unref (self->segments);
   g_free (self->image);
@@ -234,23 +254,30 @@ hl_elf_find_address (const HlElf *self, guint64 offset)
   return HL_NO_ADDRESS;
 }
 
-/* libdw inflates each section that it knows, and those on variables and macros are the largest. It
- * would also take any file at the path of a supplement, of whatever build. */
+/* libdw would unpack each section that it knows, and those on variables and macros are the largest.
+ * It would also take any file at the path of a supplement, of whatever build. So it gets to see
+ * only those whose names end as WANTED. */
 static void
-hide_unused_sections (Elf *elf)
+prepare_sections (HlElf *self, Elf *elf, int fd, const char *const *wanted)
 {
-  static const char *const unused[]
-      = { ".debug_loc",      ".debug_loclists", ".debug_macro",     ".debug_macinfo",
-          ".debug_pubnames", ".debug_aranges",  ".gnu_debugaltlink" };
   GElf_Shdr header;
+  size_t names;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (unused); i++)
+  if (elf_getshdrstrndx (elf, &names) != 0)
+    return;
+  for (Elf_Scn *section = NULL; (section = elf_nextscn (elf, section)) != NULL;)
     {
-      Elf_Scn *section = find_section (elf, unused[i], &header);
+      const char *name = gelf_getshdr (section, &header) != NULL
+                             ? elf_strptr (elf, names, header.sh_name)
+                             : NULL;
+      const char *kind = name != NULL ? strstr (name, "debug") : NULL;
 
+      if (kind == NULL || header.sh_type == SHT_NOBITS
+          || (g_strv_contains (wanted, kind)
+              && hl_packed_sections_unpack (self->packed, elf, section, fd)))
+        continue;
       header.sh_type = SHT_NOBITS;
-      if (section != NULL)
-        gelf_update_shdr (section, &header);
+      gelf_update_shdr (section, &header);
     }
 }
 
@@ -279,25 +306,40 @@ is_same_build (const HlElf *self, Elf *elf)
   return length >= 0 && g_strcmp0 (text, self->build_id) == 0;
 }
 
-Dwarf *
-hl_elf_get_dwarf (HlElf *self)
+static Dwarf *
+open_dwarf (HlElf *self, HlElfDwarf *view, const char *const *sections)
 {
   int fd;
 
-  if (self->has_tried_dwarf || self->path == NULL)
-    return self->dwarf;
-  self->has_tried_dwarf = TRUE;
+  if (view->was_tried || self->path == NULL)
+    return view->dwarf;
+  view->was_tried = TRUE;
 
   /* libdw looks for split units beside the file, whose folder it learns from an open descriptor. */
-  self->dwarf_elf = open_file (self->path, &fd);
-  if (is_same_build (self, self->dwarf_elf))
+  view->elf = open_file (self->path, &fd);
+  if (is_same_build (self, view->elf))
     {
-      hide_unused_sections (self->dwarf_elf);
-      admit_strings (self->dwarf_elf);
-      self->dwarf = dwarf_begin_elf (self->dwarf_elf, DWARF_C_READ, NULL);
+      prepare_sections (self, view->elf, fd, sections);
+      admit_strings (view->elf);
+      view->dwarf = dwarf_begin_elf (view->elf, DWARF_C_READ, NULL);
     }
-  close_file (self->dwarf_elf, fd);
-  if (self->dwarf != NULL && self->supplement != NULL)
-    dwarf_setalt (self->dwarf, hl_elf_get_dwarf (self->supplement));
-  return self->dwarf;
+  close_file (view->elf, fd);
+  if (view->dwarf != NULL && self->supplement != NULL)
+    dwarf_setalt (view->dwarf, hl_elf_get_dwarf (self->supplement));
+  return view->dwarf;
+}
+
+Dwarf *
+hl_elf_get_dwarf (HlElf *self)
+{
+  return open_dwarf (self, &self->entries,
+                     HL_STRV ("debug_info", "debug_types", "debug_abbrev", "debug_addr",
+                              "debug_line", "debug_line_str", "debug_str", "debug_str_offsets",
+                              "debug_ranges", "debug_rnglists"));
+}
+
+Dwarf_CFI *
+hl_elf_get_debug_frame (HlElf *self)
+{
+  return dwarf_getcfi (open_dwarf (self, &self->frames, HL_STRV ("debug_frame")));
 }

@@ -5,9 +5,18 @@
 #include <elfutils/libdw.h>
 
 #include "base/hl-types.h"
+#include "binary/hl-packed-sections.h"
 
 /* As a path: the code that the running kernel lends to each process. */
 #define HL_OWN_VDSO "[vdso]"
+
+/* libdw's view of a file. */
+typedef struct
+{
+  Elf *elf;
+  Dwarf *dwarf;
+  gboolean was_tried;
+} HlElfDwarf;
 
 /* A mapped ELF file. It holds no descriptor, so thousands may be open. One thread may use it at a
  * time. */
@@ -23,13 +32,16 @@ typedef struct _HlElf
   /*< private >*/
   GArray *segments;
   char *image;
-  Elf *dwarf_elf;
-  Dwarf *dwarf;
-  gboolean has_tried_dwarf;
+  HlPackedSections *packed;
+  HlElfDwarf entries;
+  HlElfDwarf frames;
 } HlElf;
 
 /* NULL unless PATH is a readable ELF file. */
 HlElf *hl_elf_open (const char *path);
+/* The same file and supplement for another thread, with which it shares the unpacked sections. NULL
+ * if the file is gone or of another build by now. */
+HlElf *hl_elf_reopen (const HlElf *self);
 /* The MiniDebugInfo in SELF: a file with the symbols that were stripped. NULL if it has none. */
 HlElf *hl_elf_open_embedded (HlElf *self);
 void hl_elf_free (HlElf *self);
@@ -48,7 +60,9 @@ const char *hl_elf_get_supplement_link (HlElf *self, char **build_id);
 gboolean hl_elf_could_map (const HlElf *self, guint64 length);
 /* The address of the code at OFFSET in the file, or HL_NO_ADDRESS. */
 guint64 hl_elf_find_address (const HlElf *self, guint64 offset);
-/* NULL if it has none that can be read. The first call inflates it. */
+/* Its entries and lines; NULL if it has none that can be read. The first call unpacks them. */
 Dwarf *hl_elf_get_dwarf (HlElf *self);
+/* The same for the unwind tables of .debug_frame. */
+Dwarf_CFI *hl_elf_get_debug_frame (HlElf *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlElf, hl_elf_free)

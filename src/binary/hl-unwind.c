@@ -80,15 +80,10 @@ static Dwarf_CFI *
 get_debug_frame (HlUnwindTable *self)
 {
   g_autofree char *path = g_steal_pointer (&self->debug_path);
-  HlElf *elf;
 
   if (path != NULL)
     self->debug_file = hl_elf_open (path);
-  elf = self->debug_file ?: self->binary;
-  if (hl_elf_find_section (elf, ".debug_frame", NULL) == NULL
-      && hl_elf_find_section (elf, ".zdebug_frame", NULL) == NULL)
-    return NULL;
-  return dwarf_getcfi (hl_elf_get_dwarf (elf));
+  return hl_elf_get_debug_frame (self->debug_file ?: self->binary);
 }
 
 static Saved

@@ -1,5 +1,6 @@
 binary_sources = files(
   'hl-binary.c',
+  'hl-debug-entries.c',
   'hl-debug-info.c',
   'hl-demangle.c',
   'hl-elf-search.c',
@@ -8,12 +9,16 @@ binary_sources = files(
   'hl-instruction-work.c',
   'hl-mapped-file.c',
   'hl-optimization.c',
+  'hl-packed-sections.c',
   'hl-ranges.c',
   'hl-symbol-table.c',
+  'hl-unit-reader.c',
   'hl-unwind.c',
 )
 
-binary_needs = [base_dep, archive_dep, gio_dep, capstone_dep, dw_dep, elf_dep, iberty_dep, zlib_dep]
+binary_needs = [
+  base_dep, archive_dep, capstone_dep, deflate_dep, dw_dep, elf_dep, gio_dep, iberty_dep, zstd_dep,
+]
 binary_dep = declare_dependency(
   link_with: static_library('hl-binary', binary_sources, dependencies: binary_needs),
   dependencies: binary_needs,

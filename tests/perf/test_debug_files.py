@@ -82,6 +82,27 @@ class DebugFiles(CliTest):
         self.move("given/any", "shared.debug")
         self.assertEqual(self.costs(), INLINED)
 
+    def test_compressed_sections_give_the_same(self):
+        for method in ("zlib", "zlib-gnu", "zstd"):
+            with self.subTest(method):
+                self.build("-g3")
+                self.tool("objcopy", f"--compress-debug-sections={method}", "program")
+                self.record()
+                self.assertEqual(self.costs(), INLINED)
+                self.assertNotIn("damaged", self.warnings())
+
+    def test_a_damaged_compressed_section_leaves_the_symbols(self):
+        self.build("-gz")
+        sections = self.tool("readelf", "-SW", "program")
+        start = int(re.search(r"\.debug_info +PROGBITS +\w+ (\w+) .* C ", sections)[1], 16)
+        whole = self.program.read_bytes()
+        # The stated size, and then the stream.
+        for at, junk in [(8, b"\x01\0"), (12, b"\xff\xff"), (40, b"\xff" * 8)]:
+            self.write("program", whole[: start + at] + junk + whole[start + at + len(junk):])
+            self.record()
+            self.assertEqual(self.costs(), {"hidden": 1})
+            self.assertIn("damaged", self.warnings())
+
     def test_embedded_symbols_name_a_stripped_binary(self):
         self.build()
         self.tool("objcopy", "--only-keep-debug", "program", "mini")

@@ -52,7 +52,7 @@ class Kernel(CliTest):
         )
         self.assertEqual(self.totals("run"), {"handle": 5, "asm_common_interrupt": 5})
 
-    def test_the_running_kernel_beats_a_stale_cache(self):
+    def test_the_running_kernel_stands_in_for_a_cache_without_addresses(self):
         try:
             notes = Path("/sys/kernel/notes").read_bytes()
             symbols = Path("/proc/kallsyms").read_text()
@@ -68,7 +68,7 @@ class Kernel(CliTest):
         digits = build_id[1].hex()
         cache = f".debug/.build-id/{digits[:2]}/{digits[2:]}"
         (self.directory / cache).mkdir(parents=True)
-        self.write(f"{cache}/kallsyms", f"{at['_stext']:x} T _stext\n{at['vfs_read']:x} T stale\n")
+        self.write(f"{cache}/kallsyms", "0 T _stext\n0 T hidden\n")
         recording = PerfFile()
         identity = bytes([20, 0, 0, 0]) + build_id[1]
         recording.map_file(

@@ -78,6 +78,20 @@ class WholeStacks(CliTest):
             recording.sample([start + size // 3, symbols["main.main"][0] + 32], 1)
             self.assertEqual(len(self.warnings(recording)), n_warnings)
 
+    @unittest.skipUnless(shutil.which("go"), "needs Go")
+    def test_the_system_stack_of_go_is_told_whatever_lies_above_it(self):
+        self.tool("go", "build", "-o", "program", self.write("program.go", GO))
+        only_this = "^[^%]*100.%[^%]*system stack[^%]*$"
+        for entry, expected in [("systemstack.abi0", only_this), ("mcall", "^$")]:
+            for stale in (0, 0x1234):
+                recording = PerfFile(fields=PLAIN | REGS_USER | STACK_USER,
+                                     registers=X86_64_REGISTERS)
+                symbols = self.load(recording)
+                leaf, switch = symbols["main.leaf"][0], symbols[f"runtime.{entry}"][0]
+                copy = recording.stack_copy({7: 0x9000, 8: leaf}, [switch + 16, stale])
+                recording.sample([leaf], 1, rest=copy)
+                self.assertRegex("".join(self.warnings(recording)), expected)
+
     def test_a_stack_that_is_cut_in_generated_code_is_told(self):
         names = self.write("perf-1.map", "7000 20 inner\n7100 20 outer\n")
         for pointer, expected in [(0, None), (0x9100, "deeper than"), (0x10, "cannot be unwound")]:

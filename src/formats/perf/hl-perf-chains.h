@@ -13,6 +13,7 @@ typedef enum
   HL_PERF_CUT_BY_MACHINE, /* its stacks cannot be unwound */
   HL_PERF_CUT_BY_CODE,    /* a binary is missing, or does not tell where its callers are */
   HL_PERF_SKIPS_CALLER,   /* the innermost function had no frame pointer */
+  HL_PERF_ON_GO_STACK,    /* that of the thread, which does not lead to the goroutine's */
   HL_PERF_N_FLAWS,
 } HlPerfFlaw;
 

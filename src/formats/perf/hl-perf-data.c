@@ -228,7 +228,7 @@ hl_perf_data_read (
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return FALSE;
 
-  hl_perf_warn (input, builder, &recording->tally, recording->chains, objects);
+  hl_perf_warn (input, builder, &recording->tally, recording->chains, names, objects);
   build (&(Build){ builder, log, labels, names, recording, hl_stack_log_begin_part (log, input) });
   return hl_stack_log_end (log, error);
 }

@@ -33,7 +33,7 @@ typedef struct
   guint32 first_frame;
   guint32 n_frames;
   guint is_unknown : 1;
-  guint is_outermost : 1;
+  guint start : 2; /* HlPerfStart, of the stacks that lead through it */
 } Place;
 
 /* The builder's frames for a stack, each HL_NONE until it is needed. */
@@ -41,6 +41,7 @@ typedef struct
 {
   guint32 as_caller;
   guint32 as_leaf;
+  HlPerfStart start;
 } Stack;
 
 struct _HlPerfNames
@@ -102,18 +103,22 @@ run_job (gpointer data, gpointer cancellable)
 {
   Job *job = data;
   HlPerfObject *object = job->object;
+  Finding *findings = (Finding *)job->findings->data;
+  guint n_findings = job->findings->len;
+  g_autofree HlFrameQuery *queries = g_new0 (HlFrameQuery, n_findings);
 
   g_array_sort (job->findings, compare_addresses);
-  for (guint i = 0; i < job->findings->len && !g_cancellable_is_cancelled (cancellable); i++)
+  for (guint i = 0; i < n_findings; i++)
+    queries[i].address = findings[i].address;
+  if (object->debug_info != NULL)
+    hl_debug_info_find_all (object->debug_info, queries, n_findings, job->frames, cancellable);
+  for (guint i = 0; i < n_findings; i++)
     {
-      Finding *finding = &g_array_index (job->findings, Finding, i);
-
-      finding->has_symbol
-          = object->symbols != NULL && finding->address != HL_NO_ADDRESS
-            && hl_symbol_table_find (object->symbols, finding->address, &finding->symbol);
-      finding->first_frame = job->frames->len;
-      if (object->debug_info != NULL)
-        finding->n_frames = hl_debug_info_find (object->debug_info, finding->address, job->frames);
+      findings[i].has_symbol
+          = object->symbols != NULL && findings[i].address != HL_NO_ADDRESS
+            && hl_symbol_table_find (object->symbols, findings[i].address, &findings[i].symbol);
+      findings[i].first_frame = queries[i].first_frame;
+      findings[i].n_frames = queries[i].n_frames;
     }
 }
 
@@ -285,15 +290,19 @@ add_object_file (HlPerfNames *self, Job *job)
 
 /* Go changes to the thread's own stack in some functions. What lies above them in a copy of that
  * stack was left there by earlier calls. SYMBOL may be NULL. */
-static gboolean
-begins_stack (const HlPerfNames *self, const Job *job, const char *symbol)
+static HlPerfStart
+find_start (const HlPerfNames *self, const Job *job, const char *symbol)
 {
   if (job->object->kind == HL_PERF_KERNEL)
-    return hl_perf_is_interrupt_entry (symbol);
-  return self->chains->is_unwound && symbol != NULL && g_str_has_prefix (symbol, "runtime.")
-         && g_strv_contains (HL_STRV ("systemstack", "systemstack.abi0", "mcall", "morestack",
-                                      "morestack.abi0", "asmcgocall", "asmcgocall.abi0"),
-                             symbol + strlen ("runtime."));
+    return hl_perf_is_interrupt_entry (symbol) ? HL_PERF_START_ROOT : HL_PERF_START_FOUND;
+  if (!self->chains->is_unwound || symbol == NULL || !g_str_has_prefix (symbol, "runtime."))
+    return HL_PERF_START_FOUND;
+  symbol += strlen ("runtime.");
+  if (g_strv_contains (HL_STRV ("systemstack", "systemstack.abi0", "morestack", "morestack.abi0",
+                                "asmcgocall", "asmcgocall.abi0"),
+                       symbol))
+    return HL_PERF_START_GO_SWITCH;
+  return g_str_equal (symbol, "mcall") ? HL_PERF_START_ROOT : HL_PERF_START_FOUND;
 }
 
 static void
@@ -330,7 +339,7 @@ add_places (HlPerfNames *self, Job *job)
 
       *place
           = (Place){ job->has_addresses ? findings[i].address : HL_NO_ADDRESS, self->frames->len, 0,
-                     !findings[i].has_symbol, begins_stack (self, job, findings[i].symbol.name) };
+                     !findings[i].has_symbol, find_start (self, job, findings[i].symbol.name) };
       if (reals[i] == HL_NONE)
         add_compiled_frames (self, job, &findings[i]);
       else
@@ -340,6 +349,12 @@ add_places (HlPerfNames *self, Job *job)
       place->n_frames = self->frames->len - place->first_frame;
     }
   job->functions = NULL;
+}
+
+static const Place *
+get_place (const HlPerfNames *self, guint32 stack)
+{
+  return &g_array_index (self->places, Place, self->chains->stacks.keys[stack].second);
 }
 
 void
@@ -380,13 +395,19 @@ hl_perf_names_look_up (HlPerfNames *self,
         g_array_unref (jobs[i].frames);
       }
   for (guint32 i = 0; i < chains->stacks.size; i++)
-    g_array_append_vals (self->stacks, &(Stack){ HL_NONE, HL_NONE }, 1);
+    {
+      HlPerfStart start = get_place (self, i)->start;
+
+      if (start == HL_PERF_START_FOUND)
+        start = hl_perf_names_get_start (self, (guint32)chains->stacks.keys[i].first);
+      g_array_append_vals (self->stacks, &(Stack){ HL_NONE, HL_NONE, start }, 1);
+    }
 }
 
-static const Place *
-get_place (const HlPerfNames *self, guint32 stack)
+HlPerfStart
+hl_perf_names_get_start (const HlPerfNames *self, guint32 stack)
 {
-  return &g_array_index (self->places, Place, self->chains->stacks.keys[stack].second);
+  return stack != HL_NONE ? g_array_index (self->stacks, Stack, stack).start : HL_PERF_START_FOUND;
 }
 
 /* Calls within code that has no names would look like a recursion, so they are left out. */
@@ -394,7 +415,9 @@ static guint32
 get_caller (const HlPerfNames *self, guint32 stack)
 {
   const HlIndexKey *stacks = self->chains->stacks.keys, *places = self->chains->places.keys;
-  guint32 caller = get_place (self, stack)->is_outermost ? HL_NONE : (guint32)stacks[stack].first;
+  guint32 caller = get_place (self, stack)->start != HL_PERF_START_FOUND
+                       ? HL_NONE
+                       : (guint32)stacks[stack].first;
 
   while (caller != HL_NONE && get_place (self, stack)->is_unknown
          && get_place (self, caller)->is_unknown

@@ -16,6 +16,15 @@ void hl_perf_names_look_up (HlPerfNames *self,
                             const GPtrArray *objects,
                             GCancellable *cancellable);
 
+/* Why a stack has no outer frames. */
+typedef enum
+{
+  HL_PERF_START_FOUND,     /* no more were recorded or unwound */
+  HL_PERF_START_ROOT,      /* it is an interrupt's, or that of Go's scheduler */
+  HL_PERF_START_GO_SWITCH, /* they are on the stack of a goroutine */
+} HlPerfStart;
+
+HlPerfStart hl_perf_names_get_start (const HlPerfNames *self, guint32 stack);
 /* Sets the stack and address of GROUP. */
 void hl_perf_names_place_group (HlPerfNames *self, guint32 stack, HlSampleGroup *group);
 /* The real function at PLACE, and the POSITION there. */

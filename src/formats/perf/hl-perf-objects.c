@@ -9,8 +9,7 @@
 /* From the last record to the closing of the file, with the drift of perf's clock. */
 #define LONGEST_ENDING G_TIME_SPAN_MINUTE
 
-/* Where the kernel's symbols may be, the best first. perf never renews those that it has cached,
- * though modules move; but the running kernel may hide its addresses. */
+/* Where the kernel's symbols may be. Each may hide its addresses. */
 enum
 {
   KERNEL_KEPT, /* by --kcore */
@@ -108,13 +107,19 @@ name_module (const char *name)
   return g_strdelimit (g_strndup (base, strcspn (base, ".]")), "-", '_');
 }
 
+/* perf never renews the symbols that it has cached. The kernel's own keep their distances, and are
+ * much quicker to read there; but modules move. */
 static void
 load_kernel (HlPerfObjects *self, HlPerfObject *object)
 {
   g_autofree char *module = object->kind == HL_PERF_MODULE ? name_module (object->name) : NULL;
+  const guint order[] = { KERNEL_KEPT, module != NULL ? KERNEL_RUNNING : KERNEL_CACHED,
+                          module != NULL ? KERNEL_CACHED : KERNEL_RUNNING };
 
-  for (guint i = 0; i < N_KERNEL_SOURCES && object->symbols == NULL; i++)
+  for (guint at = 0; at < N_KERNEL_SOURCES && object->symbols == NULL; at++)
     {
+      guint i = order[at];
+
       g_mutex_lock (&self->kernel_lock);
       if (self->kernel_symbols[i] == NULL && self->kernel_paths[i] != NULL)
         g_file_get_contents (self->kernel_paths[i], &self->kernel_symbols[i], NULL, NULL);

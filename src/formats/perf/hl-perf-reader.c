@@ -65,8 +65,8 @@ hl_perf_reader_finish (HlReader *reader, GError **error)
   HlPerfReader *self = HL_PERF_READER (reader);
   HlBuilder *builder = hl_reader_get_builder (reader);
   const char *no_chains
-      = _ ("These samples have no call chains. Record with “perf record -g”, or with “perf record "
-           "--call-graph=dwarf” if the program has no frame pointers.");
+      = _ ("These samples have no call chains. Record with “perf record --call-graph dwarf "
+           "--user-callchains”.");
 
   hl_builder_set_advice (builder, HL_HAS_CALLS, no_chains);
   hl_builder_set_advice (builder, HL_HAS_FULL_STACKS, no_chains);
@@ -80,16 +80,17 @@ hl_perf_reader_finish (HlReader *reader, GError **error)
   hl_builder_set_advice (
       builder, HL_HAS_ADDRESSES,
       _ ("This output has no addresses. Print the recording with “perf script -F +ip,+sym,+dso”."));
-  hl_builder_set_advice (builder, HL_HAS_BRANCHES,
-                         _ ("These samples hold no branches. Record with “perf record -b” if the "
-                            "processor can, or with Callgrind’s --collect-jumps=yes."));
+  hl_builder_set_advice (
+      builder, HL_HAS_BRANCHES,
+      _ ("These samples hold no branches. Record with “perf record -j any,u” if the "
+         "processor can, or with Callgrind’s --collect-jumps=yes."));
   hl_builder_set_advice (
       builder, HL_HAS_INLINED_FRAMES,
       _ ("To place it, open the recording itself, and not the output of “perf script”."));
   hl_builder_set_advice (builder, HL_HAS_THREAD_STATES,
                          _ ("To see where threads wait, record with “perf record -e cpu-clock -e "
-                            "context-switches/period=1/ --switch-events --call-graph dwarf”, and "
-                            "open the perf.data."));
+                            "context-switches/period=1/ --switch-events --call-graph dwarf "
+                            "--user-callchains”, and open the perf.data."));
   if (self->script != NULL)
     hl_perf_script_finish (self->script);
   hl_perf_labels_finish (self->labels);

@@ -28,6 +28,7 @@ hl_perf_recording_new (const HlPerfFileHeader *header,
   self->branches = hl_perf_branches_new (self->chains);
   self->hits = g_array_new (FALSE, FALSE, sizeof (HlPerfHit));
   self->spans = g_array_new (FALSE, FALSE, sizeof (HlPerfSpan));
+  self->tally.flawed = g_array_new (FALSE, FALSE, sizeof (HlPerfFlawedSample));
   self->tally.n_by_stack = g_array_new (FALSE, TRUE, sizeof (guint64));
   self->counter_values = g_array_new (FALSE, TRUE, sizeof (guint64));
   self->deferred = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
@@ -43,6 +44,7 @@ hl_perf_recording_free (HlPerfRecording *self)
   hl_perf_objects_free (self->objects);
   g_array_unref (self->hits);
   g_array_unref (self->spans);
+  g_array_unref (self->tally.flawed);
   g_array_unref (self->tally.n_by_stack);
   hl_index_table_clear (&self->counters);
   g_array_unref (self->counter_values);
@@ -113,7 +115,8 @@ read_sample (HlPerfRecording *self, const HlPerfRecord *record)
                      hl_perf_chains_add (self->chains, task, &sample, &flaw, &cookie), task->index,
                      sample.event };
   self->tally.n_samples++;
-  self->tally.n_flawed[flaw]++;
+  if (flaw != HL_PERF_WHOLE)
+    g_array_append_vals (self->tally.flawed, &(HlPerfFlawedSample){ hit.stack, flaw }, 1);
   if (sample.counters.left > 0)
     add_counters (self, task, &sample, hit, cookie);
   else

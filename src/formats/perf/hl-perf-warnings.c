@@ -28,8 +28,26 @@ format_share (guint64 part, guint64 whole)
   return hl_format_share (hl_share (part, whole));
 }
 
+/* What unwinding met beyond the true start of a stack does not count. */
 static void
-warn_of_samples (HlInput *input, HlBuilder *builder, const HlPerfTally *tally)
+count_flaws (const HlPerfTally *tally, const HlPerfNames *names, guint64 *n_flawed)
+{
+  for (guint i = 0; i < tally->flawed->len; i++)
+    {
+      HlPerfFlawedSample sample = g_array_index (tally->flawed, HlPerfFlawedSample, i);
+
+      n_flawed[sample.flaw] += hl_perf_names_get_start (names, sample.stack) == HL_PERF_START_FOUND;
+    }
+  for (guint32 i = 0; i < tally->n_by_stack->len; i++)
+    if (hl_perf_names_get_start (names, i) == HL_PERF_START_GO_SWITCH)
+      n_flawed[HL_PERF_ON_GO_STACK] += g_array_index (tally->n_by_stack, guint64, i);
+}
+
+static void
+warn_of_samples (HlInput *input,
+                 HlBuilder *builder,
+                 const HlPerfTally *tally,
+                 const guint64 *n_flawed)
 {
   const char *flaws[HL_PERF_N_FLAWS] = {
     [HL_PERF_CUT_BY_LIMIT]
@@ -47,17 +65,21 @@ warn_of_samples (HlInput *input, HlBuilder *builder, const HlPerfTally *tally)
     [HL_PERF_SKIPS_CALLER]
     = _ ("%s of the samples fell in code without a frame pointer, so its caller is missing from "
          "the stack. Record with “--call-graph dwarf” to see it"),
+    [HL_PERF_ON_GO_STACK]
+    = _ ("%s of the samples fell on Go’s system stack, which collects garbage and runs C code, so "
+         "the functions that caused them lack that cost. A profile from runtime/pprof has it"),
   };
   static const double least[HL_PERF_N_FLAWS] = {
     [HL_PERF_CUT_BY_COPY] = LEAST_SHARE_NOT_UNWOUND,
     [HL_PERF_CUT_BY_CODE] = LEAST_SHARE_NOT_UNWOUND,
     [HL_PERF_SKIPS_CALLER] = LEAST_SHARE_WITHOUT_CALLER,
+    [HL_PERF_ON_GO_STACK] = LEAST_SHARE_NOT_UNWOUND,
   };
   /* perf repeats the lost records as lost samples when it ends. */
   guint64 n_lost = MAX (tally->n_lost_records, tally->n_lost_samples);
   guint64 n_all = hl_cost_add (tally->n_samples + tally->n_unreadable, n_lost);
-  gboolean is_cut = hl_share (tally->n_flawed[HL_PERF_CUT_BY_COPY], tally->n_samples)
-                    > least[HL_PERF_CUT_BY_COPY];
+  gboolean is_cut
+      = hl_share (n_flawed[HL_PERF_CUT_BY_COPY], tally->n_samples) > least[HL_PERF_CUT_BY_COPY];
   g_autofree char *lost = format_share (n_lost, n_all);
   g_autofree char *unreadable = format_share (tally->n_unreadable, n_all);
 
@@ -73,9 +95,9 @@ warn_of_samples (HlInput *input, HlBuilder *builder, const HlPerfTally *tally)
                    unreadable);
   for (guint flaw = HL_PERF_WHOLE + 1; flaw < HL_PERF_N_FLAWS; flaw++)
     {
-      g_autofree char *share = format_share (tally->n_flawed[flaw], tally->n_samples);
+      g_autofree char *share = format_share (n_flawed[flaw], tally->n_samples);
 
-      if (hl_share (tally->n_flawed[flaw], tally->n_samples) > least[flaw])
+      if (hl_share (n_flawed[flaw], tally->n_samples) > least[flaw])
         hl_input_remark (input, builder, flaws[flaw], share);
     }
 }
@@ -177,14 +199,17 @@ hl_perf_warn (HlInput *input,
               HlBuilder *builder,
               const HlPerfTally *tally,
               const HlPerfChains *chains,
+              const HlPerfNames *names,
               const GPtrArray *objects)
 {
   g_autoptr (GArray) uses = count_uses (tally, chains, objects);
   g_autoptr (GString) missing = g_string_new (NULL);
   g_autofree char *advice = NULL;
+  guint64 n_flawed[HL_PERF_N_FLAWS] = { 0 };
   guint n_missing = 0;
 
-  warn_of_samples (input, builder, tally);
+  count_flaws (tally, names, n_flawed);
+  warn_of_samples (input, builder, tally, n_flawed);
   warn_of_kernel (input, builder, tally);
   for (guint i = 0; i < uses->len; i++)
     {

@@ -3,7 +3,13 @@
 #pragma once
 
 #include "formats/input/hl-input.h"
-#include "formats/perf/hl-perf-chains.h"
+#include "formats/perf/hl-perf-names.h"
+
+typedef struct
+{
+  guint32 stack;
+  HlPerfFlaw flaw;
+} HlPerfFlawedSample;
 
 /* What a recording lacks, counted in samples. */
 typedef struct
@@ -12,7 +18,7 @@ typedef struct
   guint64 n_unreadable;
   guint64 n_lost_records;
   guint64 n_lost_samples;
-  guint64 n_flawed[HL_PERF_N_FLAWS];
+  GArray *flawed;     /* HlPerfFlawedSample */
   GArray *n_by_stack; /* guint64 */
 
   /* In nanoseconds, if the time in the kernel was not sampled; otherwise 0 */
@@ -25,4 +31,5 @@ void hl_perf_warn (HlInput *input,
                    HlBuilder *builder,
                    const HlPerfTally *tally,
                    const HlPerfChains *chains,
+                   const HlPerfNames *names,
                    const GPtrArray *objects);
