@@ -1,5 +1,6 @@
 #include "model/hl-document.h"
 
+#include "base/hl-strv.h"
 #include "formats/pack/hl-packed-files.h"
 #include "model/hl-kept-files.h"
 #include "model/hl-resolver.h"
@@ -78,10 +79,12 @@ hl_document_read (const HlRecipe *recipe,
                   GError **error)
 {
   HlReadOptions options = recipe->options;
+  g_auto (GStrv) source_dirs = g_strdupv (recipe->source_dirs);
   g_autoptr (HlProfile) profile = NULL;
   g_autoptr (HlResolver) resolver = NULL;
 
-  options.source_dirs = recipe->source_dirs;
+  hl_strv_add (&source_dirs, (const char *const *)options.source_dirs);
+  options.source_dirs = source_dirs;
   options.wants_stacks = !recipe->skips_stacks;
   profile = hl_formats_read ((const char *const *)recipe->paths, &options, progress, progress_data,
                              cancellable, error);

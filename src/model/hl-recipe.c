@@ -10,6 +10,7 @@ hl_recipe_copy (const HlRecipe *self)
   copy->paths = g_strdupv (self->paths);
   copy->options.side_files = g_strdupv (self->options.side_files);
   copy->options.formulas = g_strdupv (self->options.formulas);
+  copy->options.source_dirs = g_strdupv (self->options.source_dirs);
   copy->source_dirs = g_strdupv (self->source_dirs);
   copy->build_logs = g_strdupv (self->build_logs);
   copy->options.are_repeats = self->options.are_repeats;
@@ -24,6 +25,7 @@ hl_recipe_free (HlRecipe *self)
   g_strfreev (self->paths);
   g_strfreev (self->options.side_files);
   g_strfreev (self->options.formulas);
+  g_strfreev (self->options.source_dirs);
   g_strfreev (self->source_dirs);
   g_strfreev (self->build_logs);
   g_free (self);

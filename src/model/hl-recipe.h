@@ -8,7 +8,7 @@ typedef struct
 {
   char **paths;
   HlReadOptions options;
-  char **source_dirs;
+  char **source_dirs;    /* they come before those of the options, which are the preferences' */
   gboolean takes_base;   /* the files hold a comparison, and its older run is meant */
   gboolean skips_stacks; /* see HL_HAS_UNREAD_STACKS */
   char **build_logs;     /* with the compiler's remarks */

@@ -185,6 +185,8 @@ read_side (HlSession *self, Side *side)
       = get_shown (self, AFTER) == NULL && is_worth_two_readings (side->recipe);
   g_strfreev (side->recipe->options.formulas);
   side->recipe->options.formulas = g_settings_get_strv (self->settings, "derived-events");
+  g_strfreev (side->recipe->options.source_dirs);
+  side->recipe->options.source_dirs = g_settings_get_strv (self->settings, "source-dirs");
   side->loader = hl_loader_new (side->recipe);
   g_signal_connect_object (side->loader, "notify::fraction", G_CALLBACK (emit_changed), self,
                            G_CONNECT_SWAPPED);

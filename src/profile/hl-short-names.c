@@ -349,5 +349,12 @@ hl_function_get_short_name (const HlFunction *function)
   shown = hl_locale_translate_name (name);
   text = g_string_new (shown);
   hl_function_append_suffix (function, text);
+  /* The suffix of a PHP closure is its whole path. */
+  if (g_str_has_suffix (shown, "{closure"))
+    {
+      g_autofree char *whole = g_string_free (text, FALSE);
+
+      return hl_name_make_plain (whole);
+    }
   return g_string_free (text, FALSE);
 }

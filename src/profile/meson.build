@@ -1,5 +1,6 @@
 profile_sources = files(
   'hl-activity.c',
+  'hl-allocators.c',
   'hl-builder-absorb.c',
   'hl-builder-details.c',
   'hl-builder-events.c',

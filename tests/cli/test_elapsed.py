@@ -79,6 +79,8 @@ class Spans(TimedTest):
         for name, spans in {
             "programs": [("cat", 1, 1, 0, 900), ("sort", 2, 2, 0, 200), ("zip", 3, 3, 0, 100)],
             "in turn": [("cc", 1, 1, 0, 900), ("cc", 1, 2, 901, 200), ("cc", 1, 3, 1102, 100)],
+            "brief": [("load", 1, 1, 0, 900),
+                      *(("job", 1, i, 900 + 2 * i, 1) for i in range(2, 200))],
         }.items():
             with self.subTest(name):
                 self.assertEqual(set(self.findings(self.trace(*spans))) - {"hot-function"}, set())

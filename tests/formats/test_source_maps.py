@@ -4,6 +4,7 @@ import json
 import string
 
 from cli_test import CliTest
+from desktop import Desktop
 
 DIGITS = string.ascii_uppercase + string.ascii_lowercase + string.digits + "+/"
 ORIGINAL = """class Basket {
@@ -91,6 +92,14 @@ class SourceMaps(CliTest):
         self.write("dist/app.js", MINIFIED + "//# sourceMappingURL=data:application/json;base64,"
                    + base64.b64encode(json.dumps(MAP).encode()).decode())
         self.assertEqual(self.functions("--source-dir=dist"), EXPECTED)
+
+    def test_in_a_source_folder_of_the_preferences(self):
+        self.record()
+        (self.directory / "dist").mkdir()
+        self.write("dist/app.js", MINIFIED)
+        self.write("dist/app.js.map", json.dumps(MAP))
+        with Desktop(settings={"source-dirs": f"['{self.directory}/dist']"}) as desktop:
+            self.assertIn("addUp", desktop.launch(self.directory / "run").export_texts())
 
     def test_an_index_map(self):
         script = "\n" + MINIFIED

@@ -1,4 +1,5 @@
 """What findings, the Overview, the timeline and the gate say of memory."""
+import re
 from pathlib import Path
 
 from cli_test import CliTest
@@ -69,6 +70,25 @@ class Answers(CliTest):
         self.assertEqual(self.findings(self.write("xtmemory.kcg", TREE)),
                          [("churn", 9, 5000), ("leak", 7, 50_000)])
 
+    def test_an_allocator_without_a_file_is_passed_over(self):
+        tree = TREE.replace("vg_replace_malloc.c", "UnknownFile???").replace("/src/", "")
+        self.assertEqual(self.findings(self.write("xtmemory.kcg", tree.replace("50000", "500"))),
+                         [("churn", 9, 5000), ("leak", 7, 500)])
+
+    def test_a_call_graph_names_the_lines_that_call_a_wrapper(self):
+        tree = TREE.replace("vg_replace_malloc.c", "/src/util.c").replace("malloc", "xmalloc")
+        self.assertEqual(self.findings(self.write("xtmemory.kcg", tree)),
+                         [("churn", 9, 5000), ("leak", 7, 50_000)])
+
+    def test_a_call_graph_names_the_function_that_inlined_a_container(self):
+        header = "/usr/include/c++/12/bits/new_allocator.h"
+        for place in f"fl={header}\nfn=load()", f"fl=/src/till.cc\nfn=load()\nfi={header}":
+            self.write("run", f"events: curB totB\n{place}\n137 90000 90000\n")
+            self.assertEqual([(row["kind"], row["function"], row["cost"])
+                              for row in self.ask("findings", "run")["findings"]
+                              if not row["absorbed_by"]],
+                             [("leak", "load()", 90_000)])
+
     def test_a_librarys_buffer_is_no_leak(self):
         text = (SEEDS / "dhat/heap.json").read_text().replace('"eb":0', '"eb":4096')
         self.assertNotIn("leak", [kind for kind, _, _ in self.findings(self.write("run", text))])
@@ -79,6 +99,14 @@ class Answers(CliTest):
             self.assertIn(words, picture)
         for words in ["Hot ", "Calls"]:
             self.assertNotIn(words, picture)
+
+    def test_the_overview_sets_its_findings_apart(self):
+        lines = [(float(y), text) for y, text in re.findall(
+            r'<text[^>]* y="([\d.]+)"[^>]*>(.*)',
+            self.picture("overview", self.write("run", make_run())))]
+        title = [i for i, (_, text) in enumerate(lines) if "to gain" in text][1]
+        above, at, below = (y for y, _ in lines[title - 1:title + 2])
+        self.assertGreater(at - above, 1.5 * (below - at))
 
     def test_the_timeline_is_a_level(self):
         picture = self.picture("timeline", self.write("run", make_run()))

@@ -53,16 +53,26 @@ class Memory(RecordingTest):
         self.assertRegex(self.run_cli("diff", "--event=leaked", "--base", "out", "new"),
                          r"p\.c:6 .*500.kB.*5\.00.kB")
 
-    def test_dhat_where_heaptrack_is_missing(self):
+    def hide_heaptrack(self):
         self.need("valgrind")
         (self.directory / "bin").mkdir()
         script = f'#!/bin/sh\nexec {shutil.which("valgrind")} "$@"\n'
         self.write("bin/valgrind", script).chmod(0o755)
         self.env["PATH"] = str(self.directory / "bin")
+
+    def test_dhat_where_heaptrack_is_missing(self):
+        self.hide_heaptrack()
         self.check_program("./p", form="dhat")
 
     def test_a_stopped_program_is_kept(self):
         self.need("heaptrack")
+        self.check_stop()
+
+    def test_dhat_calls_nothing_of_a_stopped_program_leaked(self):
+        self.hide_heaptrack()
+        self.check_stop()
+
+    def check_stop(self):
         self.compile(PROGRAM % 100_000)
         child = self.begin("--with=memory", "--", "./p", "forever")
         child.stdout.readline()

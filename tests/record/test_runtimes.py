@@ -99,8 +99,9 @@ class Runtimes(RecordingTest):
         self.env["SECRET_OF_THE_TEST"] = "1"
 
     def check(self, source, command, functions):
-        self.assertIn("status 5", self.record(*command, status=5)[1])
-        self.assertNotIn("missing", self.warnings())
+        messages = self.record(*command, status=5)[1]
+        self.assertIn("status 5", messages)
+        self.assertNotRegex(messages + self.warnings(), "missing|damaged|changed")
         for name in functions:
             self.assertGreater(self.cost(name), 0, name)
         source.write_text("edited\n" * 20)
@@ -131,6 +132,13 @@ class Runtimes(RecordingTest):
         self.check(source, [sys.executable, "app.py"],
                    ["in_main", "in_thread", "in_pool", "in_child"])
         self.assertNotRegex(self.run_cli("functions", "--json", "out"), r"process \d|trap :")
+
+    def test_py_spy_sees_a_script_from_its_start(self):
+        self.need("py-spy")
+        self.write("app.py", "import os, sys\n"
+                   "log = os.path.dirname(os.environ['PYTHONPATH'].split(':')[0]) + '/py-spy.log'\n"
+                   "print(open(log).read()); sum(range(9999999))")
+        self.assertIn("Sampling", self.record(sys.executable, "app.py")[0])
 
     def test_a_script_needs_no_interpreter_named(self):
         self.write("app.py", "def work(): print('printed')\nwork()\n")
@@ -172,6 +180,15 @@ class Runtimes(RecordingTest):
         source = self.write("app.php", PHP)
         self.check_stop(["app.php"])
         self.check(source, ["php", "app.php"], ["in_main", "in_child"])
+        self.assertNotRegex(self.run_cli("functions", "out"), r"heatline\.php|pcntl")
+
+    def test_php_keeps_the_names_that_its_hook_used_and_shortens_closures(self):
+        self.need("php")
+        self.write("app.php", "<?php\n(function () { function_exists('f'); })();")
+        self.record("app.php")
+        self.assertEqual(self.calls("php::function_exists"), 1)
+        self.assertRegex(self.run_cli("functions", "out"),
+                         r"(?s)(?=.* \{main\} ).* \{closure:app\.php:2\} ")
 
     def test_java(self):
         self.need("javac")

@@ -56,12 +56,19 @@ JFR_TYPES = {
     "jdk.ThreadPark": "startTime:long duration:long eventThread:*Thread stackTrace:*Trace",
     "jdk.ObjectAllocationInNewTLAB":
         "startTime:long eventThread:*Thread stackTrace:*Trace allocationSize:long tlabSize:long",
+    "float": "",
+    "jdk.ThreadCPULoad": "startTime:long eventThread:*Thread user:float system:float",
+    "jdk.JavaThreadStatistics": "startTime:long",
+    "jdk.ThreadEnd": "startTime:long thread:*Thread",
+    "jdk.CPUInformation": "startTime:long hwThreads:long",
+    "jdk.ContainerConfiguration": "startTime:long effectiveCpuCount:long",
 }
 JFR_IDS = {name: number for number, name in enumerate(JFR_TYPES, 2)}
 
 
-def jfr_values(*values: Union[int, str]) -> bytes:
+def jfr_values(*values: Union[int, float, str]) -> bytes:
     return b"".join(varint(value) if isinstance(value, int)
+                    else struct.pack(">f", value) if isinstance(value, float)
                     else b"\3" + varint(len(value)) + value.encode() for value in values)
 
 
@@ -90,7 +97,7 @@ def jfr_metadata() -> bytes:
     return jfr_event(0, jfr_values(0, 0, 0, len(words), *words) + root)
 
 
-def make_jfr(*events: tuple[str, Sequence[Union[int, str]]]) -> bytes:
+def make_jfr(*events: tuple[str, Sequence[Union[int, float, str]]]) -> bytes:
     """Threads 1 and 2 are both called pool. Trace 1 is main, a hidden lambda and fee; 2 is main, an
     unmarked lambda and pack; 3 is main and accept0. Class 3 is String[]. States 1 to 3 are default,
     runnable and sleeping. A tick is a millisecond."""

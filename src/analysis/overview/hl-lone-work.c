@@ -173,6 +173,25 @@ is_partner (const Search *self, const HlWorker *lone, guint32 index, const guint
          && (runs_own_code (self, other) || !runs_own_code (self, lone));
 }
 
+/* The most of these WORKERS that are alive together. Brief ones may follow each other in a slice.
+ */
+static guint32
+count_contemporaries (const HlWorker *const *workers, guint32 n_workers)
+{
+  guint32 most = 0;
+
+  for (guint32 i = 0; i < n_workers && most < n_workers; i++)
+    {
+      guint32 n = 0;
+
+      for (guint32 j = 0; j < n_workers; j++)
+        n += i == j
+             || (workers[j]->start <= workers[i]->start && workers[i]->start < workers[j]->end);
+      most = MAX (most, n);
+    }
+  return most;
+}
+
 /* The most threads that work at once, or 0 if it is rare for several to do so. */
 static guint32
 count_partners (const Search *self, const HlWorker *lone)
@@ -186,13 +205,16 @@ count_partners (const Search *self, const HlWorker *lone)
     counts[i] = (guint8)is_partner (self, lone, i, has_team);
   for (guint slice = 0; slice < N_SLICES; slice++)
     {
+      const HlWorker *active[MOST_WORKERS];
       double busiest = 1;
       guint32 n = 0;
 
       for (guint32 i = 0; i < self->n_workers; i++)
         busiest = MAX (busiest, self->work[i][slice]);
       for (guint32 i = 0; i < self->n_workers; i++)
-        n += counts[i] && self->work[i][slice] >= PARTNER_SHARE * busiest;
+        if (counts[i] && self->work[i][slice] >= PARTNER_SHARE * busiest)
+          active[n++] = get_worker (self, i);
+      n = count_contemporaries (active, n);
       n_parallel += n > 1;
       most = MAX (most, n);
     }

@@ -1,6 +1,6 @@
 #include "analysis/overview/hl-memory-table.h"
 
-#include "analysis/source/hl-own-lines.h"
+#include "analysis/overview/hl-allocating-calls.h"
 #include "base/hl-index-table.h"
 
 typedef struct
@@ -15,6 +15,10 @@ typedef struct
   HlSamplePrice price;
   HlIndexTable classes; /* (row, function) */
   GArray *class_costs;
+
+  /* For records */
+  HlIndexTable places;
+  HlCost total;
 } Summer;
 
 guint32
@@ -90,23 +94,34 @@ sum_samples (Summer *self, guint32 event)
 }
 
 static void
-sum_records (Summer *self, guint32 event, HlIndexTable *places, GCancellable *cancellable)
+add_site (const HlAllocationSite *site, HlCost cost, gboolean is_self, gpointer data)
+{
+  Summer *self = data;
+  guint32 index = hl_index_table_intern (
+      &self->places, (guintptr)site->place.file,
+      hl_pair (site->place.line != 0 ? HL_NONE : site->function, site->place.line));
+  HlMemoryRow *row;
+  HlCost *sum;
+
+  if (index == self->rows->len)
+    add_row (self, site);
+  row = add_cost (self, index, cost);
+  row->allocates_itself |= self->meaning == self->wanted && is_self;
+  /* A recursion through a library counts some calls twice. */
+  sum = &row->costs[self->meaning - HL_MEANING_PEAK];
+  *sum = MIN (*sum, self->total);
+}
+
+static void
+sum_records (Summer *self, guint32 event, GCancellable *cancellable)
 {
   g_autoptr (HlProjection) derived
       = hl_projection_derive (self->projection, event, NULL, cancellable);
-  g_autoptr (GArray) lines = derived != NULL ? hl_own_lines_new (derived, cancellable) : NULL;
 
-  for (guint i = 0; lines != NULL && i < lines->len; i++)
-    {
-      const HlOwnLine *line = &g_array_index (lines, HlOwnLine, i);
-      guint32 index = hl_index_table_intern (places, (guintptr)line->place.file, line->place.line);
-
-      if (index == self->rows->len)
-        add_row (self, &(HlAllocationSite){ line->function, line->place, TRUE });
-      add_cost (self, index, MIN (line->self + line->in_libraries, derived->total))
-          ->allocates_itself
-          |= self->meaning == self->wanted && line->self > 0;
-    }
+  if (derived == NULL)
+    return;
+  self->total = derived->total;
+  hl_allocating_calls_foreach (derived, add_site, self, cancellable);
 }
 
 static void
@@ -134,7 +149,6 @@ hl_memory_table_new (const HlProjection *projection, HlMeaning meaning, GCancell
 {
   gboolean has_samples = hl_profile_has (projection->profile, HL_HAS_SAMPLES);
   g_autoptr (GArray) class_costs = g_array_new (FALSE, TRUE, sizeof (HlCost));
-  g_auto (HlIndexTable) places = { 0 };
   Summer self = { projection, g_array_new (FALSE, FALSE, sizeof (HlMemoryRow)), meaning,
                   .class_costs = class_costs };
 
@@ -149,10 +163,11 @@ hl_memory_table_new (const HlProjection *projection, HlMeaning meaning, GCancell
       if (event != HL_NONE && has_samples)
         sum_samples (&self, event);
       else if (event != HL_NONE)
-        sum_records (&self, event, &places, cancellable);
+        sum_records (&self, event, cancellable);
     }
   find_main_classes (&self);
   hl_index_table_clear (&self.classes);
+  hl_index_table_clear (&self.places);
   hl_allocation_sites_clear (&self.sites);
 
   for (guint i = self.rows->len; i-- > 0;)

@@ -1,4 +1,5 @@
 analysis_sources += files(
+  'hl-allocating-calls.c',
   'hl-call-chain.c',
   'hl-call-sites.c',
   'hl-causers.c',

@@ -259,6 +259,10 @@ hl_overview_page_place (HlOverviewPage *self, const HlOverviewItem *items, guint
 
       if (kind != HL_OVERVIEW_FACT && !has_bar (kind))
         {
+          /* A finding has several lines, which must not run into those of the next. */
+          if (start > 0 && kind == HL_OVERVIEW_NOTE && items[start - 1].kind == kind
+              && items[start].name != NULL)
+            self->y += SECTION_GAP - GAP;
           place_sentence (self, &items[start]);
           continue;
         }

@@ -21,6 +21,7 @@ typedef enum
   HAS_ACCESSES = 1 << 1,
   IS_OF_COPIES = 1 << 2,
   IS_AD_HOC = 1 << 3,
+  HAS_LEAKS = 1 << 4,
 } Traits;
 
 static const char *const keys[] = { "gb", "tb", "tbk", "eb", "rb", "wb" };
@@ -37,7 +38,7 @@ static const struct
   { HAS_LIFETIMES, HL_UNIT_BYTES, "gb", "peak" },
   { HAS_LIFETIMES, HL_UNIT_BYTES, "tb", "allocated" },
   { HAS_LIFETIMES, HL_UNIT_COUNT, "tbk", "allocations" },
-  { HAS_LIFETIMES, HL_UNIT_BYTES, "eb", "leaked" },
+  { HAS_LEAKS, HL_UNIT_BYTES, "eb", "leaked" },
   { HAS_ACCESSES, HL_UNIT_BYTES, "rb", "read", N_ ("Bytes read"), HL_MEANING_HEAP_OTHER },
   { HAS_ACCESSES, HL_UNIT_BYTES, "wb", "written", N_ ("Bytes written"), HL_MEANING_HEAP_OTHER },
   { IS_OF_COPIES, HL_UNIT_BYTES, "tb", "copied", N_ ("Bytes copied"), HL_MEANING_WORK },
@@ -235,6 +236,9 @@ hl_dhat_reader_read (HlReader *reader, HlInput *input, GError **error)
     hl_input_count_unread (input, "pps", self.n_unread);
   if (!(self.traits & (HAS_LIFETIMES | IS_OF_COPIES)))
     self.traits |= IS_AD_HOC;
+  /* A killed program never came to free what it used. */
+  if ((self.traits & HAS_LIFETIMES) && !hl_reader_was_killed (reader))
+    self.traits |= HAS_LEAKS;
 
   stacks = g_new0 (guint32, (gsize)points->len + 1);
   if (!add_stacks (&self, stacks) && !is_cut)

@@ -5,6 +5,7 @@
 #include "base/hl-mapped-files.h"
 #include "base/hl-pipeline.h"
 #include "base/hl-text.h"
+#include "formats/jfr/hl-jfr-loads.h"
 #include "formats/jfr/hl-jfr-survey.h"
 #include "formats/jfr/hl-jfr-turns.h"
 
@@ -12,6 +13,7 @@
 #define DEFAULT_PERIOD 20000000
 /* How many threads in Java it samples in a period. Of those in native code it samples one. */
 #define MOST_JAVA_SAMPLES 5
+#define LEAST_UNKNOWN_SHARE 0.05
 
 G_DECLARE_FINAL_TYPE (HlJfrReader, hl_jfr_reader, HL, JFR_READER, HlReader)
 
@@ -70,13 +72,17 @@ typedef struct
   HlStackLog *log;
   guint64 origin;
   HlJfrSurvey survey;
-  HlJfrTurns turns[2];       /* in Java and in native code */
+  HlJfrTurns turns[2]; /* in Java and in native code */
+  GArray *marks;       /* HlJfrMark, while loads are measured */
+  gboolean has_virtual_samples;
   guint events;              /* a bit for each Event with a cost */
   guint32 indexes[N_EVENTS]; /* the builder's, of those */
   gboolean adds_only_cpu;    /* the rest was read before */
   gboolean has_untimed_samples;
   gboolean assumes_period;
   guint64 cpu_period; /* of the latest jdk.CPUTimeSample */
+  guint64 measured_time;
+  guint64 unknown_time; /* of that, without a stack */
   guint64 n_lost;
   guint64 n_stacks;
   guint64 n_truncated;
@@ -134,6 +140,24 @@ has_timed_samples (const File *self)
          || self->survey.has[HL_JFR_KIND_NATIVE_SAMPLE];
 }
 
+/* The JDK's own settings measure them too rarely, and without ticks. */
+static gboolean
+has_loads (const File *self)
+{
+  const HlJfrSurvey *survey = &self->survey;
+
+  return survey->has[HL_JFR_KIND_LOAD] && survey->has[HL_JFR_KIND_TICK]
+         && survey->periods[HL_JFR_KIND_LOAD] > 0
+         && survey->periods[HL_JFR_KIND_LOAD] == survey->periods[HL_JFR_KIND_TICK];
+}
+
+static void
+add_mark (File *self, HlJfrMarkKind kind, Place place, double amount)
+{
+  g_array_append_vals (self->marks,
+                       &(HlJfrMark){ kind, place.thread, place.frame, place.time, amount }, 1);
+}
+
 static void
 add_period (File *self, HlJfrKind kind, Place place, gboolean is_blocked)
 {
@@ -151,7 +175,21 @@ add_period (File *self, HlJfrKind kind, Place place, gboolean is_blocked)
   length = hl_jfr_turns_add (&self->turns[is_native], place.thread, place.time,
                              self->survey.periods[kind] ?: DEFAULT_PERIOD,
                              is_native ? 1 : MOST_JAVA_SAMPLES);
-  add_cost (self, EVENT_CPU, place, is_blocked ? 0 : length);
+  if (!is_blocked && has_loads (self))
+    add_mark (self, HL_JFR_MARK_SAMPLE, place, (double)length);
+  else if (!is_blocked)
+    add_cost (self, EVENT_CPU, place, length);
+}
+
+static void
+add_measured_time (const HlJfrMark *sample, guint64 nanoseconds, gpointer data)
+{
+  File *self = data;
+
+  self->measured_time = hl_cost_add (self->measured_time, nanoseconds);
+  if (sample->frame == HL_NONE)
+    self->unknown_time = hl_cost_add (self->unknown_time, nanoseconds);
+  add_cost (self, EVENT_CPU, (Place){ sample->thread, sample->frame, sample->time }, nanoseconds);
 }
 
 static void
@@ -165,19 +203,69 @@ add_allocation (
   add_cost (self, EVENT_BY_CLASS, place, bytes);
 }
 
+static guint64
+get_time (const File *self, const HlJfrChunk *chunk, const HlJfrObject *record)
+{
+  gint64 time = (gint64)MIN (chunk->start - self->origin, G_MAXINT64 / 4)
+                + to_nanoseconds (chunk, hl_jfr_get_number (record, HL_JFR_START_TIME)
+                                             - chunk->start_ticks);
+
+  return MAX (time, 0);
+}
+
+static double
+get_float (const HlJfrObject *record, HlJfrField field)
+{
+  guint32 bits = (guint32)hl_jfr_get_number (record, field);
+  float number;
+
+  memcpy (&number, &bits, sizeof number);
+  return number;
+}
+
+/* It takes over the main thread when that ends, and is charged with all its time again. */
+static gboolean
+is_of_heir (const HlJfrChunk *chunk, const HlJfrObject *load)
+{
+  g_autofree char *name = NULL;
+  HlJfrObject thread;
+
+  hl_jfr_chunk_resolve (chunk, load, HL_JFR_EVENT_THREAD, &thread);
+  name = hl_jfr_chunk_get_text (chunk, &thread, HL_JFR_JAVA_NAME);
+  return g_strcmp0 (name, "DestroyJavaVM") == 0;
+}
+
+static void
+add_thread_record (File *self, HlJfrStacks *stacks, HlJfrKind kind, const HlJfrObject *record)
+{
+  Place place = { HL_NONE, HL_NONE, get_time (self, stacks->chunk, record) };
+
+  if (kind != HL_JFR_KIND_TICK)
+    place.thread = hl_jfr_stacks_add_thread (
+        stacks, record, kind == HL_JFR_KIND_LOAD ? HL_JFR_EVENT_THREAD : HL_JFR_THREAD, NULL);
+  if (kind == HL_JFR_KIND_TICK)
+    add_mark (self, HL_JFR_MARK_TICK, place, 0);
+  else if (kind == HL_JFR_KIND_THREAD_END)
+    add_mark (self, HL_JFR_MARK_END, place, 0);
+  else if (kind == HL_JFR_KIND_LOAD && !is_of_heir (stacks->chunk, record))
+    add_mark (self, HL_JFR_MARK_LOAD, place,
+              get_float (record, HL_JFR_USER) + get_float (record, HL_JFR_SYSTEM));
+  else if (hl_jfr_get_number (record, HL_JFR_PARENT_THREAD) != 0)
+    add_mark (self, HL_JFR_MARK_START, place, 0);
+}
+
 static void
 add_record (File *self, HlJfrStacks *stacks, HlJfrKind kind, const HlJfrObject *record)
 {
   const HlJfrChunk *chunk = stacks->chunk;
-  gint64 time = (gint64)MIN (chunk->start - self->origin, G_MAXINT64 / 4)
-                + to_nanoseconds (chunk, hl_jfr_get_number (record, HL_JFR_START_TIME)
-                                             - chunk->start_ticks);
+  gboolean is_virtual;
   HlJfrField thread = hl_jfr_type_has (record->type, HL_JFR_SAMPLED_THREAD) ? HL_JFR_SAMPLED_THREAD
                                                                             : HL_JFR_EVENT_THREAD;
   HlJfrTrace trace = hl_jfr_stacks_add_trace (stacks, record);
-  Place place
-      = { hl_jfr_stacks_add_thread (stacks, record, thread, NULL), trace.frame, MAX (time, 0) };
+  Place place = { hl_jfr_stacks_add_thread (stacks, record, thread, &is_virtual), trace.frame,
+                  get_time (self, chunk, record) };
 
+  self->has_virtual_samples |= is_virtual && kind == HL_JFR_KIND_SAMPLE;
   self->n_stacks += !self->adds_only_cpu;
   self->n_truncated += !self->adds_only_cpu && trace.is_truncated;
   switch (kind)
@@ -247,6 +335,9 @@ read_chunk (File *self, HlJfrChunk *chunk)
 
       if (kind == HL_JFR_KIND_UNREAD)
         hl_input_count_unread (self->input, type->name, !self->adds_only_cpu);
+      if (kind >= HL_JFR_KIND_THREAD_START && kind <= HL_JFR_KIND_TICK && !self->adds_only_cpu
+          && has_loads (self) && hl_jfr_read (type, &content, &record))
+        add_thread_record (self, &stacks, kind, &record);
       if (kind <= HL_JFR_KIND_UNREAD
           || (kind == HL_JFR_KIND_BUFFER && self->survey.has[HL_JFR_KIND_ALLOCATION]))
         continue;
@@ -300,6 +391,7 @@ static const guint8 *
 read_recording (File *self, HlJfrCursor whole)
 {
   const guint8 *damage, *untimed_end = whole.at;
+  g_autoptr (GArray) marks = self->marks = g_array_new (FALSE, FALSE, sizeof (HlJfrMark));
   HlJfrChunk chunk;
 
   for (HlJfrCursor rest = whole; hl_jfr_chunk_take (&chunk, &rest);)
@@ -312,6 +404,10 @@ read_recording (File *self, HlJfrCursor whole)
       self->has_untimed_samples = FALSE;
       read_chunks (self, (HlJfrCursor){ whole.at, untimed_end }, &untimed_end);
     }
+  /* The load of a virtual thread is its carrier's, which no sample names. */
+  hl_jfr_loads_share_out (marks, self->survey.periods[HL_JFR_KIND_LOAD],
+                          self->has_virtual_samples ? 0 : self->survey.n_processors,
+                          add_measured_time, self);
   hl_jfr_survey_clear (&self->survey);
   for (gsize i = 0; i < G_N_ELEMENTS (self->turns); i++)
     hl_jfr_turns_clear (&self->turns[i]);
@@ -322,7 +418,13 @@ static void
 remark_on_samples (const File *self, HlBuilder *builder)
 {
   g_autofree char *share = hl_format_share (hl_share (self->n_truncated, self->n_stacks));
+  g_autofree char *unknown = hl_format_share (hl_share (self->unknown_time, self->measured_time));
 
+  if (hl_share (self->unknown_time, self->measured_time) >= LEAST_UNKNOWN_SHARE)
+    hl_input_remark (self->input, builder,
+                     _ ("%s of the CPU time counts as [unknown]: the JVM takes no stacks within "
+                        "its own routines, such as System.arraycopy. async-profiler does"),
+                     unknown);
   if (self->n_truncated > 0)
     hl_input_remark (self->input, builder,
                      _ ("%s of the stacks were truncated, so outer functions lack their cost. "

@@ -21,6 +21,11 @@ classify (const HlJfrType *type)
   } kinds[] = {
     { "jdk.ActiveSetting", HL_JFR_KIND_SETTING },
     { "jdk.ThreadStart", HL_JFR_KIND_THREAD_START },
+    { "jdk.ThreadEnd", HL_JFR_KIND_THREAD_END },
+    { "jdk.CPUInformation", HL_JFR_KIND_PROCESSORS },
+    { "jdk.ContainerConfiguration", HL_JFR_KIND_PROCESSORS },
+    { "jdk.ThreadCPULoad", HL_JFR_KIND_LOAD },
+    { "jdk.JavaThreadStatistics", HL_JFR_KIND_TICK },
     { "jdk.ExecutionSample", HL_JFR_KIND_SAMPLE },
     { "jdk.NativeMethodSample", HL_JFR_KIND_NATIVE_SAMPLE },
     { "jdk.CPUTimeSample", HL_JFR_KIND_CPU_TIME },
@@ -173,6 +178,8 @@ hl_jfr_survey_add_chunk (HlJfrSurvey *self, HlJfrStacks *stacks)
         note_state (self, chunk, &event);
       else if (kind == HL_JFR_KIND_SETTING && hl_jfr_read (type, &content, &event))
         note_setting (self, chunk, &event);
+      else if (kind == HL_JFR_KIND_PROCESSORS && hl_jfr_read (type, &content, &event))
+        self->n_processors = hl_jfr_get_number (&event, HL_JFR_EFFECTIVE_CPU_COUNT) ?: self->n_processors ?: hl_jfr_get_number (&event, HL_JFR_HW_THREADS);
       else if (kind == HL_JFR_KIND_ALLOCATION && hl_jfr_read (type, &content, &event))
         {
           guint64 weight = note_allocation (self, stacks, &event);

@@ -9,7 +9,11 @@ typedef enum
 {
   HL_JFR_KIND_NONE, /* carries no cost */
   HL_JFR_KIND_SETTING,
+  HL_JFR_KIND_PROCESSORS,
   HL_JFR_KIND_THREAD_START,
+  HL_JFR_KIND_THREAD_END,
+  HL_JFR_KIND_LOAD,
+  HL_JFR_KIND_TICK, /* any event that comes in each period, if that is the loads' */
   HL_JFR_KIND_UNREAD,
   HL_JFR_KIND_SAMPLE,
   HL_JFR_KIND_NATIVE_SAMPLE,
@@ -29,6 +33,7 @@ typedef struct
 {
   gboolean has[HL_JFR_N_KINDS];
   guint64 periods[HL_JFR_N_KINDS]; /* in nanoseconds; 0 if unknown */
+  guint64 n_processors;            /* that the JVM may use; 0 if unknown */
 
   /*< private >*/
   gboolean has_wall_mode;

@@ -1,5 +1,6 @@
 formats_sources += files(
   'hl-jfr-chunk.c',
+  'hl-jfr-loads.c',
   'hl-jfr-names.c',
   'hl-jfr-reader.c',
   'hl-jfr-stacks.c',

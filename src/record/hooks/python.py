@@ -1,4 +1,5 @@
-"""Profiles each Python process of a run with cProfile's core, and each thread by itself.
+"""Profiles each Python process of a run with cProfile's core, and each thread by itself. Under
+py-spy, it only waits for that to begin.
 
 Python imports it as sitecustomize. It imports little, since what it imports costs the program
 nothing later.
@@ -12,12 +13,14 @@ import marshal
 import os
 import sys
 import threading
+import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Callable
 
 HERE = os.path.dirname(__file__)
+PY_SPY_LOG = os.path.join(os.path.dirname(HERE), "py-spy.log")
 # From Python 3.12 on, one profiler gets the events of all threads.
 monitoring: Any = getattr(sys, "monitoring", None)
 CALLBACKS = {
@@ -180,9 +183,19 @@ def import_hidden_namesake() -> None:
         sys.modules[__name__] = this
 
 
+def wait_for_py_spy() -> None:
+    """It takes longer to find a process than a short script takes to run."""
+    deadline = time.monotonic() + 2
+    while os.path.getsize(PY_SPY_LOG) == 0 and time.monotonic() < deadline:
+        time.sleep(0.005)
+
+
 def main() -> None:
-    recording = Recording()
     import_hidden_namesake()
+    if os.path.exists(PY_SPY_LOG):
+        wait_for_py_spy()
+        return
+    recording = Recording()
     follow_threads(recording)
     for name in "_exit", "execv", "execve":
         save_before(recording, name)

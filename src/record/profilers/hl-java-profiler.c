@@ -10,6 +10,9 @@
   "jdk.InitialEnvironmentVariable#enabled=false,jdk.InitialSystemProperty#enabled=false,"          \
   "jdk.SystemProcess#enabled=false"
 
+/* What the reader needs to weigh samples by the CPU time of their threads. */
+#define LOAD_EVENTS "jdk.ThreadCPULoad#period=50ms,jdk.JavaThreadStatistics#period=50ms"
+
 static char **
 list_interpreter (const char *script)
 {
@@ -38,7 +41,8 @@ static void
 make_command (HlCommand *command)
 {
   g_autofree char *options = g_strdup_printf (
-      "-XX:StartFlightRecording=settings=profile,filename=%s,jdk.ExecutionSample#period=2ms%s "
+      "-XX:StartFlightRecording=settings=profile,filename=%s,jdk.ExecutionSample#period="
+      "2ms," LOAD_EVENTS "%s "
       "-XX:FlightRecorderOptions=stackdepth=2048%s%s -XX:+UnlockDiagnosticVMOptions "
       "-XX:+DebugNonSafepoints -Xlog:jfr+startup=off",
       command->folder ?: ".", command->folder != NULL ? ",maxsize=0," PRIVATE_EVENTS : "",

@@ -1,11 +1,16 @@
 /* Xdebug's profiler, switched on in each PHP process by hooks/php.ini. */
 
+#include <errno.h>
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 
+#include "base/hl-output.h"
 #include "base/hl-strv.h"
+#include "record/hl-folder.h"
 #include "record/hl-profiler.h"
 
 #define HOOKS "php"
+#define FILES "cachegrind.out.*"
 
 static char **
 list_interpreter (const char *script)
@@ -71,6 +76,60 @@ make_command (HlCommand *command)
     }
 }
 
+/* HEAD without the calls of the hook, which come before all others. Its names are still defined,
+ * since later records refer to them by number. NULL if it has none. */
+static GString *
+drop_hook_calls (const char *head, gsize *length)
+{
+  const char *command = strstr (head, "/" HOOKS "/heatline.php\n");
+  const char *first = command != NULL ? strstr (command, "\nfl=") : NULL;
+  const char *last = first != NULL ? strstr (first, " {main}\n") : NULL;
+  const char *end = last != NULL ? strstr (last, "\n\n") : NULL;
+  g_autofree char *calls = NULL;
+  g_auto (GStrv) lines = NULL;
+  GString *text;
+
+  if (end == NULL)
+    return NULL;
+  *length = (gsize)(end - head);
+  text = g_string_new_len (head, first - head);
+  calls = g_strndup (first, (gsize)(end - first));
+  lines = g_strsplit (calls, "\n", -1);
+  for (char **line = lines; *line != NULL; line++)
+    if (**line == 'f' && strchr (*line, ' ') != NULL)
+      g_string_append_printf (text, "\nc%s", *line);
+  return text;
+}
+
+/* Xdebug cannot be paused, so the start of each file is written over. */
+static gboolean
+gather (HlRun *run, GError **error)
+{
+  g_autoptr (GPtrArray) paths = hl_folder_list (run->folder, FILES);
+
+  for (guint i = 0; i < paths->len; i++)
+    {
+      FILE *file = g_fopen (paths->pdata[i], "r+e");
+      char head[4 * PATH_MAX] = "";
+      g_autoptr (GString) text = NULL;
+      gsize length = 0;
+
+      if (file == NULL)
+        continue;
+      if (fread (head, 1, sizeof head - 1, file) > 0
+          && (text = drop_hook_calls (head, &length)) != NULL && text->len <= length
+          && fseek (file, 0, SEEK_SET) == 0)
+        {
+          while (text->len < length)
+            g_string_append_c (text, '\n');
+          fputs (text->str, file);
+        }
+      if (fclose (file) != 0)
+        return hl_output_refuse (paths->pdata[i], g_strerror (errno), error);
+    }
+  return TRUE;
+}
+
 static char *
 explain (const HlRun *run)
 {
@@ -88,6 +147,7 @@ const HlProfiler hl_php_profiler = {
   .make_command = make_command,
   .hooks = HOOKS,
   .needs_exit = TRUE,
-  .files = "cachegrind.out.*",
+  .files = FILES,
+  .gather = gather,
   .explain = explain,
 };

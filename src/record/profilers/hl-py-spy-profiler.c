@@ -8,13 +8,15 @@
 #include "record/profilers/hl-python-runtime.h"
 
 #define FILE_NAME "py-spy.json"
+/* hooks/python.py holds the program back until py-spy writes here that it has begun. */
+#define LOG_NAME "py-spy.log"
 #define FRAME_START "{\"name\":\""
 #define USUAL_FREQUENCY 250
 
 /* py-spy prints among the program's output, and tells nobody how the program ended. These two
  * scripts around it mend that. Neither reads its arguments as code. py-spy kills its child as
  * Python ends, so a subshell notes the status. */
-#define BEFORE_PY_SPY "exec \"$@\" 9>&1 >/dev/null"
+#define BEFORE_PY_SPY "exec \"$@\" 9>&1 >\"$0\""
 #define SCRIPT_START "trap : INT TERM; (trap : INT TERM; "
 #define BEFORE_PROGRAM SCRIPT_START "\"$@\" >&9 9>&-; echo $? > \"$0\"); :"
 
@@ -44,7 +46,10 @@ make_command (HlCommand *command)
   const HlRecordPlan *plan = command->plan;
 
   if (command->folder != NULL)
-    hl_command_add (command, HL_STRV ("/bin/sh", "-c", BEFORE_PY_SPY, "sh"));
+    {
+      hl_command_add (command, HL_STRV ("/bin/sh", "-c", BEFORE_PY_SPY));
+      hl_command_add_printf (command, "%s/" LOG_NAME, command->folder);
+    }
   hl_command_add (command, HL_STRV ("py-spy", "record", "--format=speedscope", "--subprocesses"));
   hl_command_add_printf (command, "--rate=%u", plan->frequency ?: USUAL_FREQUENCY);
   hl_command_add_printf (command, "--output=%s/" FILE_NAME, command->folder ?: ".");
@@ -60,6 +65,7 @@ make_command (HlCommand *command)
   hl_command_add (command, HL_STRV ("--"));
   if (command->folder != NULL)
     {
+      hl_python_add_hooks (command);
       hl_command_add (command, HL_STRV ("/bin/sh", "-c", BEFORE_PROGRAM));
       hl_command_add_printf (command, "%s/status", command->folder);
     }
@@ -125,7 +131,7 @@ gather (HlRun *run, GError **error)
       text = replace (text, outermost, "[");
     }
   text = replace (text, "\\" FRAME_START "process \\d+:", FRAME_START "process ");
-  return g_file_set_contents_full (path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, error);
+  return g_file_set_contents (path, text, -1, error);
 }
 
 static char *
@@ -147,6 +153,7 @@ const HlProfiler hl_py_spy_profiler = {
   .fit = fit,
   .find_missing = find_missing,
   .make_command = make_command,
+  .hooks = HL_PYTHON_HOOKS,
   .is_parent = TRUE,
   .files = FILE_NAME,
   .gather = gather,

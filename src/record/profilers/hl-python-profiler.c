@@ -5,8 +5,6 @@
 #include "base/hl-strv.h"
 #include "record/profilers/hl-python-runtime.h"
 
-#define HOOKS "site-packages"
-
 /* A project's own environment has its packages. */
 static char **
 list_interpreter (const char *script)
@@ -38,13 +36,19 @@ hl_python_find_missing (const HlRecordPlan *plan, const HlProgram *program)
       program, _ ("Python is not installed. Install the package python3."));
 }
 
+void
+hl_python_add_hooks (HlCommand *command)
+{
+  g_autofree char *hooks = g_strconcat (command->folder, "/" HL_PYTHON_HOOKS, NULL);
+
+  hl_command_set (command, "PYTHONPATH", hooks, ":");
+}
+
 static void
 make_command (HlCommand *command)
 {
-  g_autofree char *hooks = g_strconcat (command->folder, "/" HOOKS, NULL);
-
-  if (hooks != NULL)
-    hl_command_set (command, "PYTHONPATH", hooks, ":");
+  if (command->folder != NULL)
+    hl_python_add_hooks (command);
   else
     hl_command_add_to_interpreter (command, "python3",
                                    HL_STRV ("-m", "cProfile", "-o", "python.prof"));
@@ -75,7 +79,7 @@ const HlProfiler hl_python_profiler = {
   .fit = hl_profiler_fit_runtime,
   .find_missing = hl_python_find_missing,
   .make_command = make_command,
-  .hooks = HOOKS,
+  .hooks = HL_PYTHON_HOOKS,
   .needs_exit = TRUE,
   .files = "*.prof",
   .end = end,

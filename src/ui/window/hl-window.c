@@ -336,7 +336,8 @@ add_actions (HlWindow *self)
   hl_ownership_actions_install (self->session, G_ACTION_MAP (self));
   hl_export_button_install (self->export_button, self->session, self->workspace,
                             G_ACTION_MAP (self));
-  hl_record_actions_install (GTK_WINDOW (self), self->session, self->toasts);
+  hl_record_actions_install (GTK_WINDOW (self), self->session,
+                             hl_workspace_get_toasts (self->workspace));
   hl_opener_install (GTK_WINDOW (self), self->session, create_window, self->drop_zone,
                      self->add_menu);
 }
@@ -503,5 +504,8 @@ hl_window_show_toast (HlWindow *self, const char *text)
   AdwToast *toast = adw_toast_new (markup);
 
   adw_toast_set_priority (toast, ADW_TOAST_PRIORITY_HIGH);
-  adw_toast_overlay_add_toast (self->toasts, toast);
+  adw_toast_overlay_add_toast (gtk_widget_get_mapped (GTK_WIDGET (self->workspace))
+                                   ? hl_workspace_get_toasts (self->workspace)
+                                   : self->toasts,
+                               toast);
 }

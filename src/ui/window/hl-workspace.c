@@ -17,6 +17,7 @@ struct _HlWorkspace
   AdwViewStack *stack; /* the companion's page is empty: the stack gives way to it instead */
   AdwBin *companion_slot;
   AdwBin *dock_slot;
+  AdwToastOverlay *toasts;
 
   HlSelection *selection;
   GSettings *settings;
@@ -249,6 +250,7 @@ hl_workspace_class_init (HlWorkspaceClass *klass)
   gtk_widget_class_bind_template_child (widget_class, HlWorkspace, stack);
   gtk_widget_class_bind_template_child (widget_class, HlWorkspace, companion_slot);
   gtk_widget_class_bind_template_child (widget_class, HlWorkspace, dock_slot);
+  gtk_widget_class_bind_template_child (widget_class, HlWorkspace, toasts);
   gtk_widget_class_bind_template_callback (widget_class, on_dock_moved);
 }
 
@@ -275,6 +277,12 @@ hl_workspace_new (HlSelection *selection, GSettings *settings)
   g_signal_connect_swapped (settings, "changed::source-beside", G_CALLBACK (arrange), self);
   g_signal_connect_swapped (settings, "changed::show-timeline", G_CALLBACK (arrange), self);
   return self;
+}
+
+AdwToastOverlay *
+hl_workspace_get_toasts (HlWorkspace *self)
+{
+  return self->toasts;
 }
 
 AdwViewStack *

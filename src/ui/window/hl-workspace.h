@@ -12,6 +12,8 @@ G_DECLARE_FINAL_TYPE (HlWorkspace, hl_workspace, HL, WORKSPACE, GtkWidget)
 
 HlWorkspace *hl_workspace_new (HlSelection *selection, GSettings *settings);
 
+/* Its toasts lie above the dock, and so leave the timeline free. */
+AdwToastOverlay *hl_workspace_get_toasts (HlWorkspace *self);
 /* For a view switcher. */
 AdwViewStack *hl_workspace_get_stack (HlWorkspace *self);
 /* Shows the page that suits the profile best, or WANTED if that is not NULL. */

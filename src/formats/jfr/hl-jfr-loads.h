@@ -1,0 +1,35 @@
+/* The JDK drops each sample whose stack it cannot walk, and takes fewer on a busy machine, so that
+ * half of a thread's time may lack one. This shares out the CPU time that jdk.ThreadCPULoad
+ * measured among the samples that were taken meanwhile. */
+
+#pragma once
+
+#include "base/hl-index-table.h"
+
+typedef enum
+{
+  HL_JFR_MARK_TICK, /* loads were measured; an idle thread has none */
+  HL_JFR_MARK_START,
+  HL_JFR_MARK_END,
+  HL_JFR_MARK_SAMPLE,
+  HL_JFR_MARK_LOAD,
+} HlJfrMarkKind;
+
+typedef struct
+{
+  HlJfrMarkKind kind;
+  guint32 thread; /* HL_NONE for a tick */
+  guint32 frame;  /* HL_NONE but for a sample */
+  guint64 time;
+  /* The nanoseconds of a sample, by its period. For a load, the share of all processors since the
+   * last tick. */
+  double amount;
+} HlJfrMark;
+
+/* The frame is HL_NONE for a long time without a sample. */
+typedef void (*HlJfrTimeFunc) (const HlJfrMark *sample, guint64 nanoseconds, gpointer data);
+
+/* Calls FUNC for the samples among MARKS, which it changes. PERIOD is that of the ticks. Samples
+ * keep their amounts if N_PROCESSORS is 0, or cannot be right. */
+void hl_jfr_loads_share_out (
+    GArray *marks, guint64 period, guint64 n_processors, HlJfrTimeFunc func, gpointer data);
