@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #define LEAST_PREFAULT ((gsize)32 << 10)
+#define PUSHES_PER_PREFAULT 8192
 
 /* Left to itself, malloc () comes to keep ever larger blocks on its heap, where growing one means
  * copying it, and gives back to the system what the next range of a file needs again. */
@@ -18,10 +19,12 @@ hl_memory_init (void)
 gpointer
 hl_prefault (gpointer start, gsize size)
 {
-  gsize offset = (guintptr)start % (gsize)sysconf (_SC_PAGESIZE);
-
   if (size >= LEAST_PREFAULT)
-    madvise ((char *)start - offset, offset + size, MADV_POPULATE_WRITE);
+    {
+      gsize offset = (guintptr)start % (gsize)sysconf (_SC_PAGESIZE);
+
+      madvise ((char *)start - offset, offset + size, MADV_POPULATE_WRITE);
+    }
   return start;
 }
 
@@ -40,4 +43,12 @@ hl_array_reserve (GArray *array, guint n_more)
 {
   hl_array_grow (array, n_more);
   g_array_set_size (array, array->len - n_more);
+}
+
+void
+hl_array_reserve_for_pushes (GArray *array)
+{
+  gboolean is_due = array->len > 0 && array->len % PUSHES_PER_PREFAULT == 0;
+
+  hl_array_reserve (array, is_due ? PUSHES_PER_PREFAULT : HL_PUSHES_PER_RESERVE);
 }

@@ -18,3 +18,18 @@ gpointer hl_prefault (gpointer start, gsize size);
 void hl_array_grow (GArray *array, guint n_more);
 /* The same, but the length stays. */
 void hl_array_reserve (GArray *array, guint n_more);
+
+/* Appends an element, and gives it to be set, in a fifth of the time of g_array_append_val (). The
+ * ARRAY must never grow in any other way. */
+#define hl_array_push(array, type) ((type *)hl_array_push_any (array, sizeof (type)))
+
+#define HL_PUSHES_PER_RESERVE 128
+void hl_array_reserve_for_pushes (GArray *array);
+
+static inline gpointer
+hl_array_push_any (GArray *array, gsize size)
+{
+  if (G_UNLIKELY (array->len % HL_PUSHES_PER_RESERVE == 0))
+    hl_array_reserve_for_pushes (array);
+  return array->data + size * array->len++;
+}

@@ -1,5 +1,5 @@
-/* A second thread that works on the items that it is sent, in order, and hands each back. One
- * thread sends and receives. From sending to receiving, an item belongs to the second thread. */
+/* Other threads that work on the items that they are sent, and hand each back, in order. One thread
+ * sends and receives. From sending to receiving, an item belongs to the pipeline. */
 
 #pragma once
 
@@ -7,9 +7,12 @@
 
 typedef struct _HlPipeline HlPipeline;
 
-/* WORK gets an item and DATA. The thread, called NAME, starts with the first item. */
+/* WORK gets an item and DATA. It runs on one thread, called NAME, and on the items in order. */
 HlPipeline *hl_pipeline_new (const char *name, GFunc work, gpointer data);
-/* Waits for the item that is being worked on, and leaves those after it undone. */
+/* For items that are independent. Several threads work on them, and so does the one that would
+ * otherwise wait for one. A lone item needs no thread. */
+HlPipeline *hl_pipeline_new_parallel (const char *name, GFunc work, gpointer data);
+/* Waits for the items that are being worked on, and leaves those after them undone. */
 void hl_pipeline_free (HlPipeline *self);
 /* The same without waiting, for work that may block. RELEASE gets DATA once it is out of use. */
 void hl_pipeline_abandon (HlPipeline *self, GDestroyNotify release);

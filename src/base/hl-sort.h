@@ -3,6 +3,7 @@
 #pragma once
 
 #include <glib.h>
+#include <string.h>
 
 typedef struct
 {
@@ -30,16 +31,31 @@ void hl_sort_by_key (gpointer items,
                      gpointer data,
                      HlSortRoom *room);
 
-/* Like g_array_sort (), which takes its time and a copy of ARRAY even if nothing moves. */
-G_ALWAYS_INLINE static inline void
-hl_array_sort (GArray *array, GCompareFunc compare)
-{
-  gsize size = g_array_get_element_size (array);
+/* Like g_array_sort (), but far quicker if each element is near its place, as in a file. */
+#define hl_array_sort(array, type, compare)                                                        \
+  hl_array_sort_any (array, sizeof (type), &(type){ 0 }, compare)
 
-  for (guint i = 1; i < array->len; i++)
-    if (compare (array->data + (i - 1) * size, array->data + i * size) > 0)
-      {
-        g_array_sort (array, compare);
-        return;
-      }
+G_ALWAYS_INLINE static inline void
+hl_array_sort_any (GArray *array, gsize size, gpointer spare, GCompareFunc compare)
+{
+  const gint64 moves_per_element = 64;
+  gint64 n_moves_left = moves_per_element * moves_per_element;
+  char *first = array->data;
+
+  for (guint i = 1, n = array->len; i < n; i++, n_moves_left += moves_per_element)
+    {
+      char *at = first + i * size;
+
+      if (compare (at - size, at) <= 0)
+        continue;
+      if (n_moves_left < 0)
+        {
+          g_array_sort (array, compare);
+          return;
+        }
+      memcpy (spare, at, size);
+      for (; at > first && compare (at - size, spare) > 0; at -= size, n_moves_left--)
+        memcpy (at, at - size, size);
+      memcpy (at, spare, size);
+    }
 }

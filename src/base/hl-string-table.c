@@ -8,6 +8,8 @@
 #include "base/hl-text.h"
 
 #define FIRST_SLOTS 64
+/* A table that fits in the cache is kept emptier, as a second probe is mispredicted. */
+#define MOST_SPARSE_SLOTS (1 << 15)
 #define FIRST_BLOCK_SIZE ((gsize)4 << 10)
 #define LARGEST_BLOCK_SIZE ((gsize)64 << 10)
 #define PREFETCH_DISTANCE 8
@@ -156,7 +158,7 @@ append (HlStringTable *self, Slot *slot, Entry entry)
 {
   g_array_append_val (self->entries, entry);
   *slot = (Slot){ entry.hash, self->entries->len };
-  if (self->entries->len > self->mask / 2)
+  if (self->entries->len > self->mask / (self->mask < MOST_SPARSE_SLOTS ? 8 : 2))
     grow (self);
   return self->entries->len - 1;
 }

@@ -110,7 +110,7 @@ append_frame (HlBuilder *self, HlFrame frame)
   if (frame.line != 0)
     self->profile->features |= HL_HAS_LINES;
   hl_builder_get_draft (self, frame.function)->is_used = TRUE;
-  g_array_append_val (self->frames, frame);
+  *hl_array_push (self->frames, HlFrame) = frame;
 }
 
 static inline guint32

@@ -4,6 +4,7 @@ unit_tests += {
   'core/test-containers': [],
   'core/test-transforms': [],
   'core/test-format': [charts_dep],
+  'core/test-json': [],
   'core/test-names': [],
   'core/test-output': [],
   'core/test-projection': [],

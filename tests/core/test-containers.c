@@ -4,7 +4,7 @@
 #include "base/hl-string-batch.h"
 #include "base/hl-tree-table.h"
 #include "formats/common/hl-number-stack.h"
-#include "formats/input/hl-json-in.h"
+#include "formats/common/hl-stack-table.h"
 
 #define SEED 31
 
@@ -129,22 +129,59 @@ test_appended_triples (void)
 }
 
 static void
-test_json_numbers (void)
+test_stacks (void)
 {
-  const char text[]
-      = "[0, 7, 12345678, 123456789, -5, 1.5, 2e3, \"09\", \"1:\", \"/\", null, [1], 99999999]"
-        "[0.01, 123456.789012345, 0.1234567890123456789, 1e-3, -2.5]";
-  const gint64 expected[]
-      = { 0, 70, 123456780, 1234567890, -50, 15, 20000, 90, 10, 0, 0, 0, 999999990 };
-  const double fractions[] = { 0.01, 123456.789012345, 0.1234567890123456789, 1e-3, -2.5 };
-  g_autoptr (HlJsonIn) json = hl_json_in_new_for_text (text, sizeof text - 1);
-  g_autoptr (GArray) numbers = g_array_new (FALSE, FALSE, sizeof (gint64));
+  g_autoptr (GRand) dice = g_rand_new_with_seed (SEED);
+  HlStackTable table = { 0 };
+  g_auto (HlIndexTable) plain = { 0 };
 
-  hl_json_in_numbers (json, 1, numbers);
-  g_assert_cmpmem (numbers->data, numbers->len * sizeof (gint64), expected, sizeof expected);
-  g_assert_true (hl_json_in_enter_array (json));
-  for (gsize i = 0; i < G_N_ELEMENTS (fractions); i++)
-    g_assert_cmpfloat (hl_json_in_double (json), ==, fractions[i]);
+  for (guint round = 0; round < 200; round++)
+    {
+      guint32 items[150 * 12], stacks[150], expected[150], n_items = 0;
+      gsize n_stacks = g_rand_int_range (dice, 0, G_N_ELEMENTS (stacks));
+
+      for (gsize i = 0; i < n_stacks; stacks[i++] = n_items)
+        {
+          expected[i] = HL_NONE;
+          for (int depth = g_rand_int_range (dice, 0, 12); depth > 0; depth--)
+            {
+              items[n_items]
+                  = g_rand_int_range (dice, 0, 8) > 0 ? 0 : g_rand_int_range (dice, -1, 9);
+              expected[i] = hl_index_table_intern (&plain, expected[i], items[n_items++]);
+            }
+        }
+      hl_stack_table_intern_all (&table, items, stacks, n_stacks);
+      g_assert_cmpmem (stacks, n_stacks * sizeof *stacks, expected, n_stacks * sizeof *stacks);
+    }
+  g_assert_cmpuint (table.size, ==, plain.size);
+  hl_stack_table_clear (&table);
+}
+
+static int
+compare_highs (gconstpointer a, gconstpointer b)
+{
+  return HL_COMPARE (((const HlSortKey *)a)->high, ((const HlSortKey *)b)->high);
+}
+
+/* It is stable, whether or not it gives up on moving each element to its place. */
+static void
+test_near_sort (void)
+{
+  g_autoptr (GRand) dice = g_rand_new_with_seed (SEED);
+
+  for (int spread = 1; spread < 100000; spread *= 10)
+    {
+      g_autoptr (GArray) keys = g_array_new (FALSE, FALSE, sizeof (HlSortKey));
+      g_autoptr (GArray) expected = NULL;
+
+      for (guint64 i = 0; i < 5000; i++)
+        g_array_append_vals (keys, &(HlSortKey){ i / 2 + g_rand_int_range (dice, 0, spread), i },
+                             1);
+      g_array_sort (expected = g_array_copy (keys), compare_highs);
+      hl_array_sort (keys, HlSortKey, compare_highs);
+      g_assert_cmpmem (keys->data, keys->len * sizeof (HlSortKey), expected->data,
+                       expected->len * sizeof (HlSortKey));
+    }
 }
 
 int
@@ -155,6 +192,7 @@ main (int argc, char **argv)
   g_test_add_func ("/containers/string-batch", test_string_batch);
   g_test_add_func ("/containers/sort", test_sort);
   g_test_add_func ("/containers/appended-triples", test_appended_triples);
-  g_test_add_func ("/containers/json-numbers", test_json_numbers);
+  g_test_add_func ("/containers/stacks", test_stacks);
+  g_test_add_func ("/containers/near-sort", test_near_sort);
   return g_test_run ();
 }

@@ -44,6 +44,18 @@ class PprofKinds(CliTest):
         self.assertEqual((totals["delay"], totals["mutex_delay"]), (70, 30))
         self.assertEqual(self.ask("functions", "mutex")["event"], "delay")
 
+    def test_fields_that_lie_in_two_chunks_and_ids_of_any_size(self):
+        ids = [1, 2**18, 2**63]
+        samples = [(2, message((1, b"".join(map(varint, ids[n % 3:] * 5))), (2, n % 3 + 1)))
+                   for n in range(30000)]
+        rest = [(1, message((1, 1))), *((6, word) for word in (b"", b"cpu", b"a", b"b", b"c"))]
+        for n, number in enumerate(ids):
+            rest += [(4, message((1, number), (4, message((1, number))))),
+                     (5, message((1, number), (2, n + 2)))]
+        self.assertGreater(len(message(*samples)), 1 << 20)
+        self.write("run", message(*samples, *rest))
+        self.assertEqual(self.selves("run"), {"a": 10000, "b": 20000, "c": 30000})
+
     def test_frames_to_drop(self):
         stack = ["mmap", "pool_get(int)", "pool_kept", "load", "pool_start"]
         self.write("run", make(SPACE, stack, 9, drop="pool_[a-z]*", keep=".*kept"))

@@ -48,6 +48,15 @@ g_cond_wait (GCond *cond, GMutex *mutex)
   acquire (mutex);
 }
 
+gboolean
+g_cond_wait_until (GCond *cond, GMutex *mutex, gint64 end_time)
+{
+  gboolean is_signalled = REAL (g_cond_wait_until) (cond, release (mutex), end_time);
+
+  acquire (mutex);
+  return is_signalled;
+}
+
 gboolean (g_once_init_enter) (volatile void *location)
 {
   gboolean is_first = REAL (g_once_init_enter) (location);

@@ -35,6 +35,17 @@ class ReadersTest(CliTest):
         self.assertEqual(self.self_costs(self.write("trace", text)),
                          {f"span{n}": 5000 * (n + 1) * 1000 for n in range(4)})
 
+    def test_folded_lines_taken_apart_ahead(self):
+        lines = [f"thread ({n % 3});main; {'outer' * 20}{n % 700} ;leaf{n % 4} 2\n"
+                 for n in range(32000)]
+        lines[20000] = "no count\n"
+        path = self.write("folded", "".join(lines) + "main;cut")
+        self.assertGreater(len("".join(lines)), 3 * MIB)
+        self.assertEqual(self.self_costs(path),
+                         {f"leaf{n}": 16000 - 2 * (n == 0) for n in range(4)})
+        self.assertRegex(str(self.ask("info", path)["warnings"]),
+                         "line 20001: the line was skipped.*line 32001: the file ends early")
+
     def test_perf_script_in_ranges(self):
         text = "".join(
             f"app 7 {n + 1}.000000: 3 cycles:\n\t1000 leaf{n % 4}+0x1 (/bin/{'app' * 30})\n\n"

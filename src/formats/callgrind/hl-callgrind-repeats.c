@@ -199,7 +199,7 @@ sum_records (
 
   while (end - p >= HL_SCAN_WINDOW)
     {
-      guint64 line_ends = hl_find_line_ends (p);
+      guint64 line_ends = hl_find_bytes (p, '\n', 0);
       guint64 is_call = -(guint64)(*p == 'c');
       const char *costs, *record_end, *field;
       HlCost values[MAX_COLUMNS] = { 0 };
@@ -213,7 +213,7 @@ sum_records (
         break;
       costs = p + __builtin_ctzll (line_ends) + 1;
       record_end = p + __builtin_ctzll (line_ends & (line_ends - 1));
-      costs += hl_count_digits (costs) + 1;
+      costs += hl_word_count_digits (hl_load_word (costs)) + 1;
       if (costs[-1] != ' ' || costs - p > HEAD_LENGTH)
         break;
 

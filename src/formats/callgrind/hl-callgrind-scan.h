@@ -2,17 +2,10 @@
 
 #pragma once
 
-#include <glib.h>
-#include <string.h>
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
+#include "base/hl-scan.h"
 
 /* Scanning within a span of whole lines. Every line ends in an LF, and the bytes after the span can
  * be read, so nothing here checks for an end. */
-
-#define HL_SCAN_WINDOW 64
-#define HL_EACH_BYTE(byte) (G_GUINT64_CONSTANT (0x0101010101010101) * (byte))
 
 static inline gboolean
 hl_is_digit (char c)
@@ -35,15 +28,6 @@ hl_skip_blanks (const char *p)
   return p;
 }
 
-static inline guint64
-hl_load_word (const char *p)
-{
-  guint64 word;
-
-  memcpy (&word, p, sizeof word);
-  return GUINT64_FROM_LE (word);
-}
-
 static inline const char *
 hl_find_line_end (const char *p)
 {
@@ -53,46 +37,11 @@ hl_find_line_end (const char *p)
   return zeros != 0 ? p + __builtin_ctzll (zeros) / 8 : rawmemchr (p, '\n');
 }
 
-/* A bit for each LF among the HL_SCAN_WINDOW bytes at P. */
-static inline guint64
-hl_find_line_ends (const char *p)
-{
-  guint64 bits = 0;
-
-#ifdef __SSE2__
-#pragma GCC unroll 4
-  for (guint at = 0; at < HL_SCAN_WINDOW; at += 16)
-    bits |= (guint64)_mm_movemask_epi8 (
-                _mm_cmpeq_epi8 (_mm_loadu_si128 ((const void *)(p + at)), _mm_set1_epi8 ('\n')))
-            << at;
-#else
-  for (guint at = 0; at < HL_SCAN_WINDOW; at += 8)
-    {
-      guint64 word = hl_load_word (p + at) ^ HL_EACH_BYTE ('\n');
-      guint64 zeros
-          = ~(((word & HL_EACH_BYTE (0x7f)) + HL_EACH_BYTE (0x7f)) | word) & HL_EACH_BYTE (0x80);
-
-      bits |= (zeros * G_GUINT64_CONSTANT (0x0002040810204081) >> 56) << at;
-    }
-#endif
-  return bits;
-}
-
-/* The digits at P, up to seven. */
-static inline guint
-hl_count_digits (const char *p)
-{
-  guint64 digits = hl_load_word (p) ^ HL_EACH_BYTE ('0');
-  guint64 others = ((digits + HL_EACH_BYTE (0x76)) | digits) & HL_EACH_BYTE (0x80);
-
-  return (guint)__builtin_ctzll (others | G_GUINT64_CONSTANT (1) << 63) / 8;
-}
-
 /* Hex, or eight digits and more. */
 const char *hl_callgrind_scan_long_number (const char *p, guint64 *number);
 
 /* The end of the decimal or 0x number at P; NULL if there is none, or it needs more than 64 bits.
- * Up to seven digits are converted together, because a loop over them would be mispredicted. */
+ */
 G_ALWAYS_INLINE static inline const char *
 hl_scan_number (const char *p, guint64 *number)
 {
@@ -111,9 +60,6 @@ hl_scan_number (const char *p, guint64 *number)
     }
 
   length = (guint)__builtin_ctzll (others) / 8;
-  digits <<= 64 - 8 * length;
-  digits = (digits * (10 << 8 | 1)) >> 8 & G_GUINT64_CONSTANT (0x00ff00ff00ff00ff);
-  digits = (digits * (100 << 16 | 1)) >> 16 & G_GUINT64_CONSTANT (0x0000ffff0000ffff);
-  *number = (digits * (G_GUINT64_CONSTANT (10000) << 32 | 1)) >> 32;
+  *number = hl_word_get_number (hl_load_word (p), length);
   return p + length;
 }

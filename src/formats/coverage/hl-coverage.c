@@ -263,7 +263,7 @@ gather (HlCoverage *self, guint list, const Record *records, guint n_records, GC
     if (record->ends[list] > record->starts[list])
       g_array_append_vals (own, self->lists[list]->data + record->starts[list] * size,
                            record->ends[list] - record->starts[list]);
-  hl_array_sort (own, compare);
+  hl_array_sort_any (own, size, g_alloca (size), compare);
   return own->data;
 }
 

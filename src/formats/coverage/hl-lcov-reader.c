@@ -268,8 +268,8 @@ add_branches (Record *self)
   const Arm *arms = (const Arm *)(gpointer)self->arms->data;
   guint next = 0, n_instances = 0;
 
-  hl_array_sort (self->functions, compare_starts);
-  hl_array_sort (self->arms, compare_arms);
+  hl_array_sort (self->functions, HlCoveredFunction, compare_starts);
+  hl_array_sort (self->arms, Arm, compare_arms);
   for (guint start = 0, end = 0; start < self->arms->len; start = end)
     {
       HlCoverageArm *sums;

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/hl-index-table.h"
-#include "base/hl-string-batch.h"
+#include "base/hl-memory.h"
 #include "formats/common/hl-frame-name.h"
 
 typedef struct
@@ -13,20 +13,22 @@ typedef struct
   double fractions;
 } Sum;
 
-#define NAMES_PER_BATCH 64
-
 typedef struct
 {
-  HlNamedFrame frame;
-  gboolean is_plain; /* it was read, and is no chain of inlined frames */
+  guint32 first; /* of its frames, which are several for a chain of inlined ones */
+  guint32 end;   /* 0 until it is read */
 } Name;
 
 struct _HlFoldedProfile
 {
   HlStackLog *log;
   HlBuilder *builder;
-  HlStringTable *names;
-  GArray *frames;        /* Name */
+  const HlStackTable *stacks;
+  HlStackFrames stack_frames;
+  const GPtrArray *texts;
+  GArray *names;  /* of those */
+  GArray *frames; /* HlNamedFrame */
+  Name unknown;
   HlStringTable *owners; /* by the log's thread */
   HlIndexTable keys;     /* (thread and frame, part and event) */
   GArray *sums;
@@ -34,23 +36,26 @@ struct _HlFoldedProfile
 };
 
 HlFoldedProfile *
-hl_folded_profile_new (HlStackLog *log)
+hl_folded_profile_new (HlStackLog *log, const HlStackTable *stacks, const GPtrArray *names)
 {
   HlFoldedProfile *self = g_new0 (HlFoldedProfile, 1);
 
   self->log = log;
   self->builder = hl_stack_log_get_builder (log);
-  self->names = hl_string_table_new ();
-  self->frames = g_array_new (FALSE, TRUE, sizeof (Name));
+  self->stacks = stacks;
+  self->texts = names;
+  self->names = g_array_new (FALSE, TRUE, sizeof (Name));
+  self->frames = g_array_new (FALSE, FALSE, sizeof (HlNamedFrame));
   self->owners = hl_string_table_new ();
-  self->sums = g_array_new (FALSE, TRUE, sizeof (Sum));
+  self->sums = g_array_new (FALSE, FALSE, sizeof (Sum));
   return self;
 }
 
 void
 hl_folded_profile_free (HlFoldedProfile *self)
 {
-  hl_string_table_free (self->names);
+  hl_stack_frames_clear (&self->stack_frames);
+  g_array_unref (self->names);
   g_array_unref (self->frames);
   hl_string_table_free (self->owners);
   hl_index_table_clear (&self->keys);
@@ -58,124 +63,101 @@ hl_folded_profile_free (HlFoldedProfile *self)
   g_free (self);
 }
 
-static inline guint32
-add_named_frame (HlFoldedProfile *self, guint32 caller, const HlNamedFrame *frame, gboolean inlined)
+static Name
+read_name (HlFoldedProfile *self, const char *text)
 {
-  return hl_builder_add_frame (self->builder, caller, frame->function, HL_NONE, frame->line,
-                               (inlined || frame->is_inlined) && caller != HL_NONE);
-}
+  g_autofree char *chain = g_strdup (text);
+  Name name = { self->frames->len };
 
-static guint32
-add_plain_frame (
-    HlFoldedProfile *self, guint32 caller, const char *text, gsize length, gboolean inlined)
-{
-  guint32 index = hl_string_table_intern (self->names, text, length);
-  Name *name = &g_array_index (
-      g_array_set_size (self->frames, hl_string_table_get_size (self->names)), Name, index);
-
-  if (!name->is_plain)
+  for (char *piece = chain, *arrow; piece != NULL; piece = arrow != NULL ? arrow + 2 : NULL)
     {
-      g_autofree char *copy = g_strndup (text, length);
+      HlNamedFrame frame;
 
-      *name = (Name){ hl_frame_name_add (self->builder, copy, HL_NONE), TRUE };
+      if ((arrow = hl_frame_name_find_arrow (piece)) != NULL)
+        *arrow = '\0';
+      frame = hl_frame_name_add (self->builder, piece, HL_NONE);
+      frame.is_inlined |= piece > chain;
+      name.end = g_array_append_val (self->frames, frame)->len;
     }
-  return add_named_frame (self, caller, &name->frame, inlined);
+  return name;
 }
 
 static guint32
-add_frame (HlFoldedProfile *self, guint32 caller, const char *name, gsize length)
+add_frames (HlFoldedProfile *self, Name name, guint32 caller)
 {
-  g_autofree char *chain = NULL;
-  char *piece;
-
-  piece = chain = g_strndup (name, length);
-  for (char *arrow; (arrow = hl_frame_name_find_arrow (piece)) != NULL; piece = arrow + 2)
-    caller = add_plain_frame (self, caller, piece, arrow - piece, piece > chain);
-  return add_plain_frame (self, caller, piece, strlen (piece), piece > chain);
-}
-
-static guint32
-add_frames (HlFoldedProfile *self, guint32 frame, HlBatchedString *names, gsize n_names)
-{
-  hl_string_table_intern_all (self->names, names, n_names);
-  g_array_set_size (self->frames, hl_string_table_get_size (self->names));
-  for (gsize i = 0; i < n_names; i++)
-    __builtin_prefetch (&g_array_index (self->frames, Name, names[i].index));
-  for (gsize i = 0; i < n_names; i++)
+  for (guint32 i = name.first; i < name.end; i++)
     {
-      const Name *name = &g_array_index (self->frames, Name, names[i].index);
+      const HlNamedFrame *frame = &g_array_index (self->frames, HlNamedFrame, i);
 
-      frame = name->is_plain ? add_named_frame (self, frame, &name->frame, FALSE)
-                             : add_frame (self, frame, names[i].bytes, names[i].length);
+      caller = hl_builder_add_frame (self->builder, caller, frame->function, HL_NONE, frame->line,
+                                     frame->is_inlined && caller != HL_NONE);
     }
-  return frame;
+  return caller;
 }
 
-/* The thread keeps the frames that name it, so that they can be written back. */
 static guint32
-add_thread (HlFoldedProfile *self, const char *process, const char *thread, const char *end)
+add_node (gpointer data, guint32 node, guint32 caller)
 {
-  const char *start = process ?: thread;
+  HlFoldedProfile *self = data;
+  guint32 index = self->stacks->nodes[node].item;
+  Name *name;
+
+  if (index >= self->names->len)
+    g_array_set_size (self->names, self->texts->len);
+  name = &g_array_index (self->names, Name, index);
+  if (name->end == 0)
+    *name = read_name (self, self->texts->pdata[index]);
+  return add_frames (self, *name, caller);
+}
+
+static guint32
+add_stack (HlFoldedProfile *self, guint32 stack)
+{
+  if (stack != HL_NONE)
+    return hl_stack_frames_get (&self->stack_frames, self->stacks, stack, add_node, self);
+  /* py-spy writes an empty stack for samples outside Python code. */
+  if (self->unknown.end == 0)
+    self->unknown = read_name (self, "[unknown]");
+  return add_frames (self, self->unknown, HL_NONE);
+}
+
+static guint32
+add_thread (HlFoldedProfile *self, const char *owner, gsize process_length)
+{
   guint32 n_threads = hl_string_table_get_size (self->owners);
-  guint32 index = hl_string_table_intern (self->owners, start, end - start);
+  guint32 index = hl_string_table_intern (self->owners, owner, strlen (owner));
 
   if (index == n_threads)
     {
-      g_autofree char *name
-          = process != NULL ? g_strndup (process, (thread != NULL ? thread - 1 : end) - process)
-                            : NULL;
+      g_autofree char *process = process_length > 0 ? g_strndup (owner, process_length) : NULL;
       g_autofree char *id = g_strdup_printf ("%u", index);
 
-      hl_stack_log_add_thread (self->log, hl_string_table_get (self->owners, index, NULL), id);
-      hl_stack_log_describe_thread (self->log, index, name, FALSE);
+      hl_stack_log_add_thread (self->log, owner, id);
+      hl_stack_log_describe_thread (self->log, index, process, FALSE);
     }
   return index;
 }
 
-guint64
-hl_folded_profile_add_stack (HlFoldedProfile *self, const HlFoldedLine *line)
-{
-  const char *process, *thread;
-  const char *name = hl_folded_skip_owner (line->stack, line->stack_end, &process, &thread);
-  guint32 owner
-      = name > line->stack ? add_thread (self, process, thread, name - (name[-1] == ';')) : HL_NONE;
-  guint32 frame = HL_NONE;
-  HlBatchedString names[NAMES_PER_BATCH];
-  gsize n_names = 0;
-
-  while (name < line->stack_end)
-    {
-      const char *next = memchr (name, ';', line->stack_end - name) ?: line->stack_end;
-      const char *end = hl_folded_trim (name, next);
-
-      while (name < end && g_ascii_isspace (*name))
-        name++;
-      if (name < end)
-        names[n_names++] = (HlBatchedString){ name, end - name };
-      name = next + 1;
-      if (n_names == NAMES_PER_BATCH || name >= line->stack_end)
-        {
-          frame = add_frames (self, frame, names, n_names);
-          n_names = 0;
-        }
-    }
-
-  /* py-spy writes an empty stack for samples outside Python code. */
-  if (frame == HL_NONE)
-    frame = add_frame (self, HL_NONE, "[unknown]", strlen ("[unknown]"));
-  return hl_pair (owner, frame);
-}
-
 gboolean
 hl_folded_profile_add (HlFoldedProfile *self,
-                       guint64 stack,
+                       const HlFoldedRow *row,
+                       guint32 stack,
                        guint32 event,
                        const HlFoldedValue *value)
 {
-  guint32 index = hl_index_table_intern (
-      &self->keys, stack, hl_pair (hl_builder_get_n_parts (self->builder) - 1, event));
-  Sum *sum = &g_array_index (g_array_set_size (self->sums, self->keys.size), Sum, index);
+  guint32 thread, index;
+  Sum *sum;
 
+  if (value->whole == 0 && value->fraction == 0 && !value->is_too_large)
+    return TRUE;
+  thread = row->owner != HL_NONE
+               ? add_thread (self, self->texts->pdata[row->owner], row->process_length)
+               : HL_NONE;
+  index = hl_index_table_intern (&self->keys, hl_pair (thread, add_stack (self, stack)),
+                                 hl_pair (hl_builder_get_n_parts (self->builder) - 1, event));
+  if (index == self->sums->len)
+    *hl_array_push (self->sums, Sum) = (Sum){ 0 };
+  sum = &g_array_index (self->sums, Sum, index);
   sum->fractions += value->fraction;
   return !value->is_too_large && g_uint64_checked_add (&sum->whole, sum->whole, value->whole)
          && (event != HL_NONE || g_uint64_checked_add (&self->total, self->total, value->whole));
@@ -200,11 +182,9 @@ hl_folded_profile_measure (const HlFoldedProfile *self, double *least, double *s
 static guint32
 get_thread (HlFoldedProfile *self, guint32 named)
 {
-  static const char other[] = "[unknown]";
-
   if (named != HL_NONE || hl_string_table_get_size (self->owners) == 0)
     return named;
-  return add_thread (self, NULL, other, other + strlen (other));
+  return add_thread (self, "[unknown]", 0);
 }
 
 void

@@ -3,18 +3,21 @@
 #pragma once
 
 #include "formats/common/hl-stack-log.h"
-#include "formats/folded/hl-folded-line.h"
+#include "formats/common/hl-stack-table.h"
+#include "formats/folded/hl-folded-batch.h"
 
 typedef struct _HlFoldedProfile HlFoldedProfile;
 
-HlFoldedProfile *hl_folded_profile_new (HlStackLog *log);
+/* The items of STACKS are indexes of NAMES. Both grow, and must outlive it. */
+HlFoldedProfile *
+hl_folded_profile_new (HlStackLog *log, const HlStackTable *stacks, const GPtrArray *names);
 void hl_folded_profile_free (HlFoldedProfile *self);
 
-/* The stack of LINE in the builder's last part, for hl_folded_profile_add (). */
-guint64 hl_folded_profile_add_stack (HlFoldedProfile *self, const HlFoldedLine *line);
-/* EVENT is HL_NONE for samples. FALSE if a sum passes 64 bits. */
+/* To the builder's last part. STACK is the node of ROW, and EVENT is HL_NONE for samples. FALSE if
+ * a sum passes 64 bits. */
 gboolean hl_folded_profile_add (HlFoldedProfile *self,
-                                guint64 stack,
+                                const HlFoldedRow *row,
+                                guint32 stack,
                                 guint32 event,
                                 const HlFoldedValue *value);
 

@@ -2,11 +2,14 @@
 #include <math.h>
 
 #include "base/hl-error.h"
+#include "base/hl-pipeline.h"
 #include "formats/folded/hl-folded-profile.h"
 #include "formats/hl-reader.h"
 
 /* The least count with a fraction keeps this many units, if the total allows. */
 #define LEAST_UNITS 1000
+/* A shorter span, such as the line between two chunks, is not worth sending to the other thread. */
+#define LEAST_SENT_BYTES (HL_CHUNK_SIZE / 4)
 
 G_DECLARE_FINAL_TYPE (HlFoldedReader, hl_folded_reader, HL, FOLDED_READER, HlReader)
 
@@ -15,6 +18,9 @@ struct _HlFoldedReader
 {
   HlReader parent_instance;
 
+  HlFoldedText text;
+  GPtrArray *names; /* those of the text, for this thread */
+  HlStackTable stacks;
   HlFoldedProfile *run;
   HlFoldedProfile *older; /* NULL unless lines have two counts */
   gboolean has_counts;
@@ -29,57 +35,112 @@ hl_folded_reader_recognize (const char *head, gsize length)
 }
 
 static gboolean
-add (HlFoldedProfile *run, const HlFoldedLine *line, guint32 event, const HlFoldedValue *value)
-{
-  return (value->whole == 0 && value->fraction == 0 && !value->is_too_large)
-         || hl_folded_profile_add (run, hl_folded_profile_add_stack (run, line), event, value);
-}
-
-static gboolean
-add_memory (HlFoldedReader *self, const HlFoldedLine *line, const HlFoldedValue *change)
+add_memory (HlFoldedReader *self,
+            const HlFoldedRow *row,
+            guint32 stack,
+            const HlFoldedValue *change)
 {
   HlBuilder *builder = hl_reader_get_builder (HL_READER (self));
   guint32 allocated = hl_builder_add_event (builder, "allocated(bytes)");
   guint32 freed = hl_builder_add_event (builder, "freed(bytes)");
 
-  return add (self->run, line, change->is_negative ? freed : allocated, change);
+  return hl_folded_profile_add (self->run, row, stack, change->is_negative ? freed : allocated,
+                                change);
 }
 
 /* Austin's value is microseconds, or bytes, or "microseconds,is_idle,bytes". */
 static gboolean
-add_austin_line (HlFoldedReader *self, const HlFoldedLine *line, gboolean counts_memory)
+add_austin_row (HlFoldedReader *self, const HlFoldedRow *row, guint32 stack)
 {
   HlBuilder *builder = hl_reader_get_builder (HL_READER (self));
   guint32 busy;
 
-  if (counts_memory)
-    return add_memory (self, line, line->values);
-  if (!add (self->run, line, hl_builder_add_event (builder, "microseconds"), line->values))
+  if (self->text.dialect.counts_memory)
+    return add_memory (self, row, stack, row->values);
+  if (!hl_folded_profile_add (self->run, row, stack, hl_builder_add_event (builder, "microseconds"),
+                              row->values))
     return FALSE;
-  if (line->n_values == 1)
+  if (row->n_values == 1)
     return TRUE;
   busy = hl_builder_add_event (builder, "cpu(us)");
-  return (line->values[1].whole > 0 || add (self->run, line, busy, line->values))
-         && add_memory (self, line, &line->values[2]);
+  return (row->values[1].whole > 0
+          || hl_folded_profile_add (self->run, row, stack, busy, row->values))
+         && add_memory (self, row, stack, &row->values[2]);
 }
 
 static gboolean
-parse_line (const HlFoldedDialect *dialect,
-            const char *start,
-            const char *end,
-            HlFoldedLine *line,
-            HlFoldedLine *older)
+add_row (HlFoldedReader *self, const HlFoldedRow *row, guint32 stack)
 {
-  if (!hl_folded_line_parse (line, start, end)
-      || (line->values->is_negative && !dialect->counts_memory)
-      || (line->n_values > 1 && !dialect->is_austin))
-    return FALSE;
-  if (!dialect->has_two_counts)
-    return TRUE;
-  if (!hl_folded_line_parse (older, start, line->stack_end) || older->values->is_negative)
-    return FALSE;
-  line->stack_end = older->stack_end;
+  if (self->text.dialect.is_austin)
+    return add_austin_row (self, row, stack);
+  return hl_folded_profile_add (self->run, row, stack, HL_NONE, row->values)
+         && (!self->text.dialect.has_two_counts
+             || hl_folded_profile_add (self->older, row, stack, HL_NONE, &row->older));
+}
+
+/* Empties BATCH. CUT_LINE is the number of a line that the file ends in, if it has ended. */
+static gboolean
+add_batch (
+    HlFoldedReader *self, HlInput *input, HlFoldedBatch *batch, guint64 cut_line, GError **error)
+{
+  guint32 *stacks = (guint32 *)(gpointer)batch->stacks->data;
+
+  g_ptr_array_extend (self->names, batch->names, NULL, NULL);
+  hl_stack_table_intern_all (&self->stacks, (guint32 *)(gpointer)batch->items->data, stacks,
+                             batch->stacks->len);
+  for (guint i = 0; i < batch->rows->len; i++)
+    {
+      const HlFoldedRow *row = &g_array_index (batch->rows, HlFoldedRow, i);
+
+      hl_input_set_line_number (input, row->number);
+      if (row->n_values == 0)
+        hl_input_warn (input, hl_reader_get_builder (HL_READER (self)),
+                       row->number == cut_line
+                           ? _ ("the file ends early, in the middle of a stack")
+                           : _ ("the line was skipped: it does not end in a number of samples"));
+      else if (!add_row (self, row, stacks[i]))
+        return hl_input_fail (input, error, HL_ERROR_LIMIT,
+                              _ ("the samples add up to more than 64 bits can hold"));
+    }
+  hl_folded_batch_empty (batch);
   return TRUE;
+}
+
+static void
+add_span (gpointer batch, gpointer text)
+{
+  hl_folded_batch_add_span (batch, text);
+}
+
+/* A second thread takes the next span apart while this one adds the last. */
+static gboolean
+read_lines (HlFoldedReader *self, HlInput *input, GError **error)
+{
+  HlPipeline *pipeline = hl_pipeline_new ("folded-lines", add_span, &self->text);
+  HlFoldedBatch batches[2], *next = &batches[0], *last = &batches[1];
+  gboolean is_fine = TRUE;
+  guint64 cut_line;
+
+  hl_folded_batch_init (next);
+  hl_folded_batch_init (last);
+  while (is_fine && hl_input_next_span (input, &next->start, &next->end))
+    if ((gsize)(next->end - next->start) < LEAST_SENT_BYTES)
+      add_span (next, &self->text);
+    else
+      {
+        hl_pipeline_send (pipeline, next);
+        is_fine = add_batch (self, input, last, 0, error);
+        next = last;
+        last = hl_pipeline_receive (pipeline, NULL);
+      }
+  hl_pipeline_free (pipeline);
+  cut_line = hl_input_ended_mid_line (input) ? self->text.n_lines : 0;
+  is_fine = is_fine && add_batch (self, input, last, cut_line, error)
+            && add_batch (self, input, next, cut_line, error);
+  hl_input_set_line_number (input, self->text.n_lines);
+  hl_folded_batch_clear (next);
+  hl_folded_batch_clear (last);
+  return is_fine;
 }
 
 static gboolean
@@ -92,12 +153,11 @@ hl_folded_reader_read (HlReader *reader, HlInput *input, GError **error)
   HlFoldedDialect dialect = hl_folded_sniff (head, length);
   HlStackLog *log = hl_stack_log_begin (reader, input);
   HlStackLog *base = dialect.has_two_counts ? hl_stack_log_get_base (log) : NULL;
-  char *text;
 
   if (self->run == NULL)
-    self->run = hl_folded_profile_new (log);
+    self->run = hl_folded_profile_new (log, &self->stacks, self->names);
   if (base != NULL && self->older == NULL)
-    self->older = hl_folded_profile_new (base);
+    self->older = hl_folded_profile_new (base, &self->stacks, self->names);
   if (dialect.may_have_one_count)
     hl_input_remark (
         input, builder,
@@ -109,27 +169,8 @@ hl_folded_reader_read (HlReader *reader, HlInput *input, GError **error)
       hl_builder_add_caveats (builder, HL_CAVEAT_UNCOUNTED_SAMPLES);
     }
   self->has_counts |= !dialect.is_austin;
-
-  while (hl_input_next_line (input, &text, &length))
-    {
-      const char *end = hl_folded_trim (text, text + length);
-      HlFoldedLine line, older;
-
-      if (hl_folded_line_is_ignored (text, end))
-        continue;
-      if (!parse_line (&dialect, text, end, &line, &older))
-        hl_input_warn (input, builder,
-                       hl_input_ended_mid_line (input)
-                           ? _ ("the file ends early, in the middle of a stack")
-                           : _ ("the line was skipped: it does not end in a number of samples"));
-      else if (dialect.is_austin ? !add_austin_line (self, &line, dialect.counts_memory)
-                                 : !add (self->run, &line, HL_NONE, line.values)
-                                       || (dialect.has_two_counts
-                                           && !add (self->older, &older, HL_NONE, older.values)))
-        return hl_input_fail (input, error, HL_ERROR_LIMIT,
-                              _ ("the samples add up to more than 64 bits can hold"));
-    }
-  return TRUE;
+  self->text = (HlFoldedText){ dialect, self->text.names };
+  return read_lines (self, input, error);
 }
 
 /* Costs are whole numbers, so fractions need a smaller unit. */
@@ -167,6 +208,7 @@ hl_folded_reader_finish (HlReader *reader, GError **error)
   guint64 scale;
   const char *event = choose_unit (self, &scale);
 
+  hl_stack_table_clear (&self->stacks);
   hl_folded_profile_finish (self->run, event, scale);
   if (self->older != NULL)
     hl_folded_profile_finish (self->older, event, scale);
@@ -198,6 +240,9 @@ hl_folded_reader_finalize (GObject *object)
 
   g_clear_pointer (&self->run, hl_folded_profile_free);
   g_clear_pointer (&self->older, hl_folded_profile_free);
+  hl_stack_table_clear (&self->stacks);
+  g_ptr_array_unref (self->names);
+  hl_string_table_free (self->text.names);
 
   G_OBJECT_CLASS (hl_folded_reader_parent_class)->finalize (object);
 }
@@ -219,4 +264,6 @@ hl_folded_reader_class_init (HlFoldedReaderClass *klass)
 static void
 hl_folded_reader_init (HlFoldedReader *self)
 {
+  self->text.names = hl_string_table_new ();
+  self->names = g_ptr_array_new ();
 }

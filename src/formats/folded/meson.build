@@ -1,4 +1,5 @@
 formats_sources += files(
+  'hl-folded-batch.c',
   'hl-folded-line.c',
   'hl-folded-profile.c',
   'hl-folded-reader.c',

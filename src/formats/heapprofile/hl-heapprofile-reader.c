@@ -35,26 +35,27 @@ hl_heapprofile_reader_recognize (const char *head, gsize length)
 
 /* V8 forgets the name of a script that has finished, even the main one. It is still no built-in. */
 static void
-read_call_frame (HlJsonIn *json, HlV8CallFrame *frame)
+read_call_frame (HlV8Code *code, HlJsonIn *json, HlV8CallFrame *frame)
 {
+  g_autofree char *url = NULL;
   gint64 script = 0;
 
   hl_json_in_foreach_key (json, key)
     if (g_str_equal (key, "scriptId"))
       script = hl_json_in_scaled (json, 0);
     else
-      hl_v8_call_frame_read_member (frame, json, key);
-  if (script <= 0 || (frame->url != NULL && *frame->url != '\0'))
+      hl_v8_code_read_member (code, frame, json, key);
+  if (script <= 0 || frame->file != HL_NONE)
     return;
-  g_free (frame->url);
-  frame->url = g_strdup_printf ("[script %" G_GINT64_FORMAT "]", script);
+  url = g_strdup_printf ("[script %" G_GINT64_FORMAT "]", script);
+  frame->file = hl_v8_code_add_url (code, url);
 }
 
 /* Whether it or a callee holds any bytes. */
 static gboolean
 read_node (HlHeapprofileReader *self, HlInput *input, HlJsonIn *json, Node node)
 {
-  g_auto (HlV8CallFrame) frame = HL_V8_CALL_FRAME_INIT;
+  HlV8CallFrame frame = HL_V8_NO_CALL_FRAME;
   guint32 index = self->nodes->len;
   gboolean has_bytes = FALSE;
 
@@ -74,9 +75,9 @@ read_node (HlHeapprofileReader *self, HlInput *input, HlJsonIn *json, Node node)
           has_bytes |= read_node (self, input, json, (Node){ node.part, index, HL_NONE });
       }
     else if (g_str_equal (key, "callFrame"))
-      read_call_frame (json, &frame);
+      read_call_frame (self->code, json, &frame);
     else
-      hl_v8_call_frame_read_member (&frame, json, key);
+      hl_v8_code_read_member (self->code, &frame, json, key);
   node.entry = hl_v8_code_add (self->code, &frame);
   g_array_index (self->nodes, Node, index) = node;
   return has_bytes || node.bytes > 0;

@@ -1,420 +1,227 @@
-/* YAJL calls back with each token. A second thread lists those of the next chunk of input, while
- * the reader takes those of this one. */
+/* The input is cut into pieces at commas. YAJL parses several of them at once, while the reader
+ * takes the tokens of an earlier one. */
 
 #include "formats/input/hl-json-in.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
-#include <yajl/yajl_parse.h>
 
+#include "base/hl-memory.h"
 #include "base/hl-pipeline.h"
-#include "formats/input/hl-json-repair.h"
+#include "formats/input/hl-json-place.h"
 
-/* One is being taken, one filled, and one keeps the text of the last key. */
-#define N_BATCHES 3
-/* A token's text is loaded as a whole word. */
-#define PADDING 8
-#define EACH_BYTE G_GUINT64_CONSTANT (0x0101010101010101)
+/* A piece and its tokens should stay in a core's cache. */
+#define PIECE_LENGTH ((gsize)96 << 10)
+#define N_PIECES 10
+#define INDEXES_AT_ONCE 256
 
-typedef enum
-{
-  TOKEN_NONE,
-  TOKEN_TEXT,
-  TOKEN_OBJECT,
-  TOKEN_ARRAY,
-  TOKEN_END,
-} Token;
-
-/* Each token is a byte. Text goes on with its length, its bytes and a NUL. */
-typedef struct
-{
-  char *bytes;
-  gsize length;
-  gsize room;
-} Batch;
+G_STATIC_ASSERT (HL_JSON_MAX_DEPTH < HL_JSON_PLACE_ROOM && HL_SCAN_WINDOW <= HL_INPUT_PADDING);
 
 typedef struct
 {
-  yajl_handle handle;
-  HlJsonRepair repair;
-  Batch batch; /* a copy of `result`, which lies beside what the other thread writes */
-  Batch *result;
-  const guint8 *chunk;
-  gsize chunk_length;
-  guint64 offset;
-  gsize n_bytes_without_token;
-  guint depth;
-  const char *problem;
-} Lexer;
-
-struct _HlJsonIn
-{
+  HlJsonIn cursor;
   HlInput *input; /* NULL for a text in memory */
-  const char *at;
+  gboolean has_more;
+  gboolean ends_endless;
+  const char *bytes; /* what is left of its last chunk */
   const char *end;
-  gboolean is_cut;
-  gboolean has_started;
+  HlJsonPlace place;
   HlPipeline *pipeline;
-  gboolean is_lexing;
-  guint filling;
-  Batch batches[N_BATCHES];
-  char apart[64]; /* the two threads share no cache line */
-  Lexer lexer;
-};
+  HlJsonPiece pieces[N_PIECES];
+  guint64 n_sent;
+  guint64 n_received;
+  HlJsonPiece *piece; /* whose tokens are being taken; may be NULL */
+  char *kept;         /* the tokens of an earlier piece, for the sake of the last key */
+  gsize kept_room;
+  guint64 offset; /* these three are as of the end of that piece */
+  guint depth;
+  HlJsonFault fault;
+} Stream;
 
+static const char no_tokens[8] = { [7] = HL_JSON_NO_MORE };
 static const gint64 small_scales[] = { 1, 10, 100, 1000 };
 
-static inline char *
-reserve (Batch *batch, gsize length)
+static gboolean
+is_endless (const HlJsonPiece *piece)
 {
-  if (G_UNLIKELY (batch->length + length + PADDING > batch->room))
-    batch->bytes = g_realloc (batch->bytes, batch->room = 2 * (batch->length + length + PADDING));
-  batch->length += length;
-  return batch->bytes + batch->length - length;
-}
-
-/* Most tokens are a few bytes, for which a call of memcpy () costs more than the copying. */
-static inline void
-copy_token (char *out, const guchar *text, gsize length)
-{
-  if (length > 16)
-    memcpy (out, text, length);
-  else if (length >= 8)
-    {
-      memcpy (out, text, 8);
-      memcpy (out + length - 8, text + length - 8, 8);
-    }
-  else if (length >= 4)
-    {
-      memcpy (out, text, 4);
-      memcpy (out + length - 4, text + length - 4, 4);
-    }
-  else if (length > 0)
-    {
-      out[0] = (char)text[0];
-      out[length / 2] = (char)text[length / 2];
-      out[length - 1] = (char)text[length - 1];
-    }
-}
-
-static int
-add_text (void *data, const guchar *text, size_t length)
-{
-  guint32 size = (guint32)length;
-  char *out = reserve (&((Lexer *)data)->batch, 2 + sizeof size + length);
-
-  *out = TOKEN_TEXT;
-  memcpy (out + 1, &size, sizeof size);
-  copy_token (out + 1 + sizeof size, text, length);
-  out[1 + sizeof size + length] = '\0';
-  return TRUE;
-}
-
-static int
-add_number (void *data, const char *text, size_t length)
-{
-  return add_text (data, (const guchar *)text, length);
-}
-
-static int
-add_boolean (void *data, int value)
-{
-  return add_number (data, value ? "true" : "false", value ? 4 : 5);
-}
-
-static int
-add_null (void *data)
-{
-  return add_number (data, "", 0);
-}
-
-static int
-add_start (Lexer *self, Token token)
-{
-  if (++self->depth > HL_JSON_MAX_DEPTH)
-    return FALSE;
-  *reserve (&self->batch, 1) = (char)token;
-  return TRUE;
-}
-
-static int
-add_object (void *data)
-{
-  return add_start (data, TOKEN_OBJECT);
-}
-
-static int
-add_array (void *data)
-{
-  return add_start (data, TOKEN_ARRAY);
-}
-
-static int
-add_end (void *data)
-{
-  ((Lexer *)data)->depth--;
-  *reserve (&((Lexer *)data)->batch, 1) = TOKEN_END;
-  return TRUE;
+  return piece->text->len > PIECE_LENGTH + HL_MAX_LINE_LENGTH;
 }
 
 static void
-lexer_init (Lexer *self)
+parse_piece (gpointer piece, gpointer data)
 {
-  static const yajl_callbacks callbacks = {
-    add_null,   add_boolean, NULL,    NULL,      add_number, add_text,
-    add_object, add_text,    add_end, add_array, add_end,
-  };
-
-  self->handle = yajl_alloc (&callbacks, NULL, self);
-  yajl_config (self->handle, yajl_dont_validate_strings, 1);
-  yajl_config (self->handle, yajl_allow_multiple_values, 1);
-}
-
-static void
-lexer_clear (Lexer *self)
-{
-  yajl_free (self->handle);
-  hl_json_repair_clear (&self->repair);
-}
-
-static void
-lex (gpointer item, gpointer data)
-{
-  Lexer *self = item;
-  gsize length = self->chunk_length, n_left;
-  const guint8 *bytes = hl_json_repair (&self->repair, self->chunk, &length);
-  yajl_status status;
-
-  self->batch = (Batch){ self->result->bytes, 0, self->result->room };
-  status = yajl_parse (self->handle, bytes, length);
-  *self->result = self->batch;
-  n_left = length - yajl_get_bytes_consumed (self->handle);
-  self->offset += self->chunk_length - MIN (n_left, self->chunk_length);
-  self->n_bytes_without_token
-      = self->batch.length > 0 ? 0 : self->n_bytes_without_token + self->chunk_length;
-  if (status == yajl_status_client_canceled)
-    self->problem
-        = _ ("at byte %s, values are nested more than 4,000 deep; what came before was read");
-  else if (status != yajl_status_ok)
-    self->problem = _ ("the JSON is damaged at byte %s; what came before was read");
-  else if (self->n_bytes_without_token > HL_MAX_LINE_LENGTH)
-    self->problem = _ ("at byte %s, a text is longer than 16 MiB; what came before was read");
+  hl_json_piece_parse (piece);
 }
 
 HlJsonIn *
 hl_json_in_new (HlInput *input)
 {
-  HlJsonIn *self = g_new0 (HlJsonIn, 1);
+  Stream *self = g_new0 (Stream, 1);
 
+  self->cursor.at = no_tokens;
   self->input = input;
-  self->pipeline = hl_pipeline_new ("json-tokens", lex, NULL);
-  lexer_init (&self->lexer);
-  return self;
+  self->has_more = input != NULL;
+  self->pipeline = hl_pipeline_new_parallel ("json-tokens", parse_piece, NULL);
+  for (guint i = 0; i < N_PIECES; i++)
+    hl_json_piece_init (&self->pieces[i]);
+  return &self->cursor;
 }
 
-void
-hl_json_in_free (HlJsonIn *self)
+static gsize
+measure_mark (const char *text, gsize length)
 {
-  hl_pipeline_free (self->pipeline);
-  lexer_clear (&self->lexer);
-  for (guint i = 0; i < N_BATCHES; i++)
-    g_free (self->batches[i].bytes);
-  g_free (self);
-}
-
-/* Most files have one chunk, and need no thread. */
-static void
-lex_first_chunk (HlJsonIn *self)
-{
-  Lexer *lexer = &self->lexer;
-
-  if (lexer->chunk_length >= 3 && memcmp (lexer->chunk, "\xef\xbb\xbf", 3) == 0)
-    {
-      lexer->chunk += 3;
-      lexer->chunk_length -= 3;
-    }
-  lexer->result = &self->batches[self->filling];
-  lex (lexer, NULL);
-  self->has_started = self->is_lexing = TRUE;
+  return length >= 3 && memcmp (text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
 }
 
 HlJsonIn *
 hl_json_in_new_for_text (const char *text, gsize length)
 {
-  HlJsonIn *self = hl_json_in_new (NULL);
+  Stream *self = (Stream *)hl_json_in_new (NULL);
 
-  self->lexer.chunk = (const guint8 *)text;
-  self->lexer.chunk_length = length;
-  lex_first_chunk (self);
-  return self;
+  self->offset = measure_mark (text, length);
+  g_string_append_len (self->pieces->text, text + self->offset, (gssize)(length - self->offset));
+  hl_pipeline_send (self->pipeline, &self->pieces[self->n_sent++]);
+  return &self->cursor;
+}
+
+void
+hl_json_in_free (HlJsonIn *cursor)
+{
+  Stream *self = (Stream *)cursor;
+
+  hl_pipeline_free (self->pipeline);
+  for (guint i = 0; i < N_PIECES; i++)
+    hl_json_piece_clear (&self->pieces[i]);
+  g_free (self->kept);
+  g_free (self);
+}
+
+static gboolean
+has_bytes (Stream *self)
+{
+  gboolean is_first = self->bytes == NULL;
+  gsize length;
+
+  if (self->bytes != self->end)
+    return TRUE;
+  if (!hl_input_next_bytes (self->input, (const guint8 **)&self->bytes, &length))
+    return FALSE;
+  self->end = self->bytes + length;
+  if (is_first)
+    self->bytes += self->offset = measure_mark (self->bytes, length);
+  return TRUE;
 }
 
 static void
-start_lexing (HlJsonIn *self)
+send_piece (Stream *self)
 {
-  Lexer *lexer = &self->lexer;
+  HlJsonPiece *piece = &self->pieces[self->n_sent % N_PIECES];
+  const char *cut = NULL;
 
-  self->is_lexing = lexer->problem == NULL && self->input != NULL
-                    && hl_input_next_bytes (self->input, &lexer->chunk, &lexer->chunk_length);
-  if (self->is_lexing && !self->has_started)
-    lex_first_chunk (self);
-  else if (self->is_lexing)
+  if (self->n_sent++ > 0)
+    hl_json_place_describe (&self->place, piece->lead);
+  g_string_truncate (piece->text, 0);
+  while (cut == NULL && !is_endless (piece) && has_bytes (self))
     {
-      lexer->result = &self->batches[self->filling];
-      hl_pipeline_send (self->pipeline, lexer);
+      const char *start = self->bytes;
+      gsize lack = PIECE_LENGTH - MIN (piece->text->len, PIECE_LENGTH);
+
+      cut = hl_json_place_advance (&self->place, start,
+                                   start + MIN (lack, (gsize)(self->end - start)), self->end);
+      self->bytes = cut ?: self->end;
+      g_string_append_len (piece->text, start, self->bytes - start);
     }
+  self->has_more = cut != NULL;
+  self->ends_endless = cut == NULL && is_endless (piece);
+  hl_pipeline_send (self->pipeline, piece);
 }
 
-static Token
-refill (HlJsonIn *self)
+static void
+keep_last_key (Stream *self)
 {
-  if (!self->has_started)
-    start_lexing (self);
-  while (self->is_lexing && self->at == self->end)
-    {
-      const Batch *batch = &self->batches[self->filling];
+  HlJsonPiece *piece = self->piece;
+  char *tokens = piece->tokens;
+  gsize room = piece->room;
 
-      hl_pipeline_receive (self->pipeline, NULL);
-      if (batch->length > 0)
-        {
-          self->at = batch->bytes;
-          self->end = batch->bytes + batch->length;
-          self->filling = (self->filling + 1) % N_BATCHES;
-        }
-      start_lexing (self);
-    }
-  self->is_cut = self->at == self->end;
-  return self->is_cut ? TOKEN_NONE : (Token)*self->at;
+  if ((guintptr)self->cursor.key - (guintptr)tokens >= room)
+    return;
+  piece->tokens = self->kept;
+  piece->room = self->kept_room;
+  self->kept = tokens;
+  self->kept_room = room;
 }
 
-static inline Token
-peek (HlJsonIn *self)
+static gboolean
+receive_piece (Stream *self)
 {
-  return G_LIKELY (self->at != self->end) ? (Token)*self->at : refill (self);
+  if (self->piece != NULL)
+    keep_last_key (self);
+  self->piece = NULL;
+  self->cursor.at = no_tokens;
+  if (self->fault != HL_JSON_SOUND)
+    return FALSE;
+  while (self->has_more && self->n_sent - self->n_received < N_PIECES)
+    send_piece (self);
+  if ((self->piece = hl_pipeline_receive (self->pipeline, NULL)) == NULL)
+    return FALSE;
+  self->n_received++;
+  self->cursor.at = self->piece->tokens;
+  self->offset += self->piece->n_parsed;
+  self->depth = self->piece->depth;
+  self->fault = self->piece->fault;
+  if (self->fault == HL_JSON_SOUND && self->ends_endless && self->n_received == self->n_sent)
+    self->fault = HL_JSON_TOO_LONG;
+  return TRUE;
 }
 
-static inline const char *
-take_text (const char **at)
+HlJsonToken
+hl_json_in_refill (HlJsonIn *self)
 {
-  const char *text = *at + 1 + sizeof (guint32);
-  guint32 size;
-
-  memcpy (&size, *at + 1, sizeof size);
-  *at = text + size + 1;
-  return text;
+  while (hl_json_token_get_kind (self->at) == HL_JSON_NO_MORE && !self->is_cut)
+    self->is_cut = !receive_piece ((Stream *)self);
+  return hl_json_token_get_kind (self->at);
 }
 
 gboolean
 hl_json_head_has_key (const char *head, gsize length, guint depth, const char *key)
 {
   g_autofree char *quoted = g_strconcat ("\"", key, "\"", NULL);
-  const char *start = head + strspn (head, " \t\r\n");
-  const char *last
-      = *start == '{' || *start == '[' ? memmem (head, length, quoted, strlen (quoted)) : NULL;
-  Batch batch = { 0 };
-  Lexer lexer = { .result = &batch, .chunk = (const guint8 *)head };
-  gboolean is_found = FALSE;
+  const char *at = head + strspn (head, " \t\r\n"), *found;
+  HlJsonPlace place = { 0 };
 
-  if (last == NULL)
+  if (*at != '{' && *at != '[')
     return FALSE;
-  lexer_init (&lexer);
-  /* A key has a colon after it. */
-  while (last != NULL && !is_found && lexer.problem == NULL)
+  while ((found = memmem (at, head + length - at, quoted, strlen (quoted))) != NULL)
     {
-      last += strlen (quoted);
-      lexer.chunk_length = last - (const char *)lexer.chunk;
-      lex (&lexer, NULL);
-      lexer.chunk = (const guint8 *)last;
-      is_found
-          = lexer.problem == NULL && lexer.depth == depth && last[strspn (last, " \t\r\n")] == ':';
-      last = memmem (last, head + length - last, quoted, strlen (quoted));
+      found += strlen (quoted);
+      hl_json_place_advance (&place, at, found, found);
+      if (!place.is_in_string && place.depth == depth && found[strspn (found, " \t\r\n")] == ':')
+        return TRUE;
+      at = found;
     }
-  lexer_clear (&lexer);
-  g_free (batch.bytes);
-  return is_found;
-}
-
-static inline gboolean
-has_item (HlJsonIn *self)
-{
-  Token token = peek (self);
-
-  if (token == TOKEN_END)
-    self->at++;
-  return token != TOKEN_END && token != TOKEN_NONE;
-}
-
-gboolean
-hl_json_in_next_item (HlJsonIn *self)
-{
-  return has_item (self);
-}
-
-const char *
-hl_json_in_next_key (HlJsonIn *self)
-{
-  return has_item (self) ? take_text (&self->at) : NULL;
-}
-
-gboolean
-hl_json_in_has_array (HlJsonIn *self)
-{
-  return peek (self) == TOKEN_ARRAY;
+  return FALSE;
 }
 
 void
-hl_json_in_skip (HlJsonIn *self)
+hl_json_in_skip_any (HlJsonIn *self)
 {
   guint depth = 0;
 
   do
     {
-      Token token = peek (self);
+      HlJsonToken token = hl_json_in_peek (self);
 
-      if (token == TOKEN_NONE)
+      if (token == HL_JSON_NO_MORE)
         return;
-      if (token == TOKEN_TEXT)
-        take_text (&self->at);
+      if (token <= HL_JSON_LONG_TEXT)
+        hl_json_in_take_text (self);
       else
         {
-          depth = token == TOKEN_END ? depth - 1 : depth + 1;
-          self->at++;
+          depth = token == HL_JSON_END ? depth - 1 : depth + 1;
+          self->at += sizeof (guint64);
         }
     }
   while (depth > 0);
-}
-
-static gboolean
-enter (HlJsonIn *self, Token token)
-{
-  if (peek (self) == token)
-    {
-      self->at++;
-      return TRUE;
-    }
-  hl_json_in_skip (self);
-  return FALSE;
-}
-
-gboolean
-hl_json_in_enter_object (HlJsonIn *self)
-{
-  return enter (self, TOKEN_OBJECT);
-}
-
-gboolean
-hl_json_in_enter_array (HlJsonIn *self)
-{
-  return enter (self, TOKEN_ARRAY);
-}
-
-const char *
-hl_json_in_text (HlJsonIn *self)
-{
-  if (peek (self) == TOKEN_TEXT)
-    return take_text (&self->at);
-  hl_json_in_skip (self);
-  return "";
 }
 
 double
@@ -476,80 +283,52 @@ hl_json_scale (const char *text, int digits)
   return *text == '-' ? -number : number;
 }
 
-/* Takes a whole number of up to eight digits, without a branch on their count. */
-static inline gboolean
-take_short_number (HlJsonIn *self, gint64 *number)
-{
-  const char *at = self->at, *text;
-  guint64 word, length;
-
-  if (at == self->end || *at != TOKEN_TEXT)
-    return FALSE;
-  text = take_text (&at);
-  length = at - text - 1;
-  if (length - 1 >= sizeof word)
-    return FALSE;
-  memcpy (&word, text, sizeof word);
-  word = (GUINT64_FROM_LE (word) ^ '0' * EACH_BYTE) << 8 * (sizeof word - length);
-  if (((word | (word + 6 * EACH_BYTE)) & 0xf0 * EACH_BYTE) != 0)
-    return FALSE;
-  word = (word * 10 + (word >> 8)) & G_GUINT64_CONSTANT (0x00ff00ff00ff00ff);
-  word = (word * 100 + (word >> 16)) & G_GUINT64_CONSTANT (0x0000ffff0000ffff);
-  *number = (guint32)(word * 10000 + (word >> 32));
-  self->at = at;
-  return TRUE;
-}
-
-static inline gint64
-take_scaled (HlJsonIn *self, int digits)
-{
-  gint64 number;
-
-  return digits <= 3 && take_short_number (self, &number)
-             ? number * small_scales[digits]
-             : hl_json_scale (hl_json_in_text (self), digits);
-}
-
-gint64
-hl_json_in_scaled (HlJsonIn *self, int digits)
-{
-  return take_scaled (self, digits);
-}
-
 void
 hl_json_in_numbers (HlJsonIn *self, int digits, GArray *numbers)
 {
-  guint n = 0;
-
-  if (hl_json_in_enter_array (self))
-    while (has_item (self))
-      {
-        if (G_UNLIKELY (n == numbers->len))
-          g_array_set_size (numbers, n + 64);
-        g_array_index (numbers, gint64, n++) = take_scaled (self, digits);
-      }
-  g_array_set_size (numbers, n);
+  numbers->len = 0;
+  hl_json_in_foreach_item (self)
+    *hl_array_push (numbers, gint64) = hl_json_in_scaled (self, digits);
 }
 
-gboolean
-hl_json_in_is_cut (const HlJsonIn *self)
+/* Such arrays are most of some files, so plain numbers are taken in a loop of their own. */
+void
+hl_json_in_append_indexes (HlJsonIn *self, GArray *indexes)
 {
-  return self->is_cut;
+  hl_json_in_foreach_item (self)
+    {
+      guint n = indexes->len;
+      guint32 *items = (guint32 *)(gpointer)g_array_set_size (indexes, n + INDEXES_AT_ONCE)->data;
+      const char *at;
+      gint64 number;
+
+      items[n++] = hl_json_in_index (self);
+      for (at = self->at; n < indexes->len && hl_json_read_digits (at, &number);
+           at += sizeof (guint64))
+        items[n++] = (guint32)number;
+      self->at = at;
+      indexes->len = n;
+    }
 }
 
 char *
-hl_json_in_find_damage (HlJsonIn *self, guint spare_depth)
+hl_json_in_find_damage (HlJsonIn *cursor, guint spare_depth)
 {
+  Stream *self = (Stream *)cursor;
   g_autofree char *offset = NULL;
+  const char *const faults[] = {
+    [HL_JSON_SOUND] = _ ("the file ends early, at byte %s"),
+    [HL_JSON_DAMAGED] = _ ("the JSON is damaged at byte %s; what came before was read"),
+    [HL_JSON_TOO_DEEP]
+    = _ ("at byte %s, values are nested more than 4,000 deep; what came before was read"),
+    [HL_JSON_TOO_LONG] = _ ("at byte %s, a text is longer than 16 MiB; what came before was read"),
+  };
 
-  while (hl_json_in_next_item (self))
-    hl_json_in_skip (self);
-  hl_pipeline_receive (self->pipeline, NULL);
-  offset = g_strdup_printf ("%" G_GUINT64_FORMAT, self->lexer.offset);
-  if (self->lexer.problem != NULL)
-    return g_strdup_printf (self->lexer.problem, offset);
-  return self->lexer.depth > spare_depth
-             ? g_strdup_printf (_ ("the file ends early, at byte %s"), offset)
+  while (hl_json_in_next_item (cursor))
+    hl_json_in_skip (cursor);
+  offset = g_strdup_printf ("%" G_GUINT64_FORMAT, self->offset);
+  return self->fault != HL_JSON_SOUND || (cursor->is_cut && self->depth > spare_depth)
+             ? g_strdup_printf (faults[self->fault], offset)
              : NULL;
 }
 
@@ -559,5 +338,5 @@ hl_json_in_finish (HlJsonIn *self, HlBuilder *builder, guint spare_depth)
   g_autofree char *damage = hl_json_in_find_damage (self, spare_depth);
 
   if (damage != NULL)
-    hl_input_warn (self->input, builder, "%s", damage);
+    hl_input_warn (((Stream *)self)->input, builder, "%s", damage);
 }

@@ -5,15 +5,5 @@
 
 #include <glib.h>
 
-/* Starts zeroed. */
-typedef struct
-{
-  GByteArray *repaired;
-  const char *word; /* what is left of the NaN or Infinity being skipped; may be NULL */
-  gboolean is_in_string;
-  gboolean is_escaped;
-} HlJsonRepair;
-
-void hl_json_repair_clear (HlJsonRepair *self);
-/* Gives the next BYTES of a text, or else a repaired copy that is good until the next call. */
-const guint8 *hl_json_repair (HlJsonRepair *self, const guint8 *bytes, gsize *length);
+/* TEXT starts outside a string, and a NUL follows it. */
+GString *hl_json_repair (const char *text, gsize length);

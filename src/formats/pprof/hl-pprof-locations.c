@@ -20,6 +20,20 @@ typedef struct
   guint32 end;
 } Location;
 
+/* As in pprof, frames to drop that begin a stack are kept, or nothing would be left. */
+enum
+{
+  MAY_NOT_DROP,
+  MAY_DROP,
+  HAS_DROPPED,
+};
+
+typedef struct
+{
+  File *file;
+  Run *run;
+} Placing;
+
 const char *
 hl_pprof_get_string (File *self, guint64 index)
 {
@@ -161,52 +175,70 @@ add_location (File *self, Run *run, guint64 id)
   return run->frames;
 }
 
-/* Most producers count their ids from 1, which then need no look-up. */
 static const Location *
-get_location (File *self, Run *run, guint64 id)
+get_location (File *self, Run *run, guint32 item)
 {
-  guint32 index = id <= self->fields->len
-                      ? id
-                      : self->fields->len + 1 + hl_index_table_intern (&self->sparse_ids, id, 0);
   Location *location;
 
-  if (index >= run->locations->len)
-    g_array_set_size (run->locations, index + 1);
-  location = &g_array_index (run->locations, Location, index);
+  if (item >= run->locations->len)
+    g_array_set_size (run->locations, item + 1);
+  location = &g_array_index (run->locations, Location, item);
   if (location->end == 0)
     {
       location->first = run->frames->len;
-      location->end = add_location (self, run, id)->len;
+      location->end = add_location (self, run, hl_pprof_get_location_id (self, item))->len;
     }
   return location;
 }
 
-guint32
-hl_pprof_add_stack (File *self, Run *run, const GArray *locations)
+static guint32
+add_frames (File *self, Run *run, guint32 item, guint32 stack, guint8 *dropping)
 {
   HlBuilder *builder = hl_stack_log_get_builder (run->log);
-  guint32 stack = HL_NONE;
-  gboolean may_drop = FALSE;
+  const Location *location = get_location (self, run, item);
 
-  for (guint i = locations->len; i-- > 0;)
+  for (guint32 at = location->first; at < location->end; at++)
     {
-      const Location *location = get_location (self, run, g_array_index (locations, guint64, i));
+      const Frame *frame = &g_array_index (run->frames, Frame, at);
 
-      for (guint32 at = location->first; at < location->end; at++)
+      if (!frame->is_dropped)
+        *dropping = MAY_DROP;
+      else if (*dropping == MAY_DROP)
         {
-          const Frame *frame = &g_array_index (run->frames, Frame, at);
-
-          /* As in pprof, frames to drop that begin a stack are kept, or nothing would be left. */
-          if (frame->is_dropped && may_drop)
-            return stack;
-          may_drop |= !frame->is_dropped;
-          stack = frame->function == HL_NONE
-                      ? hl_stack_log_add_unknown (run->log, stack, frame->object)
-                      : hl_builder_add_frame (builder, stack, frame->function, frame->file,
-                                              frame->line, frame->is_inlined);
+          *dropping = HAS_DROPPED;
+          break;
         }
+      stack = frame->function == HL_NONE
+                  ? hl_stack_log_add_unknown (run->log, stack, frame->object)
+                  : hl_builder_add_frame (builder, stack, frame->function, frame->file, frame->line,
+                                          frame->is_inlined);
     }
   return stack;
+}
+
+static guint32
+add_node (gpointer data, guint32 index, guint32 caller)
+{
+  File *self = ((Placing *)data)->file;
+  Run *run = ((Placing *)data)->run;
+  HlStackNode node = self->stacks.nodes[index];
+  guint8 unused = MAY_DROP, *dropping = &unused;
+
+  if (self->drop != NULL)
+    {
+      dropping
+          = &g_array_index (g_array_set_size (run->droppings, self->stacks.size), guint8, index);
+      *dropping = node.parent != HL_NONE ? g_array_index (run->droppings, guint8, node.parent)
+                                         : MAY_NOT_DROP;
+    }
+  return *dropping == HAS_DROPPED ? caller : add_frames (self, run, node.item, caller, dropping);
+}
+
+guint32
+hl_pprof_add_stack (File *self, Run *run, guint32 node)
+{
+  return hl_stack_frames_get (&run->stack_frames, &self->stacks, node, add_node,
+                              &(Placing){ self, run });
 }
 
 void
@@ -216,8 +248,8 @@ hl_pprof_run_init (Run *run, HlStackLog *log)
                 .locations = g_array_new (FALSE, TRUE, sizeof (Location)),
                 .frames = g_array_new (FALSE, FALSE, sizeof (Frame)),
                 .functions = g_array_new (FALSE, TRUE, sizeof (Frame)),
-                .label_sets = hl_string_table_new (),
-                .threads = g_array_new (FALSE, FALSE, sizeof (guint32)) };
+                .droppings = g_array_new (FALSE, FALSE, sizeof (guint8)),
+                .threads = g_array_new (FALSE, TRUE, sizeof (guint32)) };
 }
 
 void
@@ -225,7 +257,8 @@ hl_pprof_run_clear (Run *run)
 {
   g_array_unref (run->locations);
   g_array_unref (run->functions);
-  hl_string_table_free (run->label_sets);
+  hl_stack_frames_clear (&run->stack_frames);
+  g_array_unref (run->droppings);
   g_array_unref (run->threads);
   g_array_unref (run->frames);
 }

@@ -1,9 +1,41 @@
 #include "formats/pprof/hl-pprof-message.h"
 
+#include <pb_decode.h>
+
 HlProtoMessage
 hl_proto_open (const HlProtoField *field)
 {
-  return pb_istream_from_buffer (field->bytes, field->length);
+  return (HlProtoMessage){ field->bytes, field->length };
+}
+
+/* Up to its number or length. */
+static gboolean
+decode_head (HlProtoMessage *self, guint32 *tag, pb_wire_type_t *type, guint64 *number)
+{
+  pb_istream_t stream = pb_istream_from_buffer (self->at, self->bytes_left);
+  bool is_at_end;
+
+  if (!pb_decode_tag (&stream, type, tag, &is_at_end)
+      || !(*type == PB_WT_VARINT || *type == PB_WT_STRING ? pb_decode_varint (&stream, number)
+                                                          : pb_skip_field (&stream, *type)))
+    return FALSE;
+  *self = (HlProtoMessage){ stream.state, stream.bytes_left };
+  return TRUE;
+}
+
+/* Most heads are two bytes, for which nanopb would make four calls. */
+static inline gboolean
+take_short_head (HlProtoMessage *self, guint32 *tag, pb_wire_type_t *type, guint64 *number)
+{
+  const guint8 *at = self->at;
+
+  if (self->bytes_left < 2 || (at[0] & (0x87 & ~PB_WT_STRING)) != 0 || at[1] >= 0x80)
+    return FALSE;
+  *tag = at[0] >> 3;
+  *type = at[0] & PB_WT_STRING;
+  *number = at[1];
+  *self = (HlProtoMessage){ at + 2, self->bytes_left - 2 };
+  return TRUE;
 }
 
 gboolean
@@ -11,25 +43,19 @@ hl_proto_next (HlProtoMessage *self, HlProtoField *field)
 {
   HlProtoMessage rest = *self;
   pb_wire_type_t type;
-  uint64_t number = 0;
-  bool is_at_end;
+  guint64 number = 0;
+  guint32 tag;
 
-  *field = (HlProtoField){ 0 };
-  if (self->bytes_left == 0 || !pb_decode_tag (&rest, &type, &field->tag, &is_at_end)
-      || field->tag == 0
-      || !(type == PB_WT_VARINT || type == PB_WT_STRING ? pb_decode_varint (&rest, &number)
-                                                        : pb_skip_field (&rest, type)))
+  if (rest.bytes_left == 0
+      || !(take_short_head (&rest, &tag, &type, &number)
+           || decode_head (&rest, &tag, &type, &number))
+      || tag == 0 || (type == PB_WT_STRING && number > rest.bytes_left))
     return FALSE;
   if (type == PB_WT_STRING)
-    {
-      if (number > rest.bytes_left)
-        return FALSE;
-      *field = (HlProtoField){ field->tag, TRUE, 0, rest.state, number };
-      rest = pb_istream_from_buffer (field->bytes + number, rest.bytes_left - number);
-    }
+    *field = (HlProtoField){ tag, TRUE, 0, rest.at, number };
   else
-    field->number = number;
-  *self = rest;
+    *field = (HlProtoField){ tag, FALSE, number };
+  *self = (HlProtoMessage){ rest.at + field->length, rest.bytes_left - field->length };
   return TRUE;
 }
 

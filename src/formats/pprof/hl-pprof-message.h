@@ -3,7 +3,6 @@
 #pragma once
 
 #include <glib.h>
-#include <pb_decode.h>
 
 /* One field of a protocol buffer: a number, or bytes. */
 typedef struct
@@ -16,7 +15,11 @@ typedef struct
 } HlProtoField;
 
 /* The fields that are left of a message. */
-typedef pb_istream_t HlProtoMessage;
+typedef struct
+{
+  const guint8 *at;
+  gsize bytes_left;
+} HlProtoMessage;
 
 HlProtoMessage hl_proto_open (const HlProtoField *field);
 /* FALSE at the end. Bytes are left only if the next field is cut or damaged. */

@@ -4,6 +4,7 @@
 
 #include "base/hl-index-table.h"
 #include "formats/common/hl-stack-log.h"
+#include "formats/common/hl-stack-table.h"
 #include "formats/pprof/hl-pprof-binaries.h"
 #include "formats/pprof/hl-pprof-message.h"
 
@@ -60,34 +61,53 @@ typedef struct
   GArray *locations; /* the range of `frames` that each has */
   GArray *frames;
   GArray *functions; /* a frame for each field: as it was last named, or zeroed */
-  HlStringTable *label_sets;
-  GArray *threads; /* of those */
+  HlStackFrames stack_frames;
+  GArray *droppings; /* by node, if frames are dropped */
+  GArray *threads;   /* by set of labels: the log's plus 1, or 0 */
 } Run;
+
+typedef struct
+{
+  guint32 label_set;
+  guint32 n_values;
+} Sample;
 
 typedef struct
 {
   struct _HlPprofReader *reader;
   HlInput *input;
   HlStackLog *log;
-  GArray *fields;          /* HlProtoField: mappings, locations and functions */
-  HlIndexTable index;      /* of those, by (tag, id) */
-  HlIndexTable sparse_ids; /* of locations */
+
+  GStringChunk *bytes; /* of the fields that are kept */
+  GArray *fields;      /* HlProtoField: mappings, locations and functions */
+  HlIndexTable index;  /* of those, by (tag, id) */
+  GArray *types;       /* HlProtoField */
   GPtrArray *strings;
-  GArray *types; /* HlProtoField */
-  guint64 scales[HL_MAX_EVENTS];
   guint64 numbers[LAST_TAG]; /* the profile's own, by tag */
+  GArray *samples;
+  GArray *leaves;            /* the node in `stacks` of each */
+  GArray *values;            /* guint64, of one after another */
+  HlStringTable *label_sets; /* each is the strings (guint64) of a key and its text, in turn */
+  HlStackTable stacks;       /* an item stands for a location */
+  HlIndexTable sparse_ids;
+
+  guint64 scales[HL_MAX_EVENTS];
   HlPprofBinaries *binaries;
   GRegex *drop; /* these two may be NULL */
   GRegex *keep;
   gboolean is_mutex_profile;
   Run runs[2];
-  GArray *stack; /* these are of guint64, and of the sample at hand */
-  GArray *values;
-  GArray *labels; /* the strings of a key and its text, in turn */
-  gboolean has_labels;
+  GPtrArray *threads; /* the name of each set of labels; empty if no sample has any */
   gboolean has_base_label;
   gboolean has_stray_id;
 } File;
+
+/* These are for the members from `bytes` to `sparse_ids`. */
+void hl_pprof_file_init (File *self);
+void hl_pprof_file_clear (File *self);
+/* FALSE if the field after N_READ bytes is cut or damaged, or longer than a line may be. */
+gboolean hl_pprof_read_fields (File *self, guint64 *n_read);
+guint64 hl_pprof_get_location_id (const File *self, guint32 item);
 
 void hl_pprof_run_init (Run *run, HlStackLog *log);
 void hl_pprof_run_clear (Run *run);
@@ -96,5 +116,5 @@ const char *hl_pprof_get_string (File *self, guint64 index);
 /* NULL, with NUMBERS all 0, if there is none. */
 const HlProtoField *
 hl_pprof_find_field (File *self, guint32 tag, guint64 id, guint64 numbers[N_TAGS]);
-/* Gives the innermost frame of LOCATIONS (guint64), or HL_NONE. */
-guint32 hl_pprof_add_stack (File *self, Run *run, const GArray *locations);
+/* Gives the innermost frame of a node of `stacks`, or HL_NONE. */
+guint32 hl_pprof_add_stack (File *self, Run *run, guint32 node);

@@ -123,71 +123,71 @@ compare_texts (gconstpointer a, gconstpointer b)
              ?: HL_COMPARE (first_length, second_length);
 }
 
-/* Sets the three arrays to those of SAMPLE. */
-static void
-read_sample (File *self, const HlProtoField *sample)
-{
-  HlProtoMessage message = hl_proto_open (sample);
-  HlProtoField field;
-  guint64 label[N_TAGS];
-
-  g_array_set_size (self->stack, 0);
-  g_array_set_size (self->values, 0);
-  g_array_set_size (self->labels, 0);
-  while (hl_proto_next (&message, &field))
-    if (field.tag == SAMPLE_LABEL)
-      {
-        hl_proto_get_numbers (&field, label, N_TAGS);
-        if (g_str_equal (hl_pprof_get_string (self, label[LABEL_KEY]), "pprof::base"))
-          self->has_base_label = TRUE;
-        else if (label[LABEL_TEXT] != 0)
-          g_array_append_vals (self->labels, &label[LABEL_KEY], 2);
-      }
-    else if (field.tag < SAMPLE_LABEL)
-      hl_proto_append_numbers (&field, field.tag == SAMPLE_LOCATIONS ? self->stack : self->values);
-}
-
+/* NULL if none of its labels names a thread. */
 static char *
-name_thread (File *self)
+name_thread (File *self, guint32 label_set)
 {
   g_autoptr (GPtrArray) labels = g_ptr_array_new_null_terminated (1, g_free, TRUE);
-  const guint64 *strings = (const guint64 *)(gpointer)self->labels->data;
+  gsize length;
+  const char *bytes = hl_string_table_get (self->label_sets, label_set, &length);
+  guint64 label[2];
 
-  for (guint i = 0; strings != NULL && i < self->labels->len; i += 2)
-    g_ptr_array_add (labels, g_strjoin ("=", hl_pprof_get_string (self, strings[i]),
-                                        hl_pprof_get_string (self, strings[i + 1]), NULL));
+  for (gsize at = 0; at < length; at += sizeof label)
+    {
+      memcpy (label, bytes + at, sizeof label);
+      if (g_str_equal (hl_pprof_get_string (self, label[0]), "pprof::base"))
+        self->has_base_label = TRUE;
+      else
+        g_ptr_array_add (labels, g_strjoin ("=", hl_pprof_get_string (self, label[0]),
+                                            hl_pprof_get_string (self, label[1]), NULL));
+    }
   g_ptr_array_sort (labels, compare_texts);
-  return labels->len > 0 ? g_strjoinv (", ", (char **)labels->pdata) : g_strdup ("unlabelled");
+  return labels->len > 0 ? g_strjoinv (", ", (char **)labels->pdata) : NULL;
+}
+
+static GPtrArray *
+name_threads (File *self)
+{
+  GPtrArray *names = g_ptr_array_new_with_free_func (g_free);
+  gboolean has_any = FALSE;
+
+  for (guint32 i = 0; i < hl_string_table_get_size (self->label_sets); i++)
+    {
+      g_ptr_array_add (names, name_thread (self, i));
+      has_any |= names->pdata[i] != NULL;
+    }
+  if (!has_any)
+    g_ptr_array_set_size (names, 0);
+  return names;
 }
 
 static guint32
-add_thread (File *self, Run *run)
+add_thread (File *self, Run *run, guint32 label_set)
 {
-  guint32 index = hl_string_table_intern (run->label_sets, self->labels->data ?: "",
-                                          self->labels->len * sizeof (guint64));
+  guint32 *thread;
 
-  if (index == run->threads->len)
-    {
-      g_autofree char *name = name_thread (self);
-
-      g_array_append_vals (run->threads, &(guint32){ hl_stack_log_add_thread (run->log, name, "") },
-                           1);
-    }
-  return g_array_index (run->threads, guint32, index);
+  if (self->threads->len == 0)
+    return HL_NONE;
+  if (run->threads->len == 0)
+    g_array_set_size (run->threads, self->threads->len);
+  thread = &g_array_index (run->threads, guint32, label_set);
+  if (*thread == 0)
+    *thread
+        = 1
+          + hl_stack_log_add_thread (run->log, self->threads->pdata[label_set] ?: "unlabelled", "");
+  return *thread - 1;
 }
 
 static void
-add_sample (File *self, const HlProtoField *sample)
+add_sample (File *self, const Sample *sample, guint32 stack, guint first_value)
 {
-  const GArray *values = self->values;
   const Run *last = NULL;
   guint32 frame = HL_NONE, thread = HL_NONE;
 
-  read_sample (self, sample);
-  hl_input_count_unread (self->input, "Sample", values->len > self->types->len);
-  for (guint i = 0; i < MIN (values->len, self->types->len); i++)
+  hl_input_count_unread (self->input, "Sample", sample->n_values > self->types->len);
+  for (guint i = 0; i < MIN (sample->n_values, self->types->len); i++)
     {
-      guint64 value = g_array_index (values, guint64, i);
+      guint64 value = g_array_index (self->values, guint64, first_value + i);
       gboolean is_older = (gint64)value < 0;
       Run *run = &self->runs[is_older];
       HlCost cost = hl_cost_multiply (is_older ? -value : value, self->scales[i]);
@@ -201,36 +201,12 @@ add_sample (File *self, const HlProtoField *sample)
         }
       if (run != last)
         {
-          frame = hl_pprof_add_stack (self, run, self->stack);
-          thread = self->has_labels ? add_thread (self, run) : HL_NONE;
+          frame = hl_pprof_add_stack (self, run, stack);
+          thread = add_thread (self, run, sample->label_set);
           last = run;
         }
       hl_stack_log_weigh (run->log, run->events[i], thread, frame, 0, cost);
     }
-}
-
-/* Gives the bytes that are left at a damaged field. */
-static gsize
-list_fields (File *self, HlProtoMessage message)
-{
-  HlProtoField field;
-  guint64 numbers[2];
-
-  while (hl_proto_next (&message, &field))
-    if (field.tag == STRING)
-      g_ptr_array_add (self->strings,
-                       g_strndup (field.length > 0 ? (const char *)field.bytes : "", field.length));
-    else if (field.tag == SAMPLE_TYPE)
-      g_array_append_val (self->types, field);
-    else if (field.tag > STRING && field.tag < LAST_TAG)
-      self->numbers[field.tag] = field.number;
-    else if (field.tag >= MAPPING && field.tag <= FUNCTION)
-      {
-        hl_proto_get_numbers (&field, numbers, G_N_ELEMENTS (numbers));
-        if (hl_index_table_intern (&self->index, field.tag, numbers[1]) == self->fields->len)
-          g_array_append_val (self->fields, field);
-      }
-  return message.bytes_left;
 }
 
 static gboolean
@@ -244,18 +220,18 @@ has_type (File *self, guint index, const char *name)
 
 /* A mutex profile has the stacks that let go of a lock, and a block profile those that waited. */
 static gboolean
-ends_in_unlock (File *self, const HlProtoField *sample)
+ends_in_unlock (File *self, guint32 stack)
 {
   guint64 location[N_TAGS], line[N_TAGS], function[N_TAGS];
   HlProtoMessage message;
   HlProtoField field;
   const char *name;
 
-  read_sample (self, sample);
-  if (self->stack->len == 0)
+  if (stack == HL_NONE)
     return FALSE;
   message = hl_proto_open (
-      hl_pprof_find_field (self, LOCATION, g_array_index (self->stack, guint64, 0), location)
+      hl_pprof_find_field (
+          self, LOCATION, hl_pprof_get_location_id (self, self->stacks.nodes[stack].item), location)
           ?: &(HlProtoField){ 0 });
   do
     if (!hl_proto_next (&message, &field))
@@ -291,77 +267,59 @@ get_end (const File *self)
 }
 
 static void
-add_samples (File *self, HlProtoMessage whole, GCancellable *cancellable)
+add_samples (File *self, GCancellable *cancellable)
 {
-  g_autoptr (GArray) locations = g_array_new (FALSE, FALSE, sizeof (guint64));
-  g_autoptr (GArray) values = g_array_new (FALSE, FALSE, sizeof (guint64));
-  g_autoptr (GArray) labels = g_array_new (FALSE, FALSE, sizeof (guint64));
-  g_autoptr (HlPprofBinaries) binaries
+  g_autoptr (GPtrArray) threads = self->threads = name_threads (self);
+  g_autoptr (HlPprofBinaries) binaries = self->binaries
       = hl_pprof_binaries_new (HL_READER (self->reader), get_end (self));
-  g_autoptr (GRegex) drop = compile (self, DROP_FRAMES);
-  g_autoptr (GRegex) keep = compile (self, KEEP_FRAMES);
+  g_autoptr (GRegex) drop = self->drop = compile (self, DROP_FRAMES);
+  g_autoptr (GRegex) keep = self->keep = compile (self, KEEP_FRAMES);
+  const Sample *samples = (const Sample *)(gpointer)self->samples->data;
+  const guint32 *leaves = (const guint32 *)(gpointer)self->leaves->data;
   gboolean is_of_waits
       = self->types->len == 2 && has_type (self, 0, "contentions") && has_type (self, 1, "delay");
-  HlProtoField field;
 
-  self->stack = locations;
-  self->values = values;
-  self->labels = labels;
-  self->binaries = binaries;
-  self->drop = drop;
-  self->keep = keep;
-  for (HlProtoMessage message = whole;
-       is_of_waits && !self->is_mutex_profile && hl_proto_next (&message, &field);)
-    self->is_mutex_profile = field.tag == SAMPLE && ends_in_unlock (self, &field);
+  for (guint i = 0; is_of_waits && !self->is_mutex_profile && i < self->samples->len; i++)
+    self->is_mutex_profile = ends_in_unlock (self, leaves[i]);
   self->reader->has_block_profile |= is_of_waits && !self->is_mutex_profile;
-  for (HlProtoMessage message = whole; !self->has_labels && hl_proto_next (&message, &field);)
-    if (field.tag == SAMPLE)
-      {
-        read_sample (self, &field);
-        self->has_labels = self->labels->len > 0;
-      }
+  hl_pprof_run_init (&self->runs[0], self->log);
+  hl_pprof_run_init (&self->runs[1], NULL);
   add_events (self, &self->runs[0]);
-  while (hl_proto_next (&whole, &field) && !g_cancellable_is_cancelled (cancellable))
-    if (field.tag == SAMPLE)
-      add_sample (self, &field);
+  for (guint i = 0, value = 0; i < self->samples->len && !g_cancellable_is_cancelled (cancellable);
+       value += samples[i++].n_values)
+    add_sample (self, &samples[i], leaves[i], value);
   hl_pprof_binaries_remark (binaries, self->input, hl_stack_log_get_builder (self->log));
+  hl_pprof_run_clear (&self->runs[0]);
+  hl_pprof_run_clear (&self->runs[1]);
 }
 
 static gboolean
 hl_pprof_reader_read (HlReader *reader, HlInput *input, GError **error)
 {
   HlBuilder *builder = hl_reader_get_builder (reader);
-  g_autoptr (GBytes) bytes = hl_input_map (input, error);
-  g_autoptr (GArray) fields = g_array_new (FALSE, FALSE, sizeof (HlProtoField));
-  g_autoptr (GArray) types = g_array_new (FALSE, FALSE, sizeof (HlProtoField));
-  g_autoptr (GPtrArray) strings = g_ptr_array_new_with_free_func (g_free);
-  File self = { HL_PPROF_READER (reader), input,         hl_stack_log_begin (reader, input), fields,
-                .strings = strings,       .types = types };
+  File self = { HL_PPROF_READER (reader), input, hl_stack_log_begin (reader, input) };
   g_autofree char *offset = NULL;
-  HlProtoField whole = { 0 };
-  gsize n_left;
+  gboolean is_whole;
+  guint64 n_read;
+  guint n_types;
 
-  if (bytes == NULL)
-    return FALSE;
   if (hl_builder_get_n_parts (builder) == 1)
     hl_builder_set_side_files (builder, hl_binaries_side_kind.option, NULL);
-  hl_pprof_run_init (&self.runs[0], self.log);
-  hl_pprof_run_init (&self.runs[1], NULL);
-  whole.bytes = g_bytes_get_data (bytes, &whole.length);
-  n_left = list_fields (&self, hl_proto_open (&whole));
-  if (types->len > 0 && types->len <= HL_MAX_EVENTS)
-    add_samples (&self, hl_proto_open (&whole), hl_reader_get_cancellable (reader));
-  hl_index_table_clear (&self.index);
-  hl_index_table_clear (&self.sparse_ids);
-  hl_pprof_run_clear (&self.runs[0]);
-  hl_pprof_run_clear (&self.runs[1]);
-  if (types->len == 0 || types->len > HL_MAX_EVENTS)
+  hl_pprof_file_init (&self);
+  is_whole = hl_pprof_read_fields (&self, &n_read);
+  n_types = self.types->len;
+  if (n_types > 0 && n_types <= HL_MAX_EVENTS)
+    add_samples (&self, hl_reader_get_cancellable (reader));
+  hl_pprof_file_clear (&self);
+  if (g_cancellable_set_error_if_cancelled (hl_reader_get_cancellable (reader), error))
+    return FALSE;
+  if (n_types == 0 || n_types > HL_MAX_EVENTS)
     return hl_input_fail (input, error, HL_ERROR_DAMAGED,
                           _ ("a profile needs between 1 and 256 sample types, and this one has %u"),
-                          types->len);
+                          n_types);
 
-  offset = g_strdup_printf ("%" G_GSIZE_FORMAT, whole.length - n_left);
-  if (n_left > 0)
+  offset = g_strdup_printf ("%" G_GUINT64_FORMAT, n_read);
+  if (!is_whole)
     hl_input_warn (input, builder,
                    _ ("the file is cut or damaged at byte %s; what came before was read"), offset);
   else if (self.has_stray_id)

@@ -1,8 +1,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "base/hl-tree-table.h"
+#include "base/hl-memory.h"
 #include "formats/common/hl-json-files.h"
+#include "formats/common/hl-stack-table.h"
 
 G_DECLARE_FINAL_TYPE (HlSpeedscopeReader, hl_speedscope_reader, HL, SPEEDSCOPE_READER, HlReader)
 
@@ -42,7 +43,7 @@ typedef struct
   HlJsonIn *json;
   GArray *frames;
   GArray *profiles;
-  HlTreeTable stacks; /* the second word of a key is a frame */
+  HlStackTable stacks;
   char *exporter;
   gboolean has_stray_close;
 } File;
@@ -103,21 +104,33 @@ read_shared (File *self)
       }
 }
 
+/* The stacks from FIRST on are still ends among ITEMS. Gives the next first. */
+static guint
+intern_samples (File *self, Profile *profile, GArray *items, guint first)
+{
+  if (first < profile->stacks->len)
+    hl_stack_table_intern_all (&self->stacks, (guint32 *)(gpointer)items->data,
+                               &g_array_index (profile->stacks, guint32, first),
+                               profile->stacks->len - first);
+  items->len = 0;
+  return profile->stacks->len;
+}
+
 static void
 read_samples (File *self, Profile *profile)
 {
-  g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (gint64));
+  g_autoptr (GArray) items = g_array_new (FALSE, FALSE, sizeof (guint32));
+  guint first = profile->stacks->len;
 
   hl_json_in_foreach_item (self->json)
     {
-      guint32 stack = HL_NONE;
-
-      hl_json_in_numbers (self->json, 0, frames);
-      for (guint i = 0; i < frames->len; i++)
-        stack = hl_tree_table_intern (&self->stacks, stack, 0, g_array_index (frames, gint64, i));
+      hl_json_in_append_indexes (self->json, items);
       if (!hl_json_in_is_cut (self->json))
-        g_array_append_val (profile->stacks, stack);
+        *hl_array_push (profile->stacks, guint32) = items->len;
+      if (profile->stacks->len - first == HL_STACKS_PER_BATCH)
+        first = intern_samples (self, profile, items, first);
     }
+  intern_samples (self, profile, items, first);
 }
 
 static void
@@ -129,14 +142,14 @@ read_events (File *self, Profile *profile)
   hl_json_in_foreach_item (self->json)
     {
       gboolean opens = FALSE;
-      gint64 frame = -1;
+      guint32 frame = HL_NONE;
       double time = 0;
 
       hl_json_in_foreach_key (self->json, key)
         if (hl_json_key_is (key, "type"))
           opens = *hl_json_in_text (self->json) == 'O';
         else if (hl_json_key_is (key, "frame"))
-          frame = hl_json_in_scaled (self->json, 0);
+          frame = hl_json_in_index (self->json);
         else if (hl_json_key_is (key, "at"))
           time = hl_json_in_double (self->json);
         else
@@ -144,13 +157,13 @@ read_events (File *self, Profile *profile)
       if (hl_json_in_is_cut (self->json))
         break;
       if (opens)
-        stack = hl_tree_table_intern (&self->stacks, stack, 0, frame);
-      else if (stack < self->stacks.size && self->stacks.keys[stack].second == (guint64)frame)
-        stack = self->stacks.keys[stack].parent;
+        stack = hl_stack_table_intern (&self->stacks, stack, frame);
+      else if (stack < self->stacks.size && self->stacks.nodes[stack].item == frame)
+        stack = self->stacks.nodes[stack].parent;
       else
         self->has_stray_close = TRUE;
-      g_array_append_val (profile->stacks, stack);
-      g_array_append_val (profile->values, time);
+      *hl_array_push (profile->stacks, guint32) = stack;
+      *hl_array_push (profile->values, double) = time;
     }
 }
 
@@ -198,15 +211,15 @@ read_profile (File *self)
     else if (hl_json_key_is (key, "weights"))
       {
         hl_json_in_foreach_item (self->json)
-          g_array_append_vals (profile.values, &(double){ hl_json_in_double (self->json) }, 1);
+          *hl_array_push (profile.values, double) = hl_json_in_double (self->json);
       }
     else
       hl_json_in_skip (self->json);
   /* Frames that are still open last until the profile ends. */
   if (profile.is_evented && !self->has_stray_close && !hl_json_in_is_cut (self->json))
     {
-      g_array_append_vals (profile.stacks, &(guint32){ HL_NONE }, 1);
-      g_array_append_val (profile.values, profile.end);
+      *hl_array_push (profile.stacks, guint32) = HL_NONE;
+      *hl_array_push (profile.values, double) = profile.end;
     }
   profile.nanoseconds = count_nanoseconds (profile.unit);
   g_array_append_val (self->profiles, profile);
@@ -314,38 +327,21 @@ add_frame (HlBuilder *builder, Frame *frame, guint32 caller, gboolean is_on_firs
   return hl_builder_add_frame (builder, caller, frame->function - 1, HL_NONE, frame->line, FALSE);
 }
 
-/* Empties `stacks`, so that its memory is free for the builder's frames. Gives the callers, and
- * sets INDEXES to the file's frames, or to HL_NONE for one that it lacks. */
-static guint32 *
-take_stacks (File *self, guint32 *indexes)
-{
-  guint32 *callers = g_new (guint32, (gsize)self->stacks.size + 1);
-
-  for (guint32 i = 0; i < self->stacks.size; i++)
-    {
-      const HlTreeKey *key = &self->stacks.keys[i];
-
-      callers[i] = key->parent;
-      indexes[i] = key->second < self->frames->len ? (guint32)key->second : HL_NONE;
-    }
-  hl_tree_table_clear (&self->stacks);
-  return callers;
-}
-
 /* FALSE if there is no cost. */
 static gboolean
 log_all (File *self, HlInput *input, HlStackLog *log)
 {
   guint32 n_stacks = self->stacks.size;
-  g_autofree guint32 *frames = g_new0 (guint32, (gsize)n_stacks + 1);
-  g_autofree guint32 *callers = take_stacks (self, frames);
+  g_autofree guint32 *frames = hl_new_zeros (guint32, (gsize)n_stacks + 1);
   gboolean has_stray_index = FALSE, has_cost = FALSE, is_on_first_lines = has_first_lines (self);
   gint64 origin = G_MAXINT64;
 
   for (guint32 i = 0; i < n_stacks; i++)
     {
-      guint32 caller = callers[i] != HL_NONE ? frames[callers[i]] : HL_NONE;
-      Frame *frame = frames[i] != HL_NONE ? &g_array_index (self->frames, Frame, frames[i]) : NULL;
+      HlStackNode node = self->stacks.nodes[i];
+      guint32 caller = hl_builder_translate (frames, node.parent);
+      Frame *frame
+          = node.item < self->frames->len ? &g_array_index (self->frames, Frame, node.item) : NULL;
 
       has_stray_index |= frame == NULL;
       frames[i] = frame == NULL ? hl_stack_log_add_unknown (log, caller, HL_NONE)
@@ -353,6 +349,7 @@ log_all (File *self, HlInput *input, HlStackLog *log)
                       ? caller
                       : add_frame (self->builder, frame, caller, is_on_first_lines);
     }
+  hl_stack_table_clear (&self->stacks);
   for (guint i = 0; i < self->profiles->len; i++)
     {
       const Profile *profile = &g_array_index (self->profiles, Profile, i);

@@ -8,7 +8,7 @@ typedef struct
 {
   gint64 time;
   guint32 id;
-  guint32 name;   /* the builder's string; HL_NONE for an end without one */
+  guint32 name;   /* HL_NONE for an end without one */
   guint32 thread; /* the log's */
   gboolean is_end;
 } HlAsyncMark;

@@ -29,7 +29,20 @@ typedef struct
   guint32 source_name;
 } Thread;
 
-#define N_RECENT_IDS 61
+/* The first of the ids. */
+enum
+{
+  EMPTY,
+  ZERO,
+  UNKNOWN,
+  SOURCE,
+  TRACE,
+  CRITICAL_PATH,
+};
+static const char *const known_ids[]
+    = { "", "0", "[unknown]", "Source", "Trace", "critical path component" };
+
+#define N_RECENT_IDS 256
 
 typedef struct
 {
@@ -43,22 +56,22 @@ typedef struct
   HlStackLog *log;
   HlInput *input;
   HlJsonIn *json;
-  HlStringTable *ids;        /* of processes, threads and so on, which may be any text */
+  HlStringTable *ids;        /* of names, processes, threads and so on, which may be any text */
   HlIndexTable thread_index; /* (process, thread); either may be HL_NONE to hold only a name */
   GArray *threads;
   HlTraceSamples *samples;
   HlIndexTable async_ids;
   GArray *async_marks; /* with indexes into `threads`, until they are logged */
   gint64 latest;       /* of those */
-  GString *name;       /* of the event being read */
-  GString *category;
-  GString *detail;
+  GString *detail;     /* of the event being read */
   RecentId recent_ids[N_RECENT_IDS];
 } Trace;
 
 typedef struct
 {
   char phase;
+  guint32 name;
+  guint32 category;
   guint32 pid;
   guint32 tid;
   guint32 id;
@@ -82,21 +95,17 @@ hl_trace_reader_recognize (const char *head, gsize length)
          || (head[strspn (head, " \t\r\n")] == '[' && hl_json_head_has_key (head, length, 2, "ph"));
 }
 
-static guint32
+static inline guint32
 read_id (Trace *self)
 {
   const char *text = hl_json_in_text (self->json);
-  guint64 word = 0;
-  gsize length = 0;
-  RecentId *recent;
+  guint64 word = hl_load_word (text);
+  RecentId *recent = &self->recent_ids[hl_hash_mix (word, 0) % N_RECENT_IDS];
 
-  for (; length < sizeof word && text[length] != '\0'; length++)
-    word = word << 8 | (guchar)text[length];
-  if (length == 0 || text[length] != '\0')
+  if (text[sizeof word - 1] != '\0' && text[sizeof word] != '\0')
     return hl_string_table_intern (self->ids, text, strlen (text));
-  recent = &self->recent_ids[word % N_RECENT_IDS];
-  if (recent->word != word)
-    *recent = (RecentId){ word, hl_string_table_intern (self->ids, text, length) };
+  if (G_UNLIKELY (recent->word != word))
+    *recent = (RecentId){ word, hl_string_table_intern (self->ids, text, strlen (text)) };
   return recent->id;
 }
 
@@ -148,15 +157,15 @@ static void
 read_arguments (Trace *self, Event *event)
 {
   hl_json_in_foreach_key (self->json, key)
-    if (g_str_equal (key, "name") && (event->phase == 'M' || event->phase == '\0'))
+    if (hl_json_key_is (key, "name") && (event->phase == 'M' || event->phase == '\0'))
       event->given_name = read_id (self);
-    else if (g_str_equal (key, "data"))
+    else if (hl_json_key_is (key, "data"))
       read_data (self, event);
-    else if (g_str_equal (key, "detail"))
+    else if (hl_json_key_is (key, "detail"))
       g_string_assign (self->detail, hl_json_in_text (self->json));
     else
       {
-        event->is_sum |= g_str_equal (key, "avg ms");
+        event->is_sum |= hl_json_key_is (key, "avg ms");
         hl_json_in_skip (self->json);
       }
 }
@@ -173,7 +182,7 @@ read_member (Trace *self, const char *key, Event *event)
   HlJsonIn *json = self->json;
 
   if (hl_json_key_is (key, "name"))
-    g_string_assign (self->name, hl_json_in_text (json));
+    event->name = read_id (self);
   else if (hl_json_key_is (key, "ph"))
     event->phase = *hl_json_in_text (json);
   else if (hl_json_key_is (key, "pid"))
@@ -190,7 +199,7 @@ read_member (Trace *self, const char *key, Event *event)
   else if (hl_json_key_is (key, "args"))
     read_arguments (self, event);
   else if (hl_json_key_is (key, "cat"))
-    g_string_assign (self->category, hl_json_in_text (json));
+    event->category = read_id (self);
   else if (hl_json_key_is (key, "sf") && !is_span (event->phase))
     event->stack = read_id (self);
   else if (hl_json_key_is (key, "id") && !is_span (event->phase))
@@ -212,7 +221,9 @@ read_member (Trace *self, const char *key, Event *event)
 static Event
 read_event (Trace *self)
 {
-  Event event = { .pid = HL_NONE,
+  Event event = { .name = EMPTY,
+                  .category = EMPTY,
+                  .pid = ZERO,
                   .tid = HL_NONE,
                   .id = HL_NONE,
                   .scope = HL_NONE,
@@ -221,13 +232,10 @@ read_event (Trace *self)
                   .time = NO_TIME,
                   .given_name = HL_NONE };
 
-  g_string_truncate (self->name, 0);
-  g_string_truncate (self->category, 0);
-  g_string_truncate (self->detail, 0);
+  if (self->detail->len > 0)
+    g_string_truncate (self->detail, 0);
   hl_json_in_foreach_key (self->json, key)
     read_member (self, key, &event);
-  if (event.pid == HL_NONE)
-    event.pid = hl_string_table_intern (self->ids, "0", 1);
   return event;
 }
 
@@ -238,30 +246,29 @@ find_own_thread (Trace *self, const Event *event)
 }
 
 static guint32
-intern_name (Trace *self, gboolean is_end)
+get_name (const Event *event, gboolean is_end)
 {
-  if (self->name->len == 0)
-    return is_end ? HL_NONE : hl_builder_intern (self->builder, "[unknown]", -1);
-  return hl_builder_intern (self->builder, self->name->str, (gssize)self->name->len);
+  return event->name != EMPTY ? event->name : is_end ? HL_NONE : UNKNOWN;
 }
 
 /* Clang says what it worked on, such as a header or a template, apart from the kind of work. */
 static guint32
-intern_clang_name (Trace *self)
+intern_clang_name (Trace *self, const Event *event)
 {
-  if (self->detail->len > 0)
-    g_string_append_printf (self->name, " %s", self->detail->str);
-  return intern_name (self, FALSE);
+  if (self->detail->len == 0)
+    return get_name (event, FALSE);
+  g_string_prepend (g_string_prepend_c (self->detail, ' '), get_id (self, event->name));
+  return hl_string_table_intern (self->ids, self->detail->str, self->detail->len);
 }
 
 /* Spans that only sum up others, or the recording itself. */
 static gboolean
 is_bookkeeping (const Trace *self, const Event *event)
 {
-  return (event->is_sum && g_str_has_prefix (self->name->str, "Total "))
-         || g_str_equal (self->category->str, "critical path component")
-         || (g_str_equal (self->category->str, "Trace")
-             && (g_str_has_prefix (self->name->str, "PyTorch Profiler")
+  return (event->is_sum && g_str_has_prefix (get_id (self, event->name), "Total "))
+         || event->category == CRITICAL_PATH
+         || (event->category == TRACE
+             && (g_str_has_prefix (get_id (self, event->name), "PyTorch Profiler")
                  || g_str_equal (get_id (self, event->pid), "Spans")
                  || g_str_equal (get_id (self, event->pid), "Traces")));
 }
@@ -273,10 +280,10 @@ add_span (Trace *self, const Event *event)
 
   if (event->phase == 'X')
     hl_trace_spans_add (
-        spans, self->category->len == 0 ? intern_clang_name (self) : intern_name (self, FALSE),
+        spans, event->category == EMPTY ? intern_clang_name (self, event) : get_name (event, FALSE),
         event->time, MIN (event->time + event->length, HL_JSON_LARGEST));
   else
-    hl_trace_spans_mark (spans, intern_name (self, event->phase == 'E'), event->time,
+    hl_trace_spans_mark (spans, get_name (event, event->phase == 'E'), event->time,
                          event->phase == 'E');
 }
 
@@ -286,25 +293,24 @@ add_async_mark (Trace *self, const Event *event)
   guint32 index = find_own_thread (self, event);
   Thread *thread = get_thread (self, index);
   gboolean is_end = event->phase == 'e' || event->phase == 'F';
-  guint32 category, id;
+  guint32 id;
 
   /* Clang 19 writes the spans of headers so. */
-  if (g_str_equal (self->name->str, "Source") && (!is_end || thread->source_start != NO_TIME)
-      && (self->category->len == 0 || g_str_equal (self->category->str, "Source")))
+  if (event->name == SOURCE && (!is_end || thread->source_start != NO_TIME)
+      && (event->category == EMPTY || event->category == SOURCE))
     {
       if (is_end)
         hl_trace_spans_add (&thread->spans, thread->source_name, thread->source_start, event->time);
       else
-        thread->source_name = intern_clang_name (self);
+        thread->source_name = intern_clang_name (self, event);
       thread->source_start = is_end ? NO_TIME : event->time;
       return;
     }
-  category = hl_string_table_intern (self->ids, self->category->str, self->category->len);
   id = hl_index_table_intern (&self->async_ids,
-                              hl_pair (event->is_local ? event->pid : HL_NONE, category),
+                              hl_pair (event->is_local ? event->pid : HL_NONE, event->category),
                               hl_pair (event->scope, event->id));
   g_array_append_vals (self->async_marks,
-                       &(HlAsyncMark){ event->time, id, intern_name (self, is_end), index, is_end },
+                       &(HlAsyncMark){ event->time, id, get_name (event, is_end), index, is_end },
                        1);
   self->latest = MAX (self->latest, event->time);
 }
@@ -314,9 +320,9 @@ add_name (Trace *self, const Event *event)
 {
   guint32 thread;
 
-  if (g_str_equal (self->name->str, "process_name"))
+  if (g_str_equal (get_id (self, event->name), "process_name"))
     thread = find_thread (self, event->pid, HL_NONE);
-  else if (!g_str_equal (self->name->str, "thread_name"))
+  else if (!g_str_equal (get_id (self, event->name), "thread_name"))
     return;
   /* uftrace puts the thread's id where that of its process belongs. */
   else if (event->tid == HL_NONE)
@@ -339,7 +345,8 @@ add_sample (Trace *self, const Event *event, const char *kind)
 static void
 add_event (Trace *self, Event *event)
 {
-  const char *name = self->name->str, phase[] = { event->phase ?: '?', '\0' };
+  const char phase[] = { event->phase ?: '?', '\0' };
+  const char *name;
   gboolean is_async = !is_span (*phase) && strchr ("beSF", *phase) != NULL;
 
   if (is_span (*phase) || is_async)
@@ -353,8 +360,8 @@ add_event (Trace *self, Event *event)
     }
   else if (*phase == 'M' && event->given_name != HL_NONE)
     add_name (self, event);
-  else if (g_str_equal (name, "Profile") || g_str_equal (name, "ProfileChunk")
-           || g_str_equal (name, "CpuProfile"))
+  else if (g_str_equal (name = get_id (self, event->name), "Profile")
+           || g_str_equal (name, "ProfileChunk") || g_str_equal (name, "CpuProfile"))
     hl_trace_samples_add_chunk (
         self->samples,
         (HlTraceChunk){ g_steal_pointer (&event->profile)
@@ -481,7 +488,9 @@ log_all (Trace *self, HlTraceReader *reader)
   HlTraceSpans sums = { .latest = self->latest }, async_sums;
   gint64 first_sample = hl_trace_samples_place (self->samples, log_thread, self);
   gint64 first_span = order_threads (self, &sums), first_async = place_async_marks (self);
-  HlTraceOutput output = { self->log, HL_NONE, MIN (first_sample, MIN (first_span, first_async)) };
+  g_autofree guint32 *functions = g_new0 (guint32, hl_string_table_get_size (self->ids));
+  HlTraceOutput output = { self->log, HL_NONE, MIN (first_sample, MIN (first_span, first_async)),
+                           self->ids, functions };
 
   if (first_span != G_MAXINT64)
     output.event = add_span_event (self, "time", _ ("Time"));
@@ -524,8 +533,6 @@ hl_trace_reader_read (HlReader *reader, HlInput *input, GError **error)
   g_autoptr (GArray) threads = g_array_new (FALSE, FALSE, sizeof (Thread));
   g_autoptr (HlTraceSamples) samples = hl_trace_samples_new (reader, input);
   g_autoptr (GArray) async_marks = g_array_new (FALSE, FALSE, sizeof (HlAsyncMark));
-  g_autoptr (GString) name = g_string_new (NULL);
-  g_autoptr (GString) category = g_string_new (NULL);
   g_autoptr (GString) detail = g_string_new (NULL);
   Trace self = { hl_reader_get_builder (reader),
                  hl_stack_log_begin (reader, input),
@@ -538,11 +545,11 @@ hl_trace_reader_read (HlReader *reader, HlInput *input, GError **error)
                  { 0 },
                  async_marks,
                  NO_TIME,
-                 name,
-                 category,
                  detail };
   gboolean is_array = hl_json_in_has_array (json), has_costs;
 
+  for (gsize i = 0; i < G_N_ELEMENTS (known_ids); i++)
+    hl_string_table_intern (ids, known_ids[i], strlen (known_ids[i]));
   if (is_array)
     read_events (&self, FALSE);
   else

@@ -88,16 +88,17 @@ cut_number (char *text, guint64 *number)
 
 /* Hermes names a frame "function(url:line:column)", by where it was and not by where it starts. */
 static void
-split_name (HlV8CallFrame *frame, guint64 *line, guint64 *column)
+take_name (HlTraceSamples *self, char *name, HlV8CallFrame *frame, guint64 *line, guint64 *column)
 {
-  char *open = g_str_has_suffix (frame->name, ")") ? strchr (frame->name, '(') : NULL;
+  char *open = g_str_has_suffix (name, ")") ? strchr (name, '(') : NULL;
   g_autofree char *place = open != NULL ? g_strndup (open + 1, strlen (open) - 2) : NULL;
 
   if (place != NULL && cut_number (place, column) && cut_number (place, line))
     {
       *open = '\0';
-      frame->url = g_steal_pointer (&place);
+      frame->file = hl_v8_code_add_url (self->code, place);
     }
+  frame->name = hl_builder_intern (self->builder, name, -1);
 }
 
 void
@@ -105,14 +106,15 @@ hl_trace_samples_read_frames (HlTraceSamples *self, HlJsonIn *json)
 {
   hl_json_in_foreach_key (json, key)
     {
-      g_auto (HlV8CallFrame) frame = HL_V8_CALL_FRAME_INIT;
+      HlV8CallFrame frame = HL_V8_NO_CALL_FRAME;
+      g_autofree char *name = NULL;
       g_autofree char *id = g_strdup (key);
       g_autofree char *parent = NULL;
       guint64 line = 0, column = 0;
 
       hl_json_in_foreach_key (json, inner)
-        if (g_str_equal (inner, "name") && frame.name == NULL)
-          frame.name = g_strdup (hl_json_in_text (json));
+        if (g_str_equal (inner, "name") && name == NULL)
+          name = g_strdup (hl_json_in_text (json));
         else if (g_str_equal (inner, "parent") && parent == NULL)
           parent = g_strdup (hl_json_in_text (json));
         else if (g_str_equal (inner, "funcLine"))
@@ -121,8 +123,8 @@ hl_trace_samples_read_frames (HlTraceSamples *self, HlJsonIn *json)
           frame.column = hl_json_in_scaled (json, 0) - 1;
         else
           hl_json_in_skip (json);
-      if (frame.name != NULL)
-        split_name (&frame, &line, &column);
+      if (name != NULL)
+        take_name (self, name, &frame, &line, &column);
       if (!hl_json_in_is_cut (json))
         hl_v8_profile_add_node (self->frames, id, parent, &frame, line, column);
     }

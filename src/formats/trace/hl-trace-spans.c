@@ -1,12 +1,12 @@
 #include "formats/trace/hl-trace-spans.h"
 
 #include "base/hl-index-table.h"
+#include "base/hl-memory.h"
 #include "base/hl-sort.h"
 
 #define OPEN G_MININT64
 /* Starts and lengths are often rounded apart, to microseconds. */
 #define ROUNDING 1000
-#define MOST_MOVES_PER_SPAN 64
 
 typedef struct
 {
@@ -71,26 +71,18 @@ compare_spans (gconstpointer first, gconstpointer second)
   return HL_COMPARE (a->start, b->start) ?: HL_COMPARE (b->end, a->end) ?: HL_COMPARE (a->rank, b->rank);
 }
 
-/* Producers write a span as it starts or ends, so it need only be moved past those within it. */
 void
 hl_trace_spans_add (HlTraceSpans *self, guint32 name, gint64 start, gint64 end)
 {
-  guint last = self->spans->len, at = last;
-  Span span = { start, MAX (start, end), name, G_MAXUINT32 - last };
-  Span *spans = (Span *)(gpointer)g_array_append_val (self->spans, span)->data;
+  guint32 rank = G_MAXUINT32 - self->spans->len;
 
-  if (self->n_moves > (guint64)last * MOST_MOVES_PER_SPAN)
-    return;
-  for (; at > 0 && compare_spans (&span, &spans[at - 1]) < 0; at--)
-    spans[at] = spans[at - 1];
-  spans[at] = span;
-  self->n_moves += last - at;
+  *hl_array_push (self->spans, Span) = (Span){ start, MAX (start, end), name, rank };
 }
 
 void
 hl_trace_spans_mark (HlTraceSpans *self, guint32 name, gint64 time, gboolean is_end)
 {
-  g_array_append_vals (self->marks, &(Mark){ time, name, is_end }, 1);
+  *hl_array_push (self->marks, Mark) = (Mark){ time, name, is_end };
 }
 
 static Name *
@@ -144,7 +136,7 @@ begin_span (Pairing *self, const Mark *mark)
           span.end = mark->time;
         }
     }
-  g_array_append_val (self->result->spans, span);
+  *hl_array_push (self->result->spans, Span) = span;
 }
 
 static int
@@ -195,7 +187,7 @@ find_overlaps (HlTraceSpans *self)
         }
       if (outer != NULL)
         outer->now = MAX (outer->now, span->end);
-      g_array_append_vals (levels, &(Level){ span, span->start }, 1);
+      *hl_array_push (levels, Level) = (Level){ span, span->start };
     }
 }
 
@@ -206,7 +198,7 @@ hl_trace_spans_order (HlTraceSpans *self)
   g_autoptr (GArray) outer = g_array_new (FALSE, FALSE, sizeof (guint32));
   Pairing pairing = { self, .names = names, .outer = outer, .first = self->spans->len };
 
-  hl_array_sort (self->marks, compare_marks);
+  hl_array_sort (self->marks, Mark, compare_marks);
   for (guint i = 0; i < self->marks->len; i++)
     {
       const Mark *mark = &g_array_index (self->marks, Mark, i);
@@ -228,7 +220,7 @@ hl_trace_spans_order (HlTraceSpans *self)
         g_array_index (self->spans, Span, i).end = self->latest;
         self->n_open++;
       }
-  hl_array_sort (self->spans, compare_spans);
+  hl_array_sort (self->spans, Span, compare_spans);
   find_overlaps (self);
 }
 
@@ -246,6 +238,19 @@ log_own_time (const HlTraceOutput *output, guint32 thread, Level *level, gint64 
   level->overlap -= taken;
   hl_stack_log_time (output->log, output->event, thread, level->frame, level->now - output->origin,
                      length - taken);
+}
+
+static inline guint32
+get_function (const HlTraceOutput *output, HlBuilder *builder, guint32 name)
+{
+  if (G_UNLIKELY (output->functions[name] == 0))
+    output->functions[name]
+        = 1
+          + hl_builder_add_function (
+              builder,
+              hl_builder_intern (builder, hl_string_table_get (output->names, name, NULL), -1),
+              HL_NONE, HL_NONE, 0);
+  return output->functions[name] - 1;
 }
 
 void
@@ -270,12 +275,11 @@ hl_trace_spans_log (const HlTraceSpans *self, const HlTraceOutput *output, guint
           outer->now = MAX (outer->now, span->end);
         }
       inner = (Level){ span, span->start, self->overlaps != NULL ? self->overlaps[i] : 0,
-                       hl_builder_add_frame (
-                           builder, outer != NULL ? outer->frame : HL_NONE,
-                           hl_builder_add_function (builder, span->name, HL_NONE, HL_NONE, 0),
-                           HL_NONE, 0, FALSE) };
+                       hl_builder_add_frame (builder, outer != NULL ? outer->frame : HL_NONE,
+                                             get_function (output, builder, span->name), HL_NONE, 0,
+                                             FALSE) };
       hl_stack_log_enter (output->log, output->event, thread, inner.frame,
                           span->start - output->origin);
-      g_array_append_val (levels, inner);
+      *hl_array_push (levels, Level) = inner;
     }
 }

@@ -4,12 +4,11 @@
 
 #include "formats/common/hl-stack-log.h"
 
-/* A name is one of the builder's strings. */
+/* A name is one of the output's `names`. */
 typedef struct
 {
   GArray *spans;
   GArray *marks;
-  guint64 n_moves;
   gint64 *overlaps;  /* by span: the time that its children have twice or outside it; may be NULL */
   gint64 latest;     /* where open spans end, at the least */
   guint64 n_dropped; /* ends without a beginning */
@@ -22,6 +21,8 @@ typedef struct
   HlStackLog *log;
   guint32 event;
   gint64 origin;
+  const HlStringTable *names;
+  guint32 *functions; /* by name: the builder's plus 1, or 0 until it is needed */
 } HlTraceOutput;
 
 void hl_trace_spans_init (HlTraceSpans *self);

@@ -11,7 +11,8 @@ typedef struct
   HlScript *script; /* NULL if it was not found */
   guint32 function;
   HlPosition start;
-  gboolean has_stray_line;
+  guint8 is_idle;
+  guint8 has_stray_line;
 } Entry;
 
 struct _HlV8Code
@@ -28,40 +29,6 @@ struct _HlV8Code
   HlIndexTable place_index;  /* (entry, line and column) */
   GArray *places;            /* HlPosition */
 };
-
-static void
-take_text (HlJsonIn *json, char **text)
-{
-  g_free (*text);
-  *text = g_strdup (hl_json_in_text (json));
-}
-
-void
-hl_v8_call_frame_read_member (HlV8CallFrame *self, HlJsonIn *json, const char *key)
-{
-  if (hl_json_key_is (key, "callFrame"))
-    {
-      hl_json_in_foreach_key (json, inner)
-        hl_v8_call_frame_read_member (self, json, inner);
-    }
-  else if (hl_json_key_is (key, "functionName"))
-    take_text (json, &self->name);
-  else if (hl_json_key_is (key, "url"))
-    take_text (json, &self->url);
-  else if (hl_json_key_is (key, "lineNumber"))
-    self->line = hl_json_in_scaled (json, 0);
-  else if (hl_json_key_is (key, "columnNumber"))
-    self->column = hl_json_in_scaled (json, 0);
-  else
-    hl_json_in_skip (json);
-}
-
-void
-hl_v8_call_frame_clear (HlV8CallFrame *self)
-{
-  g_free (self->name);
-  g_free (self->url);
-}
 
 HlV8Code *
 hl_v8_code_new (HlReader *reader)
@@ -108,8 +75,8 @@ get_entry (const HlV8Code *self, guint32 index)
   return &g_array_index (self->entries, Entry, index);
 }
 
-static guint32
-find_file (HlV8Code *self, const char *url)
+guint32
+hl_v8_code_add_url (HlV8Code *self, const char *url)
 {
   guint32 index = hl_string_table_intern (self->urls, url, strlen (url));
 
@@ -124,22 +91,41 @@ find_file (HlV8Code *self, const char *url)
   return g_array_index (self->files, guint32, index);
 }
 
+void
+hl_v8_code_read_member (HlV8Code *self, HlV8CallFrame *frame, HlJsonIn *json, const char *key)
+{
+  if (hl_json_key_is (key, "callFrame"))
+    {
+      hl_json_in_foreach_key (json, inner)
+        hl_v8_code_read_member (self, frame, json, inner);
+    }
+  else if (hl_json_key_is (key, "functionName"))
+    frame->name = hl_builder_intern (self->builder, hl_json_in_text (json), -1);
+  else if (hl_json_key_is (key, "url"))
+    frame->file = hl_v8_code_add_url (self, hl_json_in_text (json));
+  else if (hl_json_key_is (key, "lineNumber"))
+    frame->line = hl_json_in_scaled (json, 0);
+  else if (hl_json_key_is (key, "columnNumber"))
+    frame->column = hl_json_in_scaled (json, 0);
+  else
+    hl_json_in_skip (json);
+}
+
 guint32
 hl_v8_code_add (HlV8Code *self, const HlV8CallFrame *frame)
 {
-  guint32 name = hl_builder_intern (self->builder, frame->name ?: "", -1), index;
-  Entry entry = { { hl_builder_get_string (self->builder, name),
-                    (guint32)CLAMP (frame->line + 1, 0, G_MAXINT32),
-                    (guint32)CLAMP (frame->column + 1, 0, G_MAXINT32) },
-                  find_file (self, frame->url ?: "") };
+  guint32 name = frame->name != HL_NONE ? frame->name : hl_builder_intern (self->builder, "", 0);
+  guint32 line = (guint32)CLAMP (frame->line + 1, 0, G_MAXINT32);
+  guint32 column = (guint32)CLAMP (frame->column + 1, 0, G_MAXINT32);
+  HlIndexKey key = { hl_pair (name, frame->file), hl_pair (line, column) };
+  guint32 index = hl_index_table_find (&self->entry_index, key.first, key.second);
+  const char *text;
 
-  if (g_str_equal (entry.generated.name, "(root)"))
-    return HL_NONE;
-  index = hl_index_table_intern (&self->entry_index, hl_pair (name, entry.file),
-                                 hl_pair (entry.generated.line, entry.generated.column));
-  if (index == self->entries->len)
-    g_array_append_val (self->entries, entry);
-  return index;
+  if (index != HL_NONE
+      || g_str_equal (text = hl_builder_get_string (self->builder, name), "(root)"))
+    return index;
+  g_array_append_vals (self->entries, &(Entry){ { text, line, column }, frame->file }, 1);
+  return hl_index_table_append (&self->entry_index, key.first, key.second);
 }
 
 static void
@@ -147,6 +133,7 @@ add_function (HlV8Code *self, Entry *entry)
 {
   const HlScriptFunction *generated = &entry->generated;
 
+  entry->is_idle = g_str_equal (generated->name, "(idle)");
   entry->start
       = (HlPosition){ HL_NO_ADDRESS, entry->file, entry->file != HL_NONE ? generated->line : 0 };
   entry->function = entry->script != NULL
@@ -196,6 +183,12 @@ guint32
 hl_v8_code_get_function (const HlV8Code *self, guint32 entry)
 {
   return get_entry (self, entry)->function;
+}
+
+gboolean
+hl_v8_code_is_idle (const HlV8Code *self, guint32 entry)
+{
+  return get_entry (self, entry)->is_idle;
 }
 
 HlPosition

@@ -8,29 +8,25 @@
 
 typedef struct _HlV8Code HlV8Code;
 
-/* Lines and columns count from 0, and are -1 if unknown. */
 typedef struct
 {
-  char *name;
-  char *url;
-  gint64 line;
+  guint32 name; /* these two are the builder's strings, or HL_NONE */
+  guint32 file;
+  gint64 line; /* these count from 0, and are -1 if unknown */
   gint64 column;
 } HlV8CallFrame;
 
-#define HL_V8_CALL_FRAME_INIT                                                                      \
-  {                                                                                                \
-    .line = -1, .column = -1                                                                       \
-  }
-
-/* Takes the value of KEY, which is "callFrame" or one of its members, or else skips it. */
-void hl_v8_call_frame_read_member (HlV8CallFrame *self, HlJsonIn *json, const char *key);
-void hl_v8_call_frame_clear (HlV8CallFrame *self);
+#define HL_V8_NO_CALL_FRAME ((HlV8CallFrame){ HL_NONE, HL_NONE, -1, -1 })
 
 HlV8Code *hl_v8_code_new (HlReader *reader);
 void hl_v8_code_free (HlV8Code *self);
 
 /* Scripts are looked for beside INPUT too. */
 void hl_v8_code_add_input (HlV8Code *self, HlInput *input);
+/* Takes the value of KEY into FRAME if that is "callFrame" or one of its members, or skips it. */
+void hl_v8_code_read_member (HlV8Code *self, HlV8CallFrame *frame, HlJsonIn *json, const char *key);
+/* A frame's file. */
+guint32 hl_v8_code_add_url (HlV8Code *self, const char *url);
 /* The index of an entry, which equal frames share. HL_NONE for the root, which is no function. */
 guint32 hl_v8_code_add (HlV8Code *self, const HlV8CallFrame *frame);
 /* Reads the scripts and their maps, and adds the functions to the builder. */
@@ -39,6 +35,7 @@ void hl_v8_code_resolve (HlV8Code *self);
 /* From here on, lines and columns count from 1, and are 0 if unknown. */
 
 guint32 hl_v8_code_get_function (const HlV8Code *self, guint32 entry);
+gboolean hl_v8_code_is_idle (const HlV8Code *self, guint32 entry);
 /* Where the function starts. */
 HlPosition hl_v8_code_get_start (const HlV8Code *self, guint32 entry);
 
@@ -49,5 +46,4 @@ void hl_v8_code_note_line (HlV8Code *self, guint32 entry, guint32 line, guint32 
  */
 HlPosition hl_v8_code_locate (HlV8Code *self, guint32 entry, guint32 line, guint32 column);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (HlV8CallFrame, hl_v8_call_frame_clear)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlV8Code, hl_v8_code_free)

@@ -1,77 +1,18 @@
-#include "formats/v8/hl-v8-profile.h"
+/* Reads the tree and the samples, and gives those their times. */
+
+#include "formats/v8/hl-v8-profile-private.h"
 
 #include <glib/gi18n.h>
 
-#include "base/hl-index-table.h"
+#include "base/hl-memory.h"
 #include "base/hl-sort.h"
 
-#define NO_TIME G_MININT64
-#define UNPLACED (HL_NONE - 1)
 /* In a node, beyond which the hottest lines would take too long to deal to. */
 #define MOST_LINES 256
 /* The id of a node that is not a plain number: this, and the index of its text. */
 #define TEXT_ID 0x80000000U
-#define PREFETCH_DISTANCE 8
 /* Times that differ by more are not on one clock. */
 #define CLOCK_GAP G_GINT64_CONSTANT (1000000000)
-
-typedef struct
-{
-  guint32 entry; /* of the code; HL_NONE for the root */
-  guint32 line;  /* where it was, which V8 does not say; else 0 */
-  guint32 column;
-  guint32 parent;
-  guint32 first_tick;
-  guint32 id;
-  guint32 frame; /* as a caller */
-  guint32 leaf;  /* its frame for samples without a line */
-  guint32 walk;  /* the first to reach it in the search for cycles, plus 1 */
-  guint16 n_ticks;
-  guint8 is_defined;
-  guint8 is_idle;
-  guint64 costs[2]; /* of its samples: their number, and their time */
-} Node;
-
-typedef struct
-{
-  guint32 line;
-  guint32 count;
-  guint32 leaf;
-  guint64 shares[2]; /* of the node's costs */
-  guint64 dealt[2];
-} Tick;
-
-typedef struct
-{
-  gint64 time;
-  guint32 node;
-  guint32 thread;
-  guint32 line; /* 0 if unknown */
-  guint32 column;
-} Sample;
-
-struct _HlV8Profile
-{
-  HlBuilder *builder;
-  HlV8Code *code;
-  HlStringTable *texts; /* of ids */
-  GArray *near_nodes;   /* plus 1, by id, for ids that are small beside the number of nodes */
-  HlIndexTable far_ids;
-  GArray *far_nodes;
-  GArray *children; /* of the nodes being read */
-  GArray *nodes;
-  GArray *ticks;
-  GArray *samples;
-  GArray *deltas;     /* gint64 */
-  GArray *timestamps; /* likewise */
-  GArray *lines;      /* likewise */
-  GArray *columns;
-  gint64 start; /* nanoseconds if the file has microseconds, as new ones do */
-  gint64 end;
-  gint64 old_end; /* if it has seconds */
-  gboolean is_old;
-  gboolean is_on_first_lines;
-};
 
 HlV8Profile *
 hl_v8_profile_new (HlBuilder *builder, HlV8Code *code)
@@ -106,17 +47,12 @@ hl_v8_profile_free (HlV8Profile *self)
   g_array_unref (self->nodes);
   g_array_unref (self->ticks);
   g_array_unref (self->samples);
+  hl_index_table_clear (&self->places);
   g_array_unref (self->deltas);
   g_array_unref (self->timestamps);
   g_array_unref (self->lines);
   g_array_unref (self->columns);
   g_free (self);
-}
-
-static Node *
-get_node (const HlV8Profile *self, guint32 index)
-{
-  return &g_array_index (self->nodes, Node, index);
 }
 
 /* Where the index plus 1 of the node with this ID is kept, or is to be. */
@@ -140,22 +76,26 @@ find_entry (HlV8Profile *self, guint32 id)
 }
 
 static guint32
-find_node_by_id (HlV8Profile *self, guint32 id)
+find_far_node (HlV8Profile *self, guint32 id)
 {
-  guint32 *entry;
+  guint32 *entry = find_entry (self, id);
 
-  if (id < self->near_nodes->len && g_array_index (self->near_nodes, guint32, id) != 0)
-    return g_array_index (self->near_nodes, guint32, id) - 1;
-  entry = find_entry (self, id);
   if (*entry == 0)
-    *entry = g_array_append_vals (self->nodes,
-                                  &(Node){ HL_NONE, .parent = HL_NONE, .id = id, .frame = UNPLACED,
-                                           .leaf = UNPLACED },
-                                  1)
-                 ->len;
+    {
+      *hl_array_push (self->nodes, Node) = (Node){ HL_NONE, .parent = HL_NONE, .id = id };
+      *entry = self->nodes->len;
+    }
   if (id < self->near_nodes->len)
     g_array_index (self->near_nodes, guint32, id) = *entry;
   return *entry - 1;
+}
+
+static inline guint32
+find_node_by_id (HlV8Profile *self, guint32 id)
+{
+  return id < self->near_nodes->len && g_array_index (self->near_nodes, guint32, id) != 0
+             ? g_array_index (self->near_nodes, guint32, id) - 1
+             : find_far_node (self, id);
 }
 
 static guint32
@@ -171,11 +111,20 @@ find_node (HlV8Profile *self, const char *text)
   return find_node_by_id (self, id);
 }
 
+static inline guint32
+read_id (HlV8Profile *self, HlJsonIn *json)
+{
+  const char *text = hl_json_in_text (json);
+  gint64 id;
+
+  return *text != '0' && hl_json_read_digits (text, &id) ? find_node_by_id (self, (guint32)id)
+                                                         : find_node (self, text);
+}
+
 static void
 define_node (HlV8Profile *self, Node *node, const HlV8CallFrame *frame)
 {
   node->is_defined = TRUE;
-  node->is_idle = g_strcmp0 (frame->name, "(idle)") == 0;
   node->entry = hl_v8_code_add (self->code, frame);
 }
 
@@ -205,7 +154,7 @@ read_ticks (HlJsonIn *json, GArray *ticks)
 
   hl_json_in_foreach_item (json)
     {
-      Tick tick = { .leaf = UNPLACED };
+      Tick tick = { 0 };
 
       hl_json_in_foreach_key (json, key)
         {
@@ -234,14 +183,14 @@ read_node (HlV8Profile *self, HlJsonIn *json)
 {
   GArray *children = self->children;
   guint first_child = children->len, first_tick = 0, n_ticks = 0;
-  g_auto (HlV8CallFrame) frame = HL_V8_CALL_FRAME_INIT;
+  HlV8CallFrame frame = HL_V8_NO_CALL_FRAME;
   guint32 index = HL_NONE, parent = HL_NONE;
 
   hl_json_in_foreach_key (json, key)
     if (hl_json_key_is (key, "id"))
-      index = find_node (self, hl_json_in_text (json));
+      index = read_id (self, json);
     else if (hl_json_key_is (key, "parent"))
-      parent = find_node (self, hl_json_in_text (json));
+      parent = read_id (self, json);
     else if (hl_json_key_is (key, "positionTicks"))
       {
         first_tick = self->ticks->len;
@@ -251,15 +200,14 @@ read_node (HlV8Profile *self, HlJsonIn *json)
       {
         hl_json_in_foreach_item (json)
           {
-            guint32 child
-                = self->is_old ? read_node (self, json) : find_node (self, hl_json_in_text (json));
+            guint32 child = self->is_old ? read_node (self, json) : read_id (self, json);
 
             if (child != HL_NONE)
               g_array_append_val (children, child);
           }
       }
     else
-      hl_v8_call_frame_read_member (&frame, json, key);
+      hl_v8_code_read_member (self->code, &frame, json, key);
 
   if (index != HL_NONE && !hl_json_in_is_cut (json))
     {
@@ -276,6 +224,12 @@ read_node (HlV8Profile *self, HlJsonIn *json)
     }
   children->len = first_child;
   return index;
+}
+
+static inline void
+add_sample (HlV8Profile *self, gint64 time, guint32 node, guint32 place)
+{
+  *hl_array_push (self->samples, Sample) = (Sample){ time, node, place };
 }
 
 /* Some chunks have a list twice, within their profile and beside it. The last one holds. */
@@ -295,7 +249,7 @@ hl_v8_profile_read_member (HlV8Profile *self, HlJsonIn *json, const char *key)
   else if (hl_json_key_is (key, "samples"))
     {
       hl_json_in_foreach_item (json)
-        hl_v8_profile_add_sample (self, hl_json_in_text (json), NO_TIME, HL_NONE);
+        add_sample (self, NO_TIME, read_id (self, json), HL_NONE);
     }
   else if (hl_json_key_is (key, "timeDeltas"))
     hl_json_in_numbers (json, 3, self->deltas);
@@ -337,17 +291,25 @@ adopt_node (HlV8Profile *self, const HlV8Profile *chunk, guint32 index)
                       : find_node (self, hl_string_table_get (chunk->texts, id - TEXT_ID, NULL));
 }
 
-/* With the line and column that the lists of SELF have for it. */
-static Sample
-get_sample (const HlV8Profile *self, guint index)
+static guint32
+add_place (HlV8Profile *self, Place place)
 {
-  Sample sample = g_array_index (self->samples, Sample, index);
+  return place.thread != HL_NONE || place.line > 0 ? hl_index_table_intern (
+             &self->places, place.thread, hl_pair (place.line, place.column))
+                                                   : HL_NONE;
+}
+
+/* That of the sample at INDEX, with what the lists of lines and columns have for it. */
+static Place
+find_place (const HlV8Profile *self, guint index)
+{
+  Place place = get_place (self, &g_array_index (self->samples, Sample, index));
 
   if (index < self->lines->len)
-    sample.line = CLAMP (g_array_index (self->lines, gint64, index), 0, G_MAXINT32);
+    place.line = CLAMP (g_array_index (self->lines, gint64, index), 0, G_MAXINT32);
   if (index < self->columns->len)
-    sample.column = CLAMP (g_array_index (self->columns, gint64, index), 0, G_MAXINT32);
-  return sample;
+    place.column = CLAMP (g_array_index (self->columns, gint64, index), 0, G_MAXINT32);
+  return place;
 }
 
 static gint64
@@ -377,10 +339,10 @@ hl_v8_profile_extend (HlV8Profile *self, const HlV8Profile *chunk)
   g_array_append_vals (self->ticks, chunk->ticks->data, chunk->ticks->len);
   for (guint i = 0; i < chunk->samples->len; i++)
     {
-      Sample sample = get_sample (chunk, i);
+      const Sample *sample = &g_array_index (chunk->samples, Sample, i);
 
-      sample.node = adopt_node (self, chunk, sample.node);
-      g_array_append_val (self->samples, sample);
+      add_sample (self, sample->time, adopt_node (self, chunk, sample->node),
+                  add_place (self, find_place (chunk, i)));
     }
   g_array_append_vals (self->deltas, chunk->deltas->data, chunk->deltas->len);
   g_array_append_vals (self->timestamps, chunk->timestamps->data, chunk->timestamps->len);
@@ -412,15 +374,33 @@ hl_v8_profile_add_node (HlV8Profile *self,
 void
 hl_v8_profile_add_sample (HlV8Profile *self, const char *id, gint64 time, guint32 thread)
 {
-  g_array_append_vals (self->samples, &(Sample){ time, find_node (self, id), thread }, 1);
+  add_sample (self, time, find_node (self, id), add_place (self, (Place){ thread }));
 }
 
-static int
+static inline int
 compare_samples (gconstpointer first, gconstpointer second)
 {
   const Sample *a = first, *b = second;
 
-  return HL_COMPARE (a->thread, b->thread) ?: HL_COMPARE (a->time, b->time);
+  return HL_COMPARE (a->time, b->time);
+}
+
+static int
+compare_threads (gconstpointer a, gconstpointer b, gpointer data)
+{
+  return HL_COMPARE (get_place (data, a).thread, get_place (data, b).thread);
+}
+
+static void
+sort_samples (HlV8Profile *self)
+{
+  hl_array_sort (self->samples, Sample, compare_samples);
+  for (guint32 i = 1; i < self->places.size; i++)
+    if (self->places.keys[i].first != self->places.keys->first)
+      {
+        g_array_sort_with_data (self->samples, compare_threads, self);
+        return;
+      }
 }
 
 void
@@ -433,32 +413,22 @@ hl_v8_profile_start_near (HlV8Profile *self, gint64 time)
   self->start = time;
 }
 
-/* Samples come in no order of their nodes. GCC drops a call of this that it does not inline. */
-G_ALWAYS_INLINE static inline const Node *
-prefetch_node (const HlV8Profile *self, guint index)
-{
-  const Node *node = get_node (
-      self, g_array_index (self->samples, Sample, MIN (index, self->samples->len - 1)).node);
-
-  __builtin_prefetch (node);
-  __builtin_prefetch (&node->costs[1]);
-  return node;
-}
-
-/* Follows each sample's stack, and cuts it where it meets itself. */
+/* Follows the stack of each node that IS_SAMPLED, and cuts it where it meets itself. */
 static void
-check_stacks (HlV8Profile *self, HlInput *input)
+check_stacks (HlV8Profile *self, const guint8 *is_sampled, HlInput *input)
 {
+  g_autofree guint32 *walks = g_new0 (guint32, (gsize)self->nodes->len + 1); /* the first, plus 1 */
   gboolean has_cycle = FALSE, has_undefined = FALSE;
 
-  for (guint i = 0; i < self->samples->len; prefetch_node (self, i++ + 2 * PREFETCH_DISTANCE))
-    for (Node *node = get_node (self, g_array_index (self->samples, Sample, i).node);
-         node != NULL && node->walk == 0;
-         node = node->parent != HL_NONE ? get_node (self, node->parent) : NULL)
+  for (guint32 leaf = 0; leaf < self->nodes->len; leaf++)
+    for (guint32 at = leaf; is_sampled[leaf] && at != HL_NONE && walks[at] == 0;
+         at = get_node (self, at)->parent)
       {
-        node->walk = i + 1;
+        Node *node = get_node (self, at);
+
+        walks[at] = leaf + 1;
         has_undefined |= !node->is_defined;
-        if (node->parent != HL_NONE && get_node (self, node->parent)->walk == node->walk)
+        if (node->parent != HL_NONE && walks[node->parent] == leaf + 1)
           {
             node->parent = HL_NONE;
             has_cycle = TRUE;
@@ -478,6 +448,7 @@ hl_v8_profile_place_samples (HlV8Profile *self, HlInput *input)
   const GArray *given = self->timestamps->len > 0 ? self->timestamps : self->deltas;
   HlV8Period period = { G_MAXINT64, G_MININT64, self->samples->len };
   gint64 time = self->start != NO_TIME ? self->start : 0;
+  g_autofree guint8 *is_sampled = g_new0 (guint8, (gsize)self->nodes->len + 1);
   guint n_timeless = 0;
 
   if (self->is_old)
@@ -486,22 +457,24 @@ hl_v8_profile_place_samples (HlV8Profile *self, HlInput *input)
                     : self->old_end;
   for (guint i = 0; i < self->samples->len; i++)
     {
-      Sample sample = get_sample (self, i);
+      Sample *sample = &g_array_index (self->samples, Sample, i);
 
-      if (sample.time == NO_TIME)
+      is_sampled[sample->node] = TRUE;
+      if (i < self->lines->len)
+        sample->place = add_place (self, find_place (self, i));
+      if (sample->time == NO_TIME)
         {
           if (i < given->len)
             time = add_times (given == self->deltas ? time : 0, g_array_index (given, gint64, i));
           else
             n_timeless++;
-          sample.time = time;
+          sample->time = time;
         }
-      period.first = MIN (period.first, sample.time);
-      period.last = MAX (period.last, sample.time);
-      g_array_index (self->samples, Sample, i) = sample;
+      period.first = MIN (period.first, sample->time);
+      period.last = MAX (period.last, sample->time);
     }
-  hl_array_sort (self->samples, compare_samples);
-  check_stacks (self, input);
+  sort_samples (self);
+  check_stacks (self, is_sampled, input);
   if (n_timeless > 0)
     {
       self->end = NO_TIME;
@@ -512,215 +485,4 @@ hl_v8_profile_place_samples (HlV8Profile *self, HlInput *input)
     hl_input_count_unread (input, "timeDeltas", given->len - self->samples->len);
   g_free (g_array_steal (self->deltas, NULL));
   return period;
-}
-
-static gboolean
-note_line (HlV8Profile *self, const Node *node, guint32 line)
-{
-  if (line > 0 && node->entry != HL_NONE)
-    hl_v8_code_note_line (self->code, node->entry, line,
-                          node->parent != HL_NONE ? get_node (self, node->parent)->entry : HL_NONE);
-  return line > 0;
-}
-
-gboolean
-hl_v8_profile_note_lines (HlV8Profile *self)
-{
-  gboolean has_lines = FALSE;
-
-  for (guint32 i = 0; i < self->nodes->len; i++)
-    {
-      const Node *node = get_node (self, i);
-
-      has_lines |= node->line > 0;
-      for (guint j = 0; j < node->n_ticks; j++)
-        has_lines
-            |= note_line (self, node, g_array_index (self->ticks, Tick, node->first_tick + j).line);
-    }
-  for (guint i = 0; i < self->samples->len; i++)
-    {
-      const Sample *sample = &g_array_index (self->samples, Sample, i);
-
-      has_lines |= note_line (self, get_node (self, sample->node), sample->line);
-    }
-  return has_lines;
-}
-
-static guint64
-get_length (const HlV8Profile *self, guint index)
-{
-  const Sample *sample = &g_array_index (self->samples, Sample, index);
-
-  if (index + 1 < self->samples->len && sample[1].thread == sample->thread)
-    return sample[1].time - sample->time;
-  return self->end > sample->time ? self->end - sample->time : 0;
-}
-
-static guint32
-add_frame (HlV8Profile *self,
-           HlStackLog *log,
-           const Node *node,
-           guint32 caller,
-           guint32 line,
-           guint32 column)
-{
-  HlPosition start, place;
-
-  if (node->entry == HL_NONE)
-    return hl_stack_log_add_unknown (log, caller, HL_NONE);
-  place = start = hl_v8_code_get_start (self->code, node->entry);
-  if (!self->is_on_first_lines)
-    place = hl_v8_code_locate (self->code, node->entry, line, column);
-  else if (start.line > 0)
-    hl_builder_add_caveats (self->builder, HL_CAVEAT_FIRST_LINES);
-  return hl_builder_add_frame (self->builder, caller,
-                               hl_v8_code_get_function (self->code, node->entry),
-                               place.file != start.file ? place.file : HL_NONE, place.line, FALSE);
-}
-
-/* The frame that calls the node at INDEX; HL_NONE for none. */
-static guint32
-place_callers (HlV8Profile *self, HlStackLog *log, guint32 index, GArray *path)
-{
-  guint32 frame;
-
-  for (index = get_node (self, index)->parent;
-       index != HL_NONE && get_node (self, index)->frame == UNPLACED;
-       index = get_node (self, index)->parent)
-    g_array_append_val (path, index);
-  frame = index != HL_NONE ? get_node (self, index)->frame : HL_NONE;
-
-  for (; path->len > 0; g_array_set_size (path, path->len - 1))
-    {
-      Node *node = get_node (self, g_array_index (path, guint32, path->len - 1));
-
-      if (!node->is_defined || node->entry != HL_NONE)
-        frame = add_frame (self, log, node, frame, node->line, node->column);
-      node->frame = frame;
-    }
-  return frame;
-}
-
-static void
-share_costs (const HlV8Profile *self, const Node *node)
-{
-  Tick *ticks = &g_array_index (self->ticks, Tick, node->first_tick);
-  guint64 all = 0;
-
-  for (guint i = 0; i < node->n_ticks; i++)
-    all += ticks[i].count;
-  for (guint kind = 0; kind < G_N_ELEMENTS (node->costs); kind++)
-    for (guint64 i = 0, sum = 0, given = 0; i < node->n_ticks; given += ticks[i++].shares[kind])
-      {
-        sum += ticks[i].count;
-        ticks[i].shares[kind]
-            = (sum == all ? node->costs[kind]
-                          : MIN (hl_cost_scale (node->costs[kind], hl_share (sum, all)),
-                                 node->costs[kind]))
-              - given;
-      }
-}
-
-/* The ticks have no times, so each cost goes to the line that is furthest behind its share. Gives
- * that line, or NULL, and cuts COST to what it has room for. */
-static Tick *
-deal (const HlV8Profile *self, const Node *node, guint kind, guint64 *cost)
-{
-  Tick *best = NULL;
-
-  for (guint i = 0; i < node->n_ticks; i++)
-    {
-      Tick *tick = &g_array_index (self->ticks, Tick, node->first_tick + i);
-
-      if (tick->dealt[kind] < tick->shares[kind]
-          && (best == NULL
-              || hl_share (tick->dealt[kind], tick->shares[kind])
-                     < hl_share (best->dealt[kind], best->shares[kind])))
-        best = tick;
-    }
-  if (best == NULL)
-    return NULL;
-  *cost = MIN (*cost, best->shares[kind] - best->dealt[kind]);
-  best->dealt[kind] += *cost;
-  return best;
-}
-
-/* Of a COST of the KIND of Node's `costs`, which it may cut. */
-static guint32
-place_leaf (HlV8Profile *self,
-            HlStackLog *log,
-            const Sample *sample,
-            GArray *path,
-            guint kind,
-            guint64 *cost)
-{
-  Node *node = get_node (self, sample->node);
-  Tick *tick = sample->line == 0 ? deal (self, node, kind, cost) : NULL;
-  guint32 *leaf = tick != NULL ? &tick->leaf : &node->leaf;
-
-  if (sample->line == 0 && *leaf != UNPLACED)
-    return *leaf;
-  if (sample->line > 0)
-    return add_frame (self, log, node, place_callers (self, log, sample->node, path), sample->line,
-                      sample->column);
-  return *leaf = add_frame (self, log, node, place_callers (self, log, sample->node, path),
-                            tick != NULL ? tick->line : node->line, node->column);
-}
-
-G_ALWAYS_INLINE static inline void
-prefetch_ticks (const HlV8Profile *self, guint index)
-{
-  const Node *node = prefetch_node (self, index);
-
-  if (node->n_ticks > 0)
-    {
-      __builtin_prefetch (&g_array_index (self->ticks, Tick, node->first_tick));
-      __builtin_prefetch (&g_array_index (self->ticks, Tick, node->first_tick).dealt[1]);
-    }
-}
-
-void
-hl_v8_profile_log (HlV8Profile *self,
-                   HlStackLog *log,
-                   const char *event,
-                   guint32 thread,
-                   gint64 origin,
-                   gboolean has_lines)
-{
-  g_autoptr (GArray) path = g_array_new (FALSE, FALSE, sizeof (guint32));
-  guint32 idle = hl_stack_log_add_thread (log, "(idle)", "");
-  guint32 timed = hl_stack_log_add_event (log, event, HL_UNIT_TIME);
-
-  self->is_on_first_lines = !has_lines;
-  hl_builder_set_main_event (self->builder, event);
-  hl_stack_log_describe_thread (log, idle, NULL, TRUE);
-  for (guint i = 0; i < self->samples->len; i++)
-    {
-      Node *node = get_node (self, g_array_index (self->samples, Sample, i).node);
-
-      prefetch_node (self, i + 2 * PREFETCH_DISTANCE);
-      node->costs[0]++;
-      node->costs[1] = hl_cost_add (node->costs[1], get_length (self, i));
-    }
-  for (guint32 i = 0; i < self->nodes->len; i++)
-    if (get_node (self, i)->n_ticks > 0)
-      share_costs (self, get_node (self, i));
-
-  for (guint i = 0; i < self->samples->len; i++)
-    {
-      const Sample *sample = &g_array_index (self->samples, Sample, i);
-      const Node *node = get_node (self, sample->node);
-      guint32 owner = node->is_idle ? idle : sample->thread != HL_NONE ? sample->thread : thread;
-      guint64 time = sample->time - origin, end = time + get_length (self, i), cost = 1;
-
-      prefetch_node (self, i + 2 * PREFETCH_DISTANCE);
-      prefetch_ticks (self, i + PREFETCH_DISTANCE);
-      hl_stack_log_count (log, owner, place_leaf (self, log, sample, path, 0, &cost), time, 1);
-      for (; (cost = end - time) > 0; time += cost)
-        {
-          guint32 frame = place_leaf (self, log, sample, path, 1, &cost);
-
-          hl_stack_log_time (log, timed, owner, frame, time, cost);
-        }
-    }
 }

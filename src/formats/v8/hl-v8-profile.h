@@ -42,7 +42,7 @@ HlV8Period hl_v8_profile_place_samples (HlV8Profile *self, HlInput *input);
  * lines but those on which functions start. */
 gboolean hl_v8_profile_note_lines (HlV8Profile *self);
 /* Logs the samples, and their time as EVENT, from ORIGIN on. THREAD is for those that have none.
- * Unless some profile HAS_LINES, functions stand on their first lines. */
+ * Unless some profile HAS_LINES, functions stand on their first lines. It uses them up. */
 void hl_v8_profile_log (HlV8Profile *self,
                         HlStackLog *log,
                         const char *event,

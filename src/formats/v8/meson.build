@@ -5,6 +5,7 @@ formats_sources += files(
   'hl-script.c',
   'hl-source-map.c',
   'hl-v8-code.c',
+  'hl-v8-log.c',
   'hl-v8-profile.c',
   'hl-v8-reader.c',
 )
