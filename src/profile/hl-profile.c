@@ -195,3 +195,15 @@ hl_part_get_cost (const HlPart *part, const HlCost *costs, const HlEvent *event)
         cost, hl_cost_multiply (event->weights[part->column_events[column]], costs[column]));
   return cost;
 }
+
+gboolean
+hl_profile_has_true_times (const HlProfile *self)
+{
+  gboolean has_clock = !hl_profile_is_sampled (self);
+
+  for (guint32 i = 0; i < self->n_tracks; i++)
+    has_clock |= self->tracks[i].period != 1;
+  for (guint32 i = 0; i < self->n_recorded; i++)
+    has_clock |= self->events[i].meaning == HL_MEANING_ELAPSED;
+  return hl_profile_has (self, HL_HAS_TIME) && has_clock;
+}

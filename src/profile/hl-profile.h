@@ -293,6 +293,10 @@ hl_profile_is_sampled (const HlProfile *self)
          && !hl_profile_has (self, HL_HAS_ALLOCATIONS);
 }
 
+/* Some files list each thread's samples end to end, and so tell neither how long the run took nor
+ * which threads ran at once. */
+gboolean hl_profile_has_true_times (const HlProfile *self);
+
 /* The part that stands for all those that were recorded at once with PART. */
 static inline guint32
 hl_profile_get_run_part (const HlProfile *self, guint32 part)

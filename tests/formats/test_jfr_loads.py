@@ -51,6 +51,10 @@ class JfrLoads(CliTest):
         self.assertEqual(self.read(*samples(FEE, 60), *loads(1, 100, 150),
                                    *loads(1, *range(100, 901, 50), thread=2)), {"fee": 100})
 
+    def test_the_thread_that_takes_over_from_main_has_no_load(self):
+        self.assertEqual(self.read(*samples(FEE, 60, thread=9),
+                                   *loads(1, *range(100, 901, 50), thread=9)), {"fee": 2})
+
     def test_loads_count_only_if_their_processors_and_ticks_are_known(self):
         events = *samples(FEE, 60, 110), *loads(1, 100, 150)
         host, container = ("jdk.CPUInformation", [0, 64]), ("jdk.ContainerConfiguration", [0, 4])

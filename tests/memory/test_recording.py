@@ -94,6 +94,13 @@ class Memory(RecordingTest):
         self.record("--with=memory", "--", "node", "app.js")
         self.assertEqual(self.findings("leak")[0]["function"], "keep")
 
+    def test_node_names_a_script_that_has_ended(self):
+        self.need("node")
+        self.write("app.js", "debugger; globalThis.rows = [];"
+                   "for (let i = 0; i < 2e5; i++) rows.push({ i }); for (let i = 9; i--;) gc();")
+        self.record("--with=memory", "--", "node", "--expose-gc", "app.js")
+        self.assertEqual(Path(self.findings("leak")[0]["file"]).name, "app.js")
+
     def test_java_tells_the_class(self):
         self.need("java", "javac")
         self.write("Main.java", JAVA)

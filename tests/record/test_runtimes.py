@@ -184,8 +184,9 @@ class Runtimes(RecordingTest):
 
     def test_php_keeps_the_names_that_its_hook_used_and_shortens_closures(self):
         self.need("php")
+        self.directory = self.directory.parent
         self.write("app.php", "<?php\n(function () { function_exists('f'); })();")
-        self.record("app.php")
+        self.assertNotIn("warning", self.record(self.directory / "app.php")[1])
         self.assertEqual(self.calls("php::function_exists"), 1)
         self.assertRegex(self.run_cli("functions", "out"),
                          r"(?s)(?=.* \{main\} ).* \{closure:app\.php:2\} ")

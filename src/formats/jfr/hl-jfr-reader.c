@@ -223,7 +223,8 @@ get_float (const HlJfrObject *record, HlJfrField field)
   return number;
 }
 
-/* It takes over the main thread when that ends, and is charged with all its time again. */
+/* It takes over the main thread when that ends, and is charged with all its time again. Its
+ * name is often missing. */
 static gboolean
 is_of_heir (const HlJfrChunk *chunk, const HlJfrObject *load)
 {
@@ -232,7 +233,7 @@ is_of_heir (const HlJfrChunk *chunk, const HlJfrObject *load)
 
   hl_jfr_chunk_resolve (chunk, load, HL_JFR_EVENT_THREAD, &thread);
   name = hl_jfr_chunk_get_text (chunk, &thread, HL_JFR_JAVA_NAME);
-  return g_strcmp0 (name, "DestroyJavaVM") == 0;
+  return name == NULL || g_str_equal (name, "DestroyJavaVM");
 }
 
 static void

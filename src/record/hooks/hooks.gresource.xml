@@ -4,7 +4,7 @@
   <gresource prefix="/hooks">
     <file alias="site-packages/sitecustomize.py">python.py</file>
     <file alias="node_modules/heatline.cjs">node.cjs</file>
-    <file alias="php/heatline.ini">php.ini</file>
-    <file alias="php/heatline.php">php.php</file>
+    <file alias="vendor/heatline.ini">php.ini</file>
+    <file alias="vendor/heatline.php">php.php</file>
   </gresource>
 </gresources>

@@ -58,8 +58,19 @@ function trim(profile, from, to) {
   return trimmed.samples.length > 0 ? trimmed : profile;
 }
 
+// V8 forgets the names of scripts that have ended, even the main one. URLS has them by id.
+function nameScripts(profile, urls) {
+  for (const pending = profile.head ? [profile.head] : []; pending.length > 0;) {
+    const { callFrame, children } = pending.pop();
+    if (!callFrame.url) callFrame.url = urls.get(callFrame.scriptId) ?? '';
+    for (const child of children) pending.push(child);
+  }
+  return profile;
+}
+
 function profileThread() {
   const session = new Session();
+  const urls = new Map();
   let sequence = 0;
   let name = null;
   let started;
@@ -82,7 +93,8 @@ function profileThread() {
     const stopped = now();
     session.post(`${SAMPLER.domain}.${SAMPLER.stop}`, (_, reply) => {
       try {
-        fs.writeFileSync(`${name}.running`, JSON.stringify(trim(reply.profile, started, stopped)));
+        const profile = nameScripts(trim(reply.profile, started, stopped), urls);
+        fs.writeFileSync(`${name}.running`, JSON.stringify(profile));
         fs.renameSync(`${name}.running`, `${name}.${SAMPLER.ending}`);
       } catch {}
     });
@@ -146,6 +158,11 @@ function profileThread() {
   }
   process.on('exit', () => saveAll(false));
   session.connect();
+  if (process.env.HEATLINE_MEMORY) {
+    session.on('Debugger.scriptParsed', ({ params }) => params.url && urls.set(params.scriptId, params.url));
+    session.post('Debugger.enable');
+    session.post('Debugger.setSkipAllPauses', { skip: true });
+  }
   session.post(`${SAMPLER.domain}.enable`);
   begin();
 }

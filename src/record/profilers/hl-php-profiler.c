@@ -9,7 +9,7 @@
 #include "record/hl-folder.h"
 #include "record/hl-profiler.h"
 
-#define HOOKS "php"
+#define HOOKS "vendor"
 #define FILES "cachegrind.out.*"
 
 static char **

@@ -137,11 +137,16 @@ gather (HlRun *run, GError **error)
 static char *
 explain (const HlRun *run)
 {
+  if (run->plan->pid == 0 && run->notes.exit_status != 0 && !run->notes.was_stopped)
+    return g_strdup_printf (
+        _ ("The program ended with status %d before py-spy took a sample. Check its output."),
+        run->notes.exit_status);
   return g_strdup (
       run->plan->pid != 0
           ? _ ("py-spy took no sample. The process may have been idle, or "
                "kernel.yama.ptrace_scope forbids attaching.")
-          : _ ("py-spy took no sample. Give the program more work, or record with cProfile."));
+          : _ ("The program ended before py-spy took a sample. Give it more work, or record "
+               "with cProfile (“--with python”), which counts every call."));
 }
 
 const HlProfiler hl_py_spy_profiler = {

@@ -8,16 +8,6 @@
 
 #define LEAST_SHARE 0.10
 
-/* Some files list each thread's samples end to end, and so do not say which ran at once. */
-static gboolean
-has_true_times (const HlProfile *profile)
-{
-  for (guint32 i = 0; i < profile->n_tracks; i++)
-    if (profile->tracks[i].period != 1)
-      return TRUE;
-  return !hl_profile_is_sampled (profile);
-}
-
 static void
 find (const HlProjection *projection, GArray *findings, GCancellable *cancellable)
 {
@@ -29,7 +19,8 @@ find (const HlProjection *projection, GArray *findings, GCancellable *cancellabl
   HlLoneWork work;
 
   if (projection->profile->n_threads < 2 || projection->event->meaning == HL_MEANING_WAITING
-      || !has_true_times (projection->profile) || !hl_run_times_measure (&times, projection)
+      || !hl_profile_has_true_times (projection->profile)
+      || !hl_run_times_measure (&times, projection)
       || !hl_projection_has_enough_samples (projection)
       || !hl_lone_work_find (&work, projection, cancellable)
       || hl_share (work.time, work.whole) < LEAST_SHARE

@@ -51,7 +51,7 @@ fill (HlOverviewSection *section, const HlSummary *summary, GCancellable *cancel
         add_event (section, summary, event);
         n_events++;
       }
-  if (hl_profile_has (profile, HL_HAS_TIME))
+  if (hl_profile_has_true_times (profile))
     add_fact (section,
               hl_format_duration ((double)hl_projection_get_duration (summary->projection)),
               _ ("Duration"), NULL);
