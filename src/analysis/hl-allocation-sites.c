@@ -1,6 +1,7 @@
 #include "analysis/hl-allocation-sites.h"
 
 #include "base/hl-index-table.h"
+#include "profile/hl-allocators.h"
 #include "profile/hl-system-code.h"
 
 /* A site gives way to one further in that is as good. */
@@ -22,6 +23,7 @@ hl_allocation_sites_init (HlAllocationSites *self, const HlProjection *projectio
   self->of_frame = g_new0 (guint32, (gsize)profile->n_frames + 1);
   for (guint32 i = 0; i < projection->n_functions; i++)
     is_own[i] = !projection->functions[i].is_other && !hl_projection_hides (projection, i)
+                && !hl_function_is_allocator (&projection->functions[i])
                 && !hl_function_is_system (&projection->functions[i])
                 && !hl_function_is_start_up (&projection->functions[i]);
 

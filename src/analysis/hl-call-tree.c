@@ -3,6 +3,7 @@
 
 #include "analysis/hl-call-tree.h"
 
+#include "analysis/hl-frame-sums.h"
 #include "analysis/hl-function-map.h"
 #include "base/hl-forest.h"
 #include "base/hl-memory.h"
@@ -15,26 +16,18 @@ typedef struct
   guint64 calls;
 } Sum;
 
-typedef struct
-{
-  Sum *by_frame;
-  HlSamplePrice price;
-} Summing;
-
 static void
-sum_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
+add_sums (const HlTrack *track, const HlFrameSum *sums, gsize n_sums, gpointer by_frame)
 {
-  const Summing *summing = data;
-
-  for (const HlSampleGroup *group = groups; group < groups + n_groups; group++)
+  for (const HlFrameSum *each = sums; each < sums + n_sums; each++)
     {
-      Sum *sum = &summing->by_frame[group->stack];
+      Sum *sum = (Sum *)by_frame + each->frame;
 
-      sum->cost = hl_cost_add (sum->cost, hl_sample_group_get_cost (group, summing->price));
+      sum->cost = hl_cost_add (sum->cost, each->cost);
       if (track->has_entries)
-        sum->calls = hl_cost_add (sum->calls, group->count);
+        sum->calls = hl_cost_add (sum->calls, each->samples);
       else
-        sum->samples = hl_cost_add (sum->samples, group->count);
+        sum->samples = hl_cost_add (sum->samples, each->samples);
     }
 }
 
@@ -43,21 +36,23 @@ static Sum *
 sum_by_frame (HlProjection *self, GCancellable *cancellable)
 {
   const HlProfile *profile = self->profile;
-  Summing summing = { hl_new_zeros (Sum, (gsize)profile->n_frames + 1) };
+  g_autofree guint8 *counts = g_new (guint8, (gsize)profile->n_tracks + 1);
+  Sum *by_frame;
 
   self->counts_samples = !self->event->shares_time
                          && !hl_profile_has_caveat (profile, HL_CAVEAT_UNCOUNTED_SAMPLES)
                          && !hl_profile_has (profile, HL_HAS_SPAN_CALLS);
-  for (guint32 i = 0; i < profile->n_tracks && !g_cancellable_is_cancelled (cancellable); i++)
+  for (guint32 i = 0; i < profile->n_tracks; i++)
     {
-      summing.price = hl_profile_get_sample_price (profile, &profile->tracks[i], self->event);
-      if (!self->kept_tracks[i] || (summing.price.per_sample == 0 && summing.price.per_weight == 0))
-        continue;
-      self->counts_samples &= !profile->tracks[i].is_uncounted;
-      hl_projection_foreach_group (self, &profile->tracks[i], self->view_options.filter.from,
-                                   self->view_options.filter.to, FALSE, sum_groups, &summing);
+      counts[i] = self->kept_tracks[i] && hl_projection_prices_track (self, i);
+      self->counts_samples &= !(counts[i] && profile->tracks[i].is_uncounted);
     }
-  return summing.by_frame;
+  hl_projection_prepare_sums (self, counts, cancellable);
+  by_frame = hl_new_zeros (Sum, (gsize)profile->n_frames + 1);
+  for (guint32 i = 0; i < profile->n_tracks && !g_cancellable_is_cancelled (cancellable); i++)
+    if (counts[i])
+      hl_projection_foreach_sum (self, i, add_sums, by_frame);
+  return by_frame;
 }
 
 /* The nodes of the tree, without their costs. */

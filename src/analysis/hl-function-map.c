@@ -4,6 +4,7 @@
 
 #include "base/hl-index-table.h"
 #include "base/hl-text.h"
+#include "profile/hl-allocators.h"
 #include "profile/hl-function-names.h"
 #include "profile/hl-function-traits.h"
 #include "profile/hl-system-code.h"
@@ -153,7 +154,9 @@ find_hosts (HlFunctionMap *self, const HlProfile *profile, HlInlined inlined)
       const HlFunction *function = &self->shown->functions[hl_function_map_get (self, i)];
 
       is_system[i] = (guint8)hl_function_is_system (function);
-      is_container[i] = folds_containers && hl_function_is_container_code (function);
+      is_container[i]
+          = folds_containers
+            && (hl_function_is_container_code (function) || hl_function_is_allocator (function));
     }
 
   self->hosts = g_new0 (guint32, profile->n_frames);

@@ -1,16 +1,10 @@
 #include "analysis/hl-projection-details.h"
 
+#include "analysis/hl-address-sums.h"
+#include "analysis/hl-frame-sums.h"
 #include "analysis/hl-function-map.h"
 #include "base/hl-forest.h"
 #include "base/hl-index-table.h"
-#include "profile/hl-elapsed.h"
-
-typedef struct
-{
-  guint32 frame;
-  guint64 samples;
-  HlCost cost;
-} FrameSum;
 
 typedef struct
 {
@@ -24,11 +18,11 @@ typedef struct
 
   /* For samples */
   HlSamplePrice price;
-  guint8 *is_wanted; /* by frame: its samples' self cost is asked for */
+  guint8 *is_wanted; /* by frame: its samples' self cost is asked for; NULL if none is */
   HlCost *costs;     /* by frame, if calls are asked for */
   guint64 *samples;
   guint64 *entries; /* the calls that were counted into it */
-  GArray *sums;     /* for all functions: a FrameSum for each frame of the track at hand */
+  GArray *sums;     /* an HlFrameSum for each wanted frame of the track at hand */
   guint32 *sum_of;  /* by frame: its index there, plus 1 */
 } Walk;
 
@@ -93,47 +87,6 @@ walk_records (Walk *walk, GCancellable *cancellable)
     }
 }
 
-typedef struct
-{
-  const guint8 *is_dropped;
-  HlSampleGroupsFunc func;
-  gpointer data;
-} GroupFilter;
-
-static void
-filter_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
-{
-  const GroupFilter *filter = data;
-
-  for (gsize start = 0, end = 0; start < n_groups; start = ++end)
-    {
-      while (end < n_groups && !filter->is_dropped[groups[end].stack])
-        end++;
-      if (end > start)
-        filter->func (track, groups + start, end - start, filter->data);
-    }
-}
-
-void
-hl_projection_foreach_group (const HlProjection *self,
-                             const HlTrack *track,
-                             guint64 from,
-                             guint64 to,
-                             gboolean with_addresses,
-                             HlSampleGroupsFunc func,
-                             gpointer data)
-{
-  GroupFilter filter = { self->map->is_dropped, func, data };
-
-  if (filter.is_dropped != NULL)
-    {
-      func = filter_groups;
-      data = &filter;
-    }
-  hl_profile_foreach_priced_group (self->profile, self->event, track, from, to, with_addresses,
-                                   func, data);
-}
-
 guint32
 hl_projection_get_caller (const HlProjection *self, guint32 frame)
 {
@@ -163,27 +116,16 @@ hl_projection_frame_is_call (const HlProjection *self, guint32 frame)
 }
 
 static inline void
-report_sum (const Walk *walk, const HlTrack *track, FrameSum sum, guint64 address)
+report_self (const Walk *walk, const HlTrack *track, guint32 frame, guint64 address, HlCost cost)
 {
-  if (walk->costs != NULL)
-    {
-      walk->costs[sum.frame] = hl_cost_add (walk->costs[sum.frame], sum.cost);
-      walk->samples[sum.frame] = hl_cost_add (walk->samples[sum.frame], sum.samples);
-    }
-  if (walk->is_wanted[sum.frame])
-    {
-      HlDetail detail = { HL_DETAIL_SELF,
-                          .part = track->part,
-                          .thread = track->thread,
-                          .stack = sum.frame,
-                          .cost = sum.cost,
-                          .target_function = HL_NONE,
-                          .target.address = HL_NO_ADDRESS };
+  HlDetail detail = {
+    HL_DETAIL_SELF, .part = track->part,        .thread = track->thread,        .stack = frame,
+    .cost = cost,   .target_function = HL_NONE, .target.address = HL_NO_ADDRESS
+  };
 
-      detail.function = hl_projection_place_frame (walk->projection, sum.frame, &detail.place);
-      detail.place.address = address;
-      walk->func (&detail, walk->data);
-    }
+  detail.function = hl_projection_place_frame (walk->projection, frame, &detail.place);
+  detail.place.address = address;
+  walk->func (&detail, walk->data);
 }
 
 static void
@@ -192,56 +134,84 @@ report_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups
   const Walk *walk = data;
 
   for (const HlSampleGroup *group = groups; group < groups + n_groups; group++)
-    if (walk->costs != NULL || walk->is_wanted[group->stack])
-      report_sum (
-          walk, track,
-          (FrameSum){ group->stack, group->count, hl_sample_group_get_cost (group, walk->price) },
-          group->address);
+    report_self (walk, track, group->stack, group->address,
+                 hl_sample_group_get_cost (group, walk->price));
 }
 
 static void
-sum_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
+report_addresses (Walk *walk, GCancellable *cancellable)
 {
-  const Walk *walk = data;
+  const HlProjection *self = walk->projection;
+  const HlProfile *profile = self->profile;
+  const HlFilter *filter = &self->view_options.filter;
+  g_autoptr (GArray) sums = NULL;
 
-  for (const HlSampleGroup *group = groups; group < groups + n_groups; group++)
+  /* Of all functions together there are nearly as many addresses as groups. */
+  for (guint32 i = 0; i < profile->n_tracks && walk->function == HL_NONE; i++)
+    if (self->kept_tracks[i] && !profile->tracks[i].has_entries
+        && hl_projection_prices_track (self, i) && !g_cancellable_is_cancelled (cancellable))
+      {
+        walk->price = hl_profile_get_sample_price (profile, &profile->tracks[i], self->event);
+        hl_projection_foreach_group (self, &profile->tracks[i], filter->from, filter->to, TRUE,
+                                     report_groups, walk);
+      }
+  if (walk->function == HL_NONE)
+    return;
+  sums = hl_projection_sum_addresses (self, walk->function, cancellable);
+  for (guint i = 0; i < sums->len; i++)
     {
-      guint32 *index = &walk->sum_of[group->stack];
-      FrameSum *sum;
+      const HlAddressSum *sum = &g_array_index (sums, HlAddressSum, i);
 
-      if (G_UNLIKELY (*index == 0))
-        *index = g_array_append_vals (walk->sums, &(FrameSum){ group->stack }, 1)->len;
-      sum = &g_array_index (walk->sums, FrameSum, *index - 1);
-      sum->samples = hl_cost_add (sum->samples, group->count);
-      sum->cost = hl_cost_add (sum->cost, hl_sample_group_get_cost (group, walk->price));
+      report_self (walk, &profile->tracks[sum->track], sum->frame, sum->address, sum->cost);
     }
 }
 
 static void
-count_entries (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
+add_sums (const HlTrack *track, const HlFrameSum *sums, gsize n_sums, gpointer data)
 {
   const Walk *walk = data;
 
-  for (const HlSampleGroup *group = groups; group < groups + n_groups; group++)
-    walk->entries[group->stack] = hl_cost_add (walk->entries[group->stack], group->count);
+  for (const HlFrameSum *each = sums; each < sums + n_sums; each++)
+    {
+      guint32 frame = each->frame;
+
+      if (walk->costs != NULL)
+        {
+          walk->costs[frame] = hl_cost_add (walk->costs[frame], each->cost);
+          walk->samples[frame] = hl_cost_add (walk->samples[frame], each->samples);
+        }
+      if (walk->is_wanted == NULL || !walk->is_wanted[frame])
+        continue;
+      if (walk->sum_of[frame] == 0)
+        walk->sum_of[frame] = g_array_append_vals (walk->sums, each, 1)->len;
+      else
+        hl_costs_add (&g_array_index (walk->sums, HlFrameSum, walk->sum_of[frame] - 1).cost,
+                      &each->cost, 1);
+    }
 }
 
 static void
-walk_track (Walk *walk, const HlTrack *track)
+count_entries (const HlTrack *track, const HlFrameSum *sums, gsize n_sums, gpointer data)
 {
-  const HlFilter *filter = &walk->projection->view_options.filter;
-  HlSampleGroupsFunc func = track->has_entries      ? count_entries
-                            : !walk->with_addresses ? sum_groups
-                                                    : report_groups;
+  const Walk *walk = data;
 
-  hl_projection_foreach_group (walk->projection, track, filter->from, filter->to,
-                               func == report_groups && (walk->kinds & HL_DETAIL_SELF), func, walk);
+  for (const HlFrameSum *sum = sums; sum < sums + n_sums; sum++)
+    walk->entries[sum->frame] = hl_cost_add (walk->entries[sum->frame], sum->samples);
+}
+
+static void
+walk_track (Walk *walk, guint32 index)
+{
+  const HlTrack *track = &walk->projection->profile->tracks[index];
+
+  hl_projection_foreach_sum (walk->projection, index, track->has_entries ? count_entries : add_sums,
+                             walk);
   for (guint i = 0; i < walk->sums->len; i++)
     {
-      FrameSum sum = g_array_index (walk->sums, FrameSum, i);
+      const HlFrameSum *sum = &g_array_index (walk->sums, HlFrameSum, i);
 
-      walk->sum_of[sum.frame] = 0;
-      report_sum (walk, track, sum, HL_NO_ADDRESS);
+      walk->sum_of[sum->frame] = 0;
+      report_self (walk, track, sum->frame, HL_NO_ADDRESS, sum->cost);
     }
   g_array_set_size (walk->sums, 0);
 }
@@ -316,35 +286,30 @@ walk_samples (Walk *walk, GCancellable *cancellable)
   const HlProjection *self = walk->projection;
   const HlProfile *profile = self->profile;
   gboolean wants_calls = (walk->kinds & HL_DETAIL_CALL) && hl_profile_has (profile, HL_HAS_CALLS);
+  gboolean wants_self = (walk->kinds & HL_DETAIL_SELF) != 0;
+  gboolean wants_addresses = walk->with_addresses && hl_profile_has (profile, HL_HAS_ADDRESSES);
   gsize n = (gsize)profile->n_frames + 1;
-  g_autofree guint8 *is_wanted = walk->is_wanted = g_new0 (guint8, n);
+  g_autofree guint8 *is_wanted = walk->is_wanted
+      = wants_self && !wants_addresses ? hl_projection_flag_frames (self, walk->function) : NULL;
   g_autofree HlCost *costs = walk->costs = wants_calls ? g_new0 (HlCost, n) : NULL;
   g_autofree guint64 *samples = walk->samples = wants_calls ? g_new0 (guint64, n) : NULL;
   g_autofree guint64 *entries = walk->entries = wants_calls ? g_new0 (guint64, n) : NULL;
-  g_autofree guint32 *sum_of = walk->sum_of = g_new0 (guint32, n);
-  g_autoptr (GArray) sums = walk->sums = g_array_new (FALSE, FALSE, sizeof (FrameSum));
+  g_autofree guint32 *sum_of = walk->sum_of = is_wanted != NULL ? g_new0 (guint32, n) : NULL;
+  g_autoptr (GArray) sums = walk->sums = g_array_new (FALSE, FALSE, sizeof (HlFrameSum));
 
-  if (!wants_calls && !(walk->kinds & HL_DETAIL_SELF))
+  if (wants_self && wants_addresses)
+    report_addresses (walk, cancellable);
+  if (!wants_calls && is_wanted == NULL)
     return;
 
-  for (guint32 i = 0; i < profile->n_frames && (walk->kinds & HL_DETAIL_SELF); i++)
-    is_wanted[i]
-        = walk->function == HL_NONE
-          || walk->function
-                 == hl_function_map_get (self->map, profile->frames[self->map->hosts[i]].function);
-
   for (guint32 i = 0; i < profile->n_tracks && !g_cancellable_is_cancelled (cancellable); i++)
-    {
-      walk->price = hl_profile_get_sample_price (profile, &profile->tracks[i], self->event);
-      if (self->kept_tracks[i] && (wants_calls || !profile->tracks[i].has_entries)
-          && (walk->price.per_sample > 0 || walk->price.per_weight > 0))
-        walk_track (walk, &profile->tracks[i]);
-    }
+    if (self->kept_tracks[i] && (wants_calls || !profile->tracks[i].has_entries)
+        && hl_projection_prices_track (self, i))
+      walk_track (walk, i);
   if (costs != NULL && samples != NULL && entries != NULL)
     report_calls (walk, cancellable);
 }
 
-/* The samples of all functions at once are summed by frame, and so have no addresses. */
 static void
 walk_all (Walk walk, GCancellable *cancellable)
 {

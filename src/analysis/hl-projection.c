@@ -3,6 +3,7 @@
 #include "analysis/compare/hl-comparison-result.h"
 #include "analysis/hl-function-map.h"
 #include "base/hl-text.h"
+#include "profile/hl-elapsed.h"
 #include "profile/hl-function-names.h"
 
 /* Code that draws this many samples on average draws none about once in 20,000 runs. */
@@ -47,6 +48,16 @@ void
 hl_projection_unref (HlProjection *self)
 {
   g_atomic_rc_box_release_full (self, clear_projection);
+}
+
+gpointer
+hl_projection_keep (const HlProjection *self, GQuark key, gpointer data, GDestroyNotify free_data)
+{
+  GData **derived = (GData **)&self->derived;
+
+  if (!g_datalist_id_replace_data (derived, key, NULL, data, free_data, NULL))
+    free_data (data);
+  return g_datalist_id_get_data (derived, key);
 }
 
 guint64
@@ -190,10 +201,74 @@ hl_projection_compares_within (const HlProjection *self)
   return self->base != NULL && self->view_options.baseline != NULL;
 }
 
+gboolean
+hl_projection_prices_track (const HlProjection *self, guint32 track)
+{
+  HlSamplePrice price
+      = hl_profile_get_sample_price (self->profile, &self->profile->tracks[track], self->event);
+
+  return price.per_sample > 0 || price.per_weight > 0;
+}
+
+typedef struct
+{
+  const guint8 *is_dropped;
+  HlSampleGroupsFunc func;
+  gpointer data;
+} GroupFilter;
+
+static void
+filter_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
+{
+  const GroupFilter *filter = data;
+
+  for (gsize start = 0, end = 0; start < n_groups; start = ++end)
+    {
+      while (end < n_groups && !filter->is_dropped[groups[end].stack])
+        end++;
+      if (end > start)
+        filter->func (track, groups + start, end - start, filter->data);
+    }
+}
+
+void
+hl_projection_foreach_group (const HlProjection *self,
+                             const HlTrack *track,
+                             guint64 from,
+                             guint64 to,
+                             gboolean with_addresses,
+                             HlSampleGroupsFunc func,
+                             gpointer data)
+{
+  GroupFilter filter = { self->map->is_dropped, func, data };
+
+  if (filter.is_dropped != NULL)
+    {
+      func = filter_groups;
+      data = &filter;
+    }
+  hl_profile_foreach_priced_group (self->profile, self->event, track, from, to, with_addresses,
+                                   func, data);
+}
+
 const guint32 *
 hl_projection_get_stack_owners (const HlProjection *self)
 {
   return self->map->stack_owners;
+}
+
+guint8 *
+hl_projection_flag_frames (const HlProjection *self, guint32 function)
+{
+  const HlProfile *profile = self->profile;
+  guint8 *flags = g_new (guint8, (gsize)profile->n_frames + 1);
+
+  for (guint32 i = 0; i < profile->n_frames; i++)
+    flags[i]
+        = function == HL_NONE
+          || function
+                 == hl_function_map_get (self->map, profile->frames[self->map->hosts[i]].function);
+  return flags;
 }
 
 guint32

@@ -116,6 +116,10 @@ HlProjection *hl_projection_derive_for_code (const HlProjection *self,
 HlProjection *hl_projection_ref (HlProjection *self);
 void hl_projection_unref (HlProjection *self);
 
+/* Puts DATA into `derived`, unless another thread was faster, and gives what is there then. */
+gpointer
+hl_projection_keep (const HlProjection *self, GQuark key, gpointer data, GDestroyNotify free_data);
+
 /* The nanoseconds that the time filter keeps. */
 guint64 hl_projection_get_duration (const HlProjection *self);
 /* Whether FUNCTION is present here or in the base. */
@@ -157,7 +161,7 @@ gboolean hl_projection_compares_within (const HlProjection *self);
 
 /* The line, instruction, call and branch records of FUNCTION, or of all for HL_NONE, that pass the
  * filter, with the projection's function indexes. Records stay where they were measured, so hidden
- * functions keep theirs. For samples it takes a pass over all groups. */
+ * functions keep theirs. The samples of all functions at once have no addresses. */
 void hl_projection_foreach_detail (const HlProjection *self,
                                    guint32 function,
                                    HlDetailKind kinds,
@@ -180,6 +184,8 @@ void hl_projection_foreach_part_self (const HlProjection *self,
                                       HlSelfFunc func,
                                       gpointer data);
 
+/* For samples: whether those of TRACK can cost anything in the event. */
+gboolean hl_projection_prices_track (const HlProjection *self, guint32 track);
 /* For samples: the groups of TRACK from FROM up to TO that the stack filters keep. Only those asked
  * for WITH_ADDRESSES have any. */
 void hl_projection_foreach_group (const HlProjection *self,
@@ -197,6 +203,9 @@ const guint32 *hl_projection_get_stack_owners (const HlProjection *self);
  * folded; and whether the frame's caller calls it, or else it is folded or a root. */
 guint32 hl_projection_place_frame (const HlProjection *self, guint32 frame, HlPlace *place);
 gboolean hl_projection_frame_is_call (const HlProjection *self, guint32 frame);
+/* For samples: a flag for each frame that stands for FUNCTION in that way, or for all for HL_NONE.
+ */
+guint8 *hl_projection_flag_frames (const HlProjection *self, guint32 function);
 /* The projection's index for a function of its profile, and whether such an index is hidden. */
 guint32 hl_projection_map_function (const HlProjection *self, guint32 profile_function);
 gboolean hl_projection_hides (const HlProjection *self, guint32 function);

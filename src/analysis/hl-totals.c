@@ -1,42 +1,41 @@
 #include "analysis/hl-totals.h"
 
-/* The samples of a track, and the sum of their weights. */
-typedef struct
-{
-  guint64 samples;
-  HlCost weight;
-  HlSamplePrice price; /* of the projection's event */
-  HlCost cost;
-} TrackSum;
+#include "analysis/hl-frame-sums.h"
+#include "analysis/hl-track-pieces.h"
+
+#define GROUPS_AT_AN_END 8192
 
 static void
-add_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
+add_sums (const HlTrack *track, const HlFrameSum *sums, gsize n_sums, gpointer data)
 {
-  TrackSum *sum = data;
+  HlFrameSum total = *(HlFrameSum *)data;
 
-  for (gsize i = 0; i < n_groups; i++)
+  for (gsize i = 0; i < n_sums; i++)
     {
-      sum->samples = hl_cost_add (sum->samples, groups[i].count);
-      sum->cost = hl_cost_add (sum->cost, hl_sample_group_get_cost (&groups[i], sum->price));
-      sum->weight = hl_cost_add (sum->weight, hl_cost_multiply (groups[i].count, groups[i].weight));
+      total.samples = hl_cost_add (total.samples, sums[i].samples);
+      total.weight = hl_cost_add (total.weight, sums[i].weight);
+      total.cost = hl_cost_add (total.cost, sums[i].cost);
     }
+  *(HlFrameSum *)data = total;
 }
 
-static TrackSum
+static HlFrameSum
 sum_track (const HlProjection *self, guint32 track)
 {
-  TrackSum sum = { .price = hl_profile_get_sample_price (
-                       self->profile, &self->profile->tracks[track], self->event) };
+  HlFrameSum sum = { HL_NONE };
 
-  if (self->kept_tracks[track])
-    hl_projection_foreach_group (self, &self->profile->tracks[track],
-                                 self->view_options.filter.from, self->view_options.filter.to,
-                                 FALSE, add_groups, &sum);
+  hl_projection_foreach_sum (self, track, add_sums, &sum);
   return sum;
 }
 
+HlCost
+hl_projection_sum_track (const HlProjection *self, guint32 track)
+{
+  return sum_track (self, track).cost;
+}
+
 static HlCost
-price_track (const HlProfile *profile, guint32 track, TrackSum sum, const HlEvent *event)
+price_track (const HlProfile *profile, guint32 track, HlFrameSum sum, const HlEvent *event)
 {
   HlSamplePrice price = hl_profile_get_sample_price (profile, &profile->tracks[track], event);
 
@@ -53,10 +52,14 @@ hl_projection_sum_events (const HlProjection *self, GCancellable *cancellable)
 
   totals[self->view_options.event] = self->event->shares_time ? self->total : 0;
   recorded.event = &profile->events[0];
+  hl_projection_prepare_sums (&recorded, self->kept_tracks, cancellable);
   for (guint32 i = 0; i < profile->n_tracks && !g_cancellable_is_cancelled (cancellable); i++)
     {
-      TrackSum sum = sum_track (&recorded, i);
+      HlFrameSum sum;
 
+      if (!self->kept_tracks[i] || profile->tracks[i].has_entries)
+        continue;
+      sum = sum_track (&recorded, i);
       for (guint32 event = 0; event < profile->n_events; event++)
         if (profile->events[event].kind != HL_EVENT_RATIO && !profile->events[event].shares_time)
           totals[event]
@@ -79,12 +82,14 @@ hl_projection_sum_threads (const HlProjection *self, guint8 **is_present, GCance
   HlCost *totals = g_new0 (HlCost, (gsize)profile->n_threads + 1);
   g_autofree guint8 *present = g_new0 (guint8, (gsize)profile->n_threads + 1);
 
+  hl_projection_prepare_sums (self, self->kept_tracks, cancellable);
   for (guint32 i = 0; i < profile->n_tracks && !g_cancellable_is_cancelled (cancellable); i++)
     {
       guint32 thread = profile->tracks[i].thread;
-      TrackSum sum;
+      HlFrameSum sum;
 
-      if (thread == HL_NONE)
+      if (thread == HL_NONE || !self->kept_tracks[i]
+          || (present[thread] && profile->tracks[i].has_entries))
         continue;
       sum = sum_track (self, i);
       totals[thread] = hl_cost_add (totals[thread], sum.cost);
@@ -105,6 +110,44 @@ hl_projection_sum_threads (const HlProjection *self, guint8 **is_present, GCance
   if (is_present != NULL)
     *is_present = g_steal_pointer (&present);
   return totals;
+}
+
+static void
+extend (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
+{
+  HlSpan *extent = data;
+
+  for (const HlSampleGroup *group = groups; group < groups + n_groups; group++)
+    {
+      extent->start = MIN (extent->start, group->time);
+      extent->end = MAX (extent->end, group->time + group->count * track->period);
+    }
+}
+
+HlSpan
+hl_projection_find_extent (const HlProjection *self, guint32 track)
+{
+  const HlFilter *filter = &self->view_options.filter;
+  g_autoptr (GArray) pieces = g_array_new (FALSE, FALSE, sizeof (HlTrackPiece));
+  HlSpan extent = { G_MAXUINT64, 0 };
+  guint first = 0;
+
+  /* Only the first and the last piece with samples are read. */
+  hl_track_piece_cut ((HlTrackPiece){ track, filter->from, filter->to }, self->profile,
+                      GROUPS_AT_AN_END, pieces);
+  for (; first < pieces->len && extent.start > extent.end; first++)
+    hl_track_piece_foreach_group (&g_array_index (pieces, HlTrackPiece, first), self, FALSE, extend,
+                                  &extent);
+  for (guint last = pieces->len; last-- > first;)
+    {
+      HlSpan found = { G_MAXUINT64, 0 };
+
+      hl_track_piece_foreach_group (&g_array_index (pieces, HlTrackPiece, last), self, FALSE,
+                                    extend, &found);
+      if (found.start <= found.end)
+        return (HlSpan){ extent.start, MAX (extent.end, found.end) };
+    }
+  return extent;
 }
 
 typedef struct

@@ -5,6 +5,18 @@
 #include "analysis/hl-projection.h"
 #include "profile/hl-thread-states.h"
 
+/* From START up to END, in time or on another axis. */
+typedef struct
+{
+  guint64 start;
+  guint64 end;
+} HlSpan;
+
+/* For samples: the cost of a TRACK, whether it is kept or not. */
+HlCost hl_projection_sum_track (const HlProjection *self, guint32 track);
+/* And from its first sample to its last. It starts after its end if there is none. */
+HlSpan hl_projection_find_extent (const HlProjection *self, guint32 track);
+
 /* By event of the profile; 0 for a ratio, and for elapsed time unless it is the projection's. */
 HlCost *hl_projection_sum_events (const HlProjection *self, GCancellable *cancellable);
 /* By thread, in the projection's event. IS_PRESENT, if given, is set to a flag for each thread:

@@ -208,7 +208,7 @@ hl_profile_check_stacks (const HlProfile *profile, GError **error)
                hl_profile_has (profile, HL_HAS_UNREAD_STACKS) ? _ ("They have not been read yet.")
                : hl_profile_has_advice (profile, HL_HAS_FULL_STACKS)
                    ? hl_profile_get_advice (profile, HL_HAS_FULL_STACKS)
-                   : _ ("Record with a sampler, such as “perf record -g”."));
+                   : _ ("Record with a sampler, such as “perf record -g --user-callchains”."));
   return FALSE;
 }
 

@@ -1,8 +1,10 @@
 analysis_sources = files(
+  'hl-address-sums.c',
   'hl-allocation-sites.c',
   'hl-call-costs.c',
   'hl-call-tree.c',
   'hl-components.c',
+  'hl-frame-sums.c',
   'hl-function-map.c',
   'hl-function-match.c',
   'hl-function-order.c',
@@ -17,6 +19,7 @@ analysis_sources = files(
   'hl-stack-filter.c',
   'hl-thread-match.c',
   'hl-totals.c',
+  'hl-track-pieces.c',
   'hl-tree-walk.c',
   'hl-view-options.c',
 )

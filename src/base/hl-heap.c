@@ -17,24 +17,30 @@ hl_heap_push (GArray *heap, HlHeapEntry entry)
   entries[at] = entry;
 }
 
-HlHeapEntry
-hl_heap_pop (GArray *heap)
+void
+hl_heap_replace_first (GArray *heap, HlHeapEntry entry)
 {
   HlHeapEntry *entries = &g_array_index (heap, HlHeapEntry, 0);
-  guint size = heap->len - 1;
-  HlHeapEntry first = entries[0];
   guint at = 0;
 
-  for (guint child = 1; child < size; child = 2 * at + 1)
+  for (guint child = 1; child < heap->len; child = 2 * at + 1)
     {
-      if (child + 1 < size && comes_first (&entries[child + 1], &entries[child]))
-        child++;
-      if (!comes_first (&entries[child], &entries[size]))
+      child += child + 1 < heap->len && comes_first (&entries[child + 1], &entries[child]);
+      if (!comes_first (&entries[child], &entry))
         break;
       entries[at] = entries[child];
       at = child;
     }
-  entries[at] = entries[size];
-  g_array_set_size (heap, size);
+  entries[at] = entry;
+}
+
+HlHeapEntry
+hl_heap_pop (GArray *heap)
+{
+  HlHeapEntry first = g_array_index (heap, HlHeapEntry, 0);
+  HlHeapEntry last = g_array_index (heap, HlHeapEntry, heap->len - 1);
+
+  if (g_array_set_size (heap, heap->len - 1)->len > 0)
+    hl_heap_replace_first (heap, last);
   return first;
 }

@@ -15,3 +15,5 @@ typedef struct
 void hl_heap_push (GArray *heap, HlHeapEntry entry);
 /* HEAP must not be empty. */
 HlHeapEntry hl_heap_pop (GArray *heap);
+/* A pop and a push in one. */
+void hl_heap_replace_first (GArray *heap, HlHeapEntry entry);

@@ -9,6 +9,7 @@ base_sources = files(
   'hl-mapped-files.c',
   'hl-memory.c',
   'hl-output.c',
+  'hl-parallel.c',
   'hl-path-kinds.c',
   'hl-pipeline.c',
   'hl-plain-text.c',

@@ -11,11 +11,15 @@ model_sources = files(
   'hl-recipe.c',
   'hl-recording-list.c',
   'hl-resolver.c',
+  'hl-selection-moves.c',
+  'hl-selection-options.c',
+  'hl-selection-settings.c',
   'hl-selection.c',
   'hl-session.c',
   'hl-settings.c',
   'hl-source-file.c',
   'hl-source-match.c',
+  'hl-view-request.c',
 )
 
 subdir('pack')

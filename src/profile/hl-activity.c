@@ -4,6 +4,8 @@
 #include "profile/hl-activity.h"
 
 #include "base/hl-index-table.h"
+#include "base/hl-parallel.h"
+#include "base/hl-sort.h"
 #include "profile/hl-thread-states.h"
 
 #define BATCH 256
@@ -13,6 +15,7 @@ typedef struct
 {
   GArray *times; /* of its samples, in order */
   const HlStateTrack *states;
+  guint32 last_track;
 } Lane;
 
 typedef struct
@@ -20,6 +23,7 @@ typedef struct
   HlTrack shown;
   HlThreadState state; /* unknown for a track that tells nothing */
   guint32 lane;        /* HL_NONE unless its samples are points in time */
+  guint32 previous;    /* track of that lane, or HL_NONE */
 } Source;
 
 struct _HlActivity
@@ -39,6 +43,7 @@ typedef struct
   HlSampleGroupsFunc func;
   gpointer data;
   const HlSampleGroup *sample;
+  guint n_until; /* of the lane's times, up to that sample */
   gsize n_groups;
   HlSampleGroup groups[BATCH];
 } Walk;
@@ -96,10 +101,14 @@ hl_activity_suits (const HlProfile *profile)
 }
 
 static void
-add_times (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer times)
+add_times (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
 {
+  GArray *times = data;
+  guint first = times->len;
+
+  g_array_set_size (times, first + (guint)n_groups);
   for (gsize i = 0; i < n_groups; i++)
-    g_array_append_vals (times, &groups[i].time, 1);
+    g_array_index (times, guint64, first + i) = groups[i].time;
 }
 
 static int
@@ -123,6 +132,17 @@ find_interval (const GArray *times)
 }
 
 static void
+fill_lane (guint index, guint worker, gpointer data)
+{
+  const HlActivity *self = data;
+  const Lane *lane = &g_array_index (self->lanes, Lane, index);
+
+  for (guint32 i = lane->last_track; i != HL_NONE; i = self->sources[i].previous)
+    hl_track_foreach_group (&self->profile->tracks[i], 0, G_MAXUINT64, add_times, lane->times);
+  hl_array_sort (lane->times, guint64, compare_times);
+}
+
+static void
 finish_lanes (HlActivity *self, const HlIndexTable *index)
 {
   const HlProfile *profile = self->profile;
@@ -133,7 +153,6 @@ finish_lanes (HlActivity *self, const HlIndexTable *index)
       GArray *times = g_array_index (self->lanes, Lane, i).times;
       guint64 part = index->keys[i].first;
 
-      g_array_sort (times, compare_times);
       if (times->len > longest[part])
         {
           longest[part] = times->len;
@@ -179,11 +198,12 @@ hl_activity_new (const HlProfile *profile)
         continue;
       source->lane = hl_index_table_intern (&index, track->part, track->thread);
       if (source->lane == self->lanes->len)
-        g_array_append_vals (self->lanes, &(Lane){ g_array_new (FALSE, FALSE, sizeof (guint64)) },
-                             1);
-      hl_track_foreach_group (track, 0, G_MAXUINT64, add_times,
-                              g_array_index (self->lanes, Lane, source->lane).times);
+        g_array_append_vals (
+            self->lanes, &(Lane){ g_array_new (FALSE, FALSE, sizeof (guint64)), NULL, HL_NONE }, 1);
+      source->previous = g_array_index (self->lanes, Lane, source->lane).last_track;
+      g_array_index (self->lanes, Lane, source->lane).last_track = i;
     }
+  hl_parallel_for (self->lanes->len, hl_profile_count_groups (profile), fill_lane, self);
   finish_lanes (self, &index);
   return self;
 }
@@ -211,7 +231,7 @@ flush (Walk *self)
   self->n_groups = 0;
 }
 
-static void
+static inline void
 give (Walk *self, HlThreadState state, guint64 start, guint64 end)
 {
   start = MAX (start, self->from);
@@ -268,6 +288,18 @@ count_until (const GArray *times, guint64 time)
   return low;
 }
 
+/* Mostly the sample is the next of its lane. */
+static inline guint
+count_until_sample (Walk *self, const GArray *times)
+{
+  const guint64 *all = &g_array_index (times, guint64, 0);
+  guint64 time = self->sample->time;
+
+  if (self->n_until + 1 < times->len && all[self->n_until] <= time && all[self->n_until + 1] > time)
+    return ++self->n_until;
+  return self->n_until = count_until (times, time);
+}
+
 static guint64
 get_interval (const Walk *self, const HlTrack *track)
 {
@@ -287,7 +319,7 @@ give_samples (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups,
   for (self->sample = groups; self->sample < groups + n_groups; self->sample++)
     {
       guint64 time = self->sample->time, interval = get_interval (self, track);
-      guint index = count_until (lane->times, time);
+      guint index = count_until_sample (self, lane->times);
       guint64 next
           = index < lane->times->len ? g_array_index (lane->times, guint64, index) : G_MAXUINT64;
       gboolean knows_state = FALSE;

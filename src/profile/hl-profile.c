@@ -31,6 +31,7 @@ clear_profile (gpointer data)
 {
   HlProfile *self = data;
 
+  g_datalist_clear (&self->derived);
   g_clear_pointer (&self->short_names, hl_short_names_free);
   g_clear_pointer (&self->inliners, g_hash_table_unref);
   g_clear_pointer (&self->elapsed, hl_elapsed_free);

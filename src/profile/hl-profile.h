@@ -254,6 +254,7 @@ typedef struct _HlProfile
 
   HlStringTable *strings;
   struct _HlPackedFiles *packed; /* the sources and code that came in a pack; else NULL */
+  GData *derived;                /* what analyses work out from it only once; GLib locks it */
 
   /*< private >*/
   GDestroyNotify unref_packed;

@@ -301,6 +301,40 @@ hl_track_get_gap (const HlTrack *track)
   return gap;
 }
 
+guint64
+hl_profile_count_groups (const HlProfile *self)
+{
+  guint64 n_groups = 0;
+
+  for (guint32 i = 0; i < self->n_tracks; i++)
+    {
+      const GArray *blocks = self->tracks[i].blocks->blocks;
+
+      if (blocks->len > 0)
+        n_groups += (guint64)(blocks->len - 1) * RUNS_PER_BLOCK
+                    + g_array_index (blocks, Block, blocks->len - 1).n_groups;
+    }
+  return n_groups;
+}
+
+GArray *
+hl_track_list_cuts (const HlTrack *track, guint64 n_groups)
+{
+  const Block *blocks = (const Block *)(gpointer)track->blocks->blocks->data;
+  GArray *cuts = g_array_new (FALSE, FALSE, sizeof (guint64));
+  guint64 step = MAX (n_groups / RUNS_PER_BLOCK, 1);
+
+  /* The peaks of two ranges do not add up. */
+  for (guint64 i = step, last = 0; i < track->blocks->blocks->len && track->history == NULL;
+       i += step)
+    if (blocks[i].earliest > blocks[last].latest)
+      {
+        g_array_append_val (cuts, blocks[i].earliest);
+        last = i;
+      }
+  return cuts;
+}
+
 /* Without ANCHORS, the groups get no addresses. */
 static void
 unpack_block (const guint64 *anchors,

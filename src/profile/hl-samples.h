@@ -31,6 +31,10 @@ void hl_track_foreach_group (
     const HlTrack *self, guint64 from, guint64 to, HlSampleGroupsFunc func, gpointer data);
 /* The mean time between groups where they are densest; G_MAXUINT64 if they are too few to tell. */
 guint64 hl_track_get_gap (const HlTrack *track);
+guint64 hl_profile_count_groups (const HlProfile *self);
+/* Rising times (guint64) that have about N_GROUPS groups between them, or none if the groups are in
+ * no order. What lies between two can be read apart, and adds up. */
+GArray *hl_track_list_cuts (const HlTrack *track, guint64 n_groups);
 
 /* See profile/hl-elapsed.h. */
 typedef struct _HlClock HlClock;

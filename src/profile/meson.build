@@ -7,6 +7,7 @@ profile_sources = files(
   'hl-builder-finish.c',
   'hl-builder-functions.c',
   'hl-builder.c',
+  'hl-clock.c',
   'hl-core-sums.c',
   'hl-details.c',
   'hl-event-labels.c',

@@ -1,28 +1,75 @@
-/* Prints the longest time for which each step keeps the UI thread busy: the CPU time of one round
- * of the main loop, drawing included. It opens the files given, or else makes up a profile: a
- * million functions, with --samples a million samples, or with --deep a stack 100,000 deep. */
+/* Goes through every view, panel and dialog. For each step it prints the longest stall, which is
+ * the CPU time of one round of the main loop, drawing included, and how long the result took to
+ * come. */
 
 #include <glib/gstdio.h>
+#include <sys/resource.h>
 #include <time.h>
 
+#include "analysis/timeline/hl-timeline.h"
+#include "model/hl-job.h"
 #include "ui/opening/hl-opener.h"
+#include "ui/widgets/hl-canvas.h"
 #include "ui/window/hl-view-classes.h"
+#include "window/hl-stall-inputs.h"
 #include "window/hl-test-window.h"
 
-#define N_FUNCTIONS 1000000
-#define N_SAMPLES 1000000
-#define DEPTH 100000
+#define N_ZOOMS 8
 
-static double round_start;
-static double longest;
+static char *kind;
+static char *only;
+static char **base_paths;
+static char **side_files;
+
+static const GOptionEntry options[] = {
+  { "make", 0, 0, G_OPTION_ARG_STRING, &kind, "Make up a profile, and an older run",
+    "functions|samples|deep|heap|loops" },
+  { "base", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &base_paths,
+    "Compare with this, and not with the same run", "FILE" },
+  { "symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &side_files, "A side file", "FILE" },
+  { "only", 0, 0, G_OPTION_ARG_STRING, &only, "Only the sections that match", "REGEX" },
+  { NULL },
+};
+
+static HlWindow *window;
+static HlSession *session;
+static const char *section = "";
+
+/* Measuring */
+
+static struct
+{
+  double start;     /* by the clock on the wall */
+  double cpu_start; /* of all threads */
+  double round_start;
+  double longest;
+  double ready;
+  gboolean was_busy;
+} step;
 
 static double
-get_thread_ms (void)
+get_ms (clockid_t clock)
 {
   struct timespec now;
 
-  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &now);
+  clock_gettime (clock, &now);
   return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static void
+begin_step (void)
+{
+  step = (typeof (step)){ get_ms (CLOCK_MONOTONIC), get_ms (CLOCK_PROCESS_CPUTIME_ID),
+                          get_ms (CLOCK_THREAD_CPUTIME_ID), .was_busy = TRUE };
+}
+
+static void
+end_round (void)
+{
+  step.longest = MAX (step.longest, get_ms (CLOCK_THREAD_CPUTIME_ID) - step.round_start);
+  if (step.was_busy)
+    step.ready = get_ms (CLOCK_MONOTONIC) - step.start;
+  step.was_busy = hl_job_count_running () > 0 || hl_session_get_loading (session) != NULL;
 }
 
 static int
@@ -30,24 +77,47 @@ poll_and_measure (GPollFD *fds, guint n_fds, int timeout)
 {
   int result;
 
-  longest = MAX (longest, get_thread_ms () - round_start);
+  end_round ();
   result = g_poll (fds, n_fds, timeout);
-  round_start = get_thread_ms ();
+  step.round_start = get_ms (CLOCK_THREAD_CPUTIME_ID);
   return result;
 }
 
 static void
-report (const char *step, const char *value)
+report (const char *name, const char *value)
 {
   hl_test_settle ();
-  g_print ("%-16s %-10s %6.1f ms\n", step, value != NULL ? value : "", longest);
-  longest = 0;
-  round_start = get_thread_ms ();
+  end_round ();
+  g_print ("%-18s %-24s %-12s %8.1f %8.0f %8.0f\n", section, name, value != NULL ? value : "",
+           step.longest, step.ready, get_ms (CLOCK_PROCESS_CPUTIME_ID) - step.cpu_start);
+  begin_step ();
+}
+
+static gboolean
+begin_section (const char *name)
+{
+  section = g_intern_string (name);
+  return only == NULL || g_regex_match_simple (only, name, 0, 0);
+}
+
+/* Steps */
+
+static HlSelection *
+get_selection (void)
+{
+  return hl_session_get_selection (session);
+}
+
+static const HlProfile *
+get_profile (void)
+{
+  return hl_selection_get_projection (get_selection ())->profile;
 }
 
 static void
-measure_action (HlWindow *window, const char *action, const char *value)
+measure_action (const char *action, const char *value)
 {
+  g_assert_true (g_action_group_has_action (G_ACTION_GROUP (window), action));
   if (!g_action_group_get_action_enabled (G_ACTION_GROUP (window), action))
     return;
   hl_test_activate (window, action, value);
@@ -55,156 +125,387 @@ measure_action (HlWindow *window, const char *action, const char *value)
 }
 
 static void
-make_functions (GString *text)
+show_view (const char *view)
 {
-  g_string_append (text, "# callgrind format\nevents: Ir Dr\n");
-  for (guint i = 0; i < N_FUNCTIONS; i++)
-    g_string_append_printf (text, "ob=lib%u.so\nfl=part%u.cc\nfn=Class%u::method%u()\n1 %u %u\n",
-                            i % 7, i % 5000, i % 90000, i, i * 7919 % 100003, i % 97);
+  g_autofree char *name = g_strdup_printf ("'%s'", view);
+
+  measure_action ("show-view", name);
 }
 
-/* As `perf script` prints them. Each stack has between DEPTH / 2 and DEPTH frames. */
+/* An action of the widget of TYPE. */
 static void
-make_samples (GString *text, guint n_samples, guint depth)
+measure_command (const char *type, const char *action, const char *value)
 {
-  for (guint i = 0; i < n_samples; i++)
+  g_assert_true (
+      gtk_widget_activate_action (hl_test_find_widget (window, g_type_from_name (type), 0), action,
+                                  value != NULL ? "s" : NULL, value));
+  report (action, value);
+}
+
+static void
+measure_zoom (const char *type, const char *zoom_in, const char *zoom_out, const char *show_all)
+{
+  for (guint i = 0; i < N_ZOOMS; i++)
+    measure_command (type, zoom_in, NULL);
+  measure_command (type, zoom_out, NULL);
+  measure_command (type, show_all, NULL);
+}
+
+static void
+ask_for_tooltips (GtkWidget *widget, GtkTooltip *tooltip)
+{
+  gboolean has_one;
+
+  if (!gtk_widget_get_mapped (widget))
+    return;
+  for (int y = 1; y < 4 && HL_IS_CANVAS (widget); y++)
     {
-      guint n_frames = depth - i * 7919 % (depth / 2);
-
-      g_string_append_printf (text, "prog %u %u.%06u: 1000 cpu-clock:\n", 1 + i % 8, 1 + i / 10000,
-                              i % 10000 * 100);
-      for (guint level = n_frames; level-- > 0;)
-        g_string_append_printf (text, "\t%x f%u_%u+0x4 (/bin/prog)\n", 4096 * level + 4, level,
-                                level + 4 > n_frames ? i * 31 % 1009 % (level * 9 + 1) : 0);
-      g_string_append_c (text, '\n');
+      g_signal_emit_by_name (widget, "query-tooltip", gtk_widget_get_width (widget) * 2 / 3,
+                             gtk_widget_get_height (widget) * y / 4, FALSE, tooltip, &has_one);
+      end_round ();
+      step.round_start = get_ms (CLOCK_THREAD_CPUTIME_ID);
     }
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    ask_for_tooltips (child, tooltip);
 }
 
-/* NULL if the first ARGUMENT, which may be NULL, names a file. */
-static char *
-make_up_file (const char *argument)
+/* It keeps the tenths from FIRST up to END. */
+static void
+measure_range (guint first, guint end)
 {
-  g_autoptr (GString) text = g_string_new (NULL);
-  char *path = NULL;
+  HlFilter filter = hl_selection_get_view_options (get_selection ())->filter;
+  g_autofree char *value = g_strdup_printf ("%u0-%u0 %%", first, end);
 
-  if (argument == NULL)
-    make_functions (text);
-  else if (g_str_equal (argument, "--samples"))
-    make_samples (text, N_SAMPLES, 12);
-  else if (g_str_equal (argument, "--deep"))
-    make_samples (text, 20, DEPTH);
-  else
-    return NULL;
-  g_close (g_file_open_tmp ("heatline-XXXXXX", &path, NULL), NULL);
-  g_assert_true (g_file_set_contents (path, text->str, (gssize)text->len, NULL));
-  return path;
+  filter.from = get_profile ()->duration / 10 * first;
+  filter.to = get_profile ()->duration / 10 * end;
+  hl_selection_set_filter (get_selection (), &filter);
+  report ("filter", value);
 }
 
 static void
-measure_list (HlWindow *window)
+measure_filters (void)
 {
-  GtkEditable *search = hl_test_find_widget (window, GTK_TYPE_SEARCH_ENTRY, 0);
+  g_autoptr (GArray) threads = g_array_new (FALSE, TRUE, sizeof (guint32));
+  HlFilter filter = hl_selection_get_view_options (get_selection ())->filter;
 
-  measure_action (window, "sort-by", "'name'");
-  measure_action (window, "sort-by", "'self'");
-  gtk_editable_set_text (search, "e 12");
-  report ("search", "e 12");
-  gtk_editable_set_text (search, "");
-  report ("search", "cleared");
-  measure_action (window, "group-by", "'class'");
-  measure_action (window, "group-by", "'none'");
-  measure_action (window, "show-panel", "'events'");
-  measure_action (window, "show-panel", "'callers'");
+  measure_action ("hide-system", NULL);
+  measure_action ("hide-system", NULL);
+  if (get_profile ()->n_threads > 1)
+    {
+      filter.threads
+          = g_array_append_vals (threads, &(guint32){ get_profile ()->n_threads - 1 }, 1);
+      hl_selection_set_filter (get_selection (), &filter);
+      report ("filter", "a thread");
+      measure_action ("clear-threads", NULL);
+    }
+  if (hl_profile_has (get_profile (), HL_HAS_TIME))
+    {
+      measure_range (1, 8);
+      measure_range (4, 5);
+      measure_action ("clear-time", NULL);
+    }
+  if (!hl_profile_has (get_profile (), HL_HAS_FULL_STACKS))
+    return;
+  measure_action ("keep-samples", NULL);
+  measure_action ("collapse-recursion", NULL);
+  measure_action ("clear-filters", NULL);
 }
 
 /* Each step is undone, so that every view starts alike. */
 static void
-measure_view (HlWindow *window, const char *view)
+measure_selection (void)
 {
-  HlSelection *selection = hl_session_get_selection (hl_test_get_session (window));
-  g_autoptr (HlProjection) projection = hl_projection_ref (hl_selection_get_projection (selection));
-  g_autoptr (GArray) threads = g_array_new (FALSE, TRUE, sizeof (guint32));
-  g_autofree char *name = g_strdup_printf ("'%s'", view);
-  HlFilter filter = projection->view_options.filter;
+  HlSelection *selection = get_selection ();
+  g_autoptr (GtkTooltip) tooltip = g_object_new (GTK_TYPE_TOOLTIP, NULL);
+  guint32 event = hl_selection_get_view_options (selection)->event;
+  guint32 last = get_profile ()->n_events - 1;
 
-  measure_action (window, "show-view", name);
-  hl_selection_select (selection, projection->n_functions / 2);
+  ask_for_tooltips (GTK_WIDGET (window), tooltip);
+  report ("tooltips", NULL);
+  measure_action ("copy-image", NULL);
+  hl_selection_select (selection, hl_selection_get_projection (selection)->n_functions / 2);
   report ("select", "far away");
-  measure_action (window, "back", NULL);
-  measure_action (window, "percent", NULL);
-  measure_action (window, "percent", NULL);
-  hl_selection_set_event (selection, projection->profile->n_recorded - 1);
+  measure_action ("back", NULL);
+  measure_action ("percent", NULL);
+  measure_action ("percent", NULL);
+  while (get_profile ()->events[last].kind == HL_EVENT_RATIO)
+    last--;
+  hl_selection_set_event (selection, last);
   report ("event", "last");
-  hl_selection_set_event (selection, projection->view_options.event);
-  report ("event", "first");
-  measure_action (window, "hide-system", NULL);
-  if (projection->profile->n_threads > 1)
-    {
-      filter.threads = g_array_set_size (threads, 1);
-      g_array_index (threads, guint32, 0) = projection->profile->n_threads - 1;
-      hl_selection_set_filter (selection, &filter);
-      report ("filter", "a thread");
-    }
-  measure_action (window, "clear-filters", NULL);
-  if (!hl_profile_has (projection->profile, HL_HAS_FULL_STACKS))
-    return;
-  measure_action (window, "keep-samples", NULL);
-  measure_action (window, "collapse-recursion", NULL);
-  measure_action (window, "clear-filters", NULL);
+  hl_selection_set_event (selection, event);
+  report ("event", "main");
+  measure_filters ();
 }
 
-/* The other things that a page can show, which the ACTION of its widget of TYPE switches to. */
-static void
-measure_mode (
-    HlWindow *window, const char *view, const char *type, const char *action, const char *mode)
-{
-  g_autofree char *name = g_strdup_printf ("'%s'", view);
+/* Sections */
 
-  measure_action (window, "show-view", name);
-  g_assert_true (
-      gtk_widget_activate_action (hl_test_find_widget (window, g_type_from_name (type), 0), action,
-                                  mode != NULL ? "s" : NULL, mode));
-  report (action, mode);
-  measure_view (window, view);
+static void
+measure_sidebar (void)
+{
+  GtkEditable *search = hl_test_find_widget (window, GTK_TYPE_SEARCH_ENTRY, 0);
+
+  measure_action ("sort-by", "'name'");
+  measure_action ("sort-by", "'self'");
+  gtk_editable_set_text (search, "e 12");
+  report ("search", "e 12");
+  gtk_editable_set_text (search, "");
+  report ("search", "cleared");
+  measure_action ("group-by", "'class'");
+  measure_action ("group-by", "'none'");
+  measure_action ("show-panel", "'events'");
+  measure_action ("show-panel", "'callees'");
+  measure_action ("show-panel", "'callers'");
+}
+
+static void
+measure_timeline (void)
+{
+  if (hl_timeline_suits (get_profile ()))
+    measure_zoom ("HlTimelineView", "timeline.zoom-in", "timeline.zoom-out", "timeline.zoom-all");
+}
+
+/* Through each choice of rows, and then of columns. */
+static void
+measure_heat (void)
+{
+  GtkWidget *toolbar = hl_test_find_widget (window, g_type_from_name ("HlHeatToolbar"), 0);
+
+  for (guint i = 0; i < 2 && gtk_widget_is_sensitive (toolbar); i++)
+    {
+      GtkDropDown *choice = hl_test_find_widget (toolbar, GTK_TYPE_DROP_DOWN, i);
+      guint first = gtk_drop_down_get_selected (choice);
+      guint n = g_list_model_get_n_items (gtk_drop_down_get_model (choice));
+
+      for (guint each = 1; each <= n; each++)
+        {
+          gtk_drop_down_set_selected (choice, (first + each) % n);
+          report (i == 0 ? "rows" : "columns",
+                  gtk_string_list_get_string (GTK_STRING_LIST (gtk_drop_down_get_model (choice)),
+                                              (first + each) % n));
+        }
+    }
+  measure_command ("HlHeatView", "heat.copy", NULL);
+}
+
+static void
+measure_graph (void)
+{
+  measure_zoom ("HlGraphView", "graph.zoom-in", "graph.zoom-out", "graph.fit");
+  measure_command ("HlGraphView", "graph.more", NULL);
+  measure_command ("HlGraphView", "graph.fewer", NULL);
+}
+
+static void
+measure_flame (void)
+{
+  measure_command ("HlFlameView", "flame.down", NULL);
+  measure_command ("HlFlameView", "flame.down", NULL);
+  measure_command ("HlFlameView", "flame.zoom-in", NULL);
+  measure_command ("HlFlameView", "flame.show-all", NULL);
+  measure_command ("HlFlameView", "flame.turn-over", NULL);
+  measure_command ("HlFlameView", "flame.turn-over", NULL);
+}
+
+static void
+measure_tree (void)
+{
+  measure_command ("HlTreeView", "tree.open-hottest", NULL);
+  measure_command ("HlTreeView", "tree.turn-over", NULL);
+  measure_command ("HlTreeView", "tree.turn-over", NULL);
+}
+
+static void
+measure_time_order (void)
+{
+  measure_zoom ("HlTimeView", "time.zoom-in", "time.zoom-out", "time.show-all");
+}
+
+static void
+measure_source (void)
+{
+  measure_command ("HlSourceView", "source.next-hot", NULL);
+  measure_command ("HlSourceView", "source.machine-code", NULL);
+  measure_command ("HlSourceView", "source.machine-code", NULL);
+}
+
+/* A page, or another thing that it shows once its widget of TYPE has got an ACTION. */
+static const struct
+{
+  const char *name;
+  const char *view;
+  void (*measure) (void); /* may be NULL */
+  const char *type;
+  const char *action;
+  const char *value;
+  const char *first_value;
+} pages[] = {
+  { "overview", "overview" },
+  { "graph", "graph", measure_graph },
+  { "heat", "heat", measure_heat },
+  { "source", "source", measure_source },
+  { "flow", "source", NULL, "HlSourceView", "source.flow" },
+  { "branches", "branches" },
+  { "loops", "branches", NULL, "HlBranchesView", "branches.loops" },
+  { "flame", "flame", measure_flame },
+  { "tree", "flame", measure_tree, "HlStacksView", "stacks.mode", "tree", "flame" },
+  { "time", "flame", measure_time_order, "HlStacksView", "stacks.mode", "time", "flame" },
+};
+
+static void
+check_pages (void)
+{
+  for (HlViewClass *const *view = hl_view_classes_list (); *view != NULL; view++)
+    {
+      gboolean is_listed = (*view)->role == HL_VIEW_DOCK;
+
+      for (gsize i = 0; i < G_N_ELEMENTS (pages); i++)
+        is_listed |= g_str_equal (pages[i].view, (*view)->name);
+      g_assert_true (is_listed);
+    }
+}
+
+static void
+measure_pages (const char *prefix)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (pages); i++)
+    {
+      g_autofree char *name = g_strconcat (prefix, pages[i].name, NULL);
+
+      if (!begin_section (name))
+        continue;
+      show_view (pages[i].view);
+      if (pages[i].action != NULL)
+        measure_command (pages[i].type, pages[i].action, pages[i].value);
+      if (pages[i].measure != NULL)
+        pages[i].measure ();
+      measure_selection ();
+      if (pages[i].action != NULL)
+        measure_command (pages[i].type, pages[i].action, pages[i].first_value);
+    }
+}
+
+static void
+measure_dialogs (void)
+{
+  static const char *const actions[] = {
+    "win.share", "win.properties", "win.record", "app.preferences", "app.shortcuts", "app.about",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
+    {
+      g_autoptr (GList) windows = NULL;
+
+      g_assert_true (gtk_widget_activate_action (GTK_WIDGET (window), actions[i], NULL));
+      report (actions[i], NULL);
+      windows = gtk_window_list_toplevels ();
+      for (GList *each = windows; each != NULL; each = each->next)
+        if (each->data != window)
+          gtk_window_close (each->data);
+      report (actions[i], "closed");
+    }
+}
+
+static void
+measure_baseline (void)
+{
+  if (!hl_profile_has (get_profile (), HL_HAS_TIME))
+    return;
+  show_view ("overview");
+  measure_range (0, 5);
+  measure_action ("use-as-baseline", NULL);
+  measure_range (5, 9);
+  measure_action ("stop-comparing", NULL);
+  measure_action ("clear-time", NULL);
+}
+
+static void
+measure_comparison (const HlRecipe *base)
+{
+  show_view ("overview");
+  hl_session_compare (session, base, TRUE);
+  report ("compare", NULL);
+  measure_action ("swap", NULL);
+  measure_sidebar ();
+}
+
+static void
+measure_reading (const HlRecipe *base)
+{
+  measure_action ("reload", NULL);
+  hl_session_compare (session, base, TRUE);
+  measure_action ("cancel", NULL);
+  /* Closing matters to the windows that stay. */
+  hl_test_add_window ();
+  begin_step ();
+  hl_session_compare (session, base, TRUE);
+  gtk_window_close (GTK_WINDOW (window));
+  report ("close", NULL);
+}
+
+static void
+measure_all (const HlRecipe *recipe, const HlRecipe *base)
+{
+  g_print ("%-56s %8s %8s %8s\n", "milliseconds", "stall", "ready", "CPU");
+  begin_step ();
+  hl_opener_open (GTK_WINDOW (window), recipe, NULL);
+  report ("open", NULL);
+  g_assert_no_error (hl_session_get_error (session));
+  if (begin_section ("sidebar"))
+    measure_sidebar ();
+  if (begin_section ("timeline"))
+    measure_timeline ();
+  measure_pages ("");
+  if (begin_section ("dialogs"))
+    measure_dialogs ();
+  if (begin_section ("baseline"))
+    measure_baseline ();
+  if (begin_section ("compared"))
+    {
+      measure_comparison (base);
+      measure_pages ("compared ");
+    }
+  if (begin_section ("reading"))
+    measure_reading (base);
 }
 
 int
 main (int argc, char **argv)
 {
-  g_autoptr (GApplication) application = hl_test_start_application ();
-  g_autofree char *made = make_up_file (argv[1]);
-  HlWindow *window = hl_test_add_window ();
-  HlSession *session = hl_test_get_session (window);
-  g_autoptr (HlRecipe) recipe = NULL;
+  g_autoptr (GOptionContext) context = g_option_context_new ("[FILE...]");
+  g_autoptr (GApplication) application = NULL;
+  g_autoptr (HlSession) kept = NULL;
+  g_autofree char *made = NULL;
+  g_autofree char *made_base = NULL;
+  char *made_paths[2][2] = { { NULL } };
+  HlRecipe recipe = { 0 }, base;
+  struct rusage usage;
 
-  round_start = get_thread_ms ();
+  g_option_context_add_main_entries (context, options, NULL);
+  if (!g_option_context_parse (context, &argc, &argv, NULL)
+      || (kind != NULL ? (made = hl_stall_input_write (kind, 0)) == NULL : argc < 2))
+    {
+      g_printerr ("Give files or --make; see --help\n");
+      return 2;
+    }
+  made_paths[0][0] = made;
+  made_paths[1][0] = made_base = made != NULL ? hl_stall_input_write (kind, 1) : NULL;
+  recipe.paths = made != NULL ? made_paths[0] : argv + 1;
+  recipe.options.side_files = side_files;
+  base = recipe;
+  base.paths = made != NULL ? made_paths[1] : base_paths ?: recipe.paths;
+
+  application = hl_test_start_application ();
+  window = hl_test_add_window ();
+  session = kept = g_object_ref (hl_test_get_session (window));
+  check_pages ();
   g_main_context_set_poll_func (NULL, poll_and_measure);
-  hl_opener_open (GTK_WINDOW (window),
-                  &(HlRecipe){ .paths = made != NULL ? (char *[]){ made, NULL } : argv + 1 }, NULL);
-  report ("open", NULL);
-  g_assert_no_error (hl_session_get_error (session));
-  measure_list (window);
-  for (HlViewClass *const *view = hl_view_classes_list (); *view != NULL; view++)
-    if ((*view)->role != HL_VIEW_DOCK)
-      measure_view (window, (*view)->name);
-  measure_mode (window, "flame", "HlStacksView", "stacks.mode", "tree");
-  measure_mode (window, "flame", "HlStacksView", "stacks.mode", "time");
-  measure_mode (window, "source", "HlSourceView", "source.flow", NULL);
+  measure_all (&recipe, &base);
+  g_main_context_set_poll_func (NULL, g_poll);
 
-  recipe = hl_recipe_copy (hl_session_get_recipe (session));
-  measure_action (window, "reload", NULL);
-  hl_session_compare (session, recipe, TRUE);
-  report ("compare", NULL);
-  measure_view (window, "flame");
-  hl_session_compare (session, recipe, TRUE);
-  measure_action (window, "cancel", NULL);
-  /* Closing matters to the windows that stay. */
-  hl_test_add_window ();
-  longest = 0;
-  hl_session_compare (session, recipe, TRUE);
-  gtk_window_close (GTK_WINDOW (window));
-  report ("close", "reading");
-  if (made != NULL)
-    g_remove (made);
+  getrusage (RUSAGE_SELF, &usage);
+  g_print ("peak memory: %ld MiB\n", usage.ru_maxrss / 1024);
+  for (guint i = 0; i < 2 && made != NULL; i++)
+    g_remove (made_paths[i][0]);
   return 0;
 }

@@ -17,7 +17,11 @@ test('test-window', with_display,
 test('test-session', find_program('../support/run-python-test'), args: files('test_session.py'),
   suite: 'window', env: test_env, depends: heatline, protocol: 'tap', timeout: 900,
 )
-stalls = executable('window-stalls', 'benchmark-stalls.c', dependencies: window_support_dep)
-foreach input : [[], ['--samples'], ['--deep']]
-  benchmark('window-stalls' + ''.join(input), with_display, args: [stalls, input], env: test_env, timeout: 600)
+stalls = executable('window-stalls', 'benchmark-stalls.c', 'hl-stall-inputs.c',
+  dependencies: window_support_dep,
+)
+foreach kind : ['functions', 'samples', 'deep', 'heap', 'loops']
+  benchmark('window-stalls-' + kind, with_display,
+    args: [stalls, '--make', kind], env: test_env, timeout: 900,
+  )
 endforeach

@@ -106,7 +106,9 @@ compare_elapsed (const HlProjection *projection)
 static gboolean
 has_clock (const HlProjection *side)
 {
+  /* Tracing each allocation takes most of such a run's time. */
   return hl_profile_has (side->profile, HL_HAS_TIME)
+         && !hl_profile_has (side->profile, HL_HAS_ALLOCATIONS)
          && !hl_filter_has_time_range (&side->view_options.filter);
 }
 

@@ -4,7 +4,9 @@
 #include "analysis/heat/hl-heat-buckets.h"
 #include "analysis/heat/hl-heat-columns.h"
 #include "analysis/heat/hl-heat-table.h"
+#include "analysis/hl-frame-sums.h"
 #include "analysis/hl-projection-details.h"
+#include "analysis/hl-totals.h"
 #include "base/hl-index-table.h"
 
 /* The row that a frame's last address led to, and the addresses that lead there too. */
@@ -91,18 +93,17 @@ add_self (guint32 function, HlCost cost, gpointer data)
 }
 
 static void
-add_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
+add_sums (const HlTrack *track, const HlFrameSum *sums, gsize n_sums, gpointer data)
 {
   Summer *self = data;
-  HlSamplePrice price = self->price;
   HlCost *costs = self->frame_costs;
   guint64 *has_cost = self->frame_bits;
 
-  for (gsize i = 0; i < n_groups; i++)
+  for (gsize i = 0; i < n_sums; i++)
     {
-      guint32 frame = groups[i].stack;
+      guint32 frame = sums[i].frame;
 
-      costs[frame] = hl_cost_add (costs[frame], hl_sample_group_get_cost (&groups[i], price));
+      costs[frame] = hl_cost_add (costs[frame], sums[i].cost);
       has_cost[frame / 64] |= G_GUINT64_CONSTANT (1) << (frame % 64);
     }
 }
@@ -241,16 +242,19 @@ add_source (Summer *self, guint32 source, const HlFilter *filter, Details *detai
                  track != NULL ? track->thread : profile->parts[source].thread);
   else if (track == NULL)
     hl_projection_foreach_part_self (projection, source, add_self, self);
-  else
+  else if (!track->has_entries && hl_projection_prices_track (projection, source))
     {
       self->owners = hl_projection_get_stack_owners (projection);
       self->price = hl_profile_get_sample_price (profile, track, projection->event);
       if (hl_heat_query_needs_places (query))
         hl_projection_foreach_group (projection, track, filter->from, filter->to, TRUE,
                                      add_group_addresses, self);
+      else if (filter->from == projection->view_options.filter.from
+               && filter->to == projection->view_options.filter.to)
+        hl_projection_foreach_sum (projection, source, add_sums, self);
       else
-        hl_projection_foreach_group (projection, track, filter->from, filter->to, FALSE, add_groups,
-                                     self);
+        hl_projection_foreach_sum_between (projection, source, filter->from, filter->to, add_sums,
+                                           self);
       add_frame_costs (self);
     }
 }
@@ -449,37 +453,16 @@ sum_cells (HlHeatTable *table, GCancellable *cancellable)
   return TRUE;
 }
 
-typedef struct
-{
-  HlSamplePrice price;
-  HlCost sum;
-} TrackSum;
-
-static void
-total_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
-{
-  TrackSum *sum = data;
-
-  for (gsize i = 0; i < n_groups; i++)
-    sum->sum = hl_cost_add (sum->sum, hl_sample_group_get_cost (&groups[i], sum->price));
-}
-
 /* SOURCE is a track if there are samples, or else a part. */
 static HlCost
 total_source (const HlProjection *projection, guint32 source)
 {
   const HlProfile *profile = projection->profile;
-  const HlFilter *filter = &projection->view_options.filter;
-  TrackSum sum = { 0 };
 
-  if (!hl_profile_has (profile, HL_HAS_SAMPLES))
-    return hl_part_get_cost (&profile->parts[source], profile->parts[source].totals,
-                             projection->event);
-
-  sum.price = hl_profile_get_sample_price (profile, &profile->tracks[source], projection->event);
-  hl_projection_foreach_group (projection, &profile->tracks[source], filter->from, filter->to,
-                               FALSE, total_groups, &sum);
-  return sum.sum;
+  return hl_profile_has (profile, HL_HAS_SAMPLES)
+             ? hl_projection_sum_track (projection, source)
+             : hl_part_get_cost (&profile->parts[source], profile->parts[source].totals,
+                                 projection->event);
 }
 
 /* Only what the filter's threads leave out needs summing: the rest is the projection's total. */

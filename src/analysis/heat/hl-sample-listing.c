@@ -17,6 +17,7 @@ typedef struct
 {
   GArray *groups;
   guint64 length;
+  guint64 from;
 } Window;
 
 static gboolean
@@ -29,13 +30,17 @@ static void
 gather_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
 {
   Window *window = data;
-  guint first = window->groups->len;
+  guint n_listed = window->groups->len;
 
   if (is_overfull (window))
     return;
-  g_array_set_size (window->groups, first + n_groups);
+  g_array_set_size (window->groups, n_listed + n_groups);
   for (gsize i = 0; i < n_groups; i++)
-    g_array_index (window->groups, Listed, first + i) = (Listed){ groups[i], track };
+    {
+      g_array_index (window->groups, Listed, n_listed) = (Listed){ groups[i], track };
+      n_listed += groups[i].time >= window->from;
+    }
+  g_array_set_size (window->groups, n_listed);
 }
 
 static void
@@ -44,15 +49,17 @@ fill_window (Window *window, const HlProjection *projection, guint32 part, guint
   const HlProfile *profile = projection->profile;
 
   g_array_set_size (window->groups, 0);
+  window->from = from;
   for (guint32 i = 0; i < profile->n_tracks && !is_overfull (window); i++)
     {
       const HlTrack *track = &profile->tracks[i];
-      HlSamplePrice price = hl_profile_get_sample_price (profile, track, projection->event);
+      /* Looking back shows which stretches of spans were listed by the window before. */
+      gboolean looks_back = track->period == 1 && from > projection->view_options.filter.from;
 
-      if (track->part == part && projection->kept_tracks[i]
-          && (price.per_sample > 0 || price.per_weight > 0))
-        hl_projection_foreach_group (projection, track, from, from + window->length, TRUE,
-                                     gather_groups, window);
+      if (track->part == part && projection->kept_tracks[i] && !track->has_entries
+          && hl_projection_prices_track (projection, i))
+        hl_projection_foreach_group (projection, track, from - looks_back, from + window->length,
+                                     TRUE, gather_groups, window);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "analysis/overview/hl-lone-work.h"
 
 #include "analysis/overview/hl-thread-work.h"
+#include "base/hl-parallel.h"
 #include "profile/hl-system-code.h"
 
 #define N_SLICES 200
@@ -27,7 +28,6 @@ typedef struct
   double (*work)[N_SLICES]; /* by worker */
   guint32 n_workers;
   double all[N_SLICES];
-  double *row; /* being filled; may be NULL */
 
   gboolean is_lone[N_SLICES]; /* for the chosen worker */
   double *by_frame;
@@ -40,72 +40,120 @@ get_worker (const Search *self, guint32 index)
 }
 
 static void
-extend_run (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
+extend_run (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer end)
 {
-  Search *self = data;
-
   for (gsize i = 0; i < n_groups; i++)
-    self->width = MAX (self->width, groups[i].time + groups[i].count);
+    *(guint64 *)end = MAX (*(guint64 *)end, groups[i].time + groups[i].count);
 }
+
+/* A pass over one track. */
+typedef struct
+{
+  const Search *search;
+  double row[N_SLICES];
+} Slicing;
 
 static void
 add_to_slices (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
 {
-  Search *self = data;
+  Slicing *slicing = data;
+  const Search *self = slicing->search;
+  guint64 slice = 0, start = self->from;
 
   for (const HlSampleGroup *group = groups; group < groups + n_groups; group++)
     for (guint64 time = group->time, end = time + group->count;
          time < end && group->weight != HL_STATE_BLOCKED;)
       {
-        guint64 slice = (time - self->from) / self->width;
-        guint64 length = MIN (end - time, self->width - (time - self->from) % self->width);
+        guint64 length;
 
-        if (self->by_frame != NULL)
-          self->by_frame[group->stack] += self->is_lone[slice] ? (double)length : 0;
-        else
-          self->all[slice] += (double)length;
-        if (self->row != NULL)
-          self->row[slice] += (double)length;
+        if (time - start >= self->width)
+          {
+            slice = (time - self->from) / self->width;
+            start = self->from + slice * self->width;
+          }
+        length = MIN (end - time, self->width - (time - start));
+        if (self->by_frame != NULL && self->is_lone[slice])
+          self->by_frame[group->stack] += (double)length;
+        slicing->row[slice] += (double)length;
         time += length;
       }
 }
 
 static void
-walk_track (Search *self, guint32 index, HlSampleGroupsFunc func)
+walk_track (const Search *self, guint32 index, guint64 from, HlSampleGroupsFunc func, gpointer data)
 {
   const HlProfile *profile = self->projection->profile;
 
   if (self->projection->kept_tracks[index]
       && hl_profile_get_run_part (profile, profile->tracks[index].part) == self->run)
-    hl_activity_foreach (hl_profile_get_activity (profile), &profile->tracks[index], self->from,
-                         self->to, func, self);
+    hl_activity_foreach (hl_profile_get_activity (profile), &profile->tracks[index], from, self->to,
+                         func, data);
+}
+
+/* It looks back ever further. 0 if nothing happens. */
+static guint64
+find_end (const Search *self)
+{
+  const HlProfile *profile = self->projection->profile;
+  guint64 length = hl_projection_get_duration (self->projection), end = 0;
+
+  for (int shift = 12; shift >= 0 && end == 0; shift -= 4)
+    for (guint32 i = 0; i < profile->n_tracks; i++)
+      walk_track (self, i, self->from + length - (length >> shift), extend_run, &end);
+  return end;
+}
+
+typedef struct
+{
+  Search *search;
+  double **rows; /* by thread; NULL for one that is no worker */
+  GCancellable *cancellable;
+  GMutex lock;
+} Filling;
+
+static void
+slice_track (guint track, guint worker, gpointer data)
+{
+  Filling *filling = data;
+  Search *self = filling->search;
+  const HlProfile *profile = self->projection->profile;
+  double *row = filling->rows[MIN (profile->tracks[track].thread, profile->n_threads)];
+  Slicing slicing = { self };
+
+  if (g_cancellable_is_cancelled (filling->cancellable))
+    return;
+  walk_track (self, track, self->from, add_to_slices, &slicing);
+  g_mutex_lock (&filling->lock);
+  for (guint i = 0; i < N_SLICES; i++)
+    {
+      self->all[i] += slicing.row[i];
+      if (row != NULL)
+        row[i] += slicing.row[i];
+    }
+  g_mutex_unlock (&filling->lock);
 }
 
 static gboolean
-fill_slices (Search *self)
+fill_slices (Search *self, GCancellable *cancellable)
 {
   const HlProfile *profile = self->projection->profile;
   g_autofree double **rows = g_new0 (double *, (gsize)profile->n_threads + 1);
+  Filling filling = { self, rows, cancellable };
 
   for (guint32 i = profile->n_tracks; i-- > 0;)
     if (self->projection->kept_tracks[i])
       self->run = hl_profile_get_run_part (profile, profile->tracks[i].part);
-  for (guint32 i = 0; i < profile->n_tracks; i++)
-    walk_track (self, i, extend_run);
-  if (self->width <= self->from)
+  self->to = find_end (self);
+  if (self->to <= self->from)
     return FALSE;
-  self->to = self->width;
   self->width = (self->to - self->from - 1) / N_SLICES + 1;
 
   for (guint32 i = 0; i < self->n_workers; i++)
     rows[get_worker (self, i)->thread] = self->work[i];
-  for (guint32 i = 0; i < profile->n_tracks; i++)
-    {
-      self->row = rows[MIN (profile->tracks[i].thread, profile->n_threads)];
-      walk_track (self, i, add_to_slices);
-    }
-  self->row = NULL;
-  return TRUE;
+  g_mutex_init (&filling.lock);
+  hl_parallel_for (profile->n_tracks, hl_profile_count_groups (profile), slice_track, &filling);
+  g_mutex_clear (&filling.lock);
+  return !g_cancellable_is_cancelled (cancellable);
 }
 
 /* Marks the slices of WORKER's phases, and gives its work in them. A pause ends no phase. */
@@ -256,7 +304,7 @@ name_work (Search *self, HlLoneWork *work, double time)
 
   for (guint32 i = 0; i < profile->n_tracks; i++)
     if (profile->tracks[i].thread == work->thread)
-      walk_track (self, i, add_to_slices);
+      walk_track (self, i, self->from, add_to_slices, &(Slicing){ self });
   sum_functions (self, times, heights);
   self->by_frame = NULL;
 
@@ -304,7 +352,8 @@ hl_lone_work_find (HlLoneWork *work, const HlProjection *projection, GCancellabl
   guint32 lone;
   double time;
 
-  if (workers->len < 2 || !fill_slices (&self) || (lone = choose_worker (&self, &time)) == HL_NONE)
+  if (workers->len < 2 || !fill_slices (&self, cancellable)
+      || (lone = choose_worker (&self, &time)) == HL_NONE)
     return FALSE;
   *work = (HlLoneWork){ get_worker (&self, lone)->thread, HL_NONE, .whole = self.to - self.from,
                         .n_threads = count_partners (&self, get_worker (&self, lone)) };

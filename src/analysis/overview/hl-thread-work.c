@@ -1,5 +1,6 @@
 #include "analysis/overview/hl-thread-work.h"
 
+#include "analysis/hl-frame-sums.h"
 #include "analysis/hl-totals.h"
 #include "analysis/overview/hl-causers.h"
 #include "analysis/overview/hl-roles.h"
@@ -14,7 +15,6 @@ typedef struct
 {
   HlWorker *worker;
   const guint32 *causers;
-  HlSamplePrice price;
   HlCost *costs;   /* by function, of one track or part */
   GArray *touched; /* those with a cost */
   HlIndexTable items;
@@ -32,15 +32,22 @@ add_cost (guint32 function, HlCost cost, gpointer data)
 }
 
 static void
-add_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
+add_sums (const HlTrack *track, const HlFrameSum *sums, gsize n_sums, gpointer data)
 {
   Summer *self = data;
-  const HlSampleGroup *last = &groups[n_groups - 1];
 
-  for (const HlSampleGroup *group = groups; group <= last; group++)
-    add_cost (self->causers[group->stack], hl_sample_group_get_cost (group, self->price), self);
-  self->worker->start = MIN (self->worker->start, groups->time);
-  self->worker->end = MAX (self->worker->end, last->time + last->count * track->period);
+  for (const HlFrameSum *sum = sums; sum < sums + n_sums; sum++)
+    add_cost (self->causers[sum->frame], sum->cost, self);
+}
+
+static void
+add_track (Summer *self, const HlProjection *projection, guint32 track)
+{
+  HlSpan extent = hl_projection_find_extent (projection, track);
+
+  hl_projection_foreach_sum (projection, track, add_sums, self);
+  self->worker->start = MIN (self->worker->start, extent.start);
+  self->worker->end = MAX (self->worker->end, extent.end);
 }
 
 static void
@@ -72,7 +79,6 @@ static void
 sum_workers (GArray *workers, const HlProjection *projection, GCancellable *cancellable)
 {
   const HlProfile *profile = projection->profile;
-  const HlFilter *filter = &projection->view_options.filter;
   gboolean has_samples = hl_profile_has (profile, HL_HAS_SAMPLES);
   g_autofree guint32 *causers = has_samples ? hl_projection_list_causers (projection) : NULL;
   g_autofree HlCost *costs = g_new0 (HlCost, (gsize)projection->n_functions + 1);
@@ -88,13 +94,10 @@ sum_workers (GArray *workers, const HlProjection *projection, GCancellable *canc
           || g_cancellable_is_cancelled (cancellable))
         continue;
       self.worker = &g_array_index (workers, HlWorker, thread);
-      if (has_samples)
-        self.price = hl_profile_get_sample_price (profile, &profile->tracks[i], projection->event);
-      else
+      if (!has_samples)
         hl_projection_foreach_part_self (projection, i, add_cost, &self);
-      if (self.price.per_sample > 0 || self.price.per_weight > 0)
-        hl_projection_foreach_group (projection, &profile->tracks[i], filter->from, filter->to,
-                                     FALSE, add_groups, &self);
+      else if (hl_projection_prices_track (projection, i))
+        add_track (&self, projection, i);
       pass_on (&self);
     }
   hl_index_table_clear (&self.items);

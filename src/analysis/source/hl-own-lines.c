@@ -1,5 +1,6 @@
 #include "analysis/source/hl-own-lines.h"
 
+#include "analysis/hl-frame-sums.h"
 #include "analysis/hl-function-map.h"
 #include "base/hl-index-table.h"
 #include "profile/hl-system-code.h"
@@ -15,7 +16,6 @@ typedef struct
   HlIndexTable shares; /* (line, function) */
   GArray *share_costs;
   guint8 *is_system; /* by function */
-  HlCost *costs;     /* by frame */
 } Summer;
 
 static void
@@ -50,24 +50,14 @@ add_cost (Summer *self, guint32 function, HlPlace place, HlCost cost, gboolean i
     }
 }
 
-static void
-add_sample (const HlDetail *detail, gpointer data)
-{
-  Summer *self = data;
-
-  self->costs[detail->stack] = hl_cost_add (self->costs[detail->stack], detail->cost);
-}
-
 /* Each sample goes to the innermost own line on its stack. */
 static void
 sum_samples (Summer *self, GCancellable *cancellable)
 {
   const HlProfile *profile = self->projection->profile;
   g_autofree guint32 *own_frames = g_new0 (guint32, (gsize)profile->n_frames + 1);
-  g_autofree HlCost *costs = self->costs = g_new0 (HlCost, (gsize)profile->n_frames + 1);
+  g_autofree HlCost *costs = hl_projection_sum_frames (self->projection, cancellable);
 
-  hl_projection_foreach_detail (self->projection, HL_NONE, HL_DETAIL_SELF, add_sample, self,
-                                cancellable);
   for (guint32 i = 0; i < profile->n_frames; i++)
     {
       guint32 caller = hl_projection_get_caller (self->projection, i);
@@ -82,7 +72,6 @@ sum_samples (Summer *self, GCancellable *cancellable)
       function = hl_projection_place_frame (self->projection, own_frames[i], &place);
       add_cost (self, function, place, costs[i], own_frames[i] == i);
     }
-  self->costs = NULL;
 }
 
 static gboolean

@@ -1,5 +1,6 @@
 #include "analysis/source/hl-with-calls.h"
 
+#include "analysis/hl-frame-sums.h"
 #include "base/hl-forest.h"
 #include "base/hl-index-table.h"
 #include "base/hl-sort.h"
@@ -79,12 +80,6 @@ get_item (Summer *self, guint32 place, guint32 function, guint32 callee)
 
 /* Samples */
 
-typedef struct
-{
-  Summer *summer;
-  HlCost *costs; /* by frame */
-} Sampling;
-
 /* An item's `function` is its stack here. */
 static void
 add_place (const HlDetail *detail, gpointer data)
@@ -97,14 +92,22 @@ add_place (const HlDetail *detail, gpointer data)
 }
 
 static void
-add_frame (const HlDetail *detail, gpointer data)
+add_frames (Summer *self, const HlCost *costs)
 {
-  Sampling *sampling = data;
-  Summer *self = sampling->summer;
+  for (guint32 i = 0; i < self->projection->profile->n_frames; i++)
+    {
+      HlPlace place;
+      guint32 function;
 
-  sampling->costs[detail->stack] = hl_cost_add (sampling->costs[detail->stack], detail->cost);
-  if (self->is_wanted[detail->function] && !self->result->by_address)
-    add_place (detail, self);
+      if (costs[i] == 0)
+        continue;
+      function = hl_projection_place_frame (self->projection, i, &place);
+      place.address = HL_NO_ADDRESS;
+      if (self->is_wanted[function])
+        g_array_append_vals (
+            self->items,
+            &(Item){ intern_place (self->result, &place, function), i, HL_NONE, costs[i] }, 1);
+    }
 }
 
 /* The nodes are the frames, each keyed by the place of its call, and then the places sampled. */
@@ -112,15 +115,14 @@ static void
 sum_samples (Summer *self, GCancellable *cancellable)
 {
   const HlProfile *profile = self->projection->profile;
-  g_autofree HlCost *costs = g_new0 (HlCost, (gsize)profile->n_frames + 1);
+  g_autofree HlCost *costs = hl_projection_sum_frames (self->projection, cancellable);
   g_autofree guint32 *parents = NULL;
   g_autofree guint32 *keys = NULL;
   g_autofree guint8 *is_outermost = NULL;
   guint32 n_nodes;
 
-  if (!self->result->by_address || hl_profile_has (profile, HL_HAS_CALLS))
-    hl_projection_foreach_detail (self->projection, HL_NONE, HL_DETAIL_SELF, add_frame,
-                                  &(Sampling){ self, costs }, cancellable);
+  if (!self->result->by_address)
+    add_frames (self, costs);
   for (guint32 i = 0; i < self->projection->n_functions && self->result->by_address; i++)
     if (self->is_wanted[i])
       hl_projection_foreach_detail (self->projection, i, HL_DETAIL_SELF, add_place, self,

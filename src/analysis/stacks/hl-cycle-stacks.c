@@ -594,8 +594,5 @@ hl_projection_get_cycle_stacks (HlProjection *projection, const HlCallCosts *cal
     return self;
   self = g_new (HlCycleStacks, 1);
   estimate (self, projection, call_costs);
-  /* Another thread may have been faster. */
-  if (!g_datalist_id_replace_data (&projection->derived, key, NULL, self, free_stacks, NULL))
-    free_stacks (self);
-  return g_datalist_id_get_data (&projection->derived, key);
+  return hl_projection_keep (projection, key, self, free_stacks);
 }

@@ -15,6 +15,7 @@ typedef struct
   guint64 samples;
   guint32 function; /* of several boxes, the costliest */
   guint32 n_merged; /* boxes that are too narrow to tell apart; 1 if it is one */
+  HlCost costliest; /* the cost of the costliest */
 } HlTimeBox;
 
 typedef struct

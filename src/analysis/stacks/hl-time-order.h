@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "analysis/stacks/hl-time-boxes.h"
+#include "analysis/stacks/hl-time-rows.h"
 
 /* SPAN may be NULL for all, and is to be WIDTH pixels wide. Levels are folded for the threads with
  * real cost to fit in N_ROWS together. HL_ERROR_NO_DATA without times. */
@@ -15,8 +15,5 @@ HlTimeOrder *hl_time_order_new (HlProjection *projection,
                                 GError **error);
 HlTimeOrder *hl_time_order_ref (HlTimeOrder *self);
 void hl_time_order_unref (HlTimeOrder *self);
-
-/* The index of the first box in ROW that ends after TIME. */
-guint hl_time_row_find (const GArray *row, guint64 time);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlTimeOrder, hl_time_order_unref)

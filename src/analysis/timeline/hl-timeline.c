@@ -1,7 +1,9 @@
 #include "analysis/timeline/hl-timeline.h"
 
 #include "analysis/heat/hl-heat-table.h"
+#include "analysis/hl-frame-sums.h"
 #include "analysis/hl-function-order.h"
+#include "analysis/hl-track-pieces.h"
 #include "profile/hl-elapsed.h"
 
 #define SAMPLES_PER_BIN 3
@@ -11,7 +13,7 @@
 typedef struct
 {
   const HlTimeline *timeline;
-  const guint32 *owners;
+  const guint8 *is_marked; /* by frame */
   HlSamplePrice price;
   HlTimelineBin *bins; /* of the lane being filled; for a part, its own bin */
   HlCost *by_function; /* when listing */
@@ -164,8 +166,11 @@ bin_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, g
 {
   Walk *walk = data;
   const HlTimelineQuery *query = &walk->timeline->query;
+  const guint8 *is_marked = walk->is_marked;
+  HlSamplePrice price = walk->price;
+  guint64 period = track->period;
   HlSpan span = { 0, 0 };
-  guint64 bin = 0;
+  HlTimelineBin *bin = walk->bins, sum = *bin;
 
   for (gsize i = 0; i < n_groups; i++)
     {
@@ -173,19 +178,27 @@ bin_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, g
 
       for (guint64 left = piece.count; left > 0; left -= piece.count)
         {
-          if (piece.time < span.start || piece.time >= span.end)
+          HlCost cost;
+
+          if (G_UNLIKELY (piece.time < span.start || piece.time >= span.end))
             {
-              bin = (piece.time - query->start) / query->bin_width;
-              span = hl_timeline_get_bin_span (walk->timeline, (guint32)bin);
+              guint32 index = (guint32)((piece.time - query->start) / query->bin_width);
+
+              span = hl_timeline_get_bin_span (walk->timeline, index);
+              *bin = sum;
+              bin = &walk->bins[index];
+              sum = *bin;
             }
-          piece.count = left == 1 || track->period == 0
+          piece.count = G_LIKELY ((left - 1) * period < span.end - piece.time)
                             ? left
-                            : MIN (left, (span.end - 1 - piece.time) / track->period + 1);
-          add_to_bin (walk, bin, walk->owners[piece.stack],
-                      hl_sample_group_get_cost (&piece, walk->price));
-          piece.time += piece.count * track->period;
+                            : (span.end - 1 - piece.time) / period + 1;
+          cost = hl_sample_group_get_cost (&piece, price);
+          sum.cost = hl_cost_add (sum.cost, cost);
+          sum.marked = hl_cost_add (sum.marked, cost * is_marked[piece.stack]);
+          piece.time += piece.count * period;
         }
     }
+  *bin = sum;
 }
 
 static void
@@ -203,13 +216,13 @@ list_self (guint32 function, HlCost cost, gpointer data)
 }
 
 static void
-list_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
+list_sums (const HlTrack *track, const HlFrameSum *sums, gsize n_sums, gpointer data)
 {
   Walk *walk = data;
+  const guint32 *owners = hl_projection_get_stack_owners (walk->timeline->projection);
 
-  for (gsize i = 0; i < n_groups; i++)
-    list_self (walk->owners[groups[i].stack], hl_sample_group_get_cost (&groups[i], walk->price),
-               walk);
+  for (gsize i = 0; i < n_sums; i++)
+    list_self (owners[sums[i].frame], sums[i].cost, walk);
 }
 
 /* A source is a track if there is time, or else a part. */
@@ -248,37 +261,78 @@ get_source_lane (const HlTimeline *self, guint32 source)
   return filter->skip_idle && profile->threads[thread].is_idle ? HL_NONE : thread;
 }
 
-static void
-walk_track (Walk *walk, guint32 index, HlSpan span, HlSampleGroupsFunc func)
+typedef struct
 {
-  const HlProjection *projection = walk->timeline->projection;
-  const HlTrack *track = &projection->profile->tracks[index];
+  HlTimeline *timeline;
+  const GArray *pieces;
+  const guint8 *is_marked;
+  GMutex lock; /* of the lanes */
+} Filling;
 
-  walk->owners = hl_projection_get_stack_owners (projection);
-  walk->price = hl_profile_get_sample_price (projection->profile, track, projection->event);
-  hl_projection_foreach_group (projection, track, span.start, span.end, FALSE, func, walk);
+static void
+add_piece (guint item, guint worker, gpointer data)
+{
+  Filling *filling = data;
+  HlTimeline *self = filling->timeline;
+  const HlProjection *projection = self->projection;
+  const HlTrackPiece *piece = &g_array_index (filling->pieces, HlTrackPiece, item);
+  g_autofree HlTimelineBin *bins = g_new0 (HlTimelineBin, self->n_bins);
+  HlTimelineBin *sums = self->lanes[get_source_lane (self, piece->track)].bins;
+  Walk walk
+      = { self, filling->is_marked,
+          hl_profile_get_sample_price (
+              projection->profile, &projection->profile->tracks[piece->track], projection->event),
+          bins };
+
+  hl_track_piece_foreach_group (piece, projection, FALSE, bin_groups, &walk);
+  g_mutex_lock (&filling->lock);
+  for (guint32 i = 0; i < self->n_bins; i++)
+    sums[i] = (HlTimelineBin){ hl_cost_add (sums[i].cost, bins[i].cost),
+                               hl_cost_add (sums[i].marked, bins[i].marked) };
+  g_mutex_unlock (&filling->lock);
 }
 
 static void
-add_source (HlTimeline *self, guint32 source, HlTimelineLane *lane)
+add_tracks (HlTimeline *self, const guint8 *tracks, GCancellable *cancellable)
 {
-  Walk walk = { self };
+  const HlProfile *profile = self->projection->profile;
+  const guint32 *owners = hl_projection_get_stack_owners (self->projection);
+  g_autofree guint8 *is_marked = g_new (guint8, (gsize)profile->n_frames + 1);
+  g_autoptr (GArray) pieces
+      = hl_projection_list_pieces (self->projection, tracks, self->query.start,
+                                   hl_timeline_get_bin_span (self, self->n_bins - 1).end);
+  Filling filling = { self, pieces, is_marked };
 
-  if (lane->bins == NULL)
-    lane->bins = g_new0 (HlTimelineBin, self->n_bins);
+  for (guint32 i = 0; i < profile->n_frames; i++)
+    is_marked[i] = owners[i] == self->query.function;
+  g_mutex_init (&filling.lock);
+  hl_track_pieces_foreach (pieces, profile, add_piece, &filling, cancellable);
+  g_mutex_clear (&filling.lock);
+}
 
+static void
+add_sources (HlTimeline *self, GCancellable *cancellable)
+{
+  g_autofree guint8 *is_shown = g_new0 (guint8, (gsize)count_sources (self) + 1);
+
+  for (guint32 i = 0; i < count_sources (self) && !g_cancellable_is_cancelled (cancellable); i++)
+    {
+      guint32 index = get_source_lane (self, i);
+      HlTimelineLane *lane;
+
+      if (index == HL_NONE)
+        continue;
+      is_shown[i] = TRUE;
+      lane = &self->lanes[index];
+      if (lane->bins == NULL)
+        lane->bins = g_new0 (HlTimelineBin, self->n_bins);
+      if (self->axis != HL_AXIS_TIME)
+        hl_projection_foreach_part_self (
+            self->projection, i, bin_self,
+            &(Walk){ self, .bins = &lane->bins[self->dumps.of_part[i]] });
+    }
   if (self->axis == HL_AXIS_TIME)
-    {
-      HlSpan span = { self->query.start, hl_timeline_get_bin_span (self, self->n_bins - 1).end };
-
-      walk.bins = lane->bins;
-      walk_track (&walk, source, span, bin_groups);
-    }
-  else
-    {
-      walk.bins = &lane->bins[self->dumps.of_part[source]];
-      hl_projection_foreach_part_self (self->projection, source, bin_self, &walk);
-    }
+    add_tracks (self, is_shown, cancellable);
 }
 
 typedef struct
@@ -319,25 +373,6 @@ add_states (HlTimeline *self, const HlStateTrack *track)
 }
 
 static void
-bin_stretch (guint64 start, guint64 end, const guint32 n_threads[HL_N_STATES], gpointer data)
-{
-  HlTimeline *self = data;
-
-  self->most_running = MAX (self->most_running, n_threads[HL_STATE_RUNNING]);
-  while (start < end)
-    {
-      guint32 bin = (guint32)((start - self->query.start) / self->query.bin_width);
-      HlSpan span = hl_timeline_get_bin_span (self, bin);
-      guint64 stop = MIN (end, span.end);
-
-      self->running[bin]
-          += n_threads[HL_STATE_RUNNING]
-             * hl_share (stop - start, MIN (span.end, self->extent.end) - span.start);
-      start = stop;
-    }
-}
-
-static void
 count_running (HlTimeline *self)
 {
   const HlProjection *projection = self->projection;
@@ -346,12 +381,20 @@ count_running (HlTimeline *self)
       || hl_profile_get_elapsed_event (projection->profile) == HL_NONE)
     return;
   self->running = g_new0 (double, self->n_bins);
-  hl_profile_foreach_stretch (projection->profile, projection->kept_parts, self->query.start,
-                              hl_timeline_get_bin_span (self, self->n_bins - 1).end, bin_stretch,
-                              self);
-  /* Runs that are shown over one another add up. */
   for (guint32 i = 0; i < self->n_bins; i++)
-    self->most_running = MAX (self->most_running, (guint32)(self->running[i] + 0.99));
+    {
+      HlSpan span = hl_timeline_get_bin_span (self, i);
+      HlRunTimes times = hl_profile_sum_run_times (projection->profile, projection->kept_parts,
+                                                   span.start, span.end);
+
+      if (times.whole == 0)
+        continue;
+      self->running[i] = times.of_threads[HL_STATE_RUNNING]
+                         / (double)(MIN (span.end, self->extent.end) - span.start);
+      /* Runs that are shown over one another add up. */
+      self->most_running
+          = MAX (MAX (self->most_running, times.most_running), (guint32)(self->running[i] + 0.99));
+    }
   if (self->most_running < 2)
     g_clear_pointer (&self->running, g_free);
 }
@@ -428,15 +471,10 @@ hl_timeline_new (HlProjection *projection, const HlTimelineQuery *query, GCancel
 
   if (heap != NULL)
     add_live_bytes (self, heap);
-  for (guint32 i = 0; heap == NULL && i < count_sources (self); i++)
-    {
-      guint32 lane = get_source_lane (self, i);
-
-      if (g_cancellable_is_cancelled (cancellable))
-        return NULL;
-      if (lane != HL_NONE)
-        add_source (self, i, &self->lanes[lane]);
-    }
+  else
+    add_sources (self, cancellable);
+  if (g_cancellable_is_cancelled (cancellable))
+    return NULL;
   for (guint32 i = 0; i < projection->profile->n_state_tracks; i++)
     add_states (self, &projection->profile->state_tracks[i]);
   sum_lanes (self);
@@ -595,7 +633,9 @@ hl_timeline_list_hottest (const HlTimeline *self, guint32 lane, guint32 bin, gui
       if (source_lane == HL_NONE || (lane != HL_NONE && lane != source_lane))
         continue;
       if (self->axis == HL_AXIS_TIME)
-        walk_track (&walk, i, hl_timeline_get_bin_span (self, bin), list_groups);
+        hl_projection_foreach_sum_between (
+            projection, i, hl_timeline_get_bin_span (self, bin).start,
+            hl_timeline_get_bin_span (self, bin).end, list_sums, &walk);
       else if (self->dumps.of_part[i] == bin)
         hl_projection_foreach_part_self (projection, i, list_self, &walk);
     }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/heat/hl-dumps.h"
+#include "analysis/hl-totals.h"
 #include "analysis/timeline/hl-live-bytes.h"
 #include "profile/hl-thread-states.h"
 
@@ -12,13 +13,6 @@ typedef enum
   HL_AXIS_BLOCKS,
   HL_AXIS_DUMPS,
 } HlAxis;
-
-/* From START up to END, on an axis. */
-typedef struct
-{
-  guint64 start;
-  guint64 end;
-} HlSpan;
 
 typedef struct
 {

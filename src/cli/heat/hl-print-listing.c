@@ -166,11 +166,13 @@ static gboolean
 print_group (const HlTrack *track, const HlSampleGroup *group, gpointer data)
 {
   Listing *self = data;
+  /* A stretch of a span counts nanoseconds, and takes one line. */
+  guint64 count = track->period == 1 ? 1 : group->count;
 
-  for (guint64 i = 0; i < group->count; i++, self->n_listed++)
+  for (guint64 i = 0; i < count; i++, self->n_listed++)
     {
       guint64 time = group->time + i * track->period;
-      guint64 number = track->period > 0 ? time / track->period : self->n_listed;
+      guint64 number = track->period > 1 ? time / track->period : self->n_listed;
 
       if (self->n_listed == self->limit || (self->json != NULL && ferror (stdout)))
         return FALSE;

@@ -21,6 +21,15 @@ typedef struct
   guint64 rows_left;
 } Activity;
 
+/* 0 if it has none. That of spans is only the unit of their lengths. */
+static guint64
+get_period (const HlProfile *profile)
+{
+  guint64 period = hl_timeline_get_period (profile);
+
+  return period > 1 ? period : 0;
+}
+
 static HlTimeline *
 sum_rows (Activity *self, guint64 start, guint64 width, guint32 n_rows)
 {
@@ -54,7 +63,7 @@ get_label_key (const Activity *self, const HlTimeline *timeline)
 {
   if (timeline->axis != HL_AXIS_TIME)
     return "dump";
-  return hl_timeline_get_period (self->everything->profile) > 0 ? "sample" : "ms";
+  return get_period (self->everything->profile) > 0 ? "sample" : "ms";
 }
 
 static void
@@ -185,7 +194,7 @@ hl_print_activity (
   g_autoptr (GArray) lanes = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autoptr (GPtrArray) names = g_ptr_array_new ();
   g_autoptr (HlTimeline) whole = NULL;
-  guint64 period = hl_timeline_get_period (cli->profile);
+  guint64 period = get_period (cli->profile);
   Activity self = {
     .everything = everything,
     .span = { filter->from, MAX (filter->from, MIN (filter->to, cli->profile->duration)) },
