@@ -163,6 +163,18 @@ class Samples(JsonTest):
 
 
 class Speedscope(JsonTest):
+    def test_py_spys_processes_are_no_functions(self):
+        frames = [{"name": 'process 7:"sh -c x"', "file": ""}, {"name": 'process "python a.py"'},
+                  {"name": "process rows", "file": "a.py", "line": 3}]
+        self.write("run", json.dumps({
+            "exporter": "py-spy@0.4.2", "shared": {"frames": frames},
+            "profiles": [{"name": f'Process {pid} Thread {pid} "MainThread"', "unit": "seconds",
+                          "samples": [[0, 1, 2]], "weights": [1]} for pid in (8, 9)]}))
+        self.assertEqual([row["name"] for row in self.ask("functions", "run")["functions"]],
+                         ["process rows"])
+        self.assertEqual([row["name"] for row in self.ask("info", "run")["threads"]],
+                         ["MainThread (8)", "MainThread (9)"])
+
     FRAMES = {"frames": [{"name": "__init__", "file": "a.py", "line": line} for line in (2, 8)]}
 
     def test_first_lines_tell_namesakes_apart(self):

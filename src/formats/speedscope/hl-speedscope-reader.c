@@ -240,6 +240,25 @@ get_start (const Profile *profile)
                                    : profile->start);
 }
 
+/* py-spy's names hold ids, by which no two runs would match, if it follows child processes. */
+static guint32
+add_thread (HlStackLog *log, const char *name, guint position)
+{
+  g_autofree char *id = g_strdup_printf ("%u", position);
+  g_auto (GStrv) words = NULL;
+  guint32 thread;
+
+  if (name == NULL || *name == '\0')
+    return hl_stack_log_add_thread (log, id, id);
+  if (g_str_has_prefix (name, "Process "))
+    words = g_regex_split_simple ("^(Process \\d+) Thread (\\w+) \"(.*)\"$", name, G_REGEX_RAW, 0);
+  if (words == NULL || g_strv_length (words) < 4)
+    return hl_stack_log_add_thread (log, name, id);
+  thread = hl_stack_log_add_thread (log, *words[3] != '\0' ? words[3] : "Thread", words[2]);
+  hl_stack_log_describe_thread (log, thread, words[1], FALSE);
+  return thread;
+}
+
 /* FALSE if it has no cost. */
 static gboolean
 log_profile (HlInput *input,
@@ -249,9 +268,7 @@ log_profile (HlInput *input,
              const guint32 *frames,
              gint64 origin)
 {
-  g_autofree char *id = g_strdup_printf ("%u", position);
-  guint32 thread = hl_stack_log_add_thread (
-      log, profile->name != NULL && *profile->name != '\0' ? profile->name : id, id);
+  guint32 thread = add_thread (log, profile->name, position);
   gboolean is_time = profile->nanoseconds > 0, is_bytes = g_strcmp0 (profile->unit, "bytes") == 0;
   guint32 event = hl_stack_log_add_event (log,
                                           is_time    ? "time"
@@ -327,6 +344,14 @@ add_frame (HlBuilder *builder, Frame *frame, guint32 caller, gboolean is_on_firs
   return hl_builder_add_frame (builder, caller, frame->function - 1, HL_NONE, frame->line, FALSE);
 }
 
+/* py-spy starts each stack with a frame for its process and each of that one's ancestors. */
+static gboolean
+is_process (const File *self, const Frame *frame)
+{
+  return frame->file == HL_NONE && g_str_has_prefix (self->exporter ?: "", "py-spy")
+         && g_str_has_prefix (hl_builder_get_string (self->builder, frame->name), "process ");
+}
+
 /* FALSE if there is no cost. */
 static gboolean
 log_all (File *self, HlInput *input, HlStackLog *log)
@@ -345,7 +370,7 @@ log_all (File *self, HlInput *input, HlStackLog *log)
 
       has_stray_index |= frame == NULL;
       frames[i] = frame == NULL ? hl_stack_log_add_unknown (log, caller, HL_NONE)
-                  : frame->name == HL_NONE
+                  : frame->name == HL_NONE || (caller == HL_NONE && is_process (self, frame))
                       ? caller
                       : add_frame (self->builder, frame, caller, is_on_first_lines);
     }

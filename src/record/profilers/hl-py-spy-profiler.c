@@ -10,15 +10,13 @@
 #define FILE_NAME "py-spy.json"
 /* hooks/python.py holds the program back until py-spy writes here that it has begun. */
 #define LOG_NAME "py-spy.log"
-#define FRAME_START "{\"name\":\""
 #define USUAL_FREQUENCY 250
 
 /* py-spy prints among the program's output, and tells nobody how the program ended. These two
  * scripts around it mend that. Neither reads its arguments as code. py-spy kills its child as
  * Python ends, so a subshell notes the status. */
 #define BEFORE_PY_SPY "exec \"$@\" 9>&1 >\"$0\""
-#define SCRIPT_START "trap : INT TERM; (trap : INT TERM; "
-#define BEFORE_PROGRAM SCRIPT_START "\"$@\" >&9 9>&-; echo $? > \"$0\"); :"
+#define BEFORE_PROGRAM "trap : INT TERM; (trap : INT TERM; \"$@\" >&9 9>&-; echo $? > \"$0\"); :"
 
 static HlFit
 fit (const HlProfiler *self, const HlProgram *program)
@@ -90,50 +88,6 @@ end (HlRun *run, GError **error)
   return TRUE;
 }
 
-/* Takes TEXT. */
-static char *
-replace (char *text, const char *pattern, const char *replacement)
-{
-  g_autofree char *old = text;
-  g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_RAW, 0, NULL);
-
-  return g_regex_replace_literal (regex, old, -1, 0, replacement, 0, NULL)
-             ?: g_steal_pointer (&old);
-}
-
-/* Each stack starts with a frame for each of its process's ancestors. Those of BEFORE_PROGRAM are
- * left out, and the others lose their ids, by which no two runs would match. */
-static gboolean
-gather (HlRun *run, GError **error)
-{
-  g_autofree char *path = g_build_filename (run->folder, FILE_NAME, NULL);
-  g_autofree char *text = NULL;
-  g_autoptr (GString) indexes = g_string_new (NULL);
-  const char *frame;
-
-  if (!g_file_get_contents (path, &text, NULL, NULL))
-    return TRUE;
-  frame = strstr (text, "\"frames\":[");
-  if (frame == NULL)
-    return TRUE;
-  for (int index = 0; (frame = strstr (frame + 1, FRAME_START)) != NULL; index++)
-    {
-      const char *next = strstr (frame + 1, FRAME_START);
-
-      if (g_strstr_len (frame, next != NULL ? next - frame : -1, "/bin/sh -c " SCRIPT_START)
-          != NULL)
-        g_string_append_printf (indexes, "|%d", index);
-    }
-  if (indexes->len > 0)
-    {
-      g_autofree char *outermost = g_strdup_printf ("\\[((%s),)+", indexes->str + 1);
-
-      text = replace (text, outermost, "[");
-    }
-  text = replace (text, "\\" FRAME_START "process \\d+:", FRAME_START "process ");
-  return g_file_set_contents (path, text, -1, error);
-}
-
 static char *
 explain (const HlRun *run)
 {
@@ -161,7 +115,6 @@ const HlProfiler hl_py_spy_profiler = {
   .hooks = HL_PYTHON_HOOKS,
   .is_parent = TRUE,
   .files = FILE_NAME,
-  .gather = gather,
   .end = end,
   .explain = explain,
 };

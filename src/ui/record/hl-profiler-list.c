@@ -4,8 +4,6 @@
 
 #include "record/hl-profiler.h"
 
-#define SWITCHES_WIDTH 170
-
 static const struct
 {
   HlRecordOptions option;
@@ -29,6 +27,7 @@ struct _HlProfilerList
   AdwBin parent_instance;
 
   Choice *choices; /* ends with one without a profiler */
+  GtkSizeGroup *switch_boxes;
   gboolean is_setting;
 };
 
@@ -55,7 +54,8 @@ add_switches (HlProfilerList *self, Choice *choice)
       if (box == NULL)
         {
           box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "valign",
-                              GTK_ALIGN_CENTER, "width-request", SWITCHES_WIDTH, NULL);
+                              GTK_ALIGN_CENTER, NULL);
+          gtk_size_group_add_widget (self->switch_boxes, box);
           g_object_bind_property (choice->radio, "active", box, "sensitive", G_BINDING_SYNC_CREATE);
           adw_action_row_add_suffix (ADW_ACTION_ROW (choice->row), box);
         }
@@ -88,6 +88,7 @@ static void
 hl_profiler_list_finalize (GObject *object)
 {
   g_free (HL_PROFILER_LIST (object)->choices);
+  g_object_unref (HL_PROFILER_LIST (object)->switch_boxes);
   G_OBJECT_CLASS (hl_profiler_list_parent_class)->finalize (object);
 }
 
@@ -107,6 +108,7 @@ hl_profiler_list_init (HlProfilerList *self)
 
   while (hl_profilers[n_profilers] != NULL)
     n_profilers++;
+  self->switch_boxes = gtk_size_group_new (GTK_SIZE_GROUP_HORIZONTAL);
   self->choices = g_new0 (Choice, n_profilers + 1);
   for (guint i = 0; i < n_profilers; i++)
     {
