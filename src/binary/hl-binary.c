@@ -10,10 +10,12 @@
 #include "base/hl-error.h"
 #include "base/hl-file.h"
 #include "binary/hl-elf-search.h"
+#include "binary/hl-loaded-data.h"
 
 #define PAGE_MASK G_GUINT64_CONSTANT (0xfff)
 #define WINDOW_SIZE 4096
 #define LONGEST_INSTRUCTION 16
+#define N_KNOWN (1 << 17)
 
 typedef struct
 {
@@ -35,7 +37,8 @@ struct _HlBinary
   char *build_id;
   guint32 machine;
   gboolean is_movable;
-  GArray *segments; /* HlExcerptRange, of code */
+  GArray *segments;   /* HlExcerptRange, of code */
+  HlLoadedData *data; /* made on first use */
 
   GHashTable *names; /* to an index in `symbols`; both are made on first use */
   GArray *symbols;
@@ -49,6 +52,7 @@ struct _HlBinary
   cs_mode mode;
   csh decoder;
   cs_insn *decoded;
+  HlInstruction *known; /* by address: a function is decoded again for each of its contexts */
 
   /* Code is read, not mapped: a mapped file that a rebuild shortens would crash its reader. */
   guint8 window[WINDOW_SIZE];
@@ -73,7 +77,7 @@ struct _HlBinary
 #define ARMCC_UNDEF ARM_CC_INVALID
 #endif
 
-/* Capstone 4 fills some of its tables on first use, without a lock. */
+/* Capstone 4 sorts a table when it first decodes x86 code, without a lock. */
 G_LOCK_DEFINE_STATIC (capstone);
 
 static int
@@ -87,13 +91,19 @@ compare_to_instruction (const void *key, const void *element)
              : address - instruction->address >= MAX (instruction->length, 1);
 }
 
+HlInstruction *
+hl_instructions_find (const GArray *instructions, guint64 address)
+{
+  return instructions == NULL || instructions->len == 0
+             ? NULL
+             : bsearch (&address, instructions->data, instructions->len, sizeof (HlInstruction),
+                        compare_to_instruction);
+}
+
 guint64
 hl_instructions_find_start (const GArray *instructions, guint64 address)
 {
-  const HlInstruction *found = instructions == NULL || instructions->len == 0
-                                   ? NULL
-                                   : bsearch (&address, instructions->data, instructions->len,
-                                              sizeof (HlInstruction), compare_to_instruction);
+  const HlInstruction *found = hl_instructions_find (instructions, address);
 
   return found != NULL ? found->address : address;
 }
@@ -111,6 +121,10 @@ close_decoder (HlBinary *self)
 static gboolean
 open_decoder (HlBinary *self, cs_mode mode)
 {
+  static const guint8 x86_move[] = { 0x89, 0xd8 };
+  const guint8 *code = x86_move;
+  size_t length = sizeof x86_move;
+
   if (self->decoded != NULL && self->mode == mode)
     return TRUE;
 
@@ -121,6 +135,7 @@ open_decoder (HlBinary *self, cs_mode mode)
     {
       cs_option (self->decoder, CS_OPT_DETAIL, CS_OPT_ON);
       self->decoded = cs_malloc (self->decoder);
+      cs_disasm_iter (self->decoder, &code, &length, &(uint64_t){ 0 }, self->decoded);
     }
   G_UNLOCK (capstone);
   return self->decoded != NULL;
@@ -221,16 +236,30 @@ hl_binary_free (HlBinary *self)
   g_clear_pointer (&self->names, g_hash_table_unref);
   g_clear_pointer (&self->symbols, g_array_unref);
   g_array_unref (self->segments);
+  g_clear_pointer (&self->data, hl_loaded_data_free);
   elf_end (self->elf);
   if (self->fd >= 0)
     close (self->fd);
   g_clear_pointer (&self->debug_info, hl_debug_info_free);
   g_clear_pointer (&self->debug_elf, hl_elf_free);
+  g_free (self->known);
   g_free (self->debug_path);
   g_free (self->build_id);
   g_free (self->path);
   g_free (self->name);
   g_free (self);
+}
+
+guint32
+hl_binary_get_machine (const HlBinary *self)
+{
+  return self->machine;
+}
+
+gboolean
+hl_binary_is_movable (const HlBinary *self)
+{
+  return self->is_movable;
 }
 
 const char *
@@ -509,6 +538,16 @@ hl_binary_read_code (HlBinary *self, guint64 address, size_t *length)
   return *length > 0 ? self->window + offset : NULL;
 }
 
+gsize
+hl_binary_read_data (HlBinary *self, guint64 address, guint8 *bytes, gsize length)
+{
+  if (self->excerpt != NULL)
+    return hl_excerpt_read (self->excerpt, address, bytes, length);
+  if (self->data == NULL)
+    self->data = hl_loaded_data_new (self->elf, self->fd);
+  return hl_loaded_data_read (self->data, address, bytes, length);
+}
+
 static void
 classify_x86 (const cs_insn *decoded, HlInstruction *instruction, gboolean *always)
 {
@@ -532,6 +571,7 @@ classify_aarch64 (const cs_insn *decoded, HlInstruction *instruction, gboolean *
     instruction->flow = HL_FLOW_CALL;
   else if (decoded->id == AARCH64_INS_RET)
     instruction->flow = HL_FLOW_NEXT;
+  instruction->is_return |= decoded->id == AARCH64_INS_RET;
   if (arm->op_count > 0 && arm->operands[arm->op_count - 1].type == AARCH64_OP_IMM)
     instruction->target = arm->operands[arm->op_count - 1].imm;
 }
@@ -574,15 +614,14 @@ classify (const HlBinary *self, HlInstruction *instruction)
     instruction->flow = HL_FLOW_CONDITIONAL;
 }
 
-gboolean
-hl_binary_decode (
+static gboolean
+decode (
     HlBinary *self, guint64 address, guint64 bias, gboolean with_text, HlInstruction *instruction)
 {
   gboolean is_thumb = self->architecture == CS_ARCH_ARM && (address & 1);
   uint64_t at = address - is_thumb;
   size_t length;
   const guint8 *code = hl_binary_read_code (self, at - bias, &length);
-  gboolean is_valid;
 
   *instruction = (HlInstruction){ .address = address, .target = HL_NO_ADDRESS };
   if (code == NULL)
@@ -591,10 +630,7 @@ hl_binary_decode (
       && !open_decoder (self, is_thumb ? CS_MODE_THUMB : CS_MODE_ARM))
     return FALSE;
 
-  G_LOCK (capstone);
-  is_valid = cs_disasm_iter (self->decoder, &code, &length, &at, self->decoded);
-  G_UNLOCK (capstone);
-  if (!is_valid)
+  if (!cs_disasm_iter (self->decoder, &code, &length, &at, self->decoded))
     return TRUE;
 
   instruction->length = self->decoded->size;
@@ -606,4 +642,21 @@ hl_binary_decode (
     instruction->text
         = g_strchomp (g_strdup_printf ("%-6s %s", self->decoded->mnemonic, self->decoded->op_str));
   return TRUE;
+}
+
+gboolean
+hl_binary_decode (
+    HlBinary *self, guint64 address, guint64 bias, gboolean with_text, HlInstruction *instruction)
+{
+  HlInstruction *known;
+  gboolean is_code;
+
+  if (with_text || bias != 0)
+    return decode (self, address, bias, with_text, instruction);
+  self->known = self->known ?: g_new0 (HlInstruction, N_KNOWN);
+  known = &self->known[address / 2 % N_KNOWN];
+  is_code
+      = (known->address == address && known->length > 0) || decode (self, address, 0, FALSE, known);
+  *instruction = *known;
+  return is_code;
 }

@@ -26,10 +26,12 @@ typedef struct
   gboolean is_locked; /* code may jump past an x86 lock prefix, into the instruction */
   HlWork work;
   guint16 vector_bits; /* for work on vectors */
+  GArray *arms;        /* guint64: the targets in its jump table, if that was read */
 } HlInstruction;
 
-/* The address of the one of INSTRUCTIONS, which are in order or NULL, that holds ADDRESS. If none
- * does, that is ADDRESS. */
+/* The one of INSTRUCTIONS, which are in order or NULL, that holds ADDRESS; NULL if none does. */
+HlInstruction *hl_instructions_find (const GArray *instructions, guint64 address);
+/* Its address, or else ADDRESS. */
 guint64 hl_instructions_find_start (const GArray *instructions, guint64 address);
 
 /* An ELF program or library for x86, x86-64, ARM or AArch64. One thread may use it at a time. */
@@ -44,7 +46,14 @@ void hl_binary_free (HlBinary *self);
 HlExcerpt *hl_binary_begin_excerpt (HlBinary *self);
 /* The bytes at ADDRESS, good until the next call, and their LENGTH; NULL if no code is there. */
 const guint8 *hl_binary_read_code (HlBinary *self, guint64 address, size_t *length);
+/* Copies as many of LENGTH bytes, at most 4096, as the file has in a row from ADDRESS on, and gives
+ * their number. Pointers into the file have their values. */
+gsize hl_binary_read_data (HlBinary *self, guint64 address, guint8 *bytes, gsize length);
 
+/* ELF's number. */
+guint32 hl_binary_get_machine (const HlBinary *self);
+/* Whether it may be loaded at any address. */
+gboolean hl_binary_is_movable (const HlBinary *self);
 /* For messages. */
 const char *hl_binary_get_name (const HlBinary *self);
 /* In seconds. */

@@ -24,6 +24,8 @@ void hl_function_append_suffix (const HlFunction *function, GString *text);
 char *hl_function_get_class (const HlFunction *function);
 /* The bytes of the name before Valgrind's recursion and caller suffixes, as in "f'2'main". */
 gsize hl_name_get_context_start (const char *name);
+/* The bytes of "operator<<", "operator()" or "operator new" at P in NAME; 0 for anything else. */
+gsize hl_name_measure_operator (const char *name, const char *p);
 /* Where the last parameter list in LENGTH bytes of NAME opens, and the byte after it in END. NULL
  * if there is none. */
 const char *hl_name_find_parameters (const char *name, gsize length, const char **end);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "profile/hl-function-names.h"
+
 /* No label shows more, and each step reads the whole name. */
 #define LONGEST_NAME 1000
 #define SHORTEST_CLASS 7
@@ -19,6 +21,7 @@ static gboolean
 drop_inner_scopes (GString *name)
 {
   gsize length = 0, word = 0, depth = 0, before = name->len;
+  const char *sign_end = name->str;
 
   for (const char *at = name->str; *at != '\0'; at++)
     if (depth > 0 && length > word && at[0] == ':' && at[1] == ':' && is_word_character (at[2]))
@@ -28,8 +31,11 @@ drop_inner_scopes (GString *name)
       }
     else
       {
-        depth += *at == '<';
-        depth -= *at == '>' && depth > 0;
+        sign_end
+            = length == word ? MAX (sign_end, at + hl_name_measure_operator (at, at)) : sign_end;
+        depth += *at == '<' && at >= sign_end;
+        depth -= *at == '>' && depth > 0 && at >= sign_end
+                 && (length == 0 || name->str[length - 1] != '-');
         name->str[length++] = *at;
         if (!is_word_character (*at))
           word = length;
@@ -45,10 +51,12 @@ skip_scope (const char *at)
   gsize depth = 0;
 
   for (; *at != '\0' && (depth > 0 || strchr (" '", *at) == NULL); at++)
-    if (strchr ("<([{", *at) != NULL)
+    if (hl_name_measure_operator (start, at) > 0)
+      at += hl_name_measure_operator (start, at) - 1;
+    else if (strchr ("<([{", *at) != NULL)
       depth++;
     else if (strchr (">)]}", *at) != NULL)
-      depth -= depth > 0;
+      depth -= depth > 0 && (*at != '>' || at[-1] != '-');
     else if (depth == 0 && at > start
              && (g_str_has_prefix (at, "::") || g_str_has_prefix (at, "->")))
       return at + 2;
@@ -65,8 +73,8 @@ skip_scope (const char *at)
 static gboolean
 needs_scope (const char *rest)
 {
-  static const char *const parts[] = { "{",     "operator",   "<lambda", "func",      "part.",
-                                       "isra.", "constprop.", "cold",    "lto_priv.", "$_" };
+  static const char *const parts[]
+      = { "{", "<lambda", "func", "part.", "isra.", "constprop.", "cold", "lto_priv.", "$_" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
     if (g_str_has_prefix (rest, parts[i]))
@@ -106,11 +114,27 @@ drop_package (GString *name)
   return class_start > 0 && g_string_erase (name, 0, (gssize)class_start) != NULL;
 }
 
+/* The " as " of the brackets that open NAME, and not of a type in them; NULL if there is none. */
+static const char *
+find_trait (const char *name)
+{
+  gsize depth = 0;
+
+  for (const char *at = name; *at != '\0' && (at == name || depth > 0); at++)
+    if (*at == '<')
+      depth++;
+    else if (*at == '>' && at > name && at[-1] != '-')
+      depth--;
+    else if (depth == 1 && g_str_has_prefix (at, " as "))
+      return at;
+  return NULL;
+}
+
 /* "<Sip as Hasher>::write" becomes "Sip::write", and Go's "(*Parser).next" "Parser.next". */
 static gboolean
 unwrap_class (GString *name)
 {
-  const char *end = skip_scope (name->str), *trait = strstr (name->str, " as ");
+  const char *end = skip_scope (name->str), *trait = find_trait (name->str);
   gsize opening = *name->str == '<' ? 1 : g_str_has_prefix (name->str, "(*") ? 2 : 0;
 
   if (opening == 0 || end == NULL)
@@ -128,7 +152,8 @@ unwrap_class (GString *name)
 static gboolean
 is_common_method (const char *name)
 {
-  return strchr ("<_~", *name) != NULL || strlen (name) <= LONGEST_COMMON_METHOD;
+  return strchr ("<_~", *name) != NULL || strlen (name) <= LONGEST_COMMON_METHOD
+         || hl_name_measure_operator (name, name) > 0;
 }
 
 /* Cuts off a quarter of the class, and at last all of it. */
@@ -149,8 +174,17 @@ shorten_class (GString *name, HlNameLoss loss)
   if (length <= SHORTEST_CLASS + 1)
     return loss == HL_NAME_DROP_CLASS && !is_common_method (name->str + own_start)
            && g_string_erase (name, 0, (gssize)own_start) != NULL;
+  /* A tuple or a slice keeps its brackets. */
+  if ((*name->str == '(' || *name->str == '[')
+      && name->str[end - 1] == (*name->str == '(' ? ')' : ']'))
+    return g_string_insert (g_string_erase (name, 1, (gssize)end - 2), 1, "..") != NULL;
   cut = g_utf8_offset_to_pointer (name->str, MAX (length * 3 / 4 - 1, SHORTEST_CLASS));
-  class_start = cut - name->str;
+  /* Half a bracket, or a scope's colons, would be taken for structure. */
+  class_start = MIN ((gsize)(cut - name->str), 1 + strcspn (name->str + 1, "<([{"));
+  while (class_start > 1 && name->str[class_start - 1] == ':')
+    class_start--;
+  if (end - class_start <= strlen ("…") && g_str_has_prefix (name->str + class_start, "…"))
+    return FALSE;
   g_string_insert (g_string_erase (name, (gssize)class_start, (gssize)(end - class_start)),
                    (gssize)class_start, "…");
   return TRUE;
@@ -180,6 +214,7 @@ hl_name_step_down (GString *name, HlNameLoss loss)
          && (g_string_replace (name, ") const", ")", 0) > 0 || drop_clone (name)
              || drop_inner_scopes (name) || drop_package (name)
              || g_string_replace (name, "(…)", "", 0) > 0 || drop_empty_parameters (name)
+             || g_string_replace (name, " <…>", "", 0) > 0
              || g_string_replace (name, "<…>", "", 0) > 0
              || g_string_replace (name, "}::operator()", "}", 0) > 0 || unwrap_class (name)
              || shorten_class (name, loss));

@@ -46,7 +46,10 @@ hl_name_measure_decoration (const char *text)
     case '@':
       length = strspn (text, "@");
       return g_ascii_isupper (text[length]) && strchr (text, '_') != NULL
-                     && text[length += strspn (text + length, G_CSET_A_2_Z DIGITS "_.")] == '\0'
+                     && strchr (" ",
+                                text[length += strspn (text + length, G_CSET_A_2_Z DIGITS "_.")])
+                            != NULL
+                     && (text[length] == '\0' || text[length + 1] == '[')
                  ? length
                  : 0;
     default:

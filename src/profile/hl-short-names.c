@@ -56,6 +56,16 @@ hl_short_names_free (HlShortNames *self)
   g_free (self);
 }
 
+/* "php /srv/app.php" ends as a file does. */
+static gboolean
+is_command (const HlProfile *profile, const char *text)
+{
+  const char *space = strchr (text, ' ');
+
+  return space != NULL && strchr (space, '/') != NULL && profile->commands != NULL
+         && g_strv_contains ((const char *const *)profile->commands, text);
+}
+
 static void
 count_tails (HlShortNames *self)
 {
@@ -74,6 +84,8 @@ count_tails (HlShortNames *self)
     {
       const char *text = is_name[i] ? "" : hl_string_table_get (strings, i, NULL);
 
+      if (is_command (self->profile, text))
+        continue;
       for (const char *slash = strchr (text, '/'); slash != NULL; slash = strchr (slash + 1, '/'))
         g_hash_table_insert (
             self->tails, (gpointer)(slash + 1),

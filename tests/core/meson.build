@@ -6,6 +6,7 @@ unit_tests += {
   'core/test-format': [charts_dep],
   'core/test-json': [],
   'core/test-names': [],
+  'core/test-native-names': [],
   'core/test-output': [],
   'core/test-projection': [],
   'core/test-samples': [],

@@ -345,34 +345,59 @@ hl_branches_find_past (const HlFunctionCode *before,
   return matcher.pasts;
 }
 
-gboolean
-hl_branches_pair_same_code (const HlBranch *before,
-                            const HlBranch *now,
-                            guint n,
-                            HlBranchPast *pasts)
+/* Moves *AT past the next decision in BRANCHES, and gives that; NULL if there is none. */
+static const HlBranch *
+take_decision (const GArray *branches, guint *at)
 {
-  guint64 shift = now->place.address - before->place.address;
-  guint32 line_shift = now->place.line - before->place.line;
+  while (*at < branches->len)
+    if (g_array_index (branches, HlBranch, (*at)++).kind != HL_BRANCH_JUMP)
+      return &g_array_index (branches, HlBranch, *at - 1);
+  return NULL;
+}
 
-  for (guint i = 0; i < n; i++)
+/* Whether NEW is OLD, moved as far as the FIRST of each run was. */
+static gboolean
+pair_shifted (const HlBranch *old,
+              const HlBranch *new,
+              const HlBranch *const *first,
+              HlBranchPast *past)
+{
+  guint64 shift = first[1]->place.address - first[0]->place.address;
+  guint32 line_shift = first[1]->place.line - first[0]->place.line;
+  const HlBranchArm *arm = NULL;
+
+  for (guint k = 0; k < old->n_arms && arm == NULL; k++)
+    if (hl_branch_get_arm (old, k)->target.address + shift == new->taken.target.address)
+      arm = hl_branch_get_arm (old, k);
+  if (arm == NULL || old->kind != new->kind || new->kind == HL_BRANCH_SWITCH
+      || new->place.address == HL_NO_ADDRESS || old->place.address + shift != new->place.address
+      || (old->place.line != new->place.line && old->place.line + line_shift != new->place.line))
+    return FALSE;
+  *past = (HlBranchPast){ old->executed, arm->count, old->taken.count };
+  if (new->kind == HL_BRANCH_CONDITIONAL)
+    past->hottest = MAX (arm->count, old->executed - arm->count);
+  return TRUE;
+}
+
+gboolean
+hl_branches_pair_same_code (const GArray *before, const GArray *now, HlBranchPast *pasts)
+{
+  guint old_end = 0, end = 0, n = 0;
+  const HlBranch *old = take_decision (before, &old_end), *new = take_decision (now, &end);
+  const HlBranch *const first[] = { old, new };
+  const HlBranchPast *past = new != NULL ? &pasts[end - 1] : NULL;
+
+  for (; old != NULL && new != NULL; n++)
     {
-      const HlBranch *old = &before[i], *new = &now[i];
-      const HlBranchArm *arm = NULL;
-
-      for (guint k = 0; k < old->n_arms && arm == NULL; k++)
-        if (hl_branch_get_arm (old, k)->target.address + shift == new->taken.target.address)
-          arm = hl_branch_get_arm (old, k);
-      if (arm == NULL || old->kind != new->kind || new->kind == HL_BRANCH_SWITCH
-          || new->place.address == HL_NO_ADDRESS || old->place.address + shift != new->place.address
-          || (old->place.line != new->place.line
-              && old->place.line + line_shift != new->place.line))
+      if (!pair_shifted (old, new, first, &pasts[end - 1]))
         return FALSE;
-      pasts[i] = (HlBranchPast){ old->executed, arm->count, old->taken.count };
-      if (new->kind == HL_BRANCH_CONDITIONAL)
-        pasts[i].hottest = MAX (arm->count, old->executed - arm->count);
+      old = take_decision (before, &old_end);
+      new = take_decision (now, &end);
     }
   /* One branch's reach is too little to know code by, unless it also went as before. */
-  return n > 1 || (pasts->executed == now->executed && pasts->taken == now->taken.count);
+  return old == NULL && new == NULL
+         && (n != 1
+             || (past->executed == first[1]->executed && past->taken == first[1]->taken.count));
 }
 
 double

@@ -18,12 +18,9 @@ HlBranchPast *hl_branches_find_past (const HlFunctionCode *before,
                                      const HlFunctionCode *now,
                                      const HlLineAlignment *alignment);
 
-/* The same, quickly, if the N branches of BEFORE and of NOW are one code, wherever that lies.
- * Otherwise gives FALSE, and PASTS mean nothing. */
-gboolean hl_branches_pair_same_code (const HlBranch *before,
-                                     const HlBranch *now,
-                                     guint n,
-                                     HlBranchPast *pasts);
+/* The same, quickly, if the branches (HlBranch) of BEFORE and of NOW are one code, wherever that
+ * lies. Otherwise gives FALSE, and PASTS mean nothing. */
+gboolean hl_branches_pair_same_code (const GArray *before, const GArray *now, HlBranchPast *pasts);
 
 /* The taken share now, less that before; 0 unless it ran in both. */
 double hl_branch_get_change (const HlBranch *branch, const HlBranchPast *past);

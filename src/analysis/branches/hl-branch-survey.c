@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/branches/hl-shares.h"
 #include "analysis/hl-function-order.h"
 #include "base/hl-text.h"
 #include "profile/hl-function-names.h"
@@ -30,15 +31,27 @@ hl_branch_rank_is_thorough (HlBranchRank rank)
   return rank == HL_RANK_ONE_SIDED;
 }
 
-static void
-recover_branches (HlBranchSurvey *self, HlBinaries *binaries, HlFunctionCode *code)
+/* One thread's share of the functions. */
+typedef struct
 {
-  g_autoptr (GArray) instructions = hl_binaries_disassemble (binaries, code, FALSE, NULL);
+  HlBranchSurvey found;
+  HlFiles *files; /* to search for untaken branches; may be NULL */
+  GCancellable *cancellable;
+  guint first;
+  guint stride;
+  HlBinaries *binaries; /* NULL with `files` */
+  HlSources *sources;
+} Share;
+
+static void
+recover_branches (Share *self, HlFunctionCode *code)
+{
+  g_autoptr (GArray) instructions = hl_binaries_disassemble (self->binaries, code, FALSE, NULL);
 
   if (instructions != NULL)
     hl_function_code_recover_branches (code, instructions);
   else
-    self->lacks_untaken = TRUE;
+    self->found.lacks_untaken = TRUE;
 }
 
 static guint
@@ -52,40 +65,30 @@ count_decisions (const HlFunctionCode *code, const HlBranchPast *pasts)
   return n;
 }
 
-/* An older branch without a partner may now never jump, so only then is CODE searched in BINARIES,
- * which may be NULL. */
+/* An older branch without a partner may now never jump, so only then is CODE searched. */
 static HlBranchPast *
-find_pasts (HlBranchSurvey *self, HlBinaries *binaries, HlSources *sources, HlFunctionCode *code)
+find_pasts (Share *self, const HlFunctionCode *before, HlFunctionCode *code)
 {
-  g_autoptr (HlFunctionCode) before
-      = hl_function_code_new (self->projection->base, code->function, NULL);
-  g_autoptr (HlLineAlignment) alignment = hl_line_alignment_new (before, code, sources);
+  g_autoptr (HlLineAlignment) alignment = hl_line_alignment_new (before, code, self->sources);
   HlBranchPast *pasts = hl_branches_find_past (before, code, alignment);
 
-  self->n_unaligned
-      += !hl_line_alignment_covers (alignment, self->projection->functions[code->function].home);
-  if (binaries == NULL || code->spots->len == 0
+  self->found.n_unaligned += !hl_line_alignment_covers (
+      alignment, self->found.projection->functions[code->function].home);
+  if (self->binaries == NULL || self->found.is_thorough || code->spots->len == 0
       || count_decisions (code, pasts) >= count_decisions (before, NULL))
     return pasts;
   g_free (pasts);
-  recover_branches (self, binaries, code);
+  recover_branches (self, code);
   return hl_branches_find_past (before, code, alignment);
 }
 
+/* PASTS are NULL unless comparing. */
 static void
-add_function (HlBranchSurvey *self, HlBinaries *binaries, HlSources *sources, guint32 function)
+add_decisions (HlBranchSurvey *self, const GArray *branches, const HlBranchPast *pasts)
 {
-  g_autoptr (HlFunctionCode) code = hl_function_code_new (self->projection, function, NULL);
-  g_autofree HlBranchPast *pasts = NULL;
-
-  if (self->is_thorough && binaries != NULL && code->spots->len > 0)
-    recover_branches (self, binaries, code);
-  if (self->pasts != NULL)
-    pasts = find_pasts (self, self->is_thorough ? NULL : binaries, sources, code);
-
-  for (guint i = 0; i < code->branches->len; i++)
+  for (guint i = 0; i < branches->len; i++)
     {
-      const HlBranch *branch = &g_array_index (code->branches, HlBranch, i);
+      const HlBranch *branch = &g_array_index (branches, HlBranch, i);
       HlBranch copy;
 
       if (branch->kind == HL_BRANCH_JUMP)
@@ -97,61 +100,97 @@ add_function (HlBranchSurvey *self, HlBinaries *binaries, HlSources *sources, gu
     }
 }
 
-static gpointer
-list_older_decisions (gpointer job)
-{
-  gpointer *arguments = job;
-
-  return hl_branch_table_new (arguments[0], HL_NONE, HL_BRANCH_DECISIONS, arguments[1]);
-}
-
-/* Moves *AT past the branches of FUNCTION in TABLE, and gives their number. */
-static guint
-skip_function (const GArray *table, guint *at, guint32 function)
-{
-  guint first = *at;
-
-  while (*at < table->len && g_array_index (table, HlBranch, *at).function == function)
-    ++*at;
-  return *at - first;
-}
-
 /* Most functions are the same code in both runs, and need only their branches read. */
-static void
-compare_functions_in_turn (HlBranchSurvey *self,
-                           HlBinaries *binaries,
-                           HlSources *sources,
-                           GCancellable *cancellable)
+static gboolean
+add_same_code (HlBranchSurvey *self, guint32 function, const GArray *older, const GArray *newer)
 {
-  const HlProjection *projection = self->projection;
-  gpointer job[] = { projection->base, cancellable };
-  GThread *thread = g_thread_new ("branches", list_older_decisions, job);
-  g_autoptr (GArray) newer
-      = hl_branch_table_new (projection, HL_NONE, HL_BRANCH_DECISIONS, cancellable);
-  g_autoptr (GArray) older = g_thread_join (thread);
-  guint old_end = 0, end = 0;
+  g_autofree HlBranchPast *pasts = g_new0 (HlBranchPast, newer->len + 1);
 
-  for (guint32 f = 0; f < projection->n_functions && !g_cancellable_is_cancelled (cancellable); f++)
+  if ((self->projection->base->flags[function] & HL_FUNCTION_PRESENT)
+      && !hl_branches_pair_same_code (older, newer, pasts))
+    return FALSE;
+  add_decisions (self, newer, pasts);
+  return TRUE;
+}
+
+static void
+add_function (Share *self, guint32 function)
+{
+  const HlProjection *projection = self->found.projection, *base = projection->base;
+  g_autoptr (GArray) newer = hl_branch_table_new (projection, function, HL_BRANCH_ANY, NULL);
+  g_autoptr (GArray) older
+      = base != NULL ? hl_branch_table_new (base, function, HL_BRANCH_ANY, NULL) : NULL;
+  g_autoptr (HlFunctionCode) code = NULL;
+  g_autoptr (HlFunctionCode) before = NULL;
+  g_autofree HlBranchPast *pasts = NULL;
+
+  if (older != NULL && !self->found.is_thorough
+      && add_same_code (&self->found, function, older, newer))
+    return;
+  code = hl_function_code_new_with_branches (projection, function, g_steal_pointer (&newer));
+  if (self->found.is_thorough && self->binaries != NULL && code->spots->len > 0)
+    recover_branches (self, code);
+  if (older != NULL)
     {
-      guint n_old = skip_function (older, &old_end, f), n = skip_function (newer, &end, f);
-      guint first = self->pasts->len;
+      before = hl_function_code_new_with_branches (base, function, g_steal_pointer (&older));
+      pasts = find_pasts (self, before, code);
+    }
+  add_decisions (&self->found, code->branches, pasts);
+}
 
-      g_array_set_size (self->pasts, first + n);
-      if (n > 0 && n == n_old
-              ? hl_branches_pair_same_code (&g_array_index (older, HlBranch, old_end - n),
-                                            &g_array_index (newer, HlBranch, end - n), n,
-                                            &g_array_index (self->pasts, HlBranchPast, first))
-              : n_old == 0 && (n == 0 || !(projection->base->flags[f] & HL_FUNCTION_PRESENT)))
-        for (guint i = end - n; i < end; i++)
-          {
-            g_array_append_val (self->branches, g_array_index (newer, HlBranch, i));
-            g_array_index (newer, HlBranch, i).arms = NULL;
-          }
-      else
-        {
-          g_array_set_size (self->pasts, first);
-          add_function (self, binaries, sources, f);
-        }
+static void
+start_lists (HlBranchSurvey *self)
+{
+  self->branches = hl_branch_array_new ();
+  if (self->projection->base != NULL)
+    self->pasts = g_array_new (FALSE, FALSE, sizeof (HlBranchPast));
+}
+
+static void
+survey_share (guint index, guint worker, gpointer shares)
+{
+  Share *self = (Share *)shares + index;
+  const HlProjection *projection = self->found.projection;
+  g_autoptr (HlSources) sources = hl_sources_new (projection, projection->view_options.files);
+  g_autoptr (HlBinaries) binaries
+      = self->files != NULL ? hl_binaries_new (projection, self->files) : NULL;
+
+  self->sources = sources;
+  self->binaries = binaries;
+  start_lists (&self->found);
+  for (guint32 f = self->first;
+       f < projection->n_functions && !g_cancellable_is_cancelled (self->cancellable);
+       f += self->stride)
+    add_function (self, f);
+}
+
+/* In the order of their functions, so that no ranking depends on the number of threads. */
+static void
+join_shares (HlBranchSurvey *self, Share *shares, guint n_shares)
+{
+  guint next[HL_MAX_WORKERS] = { 0 };
+
+  start_lists (self);
+  for (guint32 f = 0; f < self->projection->n_functions; f++)
+    {
+      const HlBranchSurvey *part = &shares[f % n_shares].found;
+      guint *end = &next[f % n_shares], first = *end;
+
+      while (*end < part->branches->len && hl_branch_survey_get (part, *end)->function == f)
+        ++*end;
+      if (*end == first)
+        continue;
+      g_array_append_vals (self->branches, hl_branch_survey_get (part, first), *end - first);
+      if (self->pasts != NULL)
+        g_array_append_vals (self->pasts, hl_branch_survey_get_past (part, first), *end - first);
+    }
+  for (guint i = 0; i < n_shares; i++)
+    {
+      self->lacks_untaken |= shares[i].found.lacks_untaken;
+      self->n_unaligned += shares[i].found.n_unaligned;
+      g_array_set_clear_func (shares[i].found.branches, NULL);
+      g_array_unref (shares[i].found.branches);
+      g_clear_pointer (&shares[i].found.pasts, g_array_unref);
     }
 }
 
@@ -159,34 +198,28 @@ HlBranchSurvey *
 hl_branch_survey_new (HlProjection *projection, HlFiles *files, GCancellable *cancellable)
 {
   HlBranchSurvey *self = g_atomic_rc_box_new0 (HlBranchSurvey);
-  g_autoptr (HlSources) sources = hl_sources_new (projection, projection->view_options.files);
-  g_autoptr (HlBinaries) binaries = NULL;
+  guint n_shares = hl_shares_count (projection);
+  Share shares[HL_MAX_WORKERS];
 
   self->projection = hl_projection_ref (projection);
   self->is_thorough = files != NULL;
   if (projection->base != NULL)
-    {
-      self->pasts = g_array_new (FALSE, TRUE, sizeof (HlBranchPast));
-      files = files ?: projection->view_options.files;
-    }
-  if (files != NULL && hl_profile_can_recover_branches (projection->profile))
-    binaries = hl_binaries_new (projection, files);
-  if (binaries == NULL || !self->is_thorough)
+    files = files ?: projection->view_options.files;
+  if (!hl_profile_can_recover_branches (projection->profile))
+    files = NULL;
+  if (files == NULL || !self->is_thorough)
     self->lacks_untaken = !hl_profile_has (projection->profile, HL_HAS_UNTAKEN_BRANCHES);
 
-  if ((binaries == NULL && self->pasts == NULL)
+  if ((files == NULL && projection->base == NULL)
       || !hl_profile_has (projection->profile, HL_HAS_BRANCHES))
     {
       self->branches = hl_branch_table_new (projection, HL_NONE, HL_BRANCH_DECISIONS, cancellable);
       return self;
     }
-  self->branches = hl_branch_array_new ();
-  if (!self->is_thorough)
-    compare_functions_in_turn (self, binaries, sources, cancellable);
-  for (guint32 f = 0; self->is_thorough && f < projection->n_functions
-                      && !g_cancellable_is_cancelled (cancellable);
-       f++)
-    add_function (self, binaries, sources, f);
+  for (guint i = 0; i < n_shares; i++)
+    shares[i] = (Share){ *self, files, cancellable, i, n_shares };
+  hl_parallel_for (n_shares, G_MAXUINT32, survey_share, shares);
+  join_shares (self, shares, n_shares);
   return self;
 }
 

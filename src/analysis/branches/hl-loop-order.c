@@ -40,6 +40,9 @@ get_key (const HlLoopSurvey *survey, HlLoopRank rank, const HlProgramLoop *loop)
                             : 0;
     case HL_LOOP_RANK_REMARK:
       return loop->remarks.n_remarks > 0 ? -(double)loop->remarks.remarks[0]->kind : -INFINITY;
+    case HL_LOOP_RANK_NESTED:
+      return (double)(loop->is_gone ? hl_projection_scale_base (survey->projection, loop->base.self)
+                                    : loop->now.self);
     default:
       return (double)loop->now.self;
     }

@@ -1,12 +1,9 @@
 #include "analysis/branches/hl-loop-survey.h"
 
-#include "analysis/code/hl-blocks.h"
+#include "analysis/branches/hl-loop-change.h"
+#include "analysis/branches/hl-shares.h"
 #include "analysis/code/hl-bytecode-flow.h"
-#include "analysis/code/hl-line-alignment.h"
 #include "profile/hl-system-code.h"
-
-#define MOST_THREADS 8
-#define LEAST_FUNCTIONS_PER_THREAD 1000
 
 /* One thread's share of the functions, and what it finds. */
 typedef struct
@@ -18,9 +15,8 @@ typedef struct
   guint first;
   guint stride;
 
-  GThread *thread;
   GArray *loops;
-  HlCost unexplored;
+  HlCost gaps[HL_N_LOOP_GAPS];
 } Share;
 
 /* The search through one run. */
@@ -28,7 +24,6 @@ typedef struct
 {
   HlLoopSearch search;
   HlProjection *projection;
-  GArray *functions;
   HlCodeReader *reader;
 } Side;
 
@@ -56,6 +51,28 @@ index_by_name (const HlProjection *projection)
   return table;
 }
 
+static gboolean
+has_code (const Side *side, guint32 function, double least_share)
+{
+  const HlProjection *projection = side->projection;
+  const HlProjection *own = projection->unhidden ?: projection;
+
+  return hl_profile_has_loops (projection->profile) && projection->inclusive[function] > 0
+         && !hl_projection_hides (projection, function)
+         && hl_share (own->self[function], projection->total) >= least_share;
+}
+
+/* Without counted jumps, only the binary tells loops, and no samples need be read for the rest. */
+static gboolean
+lacks_binary (const Side *side, guint32 function)
+{
+  const HlProfile *profile = side->projection->profile;
+
+  return !(profile->features & (HL_HAS_COVERAGE | HL_HAS_BYTECODE))
+         && !hl_profile_counts_jumps (profile)
+         && hl_binaries_get (side->search.binaries, function, NULL) == NULL;
+}
+
 static void
 side_init (Side *self, const HlProjection *shown, const Share *share)
 {
@@ -63,7 +80,7 @@ side_init (Side *self, const HlProjection *shown, const Share *share)
   HlProjection *projection
       = has_inlined ? hl_projection_derive_for_code (shown, HL_NONE, share->cancellable)
                     : hl_projection_ref ((HlProjection *)shown);
-  const HlProjection *own = projection->unhidden ?: projection;
+  g_autoptr (GArray) functions = g_array_new (FALSE, FALSE, sizeof (guint32));
 
   self->projection = projection;
   self->search = (HlLoopSearch){
@@ -73,13 +90,10 @@ side_init (Side *self, const HlProjection *shown, const Share *share)
     has_inlined ? index_by_name (shown) : NULL,
     hl_profile_has (shown->profile, HL_HAS_BYTECODE) ? hl_bytecode_find_starts (projection) : NULL,
   };
-  self->functions = g_array_new (FALSE, FALSE, sizeof (guint32));
-  for (guint32 f = share->first;
-       f < projection->n_functions && hl_profile_has_loops (shown->profile); f += share->stride)
-    if (projection->inclusive[f] > 0 && !hl_projection_hides (projection, f)
-        && hl_share (own->self[f], projection->total) >= share->least_share)
-      g_array_append_val (self->functions, f);
-  self->reader = hl_code_reader_new_for_flow (projection, self->functions, share->cancellable);
+  for (guint32 f = share->first; f < projection->n_functions; f += share->stride)
+    if (has_code (self, f, share->least_share) && !lacks_binary (self, f))
+      g_array_append_val (functions, f);
+  self->reader = hl_code_reader_new_for_flow (projection, functions, share->cancellable);
 }
 
 static void
@@ -88,7 +102,6 @@ side_clear (Side *self)
   if (self->projection == NULL)
     return;
   hl_code_reader_free (self->reader);
-  g_array_unref (self->functions);
   hl_binaries_free (self->search.binaries);
   hl_sources_free (self->search.sources);
   g_clear_pointer (&self->search.by_name, g_hash_table_unref);
@@ -160,89 +173,62 @@ find_loops (const Side *side, const HlFunctionCode *code, GArray *loops)
   return is_explored;
 }
 
-/* The costliest from FIRST on that stands at PLACE and has no partner yet; NULL if there is none.
- */
-static HlProgramLoop *
-find_partner (GArray *loops, guint32 first, const HlProgramLoop *older, const HlPlace *place)
+static HlLoopGap
+find_gap (const HlProjection *projection, guint32 index)
 {
-  HlProgramLoop *best = NULL;
+  const HlFunction *function = &projection->functions[index];
 
-  for (guint32 i = first; i < loops->len; i++)
-    {
-      HlProgramLoop *loop = hl_program_loop_at (loops, i);
-
-      if (!loop->has_base && loop->place.line == place->line
-          && (place->line != 0 ? g_strcmp0 (loop->place.file, place->file) == 0
-                               : loop->place.address == older->place.address)
-          && (best == NULL || loop->now.inclusive > best->now.inclusive))
-        best = loop;
-    }
-  return best;
+  if (hl_profile_has (projection->profile, HL_HAS_COVERAGE)
+      || hl_profile_has (projection->profile, HL_HAS_BYTECODE))
+    return HL_LOOP_GAP_FILES;
+  if (hl_function_get_origin (function) == HL_ORIGIN_KERNEL
+      || g_strcmp0 (function->object, HL_OWN_VDSO) == 0)
+    return HL_LOOP_GAP_KERNEL;
+  return function->object != NULL && *function->object == '[' ? HL_LOOP_GAP_GENERATED
+                                                              : HL_LOOP_GAP_FILES;
 }
 
-/* The line that opens a loop may have no cost to align it by. It moves with one that has. */
-static gboolean
-follow_line (const HlLineAlignment *alignment, const HlFunctionCode *before, HlPlace *place)
-{
-  const HlPlace *next = NULL;
-  HlPlace now;
-
-  for (guint i = 0; i < before->spots->len; i++)
-    {
-      const HlPlace *each = &g_array_index (before->spots, HlSpot, i).place;
-
-      /* Wrapping puts the lines before it last. */
-      if (each->file == place->file && each->line != 0
-          && (next == NULL || each->line - place->line < next->line - place->line))
-        next = each;
-    }
-  if (next == NULL || hl_line_alignment_map (alignment, next, &now) != HL_LINE_KEPT)
-    return FALSE;
-  *place = (HlPlace){ now.file, now.line - (next->line - place->line), place->address };
-  return TRUE;
-}
-
-static int
-compare_costs (gconstpointer a, gconstpointer b)
-{
-  return HL_COMPARE (((const HlProgramLoop *)b)->now.inclusive,
-                     ((const HlProgramLoop *)a)->now.inclusive);
-}
-
-/* A line may have several loops, as a vector one and its scalar rest: they pair off by cost. */
+/* CODE, whose loops are those from FIRST on, is NULL if it was not needed for them. */
 static void
-add_base (Share *self, Side *base, const HlFunctionCode *code, guint32 first, HlSources *sources)
+add_base (Share *self, Side *now, Side *base, guint32 function, guint32 first, HlFunctionCode *code)
 {
-  g_autoptr (HlFunctionCode) before = hl_code_reader_take (base->reader, code->function);
+  g_autoptr (HlFunctionCode) before = hl_code_reader_take (base->reader, function);
   g_autoptr (GArray) older = g_array_new (FALSE, FALSE, sizeof (HlProgramLoop));
-  g_autoptr (HlLineAlignment) alignment = NULL;
+  g_autoptr (HlFunctionCode) loopless = NULL;
 
   if (before->spots->len == 0 || !find_loops (base, before, older) || older->len == 0)
     return;
-  alignment = hl_line_alignment_new (before, code, sources);
-  g_array_sort (older, compare_costs);
-  for (guint32 i = 0; i < older->len; i++)
-    {
-      const HlProgramLoop *loop = hl_program_loop_at (older, i);
-      HlPlace place = loop->place;
-      HlProgramLoop *partner = NULL;
-
-      if (place.line == 0 || follow_line (alignment, before, &place))
-        partner = find_partner (self->loops, first, loop, &place);
-      /* A function's only loop is the same one, wherever it went. */
-      if (partner == NULL && older->len == 1 && self->loops->len == first + 1)
-        partner = hl_program_loop_at (self->loops, first);
-      if (partner == NULL)
-        continue;
-      partner->base = loop->now;
-      partner->has_base = TRUE;
-    }
+  if (code == NULL)
+    code = loopless = has_code (now, function, 0) ? hl_code_reader_take (now->reader, function)
+                                                  : hl_function_code_new_empty ();
+  hl_loops_pair (self->loops, first, code, older, before, now->search.sources);
 }
 
-static gpointer
-search_share (gpointer data)
+static void
+search_function (Share *self, Side *now, Side *base, guint32 function)
 {
-  Share *self = data;
+  guint32 first = self->loops->len;
+  gboolean is_searched
+      = has_code (now, function, self->least_share) && may_loop (now->projection, function);
+  g_autoptr (HlFunctionCode) code = is_searched && !lacks_binary (now, function)
+                                        ? hl_code_reader_take (now->reader, function)
+                                        : NULL;
+
+  if (is_searched && (code == NULL || !find_loops (now, code, self->loops)))
+    {
+      HlCost *gap = &self->gaps[find_gap (now->projection, function)];
+
+      *gap = hl_cost_add (*gap, now->projection->self[function]);
+    }
+  else if (self->compares && has_code (base, function, 0) && may_loop (base->projection, function)
+           && !lacks_binary (base, function))
+    add_base (self, now, base, function, first, code);
+}
+
+static void
+search_share (guint index, guint worker, gpointer shares)
+{
+  Share *self = (Share *)shares + index;
   Side now, base = { 0 };
 
   self->loops = g_array_new (FALSE, FALSE, sizeof (HlProgramLoop));
@@ -250,23 +236,12 @@ search_share (gpointer data)
   now.search.with_remarks = TRUE;
   if (self->compares)
     side_init (&base, self->projection->base, self);
-
-  for (guint i = 0; i < now.functions->len && !g_cancellable_is_cancelled (self->cancellable); i++)
-    {
-      guint32 function = g_array_index (now.functions, guint32, i), first = self->loops->len;
-      g_autoptr (HlFunctionCode) code
-          = may_loop (now.projection, function) ? hl_code_reader_take (now.reader, function) : NULL;
-
-      if (code != NULL && !find_loops (&now, code, self->loops))
-        self->unexplored = hl_cost_add (self->unexplored, now.projection->self[function]);
-      if (base.projection != NULL && code != NULL && self->loops->len > first
-          && base.projection->inclusive[function] > 0
-          && hl_profile_has_loops (base.projection->profile))
-        add_base (self, &base, code, first, now.search.sources);
-    }
+  for (guint32 f = self->first;
+       f < now.projection->n_functions && !g_cancellable_is_cancelled (self->cancellable);
+       f += self->stride)
+    search_function (self, &now, &base, f);
   side_clear (&now);
   side_clear (&base);
-  return NULL;
 }
 
 static void
@@ -274,14 +249,32 @@ take_share (HlLoopSurvey *self, Share *share)
 {
   guint32 first = self->loops->len;
 
-  if (share->thread != NULL)
-    g_thread_join (share->thread);
   g_array_append_vals (self->loops, share->loops->data, share->loops->len);
   for (guint32 i = first; i < self->loops->len; i++)
     if (hl_program_loop_at (self->loops, i)->parent != HL_NONE)
       hl_program_loop_at (self->loops, i)->parent += first;
-  self->unexplored = hl_cost_add (self->unexplored, share->unexplored);
+  for (HlLoopGap gap = 0; gap < HL_N_LOOP_GAPS; gap++)
+    self->gaps[gap] = hl_cost_add (self->gaps[gap], share->gaps[gap]);
   g_array_unref (share->loops);
+}
+
+/* The system's libraries are nearly always here, so that their code alone is known says little. */
+static void
+describe_loops (HlLoopSurvey *self)
+{
+  double known = 0, unknown = 0;
+
+  for (guint32 i = 0; i < self->loops->len; i++)
+    {
+      const HlProgramLoop *loop = hl_program_loop_at (self->loops, i);
+
+      *(loop->vector_bits != HL_NONE ? &known : &unknown) += (double)loop->now.self;
+      self->has_counts
+          |= (loop->is_gone ? &loop->base : &loop->now)->iterations != HL_UNKNOWN_COUNT;
+      self->has_remarks |= loop->remarks.n_remarks > 0;
+      self->has_edited_files |= loop->remarks.is_edited;
+    }
+  self->has_vector_bits = known > unknown;
 }
 
 static HlLoopSurvey *
@@ -291,42 +284,31 @@ survey (const HlProjection *projection,
         GCancellable *cancellable)
 {
   HlLoopSurvey *self = g_atomic_rc_box_new0 (HlLoopSurvey);
-  /* Without counted jumps the time goes into the decoder, which takes one thread at a time. */
+  /* Without counted jumps, each thread would read the debug information again. */
   guint n_shares = least_share == 0 && hl_profile_counts_jumps (projection->profile)
-                       ? CLAMP (projection->n_functions / LEAST_FUNCTIONS_PER_THREAD, 1,
-                                MIN (g_get_num_processors (), MOST_THREADS))
+                       ? hl_shares_count (projection)
                        : 1;
-  Share shares[MOST_THREADS];
+  Share shares[HL_MAX_WORKERS];
 
   self->projection = hl_projection_ref ((HlProjection *)projection);
   self->loops = g_array_new (FALSE, FALSE, sizeof (HlProgramLoop));
-  for (guint i = n_shares; i-- > 0;)
-    {
-      shares[i] = (Share){ projection, least_share, compares, cancellable, i, n_shares };
-      if (i > 0)
-        shares[i].thread = g_thread_new ("loops", search_share, &shares[i]);
-      else
-        search_share (&shares[i]);
-    }
+  for (guint i = 0; i < n_shares; i++)
+    shares[i] = (Share){ projection, least_share, compares, cancellable, i, n_shares };
+  hl_parallel_for (n_shares, G_MAXUINT32, search_share, shares);
   for (guint i = 0; i < n_shares; i++)
     take_share (self, &shares[i]);
-
-  for (guint32 i = 0; i < self->loops->len; i++)
-    {
-      const HlProgramLoop *loop = hl_program_loop_at (self->loops, i);
-
-      self->has_counts |= loop->now.iterations != HL_UNKNOWN_COUNT;
-      self->has_vector_bits |= loop->vector_bits != HL_NONE;
-      self->has_remarks |= loop->remarks.n_remarks > 0;
-      self->has_edited_files |= loop->remarks.is_edited;
-    }
+  if (compares)
+    hl_loops_settle_gone (self->loops, projection);
+  describe_loops (self);
   return self;
 }
 
 HlLoopSurvey *
 hl_loop_survey_new (HlProjection *projection, GCancellable *cancellable)
 {
-  return survey (projection, 0, projection->base != NULL, cancellable);
+  return survey (projection, 0,
+                 projection->base != NULL && hl_profile_has_loops (projection->profile),
+                 cancellable);
 }
 
 HlLoopSurvey *

@@ -18,14 +18,23 @@ typedef enum
   HL_LOOP_RANK_REMARK,
 } HlLoopRank;
 
-/* The loops that have a cost. It never changes. */
+/* Why code could not be searched for loops. */
+typedef enum
+{
+  HL_LOOP_GAP_FILES, /* its binary, class or source is missing */
+  HL_LOOP_GAP_KERNEL,
+  HL_LOOP_GAP_GENERATED,
+  HL_N_LOOP_GAPS,
+} HlLoopGap;
+
+/* The loops that have a cost, or had one in the older run. It never changes. */
 typedef struct
 {
   HlProjection *projection;
-  GArray *loops;       /* HlProgramLoop */
-  HlCost unexplored;   /* the self cost of code whose binary, class or source is missing */
-  gboolean has_counts; /* these four hold for any of the loops */
-  gboolean has_vector_bits;
+  GArray *loops;               /* HlProgramLoop */
+  HlCost gaps[HL_N_LOOP_GAPS]; /* self costs */
+  gboolean has_vector_bits;    /* for most of the loops' cost */
+  gboolean has_counts;         /* these three hold for any of the loops */
   gboolean has_remarks;
   gboolean has_edited_files;
 } HlLoopSurvey;

@@ -14,7 +14,9 @@
 /* Of a simple loop, which may be unrolled. */
 #define MOST_STEPS 64
 #define MOST_BLOCKS 4
-#define KEYWORD_SCORE 8
+#define MOST_DEPTH 16
+#define DEPTH_SCORE 8
+#define KEYWORD_SCORE ((MOST_DEPTH + 1) * DEPTH_SCORE)
 #define LONGEST_BODY 3000
 
 /* What is learnt of a loop from the blocks that lie in none of its inner loops. */
@@ -64,7 +66,7 @@ cut_blocks (const HlLoopSearch *search, const HlFunctionCode *code)
   if (search->bytecode != NULL)
     instructions = hl_bytecode_list_instructions (profile, search->bytecode[code->function]);
   else if (!hl_profile_counts_jumps (profile))
-    instructions = hl_binaries_decode_flow (search->binaries, code, NULL);
+    instructions = hl_binaries_decode_flow (search->binaries, code, FALSE, NULL);
   else if (calls_itself (code)) /* which may be a jump */
     instructions = hl_binaries_disassemble (search->binaries, code, FALSE, NULL);
   return hl_blocks_new_for_code (profile, code, instructions);
@@ -180,16 +182,15 @@ get_vector_bits (const Body *body)
   return body->n_decoded == 0 || body->has_unknown ? HL_NONE : 0;
 }
 
-static HlPlace
-get_place (const Finder *self, const HlStep *step, const HlSourceFunction **source)
+static HlCodePlace
+get_place (const Finder *self, const HlStep *step)
 {
-  HlPlace place;
+  HlCodePlace found = { 0 };
 
-  if (self->blocks->has_runs)
-    return step->place;
-  place = hl_binaries_find_place (self->search->binaries, self->code->function, step->place.address,
-                                  source);
-  return place.line != 0 ? place : step->place;
+  if (!self->blocks->has_runs)
+    found = hl_binaries_find_place (self->search->binaries, self->code->function,
+                                    step->place.address);
+  return found.place.line != 0 ? found : (HlCodePlace){ step->place };
 }
 
 static gboolean
@@ -213,16 +214,17 @@ opens_loop (const char *text)
 }
 
 /* A loop's line is that of a jump that ends or repeats it. Of several, the source tells which; and
- * without that, the first one is most likely. */
+ * without that, the first one of the outermost inlined function is most likely. */
 static void
 offer_place (Finder *self, guint32 block)
 {
   HlProgramLoop *loop = &self->loops[self->nest->loop_of[block]];
   Body *body = &self->bodies[self->nest->loop_of[block]];
   HlLoopRoles roles = self->nest->roles[block];
-  const HlSourceFunction *source = NULL;
-  HlPlace place = get_place (self, hl_blocks_get_last_step (self->blocks, block), &source);
-  int score = 1 + ((roles & HL_LOOP_ROLE_EXIT) != 0) * 2 + ((roles & HL_LOOP_ROLE_LATCH) != 0);
+  HlCodePlace found = get_place (self, hl_blocks_get_last_step (self->blocks, block));
+  HlPlace place = found.place;
+  int score = 1 + ((roles & HL_LOOP_ROLE_EXIT) != 0) * 2 + ((roles & HL_LOOP_ROLE_LATCH) != 0)
+              + (MOST_DEPTH - (int)MIN (found.depth, MOST_DEPTH)) * DEPTH_SCORE;
 
   if (place.line == 0)
     return;
@@ -234,7 +236,7 @@ offer_place (Finder *self, guint32 block)
           && (place.file != loop->place.file || place.line >= loop->place.line)))
     return;
   body->score = score;
-  body->source = source;
+  body->source = found.source;
   loop->place.file = place.file;
   loop->place.line = place.line;
 }
@@ -321,7 +323,7 @@ add_remarks (Finder *self, guint32 index)
 {
   HlProgramLoop *loop = &self->loops[index];
   g_auto (HlIndexTable) lines = { 0 };
-  HlPlace entry = get_place (self, hl_blocks_get_step (self->blocks, 0), NULL);
+  HlPlace entry = get_place (self, hl_blocks_get_step (self->blocks, 0)).place;
 
   /* Reloading an argument has the line of the function's head. */
   hl_index_table_intern (&lines, (guintptr)entry.file, entry.line);
@@ -336,7 +338,7 @@ add_remarks (Finder *self, guint32 index)
           continue;
         for (guint32 i = block->first_step; i < block->first_step + block->n_steps; i++)
           {
-            HlPlace place = get_place (self, hl_blocks_get_step (self->blocks, i), NULL);
+            HlPlace place = get_place (self, hl_blocks_get_step (self->blocks, i)).place;
             guint32 n_known = lines.size;
 
             if (hl_index_table_intern (&lines, (guintptr)place.file, place.line) == n_known

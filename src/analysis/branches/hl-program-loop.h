@@ -25,6 +25,7 @@ typedef struct
   HlLoopCosts base;
   guint32 vector_bits; /* 0 for scalar code; HL_NONE if unknown */
   gboolean has_base;
+  gboolean is_gone;        /* only the older run has it */
   gboolean is_lower_bound; /* the cost of some calls is missing from `inclusive` */
   gboolean is_simple;      /* short, without calls or inner loops, and no walk along pointers */
   HlRemarkChoice remarks;

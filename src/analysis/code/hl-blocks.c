@@ -6,13 +6,6 @@
 #include "base/hl-index-table.h"
 #include "analysis/code/hl-bytecode-flow.h"
 
-gboolean
-hl_profile_counts_jumps (const HlProfile *profile)
-{
-  return hl_profile_find_execution_event (profile) != HL_NONE
-         && hl_profile_has (profile, HL_HAS_BRANCHES);
-}
-
 static gboolean
 counts_branches (const HlBlocks *self)
 {
@@ -145,6 +138,10 @@ list_jumps (const HlBlocks *self)
 
       if (instruction->flow == HL_FLOW_JUMP || instruction->flow == HL_FLOW_CONDITIONAL)
         g_array_append_vals (jumps, &(Jump){ i, find_step (self, instruction->target) }, 1);
+      for (guint j = 0; instruction->arms != NULL && j < instruction->arms->len; j++)
+        g_array_append_vals (
+            jumps, &(Jump){ i, find_step (self, g_array_index (instruction->arms, guint64, j)) },
+            1);
     }
   for (guint i = 0; i < self->code->branches->len && counts_branches (self); i++)
     {
@@ -351,7 +348,7 @@ find_instructions (const HlProjection *projection,
       return FALSE;
     }
 
-  *instructions = hl_binaries_disassemble (binaries, code, TRUE, &cause);
+  *instructions = hl_binaries_decode_flow (binaries, code, TRUE, &cause);
   if (*instructions != NULL || hl_profile_counts_jumps (profile))
     return TRUE;
   g_set_error (error, HL_ERROR, HL_ERROR_NO_DATA,

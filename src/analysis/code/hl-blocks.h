@@ -61,7 +61,4 @@ hl_blocks_get_last_step (const HlBlocks *self, guint32 block)
                                        + hl_blocks_get (self, block)->n_steps - 1);
 }
 
-/* Whether the profile tells the flow by itself, with how often each way was taken. */
-gboolean hl_profile_counts_jumps (const HlProfile *profile);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlBlocks, hl_blocks_free)

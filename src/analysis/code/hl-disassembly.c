@@ -6,6 +6,7 @@
 #include "profile/hl-function-names.h"
 #include "analysis/hl-inlining.h"
 #include "base/hl-text.h"
+#include "binary/hl-jump-tables.h"
 
 /* Longer stretches that never ran are left out. */
 #define LONGEST_GAP 2048
@@ -90,6 +91,7 @@ static void
 instruction_clear (gpointer instruction)
 {
   g_free (((HlInstruction *)instruction)->text);
+  g_clear_pointer (&((HlInstruction *)instruction)->arms, g_array_unref);
 }
 
 /* Decodes from FROM up to TO, where nothing was measured. FALSE if TO is inside an instruction. */
@@ -220,26 +222,24 @@ find_host (const HlProfile *profile, const HlFunction *function, guint64 address
   return NULL;
 }
 
-static const HlSourceFunction *
-look_up_line (HlBinary *binary,
-              const HlProjection *projection,
-              GArray *frames,
-              HlInstruction *instruction)
+static HlCodePlace
+look_up_line (HlBinary *binary, const HlProjection *projection, GArray *frames, guint64 address)
 {
   const HlTransforms *transforms = &projection->view_options.transforms;
+  HlCodePlace found = { { .address = address } };
   const HlSourceFrame *frame;
   g_autofree char *file = NULL;
 
-  if (hl_binary_find_frames (binary, instruction->address, g_array_set_size (frames, 0)) == 0)
-    return NULL;
+  if (hl_binary_find_frames (binary, address, g_array_set_size (frames, 0)) == 0)
+    return found;
   frame = &g_array_index (frames, HlSourceFrame,
                           transforms->inlined == HL_INLINED_OWN ? hl_source_frames_find_own_in (
                               frames, projection->profile, &transforms->ownership)
                                                                 : frames->len - 1);
   file = frame->file != NULL ? hl_text_make_valid (frame->file, -1) : NULL;
-  instruction->file = g_intern_string (file);
-  instruction->line = frame->line;
-  return frame->function;
+  return (HlCodePlace){ { g_intern_string (file), frame->line, address },
+                        frame->function,
+                        frame - (HlSourceFrame *)frames->data };
 }
 
 /* Keeps all of HOST if IS_WHOLE, and otherwise what lies near the ADDRESSES from *NEXT on, with the
@@ -310,15 +310,70 @@ decode_extents (Decoder *self, const HlProjection *projection)
         }
     }
   for (guint i = 0; i < self->instructions->len && self->with_text; i++)
-    look_up_line (self->binary, projection, frames,
-                  &g_array_index (self->instructions, HlInstruction, i));
+    {
+      HlInstruction *instruction = &g_array_index (self->instructions, HlInstruction, i);
+      HlPlace place = look_up_line (self->binary, projection, frames, instruction->address).place;
+
+      instruction->file = place.file;
+      instruction->line = place.line;
+    }
+}
+
+/* The extent in the file of the function that holds the instruction at INDEX. Without symbols it is
+ * what was decoded around that. */
+static void
+find_extent (
+    Decoder *self, const HlProjection *projection, guint index, guint64 *start, guint64 *size)
+{
+  const HlFunction *function = &projection->functions[self->code->function];
+  const HlInstruction *all = (HlInstruction *)self->instructions->data;
+  const HlFunction *host = find_host (projection->profile, function, all[index].address);
+  guint first = index, last = index;
+
+  if (host == NULL
+      && hl_binary_find_extent (self->binary, all[index].address - self->bias, start, size))
+    return;
+  while (first > 0 && all[first].address - all[first - 1].address <= LONGEST_LEAD_IN)
+    first--;
+  while (last + 1 < self->instructions->len
+         && all[last + 1].address - all[last].address <= LONGEST_LEAD_IN)
+    last++;
+  *start = (host != NULL ? host->start : all[first].address) - self->bias;
+  *size = host != NULL ? host->size : all[last].address + all[last].length - all[first].address;
+}
+
+static void
+add_arms (Decoder *self, const HlProjection *projection)
+{
+  guint64 start = 0, size = 0;
+
+  for (guint i = 0; i < self->instructions->len; i++)
+    {
+      const HlInstruction *first = &g_array_index (self->instructions, HlInstruction, i);
+      g_autoptr (GArray) arms = NULL;
+
+      if (!hl_instruction_is_indirect_jump (first) || first->address - self->bias - start < size)
+        continue;
+      find_extent (self, projection, i, &start, &size);
+      arms = hl_jump_tables_read (self->binary, start, size);
+      for (guint j = 0; j < arms->len; j++)
+        {
+          const HlJumpArm *arm = &g_array_index (arms, HlJumpArm, j);
+          HlInstruction *jump = hl_instructions_find (self->instructions, arm->jump + self->bias);
+
+          if (jump == NULL)
+            continue;
+          jump->arms = jump->arms ?: g_array_new (FALSE, FALSE, sizeof (guint64));
+          g_array_append_vals (jump->arms, &(guint64){ arm->target + self->bias }, 1);
+        }
+    }
 }
 
 static GArray *
 decode (HlBinaries *self,
         const HlFunctionCode *code,
         gboolean with_text,
-        gboolean with_gaps,
+        gboolean for_flow,
         GError **error)
 {
   const HlFunction *function = &self->projection->functions[code->function];
@@ -329,7 +384,7 @@ decode (HlBinaries *self,
     .binary = hl_binaries_get (self, code->function, error),
     .code = code,
     .with_text = with_text,
-    .with_gaps = with_gaps,
+    .with_gaps = with_text || for_flow,
     .is_sampled = hl_profile_find_execution_event (self->projection->profile) == HL_NONE,
     .instructions = instructions,
   };
@@ -338,19 +393,20 @@ decode (HlBinaries *self,
   g_array_set_clear_func (instructions, instruction_clear);
   if (decoder.binary == NULL)
     return NULL;
-  if (with_gaps && hl_binary_has_pure_code (decoder.binary)
+  if (decoder.with_gaps && hl_binary_has_pure_code (decoder.binary)
       && hl_profile_find_object_file (self->projection->profile, function->object) != NULL)
     decode_extents (&decoder, self->projection);
-  if (code->spots->len == 0 || instructions->len > 0)
-    return g_steal_pointer (&instructions);
-
-  wrong = g_array_index (code->spots, HlSpot, 0).place.address;
+  wrong = code->spots->len > 0 && instructions->len == 0
+              ? g_array_index (code->spots, HlSpot, 0).place.address
+              : HL_NO_ADDRESS;
   start = decoder.is_sampled ? function->start : HL_NO_ADDRESS;
   if (wrong != HL_NO_ADDRESS
       && (start != HL_NO_ADDRESS
               ? hl_binary_place_entry (decoder.binary, name, start, &decoder.bias)
               : hl_binary_place_function (decoder.binary, name, wrong, &start, &decoder.bias)))
     wrong = decode_spots (&decoder, start);
+  if (wrong == HL_NO_ADDRESS && for_flow && !hl_profile_counts_jumps (self->projection->profile))
+    add_arms (&decoder, self->projection);
   if (wrong == HL_NO_ADDRESS)
     return g_steal_pointer (&instructions);
 
@@ -368,34 +424,37 @@ hl_binaries_disassemble (HlBinaries *self,
                          gboolean with_text,
                          GError **error)
 {
-  return decode (self, code, with_text, with_text, error);
+  return decode (self, code, with_text, FALSE, error);
 }
 
 GArray *
-hl_binaries_decode_flow (HlBinaries *self, const HlFunctionCode *code, GError **error)
+hl_binaries_decode_flow (HlBinaries *self,
+                         const HlFunctionCode *code,
+                         gboolean with_text,
+                         GError **error)
 {
-  return decode (self, code, FALSE, TRUE, error);
+  return decode (self, code, with_text, TRUE, error);
 }
 
-HlPlace
-hl_binaries_find_place (HlBinaries *self,
-                        guint32 function,
-                        guint64 address,
-                        const HlSourceFunction **source)
+HlCodePlace
+hl_binaries_find_place (HlBinaries *self, guint32 function, guint64 address)
 {
   const HlProjection *projection = self->projection;
   HlBinary *binary = hl_binaries_get (self, function, NULL);
   g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (HlSourceFrame));
-  HlInstruction instruction = { address };
-  const HlSourceFunction *found = NULL;
 
-  if (binary != NULL
-      && hl_profile_find_object_file (projection->profile, projection->functions[function].object)
-             != NULL)
-    found = look_up_line (binary, projection, frames, &instruction);
-  if (source != NULL)
-    *source = found;
-  return (HlPlace){ instruction.file, instruction.line, address };
+  if (binary == NULL
+      || hl_profile_find_object_file (projection->profile, projection->functions[function].object)
+             == NULL)
+    return (HlCodePlace){ { .address = address } };
+  return look_up_line (binary, projection, frames, address);
+}
+
+gboolean
+hl_profile_counts_jumps (const HlProfile *profile)
+{
+  return hl_profile_find_execution_event (profile) != HL_NONE
+         && hl_profile_has (profile, HL_HAS_BRANCHES);
 }
 
 gboolean

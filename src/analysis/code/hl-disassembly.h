@@ -22,16 +22,26 @@ GArray *hl_binaries_disassemble (HlBinaries *self,
                                  gboolean with_text,
                                  GError **error);
 
-/* The same with all that the flow needs of code that was not measured, but without text or lines.
- * That is several times faster. */
-GArray *hl_binaries_decode_flow (HlBinaries *self, const HlFunctionCode *code, GError **error);
-/* The place that the projection gives ADDRESS in the binary of FUNCTION, and the SOURCE function
- * of that line, which may be NULL. Only for a binary that is known to be the recorded one. */
-HlPlace hl_binaries_find_place (HlBinaries *self,
-                                guint32 function,
-                                guint64 address,
-                                const HlSourceFunction **source);
+/* The same with all that the flow needs: code that was not measured, and the arms of jump tables.
+ * Without text and lines it is several times faster. */
+GArray *hl_binaries_decode_flow (HlBinaries *self,
+                                 const HlFunctionCode *code,
+                                 gboolean with_text,
+                                 GError **error);
 
+typedef struct
+{
+  HlPlace place;
+  const HlSourceFunction *source; /* of that line; may be NULL */
+  guint depth;                    /* of inlining */
+} HlCodePlace;
+
+/* The place that the projection gives ADDRESS in the binary of FUNCTION. It has a line only if that
+ * binary is known to be the recorded one. */
+HlCodePlace hl_binaries_find_place (HlBinaries *self, guint32 function, guint64 address);
+
+/* Whether the profile tells the flow by itself, with how often each way was taken. */
+gboolean hl_profile_counts_jumps (const HlProfile *profile);
 /* Whether the profile lacks its never-taken conditionals, but has what it takes to recover them. */
 gboolean hl_profile_can_recover_branches (const HlProfile *profile);
 /* Adds to CODE the conditionals among INSTRUCTIONS that have no record. */

@@ -2,6 +2,7 @@
 
 #include "analysis/hl-projection-details.h"
 #include "base/hl-index-table.h"
+#include "base/hl-sort.h"
 
 /* A function's code while its records are summed. */
 typedef struct
@@ -232,8 +233,15 @@ hl_code_reader_new_for_flow (const HlProjection *projection,
   return self;
 }
 
-HlFunctionCode *
-hl_code_reader_take (HlCodeReader *self, guint32 function)
+/* Each kind of element starts with its place. */
+static int
+compare_places (gconstpointer a, gconstpointer b)
+{
+  return hl_place_compare (a, b);
+}
+
+static HlFunctionCode *
+take_code (HlCodeReader *self, guint32 function, GArray *branches)
 {
   gpointer key = GUINT_TO_POINTER (function);
   HlFunctionCode *code;
@@ -248,11 +256,27 @@ hl_code_reader_take (HlCodeReader *self, guint32 function)
   code = g_steal_pointer (&draft->code);
   g_hash_table_remove (self->drafts, key);
 
-  /* Each kind of element starts with its place. */
-  g_array_sort (code->spots, (GCompareFunc)hl_place_compare);
-  g_array_sort (code->calls, (GCompareFunc)hl_place_compare);
-  code->branches = hl_branch_table_new (self->projection, function, self->branch_kinds, NULL);
+  hl_array_sort (code->spots, HlSpot, compare_places);
+  hl_array_sort (code->calls, HlCallSite, compare_places);
+  code->branches = branches;
   return code;
+}
+
+HlFunctionCode *
+hl_code_reader_take (HlCodeReader *self, guint32 function)
+{
+  return take_code (self, function,
+                    hl_branch_table_new (self->projection, function, self->branch_kinds, NULL));
+}
+
+HlFunctionCode *
+hl_function_code_new_with_branches (const HlProjection *projection,
+                                    guint32 function,
+                                    GArray *branches)
+{
+  g_autoptr (HlCodeReader) reader = hl_code_reader_new (projection, NULL, NULL, 0, NULL);
+
+  return take_code (reader, function, branches);
 }
 
 HlFunctionCode *

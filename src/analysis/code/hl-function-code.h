@@ -37,6 +37,10 @@ typedef struct
 
 HlFunctionCode *
 hl_function_code_new (const HlProjection *projection, guint32 function, GCancellable *cancellable);
+/* The same for one who has read all its BRANCHES already. It takes them. */
+HlFunctionCode *hl_function_code_new_with_branches (const HlProjection *projection,
+                                                    guint32 function,
+                                                    GArray *branches);
 void hl_function_code_free (HlFunctionCode *self);
 /* The code of FUNCTIONS (guint32) as one, in no order: enough to align the lines of their file. */
 HlFunctionCode *hl_function_code_new_joined (const HlProjection *projection,

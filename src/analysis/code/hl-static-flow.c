@@ -1,5 +1,7 @@
 #include "analysis/code/hl-static-flow.h"
 
+#include "binary/hl-jump-tables.h"
+
 /* With this many indirect jumps that only other such jumps lead to, each arm of an interpreter
  * has its own copy of the dispatch. */
 #define LEAST_THREADED_JUMPS 4
@@ -143,12 +145,13 @@ hl_static_flow_list_edges (const HlBlocks *blocks)
       is_reached[edge->to] = TRUE;
       g_array_append_val (edges, *edge);
     }
-  /* Tables are not read: their arms are the code that nothing else leads to. */
+  /* A jump may take its target from elsewhere than a table, as in directly threaded code. Its arms
+   * are then the code that nothing else leads to. */
   for (guint32 i = 0; i < blocks->blocks->len; i++)
     {
       const HlInstruction *last = find_last_work (blocks, i);
 
-      if (last != NULL && last->flow == HL_FLOW_JUMP && last->target == HL_NO_ADDRESS)
+      if (last != NULL && hl_instruction_is_indirect_jump (last) && last->arms == NULL)
         g_array_append_val (jumps, i);
       if (last != NULL && !is_reached[i] && i > 0
           && hl_blocks_get (blocks, i - 1)->end == hl_blocks_get (blocks, i)->address)

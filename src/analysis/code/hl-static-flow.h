@@ -4,6 +4,6 @@
 
 #include "analysis/code/hl-blocks.h"
 
-/* The edges (HlBlockEdge) of BLOCKS, which have no counts, in no order. The arms of jump tables are
- * added, and ways that the code only seems to take are left out. */
+/* The edges (HlBlockEdge) of BLOCKS, which have no counts, in no order. Jumps without a table get
+ * their likely arms, and ways that the code only seems to take are left out. */
 GArray *hl_static_flow_list_edges (const HlBlocks *blocks);

@@ -1,6 +1,8 @@
 #include "model/pack/hl-pack-code.h"
 
+#include "analysis/code/hl-disassembly.h"
 #include "analysis/hl-inlining.h"
+#include "binary/hl-jump-tables.h"
 #include "profile/hl-function-names.h"
 #include "profile/hl-samples.h"
 #include "profile/hl-system-code.h"
@@ -21,6 +23,7 @@ typedef struct
 /* One object. */
 typedef struct
 {
+  const HlProfile *profile;
   HlBinary *binary;
   HlExcerpt *excerpt;
   gboolean is_known;  /* see HlObjectFile */
@@ -140,6 +143,31 @@ keep_lines (Cutter *self, guint64 address)
     hl_excerpt_set_place (self->excerpt, address, place);
 }
 
+/* And none of the data around them. */
+static void
+keep_tables (Cutter *self, guint64 start, guint64 size)
+{
+  g_autoptr (GArray) arms = hl_jump_tables_read (self->binary, start, size);
+  guint64 at = 0;
+
+  for (guint i = 0; i < arms->len; i++)
+    {
+      const HlJumpArm *arm = &g_array_index (arms, HlJumpArm, i);
+
+      if (i == 0 || arm->table != arm[-1].table)
+        at = arm->table;
+      for (; at < arm->entry_end; at++)
+        {
+          guint64 block = at - at % HL_EXCERPT_BLOCK;
+
+          if (hl_index_table_find (&self->excerpt->blocks, block, 0) == HL_NONE)
+            keep_block (self, block);
+          hl_binary_read_data (self->binary, at,
+                               hl_excerpt_add_block (self->excerpt, block) + (at - block), 1);
+        }
+    }
+}
+
 /* Only a binary that is known to be the recorded one gives lines to code without samples. */
 static void
 keep_whole (Cutter *self, guint64 start, guint64 size)
@@ -150,6 +178,8 @@ keep_whole (Cutter *self, guint64 start, guint64 size)
   if (hl_index_table_intern (&self->whole, start, size) < n_kept)
     return;
   keep_bytes (self, start, size);
+  if (!hl_profile_counts_jumps (self->profile))
+    keep_tables (self, start, size);
   for (guint64 at = start; self->is_known && at - start < size
                            && hl_binary_decode (self->binary, at, 0, FALSE, &instruction);
        at += MAX (instruction.length, 1))
@@ -270,7 +300,8 @@ cut_object (const HlProfile *profile,
   g_autoptr (GHashTable) names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (HlSourceFrame));
   Cutter self
-      = { binary,
+      = { profile,
+          binary,
           excerpt,
           hl_profile_find_object_file (profile, profile->functions[spots->first].object) != NULL,
           by_start,

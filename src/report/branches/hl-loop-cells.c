@@ -194,6 +194,12 @@ hl_loop_survey_fill_cell (const HlLoopSurvey *survey,
   double each = hl_loop_costs_get_each (&loop->now);
   HlMark mark = loop->is_lower_bound ? HL_MARK_AT_LEAST : HL_MARK_NONE;
 
+  if (loop->is_gone && column > HL_LOOP_COLUMN_PLACE && column != HL_LOOP_COLUMN_CHANGE)
+    {
+      cell->text = column == HL_LOOP_COLUMN_SELF ? g_strdup (C_ ("loop", "gone")) : NULL;
+      cell->is_dim = TRUE;
+      return;
+    }
   switch (column)
     {
     case HL_LOOP_COLUMN_FUNCTION:
@@ -229,8 +235,11 @@ hl_loop_survey_fill_cell (const HlLoopSurvey *survey,
         hl_cell_set_dash (cell);
       break;
     case HL_LOOP_COLUMN_CODE:
-      cell->text = loop->vector_bits != HL_NONE ? format_code (loop->vector_bits) : NULL;
       cell->is_dim = loop->vector_bits == 0;
+      if (loop->vector_bits != HL_NONE)
+        cell->text = format_code (loop->vector_bits);
+      else
+        hl_cell_set_dash (cell);
       break;
     case HL_LOOP_COLUMN_FACTORS:
       cell->text = format_factors (projection, loop);
@@ -271,7 +280,8 @@ hl_loop_survey_describe (const HlLoopSurvey *survey, guint32 index)
   GString *text = g_string_new (projection->functions[loop->function].name);
 
   append_fact (text, _ ("Place"), hl_format_place (projection->profile, &loop->place));
-  append_costs (text, projection, &loop->now);
+  if (!loop->is_gone)
+    append_costs (text, projection, &loop->now);
   if (loop->has_base)
     {
       g_string_append_printf (text, "\n\n%s", _ ("Before"));
@@ -283,31 +293,43 @@ hl_loop_survey_describe (const HlLoopSurvey *survey, guint32 index)
   return g_string_free (text, FALSE);
 }
 
+/* With a place for its share. */
+static const char *
+explain_gap (const HlProfile *profile, HlLoopGap gap)
+{
+  if (gap == HL_LOOP_GAP_KERNEL)
+    return _ ("The kernel has %s of the cost, and its loops are not listed.");
+  if (gap == HL_LOOP_GAP_GENERATED)
+    return _ ("No loops are known for %s of the cost, whose code was generated while it ran.");
+  if (hl_profile_has (profile, HL_HAS_COVERAGE))
+    return _ ("No loops are known for %s of the cost, whose source is missing or was edited.");
+  return hl_profile_has (profile, HL_HAS_BYTECODE)
+             ? _ ("No loops are known for %s of the cost, whose class files are missing.")
+             : _ ("No loops are known for %s of the cost, whose binary is missing or was rebuilt.");
+}
+
 char *
 hl_loop_survey_explain (const HlLoopSurvey *survey)
 {
   const HlProfile *profile = survey->projection->profile;
-  double unexplored = hl_share (survey->unexplored, survey->projection->total);
-  g_autofree char *share = hl_format_share (unexplored);
   g_autoptr (GString) text = g_string_new (NULL);
 
   if (!hl_profile_has_loops (profile))
     return g_strdup (hl_profile_get_advice (profile, HL_HAS_ADDRESSES));
-  if (unexplored >= LEAST_UNEXPLORED_SHARE)
-    g_string_append_printf (
-        text,
-        hl_profile_has (profile, HL_HAS_COVERAGE)
-            ? _ ("No loops are known for %s of the cost, whose source is missing or was edited.")
-        : hl_profile_has (profile, HL_HAS_BYTECODE)
-            ? _ ("No loops are known for %s of the cost, whose class files are missing.")
-            : _ ("No loops are known for %s of the cost, whose binary is missing or was rebuilt."),
-        share);
+  for (HlLoopGap gap = 0; gap < HL_N_LOOP_GAPS; gap++)
+    {
+      double part = hl_share (survey->gaps[gap], survey->projection->total);
+      g_autofree char *share = hl_format_share (part);
+
+      if (part >= LEAST_UNEXPLORED_SHARE)
+        g_string_append_printf (g_string_append_c (text, ' '), explain_gap (profile, gap), share);
+    }
   if (survey->loops->len > 0 && !survey->has_counts)
     g_string_append_printf (text, " %s",
                             hl_profile_has (profile, HL_HAS_SAMPLES)
                                 ? _ ("Samples tell what a loop costs, but not how often it ran.")
                                 : hl_profile_get_advice (profile, HL_HAS_BRANCHES));
-  else if (survey->has_vector_bits)
+  else if (survey->has_counts && hl_profile_counts_jumps (profile))
     g_string_append_printf (text, " %s",
                             _ ("Iterations are those of the machine code: one of a vector or "
                                "unrolled loop does several of the source’s."));
