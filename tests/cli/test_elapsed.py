@@ -69,6 +69,16 @@ class Spans(TimedTest):
         self.assertAlmostEqual(phase["gain"], 0.6 * 7 / 8)
         self.assertEqual(found["thread-imbalance"]["absorbed_by"], "serial-phase")
 
+    def test_gos_collector_is_no_partner(self):
+        def findings(other):
+            return self.findings(self.trace(
+                ("runtime.goexit", 1, 1, 0, 400), ("main.load", 1, 1, 0, 400),
+                ("runtime.goexit", 1, 2, 250, 450), (other, 1, 2, 250, 100),
+                ("main.load", 1, 2, 400, 300)))
+
+        self.assertIn("serial-phase", findings("main.solve"))
+        self.assertNotIn("serial-phase", findings("runtime.gcBgMarkWorker"))
+
     def test_a_straggler_is_an_imbalance(self):
         found = self.findings(self.trace(*(("solve", 1, tid, 0, 400 if tid == 2 else 100)
                                            for tid in range(1, 5))))

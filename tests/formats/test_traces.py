@@ -163,6 +163,11 @@ class Samples(JsonTest):
 
 
 class Speedscope(JsonTest):
+    def test_samples_without_a_clock_tell_no_elapsed_time(self):
+        self.costs({"shared": self.FRAMES,
+                    "profiles": [{"unit": "seconds", "samples": [[0], [1]], "weights": [1, 2]}]})
+        self.assertIsNone(self.ask("diff", "--base", "run", "run")["elapsed_verdict"])
+
     def test_py_spys_processes_are_no_functions(self):
         frames = [{"name": 'process 7:"sh -c x"', "file": ""}, {"name": 'process "python a.py"'},
                   {"name": "process rows", "file": "a.py", "line": 3}]

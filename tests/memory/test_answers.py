@@ -1,4 +1,5 @@
 """What findings, the Overview, the timeline and the gate say of memory."""
+import json
 import re
 from pathlib import Path
 
@@ -88,6 +89,33 @@ class Answers(CliTest):
                               for row in self.ask("findings", "run")["findings"]
                               if not row["absorbed_by"]],
                              [("leak", "load()", 90_000)])
+
+    def test_a_wrapper_costs_the_line_that_calls_it(self):
+        def site(name, *options):
+            run = Heaptrack()
+            run.allocate(run.kind(900_000, [("main", 1), ("load", 20), (name, 90)]))
+            return self.findings(self.write("run", run.text()), *options)[-1][1]
+
+        for name in ("xmalloc", "luaM_realloc_", "l_alloc", "reallocate", "sqlite3Malloc",
+                     "g_malloc0_n", "zstrdup", "util::checked_alloc(unsigned long)"):
+            self.assertEqual(site(name), 20, name)
+        for name in "alloc_node", "node_alloc", "test_malloc", "malloc_heavy", "dedup", "do_alloc":
+            self.assertEqual(site(name), 90, name)
+        self.assertEqual(site("xmalloc", "--own=xmalloc"), 90)
+
+    def test_the_clock_of_a_traced_heap_gets_no_verdict(self):
+        run = self.write("run", make_run())
+        self.assertIsNone(self.ask("diff", "--base", run, run)["elapsed_verdict"])
+
+    def test_a_finely_sampled_heap_has_less_noise(self):
+        def verdict(smallest):
+            for name, size in ("old", 4_000_000), ("new", 1_000_000):
+                self.write(name, json.dumps({"head": {"selfSize": 0, "children": [
+                    {"callFrame": {"functionName": function, "url": "a.js"}, "selfSize": cost}
+                    for function, cost in (("load", size), ("note", smallest))]}}))
+            return self.ask("diff", "--base", "old", "new")["verdict"]
+
+        self.assertEqual((verdict(32_800), verdict(524_300)), ("fell", "unclear"))
 
     def test_a_librarys_buffer_is_no_leak(self):
         text = (SEEDS / "dhat/heap.json").read_text().replace('"eb":0', '"eb":4096')

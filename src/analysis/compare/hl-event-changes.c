@@ -107,7 +107,7 @@ static gboolean
 has_clock (const HlProjection *side)
 {
   /* Tracing each allocation takes most of such a run's time. */
-  return hl_profile_has (side->profile, HL_HAS_TIME)
+  return hl_profile_has_true_times (side->profile)
          && !hl_profile_has (side->profile, HL_HAS_ALLOCATIONS)
          && !hl_filter_has_time_range (&side->view_options.filter);
 }

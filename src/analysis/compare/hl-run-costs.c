@@ -1,5 +1,7 @@
 #include "analysis/compare/hl-run-costs.h"
 
+#include <math.h>
+
 #include <string.h>
 
 #include "analysis/compare/hl-inlining-moves.h"
@@ -125,8 +127,10 @@ estimate_sample (const Summer *self)
   const HlProfile *profile = self->side->profile;
   const HlEvent *event = self->side->event;
 
+  /* A heap may be sampled more finely than usual. Weights with times vary too much to tell. */
   if (event->unit == HL_UNIT_BYTES)
-    return (double)HEAP_SAMPLE_SIZE / (double)event->unit_scale;
+    return fmin ((double)HEAP_SAMPLE_SIZE / (double)event->unit_scale,
+                 hl_profile_has (profile, HL_HAS_TIME) ? INFINITY : (double)self->smallest);
   if (event->unit == HL_UNIT_TIME && event->kind == HL_EVENT_RECORDED
       && profile->count_event != HL_NONE && profile->totals[profile->count_event] > 0)
     return hl_share (profile->totals[self->side->view_options.event],

@@ -25,6 +25,9 @@ typedef struct
   guint64 to;
   guint64 width;
 
+  /* By frame, where a runtime moves tasks about and so has no threads of its own; else NULL. */
+  guint8 *is_task;
+
   double (*work)[N_SLICES]; /* by worker */
   guint32 n_workers;
   double all[N_SLICES];
@@ -62,7 +65,8 @@ add_to_slices (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups
 
   for (const HlSampleGroup *group = groups; group < groups + n_groups; group++)
     for (guint64 time = group->time, end = time + group->count;
-         time < end && group->weight != HL_STATE_BLOCKED;)
+         time < end && group->weight != HL_STATE_BLOCKED
+         && (self->is_task == NULL || self->is_task[group->stack]);)
       {
         guint64 length;
 
@@ -263,6 +267,9 @@ count_partners (const Search *self, const HlWorker *lone)
         if (counts[i] && self->work[i][slice] >= PARTNER_SHARE * busiest)
           active[n++] = get_worker (self, i);
       n = count_contemporaries (active, n);
+      /* One task may have moved to another thread. */
+      if (self->is_task != NULL)
+        n = MIN (n, (guint32)(self->all[slice] / (double)self->width + 0.5));
       n_parallel += n > 1;
       most = MAX (most, n);
     }
@@ -338,15 +345,34 @@ is_shared (const Search *self, guint32 lone, guint32 function)
   return hl_share (own->inclusive[function], projection->inclusive[function]) < 0.9;
 }
 
+/* Flags the frames that have code of the program's on their stack. */
+static guint8 *
+find_tasks (const HlProjection *projection)
+{
+  const HlProfile *profile = projection->profile;
+  guint8 *is_task = g_new0 (guint8, (gsize)profile->n_frames + 1);
+  g_autofree guint8 *is_own = g_new0 (guint8, (gsize)projection->n_functions + 1);
+
+  for (guint32 i = 0; i < projection->n_functions; i++)
+    is_own[i] = hl_function_get_origin (&projection->functions[i]) == HL_ORIGIN_OWN;
+  for (guint32 i = 0; i < profile->n_frames; i++)
+    is_task[i] = is_own[hl_projection_map_function (projection, profile->frames[i].function)]
+                 || (profile->frames[i].caller != HL_NONE && is_task[profile->frames[i].caller]);
+  return is_task;
+}
+
 gboolean
 hl_lone_work_find (HlLoneWork *work, const HlProjection *projection, GCancellable *cancellable)
 {
   g_autoptr (GArray) workers = hl_workers_new (projection, cancellable);
   g_autofree gpointer rows = g_new0 (double, (gsize)N_SLICES *MIN (workers->len, MOST_WORKERS));
+  g_autofree guint8 *is_task
+      = hl_projection_has_moving_tasks (projection) ? find_tasks (projection) : NULL;
   Search self = { projection,
                   workers,
                   .from = projection->view_options.filter.from,
                   .to = projection->view_options.filter.to,
+                  .is_task = is_task,
                   .work = rows,
                   .n_workers = MIN (workers->len, MOST_WORKERS) };
   guint32 lone;
