@@ -4,6 +4,7 @@
 
 #include "analysis/branches/hl-shares.h"
 #include "analysis/hl-function-order.h"
+#include "base/hl-memory.h"
 #include "base/hl-text.h"
 #include "profile/hl-function-names.h"
 
@@ -118,12 +119,14 @@ add_function (Share *self, guint32 function)
 {
   const HlProjection *projection = self->found.projection, *base = projection->base;
   g_autoptr (GArray) newer = hl_branch_table_new (projection, function, HL_BRANCH_ANY, NULL);
-  g_autoptr (GArray) older
-      = base != NULL ? hl_branch_table_new (base, function, HL_BRANCH_ANY, NULL) : NULL;
+  g_autoptr (GArray) older = NULL;
   g_autoptr (HlFunctionCode) code = NULL;
   g_autoptr (HlFunctionCode) before = NULL;
   g_autofree HlBranchPast *pasts = NULL;
 
+  if (newer->len == 0 && !(projection->flags[function] & HL_FUNCTION_PRESENT))
+    return;
+  older = base != NULL ? hl_branch_table_new (base, function, HL_BRANCH_ANY, NULL) : NULL;
   if (older != NULL && !self->found.is_thorough
       && add_same_code (&self->found, function, older, newer))
     return;
@@ -168,9 +171,14 @@ survey_share (guint index, guint worker, gpointer shares)
 static void
 join_shares (HlBranchSurvey *self, Share *shares, guint n_shares)
 {
-  guint next[HL_MAX_WORKERS] = { 0 };
+  guint next[HL_MAX_WORKERS] = { 0 }, n_branches = 0;
 
   start_lists (self);
+  for (guint i = 0; i < n_shares; i++)
+    n_branches += shares[i].found.branches->len;
+  g_array_set_clear_func (self->branches, NULL);
+  hl_array_reserve (self->branches, n_branches);
+  g_array_set_clear_func (self->branches, (GDestroyNotify)hl_branch_clear);
   for (guint32 f = 0; f < self->projection->n_functions; f++)
     {
       const HlBranchSurvey *part = &shares[f % n_shares].found;
