@@ -7,12 +7,17 @@
 #define FIRST_ROOM 16
 #define KEYS_PER_PREFAULT 4096
 
+typedef struct _HlTreeSlot
+{
+  guint32 hash;
+  guint32 node; /* plus 1, or 0 when free */
+} Slot;
+
 void
 hl_tree_table_clear (HlTreeTable *self)
 {
   g_free (self->block);
-  hl_index_table_clear (&self->far);
-  g_clear_pointer (&self->far_nodes, g_array_unref);
+  g_free (self->far);
   *self = (HlTreeTable){ 0 };
 }
 
@@ -41,11 +46,55 @@ append (HlTreeTable *self, guint32 parent, guint32 first, guint64 second)
   return self->size++;
 }
 
+static void
+grow_far (HlTreeTable *self)
+{
+  g_autofree Slot *old = self->far;
+  gsize n_old = old != NULL ? (gsize)self->mask + 1 : 0, n_slots = MAX (2 * n_old, FIRST_ROOM);
+
+  self->far = hl_new_zeros (Slot, n_slots);
+  self->mask = (guint32)(n_slots - 1);
+  for (gsize i = 0; i < n_old; i++)
+    {
+      guint32 at = old[i].hash;
+
+      while (old[i].node != 0 && self->far[at & self->mask].node != 0)
+        at++;
+      if (old[i].node != 0)
+        self->far[at & self->mask] = old[i];
+    }
+}
+
+static guint32
+intern_hashed (HlTreeTable *self, guint32 parent, guint32 first, guint64 second)
+{
+  /* The address varies from run to run, so no file can be made to collide. */
+  guint32 hash
+      = (guint32)hl_hash_mix (hl_hash_mix ((guintptr)grow_far, hl_pair (parent, first)), second);
+
+  if (G_UNLIKELY (self->n_far >= self->mask / 2))
+    grow_far (self);
+  for (guint32 at = hash;; at++)
+    {
+      Slot *slot = &self->far[at & self->mask];
+      const HlTreeKey *key;
+
+      if (slot->node == 0)
+        {
+          *slot = (Slot){ hash, self->size + 1 };
+          self->n_far++;
+          return append (self, parent, first, second);
+        }
+      key = &self->keys[slot->node - 1];
+      if (slot->hash == hash && key->parent == parent && key->first == first
+          && key->second == second)
+        return slot->node - 1;
+    }
+}
+
 guint32
 hl_tree_table_intern_far (HlTreeTable *self, guint32 parent, guint32 first, guint64 second)
 {
-  guint32 index;
-
   if (parent != HL_NONE)
     {
       HlTreeKey *key = &self->keys[parent];
@@ -59,9 +108,5 @@ hl_tree_table_intern_far (HlTreeTable *self, guint32 parent, guint32 first, guin
           return append (self, parent, first, second);
         }
     }
-  index = hl_index_table_intern (&self->far, hl_pair (parent, first), second);
-  self->far_nodes = self->far_nodes ?: g_array_new (FALSE, FALSE, sizeof (guint32));
-  if (index == self->far_nodes->len)
-    g_array_append_vals (self->far_nodes, &(guint32){ append (self, parent, first, second) }, 1);
-  return g_array_index (self->far_nodes, guint32, index);
+  return intern_hashed (self, parent, first, second);
 }

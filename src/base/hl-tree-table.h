@@ -27,8 +27,9 @@ typedef struct
   /*< private >*/
   gsize room;
   gpointer block;
-  HlIndexTable far; /* roots, and the children that their parents do not list */
-  GArray *far_nodes;
+  struct _HlTreeSlot *far; /* roots, and the children that their parents do not list */
+  guint32 mask;
+  guint32 n_far;
 } HlTreeTable;
 
 void hl_tree_table_clear (HlTreeTable *self);

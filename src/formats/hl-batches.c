@@ -215,7 +215,16 @@ hl_formats_read (const char *const *paths,
 {
   HlSharing sharing = { MIN (g_get_num_processors (), MOST_THREADS), LEAST_SHARE_BYTES };
   g_autoptr (GPtrArray) distinct = drop_repeats (paths);
+  g_autoptr (HlProfile) profile
+      = hl_formats_read_shared ((const char *const *)distinct->pdata, options, sharing, progress,
+                                progress_data, cancellable, error);
+  HlReadOptions again;
 
-  return hl_formats_read_shared ((const char *const *)distinct->pdata, options, sharing, progress,
-                                 progress_data, cancellable, error);
+  if (profile == NULL || options == NULL || !options->wants_stacks || !options->wants_only_totals
+      || !hl_profile_has (profile, HL_HAS_UNREAD_STACKS))
+    return g_steal_pointer (&profile);
+  /* Only its end told that the file's totals cannot be found without its stacks. */
+  again = *options;
+  again.wants_only_totals = FALSE;
+  return hl_formats_read (paths, &again, progress, progress_data, cancellable, error);
 }

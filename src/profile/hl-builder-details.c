@@ -266,10 +266,12 @@ hl_builder_add_branch (HlBuilder *self,
 {
   guint tag = (guint)g_bit_nth_lsf (branch->kind, -1) | branch->direction << HL_TAG_DIRECTION_SHIFT;
   guint32 target = branch->target_function == function ? HL_NONE : branch->target_function;
+  guint64 executed
+      = MAX (branch->executed, branch->kind == HL_DETAIL_CONDITIONAL ? branch->taken : 0);
   guint8 *out = begin_record (self, function, tag, position);
 
   out = hl_pack_number (out, branch->taken);
-  out = hl_pack_number (out, branch->kind == HL_DETAIL_ARM ? branch->arm : branch->executed);
+  out = hl_pack_number (out, branch->kind == HL_DETAIL_ARM ? branch->arm : executed);
   out = hl_pack_number (out, branch->mispredicted);
   out = hl_pack_number (out, (guint32)(target + 1));
   out = hl_pack_number (out, (guint32)(branch->target.file + 1));

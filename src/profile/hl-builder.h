@@ -24,7 +24,7 @@ typedef struct
   guint32 target_function;
   HlPosition target;
   guint64 taken;
-  guint64 executed;     /* of a conditional */
+  guint64 executed;     /* of a conditional; it is raised to `taken` */
   guint64 mispredicted; /* with HL_CAVEAT_SAMPLED_BRANCHES; other profiles have events for it */
 } HlBranchCounts;
 

@@ -105,6 +105,15 @@ class XdebugStacks(CliTest):
                               for name, row in self.functions(*options, "run").items()},
                              {name: (totals[name], calls[name]) for name in totals})
 
+    def test_totals_of_files_that_cannot_be_folded(self):
+        wide = ("{main}", 0, 1, [CHAIN[3][0], ("huge", 4, 1 << 40, CHAIN[3] * 3000)] * 2)
+        text = profile(CHAIN)
+        for contents in (profile(wide), text[:text.rindex("cfl=")],
+                         text + "\n==== NEW PROFILING FILE ====\n" + text):
+            self.write("run", contents)
+            self.assertEqual(self.functions("run"),
+                             self.functions("--event", "Time_(10ns)", "run"))
+
     def test_more_calls_than_are_kept_in_memory(self):
         root = ("{main}", 0, 1, [("f", 4, 1 << 40, []), ("g", 5, (1 << 40) + 9, [])] * 140000)
         self.assertEqual(self.stacks(self.write("run", profile(root))), fold(root))

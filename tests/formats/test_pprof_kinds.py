@@ -48,12 +48,12 @@ class PprofKinds(CliTest):
         ids = [1, 2**18, 2**63]
         samples = [(2, message((1, b"".join(map(varint, ids[n % 3:] * 5))), (2, n % 3 + 1)))
                    for n in range(30000)]
-        rest = [(1, message((1, 1))), *((6, word) for word in (b"", b"cpu", b"a", b"b", b"c"))]
+        rest = [(6, word) for word in (b"", b"cpu", b"a", b"b", b"c")]
         for n, number in enumerate(ids):
             rest += [(4, message((1, number), (4, message((1, number))))),
                      (5, message((1, number), (2, n + 2)))]
         self.assertGreater(len(message(*samples)), 1 << 20)
-        self.write("run", message(*samples, *rest))
+        self.write("run", message((1, message((1, 1))), *samples, *rest))
         self.assertEqual(self.selves("run"), {"a": 10000, "b": 20000, "c": 30000})
 
     def test_frames_to_drop(self):

@@ -2,6 +2,7 @@
 
 #include <glib/gstdio.h>
 
+#include "analysis/hl-projection.h"
 #include "formats/hl-formats.h"
 #include "formats/remarks/hl-build-log.h"
 #include "robustness/hl-invariants.h"
@@ -12,7 +13,8 @@
 
 const HlFuzzTarget hl_fuzz_targets[] = {
   { "callgrind", HL_FUZZ_PROFILE, "input" },
-  { "kuroko", HL_FUZZ_PROFILE, "input" },
+  { "xdebug", HL_FUZZ_CALLS, "input" },
+  { "kuroko", HL_FUZZ_CALLS, "input" },
   { "jikes", HL_FUZZ_PROFILE, "input" },
   { "perf", HL_FUZZ_PROFILE, "input" },
   { "perf-data", HL_FUZZ_PROFILE, "input" },
@@ -76,7 +78,8 @@ read_input (
                        (const char *const[]){ input, NULL });
   hl_side_files_add (&side_files, "symbols", (const char *const[]){ other_symbols, NULL });
   return hl_formats_read ((const char *const[]){ profile, NULL },
-                          &(HlReadOptions){ side_files, formulas, (char *[]){ folder, NULL } },
+                          &(HlReadOptions){ side_files, formulas, (char *[]){ folder, NULL },
+                                            .wants_stacks = self->role == HL_FUZZ_CALLS },
                           NULL, NULL, NULL, error);
 }
 
@@ -86,7 +89,7 @@ choose_check (const HlFuzzTarget *self, const guint8 *bytes, gsize length)
 {
   g_autoptr (GBytes) input = g_bytes_new_static (bytes, length);
 
-  return g_bytes_hash (input) % (N_CHECKS * (self->role == HL_FUZZ_PROFILE ? 3 : 11));
+  return g_bytes_hash (input) % (N_CHECKS * (self->role <= HL_FUZZ_CALLS ? 3 : 11));
 }
 
 static void
@@ -96,6 +99,26 @@ run_check (HlProfile *profile, guint check, const char *scratch)
     hl_assert_invariants (profile, check);
   else
     hl_assert_round_trip (profile, scratch, check > HL_N_LOOKS);
+}
+
+/* Totals that are found without the stacks equal those of the stacks. */
+static void
+check_totals (HlProfile *stacks, const char *path)
+{
+  g_autoptr (HlProfile) sums = hl_formats_read (
+      (const char *const[]){ path, NULL },
+      &(HlReadOptions){ .wants_stacks = TRUE, .wants_only_totals = TRUE }, NULL, NULL, NULL, NULL);
+  g_autoptr (HlProjection) exact = NULL;
+  g_autoptr (HlProjection) stated = NULL;
+  const HlViewOptions options = HL_VIEW_OPTIONS_INIT;
+
+  if (!hl_profile_has (stacks, HL_HAS_FULL_STACKS) || sums->n_stated == 0)
+    return;
+  exact = hl_projection_new (stacks, NULL, &options, NULL, NULL);
+  stated = hl_projection_new (sums, NULL, &options, NULL, NULL);
+  g_assert_cmpuint (stated->total, ==, exact->total);
+  g_assert_cmpmem (stated->inclusive, stated->n_functions * sizeof (HlCost), exact->inclusive,
+                   exact->n_functions * sizeof (HlCost));
 }
 
 static gboolean
@@ -147,6 +170,8 @@ hl_fuzz_target_run (const HlFuzzTarget *self,
     }
 
   g_assert_no_error (error);
+  if (self->role == HL_FUZZ_CALLS)
+    check_totals (profile, input);
   for (guint check = 0; check < N_CHECKS; check++)
     if (thorough || check == choose_check (self, bytes, length))
       run_check (profile, check, scratch);

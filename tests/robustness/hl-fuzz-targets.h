@@ -5,6 +5,7 @@
 typedef enum
 {
   HL_FUZZ_PROFILE,
+  HL_FUZZ_CALLS, /* a profile with a record for each call, whose stacks are asked for */
   HL_FUZZ_SYMBOLS,
   HL_FUZZ_CLASSES,
   HL_FUZZ_FORMULAS, /* one to a line */

@@ -337,14 +337,38 @@ has_any_cost (HlCallgrindParser *self)
   return FALSE;
 }
 
+/* FALSE, with the block emptied, for a record that has to go to the log itself. */
+static gboolean
+add_to_block (HlCallgrindParser *self, HlCallgrindNext next)
+{
+  const HlCallgrindBody *body = &self->body;
+  HlXdebugBlock *block = self->block;
+  guint32 n_records = block->fill.n_records, name, file, object;
+  gboolean is_call = next == HL_NEXT_CALL;
+  gboolean fits = !self->has_fibers && self->costs[0] <= G_MAXUINT32
+                  && (is_call ? body->call_count == 1 && n_records > 0
+                                    && block->records[n_records - 1].function == body->function
+                              : next == HL_NEXT_SELF);
+
+  hl_builder_get_function (self->builder, body->function, &name, &file, &object);
+  if (!fits
+      || !hl_xdebug_block_add (block, &block->fill, -(guint64)is_call, body->function,
+                               is_call ? body->callee.text : name, self->costs[0]))
+    hl_callgrind_flush_block (self);
+  return fits;
+}
+
 static void
 log_record (HlCallgrindParser *self, HlCallgrindNext next, const HlPosition *position)
 {
   const HlCallgrindBody *body = &self->body;
 
-  if (next == HL_NEXT_SELF)
+  if (self->block != NULL && add_to_block (self, next))
+    ;
+  else if (next == HL_NEXT_SELF)
     hl_xdebug_log_add_function (&self->calls, body->function, position->line, self->costs,
-                                self->n_columns, hl_callgrind_is_switch (self, body->function));
+                                self->block != NULL ? 1 : self->n_columns,
+                                hl_callgrind_is_switch (self, body->function));
   else if (next == HL_NEXT_CALL)
     hl_xdebug_log_add_call (&self->calls, body->function, position->line, body->callee.text,
                             body->call_count, self->costs[0]);
@@ -460,8 +484,6 @@ parse_jump (HlCallgrindParser *self, const char *p, HlDetailKind kind)
       || (p = scan_positions (self, hl_skip_blanks (p), self->n_positions, columns)) == NULL)
     return NULL;
 
-  if (kind == HL_DETAIL_CONDITIONAL)
-    branch->executed = MAX (branch->executed, branch->taken);
   if (name != HL_NONE)
     branch->target_function = hl_callgrind_add_function (self->session, name, file, body->object);
   branch->target = make_position (self, columns, file);

@@ -193,11 +193,15 @@ find_stacks (HlCallgrindParser *self, gboolean is_last)
   HlCallPaths *paths = NULL;
 
   self->calls.is_summed |= hl_builder_is_half_full (self->builder);
-  /* Stated totals are of the first event, which is then the main one. */
-  if (session->wants_only_totals && self->logs_calls && is_last && self->part.index == 0
-      && !lacks_its_end (self) && hl_builder_get_part_total (self->builder, 0) > 0
-      && g_str_has_prefix (hl_builder_get_event (self->builder, 0)->name, "Time"))
-    hl_xdebug_log_state_totals (&self->calls, self->input, self->builder, self->n_columns);
+  if (self->block != NULL)
+    {
+      hl_callgrind_flush_block (self);
+      g_clear_pointer (&self->block, hl_xdebug_block_free);
+      if (!is_last || lacks_its_end (self) || hl_builder_get_part_total (self->builder, 0) == 0
+          || !hl_xdebug_log_state_totals (&self->calls, self->input, self->builder))
+        hl_builder_add_features (self->builder, HL_HAS_UNREAD_STACKS);
+      hl_xdebug_log_clear (&self->calls);
+    }
   else if (session->paths != NULL && (self->logs_calls || !self->part.has_body))
     paths = hl_xdebug_log_find_paths (&self->calls, self->input, self->builder, self->columns,
                                       self->n_columns, lacks_its_end (self));
@@ -269,6 +273,10 @@ hl_callgrind_enter_body (HlCallgrindParser *self)
     {
       self->session->is_xdebug = TRUE;
       self->logs_calls = self->session->paths != NULL;
+      /* Stated totals are of the first event, which is then the main one. */
+      if (self->logs_calls && self->session->wants_only_totals && self->part.index == 0
+          && g_str_has_prefix (hl_builder_get_event (self->builder, 0)->name, "Time"))
+        self->block = hl_xdebug_block_new ();
     }
   if (!self->part.has_body && self->is_difference)
     begin_base_part (self);

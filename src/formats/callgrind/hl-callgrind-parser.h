@@ -4,7 +4,7 @@
 
 #include "formats/callgrind/hl-callgrind-ids.h"
 #include "formats/callgrind/hl-callgrind-repeats.h"
-#include "formats/callgrind/hl-xdebug-stacks.h"
+#include "formats/callgrind/hl-xdebug-block.h"
 #include "formats/input/hl-input.h"
 
 #define HL_MAX_POSITIONS 3
@@ -125,8 +125,9 @@ typedef struct
   HlCallgrindIds functions;
   HlCallgrindRepeats repeats;
   HlXdebugLog calls;
-  gboolean has_fibers; /* the name of a switch was spelled */
-  gboolean logs_calls; /* of this part */
+  HlXdebugBlock *block; /* on their way there, if only totals are wanted; else NULL */
+  gboolean has_fibers;  /* the name of a switch was spelled */
+  gboolean logs_calls;  /* of this part */
   gboolean warned_of_negative_cost;
   gboolean is_like_cachegrind; /* it has only the lines that Cachegrind writes */
   gboolean has_other_lines;
@@ -180,6 +181,13 @@ hl_callgrind_is_switch (HlCallgrindParser *self, guint32 function)
     return FALSE;
   hl_builder_get_function (self->builder, function, &name, &file, &object);
   return hl_xdebug_is_switch (hl_builder_get_string (self->builder, name));
+}
+
+static inline void
+hl_callgrind_flush_block (HlCallgrindParser *self)
+{
+  if (self->block != NULL)
+    hl_xdebug_block_flush (self->block, &self->calls, self->builder);
 }
 
 /* Gives where it stopped: before END if it set the parser's error, or a range met a header line. */

@@ -19,6 +19,7 @@ typedef struct
   gboolean has_function_file;
   gboolean warned_of_negative_cost;
   gboolean logs_calls;
+  gboolean has_block;
 } Plan;
 
 typedef struct
@@ -83,7 +84,7 @@ get_plan (const HlCallgrindParser *parser)
   return (
       Plan){ parser->n_positions, parser->address_column,         parser->line_column,
              parser->n_columns,   parser->body.has_function_file, parser->warned_of_negative_cost,
-             parser->logs_calls };
+             parser->logs_calls,  parser->block != NULL };
 }
 
 static gpointer
@@ -136,6 +137,7 @@ range_new (const Plan *plan)
   parser->n_columns = plan->n_columns;
   parser->warned_of_negative_cost = plan->warned_of_negative_cost;
   parser->logs_calls = plan->logs_calls;
+  parser->block = plan->has_block ? hl_xdebug_block_new () : NULL;
   parser->body = (HlCallgrindBody){ .object = self->object,
                                     .file = self->file,
                                     .function_file = self->file,
@@ -170,6 +172,8 @@ read_apart (gconstpointer plan, HlInput *input, guint64 *length)
       stop = hl_callgrind_parse_span (parser, start, end);
       *length += (guint64)(stop - start);
     }
+  hl_callgrind_flush_block (parser);
+  g_clear_pointer (&parser->block, hl_xdebug_block_free);
   hl_callgrind_flush_repeats (parser);
   hl_builder_end_part (parser->builder);
   hl_callgrind_ids_clear (&parser->objects);
@@ -273,6 +277,7 @@ join (gpointer data, gpointer result)
       || (strings = resolve_placeholders (parser, range)) == NULL)
     return FALSE;
 
+  hl_callgrind_flush_block (parser);
   hl_callgrind_flush_repeats (parser);
   functions = hl_builder_extend_part (parser->builder, range->session.builder, strings);
   take_ids (parser, range, strings);
@@ -289,8 +294,12 @@ join (gpointer data, gpointer result)
 void
 hl_callgrind_ranges_read (HlCallgrindParser *self)
 {
-  static const HlRangeKind kind
-      = { find_start, read_in_turn, make_plan, read_apart, join, free_range };
+  HlRangeKind kind = { find_start, read_in_turn, make_plan, read_apart, join, free_range };
+  gsize length;
+  const char *head = hl_input_peek_text (self->input, &length);
 
+  /* Each range of such a file has to learn the same records again. */
+  if (g_strstr_len (head, (gssize)MIN (length, 256), "creator: xdebug") != NULL)
+    kind.ranges_per_thread = 4;
   hl_file_ranges_read (self->input, &kind, self);
 }

@@ -21,6 +21,14 @@
 #define FIRST_SLOTS 64
 #define MOST_REPEATS (1 << 18)
 
+/* Where records go, besides being summed. */
+typedef enum
+{
+  NOWHERE,
+  LOG,
+  BLOCK,
+} Logging;
+
 typedef struct
 {
   guint64 words[HEAD_WORDS]; /* padded with zeros */
@@ -40,7 +48,7 @@ typedef struct
 {
   guint32 line;
   guint32 callee; /* HL_NONE for a self cost */
-  guint32 callee_name;
+  guint32 name;   /* of the callee, or else of the function */
   guint32 count;
 } Meaning;
 
@@ -135,7 +143,7 @@ learn (HlCallgrindParser *self, guint64 caller, const char *start, const char *c
   if (is_call)
     {
       hl_callgrind_note_use (self, function, HL_USE_CALLED | HL_USE_FILE_SPELLED);
-      meaning = (Meaning){ .callee = function, .callee_name = name->text, .count = (guint32)count };
+      meaning = (Meaning){ .callee = function, .count = (guint32)count };
     }
   else
     {
@@ -143,6 +151,8 @@ learn (HlCallgrindParser *self, guint64 caller, const char *start, const char *c
       repeat.owner = hl_pair (function, file->text);
     }
   meaning.line = (guint32)line;
+  meaning.name = name->text;
+  self->calls.is_summed |= is_call && count != 1;
   load_head (&repeat.head, start, (guint)(costs - start), caller);
 
   g_array_append_val (table->repeats, repeat);
@@ -170,7 +180,7 @@ catch_up (HlCallgrindParser *self, guint32 last, guint32 last_self, guint32 last
     }
   if (last_call != 0)
     {
-      body->callee = (HlCallgrindName){ meanings[last_call - 1].callee_name, TRUE };
+      body->callee = (HlCallgrindName){ meanings[last_call - 1].name, TRUE };
       body->callee_entry = NULL;
     }
   body->position[0] = meanings[last - 1].line;
@@ -182,17 +192,18 @@ log_record (HlCallgrindParser *self, guint32 index, guint32 function, const HlCo
   const Meaning *meaning = &g_array_index (self->repeats.meanings, Meaning, index);
 
   if (meaning->callee == HL_NONE)
-    hl_xdebug_log_add_function (&self->calls, function, meaning->line, costs, self->n_columns,
-                                FALSE);
+    hl_xdebug_log_add_function (&self->calls, function, meaning->line, costs,
+                                self->block != NULL ? 1 : self->n_columns, FALSE);
   else
-    hl_xdebug_log_add_call (&self->calls, function, meaning->line, meaning->callee_name,
-                            meaning->count, costs[0]);
+    hl_xdebug_log_add_call (&self->calls, function, meaning->line, meaning->name, meaning->count,
+                            costs[0]);
 }
 
 G_ALWAYS_INLINE static inline const char *
 sum_records (
-    HlCallgrindParser *self, const char *p, const char *end, guint n_columns, gboolean logs)
+    HlCallgrindParser *self, const char *p, const char *end, guint n_columns, Logging logging)
 {
+  HlXdebugFill fill = logging == BLOCK ? self->block->fill : (HlXdebugFill){ 0 };
   HlCallgrindRepeats *table = &self->repeats;
   guint64 owner = hl_pair (self->body.function, self->body.file);
   guint32 last = 0, last_self = 0, last_call = 0;
@@ -235,8 +246,17 @@ sum_records (
       for (guint column = 0; column < MIN (n_columns, MAX_COLUMNS); column++)
         repeat->sums[column] += values[column];
       owner = repeat->owner;
-      if (logs)
+      if (logging == LOG)
         log_record (self, index - 1, (guint32)(owner >> 32), values);
+      else if (logging == BLOCK
+               && G_UNLIKELY (!hl_xdebug_block_add (
+                   self->block, &fill, is_call, (guint32)(owner >> 32),
+                   g_array_index (table->meanings, Meaning, index - 1).name, values[0])))
+        {
+          self->block->fill = fill;
+          hl_callgrind_flush_block (self);
+          fill = (HlXdebugFill){ 0 };
+        }
       last = index;
       last_call ^= (last_call ^ index) & is_call;
       last_self ^= (last_self ^ index) & ~is_call;
@@ -244,6 +264,8 @@ sum_records (
       p = record_end + 1;
     }
 
+  if (logging == BLOCK)
+    self->block->fill = fill;
   if (last != 0)
     catch_up (self, last, last_self, last_call);
   return p;
@@ -267,10 +289,14 @@ hl_callgrind_sum_repeats (HlCallgrindParser *self, const char *p, const char *en
       table->meanings = g_array_new (FALSE, FALSE, sizeof (Meaning));
       make_slots (table, FIRST_SLOTS);
     }
+  if (self->block != NULL && !self->has_fibers)
+    return self->n_columns == 2 ? sum_records (self, p, end, 2, BLOCK)
+                                : sum_records (self, p, end, 1, BLOCK);
+  hl_callgrind_flush_block (self);
   if (self->logs_calls)
-    return sum_records (self, p, end, self->n_columns, TRUE);
-  return self->n_columns == 2 ? sum_records (self, p, end, 2, FALSE)
-                              : sum_records (self, p, end, 1, FALSE);
+    return sum_records (self, p, end, self->n_columns, LOG);
+  return self->n_columns == 2 ? sum_records (self, p, end, 2, NOWHERE)
+                              : sum_records (self, p, end, 1, NOWHERE);
 }
 
 void

@@ -6,6 +6,14 @@
 /* After each switch, all fibers that are under way are tried. */
 #define MOST_TRIES ((guint64)1 << 30)
 
+/* The kinds of records. */
+enum
+{
+  PLAIN,
+  SWITCH,
+  FOLDED, /* plus the number of its inner functions */
+};
+
 typedef struct
 {
   guint32 name;
@@ -101,11 +109,11 @@ end_record (HlXdebugLog *self)
 {
   if (self->function == 0)
     return;
-  for (guint64 i = 0; i < self->n_calls; i++)
+  for (guint64 i = 0; i < self->n_calls && self->kind < FOLDED; i++)
     push_call (&self->records, pop_call (&self->calls));
   self->is_summed |= self->n_calls > G_MAXUINT32;
-  hl_number_stack_push_triple (
-      &self->records, (HlStackedTriple){ (guint32)self->n_calls, self->is_switch, self->own });
+  hl_number_stack_push_triple (&self->records,
+                               (HlStackedTriple){ (guint32)self->n_calls, self->kind, self->own });
   push_call (&self->records, (Call){ self->function - 1, self->line, self->total });
   self->n_records++;
   self->function = 0;
@@ -125,7 +133,7 @@ hl_xdebug_log_add_function (HlXdebugLog *self,
   self->total = costs[0];
   self->own = is_switch ? 0 : costs[0];
   self->n_calls = 0;
-  self->is_switch = is_switch;
+  self->kind = is_switch ? SWITCH : PLAIN;
   self->has_fibers |= is_switch;
   for (guint32 i = n_costs; i-- > 0;)
     {
@@ -144,6 +152,23 @@ hl_xdebug_log_add_call (
   self->total = hl_cost_add (self->total, time);
   self->n_calls++;
   push_call (&self->calls, (Call){ name, line, time });
+}
+
+void
+hl_xdebug_log_add_folded (
+    HlXdebugLog *self, guint32 function, HlCost time, HlCost stated_time, guint32 n_calls)
+{
+  hl_xdebug_log_add_function (self, function, 0, &time, 1, FALSE);
+  self->total = stated_time;
+  self->n_calls = n_calls;
+  self->kind = FOLDED;
+}
+
+void
+hl_xdebug_log_add_inner (HlXdebugLog *self, guint32 function, guint32 count, HlCost total)
+{
+  push_call (&self->records, (Call){ function, count, total });
+  self->kind++;
 }
 
 static void
@@ -331,13 +356,29 @@ pop_translated (HlNumberStack *stack, const guint32 *indexes)
   return call;
 }
 
+static inline void
+take_inner (Replay *self, const guint32 *functions, guint32 n_inner)
+{
+  HlNumberStack *records = &self->log->records;
+
+  for (guint32 i = 0; i < n_inner; i++)
+    {
+      Call inner = pop_translated (records, functions);
+      Function *function = &self->functions[records->error == 0 ? inner.name : 0];
+
+      function->called += inner.line;
+      function->total += inner.time & -(HlCost)(function->n_open == 0);
+    }
+}
+
 static inline gboolean
 take_record (Replay *self, gboolean lacks_calls)
 {
   HlNumberStack *records = &self->log->records;
   gboolean is_in_range = enter_range (self);
   const guint32 *strings = is_in_range ? self->range.strings : NULL;
-  Call record = pop_translated (records, is_in_range ? self->range.functions : NULL);
+  const guint32 *functions = is_in_range ? self->range.functions : NULL;
+  Call record = pop_translated (records, functions);
   HlStackedTriple own = hl_number_stack_pop_triple (records);
   guint32 n_calls = own.first,
           path = records->error == 0 ? enter (self, &record, n_calls) : HL_NONE;
@@ -346,8 +387,10 @@ take_record (Replay *self, gboolean lacks_calls)
 
   if (path == HL_NONE || self->n_tries > MOST_TRIES)
     return FALSE;
-  self->follows_switch = own.second != 0;
-  if (n_calls > 0)
+  self->follows_switch = own.second == SWITCH;
+  if (own.second >= FOLDED)
+    take_inner (self, functions, own.second - FOLDED);
+  else if (n_calls > 0)
     {
       for (guint32 i = 1; i < n_calls; i++)
         push_call (&fiber->awaited, pop_translated (records, strings));
@@ -430,12 +473,13 @@ hl_xdebug_log_find_paths (HlXdebugLog *self,
   return functions != NULL ? g_steal_pointer (&paths) : NULL;
 }
 
-void
-hl_xdebug_log_state_totals (HlXdebugLog *self, HlInput *input, HlBuilder *builder, guint32 n_events)
+gboolean
+hl_xdebug_log_state_totals (HlXdebugLog *self, HlInput *input, HlBuilder *builder)
 {
-  g_autofree Function *functions = replay_log (self, input, builder, NULL, n_events, FALSE);
+  g_autofree Function *functions = replay_log (self, input, builder, NULL, 1, FALSE);
 
   for (guint32 i = 0; functions != NULL && i < hl_builder_get_n_functions (builder); i++)
     if (functions[i].called > 0 || functions[i].total > 0)
       hl_builder_state_costs (builder, i, functions[i].called, functions[i].total);
+  return functions != NULL;
 }

@@ -19,7 +19,7 @@ typedef struct
   HlCost own;         /* of its first event */
   HlCost total;       /* likewise, with its calls */
   gboolean is_summed; /* it has lines that Xdebug does not write */
-  gboolean is_switch;
+  guint32 kind;
   gboolean has_fibers;
 } HlXdebugLog;
 
@@ -37,6 +37,12 @@ void hl_xdebug_log_add_function (HlXdebugLog *self,
 /* The callee goes by its NAME, because Xdebug 2.0 leaves out its file. TIME is the first cost. */
 void hl_xdebug_log_add_call (
     HlXdebugLog *self, guint32 caller, guint32 line, guint32 name, guint64 count, HlCost time);
+/* For totals alone, with one cost: a call of FUNCTION that took TIME, with all that it called. Its
+ * N_CALLS calls add up to STATED_TIME with its own. Then come the functions within it, each with
+ * its COUNT of calls and the TOTAL of its outermost ones. */
+void hl_xdebug_log_add_folded (
+    HlXdebugLog *self, guint32 function, HlCost time, HlCost stated_time, guint32 n_calls);
+void hl_xdebug_log_add_inner (HlXdebugLog *self, guint32 function, guint32 count, HlCost total);
 /* Goes on with the records of LATER, which has a builder of its own. FUNCTIONS and STRINGS, which
  * are taken, have the indexes here of those there. */
 void
@@ -50,9 +56,6 @@ HlCallPaths *hl_xdebug_log_find_paths (HlXdebugLog *self,
                                        const guint32 *events,
                                        guint32 n_events,
                                        gboolean is_cut);
-/* Instead of that, and much sooner: states each function's calls, and its total in the first
- * event. */
-void hl_xdebug_log_state_totals (HlXdebugLog *self,
-                                 HlInput *input,
-                                 HlBuilder *builder,
-                                 guint32 n_events);
+/* Instead of that, for a log of one cost, and much sooner: states each function's calls and total.
+ * FALSE likewise. */
+gboolean hl_xdebug_log_state_totals (HlXdebugLog *self, HlInput *input, HlBuilder *builder);

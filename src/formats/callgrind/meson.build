@@ -10,5 +10,6 @@ formats_sources += files(
   'hl-callgrind-scan.c',
   'hl-callgrind-siblings.c',
   'hl-callgrind-steps.c',
+  'hl-xdebug-block.c',
   'hl-xdebug-stacks.c',
 )

@@ -68,7 +68,8 @@ split (Run *self, HlSharing sharing)
   guint64 size = hl_input_get_size (self->input);
   guint64 margin = MIN (MARGIN, sharing.least_bytes);
   guint64 n_ranges = size / sharing.least_bytes, step;
-  guint64 most = MIN (sharing.n_threads * RANGES_PER_THREAD, MOST_RANGES);
+  guint64 most
+      = MIN (sharing.n_threads * (self->kind->ranges_per_thread ?: RANGES_PER_THREAD), MOST_RANGES);
 
   if (self->kind->most_bytes > 0)
     most = MAX (most, size / self->kind->most_bytes);

@@ -24,6 +24,8 @@ typedef struct
   GDestroyNotify free_range;
   /* For ranges whose memory grows with their length; 0 for no limit. */
   guint64 most_bytes;
+  /* For ranges that are costly to begin; 0 for the usual number. */
+  guint ranges_per_thread;
 } HlRangeKind;
 
 /* Compressed files, pipes and small files are read in turn. */

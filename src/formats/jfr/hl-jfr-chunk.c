@@ -200,6 +200,14 @@ hl_jfr_read (const HlJfrType *type, HlJfrCursor *cursor, HlJfrObject *object)
   return read_object (type, cursor, object, TRUE);
 }
 
+const HlJfrType *
+hl_jfr_type_get_field_type (const HlJfrType *type, HlJfrField field)
+{
+  return hl_jfr_type_has (type, field)
+             ? g_array_index (type->fields, Field, type->places[field]).type
+             : NULL;
+}
+
 HlJfrValue
 hl_jfr_get (const HlJfrObject *object, HlJfrField name)
 {
@@ -238,6 +246,7 @@ void
 hl_jfr_chunk_clear (HlJfrChunk *self)
 {
   g_clear_pointer (&self->types, g_ptr_array_unref);
+  g_clear_pointer (&self->methods, g_array_unref);
   hl_index_table_clear (&self->type_index);
 }
 
@@ -489,9 +498,8 @@ hl_jfr_chunk_index (HlJfrChunk *self)
 static HlJfrCursor
 find_content (const HlJfrChunk *self, const HlJfrValue *value)
 {
-  guint32 index = value->type != NULL && value->is_constant
-                      ? hl_index_table_find (&value->type->constant_index, value->number, 0)
-                      : HL_NONE;
+  guint32 index
+      = value->is_constant ? hl_jfr_type_find_constant (value->type, value->number) : HL_NONE;
 
   return (HlJfrCursor){ index != HL_NONE     ? value->type->constants->pdata[index]
                         : value->is_constant ? NULL
@@ -511,13 +519,28 @@ hl_jfr_chunk_resolve (const HlJfrChunk *self,
   read_object (value.type, &content, object, FALSE);
 }
 
-char *
-hl_jfr_chunk_get_text (const HlJfrChunk *self, const HlJfrObject *owner, HlJfrField field)
+gboolean
+hl_jfr_chunk_read_constant (const HlJfrChunk *self,
+                            const HlJfrType *type,
+                            guint32 index,
+                            HlJfrObject *object)
+{
+  if (type == NULL || index >= type->constants->len)
+    return FALSE;
+  read_object (type, &(HlJfrCursor){ type->constants->pdata[index], self->events.end }, object,
+               FALSE);
+  return TRUE;
+}
+
+void
+hl_jfr_chunk_append_text (const HlJfrChunk *self,
+                          const HlJfrObject *owner,
+                          HlJfrField field,
+                          GString *text)
 {
   HlJfrValue string = hl_jfr_get (owner, field);
   HlJfrObject symbol;
   HlJfrCursor content;
-  GString *text;
 
   if (string.type != NULL && string.type->kind == KIND_OBJECT)
     {
@@ -525,8 +548,7 @@ hl_jfr_chunk_get_text (const HlJfrChunk *self, const HlJfrObject *owner, HlJfrFi
       string = hl_jfr_get (&symbol, HL_JFR_STRING);
     }
   if (string.type == NULL || string.type->kind != KIND_STRING)
-    return NULL;
-  text = g_string_new (NULL);
+    return;
   content = find_content (self, &string);
   if (take_string (&content, text, &string.number) == STRING_CONSTANT)
     {
@@ -534,5 +556,13 @@ hl_jfr_chunk_get_text (const HlJfrChunk *self, const HlJfrObject *owner, HlJfrFi
       content = find_content (self, &string);
       take_string (&content, text, &string.number);
     }
+}
+
+char *
+hl_jfr_chunk_get_text (const HlJfrChunk *self, const HlJfrObject *owner, HlJfrField field)
+{
+  GString *text = g_string_new (NULL);
+
+  hl_jfr_chunk_append_text (self, owner, field, text);
   return g_string_free (text, text->len == 0);
 }

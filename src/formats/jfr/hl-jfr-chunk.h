@@ -91,6 +91,13 @@ typedef struct
   const guint8 *starts[HL_JFR_N_FIELDS];
 } HlJfrObject;
 
+/* See hl-jfr-methods.h. */
+typedef struct
+{
+  guint32 index; /* among those of all chunks */
+  const char *text;
+} HlJfrMethod;
+
 /* A part of a recording that describes itself. */
 typedef struct
 {
@@ -99,7 +106,9 @@ typedef struct
   guint64 start; /* nanoseconds since 1970 */
   guint64 start_ticks;
   guint64 ticks_per_second;
-  GPtrArray *types; /* HlJfrType */
+  GPtrArray *types;             /* HlJfrType */
+  const HlJfrType *method_type; /* may be NULL */
+  GArray *methods;              /* by constant of that type */
 
   /*< private >*/
   HlIndexTable type_index;
@@ -125,6 +134,16 @@ hl_jfr_type_has (const HlJfrType *type, HlJfrField field)
   return type != NULL && (type->named >> field & 1) != 0;
 }
 
+/* NULL if it has no such field. */
+const HlJfrType *hl_jfr_type_get_field_type (const HlJfrType *type, HlJfrField field);
+
+/* The index of the constant with KEY, or HL_NONE. TYPE may be NULL. */
+static inline guint32
+hl_jfr_type_find_constant (const HlJfrType *type, guint64 key)
+{
+  return type != NULL ? hl_index_table_find (&type->constant_index, key, 0) : HL_NONE;
+}
+
 /* As in HlJfrValue; 0 if the field is missing. */
 static inline guint64
 hl_jfr_get_number (const HlJfrObject *object, HlJfrField field)
@@ -141,7 +160,17 @@ void hl_jfr_chunk_resolve (const HlJfrChunk *self,
                            const HlJfrObject *owner,
                            HlJfrField field,
                            HlJfrObject *object);
-/* The text of a string or a symbol; NULL if it has none. */
+/* FALSE if TYPE, which may be NULL, has no constant at INDEX. */
+gboolean hl_jfr_chunk_read_constant (const HlJfrChunk *self,
+                                     const HlJfrType *type,
+                                     guint32 index,
+                                     HlJfrObject *object);
+/* Of a string or a symbol. */
+void hl_jfr_chunk_append_text (const HlJfrChunk *self,
+                               const HlJfrObject *owner,
+                               HlJfrField field,
+                               GString *text);
+/* The same; NULL if it has none. */
 char *hl_jfr_chunk_get_text (const HlJfrChunk *self, const HlJfrObject *owner, HlJfrField field);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (HlJfrChunk, hl_jfr_chunk_clear)

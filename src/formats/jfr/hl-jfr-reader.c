@@ -318,7 +318,7 @@ add_record (File *self, HlJfrStacks *stacks, HlJfrKind kind, const HlJfrObject *
 
 /* Gives where it is damaged, or NULL. */
 static const guint8 *
-read_chunk (File *self, HlJfrChunk *chunk)
+read_chunk (File *self, HlJfrChunk *chunk, HlJfrMethods *methods)
 {
   g_auto (HlJfrStacks) stacks = { 0 };
   HlJfrCursor rest = chunk->events, content;
@@ -328,7 +328,7 @@ read_chunk (File *self, HlJfrChunk *chunk)
 
   if (chunk->types->len == 0)
     return rest.at;
-  hl_jfr_stacks_init (&stacks, chunk, self->log);
+  hl_jfr_stacks_init (&stacks, chunk, self->log, methods);
   hl_jfr_survey_add_chunk (&self->survey, &stacks);
   while (hl_jfr_chunk_next_event (chunk, &rest, &type, &content))
     {
@@ -351,17 +351,19 @@ read_chunk (File *self, HlJfrChunk *chunk)
 }
 
 static void
-index_chunk (gpointer chunk, gpointer data)
+index_chunk (gpointer chunk, gpointer methods)
 {
   hl_jfr_chunk_index (chunk);
+  hl_jfr_methods_list (methods, chunk);
 }
 
 /* Gives where WHOLE is damaged, or NULL. Sets the end of the chunks whose samples got no time. */
 static const guint8 *
 read_chunks (File *self, HlJfrCursor whole, const guint8 **untimed_end)
 {
-  HlPipeline *pipeline = hl_pipeline_new ("jfr-index", index_chunk, NULL);
-  HlJfrChunk chunks[2] = { 0 }, *chunk;
+  g_autoptr (HlJfrMethods) methods = hl_jfr_methods_new (hl_stack_log_get_builder (self->log));
+  HlPipeline *pipeline = hl_pipeline_new ("jfr-index", index_chunk, methods);
+  HlJfrChunk chunks[3] = { 0 }, *chunk;
   HlJfrCursor rest = whole;
   const guint8 *damage = NULL;
 
@@ -370,7 +372,7 @@ read_chunks (File *self, HlJfrCursor whole, const guint8 **untimed_end)
     hl_pipeline_send (pipeline, &chunks[i]);
   while ((chunk = hl_pipeline_receive (pipeline, hl_input_get_cancellable (self->input))) != NULL)
     {
-      const guint8 *place = read_chunk (self, chunk), *end = chunk->events.end;
+      const guint8 *place = read_chunk (self, chunk, methods), *end = chunk->events.end;
 
       damage = damage ?: place;
       if (!has_timed_samples (self) && !self->survey.has[HL_JFR_KIND_CPU_TIME])

@@ -2,17 +2,13 @@
 
 #include "formats/jfr/hl-jfr-names.h"
 
-#define HIDDEN (HL_NONE - 1)
-
 typedef enum
 {
   KIND_THREAD,
-  KIND_METHOD,
   KIND_FRAME_TYPE,
   KIND_TRACE,
   KIND_BLOCKING, /* a trace, by its innermost method */
   KIND_CLASS,
-  KIND_OWNER, /* a method's class */
   N_KINDS,
 } Kind;
 
@@ -24,9 +20,8 @@ typedef struct _HlJfrTable
 
 typedef struct
 {
-  guint32 index; /* a thread, function or frame, or the name of an owner */
-  guint32 file;  /* of an owner */
-  gboolean flag; /* it is virtual, inlined, truncated, blocking or glue */
+  guint32 index; /* a thread, function or frame */
+  gboolean flag; /* it is virtual, inlined, truncated or blocking */
 } Known;
 
 typedef struct
@@ -39,9 +34,12 @@ typedef struct
 typedef Known (*ReadFunc) (HlJfrStacks *self, const HlJfrObject *object);
 
 void
-hl_jfr_stacks_init (HlJfrStacks *self, const HlJfrChunk *chunk, HlStackLog *log)
+hl_jfr_stacks_init (HlJfrStacks *self,
+                    const HlJfrChunk *chunk,
+                    HlStackLog *log,
+                    HlJfrMethods *methods)
 {
-  *self = (HlJfrStacks){ chunk, log, .tables = g_new0 (HlJfrTable, N_KINDS),
+  *self = (HlJfrStacks){ chunk, log, methods, .tables = g_new0 (HlJfrTable, N_KINDS),
                          .frames = g_array_new (FALSE, FALSE, sizeof (Frame)) };
   for (guint i = 0; i < N_KINDS; i++)
     self->tables[i].known = g_array_new (FALSE, FALSE, sizeof (Known));
@@ -99,86 +97,15 @@ read_thread (HlJfrStacks *self, const HlJfrObject *thread)
                   .flag = hl_jfr_get_number (thread, HL_JFR_VIRTUAL) != 0 };
 }
 
-static guint32
-intern (HlJfrStacks *self, const char *text)
-{
-  return text != NULL ? hl_builder_intern (hl_stack_log_get_builder (self->log), text, -1)
-                      : HL_NONE;
-}
-
-static guint32
-add_function (HlJfrStacks *self, const char *name, guint32 file, guint32 object)
-{
-  return hl_builder_add_function (hl_stack_log_get_builder (self->log), intern (self, name), file,
-                                  object, 0);
-}
-
-/* Gives its name, and the file that it is likely in. */
-static Known
-read_owner (HlJfrStacks *self, const HlJfrObject *owner)
-{
-  g_autofree char *type = hl_jfr_chunk_get_text (self->chunk, owner, HL_JFR_NAME);
-  g_autoptr (GString) name = g_string_new (NULL);
-  Known known;
-
-  if (type == NULL)
-    return (Known){ HL_NONE };
-  hl_jfr_append_class (name, type);
-  known = (Known){ intern (self, name->str), .flag = hl_jfr_class_is_glue (name->str) };
-  g_strdelimit (g_string_truncate (name, strcspn (name->str, "$"))->str, ".", '/');
-  known.file = intern (self, g_string_append (name, ".java")->str);
-  return known;
-}
-
-static Known
-read_method (HlJfrStacks *self, const HlJfrObject *method)
-{
-  g_autofree char *member = hl_jfr_chunk_get_text (self->chunk, method, HL_JFR_NAME);
-  g_autofree char *descriptor = hl_jfr_chunk_get_text (self->chunk, method, HL_JFR_DESCRIPTOR);
-  g_autoptr (GString) name = NULL;
-  Known owner;
-
-  if (member == NULL || hl_jfr_get_number (method, HL_JFR_HIDDEN) != 0)
-    return (Known){ member == NULL ? HL_NONE : HIDDEN };
-  /* That is how async-profiler marks native code, whose class is its object. */
-  if (descriptor == NULL || g_str_has_suffix (descriptor, ")L;"))
-    {
-      g_autofree char *path = NULL;
-      HlJfrObject object;
-
-      hl_jfr_chunk_resolve (self->chunk, method, HL_JFR_TYPE, &object);
-      path = hl_jfr_chunk_get_text (self->chunk, &object, HL_JFR_NAME);
-      return (Known){ add_function (self, member, HL_NONE, intern (self, path)) };
-    }
-  owner = look_up (self, KIND_OWNER, method, HL_JFR_TYPE, read_owner);
-  if (owner.index == HL_NONE)
-    return (Known){ add_function (self, member, HL_NONE, HL_NONE) };
-  /* async-profiler does not mark glue as hidden. */
-  if (owner.flag)
-    return (Known){ HIDDEN };
-
-  name = g_string_new (hl_builder_get_string (hl_stack_log_get_builder (self->log), owner.index));
-  hl_jfr_append_parameters (g_string_append (g_string_append_c (name, '.'), member), descriptor);
-  return (Known){ add_function (self, name->str, owner.file, HL_NONE) };
-}
-
 static Known
 read_blocking (HlJfrStacks *self, const HlJfrObject *trace)
 {
   HlJfrValue list = hl_jfr_get (trace, HL_JFR_FRAMES);
   HlJfrCursor cursor = { list.number > 0 ? list.at : NULL, self->chunk->events.end };
-  g_autofree char *member = NULL;
-  HlJfrObject frame, method;
-  guint32 owner;
+  HlJfrObject frame;
 
   hl_jfr_read (list.type, &cursor, &frame);
-  hl_jfr_chunk_resolve (self->chunk, &frame, HL_JFR_METHOD, &method);
-  member = hl_jfr_chunk_get_text (self->chunk, &method, HL_JFR_NAME);
-  owner = look_up (self, KIND_OWNER, &method, HL_JFR_TYPE, read_owner).index;
-  return (Known){ .flag = member != NULL && owner != HL_NONE
-                          && hl_jfr_method_blocks (
-                              hl_builder_get_string (hl_stack_log_get_builder (self->log), owner),
-                              member) };
+  return (Known){ .flag = hl_jfr_methods_is_blocking (self->chunk, &frame) };
 }
 
 static Known
@@ -203,13 +130,12 @@ read_trace (HlJfrStacks *self, const HlJfrObject *trace)
   for (; n_frames < list.number && hl_jfr_read (list.type, &cursor, &object); n_frames++)
     {
       gint32 line = (gint32)hl_jfr_get_number (&object, HL_JFR_LINE_NUMBER);
-      Known method = look_up (self, KIND_METHOD, &object, HL_JFR_METHOD, read_method);
+      guint32 function = hl_jfr_methods_add_function (self->methods, self->chunk, &object);
       Known type = look_up (self, KIND_FRAME_TYPE, &object, HL_JFR_TYPE, read_frame_type);
 
       if (n_frames == self->frames->len)
         g_array_set_size (self->frames, n_frames + 1);
-      g_array_index (self->frames, Frame, n_frames)
-          = (Frame){ method.index, MAX (line, 0), type.flag };
+      g_array_index (self->frames, Frame, n_frames) = (Frame){ function, MAX (line, 0), type.flag };
     }
   while (n_frames-- > 0)
     {
@@ -217,11 +143,11 @@ read_trace (HlJfrStacks *self, const HlJfrObject *trace)
 
       if (frame->function == HL_NONE)
         known.index = hl_stack_log_add_unknown (self->log, known.index, HL_NONE);
-      else if (frame->function != HIDDEN)
+      else if (frame->function != HL_JFR_HIDDEN_FUNCTION)
         known.index = hl_builder_add_frame (builder, known.index, frame->function, HL_NONE,
                                             frame->line, frame->is_inlined && has_host);
       /* What was inlined into a hidden method is the nearest thing to a real call. */
-      has_host = frame->function != HIDDEN || (has_host && frame->is_inlined);
+      has_host = frame->function != HL_JFR_HIDDEN_FUNCTION || (has_host && frame->is_inlined);
     }
   return known;
 }
@@ -231,11 +157,13 @@ read_class (HlJfrStacks *self, const HlJfrObject *object)
 {
   g_autofree char *type = hl_jfr_chunk_get_text (self->chunk, object, HL_JFR_NAME);
   g_autoptr (GString) name = g_string_new ("new ");
+  HlBuilder *builder = hl_stack_log_get_builder (self->log);
 
   if (type == NULL)
     return (Known){ HL_NONE };
   hl_jfr_append_class (name, type);
-  return (Known){ add_function (self, name->str, HL_NONE, HL_NONE) };
+  return (Known){ hl_builder_add_function (builder, hl_builder_intern (builder, name->str, -1),
+                                           HL_NONE, HL_NONE, 0) };
 }
 
 guint32

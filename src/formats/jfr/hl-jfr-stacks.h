@@ -1,15 +1,16 @@
-/* Turns the threads, methods and stack traces of a JFR chunk into the profile's. */
+/* Turns the threads and stack traces of a JFR chunk into the profile's. */
 
 #pragma once
 
 #include "formats/common/hl-stack-log.h"
-#include "formats/jfr/hl-jfr-chunk.h"
+#include "formats/jfr/hl-jfr-methods.h"
 
 /* Each is looked up once. */
 typedef struct
 {
   const HlJfrChunk *chunk;
   HlStackLog *log;
+  HlJfrMethods *methods;
 
   /*< private >*/
   struct _HlJfrTable *tables;
@@ -22,7 +23,10 @@ typedef struct
   gboolean is_truncated;
 } HlJfrTrace;
 
-void hl_jfr_stacks_init (HlJfrStacks *self, const HlJfrChunk *chunk, HlStackLog *log);
+void hl_jfr_stacks_init (HlJfrStacks *self,
+                         const HlJfrChunk *chunk,
+                         HlStackLog *log,
+                         HlJfrMethods *methods);
 void hl_jfr_stacks_clear (HlJfrStacks *self);
 
 /* The thread in a FIELD of EVENT. IS_VIRTUAL may be NULL. */

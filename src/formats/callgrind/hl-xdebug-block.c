@@ -1,0 +1,148 @@
+#include "formats/callgrind/hl-xdebug-block.h"
+
+#include "base/hl-scan.h"
+
+/* A folded call that no record has claimed yet, and the sums of those before it. */
+typedef struct
+{
+  guint64 checksum;
+  guint32 first; /* of its records */
+} Pending;
+
+/* A function's calls within one folded call. */
+typedef struct
+{
+  guint32 count;
+  guint32 earliest; /* record that they hold, counted from the block's end */
+  HlCost total;
+} Sum;
+
+typedef struct _HlXdebugFolding
+{
+  Pending pending[HL_XDEBUG_BLOCK_LENGTH + 1];
+  HlCost starts[HL_XDEBUG_BLOCK_LENGTH + 1];  /* the time of the records before each */
+  guint32 summed[HL_XDEBUG_BLOCK_LENGTH + 1]; /* the functions that have a sum */
+  GArray *sums;                               /* by function; zeroed between uses */
+} Folding;
+
+HlXdebugBlock *
+hl_xdebug_block_new (void)
+{
+  HlXdebugBlock *self = g_new (HlXdebugBlock, 1);
+
+  self->fill = (HlXdebugFill){ 0 };
+  self->folding = g_new (Folding, 1);
+  self->folding->sums = g_array_new (FALSE, TRUE, sizeof (Sum));
+  return self;
+}
+
+void
+hl_xdebug_block_free (HlXdebugBlock *self)
+{
+  g_array_unref (self->folding->sums);
+  g_free (self->folding);
+  g_free (self);
+}
+
+static inline HlCost
+get_stated_total (const HlXdebugRecord *record)
+{
+  return record->time
+         + ((record[1].checksum - record->checksum) & hl_low_bits (HL_XDEBUG_TIME_BITS));
+}
+
+/* Backwards, a call comes before those within it. So one counts unless a call of its function that
+ * was met reaches back to it. */
+static void
+log_folded (HlXdebugBlock *self, HlXdebugLog *log, guint32 root)
+{
+  Folding *folding = self->folding;
+  const HlXdebugRecord *records = self->records;
+  const HlCost *starts = folding->starts;
+  Sum *sums = (Sum *)(gpointer)folding->sums->data;
+  guint32 first = records[root].first, n_summed = 0;
+
+  for (guint32 i = root; i-- > first;)
+    {
+      Sum *sum = &sums[records[i].function];
+      gboolean is_outermost = HL_XDEBUG_BLOCK_LENGTH - i > sum->earliest;
+
+      folding->summed[n_summed] = records[i].function;
+      n_summed += sum->count++ == 0;
+      sum->total += (starts[i + 1] - starts[records[i].first]) & -(HlCost)is_outermost;
+      sum->earliest = MAX (sum->earliest, HL_XDEBUG_BLOCK_LENGTH - records[i].first);
+    }
+  hl_xdebug_log_add_folded (log, records[root].function, starts[root + 1] - starts[first],
+                            get_stated_total (&records[root]),
+                            records[root + 1].first_call - records[root].first_call);
+  for (guint32 i = 0; i < n_summed; i++)
+    {
+      Sum *sum = &sums[folding->summed[i]];
+
+      hl_xdebug_log_add_inner (log, folding->summed[i], sum->count, sum->total);
+      *sum = (Sum){ 0 };
+    }
+}
+
+static void
+log_calls (HlXdebugBlock *self, HlXdebugLog *log, guint32 start, guint32 end)
+{
+  for (guint32 i = start; i < end; i++)
+    hl_xdebug_log_add_call (log, log->function - 1, 0, self->calls[i].name, 1, self->calls[i].time);
+}
+
+/* Folds the records from START on. Gives the first that cannot be, or the last, whose calls may not
+ * have ended. Those before it are logged. */
+static guint32
+fold (HlXdebugBlock *self, HlXdebugLog *log, guint32 start)
+{
+  Pending *pending = self->folding->pending;
+  HlCost *starts = self->folding->starts, time = 0;
+  guint32 n_pending = 0, end = self->fill.n_records - 1, i;
+  guint64 checksum = 0;
+
+  for (i = start; i < end; i++)
+    {
+      HlXdebugRecord *record = &self->records[i];
+      guint32 n_calls = record[1].first_call - record->first_call;
+      guint64 misfit, tolerance;
+      Pending first;
+
+      pending[n_pending] = (Pending){ checksum, i };
+      if (G_UNLIKELY (n_calls > n_pending))
+        break;
+      first = pending[n_pending - n_calls];
+      /* Each time was rounded by itself. */
+      tolerance = 2 * (guint64)(i - first.first);
+      misfit = (checksum - first.checksum) - (record[1].checksum - record->checksum);
+      if (G_UNLIKELY (misfit + tolerance > 2 * tolerance))
+        break;
+      n_pending += 1 - n_calls;
+      checksum = first.checksum + hl_xdebug_get_checksum (record->name, get_stated_total (record));
+      record->first = first.first;
+      starts[i] = time;
+      time += record->time;
+    }
+  starts[i] = time;
+  pending[n_pending].first = i;
+  for (guint32 next = 1; next <= n_pending; next++)
+    log_folded (self, log, pending[next].first - 1);
+  return i;
+}
+
+void
+hl_xdebug_block_flush (HlXdebugBlock *self, HlXdebugLog *log, HlBuilder *builder)
+{
+  HlXdebugRecord *records = self->records;
+
+  g_array_set_size (self->folding->sums, hl_builder_get_n_functions (builder));
+  records[self->fill.n_records].first_call = self->fill.n_calls;
+  log_calls (self, log, 0, records->first_call);
+  for (guint32 i = 0; i < self->fill.n_records; i++)
+    {
+      i = fold (self, log, i);
+      hl_xdebug_log_add_function (log, records[i].function, 0, &records[i].time, 1, FALSE);
+      log_calls (self, log, records[i].first_call, records[i + 1].first_call);
+    }
+  self->fill = (HlXdebugFill){ 0 };
+}
