@@ -187,6 +187,7 @@ class Runtimes(RecordingTest):
         self.directory = self.directory.parent
         self.write("app.php", "<?php\n(function () { function_exists('f'); })();")
         self.assertNotIn("warning", self.record(self.directory / "app.php")[1])
+        self.assertRegex(self.run_cli("functions", "out"), r"\{main\} +app\.php")
         self.assertEqual(self.calls("php::function_exists"), 1)
         self.assertRegex(self.run_cli("functions", "out"),
                          r"(?s)(?=.* \{main\} ).* \{closure:app\.php:2\} ")
