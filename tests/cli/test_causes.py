@@ -121,3 +121,11 @@ class Causes(CliTest):
             self.assertEqual((lock["kind"], lock["line"], lock["meanwhile"]),
                              ("lock-contention", 21, None))
             self.assertIn(words, lock["message"])
+
+
+class InlinedCopies(CliTest):
+    def test_a_functions_part_of_a_line_is_told_from_the_whole(self):
+        self.write("run", "events: Ir\nfl=a.c\nfn=decode\n5 200\n6 150\n7 150\n8 150\n9 150\n"
+                          "fn=encode\n5 50\n20 150\n")
+        self.assertRegex(str([row["message"] for row in self.ask("findings", "run")["findings"]]),
+                         r"a\.c:5, takes 20\.0\S+ here, and 25\.0\S+ with its copies")

@@ -3,6 +3,7 @@ import json
 import re
 from pathlib import Path
 
+from binary_formats import message, varint
 from cli_test import CliTest
 from heap_files import Heaptrack
 
@@ -116,6 +117,22 @@ class Answers(CliTest):
             return self.ask("diff", "--base", "old", "new")["verdict"]
 
         self.assertEqual((verdict(32_800), verdict(524_300)), ("fell", "unclear"))
+
+    def test_sampled_objects_have_the_noise_of_their_bytes(self):
+        def write(name, samples):
+            """Of small objects, beside one large."""
+            values = [(1, samples * 32768, samples << 19), (2, 1, 1 << 20)]
+            return self.write(name, message(
+                (1, message((1, 1), (2, 2))), (1, message((1, 3), (2, 4))),
+                *((2, message((1, bytes([at])), (2, varint(count) + varint(size))))
+                  for at, count, size in values),
+                *((4, message((1, at), (4, message((1, at))))) for at in (1, 2)),
+                *((5, message((1, at), (2, 4 + at))) for at in (1, 2)),
+                *((6, text) for text in b",alloc_objects,count,alloc_space,bytes,f,g".split(b","))))
+
+        self.assertEqual([self.ask("diff", "--event=alloc_objects", "--base", write("old", 100),
+                                   write("new", samples))["verdict"] for samples in (90, 50)],
+                         ["unclear", "fell"])
 
     def test_a_librarys_buffer_is_no_leak(self):
         text = (SEEDS / "dhat/heap.json").read_text().replace('"eb":0', '"eb":4096')

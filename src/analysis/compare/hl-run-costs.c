@@ -1,7 +1,6 @@
 #include "analysis/compare/hl-run-costs.h"
 
 #include <math.h>
-
 #include <string.h>
 
 #include "analysis/compare/hl-inlining-moves.h"
@@ -138,6 +137,65 @@ estimate_sample (const Summer *self)
   return (double)self->smallest;
 }
 
+typedef struct
+{
+  HlSamplePrice price;
+  double *by_frame;
+} FrameCosts;
+
+static void
+add_to_frames (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
+{
+  const FrameCosts *self = data;
+
+  for (const HlSampleGroup *group = groups; group < groups + n_groups; group++)
+    self->by_frame[group->stack] += (double)hl_sample_group_get_cost (group, self->price);
+}
+
+static double *
+sum_frames (const HlProjection *side, const HlEvent *event)
+{
+  const HlProfile *profile = side->profile;
+  FrameCosts costs = { .by_frame = g_new0 (double, (gsize)profile->n_frames + 1) };
+
+  for (guint32 i = 0; i < profile->n_tracks; i++)
+    {
+      costs.price = hl_profile_get_sample_price (profile, &profile->tracks[i], event);
+      if (side->kept_tracks[i] && (costs.price.per_sample > 0 || costs.price.per_weight > 0))
+        hl_projection_foreach_group (side, &profile->tracks[i], 0, G_MAXUINT64, FALSE,
+                                     add_to_frames, &costs);
+    }
+  return costs.by_frame;
+}
+
+/* A heap is sampled by its bytes, so one sample stands for many small objects or a few large ones.
+ * FALSE if the event does not count those, or their bytes are unknown. */
+static gboolean
+weigh_objects (const Summer *self)
+{
+  const HlProjection *side = self->side;
+  const HlProfile *profile = side->profile;
+  g_autofree double *objects = NULL;
+  g_autofree double *bytes = NULL;
+  double sample = HEAP_SAMPLE_SIZE;
+  guint32 event = hl_profile_find_meaning (profile, side->event->meaning == HL_MEANING_ALLOCATIONS
+                                                        ? HL_MEANING_ALLOCATED
+                                                        : HL_MEANING_LIVE);
+
+  if (!hl_event_is_memory (side->event) || side->event->unit == HL_UNIT_BYTES || event == HL_NONE)
+    return FALSE;
+  objects = sum_frames (side, side->event);
+  bytes = sum_frames (side, &profile->events[event]);
+  memset (self->costs->squares, 0, side->n_functions * sizeof (double));
+  for (guint32 i = 0; i < profile->n_frames; i++)
+    if (bytes[i] > 0)
+      sample = fmin (sample, bytes[i]);
+  for (guint32 i = 0; i < profile->n_frames; i++)
+    if (bytes[i] > 0)
+      self->costs->squares[self->owners[i]] += objects[i] * objects[i] * sample / bytes[i];
+  return TRUE;
+}
+
 static void
 weigh_samples (Summer *self)
 {
@@ -147,10 +205,12 @@ weigh_samples (Summer *self)
   /* Folded stacks may count in multiples of a period. */
   double period = self->n_groups >= GROUPS_FOR_DIVISOR ? (double)self->divisor : 1;
   double sample = estimate_sample (self), squares = 0;
+  gboolean is_weighed = has_sums && self->drawn > 0 && weigh_objects (self);
 
   for (guint32 f = 0; f < self->side->n_functions && self->drawn > 0; f++)
     {
-      costs->squares[f] = has_sums ? (double)costs->self[f] * sample : costs->squares[f] * period;
+      if (!is_weighed)
+        costs->squares[f] = has_sums ? (double)costs->self[f] * sample : costs->squares[f] * period;
       squares += costs->squares[f];
     }
   costs->sample = self->drawn > 0 ? squares / (double)self->drawn : 0;

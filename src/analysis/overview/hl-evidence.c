@@ -1,5 +1,7 @@
 #include "analysis/overview/hl-evidence.h"
 
+#include "analysis/source/hl-line-table.h"
+
 /* Beside sampled times, a profile may count its samples in an event of their own. */
 static guint32
 find_counter (const HlProfile *profile)
@@ -68,4 +70,19 @@ hl_profile_find_cycle_estimate (const HlProfile *self)
         && self->events[i].long_name != NULL && self->events[i].weights[instructions] == 1)
       return i;
   return HL_NONE;
+}
+
+HlCost
+hl_projection_sum_line (const HlProjection *self, const HlPlace *place, GCancellable *cancellable)
+{
+  g_autoptr (GArray) lines = hl_line_table_new (self, HL_NONE, cancellable);
+
+  for (guint i = 0; i < lines->len; i++)
+    {
+      const HlLineCost *line = &g_array_index (lines, HlLineCost, i);
+
+      if (line->file == place->file && line->line == place->line)
+        return line->self;
+    }
+  return 0;
 }

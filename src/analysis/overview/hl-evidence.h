@@ -1,4 +1,4 @@
-/* How much a profile's numbers can bear. */
+/* How much a profile's numbers can bear, and what a line costs in all. */
 #pragma once
 
 #include "analysis/hl-projection.h"
@@ -14,3 +14,6 @@ gboolean hl_projection_has_enough_samples (const HlProjection *self);
 /* The event that estimates cycles from instructions and misses, or HL_NONE. Its weights are what
  * each miss costs. */
 guint32 hl_profile_find_cycle_estimate (const HlProfile *self);
+/* The self cost of the line at PLACE, in all functions that have code there. */
+HlCost
+hl_projection_sum_line (const HlProjection *self, const HlPlace *place, GCancellable *cancellable);

@@ -6,6 +6,7 @@
 #include "analysis/hl-own-code.h"
 #include "analysis/overview/hl-call-chain.h"
 #include "analysis/overview/hl-call-sites.h"
+#include "analysis/overview/hl-evidence.h"
 #include "analysis/source/hl-line-table.h"
 #include "profile/hl-system-code.h"
 #include "report/hl-format.h"
@@ -21,6 +22,7 @@ describe_own (const HlProjection *projection, HlFinding *finding, GCancellable *
   const HlLineCost *line = (const HlLineCost *)(gpointer)lines->data;
   g_autofree char *place = NULL;
   g_autofree char *share = NULL;
+  g_autofree char *whole = NULL;
 
   if (lines->len < 2 || line->line == 0
       || hl_projection_is_system_place (projection, finding->function, line->file))
@@ -28,6 +30,13 @@ describe_own (const HlProjection *projection, HlFinding *finding, GCancellable *
   finding->link.place = (HlPlace){ line->file, line->line, HL_NO_ADDRESS };
   place = hl_finding_name_place (projection, finding->function, &finding->link.place);
   share = hl_format_value (projection, line->self, TRUE);
+  whole = hl_format_value (
+      projection, hl_projection_sum_line (projection, &finding->link.place, cancellable), TRUE);
+  if (!g_str_equal (whole, share))
+    /* Translators: a line such as crew.c:43, two percentages */
+    return g_strdup_printf (
+        _ ("Its costliest line, %s, takes %s here, and %s with its copies in other functions."),
+        place, share, whole);
   /* Translators: a line such as crew.c:43, a percentage */
   return g_strdup_printf (_ ("Its costliest line, %s, takes %s."), place, share);
 }

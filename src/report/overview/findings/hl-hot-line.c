@@ -4,6 +4,7 @@
 #include "analysis/code/hl-branch.h"
 #include "analysis/overview/hl-call-chain.h"
 #include "analysis/overview/hl-call-sites.h"
+#include "analysis/overview/hl-evidence.h"
 #include "analysis/source/hl-line-table.h"
 #include "analysis/source/hl-own-lines.h"
 #include "analysis/source/hl-with-calls.h"
@@ -28,22 +29,6 @@ is_told (const GArray *findings, const HlOwnLine *line)
         return TRUE;
     }
   return FALSE;
-}
-
-/* Own lines leave out functions that cause little, and any of those may have code at PLACE. */
-static HlCost
-sum_line (const HlProjection *projection, const HlPlace *place, GCancellable *cancellable)
-{
-  g_autoptr (GArray) lines = hl_line_table_new (projection, HL_NONE, cancellable);
-
-  for (guint i = 0; i < lines->len; i++)
-    {
-      const HlLineCost *line = &g_array_index (lines, HlLineCost, i);
-
-      if (line->file == place->file && line->line == place->line)
-        return line->self;
-    }
-  return 0;
 }
 
 /* The library function that has half of the line's cost, or HL_NONE. */
@@ -183,7 +168,7 @@ find (const HlProjection *projection, GArray *findings, GCancellable *cancellabl
       callee = find_callee (projection, &finding, cancellable);
     }
   else if (best.is_shared)
-    finding.cost = sum_line (projection, &best.place, cancellable);
+    finding.cost = hl_projection_sum_line (projection, &best.place, cancellable);
   if (callee != HL_NONE && hl_function_get_role (&projection->functions[callee]) == HL_ROLE_JOIN)
     return;
   finding.gain = is_lower_bound ? 0 : hl_share (finding.cost, projection->total);
