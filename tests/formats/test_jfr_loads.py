@@ -30,7 +30,8 @@ class JfrLoads(CliTest):
                          {"fee": 100, "pack": 50})
 
     def test_a_load_after_a_sleep_is_of_one_tick(self):
-        self.assertEqual(self.read(*samples(PACK, 300), *samples(FEE, 960, 1010),
+        self.assertEqual(self.read(("jdk.NativeMethodSample", [300, 1, PACK]),
+                                   *samples(FEE, 960, 1010),
                                    *loads(1, 1000, 1050)), {"fee": 100})
 
     def test_a_thread_counts_from_its_start_to_its_end(self):
@@ -42,6 +43,15 @@ class JfrLoads(CliTest):
         self.assertEqual(self.read(*samples(FEE, 60), *loads(1, *range(100, 401, 50))),
                          {"fee": 50, "[unknown]": 300})
         self.assertIn("[unknown]", str(self.ask("info", "run.jfr")["warnings"]))
+
+    def test_a_thread_that_waits_for_a_core_keeps_its_time(self):
+        self.assertEqual(self.read(*samples(FEE, 1010), *loads(0.2, *range(100, 1401, 100))),
+                         {"fee": 140})
+
+    def test_a_worker_without_any_sample_is_unknown(self):
+        self.assertEqual(self.read(*samples(FEE, 60), *loads(1, 100),
+                                   ("jdk.ThreadStart", [50, 2, 1]),
+                                   *loads(0.8, 100, 150, thread=2)), {"fee": 50, "[unknown]": 80})
 
     def test_samples_that_no_load_covers_get_the_mean(self):
         self.assertEqual(self.read(*samples(PACK, 10), *samples(FEE, *range(51, 150, 10)),

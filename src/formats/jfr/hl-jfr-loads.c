@@ -9,8 +9,11 @@
 /* In nanoseconds. Only a lucky few of the threads that run for less get a sample, which then stands
  * for the others too. */
 #define SHORTEST_THREAD 50e6
-/* More time without a sample was spent in code whose stacks the JDK cannot walk. */
+/* More time without a sample was spent in code whose stacks the JDK cannot walk. Where the sampler
+ * has to wait for a core, it takes the time of so many samples to tell, up to a limit. */
 #define LONGEST_GAP 100e6
+#define SAMPLES_IN_GAP 25
+#define LONGEST_BUSY_GAP 250e6
 /* A thread's load is at most that of one processor, but for rounding. */
 #define MOST_LOAD 1.01
 
@@ -103,23 +106,41 @@ share (Scale *self, double time)
   g_ptr_array_set_size (self->sharers, 0);
 }
 
-/* Makes each load a sample without a stack, from FIRST to END, if they are a long gap. Else gives
- * their time. */
+/* The time of a sample, while the thread gets any. */
 static double
-close_gap (HlJfrMark *first, const HlJfrMark *end)
+measure_usual_sample (const HlJfrMark *first, const HlJfrMark *end)
+{
+  double time = 0, n_samples = 0, n_fresh = 0;
+
+  for (const HlJfrMark *mark = first; mark < end; mark++)
+    if (mark->kind == HL_JFR_MARK_SAMPLE)
+      n_fresh++;
+    else if (mark->kind == HL_JFR_MARK_LOAD && n_fresh > 0)
+      {
+        time += MAX (mark->amount, 0);
+        n_samples += n_fresh;
+        n_fresh = 0;
+      }
+  return time / MAX (n_samples, 1);
+}
+
+/* Makes each load a sample without a stack, from FIRST to END, if they take more than LONGEST. Else
+ * gives their time. */
+static double
+close_gap (HlJfrMark *first, const HlJfrMark *end, double longest)
 {
   double time = 0;
 
   for (const HlJfrMark *mark = first; mark < end; mark++)
     time += mark->kind == HL_JFR_MARK_LOAD ? MAX (mark->amount, 0) : 0;
-  for (HlJfrMark *mark = first; mark < end && time > LONGEST_GAP; mark++)
+  for (HlJfrMark *mark = first; mark < end && time > longest; mark++)
     if (mark->kind == HL_JFR_MARK_LOAD && mark->amount > 0)
       mark->kind = HL_JFR_MARK_SAMPLE;
-  return time > LONGEST_GAP ? 0 : time;
+  return time > longest ? 0 : time;
 }
 
 /* Takes the samples from FIRST to END, which come before LOAD, or after the last if that is NULL.
- * A tick without a load shows that the thread only waited. Gives how many it took as sharers. */
+ * A tick without a load shows that native code only waited. Gives how many it took as sharers. */
 static guint
 take_samples (Scale *self, HlJfrMark *first, const HlJfrMark *end, const HlJfrMark *load)
 {
@@ -128,7 +149,7 @@ take_samples (Scale *self, HlJfrMark *first, const HlJfrMark *end, const HlJfrMa
 
   find_tick (self, horizon - MIN (horizon, self->period / 2), &idle_until);
   for (HlJfrMark *mark = first; mark < end; mark++)
-    if (mark->kind == HL_JFR_MARK_SAMPLE && mark->time < idle_until)
+    if (mark->kind == HL_JFR_MARK_SAMPLE && mark->is_native && mark->time < idle_until)
       mark->amount = 0;
     else if (mark->kind == HL_JFR_MARK_SAMPLE)
       g_ptr_array_add (load != NULL && load->amount >= 0 ? self->sharers : self->unmeasured, mark);
@@ -139,12 +160,12 @@ static void
 weigh_thread (Scale *self, HlJfrMark *first, const HlJfrMark *end)
 {
   HlJfrMark *fresh = first, *gap = first;
-  double nominal = 0, time = 0;
+  double nominal = 0, time = 0, longest;
 
   for (const HlJfrMark *mark = first; mark < end; mark++)
     nominal += mark->kind == HL_JFR_MARK_SAMPLE ? mark->amount : 0;
-  /* The JVM's own threads, such as its compilers, are never sampled. */
-  if (nominal == 0)
+  /* Those that the JVM has from its start are never sampled. */
+  if (nominal == 0 && first->kind != HL_JFR_MARK_START)
     return;
   if (time_loads (self, first, end) < SHORTEST_THREAD && nominal < SHORTEST_THREAD)
     {
@@ -153,6 +174,8 @@ weigh_thread (Scale *self, HlJfrMark *first, const HlJfrMark *end)
           g_ptr_array_add (self->unmeasured, mark);
       return;
     }
+  longest
+      = CLAMP (SAMPLES_IN_GAP * measure_usual_sample (first, end), LONGEST_GAP, LONGEST_BUSY_GAP);
   for (HlJfrMark *mark = first; mark < end; mark++)
     {
       if (mark->kind == HL_JFR_MARK_SAMPLE && self->sharers->len >= FEWEST_SHARERS)
@@ -164,13 +187,13 @@ weigh_thread (Scale *self, HlJfrMark *first, const HlJfrMark *end)
         continue;
       if (take_samples (self, fresh, mark, mark) > 0)
         {
-          time += close_gap (gap, fresh) + mark->amount;
+          time += close_gap (gap, fresh, longest) + mark->amount;
           gap = mark + 1;
         }
       fresh = mark + 1;
     }
   take_samples (self, fresh, end, NULL);
-  time += close_gap (gap, end);
+  time += close_gap (gap, end, self->sharers->len > 0 ? longest : 0);
   if (self->sharers->len > 0)
     share (self, time);
 }

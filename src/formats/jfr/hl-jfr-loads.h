@@ -24,6 +24,7 @@ typedef struct
   /* The nanoseconds of a sample, by its period. For a load, the share of all processors since the
    * last tick. */
   double amount;
+  gboolean is_native; /* the sample may be of a call that blocks */
 } HlJfrMark;
 
 /* The frame is HL_NONE for a long time without a sample. */

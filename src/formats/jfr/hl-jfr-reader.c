@@ -151,11 +151,12 @@ has_loads (const File *self)
          && survey->periods[HL_JFR_KIND_LOAD] == survey->periods[HL_JFR_KIND_TICK];
 }
 
-static void
+static HlJfrMark *
 add_mark (File *self, HlJfrMarkKind kind, Place place, double amount)
 {
   g_array_append_vals (self->marks,
                        &(HlJfrMark){ kind, place.thread, place.frame, place.time, amount }, 1);
+  return &g_array_index (self->marks, HlJfrMark, self->marks->len - 1);
 }
 
 static void
@@ -176,7 +177,7 @@ add_period (File *self, HlJfrKind kind, Place place, gboolean is_blocked)
                              self->survey.periods[kind] ?: DEFAULT_PERIOD,
                              is_native ? 1 : MOST_JAVA_SAMPLES);
   if (!is_blocked && has_loads (self))
-    add_mark (self, HL_JFR_MARK_SAMPLE, place, (double)length);
+    add_mark (self, HL_JFR_MARK_SAMPLE, place, (double)length)->is_native = is_native;
   else if (!is_blocked)
     add_cost (self, EVENT_CPU, place, length);
 }
@@ -223,17 +224,18 @@ get_float (const HlJfrObject *record, HlJfrField field)
   return number;
 }
 
-/* It takes over the main thread when that ends, and is charged with all its time again. Its
- * name is often missing. */
+/* DestroyJavaVM, whose name is often missing, takes over the main thread when that ends, and is
+ * charged with all its time again. */
 static gboolean
-is_of_heir (const HlJfrChunk *chunk, const HlJfrObject *load)
+is_of_jvm (const HlJfrChunk *chunk, const HlJfrObject *load)
 {
   g_autofree char *name = NULL;
   HlJfrObject thread;
 
   hl_jfr_chunk_resolve (chunk, load, HL_JFR_EVENT_THREAD, &thread);
   name = hl_jfr_chunk_get_text (chunk, &thread, HL_JFR_JAVA_NAME);
-  return name == NULL || g_str_equal (name, "DestroyJavaVM");
+  return name == NULL || g_str_equal (name, "DestroyJavaVM")
+         || strstr (name, "CompilerThread") != NULL || g_str_has_prefix (name, "JFR ");
 }
 
 static void
@@ -248,7 +250,7 @@ add_thread_record (File *self, HlJfrStacks *stacks, HlJfrKind kind, const HlJfrO
     add_mark (self, HL_JFR_MARK_TICK, place, 0);
   else if (kind == HL_JFR_KIND_THREAD_END)
     add_mark (self, HL_JFR_MARK_END, place, 0);
-  else if (kind == HL_JFR_KIND_LOAD && !is_of_heir (stacks->chunk, record))
+  else if (kind == HL_JFR_KIND_LOAD && !is_of_jvm (stacks->chunk, record))
     add_mark (self, HL_JFR_MARK_LOAD, place,
               get_float (record, HL_JFR_USER) + get_float (record, HL_JFR_SYSTEM));
   else if (hl_jfr_get_number (record, HL_JFR_PARENT_THREAD) != 0)
@@ -426,7 +428,7 @@ remark_on_samples (const File *self, HlBuilder *builder)
   if (hl_share (self->unknown_time, self->measured_time) >= LEAST_UNKNOWN_SHARE)
     hl_input_remark (self->input, builder,
                      _ ("%s of the CPU time counts as [unknown]: the JVM takes no stacks within "
-                        "its own routines, such as System.arraycopy. async-profiler does"),
+                        "its own routines, such as System.arraycopy, and few on a busy machine"),
                      unknown);
   if (self->n_truncated > 0)
     hl_input_remark (self->input, builder,
