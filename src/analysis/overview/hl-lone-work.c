@@ -5,6 +5,7 @@
 
 #include "analysis/overview/hl-thread-work.h"
 #include "base/hl-parallel.h"
+#include "profile/hl-elapsed.h"
 #include "profile/hl-system-code.h"
 
 #define N_SLICES 200
@@ -137,6 +138,29 @@ slice_track (guint track, guint worker, gpointer data)
   g_mutex_unlock (&filling->lock);
 }
 
+/* The run's clock can rule it out without a pass over the samples: no thread is alone in a slice
+ * that holds much more than its length of work. */
+static gboolean
+may_have_lone_slice (const Search *self)
+{
+  const HlProfile *profile = self->projection->profile;
+  g_autofree guint8 *parts = g_new0 (guint8, (gsize)profile->n_parts + 1);
+
+  if (self->is_task != NULL || memchr (self->projection->kept_tracks, 0, profile->n_tracks) != NULL)
+    return TRUE;
+  parts[self->run] = TRUE;
+  for (guint64 from = self->from; from < self->to; from += self->width)
+    {
+      HlRunTimes times
+          = hl_profile_sum_run_times (profile, parts, from, MIN (from + self->width, self->to));
+      double work = times.of_threads[HL_STATE_RUNNING] + times.of_threads[HL_STATE_PREEMPTED];
+
+      if (work > 0 && LONE_SHARE * work <= (double)self->width)
+        return TRUE;
+    }
+  return FALSE;
+}
+
 static gboolean
 fill_slices (Search *self, GCancellable *cancellable)
 {
@@ -151,6 +175,8 @@ fill_slices (Search *self, GCancellable *cancellable)
   if (self->to <= self->from)
     return FALSE;
   self->width = (self->to - self->from - 1) / N_SLICES + 1;
+  if (!may_have_lone_slice (self))
+    return FALSE;
 
   for (guint32 i = 0; i < self->n_workers; i++)
     rows[get_worker (self, i)->thread] = self->work[i];

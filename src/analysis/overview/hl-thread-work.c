@@ -4,7 +4,6 @@
 #include "analysis/hl-totals.h"
 #include "analysis/overview/hl-causers.h"
 #include "analysis/overview/hl-roles.h"
-#include "base/hl-index-table.h"
 
 #define MOST_TEAMS 16
 #define LEAST_SHARE_OF_LEADER 0.01
@@ -15,10 +14,8 @@ typedef struct
 {
   HlWorker *worker;
   const guint32 *causers;
-  HlCost *costs;   /* by function, of one track or part */
+  HlCost *costs;   /* by function, of the worker */
   GArray *touched; /* those with a cost */
-  HlIndexTable items;
-  GArray *positions; /* of each of those among its worker's */
 } Summer;
 
 static void
@@ -54,21 +51,20 @@ static void
 pass_on (Summer *self)
 {
   HlWorker *worker = self->worker;
+  HlCost most = 0;
 
+  g_array_set_size (worker->items, self->touched->len);
   for (guint i = 0; i < self->touched->len; i++)
     {
       guint32 function = g_array_index (self->touched, guint32, i);
-      guint32 index = hl_index_table_intern (&self->items, worker->thread, function);
-      HlWorkItem *item;
 
-      if (index == self->positions->len)
+      g_array_index (worker->items, HlWorkItem, i)
+          = (HlWorkItem){ function, self->costs[function] };
+      if (self->costs[function] > most)
         {
-          g_array_append_val (self->positions, worker->items->len);
-          g_array_append_vals (worker->items, &(HlWorkItem){ function }, 1);
+          most = self->costs[function];
+          worker->function = function;
         }
-      item = &g_array_index (worker->items, HlWorkItem,
-                             g_array_index (self->positions, guint, index));
-      item->cost = hl_cost_add (item->cost, self->costs[function]);
       worker->cost = hl_cost_add (worker->cost, self->costs[function]);
       self->costs[function] = 0;
     }
@@ -83,24 +79,33 @@ sum_workers (GArray *workers, const HlProjection *projection, GCancellable *canc
   g_autofree guint32 *causers = has_samples ? hl_projection_list_causers (projection) : NULL;
   g_autofree HlCost *costs = g_new0 (HlCost, (gsize)projection->n_functions + 1);
   g_autoptr (GArray) touched = g_array_new (FALSE, FALSE, sizeof (guint32));
-  g_autoptr (GArray) positions = g_array_new (FALSE, FALSE, sizeof (guint));
-  Summer self = { .causers = causers, .costs = costs, .touched = touched, .positions = positions };
+  guint32 n_sources = has_samples ? profile->n_tracks : profile->n_parts;
+  /* The kept tracks or parts of each thread are a chain. */
+  g_autofree guint32 *first = g_new (guint32, (gsize)profile->n_threads + 1);
+  g_autofree guint32 *next = g_new (guint32, (gsize)n_sources + 1);
+  Summer self = { .causers = causers, .costs = costs, .touched = touched };
 
-  for (guint32 i = 0; i < (has_samples ? profile->n_tracks : profile->n_parts); i++)
+  memset (first, 0xff, profile->n_threads * sizeof *first);
+  for (guint32 i = n_sources; i-- > 0;)
     {
       guint32 thread = has_samples ? profile->tracks[i].thread : profile->parts[i].thread;
 
-      if (thread == HL_NONE || !(has_samples ? projection->kept_tracks : projection->kept_parts)[i]
-          || g_cancellable_is_cancelled (cancellable))
+      if (thread == HL_NONE || !(has_samples ? projection->kept_tracks : projection->kept_parts)[i])
         continue;
+      next[i] = first[thread];
+      first[thread] = i;
+    }
+  for (guint32 thread = 0; thread < profile->n_threads; thread++)
+    {
       self.worker = &g_array_index (workers, HlWorker, thread);
-      if (!has_samples)
-        hl_projection_foreach_part_self (projection, i, add_cost, &self);
-      else if (hl_projection_prices_track (projection, i))
-        add_track (&self, projection, i);
+      for (guint32 i = first[thread]; i != HL_NONE && !g_cancellable_is_cancelled (cancellable);
+           i = next[i])
+        if (!has_samples)
+          hl_projection_foreach_part_self (projection, i, add_cost, &self);
+        else if (hl_projection_prices_track (projection, i))
+          add_track (&self, projection, i);
       pass_on (&self);
     }
-  hl_index_table_clear (&self.items);
 }
 
 /* Threads of two processes belong to one program if only numbers tell their names apart. */
@@ -182,12 +187,6 @@ compare_workers (gconstpointer a, gconstpointer b)
   return HL_COMPARE (((const HlWorker *)b)->cost, ((const HlWorker *)a)->cost);
 }
 
-static int
-compare_items (gconstpointer a, gconstpointer b)
-{
-  return HL_COMPARE (((const HlWorkItem *)b)->cost, ((const HlWorkItem *)a)->cost);
-}
-
 GArray *
 hl_workers_new (const HlProjection *projection, GCancellable *cancellable)
 {
@@ -206,10 +205,7 @@ hl_workers_new (const HlProjection *projection, GCancellable *cancellable)
       HlWorker *worker = &g_array_index (workers, HlWorker, i);
 
       worker->start = MIN (worker->start, worker->end);
-      g_array_sort (worker->items, compare_items);
-      if (worker->cost > 0)
-        worker->function = g_array_index (worker->items, HlWorkItem, 0).function;
-      else
+      if (worker->cost == 0)
         g_array_set_size (workers, i);
     }
   form_teams (workers, projection);
