@@ -15,6 +15,7 @@
 #define PAGE_MASK G_GUINT64_CONSTANT (0xfff)
 #define WINDOW_SIZE 4096
 #define LONGEST_INSTRUCTION 16
+#define CHECK_INTERVAL 100 /* microseconds */
 #define N_KNOWN (1 << 17)
 
 typedef struct
@@ -45,6 +46,8 @@ struct _HlBinary
 
   char *debug_path;
   gboolean has_sought_debug_info;
+  gboolean has_changed;
+  gint64 next_check;
   HlElf *debug_elf;
   HlDebugInfo *debug_info;
 
@@ -315,9 +318,16 @@ get_debug_info (HlBinary *self)
 {
   struct stat now;
 
-  /* Debug information is mapped, and so must not be touched after it was overwritten. */
-  if (fstat (self->fd, &now) != 0 || now.st_size != self->opened.st_size
-      || now.st_mtime != self->opened.st_mtime || (self->debug_info == NULL && now.st_nlink == 0))
+  /* Debug information is mapped, and so must not be touched after it was overwritten. Asking takes
+   * as long as a look-up. */
+  if (g_get_monotonic_time () >= self->next_check)
+    {
+      self->next_check = g_get_monotonic_time () + CHECK_INTERVAL;
+      self->has_changed = fstat (self->fd, &now) != 0 || now.st_size != self->opened.st_size
+                          || now.st_mtime != self->opened.st_mtime
+                          || (self->debug_info == NULL && now.st_nlink == 0);
+    }
+  if (self->has_changed)
     return NULL;
   if (!self->has_sought_debug_info)
     open_debug_info (self);

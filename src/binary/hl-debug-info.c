@@ -1,5 +1,6 @@
 #include "binary/hl-debug-info.h"
 
+#include "base/hl-parallel.h"
 #include "base/hl-text.h"
 #include "binary/hl-elf-search.h"
 #include "binary/hl-unit-reader.h"
@@ -39,13 +40,6 @@ typedef struct
   GMutex lock;
   GArray *frames;
 } Batch;
-
-typedef struct
-{
-  Batch *batch;
-  HlUnitReader *reader; /* may be NULL */
-  GThread *thread;
-} Worker;
 
 static HlUnitReader *
 make_reader (const HlDebugInfo *self)
@@ -137,24 +131,23 @@ run_task (Batch *batch, const Task *task, HlUnitReader *reader)
     queries[i]->first_frame = first;
 }
 
-static gpointer
-work (gpointer data)
+/* The first thread inherits the reader that has listed the units. */
+static void
+work (guint index, guint worker, gpointer data)
 {
-  Worker *self = data;
-  Batch *batch = self->batch;
+  Batch *batch = data;
+  g_autoptr (HlUnitReader) reader = index == 0 ? g_steal_pointer (&batch->info->reader) : NULL;
   gsize most_rows = MAX (MOST_ROWS, (gsize)batch->info->units->len * MOST_ROWS_PER_UNIT);
   guint next;
 
   while ((next = g_atomic_int_add (&batch->next_task, 1)) < batch->tasks->len
          && !g_cancellable_is_cancelled (batch->cancellable))
     {
-      self->reader = self->reader ?: make_reader (batch->info);
-      run_task (batch, &g_array_index (batch->tasks, Task, next), self->reader);
-      if (hl_unit_reader_count_rows (self->reader) > most_rows)
-        g_clear_pointer (&self->reader, hl_unit_reader_free);
+      reader = reader ?: make_reader (batch->info);
+      run_task (batch, &g_array_index (batch->tasks, Task, next), reader);
+      if (hl_unit_reader_count_rows (reader) > most_rows)
+        g_clear_pointer (&reader, hl_unit_reader_free);
     }
-  g_clear_pointer (&self->reader, hl_unit_reader_free);
-  return NULL;
 }
 
 static void
@@ -194,19 +187,10 @@ hl_debug_info_find_all (HlDebugInfo *self,
 {
   g_autoptr (GArray) tasks = list_tasks (self, queries, n_queries);
   Batch batch = { self, cancellable, tasks, .frames = frames };
-  Worker workers[MOST_THREADS] = { { &batch, g_steal_pointer (&self->reader) } };
-  guint n_workers = MIN (tasks->len / LEAST_UNITS_PER_THREAD, g_get_num_processors ());
 
-  n_workers = MIN (n_workers, MOST_THREADS);
   g_mutex_init (&batch.lock);
-  for (guint i = 1; i < n_workers; i++)
-    {
-      workers[i].batch = &batch;
-      workers[i].thread = g_thread_new ("debug-info", work, &workers[i]);
-    }
-  work (&workers[0]);
-  for (guint i = 1; i < n_workers; i++)
-    g_thread_join (workers[i].thread);
+  hl_parallel_for (CLAMP (tasks->len / LEAST_UNITS_PER_THREAD, 1, MOST_THREADS), G_MAXUINT32, work,
+                   &batch);
   g_mutex_clear (&batch.lock);
 }
 

@@ -473,23 +473,40 @@ follow_ways (Reader *self)
   forget_ways (self);
 }
 
+/* Moves *AT past the INSTRUCTION there. FALSE at the function's end. */
+static gboolean
+decode_next (const Reader *self, guint64 *at, gboolean with_text, HlInstruction *instruction)
+{
+  if (*at - self->start >= self->size
+      || !hl_binary_decode (self->binary, *at, 0, with_text, instruction))
+    return FALSE;
+  *at += instruction->length ?: hl_binary_get_machine (self->binary) == EM_AARCH64 ? 4 : 1;
+  return TRUE;
+}
+
+static gboolean
+has_indirect_jump (const Reader *self)
+{
+  HlInstruction instruction;
+
+  for (guint64 at = self->start; decode_next (self, &at, FALSE, &instruction);)
+    if (hl_instruction_is_indirect_jump (&instruction))
+      return TRUE;
+  return FALSE;
+}
+
 static void
 decode (Reader *self)
 {
   guint32 machine = hl_binary_get_machine (self->binary);
   Step step = { 0 };
 
-  for (guint64 at = self->start; at - self->start < self->size
-                                 && hl_binary_decode (self->binary, at, 0, TRUE, &step.instruction);
-       at += step.instruction.length
-                 ?: machine == EM_AARCH64 ? 4
-                                          : 1)
+  for (guint64 at = self->start; decode_next (self, &at, TRUE, &step.instruction);)
     {
       g_autofree char *text = g_steal_pointer (&step.instruction.text);
 
-      step.effect = machine == EM_AARCH64
-                        ? hl_aarch64_find_effect (text ?: "")
-                        : hl_x86_find_effect (text ?: "", at + step.instruction.length);
+      step.effect = machine == EM_AARCH64 ? hl_aarch64_find_effect (text ?: "")
+                                          : hl_x86_find_effect (text ?: "", at);
       g_array_append_val (self->steps, step);
     }
   for (guint32 i = 0; i < self->steps->len; i++)
@@ -515,7 +532,7 @@ hl_jump_tables_read (HlBinary *binary, guint64 start, guint64 size)
                   .stored = stored,
                   .arms = g_array_new (FALSE, FALSE, sizeof (HlJumpArm)) };
 
-  if (size <= LONGEST_FUNCTION && hl_binary_has_pure_code (binary))
+  if (size <= LONGEST_FUNCTION && hl_binary_has_pure_code (binary) && has_indirect_jump (&self))
     decode (&self);
   follow_ways (&self);
   /* Now it is known where each table ends at the latest. */

@@ -42,7 +42,9 @@ hl_name_measure_operator (const char *name, const char *p)
   if (*p != 'o' || strncmp (p, "operator", 8) != 0 || (p > name && is_word_character (p[-1])))
     return 0;
   sign = p + 8;
-  if (*sign == ' ' || *sign == '"')
+  if (*sign == '"')
+    return sign[1] == '"' ? 10 + (sign[2] == ' ') : 0;
+  if (*sign == ' ')
     return 8 + strcspn (sign, "(<'");
   length = measure_sign (sign);
   return length > 0 ? 8 + length + (strncmp (sign + length, " <", 2) == 0) : 0;
@@ -66,11 +68,9 @@ skip_brackets (const char *name, const char *open, const char *end)
 
   for (const char *p = open + 1; p < end; p++)
     {
-      gsize skipped = hl_name_measure_operator (name, p) ?: measure_false_brackets (p);
+      /* The type of a conversion is like any other. */
+      gsize skipped = *p == 'o' && g_str_has_prefix (p, "operator ") ? 0 : hl_name_measure_operator (name, p) ?: measure_false_brackets (p);
 
-      /* Of a conversion, only the keyword: its type may end in any bracket. */
-      if (skipped > 8 && p[8] == ' ')
-        skipped = 8;
       /* What follows an operator's "()" are its template arguments. */
       n_angle += skipped == 10 && p[8] == '(' && p[10] == '<' && n_round == 0;
       if (skipped > 0)
@@ -135,22 +135,18 @@ typedef struct
   gboolean is_unbalanced;
 } Elider;
 
-/* Each of these takes a piece at P, and gives its end; NULL if there is none of its kind. */
-
-static const char *
-take_operator (Elider *self, const char *p)
+static void
+append_operator (Elider *self, const char *p, gsize length)
 {
-  gsize length = MIN (hl_name_measure_operator (self->name, p), (gsize)(self->end - p));
   const char *after = p + length;
 
-  if (length == 0)
-    return NULL;
   self->in_operator |= self->depth == 0;
   g_string_append_len (self->out, p, (gssize)length - (after[-1] == ' ' && *after == '<'));
   if (self->pieces != NULL && *after == '<' && strchr (" <>", after[-1]) != NULL)
     g_string_append_c (self->out, ' ');
-  return after;
 }
+
+/* Each of these takes a piece at P, and gives its end; NULL if there is none of its kind. */
 
 static const char *
 close_brackets (Elider *self, const char *open)
@@ -240,7 +236,17 @@ elide_arguments (const char *name, const char *end, const GArray *pieces)
   Elider self = { name, end, pieces, g_string_new (NULL), 0, G_MAXSIZE };
 
   for (const char *p = name; p < self.end;)
-    p = take_operator (&self, p) ?: take_return_type (&self, p) ?: take_arguments (&self, p) ?: take_character (&self, p);
+    {
+      gsize length = MIN (hl_name_measure_operator (name, p), (gsize)(self.end - p));
+
+      if (length > 0)
+        {
+          append_operator (&self, p, length);
+          p += length;
+        }
+      else
+        p = take_return_type (&self, p) ?: take_arguments (&self, p) ?: take_character (&self, p);
+    }
   return self;
 }
 
@@ -349,9 +355,12 @@ outline_symbol (const char *name)
       g_string_append (out, "std");
       p += 2;
     }
-  for (; g_ascii_isdigit (*p) && (length = g_ascii_strtoull (p, &word, 10)) <= strlen (word);
-       p = word + length)
-    g_string_append_len (g_string_append (out, out->len > 0 ? "::" : ""), word, (gssize)length);
+  for (; g_ascii_isdigit (*p); p = word + length)
+    {
+      length = g_ascii_strtoull (p, &word, 10);
+      length = strnlen (word, MIN (length, LONGEST_SYMBOL_SHOWN));
+      g_string_append_len (g_string_append (out, out->len > 0 ? "::" : ""), word, (gssize)length);
+    }
   return out->len > 0 && g_str_is_ascii (out->str)
              ? g_strconcat (out->str, *p == 'I' ? "<" ELLIPSIS ">" : "", ELLIPSIS, NULL)
              : g_strdup (name);

@@ -4,7 +4,6 @@ import re
 import unittest
 
 from building import BuildingTest
-from perf_file import PerfFile
 
 # The loops' arms lie mixed, the second switch has no test, and its table has a neighbour.
 SWITCHES = r"""volatile int a, b, c;
@@ -64,19 +63,6 @@ BUILDS = [
 
 
 class JumpTables(BuildingTest):
-    def sample(self, function):
-        """Writes `samples`, with one at its start."""
-        recording = PerfFile()
-        for offset, address, size in re.findall(
-            r"LOAD +(\w+) (\w+) \w+ (\w+) \w+ R E", self.call("readelf", "-lW", "app").stdout
-        ):
-            recording.map(int(address, 16), int(size, 16), self.directory / "app", int(offset, 16))
-        listing = self.call("nm", "-S", "app").stdout
-        start = int(re.search(rf"(\w+) \w+ T {function}\n", listing)[1], 16)
-        recording.sample([start], 1)
-        self.write("samples", recording.as_file())
-        return recording
-
     def arms(self, function, run):
         """The targets of each block that has more than two, by its end."""
         graph = self.ask("blocks", "--function", function, run)

@@ -24,6 +24,17 @@ int main (int n, char **v) {
 """
 AFTER = (BEFORE.replace("for (int j = 0; j < n; j++)", "").replace("dropped (8000 * n);", "")
          .replace("inline __attribute__ ((noinline))", "inline __attribute__ ((always_inline))"))
+PREDICATE = """static inline int is_blank (char c) {
+  if (c == ' ') return 1;
+  return c == '\\t';
+}
+__attribute__ ((noinline)) const char *skip (const char *p) {
+  while (is_blank (*p))
+    p++;
+  return p;
+}
+int main (int n, char **v) { return *skip (v[0]) == 0; }
+"""
 
 
 class LoopGaps(BuildingTest):
@@ -40,6 +51,28 @@ class LoopGaps(BuildingTest):
             [(3, 1, 300, 300), (4, 2, None, 90000), (8, 1, 9000, 9000), (12, 1, None, 8000)])
         self.assertRegex(self.run_cli("loops", "--base", "before", "run"),
                          r"\n· slow +app.c:4 +gone +−")
+
+    def sample_blocks(self, function, name, program="app"):
+        recording = self.sample(function, program)
+        for block in self.ask("blocks", "--function", function, "samples")["blocks"]:
+            recording.sample([block["address"]], 1)
+        return self.write(name, recording.as_file())
+
+    def test_a_loop_does_not_stand_in_the_function_that_it_tests_with(self):
+        for compiler in "gcc", "clang":
+            self.build(PREDICATE, compiler, "-O2")
+            loops = self.ask("loops", self.sample_blocks("skip", "run"))["loops"]
+            self.assertEqual({(loop["function"], loop["line"]) for loop in loops}, {("skip", 6)})
+
+    def test_sampled_loops_are_paired_though_their_code_has_moved(self):
+        runs = []
+        for name, padding in ("old", 9), ("new", 0):
+            self.build(f'asm (".text; .skip {padding}");' + PREDICATE, "gcc", "-Os")
+            (self.directory / name).mkdir()
+            (self.directory / "app").rename(self.directory / name / "app")
+            runs.append(self.sample_blocks("skip", f"{name}.data", f"{name}/app"))
+        loop, = self.ask("loops", "--base", *runs)["loops"]
+        self.assertEqual(loop["base_self"], loop["self"])
 
     def test_the_kernel_is_no_missing_binary(self):
         recording = PerfFile()

@@ -32,9 +32,9 @@ follow_line (const HlLineAlignment *alignment, const HlFunctionCode *before, HlP
   const HlPlace *next = NULL;
   HlPlace now;
 
-  for (guint i = 0; i < before->spots->len; i++)
+  for (guint i = 0; hl_function_code_get_place (before, i) != NULL; i++)
     {
-      const HlPlace *each = &g_array_index (before->spots, HlSpot, i).place;
+      const HlPlace *each = hl_function_code_get_place (before, i);
 
       /* Wrapping puts the lines before it last. */
       if (each->file == place->file && each->line != 0
@@ -47,11 +47,57 @@ follow_line (const HlLineAlignment *alignment, const HlFunctionCode *before, HlP
   return TRUE;
 }
 
+/* A few samples may be too little to align lines by. A loop is still known if neither its code nor
+ * its line has moved, or by its text where both versions of that are here. */
+static gboolean
+is_alike (const HlPlace *older, const HlPlace *place, HlSources *sources)
+{
+  const char *text;
+
+  if (g_strcmp0 (hl_path_get_base (older->file), hl_path_get_base (place->file)) != 0)
+    return FALSE;
+  if (older->line == place->line && older->address == place->address)
+    return TRUE;
+  return older->file != NULL && hl_sources_have_versions (sources, older->file, place->file)
+         && (text = hl_sources_get_line (sources, older->file, older->line)) != NULL
+         && g_strcmp0 (text, hl_sources_get_line (sources, place->file, place->line)) == 0;
+}
+
+/* NULL unless just one from FIRST on is like OLDER and has no partner yet. */
+static HlProgramLoop *
+find_only_alike (GArray *loops, guint32 first, const HlProgramLoop *older, HlSources *sources)
+{
+  HlProgramLoop *found = NULL;
+
+  for (guint32 i = first; i < loops->len; i++)
+    {
+      HlProgramLoop *loop = hl_program_loop_at (loops, i);
+
+      if (loop->has_base || !is_alike (&older->place, &loop->place, sources))
+        continue;
+      if (found != NULL)
+        return NULL;
+      found = loop;
+    }
+  return found;
+}
+
 static int
 compare_costs (gconstpointer a, gconstpointer b, gpointer loops)
 {
   return HL_COMPARE (hl_program_loop_at (loops, *(const guint32 *)b)->now.inclusive,
                      hl_program_loop_at (loops, *(const guint32 *)a)->now.inclusive);
+}
+
+/* Gives the index of PARTNER, or HL_NONE if that is NULL. */
+static guint32
+pair (GArray *loops, const HlProgramLoop *older, HlProgramLoop *partner)
+{
+  if (partner == NULL)
+    return HL_NONE;
+  partner->base = older->now;
+  partner->has_base = TRUE;
+  return partner - hl_program_loop_at (loops, 0);
 }
 
 /* Its address means nothing in the newer binary, and serves only where there is no line. */
@@ -93,19 +139,23 @@ hl_loops_pair (GArray *loops,
     {
       const HlProgramLoop *loop = hl_program_loop_at (older, order[at]);
       HlPlace *place = &places[order[at]];
-      HlProgramLoop *partner = NULL;
 
       *place = loop->place;
-      if (place->line == 0 || follow_line (alignment, before, place))
-        partner = find_partner (loops, first, loop, place);
+      partners[order[at]] = pair (loops, loop,
+                                  place->line == 0 || follow_line (alignment, before, place)
+                                      ? find_partner (loops, first, loop, place)
+                                      : NULL);
+    }
+  for (guint32 at = 0; at < older->len; at++)
+    {
+      const HlProgramLoop *loop = hl_program_loop_at (older, order[at]);
+
       /* A function's only loop is the same one, wherever it went. */
-      if (partner == NULL && older->len == 1 && loops->len == first + 1)
-        partner = hl_program_loop_at (loops, first);
-      partners[order[at]] = partner != NULL ? partner - hl_program_loop_at (loops, 0) : HL_NONE;
-      if (partner == NULL)
-        continue;
-      partner->base = loop->now;
-      partner->has_base = TRUE;
+      if (partners[order[at]] == HL_NONE)
+        partners[order[at]] = pair (loops, loop,
+                                    older->len == 1 && loops->len == first + 1
+                                        ? hl_program_loop_at (loops, first)
+                                        : find_only_alike (loops, first, loop, sources));
     }
   for (guint32 i = 0; i < older->len; i++)
     if (partners[i] == HL_NONE)

@@ -196,12 +196,13 @@ add_base (Share *self, Side *now, Side *base, guint32 function, guint32 first, H
   g_autoptr (GArray) older = g_array_new (FALSE, FALSE, sizeof (HlProgramLoop));
   g_autoptr (HlFunctionCode) loopless = NULL;
 
-  if (before->spots->len == 0 || !find_loops (base, before, older) || older->len == 0)
+  if (before->spots->len + before->calls->len == 0 || !find_loops (base, before, older)
+      || older->len == 0)
     return;
   if (code == NULL)
-    code = loopless = has_code (now, function, 0) ? hl_code_reader_take (now->reader, function)
-                                                  : hl_function_code_new_empty ();
-  hl_loops_pair (self->loops, first, code, older, before, now->search.sources);
+    loopless = has_code (now, function, 0) ? hl_code_reader_take (now->reader, function)
+                                           : hl_function_code_new_empty ();
+  hl_loops_pair (self->loops, first, code ?: loopless, older, before, now->search.sources);
 }
 
 static void

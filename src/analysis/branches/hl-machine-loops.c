@@ -185,12 +185,19 @@ get_vector_bits (const Body *body)
 static HlCodePlace
 get_place (const Finder *self, const HlStep *step)
 {
+  const char *home = self->search->projection->functions[self->code->function].home;
   HlCodePlace found = { 0 };
 
   if (!self->blocks->has_runs)
     found = hl_binaries_find_place (self->search->binaries, self->code->function,
-                                    step->place.address);
-  return found.place.line != 0 ? found : (HlCodePlace){ step->place };
+                                    step->place.address, G_MAXUINT);
+  /* A line of another file was inlined. */
+  return found.place.line != 0
+             ? found
+             : (HlCodePlace){
+                 step->place, NULL,
+                 g_strcmp0 (hl_path_get_base (step->place.file), hl_path_get_base (home)) != 0
+               };
 }
 
 static gboolean
@@ -213,6 +220,25 @@ opens_loop (const char *text)
   return FALSE;
 }
 
+/* All jumps of "while (is_space (*p))" may be those of the function that it tests with. */
+static gboolean
+move_to_calling_loop (const Finder *self, HlCodePlace *found)
+{
+  for (guint depth = self->blocks->has_runs ? 0 : found->depth; depth-- > 0;)
+    {
+      HlCodePlace caller = hl_binaries_find_place (self->search->binaries, self->code->function,
+                                                   found->place.address, depth);
+
+      if (opens_loop (
+              hl_sources_get_line (self->search->sources, caller.place.file, caller.place.line)))
+        {
+          *found = caller;
+          return TRUE;
+        }
+    }
+  return FALSE;
+}
+
 /* A loop's line is that of a jump that ends or repeats it. Of several, the source tells which; and
  * without that, the first one of the outermost inlined function is most likely. */
 static void
@@ -230,7 +256,12 @@ offer_place (Finder *self, guint32 block)
     return;
   body->has_several_lines |= body->score > 0 && place.line != loop->place.line;
   if (opens_loop (hl_sources_get_line (self->search->sources, place.file, place.line)))
-    score = KEYWORD_SCORE + ((roles & HL_LOOP_ROLE_EXIT) != 0);
+    score = KEYWORD_SCORE + 1 + ((roles & HL_LOOP_ROLE_EXIT) != 0);
+  else if (move_to_calling_loop (self, &found))
+    {
+      place = found.place;
+      score = KEYWORD_SCORE;
+    }
   if (score < body->score
       || (score == body->score
           && (place.file != loop->place.file || place.line >= loop->place.line)))
@@ -309,10 +340,10 @@ name_loop (const Finder *self, HlProgramLoop *loop, const HlSourceFunction *sour
           == 0)
         loop->function = function;
     }
-  for (guint i = 0; i < self->code->spots->len && source != NULL; i++)
-    if (g_strcmp0 (g_array_index (self->code->spots, HlSpot, i).place.file, loop->place.file) == 0)
+  for (guint i = 0; source != NULL && hl_function_code_get_place (self->code, i) != NULL; i++)
+    if (g_strcmp0 (hl_function_code_get_place (self->code, i)->file, loop->place.file) == 0)
       {
-        loop->place.file = g_array_index (self->code->spots, HlSpot, i).place.file;
+        loop->place.file = hl_function_code_get_place (self->code, i)->file;
         break;
       }
 }

@@ -4,9 +4,11 @@
 
 #include "base/hl-error.h"
 #include "profile/hl-function-names.h"
+#include "analysis/hl-function-map.h"
 #include "analysis/hl-inlining.h"
 #include "base/hl-text.h"
 #include "binary/hl-jump-tables.h"
+#include "binary/hl-ranges.h"
 
 /* Longer stretches that never ran are left out. */
 #define LONGEST_GAP 2048
@@ -23,6 +25,8 @@ typedef struct
 {
   HlBinary *binary;
   GError *error;
+  HlRanges extents; /* of its functions, once they are needed */
+  gboolean has_extents;
 } Entry;
 
 struct _HlBinaries
@@ -41,6 +45,7 @@ typedef struct
   gboolean with_gaps; /* the code between what was measured */
   gboolean is_sampled;
   GArray *instructions;
+  Entry *entry; /* of the binary */
 } Decoder;
 
 static void
@@ -50,6 +55,7 @@ entry_free (gpointer data)
 
   g_clear_pointer (&entry->binary, hl_binary_free);
   g_clear_error (&entry->error);
+  hl_ranges_clear (&entry->extents);
   g_free (entry);
 }
 
@@ -69,10 +75,30 @@ hl_binaries_free (HlBinaries *self)
   g_free (self);
 }
 
+/* The runs of a comparison share their functions, but each has its own binaries and addresses. */
+static const HlFunction *
+get_recorded (const HlProjection *projection, guint32 function)
+{
+  const HlFunctionMap *map = projection->map;
+  const HlFunction *shown = &projection->functions[function], *first = NULL;
+
+  if (map->members == NULL)
+    return shown;
+  for (guint32 i = map->first_member[function]; i < map->first_member[function + 1]; i++)
+    {
+      const HlFunction *member = &projection->profile->functions[map->members[i]];
+
+      if (member->object == shown->object)
+        return shown;
+      first = first ?: member;
+    }
+  return first ?: shown;
+}
+
 HlBinary *
 hl_binaries_get (HlBinaries *self, guint32 function, GError **error)
 {
-  const char *object = self->projection->functions[function].object;
+  const char *object = get_recorded (self->projection, function)->object;
   Entry *entry = g_hash_table_lookup (self->entries, object);
 
   if (entry == NULL)
@@ -211,19 +237,29 @@ list_addresses (const HlFunctionCode *code)
 }
 
 static const HlFunction *
-find_host (const HlProfile *profile, const HlFunction *function, guint64 address)
+find_host (Decoder *self, const HlProjection *projection, guint64 address)
 {
-  if (address - function->start < function->size)
-    return function;
-  for (const HlFunction *host = profile->functions;
-       host < profile->functions + profile->n_functions; host++)
-    if (host->object == function->object && address - host->start < host->size)
-      return host;
-  return NULL;
+  const HlProfile *profile = projection->profile;
+  const char *object = get_recorded (projection, self->code->function)->object;
+  Entry *entry = self->entry;
+  const HlRange *range;
+
+  for (guint32 i = 0; i < profile->n_functions && !entry->has_extents; i++)
+    if (profile->functions[i].object == object)
+      hl_ranges_add (&entry->extents,
+                     (HlRange){ profile->functions[i].start,
+                                profile->functions[i].start + profile->functions[i].size, i });
+  entry->has_extents = TRUE;
+  range = hl_ranges_find (&entry->extents, address);
+  return range != NULL ? &profile->functions[range->value] : NULL;
 }
 
 static HlCodePlace
-look_up_line (HlBinary *binary, const HlProjection *projection, GArray *frames, guint64 address)
+look_up_line (HlBinary *binary,
+              const HlProjection *projection,
+              GArray *frames,
+              guint64 address,
+              guint most_depth)
 {
   const HlTransforms *transforms = &projection->view_options.transforms;
   HlCodePlace found = { { .address = address } };
@@ -232,6 +268,7 @@ look_up_line (HlBinary *binary, const HlProjection *projection, GArray *frames, 
 
   if (hl_binary_find_frames (binary, address, g_array_set_size (frames, 0)) == 0)
     return found;
+  g_array_set_size (frames, MIN (frames->len - 1, most_depth) + 1);
   frame = &g_array_index (frames, HlSourceFrame,
                           transforms->inlined == HL_INLINED_OWN ? hl_source_frames_find_own_in (
                               frames, projection->profile, &transforms->ownership)
@@ -284,7 +321,7 @@ decode_host (
 static void
 decode_extents (Decoder *self, const HlProjection *projection)
 {
-  const HlFunction *function = &projection->functions[self->code->function];
+  const HlFunction *function = get_recorded (projection, self->code->function);
   g_autoptr (GArray) addresses = list_addresses (self->code);
   g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (HlSourceFrame));
   guint64 end = 0;
@@ -292,7 +329,7 @@ decode_extents (Decoder *self, const HlProjection *projection)
   for (guint next = 0; next < addresses->len;)
     {
       guint64 address = g_array_index (addresses, guint64, next);
-      const HlFunction *host = find_host (projection->profile, function, address);
+      const HlFunction *host = find_host (self, projection, address);
       HlFunction copy = { 0 };
 
       /* A function with several copies has the extent of only one. */
@@ -312,7 +349,8 @@ decode_extents (Decoder *self, const HlProjection *projection)
   for (guint i = 0; i < self->instructions->len && self->with_text; i++)
     {
       HlInstruction *instruction = &g_array_index (self->instructions, HlInstruction, i);
-      HlPlace place = look_up_line (self->binary, projection, frames, instruction->address).place;
+      HlPlace place
+          = look_up_line (self->binary, projection, frames, instruction->address, G_MAXUINT).place;
 
       instruction->file = place.file;
       instruction->line = place.line;
@@ -325,9 +363,8 @@ static void
 find_extent (
     Decoder *self, const HlProjection *projection, guint index, guint64 *start, guint64 *size)
 {
-  const HlFunction *function = &projection->functions[self->code->function];
   const HlInstruction *all = (HlInstruction *)self->instructions->data;
-  const HlFunction *host = find_host (projection->profile, function, all[index].address);
+  const HlFunction *host = find_host (self, projection, all[index].address);
   guint first = index, last = index;
 
   if (host == NULL
@@ -376,7 +413,7 @@ decode (HlBinaries *self,
         gboolean for_flow,
         GError **error)
 {
-  const HlFunction *function = &self->projection->functions[code->function];
+  const HlFunction *function = get_recorded (self->projection, code->function);
   g_autoptr (GArray) instructions = g_array_new (FALSE, FALSE, sizeof (HlInstruction));
   g_autofree char *name = g_strndup (function->name, hl_name_get_context_start (function->name));
   g_autofree char *place = NULL;
@@ -393,6 +430,7 @@ decode (HlBinaries *self,
   g_array_set_clear_func (instructions, instruction_clear);
   if (decoder.binary == NULL)
     return NULL;
+  decoder.entry = g_hash_table_lookup (self->entries, function->object);
   if (decoder.with_gaps && hl_binary_has_pure_code (decoder.binary)
       && hl_profile_find_object_file (self->projection->profile, function->object) != NULL)
     decode_extents (&decoder, self->projection);
@@ -437,17 +475,18 @@ hl_binaries_decode_flow (HlBinaries *self,
 }
 
 HlCodePlace
-hl_binaries_find_place (HlBinaries *self, guint32 function, guint64 address)
+hl_binaries_find_place (HlBinaries *self, guint32 function, guint64 address, guint most_depth)
 {
   const HlProjection *projection = self->projection;
   HlBinary *binary = hl_binaries_get (self, function, NULL);
   g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (HlSourceFrame));
 
   if (binary == NULL
-      || hl_profile_find_object_file (projection->profile, projection->functions[function].object)
+      || hl_profile_find_object_file (projection->profile,
+                                      get_recorded (projection, function)->object)
              == NULL)
     return (HlCodePlace){ { .address = address } };
-  return look_up_line (binary, projection, frames, address);
+  return look_up_line (binary, projection, frames, address, most_depth);
 }
 
 gboolean

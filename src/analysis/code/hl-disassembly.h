@@ -36,9 +36,10 @@ typedef struct
   guint depth;                    /* of inlining */
 } HlCodePlace;
 
-/* The place that the projection gives ADDRESS in the binary of FUNCTION. It has a line only if that
- * binary is known to be the recorded one. */
-HlCodePlace hl_binaries_find_place (HlBinaries *self, guint32 function, guint64 address);
+/* The place that the projection gives ADDRESS in the binary of FUNCTION, or the call that leads
+ * there from MOST_DEPTH. It has a line only if that binary is known to be the recorded one. */
+HlCodePlace
+hl_binaries_find_place (HlBinaries *self, guint32 function, guint64 address, guint most_depth);
 
 /* Whether the profile tells the flow by itself, with how often each way was taken. */
 gboolean hl_profile_counts_jumps (const HlProfile *profile);

@@ -50,6 +50,16 @@ HlFunctionCode *hl_function_code_new_joined (const HlProjection *projection,
 HlFunctionCode *hl_function_code_new_empty (void);
 void hl_function_code_join (HlFunctionCode *self, const HlFunctionCode *other);
 
+/* The places of its spots, and then of its calls; NULL past the last. */
+static inline const HlPlace *
+hl_function_code_get_place (const HlFunctionCode *self, guint index)
+{
+  if (index < self->spots->len)
+    return &g_array_index (self->spots, HlSpot, index).place;
+  index -= self->spots->len;
+  return index < self->calls->len ? &g_array_index (self->calls, HlCallSite, index).place : NULL;
+}
+
 /* The index of the first element at ADDRESS or above in one of a function's arrays. */
 guint hl_places_find (const GArray *array, guint64 address);
 /* That element if it is at ADDRESS; otherwise NULL. */

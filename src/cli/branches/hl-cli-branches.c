@@ -1,8 +1,11 @@
 #include <glib/gi18n.h>
 
 #include "analysis/code/hl-branch-table.h"
+#include "base/hl-sort.h"
 #include "cli/hl-cli.h"
 #include "report/hl-format.h"
+
+#define ROWS_AHEAD 8
 
 /* Each target of an indirect jump is a row of its own. */
 typedef struct
@@ -10,6 +13,7 @@ typedef struct
   guint64 executed;
   guint32 branch;
   guint32 arm;
+  guint32 function;
 } Row;
 
 typedef struct
@@ -34,21 +38,46 @@ static const HlColumn columns[] = {
   { "counts", N_ ("Arms"), FALSE },
 };
 
-static int
-compare_rows (gconstpointer first, gconstpointer second, gpointer data)
+static HlSortKey
+get_count_key (gconstpointer row, gpointer data)
 {
-  const Table *table = data;
-  const Row *a = first, *b = second;
-  guint32 function_a, function_b;
+  return (HlSortKey){ ~((const Row *)row)->executed };
+}
 
-  if (a->executed != b->executed)
-    return HL_COMPARE (b->executed, a->executed);
-  function_a = table->branches[a->branch].function;
-  function_b = table->branches[b->branch].function;
-  if (function_a == function_b)
-    return 0;
-  return strcmp (table->projection->functions[function_a].name,
-                 table->projection->functions[function_b].name);
+static HlSortKey
+get_whole_key (gconstpointer item, gpointer ranks)
+{
+  const Row *row = item;
+
+  return (HlSortKey){ ~row->executed, ((guint32 *)ranks)[row->function] };
+}
+
+static int
+compare_names (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const HlFunction *functions = data;
+
+  return strcmp (functions[*(const guint32 *)a].name, functions[*(const guint32 *)b].name);
+}
+
+/* By count, and the first N_SHOWN then by the name of their function. */
+static void
+sort_rows (const HlProjection *projection, GArray *array, guint n_shown)
+{
+  g_autoptr (GArray) functions = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_autofree guint32 *ranks = g_new0 (guint32, (gsize)projection->n_functions + 1);
+  Row *rows = (Row *)array->data;
+  guint n = 0;
+
+  hl_sort_by_key (rows, array->len, sizeof (Row), get_count_key, NULL, NULL, NULL);
+  for (; n < array->len && (n < n_shown || (n > 0 && rows[n].executed == rows[n - 1].executed));
+       n++)
+    if (ranks[rows[n].function]++ == 0)
+      g_array_append_val (functions, rows[n].function);
+  g_array_sort_with_data (functions, compare_names, (gpointer)projection->functions);
+  for (guint i = 0; i < functions->len; i++)
+    ranks[g_array_index (functions, guint32, i)] = i;
+  hl_sort_by_key (rows, n, sizeof (Row), get_whole_key, NULL, ranks, NULL);
 }
 
 static GArray *
@@ -63,12 +92,12 @@ list_rows (Table *table, guint n_branches)
 
       for (guint32 arm = 0; arm < (splits ? branch->n_arms : 1u); arm++)
         {
-          Row row = { splits ? branch->arms[arm].count : branch->executed, i, arm };
+          Row row
+              = { splits ? branch->arms[arm].count : branch->executed, i, arm, branch->function };
 
           g_array_append_val (rows, row);
         }
     }
-  g_array_sort_with_data (rows, compare_rows, table);
   return rows;
 }
 
@@ -155,13 +184,18 @@ run (HlCli *cli, GError **error)
   branches = hl_branch_table_new (projection, function, HL_BRANCH_ANY, NULL);
   table = (Table){ projection, (const HlBranch *)branches->data };
   rows = list_rows (&table, branches->len);
+  sort_rows (projection, rows, hl_cli_count_rows (cli, rows->len));
 
   report = hl_report_new (cli->format);
   if (!hl_profile_has (cli->profile, HL_HAS_BRANCHES))
     hl_report_say (report, "%s", hl_profile_get_advice (cli->profile, HL_HAS_BRANCHES));
   hl_report_begin_rows (report, "branches", columns, G_N_ELEMENTS (columns));
   for (guint32 i = 0, n = hl_cli_count_rows (cli, rows->len); i < n; i++)
-    report_row (report, &table, &g_array_index (rows, Row, i));
+    {
+      __builtin_prefetch (
+          &table.branches[g_array_index (rows, Row, MIN (i + ROWS_AHEAD, n - 1)).branch]);
+      report_row (report, &table, &g_array_index (rows, Row, i));
+    }
   hl_report_end_rows (report);
   hl_cli_mention_rest (cli, report, rows->len);
   return TRUE;

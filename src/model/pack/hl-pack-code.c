@@ -2,6 +2,7 @@
 
 #include "analysis/code/hl-disassembly.h"
 #include "analysis/hl-inlining.h"
+#include "base/hl-sort.h"
 #include "binary/hl-jump-tables.h"
 #include "profile/hl-function-names.h"
 #include "profile/hl-samples.h"
@@ -17,7 +18,8 @@
 typedef struct
 {
   const HlProfile *profile;
-  HlIndexTable spots; /* a function, and an address that it has */
+  const guint8 *has_binary; /* by function */
+  HlIndexTable spots;       /* a function, and an address that it has */
 } Survey;
 
 /* One object. */
@@ -36,8 +38,7 @@ typedef struct
 static void
 add_spot (Survey *self, guint32 function, guint64 address)
 {
-  if (address != HL_NO_ADDRESS && function != HL_NONE
-      && self->profile->functions[function].object != NULL)
+  if (address != HL_NO_ADDRESS && function != HL_NONE && self->has_binary[function])
     hl_index_table_intern (&self->spots, function, address);
 }
 
@@ -54,7 +55,8 @@ add_frame (Survey *self, guint32 frame, guint64 address)
   const HlFrame *frames = self->profile->frames;
 
   add_spot (self, frames[frame].function, address);
-  add_spot (self, frames[frames[frame].owner].function, address);
+  if (frames[frame].is_inlined)
+    add_spot (self, frames[frames[frame].owner].function, address);
 }
 
 static void
@@ -64,29 +66,28 @@ add_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, g
     add_frame (self, groups[i].stack, groups[i].address);
 }
 
-static int
-compare_spots (gconstpointer a, gconstpointer b, gpointer data)
+static HlSortKey
+get_spot_key (gconstpointer item, gpointer ranks)
 {
-  const HlFunction *functions = data;
-  const HlIndexKey *one = a, *other = b;
+  const HlIndexKey *spot = item;
 
-  return HL_COMPARE (GPOINTER_TO_SIZE (functions[one->first].object), GPOINTER_TO_SIZE (functions[other->first].object))
-             ?: HL_COMPARE (one->first, other->first) ?: HL_COMPARE (one->second, other->second);
+  return (HlSortKey){ hl_pair (((guint32 *)ranks)[spot->first], (guint32)spot->first),
+                      spot->second };
 }
 
-/* By object, function and address. */
+/* By the RANKS of the functions' objects, then by function and address. */
 static GArray *
-list_spots (const HlProfile *profile)
+list_spots (const HlProfile *profile, const guint8 *has_binary, guint32 *ranks)
 {
   GArray *spots = g_array_new (FALSE, FALSE, sizeof (HlIndexKey));
-  Survey survey = { profile };
+  Survey survey = { profile, has_binary };
 
   for (guint32 i = 0; i < profile->n_functions; i++)
     {
       const char *object = profile->functions[i].object;
 
       /* Even without addresses, a binary tells how it was compiled. */
-      if (object != NULL && !hl_object_is_system (object))
+      if (has_binary[i] && !hl_object_is_system (object))
         hl_index_table_intern (&survey.spots, i, HL_NO_ADDRESS);
       hl_profile_foreach_detail (profile, i, HL_DETAIL_ALL, NULL, add_record, &survey);
     }
@@ -96,7 +97,7 @@ list_spots (const HlProfile *profile)
     hl_profile_foreach_group (profile, &profile->tracks[i], 0, G_MAXUINT64, add_groups, &survey);
   g_array_append_vals (spots, survey.spots.keys, survey.spots.size);
   hl_index_table_clear (&survey.spots);
-  g_array_sort_with_data (spots, compare_spots, profile->functions);
+  hl_sort_by_key (spots->data, spots->len, sizeof (HlIndexKey), get_spot_key, NULL, ranks, NULL);
   return spots;
 }
 
@@ -330,8 +331,27 @@ hl_pack_cut_code (const HlProfile *profile,
                   GHashTable *excerpts,
                   GCancellable *cancellable)
 {
-  g_autoptr (GArray) spots = list_spots (profile);
+  g_autofree guint8 *has_binary = g_new0 (guint8, (gsize)profile->n_functions + 1);
+  g_autofree guint32 *ranks = g_new0 (guint32, (gsize)profile->n_functions + 1);
+  g_autoptr (GByteArray) is_found = g_byte_array_new (); /* by rank */
+  g_auto (HlIndexTable) objects = { 0 };
+  g_autoptr (GArray) spots = NULL;
 
+  for (guint32 i = 0; i < profile->n_functions; i++)
+    {
+      const char *object = profile->functions[i].object;
+
+      ranks[i] = hl_index_table_intern (&objects, (guintptr)object, 0);
+      if (ranks[i] == is_found->len)
+        {
+          g_autoptr (HlBinary) binary
+              = object != NULL ? hl_files_open_object (files, profile, object, NULL) : NULL;
+
+          g_byte_array_append (is_found, &(guint8){ binary != NULL }, 1);
+        }
+      has_binary[i] = is_found->data[ranks[i]];
+    }
+  spots = list_spots (profile, has_binary, ranks);
   for (guint first = 0, next = 0; first < spots->len; first = next)
     {
       const HlIndexKey *all = &g_array_index (spots, HlIndexKey, 0);
