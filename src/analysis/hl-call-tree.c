@@ -4,220 +4,186 @@
 #include "analysis/hl-call-tree.h"
 
 #include "analysis/hl-frame-sums.h"
-#include "analysis/hl-function-map.h"
-#include "base/hl-forest.h"
+#include "analysis/hl-tree-shape.h"
 #include "base/hl-memory.h"
-#include "base/hl-tree-table.h"
+#include "base/hl-parallel.h"
 
 typedef struct
 {
-  HlCost cost;
-  guint64 samples;
-  guint64 calls;
-} Sum;
+  HlProjection *projection;
+  HlTreeShape *shape;
+  const guint8 *counts; /* by track */
+  guint8 *is_reached;   /* by node of the shape */
+  GCancellable *cancellable;
+} Builder;
 
 static void
-add_sums (const HlTrack *track, const HlFrameSum *sums, gsize n_sums, gpointer by_frame)
+add_samples (const HlTrack *track, const HlFrameSum *sums, gsize n_sums, gpointer data)
 {
-  for (const HlFrameSum *each = sums; each < sums + n_sums; each++)
-    {
-      Sum *sum = (Sum *)by_frame + each->frame;
+  const Builder *self = data;
+  HlTreeNode *tree = self->projection->tree;
+  const guint32 *node_of = self->shape->node_of;
 
-      sum->cost = hl_cost_add (sum->cost, each->cost);
-      if (track->has_entries)
-        sum->calls = hl_cost_add (sum->calls, each->samples);
-      else
-        sum->samples = hl_cost_add (sum->samples, each->samples);
+  for (gsize i = 0; i < n_sums; i++)
+    __builtin_prefetch (&tree[node_of[sums[i].frame]]);
+  for (const HlFrameSum *sum = sums; sum < sums + n_sums; sum++)
+    {
+      HlTreeNode *node = &tree[node_of[sum->frame]];
+
+      node->total = hl_cost_add (node->total, sum->cost);
+      node->samples = hl_cost_add (node->samples, sum->samples);
     }
 }
 
-/* Of the samples that end in each frame. */
-static Sum *
-sum_by_frame (HlProjection *self, GCancellable *cancellable)
-{
-  const HlProfile *profile = self->profile;
-  g_autofree guint8 *counts = g_new (guint8, (gsize)profile->n_tracks + 1);
-  Sum *by_frame;
-
-  self->counts_samples = !self->event->shares_time
-                         && !hl_profile_has_caveat (profile, HL_CAVEAT_UNCOUNTED_SAMPLES)
-                         && !hl_profile_has (profile, HL_HAS_SPAN_CALLS);
-  for (guint32 i = 0; i < profile->n_tracks; i++)
-    {
-      counts[i] = self->kept_tracks[i] && hl_projection_prices_track (self, i);
-      self->counts_samples &= !(counts[i] && profile->tracks[i].is_uncounted);
-    }
-  hl_projection_prepare_sums (self, counts, cancellable);
-  by_frame = hl_new_zeros (Sum, (gsize)profile->n_frames + 1);
-  for (guint32 i = 0; i < profile->n_tracks && !g_cancellable_is_cancelled (cancellable); i++)
-    if (counts[i])
-      hl_projection_foreach_sum (self, i, add_sums, by_frame);
-  return by_frame;
-}
-
-/* The nodes of the tree, without their costs. */
-typedef struct
-{
-  guint32 n_nodes;
-  guint32 *parents;
-  guint32 *functions;
-  guint32 *node_of; /* by frame: where its samples go */
-} Shape;
-
-/* Frames that differ only in their lines, or in hidden callers, become one node. */
-static Shape
-find_shape (const HlProjection *self, const Sum *sums)
-{
-  const HlProfile *profile = self->profile;
-  const HlFunctionMap *map = self->map;
-  g_autofree guint8 *is_reached = g_new0 (guint8, (gsize)profile->n_frames + 1);
-  g_autofree guint32 *node_of = hl_new_zeros (guint32, (gsize)profile->n_frames + 1);
-  Shape shape = { .node_of = hl_new_zeros (guint32, (gsize)profile->n_frames + 1) };
-  g_auto (HlTreeTable) index = { 0 };
-
-  for (guint32 i = profile->n_frames; i-- > 0;)
-    {
-      guint32 caller = hl_function_map_get_caller (map, profile, i);
-
-      is_reached[i] |= sums[i].samples > 0 || sums[i].calls > 0;
-      if (caller != HL_NONE)
-        is_reached[caller] |= is_reached[i];
-    }
-
-  for (guint32 i = 0; i < profile->n_frames; i++)
-    {
-      guint32 caller = hl_function_map_get_caller (map, profile, i);
-      guint32 node;
-
-      if (!is_reached[i])
-        continue;
-      node = caller == HL_NONE ? HL_NONE : node_of[caller];
-      if (map->visible_frames[i] == i)
-        node = hl_tree_table_intern (&index, node,
-                                     hl_function_map_get (map, profile->frames[i].function), 0);
-      node_of[i] = node;
-      shape.node_of[i] = node == HL_NONE && sums[i].samples > 0
-                             ? hl_tree_table_intern (&index, HL_NONE, map->stack_owners[i], 0)
-                             : node;
-    }
-
-  g_clear_pointer (&node_of, g_free);
-  shape.n_nodes = index.size;
-  shape.parents = hl_new_zeros (guint32, (gsize)index.size + 1);
-  shape.functions = hl_new_zeros (guint32, (gsize)index.size + 1);
-  for (guint32 i = 0; i < index.size; i++)
-    {
-      shape.parents[i] = index.keys[i].parent;
-      shape.functions[i] = index.keys[i].first;
-    }
-  return shape;
-}
-
+/* A call of a hidden function, or one that was collapsed, is not counted. */
 static void
-build_tree (HlProjection *self, const Shape *shape, const Sum *sums)
+add_entries (const HlTrack *track, const HlFrameSum *sums, gsize n_sums, gpointer data)
 {
-  const HlProfile *profile = self->profile;
-  const HlFunctionMap *map = self->map;
-  HlTreeNode *tree = self->tree = hl_new_zeros (HlTreeNode, (gsize)shape->n_nodes + 1);
+  const Builder *self = data;
+  const HlFunctionMap *map = self->projection->map;
 
-  self->n_tree_nodes = shape->n_nodes;
+  for (const HlFrameSum *sum = sums; sum < sums + n_sums; sum++)
+    {
+      guint32 frame = sum->frame, node = self->shape->node_of[frame];
+
+      if (map->visible_frames[frame] != HL_NONE)
+        self->is_reached[node] = TRUE;
+      if (map->visible_frames[frame] == frame
+          && (map->callers == NULL
+              || map->callers[frame] == self->projection->profile->frames[frame].caller))
+        hl_costs_add (&self->projection->tree[node].calls, &sum->samples, 1);
+    }
+}
+
+/* Gives every node of the shape its sums. */
+static void
+fill_tree (Builder *self)
+{
+  HlProjection *projection = self->projection;
+  const HlProfile *profile = projection->profile;
+  const HlTreeShape *shape = self->shape;
+  HlTreeNode *tree = projection->tree = hl_new_zeros (HlTreeNode, (gsize)shape->n_nodes + 1);
+
+  for (guint32 i = 0; i < profile->n_tracks && !g_cancellable_is_cancelled (self->cancellable); i++)
+    if (self->counts[i])
+      hl_projection_foreach_sum (projection, i,
+                                 profile->tracks[i].has_entries ? add_entries : add_samples, self);
   for (guint32 i = 0; i < shape->n_nodes; i++)
-    tree[i] = (HlTreeNode){ shape->parents[i], shape->functions[i] };
-  for (guint32 i = 0; i < profile->n_frames; i++)
+    hl_costs_add (&projection->self[shape->functions[i]], &tree[i].total, 1);
+  for (guint32 i = shape->n_nodes; i-- > 0;)
     {
-      guint32 owner = map->stack_owners[i], node = shape->node_of[i];
+      guint32 parent = shape->parents[i];
 
-      if (sums[i].calls > 0 && map->visible_frames[i] == i
-          && hl_function_map_get_caller (map, profile, i) == profile->frames[i].caller)
-        tree[node].calls += sums[i].calls;
-      if (sums[i].samples == 0)
+      self->is_reached[i] |= tree[i].samples > 0;
+      if (parent == HL_NONE || !self->is_reached[i])
         continue;
-      tree[node].total = hl_cost_add (tree[node].total, sums[i].cost);
-      tree[node].samples = hl_cost_add (tree[node].samples, sums[i].samples);
-      self->self[owner] = hl_cost_add (self->self[owner], sums[i].cost);
-      self->total = hl_cost_add (self->total, sums[i].cost);
+      self->is_reached[parent] = TRUE;
+      tree[parent].total = hl_cost_add (tree[parent].total, tree[i].total);
+      tree[parent].samples = hl_cost_add (tree[parent].samples, tree[i].samples);
     }
-
-  for (guint32 i = self->n_tree_nodes; i-- > 0;)
-    if (self->tree[i].parent != HL_NONE)
-      {
-        HlTreeNode *parent = &self->tree[self->tree[i].parent];
-
-        parent->total = hl_cost_add (parent->total, self->tree[i].total);
-        parent->samples = hl_cost_add (parent->samples, self->tree[i].samples);
-      }
 }
 
 static void
-sum_functions (HlProjection *self, const guint32 *parents, const guint32 *functions)
+build_half (guint half, guint worker, gpointer data)
 {
-  g_autofree guint8 *is_outermost
-      = hl_forest_flag_outermost (parents, functions, self->n_tree_nodes, self->n_functions);
+  Builder *self = data;
 
-  self->samples = g_new0 (guint64, (gsize)self->n_functions + 1);
-  for (guint32 i = 0; i < self->n_tree_nodes; i++)
-    {
-      guint32 function = functions[i];
-
-      if (parents[i] == HL_NONE)
-        {
-          self->n_samples = hl_cost_add (self->n_samples, self->tree[i].samples);
-          self->called[function] += self->tree[i].calls;
-        }
-      if (!is_outermost[i])
-        continue;
-      self->flags[function] |= HL_FUNCTION_PRESENT;
-      self->inclusive[function] = hl_cost_add (self->inclusive[function], self->tree[i].total);
-      self->samples[function] = hl_cost_add (self->samples[function], self->tree[i].samples);
-    }
-  if (hl_profile_has_caveat (self->profile, HL_CAVEAT_PRUNED_CALLERS))
-    for (guint32 i = 0; i < self->n_functions; i++)
-      if (self->flags[i] != 0 && !self->functions[i].is_other && self->inclusive[i] < self->total)
-        self->flags[i] |= HL_FUNCTION_LOWER_BOUND;
+  if (half == 0)
+    hl_tree_shape_finish (self->shape, self->projection->n_functions);
+  else
+    fill_tree (self);
 }
 
 static void
-sum_arcs (const HlProjection *self, const guint32 *parents, const guint32 *functions, GArray *arcs)
+add_to_function (HlProjection *self, const HlTreeNode *node, gboolean is_outermost)
 {
-  g_autofree guint32 *arc_of = hl_new_zeros (guint32, (gsize)self->n_tree_nodes + 1);
-  g_autofree guint8 *is_outermost = NULL;
-  g_auto (HlIndexTable) pairs = { 0 };
+  guint32 function = node->function;
 
-  for (guint32 i = 0; i < self->n_tree_nodes; i++)
+  if (node->parent == HL_NONE)
     {
-      HlArc arc = { parents[i] != HL_NONE ? functions[parents[i]] : HL_NONE, functions[i] };
-
-      arc_of[i] = parents[i] != HL_NONE ? hl_index_table_intern (&pairs, arc.caller, arc.callee)
-                                        : HL_NONE;
-      if (arc_of[i] == arcs->len)
-        g_array_append_val (arcs, arc);
-      if (arc_of[i] != HL_NONE && self->tree[i].calls > 0)
-        g_array_index (arcs, HlArc, arc_of[i]).count += self->tree[i].calls;
+      self->total = hl_cost_add (self->total, node->total);
+      self->n_samples = hl_cost_add (self->n_samples, node->samples);
+      self->called[function] += node->calls;
     }
-  is_outermost = hl_forest_flag_outermost (parents, arc_of, self->n_tree_nodes, arcs->len);
+  if (!is_outermost)
+    return;
+  self->flags[function] |= HL_FUNCTION_PRESENT;
+  self->inclusive[function] = hl_cost_add (self->inclusive[function], node->total);
+  self->samples[function] = hl_cost_add (self->samples[function], node->samples);
+}
 
-  for (guint32 i = 0; i < self->n_tree_nodes; i++)
-    if (is_outermost[i])
-      {
-        HlArc *arc = &g_array_index (arcs, HlArc, arc_of[i]);
+static void
+add_to_arc (const HlProjection *self, HlArc *arc, const HlTreeNode *node, gboolean is_outermost)
+{
+  arc->count += node->calls;
+  if (!is_outermost)
+    return;
+  arc->cost = hl_cost_add (arc->cost, node->total);
+  if (self->counts_samples)
+    arc->count = hl_cost_add (arc->count, node->samples);
+}
 
-        arc->cost = hl_cost_add (arc->cost, self->tree[i].total);
-        if (self->counts_samples)
-          arc->count = hl_cost_add (arc->count, self->tree[i].samples);
-      }
+/* Leaves in the tree the nodes that are reached, and sums those. */
+static void
+sum_nodes (const Builder *self, GArray *arcs)
+{
+  HlProjection *projection = self->projection;
+  const HlTreeShape *shape = self->shape;
+  g_autofree guint32 *moved = hl_new_zeros (guint32, (gsize)shape->n_nodes + 1);
+  g_autofree guint32 *arc_of = g_new0 (guint32, (gsize)shape->arcs.size + 1); /* plus 1 */
+  guint32 n_kept = 0;
+
+  for (guint32 i = 0; i < shape->n_nodes; i++)
+    {
+      HlTreeNode *node = &projection->tree[n_kept];
+      guint32 arc = shape->arc_of[i];
+
+      if (!self->is_reached[i])
+        continue;
+      if (n_kept < i)
+        *node = projection->tree[i];
+      node->parent = arc != HL_NONE ? moved[shape->parents[i]] : HL_NONE;
+      node->function = shape->functions[i];
+      moved[i] = n_kept++;
+      add_to_function (projection, node, shape->function_is_outermost[i]);
+      if (arc == HL_NONE)
+        continue;
+      if (arc_of[arc] == 0)
+        arc_of[arc] = g_array_append_vals (
+                          arcs, &(HlArc){ shape->functions[shape->parents[i]], node->function }, 1)
+                          ->len;
+      add_to_arc (projection, &g_array_index (arcs, HlArc, arc_of[arc] - 1), node,
+                  shape->arc_is_outermost[i]);
+    }
+  projection->n_tree_nodes = n_kept;
+  projection->tree = g_renew (HlTreeNode, projection->tree, (gsize)n_kept + 1);
 }
 
 void
 hl_call_tree_project (HlProjection *projection, GArray *arcs, GCancellable *cancellable)
 {
-  g_autofree Sum *sums = sum_by_frame (projection, cancellable);
-  Shape shape = find_shape (projection, sums);
-  g_autofree guint32 *parents = shape.parents;
-  g_autofree guint32 *functions = shape.functions;
+  const HlProfile *profile = projection->profile;
+  HlTreeShape *shape = hl_function_map_get_shape (projection->map, profile);
+  g_autofree guint8 *counts = g_new (guint8, (gsize)profile->n_tracks + 1);
+  g_autofree guint8 *is_reached = g_new0 (guint8, (gsize)shape->n_nodes + 1);
+  Builder builder = { projection, shape, counts, is_reached, cancellable };
 
-  build_tree (projection, &shape, sums);
-  g_free (shape.node_of);
-  g_clear_pointer (&sums, g_free);
-  sum_functions (projection, parents, functions);
-  sum_arcs (projection, parents, functions, arcs);
+  projection->counts_samples = !projection->event->shares_time
+                               && !hl_profile_has_caveat (profile, HL_CAVEAT_UNCOUNTED_SAMPLES)
+                               && !hl_profile_has (profile, HL_HAS_SPAN_CALLS);
+  for (guint32 i = 0; i < profile->n_tracks; i++)
+    {
+      counts[i] = projection->kept_tracks[i] && hl_projection_prices_track (projection, i);
+      projection->counts_samples &= !(counts[i] && profile->tracks[i].is_uncounted);
+    }
+  hl_projection_prepare_sums (projection, counts, cancellable);
+  hl_parallel_for (2, 2 * (guint64)shape->n_nodes, build_half, &builder);
+  projection->samples = g_new0 (guint64, (gsize)projection->n_functions + 1);
+  sum_nodes (&builder, arcs);
+
+  if (hl_profile_has_caveat (profile, HL_CAVEAT_PRUNED_CALLERS))
+    for (guint32 i = 0; i < projection->n_functions; i++)
+      if (projection->flags[i] != 0 && !projection->functions[i].is_other
+          && projection->inclusive[i] < projection->total)
+        projection->flags[i] |= HL_FUNCTION_LOWER_BOUND;
 }

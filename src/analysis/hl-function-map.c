@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/hl-index-table.h"
+#include "base/hl-memory.h"
 #include "base/hl-text.h"
 #include "profile/hl-allocators.h"
 #include "profile/hl-function-names.h"
@@ -33,9 +34,13 @@ clear_map (gpointer data)
   HlFunctionMap *self = data;
 
   g_atomic_rc_box_release_full (self->shown, clear_shown);
-  g_free (self->places);
+  g_clear_pointer (&self->shape, self->free_shape);
+  /* They are one array where they would be equal. */
+  if (self->places != self->hosts)
+    g_free (self->places);
+  if (self->visible_frames != self->hosts)
+    g_free (self->visible_frames);
   g_free (self->hosts);
-  g_free (self->visible_frames);
   g_free (self->stack_owners);
   g_free (self->callers);
   g_free (self->is_dropped);
@@ -159,8 +164,8 @@ find_hosts (HlFunctionMap *self, const HlProfile *profile, HlInlined inlined)
             && (hl_function_is_container_code (function) || hl_function_is_allocator (function));
     }
 
-  self->hosts = g_new0 (guint32, profile->n_frames);
-  self->places = g_new0 (guint32, profile->n_frames);
+  self->hosts = hl_new_zeros (guint32, profile->n_frames);
+  self->places = inlined == HL_INLINED_NONE ? g_new (guint32, profile->n_frames) : self->hosts;
   for (guint32 i = 0; i < profile->n_frames; i++)
     {
       const HlFrame *frame = &profile->frames[i];
@@ -178,8 +183,9 @@ find_hosts (HlFunctionMap *self, const HlProfile *profile, HlInlined inlined)
 static void
 find_stack_owners (HlFunctionMap *self, const HlProfile *profile)
 {
-  self->visible_frames = g_new0 (guint32, profile->n_frames);
-  self->stack_owners = g_new0 (guint32, profile->n_frames);
+  self->visible_frames
+      = self->shown->is_hidden != NULL ? g_new0 (guint32, profile->n_frames) : self->hosts;
+  self->stack_owners = hl_new_zeros (guint32, profile->n_frames);
   for (guint32 i = 0; i < profile->n_frames; i++)
     {
       const HlFrame *frame = &profile->frames[i];
@@ -271,9 +277,12 @@ hl_function_map_new (HlProfile *profile,
 HlFunctionMap *
 hl_function_map_new_for_code (const HlFunctionMap *map, const HlProfile *profile, guint32 kept)
 {
-  HlFunctionMap *self = g_atomic_rc_box_dup (sizeof *map, (HlFunctionMap *)map);
+  HlFunctionMap *self = new_map (g_atomic_rc_box_acquire (map->shown));
 
-  self->shown = g_atomic_rc_box_acquire (map->shown);
+  self->inlining = map->inlining;
+  self->shown_of = map->shown_of;
+  self->first_member = map->first_member;
+  self->members = map->members;
   self->places = g_memdup2 (map->places, profile->n_frames * sizeof (guint32));
   self->callers = g_memdup2 (map->callers, profile->n_frames * sizeof (guint32));
   self->is_dropped = g_memdup2 (map->is_dropped, profile->n_frames);

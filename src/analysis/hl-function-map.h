@@ -43,6 +43,9 @@ typedef struct _HlFunctionMap
   guint32 *stack_owners;   /* the shown function that is charged for its samples */
   guint32 *callers;        /* once recursion is collapsed; NULL if it is not */
   guint8 *is_dropped;      /* its samples are left out; NULL if none are */
+
+  gpointer shape; /* see analysis/hl-tree-shape.h; NULL until it is needed */
+  GDestroyNotify free_shape;
 } HlFunctionMap;
 
 /* BASE may be NULL; if not, BASE_MAP is set too. */

@@ -20,6 +20,7 @@ analysis_sources = files(
   'hl-thread-match.c',
   'hl-totals.c',
   'hl-track-pieces.c',
+  'hl-tree-shape.c',
   'hl-tree-walk.c',
   'hl-view-options.c',
 )

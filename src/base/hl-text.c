@@ -28,6 +28,9 @@ hl_text_append_printable (GString *out, const char *text)
 {
   const char *plain = text;
 
+  /* Most text is printable ASCII, which needs no decoding. */
+  while ((guchar)(*text - ' ') < 0x7f - ' ')
+    text++;
   for (; *text != '\0'; text = g_utf8_next_char (text))
     {
       gunichar character = (guchar)*text < 0x80 ? (gunichar)*text : g_utf8_get_char (text);

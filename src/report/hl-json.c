@@ -2,43 +2,70 @@
 
 #include <math.h>
 
+#include "base/hl-digits.h"
+
 /* Down to this depth each member starts a line, which gives a line for each row. */
 #define DEEPEST_BROKEN_LEVEL 2
+#define FLUSH_SIZE 65536
+
+G_ALWAYS_INLINE static inline void
+put (HlJson *self, const char *text)
+{
+  hl_string_append (self->text, text, strlen (text));
+}
+
+static inline gboolean
+is_special (guchar character)
+{
+  return character < 0x20 || character == '"' || character == '\\' || character == 0x7f;
+}
+
+/* The same for any of eight, at once. */
+static inline gboolean
+has_special (guint64 word)
+{
+  const guint64 ones = G_MAXUINT64 / 0xff;
+
+  return (((word - 0x20 * ones) | ((word ^ '"' * ones) - ones) | ((word ^ '\\' * ones) - ones)
+           | ((word ^ 0x7f * ones) - ones))
+          & ~word & 0x80 * ones)
+         != 0;
+}
 
 static void
-write_string (FILE *stream, const char *text)
+write_string (HlJson *self, const char *text)
 {
-  fputc ('"', stream);
-  while (*text != '\0')
-    {
-      const char *end = text;
+  const char *end = text + strlen (text);
+  char *out = hl_string_reserve (self->text, (gsize)(end - text) * strlen ("\\u0000") + 2);
+  guint64 word;
 
-      while ((guchar)*end >= 0x20 && *end != '"' && *end != '\\' && *end != 0x7f)
-        end++;
-      fwrite (text, 1, (gsize)(end - text), stream);
-      if (*end == '"' || *end == '\\')
-        fprintf (stream, "\\%c", *end++);
-      else if (*end != '\0')
-        fprintf (stream, "\\u%04x", (guint)*end++);
-      text = end;
-    }
-  fputc ('"', stream);
+  *out++ = '"';
+  for (; end - text >= 8 && (memcpy (&word, text, 8), !has_special (word)); text += 8)
+    out = mempcpy (out, &word, 8);
+  for (; text < end; text++)
+    if (G_LIKELY (!is_special ((guchar)*text)))
+      *out++ = *text;
+    else if (*text == '"' || *text == '\\')
+      out = mempcpy (mempcpy (out, "\\", 1), text, 1);
+    else
+      out = hl_put_digits (mempcpy (out, "\\u", 2), (guchar)*text, 16, 4);
+  hl_string_commit (self->text, mempcpy (out, "\"", 1));
 }
 
 static void
 begin_value (HlJson *self, const char *key)
 {
   if (self->needs_comma)
-    fputc (',', self->stream);
-  if (self->depth > 0 && self->depth <= DEEPEST_BROKEN_LEVEL)
-    fputs (self->depth == 1 ? "\n  " : "\n    ", self->stream);
-  else if (self->needs_comma)
-    fputc (' ', self->stream);
+    put (self, ",");
+  if (self->depth > DEEPEST_BROKEN_LEVEL && self->needs_comma)
+    put (self, " ");
+  else if (self->depth > 0 && self->depth <= DEEPEST_BROKEN_LEVEL)
+    put (self, self->depth == 1 ? "\n  " : "\n    ");
 
   if (key != NULL)
     {
-      write_string (self->stream, key);
-      fputs (": ", self->stream);
+      write_string (self, key);
+      put (self, ": ");
     }
   self->needs_comma = TRUE;
 }
@@ -46,8 +73,9 @@ begin_value (HlJson *self, const char *key)
 static void
 begin_container (HlJson *self, const char *key, char bracket)
 {
+  self->text = self->text ?: g_string_new (NULL);
   begin_value (self, key);
-  fputc (bracket, self->stream);
+  g_string_append_c (self->text, bracket);
   self->depth++;
   self->needs_comma = FALSE;
 }
@@ -56,11 +84,17 @@ static void
 end_container (HlJson *self, char bracket)
 {
   if (self->needs_comma && self->depth <= DEEPEST_BROKEN_LEVEL)
-    fputs (self->depth == 1 ? "\n" : "\n  ", self->stream);
-  fputc (bracket, self->stream);
+    put (self, self->depth == 1 ? "\n" : "\n  ");
+  g_string_append_c (self->text, bracket);
   self->needs_comma = TRUE;
   if (--self->depth == 0)
-    fputc ('\n', self->stream);
+    put (self, "\n");
+  if (self->depth > 0 && self->text->len < FLUSH_SIZE)
+    return;
+  fwrite (self->text->str, 1, self->text->len, self->stream);
+  g_string_truncate (self->text, 0);
+  if (self->depth == 0)
+    g_string_free (g_steal_pointer (&self->text), TRUE);
 }
 
 void
@@ -92,23 +126,24 @@ hl_json_text (HlJson *self, const char *key, const char *text)
 {
   begin_value (self, key);
   if (text != NULL)
-    write_string (self->stream, text);
+    write_string (self, text);
   else
-    fputs ("null", self->stream);
+    put (self, "null");
 }
 
 void
 hl_json_number (HlJson *self, const char *key, guint64 number)
 {
   begin_value (self, key);
-  fprintf (self->stream, "%" G_GUINT64_FORMAT, number);
+  hl_string_append_number (self->text, number, 10);
 }
 
 void
 hl_json_difference (HlJson *self, const char *key, guint64 a, guint64 b)
 {
   begin_value (self, key);
-  fprintf (self->stream, "%s%" G_GUINT64_FORMAT, a < b ? "-" : "", MAX (a, b) - MIN (a, b));
+  put (self, a < b ? "-" : "");
+  hl_string_append_number (self->text, MAX (a, b) - MIN (a, b), 10);
 }
 
 void
@@ -117,13 +152,12 @@ hl_json_double (HlJson *self, const char *key, double number)
   char text[G_ASCII_DTOSTR_BUF_SIZE];
 
   begin_value (self, key);
-  fputs (isfinite (number) ? g_ascii_formatd (text, sizeof text, "%.15g", number) : "null",
-         self->stream);
+  put (self, isfinite (number) ? g_ascii_formatd (text, sizeof text, "%.15g", number) : "null");
 }
 
 void
 hl_json_boolean (HlJson *self, const char *key, gboolean value)
 {
   begin_value (self, key);
-  fputs (value ? "true" : "false", self->stream);
+  put (self, value ? "true" : "false");
 }

@@ -10,6 +10,7 @@ typedef struct
   FILE *stream;
   guint depth;
   gboolean needs_comma;
+  GString *text; /* waits to be written, while a container is open */
 } HlJson;
 
 void hl_json_begin_object (HlJson *self, const char *key);

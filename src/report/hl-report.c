@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "base/hl-digits.h"
 #include "base/hl-text.h"
 #include "base/hl-types.h"
 #include "report/hl-format.h"
@@ -148,7 +149,7 @@ add_cell (HlReport *self, const char *text, gboolean is_text)
       if (is_text)
         hl_text_append_tsv (self->line, text);
       else
-        g_string_append (self->line, text);
+        hl_string_append (self->line, text, strlen (text));
     }
   else
     {
@@ -312,6 +313,7 @@ add_number (HlReport *self, guint64 number, NumberStyle style)
 {
   const HlColumn *column = next_column (self);
   g_autofree char *text = NULL;
+  char digits[HL_MAX_DIGITS + 1];
 
   if (column == NULL)
     return;
@@ -322,11 +324,11 @@ add_number (HlReport *self, guint64 number, NumberStyle style)
     }
 
   if (self->format == HL_REPORT_TSV || style == PLAIN)
-    text = g_strdup_printf ("%" G_GUINT64_FORMAT, number);
+    *hl_put_number (digits, number, 10) = '\0';
   else
     text = style == HEX ? g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", number)
                         : hl_format_count (number);
-  add_cell (self, text, FALSE);
+  add_cell (self, text ?: digits, FALSE);
 }
 
 void

@@ -337,8 +337,7 @@ static const struct
   void (*measure) (void); /* may be NULL */
   const char *type;
   const char *action;
-  const char *value;
-  const char *first_value;
+  const char *value; /* NULL if the action toggles */
 } pages[] = {
   { "overview", "overview" },
   { "graph", "graph", measure_graph },
@@ -347,9 +346,9 @@ static const struct
   { "flow", "source", NULL, "HlSourceView", "source.flow" },
   { "branches", "branches" },
   { "loops", "branches", NULL, "HlBranchesView", "branches.loops" },
-  { "flame", "flame", measure_flame },
-  { "tree", "flame", measure_tree, "HlStacksView", "stacks.mode", "tree", "flame" },
-  { "time", "flame", measure_time_order, "HlStacksView", "stacks.mode", "time", "flame" },
+  { "flame", "flame", measure_flame, "HlStacksView", "stacks.mode", "flame" },
+  { "tree", "flame", measure_tree, "HlStacksView", "stacks.mode", "tree" },
+  { "time", "flame", measure_time_order, "HlStacksView", "stacks.mode", "time" },
 };
 
 static void
@@ -380,8 +379,8 @@ measure_pages (const char *prefix)
       if (pages[i].measure != NULL)
         pages[i].measure ();
       measure_selection ();
-      if (pages[i].action != NULL)
-        measure_command (pages[i].type, pages[i].action, pages[i].first_value);
+      if (pages[i].action != NULL && pages[i].value == NULL)
+        measure_command (pages[i].type, pages[i].action, NULL);
     }
 }
 

@@ -1,47 +1,74 @@
 /* With real stacks, what was left out of a graph is counted exactly. */
 
 #include "analysis/graph/hl-graph-private.h"
-#include "analysis/hl-tree-walk.h"
+#include "base/hl-forest.h"
+#include "base/hl-memory.h"
+
+/* A shown function on a stack. */
+typedef struct
+{
+  guint32 from; /* the graph's node of the shown function before it */
+  guint32 to;
+  HlCost total;
+} Visit;
+
+/* A sample counts for a folded edge only where that is outermost on its stack. */
+static void
+link_folded (
+    HlGraphDraft *draft, const HlGraphRun *run, GArray *visits, GArray *parents, GArray *edges)
+{
+  g_autofree guint8 *is_outermost = hl_forest_flag_outermost (
+      (guint32 *)(gpointer)parents->data, (guint32 *)(gpointer)edges->data, visits->len,
+      draft->nodes->len * draft->nodes->len);
+
+  for (guint i = 0; i < visits->len; i++)
+    if (is_outermost[i])
+      {
+        const Visit *visit = &g_array_index (visits, Visit, i);
+
+        hl_cost_pair_add (&hl_graph_draft_link (draft, visit->from, visit->to, TRUE)->cost, run,
+                          visit->total);
+      }
+}
 
 void
 hl_graph_count_hidden (HlGraphDraft *draft, const HlGraphRun *run)
 {
   const HlTreeNode *tree = run->projection->tree;
-  gsize n_nodes = draft->nodes->len;
-  /* By tree node, the graph's node of the innermost shown function on its stack. */
-  g_autofree guint32 *owners = g_new (guint32, run->projection->n_tree_nodes);
-  /* How often each folded edge is on the stack: a sample counts only at the outermost. */
-  g_autofree guint32 *open = g_new0 (guint32, n_nodes * n_nodes);
-  g_auto (HlTreeIndex) index = { 0 };
-  HlTreeWalk walk = HL_TREE_WALK_INIT (&index);
+  guint32 n_nodes = draft->nodes->len;
+  /* By tree node, the innermost visit on its stack. */
+  g_autofree guint32 *visit_of = hl_new_zeros (guint32, (gsize)run->projection->n_tree_nodes + 1);
+  g_autofree HlCost *hidden = g_new0 (HlCost, n_nodes);
+  g_autoptr (GArray) visits = g_array_new (FALSE, FALSE, sizeof (Visit));
+  g_autoptr (GArray) parents = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_autoptr (GArray) edges = g_array_new (FALSE, FALSE, sizeof (guint32));
 
-  hl_tree_index_init (&index, run->projection);
-  while (hl_tree_walk_next (&walk))
+  for (guint32 i = 0; i < run->projection->n_tree_nodes; i++)
     {
-      const HlTreeNode *node = &tree[walk.node];
+      const HlTreeNode *node = &tree[i];
       gboolean is_root = node->parent == HL_NONE;
-      guint32 from = is_root ? 0 : owners[node->parent];
+      guint32 outer = visit_of[i] = is_root ? HL_NONE : visit_of[node->parent];
+      guint32 from = outer != HL_NONE ? g_array_index (visits, Visit, outer).to : 0;
       guint32 to = draft->node_of[node->function];
+      gboolean is_in_hidden = !is_root && draft->node_of[tree[node->parent].function] == HL_NONE;
 
-      owners[walk.node] = to != HL_NONE ? to : from;
+      /* What is hidden is all that enters hidden code, less what comes out into shown code. */
       if (to == HL_NONE)
         {
-          if (!walk.is_leaving)
-            hl_cost_pair_add (
-                &hl_graph_draft_get_node (draft, from)->others[HL_TOWARD_CALLEES].cost, run,
-                index.self[walk.node]);
+          hidden[from] = hl_cost_add (hidden[from], is_in_hidden ? 0 : node->total);
+          continue;
         }
-      else if (is_root)
-        {
-          if (!walk.is_leaving)
-            hl_cost_pair_add (&hl_graph_draft_link (draft, 0, to, FALSE)->cost, run, node->total);
-        }
-      else if (from != to && draft->node_of[tree[node->parent].function] == HL_NONE)
-        {
-          if (walk.is_leaving)
-            open[from * n_nodes + to]--;
-          else if (open[from * n_nodes + to]++ == 0)
-            hl_cost_pair_add (&hl_graph_draft_link (draft, from, to, TRUE)->cost, run, node->total);
-        }
+      if (is_in_hidden)
+        hidden[from] -= MIN (hidden[from], node->total);
+      if (is_root)
+        hl_cost_pair_add (&hl_graph_draft_link (draft, 0, to, FALSE)->cost, run, node->total);
+      visit_of[i] = visits->len;
+      *hl_array_push (visits, Visit) = (Visit){ from, to, node->total };
+      *hl_array_push (parents, guint32) = outer;
+      *hl_array_push (edges, guint32) = is_in_hidden && from != to ? from * n_nodes + to : HL_NONE;
     }
+  for (guint32 i = 0; i < n_nodes; i++)
+    hl_cost_pair_add (&hl_graph_draft_get_node (draft, i)->others[HL_TOWARD_CALLEES].cost, run,
+                      hidden[i]);
+  link_folded (draft, run, visits, parents, edges);
 }

@@ -24,6 +24,8 @@ struct _HlHeatBuckets
   guint32 *groups;
   guint32 *function_rows;
   HlStringTable *paths;
+  const char *last_file; /* of a line; its neighbours mostly share it */
+  guint32 last_file_group;
 
   /* Neighbouring lines share a key, which keeps the table small and its look-ups near. */
   guint shift;
@@ -178,11 +180,14 @@ find_slice (HlHeatBuckets *self, guint32 function, guint64 address)
 static guint32
 find_line (HlHeatBuckets *self, guint32 function, const HlPlace *place)
 {
-  /* Two runs may have been built in different directories. */
-  const char *path = self->projection->base != NULL ? hl_path_get_base (place->file) : place->file;
-  guint32 n_rows = self->rows->len;
-  guint32 row = find_row (self, intern_path (self, path), place->line, function);
+  guint32 n_rows = self->rows->len, row;
 
+  /* Two runs may have been built in different directories. */
+  if (place->file != self->last_file || place->file == NULL)
+    self->last_file_group = intern_path (
+        self, self->projection->base != NULL ? hl_path_get_base (place->file) : place->file);
+  self->last_file = place->file;
+  row = find_row (self, self->last_file_group, place->line, function);
   if (row == n_rows)
     g_array_index (self->rows, HlHeatRow, row).name = place->file;
   return row;

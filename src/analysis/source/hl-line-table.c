@@ -3,6 +3,8 @@
 #include "analysis/hl-function-order.h"
 #include "analysis/source/hl-with-calls.h"
 #include "base/hl-index-table.h"
+#include "base/hl-memory.h"
+#include "base/hl-parallel.h"
 #include "base/hl-sort.h"
 #include "profile/hl-inliners.h"
 #include "analysis/hl-own-code.h"
@@ -10,6 +12,7 @@
 /* Records are first summed by line and function, in a table that is small enough for the cache. */
 #define BATCH_SIZE 2048
 #define PREFETCH_DISTANCE 12
+#define RECORDS_PER_FUNCTION 32 /* roughly */
 
 typedef struct
 {
@@ -31,11 +34,7 @@ get_sum (LineSums *sums, const char *file, guint32 line, guint32 function)
   guint32 index = hl_index_table_intern (&sums->keys, (guintptr)file, hl_pair (line, function));
 
   if (index == sums->lines->len)
-    {
-      HlLineCost sum = { file, line, function };
-
-      g_array_append_val (sums->lines, sum);
-    }
+    *hl_array_push (sums->lines, HlLineCost) = (HlLineCost){ file, line, function };
   return &g_array_index (sums->lines, HlLineCost, index);
 }
 
@@ -109,8 +108,8 @@ sort_lines (GArray *lines)
                   NULL);
 }
 
-GArray *
-hl_line_table_new (const HlProjection *projection, guint32 function, GCancellable *cancellable)
+static LineSums
+sum_lines (const HlProjection *projection, guint32 function, GCancellable *cancellable)
 {
   Summer self = {
     .functions = projection->functions,
@@ -133,24 +132,50 @@ hl_line_table_new (const HlProjection *projection, guint32 function, GCancellabl
   flush_batch (&self);
 
   g_array_unref (self.batch.lines);
-  hl_index_table_clear (&self.program.keys);
-  sort_lines (self.program.lines);
-  return self.program.lines;
+  return self.program;
+}
+
+static GArray *
+finish_lines (LineSums *sums)
+{
+  hl_index_table_clear (&sums->keys);
+  sort_lines (sums->lines);
+  return sums->lines;
+}
+
+GArray *
+hl_line_table_new (const HlProjection *projection, guint32 function, GCancellable *cancellable)
+{
+  LineSums sums = sum_lines (projection, function, cancellable);
+
+  return finish_lines (&sums);
+}
+
+typedef struct
+{
+  const HlProjection *projection;
+  guint32 function;
+  LineSums sums;
+  HlWithCalls *with_calls;
+} Halves;
+
+static void
+sum_half (guint half, guint worker, gpointer data)
+{
+  Halves *self = data;
+  g_autoptr (GArray) one
+      = g_array_append_val (g_array_new (FALSE, FALSE, sizeof self->function), self->function);
+
+  if (half == 0)
+    self->sums = sum_lines (self->projection, self->function, NULL);
+  else
+    self->with_calls
+        = hl_with_calls_new (self->projection, self->function != HL_NONE ? one : NULL, NULL);
 }
 
 static void
-add_calls (GArray *lines, const HlProjection *projection, guint32 function)
+add_calls (LineSums *sums, const GArray *totals)
 {
-  g_autoptr (GArray) one
-      = g_array_append_val (g_array_new (FALSE, FALSE, sizeof function), function);
-  g_autoptr (HlWithCalls) with_calls
-      = hl_with_calls_new (projection, function != HL_NONE ? one : NULL, NULL);
-  const GArray *totals = hl_with_calls_list (with_calls);
-  LineSums sums = { .lines = lines };
-
-  for (guint i = 0; i < lines->len; i++)
-    hl_index_table_append (&sums.keys, (guintptr)g_array_index (lines, HlLineCost, i).file,
-                           hl_pair (g_array_index (lines, HlLineCost, i).line, HL_NONE));
   for (guint i = 0; i < totals->len; i++)
     {
       const HlPlaceTotal *total = &g_array_index (totals, HlPlaceTotal, i);
@@ -158,25 +183,32 @@ add_calls (GArray *lines, const HlProjection *projection, guint32 function)
 
       if (total->inclusive == 0)
         continue;
-      line = get_sum (&sums, total->place.file, total->place.line, HL_NONE);
+      line = get_sum (sums, total->place.file, total->place.line, HL_NONE);
       line->inclusive = total->inclusive;
       line->is_lower_bound = total->is_lower_bound;
       if (line->function == HL_NONE)
         line->function = total->function;
     }
-  hl_index_table_clear (&sums.keys);
-  sort_lines (lines);
 }
 
-void
-hl_line_table_add_calls (GArray *lines, const HlProjection *projection, guint32 function)
+GArray *
+hl_line_table_new_with_calls (const HlProjection *projection, guint32 function)
 {
-  if (hl_profile_has (projection->profile, HL_HAS_CALLS)
-      || hl_profile_has_caveat (projection->profile, HL_CAVEAT_FIRST_LINES))
-    add_calls (lines, projection, function);
-  else
-    for (guint i = 0; i < lines->len; i++)
-      g_array_index (lines, HlLineCost, i).inclusive = g_array_index (lines, HlLineCost, i).self;
+  const HlProfile *profile = projection->profile;
+  gboolean has_calls = hl_profile_has (profile, HL_HAS_CALLS)
+                       || hl_profile_has_caveat (profile, HL_CAVEAT_FIRST_LINES);
+  Halves self = { projection, function };
+
+  hl_parallel_for (1 + has_calls,
+                   (guint64)profile->n_functions * RECORDS_PER_FUNCTION + profile->n_frames,
+                   sum_half, &self);
+  for (guint i = 0; i < self.sums.lines->len && !has_calls; i++)
+    g_array_index (self.sums.lines, HlLineCost, i).inclusive
+        = g_array_index (self.sums.lines, HlLineCost, i).self;
+  if (has_calls)
+    add_calls (&self.sums, hl_with_calls_list (self.with_calls));
+  g_clear_pointer (&self.with_calls, hl_with_calls_free);
+  return finish_lines (&self.sums);
 }
 
 static void

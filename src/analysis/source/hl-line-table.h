@@ -12,7 +12,7 @@ typedef struct
   guint32 function; /* the one that spent most there */
   HlCost self;
   HlCost function_self; /* its part of that */
-  HlCost inclusive;     /* only from hl_line_table_add_calls () */
+  HlCost inclusive;     /* only with calls */
   gboolean is_lower_bound;
 } HlLineCost;
 
@@ -20,8 +20,8 @@ typedef struct
  * largest first, ties by file and line. Those of the program add up to its total. */
 GArray *
 hl_line_table_new (const HlProjection *projection, guint32 function, GCancellable *cancellable);
-/* Gives those LINES their cost with calls, adds the lines that only call, and sorts by that. */
-void hl_line_table_add_calls (GArray *lines, const HlProjection *projection, guint32 function);
+/* The same with their cost with calls and sorted by that, and with the lines that only call. */
+GArray *hl_line_table_new_with_calls (const HlProjection *projection, guint32 function);
 
 /* The present functions (guint32) that are at home in FILE, or have lines of it inlined. */
 GArray *hl_projection_list_functions_of_file (const HlProjection *self, const char *file);

@@ -15,8 +15,22 @@ typedef struct
   GArray *lines;
   HlIndexTable shares; /* (line, function) */
   GArray *share_costs;
-  guint8 *is_system; /* by function */
+  guint8 *is_system;   /* by function */
+  HlIndexTable places; /* (function, file) */
+  GByteArray *is_system_place;
 } Summer;
+
+static gboolean
+is_system_place (Summer *self, guint32 function, const char *file)
+{
+  guint32 index = hl_index_table_intern (&self->places, function, (guintptr)file);
+
+  if (index == self->is_system_place->len)
+    g_byte_array_append (
+        self->is_system_place,
+        &(guint8){ hl_projection_is_system_place (self->projection, function, file) != FALSE }, 1);
+  return self->is_system_place->data[index];
+}
 
 static void
 add_cost (Summer *self, guint32 function, HlPlace place, HlCost cost, gboolean is_self)
@@ -25,8 +39,7 @@ add_cost (Summer *self, guint32 function, HlPlace place, HlCost cost, gboolean i
   HlOwnLine *line;
   HlCost *sum;
 
-  if (cost == 0 || place.line == 0
-      || hl_projection_is_system_place (self->projection, function, place.file))
+  if (cost == 0 || place.line == 0 || is_system_place (self, function, place.file))
     return;
   place.address = HL_NO_ADDRESS;
   index = hl_index_table_intern (&self->index, (guintptr)place.file,
@@ -40,7 +53,8 @@ add_cost (Summer *self, guint32 function, HlPlace place, HlCost cost, gboolean i
 
   /* A library's function holds a line only where a lambda was inlined into it. */
   share = hl_index_table_intern (&self->shares, index, function);
-  g_array_set_size (self->share_costs, self->shares.size);
+  if (share == self->share_costs->len)
+    g_array_set_size (self->share_costs, self->shares.size);
   sum = &g_array_index (self->share_costs, HlCost, share);
   *sum = hl_cost_add (*sum, cost);
   if (*sum > line->function_cost && !self->is_system[function])
@@ -136,8 +150,9 @@ hl_own_lines_new (const HlProjection *projection, GCancellable *cancellable)
 {
   g_autofree guint8 *is_system = g_new0 (guint8, (gsize)projection->n_functions + 1);
   g_autoptr (GArray) share_costs = g_array_new (FALSE, TRUE, sizeof (HlCost));
+  g_autoptr (GByteArray) verdicts = g_byte_array_new ();
   Summer self = { projection, .lines = g_array_new (FALSE, FALSE, sizeof (HlOwnLine)),
-                  .share_costs = share_costs, .is_system = is_system };
+                  .share_costs = share_costs, .is_system = is_system, .is_system_place = verdicts };
 
   for (guint32 i = 0; i < projection->n_functions; i++)
     is_system[i] = (guint8)hl_function_is_system (&projection->functions[i]);
@@ -147,5 +162,6 @@ hl_own_lines_new (const HlProjection *projection, GCancellable *cancellable)
     sum_records (&self, cancellable);
   hl_index_table_clear (&self.index);
   hl_index_table_clear (&self.shares);
+  hl_index_table_clear (&self.places);
   return self.lines;
 }

@@ -3,11 +3,14 @@
 #include "analysis/hl-frame-sums.h"
 #include "base/hl-forest.h"
 #include "base/hl-index-table.h"
+#include "base/hl-memory.h"
 #include "base/hl-sort.h"
 #include "binary/hl-binary.h"
 
 /* Arcs to follow from one place, before assuming that its calls lead back to it. */
 #define MAX_SEARCH_STEPS 2000
+/* So many items' index fits in the cache. */
+#define BATCH_SIZE 2048
 
 enum
 {
@@ -39,8 +42,10 @@ typedef struct
   const HlProjection *projection;
   guint8 *is_wanted; /* by function */
   guint8 *calls;     /* likewise: CALLS_WITH_LINE and CALLS_WITHOUT_LINE */
-  HlIndexTable index;
   GArray *items;
+  HlIndexTable index;       /* of the items from first_indexed on */
+  HlIndexTable near_places; /* and of their places */
+  guint first_indexed;
 } Summer;
 
 static HlIndexKey
@@ -69,13 +74,25 @@ intern_place (HlWithCalls *self, const HlPlace *place, guint32 function)
 }
 
 static Item *
-get_item (Summer *self, guint32 place, guint32 function, guint32 callee)
+get_item (Summer *self, const HlPlace *place, guint32 owner, guint32 function, guint32 callee)
 {
-  guint32 index = hl_index_table_intern (&self->index, place, hl_pair (function, callee));
+  HlIndexKey key = get_key (self->result, place);
+  guint32 index
+      = hl_index_table_intern (&self->index, hl_pair (function, callee),
+                               hl_index_table_intern (&self->near_places, key.first, key.second));
 
-  if (index == self->items->len)
-    g_array_append_vals (self->items, &(Item){ place, function, callee }, 1);
-  return &g_array_index (self->items, Item, index);
+  if (self->first_indexed + index == self->items->len)
+    *hl_array_push (self->items, Item)
+        = (Item){ intern_place (self->result, place, owner), function, callee };
+  return &g_array_index (self->items, Item, self->first_indexed + index);
+}
+
+static void
+clear_index (Summer *self)
+{
+  hl_index_table_clear (&self->index);
+  hl_index_table_clear (&self->near_places);
+  self->first_indexed = self->items->len;
 }
 
 /* Samples */
@@ -85,8 +102,7 @@ static void
 add_place (const HlDetail *detail, gpointer data)
 {
   Summer *self = data;
-  Item *item = get_item (self, intern_place (self->result, &detail->place, detail->function),
-                         detail->stack, HL_NONE);
+  Item *item = get_item (self, &detail->place, detail->function, detail->stack, HL_NONE);
 
   item->cost = hl_cost_add (item->cost, detail->cost);
 }
@@ -104,9 +120,8 @@ add_frames (Summer *self, const HlCost *costs)
       function = hl_projection_place_frame (self->projection, i, &place);
       place.address = HL_NO_ADDRESS;
       if (self->is_wanted[function])
-        g_array_append_vals (
-            self->items,
-            &(Item){ intern_place (self->result, &place, function), i, HL_NONE, costs[i] }, 1);
+        *hl_array_push (self->items, Item)
+            = (Item){ intern_place (self->result, &place, function), i, HL_NONE, costs[i] };
     }
 }
 
@@ -179,8 +194,8 @@ add_record (const HlDetail *detail, gpointer data)
     return;
   if (is_call)
     self->calls[detail->function] |= detail->place.line > 0 ? CALLS_WITH_LINE : CALLS_WITHOUT_LINE;
-  item = get_item (self, intern_place (self->result, &detail->place, detail->function),
-                   detail->function, is_call ? detail->target_function : HL_NONE);
+  item = get_item (self, &detail->place, detail->function, detail->function,
+                   is_call ? detail->target_function : HL_NONE);
   item->cost = hl_cost_add (item->cost, detail->cost);
   if (!detail->is_deeper && !(is_call && detail->calls_itself))
     item->outer_cost = hl_cost_add (item->outer_cost, detail->cost);
@@ -291,9 +306,13 @@ sum_records (Summer *self, GCancellable *cancellable)
   const Item *items;
 
   for (guint32 function = 0; function < projection->n_functions; function++)
-    if (self->is_wanted[function])
-      hl_projection_foreach_detail (projection, function, HL_DETAIL_SELF | HL_DETAIL_CALL,
-                                    add_record, self, cancellable);
+    {
+      if (self->is_wanted[function])
+        hl_projection_foreach_detail (projection, function, HL_DETAIL_SELF | HL_DETAIL_CALL,
+                                      add_record, self, cancellable);
+      if (self->index.size >= BATCH_SIZE)
+        clear_index (self);
+    }
 
   hl_sort_by_key (self->items->data, self->items->len, sizeof (Item), get_item_key, NULL, NULL,
                   NULL);
@@ -351,7 +370,7 @@ sum (const HlProjection *projection,
     sum_records (&summer, cancellable);
   if (!by_address)
     mark_missing_calls (&summer);
-  hl_index_table_clear (&summer.index);
+  clear_index (&summer);
   self->instructions = NULL;
   return self;
 }

@@ -6,11 +6,12 @@
 
 #include <math.h>
 
-#include "base/hl-heap.h"
-#include "base/hl-index-table.h"
+#include "base/hl-tree-table.h"
 
-/* Of a cycle's cost: less is what rounding leaves. */
-#define LEAST_SHARE 1e-6
+/* Of a cycle's cost: less is left out, if it is also far below that of its mean function. The
+ * narrowest stacks take most of the time, and cannot be seen. */
+#define LEAST_SHARE 1e-5
+#define LEAST_SHARE_OF_MEAN 0.1
 /* Also of a cycle's cost: the error that is not corrected, and the narrowest stack that is. */
 #define TOLERANCE 0.002
 #define LEAST_CORRECTED_SHARE 0.0005
@@ -18,6 +19,9 @@
 /* Corrections that cannot all be met grow without end. So they start anew from the blend's errors,
  * and the other kind of detour gets its turn. */
 #define ROUNDS_PER_TRY 8
+/* No round starts after so many steps, besides those for passing over the graph. Later ones gain
+ * little in a large cycle. */
+#define STEPS_FOR_ROUNDS 4000000
 /* A cycle of very many functions stays incomplete, rather than take minutes. */
 #define MAX_STEPS 100000000
 #define MAX_NODES 2000000
@@ -25,6 +29,7 @@
  */
 #define OVERDRAFT 1000
 #define MAX_DETOUR_STEPS 8
+#define N_STEP_KINDS 4
 
 /* What is left to give to stacks. */
 typedef struct
@@ -34,11 +39,16 @@ typedef struct
   double pass;   /* to those that hold it, and end elsewhere */
   double wanted; /* to those that make a detour to it */
   double least;
+  double cycle_cost;
   guint32 first_call;
-  guint32 stack; /* the last that held it */
+  guint32 first_open;   /* of its calls that may still have cost left, or HL_NONE */
+  guint32 first_wanted; /* and of those whose callees may still want a detour */
+  guint32 stack;        /* the last that held it */
+  guint32 *next_open;   /* the link before which no call is of use to that stack */
 
   guint32 search; /* the last that reached it, by this call */
   guint32 reached_by;
+  guint32 distance;
 } Member;
 
 typedef struct
@@ -47,7 +57,21 @@ typedef struct
   guint32 callee;
   double cost; /* that is left */
   guint32 stack;
+  guint32 next_open;
+  guint32 next_wanted;
 } Call;
+
+/* The functions that a search has reached by one kind of step, which are the nearest first. */
+typedef struct
+{
+  struct
+  {
+    guint32 function;
+    guint32 distance;
+  } * items;
+  guint32 first;
+  guint32 end;
+} Queue;
 
 typedef struct
 {
@@ -65,8 +89,9 @@ typedef struct
   Call *calls;         /* within cycles, by caller, the costliest first */
   GArray *nodes;
   GArray *blend; /* Widths, by node: of the rounds before */
-  HlIndexTable paths;
-  GArray *heap;
+  HlTreeTable paths;
+  Queue queues[N_STEP_KINDS];
+  guint32 n_wanted; /* functions that want a detour */
   guint64 n_steps;
   guint32 n_searches;
   gboolean is_eager; /* detours are made on the way down too, and not only at a stack's end */
@@ -125,12 +150,14 @@ find_starts (Builder *self, const HlCallCosts *call_costs)
   {
     double cost, called;
     guint32 entry; /* plus 1 */
+    guint32 n_members;
   } *components = g_malloc0_n ((gsize)projection->n_functions + 1, sizeof *components);
 
   for (guint32 f = 0; f < projection->n_functions; f++)
     {
       guint32 component = projection->component[f], entry = components[component].entry - 1;
 
+      components[component].n_members++;
       components[component].cost += self->members[f].end;
       components[component].called += self->members[f].entry;
       if (entry == HL_NONE
@@ -148,16 +175,39 @@ find_starts (Builder *self, const HlCallCosts *call_costs)
         self->stacks->start[f] = MAX (components[component].cost - components[component].called, 0);
       member->entry += self->stacks->start[f];
       member->pass = (double)projection->inclusive[f] - member->end;
-      member->least = LEAST_SHARE * components[component].cost;
+      member->cycle_cost = components[component].cost;
+      member->least = member->cycle_cost
+                      * MIN (LEAST_SHARE, LEAST_SHARE_OF_MEAN / components[component].n_members);
       member->wanted = MAX (self->corrections[f], 0);
       member->pass += MIN (self->corrections[f], 0);
     }
 }
 
-static double
-get_cycle_cost (const Member *member)
+static gboolean
+is_wanted (const Member *member)
 {
-  return member->least / LEAST_SHARE;
+  return member->wanted > member->least;
+}
+
+static void
+link_calls (Builder *self)
+{
+  self->n_wanted = 0;
+  for (guint32 f = 0; f < self->projection->n_functions; f++)
+    {
+      Member *member = &self->members[f];
+
+      self->n_wanted += is_wanted (member);
+      member->first_open = member->first_wanted = HL_NONE;
+      for (guint32 i = member[1].first_call; i-- > member->first_call;)
+        {
+          self->calls[i].next_open = member->first_open;
+          self->calls[i].next_wanted = member->first_wanted;
+          member->first_open = i;
+          if (is_wanted (&self->members[self->calls[i].callee]))
+            member->first_wanted = i;
+        }
+    }
 }
 
 /* What of a function's total is left for calls from within its cycle. */
@@ -177,18 +227,23 @@ can_pass (const Member *member)
 static guint32
 find_new_call (Builder *self, guint32 function)
 {
-  for (guint32 i = self->members[function].first_call; i < self->members[function + 1].first_call;
-       i++)
-    {
-      const Member *callee = &self->members[self->calls[i].callee];
+  guint32 *link = self->members[function].next_open;
 
-      self->n_steps++;
-      if (callee->stack != self->stack && self->calls[i].cost > callee->least
-          && get_room (callee) > callee->least
-          && (can_pass (callee) || (self->last == HL_NONE && callee->end > callee->least)))
-        return i;
+  for (; *link != HL_NONE; self->n_steps++)
+    {
+      Call *call = &self->calls[*link];
+      const Member *callee = &self->members[call->callee];
+
+      if (call->cost <= callee->least || get_room (callee) <= callee->least)
+        *link = call->next_open;
+      else if (callee->stack != self->stack
+               && (can_pass (callee) || (self->last == HL_NONE && callee->end > callee->least)))
+        break;
+      else
+        link = &call->next_open;
     }
-  return HL_NONE;
+  self->members[function].next_open = link;
+  return *link;
 }
 
 static void
@@ -196,8 +251,10 @@ enter (Builder *self, guint32 function)
 {
   Member *member = &self->members[function];
 
-  if (member->stack != self->stack && self->last == HL_NONE && member->pass <= member->least
-      && member->end > member->least)
+  if (member->stack == self->stack)
+    return;
+  member->next_open = &member->first_open;
+  if (self->last == HL_NONE && member->pass <= member->least && member->end > member->least)
     self->last = function;
   member->stack = self->stack;
 }
@@ -209,14 +266,17 @@ can_end (const Builder *self, guint32 function)
                                : self->members[function].end > self->members[function].least;
 }
 
-static guint64
-measure_step (const Builder *self, const Call *call)
+static const guint32 step_lengths[N_STEP_KINDS]
+    = { 1, 1 + OVERDRAFT / 10, 1 + OVERDRAFT, 1 + OVERDRAFT + OVERDRAFT / 10 };
+
+static guint
+get_step_kind (const Builder *self, const Call *call)
 {
   const Member *callee = &self->members[call->callee];
   gboolean is_free = callee->stack == self->stack || can_pass (callee)
                      || (self->projection->flags[call->callee] & HL_FUNCTION_LOWER_BOUND);
 
-  return 1 + (is_free ? 0 : OVERDRAFT) + (call->cost > callee->least ? 0 : OVERDRAFT / 10);
+  return (is_free ? 0 : 2) + (call->cost > callee->least ? 0 : 1);
 }
 
 static gboolean
@@ -232,43 +292,112 @@ ends_detour (Builder *self, guint32 function)
 {
   const Member *member = &self->members[function];
 
-  return member->stack != self->stack && member->wanted > member->least && can_pass (member);
+  return member->stack != self->stack && is_wanted (member) && can_pass (member);
 }
 
-/* Adds the shortest way from FROM to a function that IS_GOAL, and gives that, or HL_NONE. */
+/* The nearest function that the search has yet to leave, or HL_NONE. */
 static guint32
-add_way (Builder *self, guint32 from, gboolean (*is_goal) (Builder *, guint32), guint64 max_length)
+take_nearest (Builder *self)
 {
-  guint32 search = ++self->n_searches;
-
-  hl_heap_push (g_array_set_size (self->heap, 0), (HlHeapEntry){ G_MAXUINT64, from, HL_NONE });
-  while (self->heap->len > 0)
+  for (;;)
     {
-      HlHeapEntry entry = hl_heap_pop (self->heap);
-      Member *member = &self->members[entry.index];
-      guint at = self->way->len;
+      Queue *best = NULL;
+      guint32 function;
 
-      if (member->search == search)
-        continue;
-      member->search = search;
-      member->reached_by = entry.parent;
-      if (is_goal (self, entry.index))
-        {
-          for (guint32 f = entry.index; f != from;
-               f = self->calls[self->members[f].reached_by].caller)
-            {
-              g_array_insert_val (self->way, at, self->members[f].reached_by);
-              enter (self, f);
-            }
-          return entry.index;
-        }
+      for (Queue *queue = self->queues; queue < self->queues + N_STEP_KINDS; queue++)
+        if (queue->first < queue->end
+            && (best == NULL
+                || queue->items[queue->first].distance < best->items[best->first].distance))
+          best = queue;
+      if (best == NULL)
+        return HL_NONE;
+      function = best->items[best->first].function;
+      if (best->items[best->first++].distance == self->members[function].distance)
+        return function;
+    }
+}
+
+static void
+reach (Builder *self, guint32 function, guint32 call, guint32 distance, guint kind)
+{
+  Member *member = &self->members[function];
+  Queue *queue = &self->queues[kind];
+
+  member->search = self->n_searches;
+  member->reached_by = call;
+  member->distance = queue->items[queue->end].distance = distance;
+  queue->items[queue->end++].function = function;
+}
+
+/* The nearest function that IS_GOAL, or HL_NONE. */
+G_ALWAYS_INLINE static inline guint32
+search (Builder *self, guint32 from, gboolean (*is_goal) (Builder *, guint32), guint32 max_length)
+{
+  self->n_searches++;
+  for (guint i = 0; i < N_STEP_KINDS; i++)
+    self->queues[i].first = self->queues[i].end = 0;
+  reach (self, from, HL_NONE, 0, 0);
+
+  for (guint32 function; (function = take_nearest (self)) != HL_NONE;)
+    {
+      const Member *member = &self->members[function];
+
+      if (is_goal (self, function))
+        return function;
       for (guint32 i = member->first_call; i < member[1].first_call; i++, self->n_steps++)
         {
-          guint64 weight = entry.weight - measure_step (self, &self->calls[i]);
+          guint32 callee = self->calls[i].callee;
+          const Member *next = &self->members[callee];
+          guint kind;
 
-          if (self->members[self->calls[i].callee].search != search
-              && G_MAXUINT64 - weight <= max_length)
-            hl_heap_push (self->heap, (HlHeapEntry){ weight, self->calls[i].callee, i });
+          if (next->search == self->n_searches && next->distance <= member->distance + 1)
+            continue;
+          kind = get_step_kind (self, &self->calls[i]);
+          if (member->distance + step_lengths[kind] > max_length
+              || (next->search == self->n_searches
+                  && next->distance <= member->distance + step_lengths[kind]))
+            continue;
+          reach (self, callee, i, member->distance + step_lengths[kind], kind);
+          /* No other can be nearer by more than a step. */
+          if (kind == 0 && is_goal (self, callee))
+            return callee;
+        }
+    }
+  return HL_NONE;
+}
+
+/* Adds the way from FROM that the search has found, and gives its GOAL, which may be HL_NONE. */
+static guint32
+add_way (Builder *self, guint32 from, guint32 goal)
+{
+  guint at = self->way->len;
+
+  for (guint32 f = goal; f != from && f != HL_NONE;
+       f = self->calls[self->members[f].reached_by].caller)
+    {
+      g_array_insert_val (self->way, at, self->members[f].reached_by);
+      enter (self, f);
+    }
+  return goal;
+}
+
+/* The same search for a detour of one step. */
+static guint32
+find_wanted_callee (Builder *self, guint32 function)
+{
+  for (guint32 *link = &self->members[function].first_wanted; *link != HL_NONE; self->n_steps++)
+    {
+      Call *call = &self->calls[*link];
+      Member *callee = &self->members[call->callee];
+
+      if (call->cost <= callee->least || !is_wanted (callee) || !can_pass (callee))
+        *link = call->next_wanted;
+      else if (callee->stack == self->stack)
+        link = &call->next_wanted;
+      else
+        {
+          callee->reached_by = *link;
+          return call->callee;
         }
     }
   return HL_NONE;
@@ -303,14 +432,17 @@ static gboolean
 is_wide (const Builder *self, guint32 first, guint32 last)
 {
   return measure_stack (self, first, last)
-         >= LEAST_CORRECTED_SHARE * get_cycle_cost (&self->members[first]);
+         >= LEAST_CORRECTED_SHARE * self->members[first].cycle_cost;
 }
 
 /* Leads the stack to a function whose frames were too narrow, if it can. */
 static guint32
 add_detour (Builder *self, guint32 from, guint max_steps)
 {
-  guint32 goal = add_way (self, from, ends_detour, max_steps);
+  guint32 goal = add_way (self, from,
+                          self->n_wanted == 0 ? HL_NONE
+                          : max_steps == 1    ? find_wanted_callee (self, from)
+                                              : search (self, from, ends_detour, max_steps));
 
   if (goal != HL_NONE)
     g_array_append_val (self->detours, goal);
@@ -324,7 +456,7 @@ is_due (const Builder *self, guint32 call)
   guint32 callee = self->calls[call].callee;
 
   return (double)self->projection->inclusive[callee]
-         >= (1 - TOLERANCE) * get_cycle_cost (&self->members[callee]);
+         >= (1 - TOLERANCE) * self->members[callee].cycle_cost;
 }
 
 /* Gives the function at which the new stack ends, or HL_NONE if nothing is left within reach. */
@@ -356,7 +488,7 @@ find_stack (Builder *self, guint32 first)
           enter (self, function = self->calls[call].callee);
         }
       else if (!can_end (self, function))
-        function = add_way (self, function, ends_way_back, G_MAXUINT64);
+        function = add_way (self, function, search (self, function, ends_way_back, G_MAXINT32));
       else
         return function;
     }
@@ -372,7 +504,7 @@ get_node (const Builder *self, guint32 node)
 static guint32
 add_to_node (Builder *self, guint32 parent, guint32 function, double cost)
 {
-  guint32 index = hl_index_table_intern (&self->paths, parent, function);
+  guint32 index = hl_tree_table_intern (&self->paths, parent, function, 0);
 
   if (index == self->nodes->len)
     {
@@ -407,7 +539,12 @@ add_stack (Builder *self, guint32 first, guint32 last)
   self->members[first].entry -= cost;
   charge (self, first, last, cost);
   for (guint i = 0; i < self->detours->len; i++)
-    self->members[g_array_index (self->detours, guint32, i)].wanted -= cost;
+    {
+      Member *member = &self->members[g_array_index (self->detours, guint32, i)];
+
+      member->wanted -= cost;
+      self->n_wanted -= !is_wanted (member);
+    }
   for (guint i = 0; i < self->way->len; i++)
     {
       Call *call = &self->calls[g_array_index (self->way, guint32, i)];
@@ -509,7 +646,7 @@ correct (Builder *self, double share)
 
   for (guint32 f = 0; f < self->projection->n_functions; f++)
     {
-      double lack = get_lack (self, f), tolerance = TOLERANCE * get_cycle_cost (&self->members[f]);
+      double lack = get_lack (self, f), tolerance = TOLERANCE * self->members[f].cycle_cost;
 
       self->lacks[f] += share * (lack - self->lacks[f]);
       is_off |= fabs (self->lacks[f]) > tolerance;
@@ -529,7 +666,6 @@ estimate (HlCycleStacks *self, const HlProjection *projection, const HlCallCosts
   g_autofree double *corrections = g_new0 (double, n);
   g_autofree double *lacks = g_new0 (double, n);
   g_autoptr (GArray) blend = g_array_new (FALSE, TRUE, sizeof (Widths));
-  g_autoptr (GArray) heap = g_array_new (FALSE, FALSE, sizeof (HlHeapEntry));
   g_autoptr (GArray) way = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_autoptr (GArray) detours = g_array_new (FALSE, FALSE, sizeof (guint32));
   Builder builder = { projection,
@@ -538,14 +674,17 @@ estimate (HlCycleStacks *self, const HlProjection *projection, const HlCallCosts
                       corrections,
                       lacks,
                       .blend = blend,
-                      .heap = heap,
                       .way = way,
                       .detours = detours,
                       .nodes = g_array_new (FALSE, FALSE, sizeof (HlCycleNode)) };
+  guint64 pass = 8 * (n + projection->n_arcs);
   gboolean is_off = TRUE;
 
   *self = (HlCycleStacks){ NULL, new_empty_lists (n), new_empty_lists (n), g_new0 (double, n) };
-  for (guint i = 0; i < MAX_ROUNDS && is_off && builder.n_steps < MAX_STEPS / 2; i++)
+  /* A second step of the same kind to a function is never the shorter. */
+  for (guint i = 0; i < N_STEP_KINDS; i++)
+    builder.queues[i].items = g_malloc_n (n, sizeof *builder.queues[i].items);
+  for (guint i = 0; i < MAX_ROUNDS && is_off && builder.n_steps < STEPS_FOR_ROUNDS + 2 * pass; i++)
     {
       double share;
 
@@ -555,11 +694,12 @@ estimate (HlCycleStacks *self, const HlProjection *projection, const HlCallCosts
       memset (members, 0, n * sizeof (Member));
       list_calls (&builder, call_costs);
       find_starts (&builder, call_costs);
+      link_calls (&builder);
       add_stacks (&builder);
       share = i == 0 ? 1 : find_share (&builder);
       blend_nodes (&builder, share);
       is_off = correct (&builder, share);
-      builder.n_steps += 8 * (n + projection->n_arcs);
+      builder.n_steps += pass;
       g_free (builder.calls);
     }
 
@@ -569,7 +709,9 @@ estimate (HlCycleStacks *self, const HlProjection *projection, const HlCallCosts
       self->nodes[i].total = g_array_index (blend, Widths, i).total;
       self->nodes[i].end = g_array_index (blend, Widths, i).end;
     }
-  hl_index_table_clear (&builder.paths);
+  hl_tree_table_clear (&builder.paths);
+  for (guint i = 0; i < N_STEP_KINDS; i++)
+    g_free (builder.queues[i].items);
 }
 
 static void

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/heat/hl-sample-listing.h"
+#include "base/hl-digits.h"
 #include "base/hl-text.h"
 
 #define FLUSH_SIZE 65536
@@ -73,19 +74,14 @@ get_frame (Listing *self, guint32 index)
   return frame;
 }
 
-/* A listing has millions of lines, and printf () would take most of the time. */
+/* WIDTH is at most 8. */
 G_ALWAYS_INLINE static inline char *
 put_number (char *out, guint64 number, guint base, guint width, char filler)
 {
-  guint length = 1;
+  guint length = hl_count_digits (number, base);
 
-  for (guint64 rest = number; rest >= base; rest /= base)
-    length++;
   memset (out, filler, 8);
-  out += MAX (length, width);
-  for (char *at = out; length-- > 0; number /= base)
-    *--at = "0123456789abcdef"[number % base];
-  return out;
+  return hl_put_digits (out + MAX (length, width) - length, number, base, length);
 }
 
 static char *
@@ -114,12 +110,8 @@ static gboolean
 print_sample (Listing *self, const HlTrack *track, const HlSampleGroup *group, guint64 number)
 {
   const Frame *frame = get_frame (self, group->stack);
-  gsize length = self->out->len;
-  char *out;
+  char *out = hl_string_reserve (self->out, frame->length + LONGEST_LINE);
 
-  if (length + frame->length + LONGEST_LINE >= self->out->allocated_len)
-    g_string_set_size (self->out, length + frame->length + LONGEST_LINE);
-  out = self->out->str + length;
   if (self->sheet.tsv)
     {
       *put_place (out, frame, group->address) = '\0';

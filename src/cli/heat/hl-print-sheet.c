@@ -1,7 +1,9 @@
 #include "cli/heat/hl-print.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
+#include "base/hl-digits.h"
 #include "base/hl-text.h"
 
 #define VALUE_WIDTH 7
@@ -32,29 +34,43 @@ hl_sheet_clear (HlSheet *self)
 static void
 add_spaces (HlSheet *self, int count)
 {
+  char *out = hl_string_reserve (self->line, (gsize)MAX (count, 0));
+
   for (; count > 0; count--)
-    g_string_append_c (self->line, ' ');
+    *out++ = ' ';
+  hl_string_commit (self->line, out);
+}
+
+/* As "%.*f" writes a small NUMBER, with as many decimals as SCALE has zeros. The product is exact
+ * enough to round as it does. */
+static char *
+put_fixed (char *out, double number, guint64 scale)
+{
+  guint64 scaled = (guint64)llrintl ((long double)number * scale);
+
+  out = mempcpy (hl_put_number (out, scaled / scale, 10), ".", 1);
+  return hl_put_digits (out, scaled % scale, 10, hl_count_digits (scale, 10) - 1);
 }
 
 void
 hl_sheet_add_value (HlSheet *self, HlCost cost, HlCost whole)
 {
-  char text[G_ASCII_DTOSTR_BUF_SIZE];
+  char text[2 * HL_MAX_DIGITS], *end = text;
 
-  if (cost == 0 && !self->shows_zeros)
-    text[0] = '\0';
-  else if (self->shows_counts)
-    snprintf (text, sizeof text, "%" G_GUINT64_FORMAT, cost);
-  else if (self->tsv)
-    g_ascii_formatd (text, sizeof text, "%.5f", hl_share (cost, whole));
-  else
-    g_strlcat (g_ascii_formatd (text, sizeof text, "%.2f", 100 * hl_share (cost, whole)), "%",
-               sizeof text);
+  if (cost > 0 || self->shows_zeros)
+    end = self->shows_counts ? hl_put_number (text, cost, 10)
+          : self->tsv        ? put_fixed (text, hl_share (cost, whole), 100000)
+                      : mempcpy (put_fixed (text, 100 * hl_share (cost, whole), 100), "%", 1);
+  *end = '\0';
 
   if (self->tsv)
-    hl_report_numeral (self->tsv, text);
-  else
-    g_string_append_printf (self->line, "%*s", self->width, text);
+    {
+      hl_report_numeral (self->tsv, text);
+      return;
+    }
+  add_spaces (self, self->width - (int)(end - text));
+  if (end > text)
+    hl_string_append (self->line, text, (gsize)(end - text));
 }
 
 void
@@ -89,7 +105,8 @@ void
 hl_sheet_add_gap (HlSheet *self, const char *gap)
 {
   if (!self->tsv)
-    g_string_append (self->line, gap);
+    for (; *gap != '\0'; gap++)
+      g_string_append_c (self->line, *gap);
 }
 
 gboolean

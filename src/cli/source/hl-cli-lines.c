@@ -19,6 +19,7 @@ static const HlColumn columns[] = {
 };
 
 #define N_CALL_COLUMNS 3
+#define PREFETCH_DISTANCE 4L
 
 static gboolean with_calls;
 
@@ -43,9 +44,8 @@ run (HlCli *cli, GError **error)
       && (function = hl_cli_find_function (cli, projection, error)) == HL_NONE)
     return FALSE;
 
-  lines = hl_line_table_new (projection, function, NULL);
-  if (with_calls)
-    hl_line_table_add_calls (lines, projection, function);
+  lines = with_calls ? hl_line_table_new_with_calls (projection, function)
+                     : hl_line_table_new (projection, function, NULL);
   report = hl_report_new (cli->format);
   caption = hl_describe_projection (projection);
   hl_report_say (report, "%s", caption);
@@ -60,6 +60,12 @@ run (HlCli *cli, GError **error)
     {
       const HlLineCost *line = &g_array_index (lines, HlLineCost, i);
 
+      if (i + 2 * PREFETCH_DISTANCE < n)
+        {
+          __builtin_prefetch (&projection->functions[line[2 * PREFETCH_DISTANCE].function]);
+          __builtin_prefetch (projection->functions[line[PREFETCH_DISTANCE].function].name);
+          __builtin_prefetch (line[PREFETCH_DISTANCE].file);
+        }
       hl_report_take_text (report, hl_report_is_for_people (report)
                                        ? hl_format_value (projection, line->self, TRUE)
                                        : NULL);
@@ -71,15 +77,19 @@ run (HlCli *cli, GError **error)
                                   ? hl_profile_get_short_path (cli->profile, line->file)
                                   : line->file);
       hl_report_optional (report, line->line, 0);
-      hl_report_take_text (
-          report, hl_report_is_for_people (report) && line->line == 0 && with_calls
-                      ? g_strdup (_ ("Code without a line number"))
-                      : hl_cli_name_function (cli, &projection->functions[line->function]));
+      if (!hl_report_is_for_people (report))
+        hl_report_text (report, projection->functions[line->function].name);
+      else
+        hl_report_take_text (
+            report, line->line == 0 && with_calls
+                        ? g_strdup (_ ("Code without a line number"))
+                        : hl_cli_name_function (cli, &projection->functions[line->function]));
       if (with_calls)
         {
-          hl_report_take_text (
-              report, hl_format_mark (line->is_lower_bound ? HL_MARK_AT_LEAST : HL_MARK_NONE,
-                                      hl_format_value (projection, line->inclusive, TRUE)));
+          hl_report_take_text (report, hl_report_is_for_people (report) ? hl_format_mark (
+                                           line->is_lower_bound ? HL_MARK_AT_LEAST : HL_MARK_NONE,
+                                           hl_format_value (projection, line->inclusive, TRUE))
+                                                                        : NULL);
           hl_report_number (report, line->inclusive);
           hl_report_boolean (report, line->is_lower_bound);
         }

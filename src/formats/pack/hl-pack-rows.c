@@ -2,27 +2,17 @@
 
 #include <string.h>
 
+#include "base/hl-digits.h"
+
 #define FLUSH_SIZE (256 << 10)
 /* An empty cell is no text at all. */
 #define EMPTY_TEXT "\\0"
 
-static void
-append_number (GString *text, guint64 number, guint base)
-{
-  char digits[20];
-  gsize start = sizeof digits;
-
-  do
-    digits[--start] = "0123456789abcdef"[base == 16 ? number % 16 : number % 10];
-  while ((number = base == 16 ? number / 16 : number / 10) > 0);
-  g_string_append_len (text, digits + start, (gssize)(sizeof digits - start));
-}
-
-static void
+G_ALWAYS_INLINE static inline void
 append_unless (GString *text, guint64 number, guint64 nothing, guint base)
 {
   if (number != nothing)
-    append_number (text, number, base);
+    hl_string_append_number (text, number, base);
 }
 
 static const char special[] = "\t\n\r\\", escapes[] = "tnr\\";
@@ -77,7 +67,7 @@ static void
 append_list (GString *text, const HlPackList *list)
 {
   for (guint32 i = 0; i < list->length; i++)
-    append_number (i > 0 ? g_string_append_c (text, ' ') : text, list->numbers[i], 10);
+    hl_string_append_number (i > 0 ? g_string_append_c (text, ' ') : text, list->numbers[i], 10);
 }
 
 static gboolean

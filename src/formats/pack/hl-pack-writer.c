@@ -5,9 +5,14 @@
 #include <glib/gi18n.h>
 
 #include "base/hl-error.h"
+#include "base/hl-index-table.h"
+#include "base/hl-pipeline.h"
 #include "formats/pack/hl-pack-tables.h"
 
 #define MEMBER_NAME "profile.heatline"
+/* The usual level takes more than twice as long, for a file that is an eighth smaller. */
+#define ZIP_OPTIONS "compression-level=4"
+#define N_TEXTS_AT_ONCE 4
 
 typedef struct
 {
@@ -15,7 +20,7 @@ typedef struct
   const HlProfile *profile;
   const HlPackedFiles *files;
   GCancellable *cancellable;
-  GHashTable *paths;    /* the index of each */
+  HlIndexTable *paths;
   GPtrArray *functions; /* by part: a GArray of those that have records in it */
 } Writer;
 
@@ -97,15 +102,12 @@ write_events (const Writer *self)
 static guint32
 index_path (const Writer *self, const char *path)
 {
-  if (path == NULL)
-    return HL_NONE;
-  if (!g_hash_table_contains (self->paths, path))
-    {
-      g_hash_table_insert (self->paths, (gpointer)path,
-                           GUINT_TO_POINTER (g_hash_table_size (self->paths)));
-      hl_pack_out_row (self->out, &hl_pack_paths, &(HlTextRow){ path });
-    }
-  return GPOINTER_TO_UINT (g_hash_table_lookup (self->paths, path));
+  guint32 n_known = self->paths->size;
+  guint32 index = path != NULL ? hl_index_table_intern (self->paths, (guintptr)path, 0) : HL_NONE;
+
+  if (index == n_known)
+    hl_pack_out_row (self->out, &hl_pack_paths, &(HlTextRow){ path });
+  return index;
 }
 
 static void
@@ -308,10 +310,10 @@ write_profile (HlPackOut *out,
                const HlPackedFiles *files,
                GCancellable *cancellable)
 {
-  g_autoptr (GHashTable) paths = g_hash_table_new (NULL, NULL);
+  g_auto (HlIndexTable) paths = { 0 };
   g_autoptr (GPtrArray) functions = g_ptr_array_new_with_free_func ((GDestroyNotify)g_array_unref);
   g_autofree guint8 *is_wanted = g_new0 (guint8, (gsize)profile->n_parts + 1);
-  Writer self = { out, profile, files, cancellable, paths, functions };
+  Writer self = { out, profile, files, cancellable, &paths, functions };
 
   write_heading (&self);
   write_events (&self);
@@ -335,10 +337,36 @@ write_bytes (struct archive *archive, void *stream, const void *bytes, size_t le
   return (la_ssize_t)length;
 }
 
-static void
-compress_text (const char *text, gsize length, gpointer archive)
+/* Another thread compresses the text. */
+typedef struct
 {
-  archive_write_data (archive, text, length);
+  HlPipeline *pipeline;
+  guint n_texts;
+} Compressor;
+
+static void
+compress_text (gpointer text, gpointer archive)
+{
+  archive_write_data (archive, ((GString *)text)->str, ((GString *)text)->len);
+}
+
+static void
+send_text (const char *text, gsize length, gpointer data)
+{
+  Compressor *self = data;
+  GString *copy = self->n_texts < N_TEXTS_AT_ONCE
+                      ? (self->n_texts++, g_string_new (NULL))
+                      : g_string_truncate (hl_pipeline_receive (self->pipeline, NULL), 0);
+
+  hl_pipeline_send (self->pipeline, g_string_append_len (copy, text, (gssize)length));
+}
+
+static void
+end_compressor (Compressor *self)
+{
+  for (; self->n_texts > 0; self->n_texts--)
+    g_string_free (hl_pipeline_receive (self->pipeline, NULL), TRUE);
+  hl_pipeline_free (self->pipeline);
 }
 
 static gboolean
@@ -351,6 +379,7 @@ open_archive (struct archive *archive, const HlProfile *profile, FILE *stream)
   archive_entry_set_mode (entry, AE_IFREG | 0644);
   archive_entry_set_mtime (entry, profile->modified, 0);
   is_open = archive_write_set_format_zip (archive) == ARCHIVE_OK
+            && archive_write_set_options (archive, ZIP_OPTIONS) == ARCHIVE_OK
             && archive_write_set_bytes_in_last_block (archive, 1) == ARCHIVE_OK
             && archive_write_open (archive, stream, NULL, write_bytes, NULL) == ARCHIVE_OK
             && archive_write_header (archive, entry) == ARCHIVE_OK;
@@ -367,17 +396,20 @@ hl_pack_write (const HlProfile *profile,
 {
   g_autoptr (GString) text = g_string_new (HL_PACK_MAGIC G_STRINGIFY (HL_PACK_VERSION) "\n");
   struct archive *archive = archive_write_new ();
-  HlPackOut out = { compress_text, archive, text };
+  Compressor compressor = { 0 };
+  HlPackOut out = { send_text, &compressor, text };
   gboolean is_written = open_archive (archive, profile, stream);
 
   if (is_written)
     {
+      compressor.pipeline = hl_pipeline_new ("compress", compress_text, archive);
       write_profile (&out, profile, files, cancellable);
       if (profile->base != NULL)
         write_profile (&out, profile->base, files, cancellable);
       hl_pack_write_files (&out, files);
       g_string_append (text, HL_PACK_END "\n");
       hl_pack_out_flush (&out);
+      end_compressor (&compressor);
       is_written = archive_write_close (archive) == ARCHIVE_OK && out.wordless == NULL;
     }
   /* A value that was given no word in hl-pack-tables.c would be lost. */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/hl-digits.h"
 #include "base/hl-index-table.h"
 
 /* Further than this, an absolute position is as short as a relative one. */
@@ -57,53 +58,47 @@ hl_callgrind_body_free (HlCallgrindBody *self)
 void
 hl_callgrind_append_text (GString *out, const char *text)
 {
-  for (; *text != '\0'; text++)
-    g_string_append_c (out, *text == '\n' || *text == '\r' ? ' ' : *text);
+  for (gsize length; *text != '\0'; text += length)
+    {
+      length = strcspn (text, "\n\r");
+      hl_string_append (out, length > 0 ? text : " ", MAX (length, 1));
+      length = MAX (length, 1);
+    }
 }
 
-/* Most of a file is numbers, and printf would take most of the time. */
-static void
+G_ALWAYS_INLINE static inline void
 append_number (GString *out, const char *prefix, guint64 number)
 {
-  char digits[20], *start = digits + sizeof digits;
+  char *at = hl_string_reserve (out, strlen (prefix) + HL_MAX_DIGITS);
 
-  do
-    *--start = (char)('0' + number % 10);
-  while ((number /= 10) > 0);
-
-  for (; *prefix != '\0'; prefix++)
-    g_string_append_c (out, *prefix);
-  for (; start < digits + sizeof digits; start++)
-    g_string_append_c (out, *start);
+  hl_string_commit (out, hl_put_number (mempcpy (at, prefix, strlen (prefix)), number, 10));
 }
 
 /* IDENTITY is a pointer that equal things share. */
-static void
+G_ALWAYS_INLINE static inline void
 write_name (
     HlCallgrindBody *self, const char *key, NameKind kind, gconstpointer identity, const char *text)
 {
   guint32 n_known = self->ids.size;
   guint32 index = hl_index_table_intern (&self->ids, kind, (guintptr)identity);
 
-  g_string_append (self->out, key);
+  hl_string_append (self->out, key, strlen (key));
   append_number (self->out, "=(", (guint64)index + 1);
-  g_string_append_c (self->out, ')');
-  if (index == n_known)
-    {
-      g_string_append_c (self->out, ' ');
-      hl_callgrind_append_text (
-          self->out, text != NULL && text[strspn (text, " \t\r\n")] != '\0' ? text : "???");
-    }
-  g_string_append_c (self->out, '\n');
+  hl_string_append (self->out, index == n_known ? ") " : ")\n", 2);
+  if (index < n_known)
+    return;
+  hl_callgrind_append_text (self->out,
+                            text != NULL && text[strspn (text, " \t\r\n")] != '\0' ? text : "???");
+  hl_string_append (self->out, "\n", 1);
 }
 
-static void
+G_ALWAYS_INLINE static inline void
 write_path (HlCallgrindBody *self, const char *key, NameKind kind, const char *path)
 {
   write_name (self, key, kind, path, path);
 }
 
-static void
+G_ALWAYS_INLINE static inline void
 write_function (HlCallgrindBody *self, const char *key, NameKind kind, guint32 index)
 {
   const HlFunction *function = &self->profile->functions[index];
@@ -111,17 +106,17 @@ write_function (HlCallgrindBody *self, const char *key, NameKind kind, guint32 i
   write_name (self, key, kind, function, function->name);
 }
 
-static void
-write_column (HlCallgrindBody *self, guint64 value, guint64 base, gboolean is_address)
+static inline char *
+put_column (
+    const HlCallgrindBody *self, char *out, guint64 value, guint64 base, gboolean is_address)
 {
-  if (self->has_position && value == base)
-    g_string_append_c (self->out, '*');
-  else if (self->has_position && MAX (value, base) - MIN (value, base) <= MAX_STEP)
-    append_number (self->out, value > base ? "+" : "-", MAX (value, base) - MIN (value, base));
-  else if (is_address)
-    g_string_append_printf (self->out, "0x%" G_GINT64_MODIFIER "x", value);
-  else
-    append_number (self->out, "", value);
+  guint64 step = MAX (value, base) - MIN (value, base);
+
+  if (!self->has_position || step > MAX_STEP)
+    return is_address ? hl_put_number (mempcpy (out, "0x", 2), value, 16)
+                      : hl_put_number (out, value, 10);
+  *out++ = value == base ? '*' : value > base ? '+' : '-';
+  return step > 0 ? hl_put_number (out, step, 10) : out;
 }
 
 static guint64
@@ -130,27 +125,24 @@ get_address (const HlPlace *place)
   return place->address != HL_NO_ADDRESS ? place->address : 0;
 }
 
+/* COSTS may be NULL. Zeros at their end are left out, but for one. */
 static void
-write_position (HlCallgrindBody *self, guint64 address, guint32 line)
+write_position (HlCallgrindBody *self, guint64 address, guint32 line, const HlCost *costs)
 {
+  guint32 n_costs = costs != NULL ? self->profile->n_recorded : 0;
+  char *out = hl_string_reserve (self->out, (gsize)(n_costs + 2) * (HL_MAX_DIGITS + 1));
+
   if (self->flags & HL_BODY_ADDRESSES)
     {
-      write_column (self, address, self->address, TRUE);
-      g_string_append_c (self->out, ' ');
+      out = put_column (self, out, address, self->address, TRUE);
+      *out++ = ' ';
     }
-  write_column (self, line, self->line, FALSE);
-}
-
-/* Zeros at the end are left out, but for one. */
-static void
-write_costs (HlCallgrindBody *self, const HlCost *costs)
-{
-  guint32 n_costs = self->profile->n_recorded;
-
+  out = put_column (self, out, line, self->line, FALSE);
   while (n_costs > 1 && costs[n_costs - 1] == 0)
     n_costs--;
   for (guint32 i = 0; i < n_costs; i++)
-    append_number (self->out, " ", costs[i]);
+    out = hl_put_number (mempcpy (out, " ", 1), costs[i], 10);
+  hl_string_commit (self->out, mempcpy (out, "\n", 1));
 }
 
 static void
@@ -208,8 +200,7 @@ write_branch (HlCallgrindBody *self, const HlDetail *branch)
   if (branch->kind == HL_DETAIL_CONDITIONAL)
     append_number (self->out, "/", branch->executed);
   g_string_append_c (self->out, ' ');
-  write_position (self, get_target_address (branch), branch->target.line);
-  g_string_append_c (self->out, '\n');
+  write_position (self, get_target_address (branch), branch->target.line, NULL);
 }
 
 void
@@ -232,10 +223,8 @@ hl_callgrind_body_add (HlCallgrindBody *self, const HlDetail *detail, const HlCo
   else
     write_branch (self, detail);
 
-  write_position (self, get_address (&detail->place), detail->place.line);
-  if (!(detail->kind & HL_DETAIL_BRANCHES))
-    write_costs (self, costs);
-  g_string_append_c (self->out, '\n');
+  write_position (self, get_address (&detail->place), detail->place.line,
+                  detail->kind & HL_DETAIL_BRANCHES ? NULL : costs);
 
   self->has_position = TRUE;
   self->address = get_address (&detail->place);

@@ -1,15 +1,22 @@
 #include <string.h>
 
+#include "base/hl-pipeline.h"
 #include "formats/writers/hl-callgrind-body.h"
 #include "formats/writers/hl-callgrind-header.h"
 #include "formats/writers/hl-sample-records.h"
 #include "formats/writers/hl-writers.h"
+#include "profile/hl-samples.h"
 
 #define FLUSH_SIZE 65536
 
 /* A profile keeps records by function and a file by part. Each pass over the functions writes one
  * part and holds some more in memory, so that neither time nor memory grows with parts × size. */
 #define MAX_PASSES 32
+
+/* Samples are summed on other threads, a share at a time, while those before are written. */
+#define N_SHARES_AT_ONCE 3
+#define GROUPS_PER_SHARE (1 << 21)
+#define MOST_SHARES_OF_SECTION 6
 
 typedef struct
 {
@@ -61,7 +68,7 @@ close_section (Writer *self, Section *section)
   hl_callgrind_body_end (section->body);
   flush_section (self, section);
   hl_callgrind_body_free (section->body);
-  g_string_free (section->text, TRUE);
+  g_string_free (g_steal_pointer (&section->text), TRUE);
   self->n_written++;
 }
 
@@ -71,7 +78,7 @@ static void
 write_records (Writer *self, Section *sections, Section *direct)
 {
   hl_records_sum (&self->records);
-  for (guint i = 0; i < self->records.details->len; i++)
+  for (guint i = 0; i < self->records.n_records; i++)
     {
       const HlDetail *detail = hl_records_get (&self->records, i);
 
@@ -255,47 +262,113 @@ compare_tracks (gconstpointer first, gconstpointer second, gpointer profile)
   return a->part != b->part ? HL_COMPARE (a->part, b->part) : HL_COMPARE (a->thread, b->thread);
 }
 
-/* The samples of one thread in one part, or all of them for a flat file. */
+/* A section has the samples of one thread in one part, or all of them in a flat file. A large one
+ * without calls is cut by function. */
+static GArray *
+list_shares (const Writer *self, const GArray *kept)
+{
+  const HlProfile *profile = self->profile;
+  const guint32 *tracks = (const guint32 *)kept->data;
+  GArray *shares = g_array_new (FALSE, FALSE, sizeof (HlSampleShare));
+  guint64 n_cuts
+      = self->options->flat && !hl_profile_has (profile, HL_HAS_CALLS)
+            ? MIN (hl_profile_count_groups (profile) / GROUPS_PER_SHARE + 1, MOST_SHARES_OF_SECTION)
+            : 1;
+
+  for (guint first = 0, end = 1; end <= kept->len; end++)
+    if (end == kept->len
+        || (!self->options->flat
+            && compare_tracks (&tracks[first], &tracks[end], (gpointer)profile) != 0))
+      {
+        for (guint64 i = 0; i < n_cuts; i++)
+          g_array_append_vals (
+              shares,
+              &(HlSampleShare){ &tracks[first], end - first,
+                                (guint32)(profile->n_functions * i / n_cuts),
+                                (guint32)(profile->n_functions * (i + 1) / n_cuts) },
+              1);
+        first = end;
+      }
+  return shares;
+}
+
+typedef struct
+{
+  HlSampleRecords *records;
+  const HlSampleShare *share;
+} Summing;
+
 static void
-write_tracks (Writer *self, const GArray *kept_parts, const guint32 *tracks, guint n_tracks)
+sum_share (gpointer item, gpointer data)
+{
+  hl_sample_records_sum (((Summing *)item)->records, ((Summing *)item)->share);
+}
+
+/* Opens SECTION if it is not open and there is something to write. */
+static void
+write_share (Writer *self, const GArray *kept_parts, const Summing *summing, Section *section)
 {
   gboolean has_addresses = hl_profile_has (self->profile, HL_HAS_ADDRESSES);
-  const HlTrack *first = &self->profile->tracks[tracks[0]];
+  const HlTrack *first = &self->profile->tracks[summing->share->tracks[0]];
   HlPart part = self->profile->parts[first->part];
-  Section section;
-
-  hl_records_add_samples (&self->records, self->profile, tracks, n_tracks, self->filter);
-  if (self->records.details->len == 0)
-    return;
 
   part.thread = first->thread;
-  section = self->options->flat ? open_joined_section (self, kept_parts, has_addresses)
-                                : open_section (self, part, has_addresses);
-  write_records (self, &section, &section);
-  close_section (self, &section);
+  while (hl_sample_records_next (summing->records, &self->records))
+    {
+      if (section->text == NULL)
+        *section = self->options->flat ? open_joined_section (self, kept_parts, has_addresses)
+                                       : open_section (self, part, has_addresses);
+      write_records (self, section, section);
+    }
+}
+
+static void
+write_shares (Writer *self, const GArray *kept_parts, const GArray *shares)
+{
+  HlPipeline *pipeline = hl_pipeline_new_parallel ("sum-samples", sum_share, NULL);
+  const HlSampleShare *all = (const HlSampleShare *)(gpointer)shares->data;
+  Summing summings[N_SHARES_AT_ONCE];
+  Section section = { 0 };
+  guint n_sent = 0;
+
+  for (guint i = 0; i < N_SHARES_AT_ONCE; i++)
+    {
+      summings[i].records = hl_sample_records_new (self->profile, self->filter);
+      if (n_sent == shares->len)
+        continue;
+      summings[i].share = &all[n_sent++];
+      hl_pipeline_send (pipeline, &summings[i]);
+    }
+  for (Summing *each; (each = hl_pipeline_receive (pipeline, NULL)) != NULL;)
+    {
+      write_share (self, kept_parts, each, &section);
+      if (section.text != NULL && !self->options->flat)
+        close_section (self, &section);
+      if (n_sent == shares->len || ferror (self->stream))
+        continue;
+      each->share = &all[n_sent++];
+      hl_pipeline_send (pipeline, each);
+    }
+  if (section.text != NULL)
+    close_section (self, &section);
+  hl_pipeline_free (pipeline);
+  for (guint i = 0; i < N_SHARES_AT_ONCE; i++)
+    hl_sample_records_free (summings[i].records);
 }
 
 static void
 write_samples (Writer *self, const GArray *kept_parts)
 {
   g_autoptr (GArray) kept = g_array_new (FALSE, FALSE, sizeof (guint32));
-  gpointer profile = (gpointer)self->profile;
-  const guint32 *tracks;
+  g_autoptr (GArray) shares = NULL;
 
   for (guint32 i = 0; i < self->profile->n_tracks; i++)
     if (is_kept (self->filter->tracks, i)
         && is_kept (self->filter->parts, self->profile->tracks[i].part))
       g_array_append_val (kept, i);
-  g_array_sort_with_data (kept, compare_tracks, profile);
-  tracks = (const guint32 *)kept->data;
-
-  for (guint first = 0, end = 1; end <= kept->len; end++)
-    if (end == kept->len
-        || (!self->options->flat && compare_tracks (&tracks[first], &tracks[end], profile) != 0))
-      {
-        write_tracks (self, kept_parts, &tracks[first], end - first);
-        first = end;
-      }
+  g_array_sort_with_data (kept, compare_tracks, (gpointer)self->profile);
+  shares = list_shares (self, kept);
+  write_shares (self, kept_parts, shares);
 }
 
 void

@@ -19,7 +19,7 @@ find_divisor (const HlRecords *branches)
 {
   guint64 largest = 0;
 
-  for (guint i = 0; i < branches->details->len; i++)
+  for (guint i = 0; i < branches->n_records; i++)
     {
       const HlDetail *branch = hl_records_get (branches, i);
 
@@ -60,8 +60,8 @@ write_switch (FILE *stream, const HlRecords *branches, guint first, guint64 divi
   guint i;
 
   fprintf (stream, "\t%u\tswitch     <", (guint)address);
-  for (i = first;
-       i < branches->details->len && hl_records_get (branches, i)->place.address == address; i++)
+  for (i = first; i < branches->n_records && hl_records_get (branches, i)->place.address == address;
+       i++)
     fprintf (stream, "%s %u", i > first ? "," : "",
              divide (hl_records_get (branches, i)->count, divisor));
   fputs (" >\n", stream);
@@ -73,11 +73,11 @@ write_method (FILE *stream, const char *signature, const HlRecords *branches, gu
 {
   guint n_counters = 0;
 
-  for (guint i = 0; i < branches->details->len; i++)
+  for (guint i = 0; i < branches->n_records; i++)
     n_counters += hl_records_get (branches, i)->kind == HL_DETAIL_CONDITIONAL ? 2 : 1;
   fprintf (stream, "M %u %s\n", n_counters, signature);
 
-  for (guint i = 0; i < branches->details->len;)
+  for (guint i = 0; i < branches->n_records;)
     if (hl_records_get (branches, i)->kind == HL_DETAIL_CONDITIONAL)
       write_conditional (stream, hl_records_get (branches, i++), divisor);
     else
@@ -104,7 +104,7 @@ hl_write_edge_counts (const HlProfile *profile,
       hl_records_reset (&branches);
       hl_records_add_function (&branches, profile, i, HL_DETAIL_CONDITIONAL | HL_DETAIL_ARM,
                                filter->parts, TRUE);
-      if (branches.details->len == 0 || profile->functions[i].signature == NULL)
+      if (branches.n_records == 0 || profile->functions[i].signature == NULL)
         continue;
 
       hl_records_sum (&branches);

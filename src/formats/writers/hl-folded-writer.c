@@ -1,5 +1,6 @@
 #include "formats/writers/hl-writers.h"
 
+#include "base/hl-digits.h"
 #include "base/hl-index-table.h"
 #include "formats/common/hl-frame-name.h"
 #include "profile/hl-samples.h"
@@ -15,13 +16,14 @@ typedef struct
   HlIndexTable stacks; /* (thread, node) */
   GArray *costs;
   HlSamplePrice price;
+  GString *text;
 } Writer;
 
 static guint32
 add_node (Writer *self, guint32 parent, const HlFrame *frame, const char *name)
 {
   const HlFunction *function = &self->profile->functions[frame->function];
-  g_autoptr (GString) text = g_string_new (name);
+  GString *text = g_string_assign (self->text, name);
 
   if (self->keeps_details && function->file != NULL)
     g_string_append_printf (text, " (%s:%u)", function->file, frame->line);
@@ -46,9 +48,11 @@ add_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, g
       guint32 index
           = hl_index_table_intern (&self->stacks, self->keeps_details ? track->thread : HL_NONE,
                                    self->node_of[group->stack]);
-      HlCost *cost
-          = &g_array_index (g_array_set_size (self->costs, self->stacks.size), HlCost, index);
+      HlCost *cost;
 
+      if (index == self->costs->len)
+        g_array_set_size (self->costs, 2 * self->stacks.size);
+      cost = &g_array_index (self->costs, HlCost, index);
       *cost = hl_cost_add (*cost, hl_sample_group_get_cost (group, self->price));
     }
 }
@@ -66,9 +70,15 @@ write_stack (const Writer *self, guint32 index, GPtrArray *path, FILE *stream)
       && !g_str_equal (self->profile->threads[stack->first].name, "[unknown]"))
     g_ptr_array_add (path, (gpointer)self->profile->threads[stack->first].name);
 
+  g_string_truncate (self->text, 0);
   for (guint i = path->len; i-- > 0;)
-    fprintf (stream, "%s%c", (const char *)path->pdata[i], i > 0 ? ';' : ' ');
-  fprintf (stream, "%" G_GUINT64_FORMAT "\n", g_array_index (self->costs, HlCost, index));
+    {
+      hl_string_append (self->text, path->pdata[i], strlen (path->pdata[i]));
+      hl_string_append (self->text, i > 0 ? ";" : " ", 1);
+    }
+  hl_string_append_number (self->text, g_array_index (self->costs, HlCost, index), 10);
+  hl_string_append (self->text, "\n", 1);
+  fwrite (self->text->str, 1, self->text->len, stream);
 }
 
 void
@@ -80,11 +90,13 @@ hl_write_folded (const HlProfile *profile,
 {
   g_autoptr (HlStringTable) texts = hl_string_table_new ();
   g_autoptr (GArray) costs = g_array_new (FALSE, TRUE, sizeof (HlCost));
+  g_autoptr (GString) text = g_string_new (NULL);
   g_autoptr (GPtrArray) path = g_ptr_array_new ();
   g_autofree guint32 *node_of = g_new0 (guint32, (gsize)profile->n_frames + 1);
   g_autofree guint8 *is_shown = g_new0 (guint8, (gsize)profile->n_frames + 1);
-  Writer self = { profile, hl_profile_has (profile, HL_HAS_FOLDED_NAMES), texts, .node_of = node_of,
-                  .costs = costs };
+  Writer self = { profile,        hl_profile_has (profile, HL_HAS_FOLDED_NAMES),
+                  texts,          .node_of = node_of,
+                  .costs = costs, .text = text };
 
   /* A stack that is left out altogether goes by its root, so that no cost is lost. */
   for (guint32 i = 0; i < profile->n_frames; i++)

@@ -2,6 +2,8 @@
 
 #include "base/hl-index-table.h"
 
+#define FIRST_CAPACITY 64
+
 typedef struct
 {
   HlRecords *records;
@@ -12,37 +14,43 @@ typedef struct
 void
 hl_records_init (HlRecords *self, const HlProfile *profile)
 {
-  self->room = (HlSortRoom){ 0 };
-  self->n_events = profile->n_recorded;
-  self->details = g_array_new (FALSE, FALSE, sizeof (HlDetail));
-  self->costs = g_array_sized_new (FALSE, TRUE, sizeof (HlCost), 1);
+  *self = (HlRecords){ profile->n_recorded };
 }
 
 void
 hl_records_clear (HlRecords *self)
 {
-  g_clear_pointer (&self->details, g_array_unref);
-  g_clear_pointer (&self->costs, g_array_unref);
+  g_clear_pointer (&self->details, g_free);
+  g_clear_pointer (&self->costs, g_free);
   g_clear_pointer (&self->room.bytes, g_free);
 }
 
 void
 hl_records_reset (HlRecords *self)
 {
-  g_array_set_size (self->details, 0);
-  g_array_set_size (self->costs, 0);
+  self->n_records = 0;
 }
 
 HlCost *
 hl_records_add (HlRecords *self, const HlDetail *detail)
 {
-  HlDetail record = *detail;
+  HlDetail *record;
+  HlCost *costs;
 
-  record.costs = NULL;
-  record.cost = self->costs->len / MAX (self->n_events, 1);
-  g_array_append_val (self->details, record);
-  g_array_set_size (self->costs, self->costs->len + self->n_events);
-  return hl_records_get_costs (self, &record);
+  if (G_UNLIKELY (self->n_records == self->capacity))
+    {
+      self->capacity = MAX (2 * self->capacity, FIRST_CAPACITY);
+      self->details = g_renew (HlDetail, self->details, self->capacity);
+      self->costs = g_renew (HlCost, self->costs, (gsize)self->capacity * self->n_events + 1);
+    }
+  record = &self->details[self->n_records];
+  *record = *detail;
+  record->cost = self->n_records++;
+  costs = hl_records_get_costs (self, record);
+  costs[0] = 0;
+  if (self->n_events > 1)
+    memset (costs, 0, self->n_events * sizeof *costs);
+  return costs;
 }
 
 static void
@@ -50,13 +58,11 @@ gather_detail (const HlDetail *detail, gpointer data)
 {
   Gathering *gathering = data;
   const HlPart *part = &gathering->profile->parts[detail->part];
-  HlDetail record = *detail;
-  HlCost *costs;
+  HlRecords *records = gathering->records;
+  HlCost *costs = hl_records_add (records, detail);
 
   if (gathering->join_parts)
-    record.part = 0;
-  costs = hl_records_add (gathering->records, &record);
-
+    records->details[records->n_records - 1].part = 0;
   if (detail->kind & (HL_DETAIL_SELF | HL_DETAIL_CALL))
     for (guint32 i = 0; i < part->n_columns; i++)
       hl_costs_add (&costs[part->column_events[i]], &detail->costs[i], 1);
@@ -91,7 +97,7 @@ get_record_key (gconstpointer item, gpointer data)
   return (HlSortKey){ hl_pair (record->part, record->function), record->place.address };
 }
 
-static int
+static inline int
 compare_records (gconstpointer first, gconstpointer second, gpointer data)
 {
   const HlDetail *a = first, *b = second;
@@ -115,14 +121,18 @@ compare_records (gconstpointer first, gconstpointer second, gpointer data)
 void
 hl_records_sum (HlRecords *self)
 {
-  HlDetail *details;
-  guint n_kept = 0;
+  HlDetail *details = self->details;
+  guint n_kept = 0, n_rising = 1;
 
-  hl_sort_by_key (self->details->data, self->details->len, sizeof (HlDetail), get_record_key,
-                  compare_records, NULL, &self->room);
-  details = (HlDetail *)self->details->data;
+  while (n_rising < self->n_records
+         && compare_records (&details[n_rising - 1], &details[n_rising], NULL) < 0)
+    n_rising++;
+  if (n_rising >= self->n_records)
+    return;
+  hl_sort_by_key (details, self->n_records, sizeof (HlDetail), get_record_key, compare_records,
+                  NULL, &self->room);
 
-  for (guint i = 0; i < self->details->len; i++)
+  for (guint i = 0; i < self->n_records; i++)
     if (n_kept > 0 && compare_records (&details[n_kept - 1], &details[i], NULL) == 0)
       {
         HlDetail *sum = &details[n_kept - 1];
@@ -135,5 +145,5 @@ hl_records_sum (HlRecords *self)
     else if (n_kept++ < i)
       details[n_kept - 1] = details[i];
 
-  g_array_set_size (self->details, n_kept);
+  self->n_records = n_kept;
 }

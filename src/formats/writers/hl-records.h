@@ -8,8 +8,10 @@
 typedef struct
 {
   guint32 n_events;
-  GArray *details; /* HlDetail, whose `cost` is the index of its row of `costs` */
-  GArray *costs;   /* a row has every recorded event of the profile */
+  guint n_records;
+  HlDetail *details; /* each one's `cost` is the index of its row of `costs` */
+  HlCost *costs;     /* a row has every recorded event of the profile */
+  guint capacity;
   HlSortRoom room;
 } HlRecords;
 
@@ -34,13 +36,13 @@ void hl_records_sum (HlRecords *self);
 static inline const HlDetail *
 hl_records_get (const HlRecords *self, guint index)
 {
-  return &g_array_index (self->details, HlDetail, index);
+  return &self->details[index];
 }
 
 static inline HlCost *
 hl_records_get_costs (const HlRecords *self, const HlDetail *detail)
 {
-  return &g_array_index (self->costs, HlCost, detail->cost * self->n_events);
+  return &self->costs[detail->cost * self->n_events];
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (HlRecords, hl_records_clear)

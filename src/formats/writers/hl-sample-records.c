@@ -4,6 +4,7 @@
 #include "profile/hl-samples.h"
 
 #define ROWS_AT_ONCE 64
+#define BATCH 64
 #define PREFETCH_DISTANCE 12
 
 /* Sums by key. A row has the number of samples, then the cost in each recorded event. */
@@ -14,14 +15,29 @@ typedef struct
   guint32 width;
 } Sums;
 
+/* A row of the places or of the calls. */
 typedef struct
 {
+  guint64 address;
+  guint32 function;
+  guint32 frame;
+  guint32 callee; /* HL_NONE for a place */
+  guint32 row;
+} Entry;
+
+struct _HlSampleRecords
+{
   const HlProfile *profile;
+  const HlWriteFilter *filter;
   HlSamplePrice *prices; /* of the current track, by event */
+  guint8 *is_wanted;     /* by frame; NULL if all are */
   Sums places;           /* by stack and address */
   Sums stacks;
-  Sums calls; /* by the calling frame and the function called */
-} Summary;
+  Sums calls;      /* by the calling frame and the function called */
+  GArray *entries; /* in the order in which they are written */
+  guint n_given;
+  HlSortRoom room;
+};
 
 static Sums
 sums_new (const HlProfile *profile)
@@ -37,40 +53,78 @@ sums_clear (Sums *self)
   g_array_unref (self->rows);
 }
 
+static void
+sums_reset (Sums *self)
+{
+  hl_index_table_clear (&self->keys);
+  g_array_set_size (self->rows, 0);
+}
+
 static HlCost *
 sums_get (const Sums *self, guint32 index)
 {
   return &g_array_index (self->rows, HlCost, (gsize)index * self->width);
 }
 
-static HlCost *
-sums_find (Sums *self, guint64 first, guint64 second)
+static inline guint32
+sums_intern (Sums *self, guint64 first, guint64 second)
 {
   guint32 index = hl_index_table_intern (&self->keys, first, second);
 
   if ((gsize)index * self->width == self->rows->len)
     g_array_set_size (self->rows, self->rows->len + ROWS_AT_ONCE * self->width);
-  return sums_get (self, index);
+  return index;
+}
+
+static HlCost *
+sums_find (Sums *self, guint64 first, guint64 second)
+{
+  return sums_get (self, sums_intern (self, first, second));
+}
+
+/* In three loops, so that their cache misses overlap. */
+static void
+add_batch (HlSampleRecords *self, const HlSampleGroup **groups, guint n_groups, gboolean counts)
+{
+  guint32 rows[BATCH];
+
+  for (guint i = 0; i < n_groups; i++)
+    hl_index_table_prefetch (&self->places.keys, groups[i]->stack, groups[i]->address);
+  for (guint i = 0; i < n_groups; i++)
+    {
+      rows[i] = sums_intern (&self->places, groups[i]->stack, groups[i]->address);
+      __builtin_prefetch (sums_get (&self->places, rows[i]));
+    }
+  for (guint i = 0; i < n_groups; i++)
+    {
+      HlCost *row = sums_get (&self->places, rows[i]);
+
+      if (counts)
+        row[0] = hl_cost_add (row[0], groups[i]->count);
+      for (guint32 event = 0; event < self->profile->n_recorded; event++)
+        row[event + 1] = hl_cost_add (row[event + 1],
+                                      hl_sample_group_get_cost (groups[i], self->prices[event]));
+    }
 }
 
 static void
 add_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gpointer data)
 {
-  Summary *self = data;
+  HlSampleRecords *self = data;
   gboolean counts = hl_profile_has (self->profile, HL_HAS_SPAN_CALLS) ? track->has_entries
                                                                       : !track->is_uncounted;
+  const HlSampleGroup *batch[BATCH];
+  guint n = 0;
 
   for (gsize i = 0; i < n_groups; i++)
     {
-      const HlSampleGroup *ahead = &groups[MIN (i + PREFETCH_DISTANCE, n_groups - 1)];
-      HlCost *row = sums_find (&self->places, groups[i].stack, groups[i].address);
-
-      hl_index_table_prefetch (&self->places.keys, ahead->stack, ahead->address);
-      if (counts)
-        row[0] = hl_cost_add (row[0], groups[i].count);
-      for (guint32 event = 0; event < self->profile->n_recorded; event++)
-        row[event + 1] = hl_cost_add (row[event + 1],
-                                      hl_sample_group_get_cost (&groups[i], self->prices[event]));
+      batch[n] = &groups[i];
+      n += self->is_wanted == NULL || self->is_wanted[groups[i].stack];
+      if (n == BATCH || i + 1 == n_groups)
+        {
+          add_batch (self, batch, n, counts);
+          n = 0;
+        }
     }
 }
 
@@ -82,57 +136,24 @@ get_file (const HlProfile *profile, const HlFrame *frame)
 }
 
 /* As in Valgrind's files, inlined code is part of the function that holds it, at its own lines. */
-static HlDetail
-make_detail (const HlProfile *profile, HlDetailKind kind, guint32 stack, guint64 address)
+static guint32
+get_function (const HlProfile *profile, guint32 frame)
 {
-  const HlFrame *frame = &profile->frames[stack];
-
-  return (HlDetail){
-    .kind = kind,
-    .function = profile->frames[frame->owner].function,
-    .place = { get_file (profile, frame), frame->line, address },
-  };
+  return profile->frames[profile->frames[frame].owner].function;
 }
 
-static HlSortKey
-get_place_key (gconstpointer index, gpointer data)
-{
-  const Summary *self = data;
-  const HlFrame *frames = self->profile->frames;
-  HlIndexKey key = self->places.keys.keys[*(const guint32 *)index];
-
-  return (HlSortKey){ frames[frames[key.first].owner].function, key.second };
-}
-
-/* In the order in which they are written, as records are too large to be moved about. */
 static void
-add_self_costs (Summary *self, HlRecords *records)
+sum_stacks (HlSampleRecords *self)
 {
-  guint32 n_places = self->places.keys.size;
-  g_autofree guint32 *order = g_new (guint32, n_places);
-
-  for (guint32 i = 0; i < n_places; i++)
-    order[i] = i;
-  hl_sort_by_key (order, n_places, sizeof *order, get_place_key, NULL, self, &records->room);
-  for (guint32 i = 0; i < n_places; i++)
-    {
-      guint32 ahead = order[MIN (i + PREFETCH_DISTANCE, n_places - 1)];
-      HlIndexKey key = self->places.keys.keys[order[i]];
-      HlDetail detail = make_detail (self->profile, HL_DETAIL_SELF, (guint32)key.first, key.second);
-      const HlCost *row = sums_get (&self->places, order[i]);
-
-      __builtin_prefetch (&self->places.keys.keys[ahead]);
-      __builtin_prefetch (sums_get (&self->places, ahead));
-      hl_costs_add (hl_records_add (records, &detail), row + 1, records->n_events);
-      if (hl_profile_has (self->profile, HL_HAS_CALLS))
-        hl_costs_add (sums_find (&self->stacks, self->profile->frames[key.first].owner, 0), row,
-                      self->stacks.width);
-    }
+  for (guint32 i = 0; i < self->places.keys.size; i++)
+    hl_costs_add (
+        sums_find (&self->stacks, self->profile->frames[self->places.keys.keys[i].first].owner, 0),
+        sums_get (&self->places, i), self->stacks.width);
 }
 
 /* A sample counts once for a pair of functions, however often recursion repeats the pair. */
 static void
-add_calls (Summary *self, HlRecords *records)
+sum_calls (HlSampleRecords *self)
 {
   const HlFrame *frames = self->profile->frames;
   g_auto (HlIndexTable) pairs = { 0 };
@@ -146,7 +167,8 @@ add_calls (Summary *self, HlRecords *records)
                                               callee->function);
         guint first;
 
-        g_array_set_size (last_stacks, pairs.size);
+        if (pair == last_stacks->len)
+          g_array_set_size (last_stacks, pairs.size);
         if (g_array_index (last_stacks, guint32, pair) == i + 1)
           continue;
         g_array_index (last_stacks, guint32, pair) = i + 1;
@@ -156,42 +178,126 @@ add_calls (Summary *self, HlRecords *records)
         hl_costs_add (sums_find (&self->calls, callee->caller, callee->function) + first,
                       sums_get (&self->stacks, i) + first, self->calls.width - first);
       }
+}
 
-  for (guint32 i = 0; i < self->calls.keys.size; i++)
+static HlSortKey
+get_entry_key (gconstpointer entry, gpointer data)
+{
+  return (HlSortKey){ ((const Entry *)entry)->function, ((const Entry *)entry)->address };
+}
+
+static void
+list_entries (HlSampleRecords *self)
+{
+  guint32 n_places = self->places.keys.size;
+
+  g_array_set_size (self->entries, n_places + self->calls.keys.size);
+  for (guint32 i = 0; i < self->entries->len; i++)
     {
-      HlIndexKey key = self->calls.keys.keys[i];
-      HlDetail detail
-          = make_detail (self->profile, HL_DETAIL_CALL, (guint32)key.first, HL_NO_ADDRESS);
-      const HlCost *row = sums_get (&self->calls, i);
+      gboolean is_call = i >= n_places;
+      guint32 row = is_call ? i - n_places : i;
+      HlIndexKey key = (is_call ? &self->calls : &self->places)->keys.keys[row];
 
-      detail.target_function = (guint32)key.second;
-      detail.count = row[0];
-      hl_costs_add (hl_records_add (records, &detail), row + 1, records->n_events);
+      g_array_index (self->entries, Entry, i)
+          = (Entry){ is_call ? HL_NO_ADDRESS : key.second,
+                     get_function (self->profile, (guint32)key.first), (guint32)key.first,
+                     is_call ? (guint32)key.second : HL_NONE, row };
     }
+  hl_sort_by_key (self->entries->data, self->entries->len, sizeof (Entry), get_entry_key, NULL,
+                  NULL, &self->room);
+}
+
+HlSampleRecords *
+hl_sample_records_new (const HlProfile *profile, const HlWriteFilter *filter)
+{
+  HlSampleRecords *self = g_new (HlSampleRecords, 1);
+
+  *self = (HlSampleRecords){ profile,
+                             filter,
+                             g_new (HlSamplePrice, profile->n_recorded),
+                             .places = sums_new (profile),
+                             .stacks = sums_new (profile),
+                             .calls = sums_new (profile),
+                             .entries = g_array_new (FALSE, FALSE, sizeof (Entry)) };
+  return self;
 }
 
 void
-hl_records_add_samples (HlRecords *self,
-                        const HlProfile *profile,
-                        const guint32 *tracks,
-                        guint n_tracks,
-                        const HlWriteFilter *filter)
+hl_sample_records_free (HlSampleRecords *self)
 {
-  g_autofree HlSamplePrice *prices = g_new (HlSamplePrice, profile->n_recorded);
-  Summary summary = { profile, prices, sums_new (profile), sums_new (profile), sums_new (profile) };
+  sums_clear (&self->places);
+  sums_clear (&self->stacks);
+  sums_clear (&self->calls);
+  g_array_unref (self->entries);
+  g_free (self->room.bytes);
+  g_free (self->prices);
+  g_free (self);
+}
 
-  for (guint i = 0; i < n_tracks; i++)
+void
+hl_sample_records_sum (HlSampleRecords *self, const HlSampleShare *share)
+{
+  const HlProfile *profile = self->profile;
+
+  sums_reset (&self->places);
+  sums_reset (&self->stacks);
+  sums_reset (&self->calls);
+  self->n_given = 0;
+  if (share->end_function - share->first_function < profile->n_functions)
+    self->is_wanted = g_new (guint8, profile->n_frames);
+  for (guint32 i = 0; self->is_wanted != NULL && i < profile->n_frames; i++)
+    self->is_wanted[i] = get_function (profile, i) - share->first_function
+                         < share->end_function - share->first_function;
+
+  for (guint i = 0; i < share->n_tracks; i++)
     {
-      const HlTrack *track = &profile->tracks[tracks[i]];
+      const HlTrack *track = &profile->tracks[share->tracks[i]];
 
       for (guint32 event = 0; event < profile->n_recorded; event++)
-        prices[event] = hl_profile_get_sample_price (profile, track, &profile->events[event]);
-      hl_profile_foreach_group (profile, track, filter->from, filter->to, add_groups, &summary);
+        self->prices[event] = hl_profile_get_sample_price (profile, track, &profile->events[event]);
+      hl_profile_foreach_group (profile, track, self->filter->from, self->filter->to, add_groups,
+                                self);
     }
-  add_self_costs (&summary, self);
-  add_calls (&summary, self);
+  g_clear_pointer (&self->is_wanted, g_free);
+  if (hl_profile_has (profile, HL_HAS_CALLS))
+    {
+      sum_stacks (self);
+      sum_calls (self);
+    }
+  list_entries (self);
+}
 
-  sums_clear (&summary.places);
-  sums_clear (&summary.stacks);
-  sums_clear (&summary.calls);
+static const HlCost *
+get_row (const HlSampleRecords *self, const Entry *entry)
+{
+  return sums_get (entry->callee != HL_NONE ? &self->calls : &self->places, entry->row);
+}
+
+gboolean
+hl_sample_records_next (HlSampleRecords *self, HlRecords *records)
+{
+  const Entry *entries = (const Entry *)(gpointer)self->entries->data;
+  guint first = self->n_given, i = first;
+
+  for (; i < self->entries->len && entries[i].function == entries[first].function; i++)
+    {
+      const Entry *entry = &entries[i];
+      const Entry *ahead = &entries[MIN (i + PREFETCH_DISTANCE, self->entries->len - 1)];
+      const HlFrame *frame = &self->profile->frames[entry->frame];
+      const HlCost *row = get_row (self, entry);
+      HlDetail detail = {
+        .kind = entry->callee != HL_NONE ? HL_DETAIL_CALL : HL_DETAIL_SELF,
+        .function = entry->function,
+        .place = { get_file (self->profile, frame), frame->line, entry->address },
+        .count = row[0],
+        .target_function = entry->callee,
+      };
+
+      __builtin_prefetch (get_row (self, ahead));
+      __builtin_prefetch (&self->profile->frames[ahead->frame]);
+      __builtin_prefetch (&self->profile->functions[ahead->function]);
+      hl_costs_add (hl_records_add (records, &detail), row + 1, records->n_events);
+    }
+  self->n_given = i;
+  return i > first;
 }
