@@ -9,6 +9,8 @@
 
 #define LONGEST_FUNCTION (1 << 20)
 #define MOST_ENTRIES 4096
+/* Arms that another falls into, and so look like none. */
+#define MOST_ODD_ENTRIES 4
 #define MOST_ARMS (1 << 20)
 /* Instructions and arms together; more is not made by a compiler. */
 #define MOST_STEPS (1 << 24)
@@ -289,6 +291,30 @@ looks_like_arm (const Reader *self, guint32 index)
          || before->work == HL_WORK_PADDING;
 }
 
+/* Whether one of the next entries from AT on leads to code that nothing else leads to. */
+static gboolean
+goes_on (const Reader *self, const Step *jump, const Value *value, guint64 at)
+{
+  guint64 entry;
+
+  for (guint i = 0; i < MOST_ODD_ENTRIES; i++, at += value->table.stride)
+    {
+      guint64 target;
+      guint32 index;
+
+      if (hl_index_table_find (&self->tables, at, 0) != HL_NONE
+          || !read_entry (self, &value->table, at, &entry))
+        return FALSE;
+      target = value->base + entry * value->scale;
+      if (target == self->start || (index = find_step (self, target)) == HL_NONE)
+        return FALSE;
+      if (!get_step (self, index)->is_target && ends_way (&get_step (self, index - 1)->instruction)
+          && hl_index_table_find (&self->arm_index, jump->instruction.address, target) == HL_NONE)
+        return TRUE;
+    }
+  return FALSE;
+}
+
 /* Many a table has no test before it. It then ends at the next one, or at what is no entry: one
  * that leads to no instruction. Where entries count from a label of the function, nearly any does,
  * so they must lead to the start of a block. An arm may lie in the function's cold part or, if it
@@ -321,7 +347,9 @@ read_table (Reader *self, Step *jump, const Value *value)
                   && (arm.target == 0
                       || hl_binary_read_code (self->binary, arm.target, &length) != NULL))))
         continue;
-      if (index == HL_NONE || (is_local && value->count == 0 && !looks_like_arm (self, index)))
+      if (index == HL_NONE
+          || (is_local && value->count == 0 && !looks_like_arm (self, index)
+              && !goes_on (self, jump, value, at + table->stride)))
         return;
       if (hl_index_table_intern (&self->arm_index, arm.jump, arm.target) == self->arms->len)
         {

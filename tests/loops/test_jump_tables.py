@@ -107,6 +107,16 @@ class JumpTables(BuildingTest):
                                      [180000, 1800])
                     (self.directory / "app").unlink(missing_ok=True)
 
+    def test_compiled_tables_of_aarch64(self):
+        for options in ("-O0", "-static"), ("-O2", "-static"), ("-O2", "-fPIC", "-shared"):
+            with self.subTest(options):
+                self.build(SWITCHES, "clang", "--target=aarch64-linux-gnu", "-nostdlib",
+                           "-fuse-ld=lld", *options)
+                for function, n_arms in ("two", 18), ("threaded", 5):
+                    self.sample(function)
+                    self.assertEqual(set(map(len, self.arms(function, "samples").values())),
+                                     {n_arms})
+
     def test_a_table_of_bytes_ends_where_its_test_says(self):
         self.call(*"clang --target=aarch64-linux-gnu -nostdlib -static -fuse-ld=lld".split(),
                   self.write("app.s", AARCH64), "-o", "app")
