@@ -3,12 +3,14 @@
 #include <archive.h>
 #include <elfutils/libdwelf.h>
 #include <sys/auxv.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "base/hl-file.h"
 #include "base/hl-strv.h"
 
 #define LARGEST_EMBEDDED_FILE (256 << 20)
+#define LEAST_RELEASED_SIZE (4 << 20)
 
 char *
 hl_build_id_format (const guint8 *bytes, gsize length)
@@ -342,4 +344,27 @@ Dwarf_CFI *
 hl_elf_get_debug_frame (HlElf *self)
 {
   return dwarf_getcfi (open_dwarf (self, &self->frames, HL_STRV ("debug_frame")));
+}
+
+void
+hl_elf_release_pages (HlElf *self)
+{
+  const char *start = (const char *)elf64_getehdr (self->entries.elf);
+  guintptr page = (guintptr)sysconf (_SC_PAGESIZE);
+  GElf_Shdr header;
+
+  for (Elf_Scn *section = NULL; (section = elf_nextscn (self->entries.elf, section)) != NULL;)
+    {
+      const Elf_Data *data = gelf_getshdr (section, &header) != NULL
+                                     && header.sh_type == SHT_PROGBITS
+                                     && header.sh_size >= LEAST_RELEASED_SIZE
+                                 ? elf_getdata (section, NULL)
+                                 : NULL;
+      guintptr skipped = data != NULL ? -(guintptr)data->d_buf % page : 0;
+
+      /* What was unpacked or copied lies elsewhere, and would be lost. */
+      if (data != NULL && (guintptr)data->d_buf - (guintptr)start == header.sh_offset)
+        madvise ((char *)data->d_buf + skipped, (data->d_size - skipped) / page * page,
+                 MADV_DONTNEED);
+    }
 }

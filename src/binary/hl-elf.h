@@ -64,5 +64,7 @@ guint64 hl_elf_find_address (const HlElf *self, guint64 offset);
 Dwarf *hl_elf_get_dwarf (HlElf *self);
 /* The same for the unwind tables of .debug_frame. */
 Dwarf_CFI *hl_elf_get_debug_frame (HlElf *self);
+/* Unmaps what was read of large debug sections. It comes back from the file when it is needed. */
+void hl_elf_release_pages (HlElf *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlElf, hl_elf_free)

@@ -5,6 +5,9 @@
 #include "base/hl-index-table.h"
 #include "binary/hl-debug-entries.h"
 
+/* Of entries, after which their pages are given back. One look may map megabytes around it. */
+#define STRETCH (8 << 20)
+
 /* How far a unit was searched for functions. GCC puts nearly all at the top. */
 typedef enum
 {
@@ -48,6 +51,7 @@ struct _HlUnitReader
   GHashTable *units; /* Scope, by offset */
   GHashTable *paths; /* by libdw's text */
   gsize n_rows;
+  Dwarf_Off passed; /* libdw knows the units up to here */
 };
 
 HlSourceNames *
@@ -168,6 +172,19 @@ add_ranges (HlRanges *ranges, Dwarf_Die *die, guint32 value, guint32 rank)
   return has_code;
 }
 
+/* libdw passes the header of each unit on its way to OFFSET. */
+static void
+advance (HlUnitReader *self, Dwarf_Off offset)
+{
+  Dwarf_Die die;
+
+  while (self->passed + STRETCH < offset)
+    {
+      dwarf_offdie (self->dwarf, self->passed += STRETCH, &die);
+      hl_elf_release_pages (self->elf);
+    }
+}
+
 /* Clang writes no .debug_aranges, so each unit is asked. */
 GArray *
 hl_unit_reader_list_units (HlUnitReader *self, HlRanges *ranges)
@@ -179,7 +196,10 @@ hl_unit_reader_list_units (HlUnitReader *self, HlRanges *ranges)
   while (self->dwarf != NULL
          && dwarf_get_units (self->dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0)
     if (die.addr != NULL && add_ranges (ranges, &die, units->len, 0))
-      g_array_append_vals (units, &(Dwarf_Off){ dwarf_dieoffset (&die) }, 1);
+      {
+        g_array_append_vals (units, &(Dwarf_Off){ dwarf_dieoffset (&die) }, 1);
+        advance (self, dwarf_dieoffset (&die));
+      }
   return units;
 }
 
@@ -217,7 +237,11 @@ get_unit (HlUnitReader *self, Dwarf_Off offset)
   Scope *unit = g_hash_table_lookup (self->units, GSIZE_TO_POINTER (offset));
   Dwarf_Die die;
 
-  if (unit == NULL && dwarf_offdie (self->dwarf, offset, &die) != NULL)
+  if (unit != NULL || self->dwarf == NULL)
+    return unit;
+  advance (self, offset);
+  hl_elf_release_pages (self->elf);
+  if (dwarf_offdie (self->dwarf, offset, &die) != NULL)
     g_hash_table_insert (self->units, GSIZE_TO_POINTER (offset),
                          unit = keep_scope (self, &die, NULL));
   return unit;

@@ -23,10 +23,11 @@ struct Box@ { __attribute__ ((noinline)) static void open (int n) { stir (n + @)
 void work@ (int n) { inner::local@ (n); Box@::open (n); stir (n); }
 }
 """
-# More rows of lines than a reader keeps.
+# More rows of lines than a reader keeps, and strings around them whose pages are given back.
 LONG = '.file 1 "long.s"\n.type padding, @function\npadding:\n' + "".join(
     f".loc 1 {line}\nnop\n" for line in range(1, 120000)
 ) + '.size padding, .-padding\n.section .note.GNU-stack,"",@progbits\n'
+FILLER = '.section .debug_str,"MS",@progbits,1\n.fill 3000000, 1, {}\n.byte 0\n'
 
 
 class ManyUnits(CliTest):
@@ -38,7 +39,8 @@ class ManyUnits(CliTest):
     def check(self, *compiler):
         self.write("common.h", HEADER)
         units = [self.write(f"{i}.cc", UNIT.replace("@", str(i))) for i in range(N_UNITS)]
-        self.tool("gcc", "-g", "-c", self.write("long.s", LONG))
+        self.tool("gcc", "-g", "-c", self.write("long.s", LONG + FILLER.format(97)))
+        units.append(self.write("last.s", FILLER.format(98)))
         self.tool(*compiler, "-g", "-O1", "-fPIC", "-shared", "long.o", *units, "-o", "library")
         recording = PerfFile()
         offset, start, size = (int(word, 16) for word in re.search(
