@@ -2,23 +2,23 @@
 
 #include "analysis/hl-track-pieces.h"
 #include "base/hl-index-table.h"
+#include "base/hl-sort.h"
+
+/* Each thread has one. */
+typedef struct
+{
+  const guint8 *is_wanted; /* by frame */
+  HlSamplePrice price;
+  HlIndexTable index;
+  GArray *sums;
+} Summer;
 
 typedef struct
 {
   const HlProjection *projection;
   const GArray *pieces;
-  const guint8 *is_wanted; /* by frame */
-  GArray **found;          /* by piece */
+  Summer summers[HL_MAX_WORKERS];
 } Search;
-
-typedef struct
-{
-  const guint8 *is_wanted;
-  guint32 track;
-  HlSamplePrice price;
-  HlIndexTable index;
-  GArray *sums;
-} Summer;
 
 typedef struct
 {
@@ -38,8 +38,7 @@ add_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, g
         HlAddressSum *sum;
 
         if (index == self->sums->len)
-          g_array_append_vals (self->sums,
-                               &(HlAddressSum){ self->track, group->stack, group->address }, 1);
+          g_array_append_vals (self->sums, &(HlAddressSum){ group->stack, group->address }, 1);
         sum = &g_array_index (self->sums, HlAddressSum, index);
         sum->cost = hl_cost_add (sum->cost, hl_sample_group_get_cost (group, self->price));
       }
@@ -48,17 +47,21 @@ add_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, g
 static void
 search_piece (guint item, guint worker, gpointer data)
 {
-  const Search *search = data;
+  Search *search = data;
   const HlProfile *profile = search->projection->profile;
   const HlTrackPiece *piece = &g_array_index (search->pieces, HlTrackPiece, item);
-  Summer summer = { search->is_wanted, piece->track,
-                    hl_profile_get_sample_price (profile, &profile->tracks[piece->track],
-                                                 search->projection->event),
-                    .sums = g_array_new (FALSE, FALSE, sizeof (HlAddressSum)) };
+  Summer summer = search->summers[worker];
 
+  summer.price = hl_profile_get_sample_price (profile, &profile->tracks[piece->track],
+                                              search->projection->event);
   hl_track_piece_foreach_group (piece, search->projection, TRUE, add_groups, &summer);
-  hl_index_table_clear (&summer.index);
-  search->found[item] = summer.sums;
+  search->summers[worker] = summer;
+}
+
+static HlSortKey
+get_key (gconstpointer sum, gpointer data)
+{
+  return (HlSortKey){ ((const HlAddressSum *)sum)->address, ((const HlAddressSum *)sum)->frame };
 }
 
 static GArray *
@@ -68,17 +71,20 @@ sum_addresses (const HlProjection *self, guint32 function, GCancellable *cancell
   g_autofree guint8 *is_wanted = hl_projection_flag_frames (self, function);
   g_autoptr (GArray) pieces
       = hl_projection_list_pieces (self, self->kept_tracks, filter->from, filter->to);
-  g_autofree GArray **found = g_new0 (GArray *, pieces->len + 1);
+  Search search = { self, pieces };
   GArray *sums = g_array_new (FALSE, FALSE, sizeof (HlAddressSum));
 
-  hl_track_pieces_foreach (pieces, self->profile, search_piece,
-                           &(Search){ self, pieces, is_wanted, found }, cancellable);
-  for (guint i = 0; i < pieces->len; i++)
-    if (found[i] != NULL)
-      {
-        g_array_append_vals (sums, found[i]->data, found[i]->len);
-        g_array_unref (found[i]);
-      }
+  for (guint i = 0; i < HL_MAX_WORKERS; i++)
+    search.summers[i] = (Summer){ is_wanted, .sums = g_array_copy (sums) };
+  hl_track_pieces_foreach (pieces, self->profile, search_piece, &search, cancellable);
+  for (Summer *summer = search.summers; summer < search.summers + HL_MAX_WORKERS; summer++)
+    {
+      g_array_append_vals (sums, summer->sums->data, summer->sums->len);
+      g_array_unref (summer->sums);
+      hl_index_table_clear (&summer->index);
+    }
+  /* Which thread got which piece must not show. */
+  hl_sort_by_key (sums->data, sums->len, sizeof (HlAddressSum), get_key, NULL, NULL, NULL);
   return sums;
 }
 

@@ -6,7 +6,6 @@
 
 typedef struct
 {
-  guint32 track;
   guint32 frame;
   guint64 address;
   HlCost cost;

@@ -3,6 +3,7 @@
 #include "analysis/hl-address-sums.h"
 #include "analysis/hl-frame-sums.h"
 #include "analysis/hl-function-map.h"
+#include "analysis/hl-track-pieces.h"
 #include "base/hl-forest.h"
 #include "base/hl-index-table.h"
 
@@ -13,7 +14,8 @@ typedef struct
   HlDetailKind kinds;
   HlDetailFunc func;
   gpointer data;
-  gboolean with_addresses;    /* of samples */
+  gboolean by_track; /* samples are given with their part and thread */
+  gboolean with_addresses;
   const HlFoldedCode *folded; /* of the function being read; may be NULL */
 
   /* For samples */
@@ -22,7 +24,7 @@ typedef struct
   HlCost *costs;     /* by frame, if calls are asked for */
   guint64 *samples;
   guint64 *entries; /* the calls that were counted into it */
-  GArray *sums;     /* an HlFrameSum for each wanted frame of the track at hand */
+  GArray *sums;     /* an HlFrameSum for each wanted frame so far */
   guint32 *sum_of;  /* by frame: its index there, plus 1 */
 } Walk;
 
@@ -118,10 +120,13 @@ hl_projection_frame_is_call (const HlProjection *self, guint32 frame)
 static inline void
 report_self (const Walk *walk, const HlTrack *track, guint32 frame, guint64 address, HlCost cost)
 {
-  HlDetail detail = {
-    HL_DETAIL_SELF, .part = track->part,        .thread = track->thread,        .stack = frame,
-    .cost = cost,   .target_function = HL_NONE, .target.address = HL_NO_ADDRESS
-  };
+  HlDetail detail = { HL_DETAIL_SELF,
+                      .part = track != NULL ? track->part : HL_NONE,
+                      .thread = track != NULL ? track->thread : HL_NONE,
+                      .stack = frame,
+                      .cost = cost,
+                      .target_function = HL_NONE,
+                      .target.address = HL_NO_ADDRESS };
 
   detail.function = hl_projection_place_frame (walk->projection, frame, &detail.place);
   detail.place.address = address;
@@ -134,35 +139,44 @@ report_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups
   const Walk *walk = data;
 
   for (const HlSampleGroup *group = groups; group < groups + n_groups; group++)
-    report_self (walk, track, group->stack, group->address,
-                 hl_sample_group_get_cost (group, walk->price));
+    if (walk->is_wanted[group->stack])
+      report_self (walk, track, group->stack, group->address,
+                   hl_sample_group_get_cost (group, walk->price));
+}
+
+/* Of all functions or threads apart, there are nearly as many addresses as groups. */
+static void
+report_each_group (Walk *walk, GCancellable *cancellable)
+{
+  const HlProjection *self = walk->projection;
+  const HlProfile *profile = self->profile;
+  g_autofree guint8 *is_wanted = hl_projection_flag_frames (self, walk->function);
+  g_autoptr (GArray) pieces = hl_projection_list_pieces (
+      self, self->kept_tracks, self->view_options.filter.from, self->view_options.filter.to);
+  Walk own = *walk;
+
+  own.is_wanted = is_wanted;
+  for (guint i = 0; i < pieces->len && !g_cancellable_is_cancelled (cancellable); i++)
+    {
+      const HlTrackPiece *piece = &g_array_index (pieces, HlTrackPiece, i);
+
+      own.price
+          = hl_profile_get_sample_price (profile, &profile->tracks[piece->track], self->event);
+      hl_track_piece_foreach_group (piece, self, TRUE, report_groups, &own);
+    }
 }
 
 static void
 report_addresses (Walk *walk, GCancellable *cancellable)
 {
-  const HlProjection *self = walk->projection;
-  const HlProfile *profile = self->profile;
-  const HlFilter *filter = &self->view_options.filter;
-  g_autoptr (GArray) sums = NULL;
+  g_autoptr (GArray) sums
+      = hl_projection_sum_addresses (walk->projection, walk->function, cancellable);
 
-  /* Of all functions together there are nearly as many addresses as groups. */
-  for (guint32 i = 0; i < profile->n_tracks && walk->function == HL_NONE; i++)
-    if (self->kept_tracks[i] && !profile->tracks[i].has_entries
-        && hl_projection_prices_track (self, i) && !g_cancellable_is_cancelled (cancellable))
-      {
-        walk->price = hl_profile_get_sample_price (profile, &profile->tracks[i], self->event);
-        hl_projection_foreach_group (self, &profile->tracks[i], filter->from, filter->to, TRUE,
-                                     report_groups, walk);
-      }
-  if (walk->function == HL_NONE)
-    return;
-  sums = hl_projection_sum_addresses (self, walk->function, cancellable);
   for (guint i = 0; i < sums->len; i++)
     {
       const HlAddressSum *sum = &g_array_index (sums, HlAddressSum, i);
 
-      report_self (walk, &profile->tracks[sum->track], sum->frame, sum->address, sum->cost);
+      report_self (walk, NULL, sum->frame, sum->address, sum->cost);
     }
 }
 
@@ -199,13 +213,10 @@ count_entries (const HlTrack *track, const HlFrameSum *sums, gsize n_sums, gpoin
     walk->entries[sum->frame] = hl_cost_add (walk->entries[sum->frame], sum->samples);
 }
 
+/* TRACK is NULL if the sums are of all. */
 static void
-walk_track (Walk *walk, guint32 index)
+report_sums (Walk *walk, const HlTrack *track)
 {
-  const HlTrack *track = &walk->projection->profile->tracks[index];
-
-  hl_projection_foreach_sum (walk->projection, index, track->has_entries ? count_entries : add_sums,
-                             walk);
   for (guint i = 0; i < walk->sums->len; i++)
     {
       const HlFrameSum *sum = &g_array_index (walk->sums, HlFrameSum, i);
@@ -298,14 +309,21 @@ walk_samples (Walk *walk, GCancellable *cancellable)
   g_autoptr (GArray) sums = walk->sums = g_array_new (FALSE, FALSE, sizeof (HlFrameSum));
 
   if (wants_self && wants_addresses)
-    report_addresses (walk, cancellable);
+    (walk->by_track || walk->function == HL_NONE ? report_each_group
+                                                 : report_addresses) (walk, cancellable);
   if (!wants_calls && is_wanted == NULL)
     return;
 
   for (guint32 i = 0; i < profile->n_tracks && !g_cancellable_is_cancelled (cancellable); i++)
     if (self->kept_tracks[i] && (wants_calls || !profile->tracks[i].has_entries)
         && hl_projection_prices_track (self, i))
-      walk_track (walk, i);
+      {
+        hl_projection_foreach_sum (self, i,
+                                   profile->tracks[i].has_entries ? count_entries : add_sums, walk);
+        if (walk->by_track)
+          report_sums (walk, &profile->tracks[i]);
+      }
+  report_sums (walk, NULL);
   if (costs != NULL && samples != NULL && entries != NULL)
     report_calls (walk, cancellable);
 }
@@ -331,7 +349,7 @@ hl_projection_foreach_detail (const HlProjection *self,
                               gpointer data,
                               GCancellable *cancellable)
 {
-  walk_all ((Walk){ self, function, kinds, func, data, function != HL_NONE }, cancellable);
+  walk_all ((Walk){ self, function, kinds, func, data, FALSE, function != HL_NONE }, cancellable);
 }
 
 void
@@ -342,7 +360,19 @@ hl_projection_foreach_addressed_detail (const HlProjection *self,
                                         gpointer data,
                                         GCancellable *cancellable)
 {
-  walk_all ((Walk){ self, function, kinds, func, data, TRUE }, cancellable);
+  walk_all ((Walk){ self, function, kinds, func, data, FALSE, TRUE }, cancellable);
+}
+
+void
+hl_projection_foreach_thread_cost (const HlProjection *self,
+                                   guint32 function,
+                                   gboolean with_addresses,
+                                   HlDetailFunc func,
+                                   gpointer data,
+                                   GCancellable *cancellable)
+{
+  walk_all ((Walk){ self, function, HL_DETAIL_SELF, func, data, TRUE, with_addresses },
+            cancellable);
 }
 
 void

@@ -1,4 +1,4 @@
-/* The slower way through a projection's records. */
+/* The slower ways through a projection's records. */
 
 #pragma once
 
@@ -11,3 +11,10 @@ void hl_projection_foreach_addressed_detail (const HlProjection *self,
                                              HlDetailFunc func,
                                              gpointer data,
                                              GCancellable *cancellable);
+/* The self costs, with the parts and threads that the samples of those two lack. */
+void hl_projection_foreach_thread_cost (const HlProjection *self,
+                                        guint32 function,
+                                        gboolean with_addresses,
+                                        HlDetailFunc func,
+                                        gpointer data,
+                                        GCancellable *cancellable);

@@ -161,7 +161,8 @@ gboolean hl_projection_compares_within (const HlProjection *self);
 
 /* The line, instruction, call and branch records of FUNCTION, or of all for HL_NONE, that pass the
  * filter, with the projection's function indexes. Records stay where they were measured, so hidden
- * functions keep theirs. The samples of all functions at once have no addresses. */
+ * functions keep theirs. Samples have no part or thread, and those of all functions at once no
+ * addresses. */
 void hl_projection_foreach_detail (const HlProjection *self,
                                    guint32 function,
                                    HlDetailKind kinds,

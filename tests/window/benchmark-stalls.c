@@ -19,14 +19,12 @@
 static char *kind;
 static char *only;
 static char **base_paths;
-static char **side_files;
 
 static const GOptionEntry options[] = {
   { "make", 0, 0, G_OPTION_ARG_STRING, &kind, "Make up a profile, and an older run",
     "functions|samples|deep|heap|loops" },
   { "base", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &base_paths,
     "Compare with this, and not with the same run", "FILE" },
-  { "symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &side_files, "A side file", "FILE" },
   { "only", 0, 0, G_OPTION_ARG_STRING, &only, "Only the sections that match", "REGEX" },
   { NULL },
 };
@@ -443,13 +441,17 @@ measure_reading (const HlRecipe *base)
 }
 
 static void
-measure_all (const HlRecipe *recipe, const HlRecipe *base)
+measure_all (char **paths, char **older_paths)
 {
+  g_autoptr (HlRecipe) base = NULL;
+
   g_print ("%-56s %8s %8s %8s\n", "milliseconds", "stall", "ready", "CPU");
   begin_step ();
-  hl_opener_open (GTK_WINDOW (window), recipe, NULL);
+  hl_opener_open (GTK_WINDOW (window), &(HlRecipe){ paths }, NULL);
   report ("open", NULL);
   g_assert_no_error (hl_session_get_error (session));
+  base = hl_recipe_copy (older_paths != NULL ? &(HlRecipe){ older_paths }
+                                             : hl_session_get_recipe (session));
   if (begin_section ("sidebar"))
     measure_sidebar ();
   if (begin_section ("timeline"))
@@ -477,7 +479,6 @@ main (int argc, char **argv)
   g_autofree char *made = NULL;
   g_autofree char *made_base = NULL;
   char *made_paths[2][2] = { { NULL } };
-  HlRecipe recipe = { 0 }, base;
   struct rusage usage;
 
   g_option_context_add_main_entries (context, options, NULL);
@@ -489,17 +490,13 @@ main (int argc, char **argv)
     }
   made_paths[0][0] = made;
   made_paths[1][0] = made_base = made != NULL ? hl_stall_input_write (kind, 1) : NULL;
-  recipe.paths = made != NULL ? made_paths[0] : argv + 1;
-  recipe.options.side_files = side_files;
-  base = recipe;
-  base.paths = made != NULL ? made_paths[1] : base_paths ?: recipe.paths;
 
   application = hl_test_start_application ();
   window = hl_test_add_window ();
   session = kept = g_object_ref (hl_test_get_session (window));
   check_pages ();
   g_main_context_set_poll_func (NULL, poll_and_measure);
-  measure_all (&recipe, &base);
+  measure_all (made != NULL ? made_paths[0] : argv + 1, made != NULL ? made_paths[1] : base_paths);
   g_main_context_set_poll_func (NULL, g_poll);
 
   getrusage (RUSAGE_SELF, &usage);

@@ -17,6 +17,15 @@ typedef struct
   guint32 row;
 } Recent;
 
+/* The same for a frame whose samples lie far apart, as those of code without names do. */
+typedef struct
+{
+  Recent recent;
+  guint32 frame;
+} Far;
+
+#define N_FAR (1 << 15)
+
 /* Sums one column at a time in a dense array, which is then packed and used again. */
 typedef struct
 {
@@ -41,6 +50,7 @@ typedef struct
   HlCost *frame_costs;
   guint64 *frame_bits;
   Recent *recent[2]; /* for each side */
+  Far *far[2];       /* likewise, but by the number of the slice */
 } Summer;
 
 /* Details come function by function, so they wait for their column's turn. */
@@ -136,6 +146,22 @@ find_group_row (Summer *self, const HlSampleGroup *group)
   return hl_heat_buckets_find_place (self->buckets, function, &place);
 }
 
+/* SIZE is that of the frame's last slice, or 0. */
+static inline Recent
+find_recent (Summer *self, const HlSampleGroup *group, guint32 size)
+{
+  Far *far = &self->far[self->side][(group->address >> __builtin_ctz (size | 1U << 31)) % N_FAR];
+
+  if (far->frame != group->stack || group->address - far->recent.start >= far->recent.size)
+    {
+      far->frame = group->stack;
+      far->recent.row = find_group_row (self, group);
+      hl_heat_buckets_get_reach (self->buckets, group->address, &far->recent.start,
+                                 &far->recent.size);
+    }
+  return far->recent;
+}
+
 static void
 add_group_addresses (const HlTrack *track,
                      const HlSampleGroup *groups,
@@ -152,11 +178,7 @@ add_group_addresses (const HlTrack *track,
       if (cost == 0)
         continue;
       if (groups[i].address - recent->start >= recent->size)
-        {
-          recent->row = find_group_row (self, &groups[i]);
-          hl_heat_buckets_get_reach (self->buckets, groups[i].address, &recent->start,
-                                     &recent->size);
-        }
+        *recent = find_recent (self, &groups[i], recent->size);
       add_cost (self, recent->row, cost);
     }
 }
@@ -224,9 +246,8 @@ collect_details (Summer *self, const HlProjection *projection, Details *details)
   details->summer = self;
   details->waiting = g_ptr_array_new_with_free_func ((GDestroyNotify)g_byte_array_unref);
   if (needs_details (projection, query))
-    (query->has_range ? hl_projection_foreach_addressed_detail : hl_projection_foreach_detail) (
-        projection, query->drops_outside ? query->function : HL_NONE, HL_DETAIL_SELF, keep_detail,
-        details, self->cancellable);
+    hl_projection_foreach_thread_cost (projection, query->drops_outside ? query->function : HL_NONE,
+                                       query->has_range, keep_detail, details, self->cancellable);
 }
 
 static void
@@ -409,6 +430,8 @@ make_room_for_frames (Summer *self)
   self->frame_bits = g_new0 (guint64, n_frames / 64 + 1);
   self->recent[0] = g_new0 (Recent, n_frames);
   self->recent[1] = g_new0 (Recent, n_frames);
+  self->far[0] = g_new0 (Far, N_FAR);
+  self->far[1] = g_new0 (Far, N_FAR);
 }
 
 static void
@@ -421,6 +444,8 @@ free_sums (Summer *self)
   g_free (self->frame_bits);
   g_free (self->recent[0]);
   g_free (self->recent[1]);
+  g_free (self->far[0]);
+  g_free (self->far[1]);
 }
 
 /* Fills in the rows, columns, cells and totals. FALSE if cancelled. */

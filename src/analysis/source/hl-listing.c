@@ -8,6 +8,7 @@
 #include "analysis/hl-own-code.h"
 #include "profile/hl-system-code.h"
 
+#define MOST_UNNAMED_SAMPLES 200000
 #define LEAST_UNPLACED_SHARE 0.01
 
 typedef struct
@@ -634,6 +635,12 @@ hl_listing_new (HlProjection *projection,
     derive_extras (self, cancellable);
   if (!is_vanished && hl_function_is_built_in (&projection->functions[options->function]))
     fill_for_built_in (&maker);
+  else if (!options->is_unlimited
+           && hl_profile_has_caveat (self->projection->profile, HL_CAVEAT_UNNAMED_CODE)
+           && self->projection->n_samples > MOST_UNNAMED_SAMPLES)
+    add_notice (self, HL_REMEDY_NONE, FALSE, "%s",
+                _ ("Without symbols there are too many addresses to list. Add symbols, choose a "
+                   "shorter time, or see them summed in Heat."));
   else
     fill (&maker, is_vanished);
 

@@ -133,6 +133,7 @@ typedef struct
   gboolean show_jumps;   /* unconditional ones */
   gboolean of_function;  /* shares are of its cost with calls */
   guint32 extra_event;   /* HL_NONE for none */
+  gboolean is_unlimited; /* it lists even a whole program that has no function names */
 } HlListingOptions;
 
 /* Rows of source lines or instructions, with their costs, calls and branches. It never changes. */

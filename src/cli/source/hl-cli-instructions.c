@@ -57,7 +57,7 @@ static gboolean
 run (HlCli *cli, GError **error)
 {
   g_autoptr (HlProjection) projection = hl_cli_project (cli, error);
-  HlListingOptions options = { .machine_code = TRUE, .extra_event = HL_NONE };
+  HlListingOptions options = { .machine_code = TRUE, .extra_event = HL_NONE, .is_unlimited = TRUE };
   g_autoptr (HlListing) listing = NULL;
   g_autoptr (HlReport) report = NULL;
   g_autoptr (GPtrArray) rows = NULL;
