@@ -90,11 +90,49 @@ test_jobs_share_a_profile (void)
     g_assert_cmpuint (n_done[i], ==, 1);
 }
 
+typedef struct
+{
+  GCancellable *cancellable;
+  double fraction;
+} Watch;
+
+static void
+cancel_near_the_end (double fraction, gpointer data)
+{
+  Watch *watch = data;
+
+  g_assert_cmpfloat (fraction, >=, watch->fraction);
+  watch->fraction = fraction;
+  if (fraction > 0.8)
+    g_cancellable_cancel (watch->cancellable);
+}
+
+/* Spans become stacks only after the last byte. */
+static void
+test_cancelling_a_trace_that_is_read (void)
+{
+  g_autoptr (GString) text = g_string_new ("[");
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GError) error = NULL;
+  g_autofree char *path = NULL;
+  Watch watch = { cancellable };
+
+  for (guint i = 0; i < 200000; i++)
+    g_string_append_printf (text, "{\"ph\":\"X\",\"ts\":%u,\"dur\":1},", i);
+  path = hl_test_write_file ("trace.json", text->str, (gssize)text->len);
+  g_assert_null (hl_formats_read (HL_TEST_STRV (path), NULL, cancel_near_the_end, &watch,
+                                  cancellable, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+  g_assert_cmpfloat (watch.fraction, <, 0.9);
+}
+
 int
 main (int argc, char **argv)
 {
   hl_test_init (&argc, &argv);
   g_test_add_func ("/threads/loading-after-cancelling", test_loading_after_cancelling);
   g_test_add_func ("/threads/jobs-share-a-profile", test_jobs_share_a_profile);
+  g_test_add_func ("/threads/cancelling-a-trace-that-is-read",
+                   test_cancelling_a_trace_that_is_read);
   return g_test_run ();
 }

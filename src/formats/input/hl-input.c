@@ -25,6 +25,7 @@ struct _HlInput
   GCancellable *cancellable;
   HlInputProgressFunc progress;
   gpointer progress_data;
+  double later_share; /* of the progress, for the work after the last byte */
 
   HlSharing sharing;
 
@@ -257,7 +258,9 @@ has_bytes (HlInput *self)
   while (self->chunk != NULL && self->consumed == self->chunk->length && !self->chunk->is_last)
     {
       if (self->progress != NULL)
-        self->progress (self->chunk->file_offset, self->progress_data);
+        self->progress (self->chunk->file_offset
+                            - hl_cost_scale (self->chunk->file_offset, self->later_share),
+                        self->progress_data);
       self->chunk = hl_read_ahead_next (self->ahead, self->cancellable);
       self->consumed = 0;
     }
@@ -336,10 +339,17 @@ hl_input_map (HlInput *self, GError **error)
 }
 
 void
+hl_input_set_later_share (HlInput *self, double share)
+{
+  self->later_share = share;
+}
+
+void
 hl_input_report_progress (HlInput *self, double fraction)
 {
   /* Making a copy has used up the file's share of the progress. */
-  if (self->progress != NULL && self->chunk != NULL && self->chunk->is_plain)
+  if (self->progress != NULL && self->chunk != NULL
+      && (self->chunk->is_plain || self->later_share > 0))
     self->progress ((guint64)(fraction * (double)self->size), self->progress_data);
 }
 

@@ -67,7 +67,9 @@ const char *hl_input_peek_text (HlInput *self, gsize *length);
  * from a temporary copy that has no name. No padding follows it. If the file shrinks, its lost end
  * turns into zeros at any moment, so check a length or an index wherever it is read. */
 GBytes *hl_input_map (HlInput *self, GError **error);
-/* Tells how far such a reader has come, from 0 to 1. */
+/* For a reader that has this SHARE of its work left when the input ends. */
+void hl_input_set_later_share (HlInput *self, double share);
+/* Tells how far a reader of either kind has come, from 0 to 1. */
 void hl_input_report_progress (HlInput *self, double fraction);
 
 /* Each of these gives the next piece, good until the next call, or FALSE at the end. The end also

@@ -9,7 +9,7 @@ compare_marks (gconstpointer first, gconstpointer second)
 }
 
 void
-hl_trace_async_log (GArray *marks, const HlTraceOutput *output, HlTraceSpans *sums)
+hl_trace_async_log (GArray *marks, HlTraceOutput *output, HlTraceSpans *sums)
 {
   g_array_sort (marks, compare_marks);
   for (guint i = 0; i < marks->len;)

@@ -15,4 +15,4 @@ typedef struct
 
 /* Each span goes to the thread on which its outermost began. Open ones end at the `latest` of SUMS,
  * to whose counts they are added. */
-void hl_trace_async_log (GArray *marks, const HlTraceOutput *output, HlTraceSpans *sums);
+void hl_trace_async_log (GArray *marks, HlTraceOutput *output, HlTraceSpans *sums);

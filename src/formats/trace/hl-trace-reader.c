@@ -425,9 +425,10 @@ log_thread (gconstpointer data, guint32 index)
 }
 
 static void
-order_spans (gpointer spans, gpointer data)
+order_spans (gpointer spans, gpointer cancellable)
 {
-  hl_trace_spans_order (spans);
+  if (!g_cancellable_is_cancelled (cancellable))
+    hl_trace_spans_order (spans);
 }
 
 static guint32
@@ -446,8 +447,8 @@ add_span_event (Trace *self, const char *name, const char *long_name)
 static gint64
 order_threads (Trace *self, HlTraceSpans *sums)
 {
-  GThreadPool *pool
-      = g_thread_pool_new (order_spans, NULL, (int)g_get_num_processors (), FALSE, NULL);
+  GThreadPool *pool = g_thread_pool_new (order_spans, hl_input_get_cancellable (self->input),
+                                         (int)g_get_num_processors (), FALSE, NULL);
   gint64 start = G_MAXINT64;
 
   for (guint i = 0; i < self->threads->len; i++)
@@ -489,9 +490,16 @@ log_all (Trace *self, HlTraceReader *reader)
   gint64 first_sample = hl_trace_samples_place (self->samples, log_thread, self);
   gint64 first_span = order_threads (self, &sums), first_async = place_async_marks (self);
   g_autofree guint32 *functions = g_new0 (guint32, hl_string_table_get_size (self->ids));
-  HlTraceOutput output = { self->log, HL_NONE, MIN (first_sample, MIN (first_span, first_async)),
-                           self->ids, functions };
+  HlTraceOutput output = { self->log,
+                           HL_NONE,
+                           MIN (first_sample, MIN (first_span, first_async)),
+                           self->ids,
+                           functions,
+                           self->input,
+                           self->async_marks->len };
 
+  for (guint i = 0; i < self->threads->len; i++)
+    output.n_spans += get_thread (self, i)->spans.spans->len;
   if (first_span != G_MAXINT64)
     output.event = add_span_event (self, "time", _ ("Time"));
   for (guint i = 0; i < self->threads->len; i++)
@@ -546,8 +554,10 @@ hl_trace_reader_read (HlReader *reader, HlInput *input, GError **error)
                  async_marks,
                  NO_TIME,
                  detail };
-  gboolean is_array = hl_json_in_has_array (json), has_costs;
+  gboolean is_array, has_costs;
 
+  hl_input_set_later_share (input, HL_TRACE_LOGGING_SHARE);
+  is_array = hl_json_in_has_array (json);
   for (gsize i = 0; i < G_N_ELEMENTS (known_ids); i++)
     hl_string_table_intern (ids, known_ids[i], strlen (known_ids[i]));
   if (is_array)

@@ -7,6 +7,7 @@
 #define OPEN G_MININT64
 /* Starts and lengths are often rounded apart, to microseconds. */
 #define ROUNDING 1000
+#define SPANS_PER_REPORT 65536
 
 typedef struct
 {
@@ -253,12 +254,31 @@ get_function (const HlTraceOutput *output, HlBuilder *builder, guint32 name)
   return output->functions[name] - 1;
 }
 
+/* FALSE once reading is cancelled. */
+static inline gboolean
+report_span (HlTraceOutput *output)
+{
+  if (G_UNLIKELY (output->n_logged % SPANS_PER_REPORT == 0))
+    {
+      if (g_cancellable_is_cancelled (hl_input_get_cancellable (output->input)))
+        return FALSE;
+      hl_input_report_progress (
+          output->input,
+          1 - HL_TRACE_LOGGING_SHARE * (1 - hl_share (output->n_logged, output->n_spans)));
+    }
+  output->n_logged++;
+  return TRUE;
+}
+
 void
-hl_trace_spans_log (const HlTraceSpans *self, const HlTraceOutput *output, guint32 thread)
+hl_trace_spans_log (const HlTraceSpans *self, HlTraceOutput *output, guint32 thread)
 {
   HlBuilder *builder = hl_stack_log_get_builder (output->log);
   g_autoptr (GArray) levels = g_array_new (FALSE, FALSE, sizeof (Level));
 
+  /* They may not be in order then. */
+  if (g_cancellable_is_cancelled (hl_input_get_cancellable (output->input)))
+    return;
   for (guint i = 0; i <= self->spans->len; i++)
     {
       const Span *span = i < self->spans->len ? &g_array_index (self->spans, Span, i) : NULL;
@@ -267,7 +287,7 @@ hl_trace_spans_log (const HlTraceSpans *self, const HlTraceOutput *output, guint
       for (; (outer = get_top (levels)) != NULL && (span == NULL || !holds (outer->span, span));
            levels->len--)
         log_own_time (output, thread, outer, outer->span->end);
-      if (span == NULL)
+      if (span == NULL || !report_span (output))
         break;
       if (outer != NULL)
         {

@@ -15,6 +15,9 @@ typedef struct
   guint64 n_open;    /* and the reverse */
 } HlTraceSpans;
 
+/* Logging them takes about this share of the time for a file. */
+#define HL_TRACE_LOGGING_SHARE 0.25
+
 /* Where the spans of one file go. */
 typedef struct
 {
@@ -23,6 +26,9 @@ typedef struct
   gint64 origin;
   const HlStringTable *names;
   guint32 *functions; /* by name: the builder's plus 1, or 0 until it is needed */
+  HlInput *input;     /* is told the progress */
+  guint64 n_spans;
+  guint64 n_logged;
 } HlTraceOutput;
 
 void hl_trace_spans_init (HlTraceSpans *self);
@@ -36,4 +42,5 @@ void hl_trace_spans_mark (HlTraceSpans *self, guint32 name, gint64 time, gboolea
 void hl_trace_spans_order (HlTraceSpans *self);
 /* After that. G_MAXINT64 if there is no span. */
 gint64 hl_trace_spans_get_start (const HlTraceSpans *self);
-void hl_trace_spans_log (const HlTraceSpans *self, const HlTraceOutput *output, guint32 thread);
+/* It stops early once reading is cancelled. */
+void hl_trace_spans_log (const HlTraceSpans *self, HlTraceOutput *output, guint32 thread);
