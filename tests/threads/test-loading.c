@@ -102,7 +102,9 @@ cancel_near_the_end (double fraction, gpointer data)
   Watch *watch = data;
 
   g_assert_cmpfloat (fraction, >=, watch->fraction);
-  watch->fraction = fraction;
+  /* The end of the file is reported in any case. */
+  if (fraction < 1)
+    watch->fraction = fraction;
   if (fraction > 0.8)
     g_cancellable_cancel (watch->cancellable);
 }
@@ -123,7 +125,7 @@ test_cancelling_a_trace_that_is_read (void)
   g_assert_null (hl_formats_read (HL_TEST_STRV (path), NULL, cancel_near_the_end, &watch,
                                   cancellable, &error));
   g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
-  g_assert_cmpfloat (watch.fraction, <, 0.9);
+  g_assert_true (watch.fraction > 0.8 && watch.fraction < 0.9);
 }
 
 int
