@@ -421,23 +421,39 @@ hl_projection_foreach_sum (const HlProjection *self,
 }
 
 static void
-add_costs (const HlTrack *track, const HlFrameSum *sums, gsize n_sums, gpointer data)
+add_totals (const HlTrack *track, const HlFrameSum *sums, gsize n_sums, gpointer totals)
 {
-  HlCost *costs = data;
-
   for (const HlFrameSum *sum = sums; sum < sums + n_sums; sum++)
-    costs[sum->frame] = hl_cost_add (costs[sum->frame], sum->cost);
+    {
+      HlFrameTotal *total = (HlFrameTotal *)totals + sum->frame;
+
+      hl_costs_add (&total->cost, &sum->cost, 1);
+      hl_costs_add (track->has_entries ? &total->entries : &total->samples, &sum->samples, 1);
+    }
+}
+
+const HlFrameTotal *
+hl_projection_get_frame_totals (const HlProjection *self)
+{
+  GQuark key = g_quark_from_static_string ("frame-totals");
+  HlFrameTotal *totals = g_datalist_id_get_data ((GData **)&self->derived, key);
+
+  if (totals != NULL)
+    return totals;
+  totals = hl_new_zeros (HlFrameTotal, (gsize)self->profile->n_frames + 1);
+  for (guint32 i = 0; i < self->profile->n_tracks; i++)
+    if (self->kept_tracks[i] && hl_projection_prices_track (self, i))
+      hl_projection_foreach_sum (self, i, add_totals, totals);
+  return hl_projection_keep (self, key, totals, g_free);
 }
 
 HlCost *
-hl_projection_sum_frames (const HlProjection *self, GCancellable *cancellable)
+hl_projection_sum_frames (const HlProjection *self)
 {
-  const HlProfile *profile = self->profile;
-  HlCost *costs = hl_new_zeros (HlCost, (gsize)profile->n_frames + 1);
+  const HlFrameTotal *totals = hl_projection_get_frame_totals (self);
+  HlCost *costs = hl_new_zeros (HlCost, (gsize)self->profile->n_frames + 1);
 
-  for (guint32 i = 0; i < profile->n_tracks && !g_cancellable_is_cancelled (cancellable); i++)
-    if (self->kept_tracks[i] && !profile->tracks[i].has_entries
-        && hl_projection_prices_track (self, i))
-      hl_projection_foreach_sum (self, i, add_costs, costs);
+  for (guint32 i = 0; i < self->profile->n_frames; i++)
+    costs[i] = totals[i].cost;
   return costs;
 }

@@ -37,5 +37,15 @@ void hl_projection_prepare_sums (const HlProjection *self,
                                  const guint8 *tracks,
                                  GCancellable *cancellable);
 
-/* By frame: the cost of the kept samples that end there. */
-HlCost *hl_projection_sum_frames (const HlProjection *self, GCancellable *cancellable);
+/* Of all kept tracks. */
+typedef struct
+{
+  HlCost cost;
+  guint64 samples;
+  guint64 entries; /* the calls that were counted into the frame */
+} HlFrameTotal;
+
+/* By frame: what ends there. It is worked out on first use. */
+const HlFrameTotal *hl_projection_get_frame_totals (const HlProjection *self);
+/* A copy of only the costs. */
+HlCost *hl_projection_sum_frames (const HlProjection *self);

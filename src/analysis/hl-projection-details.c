@@ -6,6 +6,7 @@
 #include "analysis/hl-track-pieces.h"
 #include "base/hl-forest.h"
 #include "base/hl-index-table.h"
+#include "base/hl-memory.h"
 
 typedef struct
 {
@@ -20,12 +21,7 @@ typedef struct
 
   /* For samples */
   HlSamplePrice price;
-  guint8 *is_wanted; /* by frame: its samples' self cost is asked for; NULL if none is */
-  HlCost *costs;     /* by frame, if calls are asked for */
-  guint64 *samples;
-  guint64 *entries; /* the calls that were counted into it */
-  GArray *sums;     /* an HlFrameSum for each wanted frame so far */
-  guint32 *sum_of;  /* by frame: its index there, plus 1 */
+  const guint8 *is_wanted; /* by frame: it stands for the function */
 } Walk;
 
 static void
@@ -150,19 +146,16 @@ report_each_group (Walk *walk, GCancellable *cancellable)
 {
   const HlProjection *self = walk->projection;
   const HlProfile *profile = self->profile;
-  g_autofree guint8 *is_wanted = hl_projection_flag_frames (self, walk->function);
   g_autoptr (GArray) pieces = hl_projection_list_pieces (
       self, self->kept_tracks, self->view_options.filter.from, self->view_options.filter.to);
-  Walk own = *walk;
 
-  own.is_wanted = is_wanted;
   for (guint i = 0; i < pieces->len && !g_cancellable_is_cancelled (cancellable); i++)
     {
       const HlTrackPiece *piece = &g_array_index (pieces, HlTrackPiece, i);
 
-      own.price
+      walk->price
           = hl_profile_get_sample_price (profile, &profile->tracks[piece->track], self->event);
-      hl_track_piece_foreach_group (piece, self, TRUE, report_groups, &own);
+      hl_track_piece_foreach_group (piece, self, TRUE, report_groups, walk);
     }
 }
 
@@ -180,151 +173,173 @@ report_addresses (Walk *walk, GCancellable *cancellable)
     }
 }
 
+/* Sums those of one track, in which a frame may come many times. */
+typedef struct
+{
+  const guint8 *is_wanted;
+  GArray *sums;    /* HlFrameSum */
+  guint32 *sum_of; /* by frame: its index there, plus 1 */
+} TrackSums;
+
 static void
 add_sums (const HlTrack *track, const HlFrameSum *sums, gsize n_sums, gpointer data)
 {
-  const Walk *walk = data;
+  const TrackSums *self = data;
 
   for (const HlFrameSum *each = sums; each < sums + n_sums; each++)
-    {
-      guint32 frame = each->frame;
-
-      if (walk->costs != NULL)
-        {
-          walk->costs[frame] = hl_cost_add (walk->costs[frame], each->cost);
-          walk->samples[frame] = hl_cost_add (walk->samples[frame], each->samples);
-        }
-      if (walk->is_wanted == NULL || !walk->is_wanted[frame])
-        continue;
-      if (walk->sum_of[frame] == 0)
-        walk->sum_of[frame] = g_array_append_vals (walk->sums, each, 1)->len;
-      else
-        hl_costs_add (&g_array_index (walk->sums, HlFrameSum, walk->sum_of[frame] - 1).cost,
-                      &each->cost, 1);
-    }
+    if (self->sum_of[each->frame] > 0)
+      hl_costs_add (&g_array_index (self->sums, HlFrameSum, self->sum_of[each->frame] - 1).cost,
+                    &each->cost, 1);
+    else if (self->is_wanted[each->frame])
+      self->sum_of[each->frame] = g_array_append_vals (self->sums, each, 1)->len;
 }
 
 static void
-count_entries (const HlTrack *track, const HlFrameSum *sums, gsize n_sums, gpointer data)
-{
-  const Walk *walk = data;
-
-  for (const HlFrameSum *sum = sums; sum < sums + n_sums; sum++)
-    walk->entries[sum->frame] = hl_cost_add (walk->entries[sum->frame], sum->samples);
-}
-
-/* TRACK is NULL if the sums are of all. */
-static void
-report_sums (Walk *walk, const HlTrack *track)
-{
-  for (guint i = 0; i < walk->sums->len; i++)
-    {
-      const HlFrameSum *sum = &g_array_index (walk->sums, HlFrameSum, i);
-
-      walk->sum_of[sum->frame] = 0;
-      report_self (walk, track, sum->frame, HL_NO_ADDRESS, sum->cost);
-    }
-  g_array_set_size (walk->sums, 0);
-}
-
-static HlDetail
-describe_call (const Walk *walk, guint32 index)
+report_each_track (const Walk *walk, GCancellable *cancellable)
 {
   const HlProjection *self = walk->projection;
-  const HlFrame *frame = &self->profile->frames[index];
-  HlDetail detail = {
-    HL_DETAIL_CALL,
-    .part = HL_NONE,
-    .thread = HL_NONE,
-    .cost = walk->costs[index],
-    .stack = hl_projection_get_caller (self, index),
-    .count = self->counts_samples ? walk->samples[index] : walk->entries[index],
-    .target_function = hl_function_map_get (self->map, frame->function),
-    .target.address = HL_NO_ADDRESS,
-  };
+  const HlProfile *profile = self->profile;
+  g_autofree guint32 *sum_of = g_new0 (guint32, (gsize)profile->n_frames + 1);
+  g_autoptr (GArray) sums = g_array_new (FALSE, FALSE, sizeof (HlFrameSum));
 
-  detail.function = hl_projection_place_frame (self, detail.stack, &detail.place);
-  return detail;
+  for (guint32 i = 0; i < profile->n_tracks && !g_cancellable_is_cancelled (cancellable); i++)
+    {
+      if (self->kept_tracks[i] && !profile->tracks[i].has_entries
+          && hl_projection_prices_track (self, i))
+        hl_projection_foreach_sum (self, i, add_sums,
+                                   &(TrackSums){ walk->is_wanted, sums, sum_of });
+      for (guint j = 0; j < sums->len; j++)
+        {
+          const HlFrameSum *sum = &g_array_index (sums, HlFrameSum, j);
+
+          sum_of[sum->frame] = 0;
+          report_self (walk, &profile->tracks[i], sum->frame, HL_NO_ADDRESS, sum->cost);
+        }
+      g_array_set_size (sums, 0);
+    }
 }
+
+static void
+report_frames (const Walk *walk)
+{
+  const HlFrameTotal *totals = hl_projection_get_frame_totals (walk->projection);
+
+  for (guint32 i = 0; i < walk->projection->profile->n_frames; i++)
+    if (walk->is_wanted[i] && totals[i].samples > 0)
+      report_self (walk, NULL, i, HL_NO_ADDRESS, totals[i].cost);
+}
+
+/* All calls from one frame to one function. */
+typedef struct
+{
+  guint32 caller;
+  guint32 callee;
+  HlCost cost;
+  guint64 count;
+} Call;
 
 /* Each sample counts once for a line's calls to one function, however often recursion passes
  * through them. */
-static void
-report_calls (const Walk *walk, GCancellable *cancellable)
+static GArray *
+list_calls (const HlProjection *self)
 {
-  const HlProfile *profile = walk->projection->profile;
-  g_autofree guint32 *parents = g_new0 (guint32, (gsize)profile->n_frames + 1);
-  g_autofree guint32 *sites = g_new0 (guint32, (gsize)profile->n_frames + 1);
+  const HlProfile *profile = self->profile;
+  gsize n = (gsize)profile->n_frames + 1;
+  g_autofree HlFrameTotal *totals
+      = g_memdup2 (hl_projection_get_frame_totals (self), n * sizeof *totals);
+  g_autofree guint32 *parents = g_new0 (guint32, n);
+  g_autofree guint32 *sites = g_new0 (guint32, n);
   g_autofree guint8 *is_outermost = NULL;
   g_auto (HlIndexTable) lines = { 0 };
   g_auto (HlIndexTable) site_index = { 0 };
+  GArray *calls = g_array_new (FALSE, FALSE, sizeof (Call));
 
   for (guint32 i = profile->n_frames; i-- > 0;)
     {
-      guint32 caller = parents[i] = hl_projection_get_caller (walk->projection, i);
-      HlDetail call;
+      guint32 caller = parents[i] = hl_projection_get_caller (self, i), function;
+      HlPlace place;
 
       sites[i] = HL_NONE;
-      if (caller == HL_NONE || walk->samples[i] == 0)
+      if (caller == HL_NONE || totals[i].samples == 0)
         continue;
-      walk->costs[caller] = hl_cost_add (walk->costs[caller], walk->costs[i]);
-      walk->samples[caller] = hl_cost_add (walk->samples[caller], walk->samples[i]);
-
-      call = describe_call (walk, i);
-      if (hl_projection_frame_is_call (walk->projection, i)
-          && (walk->function == HL_NONE || call.function == walk->function))
-        sites[i] = hl_index_table_intern (
-            &site_index, hl_pair (call.function, call.target_function),
-            hl_index_table_intern (&lines, (guintptr)call.place.file, call.place.line));
+      totals[caller].cost = hl_cost_add (totals[caller].cost, totals[i].cost);
+      totals[caller].samples = hl_cost_add (totals[caller].samples, totals[i].samples);
+      if (!hl_projection_frame_is_call (self, i))
+        continue;
+      function = hl_projection_place_frame (self, caller, &place);
+      sites[i] = hl_index_table_intern (
+          &site_index,
+          hl_pair (function, hl_function_map_get (self->map, profile->frames[i].function)),
+          hl_index_table_intern (&lines, (guintptr)place.file, place.line));
     }
 
+  /* An inner call counts, and its cost is in the outer one's. */
   is_outermost = hl_forest_flag_outermost (parents, sites, profile->n_frames, site_index.size);
-  for (guint32 i = 0; i < profile->n_frames && !g_cancellable_is_cancelled (cancellable); i++)
-    if (is_outermost[i] || (sites[i] != HL_NONE && walk->entries[i] > 0))
-      {
-        HlDetail call = describe_call (walk, i);
+  for (guint32 i = 0; i < profile->n_frames; i++)
+    if (is_outermost[i] || (sites[i] != HL_NONE && totals[i].entries > 0))
+      *hl_array_push (calls, Call)
+          = (Call){ parents[i], hl_function_map_get (self->map, profile->frames[i].function),
+                    is_outermost[i] ? totals[i].cost : 0,
+                    self->counts_samples ? totals[i].samples : totals[i].entries };
+  return calls;
+}
 
-        /* An inner call counts, and its cost is in the outer one's. */
-        if (!is_outermost[i])
-          call.cost = 0;
-        walk->func (&call, walk->data);
+static void
+report_calls (const Walk *walk, GCancellable *cancellable)
+{
+  const HlProjection *self = walk->projection;
+  GQuark key = g_quark_from_static_string ("frame-calls");
+  const GArray *calls
+      = g_datalist_id_get_data ((GData **)&self->derived, key)
+            ?: hl_projection_keep (self, key, list_calls (self), (GDestroyNotify)g_array_unref);
+
+  for (guint i = 0; i < calls->len && !g_cancellable_is_cancelled (cancellable); i++)
+    if (walk->is_wanted[g_array_index (calls, Call, i).caller])
+      {
+        const Call *call = &g_array_index (calls, Call, i);
+        HlDetail detail = {
+          HL_DETAIL_CALL,
+          .part = HL_NONE,
+          .thread = HL_NONE,
+          .cost = call->cost,
+          .stack = call->caller,
+          .count = call->count,
+          .target_function = call->callee,
+          .target.address = HL_NO_ADDRESS,
+        };
+
+        detail.function = hl_projection_place_frame (self, call->caller, &detail.place);
+        walk->func (&detail, walk->data);
       }
+}
+
+static void
+report_selves (Walk *walk, GCancellable *cancellable)
+{
+  if (!walk->with_addresses || !hl_profile_has (walk->projection->profile, HL_HAS_ADDRESSES))
+    {
+      if (walk->by_track)
+        report_each_track (walk, cancellable);
+      else
+        report_frames (walk);
+    }
+  else if (walk->by_track || walk->function == HL_NONE)
+    report_each_group (walk, cancellable);
+  else
+    report_addresses (walk, cancellable);
 }
 
 static void
 walk_samples (Walk *walk, GCancellable *cancellable)
 {
-  const HlProjection *self = walk->projection;
-  const HlProfile *profile = self->profile;
-  gboolean wants_calls = (walk->kinds & HL_DETAIL_CALL) && hl_profile_has (profile, HL_HAS_CALLS);
-  gboolean wants_self = (walk->kinds & HL_DETAIL_SELF) != 0;
-  gboolean wants_addresses = walk->with_addresses && hl_profile_has (profile, HL_HAS_ADDRESSES);
-  gsize n = (gsize)profile->n_frames + 1;
-  g_autofree guint8 *is_wanted = walk->is_wanted
-      = wants_self && !wants_addresses ? hl_projection_flag_frames (self, walk->function) : NULL;
-  g_autofree HlCost *costs = walk->costs = wants_calls ? g_new0 (HlCost, n) : NULL;
-  g_autofree guint64 *samples = walk->samples = wants_calls ? g_new0 (guint64, n) : NULL;
-  g_autofree guint64 *entries = walk->entries = wants_calls ? g_new0 (guint64, n) : NULL;
-  g_autofree guint32 *sum_of = walk->sum_of = is_wanted != NULL ? g_new0 (guint32, n) : NULL;
-  g_autoptr (GArray) sums = walk->sums = g_array_new (FALSE, FALSE, sizeof (HlFrameSum));
+  g_autofree guint8 *is_wanted = NULL;
 
-  if (wants_self && wants_addresses)
-    (walk->by_track || walk->function == HL_NONE ? report_each_group
-                                                 : report_addresses) (walk, cancellable);
-  if (!wants_calls && is_wanted == NULL)
+  if (!(walk->kinds & (HL_DETAIL_SELF | HL_DETAIL_CALL)))
     return;
-
-  for (guint32 i = 0; i < profile->n_tracks && !g_cancellable_is_cancelled (cancellable); i++)
-    if (self->kept_tracks[i] && (wants_calls || !profile->tracks[i].has_entries)
-        && hl_projection_prices_track (self, i))
-      {
-        hl_projection_foreach_sum (self, i,
-                                   profile->tracks[i].has_entries ? count_entries : add_sums, walk);
-        if (walk->by_track)
-          report_sums (walk, &profile->tracks[i]);
-      }
-  report_sums (walk, NULL);
-  if (costs != NULL && samples != NULL && entries != NULL)
+  walk->is_wanted = is_wanted = hl_projection_flag_frames (walk->projection, walk->function);
+  if (walk->kinds & HL_DETAIL_SELF)
+    report_selves (walk, cancellable);
+  if ((walk->kinds & HL_DETAIL_CALL) && hl_profile_has (walk->projection->profile, HL_HAS_CALLS))
     report_calls (walk, cancellable);
 }
 

@@ -16,6 +16,13 @@ hl_memory_init (void)
   mallopt (M_TRIM_THRESHOLD, 8 << 20);
 }
 
+/* Small blocks would be merged only later, a million at once, by whichever thread comes next. */
+void
+hl_memory_avoid_pauses (void)
+{
+  mallopt (M_MXFAST, 0);
+}
+
 gpointer
 hl_prefault (gpointer start, gsize size)
 {

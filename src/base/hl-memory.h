@@ -6,6 +6,8 @@
 
 /* Call it first in main (). */
 void hl_memory_init (void);
+/* And this too, if some thread must never pause. */
+void hl_memory_avoid_pauses (void);
 
 /* Asks for the pages of SIZE bytes that are about to be written, and gives START back. One call
  * costs less than a page fault for every 4 KiB. Huge pages would cost less still, but not in a

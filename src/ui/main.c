@@ -10,6 +10,7 @@ main (int argc, char **argv)
   g_autoptr (GError) error = NULL;
 
   hl_memory_init ();
+  hl_memory_avoid_pauses ();
   hl_locale_init ();
   hl_locale_enable_names ();
   if (!hl_settings_check_schema (&error))

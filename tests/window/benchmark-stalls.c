@@ -7,6 +7,7 @@
 #include <time.h>
 
 #include "analysis/timeline/hl-timeline.h"
+#include "base/hl-memory.h"
 #include "model/hl-job.h"
 #include "ui/opening/hl-opener.h"
 #include "ui/widgets/hl-canvas.h"
@@ -481,6 +482,8 @@ main (int argc, char **argv)
   char *made_paths[2][2] = { { NULL } };
   struct rusage usage;
 
+  hl_memory_init ();
+  hl_memory_avoid_pauses ();
   g_option_context_add_main_entries (context, options, NULL);
   if (!g_option_context_parse (context, &argc, &argv, NULL)
       || (kind != NULL ? (made = hl_stall_input_write (kind, 0)) == NULL : argc < 2))

@@ -66,11 +66,11 @@ add_cost (Summer *self, guint32 function, HlPlace place, HlCost cost, gboolean i
 
 /* Each sample goes to the innermost own line on its stack. */
 static void
-sum_samples (Summer *self, GCancellable *cancellable)
+sum_samples (Summer *self)
 {
   const HlProfile *profile = self->projection->profile;
   g_autofree guint32 *own_frames = g_new0 (guint32, (gsize)profile->n_frames + 1);
-  g_autofree HlCost *costs = hl_projection_sum_frames (self->projection, cancellable);
+  const HlFrameTotal *totals = hl_projection_get_frame_totals (self->projection);
 
   for (guint32 i = 0; i < profile->n_frames; i++)
     {
@@ -81,10 +81,10 @@ sum_samples (Summer *self, GCancellable *cancellable)
       own_frames[i] = !self->is_system[function] ? i
                       : caller != HL_NONE        ? own_frames[caller]
                                                  : HL_NONE;
-      if (costs[i] == 0 || own_frames[i] == HL_NONE)
+      if (totals[i].cost == 0 || own_frames[i] == HL_NONE)
         continue;
       function = hl_projection_place_frame (self->projection, own_frames[i], &place);
-      add_cost (self, function, place, costs[i], own_frames[i] == i);
+      add_cost (self, function, place, totals[i].cost, own_frames[i] == i);
     }
 }
 
@@ -157,7 +157,7 @@ hl_own_lines_new (const HlProjection *projection, GCancellable *cancellable)
   for (guint32 i = 0; i < projection->n_functions; i++)
     is_system[i] = (guint8)hl_function_is_system (&projection->functions[i]);
   if (hl_profile_has (projection->profile, HL_HAS_SAMPLES))
-    sum_samples (&self, cancellable);
+    sum_samples (&self);
   else
     sum_records (&self, cancellable);
   hl_index_table_clear (&self.index);

@@ -130,7 +130,7 @@ static void
 sum_samples (Summer *self, GCancellable *cancellable)
 {
   const HlProfile *profile = self->projection->profile;
-  g_autofree HlCost *costs = hl_projection_sum_frames (self->projection, cancellable);
+  g_autofree HlCost *costs = hl_projection_sum_frames (self->projection);
   g_autofree guint32 *parents = NULL;
   g_autofree guint32 *keys = NULL;
   g_autofree guint8 *is_outermost = NULL;
