@@ -322,15 +322,15 @@ static HlDocument *
 read_document (HlCli *cli, char **paths, GError **error)
 {
   Progress progress = { g_get_monotonic_time () + PROGRESS_DELAY };
+  gboolean is_plain = given.bases == NULL && cli->view_options.baseline == NULL
+                      && hl_transforms_equal (&cli->view_options.transforms, &(HlTransforms){ 0 });
   HlRecipe recipe = given.recipe;
   HlDocument *document;
 
   recipe.paths = paths;
-  recipe.skips_stacks = cli->skips_stacks;
+  recipe.skips_stacks = cli->skips_stacks || (cli->needs_only_self && is_plain);
   recipe.options.wants_only_totals
-      = cli->needs_only_totals && g_strv_length (paths) == 1 && given.event == NULL
-        && given.bases == NULL && cli->view_options.baseline == NULL
-        && hl_transforms_equal (&cli->view_options.transforms, &(HlTransforms){ 0 });
+      = cli->needs_only_totals && is_plain && g_strv_length (paths) == 1 && given.event == NULL;
   document = hl_document_read (&recipe, isatty (STDERR_FILENO) ? show_progress : NULL, &progress,
                                NULL, error);
   if (progress.is_shown)

@@ -24,6 +24,7 @@ typedef struct
   gboolean include_idle;
   gboolean skips_stacks;      /* a command's check sets it if sums serve as well */
   gboolean needs_only_totals; /* likewise, if they serve once their totals are exact */
+  gboolean needs_only_self;   /* likewise, if it shows nothing but self costs */
   gboolean absolute;          /* --absolute: charts show costs instead of shares */
   gboolean full_names;        /* --full-names */
   char *output;               /* -o */

@@ -120,6 +120,7 @@ hl_heat_options_check (HlCli *cli, GError **error)
   g_auto (HlHeatQuery) query = HL_HEAT_QUERY_INIT;
   HlHeatArrangement arrangement;
 
+  cli->needs_only_self = TRUE;
   return hl_heat_options_parse (&query, &arrangement, error);
 }
 

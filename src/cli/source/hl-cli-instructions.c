@@ -54,6 +54,13 @@ report_row (HlReport *report, const HlListing *listing, const HlRow *row)
 }
 
 static gboolean
+check (HlCli *cli, GError **error)
+{
+  cli->needs_only_self = cli->function != NULL;
+  return TRUE;
+}
+
+static gboolean
 run (HlCli *cli, GError **error)
 {
   g_autoptr (HlProjection) projection = hl_cli_project (cli, error);
@@ -99,5 +106,6 @@ const HlCliCommand hl_cli_instructions_command = {
   .summary = N_ ("List the cost and text of a function’s instructions"),
   .flags = HL_CLI_TAKES_FUNCTION,
   .options = entries,
+  .check = check,
   .run = run,
 };

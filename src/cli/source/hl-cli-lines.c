@@ -30,6 +30,13 @@ static const GOptionEntry options[] = {
 };
 
 static gboolean
+check (HlCli *cli, GError **error)
+{
+  cli->needs_only_self = !with_calls;
+  return TRUE;
+}
+
+static gboolean
 run (HlCli *cli, GError **error)
 {
   g_autoptr (HlProjection) projection = hl_cli_project (cli, error);
@@ -105,5 +112,6 @@ const HlCliCommand hl_cli_lines_command = {
   .summary = N_ ("List the self cost of each source line"),
   .flags = HL_CLI_TAKES_FUNCTION,
   .options = options,
+  .check = check,
   .run = run,
 };
