@@ -336,7 +336,8 @@ walk_samples (Walk *walk, GCancellable *cancellable)
 
   if (!(walk->kinds & (HL_DETAIL_SELF | HL_DETAIL_CALL)))
     return;
-  walk->is_wanted = is_wanted = hl_projection_flag_frames (walk->projection, walk->function);
+  is_wanted = hl_projection_flag_frames (walk->projection, walk->function);
+  walk->is_wanted = is_wanted;
   if (walk->kinds & HL_DETAIL_SELF)
     report_selves (walk, cancellable);
   if ((walk->kinds & HL_DETAIL_CALL) && hl_profile_has (walk->projection->profile, HL_HAS_CALLS))

@@ -2,6 +2,7 @@
  * list of calls that they were made from. */
 
 #include "analysis/hl-address-sums.h"
+#include "analysis/source/hl-listing.h"
 #include "analysis/stacks/hl-time-order.h"
 #include "profile/hl-elapsed.h"
 #include "support/hl-test.h"
@@ -262,6 +263,33 @@ test_every_zoom_shows_the_true_calls (void)
     }
 }
 
+static void
+test_a_program_without_names_is_listed_on_demand (void)
+{
+  g_autoptr (HlBuilder) builder = hl_builder_new ();
+  guint32 function = hl_builder_add_function (builder, hl_builder_intern (builder, "<other>", -1),
+                                              HL_NONE, HL_NONE, 0);
+  HlListingOptions options = { function, .extra_event = HL_NONE };
+  g_autoptr (HlProfile) unnamed = NULL;
+  g_autoptr (HlProjection) projection = NULL;
+
+  hl_builder_add_caveats (builder, HL_CAVEAT_UNNAMED_CODE);
+  hl_builder_set_count_event (builder, hl_builder_add_event (builder, "samples"));
+  hl_builder_add_track (builder, hl_builder_begin_part (builder, "test"), HL_NONE, HL_NONE, 10);
+  hl_builder_add_samples (
+      builder, 0, &(HlSampleGroup){ 0, 1000000, 0, 4096, push (builder, HL_NONE, function) });
+  unnamed = hl_builder_finish (builder);
+  projection = hl_projection_new (unnamed, NULL, &(HlViewOptions)HL_VIEW_OPTIONS_INIT, NULL, NULL);
+
+  for (; options.is_unlimited <= TRUE; options.is_unlimited++)
+    {
+      g_autoptr (HlListing) listing = hl_listing_new (projection, &options, NULL, NULL);
+
+      g_assert_cmpuint (listing->rows->len, ==, options.is_unlimited);
+      g_assert_true (options.is_unlimited || listing->notices->len == 1);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -275,6 +303,8 @@ main (int argc, char **argv)
   g_test_add_func ("/long/the-clock-counts-running-threads", test_the_clock_counts_running_threads);
   g_test_add_func ("/long/the-timeline-has-each-bins-cost", test_the_timeline_has_each_bins_cost);
   g_test_add_func ("/long/every-zoom-shows-the-true-calls", test_every_zoom_shows_the_true_calls);
+  g_test_add_func ("/long/a-program-without-names-is-listed-on-demand",
+                   test_a_program_without_names_is_listed_on_demand);
   status = g_test_run ();
 
   hl_profile_unref (profile);

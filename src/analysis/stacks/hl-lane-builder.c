@@ -7,7 +7,7 @@
 /* A box below this share of the whole time has no room for a name, and tells less. */
 #define LEAST_NAMED_SHARE 0.02
 #define UNNAMED_WORTH 0.1
-#define PREFETCH_DISTANCE 8
+#define PREFETCH_DISTANCE ((gsize)8)
 
 /* One row of the lane. */
 typedef struct

@@ -89,7 +89,7 @@ static void
 write_stack (const Writer *self, const Stack *stack, GPtrArray *path, FILE *stream)
 {
   g_ptr_array_set_size (path, 0);
-  for (guint32 node = stack->node; node != HL_NONE; node = self->nodes.keys[node].parent)
+  for (guint32 node = stack->node; node < self->nodes.size; node = self->nodes.keys[node].parent)
     g_ptr_array_add (
         path, (gpointer)hl_string_table_get (self->texts, self->nodes.keys[node].first, NULL));
   if (stack->thread != HL_NONE

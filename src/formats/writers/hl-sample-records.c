@@ -119,7 +119,8 @@ add_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, g
   for (gsize i = 0; i < n_groups; i++)
     {
       batch[n] = &groups[i];
-      n += self->is_wanted == NULL || self->is_wanted[groups[i].stack];
+      if (self->is_wanted == NULL || self->is_wanted[groups[i].stack])
+        n++;
       if (n == BATCH || i + 1 == n_groups)
         {
           add_batch (self, batch, n, counts);
