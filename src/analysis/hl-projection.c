@@ -10,8 +10,10 @@
 #define CONVINCING_SAMPLES 10
 #define SLIGHT_SHARE 0.02
 
+static void (*discarder) (gpointer data, GDestroyNotify free_data);
+
 static void
-clear_projection (gpointer data)
+free_contents (gpointer data)
 {
   HlProjection *self = data;
 
@@ -36,6 +38,24 @@ clear_projection (gpointer data)
   g_free (self->tree);
   g_free (self->kept_parts);
   g_free (self->kept_tracks);
+  g_free (self);
+}
+
+static void
+clear_projection (gpointer self)
+{
+  gpointer contents = g_memdup2 (self, sizeof (HlProjection));
+
+  if (g_main_context_is_owner (NULL) && discarder != NULL)
+    discarder (contents, free_contents);
+  else
+    free_contents (contents);
+}
+
+void
+hl_projection_set_discarder (void (*discard) (gpointer data, GDestroyNotify free_data))
+{
+  discarder = discard;
 }
 
 HlProjection *

@@ -115,6 +115,9 @@ HlProjection *hl_projection_derive_for_code (const HlProjection *self,
                                              GCancellable *cancellable);
 HlProjection *hl_projection_ref (HlProjection *self);
 void hl_projection_unref (HlProjection *self);
+/* Freeing a large one takes long, and any view may hold it last. So from now on the thread of the
+ * main loop leaves that to DISCARD. Call it on that thread. */
+void hl_projection_set_discarder (void (*discard) (gpointer data, GDestroyNotify free_data));
 
 /* Puts DATA into `derived`, unless another thread was faster, and gives what is there then. */
 gpointer

@@ -122,7 +122,7 @@ show_projection (gpointer owner, gpointer data, const GError *error)
   hl_history_amend (self->history, self->projection, self->function, self->center);
 
   hl_selection_announce (self, changes);
-  hl_job_discard (old, (GDestroyNotify)hl_projection_unref);
+  g_clear_pointer (&old, hl_projection_unref);
   g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_BUSY]);
 }
 
@@ -206,6 +206,7 @@ hl_selection_class_init (HlSelectionClass *klass)
   GParamFlags readable = G_PARAM_READABLE | G_PARAM_STATIC_STRINGS;
   GParamFlags writable = readable | G_PARAM_WRITABLE | G_PARAM_EXPLICIT_NOTIFY;
 
+  hl_projection_set_discarder (hl_job_discard);
   object_class->get_property = hl_selection_get_property;
   object_class->set_property = hl_selection_set_property;
   object_class->finalize = hl_selection_finalize;
@@ -259,7 +260,7 @@ hl_selection_reset (HlSelection *self)
 
   hl_selection_announce (self,
                          old != NULL ? HL_CHANGE_ALL & ~(HL_CHANGE_DISPLAY | HL_CHANGE_STYLE) : 0);
-  hl_job_discard (old, (GDestroyNotify)hl_projection_unref);
+  g_clear_pointer (&old, hl_projection_unref);
   g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_BUSY]);
 }
 

@@ -364,11 +364,8 @@ hl_blocks_new (HlProjection *projection,
                GError **error)
 {
   const HlProfile *profile = projection->profile;
-  g_autoptr (HlProjection) for_code
-      = hl_profile_has (profile, HL_HAS_INLINED_FRAMES)
-            ? hl_projection_derive_for_code (projection, function, cancellable)
-            : hl_projection_ref (projection);
-  g_autoptr (HlFunctionCode) code = hl_function_code_new (for_code, function, cancellable);
+  g_autoptr (HlProjection) for_code = NULL;
+  g_autoptr (HlFunctionCode) code = NULL;
   g_autoptr (GArray) instructions = NULL;
   HlBlocks *self;
 
@@ -378,6 +375,16 @@ hl_blocks_new (HlProjection *projection,
                            hl_profile_get_advice (profile, HL_HAS_ADDRESSES));
       return NULL;
     }
+  /* Its one function has every address of the program, and no binary. */
+  if (hl_profile_has_caveat (profile, HL_CAVEAT_UNNAMED_CODE) && profile->side_advice != NULL)
+    {
+      g_set_error_literal (error, HL_ERROR, HL_ERROR_NO_DATA, profile->side_advice);
+      return NULL;
+    }
+  for_code = hl_profile_has (profile, HL_HAS_INLINED_FRAMES)
+                 ? hl_projection_derive_for_code (projection, function, cancellable)
+                 : hl_projection_ref (projection);
+  code = hl_function_code_new (for_code, function, cancellable);
   if (!find_instructions (for_code, code, &instructions, error))
     return NULL;
   self = hl_blocks_new_for_code (profile, code, instructions);

@@ -165,6 +165,28 @@ report_row (HlReport *report, const Table *table, const Row *row)
   hl_report_end_row (report);
 }
 
+/* Each step needs what the one before has fetched. */
+G_ALWAYS_INLINE static inline void
+prefetch_rows (const Table *table, const Row *row, guint32 n_left)
+{
+  const HlFunction *functions = table->projection->functions;
+  const HlBranch *far = &table->branches[row[MIN (3 * ROWS_AHEAD, n_left - 1)].branch];
+  const HlBranch *nearer = &table->branches[row[MIN (2 * ROWS_AHEAD, n_left - 1)].branch];
+  const HlBranch *near = &table->branches[row[MIN (ROWS_AHEAD, n_left - 1)].branch];
+
+  __builtin_prefetch (far);
+  __builtin_prefetch ((const char *)(far + 1) - 1);
+  __builtin_prefetch (&functions[nearer->function]);
+  __builtin_prefetch (functions[near->function].name);
+}
+
+static gboolean
+check (HlCli *cli, GError **error)
+{
+  cli->needs_only_self = TRUE;
+  return TRUE;
+}
+
 static gboolean
 run (HlCli *cli, GError **error)
 {
@@ -192,8 +214,7 @@ run (HlCli *cli, GError **error)
   hl_report_begin_rows (report, "branches", columns, G_N_ELEMENTS (columns));
   for (guint32 i = 0, n = hl_cli_count_rows (cli, rows->len); i < n; i++)
     {
-      __builtin_prefetch (
-          &table.branches[g_array_index (rows, Row, MIN (i + ROWS_AHEAD, n - 1)).branch]);
+      prefetch_rows (&table, &g_array_index (rows, Row, i), n - i);
       report_row (report, &table, &g_array_index (rows, Row, i));
     }
   hl_report_end_rows (report);
@@ -205,5 +226,6 @@ const HlCliCommand hl_cli_branches_command = {
   .name = "branches",
   .summary = N_ ("List branches, and how often each went which way"),
   .flags = HL_CLI_TAKES_FUNCTION,
+  .check = check,
   .run = run,
 };

@@ -63,6 +63,7 @@ static gboolean
 check (HlCli *cli, GError **error)
 {
   cli->view_options.transforms.merge_contexts = TRUE;
+  cli->skips_stacks = !hl_transforms_needs_stacks (&cli->view_options.transforms);
   return TRUE;
 }
 
