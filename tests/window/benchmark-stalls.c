@@ -498,9 +498,12 @@ main (int argc, char **argv)
   window = hl_test_add_window ();
   session = kept = g_object_ref (hl_test_get_session (window));
   check_pages ();
+  /* As g_application_run () does. */
+  g_assert_true (g_main_context_acquire (NULL));
   g_main_context_set_poll_func (NULL, poll_and_measure);
   measure_all (made != NULL ? made_paths[0] : argv + 1, made != NULL ? made_paths[1] : base_paths);
   g_main_context_set_poll_func (NULL, g_poll);
+  g_main_context_release (NULL);
 
   getrusage (RUSAGE_SELF, &usage);
   g_print ("peak memory: %ld MiB\n", usage.ru_maxrss / 1024);
