@@ -44,18 +44,18 @@ hl_array_sort_any (GArray *array, gsize size, gpointer spare, GCompareFunc compa
 
   for (guint i = 1, n = array->len; i < n; i++, n_moves_left += moves_per_element)
     {
-      char *at = first + i * size;
+      gsize at = i;
 
-      if (compare (at - size, at) <= 0)
+      if (compare (first + (at - 1) * size, first + at * size) <= 0)
         continue;
       if (n_moves_left < 0)
         {
           g_array_sort (array, compare);
           return;
         }
-      memcpy (spare, at, size);
-      for (; at > first && compare (at - size, spare) > 0; at -= size, n_moves_left--)
-        memcpy (at, at - size, size);
-      memcpy (at, spare, size);
+      memcpy (spare, first + at * size, size);
+      for (; at > 0 && compare (first + (at - 1) * size, spare) > 0; at--, n_moves_left--)
+        memcpy (first + at * size, first + (at - 1) * size, size);
+      memcpy (first + at * size, spare, size);
     }
 }

@@ -94,7 +94,7 @@ hl_stack_table_intern (HlStackTable *self, guint32 parent, guint32 item)
     return append (self, key);
   if (is_same (self->nodes[parent + 1], key))
     return parent + 1;
-  if (G_UNLIKELY (self->n_hashed >= self->mask / 2))
+  if (G_UNLIKELY (self->slots == NULL || self->n_hashed >= self->mask / 2))
     grow_slots (self);
   slot = find_slot (self, key, hash_key (key));
   if (slot->node == 0)

@@ -129,7 +129,7 @@ get_address (const HlPlace *place)
 static void
 write_position (HlCallgrindBody *self, guint64 address, guint32 line, const HlCost *costs)
 {
-  guint32 n_costs = costs != NULL ? self->profile->n_recorded : 0;
+  guint32 n_costs = self->profile->n_recorded;
   char *out = hl_string_reserve (self->out, (gsize)(n_costs + 2) * (HL_MAX_DIGITS + 1));
 
   if (self->flags & HL_BODY_ADDRESSES)
@@ -138,10 +138,13 @@ write_position (HlCallgrindBody *self, guint64 address, guint32 line, const HlCo
       *out++ = ' ';
     }
   out = put_column (self, out, line, self->line, FALSE);
-  while (n_costs > 1 && costs[n_costs - 1] == 0)
-    n_costs--;
-  for (guint32 i = 0; i < n_costs; i++)
-    out = hl_put_number (mempcpy (out, " ", 1), costs[i], 10);
+  if (costs != NULL)
+    {
+      while (n_costs > 1 && costs[n_costs - 1] == 0)
+        n_costs--;
+      for (guint32 i = 0; i < n_costs; i++)
+        out = hl_put_number (mempcpy (out, " ", 1), costs[i], 10);
+    }
   hl_string_commit (self->out, mempcpy (out, "\n", 1));
 }
 

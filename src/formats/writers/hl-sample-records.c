@@ -114,18 +114,15 @@ add_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, g
   gboolean counts = hl_profile_has (self->profile, HL_HAS_SPAN_CALLS) ? track->has_entries
                                                                       : !track->is_uncounted;
   const HlSampleGroup *batch[BATCH];
-  guint n = 0;
 
-  for (gsize i = 0; i < n_groups; i++)
+  for (gsize i = 0; i < n_groups;)
     {
-      batch[n] = &groups[i];
-      if (self->is_wanted == NULL || self->is_wanted[groups[i].stack])
-        n++;
-      if (n == BATCH || i + 1 == n_groups)
-        {
-          add_batch (self, batch, n, counts);
-          n = 0;
-        }
+      guint n = 0;
+
+      for (; n < BATCH && i < n_groups; i++)
+        if (self->is_wanted == NULL || self->is_wanted[groups[i].stack])
+          batch[n++] = &groups[i];
+      add_batch (self, batch, n, counts);
     }
 }
 
