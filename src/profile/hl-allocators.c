@@ -21,7 +21,6 @@ hl_function_is_allocator (const HlFunction *function)
           && strcasestr (function->name, "dup") == NULL))
     return FALSE;
   if (g_once_init_enter (&regex))
-    /* cppcheck-suppress leakNoVarFunctionCall ; the static variable keeps it */
     g_once_init_leave (&regex, g_regex_new (PATTERN, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL));
   name = hl_function_get_bare_name (function);
   /* A compiler's copies, such as "xmalloc.part.0" */
