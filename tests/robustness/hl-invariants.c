@@ -174,7 +174,10 @@ check_findings (const HlProjection *projection)
     {
       const HlFinding *finding = &g_array_index (findings, HlFinding, i);
 
-      if (finding->event == projection->view_options.event)
+      /* Its cost is the time that no sample has. */
+      if (hl_finding_is (finding, "mostly-waiting"))
+        g_assert_cmpuint (finding->cost, <=, projection->profile->duration);
+      else if (finding->event == projection->view_options.event)
         g_assert_cmpuint (finding->cost, <=, projection->total);
       g_assert_true (finding->gain >= 0 && finding->gain <= 1);
     }
