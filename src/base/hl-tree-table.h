@@ -68,4 +68,12 @@ hl_tree_table_intern (HlTreeTable *self, guint32 parent, guint32 first, guint64 
   return hl_tree_table_intern_far (self, parent, first, second);
 }
 
+/* Makes it cheaper to find the children that NODE lists. */
+G_ALWAYS_INLINE static inline void
+hl_tree_table_prefetch_children (const HlTreeTable *self, guint32 node)
+{
+  for (guint i = 0; i < HL_N_NEAR_CHILDREN; i++)
+    __builtin_prefetch (&self->keys[self->keys[node].children[i]]);
+}
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (HlTreeTable, hl_tree_table_clear)

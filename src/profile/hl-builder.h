@@ -196,6 +196,8 @@ guint32 hl_builder_add_frame (HlBuilder *self,
 guint32 hl_builder_add_placed_frame (HlBuilder *self, const HlFrame *frame);
 /* Makes a later group with this stack cheaper to add. */
 void hl_builder_prefetch_frame (HlBuilder *self, guint32 frame);
+/* Makes the frames that FRAME calls cheaper to find. */
+void hl_builder_prefetch_callees (HlBuilder *self, guint32 frame);
 /* Always a new track; see HlTrack. The profile has time if a period or a group's time is above 0.
  */
 guint32

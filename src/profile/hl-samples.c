@@ -185,6 +185,12 @@ hl_builder_prefetch_frame (HlBuilder *self, guint32 frame)
     __builtin_prefetch (&g_array_index (self->anchors, guint64, frame));
 }
 
+void
+hl_builder_prefetch_callees (HlBuilder *self, guint32 frame)
+{
+  hl_tree_table_prefetch_children (&self->frame_index, frame);
+}
+
 static gboolean
 add_to_totals (HlBuilder *self, const HlTrack *track, const HlSampleGroup *group)
 {

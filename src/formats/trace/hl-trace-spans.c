@@ -298,6 +298,7 @@ hl_trace_spans_log (const HlTraceSpans *self, HlTraceOutput *output, guint32 thr
                        hl_builder_add_frame (builder, outer != NULL ? outer->frame : HL_NONE,
                                              get_function (output, builder, span->name), HL_NONE, 0,
                                              FALSE) };
+      hl_builder_prefetch_callees (builder, inner.frame);
       hl_stack_log_enter (output->log, output->event, thread, inner.frame,
                           span->start - output->origin);
       *hl_array_push (levels, Level) = inner;
