@@ -76,12 +76,6 @@ g_async_queue_push (GAsyncQueue *queue, gpointer data)
   REAL (g_async_queue_push) (queue, release (data));
 }
 
-void
-g_async_queue_push_front (GAsyncQueue *queue, gpointer item)
-{
-  REAL (g_async_queue_push_front) (queue, release (item));
-}
-
 gpointer
 g_async_queue_pop (GAsyncQueue *queue)
 {

@@ -29,11 +29,11 @@ class ReadersTest(CliTest):
     def test_json_split_ahead_and_spans_ordered_by_thread(self):
         text = json.dumps({"traceEvents": [
             {"ph": "X", "pid": 1, "tid": n % 4, "ts": 10 * n, "dur": n % 4 + 1,
-             "name": f"span{n % 4}", "args": {"padding": "x" * 100}}
-            for n in reversed(range(20000))]})
+             "name": f"span{n % 4}", "args": {"padding": "x" * 10}}
+            for n in reversed(range(140000))]})
         self.assertGreater(len(text), 3 * MIB)
         self.assertEqual(self.self_costs(self.write("trace", text)),
-                         {f"span{n}": 5000 * (n + 1) * 1000 for n in range(4)})
+                         {f"span{n}": 35000 * (n + 1) * 1000 for n in range(4)})
 
     def test_folded_lines_taken_apart_ahead(self):
         lines = [f"thread ({n % 3});main; {'outer' * 20}{n % 700} ;leaf{n % 4} 2\n"

@@ -1,6 +1,7 @@
 #include <glib/gi18n.h>
 
 #include "base/hl-index-table.h"
+#include "base/hl-parallel.h"
 #include "formats/common/hl-json-files.h"
 #include "formats/trace/hl-trace-async.h"
 #include "formats/trace/hl-trace-samples.h"
@@ -425,10 +426,12 @@ log_thread (gconstpointer data, guint32 index)
 }
 
 static void
-order_spans (gpointer spans, gpointer cancellable)
+order_spans (guint thread, guint worker, gpointer data)
 {
-  if (!g_cancellable_is_cancelled (cancellable))
-    hl_trace_spans_order (spans);
+  const Trace *self = data;
+
+  if (!g_cancellable_is_cancelled (hl_input_get_cancellable (self->input)))
+    hl_trace_spans_order (&get_thread (self, thread)->spans);
 }
 
 static guint32
@@ -447,13 +450,12 @@ add_span_event (Trace *self, const char *name, const char *long_name)
 static gint64
 order_threads (Trace *self, HlTraceSpans *sums)
 {
-  GThreadPool *pool = g_thread_pool_new (order_spans, hl_input_get_cancellable (self->input),
-                                         (int)g_get_num_processors (), FALSE, NULL);
   gint64 start = G_MAXINT64;
+  guint64 n_events = 0;
 
   for (guint i = 0; i < self->threads->len; i++)
-    g_thread_pool_push (pool, &get_thread (self, i)->spans, NULL);
-  g_thread_pool_free (pool, FALSE, TRUE);
+    n_events += get_thread (self, i)->spans.spans->len + get_thread (self, i)->spans.marks->len;
+  hl_parallel_for (self->threads->len, n_events, order_spans, self);
   for (guint i = 0; i < self->threads->len; i++)
     {
       const HlTraceSpans *spans = &get_thread (self, i)->spans;
