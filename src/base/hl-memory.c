@@ -4,8 +4,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/hl-parallel.h"
+
 #define LEAST_PREFAULT ((gsize)32 << 10)
-#define PUSHES_PER_PREFAULT 8192
+#define PREFAULT_PIECE ((gsize)1 << 20)
+#define BYTES_PER_STEP 16
 
 /* Left to itself, malloc () comes to keep ever larger blocks on its heap, where growing one means
  * copying it, and gives back to the system what the next range of a file needs again. */
@@ -23,16 +26,52 @@ hl_memory_avoid_pauses (void)
   mallopt (M_MXFAST, 0);
 }
 
+typedef struct
+{
+  char *start;
+  gsize size;
+} Pages;
+
+static void
+populate (guint item, guint worker, gpointer data)
+{
+  const Pages *pages = data;
+  gsize done = item * PREFAULT_PIECE;
+
+  madvise (pages->start + done, MIN (pages->size - done, PREFAULT_PIECE), MADV_POPULATE_WRITE);
+}
+
 gpointer
 hl_prefault (gpointer start, gsize size)
 {
   if (size >= LEAST_PREFAULT)
     {
       gsize offset = (guintptr)start % (gsize)sysconf (_SC_PAGESIZE);
+      Pages pages = { (char *)start - offset, offset + size };
 
-      madvise ((char *)start - offset, offset + size, MADV_POPULATE_WRITE);
+      hl_parallel_for ((guint)((pages.size - 1) / PREFAULT_PIECE + 1), size / BYTES_PER_STEP,
+                       populate, &pages);
     }
   return start;
+}
+
+static void
+populate_later (gpointer data, gpointer unused)
+{
+  g_autofree Pages *pages = data;
+
+  hl_prefault (pages->start, pages->size);
+}
+
+/* The array may have moved by then, which does no harm: no byte is changed. */
+void
+hl_prefault_later (gpointer start, gsize size)
+{
+  static GThreadPool *pool;
+
+  if (g_once_init_enter (&pool))
+    g_once_init_leave (&pool, g_thread_pool_new (populate_later, NULL, 1, TRUE, NULL));
+  g_thread_pool_push (pool, g_memdup2 (&(Pages){ start, size }, sizeof (Pages)), NULL);
 }
 
 void
@@ -55,7 +94,10 @@ hl_array_reserve (GArray *array, guint n_more)
 void
 hl_array_reserve_for_pushes (GArray *array)
 {
-  gboolean is_due = array->len > 0 && array->len % PUSHES_PER_PREFAULT == 0;
+  gsize size = g_array_get_element_size (array), length = array->len;
+  gsize n_more = length * size < HL_PREFAULT_AHEAD ? 0 : 2 * HL_PREFAULT_AHEAD / size;
 
-  hl_array_reserve (array, is_due ? PUSHES_PER_PREFAULT : HL_PUSHES_PER_RESERVE);
+  g_array_set_size (array, (guint)(length + n_more + HL_PUSHES_PER_RESERVE));
+  hl_prefault_ahead (array->data, length * size, HL_PUSHES_PER_RESERVE * size, array->len * size);
+  g_array_set_size (array, (guint)length);
 }

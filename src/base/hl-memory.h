@@ -13,6 +13,20 @@ void hl_memory_avoid_pauses (void);
  * costs less than a page fault for every 4 KiB. Huge pages would cost less still, but not in a
  * virtual machine that hands its free memory back to the host. */
 gpointer hl_prefault (gpointer start, gsize size);
+/* For an array that has grown to USED of its ROOM bytes, by a step of at most STEP. Now and then
+ * this has another thread ask for the pages that come next. */
+#define HL_PREFAULT_AHEAD ((gsize)256 << 10)
+void hl_prefault_later (gpointer start, gsize size);
+
+static inline void
+hl_prefault_ahead (gpointer array, gsize used, gsize step, gsize room)
+{
+  if (G_UNLIKELY (used % HL_PREFAULT_AHEAD < step) && used >= HL_PREFAULT_AHEAD
+      && used + HL_PREFAULT_AHEAD < room)
+    hl_prefault_later ((char *)array + used + HL_PREFAULT_AHEAD,
+                       MIN (room - used - HL_PREFAULT_AHEAD, HL_PREFAULT_AHEAD));
+}
+
 /* Like g_new0 (), for an array of which most will be written. An untouched page would fault twice:
  * when it is read, and when it is written. */
 #define hl_new_zeros(type, n) ((type *)hl_prefault (g_new0 (type, n), (n) * sizeof (type)))

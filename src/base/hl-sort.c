@@ -3,10 +3,12 @@
 #include <string.h>
 
 #include "base/hl-memory.h"
+#include "base/hl-parallel.h"
 #include "base/hl-types.h"
 
 #define FEWEST_FOR_RADIX 128
 #define N_WORDS 2
+#define ITEMS_PER_SLICE 4096
 
 typedef struct
 {
@@ -83,6 +85,43 @@ rank (const char *items,
   return TRUE;
 }
 
+typedef struct
+{
+  char *items;
+  gsize n;
+  gsize size;
+  const Ranked *ranked;
+  GCompareDataFunc compare;
+  gpointer data;
+} Ties;
+
+static inline gboolean
+is_tied (const Ties *self, gsize index)
+{
+  return index > 0 && index < self->n
+         && compare_keys (&self->ranked[index - 1].key, &self->ranked[index].key) == 0;
+}
+
+/* Those that begin in a slice. */
+static void
+order_ties (guint slice, guint worker, gpointer data)
+{
+  const Ties *self = data;
+  gsize first = (gsize)slice * ITEMS_PER_SLICE;
+
+  for (gsize start = first, end; start < MIN (first + ITEMS_PER_SLICE, self->n); start = end)
+    {
+      end = start + 1;
+      if (is_tied (self, start))
+        continue;
+      while (is_tied (self, end))
+        end++;
+      if (end - start > 1)
+        g_qsort_with_data (self->items + start * self->size, (int)(end - start), self->size,
+                           self->compare, self->data);
+    }
+}
+
 void
 hl_sort_by_key (gpointer items,
                 gsize n,
@@ -120,12 +159,8 @@ hl_sort_by_key (gpointer items,
           memcpy ((char *)items + i * size, copy + ranked[i].index * size, size);
         }
     }
-  for (gsize start = 0, end = 1; start < n && compare != NULL; start = end++)
-    {
-      while (end < n && compare_keys (&ranked[start].key, &ranked[end].key) == 0)
-        end++;
-      if (end - start > 1)
-        g_qsort_with_data ((char *)items + start * size, (int)(end - start), size, compare, data);
-    }
+  if (compare != NULL)
+    hl_parallel_for ((guint)(n / ITEMS_PER_SLICE + 1), n, order_ties,
+                     &(Ties){ items, n, size, ranked, compare, data });
   g_free (own.bytes);
 }

@@ -21,8 +21,8 @@ typedef struct
 } HlSortRoom;
 
 /* Like g_qsort_with_data (). An item with a lower key must also be the first by COMPARE, which is
- * then asked only about those with equal keys, and may be NULL. ROOM may be NULL; it starts zeroed,
- * and its bytes are the caller's to free. */
+ * then asked only about those with equal keys, on any thread, and may be NULL. ROOM may be NULL; it
+ * starts zeroed, and its bytes are the caller's to free. */
 void hl_sort_by_key (gpointer items,
                      gsize n,
                      gsize size,

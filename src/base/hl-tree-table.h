@@ -1,12 +1,14 @@
 /* Numbers the nodes of a tree from 0, each known by its parent and a key. Going down a stack in a
- * hash table misses the cache at every step. Here a node lists its first children itself, and nodes
- * that were added together lie together. A zeroed table is empty. */
+ * hash table misses the cache at every step. Here a node lists its first children itself and has a
+ * table of its own for the others, so that what was added together lies together. A zeroed table is
+ * empty. */
 
 #pragma once
 
 #include "base/hl-index-table.h"
 
 #define HL_N_NEAR_CHILDREN 3
+#define HL_N_TREE_ORDERS 32
 
 typedef struct
 {
@@ -15,8 +17,8 @@ typedef struct
   guint32 parent; /* HL_NONE for a root */
 
   /*< private >*/
-  guint32 children[HL_N_NEAR_CHILDREN];
-  guint32 tags; /* a byte for each of those, no two alike, or 0 */
+  guint32 children[HL_N_NEAR_CHILDREN]; /* if it has a table, the last is where that starts */
+  guint32 tags; /* a byte for each child, no two alike, or 0; on top, the order of its table */
 } HlTreeKey;
 
 typedef struct
@@ -27,9 +29,12 @@ typedef struct
   /*< private >*/
   gsize room;
   gpointer block;
-  struct _HlTreeSlot *far; /* roots, and the children that their parents do not list */
-  guint32 mask;
-  guint32 n_far;
+  HlTreeKey roots;
+  struct _HlTreeSlot *slots; /* of all tables */
+  gpointer slot_block;
+  gsize n_slots;
+  gsize slot_room;
+  guint32 outgrown[HL_N_TREE_ORDERS]; /* by order: a list of free tables; plus 1 */
 } HlTreeTable;
 
 void hl_tree_table_clear (HlTreeTable *self);

@@ -35,6 +35,19 @@ test_tree (void)
 }
 
 static void
+test_wide_tree (void)
+{
+  g_auto (HlTreeTable) tree = { 0 };
+
+  for (guint round = 0; round < 2; round++)
+    for (guint32 i = 0; i < 100000; i++)
+      {
+        g_assert_cmpuint (hl_tree_table_intern (&tree, HL_NONE, i, 0), ==, 2 * i);
+        g_assert_cmpuint (hl_tree_table_intern (&tree, 0, 0, i), ==, 2 * i + 1);
+      }
+}
+
+static void
 test_string_batch (void)
 {
   g_autoptr (GRand) dice = g_rand_new_with_seed (SEED);
@@ -189,6 +202,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/containers/tree", test_tree);
+  g_test_add_func ("/containers/wide-tree", test_wide_tree);
   g_test_add_func ("/containers/string-batch", test_string_batch);
   g_test_add_func ("/containers/sort", test_sort);
   g_test_add_func ("/containers/appended-triples", test_appended_triples);

@@ -7,7 +7,6 @@
 #include "base/hl-memory.h"
 
 #define FIRST_ROOM 64
-#define NODES_PER_PREFAULT 16384
 /* Frames are kept plus this, so that 0 is neither one of them nor HL_NONE. */
 #define FRAME_BIAS 2
 
@@ -78,8 +77,7 @@ append (HlStackTable *self, HlStackNode key)
 {
   if (G_UNLIKELY (self->size == self->room))
     self->nodes = g_renew (HlStackNode, self->nodes, self->room = MAX (2 * self->room, FIRST_ROOM));
-  if (G_UNLIKELY (self->size % NODES_PER_PREFAULT == 0 && self->size > 0))
-    hl_prefault (self->nodes + self->size, NODES_PER_PREFAULT * sizeof key);
+  hl_prefault_ahead (self->nodes, self->size * sizeof key, sizeof key, self->room * sizeof key);
   self->nodes[self->size] = key;
   return self->size++;
 }
