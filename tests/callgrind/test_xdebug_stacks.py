@@ -105,6 +105,28 @@ class XdebugStacks(CliTest):
                               for name, row in self.functions(*options, "run").items()},
                              {name: (totals[name], calls[name]) for name in totals})
 
+    def test_lines_and_memory_of_a_file_that_is_read_in_ranges(self):
+        def add_lines(call, above):
+            lines.update(dict.fromkeys(above | {2}, call[2]))
+            for callee in call[3]:
+                add_lines(callee, above | {callee[1]})
+
+        root = ("{main}", 0, 1, [grow(random.Random(seed), 8) for seed in range(200)])
+        lines = Counter()
+        add_lines(root, set())
+        self.write("run", profile(root))
+        self.assertEqual({row["line"]: row["inclusive"]
+                          for row in self.ask("lines", "--with-calls", "run")["lines"]}, lines)
+        self.assertEqual({name: row["self"] for name, row
+                          in self.functions("--event", "Memory_(bytes)", "run").items()},
+                         {name: 8 * count for name, count
+                          in Counter(call[0] for _, call in walk(root)).items()})
+
+    def test_many_long_calls(self):
+        root = ("{main}", 0, 1, [("all", 3, 7, [("slow", 4, 4_000_000_000, [])] * 300), CHAIN[3][1]])
+        self.assertEqual(self.stacks(self.write("run", profile(root))), fold(root))
+        self.assertEqual(self.functions("run")["all"]["inclusive"], 1_200_000_000_007)
+
     def test_totals_of_files_that_cannot_be_folded(self):
         wide = ("{main}", 0, 1, [CHAIN[3][0], ("huge", 4, 1 << 40, CHAIN[3] * 3000)] * 2)
         text = profile(CHAIN)

@@ -339,21 +339,24 @@ has_any_cost (HlCallgrindParser *self)
 
 /* FALSE, with the block emptied, for a record that has to go to the log itself. */
 static gboolean
-add_to_block (HlCallgrindParser *self, HlCallgrindNext next)
+add_to_block (HlCallgrindParser *self, HlCallgrindNext next, guint32 line)
 {
   const HlCallgrindBody *body = &self->body;
   HlXdebugBlock *block = self->block;
   guint32 n_records = block->fill.n_records, name, file, object;
   gboolean is_call = next == HL_NEXT_CALL;
-  gboolean fits = !self->has_fibers && self->costs[0] <= G_MAXUINT32
+  HlCost memory = self->calls.n_costs > 1 ? self->costs[1] : 0;
+  gboolean fits = !self->has_fibers && (self->costs[0] | memory) <= G_MAXUINT32
                   && (is_call ? body->call_count == 1 && n_records > 0
                                     && block->records[n_records - 1].function == body->function
                               : next == HL_NEXT_SELF);
 
   hl_builder_get_function (self->builder, body->function, &name, &file, &object);
   if (!fits
-      || !hl_xdebug_block_add (block, &block->fill, -(guint64)is_call, body->function,
-                               is_call ? body->callee.text : name, self->costs[0]))
+      || !hl_xdebug_block_add (
+          block, &block->fill, -(guint64)is_call, body->function,
+          (HlXdebugCall){ is_call ? body->callee.text : name, line, (guint32)self->costs[0] },
+          (guint32)memory))
     hl_callgrind_flush_block (self);
   return fits;
 }
@@ -363,11 +366,10 @@ log_record (HlCallgrindParser *self, HlCallgrindNext next, const HlPosition *pos
 {
   const HlCallgrindBody *body = &self->body;
 
-  if (self->block != NULL && add_to_block (self, next))
+  if (self->block != NULL && add_to_block (self, next, position->line))
     ;
   else if (next == HL_NEXT_SELF)
     hl_xdebug_log_add_function (&self->calls, body->function, position->line, self->costs,
-                                self->block != NULL ? 1 : self->n_columns,
                                 hl_callgrind_is_switch (self, body->function));
   else if (next == HL_NEXT_CALL)
     hl_xdebug_log_add_call (&self->calls, body->function, position->line, body->callee.text,

@@ -193,10 +193,11 @@ find_stacks (HlCallgrindParser *self, gboolean is_last)
   HlCallPaths *paths = NULL;
 
   self->calls.is_summed |= hl_builder_is_half_full (self->builder);
-  if (self->block != NULL)
+  hl_callgrind_end_block (self);
+  if (!self->part.has_body)
+    self->calls.n_costs = self->n_columns;
+  if (self->calls.is_for_totals)
     {
-      hl_callgrind_flush_block (self);
-      g_clear_pointer (&self->block, hl_xdebug_block_free);
       if (!is_last || lacks_its_end (self) || hl_builder_get_part_total (self->builder, 0) == 0
           || !hl_xdebug_log_state_totals (&self->calls, self->input, self->builder))
         hl_builder_add_features (self->builder, HL_HAS_UNREAD_STACKS);
@@ -204,7 +205,7 @@ find_stacks (HlCallgrindParser *self, gboolean is_last)
     }
   else if (session->paths != NULL && (self->logs_calls || !self->part.has_body))
     paths = hl_xdebug_log_find_paths (&self->calls, self->input, self->builder, self->columns,
-                                      self->n_columns, lacks_its_end (self));
+                                      lacks_its_end (self));
   self->logs_calls = FALSE;
   if (paths != NULL)
     g_ptr_array_add (session->paths, paths);
@@ -272,11 +273,11 @@ hl_callgrind_enter_body (HlCallgrindParser *self)
   if (!self->part.has_body && is_from_xdebug (self))
     {
       self->session->is_xdebug = TRUE;
-      self->logs_calls = self->session->paths != NULL;
       /* Stated totals are of the first event, which is then the main one. */
-      if (self->logs_calls && self->session->wants_only_totals && self->part.index == 0
-          && g_str_has_prefix (hl_builder_get_event (self->builder, 0)->name, "Time"))
-        self->block = hl_xdebug_block_new ();
+      if (self->session->paths != NULL)
+        hl_callgrind_begin_log (
+            self, self->session->wants_only_totals && self->part.index == 0
+                      && g_str_has_prefix (hl_builder_get_event (self->builder, 0)->name, "Time"));
     }
   if (!self->part.has_body && self->is_difference)
     begin_base_part (self);

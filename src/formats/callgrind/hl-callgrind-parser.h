@@ -125,7 +125,7 @@ typedef struct
   HlCallgrindIds functions;
   HlCallgrindRepeats repeats;
   HlXdebugLog calls;
-  HlXdebugBlock *block; /* on their way there, if only totals are wanted; else NULL */
+  HlXdebugBlock *block; /* on their way there; may be NULL */
   gboolean has_fibers;  /* the name of a switch was spelled */
   gboolean logs_calls;  /* of this part */
   gboolean warned_of_negative_cost;
@@ -188,6 +188,23 @@ hl_callgrind_flush_block (HlCallgrindParser *self)
 {
   if (self->block != NULL)
     hl_xdebug_block_flush (self->block, &self->calls, self->builder);
+}
+
+static inline void
+hl_callgrind_begin_log (HlCallgrindParser *self, gboolean is_for_totals)
+{
+  self->logs_calls = TRUE;
+  self->calls.is_for_totals = is_for_totals;
+  self->calls.n_costs = is_for_totals ? 1 : self->n_columns;
+  if (self->calls.n_costs <= HL_XDEBUG_BLOCK_COSTS)
+    self->block = hl_xdebug_block_new ();
+}
+
+static inline void
+hl_callgrind_end_block (HlCallgrindParser *self)
+{
+  hl_callgrind_flush_block (self);
+  g_clear_pointer (&self->block, hl_xdebug_block_free);
 }
 
 /* Gives where it stopped: before END if it set the parser's error, or a range met a header line. */

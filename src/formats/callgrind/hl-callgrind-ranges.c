@@ -19,7 +19,7 @@ typedef struct
   gboolean has_function_file;
   gboolean warned_of_negative_cost;
   gboolean logs_calls;
-  gboolean has_block;
+  gboolean is_for_totals;
 } Plan;
 
 typedef struct
@@ -84,7 +84,7 @@ get_plan (const HlCallgrindParser *parser)
   return (
       Plan){ parser->n_positions, parser->address_column,         parser->line_column,
              parser->n_columns,   parser->body.has_function_file, parser->warned_of_negative_cost,
-             parser->logs_calls,  parser->block != NULL };
+             parser->logs_calls,  parser->calls.is_for_totals };
 }
 
 static gpointer
@@ -136,8 +136,8 @@ range_new (const Plan *plan)
   parser->line_column = plan->line_column;
   parser->n_columns = plan->n_columns;
   parser->warned_of_negative_cost = plan->warned_of_negative_cost;
-  parser->logs_calls = plan->logs_calls;
-  parser->block = plan->has_block ? hl_xdebug_block_new () : NULL;
+  if (plan->logs_calls)
+    hl_callgrind_begin_log (parser, plan->is_for_totals);
   parser->body = (HlCallgrindBody){ .object = self->object,
                                     .file = self->file,
                                     .function_file = self->file,
@@ -172,8 +172,7 @@ read_apart (gconstpointer plan, HlInput *input, guint64 *length)
       stop = hl_callgrind_parse_span (parser, start, end);
       *length += (guint64)(stop - start);
     }
-  hl_callgrind_flush_block (parser);
-  g_clear_pointer (&parser->block, hl_xdebug_block_free);
+  hl_callgrind_end_block (parser);
   hl_callgrind_flush_repeats (parser);
   hl_builder_end_part (parser->builder);
   hl_callgrind_ids_clear (&parser->objects);

@@ -187,13 +187,10 @@ catch_up (HlCallgrindParser *self, guint32 last, guint32 last_self, guint32 last
 }
 
 static void
-log_record (HlCallgrindParser *self, guint32 index, guint32 function, const HlCost *costs)
+log_record (HlCallgrindParser *self, const Meaning *meaning, guint32 function, const HlCost *costs)
 {
-  const Meaning *meaning = &g_array_index (self->repeats.meanings, Meaning, index);
-
   if (meaning->callee == HL_NONE)
-    hl_xdebug_log_add_function (&self->calls, function, meaning->line, costs,
-                                self->block != NULL ? 1 : self->n_columns, FALSE);
+    hl_xdebug_log_add_function (&self->calls, function, meaning->line, costs, FALSE);
   else
     hl_xdebug_log_add_call (&self->calls, function, meaning->line, meaning->name, meaning->count,
                             costs[0]);
@@ -214,6 +211,7 @@ sum_records (
       guint64 is_call = -(guint64)(*p == 'c');
       const char *costs, *record_end, *field;
       HlCost values[MAX_COLUMNS] = { 0 };
+      const Meaning *meaning;
       Repeat *repeat;
       guint32 index;
       Head head;
@@ -246,12 +244,14 @@ sum_records (
       for (guint column = 0; column < MIN (n_columns, MAX_COLUMNS); column++)
         repeat->sums[column] += values[column];
       owner = repeat->owner;
+      meaning = &g_array_index (table->meanings, Meaning, index - 1);
       if (logging == LOG)
-        log_record (self, index - 1, (guint32)(owner >> 32), values);
+        log_record (self, meaning, (guint32)(owner >> 32), values);
       else if (logging == BLOCK
                && G_UNLIKELY (!hl_xdebug_block_add (
                    self->block, &fill, is_call, (guint32)(owner >> 32),
-                   g_array_index (table->meanings, Meaning, index - 1).name, values[0])))
+                   (HlXdebugCall){ meaning->name, meaning->line, (guint32)values[0] },
+                   (guint32)values[1])))
         {
           self->block->fill = fill;
           hl_callgrind_flush_block (self);

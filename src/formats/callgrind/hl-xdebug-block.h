@@ -1,27 +1,29 @@
-/* The latest few thousand records of an Xdebug file. For totals alone, most of them need not be
- * logged: a call whose callees all lie in the block folds into one record and a sum by function. */
+/* The latest few thousand records of an Xdebug file. Most of them need not be logged: a call whose
+ * callees all lie in the block folds into one record, and sums by function or by path. */
 
 #pragma once
 
 #include "formats/callgrind/hl-xdebug-stacks.h"
 
-#define HL_XDEBUG_BLOCK_LENGTH 4096
+#define HL_XDEBUG_BLOCK_LENGTH HL_XDEBUG_MOST_PATHS
+#define HL_XDEBUG_BLOCK_COSTS 2
 
 typedef struct
 {
   guint32 name;
+  guint32 line;
+  guint32 time;
+} HlXdebugCall;
+
+typedef struct
+{
+  HlXdebugCall own;
   guint32 function;
-  HlCost time;
+  guint32 memory;
   guint64 checksum;   /* of the calls before it */
   guint32 first_call; /* and their number */
   guint32 first;      /* the earliest record that it holds */
 } HlXdebugRecord;
-
-typedef struct
-{
-  guint32 name;
-  HlCost time;
-} HlXdebugCall;
 
 /* How full a block is. A parser's loop keeps this in registers. */
 typedef struct
@@ -63,18 +65,17 @@ hl_xdebug_block_add (HlXdebugBlock *self,
                      HlXdebugFill *fill,
                      guint64 is_call,
                      guint32 function,
-                     guint32 name,
-                     HlCost time)
+                     HlXdebugCall own,
+                     guint32 memory)
 {
   HlXdebugRecord *record = &self->records[fill->n_records];
-  HlXdebugCall *call = &self->calls[fill->n_calls];
 
-  record->name = call->name = name;
-  record->time = call->time = time;
+  record->own = self->calls[fill->n_calls] = own;
+  record->memory = memory;
   record->function = function;
   record->checksum = fill->checksum;
   record->first_call = fill->n_calls;
-  fill->checksum += hl_xdebug_get_checksum (name, time) & is_call;
+  fill->checksum += hl_xdebug_get_checksum (own.name, own.time) & is_call;
   fill->n_records += 1 + (guint32)is_call;
   fill->n_calls -= (guint32)is_call;
   return (fill->n_records | fill->n_calls) < HL_XDEBUG_BLOCK_LENGTH;

@@ -11,7 +11,7 @@ enum
 {
   PLAIN,
   SWITCH,
-  FOLDED, /* plus the number of its inner functions */
+  FOLDED, /* plus the number of its inner functions or paths */
 };
 
 typedef struct
@@ -61,11 +61,11 @@ typedef struct
 {
   HlXdebugLog *log;
   Function *functions;
-  HlCallPaths *paths; /* NULL for totals alone */
-  HlCost sum;         /* of the first event, so far */
-  Range range;        /* that is next or under way, if its end is not 0 */
-  guint n_ranges;     /* before that */
-  guint32 n_events;
+  HlCallPaths *paths;                  /* NULL for totals alone */
+  HlCost sum;                          /* of the first event, so far */
+  Range range;                         /* that is next or under way, if its end is not 0 */
+  guint n_ranges;                      /* before that */
+  guint32 inner[HL_XDEBUG_MOST_PATHS]; /* the paths in a folded call, from its own on */
   GArray *fibers; /* the one that runs is last, and only it may have no caller */
   gboolean follows_switch;
   guint64 n_tries;
@@ -120,12 +120,8 @@ end_record (HlXdebugLog *self)
 }
 
 void
-hl_xdebug_log_add_function (HlXdebugLog *self,
-                            guint32 function,
-                            guint32 line,
-                            const HlCost *costs,
-                            guint32 n_costs,
-                            gboolean is_switch)
+hl_xdebug_log_add_function (
+    HlXdebugLog *self, guint32 function, guint32 line, const HlCost *costs, gboolean is_switch)
 {
   end_record (self);
   self->function = function + 1;
@@ -135,7 +131,7 @@ hl_xdebug_log_add_function (HlXdebugLog *self,
   self->n_calls = 0;
   self->kind = is_switch ? SWITCH : PLAIN;
   self->has_fibers |= is_switch;
-  for (guint32 i = n_costs; i-- > 0;)
+  for (guint32 i = self->n_costs; i-- > 0;)
     {
       /* The builder may have refused it. */
       self->is_summed |= costs[i] > G_MAXINT64;
@@ -155,19 +151,36 @@ hl_xdebug_log_add_call (
 }
 
 void
-hl_xdebug_log_add_folded (
-    HlXdebugLog *self, guint32 function, HlCost time, HlCost stated_time, guint32 n_calls)
+hl_xdebug_log_add_folded (HlXdebugLog *self,
+                          guint32 function,
+                          guint32 line,
+                          const HlCost *costs,
+                          HlCost stated_time,
+                          guint32 n_calls)
 {
-  hl_xdebug_log_add_function (self, function, 0, &time, 1, FALSE);
+  hl_xdebug_log_add_function (self, function, line, costs, FALSE);
   self->total = stated_time;
   self->n_calls = n_calls;
   self->kind = FOLDED;
 }
 
 void
-hl_xdebug_log_add_inner (HlXdebugLog *self, guint32 function, guint32 count, HlCost total)
+hl_xdebug_log_add_total (HlXdebugLog *self, guint32 function, guint32 count, HlCost total)
 {
   push_call (&self->records, (Call){ function, count, total });
+  self->kind++;
+}
+
+void
+hl_xdebug_log_add_path (HlXdebugLog *self, guint32 root, guint32 number, const HlXdebugPath *path)
+{
+  guint64 numbers = (guint64)(root - number) * HL_XDEBUG_MOST_PATHS + (root - path->caller);
+
+  hl_number_stack_push_triple (&self->records,
+                               (HlStackedTriple){ path->line, path->count, path->costs[1] });
+  hl_number_stack_push_triple (
+      &self->records, (HlStackedTriple){ path->call_line, (guint32)numbers, path->costs[0] });
+  hl_number_stack_push (&self->records, path->function);
   self->kind++;
 }
 
@@ -223,7 +236,7 @@ enter_path (Replay *self, Fiber *fiber, guint32 caller, guint32 call_line, const
   guint32 depth = caller + 1;
 
   if (self->paths != NULL)
-    return hl_call_paths_enter (self->paths, caller, call_line, record->name, record->line);
+    return hl_call_paths_enter (self->paths, caller, call_line, record->name, record->line, 1);
   close_calls (self, fiber, depth);
   if (G_UNLIKELY (depth == fiber->stack->len))
     g_array_set_size (fiber->stack, depth + 1);
@@ -357,7 +370,7 @@ pop_translated (HlNumberStack *stack, const guint32 *indexes)
 }
 
 static inline void
-take_inner (Replay *self, const guint32 *functions, guint32 n_inner)
+take_totals (Replay *self, const guint32 *functions, guint32 n_inner)
 {
   HlNumberStack *records = &self->log->records;
 
@@ -368,6 +381,32 @@ take_inner (Replay *self, const guint32 *functions, guint32 n_inner)
 
       function->called += inner.line;
       function->total += inner.time & -(HlCost)(function->n_open == 0);
+    }
+}
+
+static inline void
+take_paths (Replay *self, const guint32 *functions, guint32 n_inner)
+{
+  HlNumberStack *records = &self->log->records;
+
+  for (guint32 i = 0; i < n_inner; i++)
+    {
+      guint32 function = (guint32)hl_number_stack_pop (records);
+      HlStackedTriple first = hl_number_stack_pop_triple (records);
+      HlStackedTriple second = hl_number_stack_pop_triple (records);
+      guint32 path;
+      HlCost *costs;
+
+      if (records->error != 0)
+        return;
+      self->inner[first.second / HL_XDEBUG_MOST_PATHS] = path = hl_call_paths_enter (
+          self->paths, self->inner[first.second % HL_XDEBUG_MOST_PATHS], first.first,
+          functions != NULL ? hl_builder_translate (functions, function) : function, second.first,
+          second.second);
+      costs = hl_call_paths_get_costs (self->paths, path);
+      costs[0] += first.third;
+      if (self->log->n_costs > 1)
+        costs[1] += second.third;
     }
 }
 
@@ -388,8 +427,11 @@ take_record (Replay *self, gboolean lacks_calls)
   if (path == HL_NONE || self->n_tries > MOST_TRIES)
     return FALSE;
   self->follows_switch = own.second == SWITCH;
-  if (own.second >= FOLDED)
-    take_inner (self, functions, own.second - FOLDED);
+  self->inner[0] = path;
+  if (own.second >= FOLDED && self->paths != NULL)
+    take_paths (self, functions, own.second - FOLDED);
+  else if (own.second >= FOLDED)
+    take_totals (self, functions, own.second - FOLDED);
   else if (n_calls > 0)
     {
       for (guint32 i = 1; i < n_calls; i++)
@@ -400,7 +442,7 @@ take_record (Replay *self, gboolean lacks_calls)
     }
   self->sum += own.third;
   costs = self->paths != NULL ? hl_call_paths_get_costs (self->paths, path) : NULL;
-  for (guint32 i = 0; i < self->n_events; i++)
+  for (guint32 i = 0; i < self->log->n_costs; i++)
     {
       HlCost cost = i == 0 ? own.third : hl_number_stack_pop (records);
 
@@ -412,12 +454,8 @@ take_record (Replay *self, gboolean lacks_calls)
 
 /* Fills PATHS, or without it the totals of what it gives. NULL if the calls do not fit. */
 static Function *
-replay_log (HlXdebugLog *self,
-            HlInput *input,
-            HlBuilder *builder,
-            HlCallPaths *paths,
-            guint32 n_events,
-            gboolean is_cut)
+replay_log (
+    HlXdebugLog *self, HlInput *input, HlBuilder *builder, HlCallPaths *paths, gboolean is_cut)
 {
   g_autofree Function *functions
       = g_new0 (Function, (gsize)hl_builder_get_n_functions (builder) + 1);
@@ -427,7 +465,6 @@ replay_log (HlXdebugLog *self,
                     paths,
                     .range.start = G_MAXUINT64,
                     .n_ranges = self->ranges != NULL ? self->ranges->len : 0,
-                    .n_events = n_events,
                     .fibers = fibers };
   guint32 file, object;
   gboolean fits;
@@ -460,15 +497,11 @@ replay_log (HlXdebugLog *self,
 }
 
 HlCallPaths *
-hl_xdebug_log_find_paths (HlXdebugLog *self,
-                          HlInput *input,
-                          HlBuilder *builder,
-                          const guint32 *events,
-                          guint32 n_events,
-                          gboolean is_cut)
+hl_xdebug_log_find_paths (
+    HlXdebugLog *self, HlInput *input, HlBuilder *builder, const guint32 *events, gboolean is_cut)
 {
-  g_autoptr (HlCallPaths) paths = hl_call_paths_new (builder, events, n_events);
-  g_autofree Function *functions = replay_log (self, input, builder, paths, n_events, is_cut);
+  g_autoptr (HlCallPaths) paths = hl_call_paths_new (builder, events, self->n_costs);
+  g_autofree Function *functions = replay_log (self, input, builder, paths, is_cut);
 
   return functions != NULL ? g_steal_pointer (&paths) : NULL;
 }
@@ -476,7 +509,7 @@ hl_xdebug_log_find_paths (HlXdebugLog *self,
 gboolean
 hl_xdebug_log_state_totals (HlXdebugLog *self, HlInput *input, HlBuilder *builder)
 {
-  g_autofree Function *functions = replay_log (self, input, builder, NULL, 1, FALSE);
+  g_autofree Function *functions = replay_log (self, input, builder, NULL, FALSE);
 
   for (guint32 i = 0; functions != NULL && i < hl_builder_get_n_functions (builder); i++)
     if (functions[i].called > 0 || functions[i].total > 0)

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/hl-memory.h"
 #include "base/hl-tree-table.h"
 
 struct _HlCallPaths
@@ -21,7 +22,7 @@ hl_call_paths_new (HlBuilder *builder, const guint32 *events, guint32 n_events)
   self->n_events = n_events;
   for (guint32 i = 0; i < n_events; i++)
     self->events[i] = g_strdup (hl_builder_get_event (builder, events[i])->name);
-  self->sums = g_array_new (FALSE, TRUE, (n_events + 1) * sizeof (HlCost));
+  self->sums = g_array_new (FALSE, FALSE, (n_events + 1) * sizeof (HlCost));
   return self;
 }
 
@@ -41,14 +42,19 @@ get_sums (HlCallPaths *self, guint32 path)
 }
 
 guint32
-hl_call_paths_enter (
-    HlCallPaths *self, guint32 caller, guint32 call_line, guint32 function, guint32 line)
+hl_call_paths_enter (HlCallPaths *self,
+                     guint32 caller,
+                     guint32 call_line,
+                     guint32 function,
+                     guint32 line,
+                     guint32 count)
 {
   guint32 path = hl_tree_table_intern (&self->paths, caller, function, hl_pair (call_line, line));
 
   if (path == self->sums->len)
-    g_array_set_size (self->sums, path + 1);
-  *get_sums (self, path) += caller != HL_NONE;
+    memset (hl_array_push_any (self->sums, (self->n_events + 1) * sizeof (HlCost)), 0,
+            (self->n_events + 1) * sizeof (HlCost));
+  *get_sums (self, path) += caller != HL_NONE ? count : 0;
   return path;
 }
 

@@ -11,10 +11,14 @@ typedef struct _HlCallPaths HlCallPaths;
 HlCallPaths *hl_call_paths_new (HlBuilder *builder, const guint32 *events, guint32 n_events);
 void hl_call_paths_free (HlCallPaths *self);
 
-/* Counts a call of FUNCTION from CALL_LINE of the path CALLER, or with HL_NONE starts a stack. The
- * self costs of the path that it gives stand on LINE. */
-guint32 hl_call_paths_enter (
-    HlCallPaths *self, guint32 caller, guint32 call_line, guint32 function, guint32 line);
+/* Counts COUNT calls of FUNCTION from CALL_LINE of the path CALLER, or with HL_NONE starts a stack.
+ * The self costs of the path that it gives stand on LINE. */
+guint32 hl_call_paths_enter (HlCallPaths *self,
+                             guint32 caller,
+                             guint32 call_line,
+                             guint32 function,
+                             guint32 line,
+                             guint32 count);
 /* For adding to. Good until the next call is entered. */
 HlCost *hl_call_paths_get_costs (HlCallPaths *self, guint32 path);
 /* After hl_builder_absorb (), with its result. */

@@ -150,7 +150,7 @@ enter (Replay *self, guint32 caller, guint32 line, guint32 function)
 
   return self->paths == NULL ? HL_NONE
                              : hl_call_paths_enter (self->paths, caller, line, function,
-                                                    callee->is_root ? 0 : callee->start_line);
+                                                    callee->is_root ? 0 : callee->start_line, 1);
 }
 
 static gboolean
