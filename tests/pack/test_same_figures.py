@@ -84,7 +84,7 @@ class SameFigures(CliTest):
     def test_callgrind_with_inlined_lines(self):
         self.build_roster()
         self.tool("valgrind", "--tool=callgrind", "--dump-instr=yes", "--collect-jumps=yes",
-                  "--callgrind-out-file=run", "./roster", "3000")
+                  "--separate-callers=2", "--callgrind-out-file=run", "./roster", "3000")
         self.check_roster()
 
     def test_perf_with_copied_stacks(self):

@@ -19,13 +19,16 @@ typedef struct
 {
   const HlProfile *profile;
   const guint8 *has_binary; /* by function */
-  HlIndexTable spots;       /* a function, and an address that it has */
+  guint32 *twins;           /* likewise: the first that differs from it only in its context */
+  guint64 *lowest;          /* likewise: of its addresses */
+  HlIndexTable spots;       /* a twin, and an address that it has */
 } Survey;
 
 /* One object. */
 typedef struct
 {
   const HlProfile *profile;
+  const HlIndexTable *firsts; /* the spots at which some context begins */
   HlBinary *binary;
   HlExcerpt *excerpt;
   gboolean is_known;  /* see HlObjectFile */
@@ -38,8 +41,10 @@ typedef struct
 static void
 add_spot (Survey *self, guint32 function, guint64 address)
 {
-  if (address != HL_NO_ADDRESS && function != HL_NONE && self->has_binary[function])
-    hl_index_table_intern (&self->spots, function, address);
+  if (address == HL_NO_ADDRESS || function == HL_NONE || !self->has_binary[function])
+    return;
+  hl_index_table_intern (&self->spots, self->twins[function], address);
+  self->lowest[function] = MIN (self->lowest[function], address);
 }
 
 static void
@@ -75,19 +80,49 @@ get_spot_key (gconstpointer item, gpointer ranks)
                       spot->second };
 }
 
+/* Contexts have the same code, and a function may have thousands. */
+static guint32 *
+find_twins (const HlProfile *profile)
+{
+  guint32 *twins = g_new0 (guint32, (gsize)profile->n_functions + 1);
+  g_autofree guint32 *firsts = g_new0 (guint32, (gsize)profile->n_functions + 1);
+  g_auto (HlIndexTable) places = { 0 };
+  g_auto (HlIndexTable) extents = { 0 };
+  g_auto (HlIndexTable) codes = { 0 };
+
+  for (guint32 i = 0; i < profile->n_functions; i++)
+    {
+      const HlFunction *function = &profile->functions[i];
+      guint32 n_known = codes.size;
+      guint32 place
+          = hl_index_table_intern (&places, (guintptr)function->object, (guintptr)function->home);
+      guint32 extent = hl_index_table_intern (&extents, function->start, function->size);
+      guint32 code = hl_index_table_intern (&codes, function->bare_name, hl_pair (place, extent));
+
+      twins[i] = firsts[code] = code == n_known ? i : firsts[code];
+    }
+  return twins;
+}
+
 /* By the RANKS of the functions' objects, then by function and address. */
 static GArray *
-list_spots (const HlProfile *profile, const guint8 *has_binary, guint32 *ranks)
+list_spots (const HlProfile *profile,
+            const guint8 *has_binary,
+            guint32 *ranks,
+            HlIndexTable *firsts)
 {
   GArray *spots = g_array_new (FALSE, FALSE, sizeof (HlIndexKey));
-  Survey survey = { profile, has_binary };
+  g_autofree guint32 *twins = find_twins (profile);
+  g_autofree guint64 *lowest = g_new (guint64, (gsize)profile->n_functions + 1);
+  Survey survey = { profile, has_binary, twins, lowest };
 
+  memset (lowest, 0xff, profile->n_functions * sizeof *lowest);
   for (guint32 i = 0; i < profile->n_functions; i++)
     {
       const char *object = profile->functions[i].object;
 
       /* Even without addresses, a binary tells how it was compiled. */
-      if (has_binary[i] && !hl_object_is_system (object))
+      if (has_binary[i] && twins[i] == i && !hl_object_is_system (object))
         hl_index_table_intern (&survey.spots, i, HL_NO_ADDRESS);
       hl_profile_foreach_detail (profile, i, HL_DETAIL_ALL, NULL, add_record, &survey);
     }
@@ -95,6 +130,8 @@ list_spots (const HlProfile *profile, const guint8 *has_binary, guint32 *ranks)
     add_frame (&survey, i, profile->frames[i].address);
   for (guint32 i = 0; i < profile->n_tracks; i++)
     hl_profile_foreach_group (profile, &profile->tracks[i], 0, G_MAXUINT64, add_groups, &survey);
+  for (guint32 i = 0; i < profile->n_functions; i++)
+    hl_index_table_intern (firsts, twins[i], lowest[i]);
   g_array_append_vals (spots, survey.spots.keys, survey.spots.size);
   hl_index_table_clear (&survey.spots);
   hl_sort_by_key (spots->data, spots->len, sizeof (HlIndexKey), get_spot_key, NULL, ranks, NULL);
@@ -269,8 +306,10 @@ keep_function (Cutter *self,
   else if (function->start != HL_NO_ADDRESS
            && hl_binary_place_entry (self->binary, name, function->start, &bias))
     keep_around (self, spots, end, function->start, bias);
-  if (hl_binary_place_function (self->binary, name, spots->second, &start, &bias))
-    keep_around (self, spots, end, start, bias);
+  for (const HlIndexKey *spot = spots; spot < end; spot++)
+    if (hl_index_table_find (self->firsts, spot->first, spot->second) != HL_NONE
+        && hl_binary_place_function (self->binary, name, spot->second, &start, &bias))
+      keep_around (self, spots, end, start, bias);
 }
 
 /* A function is looked for by its name, which its copies extend, as in "f.part.0". */
@@ -290,6 +329,7 @@ is_wanted (const Cutter *self, const HlExcerptRange *symbol)
 
 static HlExcerpt *
 cut_object (const HlProfile *profile,
+            const HlIndexTable *firsts,
             HlBinary *binary,
             const HlIndexKey *spots,
             const HlIndexKey *end,
@@ -302,6 +342,7 @@ cut_object (const HlProfile *profile,
   g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (HlSourceFrame));
   Cutter self
       = { profile,
+          firsts,
           binary,
           excerpt,
           hl_profile_find_object_file (profile, profile->functions[spots->first].object) != NULL,
@@ -335,6 +376,7 @@ hl_pack_cut_code (const HlProfile *profile,
   g_autofree guint32 *ranks = g_new0 (guint32, (gsize)profile->n_functions + 1);
   g_autoptr (GByteArray) is_found = g_byte_array_new (); /* by rank */
   g_auto (HlIndexTable) objects = { 0 };
+  g_auto (HlIndexTable) firsts = { 0 };
   g_autoptr (GArray) spots = NULL;
 
   for (guint32 i = 0; i < profile->n_functions; i++)
@@ -351,7 +393,7 @@ hl_pack_cut_code (const HlProfile *profile,
         }
       has_binary[i] = is_found->data[ranks[i]];
     }
-  spots = list_spots (profile, has_binary, ranks);
+  spots = list_spots (profile, has_binary, ranks, &firsts);
   for (guint first = 0, next = 0; first < spots->len; first = next)
     {
       const HlIndexKey *all = &g_array_index (spots, HlIndexKey, 0);
@@ -361,7 +403,8 @@ hl_pack_cut_code (const HlProfile *profile,
       while (next < spots->len && profile->functions[all[next].first].object == object)
         next++;
       if (binary != NULL)
-        g_hash_table_insert (excerpts, g_strdup (object),
-                             cut_object (profile, binary, all + first, all + next, cancellable));
+        g_hash_table_insert (
+            excerpts, g_strdup (object),
+            cut_object (profile, &firsts, binary, all + first, all + next, cancellable));
     }
 }
