@@ -75,8 +75,8 @@ def find_activity(roots: set[int]) -> Optional[dict[Path, list[str]]]:
         except OSError:
             return []
 
-    parents = {int(stat.parent.name): int(found[1])
-               for stat in Path("/proc").glob("[0-9]*/stat") if (found := fields(stat))}
+    parents = {int(pid): int(found[1]) for pid in os.listdir("/proc")
+               if pid.isdigit() and (found := fields(Path("/proc", pid, "stat")))}
     family = set(roots)
     while children := {pid for pid, parent in parents.items() if parent in family} - family:
         family |= children
