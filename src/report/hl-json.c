@@ -89,7 +89,7 @@ end_container (HlJson *self, char bracket)
   self->needs_comma = TRUE;
   if (--self->depth == 0)
     put (self, "\n");
-  if (self->depth > 0 && self->text->len < FLUSH_SIZE)
+  if (self->stream == NULL || (self->depth > 0 && self->text->len < FLUSH_SIZE))
     return;
   fwrite (self->text->str, 1, self->text->len, self->stream);
   g_string_truncate (self->text, 0);
@@ -119,6 +119,16 @@ void
 hl_json_end_array (HlJson *self)
 {
   end_container (self, ']');
+}
+
+void
+hl_json_take_piece (HlJson *self, HlJson *piece)
+{
+  fwrite (self->text->str, 1, self->text->len, self->stream);
+  fwrite (piece->text->str, 1, piece->text->len, self->stream);
+  self->needs_comma |= piece->text->len > 0;
+  g_string_truncate (self->text, 0);
+  g_string_truncate (piece->text, 0);
 }
 
 void

@@ -7,7 +7,7 @@
 
 typedef struct
 {
-  FILE *stream;
+  FILE *stream; /* NULL for a piece of another's array */
   guint depth;
   gboolean needs_comma;
   GString *text; /* waits to be written, while a container is open */
@@ -17,6 +17,8 @@ void hl_json_begin_object (HlJson *self, const char *key);
 void hl_json_end_object (HlJson *self);
 void hl_json_begin_array (HlJson *self, const char *key);
 void hl_json_end_array (HlJson *self);
+/* Goes on with the text of PIECE, which is emptied. */
+void hl_json_take_piece (HlJson *self, HlJson *piece);
 
 /* NULL is null. */
 void hl_json_text (HlJson *self, const char *key, const char *text);

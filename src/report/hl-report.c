@@ -4,12 +4,16 @@
 #include <math.h>
 
 #include "base/hl-digits.h"
+#include "base/hl-parallel.h"
 #include "base/hl-text.h"
 #include "base/hl-types.h"
 #include "report/hl-format.h"
 
 /* One very long name should not push the columns after it off the screen for every row. */
 #define WIDEST_PADDING 120
+#define ROWS_PER_PIECE 1024
+#define PIECES_AT_ONCE 16
+#define STEPS_PER_ROW 32
 
 struct _HlReport
 {
@@ -190,6 +194,57 @@ hl_report_end_row (HlReport *self)
     print_line (self);
   self->has_open_row = FALSE;
   self->column = 0;
+}
+
+typedef struct
+{
+  HlReportRowFunc func;
+  gconstpointer data;
+  guint32 first;
+  guint32 end;
+  HlReport pieces[PIECES_AT_ONCE];
+} Batch;
+
+static void
+report_piece (guint index, guint worker, gpointer data)
+{
+  const Batch *batch = data;
+  guint32 first = batch->first + index * ROWS_PER_PIECE;
+  /* On the stack, since neighbours in the array would share cache lines. */
+  HlReport piece = batch->pieces[index];
+
+  piece.json.needs_comma |= first > 0;
+  for (guint32 row = first; row < MIN (first + ROWS_PER_PIECE, batch->end); row++)
+    batch->func (&piece, row, batch->data);
+}
+
+void
+hl_report_rows (HlReport *self, guint32 n_rows, HlReportRowFunc func, gconstpointer data)
+{
+  Batch batch = { func, data };
+
+  if (self->format != HL_REPORT_JSON)
+    {
+      for (guint32 row = 0; row < n_rows; row++)
+        func (self, row, data);
+      return;
+    }
+  for (guint i = 0; i < PIECES_AT_ONCE; i++)
+    {
+      batch.pieces[i] = *self;
+      batch.pieces[i].json.stream = NULL;
+      batch.pieces[i].json.text = g_string_new (NULL);
+    }
+  for (; batch.first < n_rows; batch.first = batch.end)
+    {
+      batch.end = batch.first + MIN (n_rows - batch.first, PIECES_AT_ONCE * ROWS_PER_PIECE);
+      hl_parallel_for (PIECES_AT_ONCE, (guint64)(batch.end - batch.first) * STEPS_PER_ROW,
+                       report_piece, &batch);
+      for (guint i = 0; i < PIECES_AT_ONCE; i++)
+        hl_json_take_piece (&self->json, &batch.pieces[i].json);
+    }
+  for (guint i = 0; i < PIECES_AT_ONCE; i++)
+    g_string_free (batch.pieces[i].json.text, TRUE);
 }
 
 static void

@@ -37,6 +37,9 @@ void hl_report_say (HlReport *self, const char *format, ...) G_GNUC_PRINTF (2, 3
 /* KEY names the JSON array. COLUMNS must last until the rows end. */
 void
 hl_report_begin_rows (HlReport *self, const char *key, const HlColumn *columns, guint n_columns);
+/* Has FUNC report each of N_ROWS rows. It may be called on several threads at once. */
+typedef void (*HlReportRowFunc) (HlReport *report, guint32 row, gconstpointer data);
+void hl_report_rows (HlReport *self, guint32 n_rows, HlReportRowFunc func, gconstpointer data);
 void hl_report_end_rows (HlReport *self);
 /* For rows without columns: a text for each of KEYS, which spaces separate. */
 void hl_report_keys (HlReport *self, const char *keys);

@@ -2,8 +2,12 @@
 
 #include <stdlib.h>
 
+#include "base/hl-parallel.h"
+
 /* Two plain jumps often share a line, so without addresses it takes more to suggest a switch. */
 #define MIN_TARGETS_FROM_A_LINE 3
+#define FUNCTIONS_PER_SHARE 2048
+#define STEPS_PER_FUNCTION 16
 
 typedef enum
 {
@@ -295,13 +299,14 @@ report_function (Collector *self, guint32 function)
     report_site (self, &g_array_index (self->sites, Site, i));
 }
 
-void
-hl_projection_foreach_branch (const HlProjection *projection,
-                              guint32 function,
-                              HlBranchKind kinds,
-                              HlBranchFunc func,
-                              gpointer data,
-                              GCancellable *cancellable)
+static void
+report_functions (const HlProjection *projection,
+                  guint32 first,
+                  guint32 end,
+                  HlBranchKind kinds,
+                  HlBranchFunc func,
+                  gpointer data,
+                  GCancellable *cancellable)
 {
   const HlProfile *profile = projection->profile;
   g_autoptr (GArray) records = g_array_new (FALSE, FALSE, sizeof (Record));
@@ -328,12 +333,21 @@ hl_projection_foreach_branch (const HlProjection *projection,
     if (self.events[c] >= profile->n_recorded || (kinds & HL_BRANCH_ONLY_ARMS))
       self.events[c] = HL_NONE;
 
-  if (function != HL_NONE)
-    report_function (&self, function);
-  else
-    for (guint32 f = 0; f < projection->n_functions && !g_cancellable_is_cancelled (cancellable);
-         f++)
-      report_function (&self, f);
+  for (guint32 f = first; f < end && !g_cancellable_is_cancelled (cancellable); f++)
+    report_function (&self, f);
+}
+
+void
+hl_projection_foreach_branch (const HlProjection *projection,
+                              guint32 function,
+                              HlBranchKind kinds,
+                              HlBranchFunc func,
+                              gpointer data,
+                              GCancellable *cancellable)
+{
+  report_functions (projection, function != HL_NONE ? function : 0,
+                    function != HL_NONE ? function + 1 : projection->n_functions, kinds, func, data,
+                    cancellable);
 }
 
 static void
@@ -345,6 +359,44 @@ append_branch (const HlBranch *branch, gpointer branches)
   g_array_append_val (branches, copy);
 }
 
+typedef struct
+{
+  const HlProjection *projection;
+  HlBranchKind kinds;
+  GArray **shares; /* which do not own their branches' arms */
+  GCancellable *cancellable;
+} Listing;
+
+static void
+list_share (guint share, guint worker, gpointer data)
+{
+  const Listing *self = data;
+  guint32 first = share * FUNCTIONS_PER_SHARE;
+
+  self->shares[share] = g_array_new (FALSE, FALSE, sizeof (HlBranch));
+  report_functions (self->projection, first,
+                    MIN (first + FUNCTIONS_PER_SHARE, self->projection->n_functions), self->kinds,
+                    append_branch, self->shares[share], self->cancellable);
+}
+
+static void
+list_all (GArray *branches,
+          const HlProjection *projection,
+          HlBranchKind kinds,
+          GCancellable *cancellable)
+{
+  guint n_shares = projection->n_functions / FUNCTIONS_PER_SHARE + 1;
+  g_autofree GArray **shares = g_new0 (GArray *, n_shares);
+
+  hl_parallel_for (n_shares, (guint64)projection->n_functions * STEPS_PER_FUNCTION, list_share,
+                   &(Listing){ projection, kinds, shares, cancellable });
+  for (guint i = 0; i < n_shares; i++)
+    {
+      g_array_append_vals (branches, shares[i]->data, shares[i]->len);
+      g_array_unref (shares[i]);
+    }
+}
+
 GArray *
 hl_branch_table_new (const HlProjection *projection,
                      guint32 function,
@@ -353,6 +405,10 @@ hl_branch_table_new (const HlProjection *projection,
 {
   GArray *branches = hl_branch_array_new ();
 
-  hl_projection_foreach_branch (projection, function, kinds, append_branch, branches, cancellable);
+  if (function != HL_NONE)
+    hl_projection_foreach_branch (projection, function, kinds, append_branch, branches,
+                                  cancellable);
+  else
+    list_all (branches, projection, kinds, cancellable);
   return branches;
 }

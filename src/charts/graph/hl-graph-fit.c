@@ -11,6 +11,7 @@
 #define GROWTH_POWER 0.75
 /* Each try accounts for all calls. Once a graph fits, better ones are sought up to this many. */
 #define MAX_EFFORT 1500000
+#define STACKS_PER_CALL 4 /* that take the same effort */
 #define MIN_BUDGET 6
 /* At this scale, text is as easy to read as that of the lists. */
 #define COMFORTABLE_SCALE 1.08
@@ -54,7 +55,7 @@ lay_out (Fitting *self, HlGraphShape shape, gboolean is_sideways, GError **error
   if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
     return NULL;
   graph = hl_call_graph_new (self->source, &shape);
-  self->effort += graph->projection->n_arcs;
+  self->effort += graph->projection->n_arcs + graph->projection->n_tree_nodes / STACKS_PER_CALL;
   layout = hl_graph_layout_new (graph, self->style, is_sideways, self->cancellable, error);
   if (layout != NULL)
     layout->shape = shape;

@@ -20,6 +20,7 @@ typedef struct
 {
   const HlProjection *projection;
   const HlBranch *branches;
+  const GArray *rows;
 } Table;
 
 static const HlColumn columns[] = {
@@ -52,6 +53,16 @@ get_whole_key (gconstpointer item, gpointer ranks)
   return (HlSortKey){ ~row->executed, ((guint32 *)ranks)[row->function] };
 }
 
+static HlSortKey
+get_name_key (gconstpointer function, gpointer functions)
+{
+  const char *name = ((const HlFunction *)functions)[*(const guint32 *)function].name;
+  guint64 words[2] = { 0 };
+
+  memcpy (words, name, strnlen (name, sizeof words));
+  return (HlSortKey){ GUINT64_FROM_BE (words[0]), GUINT64_FROM_BE (words[1]) };
+}
+
 static int
 compare_names (gconstpointer a, gconstpointer b, gpointer data)
 {
@@ -69,12 +80,14 @@ sort_rows (const HlProjection *projection, GArray *array, guint n_shown)
   Row *rows = (Row *)array->data;
   guint n = 0;
 
-  hl_sort_by_key (rows, array->len, sizeof (Row), get_count_key, NULL, NULL, NULL);
+  if (n_shown < array->len)
+    hl_sort_by_key (rows, array->len, sizeof (Row), get_count_key, NULL, NULL, NULL);
   for (; n < array->len && (n < n_shown || (n > 0 && rows[n].executed == rows[n - 1].executed));
        n++)
     if (ranks[rows[n].function]++ == 0)
       g_array_append_val (functions, rows[n].function);
-  g_array_sort_with_data (functions, compare_names, (gpointer)projection->functions);
+  hl_sort_by_key (functions->data, functions->len, sizeof (guint32), get_name_key, compare_names,
+                  (gpointer)projection->functions, NULL);
   for (guint i = 0; i < functions->len; i++)
     ranks[g_array_index (functions, guint32, i)] = i;
   hl_sort_by_key (rows, n, sizeof (Row), get_whole_key, NULL, ranks, NULL);
@@ -122,31 +135,40 @@ report_switch_arms (HlReport *report, const HlBranch *branch)
   hl_json_end_array (json);
 }
 
-static void
-report_count (HlReport *report, gboolean is_known, guint64 count)
+/* Each step needs what the one before has fetched. */
+G_ALWAYS_INLINE static inline void
+prefetch_rows (const Table *table, const Row *row, guint32 n_left)
 {
-  if (is_known)
-    hl_report_number (report, count);
-  else
-    hl_report_text (report, NULL);
+  const HlFunction *functions = table->projection->functions;
+  const HlBranch *far = &table->branches[row[MIN (3 * ROWS_AHEAD, n_left - 1)].branch];
+  const HlBranch *nearer = &table->branches[row[MIN (2 * ROWS_AHEAD, n_left - 1)].branch];
+  const HlBranch *near = &table->branches[row[MIN (ROWS_AHEAD, n_left - 1)].branch];
+
+  __builtin_prefetch (far);
+  __builtin_prefetch ((const char *)(far + 1) - 1);
+  __builtin_prefetch (&functions[nearer->function]);
+  __builtin_prefetch (functions[near->function].name);
 }
 
 static void
-report_row (HlReport *report, const Table *table, const Row *row)
+report_row (HlReport *report, guint32 index, gconstpointer data)
 {
+  const Table *table = data;
+  const Row *row = &g_array_index (table->rows, Row, index);
   const HlBranch *branch = &table->branches[row->branch];
   const HlBranchArm *arm = hl_branch_get_arm (branch, row->arm);
   gboolean is_conditional = branch->kind == HL_BRANCH_CONDITIONAL;
   gboolean is_switch = branch->kind == HL_BRANCH_SWITCH;
 
+  prefetch_rows (table, row, table->rows->len - index);
   hl_report_number (report, row->executed);
   hl_report_take_text (report,
                        is_conditional && row->executed > 0 && hl_report_is_for_people (report)
                            ? hl_format_share (hl_branch_get_taken_share (branch))
                            : NULL);
-  report_count (report, is_conditional, arm->count);
-  report_count (report, is_conditional && (branch->flags & HL_BRANCH_HAS_MISSES),
-                branch->mispredicted);
+  hl_report_number_if (report, is_conditional, arm->count);
+  hl_report_number_if (report, is_conditional && (branch->flags & HL_BRANCH_HAS_MISSES),
+                       branch->mispredicted);
   hl_report_text (report, is_conditional ? "conditional" : is_switch ? "switch" : "jump");
   if (hl_profile_has (table->projection->profile, HL_HAS_BYTECODE))
     hl_report_optional (report, branch->place.address, HL_NO_ADDRESS);
@@ -163,21 +185,6 @@ report_row (HlReport *report, const Table *table, const Row *row)
   else
     hl_report_text (report, NULL);
   hl_report_end_row (report);
-}
-
-/* Each step needs what the one before has fetched. */
-G_ALWAYS_INLINE static inline void
-prefetch_rows (const Table *table, const Row *row, guint32 n_left)
-{
-  const HlFunction *functions = table->projection->functions;
-  const HlBranch *far = &table->branches[row[MIN (3 * ROWS_AHEAD, n_left - 1)].branch];
-  const HlBranch *nearer = &table->branches[row[MIN (2 * ROWS_AHEAD, n_left - 1)].branch];
-  const HlBranch *near = &table->branches[row[MIN (ROWS_AHEAD, n_left - 1)].branch];
-
-  __builtin_prefetch (far);
-  __builtin_prefetch ((const char *)(far + 1) - 1);
-  __builtin_prefetch (&functions[nearer->function]);
-  __builtin_prefetch (functions[near->function].name);
 }
 
 static gboolean
@@ -205,18 +212,14 @@ run (HlCli *cli, GError **error)
 
   branches = hl_branch_table_new (projection, function, HL_BRANCH_ANY, NULL);
   table = (Table){ projection, (const HlBranch *)branches->data };
-  rows = list_rows (&table, branches->len);
+  table.rows = rows = list_rows (&table, branches->len);
   sort_rows (projection, rows, hl_cli_count_rows (cli, rows->len));
 
   report = hl_report_new (cli->format);
   if (!hl_profile_has (cli->profile, HL_HAS_BRANCHES))
     hl_report_say (report, "%s", hl_profile_get_advice (cli->profile, HL_HAS_BRANCHES));
   hl_report_begin_rows (report, "branches", columns, G_N_ELEMENTS (columns));
-  for (guint32 i = 0, n = hl_cli_count_rows (cli, rows->len); i < n; i++)
-    {
-      prefetch_rows (&table, &g_array_index (rows, Row, i), n - i);
-      report_row (report, &table, &g_array_index (rows, Row, i));
-    }
+  hl_report_rows (report, hl_cli_count_rows (cli, rows->len), report_row, &table);
   hl_report_end_rows (report);
   hl_cli_mention_rest (cli, report, rows->len);
   return TRUE;
