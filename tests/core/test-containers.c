@@ -4,7 +4,7 @@
 #include "base/hl-string-batch.h"
 #include "base/hl-tree-table.h"
 #include "formats/common/hl-number-stack.h"
-#include "formats/common/hl-stack-table.h"
+#include "formats/common/hl-stack-queue.h"
 
 #define SEED 31
 
@@ -45,6 +45,33 @@ test_wide_tree (void)
         g_assert_cmpuint (hl_tree_table_intern (&tree, HL_NONE, i, 0), ==, 2 * i);
         g_assert_cmpuint (hl_tree_table_intern (&tree, 0, 0, i), ==, 2 * i + 1);
       }
+}
+
+static void
+test_stack_queue (void)
+{
+  g_autoptr (GRand) dice = g_rand_new_with_seed (SEED);
+  g_autoptr (GArray) expected = g_array_new (FALSE, FALSE, sizeof (guint32));
+  HlStackTable table = { 0 }, plain = { 0 };
+  HlStackQueue *queue = hl_stack_queue_new (&table);
+
+  for (guint i = 0; i < 50000; i++)
+    {
+      guint32 items[6], node = HL_NONE;
+      guint n_items = g_rand_int_range (dice, 0, G_N_ELEMENTS (items) + 1);
+
+      for (guint j = n_items; j-- > 0;)
+        node = hl_stack_table_intern (&plain, node, items[j] = g_rand_int_range (dice, 0, 5));
+      g_array_append_val (expected, node);
+      g_assert_cmpuint (hl_stack_queue_add (queue, items, n_items), ==, i);
+      if (i == 3 || i == 30000)
+        g_assert_cmpuint (hl_stack_queue_settle (queue)[i], ==, node);
+    }
+  g_assert_cmpmem (hl_stack_queue_settle (queue), expected->len * sizeof (guint32), expected->data,
+                   expected->len * sizeof (guint32));
+  hl_stack_queue_free (queue);
+  hl_stack_table_clear (&table);
+  hl_stack_table_clear (&plain);
 }
 
 static void
@@ -203,6 +230,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/containers/tree", test_tree);
   g_test_add_func ("/containers/wide-tree", test_wide_tree);
+  g_test_add_func ("/containers/stack-queue", test_stack_queue);
   g_test_add_func ("/containers/string-batch", test_string_batch);
   g_test_add_func ("/containers/sort", test_sort);
   g_test_add_func ("/containers/appended-triples", test_appended_triples);

@@ -13,8 +13,8 @@ endif
 
 unit_tests += {'threads/test-loading': [model_dep]}
 # Those of other folders that are in the suite `threads` as well.
-threaded_tests = ['callgrind/test-batches', 'callgrind/test-ranges', 'core/test-json',
-  'stacks/test-long-recordings', 'symbian/test-streams']
+threaded_tests = ['callgrind/test-batches', 'callgrind/test-ranges', 'core/test-containers',
+  'core/test-json', 'stacks/test-long-recordings', 'symbian/test-streams']
 
 test('readers', find_program('../support/run-python-test'), args: files('test_readers.py'),
   suite: 'threads', env: threads_env, depends: threads_needs, protocol: 'tap', timeout: 300)

@@ -3,13 +3,13 @@
 #include "analysis/hl-function-map.h"
 #include "analysis/stacks/hl-flame-split.h"
 #include "analysis/stacks/hl-flame.h"
-#include "base/hl-index-table.h"
+#include "base/hl-tree-table.h"
 
 typedef struct
 {
   HlTimePaths *result;
   const HlProjection *projection;
-  HlIndexTable index;
+  HlTreeTable index;
 } Lister;
 
 static guint32
@@ -25,7 +25,7 @@ extend_path (Lister *self, guint32 parent, guint32 f)
       result->is_cut = TRUE;
       return parent;
     }
-  path = hl_index_table_intern (&self->index, parent, f) + 1;
+  path = hl_tree_table_intern (&self->index, parent - 1, f, 0) + 1;
   result->paths[path]
       = (HlTimePath){ parent, f, depth,
                       depth == 1 && projection->first_callee[f] == projection->first_callee[f + 1]
@@ -57,7 +57,7 @@ hl_time_paths_init (HlTimePaths *self, const HlProjection *projection, gboolean 
   for (guint32 i = 0; i < n_frames; i++)
     if (self->of_frame[i] == 0)
       self->of_frame[i] = extend_path (&lister, 0, map->stack_owners[i]);
-  hl_index_table_clear (&lister.index);
+  hl_tree_table_clear (&lister.index);
 }
 
 void

@@ -8,6 +8,7 @@ formats_sources += files(
   'hl-number-stack.c',
   'hl-side-files.c',
   'hl-stack-log.c',
+  'hl-stack-queue.c',
   'hl-stack-table.c',
   'hl-symbol-names.c',
   'hl-valgrind-frames.c',

@@ -10,12 +10,24 @@
 #define LINK_REGISTER (1 << 30)
 /* No copied stack has room for more. */
 #define MAX_FRAMES 8192
+/* A record has no more words, and a chain may come in two. */
+#define PATH_ROOM (3 * MAX_FRAMES)
+#define RECENT_BITS 16
+
+/* Most addresses of a chain were met a moment ago. */
+typedef struct _HlPerfRecent
+{
+  guint64 address;
+  guint32 version; /* of the mappings */
+  guint32 place;
+} Recent;
 
 typedef struct
 {
   HlPerfObject *object;
   const HlUnwindRule *rule;
-  gboolean is_looked_up;
+  guint is_looked_up : 1;
+  guint lacks_frame_pointer : 1;
 } Rule;
 
 HlPerfChains *
@@ -27,7 +39,9 @@ hl_perf_chains_new (const HlPerfFileHeader *header, HlPerfObjects *objects, HlPe
   self->objects = objects;
   self->tasks = tasks;
   self->rules = g_array_new (FALSE, FALSE, sizeof (Rule));
-  self->path = g_array_new (FALSE, FALSE, sizeof (guint32));
+  self->path = g_new (guint32, PATH_ROOM);
+  self->recent = g_new0 (Recent, 1 << RECENT_BITS);
+  self->queue = hl_stack_queue_new (&self->stacks);
   return self;
 }
 
@@ -35,9 +49,11 @@ void
 hl_perf_chains_free (HlPerfChains *self)
 {
   hl_index_table_clear (&self->places);
-  hl_index_table_clear (&self->stacks);
+  hl_stack_queue_free (self->queue);
+  hl_stack_table_clear (&self->stacks);
   g_array_unref (self->rules);
-  g_array_unref (self->path);
+  g_free (self->path);
+  g_free (self->recent);
   g_free (self);
 }
 
@@ -84,36 +100,52 @@ get_rule (HlPerfChains *self, guint32 place)
 {
   Rule *rule = &g_array_index (self->rules, Rule, place);
 
-  if (!rule->is_looked_up && rule->object->unwind_table != NULL)
+  if (G_LIKELY (rule->is_looked_up))
+    return rule;
+  if (rule->object->unwind_table != NULL)
     rule->rule = hl_unwind_table_find (rule->object->unwind_table, self->places.keys[place].second);
+  rule->lacks_frame_pointer = rule->rule != NULL && !hl_unwind_rule_has_frame_pointer (rule->rule);
   rule->is_looked_up = TRUE;
   return rule;
 }
 
-static guint32
+static inline guint32
+push_place (HlPerfChains *self, guint32 place)
+{
+  if (G_LIKELY (self->depth < PATH_ROOM))
+    self->path[self->depth++] = place;
+  return place;
+}
+
+static inline guint32
 push (HlPerfChains *self, const HlPerfTask *task, guint64 address)
 {
-  guint32 place = hl_perf_chains_locate (self, task, address);
+  return push_place (self, hl_perf_chains_locate (self, task, address));
+}
 
-  g_array_append_val (self->path, place);
-  return place;
+/* The same, given the VERSION of the task's mappings. */
+static inline void
+push_recent (HlPerfChains *self, const HlPerfTask *task, guint32 version, guint64 address)
+{
+  Recent *recent = &self->recent[hl_hash_mix (hl_pair (version, 0), address) >> (64 - RECENT_BITS)];
+
+  if (G_UNLIKELY (recent->address != address || recent->version != version))
+    *recent = (Recent){ address, version, hl_perf_chains_locate (self, task, address) };
+  push_place (self, recent->place);
 }
 
 static guint32
 take_path (HlPerfChains *self)
 {
-  const guint32 *places = (guint32 *)self->path->data;
-  guint32 stack = HL_NONE;
-  guint depth = self->path->len;
+  guint depth = self->depth;
 
   /* Past the last frame pointer, the kernel takes any word for a return address. */
   while (depth > 1
-         && g_array_index (self->rules, Rule, places[depth - 1]).object->kind == HL_PERF_UNMAPPED)
+         && g_array_index (self->rules, Rule, self->path[depth - 1]).object->kind
+                == HL_PERF_UNMAPPED)
     depth--;
-  while (depth-- > 0)
-    stack = hl_index_table_intern (&self->stacks, stack, places[depth]);
-  g_array_set_size (self->path, 0);
-  return stack;
+  self->depth = 0;
+  return hl_stack_queue_add (self->queue, self->path, depth);
 }
 
 /* Those of the kernel and of the user, without markers. */
@@ -155,11 +187,12 @@ static void
 push_context (HlPerfChains *self, const HlPerfTask *task, HlPerfCursor entries, guint64 address)
 {
   guint64 first = entries.left > 0 ? hl_perf_u64 (&entries) : HL_NO_ADDRESS;
+  guint32 version = hl_perf_tasks_get_version (self->tasks, task);
 
   if (address != HL_NO_ADDRESS || first != HL_NO_ADDRESS)
-    push (self, task, address != HL_NO_ADDRESS ? address : first);
+    push_recent (self, task, version, address != HL_NO_ADDRESS ? address : first);
   while (entries.left > 0)
-    push (self, task, hl_perf_u64 (&entries) - 1);
+    push_recent (self, task, version, hl_perf_u64 (&entries) - 1);
 }
 
 static int
@@ -215,7 +248,7 @@ unwind (HlPerfChains *self, const HlPerfTask *task, HlUnwindState *state, guint6
 
   self->is_unwound = TRUE;
   push (self, task, address != HL_NO_ADDRESS ? address : state->pc);
-  while (self->path->len < MAX_FRAMES)
+  while (self->depth < MAX_FRAMES)
     {
       const Rule *rule = get_rule (self, place);
 
@@ -245,7 +278,7 @@ insert_link (HlPerfChains *self,
              guint first)
 {
   guint64 mask = hl_perf_file_header_get_event (self->header, sample->event)->registers, link;
-  Rule rule = *get_rule (self, g_array_index (self->path, guint32, first));
+  Rule rule = *get_rule (self, self->path[first]);
   HlPerfCursor registers = sample->registers;
   guint32 caller;
 
@@ -258,8 +291,10 @@ insert_link (HlPerfChains *self,
   hl_perf_u64 (&entries);
   if (link != hl_perf_u64 (&entries))
     {
-      caller = hl_perf_chains_locate (self, task, link - 1);
-      g_array_insert_val (self->path, first + 1, caller);
+      caller = push (self, task, link - 1);
+      memmove (self->path + first + 2, self->path + first + 1,
+               (self->depth - first - 2) * sizeof caller);
+      self->path[first + 1] = caller;
     }
   return TRUE;
 }
@@ -271,9 +306,8 @@ push_user_part (HlPerfChains *self,
                 HlPerfCursor entries)
 {
   guint64 address = sample->is_kernel ? HL_NO_ADDRESS : sample->address;
-  guint first = self->path->len;
+  guint first = self->depth;
   HlPerfCursor calls = sample->branches;
-  const HlUnwindRule *rule;
   HlUnwindState state;
 
   if (sample->register_abi != 0 && entries.left == 0)
@@ -293,9 +327,7 @@ push_user_part (HlPerfChains *self,
     }
 
   push_context (self, task, entries, address);
-  rule
-      = entries.left > 0 ? get_rule (self, g_array_index (self->path, guint32, first))->rule : NULL;
-  return rule == NULL || hl_unwind_rule_has_frame_pointer (rule)
+  return entries.left == 0 || !get_rule (self, self->path[first])->lacks_frame_pointer
                  || insert_link (self, task, sample, entries, first)
              ? HL_PERF_WHOLE
              : HL_PERF_SKIPS_CALLER;
@@ -320,29 +352,23 @@ hl_perf_chains_add (HlPerfChains *self,
     *flaw = push_user_part (self, task, sample, contexts.user);
   if ((contexts.kernel.left + contexts.user.left) / 8 == (event->max_stack ?: DEFAULT_MAX_STACK))
     *flaw = HL_PERF_CUT_BY_LIMIT;
-  if (self->path->len == 0)
-    {
-      guint32 place = add_unmapped (self);
-
-      g_array_append_val (self->path, place);
-    }
+  if (self->depth == 0)
+    push_place (self, add_unmapped (self));
   return take_path (self);
 }
 
 guint32
 hl_perf_chains_complete (HlPerfChains *self,
                          const HlPerfTask *task,
-                         guint32 stack,
+                         guint32 ticket,
                          HlPerfCursor chain)
 {
   HlPerfCursor entries = split_chain (chain, FALSE).user;
   guint32 place = HL_NONE;
 
-  for (; stack != HL_NONE; stack = (guint32)self->stacks.keys[stack].first)
-    {
-      place = (guint32)self->stacks.keys[stack].second;
-      g_array_append_val (self->path, place);
-    }
+  for (guint32 stack = hl_stack_queue_settle (self->queue)[ticket]; stack != HL_NONE;
+       stack = self->stacks.nodes[stack].parent)
+    place = push_place (self, self->stacks.nodes[stack].item);
   /* A sample in user code has its first user address already. */
   if (g_array_index (self->rules, Rule, place).object->kind >= HL_PERF_KERNEL)
     push_context (self, task, entries, HL_NO_ADDRESS);

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "formats/common/hl-stack-queue.h"
 #include "formats/perf/hl-perf-sample.h"
 #include "formats/perf/hl-perf-tasks.h"
 
@@ -23,9 +24,9 @@ typedef struct
   /* Places: an object's index, and an address in its file. For a missing file that is an offset,
    * and for the kernel and JIT code the address as recorded. */
   HlIndexTable places;
-  /* Stacks: the stack of the caller, or HL_NONE, and a place. A caller's place is within its call.
-   */
-  HlIndexTable stacks;
+  /* Stacks, whose items are places. A caller's place is within its call. */
+  HlStackTable stacks;
+  HlStackQueue *queue; /* has the stack of each ticket */
   gboolean has_callers;
   gboolean is_unwound; /* from copied stacks */
 
@@ -34,7 +35,9 @@ typedef struct
   HlPerfObjects *objects;
   HlPerfTasks *tasks;
   GArray *rules; /* by place */
-  GArray *path;  /* the places of one sample, innermost first */
+  guint32 *path; /* the places of one sample, innermost first */
+  guint depth;
+  struct _HlPerfRecent *recent;
 } HlPerfChains;
 
 HlPerfChains *
@@ -44,16 +47,16 @@ void hl_perf_chains_free (HlPerfChains *self);
 guint32 hl_perf_chains_add_place (HlPerfChains *self, HlPerfObject *object, guint64 address);
 /* The place of ADDRESS in TASK, or in the kernel if that is NULL. */
 guint32 hl_perf_chains_locate (HlPerfChains *self, const HlPerfTask *task, guint64 address);
-/* The stack of SAMPLE. COOKIE is not 0 if its user part comes later. */
+/* The ticket of the stack of SAMPLE. COOKIE is not 0 if its user part comes later. */
 guint32 hl_perf_chains_add (HlPerfChains *self,
                             const HlPerfTask *task,
                             const HlPerfSample *sample,
                             HlPerfFlaw *flaw,
                             guint64 *cookie);
-/* STACK below its user part, CHAIN. */
+/* The same for the stack of TICKET below its user part, CHAIN. */
 guint32 hl_perf_chains_complete (HlPerfChains *self,
                                  const HlPerfTask *task,
-                                 guint32 stack,
+                                 guint32 ticket,
                                  HlPerfCursor chain);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlPerfChains, hl_perf_chains_free)

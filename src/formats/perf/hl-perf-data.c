@@ -11,6 +11,7 @@
 
 /* The kernel keeps no more of a program's name. */
 #define LONGEST_TASK_NAME 15
+#define HITS_AHEAD ((gsize)16)
 
 typedef struct
 {
@@ -112,6 +113,8 @@ add_hits (const Build *self)
       const HlPerfHit *hit = &g_array_index (recording->hits, HlPerfHit, i);
       HlSampleGroup group = { shift_time (self, hit->time), 1, hit->period };
 
+      if (i + 2 * HITS_AHEAD < recording->hits->len)
+        hl_perf_names_prefetch (self->names, hit[2 * HITS_AHEAD].stack, hit[HITS_AHEAD].stack);
       hl_perf_names_place_group (self->names, hit->stack, &group);
       hl_stack_log_add_group (self->log, hl_perf_get_log_kind (hit->time), events[hit->event],
                               get_thread (self, hit->task), group);

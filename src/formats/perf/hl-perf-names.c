@@ -1,5 +1,6 @@
 #include "formats/perf/hl-perf-names.h"
 
+#include "base/hl-memory.h"
 #include "base/hl-strv.h"
 #include "base/hl-text.h"
 #include "binary/hl-demangle.h"
@@ -39,9 +40,9 @@ typedef struct
 /* The builder's frames for a stack, each HL_NONE until it is needed. */
 typedef struct
 {
+  guint64 address; /* of its place */
   guint32 as_caller;
   guint32 as_leaf;
-  HlPerfStart start;
 } Stack;
 
 struct _HlPerfNames
@@ -58,6 +59,8 @@ struct _HlPerfNames
   GArray *places;
   GArray *frames; /* HlFrame */
   GArray *stacks;
+  GByteArray *starts; /* HlPerfStart, by stack */
+  GArray *missing;    /* scratch */
 };
 
 HlPerfNames *
@@ -73,6 +76,8 @@ hl_perf_names_new (HlBuilder *builder)
   self->places = g_array_new (FALSE, TRUE, sizeof (Place));
   self->frames = g_array_new (FALSE, FALSE, sizeof (HlFrame));
   self->stacks = g_array_new (FALSE, FALSE, sizeof (Stack));
+  self->starts = g_byte_array_new ();
+  self->missing = g_array_new (FALSE, FALSE, sizeof (guint32));
   return self;
 }
 
@@ -87,6 +92,8 @@ hl_perf_names_free (HlPerfNames *self)
   g_array_unref (self->places);
   g_array_unref (self->frames);
   g_array_unref (self->stacks);
+  g_byte_array_unref (self->starts);
+  g_array_unref (self->missing);
   g_free (self);
 }
 
@@ -354,7 +361,7 @@ add_places (HlPerfNames *self, Job *job)
 static const Place *
 get_place (const HlPerfNames *self, guint32 stack)
 {
-  return &g_array_index (self->places, Place, self->chains->stacks.keys[stack].second);
+  return &g_array_index (self->places, Place, self->chains->stacks.nodes[stack].item);
 }
 
 void
@@ -386,7 +393,8 @@ hl_perf_names_look_up (HlPerfNames *self,
   self->chains = chains;
   g_array_set_size (self->places, chains->places.size);
   g_array_set_size (self->frames, 0);
-  g_array_set_size (self->stacks, 0);
+  hl_array_grow (g_array_set_size (self->stacks, 0), chains->stacks.size);
+  g_byte_array_set_size (self->starts, chains->stacks.size);
   for (guint i = 0; i < objects->len; i++)
     if (jobs[i].object != NULL)
       {
@@ -399,30 +407,32 @@ hl_perf_names_look_up (HlPerfNames *self,
       HlPerfStart start = get_place (self, i)->start;
 
       if (start == HL_PERF_START_FOUND)
-        start = hl_perf_names_get_start (self, (guint32)chains->stacks.keys[i].first);
-      g_array_append_vals (self->stacks, &(Stack){ HL_NONE, HL_NONE, start }, 1);
+        start = hl_perf_names_get_start (self, chains->stacks.nodes[i].parent);
+      self->starts->data[i] = (guint8)start;
+      g_array_index (self->stacks, Stack, i)
+          = (Stack){ get_place (self, i)->address, HL_NONE, HL_NONE };
     }
 }
 
 HlPerfStart
 hl_perf_names_get_start (const HlPerfNames *self, guint32 stack)
 {
-  return stack != HL_NONE ? g_array_index (self->stacks, Stack, stack).start : HL_PERF_START_FOUND;
+  return stack != HL_NONE ? self->starts->data[stack] : HL_PERF_START_FOUND;
 }
 
 /* Calls within code that has no names would look like a recursion, so they are left out. */
 static guint32
 get_caller (const HlPerfNames *self, guint32 stack)
 {
-  const HlIndexKey *stacks = self->chains->stacks.keys, *places = self->chains->places.keys;
-  guint32 caller = get_place (self, stack)->start != HL_PERF_START_FOUND
-                       ? HL_NONE
-                       : (guint32)stacks[stack].first;
+  const HlStackNode *stacks = self->chains->stacks.nodes;
+  const HlIndexKey *places = self->chains->places.keys;
+  guint32 caller
+      = get_place (self, stack)->start != HL_PERF_START_FOUND ? HL_NONE : stacks[stack].parent;
 
   while (caller != HL_NONE && get_place (self, stack)->is_unknown
          && get_place (self, caller)->is_unknown
-         && places[stacks[caller].second].first == places[stacks[stack].second].first)
-    caller = (guint32)stacks[caller].first;
+         && places[stacks[caller].item].first == places[stacks[stack].item].first)
+    caller = stacks[caller].parent;
   return caller;
 }
 
@@ -443,7 +453,7 @@ add_frames (HlPerfNames *self, guint32 caller, const Place *place, guint64 addre
 static guint32
 add_callers (HlPerfNames *self, guint32 stack)
 {
-  g_autoptr (GArray) missing = g_array_new (FALSE, FALSE, sizeof (guint32));
+  GArray *missing = g_array_set_size (self->missing, 0);
   Stack *stacks = (Stack *)self->stacks->data;
   guint32 frame;
 
@@ -460,6 +470,13 @@ add_callers (HlPerfNames *self, guint32 stack)
 }
 
 void
+hl_perf_names_prefetch (const HlPerfNames *self, guint32 far, guint32 near)
+{
+  __builtin_prefetch (&g_array_index (self->stacks, Stack, far));
+  hl_builder_prefetch_frame (self->builder, g_array_index (self->stacks, Stack, near).as_leaf);
+}
+
+void
 hl_perf_names_place_group (HlPerfNames *self, guint32 stack, HlSampleGroup *group)
 {
   guint32 *leaf = &g_array_index (self->stacks, Stack, stack).as_leaf;
@@ -467,7 +484,7 @@ hl_perf_names_place_group (HlPerfNames *self, guint32 stack, HlSampleGroup *grou
   if (*leaf == HL_NONE)
     *leaf = add_frames (self, add_callers (self, stack), get_place (self, stack), HL_NO_ADDRESS);
   group->stack = *leaf;
-  group->address = get_place (self, stack)->address;
+  group->address = g_array_index (self->stacks, Stack, stack).address;
 }
 
 guint32

@@ -27,5 +27,7 @@ typedef enum
 HlPerfStart hl_perf_names_get_start (const HlPerfNames *self, guint32 stack);
 /* Sets the stack and address of GROUP. */
 void hl_perf_names_place_group (HlPerfNames *self, guint32 stack, HlSampleGroup *group);
+/* Makes that cheaper for two stacks to come. One that is NEAR was FAR before. */
+void hl_perf_names_prefetch (const HlPerfNames *self, guint32 far, guint32 near);
 /* The real function at PLACE, and the POSITION there. */
 guint32 hl_perf_names_get_function (HlPerfNames *self, guint32 place, HlPosition *position);

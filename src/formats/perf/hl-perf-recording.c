@@ -1,5 +1,6 @@
 #include "formats/perf/hl-perf-recording.h"
 
+#include "base/hl-memory.h"
 #include "formats/perf/hl-perf-labels.h"
 
 #define MISC_SWITCH_OUT (1 << 13)
@@ -59,7 +60,7 @@ add_hit (HlPerfRecording *self, HlPerfTask *task, HlPerfHit hit, guint64 cookie)
 
   if (hl_perf_file_header_get_event (self->header, hit.event)->is_switch)
     task->switch_sample = self->hits->len;
-  g_array_append_val (self->hits, hit);
+  *hl_array_push (self->hits, HlPerfHit) = hit;
   if (cookie == 0)
     return;
   if (!g_hash_table_contains (self->deferred, task))
@@ -116,7 +117,8 @@ read_sample (HlPerfRecording *self, const HlPerfRecord *record)
                      sample.event };
   self->tally.n_samples++;
   if (flaw != HL_PERF_WHOLE)
-    g_array_append_vals (self->tally.flawed, &(HlPerfFlawedSample){ hit.stack, flaw }, 1);
+    *hl_array_push (self->tally.flawed, HlPerfFlawedSample)
+        = (HlPerfFlawedSample){ hit.stack, flaw };
   if (sample.counters.left > 0)
     add_counters (self, task, &sample, hit, cookie);
   else
@@ -291,6 +293,7 @@ void
 hl_perf_recording_end (HlPerfRecording *self)
 {
   const GPtrArray *tasks = hl_perf_tasks_list (self->tasks);
+  const guint32 *stacks = hl_stack_queue_settle (self->chains->queue);
 
   for (guint i = 0; i < tasks->len; i++)
     change_state (self, g_ptr_array_index (tasks, i), HL_STATE_UNKNOWN, self->last_time);
@@ -299,11 +302,18 @@ hl_perf_recording_end (HlPerfRecording *self)
   measure_user_time (self);
   hl_perf_objects_end (self->objects, self->last_time);
 
+  for (guint i = 0; i < self->tally.flawed->len; i++)
+    {
+      HlPerfFlawedSample *sample = &g_array_index (self->tally.flawed, HlPerfFlawedSample, i);
+
+      sample->stack = stacks[sample->stack];
+    }
   g_array_set_size (self->tally.n_by_stack, self->chains->stacks.size);
   for (guint i = 0; i < self->hits->len; i++)
     {
-      const HlPerfHit *hit = &g_array_index (self->hits, HlPerfHit, i);
+      HlPerfHit *hit = &g_array_index (self->hits, HlPerfHit, i);
 
+      hit->stack = stacks[hit->stack];
       /* The counters of one sample count once. */
       if (i == 0 || hit->time != hit[-1].time || hit->event == hit[-1].event)
         g_array_index (self->tally.n_by_stack, guint64, hit->stack)++;

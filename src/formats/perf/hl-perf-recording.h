@@ -10,7 +10,7 @@ typedef struct
 {
   guint64 time;
   guint64 period;
-  guint32 stack;
+  guint32 stack; /* its ticket, until the recording ends */
   guint32 task;
   guint32 event; /* of the header */
 } HlPerfHit;

@@ -4,12 +4,15 @@
 #include <sys/mman.h>
 #include <zstd.h>
 
+#include "base/hl-sort.h"
 #include "formats/perf/hl-perf-sample.h"
 
 /* Records are at most 64 KiB. */
 #define INFLATED_SIZE ((gsize)256 << 10)
 /* Of records that wait for their turn. Beyond it, the older half goes ahead. */
 #define MOST_BYTES_HELD ((gsize)256 << 20)
+#define PREFETCH_DISTANCE 4096
+#define MOST_PREFETCHED 512
 #define BYTES_BETWEEN_PAUSES ((gsize)16 << 20)
 
 /* One file. */
@@ -42,6 +45,7 @@ typedef struct
 
   GArray *streams;
   GArray *held;
+  HlSortRoom room;
   gsize n_bytes_held;
   guint64 newest;
   guint64 newest_of_last_round;
@@ -84,12 +88,10 @@ count_bytes (Reader *self, gsize n_bytes)
   self->is_cancelled = g_cancellable_is_cancelled (self->cancellable);
 }
 
-static int
-compare_times (gconstpointer a, gconstpointer b)
+static HlSortKey
+get_time (gconstpointer held, gpointer data)
 {
-  guint64 first = ((const Held *)a)->record.time, second = ((const Held *)b)->record.time;
-
-  return HL_COMPARE (first, second);
+  return (HlSortKey){ .low = ((const Held *)held)->record.time };
 }
 
 static gsize
@@ -104,7 +106,8 @@ release (Reader *self, guint64 limit, guint most)
 {
   guint n = 0;
 
-  g_array_sort (self->held, compare_times);
+  hl_sort_by_key (self->held->data, self->held->len, sizeof (Held), get_time, NULL, NULL,
+                  &self->room);
   for (; n < MIN (most, self->held->len); n++)
     {
       Held *held = &g_array_index (self->held, Held, n);
@@ -205,6 +208,10 @@ read_record (Reader *self, Stream *stream)
       return;
     }
   body = record.body;
+  /* The processor fetches nothing ahead from the next page. */
+  for (gsize at = 0;
+       at < MIN (body.left + 8, MOST_PREFETCHED) && PREFETCH_DISTANCE + at < start.left; at += 64)
+    __builtin_prefetch (start.at + PREFETCH_DISTANCE + at);
   if (record.type == HL_PERF_COMPRESSED2)
     body = hl_perf_take (&body, hl_perf_u64 (&body), 1);
 
@@ -320,6 +327,7 @@ hl_perf_records_foreach (HlInput *input,
   for (Stream *stream; !self.is_cancelled && (stream = choose_stream (&self)) != NULL;)
     read_record (&self, stream);
   release (&self, G_MAXUINT64, G_MAXUINT);
+  g_free (self.room.bytes);
   for (guint i = 0; i < streams->len; i++)
     warn_of_damage (&self, &g_array_index (streams, Stream, i));
 }

@@ -80,7 +80,9 @@ read_start (const HlPerfFileHeader *header,
   guint64 fields;
 
   *body = record->body;
-  *sample = (HlPerfSample){ HL_NONE, HL_NONE, HL_NONE, .address = HL_NO_ADDRESS };
+  sample->event = sample->pid = sample->tid = HL_NONE;
+  sample->time = 0;
+  sample->address = HL_NO_ADDRESS;
   if (header->events->len > 0)
     sample->event = hl_perf_file_header_find_event (
         header, find_id (hl_perf_file_header_get_event (header, 0), record));
@@ -211,6 +213,11 @@ hl_perf_sample_parse (const HlPerfFileHeader *header,
 
   if (event == NULL)
     return FALSE;
+  /* One by one, which takes a tenth of the time of clearing it whole. */
+  sample->counters = sample->chain = sample->branches = (HlPerfCursor){ 0 };
+  sample->registers = sample->stack = (HlPerfCursor){ 0 };
+  sample->has_branch_calls = FALSE;
+  sample->register_abi = 0;
   sample->is_guest = mode > MODE_USER;
   sample->is_kernel = mode == MODE_KERNEL || (mode == MODE_UNKNOWN && sample->address > G_MAXINT64);
 

@@ -26,7 +26,8 @@ typedef struct
   HlPerfCursor stack;
 } HlPerfSample;
 
-/* The event, thread and time of any record of the kernel's. FALSE if the event is unknown. */
+/* Sets only the event, thread and time, for any record of the kernel's. FALSE if the event is
+ * unknown. */
 gboolean hl_perf_sample_identify (const HlPerfFileHeader *header,
                                   const HlPerfRecord *record,
                                   HlPerfSample *sample);

@@ -16,6 +16,7 @@ typedef struct _HlPerfProcess
 {
   GArray *mappings;   /* by address */
   gboolean is_shared; /* with a parent or child, until one of them changes its own */
+  guint32 version;
 } Process;
 
 struct _HlPerfTasks
@@ -27,6 +28,7 @@ struct _HlPerfTasks
   GHashTable *by_pid;
   Process *kernel;
   char *first_program;
+  guint32 n_versions;
 };
 
 static void
@@ -50,6 +52,7 @@ add_process (HlPerfTasks *self, guint32 pid, Process *parent)
 
   process->mappings = parent != NULL ? g_array_ref (parent->mappings)
                                      : g_array_new (FALSE, FALSE, sizeof (HlPerfMapping));
+  process->version = parent != NULL ? parent->version : ++self->n_versions;
   if (parent != NULL)
     parent->is_shared = process->is_shared = TRUE;
   g_ptr_array_add (self->processes, process);
@@ -188,14 +191,21 @@ hl_perf_tasks_find_mapping (const HlPerfTasks *self, const HlPerfTask *task, gui
   return &g_array_index (mappings, HlPerfMapping, i);
 }
 
+guint32
+hl_perf_tasks_get_version (const HlPerfTasks *self, const HlPerfTask *task)
+{
+  return (task != NULL ? task->process : self->kernel)->version;
+}
+
 /* It replaces what it overlaps. */
 static void
-insert (Process *process, HlPerfMapping mapping)
+insert (HlPerfTasks *self, Process *process, HlPerfMapping mapping)
 {
   HlPerfMapping pieces[3];
   const HlPerfMapping *old;
   guint first, end, n_pieces = 0;
 
+  process->version = ++self->n_versions;
   if (process->is_shared)
     {
       g_autoptr (GArray) shared = process->mappings;
@@ -267,7 +277,7 @@ hl_perf_tasks_map (HlPerfTasks *self, const HlPerfRecord *record)
                                        : hl_perf_objects_add (self->objects, name, build_id, pid,
                                                               &file, record->time);
   if (mapping.start < mapping.end)
-    insert (mode == MODE_KERNEL ? self->kernel : find_process (self, pid), mapping);
+    insert (self, mode == MODE_KERNEL ? self->kernel : find_process (self, pid), mapping);
 }
 
 void
@@ -279,7 +289,7 @@ hl_perf_tasks_map_bpf (HlPerfTasks *self, const HlPerfRecord *record)
   g_autofree char *name = hl_perf_get_text (body);
 
   if (type == SYMBOL_OF_BPF && !(flags & SYMBOL_IS_GONE) && start < end && *name != '\0')
-    insert (self->kernel,
+    insert (self, self->kernel,
             (HlPerfMapping){ start, end, 0,
                              hl_perf_objects_add_bpf (self->objects, name, start, end) });
 }

@@ -51,5 +51,7 @@ const char *hl_perf_task_get_executable (const HlPerfTask *self);
 /* NULL if none holds ADDRESS. TASK is NULL for the kernel. */
 const HlPerfMapping *
 hl_perf_tasks_find_mapping (const HlPerfTasks *self, const HlPerfTask *task, guint64 address);
+/* Never 0. While it is the same, so is what that gives. */
+guint32 hl_perf_tasks_get_version (const HlPerfTasks *self, const HlPerfTask *task);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlPerfTasks, hl_perf_tasks_free)

@@ -144,8 +144,8 @@ count_uses (const HlPerfTally *tally, const HlPerfChains *chains, const GPtrArra
     g_array_append_vals (uses, &(Use){ g_ptr_array_index (objects, i) }, 1);
   for (guint32 i = 0; i < n_stacks; i++)
     {
-      callers[i] = (guint32)chains->stacks.keys[i].first;
-      owners[i] = (guint32)chains->places.keys[chains->stacks.keys[i].second].first;
+      callers[i] = chains->stacks.nodes[i].parent;
+      owners[i] = (guint32)chains->places.keys[chains->stacks.nodes[i].item].first;
     }
   is_outermost = hl_forest_flag_outermost (callers, owners, n_stacks, objects->len);
   for (guint32 i = n_stacks; i-- > 0;)
