@@ -1,6 +1,7 @@
 """record --with memory, on real programs."""
 import shutil
 import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -82,6 +83,21 @@ class Memory(RecordingTest):
         self.assertEqual(self.findings("peak")[0]["cost"], 9_000_000)
         self.assertEqual(self.findings("leak"), [])
         self.assertNotIn("leaked", self.ask("info", "out")["events"])
+
+    def test_heaptracks_own_file_tells_whether_the_program_exited(self):
+        self.need("heaptrack")
+        for end, leaks in (("exit (0)", True), ("usleep (50000); exit (0)", True),
+                           ("_exit (0)", False), ("abort ()", False),
+                           ("usleep (3500000); abort ()", False)):
+            self.compile("#include <stdlib.h>\n#include <unistd.h>\nvoid *volatile kept;\n"
+                         "int main (void) { kept = malloc (1000);\n"
+                         f"for (int i = 0; i < 9999; i++) free (kept = malloc (8)); {end}; }}")
+            subprocess.run("rm -f run.*; heaptrack --raw -o run ./p; zstd -dcf run.raw.* "
+                           "| /usr/lib/heaptrack/libexec/heaptrack_interpret > run",
+                           shell=True, cwd=self.directory, capture_output=True, check=True)
+            info = self.ask("info", "run")
+            self.assertEqual(info["totals"].get("leaked"), 1000 if leaks else None, end)
+            self.assertEqual(len(info["warnings"]), 0 if leaks else 1, end)
 
     def test_a_static_program_is_explained(self):
         self.need("heaptrack")

@@ -10,6 +10,10 @@
 #define FIRST_VERSION_WITH_LENGTHS 3
 #define NS_PER_MS 1000000
 #define LATEST_TICK (G_MAXINT64 / NS_PER_MS)
+/* That of libstdc++ for exceptions, up to GCC 12 and since. */
+#define IS_POOL_SIZE(size) ((size) == 72704 || (size) == 73728)
+/* One is written at exit, and the clock may just have ticked. */
+#define MOST_TICKS_AT_EXIT 2
 #define BYTES(byte) (G_GUINT64_CONSTANT (0x0101010101010101) * (byte))
 
 G_DECLARE_FINAL_TYPE (HlHeaptrackReader, hl_heaptrack_reader, HL, HEAPTRACK_READER, HlReader)
@@ -34,6 +38,7 @@ typedef struct
   gboolean is_raw;
   gboolean is_joined; /* to another recording */
   gboolean has_ended;
+  guint64 n_last_ticks; /* since the last operation */
 } File;
 
 static gboolean
@@ -111,6 +116,7 @@ read_operations (File *self, const char *line, const char *end)
   heap->level = level;
   self->line_number += n_lines;
   self->has_ended &= n_lines == 0;
+  self->n_last_ticks *= n_lines == 0;
   return line;
 }
 
@@ -181,6 +187,7 @@ read_operation (File *self, guint64 kind, gboolean allocates)
                     ? _ ("a block is freed that was not allocated")
                     : _ ("a block is of a kind that the file has not defined"));
   self->has_ended = FALSE;
+  self->n_last_ticks = 0;
 }
 
 /* FALSE if its numbers cannot be read. What it defines still takes its index. */
@@ -211,6 +218,7 @@ read_line (File *self, const char *line, const char *end)
         read_operation (self, numbers[0], *line == '+');
       break;
     case 'c':
+      self->n_last_ticks++;
       if (read_numbers (rest, end, numbers, 1) && numbers[0] <= LATEST_TICK)
         hl_heaptrack_heap_tick (self->heap, numbers[0] * NS_PER_MS);
       break;
@@ -263,6 +271,17 @@ read_span (File *self, const char *line, const char *span_end)
   hl_input_set_line_number (self->input, self->line_number);
 }
 
+/* The file of a killed program looks whole. But heaptrack's own libstdc++ makes the first block,
+ * and at exit heaptrack frees that, or the program's copy of it, and writes the time. */
+static gboolean
+lacks_exit (const File *self)
+{
+  const HlBlockKind *first = (const HlBlockKind *)(gpointer)self->heap->kinds->data;
+
+  return self->heap->kinds->len > 0 && IS_POOL_SIZE (first->size) && first->n_live > 0
+         && (self->n_last_ticks == 0 || self->n_last_ticks > MOST_TICKS_AT_EXIT);
+}
+
 static gboolean
 hl_heaptrack_reader_read (HlReader *reader, HlInput *input, GError **error)
 {
@@ -290,8 +309,12 @@ hl_heaptrack_reader_read (HlReader *reader, HlInput *input, GError **error)
     warn (&self, _ ("another recording starts here, and was left out. Keep each in its own file"));
   else if (!self.has_ended && hl_input_get_damage (input) == NULL)
     warn (&self, _ ("the file ends early, so what leaked is not known"));
-  /* A killed program never came to free what it used, though its file looks whole. */
-  hl_heaptrack_heap_finish (&heap, self.has_ended && !hl_reader_was_killed (reader));
+  else if (self.has_ended && !hl_reader_was_killed (reader) && lacks_exit (&self))
+    hl_builder_warn (self.builder,
+                     _ ("%s: the program did not exit in order, so what leaked is not known"),
+                     hl_input_get_name (input));
+  hl_heaptrack_heap_finish (&heap, self.has_ended && !hl_reader_was_killed (reader)
+                                       && !lacks_exit (&self));
   return hl_stack_log_end (log, error);
 }
 
