@@ -61,6 +61,10 @@ hl_line_map_get (HlLineMap *self, guint32 function, const HlPlace *before)
       g_autoptr (HlFunctionCode) old_code = hl_code_reader_take (self->before, function);
       g_autoptr (HlFunctionCode) code = hl_code_reader_take (self->now, function);
 
+      /* Only samples go back and forth between functions, which may be a million. */
+      if (!hl_profile_has (self->projection->profile, HL_HAS_SAMPLES)
+          && !hl_profile_has (self->projection->base->profile, HL_HAS_SAMPLES))
+        g_hash_table_remove_all (self->alignments);
       alignment = hl_line_alignment_new (old_code, code, self->sources);
       g_hash_table_insert (self->alignments, GUINT_TO_POINTER (function), alignment);
     }
