@@ -188,7 +188,7 @@ test_numbers (void)
   hl_json_in_numbers (json, 1, numbers);
   g_assert_cmpmem (numbers->data, numbers->len * sizeof (gint64), expected, sizeof expected);
   hl_json_in_foreach_item (json)
-    g_assert_cmpfloat (hl_json_in_double (json), ==, fractions[n++]);
+    g_assert_cmpfloat (hl_json_in_double (json, 0), ==, fractions[n++]);
   g_assert_cmpuint (n, ==, G_N_ELEMENTS (fractions));
   hl_json_in_append_indexes (json, indexes);
   g_assert_cmpmem (indexes->data, indexes->len * sizeof (guint32), expected_indexes,

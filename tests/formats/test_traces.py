@@ -168,6 +168,19 @@ class Speedscope(JsonTest):
                     "profiles": [{"unit": "seconds", "samples": [[0], [1]], "weights": [1, 2]}]})
         self.assertIsNone(self.ask("diff", "--base", "run", "run")["elapsed_verdict"])
 
+    def test_what_is_no_number_is_reported(self):
+        for bad in (None, "many", True, [2]):
+            marks = [("O", 0, 1), ("O", 1, bad), ("C", 1, 3), ("C", 0, 4)]
+            for kind, profile in (
+                    ("weights", {"samples": [[0], [1]], "weights": [3, bad]}),
+                    ("events", {"events": [{"type": step, "frame": frame, "at": at}
+                                           for step, frame, at in marks]})):
+                self.write("run", json.dumps({"shared": self.FRAMES,
+                                              "profiles": [{"unit": "nanoseconds", **profile}]}))
+                info = self.ask("info", "run")
+                self.assertEqual(info["totals"]["time"], 3)
+                self.assertIn(kind, info["warnings"][0]["message"])
+
     def test_py_spys_processes_are_no_functions(self):
         frames = [{"name": 'process 7:"sh -c x"', "file": ""}, {"name": 'process "python a.py"'},
                   {"name": "process rows", "file": "a.py", "line": 3}]

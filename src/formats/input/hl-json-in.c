@@ -225,7 +225,7 @@ hl_json_in_skip_any (HlJsonIn *self)
 }
 
 double
-hl_json_in_double (HlJsonIn *self)
+hl_json_in_double (HlJsonIn *self, double otherwise)
 {
   const char *text = hl_json_in_text (self), *at = text;
   double number = 0, scale = 1;
@@ -239,8 +239,8 @@ hl_json_in_double (HlJsonIn *self)
         number = 10 * number + (*at - '0');
         scale *= 10;
       }
-  number = *at == '\0' ? number / scale : g_ascii_strtod (text, NULL);
-  return isfinite (number) ? number : 0;
+  number = *at == '\0' ? number / scale : g_ascii_strtod (text, (char **)&at);
+  return at > text && *at == '\0' && isfinite (number) ? number : otherwise;
 }
 
 /* A double would lose the nanoseconds of a time since 1970. */

@@ -182,7 +182,8 @@ hl_json_in_index (HlJsonIn *self)
   return (guint32)MIN (number, HL_NONE);
 }
 
-double hl_json_in_double (HlJsonIn *self);
+/* OTHERWISE for anything but a finite number. */
+double hl_json_in_double (HlJsonIn *self, double otherwise);
 /* Sets NUMBERS (gint64) to the items of an array, each as hl_json_in_scaled () gives it. */
 void hl_json_in_numbers (HlJsonIn *self, int digits, GArray *numbers);
 /* Adds those of an array to INDEXES (guint32), each as hl_json_in_index () gives it. */

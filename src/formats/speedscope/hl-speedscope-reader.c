@@ -45,6 +45,7 @@ typedef struct
   GArray *profiles;
   HlStackTable stacks;
   char *exporter;
+  guint64 n_timeless; /* events */
   gboolean has_stray_close;
 } File;
 
@@ -137,13 +138,14 @@ static void
 read_events (File *self, Profile *profile)
 {
   guint32 stack = HL_NONE;
+  double previous = profile->start;
 
   profile->is_evented = TRUE;
   hl_json_in_foreach_item (self->json)
     {
       gboolean opens = FALSE;
       guint32 frame = HL_NONE;
-      double time = 0;
+      double time = NAN;
 
       hl_json_in_foreach_key (self->json, key)
         if (hl_json_key_is (key, "type"))
@@ -151,11 +153,14 @@ read_events (File *self, Profile *profile)
         else if (hl_json_key_is (key, "frame"))
           frame = hl_json_in_index (self->json);
         else if (hl_json_key_is (key, "at"))
-          time = hl_json_in_double (self->json);
+          time = hl_json_in_double (self->json, NAN);
         else
           hl_json_in_skip (self->json);
       if (hl_json_in_is_cut (self->json))
         break;
+      /* It is taken to come with the one before. */
+      self->n_timeless += isnan (time) != 0;
+      previous = isnan (time) ? previous : time;
       if (opens)
         stack = hl_stack_table_intern (&self->stacks, stack, frame);
       else if (stack < self->stacks.size && self->stacks.nodes[stack].item == frame)
@@ -163,7 +168,7 @@ read_events (File *self, Profile *profile)
       else
         self->has_stray_close = TRUE;
       *hl_array_push (profile->stacks, guint32) = stack;
-      *hl_array_push (profile->values, double) = time;
+      *hl_array_push (profile->values, double) = previous;
     }
 }
 
@@ -201,9 +206,9 @@ read_profile (File *self)
     else if (hl_json_key_is (key, "unit") && profile.unit == NULL)
       profile.unit = g_strdup (hl_json_in_text (self->json));
     else if (hl_json_key_is (key, "startValue"))
-      profile.start = hl_json_in_double (self->json);
+      profile.start = hl_json_in_double (self->json, 0);
     else if (hl_json_key_is (key, "endValue"))
-      profile.end = hl_json_in_double (self->json);
+      profile.end = hl_json_in_double (self->json, 0);
     else if (hl_json_key_is (key, "samples"))
       read_samples (self, &profile);
     else if (hl_json_key_is (key, "events"))
@@ -211,7 +216,7 @@ read_profile (File *self)
     else if (hl_json_key_is (key, "weights"))
       {
         hl_json_in_foreach_item (self->json)
-          *hl_array_push (profile.values, double) = hl_json_in_double (self->json);
+          *hl_array_push (profile.values, double) = hl_json_in_double (self->json, -1);
       }
     else
       hl_json_in_skip (self->json);
@@ -386,6 +391,7 @@ log_all (File *self, HlInput *input, HlStackLog *log)
     has_cost |= log_profile (input, log, &g_array_index (self->profiles, Profile, i), i + 1, frames,
                              origin);
 
+  hl_input_count_unread (input, "events", self->n_timeless);
   if (has_stray_index)
     hl_input_warn (input, self->builder,
                    _ ("some stacks refer to frames that the file does not define"));
