@@ -47,7 +47,7 @@ typedef struct
   HlInstruction instruction;
   HlRegisterEffect effect;
   gboolean is_target; /* of a direct jump */
-  State *state;       /* before it, where ways meet */
+  Value *state;       /* the registers before it, where ways meet */
   guint round;        /* in which it was first reached, from 1 */
   gboolean is_pending;
   Value jumped; /* of an indirect jump: that whose arms it has */
@@ -59,6 +59,7 @@ typedef struct
   HlBinary *binary;
   guint64 start;
   guint64 size;
+  guint n_registers;
   GArray *steps;
   guint round;
   guint budget;
@@ -231,9 +232,9 @@ apply (Reader *self, State *state, const HlRegisterEffect *effect)
 
 /* A compiler that knows the callee may keep an address in any register. */
 static void
-pass_call (State *state)
+pass_call (const Reader *self, State *state)
 {
-  for (guint i = 0; i < HL_N_REGISTERS; i++)
+  for (guint i = 0; i < self->n_registers; i++)
     if (i == 0 || !leads_to_table (&state->registers[i]))
       state->registers[i] = unknown;
 }
@@ -250,11 +251,12 @@ reach (Reader *self, guint32 index, const State *state)
     return;
   if (step->state == NULL)
     {
-      step->state = g_memdup2 (state, sizeof *state);
+      step->state = g_memdup2 (state, self->n_registers * sizeof (Value));
       has_changed = TRUE;
     }
-  for (guint i = 0; i < HL_N_REGISTERS; i++)
-    has_changed |= merge (&step->state->registers[i], &state->registers[i]);
+  else
+    for (guint i = 0; i < self->n_registers; i++)
+      has_changed |= merge (&step->state[i], &state->registers[i]);
   if (has_changed)
     {
       step->is_pending = TRUE;
@@ -434,9 +436,10 @@ remember (Recent *self, const Step *step, State *state)
 static void
 walk (Reader *self, guint32 index)
 {
-  State state = *get_step (self, index)->state;
   Recent recent = { 0 };
+  State state;
 
+  memcpy (state.registers, get_step (self, index)->state, self->n_registers * sizeof (Value));
   get_step (self, index)->is_pending = FALSE;
   do
     {
@@ -445,7 +448,7 @@ walk (Reader *self, guint32 index)
       self->budget -= self->budget > 0;
       step->round = step->round ?: self->round;
       if (step->instruction.flow == HL_FLOW_CALL)
-        pass_call (&state);
+        pass_call (self, &state);
       else if (step->instruction.target != HL_NO_ADDRESS)
         follow_branch (self, step, &recent, &state);
       else if (step->effect.kind == HL_EFFECT_JUMP)
@@ -554,6 +557,7 @@ hl_jump_tables_read (HlBinary *binary, guint64 start, guint64 size)
   Reader self = { binary,
                   start,
                   size,
+                  hl_binary_get_machine (binary) == EM_AARCH64 ? HL_N_REGISTERS : HL_N_X86_REGISTERS,
                   steps,
                   .budget = MOST_STEPS,
                   .first_pending = HL_NONE,

@@ -77,7 +77,7 @@ find_x86_register (const char *word)
   static const char *const names[] = { "ax", "cx", "dx", "bx", "sp", "bp", "si", "di" };
 
   if (word[0] == 'r' && g_ascii_isdigit (word[1]))
-    return (gint8)(g_ascii_strtoull (word + 1, NULL, 10) % HL_N_REGISTERS);
+    return (gint8)(g_ascii_strtoull (word + 1, NULL, 10) % HL_N_X86_REGISTERS);
   word += word[0] == 'r' || word[0] == 'e';
   for (guint i = 0; i < G_N_ELEMENTS (names); i++)
     if (word[0] == names[i][0] && (word[1] == names[i][1] || (i < 4 && word[1] == 'l'))

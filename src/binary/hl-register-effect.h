@@ -5,6 +5,7 @@
 #include <glib.h>
 
 #define HL_N_REGISTERS 32
+#define HL_N_X86_REGISTERS 16
 #define HL_NO_REGISTER (-1)
 
 /* BASE + OFFSET + INDEX × SCALE, or what memory holds there. */

@@ -59,7 +59,9 @@ has_code (const Side *side, guint32 function, double least_share)
 
   return hl_profile_has_loops (projection->profile) && projection->inclusive[function] > 0
          && !hl_projection_hides (projection, function)
-         && hl_share (own->self[function], projection->total) >= least_share;
+         && hl_share (own->self[function], projection->total) >= least_share
+         /* Code without names is no one hot function, and may be all of a program. */
+         && (least_share == 0 || !projection->functions[function].is_other);
 }
 
 /* Without counted jumps, only the binary tells loops, and no samples need be read for the rest. */
