@@ -1,4 +1,5 @@
 analysis_sources += files(
+  'hl-cycle-rounds.c',
   'hl-cycle-stacks.c',
   'hl-flame-split.c',
   'hl-flame.c',
