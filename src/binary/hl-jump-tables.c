@@ -2,6 +2,7 @@
 
 #include <elf.h>
 
+#include "binary/hl-references.h"
 #include "binary/hl-register-effect.h"
 
 /* A table's address may be loaded long before its jump, so the registers are followed along all
@@ -18,6 +19,8 @@
 #define LOWEST_ADDRESS 0x10000
 /* Wider masks only extend a byte. */
 #define WIDEST_MASK 0x7f
+/* Of code after a function, in which the use of the data after its table is sought. */
+#define NEIGHBOURHOOD (64 << 10)
 
 typedef struct
 {
@@ -63,10 +66,11 @@ typedef struct
   GArray *steps;
   guint round;
   guint budget;
-  guint32 first_pending; /* no earlier step is */
-  HlIndexTable slots;    /* of the stack: a register and an offset */
-  GArray *stored;        /* Value, of each of those */
-  HlIndexTable tables;   /* their starts */
+  guint32 first_pending;   /* no earlier step is */
+  HlIndexTable slots;      /* of the stack: a register and an offset */
+  GArray *stored;          /* Value, of each of those */
+  HlIndexTable tables;     /* their starts, and those of other data */
+  gboolean has_open_table; /* whose entries are offsets, and have no count */
   HlIndexTable arm_index;
   GArray *arms;
 } Reader;
@@ -331,6 +335,7 @@ read_table (Reader *self, Step *jump, const Value *value)
 
   if (table->stride > 0)
     hl_index_table_intern (&self->tables, table->start, 0);
+  self->has_open_table |= value->count == 0 && value->base != 0;
   for (guint i = 0; i < (value->count ?: MOST_ENTRIES) && self->arms->len < MOST_ARMS; i++)
     {
       guint64 at = table->start + (guint64)i * table->stride;
@@ -554,19 +559,23 @@ hl_jump_tables_read (HlBinary *binary, guint64 start, guint64 size)
 {
   g_autoptr (GArray) steps = g_array_new (FALSE, FALSE, sizeof (Step));
   g_autoptr (GArray) stored = g_array_new (FALSE, FALSE, sizeof (Value));
-  Reader self = { binary,
-                  start,
-                  size,
-                  hl_binary_get_machine (binary) == EM_AARCH64 ? HL_N_REGISTERS : HL_N_X86_REGISTERS,
-                  steps,
-                  .budget = MOST_STEPS,
-                  .first_pending = HL_NONE,
-                  .stored = stored,
-                  .arms = g_array_new (FALSE, FALSE, sizeof (HlJumpArm)) };
+  Reader self
+      = { binary,
+          start,
+          size,
+          hl_binary_get_machine (binary) == EM_AARCH64 ? HL_N_REGISTERS : HL_N_X86_REGISTERS,
+          steps,
+          .budget = MOST_STEPS,
+          .first_pending = HL_NONE,
+          .stored = stored,
+          .arms = g_array_new (FALSE, FALSE, sizeof (HlJumpArm)) };
 
   if (size <= LONGEST_FUNCTION && hl_binary_has_pure_code (binary) && has_indirect_jump (&self))
     decode (&self);
   follow_ways (&self);
+  /* The offsets of the next function's table would seem to lead into this one. */
+  if (self.has_open_table)
+    hl_references_find (binary, start + size, NEIGHBOURHOOD, &self.tables);
   /* Now it is known where each table ends at the latest. */
   if (self.arms->len > 0 && self.tables.size > 1)
     {

@@ -13,6 +13,7 @@ binary_sources = files(
   'hl-optimization.c',
   'hl-packed-sections.c',
   'hl-ranges.c',
+  'hl-references.c',
   'hl-register-effect.c',
   'hl-symbol-table.c',
   'hl-unit-reader.c',

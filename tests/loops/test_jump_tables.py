@@ -117,6 +117,22 @@ class JumpTables(BuildingTest):
                     self.assertEqual(set(map(len, self.arms(function, "samples").values())),
                                      {n_arms})
 
+    def test_a_table_without_a_test_ends_at_the_next_functions(self):
+        sizes = [29, 6, 24, 7, 19, 8, 27, 9]
+        source = "volatile int v; int main (void) { return 0; }\n" + "".join(
+            f"void f{size} (unsigned k, int x) {{ switch (k) {{"
+            + "".join(f"case {i}: v = x {'+^*'[i % 3]} {i * 37 + size}; v++; break;"
+                      for i in range(size))
+            + "default: __builtin_unreachable (); } }\n" for size in sizes)
+        aarch64 = "clang", "--target=aarch64-linux-gnu", "-nostdlib", "-fuse-ld=lld", "-shared"
+        for build in BUILDS[0], BUILDS[3], (*aarch64, "-O2", "-fPIC"):
+            with self.subTest(build):
+                self.build(source, *build)
+                for size in sizes:
+                    self.sample(f"f{size}")
+                    self.assertEqual(list(map(len, self.arms(f"f{size}", "samples").values())),
+                                     [size])
+
     def test_a_table_of_bytes_ends_where_its_test_says(self):
         self.call(*"clang --target=aarch64-linux-gnu -nostdlib -static -fuse-ld=lld".split(),
                   self.write("app.s", AARCH64), "-o", "app")
