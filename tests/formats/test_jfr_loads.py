@@ -69,6 +69,9 @@ class JfrLoads(CliTest):
         events = *samples(FEE, 60, 110), *loads(1, 100, 150)
         host, container = ("jdk.CPUInformation", [0, 64]), ("jdk.ContainerConfiguration", [0, 4])
         self.assertEqual(self.read(*events, processors=[container, host]), {"fee": 100})
+        flags = [("jdk.IntFlag", [0, name, value])
+                 for name, value in (("ActiveProcessorCount", 4), ("hashCode", 5))]
+        self.assertEqual(self.read(*events, processors=[host, *flags, host]), {"fee": 100})
         self.assertEqual(self.read(*events, processors=[host]), {"fee": 4})
         self.assertEqual(self.read(*events, processors=[]), {"fee": 4})
         self.assertEqual(self.read(*events, ticks="1 s"), {"fee": 4})

@@ -168,6 +168,12 @@ class Speedscope(JsonTest):
                     "profiles": [{"unit": "seconds", "samples": [[0], [1]], "weights": [1, 2]}]})
         self.assertIsNone(self.ask("diff", "--base", "run", "run")["elapsed_verdict"])
 
+    def test_fractions_of_samples_are_kept(self):
+        self.write("run", json.dumps({"shared": self.FRAMES, "profiles": [
+            {"unit": "none", "samples": [[0]] * 10, "weights": [0.4] * 10},
+            {"unit": "none", "samples": [[1]], "weights": [2]}]}))
+        self.assertEqual(self.ask("info", "run")["totals"], {"microsamples": 6_000_000})
+
     def test_what_is_no_number_is_reported(self):
         for bad in (None, "many", True, [2]):
             marks = [("O", 0, 1), ("O", 1, bad), ("C", 1, 3), ("C", 0, 4)]

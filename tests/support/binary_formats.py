@@ -62,6 +62,7 @@ JFR_TYPES = {
     "jdk.ThreadEnd": "startTime:long thread:*Thread",
     "jdk.CPUInformation": "startTime:long hwThreads:long",
     "jdk.ContainerConfiguration": "startTime:long effectiveCpuCount:long",
+    "jdk.IntFlag": "startTime:long name:java.lang.String value:long",
 }
 JFR_IDS = {name: number for number, name in enumerate(JFR_TYPES, 2)}
 

@@ -24,6 +24,7 @@ classify (const HlJfrType *type)
     { "jdk.ThreadEnd", HL_JFR_KIND_THREAD_END },
     { "jdk.CPUInformation", HL_JFR_KIND_PROCESSORS },
     { "jdk.ContainerConfiguration", HL_JFR_KIND_PROCESSORS },
+    { "jdk.IntFlag", HL_JFR_KIND_PROCESSORS },
     { "jdk.ThreadCPULoad", HL_JFR_KIND_LOAD },
     { "jdk.JavaThreadStatistics", HL_JFR_KIND_TICK },
     { "jdk.ExecutionSample", HL_JFR_KIND_SAMPLE },
@@ -85,6 +86,19 @@ note_setting (HlJfrSurvey *self, const HlJfrChunk *chunk, const HlJfrObject *set
   if (g_str_equal (name, "period"))
     self->periods[kind] = parse_period (value) ?: self->periods[kind];
   self->has_wall_mode |= g_str_equal (name, "event") && g_str_equal (value, "wall");
+}
+
+/* A flag or a container overrules the machine. */
+static void
+note_processors (HlJfrSurvey *self, const HlJfrChunk *chunk, const HlJfrObject *event)
+{
+  g_autofree char *flag = hl_jfr_chunk_get_text (chunk, event, HL_JFR_NAME);
+  guint64 chosen = g_strcmp0 (flag, "ActiveProcessorCount") == 0
+                       ? (guint64)MAX ((gint32)hl_jfr_get_number (event, HL_JFR_VALUE), 0)
+                       : hl_jfr_get_number (event, HL_JFR_EFFECTIVE_CPU_COUNT);
+
+  if (chosen > 0 || self->n_processors == 0)
+    self->n_processors = chosen ?: hl_jfr_get_number (event, HL_JFR_HW_THREADS);
 }
 
 /* The JDK calls every sample runnable. async-profiler tells a state only by the wall clock, except
@@ -179,7 +193,7 @@ hl_jfr_survey_add_chunk (HlJfrSurvey *self, HlJfrStacks *stacks)
       else if (kind == HL_JFR_KIND_SETTING && hl_jfr_read (type, &content, &event))
         note_setting (self, chunk, &event);
       else if (kind == HL_JFR_KIND_PROCESSORS && hl_jfr_read (type, &content, &event))
-        self->n_processors = hl_jfr_get_number (&event, HL_JFR_EFFECTIVE_CPU_COUNT) ?: self->n_processors ?: hl_jfr_get_number (&event, HL_JFR_HW_THREADS);
+        note_processors (self, chunk, &event);
       else if (kind == HL_JFR_KIND_ALLOCATION && hl_jfr_read (type, &content, &event))
         {
           guint64 weight = note_allocation (self, stacks, &event);

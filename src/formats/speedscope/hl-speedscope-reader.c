@@ -31,6 +31,7 @@ typedef struct
   char *unit;
   double start;
   double end;
+  double scale;       /* of its values, to whole costs */
   double nanoseconds; /* in its unit; 0 if that is not of time */
   gboolean is_evented;
   GArray *stacks; /* of each sample, or from each event on; HL_NONE for an empty one */
@@ -138,7 +139,6 @@ static void
 read_events (File *self, Profile *profile)
 {
   guint32 stack = HL_NONE;
-  double previous = profile->start;
 
   profile->is_evented = TRUE;
   hl_json_in_foreach_item (self->json)
@@ -158,9 +158,7 @@ read_events (File *self, Profile *profile)
           hl_json_in_skip (self->json);
       if (hl_json_in_is_cut (self->json))
         break;
-      /* It is taken to come with the one before. */
       self->n_timeless += isnan (time) != 0;
-      previous = isnan (time) ? previous : time;
       if (opens)
         stack = hl_stack_table_intern (&self->stacks, stack, frame);
       else if (stack < self->stacks.size && self->stacks.nodes[stack].item == frame)
@@ -168,7 +166,7 @@ read_events (File *self, Profile *profile)
       else
         self->has_stray_close = TRUE;
       *hl_array_push (profile->stacks, guint32) = stack;
-      *hl_array_push (profile->values, double) = previous;
+      *hl_array_push (profile->values, double) = time;
     }
 }
 
@@ -192,6 +190,20 @@ count_nanoseconds (const char *unit)
     if (g_strcmp0 (unit, units[i]) == 0)
       return pow (1000, i);
   return 0;
+}
+
+/* An event without a time is taken to come with the next. */
+static void
+fill_times (Profile *profile)
+{
+  double next = profile->end;
+
+  for (guint i = profile->values->len; i-- > 0;)
+    {
+      double *time = &g_array_index (profile->values, double, i);
+
+      next = *time = isnan (*time) ? next : *time;
+    }
 }
 
 static void
@@ -220,6 +232,8 @@ read_profile (File *self)
       }
     else
       hl_json_in_skip (self->json);
+  if (self->n_timeless > 0)
+    fill_times (&profile);
   /* Frames that are still open last until the profile ends. */
   if (profile.is_evented && !self->has_stray_close && !hl_json_in_is_cut (self->json))
     {
@@ -227,13 +241,36 @@ read_profile (File *self)
       *hl_array_push (profile.values, double) = profile.end;
     }
   profile.nanoseconds = count_nanoseconds (profile.unit);
+  profile.scale = MAX (profile.nanoseconds, 1);
   g_array_append_val (self->profiles, profile);
+}
+
+static gboolean
+is_count (const Profile *profile)
+{
+  return profile->nanoseconds == 0 && g_strcmp0 (profile->unit, "bytes") != 0;
+}
+
+/* Costs are whole numbers, so fractions need a smaller unit. */
+static void
+scale_counts (File *self)
+{
+  Profile *first = (Profile *)(gpointer)self->profiles->data;
+  gboolean has_fractions = FALSE;
+
+  for (guint i = 0; i < self->profiles->len; i++)
+    for (guint j = 0; is_count (&first[i]) && j < first[i].values->len; j++)
+      has_fractions |= g_array_index (first[i].values, double, j)
+                       != floor (g_array_index (first[i].values, double, j));
+  for (guint i = 0; i < self->profiles->len && has_fractions; i++)
+    if (is_count (&first[i]))
+      first[i].scale = 1e6;
 }
 
 static gint64
 scale_value (const Profile *profile, double value)
 {
-  value *= MAX (profile->nanoseconds, 1);
+  value *= profile->scale;
   return llround (CLAMP (value, -0x1p61, 0x1p61));
 }
 
@@ -276,9 +313,10 @@ log_profile (HlInput *input,
   guint32 thread = add_thread (log, profile->name, position);
   gboolean is_time = profile->nanoseconds > 0, is_bytes = g_strcmp0 (profile->unit, "bytes") == 0;
   guint32 event = hl_stack_log_add_event (log,
-                                          is_time    ? "time"
-                                          : is_bytes ? "bytes"
-                                                     : "samples",
+                                          is_time              ? "time"
+                                          : is_bytes           ? "bytes"
+                                          : profile->scale > 1 ? "microsamples"
+                                                               : "samples",
                                           is_time    ? HL_UNIT_TIME
                                           : is_bytes ? HL_UNIT_BYTES
                                                      : HL_UNIT_COUNT);
@@ -301,7 +339,7 @@ log_profile (HlInput *input,
       gint64 cost = profile->is_evented ? scale_value (profile, values[i + 1]) - now
                                         : scale_value (profile, values[i]);
 
-      if (cost < 0 && !profile->is_evented)
+      if (cost <= 0 && values[i] != 0 && !profile->is_evented)
         hl_input_count_unread (input, "weights", 1);
       if (cost <= 0)
         continue;
@@ -311,7 +349,7 @@ log_profile (HlInput *input,
       has_cost = TRUE;
       if (is_time)
         hl_stack_log_time (log, event, thread, frame, start - origin, cost);
-      else if (is_bytes)
+      else if (is_bytes || profile->scale > 1)
         hl_stack_log_weigh (log, event, thread, frame, 0, cost);
       else
         hl_stack_log_count (log, thread, frame, 0, cost);
@@ -380,6 +418,7 @@ log_all (File *self, HlInput *input, HlStackLog *log)
                       : add_frame (self->builder, frame, caller, is_on_first_lines);
     }
   hl_stack_table_clear (&self->stacks);
+  scale_counts (self);
   for (guint i = 0; i < self->profiles->len; i++)
     {
       const Profile *profile = &g_array_index (self->profiles, Profile, i);
