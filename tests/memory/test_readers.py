@@ -94,6 +94,16 @@ class HeaptrackFiles(HeapTest):
                          {"peak": 4624, "allocated": 4624, "allocations": 3, "temporary": 1})
         self.assertIn("ends early", self.warnings(cut))
 
+    def test_only_a_freed_pool_of_libstdcxx_is_an_exit(self):
+        for freed, has_exited in (([], False), ([2], False), ([0], True), ([1], True)):
+            run = Heaptrack()
+            for line, size in enumerate((72704, 72704, 8)):
+                run.allocate(run.kind(size, [("main", line + 1)]))
+            for kind in freed:
+                run.free(kind)
+            run.tick(10)
+            self.assertEqual("leaked" in self.info(run.text())["totals"], has_exited, freed)
+
     def test_wrong_indexes(self):
         for good, bad, message in [("+ 2", "+ 9", "a block is of a kind"),
                                    ("+ 2", "- 2", "a block is freed"),

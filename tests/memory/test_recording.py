@@ -82,7 +82,9 @@ class Memory(RecordingTest):
         self.finish(child, 0, 128 + signal.SIGTERM)
         self.assertEqual(self.findings("peak")[0]["cost"], 9_000_000)
         self.assertEqual(self.findings("leak"), [])
-        self.assertNotIn("leaked", self.ask("info", "out")["events"])
+        info = self.ask("info", "out")
+        self.assertNotIn("leaked", info["events"])
+        self.assertIn("what leaked is not known", info["warnings"][0]["message"])
 
     def test_heaptracks_own_file_tells_whether_the_program_exited(self):
         self.need("heaptrack")

@@ -33,6 +33,17 @@ hl_heap_log_finish_reader (HlReader *reader, GError **error)
                                         error);
 }
 
+gboolean
+hl_heap_log_check_exit (HlReader *reader, HlInput *input, gboolean seems_killed)
+{
+  if (!seems_killed && !hl_reader_was_killed (reader))
+    return TRUE;
+  hl_builder_warn (hl_reader_get_builder (reader),
+                   _ ("%s: the program did not exit in order, so what leaked is not known"),
+                   hl_input_get_name (input));
+  return FALSE;
+}
+
 void
 hl_heap_log_add_timeless (HlStackLog *log, guint32 event, guint32 frame, HlCost bytes)
 {

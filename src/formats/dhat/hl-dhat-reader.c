@@ -236,8 +236,7 @@ hl_dhat_reader_read (HlReader *reader, HlInput *input, GError **error)
     hl_input_count_unread (input, "pps", self.n_unread);
   if (!(self.traits & (HAS_LIFETIMES | IS_OF_COPIES)))
     self.traits |= IS_AD_HOC;
-  /* A killed program never came to free what it used. */
-  if ((self.traits & HAS_LIFETIMES) && !hl_reader_was_killed (reader))
+  if ((self.traits & HAS_LIFETIMES) && hl_heap_log_check_exit (reader, input, FALSE))
     self.traits |= HAS_LEAKS;
 
   stacks = g_new0 (guint32, (gsize)points->len + 1);

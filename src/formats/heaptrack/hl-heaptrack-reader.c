@@ -276,10 +276,16 @@ read_span (File *self, const char *line, const char *span_end)
 static gboolean
 lacks_exit (const File *self)
 {
-  const HlBlockKind *first = (const HlBlockKind *)(gpointer)self->heap->kinds->data;
+  const GArray *kinds = self->heap->kinds;
+  const HlBlockKind *all = (const HlBlockKind *)(gpointer)kinds->data;
+  gboolean ends_with_time = self->n_last_ticks > 0 && self->n_last_ticks <= MOST_TICKS_AT_EXIT;
 
-  return self->heap->kinds->len > 0 && IS_POOL_SIZE (first->size) && first->n_live > 0
-         && (self->n_last_ticks == 0 || self->n_last_ticks > MOST_TICKS_AT_EXIT);
+  if (kinds->len == 0 || !IS_POOL_SIZE (all->size) || all->n_live == 0)
+    return FALSE;
+  for (guint i = 1; i < kinds->len && ends_with_time; i++)
+    if (IS_POOL_SIZE (all[i].size) && all[i].n_live == 0)
+      return FALSE;
+  return TRUE;
 }
 
 static gboolean
@@ -309,12 +315,8 @@ hl_heaptrack_reader_read (HlReader *reader, HlInput *input, GError **error)
     warn (&self, _ ("another recording starts here, and was left out. Keep each in its own file"));
   else if (!self.has_ended && hl_input_get_damage (input) == NULL)
     warn (&self, _ ("the file ends early, so what leaked is not known"));
-  else if (self.has_ended && !hl_reader_was_killed (reader) && lacks_exit (&self))
-    hl_builder_warn (self.builder,
-                     _ ("%s: the program did not exit in order, so what leaked is not known"),
-                     hl_input_get_name (input));
-  hl_heaptrack_heap_finish (&heap, self.has_ended && !hl_reader_was_killed (reader)
-                                       && !lacks_exit (&self));
+  hl_heaptrack_heap_finish (
+      &heap, self.has_ended && hl_heap_log_check_exit (reader, input, lacks_exit (&self)));
   return hl_stack_log_end (log, error);
 }
 
