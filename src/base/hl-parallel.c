@@ -30,9 +30,10 @@ hl_parallel_for (guint n_items, guint64 n_steps, HlParallelFunc func, gpointer d
   GThread *others[HL_MAX_WORKERS];
   Loop loop = { func, data, n_items };
 
+  /* Where no thread can be made, the caller does it all. */
   for (guint i = 0; i < n_others; i++)
-    others[i] = g_thread_new ("worker", work, &loop);
+    others[i] = g_thread_try_new ("worker", work, &loop, NULL);
   work (&loop);
   for (guint i = 0; i < n_others; i++)
-    g_thread_join (others[i]);
+    g_clear_pointer (&others[i], g_thread_join);
 }

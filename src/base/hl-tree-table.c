@@ -86,7 +86,7 @@ make_table (HlTreeTable *self, guint order)
 static inline guint32
 get_hash (guint32 first, guint64 second)
 {
-  return (guint32)hl_hash_mix (hl_hash_mix ((guintptr)make_table, first), second);
+  return (guint32)hl_hash_mix (hl_hash_mix (hl_hash_mix ((guintptr)make_table, first), second), 0);
 }
 
 static void

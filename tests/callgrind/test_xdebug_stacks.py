@@ -182,7 +182,9 @@ class XdebugStacks(CliTest):
 
     def test_records_that_do_not_fit_stay_a_call_graph(self):
         for text in (profile(CHAIN).replace("calls=1", "calls=2", 1),
-                     profile(CHAIN).replace("2 5000 8", "2 4000 8")):
+                     profile(CHAIN).replace("2 5000 8", "2 4000 8"),
+                     profile(("top", 0, 1, [CHAIN])).replace("20 5120 0", "20 310 0")
+                     .replace("21 310 0", "21 5120 0")):
             child = self.start("functions", "--focus", "auth", self.write("run", text))
             self.assertIn("do not fit", self.finish(child, 2)[1])
             self.assertEqual(self.functions("run")["cache"]["inclusive"], 300)

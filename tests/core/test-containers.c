@@ -47,6 +47,20 @@ test_wide_tree (void)
       }
 }
 
+/* Tables grow for as long as keys collide. */
+static void
+test_keys_that_differ_at_the_top (void)
+{
+  for (guint shift = 0; shift <= 56; shift += 8)
+    {
+      g_auto (HlTreeTable) tree = { 0 };
+
+      for (guint64 i = 0; i < 256; i++)
+        hl_tree_table_intern (&tree, HL_NONE, 0, i << shift);
+      g_assert_cmpuint (tree.n_slots, <=, 8192);
+    }
+}
+
 static void
 test_stack_queue (void)
 {
@@ -230,6 +244,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/containers/tree", test_tree);
   g_test_add_func ("/containers/wide-tree", test_wide_tree);
+  g_test_add_func ("/containers/keys-that-differ-at-the-top", test_keys_that_differ_at_the_top);
   g_test_add_func ("/containers/stack-queue", test_stack_queue);
   g_test_add_func ("/containers/string-batch", test_string_batch);
   g_test_add_func ("/containers/sort", test_sort);

@@ -138,11 +138,14 @@ log_paths (HlXdebugBlock *self, HlXdebugLog *log, guint32 root)
   for (guint32 i = root; i-- > records[root].first;)
     {
       const HlXdebugCall *call = &self->calls[--caller->end_call];
+      HlCost tolerance
+          = hl_xdebug_get_tolerance (records[i + 1].first_call - records[i].first_call);
       HlXdebugPath *path = &folding->paths[i];
       guint16 *slot;
 
       *path = (HlXdebugPath){ caller->path, records[i].function, call->line, records[i].own.line };
       misfit |= call->name ^ records[i].own.name;
+      misfit |= call->time - get_stated_total (&records[i]) + tolerance > 2 * tolerance;
       slot = find_slot (folding, path);
       folding->found[n_found] = (guint16)i;
       n_found += *slot == 0;
@@ -156,7 +159,7 @@ log_paths (HlXdebugBlock *self, HlXdebugLog *log, guint32 root)
       caller[1] = (Caller){ *slot - 1u, records[i].first_call, records[i + 1].first_call };
       caller += records[i].first_call < records[i + 1].first_call;
     }
-  /* Checksums do not tell the order of calls. */
+  /* A checksum does not tell which call is which. */
   log->is_summed |= misfit != 0;
   log_root (&records[root], log, records[root].own.time);
   while (n_found-- > 0)

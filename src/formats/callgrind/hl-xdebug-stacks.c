@@ -321,8 +321,7 @@ switch_fiber (Replay *self, guint32 name, HlCost total, HlCost tolerance)
 static inline guint32
 enter (Replay *self, const Call *record, guint64 n_calls)
 {
-  /* Each of a record's times was rounded by itself. */
-  HlCost tolerance = n_calls + 2;
+  HlCost tolerance = hl_xdebug_get_tolerance (n_calls);
   guint32 name = self->functions[record->name].name, path;
   Fiber *fiber = get_running (self);
   Caller *caller;

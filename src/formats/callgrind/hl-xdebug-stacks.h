@@ -38,6 +38,14 @@ typedef struct
 
 #define HL_XDEBUG_MOST_PATHS 4096
 
+/* How far the time of a call may lie from the total of its record, which has N_CALLS calls. Each
+ * time was rounded by itself. */
+static inline HlCost
+hl_xdebug_get_tolerance (guint64 n_calls)
+{
+  return n_calls + 2;
+}
+
 /* Whether a function switches between fibers. Its costs are those of the others, which ran
  * meanwhile and have their own records. */
 gboolean hl_xdebug_is_switch (const char *name);
