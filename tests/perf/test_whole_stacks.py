@@ -48,6 +48,13 @@ class WholeStacks(CliTest):
         info = self.ask("info", *arguments, self.write("run", recording.as_file()))
         return [row["message"] for row in info["warnings"]]
 
+    def test_a_chain_that_runs_off_into_data_is_not_cut_by_the_limit(self):
+        for outer, is_cut in (0x1100, True), (0x900000, False):
+            recording = PerfFile()
+            recording.map(0x1000, 0x1000, "/gone")
+            recording.sample([0x1100] + [outer] * 126, 1)
+            self.assertEqual("kernel’s limit" in str(self.warnings(recording)), is_cut)
+
     @unittest.skipUnless(shutil.which("clang") and shutil.which("ld.lld"), "needs clang and lld")
     def test_the_link_register_gives_the_caller_of_a_leaf(self):
         self.write("program.s", AARCH64)

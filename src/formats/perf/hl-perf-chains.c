@@ -123,7 +123,7 @@ push (HlPerfChains *self, const HlPerfTask *task, guint64 address)
   return push_place (self, hl_perf_chains_locate (self, task, address));
 }
 
-/* The same, given the VERSION of the task's mappings. */
+/* Like push (), given the VERSION of the task's mappings. */
 static inline void
 push_recent (HlPerfChains *self, const HlPerfTask *task, guint32 version, guint64 address)
 {
@@ -134,16 +134,24 @@ push_recent (HlPerfChains *self, const HlPerfTask *task, guint32 version, guint6
   push_place (self, recent->place);
 }
 
-static guint32
-take_path (HlPerfChains *self)
+/* Past the last frame pointer, the kernel takes any word for a return address. */
+static guint
+get_true_depth (const HlPerfChains *self)
 {
   guint depth = self->depth;
 
-  /* Past the last frame pointer, the kernel takes any word for a return address. */
   while (depth > 1
          && g_array_index (self->rules, Rule, self->path[depth - 1]).object->kind
                 == HL_PERF_UNMAPPED)
     depth--;
+  return depth;
+}
+
+static guint32
+take_path (HlPerfChains *self)
+{
+  guint depth = get_true_depth (self);
+
   self->depth = 0;
   return hl_stack_queue_add (self->queue, self->path, depth);
 }
@@ -350,7 +358,8 @@ hl_perf_chains_add (HlPerfChains *self,
     push_context (self, NULL, contexts.kernel, sample->address);
   if (!sample->is_guest)
     *flaw = push_user_part (self, task, sample, contexts.user);
-  if ((contexts.kernel.left + contexts.user.left) / 8 == (event->max_stack ?: DEFAULT_MAX_STACK))
+  if ((contexts.kernel.left + contexts.user.left) / 8 == (event->max_stack ?: DEFAULT_MAX_STACK)
+      && get_true_depth (self) == self->depth)
     *flaw = HL_PERF_CUT_BY_LIMIT;
   if (self->depth == 0)
     push_place (self, add_unmapped (self));

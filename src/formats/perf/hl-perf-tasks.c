@@ -194,7 +194,8 @@ hl_perf_tasks_find_mapping (const HlPerfTasks *self, const HlPerfTask *task, gui
 guint32
 hl_perf_tasks_get_version (const HlPerfTasks *self, const HlPerfTask *task)
 {
-  return (task != NULL ? task->process : self->kernel)->version;
+  /* A task without an id has the kernel's mappings, but not its default object. */
+  return (task != NULL ? task->process : self->kernel)->version << 1 | (task == NULL);
 }
 
 /* It replaces what it overlaps. */
