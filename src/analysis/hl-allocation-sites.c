@@ -30,7 +30,7 @@ hl_allocation_sites_init (HlAllocationSites *self, const HlProjection *projectio
   for (guint32 i = 0; i < profile->n_frames; i++)
     {
       guint32 caller = profile->frames[i].caller;
-      HlAllocationSite site;
+      HlAllocationSite site = { 0 }, *known;
 
       site.function = hl_projection_place_frame (projection, i, &site.place);
       site.is_own = is_own[site.function];
@@ -53,6 +53,8 @@ hl_allocation_sites_init (HlAllocationSites *self, const HlProjection *projectio
                    site.place.line));
       if (self->of_frame[i] == self->sites->len)
         g_array_append_val (self->sites, site);
+      known = &g_array_index (self->sites, HlAllocationSite, self->of_frame[i]);
+      known->is_shared |= known->function != site.function;
     }
 }
 

@@ -10,6 +10,7 @@ typedef struct
   guint32 function;
   HlPlace place; /* the line is 0 unless it is the program's */
   gboolean is_own;
+  gboolean is_shared; /* the line is also in other functions */
 } HlAllocationSite;
 
 typedef struct

@@ -24,6 +24,8 @@ hl_site_name_function (const HlProjection *projection, const HlAllocationSite *s
   const HlFunction *function = &projection->functions[site->function];
   g_autofree char *name = hl_function_get_short_name (function);
 
+  if (site->is_shared)
+    return g_strdup (_ ("several functions"));
   return function->is_other && function->object != NULL
              ? g_strdup (hl_path_get_base (function->object))
              : hl_name_limit (name, LONGEST_NAME);

@@ -165,6 +165,16 @@ class Switches(TimedTest):
         self.assertIn("Nothing was sampled in 76.9",
                       self.findings(path)["mostly-waiting"]["message"])
 
+    def test_threads_that_share_one_core_gain_nothing_from_a_serial_phase(self):
+        alone, absent = ("running", 200, "main"), ("blocked", 200)
+        work, wait = ("running", 1, "guarded", "worker"), ("preempted", 1)
+        turns = self.findings(self.record([alone, *[work, wait] * 150],
+                                          [absent, *[wait, work] * 150]))["serial-phase"]
+        both = self.findings(self.record([alone, *[work] * 300],
+                                         [absent, *[work] * 300]))["serial-phase"]
+        self.assertFalse(turns["gain"])
+        self.assertAlmostEqual(both["gain"], 0.2, places=2)
+
     def test_the_lock_and_its_holder(self):
         hold = ("running", 50, "guarded", "worker")
         wait = ("blocked", 50, "pthread_mutex_lock", "worker")

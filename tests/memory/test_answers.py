@@ -64,6 +64,14 @@ class Answers(CliTest):
             ("churn", 50, 2000), ("leak", 40, 30_000), ("peak", 20, 900_000),
             ("peak", 30, 200_000)])
 
+    def test_a_line_of_several_functions_is_not_charged_to_one(self):
+        run = Heaptrack()
+        for name, size in ("small", 10), ("large", 900_000):
+            run.allocate(run.kind(size, [("main", 1), (name, 20)]))
+        report = self.run_cli("findings", self.write("run", run.text()))
+        self.assertIn("till.c:20 in several functions", report)
+        self.assertNotIn("in small", report)
+
     def test_a_range_has_its_own_peak_and_no_leak(self):
         self.assertEqual(self.findings(self.write("run", make_run()), "--to=1000"),
                          [("peak", 10, 950_000)])

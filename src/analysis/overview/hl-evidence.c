@@ -29,6 +29,7 @@ hl_projection_count_samples (const HlProjection *self, double *n_samples)
 {
   const HlProfile *profile = self->profile;
   guint32 event = self->view_options.event, counter = find_counter (profile);
+  double n_counted;
 
   if (!hl_profile_is_sampled (profile) || !hl_meaning_is_time_taken (self->event->meaning))
     return FALSE;
@@ -45,10 +46,16 @@ hl_projection_count_samples (const HlProjection *self, double *n_samples)
     return TRUE;
   if (counter == HL_NONE || event >= profile->n_recorded)
     return FALSE;
+  n_counted = (double)profile->totals[counter] * hl_share (self->total, profile->totals[event]);
+  /* So few are told to the user, and quickly counted. */
+  if (n_counted < 2 * HL_ENOUGH_SAMPLES && has_spans (profile, event))
+    {
+      g_autoptr (HlProjection) counted = hl_projection_derive (self, counter, NULL, NULL);
+
+      n_counted = (double)counted->total;
+    }
   /* Each weight came from at least one sample, though perhaps of a kind that is not counted. */
-  *n_samples
-      = MAX ((double)profile->totals[counter] * hl_share (self->total, profile->totals[event]),
-             has_spans (profile, event) ? 0 : *n_samples);
+  *n_samples = MAX (n_counted, has_spans (profile, event) ? 0 : *n_samples);
   return TRUE;
 }
 

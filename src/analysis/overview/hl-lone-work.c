@@ -302,6 +302,21 @@ count_partners (const Search *self, const HlWorker *lone)
   return n_parallel >= LEAST_PARALLEL_SLICES ? most : 0;
 }
 
+static guint32
+count_busy_cores (const Search *self)
+{
+  const HlProfile *profile = self->projection->profile;
+  g_autofree guint8 *parts = g_new0 (guint8, (gsize)profile->n_parts + 1);
+  double most = 1;
+
+  parts[self->run] = TRUE;
+  for (guint64 from = self->from; from < self->to; from += self->width)
+    most = MAX (most, hl_profile_sum_run_times (profile, parts, from, from + self->width)
+                              .of_threads[HL_STATE_RUNNING]
+                          / (double)self->width);
+  return (guint32)MIN (most + 0.5, MOST_WORKERS);
+}
+
 /* Sums BY_FRAME for each function with its callees, and notes how deep each lies. */
 static void
 sum_functions (const Search *self, double *times, guint32 *heights)
@@ -411,6 +426,8 @@ hl_lone_work_find (HlLoneWork *work, const HlProjection *projection, GCancellabl
                         .n_threads = count_partners (&self, get_worker (&self, lone)) };
   if (work->n_threads == 0)
     return FALSE;
+  work->n_running = count_busy_cores (&self);
+  work->n_running = MIN (work->n_running, work->n_threads);
   name_work (&self, work, time);
   work->is_shared = is_shared (&self, lone, work->function);
   return TRUE;

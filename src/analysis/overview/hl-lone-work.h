@@ -9,7 +9,8 @@ typedef struct
   guint32 function;   /* the innermost that holds half of that work */
   guint64 time;       /* for which it runs alone, in nanoseconds */
   guint64 whole;      /* of the run that was looked at: the first */
-  guint32 n_threads;  /* that work at once at other times */
+  guint32 n_threads;  /* that have work at once at other times */
+  guint32 n_running;  /* of those, the most that got a CPU together */
   gboolean is_shared; /* other threads have that work too, and only finish sooner */
 } HlLoneWork;
 

@@ -106,6 +106,7 @@ add_site (const HlAllocationSite *site, HlCost cost, gboolean is_self, gpointer 
   if (index == self->rows->len)
     add_row (self, site);
   row = add_cost (self, index, cost);
+  row->site.is_shared |= row->site.function != site->function;
   row->allocates_itself |= self->meaning == self->wanted && is_self;
   /* A recursion through a library counts some calls twice. */
   sum = &row->costs[self->meaning - HL_MEANING_PEAK];

@@ -33,7 +33,7 @@ find (const HlProjection *projection, GArray *findings, GCancellable *cancellabl
   finding.event = hl_profile_get_elapsed_event (projection->profile);
   finding.cost = work.time;
   finding.importance = hl_share (work.time, work.whole);
-  finding.gain = finding.importance * (1 - 1.0 / work.n_threads);
+  finding.gain = finding.importance * (1 - 1.0 / work.n_running);
   finding.saves_time = TRUE;
   finding.details = g_memdup2 (&work, sizeof work);
 
@@ -41,12 +41,12 @@ find (const HlProjection *projection, GArray *findings, GCancellable *cancellabl
   share = hl_format_share (finding.importance);
   finding.title = _ ("Serial phase");
   /* Translators: a function, a duration, a percentage, a number above 1 */
-  finding.message = g_strdup_printf (
-      ngettext (
-          "%s runs alone for %s, which is %s of the run. At other times, %u thread works at once.",
-          "%s runs alone for %s, which is %s of the run. At other times, %u threads work at once.",
-          work.n_threads),
-      words.function, time, share, work.n_threads);
+  finding.message = g_strdup_printf (ngettext ("%s runs alone for %s, which is %s of the run. At "
+                                               "other times, %u thread has work at once.",
+                                               "%s runs alone for %s, which is %s of the run. At "
+                                               "other times, %u threads have work at once.",
+                                               work.n_threads),
+                                     words.function, time, share, work.n_threads);
   finding.advice
       = work.is_shared
             ? _ ("Divide the work into smaller pieces, and start the largest first.")
