@@ -24,6 +24,7 @@ typedef struct
 {
   HlSession *session;
   AdwToastOverlay *toasts;
+  AdwToast *toast;                     /* of the last recording, while it is up */
   HlRecorder *recorder;                /* NULL unless one is at work */
   HlRecordingWindow *recording_window; /* of the last one */
   HlRecordPlan *tried; /* the plan of that, until it has made a recording or another is opened */
@@ -162,10 +163,14 @@ announce (State *self, const char *path)
   g_autofree char *text = g_strdup_printf (_ ("Recorded %s"), name);
   g_autofree char *markup = hl_plain_markup (text);
 
-  adw_toast_overlay_add_toast (self->toasts,
-                               g_object_new (ADW_TYPE_TOAST, "title", markup, "button-label",
-                                             _ ("Show Output"), "action-name", "win.show-output",
-                                             "priority", ADW_TOAST_PRIORITY_HIGH, NULL));
+  /* It would come back after the new one. */
+  if (self->toast != NULL)
+    adw_toast_dismiss (self->toast);
+  g_set_weak_pointer (&self->toast,
+                      g_object_new (ADW_TYPE_TOAST, "title", markup, "button-label",
+                                    _ ("Show Output"), "action-name", "win.show-output", "priority",
+                                    ADW_TOAST_PRIORITY_HIGH, NULL));
+  adw_toast_overlay_add_toast (self->toasts, self->toast);
 }
 
 static void
@@ -369,6 +374,7 @@ free_state (gpointer data)
 {
   State *self = data;
 
+  g_clear_weak_pointer (&self->toast);
   g_clear_object (&self->recorder);
   g_clear_pointer (&self->tried, hl_record_plan_free);
   g_clear_pointer (&self->shown_plan, hl_record_plan_free);
