@@ -328,16 +328,18 @@ hl_track_list_cuts (const HlTrack *track, guint64 n_groups)
 {
   const Block *blocks = (const Block *)(gpointer)track->blocks->blocks->data;
   GArray *cuts = g_array_new (FALSE, FALSE, sizeof (guint64));
-  guint64 step = MAX (n_groups / RUNS_PER_BLOCK, 1);
+  guint64 step = MAX (n_groups / RUNS_PER_BLOCK, 1), last = 0, latest = 0;
 
-  /* The peaks of two ranges do not add up. */
-  for (guint64 i = step, last = 0; i < track->blocks->blocks->len && track->history == NULL;
-       i += step)
-    if (blocks[i].earliest > blocks[last].latest)
-      {
-        g_array_append_val (cuts, blocks[i].earliest);
-        last = i;
-      }
+  /* The peaks of two ranges do not add up, and a span that is cut would be two. */
+  for (guint i = 1; i < track->blocks->blocks->len && track->history == NULL; i++)
+    {
+      latest = MAX (latest, blocks[i - 1].latest);
+      if (i - last >= step && blocks[i].earliest > latest)
+        {
+          g_array_append_val (cuts, blocks[i].earliest);
+          last = i;
+        }
+    }
   return cuts;
 }
 

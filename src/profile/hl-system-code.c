@@ -249,6 +249,7 @@ hl_function_is_start_up (const HlFunction *function)
           "std::sys::backtrace::__rust_begin_short_backtrace",
           "core::ops::function::FnOnce::call_once" };
   const char *object = function->object != NULL ? hl_path_get_base (function->object) : "";
+  g_autofree char *bare = g_strndup (function->name, hl_name_get_context_start (function->name));
 
   for (gsize i = 0; i < G_N_ELEMENTS (prefixes); i++)
     if (g_str_has_prefix (function->name, prefixes[i]))
@@ -258,7 +259,7 @@ hl_function_is_start_up (const HlFunction *function)
                                 function->home))
     return TRUE;
   /* The loader's entry and that of a C++ thread have no symbols. */
-  return g_strv_contains (names, function->name)
-         || (strstr (function->name, "0x") != NULL
+  return g_strv_contains (names, bare)
+         || (strstr (bare, "0x") != NULL
              && (g_str_has_prefix (object, "ld-") || g_str_has_prefix (object, "libstdc++.")));
 }

@@ -155,6 +155,20 @@ class Stacks(CliTest):
                      "sign\nFrom 5.0 ms, for 1.00 ms"]:
             self.assertIn(call, picture.read_text().replace("\xa0", " "))
 
+    def test_many_overlapping_spans_need_no_more_lanes_than_few(self):
+        events = [{"ph": phase, "cat": "c", "id": i, "pid": 1, "tid": 1, "name": "send", "ts": time}
+                  for i in range(30000) for phase, time in (("b", 100 * i), ("e", 100 * i + 170))]
+        picture = self.run_cli("export", "flame", "--by-time",
+                               self.write("t.json", json.dumps(events)), "-o", "-")
+        self.assertEqual(picture.count(">1/1 ·"), 2)
+
+    def test_contexts_do_not_keep_the_start_of_a_program(self):
+        text = ("events: Ir\nfn=(below main)'_start\ncfn=main'(below main)\ncalls=1 0\n0 9\n"
+                "fn=main'(below main)\n0 9\n")
+        picture = self.run_cli("export", "flame", self.write("run", text), "-o", "-")
+        self.assertNotIn(">(below main)", picture)
+        self.assertIn(">main", picture)
+
     def time_order(self, samples, *options):
         """SAMPLES are a thread, a time in milliseconds and a stack."""
         path = self.write("run.perf", "".join(
@@ -176,6 +190,15 @@ class Stacks(CliTest):
                                    for time in range(50)])
         self.assertEqual((picture.count("parse\nFrom"), picture.count("gc\nFrom")), (1, 5))
         self.assertIn("35 samples", picture.replace("\xa0", " "))
+
+    def test_rare_deep_stacks_give_way_to_the_programs_own_levels(self):
+        own = ["main", "plug", "alpha", "inner"]
+        samples = [(1, time, own + [f"irq{i}" for i in range(20)] * (time == 500))
+                   for time in range(1000)]
+        samples += [(2, time, ["work"]) for time in range(500)]
+        picture = self.time_order(samples, "--limit", "9")
+        for name in own:
+            self.assertIn(f"{name}\nFrom", picture)
 
     def test_a_deep_thread_keeps_the_levels_that_tell_most(self):
         chain = [f"pass{i}" for i in range(50)]

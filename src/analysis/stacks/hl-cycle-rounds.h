@@ -3,10 +3,31 @@
 
 #pragma once
 
-#include "analysis/stacks/hl-cycle-stacks.h"
+#include "analysis/hl-call-costs.h"
 
 /* Of a cycle's cost: the error that is not corrected. */
 #define HL_CYCLE_TOLERANCE 0.002
+
+/* One path of calls from where a cycle was entered. Lists end in HL_NONE. */
+typedef struct
+{
+  guint32 function;
+  guint32 parent; /* HL_NONE where the cycle is entered */
+  guint32 first_child;
+  guint32 next_sibling;
+  guint32 next_of_function;
+  double total;
+  double end; /* the function's self cost and its calls out of the cycle, on this path */
+} HlCycleNode;
+
+typedef struct
+{
+  HlCycleNode *nodes;
+  /* By function. */
+  guint32 *first_node;
+  guint32 *entry_node; /* the one without a parent, or HL_NONE */
+  double *start;       /* the cost that no call into its component explains */
+} HlCycleStacks;
 
 /* What a round has left of a function's total. */
 typedef struct

@@ -4,8 +4,6 @@
 
 #include <math.h>
 
-#include "analysis/stacks/hl-cycle-rounds.h"
-
 #define MAX_ROUNDS 40
 /* Corrections that cannot all be met grow without end. So they start anew from the blend's errors,
  * and the other kind of detour gets its turn. */

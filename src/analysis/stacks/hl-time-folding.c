@@ -10,6 +10,8 @@
 #define PASSING_WORTH 0.001
 /* Likewise: the outermost level tells what the thread is for. */
 #define OUTERMOST_WORTH 0.02
+/* Likewise: a level with less has only hairlines, and so have all below it. */
+#define HAIRLINE_COST 0.01
 
 static HlTimeLane *
 get_lane (const HlTimeOrder *order, guint index)
@@ -71,6 +73,8 @@ keeps_level (const HlTimeLane *lane,
 {
   if (lane->n_rows <= most)
     return TRUE;
+  if (rows[most + 1].cost < HAIRLINE_COST * (double)lane->cost)
+    return is_alone || depth <= most;
   if (depth > 1 && only_passes (lane, &rows[depth]))
     return FALSE;
   return is_alone || is_among_best (lane, rows, depth, most);

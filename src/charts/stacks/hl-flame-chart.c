@@ -63,7 +63,6 @@ hl_flame_chart_new (const HlFlamePicture *picture)
   hl_legend_clear (&legend);
   hl_chart_add_note (chart, note);
   if (n_rows < flame->n_rows)
-    hl_chart_add_note (
-        chart, _ ("Deeper rows have only narrow frames, and are left out. Zoom in to see them."));
+    hl_chart_add_note (chart, _ ("Deeper rows have only narrow frames, and are left out."));
   return chart;
 }

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "analysis/compare/hl-comparison.h"
 #include "base/hl-plain-text.h"
 #include "profile/hl-short-names.h"
 #include "report/hl-describe.h"
@@ -48,6 +49,30 @@ get_change (const HlFlameFrame *frame)
   return fabs (change) < MAX (0.5, 1e-12 * frame->cost) ? 0 : change;
 }
 
+/* The child that has most of CHANGE, or NULL. */
+static const HlFlameFrame *
+find_changed_child (const HlFlame *flame, const HlFlameFrame *frame, double change)
+{
+  for (guint32 i = frame->first_child; i - frame->first_child < frame->n_children; i++)
+    if (get_change (&flame->frames[i]) / change > 0.5 && !flame->frames[i].has_only_moved)
+      return &flame->frames[i];
+  return NULL;
+}
+
+/* A wide frame has much noise, but most of its change may be that of a narrower one below it. */
+static gboolean
+is_news (const HlFlame *flame, const HlFlameFrame *frame)
+{
+  const HlProjection *projection = flame->projection;
+  double change = get_change (frame);
+
+  if (frame->kind == HL_FLAME_ROOT && !projection->view_options.normalize)
+    return hl_verdict_is_news (projection->comparison->verdict);
+  while (frame != NULL && !hl_projection_is_scaled_news (projection, frame->cost, frame->base_cost))
+    frame = find_changed_child (flame, frame, change);
+  return frame != NULL;
+}
+
 static HlColor
 get_fill (const Painter *self, const HlFlameFrame *frame)
 {
@@ -58,7 +83,7 @@ get_fill (const Painter *self, const HlFlameFrame *frame)
       double level = get_change (frame) / MAX (MAX (frame->cost, frame->base_cost), 1);
 
       return fabs (level) < LEAST_TINTED_CHANGE || frame->has_only_moved
-                     || !hl_projection_is_scaled_news (projection, frame->cost, frame->base_cost)
+                     || !is_news (self->picture->flame, frame)
                  ? hl_color_mix (self->palette->background, self->palette->text, 0.1)
                  : hl_palette_change (self->palette,
                                       copysign (0.1 + 0.8 * sqrt (fabs (level)), level));

@@ -168,7 +168,10 @@ add_tags (const HlBranchFacts *facts, HlWords words, HlLabel *label)
   gboolean has_misses = !facts->is_in_table && site->mispredicted >= MIN_SHOWN_MISSES;
   gboolean is_unpredictable = has_misses && hl_branch_is_often_missed (site);
 
-  if (fabs (hl_branch_get_change (site, &facts->past)) >= MIN_SHOWN_CHANGE)
+  /* In fewer words, it would stand without today's share. */
+  if (fabs (hl_branch_get_change (site, &facts->past)) >= MIN_SHOWN_CHANGE
+      && (words < HL_WORDS_VERDICT || facts->is_in_table
+          || hl_branch_is_flipped (site, &facts->past)))
     {
       g_autofree char *share = hl_format_share (hl_share (facts->past.taken, facts->past.executed));
       gboolean is_flipped = hl_branch_is_flipped (site, &facts->past);
