@@ -95,7 +95,7 @@ void
 hl_array_reserve_for_pushes (GArray *array)
 {
   gsize size = g_array_get_element_size (array), length = array->len;
-  gsize n_more = length * size < HL_PREFAULT_AHEAD ? 0 : 2 * HL_PREFAULT_AHEAD / size;
+  gsize n_more = length * size < HL_LEAST_FOR_AHEAD ? 0 : 2 * HL_PREFAULT_AHEAD / size;
 
   g_array_set_size (array, (guint)(length + n_more + HL_PUSHES_PER_RESERVE));
   hl_prefault_ahead (array->data, length * size, HL_PUSHES_PER_RESERVE * size, array->len * size);

@@ -16,12 +16,13 @@ gpointer hl_prefault (gpointer start, gsize size);
 /* For an array that has grown to USED of its ROOM bytes, by a step of at most STEP. Now and then
  * this has another thread ask for the pages that come next. */
 #define HL_PREFAULT_AHEAD ((gsize)256 << 10)
+#define HL_LEAST_FOR_AHEAD (8 * HL_PREFAULT_AHEAD)
 void hl_prefault_later (gpointer start, gsize size);
 
 static inline void
 hl_prefault_ahead (gpointer array, gsize used, gsize step, gsize room)
 {
-  if (G_UNLIKELY (used % HL_PREFAULT_AHEAD < step) && used >= HL_PREFAULT_AHEAD
+  if (G_UNLIKELY (used % HL_PREFAULT_AHEAD < step) && used >= HL_LEAST_FOR_AHEAD
       && used + HL_PREFAULT_AHEAD < room)
     hl_prefault_later ((char *)array + used + HL_PREFAULT_AHEAD,
                        MIN (room - used - HL_PREFAULT_AHEAD, HL_PREFAULT_AHEAD));

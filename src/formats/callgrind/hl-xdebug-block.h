@@ -69,8 +69,12 @@ hl_xdebug_block_add (HlXdebugBlock *self,
                      guint32 memory)
 {
   HlXdebugRecord *record = &self->records[fill->n_records];
+  HlXdebugCall *call = &self->calls[fill->n_calls];
 
-  record->own = self->calls[fill->n_calls] = own;
+  /* One by one, as a struct that is built and then copied stalls the processor. */
+  record->own.name = call->name = own.name;
+  record->own.line = call->line = own.line;
+  record->own.time = call->time = own.time;
   record->memory = memory;
   record->function = function;
   record->checksum = fill->checksum;
