@@ -123,7 +123,8 @@ class XdebugStacks(CliTest):
                           in Counter(call[0] for _, call in walk(root)).items()})
 
     def test_many_long_calls(self):
-        root = ("{main}", 0, 1, [("all", 3, 7, [("slow", 4, 4_000_000_000, [])] * 300), CHAIN[3][1]])
+        slow = [("slow", 4, 4_000_000_000, [])] * 300
+        root = ("{main}", 0, 1, [("all", 3, 7, slow), CHAIN[3][1]])
         self.assertEqual(self.stacks(self.write("run", profile(root))), fold(root))
         self.assertEqual(self.functions("run")["all"]["inclusive"], 1_200_000_000_007)
 
