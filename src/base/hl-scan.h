@@ -21,6 +21,15 @@ hl_load_word (const char *p)
   return GUINT64_FROM_LE (word);
 }
 
+static inline gint32
+hl_load_int32 (const guint8 *p)
+{
+  gint32 number;
+
+  memcpy (&number, p, sizeof number);
+  return GINT32_FROM_LE (number);
+}
+
 /* The lowest N bits, for an N below 64. */
 static inline guint64
 hl_low_bits (gsize n)

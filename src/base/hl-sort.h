@@ -5,6 +5,8 @@
 #include <glib.h>
 #include <string.h>
 
+#include "base/hl-types.h"
+
 typedef struct
 {
   guint64 high;
@@ -30,6 +32,12 @@ void hl_sort_by_key (gpointer items,
                      GCompareDataFunc compare,
                      gpointer data,
                      HlSortRoom *room);
+
+static inline int
+hl_compare_uint64 (gconstpointer a, gconstpointer b)
+{
+  return HL_COMPARE (*(const guint64 *)a, *(const guint64 *)b);
+}
 
 /* Like g_array_sort (), but far quicker if each element is near its place, as in a file. */
 #define hl_array_sort(array, type, compare)                                                        \

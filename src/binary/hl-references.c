@@ -1,21 +1,12 @@
 #include "binary/hl-references.h"
 
 #include <elf.h>
-#include <string.h>
 
+#include "base/hl-scan.h"
 #include "binary/hl-excerpt.h"
 
 #define LEA_LENGTH 7
 #define N_AARCH64_REGISTERS 32
-
-static guint32
-load_word (const guint8 *bytes)
-{
-  guint32 word;
-
-  memcpy (&word, bytes, sizeof word);
-  return GUINT32_FROM_LE (word);
-}
 
 /* "lea REGISTER, [rip + OFFSET]". Gives how many bytes it is done with. */
 static gsize
@@ -25,8 +16,8 @@ scan_x86 (const guint8 *code, gsize length, guint64 start, HlIndexTable *address
 
   for (; at + LEA_LENGTH <= length; at++)
     if (code[at + 1] == 0x8d && (code[at] & 0xfb) == 0x48 && (code[at + 2] & 0xc7) == 0x05)
-      hl_index_table_intern (
-          addresses, start + at + LEA_LENGTH + (guint64)(gint32)load_word (code + at + 3), 0);
+      hl_index_table_intern (addresses,
+                             start + at + LEA_LENGTH + (guint64)hl_load_int32 (code + at + 3), 0);
   return at;
 }
 
@@ -39,7 +30,7 @@ scan_aarch64 (
 
   for (; at + sizeof (guint32) <= length; at += sizeof (guint32))
     {
-      guint32 word = load_word (code + at), source = word >> 5 & 31;
+      guint32 word = (guint32)hl_load_int32 (code + at), source = word >> 5 & 31;
       guint64 offset = (guint64)((gint32)((word >> 5) << 13 | (word >> 29 & 3) << 11) >> 11);
 
       if ((word & 0x9f000000) == 0x10000000)

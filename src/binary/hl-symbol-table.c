@@ -1,5 +1,6 @@
 #include "binary/hl-symbol-table.h"
 
+#include "base/hl-scan.h"
 #include "base/hl-index-table.h"
 #include "binary/hl-ranges.h"
 
@@ -130,24 +131,15 @@ read_relocations (HlSymbolTable *self, const char *section, HlIndexTable *slots,
     }
 }
 
-static gint32
-read_int32 (const guint8 *bytes)
-{
-  gint32 value;
-
-  memcpy (&value, bytes, sizeof value);
-  return GINT32_FROM_LE (value);
-}
-
 /* The word that the stub at ADDRESS jumps through, or 0. */
 static guint64
 find_slot (int machine, const guint8 *stub, gsize size, guint64 address)
 {
   const guint8 *jump = memmem (stub, size - 4, "\xff\x25", 2);
-  guint32 page = read_int32 (stub), load = read_int32 (stub + 4);
+  guint32 page = hl_load_int32 (stub), load = hl_load_int32 (stub + 4);
 
   if (machine == EM_X86_64)
-    return jump != NULL ? address + (jump + 6 - stub) + read_int32 (jump + 2) : 0;
+    return jump != NULL ? address + (jump + 6 - stub) + hl_load_int32 (jump + 2) : 0;
   /* adrp x16, PAGE; ldr x17, [x16, OFFSET] */
   if (machine != EM_AARCH64 || (page & 0x9f00001f) != 0x90000010)
     return 0;
@@ -217,12 +209,12 @@ read_unnamed (HlSymbolTable *self)
   for (gsize at = 0; data != NULL && at + 16 <= data->d_size;)
     {
       const guint8 *entry = (guint8 *)data->d_buf + at;
-      guint64 start = header.sh_addr + at + 8 + read_int32 (entry + 8);
+      guint64 start = header.sh_addr + at + 8 + hl_load_int32 (entry + 8);
 
-      if (read_int32 (entry + 4) != 0)
+      if (hl_load_int32 (entry + 4) != 0)
         hl_ranges_add (&self->unnamed,
-                       (HlRange){ start, start + (guint32)read_int32 (entry + 12) });
-      at += 4 + (gsize)(guint32)read_int32 (entry);
+                       (HlRange){ start, start + (guint32)hl_load_int32 (entry + 12) });
+      at += 4 + (gsize)(guint32)hl_load_int32 (entry);
     }
   self->binary = NULL;
 }

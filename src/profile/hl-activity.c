@@ -111,15 +111,8 @@ add_times (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gp
     g_array_index (times, guint64, first + i) = groups[i].time;
 }
 
-static int
-compare_times (gconstpointer a, gconstpointer b)
-{
-  return HL_COMPARE (*(const guint64 *)a, *(const guint64 *)b);
-}
-
-/* The median, which no pause and no burst can move. */
-static guint64
-find_interval (const GArray *times)
+guint64
+hl_activity_find_interval (const GArray *times)
 {
   g_autoptr (GArray) gaps = g_array_new (FALSE, FALSE, sizeof (guint64));
 
@@ -127,7 +120,7 @@ find_interval (const GArray *times)
     g_array_append_vals (
         gaps,
         &(guint64){ g_array_index (times, guint64, i) - g_array_index (times, guint64, i - 1) }, 1);
-  g_array_sort (gaps, compare_times);
+  g_array_sort (gaps, hl_compare_uint64);
   return gaps->len > 0 ? g_array_index (gaps, guint64, gaps->len / 2) : 0;
 }
 
@@ -139,7 +132,7 @@ fill_lane (guint index, guint worker, gpointer data)
 
   for (guint32 i = lane->last_track; i != HL_NONE; i = self->sources[i].previous)
     hl_track_foreach_group (&self->profile->tracks[i], 0, G_MAXUINT64, add_times, lane->times);
-  hl_array_sort (lane->times, guint64, compare_times);
+  hl_array_sort (lane->times, guint64, hl_compare_uint64);
 }
 
 static void
@@ -156,7 +149,7 @@ finish_lanes (HlActivity *self, const HlIndexTable *index)
       if (times->len > longest[part])
         {
           longest[part] = times->len;
-          self->intervals[part] = find_interval (times);
+          self->intervals[part] = hl_activity_find_interval (times);
         }
     }
   for (guint32 i = 0; i < profile->n_state_tracks; i++)

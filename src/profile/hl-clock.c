@@ -224,8 +224,9 @@ hl_clock_new (const HlProfile *profile, const HlActivity *activity, GPtrArray *t
   guint n_tracks;
 
   /* A period that is stated is that of one timer, which finds one thread at a time. */
+  self->is_solo = tracks->len > 0;
   for (guint i = 0; i < tracks->len; i++)
-    self->is_solo = ((const HlTrack *)tracks->pdata[i])->period > 1;
+    self->is_solo &= ((const HlTrack *)tracks->pdata[i])->period > 1;
   n_tracks = self->is_solo ? 0 : tracks->len;
   hl_parallel_for (n_tracks, hl_profile_count_groups (profile) / profile->n_parts, gather_track,
                    &(Gathering){ activity, tracks, packed });

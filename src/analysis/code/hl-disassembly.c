@@ -7,6 +7,7 @@
 #include "analysis/hl-function-map.h"
 #include "analysis/hl-inlining.h"
 #include "base/hl-text.h"
+#include "base/hl-sort.h"
 #include "binary/hl-jump-tables.h"
 #include "binary/hl-ranges.h"
 
@@ -217,12 +218,6 @@ decode_spots (Decoder *self, guint64 start)
   return n_invalid > n_valid ? last.address : HL_NO_ADDRESS;
 }
 
-static int
-compare_addresses (gconstpointer a, gconstpointer b)
-{
-  return HL_COMPARE (*(const guint64 *)a, *(const guint64 *)b);
-}
-
 static GArray *
 list_addresses (const HlFunctionCode *code)
 {
@@ -232,7 +227,7 @@ list_addresses (const HlFunctionCode *code)
     g_array_append_val (addresses, g_array_index (code->spots, HlSpot, i).place.address);
   for (guint i = 0; i < hl_places_find (code->calls, HL_NO_ADDRESS); i++)
     g_array_append_val (addresses, g_array_index (code->calls, HlCallSite, i).place.address);
-  g_array_sort (addresses, compare_addresses);
+  g_array_sort (addresses, hl_compare_uint64);
   return addresses;
 }
 

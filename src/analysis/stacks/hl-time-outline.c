@@ -1,6 +1,8 @@
 #include "analysis/stacks/hl-time-outline.h"
 
 #include "analysis/hl-track-pieces.h"
+#include "base/hl-sort.h"
+#include "profile/hl-activity.h"
 
 /* The gaps between samples that tell how long one stands for. */
 #define N_GAPS 1001
@@ -19,32 +21,19 @@ add_times (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups, gp
     g_array_append_vals (times, &groups[i].time, 1);
 }
 
-static int
-compare_times (gconstpointer a, gconstpointer b)
-{
-  return HL_COMPARE (*(const guint64 *)a, *(const guint64 *)b);
-}
-
-/* For which a sample stands: the median gap, which no pause and no burst can move. */
 static guint64
 find_interval (const HlProfile *profile, const HlTrack *track)
 {
-  g_autoptr (GArray) gaps = g_array_new (FALSE, FALSE, sizeof (guint64));
+  g_autoptr (GArray) times = g_array_new (FALSE, FALSE, sizeof (guint64));
   g_autoptr (GArray) cuts = NULL;
 
   if (track->period > 0 || hl_lane_builder_get_weight_scale (profile, track) > 0)
     return track->period;
   cuts = hl_track_list_cuts (track, LEAST_PIECE_GROUPS);
   hl_track_foreach_group (track, 0, cuts->len > 0 ? g_array_index (cuts, guint64, 0) : G_MAXUINT64,
-                          add_times, gaps);
-  if (gaps->len < 2)
-    return 1;
-  g_array_sort (gaps, compare_times);
-  for (guint i = 0; i + 1 < gaps->len; i++)
-    g_array_index (gaps, guint64, i)
-        = g_array_index (gaps, guint64, i + 1) - g_array_index (gaps, guint64, i);
-  g_array_sort (g_array_set_size (gaps, gaps->len - 1), compare_times);
-  return g_array_index (gaps, guint64, gaps->len / 2);
+                          add_times, times);
+  hl_array_sort (times, guint64, hl_compare_uint64);
+  return times->len < 2 ? 1 : hl_activity_find_interval (times);
 }
 
 static GArray *
