@@ -3,7 +3,7 @@
 #include "base/hl-index-table.h"
 #include "base/hl-scan.h"
 
-#define N_SLOTS (4 * HL_XDEBUG_BLOCK_LENGTH)
+#define N_SLOTS ((gsize)4 * HL_XDEBUG_BLOCK_LENGTH)
 
 /* A folded call that no record has claimed yet, and the sums of those before it. */
 typedef struct
