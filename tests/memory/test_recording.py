@@ -88,13 +88,14 @@ class Memory(RecordingTest):
 
     def test_heaptracks_own_file_tells_whether_the_program_exited(self):
         self.need("heaptrack")
+        packer = "zstd" if shutil.which("zstd") else "gzip"  # as heaptrack chooses
         for end, leaks in (("exit (0)", True), ("usleep (50000); exit (0)", True),
                            ("_exit (0)", False), ("abort ()", False),
                            ("usleep (3500000); abort ()", False)):
             self.compile("#include <stdlib.h>\n#include <unistd.h>\nvoid *volatile kept;\n"
                          "int main (void) { kept = malloc (1000);\n"
                          f"for (int i = 0; i < 9999; i++) free (kept = malloc (8)); {end}; }}")
-            subprocess.run("rm -f run.*; heaptrack --raw -o run ./p; zstd -dcf run.raw.* "
+            subprocess.run(f"rm -f run.*; heaptrack --raw -o run ./p; {packer} -dc run.raw.* "
                            "| /usr/lib/heaptrack/libexec/heaptrack_interpret > run",
                            shell=True, cwd=self.directory, capture_output=True, check=True)
             info = self.ask("info", "run")
