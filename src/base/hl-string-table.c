@@ -283,18 +283,26 @@ hl_string_table_get (const HlStringTable *self, guint32 index, gsize *length)
 void
 hl_string_table_freeze (HlStringTable *self)
 {
-  g_clear_pointer (&self->slots, g_free);
+  g_autoptr (GHashTable) mended = g_hash_table_new (g_str_hash, g_str_equal);
+
   for (guint32 i = 0; i < self->entries->len; i++)
     {
       Entry *entry = &g_array_index (self->entries, Entry, i);
       g_autofree char *valid = NULL;
+      guint32 twin;
 
       if (entry->is_plain)
         continue;
       valid = hl_text_make_valid (entry->bytes, entry->length);
       if (g_str_equal (valid, entry->bytes))
         continue;
-      entry->bytes = store (self, valid, strlen (valid));
+      twin = hl_string_table_find (self, valid, strlen (valid));
+      entry->bytes = twin != HL_NONE ? hl_string_table_get (self, twin, NULL)
+                                     : g_hash_table_lookup (mended, valid);
       entry->length = (guint32)strlen (valid);
+      if (entry->bytes == NULL)
+        entry->bytes = store (self, valid, entry->length);
+      g_hash_table_add (mended, (gpointer)entry->bytes);
     }
+  g_clear_pointer (&self->slots, g_free);
 }

@@ -22,7 +22,8 @@ guint32 hl_string_table_get_size (const HlStringTable *self);
 /* The bytes, followed by a NUL. They stay in place until the table is freed. LENGTH may be NULL. */
 const char *hl_string_table_get (const HlStringTable *self, guint32 index, gsize *length);
 
-/* Makes every string valid UTF-8 and drops the lookup table: only _get () works afterwards. */
+/* Makes every string valid UTF-8 and drops the lookup table: only _get () works afterwards.
+ * Strings that become equal share their bytes, since users compare pointers. */
 void hl_string_table_freeze (HlStringTable *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlStringTable, hl_string_table_free)

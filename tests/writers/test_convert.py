@@ -72,6 +72,16 @@ class Callgrind(Converting):
         self.assertNotIn("calls=0", text)
         self.assertNotIn("Timerange", text)
 
+    def test_files_that_differ_in_invalid_bytes_alone_keep_their_lines(self):
+        (self.directory / "latin").write_bytes(
+            b"events: Ir\nfl=a.c\nfn=f\nfi=caf\xe9.h\n1 10\nfi=caf\xe8.h\n1 5\n2 3\n"
+            b"fi=caf\xef\xbf\xbd.h\n3 1\n")
+        self.convert("copy", "--flat", "latin")
+        for name in ("latin", "copy"):
+            rows = self.ask("lines", name)["lines"]
+            self.assertEqual([(row["line"], row["self"]) for row in rows],
+                             [(1, 15), (2, 3), (3, 1)])
+
     def test_samples(self):
         text = self.convert("copy", self.write("samples", SAMPLES))
         self.assertIn("desc: Thread: b;c (2)", text.splitlines())

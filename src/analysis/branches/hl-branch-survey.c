@@ -322,7 +322,8 @@ compare_places (gconstpointer first, gconstpointer second, gpointer survey)
   const HlPlace *b = &hl_branch_survey_get (survey, ((const Ranked *)second)->index)->place;
 
   if (a->file != b->file)
-    return g_strcmp0 (hl_path_get_base (a->file), hl_path_get_base (b->file));
+    return g_strcmp0 (hl_path_get_base (a->file), hl_path_get_base (b->file))
+               ?: g_strcmp0 (a->file, b->file);
   return a->line != b->line ? HL_COMPARE (a->line, b->line) : HL_COMPARE (a->address, b->address);
 }
 
