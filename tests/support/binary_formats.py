@@ -62,6 +62,7 @@ JFR_TYPES = {
     "jdk.ThreadEnd": "startTime:long thread:*Thread",
     "jdk.CPUInformation": "startTime:long hwThreads:long",
     "jdk.ContainerConfiguration": "startTime:long effectiveCpuCount:long",
+    "jdk.GCConfiguration": "startTime:long parallelGCThreads:long",
     "jdk.IntFlag": "startTime:long name:java.lang.String value:long",
 }
 JFR_IDS = {name: number for number, name in enumerate(JFR_TYPES, 2)}
@@ -98,12 +99,15 @@ def jfr_metadata() -> bytes:
     return jfr_event(0, jfr_values(0, 0, 0, len(words), *words) + root)
 
 
-def make_jfr(*events: tuple[str, Sequence[Union[int, float, str]]]) -> bytes:
-    """Threads 1 and 2 are both called pool. Trace 1 is main, a hidden lambda and fee; 2 is main, an
-    unmarked lambda and pack; 3 is main and accept0. Class 3 is String[]. States 1 to 3 are default,
-    runnable and sleeping. A tick is a millisecond."""
+def make_jfr(*events: tuple[str, Sequence[Union[int, float, str]]], start: int = 0,
+             duration: int = 0, age: int = 0) -> bytes:
+    """Threads 1 and 2 are both called pool, and 3 measures loads. Trace 1 is main, a hidden lambda
+    and fee; 2 is main, an unmarked lambda and pack; 3 is main and accept0. Class 3 is String[].
+    States 1 to 3 are default, runnable and sleeping. Times are milliseconds, and those of events
+    count from the start of the JVM, which is AGE old at START."""
     pools = jfr_values(
-        0, 0, 0, 0, 6, JFR_IDS["Thread"], 2, 1, "pool", 11, 2, "pool", 12,
+        0, 0, 0, 0, 6, JFR_IDS["Thread"], 3, 1, "pool", 11, 2, "pool", 12,
+        3, "JFR Periodic Tasks", 13,
         JFR_IDS["Class"], 3, 1, "shop/Till$Row", 2, "shop/Till$$Lambda$4.0x0000000800c0a208",
         3, "[Ljava/lang/String;", JFR_IDS["FrameType"], 1, 1, "Interpreted",
         JFR_IDS["State"], 3, 1, "STATE_DEFAULT", 2, "STATE_RUNNABLE", 3, "STATE_SLEEPING",
@@ -114,4 +118,5 @@ def make_jfr(*events: tuple[str, Sequence[Union[int, float, str]]]) -> bytes:
         2, 0, 3, 5, 0, 1, 4, 0, 1, 1, 8, 1, 3, 0, 2, 6, 0, 1, 1, 9, 1)
     body = b"".join(jfr_event(JFR_IDS[kind], jfr_values(*values)) for kind, values in events)
     body += jfr_event(1, pools) + jfr_metadata()
-    return b"FLR\0" + struct.pack(">HH7QI", 2, 1, 68 + len(body), 0, 0, 0, 0, 0, 1000, 1) + body
+    return b"FLR\0" + struct.pack(">HH7QI", 2, 1, 68 + len(body), 0, 0, start * 10**6,
+                                  duration * 10**6, age, 1000, 1) + body

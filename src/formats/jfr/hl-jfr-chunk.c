@@ -230,7 +230,7 @@ hl_jfr_chunk_take (HlJfrChunk *self, HlJfrCursor *rest)
   *self = (HlJfrChunk){ 0 };
   take (&header, 16);
   self->start = take_fixed (&header, 8);
-  take (&header, 8);
+  self->duration = take_fixed (&header, 8);
   self->start_ticks = take_fixed (&header, 8);
   self->ticks_per_second = take_fixed (&header, 8);
   if (take (&header, 4) == NULL || memcmp (magic, "FLR", 4) != 0 || self->ticks_per_second == 0)
@@ -365,6 +365,7 @@ find_field (const char *name)
     "system",
     "hwThreads",
     "effectiveCpuCount",
+    "parallelGCThreads",
   };
 
   for (HlJfrField field = 0; field < HL_JFR_N_FIELDS; field++)

@@ -47,6 +47,7 @@ typedef enum
   HL_JFR_SYSTEM,
   HL_JFR_HW_THREADS,
   HL_JFR_EFFECTIVE_CPU_COUNT,
+  HL_JFR_PARALLEL_GC_THREADS,
   HL_JFR_N_FIELDS,
 } HlJfrField;
 
@@ -104,7 +105,8 @@ typedef struct
   HlJfrCursor events;
   gboolean is_cut;
   guint64 start; /* nanoseconds since 1970 */
-  guint64 start_ticks;
+  guint64 duration;
+  guint64 start_ticks; /* since the JVM's start */
   guint64 ticks_per_second;
   GPtrArray *types;             /* HlJfrType */
   const HlJfrType *method_type; /* may be NULL */

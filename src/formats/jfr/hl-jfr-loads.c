@@ -6,9 +6,9 @@
 
 /* So many samples share one sum of CPU time, lest chance give one of them too much. */
 #define FEWEST_SHARERS 10
-/* In nanoseconds. Only a lucky few of the threads that run for less get a sample, which then stands
- * for the others too. */
-#define SHORTEST_THREAD 50e6
+/* In sample periods. Only a lucky few of the threads that run for less get a sample, which then
+ * stands for the others too. */
+#define SHORTEST_THREAD 25
 /* More time without a sample was spent in code whose stacks the JDK cannot walk. Where the sampler
  * has to wait for a core, it takes the time of so many samples to tell, up to a limit. */
 #define LONGEST_GAP 100e6
@@ -17,15 +17,26 @@
 /* A thread's load is at most that of one processor, but for rounding. */
 #define MOST_LOAD 1.01
 
+/* Of samples that got their time. */
 typedef struct
 {
+  double measured;
+  double nominal; /* their amounts before */
+  guint n_samples;
+} Tally;
+
+typedef struct
+{
+  const HlJfrRun *run;
   GArray *ticks; /* guint64, in order */
-  guint64 period;
-  double n_processors;
-  GPtrArray *sharers;    /* HlJfrMark: samples that wait for their time */
-  GPtrArray *unmeasured; /* those of which no load tells */
-  double measured;       /* the time of all others */
-  double nominal;        /* and their amounts before */
+  /* These hold HlJfrMark: samples that wait for their time. */
+  GPtrArray *sharers;
+  GPtrArray *early;      /* those of a load that reaches back before the recording */
+  GPtrArray *late;       /* those after a thread's last load */
+  GPtrArray *unmeasured; /* those of which nothing in their own thread tells */
+  GPtrArray *brief;      /* those of all short threads */
+  double brief_time;
+  Tally thread, all;
 } Scale;
 
 static int
@@ -57,11 +68,12 @@ find_tick (const Scale *self, guint64 time, guint64 *tick)
 }
 
 /* Turns the loads of a thread into nanoseconds, and gives their sum. One that reaches back before
- * the recording becomes negative. */
+ * the recording becomes the negated share of one processor. */
 static double
 time_loads (const Scale *self, HlJfrMark *first, const HlJfrMark *end)
 {
   const HlJfrMark *previous = NULL, *last = NULL, *exit = NULL;
+  guint64 slack = self->run->tick_slack;
   double sum = 0;
 
   for (const HlJfrMark *mark = first; mark < end; mark++)
@@ -74,16 +86,16 @@ time_loads (const Scale *self, HlJfrMark *first, const HlJfrMark *end)
       if (mark->kind == HL_JFR_MARK_LOAD)
         {
           /* A load's own tick may come just before it. The one at a thread's end has none. */
-          gboolean is_final
-              = mark == last && exit != NULL && mark->time + self->period / 2 > exit->time;
-          guint64 start, margin = is_final ? 0 : MIN (mark->time, self->period / 2);
+          gboolean is_final = mark == last && exit != NULL && mark->time + slack > exit->time;
+          guint64 start, margin = is_final ? 0 : MIN (mark->time, slack);
           gboolean has_start = find_tick (self, mark->time - margin, &start) || previous != NULL;
 
-          if (previous != NULL && previous->time + self->period / 2 > start)
+          if (previous != NULL && previous->time + slack > start)
             start
                 = previous->kind == HL_JFR_MARK_LOAD ? previous->time : MAX (start, previous->time);
+          mark->amount *= (double)self->run->n_processors;
           mark->amount
-              = has_start ? mark->amount * self->n_processors * (double)(mark->time - start) : -1;
+              = has_start ? mark->amount * (double)(mark->time - start) : -MAX (mark->amount, 1e-9);
           sum += MAX (mark->amount, 0);
         }
       if (mark->kind == HL_JFR_MARK_LOAD || mark->kind == HL_JFR_MARK_START)
@@ -92,18 +104,39 @@ time_loads (const Scale *self, HlJfrMark *first, const HlJfrMark *end)
   return sum;
 }
 
-static void
-share (Scale *self, double time)
+static double
+sum_amounts (const GPtrArray *samples)
 {
-  double nominal = 0;
+  double sum = 0;
 
-  for (guint i = 0; i < self->sharers->len; i++)
-    nominal += ((HlJfrMark *)self->sharers->pdata[i])->amount;
-  for (guint i = 0; i < self->sharers->len; i++)
-    ((HlJfrMark *)self->sharers->pdata[i])->amount *= time / nominal;
-  self->measured += time;
-  self->nominal += nominal;
-  g_ptr_array_set_size (self->sharers, 0);
+  for (guint i = 0; i < samples->len; i++)
+    sum += ((HlJfrMark *)samples->pdata[i])->amount;
+  return sum;
+}
+
+/* The time of SAMPLES, if they are like those of TALLY. */
+static double
+estimate (const GPtrArray *samples, const Tally *tally)
+{
+  return sum_amounts (samples) * (tally->nominal > 0 ? tally->measured / tally->nominal : 1);
+}
+
+/* Empties SAMPLES. */
+static void
+share (Scale *self, GPtrArray *samples, double time)
+{
+  double nominal = sum_amounts (samples);
+  Tally *tallies[] = { &self->thread, &self->all };
+
+  for (guint i = 0; i < samples->len; i++)
+    ((HlJfrMark *)samples->pdata[i])->amount *= time / nominal;
+  for (gsize i = 0; i < G_N_ELEMENTS (tallies) && samples->len > 0; i++)
+    {
+      tallies[i]->measured += time;
+      tallies[i]->nominal += nominal;
+      tallies[i]->n_samples += samples->len;
+    }
+  g_ptr_array_set_size (samples, 0);
 }
 
 /* The time of a sample, while the thread gets any. */
@@ -139,63 +172,115 @@ close_gap (HlJfrMark *first, const HlJfrMark *end, double longest)
   return time > longest ? 0 : time;
 }
 
-/* Takes the samples from FIRST to END, which come before LOAD, or after the last if that is NULL.
- * A tick without a load shows that native code only waited. Gives how many it took as sharers. */
+/* Adds to SAMPLES those from FIRST to END, which come before LOAD, or after the last if that is
+ * NULL. A tick without a load shows that native code only waited. Gives how many it added. */
 static guint
-take_samples (Scale *self, HlJfrMark *first, const HlJfrMark *end, const HlJfrMark *load)
+take_samples (const Scale *self,
+              HlJfrMark *first,
+              const HlJfrMark *end,
+              const HlJfrMark *load,
+              GPtrArray *samples)
 {
   guint64 horizon = load != NULL ? load->time : G_MAXUINT64, idle_until;
-  guint n_before = self->sharers->len;
+  guint n_before = samples->len;
 
-  find_tick (self, horizon - MIN (horizon, self->period / 2), &idle_until);
+  find_tick (self, horizon - MIN (horizon, self->run->tick_slack), &idle_until);
   for (HlJfrMark *mark = first; mark < end; mark++)
     if (mark->kind == HL_JFR_MARK_SAMPLE && mark->is_native && mark->time < idle_until)
       mark->amount = 0;
     else if (mark->kind == HL_JFR_MARK_SAMPLE)
-      g_ptr_array_add (load != NULL && load->amount >= 0 ? self->sharers : self->unmeasured, mark);
-  return self->sharers->len - n_before;
+      g_ptr_array_add (samples, mark);
+  return samples->len - n_before;
+}
+
+/* LOAD is the mean since some time in the JVM's life before the recording. That bounds the part
+ * within the recording, closely if it began with the JVM. */
+static void
+share_early_load (Scale *self, const HlJfrMark *load)
+{
+  double busy = MIN (-load->amount, 1), before = (double)self->run->age;
+  double within = (double)(load->time - MIN (load->time, self->run->start));
+  double time = MAX (estimate (self->early, &self->thread), busy * (before + within) - before);
+
+  share (self, self->early, MIN (time, MIN (within, busy * (before + within))));
+}
+
+/* Threads differ in how many samples they lose, so those after the last load go by their own. */
+static void
+share_late_time (Scale *self, guint64 start)
+{
+  const HlJfrMark *last = self->late->pdata[self->late->len - 1];
+  double most = (double)(last->time - start) + last->amount;
+
+  share (self, self->late, MIN (estimate (self->late, &self->thread), most));
 }
 
 static void
-weigh_thread (Scale *self, HlJfrMark *first, const HlJfrMark *end)
+pool_short_thread (Scale *self, HlJfrMark *first, const HlJfrMark *end)
 {
-  HlJfrMark *fresh = first, *gap = first;
-  double nominal = 0, time = 0, longest;
+  HlJfrMark *fresh = first;
 
-  for (const HlJfrMark *mark = first; mark < end; mark++)
-    nominal += mark->kind == HL_JFR_MARK_SAMPLE ? mark->amount : 0;
-  /* Those that the JVM has from its start are never sampled. */
-  if (nominal == 0 && first->kind != HL_JFR_MARK_START)
-    return;
-  if (time_loads (self, first, end) < SHORTEST_THREAD && nominal < SHORTEST_THREAD)
-    {
-      for (HlJfrMark *mark = first; mark < end; mark++)
-        if (mark->kind == HL_JFR_MARK_SAMPLE)
-          g_ptr_array_add (self->unmeasured, mark);
-      return;
-    }
-  longest
-      = CLAMP (SAMPLES_IN_GAP * measure_usual_sample (first, end), LONGEST_GAP, LONGEST_BUSY_GAP);
+  for (HlJfrMark *mark = first; mark < end; mark++)
+    if (mark->kind == HL_JFR_MARK_LOAD)
+      {
+        take_samples (self, fresh, mark, mark, mark->amount >= 0 ? self->brief : self->unmeasured);
+        self->brief_time += MAX (mark->amount, 0);
+        fresh = mark + 1;
+      }
+  take_samples (self, fresh, end, NULL, self->unmeasured);
+}
+
+static void
+weigh_long_thread (Scale *self, HlJfrMark *first, const HlJfrMark *end)
+{
+  HlJfrMark *fresh = first, *gap = first, *early = NULL;
+  double time = 0, longest = CLAMP (SAMPLES_IN_GAP * measure_usual_sample (first, end), LONGEST_GAP,
+                                    LONGEST_BUSY_GAP);
+
+  self->thread = (Tally){ 0 };
   for (HlJfrMark *mark = first; mark < end; mark++)
     {
       if (mark->kind == HL_JFR_MARK_SAMPLE && self->sharers->len >= FEWEST_SHARERS)
         {
-          share (self, time);
+          share (self, self->sharers, time);
           time = 0;
         }
       if (mark->kind != HL_JFR_MARK_LOAD)
         continue;
-      if (take_samples (self, fresh, mark, mark) > 0)
+      if (mark->amount < 0)
+        take_samples (self, fresh, mark, early = mark, self->early);
+      else if (take_samples (self, fresh, mark, mark, self->sharers) > 0)
         {
           time += close_gap (gap, fresh, longest) + mark->amount;
           gap = mark + 1;
         }
       fresh = mark + 1;
     }
-  take_samples (self, fresh, end, NULL);
+  take_samples (self, fresh, end, NULL, self->late);
   time += close_gap (gap, end, self->sharers->len > 0 ? longest : 0);
-  if (self->sharers->len > 0)
-    share (self, time);
+  share (self, self->sharers, time);
+  if (early != NULL)
+    share_early_load (self, early);
+  if (self->late->len > 0 && self->thread.n_samples >= FEWEST_SHARERS)
+    share_late_time (self, fresh[-1].time);
+  g_ptr_array_extend (self->unmeasured, self->late, NULL, NULL);
+  g_ptr_array_set_size (self->late, 0);
+}
+
+static void
+weigh_thread (Scale *self, HlJfrMark *first, const HlJfrMark *end)
+{
+  double nominal = 0, shortest = SHORTEST_THREAD * (double)self->run->sample_period;
+
+  for (const HlJfrMark *mark = first; mark < end; mark++)
+    nominal += mark->kind == HL_JFR_MARK_SAMPLE ? mark->amount : 0;
+  /* Those that the JVM has from its start are never sampled. */
+  if (nominal == 0 && first->kind != HL_JFR_MARK_START)
+    return;
+  if (time_loads (self, first, end) < shortest && nominal < shortest)
+    pool_short_thread (self, first, end);
+  else
+    weigh_long_thread (self, first, end);
 }
 
 static gboolean
@@ -213,12 +298,15 @@ has_sound_loads (const GArray *marks, double n_processors)
 }
 
 static void
-weigh (GArray *marks, guint64 period, double n_processors)
+weigh (GArray *marks, const HlJfrRun *run)
 {
   g_autoptr (GArray) ticks = g_array_new (FALSE, FALSE, sizeof (guint64));
   g_autoptr (GPtrArray) sharers = g_ptr_array_new ();
+  g_autoptr (GPtrArray) early = g_ptr_array_new ();
+  g_autoptr (GPtrArray) late = g_ptr_array_new ();
   g_autoptr (GPtrArray) unmeasured = g_ptr_array_new ();
-  Scale self = { ticks, period, n_processors, sharers, unmeasured };
+  g_autoptr (GPtrArray) brief = g_ptr_array_new ();
+  Scale self = { run, ticks, sharers, early, late, unmeasured, brief };
   HlJfrMark *all = &g_array_index (marks, HlJfrMark, 0);
 
   for (guint i = 0; i < marks->len; i++)
@@ -230,17 +318,20 @@ weigh (GArray *marks, guint64 period, double n_processors)
         end++;
       weigh_thread (&self, all + first, all + end);
     }
-  for (guint i = 0; i < unmeasured->len && self.nominal > 0; i++)
-    ((HlJfrMark *)unmeasured->pdata[i])->amount *= self.measured / self.nominal;
+  if (brief->len >= FEWEST_SHARERS)
+    share (&self, brief, self.brief_time);
+  g_ptr_array_extend (unmeasured, brief, NULL, NULL);
+  /* Where loads are rare, these may be whole threads, quite unlike the measured ones. */
+  if (run->tick_slack > 0)
+    share (&self, unmeasured, estimate (unmeasured, &self.all));
 }
 
 void
-hl_jfr_loads_share_out (
-    GArray *marks, guint64 period, guint64 n_processors, HlJfrTimeFunc func, gpointer data)
+hl_jfr_loads_share_out (GArray *marks, const HlJfrRun *run, HlJfrTimeFunc func, gpointer data)
 {
   g_array_sort (marks, compare_marks);
-  if (marks->len > 0 && has_sound_loads (marks, (double)n_processors))
-    weigh (marks, period, (double)n_processors);
+  if (marks->len > 0 && has_sound_loads (marks, (double)run->n_processors))
+    weigh (marks, run);
   for (guint i = 0; i < marks->len; i++)
     {
       const HlJfrMark *mark = &g_array_index (marks, HlJfrMark, i);

@@ -27,10 +27,19 @@ typedef struct
   gboolean is_native; /* the sample may be of a call that blocks */
 } HlJfrMark;
 
+/* A stretch of one JVM's life that was recorded without a break. Times are in nanoseconds. */
+typedef struct
+{
+  guint64 start;         /* on the clock of the marks */
+  guint64 age;           /* of the JVM by then */
+  guint64 sample_period; /* of Java code */
+  guint64 tick_slack;    /* between a tick and its loads; 0 for rare ones, which mark their own */
+  guint64 n_processors;  /* 0 if unknown */
+} HlJfrRun;
+
 /* The frame is HL_NONE for a long time without a sample. */
 typedef void (*HlJfrTimeFunc) (const HlJfrMark *sample, guint64 nanoseconds, gpointer data);
 
-/* Calls FUNC for the samples among MARKS, which it changes. PERIOD is that of the ticks. Samples
- * keep their amounts if N_PROCESSORS is 0, or cannot be right. */
-void hl_jfr_loads_share_out (
-    GArray *marks, guint64 period, guint64 n_processors, HlJfrTimeFunc func, gpointer data);
+/* Calls FUNC for the samples among MARKS, which it changes. They keep their amounts if the number
+ * of processors is unknown, or cannot be right. */
+void hl_jfr_loads_share_out (GArray *marks, const HlJfrRun *run, HlJfrTimeFunc func, gpointer data);

@@ -13,6 +13,10 @@
 #define DEFAULT_PERIOD 20000000
 /* How many threads in Java it samples in a period. Of those in native code it samples one. */
 #define MOST_JAVA_SAMPLES 5
+/* In so long, the thread that measures the loads has one itself. The JDK's settings take 10 s. */
+#define RARE_LOAD_PERIOD G_GUINT64_CONSTANT (5000000000)
+/* Between two chunks of one recording. */
+#define LONGEST_BREAK 1000000000
 #define LEAST_UNKNOWN_SHARE 0.05
 
 G_DECLARE_FINAL_TYPE (HlJfrReader, hl_jfr_reader, HL, JFR_READER, HlReader)
@@ -74,6 +78,9 @@ typedef struct
   HlJfrSurvey survey;
   HlJfrTurns turns[2]; /* in Java and in native code */
   GArray *marks;       /* HlJfrMark, while loads are measured */
+  HlJfrRun run;        /* that they are of */
+  guint64 chunk_end;   /* of the latest chunk, on the clock of the marks */
+  guint64 chunk_ticks; /* at its start */
   gboolean has_virtual_samples;
   guint events;              /* a bit for each Event with a cost */
   guint32 indexes[N_EVENTS]; /* the builder's, of those */
@@ -140,15 +147,22 @@ has_timed_samples (const File *self)
          || self->survey.has[HL_JFR_KIND_NATIVE_SAMPLE];
 }
 
-/* The JDK's own settings measure them too rarely, and without ticks. */
+static gboolean
+has_tick_events (const HlJfrSurvey *survey)
+{
+  return survey->has[HL_JFR_KIND_TICK] && survey->periods[HL_JFR_KIND_LOAD] > 0
+         && survey->periods[HL_JFR_KIND_LOAD] == survey->periods[HL_JFR_KIND_TICK];
+}
+
 static gboolean
 has_loads (const File *self)
 {
   const HlJfrSurvey *survey = &self->survey;
 
-  return survey->has[HL_JFR_KIND_LOAD] && survey->has[HL_JFR_KIND_TICK]
-         && survey->periods[HL_JFR_KIND_LOAD] > 0
-         && survey->periods[HL_JFR_KIND_LOAD] == survey->periods[HL_JFR_KIND_TICK];
+  /* A rare load may first come in a later chunk. */
+  return has_tick_events (survey) ? survey->has[HL_JFR_KIND_LOAD]
+                                  : survey->periods[HL_JFR_KIND_LOAD] >= RARE_LOAD_PERIOD
+                                        && hl_jfr_survey_is_sure_of_processors (survey);
 }
 
 static HlJfrMark *
@@ -224,18 +238,23 @@ get_float (const HlJfrObject *record, HlJfrField field)
   return number;
 }
 
-/* DestroyJavaVM, whose name is often missing, takes over the main thread when that ends, and is
- * charged with all its time again. */
-static gboolean
-is_of_jvm (const HlJfrChunk *chunk, const HlJfrObject *load)
+static void
+add_load (File *self, const HlJfrChunk *chunk, const HlJfrObject *load, Place place)
 {
   g_autofree char *name = NULL;
   HlJfrObject thread;
 
   hl_jfr_chunk_resolve (chunk, load, HL_JFR_EVENT_THREAD, &thread);
   name = hl_jfr_chunk_get_text (chunk, &thread, HL_JFR_JAVA_NAME);
-  return name == NULL || g_str_equal (name, "DestroyJavaVM")
-         || strstr (name, "CompilerThread") != NULL || g_str_has_prefix (name, "JFR ");
+  /* It takes over the main thread when that ends, and is charged with all its time again. Its name
+   * is often missing. */
+  if (name == NULL || g_str_equal (name, "DestroyJavaVM"))
+    return;
+  if (g_str_equal (name, "JFR Periodic Tasks") && !has_tick_events (&self->survey))
+    add_mark (self, HL_JFR_MARK_TICK, (Place){ HL_NONE, HL_NONE, place.time }, 0);
+  else if (strstr (name, "CompilerThread") == NULL && !g_str_has_prefix (name, "JFR "))
+    add_mark (self, HL_JFR_MARK_LOAD, place,
+              get_float (load, HL_JFR_USER) + get_float (load, HL_JFR_SYSTEM));
 }
 
 static void
@@ -246,15 +265,43 @@ add_thread_record (File *self, HlJfrStacks *stacks, HlJfrKind kind, const HlJfrO
   if (kind != HL_JFR_KIND_TICK)
     place.thread = hl_jfr_stacks_add_thread (
         stacks, record, kind == HL_JFR_KIND_LOAD ? HL_JFR_EVENT_THREAD : HL_JFR_THREAD, NULL);
-  if (kind == HL_JFR_KIND_TICK)
+  if (kind == HL_JFR_KIND_TICK && has_tick_events (&self->survey))
     add_mark (self, HL_JFR_MARK_TICK, place, 0);
   else if (kind == HL_JFR_KIND_THREAD_END)
     add_mark (self, HL_JFR_MARK_END, place, 0);
-  else if (kind == HL_JFR_KIND_LOAD && !is_of_jvm (stacks->chunk, record))
-    add_mark (self, HL_JFR_MARK_LOAD, place,
-              get_float (record, HL_JFR_USER) + get_float (record, HL_JFR_SYSTEM));
+  else if (kind == HL_JFR_KIND_LOAD)
+    add_load (self, stacks->chunk, record, place);
   else if (hl_jfr_get_number (record, HL_JFR_PARENT_THREAD) != 0)
     add_mark (self, HL_JFR_MARK_START, place, 0);
+}
+
+static void
+end_run (File *self)
+{
+  const HlJfrSurvey *survey = &self->survey;
+
+  self->run.sample_period = survey->periods[HL_JFR_KIND_SAMPLE] ?: DEFAULT_PERIOD;
+  self->run.tick_slack = has_tick_events (survey) ? survey->periods[HL_JFR_KIND_LOAD] / 2 : 0;
+  /* The load of a virtual thread is its carrier's, which no sample names. */
+  self->run.n_processors = self->has_virtual_samples ? 0 : survey->n_processors;
+  hl_jfr_loads_share_out (self->marks, &self->run, add_measured_time, self);
+  g_array_set_size (self->marks, 0);
+}
+
+/* Recordings may be joined with cat, and no load reaches from one into the next. */
+static void
+follow_run (File *self, const HlJfrChunk *chunk)
+{
+  guint64 start = MIN (chunk->start - self->origin, G_MAXINT64 / 4);
+
+  if (chunk->start_ticks <= self->chunk_ticks || start > self->chunk_end + LONGEST_BREAK
+      || start + LONGEST_BREAK < self->chunk_end)
+    {
+      end_run (self);
+      self->run = (HlJfrRun){ start, MAX (to_nanoseconds (chunk, chunk->start_ticks), 0) };
+    }
+  self->chunk_end = start + MIN (chunk->duration, G_MAXINT64 / 4);
+  self->chunk_ticks = chunk->start_ticks;
 }
 
 static void
@@ -330,6 +377,7 @@ read_chunk (File *self, HlJfrChunk *chunk, HlJfrMethods *methods)
 
   if (chunk->types->len == 0)
     return rest.at;
+  follow_run (self, chunk);
   hl_jfr_stacks_init (&stacks, chunk, self->log, methods);
   hl_jfr_survey_add_chunk (&self->survey, &stacks);
   while (hl_jfr_chunk_next_event (chunk, &rest, &type, &content))
@@ -409,10 +457,7 @@ read_recording (File *self, HlJfrCursor whole)
       self->has_untimed_samples = FALSE;
       read_chunks (self, (HlJfrCursor){ whole.at, untimed_end }, &untimed_end);
     }
-  /* The load of a virtual thread is its carrier's, which no sample names. */
-  hl_jfr_loads_share_out (marks, self->survey.periods[HL_JFR_KIND_LOAD],
-                          self->has_virtual_samples ? 0 : self->survey.n_processors,
-                          add_measured_time, self);
+  end_run (self);
   hl_jfr_survey_clear (&self->survey);
   for (gsize i = 0; i < G_N_ELEMENTS (self->turns); i++)
     hl_jfr_turns_clear (&self->turns[i]);
@@ -453,7 +498,8 @@ hl_jfr_reader_read (HlReader *reader, HlInput *input, GError **error)
   HlJfrReader *self = HL_JFR_READER (reader);
   HlBuilder *builder = hl_reader_get_builder (reader);
   g_autoptr (GBytes) bytes = hl_input_map (input, error);
-  File file = { input, hl_stack_log_begin (reader, input), G_MAXUINT64 };
+  File file
+      = { input, hl_stack_log_begin (reader, input), G_MAXUINT64, .chunk_ticks = G_MAXUINT64 };
   const guint8 *start, *damage;
   gsize size;
 

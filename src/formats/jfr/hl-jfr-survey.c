@@ -24,6 +24,7 @@ classify (const HlJfrType *type)
     { "jdk.ThreadEnd", HL_JFR_KIND_THREAD_END },
     { "jdk.CPUInformation", HL_JFR_KIND_PROCESSORS },
     { "jdk.ContainerConfiguration", HL_JFR_KIND_PROCESSORS },
+    { "jdk.GCConfiguration", HL_JFR_KIND_PROCESSORS },
     { "jdk.IntFlag", HL_JFR_KIND_PROCESSORS },
     { "jdk.ThreadCPULoad", HL_JFR_KIND_LOAD },
     { "jdk.JavaThreadStatistics", HL_JFR_KIND_TICK },
@@ -99,6 +100,19 @@ note_processors (HlJfrSurvey *self, const HlJfrChunk *chunk, const HlJfrObject *
 
   if (chosen > 0 || self->n_processors == 0)
     self->n_processors = chosen ?: hl_jfr_get_number (event, HL_JFR_HW_THREADS);
+  self->has_chosen_processors |= chosen > 0;
+  self->n_collectors = hl_jfr_get_number (event, HL_JFR_PARALLEL_GC_THREADS) ?: self->n_collectors;
+}
+
+/* HotSpot starts a collector for each of the first 8 processors that it may use, and 5 for 8 more.
+ */
+gboolean
+hl_jfr_survey_is_sure_of_processors (const HlJfrSurvey *self)
+{
+  guint64 n = self->n_processors;
+
+  return self->has_chosen_processors
+         || (n > 0 && self->n_collectors == (n <= 8 ? n : 8 + (n - 8) * 5 / 8));
 }
 
 /* The JDK calls every sample runnable. async-profiler tells a state only by the wall clock, except

@@ -37,6 +37,8 @@ typedef struct
 
   /*< private >*/
   gboolean has_wall_mode;
+  gboolean has_chosen_processors;
+  guint64 n_collectors;    /* threads of the garbage collector */
   HlIndexTable allocators; /* threads whose first allocation is past, or which have a start */
 
   /* Of the latest chunk. */
@@ -50,6 +52,9 @@ typedef struct
 
 void hl_jfr_survey_add_chunk (HlJfrSurvey *self, HlJfrStacks *stacks);
 void hl_jfr_survey_clear (HlJfrSurvey *self);
+
+/* FALSE if n_processors may be a host's, of which the JVM could use only some. */
+gboolean hl_jfr_survey_is_sure_of_processors (const HlJfrSurvey *self);
 
 /* These are about the latest chunk. TYPE may be NULL. */
 
