@@ -137,6 +137,16 @@ class RareLoads(LoadsTest):
                 ([("jdk.ContainerConfiguration", [0, 4])], 1000):
             self.assertEqual(self.read(*events, processors=[host, *evidence]), {"fee": time})
 
+    def test_virtual_threads_share_the_time_of_their_carriers(self):
+        events = (*samples(FEE, *range(1, 10000, 1000), thread=5), *loads(0.2, 10000, thread=4),
+                  *samples(PACK, *range(10001, 25000, 1000), thread=6),
+                  *loads(0.1, 20000, thread=4))
+        self.assertEqual(self.read(("jdk.ThreadStart", [0, 4, 1]), *events),
+                         {"fee": 1500, "pack": 2250})
+        self.assertEqual(self.read(*events), {"fee": 1000, "pack": 1500})
+        self.assertEqual({thread["name"] for thread in self.ask("info", "run.jfr")["threads"]
+                          if thread["total"]}, {"VirtualThread (15)", "VirtualThread (16)"})
+
     def test_a_load_reaches_into_the_chunk_before(self):
         first = self.chunk(("jdk.ThreadStart", [0, 1, 2]), *samples(FEE, *range(1, 6000, 100)),
                            ticks=[], duration=6000)

@@ -34,7 +34,8 @@ def make_pprof(*samples: tuple[Sequence[int], int, int]) -> bytes:
 
 JFR_TYPES = {
     "long": "", "boolean": "", "java.lang.String": "",
-    "Thread": "javaName:java.lang.String javaThreadId:long",
+    "Group": "name:java.lang.String",
+    "Thread": "javaName:java.lang.String javaThreadId:long virtual:boolean group:*Group",
     "Class": "name:java.lang.String",
     "Method": "type:*Class name:java.lang.String descriptor:java.lang.String hidden:boolean",
     "FrameType": "description:java.lang.String",
@@ -101,13 +102,14 @@ def jfr_metadata() -> bytes:
 
 def make_jfr(*events: tuple[str, Sequence[Union[int, float, str]]], start: int = 0,
              duration: int = 0, age: int = 0) -> bytes:
-    """Threads 1 and 2 are both called pool, and 3 measures loads. Trace 1 is main, a hidden lambda
-    and fee; 2 is main, an unmarked lambda and pack; 3 is main and accept0. Class 3 is String[].
-    States 1 to 3 are default, runnable and sleeping. Times are milliseconds, and those of events
-    count from the start of the JVM, which is AGE old at START."""
+    """Threads 1 and 2 are both called pool, 3 measures loads, and 4 carries the virtual 5 and 6.
+    Trace 1 is main, a hidden lambda and fee; 2 is main, an unmarked lambda and pack; 3 is main and
+    accept0. Class 3 is String[]. States 1 to 3 are default, runnable and sleeping. Times are
+    milliseconds, and those of events count from the start of the JVM, which is AGE old at START."""
     pools = jfr_values(
-        0, 0, 0, 0, 6, JFR_IDS["Thread"], 3, 1, "pool", 11, 2, "pool", 12,
-        3, "JFR Periodic Tasks", 13,
+        0, 0, 0, 0, 7, JFR_IDS["Group"], 1, 1, "CarrierThreads",
+        JFR_IDS["Thread"], 6, 1, "pool", 11, 0, 0, 2, "pool", 12, 0, 0,
+        3, "JFR Periodic Tasks", 13, 0, 0, 4, "worker", 14, 0, 1, 5, "", 15, 1, 0, 6, "", 16, 1, 0,
         JFR_IDS["Class"], 3, 1, "shop/Till$Row", 2, "shop/Till$$Lambda$4.0x0000000800c0a208",
         3, "[Ljava/lang/String;", JFR_IDS["FrameType"], 1, 1, "Interpreted",
         JFR_IDS["State"], 3, 1, "STATE_DEFAULT", 2, "STATE_RUNNABLE", 3, "STATE_SLEEPING",

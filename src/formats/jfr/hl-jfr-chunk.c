@@ -1,5 +1,6 @@
 #include "formats/jfr/hl-jfr-chunk.h"
 
+#include <math.h>
 #include <string.h>
 
 #define METADATA_EVENT 0
@@ -250,6 +251,17 @@ hl_jfr_chunk_clear (HlJfrChunk *self)
   hl_index_table_clear (&self->type_index);
 }
 
+gint64
+hl_jfr_chunk_to_nanoseconds (const HlJfrChunk *self, guint64 ticks)
+{
+  long double time;
+
+  if (self->ticks_per_second == 1000000000)
+    return CLAMP ((gint64)ticks, -G_MAXINT64 / 4, G_MAXINT64 / 4);
+  time = (long double)(gint64)ticks * 1e9L / (long double)self->ticks_per_second;
+  return llroundl (CLAMP (time, -0x1p61L, 0x1p61L));
+}
+
 static gboolean
 take_event (HlJfrCursor *events, guint64 *type, HlJfrCursor *content)
 {
@@ -366,6 +378,7 @@ find_field (const char *name)
     "hwThreads",
     "effectiveCpuCount",
     "parallelGCThreads",
+    "group",
   };
 
   for (HlJfrField field = 0; field < HL_JFR_N_FIELDS; field++)

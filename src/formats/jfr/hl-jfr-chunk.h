@@ -48,6 +48,7 @@ typedef enum
   HL_JFR_HW_THREADS,
   HL_JFR_EFFECTIVE_CPU_COUNT,
   HL_JFR_PARALLEL_GC_THREADS,
+  HL_JFR_GROUP,
   HL_JFR_N_FIELDS,
 } HlJfrField;
 
@@ -121,6 +122,9 @@ gboolean hl_jfr_chunk_take (HlJfrChunk *self, HlJfrCursor *rest);
 /* Reads its types and lists its constants. Any thread may call it. */
 void hl_jfr_chunk_index (HlJfrChunk *self);
 void hl_jfr_chunk_clear (HlJfrChunk *self);
+
+/* Cut to a quarter of the range, so that a few can be added. */
+gint64 hl_jfr_chunk_to_nanoseconds (const HlJfrChunk *self, guint64 ticks);
 
 /* Takes an event from EVENTS. Its TYPE is NULL if unknown. FALSE at the end, or at damage. */
 gboolean hl_jfr_chunk_next_event (const HlJfrChunk *self,

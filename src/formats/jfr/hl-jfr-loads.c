@@ -36,6 +36,7 @@ typedef struct
   GPtrArray *unmeasured; /* those of which nothing in their own thread tells */
   GPtrArray *brief;      /* those of all short threads */
   double brief_time;
+  GPtrArray *carried; /* all marks of virtual threads and their carriers */
   Tally thread, all;
 } Scale;
 
@@ -118,7 +119,8 @@ sum_amounts (const GPtrArray *samples)
 static double
 estimate (const GPtrArray *samples, const Tally *tally)
 {
-  return sum_amounts (samples) * (tally->nominal > 0 ? tally->measured / tally->nominal : 1);
+  return sum_amounts (samples)
+         * (tally->nominal > 0 && tally->measured > 0 ? tally->measured / tally->nominal : 1);
 }
 
 /* Empties SAMPLES. */
@@ -267,17 +269,48 @@ weigh_long_thread (Scale *self, HlJfrMark *first, const HlJfrMark *end)
   g_ptr_array_set_size (self->late, 0);
 }
 
+/* No sample names its carrier, so all go by what the carriers measured between the first and last
+ * ticks that their loads cover. */
+static void
+share_carried_time (Scale *self)
+{
+  HlJfrMark **marks = (HlJfrMark **)self->carried->pdata;
+  guint64 start = 0, end, slack = self->run->tick_slack;
+  Tally tally = { 0 };
+
+  find_tick (self, G_MAXUINT64, &end);
+  for (guint i = 0; i < self->carried->len; i++)
+    if (marks[i]->kind == HL_JFR_MARK_LOAD && marks[i]->amount < 0)
+      start = MAX (start, marks[i]->time);
+  for (guint i = 0; i < self->carried->len; i++)
+    if (marks[i]->kind == HL_JFR_MARK_SAMPLE)
+      {
+        g_ptr_array_add (self->sharers, marks[i]);
+        tally.nominal += marks[i]->time > start && marks[i]->time <= end ? marks[i]->amount : 0;
+      }
+    else if (marks[i]->kind == HL_JFR_MARK_LOAD && marks[i]->time > start + slack
+             && marks[i]->time <= end + slack)
+      tally.measured += marks[i]->amount;
+  share (self, self->sharers, estimate (self->sharers, &tally));
+}
+
 static void
 weigh_thread (Scale *self, HlJfrMark *first, const HlJfrMark *end)
 {
-  double nominal = 0, shortest = SHORTEST_THREAD * (double)self->run->sample_period;
+  double time = time_loads (self, first, end), nominal = 0;
+  gboolean is_carried = FALSE;
 
   for (const HlJfrMark *mark = first; mark < end; mark++)
-    nominal += mark->kind == HL_JFR_MARK_SAMPLE ? mark->amount : 0;
+    {
+      nominal += mark->kind == HL_JFR_MARK_SAMPLE ? mark->amount : 0;
+      is_carried |= mark->is_carried;
+    }
+  for (HlJfrMark *mark = first; mark < end && is_carried; mark++)
+    g_ptr_array_add (self->carried, mark);
   /* Those that the JVM has from its start are never sampled. */
-  if (nominal == 0 && first->kind != HL_JFR_MARK_START)
+  if (is_carried || (nominal == 0 && first->kind != HL_JFR_MARK_START))
     return;
-  if (time_loads (self, first, end) < shortest && nominal < shortest)
+  if (MAX (time, nominal) < SHORTEST_THREAD * (double)self->run->sample_period)
     pool_short_thread (self, first, end);
   else
     weigh_long_thread (self, first, end);
@@ -306,7 +339,8 @@ weigh (GArray *marks, const HlJfrRun *run)
   g_autoptr (GPtrArray) late = g_ptr_array_new ();
   g_autoptr (GPtrArray) unmeasured = g_ptr_array_new ();
   g_autoptr (GPtrArray) brief = g_ptr_array_new ();
-  Scale self = { run, ticks, sharers, early, late, unmeasured, brief };
+  g_autoptr (GPtrArray) carried = g_ptr_array_new ();
+  Scale self = { run, ticks, sharers, early, late, unmeasured, brief, .carried = carried };
   HlJfrMark *all = &g_array_index (marks, HlJfrMark, 0);
 
   for (guint i = 0; i < marks->len; i++)
@@ -318,6 +352,7 @@ weigh (GArray *marks, const HlJfrRun *run)
         end++;
       weigh_thread (&self, all + first, all + end);
     }
+  share_carried_time (&self);
   if (brief->len >= FEWEST_SHARERS)
     share (&self, brief, self.brief_time);
   g_ptr_array_extend (unmeasured, brief, NULL, NULL);

@@ -24,7 +24,8 @@ typedef struct
   /* The nanoseconds of a sample, by its period. For a load, the share of all processors since the
    * last tick. */
   double amount;
-  gboolean is_native; /* the sample may be of a call that blocks */
+  guint8 is_native;  /* the sample may be of a call that blocks */
+  guint8 is_carried; /* it is of a virtual thread, or of a carrier of those */
 } HlJfrMark;
 
 /* A stretch of one JVM's life that was recorded without a break. Times are in nanoseconds. */

@@ -1,22 +1,14 @@
 #include <glib/gi18n.h>
-#include <math.h>
 
 #include "base/hl-error.h"
 #include "base/hl-mapped-files.h"
 #include "base/hl-pipeline.h"
 #include "base/hl-text.h"
-#include "formats/jfr/hl-jfr-loads.h"
-#include "formats/jfr/hl-jfr-survey.h"
+#include "formats/jfr/hl-jfr-marks.h"
 #include "formats/jfr/hl-jfr-turns.h"
 
-/* That of the JDK's default settings, for both kinds of sample. */
-#define DEFAULT_PERIOD 20000000
 /* How many threads in Java it samples in a period. Of those in native code it samples one. */
 #define MOST_JAVA_SAMPLES 5
-/* In so long, the thread that measures the loads has one itself. The JDK's settings take 10 s. */
-#define RARE_LOAD_PERIOD G_GUINT64_CONSTANT (5000000000)
-/* Between two chunks of one recording. */
-#define LONGEST_BREAK 1000000000
 #define LEAST_UNKNOWN_SHARE 0.05
 
 G_DECLARE_FINAL_TYPE (HlJfrReader, hl_jfr_reader, HL, JFR_READER, HlReader)
@@ -77,11 +69,7 @@ typedef struct
   guint64 origin;
   HlJfrSurvey survey;
   HlJfrTurns turns[2]; /* in Java and in native code */
-  GArray *marks;       /* HlJfrMark, while loads are measured */
-  HlJfrRun run;        /* that they are of */
-  guint64 chunk_end;   /* of the latest chunk, on the clock of the marks */
-  guint64 chunk_ticks; /* at its start */
-  gboolean has_virtual_samples;
+  HlJfrMarks marks;
   guint events;              /* a bit for each Event with a cost */
   guint32 indexes[N_EVENTS]; /* the builder's, of those */
   gboolean adds_only_cpu;    /* the rest was read before */
@@ -101,21 +89,10 @@ hl_jfr_reader_recognize (const char *head, gsize length)
   return length >= 4 && memcmp (head, "FLR", 4) == 0;
 }
 
-static gint64
-to_nanoseconds (const HlJfrChunk *chunk, guint64 ticks)
-{
-  long double time;
-
-  if (chunk->ticks_per_second == 1000000000)
-    return CLAMP ((gint64)ticks, -G_MAXINT64 / 4, G_MAXINT64 / 4);
-  time = (long double)(gint64)ticks * 1e9L / (long double)chunk->ticks_per_second;
-  return llroundl (CLAMP (time, -0x1p61L, 0x1p61L));
-}
-
 static guint64
 get_length (const HlJfrChunk *chunk, const HlJfrObject *record, HlJfrField field)
 {
-  gint64 length = to_nanoseconds (chunk, hl_jfr_get_number (record, field));
+  gint64 length = hl_jfr_chunk_to_nanoseconds (chunk, hl_jfr_get_number (record, field));
 
   return MAX (length, 0);
 }
@@ -147,34 +124,8 @@ has_timed_samples (const File *self)
          || self->survey.has[HL_JFR_KIND_NATIVE_SAMPLE];
 }
 
-static gboolean
-has_tick_events (const HlJfrSurvey *survey)
-{
-  return survey->has[HL_JFR_KIND_TICK] && survey->periods[HL_JFR_KIND_LOAD] > 0
-         && survey->periods[HL_JFR_KIND_LOAD] == survey->periods[HL_JFR_KIND_TICK];
-}
-
-static gboolean
-has_loads (const File *self)
-{
-  const HlJfrSurvey *survey = &self->survey;
-
-  /* A rare load may first come in a later chunk. */
-  return has_tick_events (survey) ? survey->has[HL_JFR_KIND_LOAD]
-                                  : survey->periods[HL_JFR_KIND_LOAD] >= RARE_LOAD_PERIOD
-                                        && hl_jfr_survey_is_sure_of_processors (survey);
-}
-
-static HlJfrMark *
-add_mark (File *self, HlJfrMarkKind kind, Place place, double amount)
-{
-  g_array_append_vals (self->marks,
-                       &(HlJfrMark){ kind, place.thread, place.frame, place.time, amount }, 1);
-  return &g_array_index (self->marks, HlJfrMark, self->marks->len - 1);
-}
-
 static void
-add_period (File *self, HlJfrKind kind, Place place, gboolean is_blocked)
+add_period (File *self, HlJfrKind kind, Place place, gboolean is_virtual, gboolean is_blocked)
 {
   gboolean is_native = kind == HL_JFR_KIND_NATIVE_SAMPLE;
   guint64 length;
@@ -188,10 +139,12 @@ add_period (File *self, HlJfrKind kind, Place place, gboolean is_blocked)
     }
   self->assumes_period |= self->survey.periods[kind] == 0;
   length = hl_jfr_turns_add (&self->turns[is_native], place.thread, place.time,
-                             self->survey.periods[kind] ?: DEFAULT_PERIOD,
+                             self->survey.periods[kind] ?: HL_JFR_DEFAULT_PERIOD,
                              is_native ? 1 : MOST_JAVA_SAMPLES);
-  if (!is_blocked && has_loads (self))
-    add_mark (self, HL_JFR_MARK_SAMPLE, place, (double)length)->is_native = is_native;
+  if (!is_blocked && hl_jfr_marks_are_wanted (&self->marks))
+    hl_jfr_marks_add (&self->marks,
+                      (HlJfrMark){ HL_JFR_MARK_SAMPLE, place.thread, place.frame, place.time,
+                                   (double)length, (guint8)is_native, (guint8)is_virtual });
   else if (!is_blocked)
     add_cost (self, EVENT_CPU, place, length);
 }
@@ -219,103 +172,32 @@ add_allocation (
 }
 
 static guint64
+get_start (const File *self, const HlJfrChunk *chunk)
+{
+  return MIN (chunk->start - self->origin, G_MAXINT64 / 4);
+}
+
+static guint64
 get_time (const File *self, const HlJfrChunk *chunk, const HlJfrObject *record)
 {
-  gint64 time = (gint64)MIN (chunk->start - self->origin, G_MAXINT64 / 4)
-                + to_nanoseconds (chunk, hl_jfr_get_number (record, HL_JFR_START_TIME)
-                                             - chunk->start_ticks);
+  gint64 time = (gint64)get_start (self, chunk)
+                + hl_jfr_chunk_to_nanoseconds (chunk, hl_jfr_get_number (record, HL_JFR_START_TIME)
+                                                          - chunk->start_ticks);
 
   return MAX (time, 0);
-}
-
-static double
-get_float (const HlJfrObject *record, HlJfrField field)
-{
-  guint32 bits = (guint32)hl_jfr_get_number (record, field);
-  float number;
-
-  memcpy (&number, &bits, sizeof number);
-  return number;
-}
-
-static void
-add_load (File *self, const HlJfrChunk *chunk, const HlJfrObject *load, Place place)
-{
-  g_autofree char *name = NULL;
-  HlJfrObject thread;
-
-  hl_jfr_chunk_resolve (chunk, load, HL_JFR_EVENT_THREAD, &thread);
-  name = hl_jfr_chunk_get_text (chunk, &thread, HL_JFR_JAVA_NAME);
-  /* It takes over the main thread when that ends, and is charged with all its time again. Its name
-   * is often missing. */
-  if (name == NULL || g_str_equal (name, "DestroyJavaVM"))
-    return;
-  if (g_str_equal (name, "JFR Periodic Tasks") && !has_tick_events (&self->survey))
-    add_mark (self, HL_JFR_MARK_TICK, (Place){ HL_NONE, HL_NONE, place.time }, 0);
-  else if (strstr (name, "CompilerThread") == NULL && !g_str_has_prefix (name, "JFR "))
-    add_mark (self, HL_JFR_MARK_LOAD, place,
-              get_float (load, HL_JFR_USER) + get_float (load, HL_JFR_SYSTEM));
-}
-
-static void
-add_thread_record (File *self, HlJfrStacks *stacks, HlJfrKind kind, const HlJfrObject *record)
-{
-  Place place = { HL_NONE, HL_NONE, get_time (self, stacks->chunk, record) };
-
-  if (kind != HL_JFR_KIND_TICK)
-    place.thread = hl_jfr_stacks_add_thread (
-        stacks, record, kind == HL_JFR_KIND_LOAD ? HL_JFR_EVENT_THREAD : HL_JFR_THREAD, NULL);
-  if (kind == HL_JFR_KIND_TICK && has_tick_events (&self->survey))
-    add_mark (self, HL_JFR_MARK_TICK, place, 0);
-  else if (kind == HL_JFR_KIND_THREAD_END)
-    add_mark (self, HL_JFR_MARK_END, place, 0);
-  else if (kind == HL_JFR_KIND_LOAD)
-    add_load (self, stacks->chunk, record, place);
-  else if (hl_jfr_get_number (record, HL_JFR_PARENT_THREAD) != 0)
-    add_mark (self, HL_JFR_MARK_START, place, 0);
-}
-
-static void
-end_run (File *self)
-{
-  const HlJfrSurvey *survey = &self->survey;
-
-  self->run.sample_period = survey->periods[HL_JFR_KIND_SAMPLE] ?: DEFAULT_PERIOD;
-  self->run.tick_slack = has_tick_events (survey) ? survey->periods[HL_JFR_KIND_LOAD] / 2 : 0;
-  /* The load of a virtual thread is its carrier's, which no sample names. */
-  self->run.n_processors = self->has_virtual_samples ? 0 : survey->n_processors;
-  hl_jfr_loads_share_out (self->marks, &self->run, add_measured_time, self);
-  g_array_set_size (self->marks, 0);
-}
-
-/* Recordings may be joined with cat, and no load reaches from one into the next. */
-static void
-follow_run (File *self, const HlJfrChunk *chunk)
-{
-  guint64 start = MIN (chunk->start - self->origin, G_MAXINT64 / 4);
-
-  if (chunk->start_ticks <= self->chunk_ticks || start > self->chunk_end + LONGEST_BREAK
-      || start + LONGEST_BREAK < self->chunk_end)
-    {
-      end_run (self);
-      self->run = (HlJfrRun){ start, MAX (to_nanoseconds (chunk, chunk->start_ticks), 0) };
-    }
-  self->chunk_end = start + MIN (chunk->duration, G_MAXINT64 / 4);
-  self->chunk_ticks = chunk->start_ticks;
 }
 
 static void
 add_record (File *self, HlJfrStacks *stacks, HlJfrKind kind, const HlJfrObject *record)
 {
   const HlJfrChunk *chunk = stacks->chunk;
-  gboolean is_virtual;
   HlJfrField thread = hl_jfr_type_has (record->type, HL_JFR_SAMPLED_THREAD) ? HL_JFR_SAMPLED_THREAD
                                                                             : HL_JFR_EVENT_THREAD;
   HlJfrTrace trace = hl_jfr_stacks_add_trace (stacks, record);
+  gboolean is_virtual;
   Place place = { hl_jfr_stacks_add_thread (stacks, record, thread, &is_virtual), trace.frame,
                   get_time (self, chunk, record) };
 
-  self->has_virtual_samples |= is_virtual && kind == HL_JFR_KIND_SAMPLE;
   self->n_stacks += !self->adds_only_cpu;
   self->n_truncated += !self->adds_only_cpu && trace.is_truncated;
   switch (kind)
@@ -326,11 +208,11 @@ add_record (File *self, HlJfrStacks *stacks, HlJfrKind kind, const HlJfrObject *
       else
         {
           add_cost (self, EVENT_SAMPLES, place, 1);
-          add_period (self, kind, place, FALSE);
+          add_period (self, kind, place, is_virtual, FALSE);
         }
       break;
     case HL_JFR_KIND_NATIVE_SAMPLE:
-      add_period (self, kind, place, hl_jfr_stacks_is_blocked (stacks, record));
+      add_period (self, kind, place, is_virtual, hl_jfr_stacks_is_blocked (stacks, record));
       break;
     case HL_JFR_KIND_CPU_TIME:
       self->cpu_period = get_length (chunk, record, HL_JFR_SAMPLING_PERIOD);
@@ -340,7 +222,7 @@ add_record (File *self, HlJfrStacks *stacks, HlJfrKind kind, const HlJfrObject *
       self->n_lost += hl_jfr_get_number (record, HL_JFR_LOST_SAMPLES);
       add_cost (self, EVENT_CPU, place,
                 hl_cost_multiply (hl_jfr_get_number (record, HL_JFR_LOST_SAMPLES),
-                                  self->cpu_period ?: DEFAULT_PERIOD));
+                                  self->cpu_period ?: HL_JFR_DEFAULT_PERIOD));
       break;
     case HL_JFR_KIND_WALL:
       add_cost (self, EVENT_WALL, place, hl_jfr_get_number (record, HL_JFR_SAMPLES));
@@ -377,7 +259,7 @@ read_chunk (File *self, HlJfrChunk *chunk, HlJfrMethods *methods)
 
   if (chunk->types->len == 0)
     return rest.at;
-  follow_run (self, chunk);
+  hl_jfr_marks_enter_chunk (&self->marks, chunk, get_start (self, chunk));
   hl_jfr_stacks_init (&stacks, chunk, self->log, methods);
   hl_jfr_survey_add_chunk (&self->survey, &stacks);
   while (hl_jfr_chunk_next_event (chunk, &rest, &type, &content))
@@ -387,8 +269,9 @@ read_chunk (File *self, HlJfrChunk *chunk, HlJfrMethods *methods)
       if (kind == HL_JFR_KIND_UNREAD)
         hl_input_count_unread (self->input, type->name, !self->adds_only_cpu);
       if (kind >= HL_JFR_KIND_THREAD_START && kind <= HL_JFR_KIND_TICK && !self->adds_only_cpu
-          && has_loads (self) && hl_jfr_read (type, &content, &record))
-        add_thread_record (self, &stacks, kind, &record);
+          && hl_jfr_marks_are_wanted (&self->marks) && hl_jfr_read (type, &content, &record))
+        hl_jfr_marks_add_record (&self->marks, &stacks, kind, &record,
+                                 get_time (self, chunk, &record));
       if (kind <= HL_JFR_KIND_UNREAD
           || (kind == HL_JFR_KIND_BUFFER && self->survey.has[HL_JFR_KIND_ALLOCATION]))
         continue;
@@ -444,11 +327,11 @@ static const guint8 *
 read_recording (File *self, HlJfrCursor whole)
 {
   const guint8 *damage, *untimed_end = whole.at;
-  g_autoptr (GArray) marks = self->marks = g_array_new (FALSE, FALSE, sizeof (HlJfrMark));
   HlJfrChunk chunk;
 
   for (HlJfrCursor rest = whole; hl_jfr_chunk_take (&chunk, &rest);)
     self->origin = MIN (self->origin, chunk.start);
+  hl_jfr_marks_init (&self->marks, &self->survey, add_measured_time, self);
   damage = read_chunks (self, whole, &untimed_end);
   /* Only a later chunk told that samples are to be timed. */
   if (self->has_untimed_samples && has_timed_samples (self))
@@ -457,7 +340,7 @@ read_recording (File *self, HlJfrCursor whole)
       self->has_untimed_samples = FALSE;
       read_chunks (self, (HlJfrCursor){ whole.at, untimed_end }, &untimed_end);
     }
-  end_run (self);
+  hl_jfr_marks_finish (&self->marks);
   hl_jfr_survey_clear (&self->survey);
   for (gsize i = 0; i < G_N_ELEMENTS (self->turns); i++)
     hl_jfr_turns_clear (&self->turns[i]);
@@ -498,8 +381,7 @@ hl_jfr_reader_read (HlReader *reader, HlInput *input, GError **error)
   HlJfrReader *self = HL_JFR_READER (reader);
   HlBuilder *builder = hl_reader_get_builder (reader);
   g_autoptr (GBytes) bytes = hl_input_map (input, error);
-  File file
-      = { input, hl_stack_log_begin (reader, input), G_MAXUINT64, .chunk_ticks = G_MAXUINT64 };
+  File file = { input, hl_stack_log_begin (reader, input), G_MAXUINT64 };
   const guint8 *start, *damage;
   gsize size;
 

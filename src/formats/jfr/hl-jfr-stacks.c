@@ -92,9 +92,10 @@ read_thread (HlJfrStacks *self, const HlJfrObject *thread)
   g_autofree char *id = g_strdup_printf ("%" G_GUINT64_FORMAT,
                                          hl_jfr_get_number (thread, HL_JFR_JAVA_THREAD_ID)
                                              ?: hl_jfr_get_number (thread, HL_JFR_OS_THREAD_ID));
+  gboolean is_virtual = hl_jfr_get_number (thread, HL_JFR_VIRTUAL) != 0;
+  const char *nameless = is_virtual ? "VirtualThread" : "[unknown]";
 
-  return (Known){ hl_stack_log_add_thread (self->log, name ?: "[unknown]", id),
-                  .flag = hl_jfr_get_number (thread, HL_JFR_VIRTUAL) != 0 };
+  return (Known){ hl_stack_log_add_thread (self->log, name ?: nameless, id), .flag = is_virtual };
 }
 
 static Known

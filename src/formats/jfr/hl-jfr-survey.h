@@ -5,6 +5,9 @@
 
 #include "formats/jfr/hl-jfr-stacks.h"
 
+/* That of the JDK's default settings, for both kinds of sample. */
+#define HL_JFR_DEFAULT_PERIOD 20000000
+
 typedef enum
 {
   HL_JFR_KIND_NONE, /* carries no cost */
