@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/hl-strv.h"
+
 #define NOT_ASCII '\x7f'
 /* Nested functions are scanned once for each level. */
 #define MOST_SCANS 64
@@ -287,6 +289,46 @@ hl_js_text_find_name (HlJsText *self, const char *name, guint32 before)
         return at - self->units;
     }
   return HL_NONE;
+}
+
+/* Whether a name that CALLER calls is that of the function whose parameters start at PARAMETERS. */
+static gboolean
+calls_by_name (HlJsText *self, const HlJsFunction *caller, guint32 parameters)
+{
+  self->budget -= MIN (self->budget, caller->end - MIN (caller->end, caller->body));
+  for (guint32 at = caller->body; at < caller->end && self->budget > 0; at++)
+    if (self->units[at] == '(')
+      {
+        const char *word = back_over_word (self, self->units + at);
+        g_autofree char *name = g_strndup (word, skip_word (word) - word);
+
+        if (!g_strv_contains (
+                HL_STRV ("if", "for", "while", "switch", "catch", "function", "async"), name)
+            && hl_js_text_find_name (self, name, parameters) != HL_NONE)
+          return TRUE;
+      }
+  return FALSE;
+}
+
+gboolean
+hl_js_text_find_callee (HlJsText *self,
+                        const HlJsFunction *caller,
+                        guint32 line,
+                        HlJsFunction *callee)
+{
+  guint32 start = hl_js_text_get_offset (self, line, 0), end;
+
+  if (start == HL_NONE || !hl_js_text_has_code (self, line))
+    return FALSE;
+  end = line + 1 < self->lines->len ? g_array_index (self->lines, guint32, line + 1) : self->length;
+  for (guint32 at = end; at-- > 0 && end - at < HL_JS_LONGEST_INLINED;)
+    if ((self->units[at] == '('
+         || (is_letter (self->units[at])
+             && g_str_has_prefix (skip_blanks (skip_word (self->units + at)), "=>")))
+        && hl_js_text_find_function (self, at, callee) && callee->end > start
+        && callee->end - at < HL_JS_LONGEST_INLINED && calls_by_name (self, caller, at))
+      return TRUE;
+  return FALSE;
 }
 
 char *

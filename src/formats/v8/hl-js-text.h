@@ -23,6 +23,9 @@ typedef struct
   guint32 end; /* 0 if it was not found */
 } HlJsFunction;
 
+/* In units. V8 inlines no function with more than a few hundred bytes of bytecode. */
+#define HL_JS_LONGEST_INLINED 1500
+
 HlJsText *hl_js_text_new (const char *utf8, gsize length);
 void hl_js_text_free (HlJsText *self);
 
@@ -34,6 +37,11 @@ gboolean hl_js_text_has_code (const HlJsText *self, guint32 line);
 
 /* FALSE unless a function, or its list of parameters, starts at OFFSET. */
 gboolean hl_js_text_find_function (HlJsText *self, guint32 offset, HlJsFunction *function);
+/* The function that has LINE, if it is short and CALLER calls it by its name. */
+gboolean hl_js_text_find_callee (HlJsText *self,
+                                 const HlJsFunction *caller,
+                                 guint32 line,
+                                 HlJsFunction *callee);
 /* Where NAME, which V8 gave to FUNCTION or to the function's owner, stands last before the offset
  * BEFORE; HL_NONE if it does not. */
 guint32 hl_js_text_find_name (HlJsText *self, const char *name, guint32 before);

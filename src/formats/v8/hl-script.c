@@ -158,6 +158,20 @@ find_column (const HlScript *self, guint32 offset, guint32 *line)
   return offset - g_array_index (self->text->lines, guint32, *line);
 }
 
+gboolean
+hl_script_find_callee (HlScript *self,
+                       const HlScriptFunction *caller,
+                       guint32 line,
+                       HlScriptFunction *callee)
+{
+  *callee = (HlScriptFunction){ "" };
+  if (!hl_js_text_find_callee (self->text, &caller->extent, line - 1, &callee->extent))
+    return FALSE;
+  callee->column = find_column (self, callee->extent.parameters, &callee->line) + 1;
+  callee->line++;
+  return TRUE;
+}
+
 /* The segments that start from the offset START up to END. */
 static const HlMapSegment *
 list_segments (const HlScript *self, guint32 start, guint32 end, guint *n)

@@ -29,6 +29,11 @@ void hl_script_free (HlScript *self);
 
 /* FALSE if FUNCTION can have no code on LINE. */
 gboolean hl_script_can_hold (const HlScript *self, const HlScriptFunction *function, guint32 line);
+/* The function that has LINE, if it may have been inlined into CALLER. It gets no name. */
+gboolean hl_script_find_callee (HlScript *self,
+                                const HlScriptFunction *caller,
+                                guint32 line,
+                                HlScriptFunction *callee);
 
 /* The rest is by its source map. */
 

@@ -11,6 +11,7 @@ typedef struct
   HlScript *script; /* NULL if it was not found */
   guint32 function;
   HlPosition start;
+  GArray *inlinables; /* guint32: its short callees in known scripts; may be NULL */
   guint8 is_idle;
   guint8 has_stray_line;
 } Entry;
@@ -26,9 +27,16 @@ struct _HlV8Code
   GArray *entries;
   GPtrArray *scripts;
   HlIndexTable callee_lines; /* (entry, a line of one of its callees) */
+  HlIndexTable inlinables;   /* (entry, one of those) */
   HlIndexTable place_index;  /* (entry, line and column) */
   GArray *places;            /* HlPosition */
 };
+
+static void
+clear_entry (gpointer entry)
+{
+  g_clear_pointer (&((Entry *)entry)->inlinables, g_array_unref);
+}
 
 HlV8Code *
 hl_v8_code_new (HlReader *reader)
@@ -41,6 +49,7 @@ hl_v8_code_new (HlReader *reader)
   self->urls = hl_string_table_new ();
   self->files = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->entries = g_array_new (FALSE, FALSE, sizeof (Entry));
+  g_array_set_clear_func (self->entries, clear_entry);
   self->scripts = g_ptr_array_new_with_free_func ((GDestroyNotify)hl_script_free);
   self->places = g_array_new (FALSE, FALSE, sizeof (HlPosition));
   return self;
@@ -56,6 +65,7 @@ hl_v8_code_free (HlV8Code *self)
   g_array_unref (self->entries);
   g_ptr_array_unref (self->scripts);
   hl_index_table_clear (&self->callee_lines);
+  hl_index_table_clear (&self->inlinables);
   hl_index_table_clear (&self->place_index);
   g_array_unref (self->places);
   g_free (self);
@@ -204,6 +214,20 @@ can_hold (const Entry *entry, guint32 line)
          && (entry->script == NULL || hl_script_can_hold (entry->script, &entry->generated, line));
 }
 
+static void
+note_inlinable (HlV8Code *self, guint32 caller, guint32 callee)
+{
+  const HlJsFunction *extent = &get_entry (self, callee)->generated.extent;
+  GArray **list = &get_entry (self, caller)->inlinables;
+
+  if (extent->end == 0 || extent->end - extent->parameters >= HL_JS_LONGEST_INLINED
+      || hl_index_table_find (&self->inlinables, caller, callee) != HL_NONE)
+    return;
+  hl_index_table_append (&self->inlinables, caller, callee);
+  *list = *list ?: g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_array_append_val (*list, callee);
+}
+
 void
 hl_v8_code_note_line (HlV8Code *self, guint32 index, guint32 line, guint32 caller)
 {
@@ -216,25 +240,67 @@ hl_v8_code_note_line (HlV8Code *self, guint32 index, guint32 line, guint32 calle
            && (get_entry (self, caller)->file != entry->file
                || (entry->script == NULL && line > entry->generated.line)))
     hl_index_table_intern (&self->callee_lines, caller, line);
+  if (caller != HL_NONE && caller != index)
+    note_inlinable (self, caller, index);
+}
+
+/* FUNCTION is in ENTRY's script. */
+static HlPosition
+place_line (const Entry *entry, const HlScriptFunction *function, guint32 line, guint32 column)
+{
+  HlPosition position = { HL_NO_ADDRESS, entry->start.file, 0 };
+
+  if ((entry->script == NULL
+       || !hl_script_find_original_line (entry->script, function, line, column, &position))
+      && entry->start.file == entry->file)
+    position.line = line;
+  return position;
+}
+
+/* Of the functions that may have been inlined into ENTRY, one that has LINE, or NULL. IS_ALONE
+ * tells whether no other file has such a one. */
+static const Entry *
+find_inlinable (const HlV8Code *self, const Entry *entry, guint32 line, gboolean *is_alone)
+{
+  const Entry *found = NULL;
+
+  *is_alone = TRUE;
+  for (guint i = 0; entry->inlinables != NULL && i < entry->inlinables->len; i++)
+    {
+      const Entry *callee = get_entry (self, g_array_index (entry->inlinables, guint32, i));
+
+      if (!can_hold (callee, line))
+        continue;
+      *is_alone &= found == NULL || found->file == callee->file;
+      found = callee;
+    }
+  return found;
 }
 
 static HlPosition
 locate (HlV8Code *self, guint32 index, guint32 line, guint32 column)
 {
   const Entry *entry = get_entry (self, index);
-  HlPosition position = { HL_NO_ADDRESS, entry->start.file, 0 };
-  /* That a callee has the same line is chance, unless nothing else shows whose line it is. */
-  gboolean is_callees = line != entry->generated.line && column == 0
-                        && (entry->has_stray_line || entry->script == NULL)
-                        && hl_index_table_find (&self->callee_lines, index, line) != HL_NONE;
+  const HlPosition nowhere = { HL_NO_ADDRESS, entry->start.file, 0 };
+  gboolean is_alone, is_here;
+  const Entry *callee = find_inlinable (self, entry, line, &is_alone);
+  HlScriptFunction unseen;
 
-  if (is_callees || !can_hold (entry, line))
-    return position;
-  if ((entry->script == NULL
-       || !hl_script_find_original_line (entry->script, &entry->generated, line, column, &position))
-      && entry->start.file == entry->file)
-    position.line = line;
-  return position;
+  if (can_hold (entry, line))
+    {
+      /* That a callee was seen on the same line is chance, unless it may have been inlined. */
+      gboolean is_in_doubt = line != entry->generated.line && column == 0
+                             && (entry->has_stray_line || entry->script == NULL || callee != NULL)
+                             && hl_index_table_find (&self->callee_lines, index, line) != HL_NONE;
+
+      return is_in_doubt ? nowhere : place_line (entry, &entry->generated, line, column);
+    }
+  /* A callee that was soon inlined may have no sample of its own. */
+  is_here = entry->script != NULL
+            && hl_script_find_callee (entry->script, &entry->generated, line, &unseen);
+  if (callee != NULL && is_alone && (!is_here || callee->file == entry->file))
+    return place_line (callee, &callee->generated, line, column);
+  return is_here && callee == NULL ? place_line (entry, &unseen, line, column) : nowhere;
 }
 
 HlPosition
