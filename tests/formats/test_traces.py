@@ -1,5 +1,6 @@
 """Traces, V8 profiles and speedscope files as real producers write them."""
 import json
+from pathlib import Path
 
 from cli_test import CliTest
 
@@ -146,6 +147,14 @@ class Samples(JsonTest):
         self.assertEqual(threads(), {"main": 9000, "worker 1": 2000})
         self.assertEqual(threads("--to=4"), {"main": 4000})
 
+    def test_more_work_in_the_same_time_trips_the_gate(self):
+        nodes = [node(1, "handle"), node(2, "(idle)", url="")]
+        old, new = (self.put(profile(nodes, [1] * n + [2] * (1000 - n)), f"run-{n}")
+                    for n in (100, 400))
+        self.finish(self.start("diff", "--fail-above=10", "--base", old, new), 3)
+        for option, verdict in ("--include-idle", "same"), ("--thread=(idle)", "fell"):
+            self.assertEqual(self.ask("diff", option, "--base", old, new)["verdict"], verdict)
+
     def test_lines_of_inlined_callees_are_not_the_callers(self):
         script = self.write("a.js", "function near() {\n  return 1;\n}\nfunction run() {\n"
                                     "  const text = `}${'}'}`.replace(/[}]/, '');\n"
@@ -153,7 +162,25 @@ class Samples(JsonTest):
                                     "function never() {\n  return 2;\n}\n")
         run = profile([node(1, "run", 3, 12, str(script), {2: 1, 5: 1, 6: 1, 7: 2, 10: 3})],
                       [1] * 8)
-        self.assertEqual(self.lines(run), {0: 5, 5: 1, 7: 2})
+        self.assertEqual(self.lines(run), {0: 4, 2: 1, 5: 1, 7: 2})
+
+    def test_an_inlined_callee_is_found_however_it_is_defined(self):
+        for head in ("function mix(x) {", "const mix = (x) => {", "const mix = x => {",
+                     "exports.mix = function (x) {", "class A { mix(x) {"):
+            script = self.write("a.js", "function run() {\n  if (1) a.mix(2);\n}\n"
+                                        f"{head}\n  if (x) {{\n    x++;\n  }}\n}}\n"
+                                        "function never() {\n  if (1) {\n    f();\n  }\n}\n")
+            run = profile([node(1, "run", 0, 12, str(script), {6: 3, 11: 1})], [1] * 4)
+            self.assertEqual(self.lines(run), {0: 1, 6: 3}, head)
+
+    def test_a_line_of_another_module_is_placed_only_if_it_has_one_owner(self):
+        app = self.write("a.js", "function run() {\n  check();\n  lib.mix();\n}\n")
+        lib = self.write("b.js", "function mix() {\n  one();\n\n\n  two();\n}\n")
+        run = profile([node(1, "run", 0, 12, str(app), {2: 4, 3: 1, 5: 2}),
+                       node(2, "mix", 0, 12, str(lib), {2: 1}, parent=1)], [1] * 7 + [2])
+        self.assertEqual({(Path(row["file"]).name, row["line"]): row["self"]
+                          for row in self.ask("lines", "--event=samples", self.put(run))["lines"]},
+                         {("a.js", None): 4, ("a.js", 3): 1, ("b.js", 5): 2, ("b.js", 2): 1})
 
     def test_without_the_script_a_callees_line_is_not_the_callers(self):
         run = profile([node(1, "run", 3, ticks={2: 1, 5: 1, 14: 2}),

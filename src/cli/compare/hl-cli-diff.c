@@ -383,10 +383,14 @@ check_endings (const HlProjection *projection, GError **error)
 static gboolean
 run (HlCli *cli, GError **error)
 {
-  g_autoptr (HlProjection) projection = hl_cli_project (cli, error);
+  g_autoptr (HlProjection) projection = NULL;
   g_autoptr (HlReport) report = NULL;
   long double before, after;
 
+  /* Idle time shrinks by as much as the work grows. */
+  cli->view_options.filter.skip_idle
+      = !cli->include_idle && cli->view_options.filter.threads == NULL;
+  projection = hl_cli_project (cli, error);
   if (projection == NULL)
     return FALSE;
   report = hl_report_new (cli->format);
