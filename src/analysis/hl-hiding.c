@@ -26,7 +26,7 @@ typedef struct
   gboolean is_estimated;
   gboolean is_junction;
   GArray *entries;   /* HlArc into it from outside */
-  GArray *callbacks; /* HlArc; the caller means nothing */
+  GArray *callbacks; /* HlArc; the caller is one of those that made it */
 } Group;
 
 /* One part's functions, numbered from 0. */
@@ -87,27 +87,24 @@ compare_callees (gconstpointer a, gconstpointer b)
   return HL_COMPARE (((const HlArc *)a)->callee, ((const HlArc *)b)->callee);
 }
 
-/* Leaves one callback for each callee, and gives their cost. */
-static HlCost
+/* Leaves one callback for each callee. */
+static void
 merge_callbacks (GArray *callbacks)
 {
   HlArc *arcs = (HlArc *)(gpointer)callbacks->data;
   guint n_merged = 0;
-  HlCost cost = 0;
 
   g_array_sort (callbacks, compare_callees);
   for (guint i = 0; i < callbacks->len; i++)
     {
       HlArc *last = n_merged > 0 ? &arcs[n_merged - 1] : NULL;
 
-      cost = hl_cost_add (cost, arcs[i].cost);
       if (last == NULL || last->callee != arcs[i].callee)
         arcs[n_merged++] = arcs[i];
       else
         hl_arc_add (last, &arcs[i]);
     }
   g_array_set_size (callbacks, n_merged);
-  return cost;
 }
 
 /* The part of AMOUNT between the fractions FROM/WHOLE and TO/WHOLE. Adjacent slices add up. */
@@ -179,15 +176,46 @@ keep_as_root (Graph *self, const Group *group, HlCost from, HlCost whole)
     }
 }
 
+/* A single call that costs more than all entries together was made by a root, as Python's exec ()
+ * runs both the program and its imports. Takes those from the group, and gives the cost of the
+ * rest. */
+static HlCost
+keep_calls_of_root (Graph *self, Group *group, HlCost entered)
+{
+  HlCost cost = 0;
+
+  for (guint i = group->callbacks->len; i-- > 0;)
+    {
+      HlArc arc = g_array_index (group->callbacks, HlArc, i);
+
+      if (entered > 0 && arc.count == 1 && arc.cost > entered)
+        {
+          group->member = arc.caller;
+          g_array_append_val (self->arcs, arc);
+          g_array_remove_index (group->callbacks, i);
+        }
+      else
+        cost = hl_cost_add (cost, arc.cost);
+    }
+  return cost;
+}
+
 static void
 dissolve (Graph *self, Group *group)
 {
   guint n_entries = group->entries != NULL ? group->entries->len : 0;
-  HlCost inclusive = hl_cost_add (
-      group->cost, group->callbacks != NULL ? merge_callbacks (group->callbacks) : 0);
-  HlCost entered = 0, handed = 0, whole;
-  guint64 n_pairs = (guint64)n_entries * (group->callbacks != NULL ? group->callbacks->len : 0);
+  HlCost called = 0, entered = 0, handed = 0, whole;
+  guint64 n_pairs = 0;
   gboolean by_count, is_estimated;
+
+  for (guint i = 0; i < n_entries; i++)
+    entered = hl_cost_add (entered, g_array_index (group->entries, HlArc, i).cost);
+  if (group->callbacks != NULL)
+    {
+      merge_callbacks (group->callbacks);
+      called = keep_calls_of_root (self, group, entered);
+      n_pairs = (guint64)n_entries * group->callbacks->len;
+    }
 
   group->is_junction = n_pairs > MAX (self->spare_arcs, FEW_ARCS);
   if (group->is_junction)
@@ -195,14 +223,11 @@ dissolve (Graph *self, Group *group)
   else
     self->spare_arcs -= MIN (n_pairs, self->spare_arcs);
 
-  for (guint i = 0; i < n_entries; i++)
-    entered = hl_cost_add (entered, g_array_index (group->entries, HlArc, i).cost);
-
   /* In an event that calls have no cost in, their numbers are the best guide. */
   by_count = entered == 0;
   for (guint i = 0; i < n_entries && by_count; i++)
     entered = hl_cost_add (entered, g_array_index (group->entries, HlArc, i).count);
-  whole = MAX (by_count ? entered : MAX (entered, inclusive), 1);
+  whole = MAX (by_count ? entered : MAX (entered, hl_cost_add (group->cost, called)), 1);
   is_estimated = group->is_estimated
                  || ((group->callbacks != NULL || by_count) && n_entries + (entered < whole) > 1);
 

@@ -32,6 +32,15 @@ class PstatsKinds(CliTest):
         call, = (row for row in self.ask("calls", "run")["calls"] if row["callee"] == "walk")
         self.assertAlmostEqual(call["inclusive"], ours["walk"][2], delta=10)
 
+    def test_hidden_imports_cost_the_module_though_exec_runs_both(self):
+        run, script, library = ("~", 0, "<built-in method builtins.exec>"), \
+            ("job.py", 1, "<module>"), ("/usr/lib/python3.11/ssl.py", 1, "load")
+        self.write("run", marshal.dumps({
+            run: (1, 2, .008, .010, {library: (1, 1, .008, .008)}),
+            script: (1, 1, .001, .010, {run: (1, 1, .001, .010)}),
+            library: (1, 1, .001, .009, {script: (1, 1, .001, .009)})}))
+        self.assertEqual(self.costs("--hide-system", "run")["<module>"][1:], (10 * MS, 10 * MS))
+
     def test_the_sampler_lists_lines(self):
         main = ("job.py", 9, "main")
         self.write("run", marshal.dumps({
