@@ -18,6 +18,10 @@ class LcovOwners(CliTest):
         self.assertEqual(self.costs("FN:2,area FN:9,area FNDA:1,area FNDA:3,area DA:3,50 DA:10,3"),
                          {"area (a.js:2)": (50, 1), "area (a.js:9)": (3, 3)})
 
+    def test_a_deleted_object_is_destroyed_once(self):
+        self.assertEqual(self.costs("FN:2,_ZN1SD0Ev FN:2,_ZN1SD2Ev FNDA:7,_ZN1SD0Ev "
+                                    "FNDA:9,_ZN1SD2Ev DA:3,9"), {"S::~S()": (9, 9)})
+
     def test_a_function_that_never_ran_has_no_counts(self):
         self.assertEqual(self.costs("FN:1,idle FNDA:0,idle DA:1,1 DA:2,0 DA:4,7 DA:5,0"),
                          {"idle": (0, 0), "[top level]": (8, 0)})

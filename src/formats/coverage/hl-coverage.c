@@ -148,6 +148,9 @@ hl_coverage_add_function (HlCoverage *self, HlCoveredFunction function)
     g_ptr_array_add (self->batches, g_new0 (Batch, 1));
   batch = self->batches->pdata[index / NAMES_PER_BATCH];
   function.function = index;
+  /* A deleting destructor calls the ordinary one, whose name it shares. */
+  if (g_str_has_prefix (function.name, "_ZN") && g_str_has_suffix (function.name, "D0Ev"))
+    function.count = 0;
   function.is_anonymous = is_anonymous (function.name);
   function.name = g_string_chunk_insert (self->names, function.name);
   g_array_append_val (self->lists[FUNCTIONS], function);
