@@ -144,6 +144,21 @@ class DhatFiles(HeapTest):
         self.assertEqual(self.costs(text), {"step": 8})
         self.assertEqual(self.costs(text, "--show-inlined", "none"), {"walk(void (*)(int))": 8})
 
+    def test_an_inlined_copy_takes_the_name_that_has_its_line(self):
+        def stack(name, line):
+            return {"gb": 8}, [MALLOC, f"0x{line}0: {name} (till.cc:{line})",
+                               f"0x{line}0: run() (till.cc:40)", MAIN]
+        text = dhat(({"gb": 8}, [MALLOC, "0x12: Row::size(int) (till.cc:5)", MAIN]),
+                    ({"gb": 8}, [MALLOC, "0x13: Row::add(int) (till.cc:9)", MAIN]),
+                    stack("size", 5), stack("size", 6), stack("add", 20))
+        self.assertEqual(self.costs(text), {"Row::size(int)": 24, "Row::add(int)": 8, "add": 8})
+
+    def test_a_cut_stack_makes_totals_lower_bounds(self):
+        deep = [MALLOC, *(f"0x{i}0: f{i} (till.c:{i})" for i in range(20, 31))]
+        for frames, is_cut in (deep, True), ([*deep, MAIN], False), (deep[:3], False):
+            self.write("run", dhat(({"gb": 8}, frames), ({"gb": 8}, [MALLOC, MAIN])))
+            self.assertEqual("≥" in self.run_cli("functions", "run"), is_cut)
+
     def test_glibc_with_lines_is_system_code(self):
         text = dhat(({"gb": 8}, [MALLOC, "0x4B00: _IO_file_doallocate (filedoalloc.c:101)",
                                  "0x4B10: outstring_func (vfprintf-internal.c:239)",

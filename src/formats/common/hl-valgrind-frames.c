@@ -1,5 +1,6 @@
 #include "formats/common/hl-valgrind-frames.h"
 
+#include "base/hl-index-table.h"
 #include "base/hl-text.h"
 #include "formats/common/hl-heap-log.h"
 #include "profile/hl-system-code.h"
@@ -7,6 +8,8 @@
 /* Valgrind names no object where it has a line, so glibc with debug information has none. */
 #define LIBC_OBJECT "libc.so.6"
 #define LARGEST_LIBC (4 << 20)
+/* The fewest frames that any of these profilers keeps by default. */
+#define LEAST_CUT_DEPTH 10
 
 typedef struct
 {
@@ -269,12 +272,58 @@ find_rest_of_libc (HlValgrindFrames *self)
     }
 }
 
+/* "tree" for "shop::tree(int)", as a string of the builder; HL_NONE without parameters. */
+static guint32
+find_bare_name (const HlValgrindFrames *self, const Entry *entry)
+{
+  const char *name = get_text (self, entry->name), *end = strchr (name, '('), *start = end;
+
+  while (start != NULL && start > name && start[-1] != ':' && start[-1] != ' ')
+    start--;
+  return start != end ? hl_builder_intern (self->builder, start, end - start) : HL_NONE;
+}
+
+/* Where C++ is inlined, it has a bare name. That is the full one which has the same line. */
+static void
+complete_names (HlValgrindFrames *self)
+{
+  g_autoptr (GArray) names = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_auto (HlIndexTable) places = { 0 }, functions = { 0 };
+  Entry *entries = (Entry *)(gpointer)self->entries->data;
+
+  for (guint i = 0; i < self->entries->len; i++)
+    if (entries[i].line > 0)
+      hl_index_table_intern (&places, hl_pair (entries[i].name, entries[i].file), entries[i].line);
+  for (guint i = 0; i < self->entries->len; i++)
+    {
+      guint32 bare = find_bare_name (self, &entries[i]), index;
+      guint64 key = hl_pair (bare, entries[i].file);
+
+      if (bare == HL_NONE || hl_index_table_find (&places, key, entries[i].line) == HL_NONE)
+        continue;
+      index = hl_index_table_intern (&functions, key, 0);
+      if (index == names->len)
+        g_array_append_val (names, entries[i].name);
+      else if (g_array_index (names, guint32, index) != entries[i].name)
+        g_array_index (names, guint32, index) = bare;
+    }
+  for (guint i = 0; i < self->entries->len; i++)
+    {
+      guint32 index
+          = hl_index_table_find (&functions, hl_pair (entries[i].name, entries[i].file), 0);
+
+      if (index != HL_NONE)
+        entries[i].name = g_array_index (names, guint32, index);
+    }
+}
+
 void
 hl_valgrind_frames_resolve (HlValgrindFrames *self)
 {
   guint32 unknown = hl_builder_intern (self->builder, "[unknown]", -1);
 
   find_rest_of_libc (self);
+  complete_names (self);
   for (guint i = 0; i < self->entries->len; i++)
     {
       Entry *entry = &g_array_index (self->entries, Entry, i);
@@ -337,11 +386,28 @@ is_of_unknown_origin (const HlValgrindFrames *self, const Entry *entry)
          && !g_hash_table_contains (self->own_files, GUINT_TO_POINTER (entry->file));
 }
 
+/* A whole stack starts in main (), or in the code that starts threads and programs. */
+static gboolean
+is_cut (const HlValgrindFrames *self, const GArray *entries)
+{
+  const Entry *outermost = get_entry (self, entries, entries->len - 1);
+  const char *name, *object;
+
+  if (entries->len < LEAST_CUT_DEPTH || outermost == NULL)
+    return FALSE;
+  name = get_text (self, outermost->name);
+  object = hl_path_get_base (get_text (self, outermost->object));
+  return !g_str_equal (name, "main") && !g_str_has_suffix (name, "::main")
+         && !g_str_has_prefix (object, "libc.") && !g_str_has_prefix (object, "ld-");
+}
+
 guint32
 hl_valgrind_frames_add_stack (HlValgrindFrames *self, const GArray *entries)
 {
   guint32 frame = HL_NONE;
 
+  if (is_cut (self, entries))
+    hl_builder_add_caveats (self->builder, HL_CAVEAT_PRUNED_CALLERS);
   find_inlined (self, entries);
   for (guint i = entries->len; i-- > 0;)
     {
