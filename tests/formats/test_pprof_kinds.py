@@ -27,7 +27,8 @@ def make(types, stack, value, mapping=(), **patterns):
             fields.append((4, message((1, number), (2, 1), (3, frame))))
     if mapping:
         fields.append((3, message((1, 1), (3, 2**64 - 1), (5, text(mapping)))))
-    fields += [({"drop": 7, "keep": 8}[key], text(pattern)) for key, pattern in patterns.items()]
+    fields += [({"drop": 7, "keep": 8, "default": 14}[key], text(pattern))
+               for key, pattern in patterns.items()]
     return message(*fields, *((6, word.encode()) for word in strings))
 
 
@@ -43,6 +44,20 @@ class PprofKinds(CliTest):
         totals = self.ask("info", "mutex", "block")["totals"]
         self.assertEqual((totals["delay"], totals["mutex_delay"]), (70, 30))
         self.assertEqual(self.ask("functions", "mutex")["event"], "delay")
+
+    def test_heap_and_allocs_count_once(self):
+        types = [("alloc_objects", "count"), ("alloc_space", "bytes"), ("inuse_objects", "count"),
+                 *SPACE]
+        self.write("heap", make(types, ["main.load"], 5))
+        self.write("other", make(types, ["main.load"], 7))
+        self.write("allocs", make(types, ["main.load"], 5, default="alloc_space"))
+        for files, total in (["heap", "allocs"], 5), (["allocs", "heap"], 5), \
+                (["heap", "other"], 12):
+            self.assertEqual(self.selves(*files), {"main.load": total})
+
+    def test_only_what_is_known_to_be_freed_is_called_churn(self):
+        self.write("run", make([("alloc_space", "bytes")], ["main.load"], 5_000_000))
+        self.assertIn("Much allocation", self.run_cli("findings", "run"))
 
     def test_fields_that_lie_in_two_chunks_and_ids_of_any_size(self):
         ids = [1, 2**18, 2**63]

@@ -17,6 +17,7 @@ struct _HlPprofReader
 
   HlBuilder *mutex_builders[2]; /* those with events of a mutex profile */
   gboolean has_block_profile;
+  gboolean has_heap_profile[2]; /* Go's "heap" and "allocs" */
   guint main_rank;
 };
 
@@ -218,6 +219,22 @@ has_type (File *self, guint index, const char *name)
   return g_str_equal (hl_pprof_get_string (self, type[TYPE_NAME]), name);
 }
 
+/* Go's "heap" and "allocs" are one profile, but for the type that they open on. */
+static gboolean
+repeats_heap_profile (File *self)
+{
+  gboolean is_allocs
+      = g_str_equal (hl_pprof_get_string (self, self->numbers[DEFAULT_TYPE]), "alloc_space");
+
+  if (self->types->len != 4 || !has_type (self, 1, "alloc_space")
+      || !has_type (self, 3, "inuse_space"))
+    return FALSE;
+  if (self->reader->has_heap_profile[!is_allocs])
+    return TRUE;
+  self->reader->has_heap_profile[is_allocs] = TRUE;
+  return FALSE;
+}
+
 /* A mutex profile has the stacks that let go of a lock, and a block profile those that waited. */
 static gboolean
 ends_in_unlock (File *self, guint32 stack)
@@ -308,7 +325,11 @@ hl_pprof_reader_read (HlReader *reader, HlInput *input, GError **error)
   hl_pprof_file_init (&self);
   is_whole = hl_pprof_read_fields (&self, &n_read);
   n_types = self.types->len;
-  if (n_types > 0 && n_types <= HL_MAX_EVENTS)
+  if (repeats_heap_profile (&self))
+    hl_input_remark (
+        input, builder,
+        _ ("left out, because Go’s profiles “heap” and “allocs” hold the same allocations"));
+  else if (n_types > 0 && n_types <= HL_MAX_EVENTS)
     add_samples (&self, hl_reader_get_cancellable (reader));
   hl_pprof_file_clear (&self);
   if (g_cancellable_set_error_if_cancelled (hl_reader_get_cancellable (reader), error))

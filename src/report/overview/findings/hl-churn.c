@@ -69,19 +69,30 @@ describe_blocks (const HlMemoryCase *self)
 }
 
 static gboolean
+tells_what_is_kept (const HlProjection *projection)
+{
+  return hl_projection_find_meaning (projection, HL_MEANING_PEAK) != HL_NONE
+         || hl_projection_find_meaning (projection, HL_MEANING_LIVE) != HL_NONE
+         || hl_projection_find_meaning (projection, HL_MEANING_LEAKED) != HL_NONE;
+}
+
+static gboolean
 judge (const HlMemoryCase *self, HlFinding *finding)
 {
   g_autofree char *first = NULL;
   g_autofree char *second = NULL;
+  gboolean is_freed = tells_what_is_kept (self->projection);
 
   if (!churns (self))
     return FALSE;
   first = describe (self);
   second = describe_blocks (self);
-  finding->title = _ ("Churn");
+  finding->title = is_freed ? _ ("Churn") : _ ("Much allocation");
   finding->message = g_strjoin (" ", first, second, NULL);
   finding->count = hl_memory_row_get (self->row, HL_MEANING_ALLOCATIONS);
-  finding->advice = _ ("Reuse one buffer, reserve its size ahead, or allocate outside the loop.");
+  finding->advice
+      = is_freed ? _ ("Reuse one buffer, reserve its size ahead, or allocate outside the loop.")
+                 : _ ("If it is soon dropped, reuse one buffer. If it is kept, keep less.");
   return TRUE;
 }
 
