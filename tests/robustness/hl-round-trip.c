@@ -179,6 +179,22 @@ close_and_read (FILE *stream, const char *path)
   return profile;
 }
 
+/* Only an edited pack can say so of an event whose name, which is all that is written, does not. */
+static gboolean
+counts_runs_under_other_name (const HlProfile *profile)
+{
+  guint32 index = hl_profile_find_execution_event (profile);
+  HlEvent named;
+  gboolean differs;
+
+  if (index == HL_NONE)
+    return FALSE;
+  hl_event_init (&named, profile->events[index].name, profile->events[index].kind);
+  differs = named.meaning != profile->events[index].meaning;
+  hl_event_clear (&named);
+  return differs;
+}
+
 static void
 check_callgrind (HlProfile *profile, const char *path, gboolean flat)
 {
@@ -197,6 +213,8 @@ check_callgrind (HlProfile *profile, const char *path, gboolean flat)
       g_assert_cmpuint (copy->n_parts, ==, flat ? 1 : profile->n_parts);
       facts = flat ? FACT_CALLS : FACT_CALLS | FACT_CALL_COUNTS | FACT_BRANCHES;
     }
+  if (counts_runs_under_other_name (profile))
+    facts &= ~FACT_BRANCHES;
   /* The format has no place for a total that is stated and not summed from calls. */
   if (hl_profile_has (profile, HL_HAS_STATED_CALLS))
     facts = 0;
