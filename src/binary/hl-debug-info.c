@@ -3,6 +3,7 @@
 #include "base/hl-parallel.h"
 #include "base/hl-text.h"
 #include "binary/hl-elf-search.h"
+#include "binary/hl-go-table.h"
 #include "binary/hl-unit-reader.h"
 
 /* Each thread holds the tables of its own units. */
@@ -21,6 +22,7 @@ struct _HlDebugInfo
   HlSourceNames *names;
   HlUnitReader *reader; /* may be NULL */
   gboolean lacks_supplement;
+  HlGoTable *go_table; /* in place of units; may be NULL */
 };
 
 /* The queries (HlFrameQuery) that one unit answers. */
@@ -55,6 +57,18 @@ get_reader (HlDebugInfo *self)
   return self->reader;
 }
 
+static HlDebugInfo *
+new_for_go (HlElf *elf)
+{
+  HlDebugInfo info = { elf, .go_table = hl_go_table_new (elf) };
+
+  if (info.go_table == NULL)
+    return NULL;
+  info.names = hl_source_names_new ();
+  info.units = g_array_new (FALSE, FALSE, sizeof (Dwarf_Off));
+  return g_memdup2 (&info, sizeof info);
+}
+
 HlDebugInfo *
 hl_debug_info_new (HlElf *elf)
 {
@@ -62,7 +76,7 @@ hl_debug_info_new (HlElf *elf)
   g_autoptr (HlDebugInfo) self = NULL;
 
   if (!hl_elf_has_debug_info (elf))
-    return NULL;
+    return new_for_go (elf);
   hl_elf_search_add_supplement (search, elf);
   self = g_new0 (HlDebugInfo, 1);
   self->elf = elf;
@@ -77,6 +91,7 @@ void
 hl_debug_info_free (HlDebugInfo *self)
 {
   g_clear_pointer (&self->reader, hl_unit_reader_free);
+  g_clear_pointer (&self->go_table, hl_go_table_free);
   hl_source_names_free (self->names);
   hl_ranges_clear (&self->ranges);
   g_array_unref (self->units);
@@ -108,6 +123,8 @@ hl_debug_info_find (HlDebugInfo *self, guint64 address, GArray *frames)
 {
   guint32 unit = find_unit (self, address);
 
+  if (self->go_table != NULL)
+    return hl_go_table_find (self->go_table, address, frames);
   return unit != HL_NONE
              ? hl_unit_reader_find (get_reader (self), get_offset (self, unit), address, frames)
              : 0;
@@ -188,6 +205,11 @@ hl_debug_info_find_all (HlDebugInfo *self,
   g_autoptr (GArray) tasks = list_tasks (self, queries, n_queries);
   Batch batch = { self, cancellable, tasks, .frames = frames };
 
+  for (guint i = 0; i < n_queries && self->go_table != NULL; i++)
+    {
+      queries[i].first_frame = frames->len;
+      queries[i].n_frames = hl_go_table_find (self->go_table, queries[i].address, frames);
+    }
   g_mutex_init (&batch.lock);
   hl_parallel_for (CLAMP (tasks->len / LEAST_UNITS_PER_THREAD, 1, MOST_THREADS), G_MAXUINT32, work,
                    &batch);

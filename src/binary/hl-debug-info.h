@@ -1,4 +1,5 @@
-/* What DWARF says of an address: its line, its function and those inlined there. */
+/* What DWARF says of an address: its line, its function and those inlined there. Without DWARF, a
+ * Go program's own table tells the first two. */
 
 #pragma once
 

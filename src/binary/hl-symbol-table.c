@@ -2,6 +2,7 @@
 
 #include "base/hl-scan.h"
 #include "base/hl-index-table.h"
+#include "binary/hl-go-table.h"
 #include "binary/hl-ranges.h"
 
 #define RANK_SIZED (1U << 30)
@@ -100,6 +101,18 @@ add_elf_symbols (HlSymbolTable *self, HlElf *elf, const char *section_name)
   return data != NULL;
 }
 
+static void
+add_go_symbols (HlSymbolTable *self)
+{
+  g_autoptr (HlGoTable) table = hl_go_table_new (self->binary);
+  HlCodeSymbol symbol;
+
+  for (guint32 i = 0; table != NULL && hl_go_table_get_symbol (table, i, &symbol); i++)
+    if (symbol.name != NULL)
+      add (self, symbol.name,
+           (HlRange){ symbol.start, symbol.start + symbol.size, .rank = RANK_SIZED });
+}
+
 /* Appends to NAMES the function that each relocated word will point to, and its address to SLOTS.
  */
 static void
@@ -190,6 +203,7 @@ hl_symbol_table_new_for_elf (HlElf *binary, HlElf *debug_file)
       && !add_elf_symbols (self, binary, ".symtab"))
     {
       add_elf_symbols (self, binary, ".dynsym");
+      add_go_symbols (self);
       self->embedded = hl_elf_open_embedded (binary);
       if (self->embedded != NULL)
         add_elf_symbols (self, self->embedded, ".symtab");

@@ -6,6 +6,7 @@ binary_sources = files(
   'hl-elf-search.c',
   'hl-elf.c',
   'hl-excerpt.c',
+  'hl-go-table.c',
   'hl-instruction-work.c',
   'hl-jump-tables.c',
   'hl-loaded-data.c',

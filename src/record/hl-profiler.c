@@ -5,6 +5,7 @@
 #include "base/hl-child.h"
 #include "base/hl-path-kinds.h"
 #include "binary/hl-elf-search.h"
+#include "binary/hl-go-table.h"
 
 #define QUESTION_LIMIT_MS 10000
 
@@ -53,10 +54,11 @@ hl_profiler_warn_of_debug_info (const HlProgram *program, GStrvBuilder *warnings
                     && !hl_path_is_installed (program->path);
   g_autoptr (HlElf) elf = is_own ? hl_elf_open (program->path) : NULL;
   g_autoptr (HlElfSearch) search = hl_elf_search_new (NULL);
+  g_autoptr (HlGoTable) go_table = elf != NULL ? hl_go_table_new (elf) : NULL;
   g_autofree char *debug_file = NULL;
   g_autofree char *warning = NULL;
 
-  if (elf == NULL || hl_elf_has_debug_info (elf))
+  if (elf == NULL || hl_elf_has_debug_info (elf) || go_table != NULL)
     return;
   debug_file = hl_elf_search_find_debug_file (search, elf, program->path, program->path);
   if (debug_file != NULL)

@@ -3,6 +3,7 @@ import re
 import shutil
 import subprocess
 import unittest
+from collections import Counter
 
 from cli_test import CliTest
 from perf_file import PLAIN, REGS_USER, STACK_USER, X86_64_REGISTERS, PerfFile
@@ -98,6 +99,28 @@ class WholeStacks(CliTest):
                 copy = recording.stack_copy({7: 0x9000, 8: leaf}, [switch + 16, stale])
                 recording.sample([leaf], 1, rest=copy)
                 self.assertRegex("".join(self.warnings(recording)), expected)
+
+    @unittest.skipUnless(shutil.which("go"), "needs Go")
+    def test_stripped_go_has_the_names_and_lines_of_its_own_tracebacks(self):
+        self.tool("go", "build", "-o", "program", self.write("program.go", GO))
+        recording = PerfFile()
+        addresses = [start + size * third // 3 for third in range(3)
+                     for name, (start, size) in self.load(PerfFile()).items()
+                     if name.startswith(("main.", "runtime.map", "runtime.gc"))]
+        truth = subprocess.run(["go", "tool", "addr2line", "program"], cwd=self.directory,
+                               input="".join(f"{at:x}\n" for at in addresses), check=True,
+                               text=True, capture_output=True).stdout.splitlines()
+        self.load(recording)
+        self.tool("strip", "program")
+        for address in addresses:
+            recording.sample([address], 1)
+        self.write("run", recording.as_file())
+        self.assertEqual({row["name"]: row["self"]
+                          for row in self.ask("functions", "--event=samples", "run")["functions"]},
+                         Counter(truth[::2]))
+        self.assertEqual({f"{row['file']}:{row['line']}": row["self"]
+                          for row in self.ask("lines", "--event=samples", "run")["lines"]},
+                         Counter(truth[1::2]))
 
     def test_a_stack_that_is_cut_in_generated_code_is_told(self):
         names = self.write("perf-1.map", "7000 20 inner\n7100 20 outer\n")
