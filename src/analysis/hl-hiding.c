@@ -176,19 +176,21 @@ keep_as_root (Graph *self, const Group *group, HlCost from, HlCost whole)
     }
 }
 
-/* A single call that costs more than all entries together was made by a root, as Python's exec ()
- * runs both the program and its imports. Takes those from the group, and gives the cost of the
- * rest. */
+/* A single call that costs more than all entries, which do without it, was made by a root: Python's
+ * exec () runs both the program and its imports. Takes such calls from the group, and gives the
+ * cost of the rest. */
 static HlCost
 keep_calls_of_root (Graph *self, Group *group, HlCost entered)
 {
-  HlCost cost = 0;
+  HlCost inclusive = group->cost, cost = 0;
 
+  for (guint i = 0; i < group->callbacks->len; i++)
+    inclusive = hl_cost_add (inclusive, g_array_index (group->callbacks, HlArc, i).cost);
   for (guint i = group->callbacks->len; i-- > 0;)
     {
       HlArc arc = g_array_index (group->callbacks, HlArc, i);
 
-      if (entered > 0 && arc.count == 1 && arc.cost > entered)
+      if (entered > 0 && arc.count == 1 && arc.cost > entered && inclusive - arc.cost > entered / 2)
         {
           group->member = arc.caller;
           g_array_append_val (self->arcs, arc);

@@ -147,6 +147,13 @@ class RareLoads(LoadsTest):
         self.assertEqual({thread["name"] for thread in self.ask("info", "run.jfr")["threads"]
                           if thread["total"]}, {"VirtualThread (15)", "VirtualThread (16)"})
 
+    def test_virtual_threads_get_no_more_than_the_processors_had(self):
+        for step, time in (9000, 8000), (900, 32000):
+            self.assertEqual(self.read(("jdk.ThreadStart", [0, 4, 1]), *loads(0.5, 10000, thread=4),
+                                       *samples(FEE, *range(1000, 10000, step), thread=5),
+                                       *samples(PACK, *range(10020, 18001, 20), thread=6),
+                                       ticks=[10000]), {"fee": 5000, "pack": time})
+
     def test_a_load_reaches_into_the_chunk_before(self):
         first = self.chunk(("jdk.ThreadStart", [0, 1, 2]), *samples(FEE, *range(1, 6000, 100)),
                            ticks=[], duration=6000)

@@ -51,8 +51,9 @@ class PprofKinds(CliTest):
         self.write("heap", make(types, ["main.load"], 5))
         self.write("other", make(types, ["main.load"], 7))
         self.write("allocs", make(types, ["main.load"], 5, default="alloc_space"))
+        self.write("worker", make(types, ["main.load"], 9, "/gone", default="alloc_space"))
         for files, total in (["heap", "allocs"], 5), (["allocs", "heap"], 5), \
-                (["heap", "other"], 12):
+                (["heap", "other"], 12), (["heap", "worker"], 14):
             self.assertEqual(self.selves(*files), {"main.load": total})
 
     def test_only_what_is_known_to_be_freed_is_called_churn(self):

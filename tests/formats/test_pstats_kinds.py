@@ -41,6 +41,14 @@ class PstatsKinds(CliTest):
             library: (1, 1, .001, .009, {script: (1, 1, .001, .009)})}))
         self.assertEqual(self.costs("--hide-system", "run")["<module>"][1:], (10 * MS, 10 * MS))
 
+    def test_a_rounded_call_stays_with_its_hidden_callers_caller(self):
+        main, wrap, work = (("job.py", 1, name) for name in ("main", "wrap", "work"))
+        self.write("run", marshal.dumps({
+            main: (1, 1, 0., .999, {}), wrap: (1, 1, 0., .999, {main: (1, 1, 0., .999)}),
+            work: (1, 1, 1., 1., {wrap: (1, 1, 1., 1.)})}))
+        self.assertIn(("main", "work"), [(row["caller"], row["callee"]) for row in self.ask(
+            "calls", "--hide-function=wrap", "run")["calls"]])
+
     def test_the_sampler_lists_lines(self):
         main = ("job.py", 9, "main")
         self.write("run", marshal.dumps({

@@ -176,11 +176,15 @@ class Samples(JsonTest):
     def test_a_line_of_another_module_is_placed_only_if_it_has_one_owner(self):
         app = self.write("a.js", "function run() {\n  check();\n  lib.mix();\n}\n")
         lib = self.write("b.js", "function mix() {\n  one();\n\n\n  two();\n}\n")
-        run = profile([node(1, "run", 0, 12, str(app), {2: 4, 3: 1, 5: 2}),
-                       node(2, "mix", 0, 12, str(lib), {2: 1}, parent=1)], [1] * 7 + [2])
-        self.assertEqual({(Path(row["file"]).name, row["line"]): row["self"]
-                          for row in self.ask("lines", "--event=samples", self.put(run))["lines"]},
-                         {("a.js", None): 4, ("a.js", 3): 1, ("b.js", 5): 2, ("b.js", 2): 1})
+        for ticks, expected in [({2: 4, 5: 2}, {("a.js", None): 4, ("b.js", 5): 2}),
+                                ({2: 40, 3: 1}, {("a.js", None): 40, ("a.js", 3): 1}),
+                                ({2: 4}, {("a.js", 2): 4})]:
+            run = profile([node(1, "run", 0, 12, str(app), ticks),
+                           node(2, "mix", 0, 12, str(lib), {2: 1}, parent=1)],
+                          [1] * sum(ticks.values()) + [2])
+            rows = self.ask("lines", "--event=samples", self.put(run))["lines"]
+            self.assertEqual({(Path(row["file"]).name, row["line"]): row["self"] for row in rows},
+                             {**expected, ("b.js", 2): 1})
 
     def test_without_the_script_a_callees_line_is_not_the_callers(self):
         run = profile([node(1, "run", 3, ticks={2: 1, 5: 1, 14: 2}),

@@ -150,12 +150,13 @@ class DhatFiles(HeapTest):
                                f"0x{line}0: run() (till.cc:40)", MAIN]
         text = dhat(({"gb": 8}, [MALLOC, "0x12: Row::size(int) (till.cc:5)", MAIN]),
                     ({"gb": 8}, [MALLOC, "0x13: Row::add(int) (till.cc:9)", MAIN]),
-                    stack("size", 5), stack("size", 6), stack("add", 20))
-        self.assertEqual(self.costs(text), {"Row::size(int)": 24, "Row::add(int)": 8, "add": 8})
+                    stack("size", 5), stack("add", 9), stack("add", 20))
+        self.assertEqual(self.costs(text), {"Row::size(int)": 16, "Row::add(int)": 16, "add": 8})
 
     def test_a_cut_stack_makes_totals_lower_bounds(self):
         deep = [MALLOC, *(f"0x{i}0: f{i} (till.c:{i})" for i in range(20, 31))]
-        for frames, is_cut in (deep, True), ([*deep, MAIN], False), (deep[:3], False):
+        for frames, is_cut in (deep, True), ([*deep, MAIN], False), (deep[:3], False), \
+                ([*deep, "0x10: (below main) (in /opt/till)"], False):
             self.write("run", dhat(({"gb": 8}, frames), ({"gb": 8}, [MALLOC, MAIN])))
             self.assertEqual("≥" in self.run_cli("functions", "run"), is_cut)
 

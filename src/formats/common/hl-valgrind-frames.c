@@ -1,6 +1,7 @@
 #include "formats/common/hl-valgrind-frames.h"
 
 #include "base/hl-index-table.h"
+#include "base/hl-strv.h"
 #include "base/hl-text.h"
 #include "formats/common/hl-heap-log.h"
 #include "profile/hl-system-code.h"
@@ -288,20 +289,16 @@ static void
 complete_names (HlValgrindFrames *self)
 {
   g_autoptr (GArray) names = g_array_new (FALSE, FALSE, sizeof (guint32));
-  g_auto (HlIndexTable) places = { 0 }, functions = { 0 };
+  g_auto (HlIndexTable) places = { 0 };
   Entry *entries = (Entry *)(gpointer)self->entries->data;
 
   for (guint i = 0; i < self->entries->len; i++)
-    if (entries[i].line > 0)
-      hl_index_table_intern (&places, hl_pair (entries[i].name, entries[i].file), entries[i].line);
-  for (guint i = 0; i < self->entries->len; i++)
     {
       guint32 bare = find_bare_name (self, &entries[i]), index;
-      guint64 key = hl_pair (bare, entries[i].file);
 
-      if (bare == HL_NONE || hl_index_table_find (&places, key, entries[i].line) == HL_NONE)
+      if (bare == HL_NONE || entries[i].line == 0)
         continue;
-      index = hl_index_table_intern (&functions, key, 0);
+      index = hl_index_table_intern (&places, hl_pair (bare, entries[i].file), entries[i].line);
       if (index == names->len)
         g_array_append_val (names, entries[i].name);
       else if (g_array_index (names, guint32, index) != entries[i].name)
@@ -309,8 +306,8 @@ complete_names (HlValgrindFrames *self)
     }
   for (guint i = 0; i < self->entries->len; i++)
     {
-      guint32 index
-          = hl_index_table_find (&functions, hl_pair (entries[i].name, entries[i].file), 0);
+      guint32 index = hl_index_table_find (&places, hl_pair (entries[i].name, entries[i].file),
+                                           entries[i].line);
 
       if (index != HL_NONE)
         entries[i].name = g_array_index (names, guint32, index);
@@ -397,8 +394,9 @@ is_cut (const HlValgrindFrames *self, const GArray *entries)
     return FALSE;
   name = get_text (self, outermost->name);
   object = hl_path_get_base (get_text (self, outermost->object));
-  return !g_str_equal (name, "main") && !g_str_has_suffix (name, "::main")
-         && !g_str_has_prefix (object, "libc.") && !g_str_has_prefix (object, "ld-");
+  return !g_strv_contains (HL_STRV ("main", "(below main)", "_start"), name)
+         && !g_str_has_suffix (name, "::main") && !g_str_has_prefix (object, "libc.")
+         && !g_str_has_prefix (object, "ld-");
 }
 
 guint32

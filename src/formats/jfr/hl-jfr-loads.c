@@ -119,8 +119,7 @@ sum_amounts (const GPtrArray *samples)
 static double
 estimate (const GPtrArray *samples, const Tally *tally)
 {
-  return sum_amounts (samples)
-         * (tally->nominal > 0 && tally->measured > 0 ? tally->measured / tally->nominal : 1);
+  return sum_amounts (samples) * (tally->nominal > 0 ? tally->measured / tally->nominal : 1);
 }
 
 /* Empties SAMPLES. */
@@ -269,29 +268,36 @@ weigh_long_thread (Scale *self, HlJfrMark *first, const HlJfrMark *end)
   g_ptr_array_set_size (self->late, 0);
 }
 
-/* No sample names its carrier, so all go by what the carriers measured between the first and last
- * ticks that their loads cover. */
+/* No sample names its carrier, so all share what the carriers measured between the first and last
+ * ticks that their loads cover. The rest go by those, as far as the processors had time. */
 static void
 share_carried_time (Scale *self)
 {
   HlJfrMark **marks = (HlJfrMark **)self->carried->pdata;
-  guint64 start = 0, end, slack = self->run->tick_slack;
-  Tally tally = { 0 };
+  guint64 start = self->run->start, end, last = 0, slack = self->run->tick_slack;
+  double time = 0, uncovered;
 
+  for (guint i = 0; i < self->carried->len; i++)
+    {
+      last = MAX (last, marks[i]->time);
+      if (marks[i]->kind == HL_JFR_MARK_LOAD && marks[i]->amount < 0)
+        start = MAX (start, marks[i]->time);
+    }
   find_tick (self, G_MAXUINT64, &end);
   for (guint i = 0; i < self->carried->len; i++)
-    if (marks[i]->kind == HL_JFR_MARK_LOAD && marks[i]->amount < 0)
-      start = MAX (start, marks[i]->time);
-  for (guint i = 0; i < self->carried->len; i++)
     if (marks[i]->kind == HL_JFR_MARK_SAMPLE)
-      {
-        g_ptr_array_add (self->sharers, marks[i]);
-        tally.nominal += marks[i]->time > start && marks[i]->time <= end ? marks[i]->amount : 0;
-      }
+      g_ptr_array_add (marks[i]->time > start && marks[i]->time <= end ? self->sharers : self->late,
+                       marks[i]);
     else if (marks[i]->kind == HL_JFR_MARK_LOAD && marks[i]->time > start + slack
              && marks[i]->time <= end + slack)
-      tally.measured += marks[i]->amount;
-  share (self, self->sharers, estimate (self->sharers, &tally));
+      time += marks[i]->amount;
+  self->thread = (Tally){ 0 };
+  if (time > 0)
+    share (self, self->sharers, time);
+  uncovered = (double)(start - self->run->start + last - MIN (last, end));
+  if (self->thread.n_samples >= FEWEST_SHARERS)
+    share (self, self->late,
+           MIN (estimate (self->late, &self->thread), uncovered * (double)self->run->n_processors));
 }
 
 static void

@@ -17,7 +17,7 @@ struct _HlPprofReader
 
   HlBuilder *mutex_builders[2]; /* those with events of a mutex profile */
   gboolean has_block_profile;
-  gboolean has_heap_profile[2]; /* Go's "heap" and "allocs" */
+  HlIndexTable heap_profiles; /* (program, whether it is Go's "allocs") */
   guint main_rank;
 };
 
@@ -225,13 +225,21 @@ repeats_heap_profile (File *self)
 {
   gboolean is_allocs
       = g_str_equal (hl_pprof_get_string (self, self->numbers[DEFAULT_TYPE]), "alloc_space");
+  gboolean had_stray_id = self->has_stray_id;
+  guint64 mapping[N_TAGS];
+  guint32 program;
 
   if (self->types->len != 4 || !has_type (self, 1, "alloc_space")
       || !has_type (self, 3, "inuse_space"))
     return FALSE;
-  if (self->reader->has_heap_profile[!is_allocs])
+  /* The first mapping is the program's, and need not be there. */
+  hl_pprof_find_field (self, MAPPING, 1, mapping);
+  self->has_stray_id = had_stray_id;
+  program = hl_builder_intern (hl_stack_log_get_builder (self->log),
+                               hl_pprof_get_string (self, mapping[MAPPING_FILE]), -1);
+  if (hl_index_table_find (&self->reader->heap_profiles, program, !is_allocs) != HL_NONE)
     return TRUE;
-  self->reader->has_heap_profile[is_allocs] = TRUE;
+  hl_index_table_intern (&self->reader->heap_profiles, program, is_allocs);
   return FALSE;
 }
 
@@ -381,10 +389,18 @@ hl_pprof_reader_finish (HlReader *reader, GError **error)
 }
 
 static void
+hl_pprof_reader_finalize (GObject *object)
+{
+  hl_index_table_clear (&HL_PPROF_READER (object)->heap_profiles);
+  G_OBJECT_CLASS (hl_pprof_reader_parent_class)->finalize (object);
+}
+
+static void
 hl_pprof_reader_class_init (HlPprofReaderClass *klass)
 {
   HlReaderClass *reader_class = HL_READER_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->finalize = hl_pprof_reader_finalize;
   reader_class->format = "pprof";
   reader_class->title = N_ ("pprof profile");
   reader_class->example = (HlRecordExample){ "Go", "go test -bench . -cpuprofile cpu.pprof" };

@@ -295,6 +295,9 @@ hl_js_text_find_name (HlJsText *self, const char *name, guint32 before)
 static gboolean
 calls_by_name (HlJsText *self, const HlJsFunction *caller, guint32 parameters)
 {
+  /* The name of its class would have to be sought far before it, for each call. */
+  if (is_word (back_over_word (self, self->units + parameters), "constructor"))
+    return FALSE;
   self->budget -= MIN (self->budget, caller->end - MIN (caller->end, caller->body));
   for (guint32 at = caller->body; at < caller->end && self->budget > 0; at++)
     if (self->units[at] == '(')

@@ -4,6 +4,10 @@
 #include "base/hl-strv.h"
 #include "formats/v8/hl-script.h"
 
+/* A callee that was inlined has ticks only from before, which are so many times fewer than its
+ * caller's. */
+#define INLINED_RARITY 20
+
 typedef struct
 {
   HlScriptFunction generated;
@@ -12,6 +16,7 @@ typedef struct
   guint32 function;
   HlPosition start;
   GArray *inlinables; /* guint32: its short callees in known scripts; may be NULL */
+  guint64 n_ticks;
   guint8 is_idle;
   guint8 has_stray_line;
 } Entry;
@@ -229,10 +234,11 @@ note_inlinable (HlV8Code *self, guint32 caller, guint32 callee)
 }
 
 void
-hl_v8_code_note_line (HlV8Code *self, guint32 index, guint32 line, guint32 caller)
+hl_v8_code_note_line (HlV8Code *self, guint32 index, guint32 line, guint32 n_ticks, guint32 caller)
 {
   Entry *entry = get_entry (self, index);
 
+  entry->n_ticks += n_ticks;
   if (line > 0 && !can_hold (entry, line))
     entry->has_stray_line = TRUE;
   /* A callback may start on a line of its caller, and in a known script lines tell their owner. */
@@ -289,9 +295,11 @@ locate (HlV8Code *self, guint32 index, guint32 line, guint32 column)
   if (can_hold (entry, line))
     {
       /* That a callee was seen on the same line is chance, unless it may have been inlined. */
-      gboolean is_in_doubt = line != entry->generated.line && column == 0
-                             && (entry->has_stray_line || entry->script == NULL || callee != NULL)
-                             && hl_index_table_find (&self->callee_lines, index, line) != HL_NONE;
+      gboolean is_in_doubt
+          = line != entry->generated.line && column == 0
+            && (entry->has_stray_line || entry->script == NULL
+                || (callee != NULL && callee->n_ticks * INLINED_RARITY <= entry->n_ticks))
+            && hl_index_table_find (&self->callee_lines, index, line) != HL_NONE;
 
       return is_in_doubt ? nowhere : place_line (entry, &entry->generated, line, column);
     }

@@ -40,8 +40,9 @@ gboolean hl_v8_code_is_idle (const HlV8Code *self, guint32 entry);
 HlPosition hl_v8_code_get_start (const HlV8Code *self, guint32 entry);
 
 /* Node 20 gives the line of an inlined callee as its caller's, even if it is of another file. So
- * first tell of each LINE that a function was seen on, with its CALLER or HL_NONE. */
-void hl_v8_code_note_line (HlV8Code *self, guint32 entry, guint32 line, guint32 caller);
+ * first tell of each LINE that a function was seen on, how often, and its CALLER or HL_NONE. */
+void
+hl_v8_code_note_line (HlV8Code *self, guint32 entry, guint32 line, guint32 n_ticks, guint32 caller);
 /* What LINE and COLUMN of the script stand for. It has no line unless that is either the
  * function's or one inlined callee's. */
 HlPosition hl_v8_code_locate (HlV8Code *self, guint32 entry, guint32 line, guint32 column);

@@ -43,10 +43,10 @@ typedef struct
 } Placing;
 
 static gboolean
-note_line (HlV8Profile *self, const Node *node, guint32 line)
+note_line (HlV8Profile *self, const Node *node, guint32 line, guint32 n_ticks)
 {
   if (line > 0 && node->entry != HL_NONE)
-    hl_v8_code_note_line (self->code, node->entry, line,
+    hl_v8_code_note_line (self->code, node->entry, line, n_ticks,
                           node->parent != HL_NONE ? get_node (self, node->parent)->entry : HL_NONE);
   return line > 0;
 }
@@ -62,14 +62,18 @@ hl_v8_profile_note_lines (HlV8Profile *self)
 
       has_lines |= node->line > 0;
       for (guint j = 0; j < node->n_ticks; j++)
-        has_lines
-            |= note_line (self, node, g_array_index (self->ticks, Tick, node->first_tick + j).line);
+        {
+          const Tick *tick = &g_array_index (self->ticks, Tick, node->first_tick + j);
+
+          has_lines |= note_line (self, node, tick->line, tick->count);
+        }
     }
   for (guint i = 0; i < self->samples->len && self->places.size > 0; i++)
     {
       const Sample *sample = &g_array_index (self->samples, Sample, i);
 
-      has_lines |= note_line (self, get_node (self, sample->node), get_place (self, sample).line);
+      has_lines
+          |= note_line (self, get_node (self, sample->node), get_place (self, sample).line, 1);
     }
   return has_lines;
 }
