@@ -5,6 +5,7 @@
 #define MAGIC_1_18 0xfffffff0
 #define MAGIC_1_20 0xfffffff1
 #define HEADER_SIZE 8
+#define FLAG_OUTERMOST 1
 /* The word of the runtime's module that tells where its code starts. */
 #define MODULE_TEXT 22
 
@@ -26,15 +27,19 @@ enum
 enum
 {
   RECORD_NAME = 4,
+  RECORD_FRAMES = 16,
   RECORD_FILES = 20,
   RECORD_LINES = 24,
   RECORD_UNIT = 32,
+  RECORD_FLAGS_1_18 = 37,
+  RECORD_FLAGS_1_20 = 41,
 };
 
 struct _HlGoTable
 {
   const Elf_Data *data;
   guint8 code_unit; /* the least length of an instruction */
+  guint flags_field;
   guint64 words[N_WORDS];
   HlSourceFunction *functions; /* filled on use */
 };
@@ -84,6 +89,7 @@ hl_go_table_new (HlElf *elf)
 
   if ((magic != MAGIC_1_18 && magic != MAGIC_1_20) || (word_size != 4 && word_size != 8))
     return NULL;
+  table.flags_field = magic == MAGIC_1_18 ? RECORD_FLAGS_1_18 : RECORD_FLAGS_1_20;
   table.code_unit = (guint8)read_number (table.data, 6, 1);
   for (guint i = 0; i < N_WORDS; i++)
     table.words[i] = read_number (table.data, HEADER_SIZE + i * word_size, word_size);
@@ -173,12 +179,11 @@ find_file (const HlGoTable *self, guint32 index, guint64 address)
                          : NULL;
 }
 
-guint
-hl_go_table_find (HlGoTable *self, guint64 address, GArray *frames)
+/* HL_NONE if no function holds ADDRESS. */
+static guint32
+find_function (const HlGoTable *self, guint64 address, HlCodeSymbol *symbol)
 {
   guint32 low = 0, high = (guint32)self->words[N_FUNCTIONS];
-  HlSourceFrame frame;
-  HlCodeSymbol symbol;
 
   while (high - low > 1)
     {
@@ -186,12 +191,40 @@ hl_go_table_find (HlGoTable *self, guint64 address, GArray *frames)
 
       *(get_start (self, middle) <= address ? &low : &high) = middle;
     }
-  if (!hl_go_table_get_symbol (self, low, &symbol) || address - symbol.start >= symbol.size)
+  return hl_go_table_get_symbol (self, low, symbol) && address - symbol->start < symbol->size
+             ? low
+             : HL_NONE;
+}
+
+gboolean
+hl_go_table_find_frame (const HlGoTable *self,
+                        guint64 address,
+                        guint32 *size,
+                        gboolean *is_outermost)
+{
+  guint32 index = find_function (self, address, &(HlCodeSymbol){ 0 });
+
+  if (index == HL_NONE)
+    return FALSE;
+  *size = find_value (self, index, RECORD_FRAMES, address);
+  *is_outermost = (read_record (self, index, self->flags_field) & FLAG_OUTERMOST) != 0;
+  return *size <= G_MAXINT32;
+}
+
+guint
+hl_go_table_find (HlGoTable *self, guint64 address, GArray *frames)
+{
+  HlCodeSymbol symbol;
+  guint32 index = find_function (self, address, &symbol);
+  HlSourceFrame frame;
+
+  if (index == HL_NONE)
     return 0;
-  if (self->functions[low].name == NULL)
-    self->functions[low] = (HlSourceFunction){ symbol.name, find_file (self, low, symbol.start) };
-  frame = (HlSourceFrame){ &self->functions[low], find_file (self, low, address),
-                           find_value (self, low, RECORD_LINES, address) };
+  if (self->functions[index].name == NULL)
+    self->functions[index]
+        = (HlSourceFunction){ symbol.name, find_file (self, index, symbol.start) };
+  frame = (HlSourceFrame){ &self->functions[index], find_file (self, index, address),
+                           find_value (self, index, RECORD_LINES, address) };
   if (frame.line > HL_MAX_SOURCE_LINE || frame.file == NULL)
     frame.line = 0;
   g_array_append_val (frames, frame);

@@ -1,5 +1,7 @@
 #include "binary/hl-unwind.h"
 
+#include "binary/hl-go-table.h"
+
 #include <dwarf.h>
 #include <stdlib.h>
 
@@ -37,7 +39,8 @@ struct _HlUnwindTable
   char *debug_path;
   HlElf *debug_file;
   gboolean is_go;
-  GPtrArray *blocks; /* rules and their steps */
+  HlGoTable *go_table; /* may be NULL */
+  GPtrArray *blocks;   /* rules and their steps */
 };
 
 guint
@@ -60,6 +63,7 @@ hl_unwind_table_new (HlElf *binary, const char *debug_path)
   self->binary = binary;
   self->eh_frame = dwarf_getcfi_elf (binary->elf);
   self->is_go = hl_elf_find_section (binary, ".go.buildinfo", NULL) != NULL;
+  self->go_table = hl_go_table_new (binary);
   self->debug_path = g_strdup (debug_path);
   self->blocks = g_ptr_array_new_with_free_func (g_free);
   return self;
@@ -70,6 +74,7 @@ hl_unwind_table_free (HlUnwindTable *self)
 {
   dwarf_cfi_end (self->eh_frame);
   g_clear_pointer (&self->debug_file, hl_elf_free);
+  g_clear_pointer (&self->go_table, hl_go_table_free);
   g_ptr_array_unref (self->blocks);
   g_free (self->debug_path);
   g_free (self);
@@ -96,12 +101,23 @@ keep_steps (HlUnwindTable *self, guint number, const Dwarf_Op *steps, size_t n_s
 }
 
 static HlUnwindRule *
+keep_rule (HlUnwindTable *self, const HlUnwindRule *rule, const Saved *saved)
+{
+  HlUnwindRule *kept = g_malloc (sizeof *rule + rule->n_saved * sizeof *saved);
+
+  *kept = *rule;
+  memcpy (kept->saved, saved, rule->n_saved * sizeof *saved);
+  g_ptr_array_add (self->blocks, kept);
+  return kept;
+}
+
+static HlUnwindRule *
 make_rule (HlUnwindTable *self, Dwarf_Frame *frame)
 {
   int machine = self->binary->header.e_machine;
   guint n_registers = machine == EM_AARCH64 ? 32 : 17;
   Saved saved[HL_MAX_REGISTERS];
-  HlUnwindRule rule = { 0 }, *kept;
+  HlUnwindRule rule = { 0 };
   Dwarf_Op room[3], *steps;
   size_t n_steps;
   bool is_signal;
@@ -135,11 +151,28 @@ make_rule (HlUnwindTable *self, Dwarf_Frame *frame)
                                  || (machine == EM_AARCH64 && n_steps > 0);
     }
 
-  kept = g_malloc (sizeof rule + rule.n_saved * sizeof *saved);
-  *kept = rule;
-  memcpy (kept->saved, saved, rule.n_saved * sizeof *saved);
-  g_ptr_array_add (self->blocks, kept);
-  return kept;
+  return keep_rule (self, &rule, saved);
+}
+
+/* On x86-64 the return address lies above the frame, and on AArch64 at its bottom. */
+static HlUnwindRule *
+make_go_rule (HlUnwindTable *self, guint64 address)
+{
+  int machine = self->binary->header.e_machine;
+  gboolean is_arm = machine == EM_AARCH64;
+  HlUnwindRule rule = { .return_register = is_arm ? 30 : 16 };
+  guint32 size;
+
+  if (self->go_table == NULL
+      || !hl_go_table_find_frame (self->go_table, address, &size, &rule.is_outermost))
+    return NULL;
+  rule.frame = (Saved){ hl_unwind_get_stack_register (machine), 0,
+                        size + (is_arm ? 0 : sizeof (guint64)) };
+  rule.has_frame_pointer = size > 0;
+  rule.n_saved = rule.saves_return = size > 0 || !is_arm;
+  return keep_rule (
+      self, &rule,
+      &(Saved){ rule.return_register, 0, -(guint64)(is_arm ? size : sizeof (guint64)) });
 }
 
 const HlUnwindRule *
@@ -154,7 +187,7 @@ hl_unwind_table_find (HlUnwindTable *self, guint64 address)
     return NULL;
   has_eh_frame = dwarf_cfi_addrframe (self->eh_frame, address, &frame) == 0;
   if (!has_eh_frame && dwarf_cfi_addrframe (get_debug_frame (self), address, &frame) != 0)
-    return NULL;
+    return make_go_rule (self, address);
   rule = make_rule (self, frame);
   free (frame);
   /* Go keeps the pointer in every function that has a frame, but its tables do not say so. */

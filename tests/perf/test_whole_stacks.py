@@ -79,12 +79,15 @@ class WholeStacks(CliTest):
     @unittest.skipUnless(shutil.which("go"), "needs Go")
     def test_go_has_frame_pointers_except_in_leaves(self):
         self.tool("go", "build", "-o", "program", self.write("program.go", GO))
-        for function, n_warnings in [("main.middle", 0), ("main.leaf", 1)]:
-            recording = PerfFile()
-            symbols = self.load(recording)
-            start, size = symbols[function]
-            recording.sample([start + size // 3, symbols["main.main"][0] + 32], 1)
-            self.assertEqual(len(self.warnings(recording)), n_warnings)
+        symbols = self.load(PerfFile())
+        for _ in "as built", "stripped":
+            for function, n_warnings in [("main.middle", 0), ("main.leaf", 1)]:
+                recording = PerfFile()
+                self.load(recording)
+                start, size = symbols[function]
+                recording.sample([start + size // 3, symbols["main.main"][0] + 32], 1)
+                self.assertEqual(len(self.warnings(recording)), n_warnings)
+            self.tool("strip", "program")
 
     @unittest.skipUnless(shutil.which("go"), "needs Go")
     def test_the_system_stack_of_go_is_told_whatever_lies_above_it(self):
