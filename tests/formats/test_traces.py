@@ -106,6 +106,17 @@ class Spans(JsonTest):
 
 
 class Samples(JsonTest):
+    def test_the_spans_of_py_spy_are_frames_with_places(self):
+        steps = [("B", "lib.py", 9, 0), ("B", "job.py", 4, 1), ("E", "job.py", 4, 3),
+                 ("B", "job.py", 5, 3), ("E", "job.py", 5, 7), ("E", "lib.py", 9, 7)]
+        self.put([mark(phase, "run", time, cat="py-spy", args={"filename": file, "line": line})
+                  for phase, file, line, time in steps])
+        self.assertEqual({row["file"]: (row["self"], row["inclusive"], row["called"])
+                          for row in self.ask("functions", "run")["functions"]},
+                         {"job.py": (6 * US, 6 * US, 0), "lib.py": (US, 7 * US, 0)})
+        self.assertEqual({row["line"]: row["self"] / US
+                          for row in self.ask("lines", "run")["lines"]}, {9: 1, 4: 2, 5: 4})
+
     def test_a_chunk_gives_each_sample_its_line(self):
         data = {"cpuProfile": {"nodes": [node(1, "f")], "samples": [1, 1, 1]},
                 "timeDeltas": [1, 1, 1], "lines": [5, 2, 5]}

@@ -39,9 +39,10 @@ enum
   SOURCE,
   TRACE,
   CRITICAL_PATH,
+  PY_SPY,
 };
 static const char *const known_ids[]
-    = { "", "0", "[unknown]", "Source", "Trace", "critical path component" };
+    = { "", "0", "[unknown]", "Source", "Trace", "critical path component", "py-spy" };
 
 #define N_RECENT_IDS 256
 
@@ -65,6 +66,8 @@ typedef struct
   GArray *async_marks; /* with indexes into `threads`, until they are logged */
   gint64 latest;       /* of those */
   GString *detail;     /* of the event being read */
+  GString *file;       /* of the latest that had one */
+  gboolean is_sampled; /* its spans are frames that a sampler saw */
   RecentId recent_ids[N_RECENT_IDS];
 } Trace;
 
@@ -83,7 +86,8 @@ typedef struct
   gint64 length;
   gboolean has_length;
   gboolean is_sum;
-  guint32 given_name; /* in its arguments */
+  guint32 given_name; /* in its arguments, as is the line */
+  guint32 line;
   HlV8Profile *profile;
 } Event;
 
@@ -164,6 +168,10 @@ read_arguments (Trace *self, Event *event)
       read_data (self, event);
     else if (hl_json_key_is (key, "detail"))
       g_string_assign (self->detail, hl_json_in_text (self->json));
+    else if (hl_json_key_is (key, "filename"))
+      g_string_assign (self->file, hl_json_in_text (self->json));
+    else if (hl_json_key_is (key, "line"))
+      event->line = (guint32)hl_json_in_scaled (self->json, 0) & G_MAXINT32;
     else
       {
         event->is_sum |= hl_json_key_is (key, "avg ms");
@@ -262,6 +270,16 @@ intern_clang_name (Trace *self, const Event *event)
   return hl_string_table_intern (self->ids, self->detail->str, self->detail->len);
 }
 
+/* As py-spy names the frame in its folded stacks. */
+static guint32
+intern_frame_name (Trace *self, const Event *event)
+{
+  self->is_sampled = TRUE;
+  g_string_printf (self->detail, "%s (%s:%u)", get_id (self, event->name), self->file->str,
+                   event->line);
+  return hl_string_table_intern (self->ids, self->detail->str, self->detail->len);
+}
+
 /* Spans that only sum up others, or the recording itself. */
 static gboolean
 is_bookkeeping (const Trace *self, const Event *event)
@@ -283,6 +301,9 @@ add_span (Trace *self, const Event *event)
     hl_trace_spans_add (
         spans, event->category == EMPTY ? intern_clang_name (self, event) : get_name (event, FALSE),
         event->time, MIN (event->time + event->length, HL_JSON_LARGEST));
+  else if (event->category == PY_SPY && self->file->len > 0)
+    hl_trace_spans_mark (spans, event->phase == 'E' ? HL_NONE : intern_frame_name (self, event),
+                         event->time, event->phase == 'E');
   else
     hl_trace_spans_mark (spans, get_name (event, event->phase == 'E'), event->time,
                          event->phase == 'E');
@@ -491,14 +512,15 @@ log_all (Trace *self, HlTraceReader *reader)
   HlTraceSpans sums = { .latest = self->latest }, async_sums;
   gint64 first_sample = hl_trace_samples_place (self->samples, log_thread, self);
   gint64 first_span = order_threads (self, &sums), first_async = place_async_marks (self);
-  g_autofree guint32 *functions = g_new0 (guint32, hl_string_table_get_size (self->ids));
+  g_autofree HlTraceFrame *frames = g_new0 (HlTraceFrame, hl_string_table_get_size (self->ids));
   HlTraceOutput output = { self->log,
                            HL_NONE,
                            MIN (first_sample, MIN (first_span, first_async)),
                            self->ids,
-                           functions,
+                           frames,
                            self->input,
-                           self->async_marks->len };
+                           self->async_marks->len,
+                           .is_sampled = self->is_sampled };
 
   for (guint i = 0; i < self->threads->len; i++)
     output.n_spans += get_thread (self, i)->spans.spans->len;
@@ -544,6 +566,7 @@ hl_trace_reader_read (HlReader *reader, HlInput *input, GError **error)
   g_autoptr (HlTraceSamples) samples = hl_trace_samples_new (reader, input);
   g_autoptr (GArray) async_marks = g_array_new (FALSE, FALSE, sizeof (HlAsyncMark));
   g_autoptr (GString) detail = g_string_new (NULL);
+  g_autoptr (GString) file = g_string_new (NULL);
   Trace self = { hl_reader_get_builder (reader),
                  hl_stack_log_begin (reader, input),
                  input,
@@ -555,7 +578,8 @@ hl_trace_reader_read (HlReader *reader, HlInput *input, GError **error)
                  { 0 },
                  async_marks,
                  NO_TIME,
-                 detail };
+                 detail,
+                 file };
   gboolean is_array, has_costs;
 
   hl_input_set_later_share (input, HL_TRACE_LOGGING_SHARE);

@@ -3,6 +3,7 @@
 #include "base/hl-index-table.h"
 #include "base/hl-memory.h"
 #include "base/hl-sort.h"
+#include "formats/common/hl-frame-name.h"
 
 #define OPEN G_MININT64
 /* Starts and lengths are often rounded apart, to microseconds. */
@@ -241,17 +242,27 @@ log_own_time (const HlTraceOutput *output, guint32 thread, Level *level, gint64 
                      length - taken);
 }
 
-static inline guint32
-get_function (const HlTraceOutput *output, HlBuilder *builder, guint32 name)
+static HlTraceFrame
+name_frame (const HlTraceOutput *output, HlBuilder *builder, guint32 name)
 {
-  if (G_UNLIKELY (output->functions[name] == 0))
-    output->functions[name]
-        = 1
-          + hl_builder_add_function (
-              builder,
-              hl_builder_intern (builder, hl_string_table_get (output->names, name, NULL), -1),
-              HL_NONE, HL_NONE, 0);
-  return output->functions[name] - 1;
+  g_autofree char *text = g_strdup (hl_string_table_get (output->names, name, NULL));
+  HlNamedFrame named
+      = output->is_sampled
+            ? hl_frame_name_add (builder, text, HL_NONE)
+            : (HlNamedFrame){ hl_builder_add_function (
+                builder, hl_builder_intern (builder, text, -1), HL_NONE, HL_NONE, 0) };
+
+  return (HlTraceFrame){ named.function + 1, named.line };
+}
+
+static inline guint32
+add_frame (const HlTraceOutput *output, HlBuilder *builder, guint32 caller, guint32 name)
+{
+  HlTraceFrame *frame = &output->frames[name];
+
+  if (G_UNLIKELY (frame->function == 0))
+    *frame = name_frame (output, builder, name);
+  return hl_builder_add_frame (builder, caller, frame->function - 1, HL_NONE, frame->line, FALSE);
 }
 
 /* FALSE once reading is cancelled. */
@@ -295,12 +306,12 @@ hl_trace_spans_log (const HlTraceSpans *self, HlTraceOutput *output, guint32 thr
           outer->now = MAX (outer->now, span->end);
         }
       inner = (Level){ span, span->start, self->overlaps != NULL ? self->overlaps[i] : 0,
-                       hl_builder_add_frame (builder, outer != NULL ? outer->frame : HL_NONE,
-                                             get_function (output, builder, span->name), HL_NONE, 0,
-                                             FALSE) };
+                       add_frame (output, builder, outer != NULL ? outer->frame : HL_NONE,
+                                  span->name) };
       hl_builder_prefetch_callees (builder, inner.frame);
-      hl_stack_log_enter (output->log, output->event, thread, inner.frame,
-                          span->start - output->origin);
+      if (!output->is_sampled)
+        hl_stack_log_enter (output->log, output->event, thread, inner.frame,
+                            span->start - output->origin);
       *hl_array_push (levels, Level) = inner;
     }
 }

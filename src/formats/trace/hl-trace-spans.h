@@ -18,6 +18,12 @@ typedef struct
 /* Logging them takes about this share of the time for a file. */
 #define HL_TRACE_LOGGING_SHARE 0.25
 
+typedef struct
+{
+  guint32 function; /* the builder's plus 1, or 0 until it is needed */
+  guint32 line;
+} HlTraceFrame;
+
 /* Where the spans of one file go. */
 typedef struct
 {
@@ -25,10 +31,11 @@ typedef struct
   guint32 event;
   gint64 origin;
   const HlStringTable *names;
-  guint32 *functions; /* by name: the builder's plus 1, or 0 until it is needed */
-  HlInput *input;     /* is told the progress */
+  HlTraceFrame *frames; /* by name */
+  HlInput *input;       /* is told the progress */
   guint64 n_spans;
   guint64 n_logged;
+  gboolean is_sampled; /* names have places, and a span is no call */
 } HlTraceOutput;
 
 void hl_trace_spans_init (HlTraceSpans *self);
