@@ -90,6 +90,11 @@ class Callgrind(Converting):
         self.assertEqual(self.costs("copy"),
                          {"main": (0, 3210), "f": (210, 210), "g;h": (3000, 3000)})
 
+    def test_calls_that_count_samples_are_still_known_for_that(self):
+        self.convert("copy", self.write("samples", SAMPLES))
+        self.assertNotIn("Calls", self.run_cli("functions", "copy"))
+        self.assertEqual(self.convert("again", "copy").count("counts are of samples"), 2)
+
     def test_the_main_event_and_its_unit_are_kept(self):
         source = SEEDS / "pprof/labels.pb"
         self.run_cli("convert", "-o", "copy", source)

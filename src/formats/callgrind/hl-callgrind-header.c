@@ -414,7 +414,8 @@ parse_span (HlPart *part, const char *text)
   part->has_span = part->span_start <= part->span_end;
 }
 
-/* `convert` writes "Main event: NAME", and "Unit: 1000 ns NAME" or the same with "bytes". */
+/* `convert` writes "Main event: NAME", "Unit: 1000 ns NAME" or the same with "bytes", and what the
+ * counts of calls are. */
 static gboolean
 parse_event_description (HlCallgrindParser *self, const char *value)
 {
@@ -422,6 +423,8 @@ parse_event_description (HlCallgrindParser *self, const char *value)
 
   if (g_str_has_prefix (value, "Main event: "))
     hl_builder_set_main_event (self->builder, value + strlen ("Main event: "));
+  else if (g_str_equal (value, "Calls: counts are of samples"))
+    hl_builder_add_caveats (self->builder, HL_CAVEAT_SAMPLED_CALLS);
   else if (g_strv_length (words) == 4 && g_str_equal (words[0], "Unit:") && to_number (words[1]) > 0
            && g_strv_contains (HL_STRV ("ns", "bytes"), words[2])
            && g_hash_table_size (self->session->units) < HL_MAX_EVENTS)
