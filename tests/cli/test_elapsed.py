@@ -67,7 +67,7 @@ class Spans(TimedTest):
         self.assertEqual((phase["function"], phase["cost"], phase["chain"], phase["absorbed_by"]),
                          ("load", 120 * MS, ["main", "load"], None))
         self.assertAlmostEqual(phase["gain"], 0.6 * 7 / 8)
-        self.assertEqual(found["thread-imbalance"]["absorbed_by"], "serial-phase")
+        self.assertNotIn("thread-imbalance", found)
 
     def test_gos_collector_is_no_partner(self):
         def findings(other):

@@ -134,8 +134,9 @@ does_same_work (const HlProfile *profile,
 {
   HlCost of_other = 0, of_leader = 0;
 
-  /* One that comes after the leader could have taken none of its work. */
-  if (hl_share (other->cost, leader->cost) < LEAST_SHARE_OF_LEADER || other->start > leader->end
+  /* One that comes much later than the leader could have taken little of its work. */
+  if (hl_share (other->cost, leader->cost) < LEAST_SHARE_OF_LEADER
+      || other->start > leader->start + (leader->end - leader->start) / 2
       || other->end < leader->start
       || !share_program (&profile->threads[leader->thread], &profile->threads[other->thread]))
     return FALSE;
