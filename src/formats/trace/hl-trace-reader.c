@@ -2,6 +2,7 @@
 
 #include "base/hl-index-table.h"
 #include "base/hl-parallel.h"
+#include "base/hl-string-batch.h"
 #include "formats/common/hl-json-files.h"
 #include "formats/trace/hl-trace-async.h"
 #include "formats/trace/hl-trace-samples.h"
@@ -52,6 +53,21 @@ typedef struct
   guint32 id;
 } RecentId;
 
+#define BATCH_LENGTH 32
+#define NAME_ROOM 128
+/* As a name: its text is the next of the batch. */
+#define IN_BATCH (HL_NONE - 1)
+
+/* Spans whose names are yet to be interned, which is quicker for many at once. */
+typedef struct
+{
+  guint length;
+  HlBatchedString names[BATCH_LENGTH];
+  char texts[BATCH_LENGTH][NAME_ROOM];
+  guint32 threads[BATCH_LENGTH];
+  guint indexes[BATCH_LENGTH]; /* among the thread's spans */
+} Batch;
+
 typedef struct
 {
   HlBuilder *builder;
@@ -69,6 +85,7 @@ typedef struct
   GString *file;       /* of the latest that had one */
   gboolean is_sampled; /* its spans are frames that a sampler saw */
   RecentId recent_ids[N_RECENT_IDS];
+  Batch batch;
 } Trace;
 
 typedef struct
@@ -112,6 +129,20 @@ read_id (Trace *self)
   if (G_UNLIKELY (recent->word != word))
     *recent = (RecentId){ word, hl_string_table_intern (self->ids, text, strlen (text)) };
   return recent->id;
+}
+
+static inline guint32
+read_name (Trace *self)
+{
+  Batch *batch = &self->batch;
+  const char *text = hl_json_in_text (self->json);
+  gsize length = strlen (text);
+
+  if (length >= NAME_ROOM)
+    return hl_string_table_intern (self->ids, text, length);
+  batch->names[batch->length].bytes = memcpy (batch->texts[batch->length], text, length);
+  batch->names[batch->length].length = length;
+  return IN_BATCH;
 }
 
 static const char *
@@ -191,7 +222,7 @@ read_member (Trace *self, const char *key, Event *event)
   HlJsonIn *json = self->json;
 
   if (hl_json_key_is (key, "name"))
-    event->name = read_id (self);
+    event->name = read_name (self);
   else if (hl_json_key_is (key, "ph"))
     event->phase = *hl_json_in_text (json);
   else if (hl_json_key_is (key, "pid"))
@@ -292,6 +323,12 @@ is_bookkeeping (const Trace *self, const Event *event)
                  || g_str_equal (get_id (self, event->pid), "Traces")));
 }
 
+static inline gint64
+get_end (const Event *event)
+{
+  return MIN (event->time + event->length, HL_JSON_LARGEST);
+}
+
 static void
 add_span (Trace *self, const Event *event)
 {
@@ -300,7 +337,7 @@ add_span (Trace *self, const Event *event)
   if (event->phase == 'X')
     hl_trace_spans_add (
         spans, event->category == EMPTY ? intern_clang_name (self, event) : get_name (event, FALSE),
-        event->time, MIN (event->time + event->length, HL_JSON_LARGEST));
+        event->time, get_end (event));
   else if (event->category == PY_SPY && self->file->len > 0)
     hl_trace_spans_mark (spans, event->phase == 'E' ? HL_NONE : intern_frame_name (self, event),
                          event->time, event->phase == 'E');
@@ -399,18 +436,56 @@ add_event (Trace *self, Event *event)
 }
 
 static void
+name_batch (Trace *self)
+{
+  Batch *batch = &self->batch;
+
+  hl_string_table_intern_all (self->ids, batch->names, batch->length);
+  for (guint i = 0; i < batch->length; i++)
+    hl_trace_spans_set_name (&get_thread (self, batch->threads[i])->spans, batch->indexes[i],
+                             batch->names[i].index);
+  batch->length = 0;
+}
+
+/* Most events are whole spans whose names decide nothing. Any other gets its name, and FALSE. */
+static inline gboolean
+add_to_batch (Trace *self, Event *event)
+{
+  Batch *batch = &self->batch;
+  const HlBatchedString *name = &batch->names[batch->length];
+  HlTraceSpans *spans;
+
+  if (event->name != IN_BATCH)
+    return FALSE;
+  if (event->phase != 'X' || event->category < G_N_ELEMENTS (known_ids) || event->is_sum
+      || event->time == NO_TIME || event->length < 0 || name->length == 0)
+    {
+      event->name = hl_string_table_intern (self->ids, name->bytes, name->length);
+      return FALSE;
+    }
+  batch->threads[batch->length] = find_own_thread (self, event);
+  spans = &get_thread (self, batch->threads[batch->length])->spans;
+  batch->indexes[batch->length] = spans->spans->len;
+  hl_trace_spans_add (spans, UNKNOWN, event->time, get_end (event));
+  if (++batch->length == BATCH_LENGTH)
+    name_batch (self);
+  return TRUE;
+}
+
+static void
 read_events (Trace *self, gboolean are_samples)
 {
   hl_json_in_foreach_item (self->json)
     {
       Event event = read_event (self);
 
-      if (!hl_json_in_is_cut (self->json) && !are_samples)
-        add_event (self, &event);
-      else if (!hl_json_in_is_cut (self->json))
+      if (!hl_json_in_is_cut (self->json) && are_samples)
         add_sample (self, &event, "samples");
+      else if (!hl_json_in_is_cut (self->json) && !add_to_batch (self, &event))
+        add_event (self, &event);
       g_clear_pointer (&event.profile, hl_v8_profile_free);
     }
+  name_batch (self);
 }
 
 static const char *

@@ -82,6 +82,12 @@ hl_trace_spans_add (HlTraceSpans *self, guint32 name, gint64 start, gint64 end)
 }
 
 void
+hl_trace_spans_set_name (HlTraceSpans *self, guint index, guint32 name)
+{
+  g_array_index (self->spans, Span, index).name = name;
+}
+
+void
 hl_trace_spans_mark (HlTraceSpans *self, guint32 name, gint64 time, gboolean is_end)
 {
   *hl_array_push (self->marks, Mark) = (Mark){ time, name, is_end };

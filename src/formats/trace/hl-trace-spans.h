@@ -42,6 +42,8 @@ void hl_trace_spans_init (HlTraceSpans *self);
 void hl_trace_spans_clear (HlTraceSpans *self);
 
 void hl_trace_spans_add (HlTraceSpans *self, guint32 name, gint64 start, gint64 end);
+/* Of the INDEXth that was added so. */
+void hl_trace_spans_set_name (HlTraceSpans *self, guint index, guint32 name);
 /* An end may have the name HL_NONE. */
 void hl_trace_spans_mark (HlTraceSpans *self, guint32 name, gint64 time, gboolean is_end);
 
