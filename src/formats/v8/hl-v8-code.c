@@ -327,3 +327,11 @@ hl_v8_code_locate (HlV8Code *self, guint32 entry, guint32 line, guint32 column)
     }
   return g_array_index (self->places, HlPosition, index);
 }
+
+void
+hl_v8_code_prefetch (const HlV8Code *self, guint32 entry, guint32 line)
+{
+  __builtin_prefetch (&get_entry (self, entry)->start);
+  __builtin_prefetch (&get_entry (self, entry)->is_idle);
+  hl_index_table_prefetch (&self->place_index, entry, hl_pair (line, 0));
+}

@@ -46,5 +46,7 @@ hl_v8_code_note_line (HlV8Code *self, guint32 entry, guint32 line, guint32 n_tic
 /* What LINE and COLUMN of the script stand for. It has no line unless that is either the
  * function's or one inlined callee's. */
 HlPosition hl_v8_code_locate (HlV8Code *self, guint32 entry, guint32 line, guint32 column);
+/* Makes that cheaper, if it is soon asked for without a column. */
+void hl_v8_code_prefetch (const HlV8Code *self, guint32 entry, guint32 line);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlV8Code, hl_v8_code_free)

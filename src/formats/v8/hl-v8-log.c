@@ -206,6 +206,18 @@ add_lines (Placing *self, Leaf *leaf, const Node *node, guint32 caller)
 }
 
 static void
+prefetch_leaf (const Placing *self, guint index)
+{
+  const HlV8Profile *profile = self->profile;
+  const Node *node = get_node (
+      profile, g_array_index (self->leaves, Leaf, MIN (index, self->leaves->len - 1)).node);
+
+  for (guint i = 0; i < node->n_ticks && node->entry != HL_NONE; i++)
+    hl_v8_code_prefetch (profile->code, node->entry,
+                         g_array_index (profile->ticks, Tick, node->first_tick + i).line);
+}
+
+static void
 place_leaf (Placing *self, Leaf *leaf)
 {
   const HlV8Profile *profile = self->profile;
@@ -266,7 +278,10 @@ hl_v8_profile_log (HlV8Profile *self,
   hl_stack_log_describe_thread (log, idle, NULL, TRUE);
   list_leaves (&placing);
   for (guint i = 0; i < leaves->len; i++)
-    place_leaf (&placing, &g_array_index (leaves, Leaf, i));
+    {
+      prefetch_leaf (&placing, i + PREFETCH_DISTANCE / 4);
+      place_leaf (&placing, &g_array_index (leaves, Leaf, i));
+    }
 
   for (guint i = 0; i < self->samples->len; i++)
     {

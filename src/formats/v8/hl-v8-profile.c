@@ -99,7 +99,7 @@ find_node_by_id (HlV8Profile *self, guint32 id)
 }
 
 static guint32
-find_node (HlV8Profile *self, const char *text)
+parse_id (HlV8Profile *self, const char *text)
 {
   guint32 id = 0;
   gsize length = 0;
@@ -108,17 +108,28 @@ find_node (HlV8Profile *self, const char *text)
     id = 10 * id + (text[length] - '0');
   if (text[length] != '\0' || id == 0 || *text == '0')
     id = TEXT_ID | hl_string_table_intern (self->texts, text, strlen (text));
-  return find_node_by_id (self, id);
+  return id;
+}
+
+static guint32
+find_node (HlV8Profile *self, const char *text)
+{
+  return find_node_by_id (self, parse_id (self, text));
 }
 
 static inline guint32
-read_id (HlV8Profile *self, HlJsonIn *json)
+take_id (HlV8Profile *self, HlJsonIn *json)
 {
   const char *text = hl_json_in_text (json);
   gint64 id;
 
-  return *text != '0' && hl_json_read_digits (text, &id) ? find_node_by_id (self, (guint32)id)
-                                                         : find_node (self, text);
+  return *text != '0' && hl_json_read_digits (text, &id) ? (guint32)id : parse_id (self, text);
+}
+
+static guint32
+read_id (HlV8Profile *self, HlJsonIn *json)
+{
+  return find_node_by_id (self, take_id (self, json));
 }
 
 static void
@@ -232,6 +243,20 @@ add_sample (HlV8Profile *self, gint64 time, guint32 node, guint32 place)
   *hl_array_push (self->samples, Sample) = (Sample){ time, node, place };
 }
 
+/* In a loop of their own, the cache misses of the look-ups overlap. */
+static void
+read_samples (HlV8Profile *self, HlJsonIn *json)
+{
+  guint first = self->samples->len;
+  Sample *samples;
+
+  hl_json_in_foreach_item (json)
+    add_sample (self, NO_TIME, take_id (self, json), HL_NONE);
+  samples = (Sample *)(gpointer)self->samples->data;
+  for (guint i = first; i < self->samples->len; i++)
+    samples[i].node = find_node_by_id (self, samples[i].node);
+}
+
 /* Some chunks have a list twice, within their profile and beside it. The last one holds. */
 gboolean
 hl_v8_profile_read_member (HlV8Profile *self, HlJsonIn *json, const char *key)
@@ -247,10 +272,7 @@ hl_v8_profile_read_member (HlV8Profile *self, HlJsonIn *json, const char *key)
       read_node (self, json);
     }
   else if (hl_json_key_is (key, "samples"))
-    {
-      hl_json_in_foreach_item (json)
-        add_sample (self, NO_TIME, read_id (self, json), HL_NONE);
-    }
+    read_samples (self, json);
   else if (hl_json_key_is (key, "timeDeltas"))
     hl_json_in_numbers (json, 3, self->deltas);
   else if (hl_json_key_is (key, "timestamps"))
