@@ -158,6 +158,12 @@ hl_builder_intern (HlBuilder *self, const char *bytes, gssize length)
                                  length < 0 ? strlen (bytes) : (gsize)length);
 }
 
+void
+hl_builder_intern_all (HlBuilder *self, HlBatchedString *strings, gsize n_strings)
+{
+  hl_string_table_intern_all (self->profile->strings, strings, n_strings);
+}
+
 guint32
 hl_builder_add_placeholder (HlBuilder *self)
 {

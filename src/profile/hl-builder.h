@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "base/hl-string-batch.h"
 #include "profile/hl-details.h"
 #include "profile/hl-formula.h"
 #include "profile/hl-samples.h"
@@ -60,6 +61,7 @@ void hl_builder_set_modified (HlBuilder *self, gint64 modified);
 /* Strings. The index is good for a function's name, file or object. */
 
 guint32 hl_builder_intern (HlBuilder *self, const char *bytes, gssize length);
+void hl_builder_intern_all (HlBuilder *self, HlBatchedString *strings, gsize n_strings);
 const char *hl_builder_get_string (HlBuilder *self, guint32 string);
 /* A valid UTF-8 copy that lives as long as the profile, for the fields of parts and threads. */
 const char *hl_builder_keep (HlBuilder *self, const char *bytes, gssize length);

@@ -106,6 +106,17 @@ hl_v8_code_add_url (HlV8Code *self, const char *url)
   return g_array_index (self->files, guint32, index);
 }
 
+static void
+set_name (HlV8Code *self, HlV8CallFrame *frame, const char *text)
+{
+  gsize size = strlen (text) + 1;
+
+  frame->name
+      = size > sizeof frame->short_name ? hl_builder_intern (self->builder, text, -1) : HL_NONE;
+  if (frame->name == HL_NONE)
+    memcpy (frame->short_name, text, size);
+}
+
 void
 hl_v8_code_read_member (HlV8Code *self, HlV8CallFrame *frame, HlJsonIn *json, const char *key)
 {
@@ -115,7 +126,7 @@ hl_v8_code_read_member (HlV8Code *self, HlV8CallFrame *frame, HlJsonIn *json, co
         hl_v8_code_read_member (self, frame, json, inner);
     }
   else if (hl_json_key_is (key, "functionName"))
-    frame->name = hl_builder_intern (self->builder, hl_json_in_text (json), -1);
+    set_name (self, frame, hl_json_in_text (json));
   else if (hl_json_key_is (key, "url"))
     frame->file = hl_v8_code_add_url (self, hl_json_in_text (json));
   else if (hl_json_key_is (key, "lineNumber"))
@@ -126,21 +137,50 @@ hl_v8_code_read_member (HlV8Code *self, HlV8CallFrame *frame, HlJsonIn *json, co
     hl_json_in_skip (json);
 }
 
+static HlIndexKey
+make_key (const HlV8CallFrame *frame, guint32 name)
+{
+  return (HlIndexKey){ hl_pair (name, frame->file),
+                       hl_pair ((guint32)CLAMP (frame->line + 1, 0, G_MAXINT32),
+                                (guint32)CLAMP (frame->column + 1, 0, G_MAXINT32)) };
+}
+
 guint32
 hl_v8_code_add (HlV8Code *self, const HlV8CallFrame *frame)
 {
-  guint32 name = frame->name != HL_NONE ? frame->name : hl_builder_intern (self->builder, "", 0);
-  guint32 line = (guint32)CLAMP (frame->line + 1, 0, G_MAXINT32);
-  guint32 column = (guint32)CLAMP (frame->column + 1, 0, G_MAXINT32);
-  HlIndexKey key = { hl_pair (name, frame->file), hl_pair (line, column) };
+  guint32 name = frame->name != HL_NONE ? frame->name
+                                        : hl_builder_intern (self->builder, frame->short_name, -1);
+  HlIndexKey key = make_key (frame, name);
   guint32 index = hl_index_table_find (&self->entry_index, key.first, key.second);
   const char *text;
 
   if (index != HL_NONE
       || g_str_equal (text = hl_builder_get_string (self->builder, name), "(root)"))
     return index;
-  g_array_append_vals (self->entries, &(Entry){ { text, line, column }, frame->file }, 1);
+  g_array_append_vals (self->entries,
+                       &(Entry){ { text, key.second >> 32, (guint32)key.second }, frame->file }, 1);
   return hl_index_table_append (&self->entry_index, key.first, key.second);
+}
+
+void
+hl_v8_code_add_all (HlV8Code *self, HlV8CallFrame *frames, guint n_frames, guint32 *entries)
+{
+  HlBatchedString names[HL_V8_MOST_FRAMES];
+
+  for (guint i = 0; i < n_frames; i++)
+    names[i] = (HlBatchedString){ frames[i].short_name, strlen (frames[i].short_name) };
+  hl_builder_intern_all (self->builder, names, n_frames);
+  for (guint i = 0; i < n_frames; i++)
+    {
+      HlIndexKey key;
+
+      if (frames[i].name == HL_NONE)
+        frames[i].name = names[i].index;
+      key = make_key (&frames[i], frames[i].name);
+      hl_index_table_prefetch (&self->entry_index, key.first, key.second);
+    }
+  for (guint i = 0; i < n_frames; i++)
+    entries[i] = hl_v8_code_add (self, &frames[i]);
 }
 
 static void

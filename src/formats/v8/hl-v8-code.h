@@ -14,9 +14,11 @@ typedef struct
   guint32 file;
   gint64 line; /* these count from 0, and are -1 if unknown */
   gint64 column;
+  char short_name[56]; /* while `name` is HL_NONE */
 } HlV8CallFrame;
 
 #define HL_V8_NO_CALL_FRAME ((HlV8CallFrame){ HL_NONE, HL_NONE, -1, -1 })
+#define HL_V8_MOST_FRAMES 32
 
 HlV8Code *hl_v8_code_new (HlReader *reader);
 void hl_v8_code_free (HlV8Code *self);
@@ -29,6 +31,8 @@ void hl_v8_code_read_member (HlV8Code *self, HlV8CallFrame *frame, HlJsonIn *jso
 guint32 hl_v8_code_add_url (HlV8Code *self, const char *url);
 /* The index of an entry, which equal frames share. HL_NONE for the root, which is no function. */
 guint32 hl_v8_code_add (HlV8Code *self, const HlV8CallFrame *frame);
+/* The same, and quicker, for up to HL_V8_MOST_FRAMES. It changes them. */
+void hl_v8_code_add_all (HlV8Code *self, HlV8CallFrame *frames, guint n_frames, guint32 *entries);
 /* Reads the scripts and their maps, and adds the functions to the builder. */
 void hl_v8_code_resolve (HlV8Code *self);
 

@@ -132,11 +132,30 @@ read_id (HlV8Profile *self, HlJsonIn *json)
   return find_node_by_id (self, take_id (self, json));
 }
 
+/* Nodes that wait to be defined together. */
+typedef struct
+{
+  guint length;
+  guint32 nodes[HL_V8_MOST_FRAMES];
+  HlV8CallFrame frames[HL_V8_MOST_FRAMES];
+} Batch;
+
 static void
-define_node (HlV8Profile *self, Node *node, const HlV8CallFrame *frame)
+define_node (Node *node, guint32 entry)
 {
   node->is_defined = TRUE;
-  node->entry = hl_v8_code_add (self->code, frame);
+  node->entry = entry;
+}
+
+static void
+define_batch (HlV8Profile *self, Batch *batch)
+{
+  guint32 entries[HL_V8_MOST_FRAMES];
+
+  hl_v8_code_add_all (self->code, batch->frames, batch->length, entries);
+  for (guint i = 0; i < batch->length; i++)
+    define_node (get_node (self, batch->nodes[i]), entries[i]);
+  batch->length = 0;
 }
 
 static int
@@ -190,7 +209,7 @@ read_ticks (HlJsonIn *json, GArray *ticks)
 
 /* Gives its index, or HL_NONE if it has no id. */
 static guint32
-read_node (HlV8Profile *self, HlJsonIn *json)
+read_node (HlV8Profile *self, HlJsonIn *json, Batch *batch)
 {
   GArray *children = self->children;
   guint first_child = children->len, first_tick = 0, n_ticks = 0;
@@ -211,7 +230,7 @@ read_node (HlV8Profile *self, HlJsonIn *json)
       {
         hl_json_in_foreach_item (json)
           {
-            guint32 child = self->is_old ? read_node (self, json) : read_id (self, json);
+            guint32 child = self->is_old ? read_node (self, json, batch) : read_id (self, json);
 
             if (child != HL_NONE)
               g_array_append_val (children, child);
@@ -226,7 +245,10 @@ read_node (HlV8Profile *self, HlJsonIn *json)
 
       frame.line -= self->is_old;
       frame.column -= self->is_old;
-      define_node (self, node, &frame);
+      batch->nodes[batch->length] = index;
+      batch->frames[batch->length++] = frame;
+      if (batch->length == HL_V8_MOST_FRAMES)
+        define_batch (self, batch);
       node->parent = parent != HL_NONE ? parent : node->parent;
       node->first_tick = first_tick;
       node->n_ticks = n_ticks;
@@ -235,6 +257,23 @@ read_node (HlV8Profile *self, HlJsonIn *json)
     }
   children->len = first_child;
   return index;
+}
+
+/* Old files have one tree, and new ones a list. */
+static void
+read_nodes (HlV8Profile *self, HlJsonIn *json, gboolean is_tree)
+{
+  Batch batch = { 0 };
+
+  self->is_old |= is_tree;
+  if (is_tree)
+    read_node (self, json, &batch);
+  else
+    {
+      hl_json_in_foreach_item (json)
+        read_node (self, json, &batch);
+    }
+  define_batch (self, &batch);
 }
 
 static inline void
@@ -261,16 +300,8 @@ read_samples (HlV8Profile *self, HlJsonIn *json)
 gboolean
 hl_v8_profile_read_member (HlV8Profile *self, HlJsonIn *json, const char *key)
 {
-  if (hl_json_key_is (key, "nodes"))
-    {
-      hl_json_in_foreach_item (json)
-        read_node (self, json);
-    }
-  else if (hl_json_key_is (key, "head"))
-    {
-      self->is_old = TRUE;
-      read_node (self, json);
-    }
+  if (hl_json_key_is (key, "nodes") || hl_json_key_is (key, "head"))
+    read_nodes (self, json, *key == 'h');
   else if (hl_json_key_is (key, "samples"))
     read_samples (self, json);
   else if (hl_json_key_is (key, "timeDeltas"))
@@ -390,7 +421,7 @@ hl_v8_profile_add_node (HlV8Profile *self,
   node->parent = caller;
   node->line = line;
   node->column = column;
-  define_node (self, node, frame);
+  define_node (node, hl_v8_code_add (self->code, frame));
 }
 
 void
