@@ -42,6 +42,8 @@ add_entries (const HlTrack *track, const HlFrameSum *sums, gsize n_sums, gpointe
   const Builder *self = data;
   const HlFunctionMap *map = self->projection->map;
 
+  for (gsize i = 0; i < n_sums; i++)
+    __builtin_prefetch (&self->projection->tree[self->shape->node_of[sums[i].frame]].calls);
   for (const HlFrameSum *sum = sums; sum < sums + n_sums; sum++)
     {
       guint32 frame = sum->frame, node = self->shape->node_of[frame];
@@ -55,19 +57,37 @@ add_entries (const HlTrack *track, const HlFrameSum *sums, gsize n_sums, gpointe
     }
 }
 
-/* Gives every node of the shape its sums. */
+/* Samples and entries fill different members. */
 static void
-fill_tree (Builder *self)
+add_tracks (Builder *self, gboolean has_entries)
 {
-  HlProjection *projection = self->projection;
-  const HlProfile *profile = projection->profile;
-  const HlTreeShape *shape = self->shape;
-  HlTreeNode *tree = projection->tree = hl_new_zeros (HlTreeNode, (gsize)shape->n_nodes + 1);
+  const HlProfile *profile = self->projection->profile;
 
   for (guint32 i = 0; i < profile->n_tracks && !g_cancellable_is_cancelled (self->cancellable); i++)
-    if (self->counts[i])
-      hl_projection_foreach_sum (projection, i,
-                                 profile->tracks[i].has_entries ? add_entries : add_samples, self);
+    if (self->counts[i] && !profile->tracks[i].has_entries == !has_entries)
+      hl_projection_foreach_sum (self->projection, i, has_entries ? add_entries : add_samples,
+                                 self);
+}
+
+static void
+build_part (guint part, guint worker, gpointer data)
+{
+  Builder *self = data;
+
+  if (part == 1)
+    hl_tree_shape_finish (self->shape, self->projection->n_functions);
+  else
+    add_tracks (self, part == 0);
+}
+
+/* Gives every node of the shape the sums of its callees. */
+static void
+add_callees (Builder *self)
+{
+  HlProjection *projection = self->projection;
+  const HlTreeShape *shape = self->shape;
+  HlTreeNode *tree = projection->tree;
+
   for (guint32 i = 0; i < shape->n_nodes; i++)
     hl_costs_add (&projection->self[shape->functions[i]], &tree[i].total, 1);
   for (guint32 i = shape->n_nodes; i-- > 0;)
@@ -81,17 +101,6 @@ fill_tree (Builder *self)
       tree[parent].total = hl_cost_add (tree[parent].total, tree[i].total);
       tree[parent].samples = hl_cost_add (tree[parent].samples, tree[i].samples);
     }
-}
-
-static void
-build_half (guint half, guint worker, gpointer data)
-{
-  Builder *self = data;
-
-  if (half == 0)
-    hl_tree_shape_finish (self->shape, self->projection->n_functions);
-  else
-    fill_tree (self);
 }
 
 static void
@@ -177,7 +186,9 @@ hl_call_tree_project (HlProjection *projection, GArray *arcs, GCancellable *canc
       projection->counts_samples &= !(counts[i] && profile->tracks[i].is_uncounted);
     }
   hl_projection_prepare_sums (projection, counts, cancellable);
-  hl_parallel_for (2, 2 * (guint64)shape->n_nodes, build_half, &builder);
+  projection->tree = hl_new_zeros (HlTreeNode, (gsize)shape->n_nodes + 1);
+  hl_parallel_for (3, 2 * (guint64)shape->n_nodes, build_part, &builder);
+  add_callees (&builder);
   projection->samples = g_new0 (guint64, (gsize)projection->n_functions + 1);
   sum_nodes (&builder, arcs);
 
