@@ -42,7 +42,7 @@ test_wide_tree (void)
   for (guint round = 0; round < 2; round++)
     for (guint32 i = 0; i < 100000; i++)
       {
-        g_assert_cmpuint (hl_tree_table_intern (&tree, HL_NONE, i, 0), ==, 2 * i);
+        g_assert_cmpuint (hl_tree_table_intern (&tree, HL_NONE, i, 0), ==, 2 * (guint64)i);
         g_assert_cmpuint (hl_tree_table_intern (&tree, 0, 0, i), ==, 2 * i + 1);
       }
 }
