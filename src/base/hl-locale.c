@@ -14,6 +14,9 @@ hl_locale_init (void)
   g_autofree char *built = program ? g_canonicalize_filename ("../../po", program) : NULL;
 
   setlocale (LC_ALL, "");
+  /* GLib makes its C locale for the first number that it parses. Waiting for another thread there
+   * sets errno, and GLib 2.74 then calls the number invalid. */
+  g_ascii_strtoull ("0", NULL, 10);
   /* A program that is run from its build directory uses the translations built with it. */
   bindtextdomain (GETTEXT_PACKAGE,
                   built && g_file_test (built, G_FILE_TEST_IS_DIR) ? built : HL_LOCALEDIR);

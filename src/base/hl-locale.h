@@ -4,7 +4,8 @@
 
 #include <glib.h>
 
-/* Adopts the user's locale and finds the translations. Call it first in main (). */
+/* Adopts the user's locale and finds the translations. Call it in main (), before any thread
+ * starts. */
 void hl_locale_init (void);
 
 /* Heatline makes up names such as "thread 2" and "<other>". Options take them as they are, so only

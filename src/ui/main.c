@@ -12,6 +12,8 @@ main (int argc, char **argv)
   hl_memory_init ();
   hl_memory_avoid_pauses ();
   hl_locale_init ();
+  /* A profile is being read by the time that GTK starts. */
+  gtk_disable_setlocale ();
   hl_locale_enable_names ();
   if (!hl_settings_check_schema (&error))
     {

@@ -5,6 +5,7 @@ unit_tests += {
   'core/test-transforms': [],
   'core/test-format': [charts_dep],
   'core/test-json': [],
+  'core/test-locale': [],
   'core/test-names': [],
   'core/test-native-names': [],
   'core/test-output': [],
