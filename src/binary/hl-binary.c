@@ -1,6 +1,5 @@
 #include "binary/hl-binary.h"
 
-#include <capstone.h>
 #include <gelf.h>
 #include <glib/gi18n.h>
 #include <unistd.h>
@@ -14,9 +13,7 @@
 
 #define PAGE_MASK G_GUINT64_CONSTANT (0xfff)
 #define WINDOW_SIZE 4096
-#define LONGEST_INSTRUCTION 16
 #define CHECK_INTERVAL 100 /* microseconds */
-#define N_KNOWN (1 << 17)
 
 typedef struct
 {
@@ -51,11 +48,7 @@ struct _HlBinary
   HlElf *debug_elf;
   HlDebugInfo *debug_info;
 
-  cs_arch architecture;
-  cs_mode mode;
-  csh decoder;
-  cs_insn *decoded;
-  HlInstruction *known; /* by address: a function is decoded again for each of its contexts */
+  HlDisassembler *disassembler;
 
   /* Code is read, not mapped: a mapped file that a rebuild shortens would crash its reader. */
   guint8 window[WINDOW_SIZE];
@@ -63,112 +56,14 @@ struct _HlBinary
   gsize window_length;
 };
 
-/* Capstone 6 took LLVM's names. Its first releases still give 5 as their major version. */
-#if CS_NEXT_VERSION < 6
-#define CS_ARCH_AARCH64 CS_ARCH_ARM64
-#define cs_aarch64 cs_arm64
-#define aarch64 arm64
-#define AARCH64_INS_B ARM64_INS_B
-#define AARCH64_INS_BL ARM64_INS_BL
-#define AARCH64_INS_BLR ARM64_INS_BLR
-#define AARCH64_INS_BR ARM64_INS_BR
-#define AARCH64_INS_RET ARM64_INS_RET
-#define AARCH64_OP_IMM ARM64_OP_IMM
-#define AArch64CC_AL ARM64_CC_AL
-#define AArch64CC_Invalid ARM64_CC_INVALID
-#define ARMCC_AL ARM_CC_AL
-#define ARMCC_UNDEF ARM_CC_INVALID
-#endif
-
-/* Capstone 4 sorts a table when it first decodes x86 code, without a lock. */
-G_LOCK_DEFINE_STATIC (capstone);
-
-static int
-compare_to_instruction (const void *key, const void *element)
-{
-  guint64 address = *(const guint64 *)key;
-  const HlInstruction *instruction = element;
-
-  return address < instruction->address
-             ? -1
-             : address - instruction->address >= MAX (instruction->length, 1);
-}
-
-HlInstruction *
-hl_instructions_find (const GArray *instructions, guint64 address)
-{
-  return instructions == NULL || instructions->len == 0
-             ? NULL
-             : bsearch (&address, instructions->data, instructions->len, sizeof (HlInstruction),
-                        compare_to_instruction);
-}
-
-guint64
-hl_instructions_find_start (const GArray *instructions, guint64 address)
-{
-  const HlInstruction *found = hl_instructions_find (instructions, address);
-
-  return found != NULL ? found->address : address;
-}
-
-static void
-close_decoder (HlBinary *self)
-{
-  if (self->decoded != NULL)
-    cs_free (g_steal_pointer (&self->decoded), 1);
-  if (self->decoder != 0)
-    cs_close (&self->decoder);
-}
-
-/* A change of mode takes a new decoder: in Capstone 6, CS_OPT_MODE never leaves Thumb. */
 static gboolean
-open_decoder (HlBinary *self, cs_mode mode)
+choose_disassembler (HlBinary *self, GError **error)
 {
-  static const guint8 x86_move[] = { 0x89, 0xd8 };
-  const guint8 *code = x86_move;
-  size_t length = sizeof x86_move;
-
-  if (self->decoded != NULL && self->mode == mode)
-    return TRUE;
-
-  close_decoder (self);
-  self->mode = mode;
-  G_LOCK (capstone);
-  if (cs_open (self->architecture, mode, &self->decoder) == CS_ERR_OK)
-    {
-      cs_option (self->decoder, CS_OPT_DETAIL, CS_OPT_ON);
-      self->decoded = cs_malloc (self->decoder);
-      cs_disasm_iter (self->decoder, &code, &length, &(uint64_t){ 0 }, self->decoded);
-    }
-  G_UNLOCK (capstone);
-  return self->decoded != NULL;
-}
-
-static gboolean
-choose_decoder (HlBinary *self, GError **error)
-{
-  static const struct
-  {
-    guint32 machine;
-    cs_arch architecture;
-    cs_mode mode;
-  } machines[] = {
-    { EM_X86_64, CS_ARCH_X86, CS_MODE_64 },
-    { EM_386, CS_ARCH_X86, CS_MODE_32 },
-    { EM_AARCH64, CS_ARCH_AARCH64, CS_MODE_ARM },
-    { EM_ARM, CS_ARCH_ARM, CS_MODE_ARM },
-  };
-
-  for (guint i = 0; i < G_N_ELEMENTS (machines); i++)
-    if (machines[i].machine == self->machine)
-      {
-        self->architecture = machines[i].architecture;
-        if (open_decoder (self, machines[i].mode))
-          return TRUE;
-      }
-  g_set_error (error, HL_ERROR, HL_ERROR_UNKNOWN_FORMAT,
-               _ ("%s is not for x86, x86-64, ARM or AArch64"), self->name);
-  return FALSE;
+  self->disassembler = hl_disassembler_new (self->machine);
+  if (self->disassembler == NULL)
+    g_set_error (error, HL_ERROR, HL_ERROR_UNKNOWN_FORMAT,
+                 _ ("%s is not for x86, x86-64, ARM or AArch64"), self->name);
+  return self->disassembler != NULL;
 }
 
 static void
@@ -213,7 +108,7 @@ hl_binary_open (const char *path, GError **error)
   self->machine = header.e_machine;
   self->is_movable = header.e_type == ET_DYN;
   read_segments (self);
-  return choose_decoder (self, error) ? g_steal_pointer (&self) : NULL;
+  return choose_disassembler (self, error) ? g_steal_pointer (&self) : NULL;
 }
 
 HlBinary *
@@ -229,13 +124,13 @@ hl_binary_open_excerpt (const HlExcerpt *excerpt, GError **error)
   self->machine = excerpt->machine;
   self->is_movable = excerpt->is_movable;
   self->segments = g_array_ref (excerpt->segments);
-  return choose_decoder (self, error) ? g_steal_pointer (&self) : NULL;
+  return choose_disassembler (self, error) ? g_steal_pointer (&self) : NULL;
 }
 
 void
 hl_binary_free (HlBinary *self)
 {
-  close_decoder (self);
+  g_clear_pointer (&self->disassembler, hl_disassembler_free);
   g_clear_pointer (&self->names, g_hash_table_unref);
   g_clear_pointer (&self->symbols, g_array_unref);
   g_array_unref (self->segments);
@@ -245,7 +140,6 @@ hl_binary_free (HlBinary *self)
     close (self->fd);
   g_clear_pointer (&self->debug_info, hl_debug_info_free);
   g_clear_pointer (&self->debug_elf, hl_elf_free);
-  g_free (self->known);
   g_free (self->debug_path);
   g_free (self->build_id);
   g_free (self->path);
@@ -280,7 +174,7 @@ hl_binary_get_modified (const HlBinary *self)
 gboolean
 hl_binary_has_pure_code (const HlBinary *self)
 {
-  return self->architecture != CS_ARCH_ARM;
+  return self->machine != EM_ARM;
 }
 
 gboolean
@@ -528,7 +422,7 @@ hl_binary_read_code (HlBinary *self, guint64 address, size_t *length)
 {
   guint64 offset = address - self->window_start;
 
-  if (offset >= self->window_length || self->window_length - offset < LONGEST_INSTRUCTION)
+  if (offset >= self->window_length || self->window_length - offset < HL_LONGEST_INSTRUCTION)
     {
       const HlExcerptRange *segment = find_segment (self, address);
       gssize n;
@@ -558,115 +452,16 @@ hl_binary_read_data (HlBinary *self, guint64 address, guint8 *bytes, gsize lengt
   return hl_loaded_data_read (self->data, address, bytes, length);
 }
 
-static void
-classify_x86 (const cs_insn *decoded, HlInstruction *instruction, gboolean *always)
-{
-  const cs_x86 *x86 = &decoded->detail->x86;
-
-  *always = decoded->id == X86_INS_JMP || decoded->id == X86_INS_LJMP;
-  instruction->is_locked = x86->prefix[0] == X86_PREFIX_LOCK;
-  if (x86->op_count == 1 && x86->operands[0].type == X86_OP_IMM)
-    instruction->target = x86->operands[0].imm;
-}
-
-static void
-classify_aarch64 (const cs_insn *decoded, HlInstruction *instruction, gboolean *always)
-{
-  const cs_aarch64 *arm = &decoded->detail->aarch64;
-
-  *always = decoded->id == AARCH64_INS_BR
-            || (decoded->id == AARCH64_INS_B
-                && (arm->cc == AArch64CC_Invalid || arm->cc == AArch64CC_AL));
-  if (decoded->id == AARCH64_INS_BL || decoded->id == AARCH64_INS_BLR)
-    instruction->flow = HL_FLOW_CALL;
-  else if (decoded->id == AARCH64_INS_RET)
-    instruction->flow = HL_FLOW_NEXT;
-  instruction->is_return |= decoded->id == AARCH64_INS_RET;
-  if (arm->op_count > 0 && arm->operands[arm->op_count - 1].type == AARCH64_OP_IMM)
-    instruction->target = arm->operands[arm->op_count - 1].imm;
-}
-
-static void
-classify_arm (const cs_insn *decoded, HlInstruction *instruction, gboolean *always)
-{
-  const cs_arm *arm = &decoded->detail->arm;
-
-  *always = decoded->id != ARM_INS_CBZ && decoded->id != ARM_INS_CBNZ
-            && (arm->cc == ARMCC_UNDEF || arm->cc == ARMCC_AL);
-  if (decoded->id == ARM_INS_BL || decoded->id == ARM_INS_BLX)
-    instruction->flow = HL_FLOW_CALL;
-  if (arm->op_count > 0 && arm->operands[arm->op_count - 1].type == ARM_OP_IMM)
-    instruction->target
-        = (guint32)arm->operands[arm->op_count - 1].imm | (instruction->address & 1);
-}
-
-static void
-classify (const HlBinary *self, HlInstruction *instruction)
-{
-  gboolean always;
-
-  instruction->is_return = cs_insn_group (self->decoder, self->decoded, CS_GRP_RET);
-  if (cs_insn_group (self->decoder, self->decoded, CS_GRP_CALL))
-    instruction->flow = HL_FLOW_CALL;
-  else if (cs_insn_group (self->decoder, self->decoded, CS_GRP_JUMP))
-    instruction->flow = HL_FLOW_JUMP;
-
-  if (self->architecture == CS_ARCH_X86)
-    classify_x86 (self->decoded, instruction, &always);
-  else if (self->architecture == CS_ARCH_AARCH64)
-    classify_aarch64 (self->decoded, instruction, &always);
-  else
-    classify_arm (self->decoded, instruction, &always);
-
-  if (instruction->flow == HL_FLOW_NEXT)
-    instruction->target = HL_NO_ADDRESS;
-  else if (instruction->flow == HL_FLOW_JUMP && !always && instruction->target != HL_NO_ADDRESS)
-    instruction->flow = HL_FLOW_CONDITIONAL;
-}
-
-static gboolean
-decode (
-    HlBinary *self, guint64 address, guint64 bias, gboolean with_text, HlInstruction *instruction)
-{
-  gboolean is_thumb = self->architecture == CS_ARCH_ARM && (address & 1);
-  uint64_t at = address - is_thumb;
-  size_t length;
-  const guint8 *code = hl_binary_read_code (self, at - bias, &length);
-
-  *instruction = (HlInstruction){ .address = address, .target = HL_NO_ADDRESS };
-  if (code == NULL)
-    return FALSE;
-  if (self->architecture == CS_ARCH_ARM
-      && !open_decoder (self, is_thumb ? CS_MODE_THUMB : CS_MODE_ARM))
-    return FALSE;
-
-  if (!cs_disasm_iter (self->decoder, &code, &length, &at, self->decoded))
-    return TRUE;
-
-  instruction->length = self->decoded->size;
-  classify (self, instruction);
-  instruction->work
-      = (self->architecture == CS_ARCH_X86 ? hl_x86_classify_work : hl_arm_classify_work) (
-          self->decoded->mnemonic, self->decoded->op_str, &instruction->vector_bits);
-  if (with_text)
-    instruction->text
-        = g_strchomp (g_strdup_printf ("%-6s %s", self->decoded->mnemonic, self->decoded->op_str));
-  return TRUE;
-}
-
 gboolean
 hl_binary_decode (
     HlBinary *self, guint64 address, guint64 bias, gboolean with_text, HlInstruction *instruction)
 {
-  HlInstruction *known;
-  gboolean is_code;
+  gboolean is_thumb = self->machine == EM_ARM && (address & 1);
+  size_t length;
+  const guint8 *code = hl_binary_read_code (self, address - is_thumb - bias, &length);
 
-  if (with_text || bias != 0)
-    return decode (self, address, bias, with_text, instruction);
-  self->known = self->known ?: g_new0 (HlInstruction, N_KNOWN);
-  known = &self->known[address / 2 % N_KNOWN];
-  is_code
-      = (known->address == address && known->length > 0) || decode (self, address, 0, FALSE, known);
-  *instruction = *known;
-  return is_code;
+  *instruction = (HlInstruction){ .address = address, .target = HL_NO_ADDRESS };
+  if (code != NULL)
+    hl_disassembler_decode (self->disassembler, code, length, with_text, instruction);
+  return code != NULL;
 }

@@ -1,38 +1,9 @@
-/* Decodes the machine code of a binary, and finds its functions. */
+/* Reads the machine code of a binary, and finds its functions. */
 
 #pragma once
 
+#include "binary/hl-disassembler.h"
 #include "binary/hl-excerpt.h"
-#include "binary/hl-instruction-work.h"
-
-typedef enum
-{
-  HL_FLOW_NEXT,
-  HL_FLOW_CONDITIONAL,
-  HL_FLOW_JUMP,
-  HL_FLOW_CALL,
-} HlFlow;
-
-typedef struct
-{
-  guint64 address;
-  guint64 target; /* of a direct jump or call; otherwise HL_NO_ADDRESS */
-  char *text;     /* NULL if it was not asked for */
-  guint length;
-  HlFlow flow;
-  const char *file; /* with its line, if they were looked up; never freed */
-  guint32 line;
-  gboolean is_return;
-  gboolean is_locked; /* code may jump past an x86 lock prefix, into the instruction */
-  HlWork work;
-  guint16 vector_bits; /* for work on vectors */
-  GArray *arms;        /* guint64: the targets in its jump table, if that was read */
-} HlInstruction;
-
-/* The one of INSTRUCTIONS, which are in order or NULL, that holds ADDRESS; NULL if none does. */
-HlInstruction *hl_instructions_find (const GArray *instructions, guint64 address);
-/* Its address, or else ADDRESS. */
-guint64 hl_instructions_find_start (const GArray *instructions, guint64 address);
 
 /* An ELF program or library for x86, x86-64, ARM or AArch64. One thread may use it at a time. */
 typedef struct _HlBinary HlBinary;

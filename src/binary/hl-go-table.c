@@ -35,6 +35,17 @@ enum
   RECORD_FLAGS_1_20 = 41,
 };
 
+/* How far the steps of a function were read. The code from START to END has VALUE. */
+typedef struct
+{
+  guint64 first; /* the offset of the steps */
+  guint64 next;
+  guint32 function;
+  guint32 value;
+  guint64 start;
+  guint64 end;
+} Cursor;
+
 struct _HlGoTable
 {
   const Elf_Data *data;
@@ -42,6 +53,9 @@ struct _HlGoTable
   guint flags_field;
   guint64 words[N_WORDS];
   HlSourceFunction *functions; /* filled on use */
+  /* Addresses mostly come in order, and a function may have thousands of steps. */
+  Cursor files;
+  Cursor lines;
 };
 
 /* 0 beyond the end. */
@@ -150,28 +164,31 @@ take_varint (const HlGoTable *self, guint64 *offset)
 /* What the steps in FIELD of a function give for ADDRESS, or HL_NONE. Each step has a change of the
  * value, and the length of the code that has it. */
 static guint32
-find_value (const HlGoTable *self, guint32 index, guint field, guint64 address)
+find_value (const HlGoTable *self, guint32 index, guint field, guint64 address, Cursor *cursor)
 {
-  guint64 first = self->words[STEPS] + read_record (self, index, field), offset = first;
-  guint32 value = HL_NONE;
+  guint64 first = self->words[STEPS] + read_record (self, index, field);
 
-  for (guint64 end = get_start (self, index); end <= address && first != self->words[STEPS];)
+  if (cursor->first != first || cursor->function != index || address < cursor->start)
+    *cursor = (Cursor){ first, first, index, HL_NONE, 0, get_start (self, index) };
+  while (cursor->end <= address && first != self->words[STEPS])
     {
-      gboolean is_first = offset == first;
+      guint64 offset = cursor->next;
       guint32 change = take_varint (self, &offset);
 
-      if ((change == 0 && !is_first) || offset >= self->data->d_size)
+      if ((change == 0 && cursor->next != first) || offset >= self->data->d_size)
         return HL_NONE;
-      value += (change >> 1) ^ -(change & 1);
-      end += (guint64)take_varint (self, &offset) * self->code_unit;
+      cursor->value += (change >> 1) ^ -(change & 1);
+      cursor->start = cursor->end;
+      cursor->end += (guint64)take_varint (self, &offset) * self->code_unit;
+      cursor->next = offset;
     }
-  return value;
+  return cursor->value;
 }
 
 static const char *
-find_file (const HlGoTable *self, guint32 index, guint64 address)
+find_file (HlGoTable *self, guint32 index, guint64 address)
 {
-  guint64 file = find_value (self, index, RECORD_FILES, address);
+  guint64 file = find_value (self, index, RECORD_FILES, address, &self->files);
 
   return file != HL_NONE ? read_text (
              self, FILES,
@@ -179,9 +196,16 @@ find_file (const HlGoTable *self, guint32 index, guint64 address)
                          : NULL;
 }
 
+static gboolean
+holds (const HlGoTable *self, guint32 index, guint64 address)
+{
+  return index < self->words[N_FUNCTIONS] && get_start (self, index) <= address
+         && address < get_start (self, index + 1);
+}
+
 /* HL_NONE if no function holds ADDRESS. */
 static guint32
-find_function (const HlGoTable *self, guint64 address, HlCodeSymbol *symbol)
+find_function (const HlGoTable *self, guint64 address)
 {
   guint32 low = 0, high = (guint32)self->words[N_FUNCTIONS];
 
@@ -191,9 +215,7 @@ find_function (const HlGoTable *self, guint64 address, HlCodeSymbol *symbol)
 
       *(get_start (self, middle) <= address ? &low : &high) = middle;
     }
-  return hl_go_table_get_symbol (self, low, symbol) && address - symbol->start < symbol->size
-             ? low
-             : HL_NONE;
+  return holds (self, low, address) ? low : HL_NONE;
 }
 
 gboolean
@@ -202,11 +224,11 @@ hl_go_table_find_frame (const HlGoTable *self,
                         guint32 *size,
                         gboolean *is_outermost)
 {
-  guint32 index = find_function (self, address, &(HlCodeSymbol){ 0 });
+  guint32 index = find_function (self, address);
 
   if (index == HL_NONE)
     return FALSE;
-  *size = find_value (self, index, RECORD_FRAMES, address);
+  *size = find_value (self, index, RECORD_FRAMES, address, &(Cursor){ 0 });
   *is_outermost = (read_record (self, index, self->flags_field) & FLAG_OUTERMOST) != 0;
   return *size <= G_MAXINT32;
 }
@@ -214,17 +236,18 @@ hl_go_table_find_frame (const HlGoTable *self,
 guint
 hl_go_table_find (HlGoTable *self, guint64 address, GArray *frames)
 {
+  guint32 index = holds (self, self->lines.function, address) ? self->lines.function
+                                                              : find_function (self, address);
   HlCodeSymbol symbol;
-  guint32 index = find_function (self, address, &symbol);
   HlSourceFrame frame;
 
   if (index == HL_NONE)
     return 0;
-  if (self->functions[index].name == NULL)
+  if (self->functions[index].name == NULL && hl_go_table_get_symbol (self, index, &symbol))
     self->functions[index]
         = (HlSourceFunction){ symbol.name, find_file (self, index, symbol.start) };
   frame = (HlSourceFrame){ &self->functions[index], find_file (self, index, address),
-                           find_value (self, index, RECORD_LINES, address) };
+                           find_value (self, index, RECORD_LINES, address, &self->lines) };
   if (frame.line > HL_MAX_SOURCE_LINE || frame.file == NULL)
     frame.line = 0;
   g_array_append_val (frames, frame);

@@ -3,6 +3,7 @@ binary_sources = files(
   'hl-debug-entries.c',
   'hl-debug-info.c',
   'hl-demangle.c',
+  'hl-disassembler.c',
   'hl-elf-search.c',
   'hl-elf.c',
   'hl-excerpt.c',

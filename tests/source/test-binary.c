@@ -111,6 +111,52 @@ test_other_files (void)
     }
 }
 
+static void
+assert_same_instruction (const HlInstruction *a, const HlInstruction *b)
+{
+  g_assert_cmpstr (a->text, ==, b->text);
+  g_assert_cmphex (a->target, ==, b->target);
+  g_assert_cmpuint (a->length, ==, b->length);
+  g_assert_true (a->flow == b->flow && a->work == b->work && a->vector_bits == b->vector_bits
+                 && !a->is_return == !b->is_return && !a->is_locked == !b->is_locked);
+}
+
+/* A disassembler that has seen much remembers instructions, and a fresh one asks Capstone. Random
+ * pieces of code recur here at other addresses, and with other bytes after them. */
+static void
+test_what_is_remembered_is_what_is_decoded (void)
+{
+  static const guint32 machines[] = { EM_X86_64, EM_386, EM_AARCH64 };
+  guint32 pieces[500], code[40000];
+
+  for (gsize i = 0; i < G_N_ELEMENTS (pieces); i++)
+    pieces[i] = (guint32)g_test_rand_int ();
+  for (gsize i = 0; i < G_N_ELEMENTS (code); i++)
+    code[i] = pieces[g_test_rand_int_range (0, G_N_ELEMENTS (pieces))];
+  for (gsize m = 0; m < G_N_ELEMENTS (machines); m++)
+    {
+      HlDisassembler *old = hl_disassembler_new (machines[m]), *fresh = NULL;
+
+      for (gsize at = 0, n = 0; at < sizeof code; at += machines[m] == EM_AARCH64 ? 4 : 1, n++)
+        {
+          HlInstruction a = { START + at, HL_NO_ADDRESS }, b = a;
+
+          if (n % 1000 == 0)
+            {
+              g_clear_pointer (&fresh, hl_disassembler_free);
+              fresh = hl_disassembler_new (machines[m]);
+            }
+          hl_disassembler_decode (old, (guint8 *)code + at, sizeof code - at, n % 3 == 0, &a);
+          hl_disassembler_decode (fresh, (guint8 *)code + at, sizeof code - at, n % 3 == 0, &b);
+          assert_same_instruction (&a, &b);
+          g_free (a.text);
+          g_free (b.text);
+        }
+      hl_disassembler_free (old);
+      hl_disassembler_free (fresh);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -119,5 +165,7 @@ main (int argc, char **argv)
   g_test_add_func ("/binary/aarch64", test_aarch64);
   g_test_add_func ("/binary/arm-and-thumb", test_arm_and_thumb);
   g_test_add_func ("/binary/other-files", test_other_files);
+  g_test_add_func ("/binary/what-is-remembered-is-what-is-decoded",
+                   test_what_is_remembered_is_what_is_decoded);
   return g_test_run ();
 }

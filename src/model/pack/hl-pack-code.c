@@ -8,7 +8,6 @@
 #include "profile/hl-samples.h"
 #include "profile/hl-system-code.h"
 
-#define LONGEST_INSTRUCTION 16
 /* How far a listing decodes where no symbol tells a function's extent: from its start, between two
  * of its addresses, and after the last. */
 #define LONGEST_LEAD_IN 65536
@@ -36,6 +35,9 @@ typedef struct
   HlIndexTable whole; /* the starts and sizes of the functions that were kept whole */
   GHashTable *names;  /* of the profile's functions in it */
   GArray *frames;
+  HlIndexTable names_seen;  /* a frame's function and file, by where they lie */
+  HlIndexTable frames_seen; /* one of those, a line, and the place of its caller */
+  GArray *places;           /* guint32: that of each in the excerpt */
 } Cutter;
 
 static void
@@ -159,11 +161,25 @@ keep_bytes (Cutter *self, guint64 from, guint64 length)
 {
   gsize available;
 
-  for (guint64 at = from; at - from < length + LONGEST_INSTRUCTION
+  for (guint64 at = from; at - from < length + HL_LONGEST_INSTRUCTION
                           && hl_binary_read_code (self->binary, at, &available) != NULL;
        at += HL_EXCERPT_BLOCK - at % HL_EXCERPT_BLOCK)
     if (hl_index_table_find (&self->excerpt->blocks, at - at % HL_EXCERPT_BLOCK, 0) == HL_NONE)
       keep_block (self, at - at % HL_EXCERPT_BLOCK);
+}
+
+/* The excerpt goes by the text of names, which takes too long for every instruction. */
+static guint32
+keep_place (Cutter *self, guint32 caller, const HlSourceFrame *frame)
+{
+  guint32 names
+      = hl_index_table_intern (&self->names_seen, (guintptr)frame->function, (guintptr)frame->file);
+  guint32 seen = hl_index_table_intern (&self->frames_seen, hl_pair (names, frame->line), caller);
+
+  if (seen == self->places->len)
+    g_array_append_vals (self->places,
+                         &(guint32){ hl_excerpt_add_place (self->excerpt, caller, frame) }, 1);
+  return g_array_index (self->places, guint32, seen);
 }
 
 static void
@@ -175,8 +191,7 @@ keep_lines (Cutter *self, guint64 address)
     return;
   hl_binary_find_frames (self->binary, address, g_array_set_size (self->frames, 0));
   for (guint i = 0; i < self->frames->len; i++)
-    place = hl_excerpt_add_place (self->excerpt, place,
-                                  &g_array_index (self->frames, HlSourceFrame, i));
+    place = keep_place (self, place, &g_array_index (self->frames, HlSourceFrame, i));
   if (place != HL_NONE)
     hl_excerpt_set_place (self->excerpt, address, place);
 }
@@ -261,9 +276,9 @@ keep_around (
           keep_bytes (self, led_in - bias, spot->second - led_in);
           led_in = spot->second;
         }
-      if (gap <= LONGEST_GAP + LONGEST_INSTRUCTION)
+      if (gap <= LONGEST_GAP + HL_LONGEST_INSTRUCTION)
         keep_bytes (self, address - gap, gap);
-      keep_bytes (self, address, LONGEST_RUN_ON + LONGEST_INSTRUCTION);
+      keep_bytes (self, address, LONGEST_RUN_ON + HL_LONGEST_INSTRUCTION);
       if (symbol != NULL)
         keep_whole (self, symbol->start, symbol->size);
     }
@@ -340,6 +355,7 @@ cut_object (const HlProfile *profile,
   g_autoptr (GArray) by_start = g_array_copy (symbols);
   g_autoptr (GHashTable) names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (HlSourceFrame));
+  g_autoptr (GArray) places = g_array_new (FALSE, FALSE, sizeof (guint32));
   Cutter self
       = { profile,
           firsts,
@@ -348,7 +364,8 @@ cut_object (const HlProfile *profile,
           hl_profile_find_object_file (profile, profile->functions[spots->first].object) != NULL,
           by_start,
           .names = names,
-          .frames = frames };
+          .frames = frames,
+          .places = places };
 
   g_array_sort (by_start, compare_starts);
   for (const HlIndexKey *next = spots; spots < end && !g_cancellable_is_cancelled (cancellable);
@@ -363,6 +380,8 @@ cut_object (const HlProfile *profile,
     if (is_wanted (&self, &g_array_index (symbols, HlExcerptRange, i)))
       g_array_append_vals (excerpt->symbols, &g_array_index (symbols, HlExcerptRange, i), 1);
   hl_index_table_clear (&self.whole);
+  hl_index_table_clear (&self.names_seen);
+  hl_index_table_clear (&self.frames_seen);
   return excerpt;
 }
 
