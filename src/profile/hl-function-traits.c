@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/hl-index-table.h"
 #include "profile/hl-details.h"
 #include "profile/hl-function-names.h"
 #include "profile/hl-program-code.h"
@@ -132,6 +133,39 @@ find_homes_in_frames (const Homes *self, const guint8 *may_be_inlined)
       self->functions[i].home = NULL;
 }
 
+/* The crate that a Rust function's name starts with. */
+static guint64
+identify_crate (HlStringTable *crates, const HlFunction *function)
+{
+  const char *name = function->name + (*function->name == '<');
+
+  return hl_string_table_intern (crates, name, strcspn (name, ":"));
+}
+
+/* A Rust function that ends in a call may have no instruction of its own. Its crate then tells. */
+static void
+find_homes_by_crate (const Homes *self, const guint8 *may_be_inlined)
+{
+  g_autoptr (HlStringTable) names = hl_string_table_new ();
+  g_auto (HlIndexTable) crates = { 0 };
+
+  for (const HlFunction *function = self->functions;
+       function < self->functions + self->profile->n_functions; function++)
+    if (function->home != NULL && g_str_has_suffix (function->home, ".rs")
+        && !is_system_file (self, function->home) && !hl_function_has_reserved_name (function))
+      hl_index_table_intern (&crates, identify_crate (names, function), (guintptr)function->object);
+  for (guint32 i = 0; i < self->profile->n_functions; i++)
+    {
+      HlFunction *function = &self->functions[i];
+
+      if (may_be_inlined[i] && g_str_has_prefix (function->home, "/rustc/")
+          && hl_index_table_find (&crates, identify_crate (names, function),
+                                  (guintptr)function->object)
+                 != HL_NONE)
+        function->home = NULL;
+    }
+}
+
 /* Profilers give a function the file of its first instruction, which may be inlined. */
 static void
 find_homes (const HlProfile *profile, const HlOwnership *ownership, HlFunction *functions)
@@ -139,7 +173,7 @@ find_homes (const HlProfile *profile, const HlOwnership *ownership, HlFunction *
   g_autofree guint8 *may_be_inlined = g_new (guint8, (gsize)profile->n_functions + 1);
   Homes self = { profile, ownership, functions };
   const char *last_file = NULL;
-  gboolean is_system = FALSE;
+  gboolean is_system = FALSE, has_rust = FALSE;
 
   for (guint32 i = 0; i < profile->n_functions; i++)
     {
@@ -153,9 +187,12 @@ find_homes (const HlProfile *profile, const HlOwnership *ownership, HlFunction *
             && (!hl_function_has_reserved_name (function) || hl_function_is_invoker (function));
       if (may_be_inlined[i])
         hl_profile_foreach_detail (profile, i, HL_DETAIL_SELF, NULL, offer_place, &self);
+      has_rust |= may_be_inlined[i] && g_str_has_prefix (function->home, "/rustc/");
     }
   if (profile->n_frames > 0)
     find_homes_in_frames (&self, may_be_inlined);
+  else if (has_rust)
+    find_homes_by_crate (&self, may_be_inlined);
 }
 
 HlFunction *

@@ -14,6 +14,16 @@ class LcovOwners(CliTest):
         return {row["line"]: (row["executed"], row["taken"] or row["counts"])
                 for row in self.ask("branches", self.put(records))["branches"]}
 
+    def test_the_targets_that_old_coverage_py_lists_are_no_branches(self):
+        old = "DA:2,1 DA:4,1 DA:6,1 BRDA:3,0,0,1 BRDA:6,0,1,1 BRDA:5,1,0,- BRDA:6,1,1,1"
+        new = "DA:2,1 DA:4,1 DA:6,1 BRDA:2,0,0,1 BRDA:2,0,1,1 BRDA:4,1,0,- BRDA:4,1,1,1"
+        for records, lines in (old, []), (new, [2, 4]):
+            path = self.write("run.info", "\n".join(["SF:a.py", *records.split(), "end_of_record"]))
+            self.assertCountEqual([row["line"] for row in self.ask("branches", path)["branches"]],
+                                  lines)
+            self.assertEqual("7.6.2" in "".join(self.finish(self.start("branches", path))),
+                             not lines)
+
     def test_namesakes_stay_apart(self):
         self.assertEqual(self.costs("FN:2,area FN:9,area FNDA:1,area FNDA:3,area DA:3,50 DA:10,3"),
                          {"area (a.js:2)": (50, 1), "area (a.js:9)": (3, 3)})

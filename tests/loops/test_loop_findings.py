@@ -62,6 +62,13 @@ class Findings(BuildingTest):
         self.assertIn("hash table", found[0]["advice"])
         self.assertNotIn("scalar-loop", [each["kind"] for each in found])
 
+    def test_a_search_beside_a_hotter_line_wants_a_table_too(self):
+        hotter = "  for (volatile int i = 0; i < 9000000; i++) { }\n}\n"
+        self.build(SEARCH.removesuffix("}\n") + hotter, "g++", "-O2")
+        advice = {each["line"]: each["advice"]
+                  for each in self.findings("scalar-loop", self.profile())}
+        self.assertIn("hash table", advice[line_of(SEARCH, "std::find")])
+
     def test_unoptimized_builds_come_first(self):
         for compiler, *options, expected in (
                 ("gcc", True), ("gcc", "-O2", "-O0", True), ("gcc", "-O0", "-O1", False),

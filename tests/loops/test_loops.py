@@ -44,6 +44,35 @@ int main (void) {
 }
 """
 
+CATCHING = r"""#include <cstdio>
+volatile int caught;
+__attribute__((noinline)) int check (int i) { if (i % 10 == 7) throw i; return i; }
+__attribute__((noinline)) int passes_on (int i) { int sum = check (i); return sum + check (0); }
+__attribute__((noinline)) int load (int n) {
+  int sum = 0;
+  for (int i = 0; i < n; i++)
+    try { sum += passes_on (i); } catch (int) { caught = caught + 1; }
+  return sum;
+}
+int main (int argc, char **) {
+  int sum = load (8 * argc) + load (500 * argc) + load (500 * argc);
+  printf ("%d %d", caught, sum);
+}
+"""
+
+UNLIKELY = r"""volatile int odd;
+__attribute__((cold, noinline)) void complain (int i) { odd = i; }
+__attribute__((noipa)) int sum (int n) {
+  int total = 0;
+  for (int i = 0; i < n; i++) {
+    if (i % 100 == 7) complain (i);
+    total += odd;
+  }
+  return total;
+}
+int main (void) { return sum (300) + sum (700) == 1; }
+"""
+
 
 class Loops(BuildingTest):
     def own_loops(self, *arguments):
@@ -72,6 +101,20 @@ class Loops(BuildingTest):
             with self.subTest(compiler=compiler, level=level):
                 self.build(COUNTED, compiler, level, *PLAIN[compiler])
                 self.check_counts(self.own_loops(self.profile(ROUNDS)), truth)
+
+    def test_a_caught_exception_does_not_enter_its_loop_again(self):
+        for compiler, level in ("g++", "-O0"), ("g++", "-O2"), ("clang++", "-O2"):
+            with self.subTest(compiler=compiler, level=level):
+                self.build(CATCHING, compiler, level, "-xc++")
+                self.assertEqual(self.call("./app").stdout.split()[0], "101")
+                self.assertEqual([(loop["line"], loop["entered"], loop["iterations"])
+                                  for loop in self.own_loops(self.profile())], [(7, 3, 1008)])
+
+    def test_a_loop_goes_on_through_its_cold_part(self):
+        self.build(UNLIKELY, "gcc", "-O2")
+        self.assertIn("sum.cold", self.call("nm", "app").stdout)
+        self.assertEqual([(loop["function"], loop["entered"], loop["iterations"])
+                          for loop in self.own_loops(self.profile())], [("sum", 2, 1000)])
 
     def test_counts_of_coverage(self):
         truth = self.count_itself()

@@ -162,6 +162,7 @@ class InlinedCode(CliTest):
     def test_system_code_of_each_language_is_hidden(self):
         system = {
             "core::fmt::write": "/rustc/abc/library/core/src/fmt/mod.rs",
+            "<&T as core::fmt::Display>::fmt": "/rustc/abc/library/core/src/fmt/mod.rs",
             "runtime.mallocgc": "/opt/go/src/runtime/malloc.go",
             "net/http.(*conn).serve": "/opt/go/src/net/http/server.go",
             "java.util.HashMap.get(Object)": "java/util/HashMap.java",
@@ -173,6 +174,7 @@ class InlinedCode(CliTest):
             "sun.part.0": "sky.c",
             "app::net::send": "src/net/mod.rs",
             "app::disk::send": "src/disk/mod.rs",
+            "app::only_collects": "/rustc/abc/library/alloc/src/vec/mod.rs",
         }
         calls = "".join(
             f"cfl={file}\ncfn={name}\ncalls=1 1\n1 1\n" for name, file in {**system, **own}.items()

@@ -1,16 +1,25 @@
 #include "analysis/branches/hl-loop-survey.h"
 
+#include "analysis/branches/hl-cold-parts.h"
 #include "analysis/branches/hl-loop-change.h"
 #include "analysis/branches/hl-shares.h"
 #include "analysis/code/hl-bytecode-flow.h"
 #include "profile/hl-system-code.h"
 
+/* What all threads use of one run. */
+typedef struct
+{
+  HlLoopSearch search; /* without its binaries and sources */
+  HlProjection *projection;
+  HlColdLink *links;
+} Run;
+
 /* One thread's share of the functions, and what it finds. */
 typedef struct
 {
-  const HlProjection *projection;
+  const Run *now;
+  const Run *base; /* NULL unless it compares */
   double least_share;
-  gboolean compares;
   GCancellable *cancellable;
   guint first;
   guint stride;
@@ -19,11 +28,12 @@ typedef struct
   HlCost gaps[HL_N_LOOP_GAPS];
 } Share;
 
-/* The search through one run. */
+/* One thread's search through one run. */
 typedef struct
 {
   HlLoopSearch search;
-  HlProjection *projection;
+  const HlProjection *projection;
+  const HlColdLink *links;
   HlCodeReader *reader;
 } Side;
 
@@ -56,10 +66,14 @@ has_code (const Side *side, guint32 function, double least_share)
 {
   const HlProjection *projection = side->projection;
   const HlProjection *own = projection->unhidden ?: projection;
+  HlColdLink link = side->links[function];
 
   return hl_profile_has_loops (projection->profile) && projection->inclusive[function] > 0
-         && !hl_projection_hides (projection, function)
-         && hl_share (own->self[function], projection->total) >= least_share
+         && !hl_projection_hides (projection, function) && link.whole == HL_NONE
+         && hl_share (
+                hl_cost_add (own->self[function], link.cold != HL_NONE ? own->self[link.cold] : 0),
+                projection->total)
+                >= least_share
          /* Code without names is no one hot function, and may be all of a program. */
          && (least_share == 0 || !projection->functions[function].is_other);
 }
@@ -76,22 +90,46 @@ lacks_binary (const Side *side, guint32 function)
 }
 
 static void
-side_init (Side *self, const HlProjection *shown, const Share *share)
+run_init (Run *self, const HlProjection *shown, GCancellable *cancellable)
 {
   gboolean has_inlined = hl_profile_has (shown->profile, HL_HAS_INLINED_FRAMES);
-  HlProjection *projection
-      = has_inlined ? hl_projection_derive_for_code (shown, HL_NONE, share->cancellable)
-                    : hl_projection_ref ((HlProjection *)shown);
+
+  self->projection = has_inlined ? hl_projection_derive_for_code (shown, HL_NONE, cancellable)
+                                 : hl_projection_ref ((HlProjection *)shown);
+  self->links = hl_cold_parts_find (self->projection);
+  self->search = (HlLoopSearch){
+    .projection = self->projection,
+    .lines = hl_binaries_new (self->projection, shown->view_options.files),
+    .by_name = has_inlined ? index_by_name (shown) : NULL,
+    .bytecode = hl_profile_has (shown->profile, HL_HAS_BYTECODE)
+                    ? hl_bytecode_find_starts (self->projection)
+                    : NULL,
+  };
+}
+
+static void
+run_clear (Run *self)
+{
+  if (self->projection == NULL)
+    return;
+  hl_binaries_free (self->search.lines);
+  g_clear_pointer (&self->search.by_name, g_hash_table_unref);
+  g_free (self->search.bytecode);
+  g_free (self->links);
+  hl_projection_unref (self->projection);
+}
+
+static void
+side_init (Side *self, const Run *run, const Share *share)
+{
+  const HlProjection *projection = run->projection;
   g_autoptr (GArray) functions = g_array_new (FALSE, FALSE, sizeof (guint32));
 
   self->projection = projection;
-  self->search = (HlLoopSearch){
-    projection,
-    hl_binaries_new (projection, shown->view_options.files),
-    hl_sources_new (projection, shown->view_options.files),
-    has_inlined ? index_by_name (shown) : NULL,
-    hl_profile_has (shown->profile, HL_HAS_BYTECODE) ? hl_bytecode_find_starts (projection) : NULL,
-  };
+  self->links = run->links;
+  self->search = run->search;
+  self->search.binaries = hl_binaries_new (projection, projection->view_options.files);
+  self->search.sources = hl_sources_new (projection, projection->view_options.files);
   for (guint32 f = share->first; f < projection->n_functions; f += share->stride)
     if (has_code (self, f, share->least_share) && !lacks_binary (self, f))
       g_array_append_val (functions, f);
@@ -106,9 +144,6 @@ side_clear (Side *self)
   hl_code_reader_free (self->reader);
   hl_binaries_free (self->search.binaries);
   hl_sources_free (self->search.sources);
-  g_clear_pointer (&self->search.by_name, g_hash_table_unref);
-  g_free (self->search.bytecode);
-  hl_projection_unref (self->projection);
 }
 
 static void
@@ -119,9 +154,11 @@ note_backward_jump (const HlDetail *detail, gpointer found)
 
 /* Most functions have no loop, which their few jumps tell without all their instructions. */
 static gboolean
-may_loop (const HlProjection *projection, guint32 function)
+may_loop (const Side *side, guint32 function)
 {
+  const HlProjection *projection = side->projection;
   gboolean found = !hl_profile_counts_jumps (projection->profile)
+                   || side->links[function].cold != HL_NONE
                    || hl_projection_find_arc (projection, function, function) != NULL;
 
   /* Its call of the program never returns, which the machine code does not show. */
@@ -131,6 +168,21 @@ may_loop (const HlProjection *projection, guint32 function)
     hl_projection_foreach_detail (projection, function, HL_DETAIL_BRANCHES, note_backward_jump,
                                   &found, NULL);
   return found;
+}
+
+static HlFunctionCode *
+take_code (Side *side, guint32 function)
+{
+  HlFunctionCode *code = hl_code_reader_take (side->reader, function);
+
+  if (side->links[function].cold != HL_NONE)
+    {
+      g_autoptr (HlFunctionCode) cold
+          = hl_code_reader_take (side->reader, side->links[function].cold);
+
+      hl_cold_parts_join (code, cold);
+    }
+  return code;
 }
 
 /* Adds inner loops to the outer ones from FIRST on, and drops those without cost. */
@@ -194,7 +246,7 @@ find_gap (const HlProjection *projection, guint32 index)
 static void
 add_base (Share *self, Side *now, Side *base, guint32 function, guint32 first, HlFunctionCode *code)
 {
-  g_autoptr (HlFunctionCode) before = hl_code_reader_take (base->reader, function);
+  g_autoptr (HlFunctionCode) before = take_code (base, function);
   g_autoptr (GArray) older = g_array_new (FALSE, FALSE, sizeof (HlProgramLoop));
   g_autoptr (HlFunctionCode) loopless = NULL;
 
@@ -202,8 +254,8 @@ add_base (Share *self, Side *now, Side *base, guint32 function, guint32 first, H
       || older->len == 0)
     return;
   if (code == NULL)
-    loopless = has_code (now, function, 0) ? hl_code_reader_take (now->reader, function)
-                                           : hl_function_code_new_empty ();
+    loopless
+        = has_code (now, function, 0) ? take_code (now, function) : hl_function_code_new_empty ();
   hl_loops_pair (self->loops, first, code ?: loopless, older, before, now->search.sources);
 }
 
@@ -211,11 +263,9 @@ static void
 search_function (Share *self, Side *now, Side *base, guint32 function)
 {
   guint32 first = self->loops->len;
-  gboolean is_searched
-      = has_code (now, function, self->least_share) && may_loop (now->projection, function);
-  g_autoptr (HlFunctionCode) code = is_searched && !lacks_binary (now, function)
-                                        ? hl_code_reader_take (now->reader, function)
-                                        : NULL;
+  gboolean is_searched = has_code (now, function, self->least_share) && may_loop (now, function);
+  g_autoptr (HlFunctionCode) code
+      = is_searched && !lacks_binary (now, function) ? take_code (now, function) : NULL;
 
   if (is_searched && (code == NULL || !find_loops (now, code, self->loops)))
     {
@@ -223,7 +273,7 @@ search_function (Share *self, Side *now, Side *base, guint32 function)
 
       *gap = hl_cost_add (*gap, now->projection->self[function]);
     }
-  else if (self->compares && has_code (base, function, 0) && may_loop (base->projection, function)
+  else if (self->base != NULL && has_code (base, function, 0) && may_loop (base, function)
            && !lacks_binary (base, function))
     add_base (self, now, base, function, first, code);
 }
@@ -235,10 +285,9 @@ search_share (guint index, guint worker, gpointer shares)
   Side now, base = { 0 };
 
   self->loops = g_array_new (FALSE, FALSE, sizeof (HlProgramLoop));
-  side_init (&now, self->projection, self);
-  now.search.with_remarks = TRUE;
-  if (self->compares)
-    side_init (&base, self->projection->base, self);
+  side_init (&now, self->now, self);
+  if (self->base != NULL)
+    side_init (&base, self->base, self);
   for (guint32 f = self->first;
        f < now.projection->n_functions && !g_cancellable_is_cancelled (self->cancellable);
        f += self->stride)
@@ -287,19 +336,23 @@ survey (const HlProjection *projection,
         GCancellable *cancellable)
 {
   HlLoopSurvey *self = g_atomic_rc_box_new0 (HlLoopSurvey);
-  /* Without counted jumps, each thread would read the debug information again. */
-  guint n_shares = least_share == 0 && hl_profile_counts_jumps (projection->profile)
-                       ? hl_shares_count (projection)
-                       : 1;
+  guint n_shares = least_share == 0 ? hl_shares_count (projection) : 1;
   Share shares[HL_MAX_WORKERS];
+  Run now, base = { 0 };
 
+  run_init (&now, projection, cancellable);
+  now.search.with_remarks = TRUE;
+  if (compares)
+    run_init (&base, projection->base, cancellable);
   self->projection = hl_projection_ref ((HlProjection *)projection);
   self->loops = g_array_new (FALSE, FALSE, sizeof (HlProgramLoop));
   for (guint i = 0; i < n_shares; i++)
-    shares[i] = (Share){ projection, least_share, compares, cancellable, i, n_shares };
+    shares[i] = (Share){ &now, compares ? &base : NULL, least_share, cancellable, i, n_shares };
   hl_parallel_for (n_shares, G_MAXUINT32, search_share, shares);
   for (guint i = 0; i < n_shares; i++)
     take_share (self, &shares[i]);
+  run_clear (&now);
+  run_clear (&base);
   if (compares)
     hl_loops_settle_gone (self->loops, projection);
   describe_loops (self);

@@ -189,8 +189,8 @@ get_place (const Finder *self, const HlStep *step)
   HlCodePlace found = { 0 };
 
   if (!self->blocks->has_runs)
-    found = hl_binaries_find_place (self->search->binaries, self->code->function,
-                                    step->place.address, G_MAXUINT);
+    found = hl_binaries_find_place (self->search->lines, self->code->function, step->place.address,
+                                    G_MAXUINT);
   /* A line of another file was inlined. */
   return found.place.line != 0
              ? found
@@ -226,7 +226,7 @@ move_to_calling_loop (const Finder *self, HlCodePlace *found)
 {
   for (guint depth = self->blocks->has_runs ? 0 : found->depth; depth-- > 0;)
     {
-      HlCodePlace caller = hl_binaries_find_place (self->search->binaries, self->code->function,
+      HlCodePlace caller = hl_binaries_find_place (self->search->lines, self->code->function,
                                                    found->place.address, depth);
 
       if (opens_loop (

@@ -36,6 +36,7 @@ typedef struct
 {
   const HlProjection *projection; /* all inlined code is folded */
   HlBinaries *binaries;
+  HlBinaries *lines; /* of all threads, so that debug information is read once */
   HlSources *sources;
   GHashTable *by_name; /* the functions that may be inlined; NULL if none is */
   guint32 *bytecode;   /* see hl_bytecode_find_starts (); NULL if there is none */

@@ -23,3 +23,9 @@ typedef struct
   guint32 to;
   guint64 count;
 } HlBlockEdge;
+
+/* By block: whether it leads to START if BACKWARD, and otherwise whether START leads to it. */
+guint8 *hl_block_edges_flag_connected (const GArray *edges,
+                                       guint32 n_blocks,
+                                       guint32 start,
+                                       gboolean backward);

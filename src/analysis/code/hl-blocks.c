@@ -6,6 +6,8 @@
 #include "base/hl-index-table.h"
 #include "analysis/code/hl-bytecode-flow.h"
 
+#define MOST_THROWING_CALLS 64
+
 static gboolean
 counts_branches (const HlBlocks *self)
 {
@@ -113,11 +115,13 @@ may_follow (const HlBlocks *self, guint32 step)
 {
   const HlInstruction *last = hl_blocks_get_step (self, step - 1)->instruction;
 
-  return last == NULL
-         || (last->flow != HL_FLOW_JUMP && !last->is_return
-             && (last->length == 0
-                 || last->address + last->length
-                        >= hl_blocks_get_step (self, step)->place.address));
+  if (last == NULL)
+    return hl_blocks_get_step (self, step)->place.address
+               - hl_blocks_get_step (self, step - 1)->place.address
+           <= HL_LONGEST_INSTRUCTION;
+  return last->flow != HL_FLOW_JUMP && !last->is_return
+         && (last->length == 0
+             || last->address + last->length >= hl_blocks_get_step (self, step)->place.address);
 }
 
 typedef struct
@@ -257,6 +261,43 @@ compare_edges (gconstpointer first, gconstpointer second)
   return HL_COMPARE (hl_pair (a->from, a->to), hl_pair (b->from, b->to));
 }
 
+/* No record tells how an exception comes to its handler. Where that leads back to a call that did
+ * not always return, it is a later block that nothing else leads to. The function's entry is such a
+ * block too, but an earlier one. LEFT and UNEXPLAINED are the runs of each block that no edge has.
+ */
+static void
+connect_handlers (HlBlocks *self, HlIndexTable *index, guint64 *left, guint64 *unexplained)
+{
+  guint32 n_blocks = self->blocks->len, n_calls = 0;
+  g_autofree guint64 *caught = g_new0 (guint64, n_blocks);
+
+  for (guint32 call = 0; call < n_blocks && n_calls < MOST_THROWING_CALLS; call++)
+    {
+      g_autofree guint8 *leads_back = NULL;
+      gboolean has_entry = FALSE;
+
+      if (left[call] == 0 || left[call] == hl_blocks_get (self, call)->executed
+          || !hl_blocks_get_last_step (self, call)->is_call)
+        continue;
+      n_calls++;
+      leads_back = hl_block_edges_flag_connected (self->edges, n_blocks, call, TRUE);
+      for (guint32 i = 0; i <= call; i++)
+        has_entry |= leads_back[i] && unexplained[i] > 0;
+      for (guint32 i = call + 1; i < n_blocks && has_entry; i++)
+        {
+          guint64 count = MIN (left[call], unexplained[i] - caught[i]);
+
+          if (count == 0 || !leads_back[i] || unexplained[i] < hl_blocks_get (self, i)->executed)
+            continue;
+          add_edge (self, index, call, i, count);
+          caught[i] += count;
+          left[call] -= count;
+        }
+    }
+  for (guint32 i = 0; i < n_blocks; i++)
+    unexplained[i] -= caught[i];
+}
+
 /* No record tells of a return or of falling through. What falls through is what one block has left
  * after its jumps, as far as the next has runs that no jump explains. */
 static void
@@ -285,8 +326,17 @@ connect_blocks (HlBlocks *self, const GArray *jumps, const guint32 *block_of)
 
       if (may_follow (self, hl_blocks_get (self, i)->first_step)
           && (count > 0 || !self->has_counts))
-        add_edge (self, &index, i - 1, i, count);
+        {
+          add_edge (self, &index, i - 1, i, count);
+          left[i - 1] -= count;
+          unexplained[i] -= count;
+        }
     }
+  if (self->has_counts)
+    connect_handlers (self, &index, left, unexplained);
+  for (guint32 i = self->blocks->len; self->has_counts && i-- > 0;)
+    if (unexplained[i] > 0)
+      self->entry = i;
   g_array_sort (self->edges, compare_edges);
 }
 

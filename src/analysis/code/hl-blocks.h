@@ -26,6 +26,7 @@ typedef struct
   GArray *steps;             /* HlStep, by address */
   GArray *blocks;            /* HlBlock, likewise; never empty */
   GArray *edges;             /* HlBlockEdge, by `from` */
+  guint32 entry;             /* the block by which calls come; a cold part may lie before it */
   gboolean has_runs;         /* else `executed` is unknown */
   gboolean has_counts;       /* else edges come from the machine code alone */
   gboolean has_nested_calls; /* whose cost no block has */

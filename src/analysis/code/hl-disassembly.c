@@ -35,6 +35,7 @@ struct _HlBinaries
   const HlProjection *projection;
   HlFiles *files;
   GHashTable *entries; /* by object */
+  GMutex lock;         /* of hl_binaries_find_place () */
 };
 
 typedef struct
@@ -66,6 +67,7 @@ hl_binaries_new (const HlProjection *projection, HlFiles *files)
   HlBinaries *self = g_new (HlBinaries, 1);
 
   *self = (HlBinaries){ projection, files, g_hash_table_new_full (NULL, NULL, NULL, entry_free) };
+  g_mutex_init (&self->lock);
   return self;
 }
 
@@ -73,6 +75,7 @@ void
 hl_binaries_free (HlBinaries *self)
 {
   g_hash_table_unref (self->entries);
+  g_mutex_clear (&self->lock);
   g_free (self);
 }
 
@@ -473,6 +476,7 @@ HlCodePlace
 hl_binaries_find_place (HlBinaries *self, guint32 function, guint64 address, guint most_depth)
 {
   const HlProjection *projection = self->projection;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   HlBinary *binary = hl_binaries_get (self, function, NULL);
   g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (HlSourceFrame));
 

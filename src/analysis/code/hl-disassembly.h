@@ -37,7 +37,8 @@ typedef struct
 } HlCodePlace;
 
 /* The place that the projection gives ADDRESS in the binary of FUNCTION, or the call that leads
- * there from MOST_DEPTH. It has a line only if that binary is known to be the recorded one. */
+ * there from MOST_DEPTH. It has a line only if that binary is known to be the recorded one. Any
+ * thread may call this, if none calls anything else. */
 HlCodePlace
 hl_binaries_find_place (HlBinaries *self, guint32 function, guint64 address, guint most_depth);
 

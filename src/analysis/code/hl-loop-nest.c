@@ -92,8 +92,8 @@ find_groups (Finder *self)
     if (!self->nodes[i].is_settled && self->nodes[i].order == 0)
       connect_from (self, i, path, open, &order);
 
-  self->nodes[0].is_entry = TRUE;
-  self->nodes[0].inflow = G_MAXUINT64;
+  self->nodes[self->blocks->entry].is_entry = TRUE;
+  self->nodes[self->blocks->entry].inflow = G_MAXUINT64;
   for (guint i = 0; i < self->n_edges; i++)
     {
       const HlBlockEdge *edge = &self->edges[i];

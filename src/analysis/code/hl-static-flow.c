@@ -45,30 +45,6 @@ is_real (const HlBlocks *blocks, const HlBlockEdge *edge, const guint8 *is_reach
          || hl_blocks_get (blocks, edge->to)->self > 0;
 }
 
-/* Flags all that leads to START if BACKWARD, and otherwise all that it leads to. */
-static guint8 *
-flag_connected (const HlBlocks *blocks, const GArray *edges, guint32 start, gboolean backward)
-{
-  guint8 *flags = g_new0 (guint8, blocks->blocks->len);
-  gboolean has_grown = flags[start] = TRUE;
-
-  /* Most edges lead to higher addresses, so a few passes do. */
-  for (guint pass = 0; has_grown && pass < 64; pass++)
-    {
-      has_grown = FALSE;
-      for (guint i = 0; i < edges->len; i++)
-        {
-          const HlBlockEdge *edge
-              = &g_array_index (edges, HlBlockEdge, backward ? edges->len - 1 - i : i);
-          guint32 known = backward ? edge->to : edge->from, next = backward ? edge->from : edge->to;
-
-          if (flags[known] && !flags[next])
-            has_grown = flags[next] = TRUE;
-        }
-    }
-  return flags;
-}
-
 static void
 add_edge (GArray *edges, guint32 from, guint32 to)
 {
@@ -78,7 +54,8 @@ add_edge (GArray *edges, guint32 from, guint32 to)
 static gboolean
 link_threaded_code (const HlBlocks *blocks, GArray *edges, const GArray *jumps, const GArray *arms)
 {
-  g_autofree guint8 *is_direct = flag_connected (blocks, edges, 0, FALSE);
+  g_autofree guint8 *is_direct
+      = hl_block_edges_flag_connected (edges, blocks->blocks->len, 0, FALSE);
   guint32 first = HL_NONE, n_hidden = 0;
 
   for (guint i = jumps->len; i-- > 0;)
@@ -109,7 +86,8 @@ link_switches (const HlBlocks *blocks, GArray *edges, const GArray *jumps, const
   for (guint j = MIN (jumps->len, MOST_SWITCHES); j-- > 0;)
     {
       guint32 jump = g_array_index (jumps, guint32, j);
-      g_autofree guint8 *leads_back = j > 0 ? flag_connected (blocks, edges, jump, TRUE) : NULL;
+      g_autofree guint8 *leads_back
+          = j > 0 ? hl_block_edges_flag_connected (edges, blocks->blocks->len, jump, TRUE) : NULL;
       int loops = -1;
 
       for (guint i = 0; i < arms->len; i++)

@@ -1,4 +1,5 @@
 analysis_sources += files(
+  'hl-block.c',
   'hl-blocks.c',
   'hl-branch-table.c',
   'hl-branch.c',

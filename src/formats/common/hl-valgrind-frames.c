@@ -4,6 +4,7 @@
 #include "base/hl-strv.h"
 #include "base/hl-text.h"
 #include "formats/common/hl-heap-log.h"
+#include "profile/hl-function-names.h"
 #include "profile/hl-system-code.h"
 
 /* Valgrind names no object where it has a line, so glibc with debug information has none. */
@@ -277,7 +278,8 @@ find_rest_of_libc (HlValgrindFrames *self)
 static guint32
 find_bare_name (const HlValgrindFrames *self, const Entry *entry)
 {
-  const char *name = get_text (self, entry->name), *end = strchr (name, '('), *start = end;
+  const char *name = get_text (self, entry->name), *after;
+  const char *end = hl_name_find_parameters (name, strlen (name), &after), *start = end;
 
   while (start != NULL && start > name && start[-1] != ':' && start[-1] != ' ')
     start--;

@@ -52,6 +52,7 @@ typedef struct
   GArray *arms;
   GArray *branch; /* HlCoverageArm: those of one line */
   HlStringTable *labels;
+  gboolean has_lost_branches; /* in any record so far */
 } Record;
 
 static gboolean
@@ -261,6 +262,24 @@ is_mangled (const char *name)
   return name != NULL && (strstr (name, "_Z") != NULL || strstr (name, "_R") != NULL);
 }
 
+/* Before 7.6.2, coverage.py gave each arm the line that it leads to, and not that of its branch. */
+static gboolean
+has_only_targets (const Arm *arms, guint n_arms)
+{
+  gboolean is_scattered = FALSE;
+
+  for (guint i = 1; i < n_arms; i++)
+    {
+      gboolean goes_on
+          = arms[i].arm.block == arms[i - 1].arm.block && arms[i].label == arms[i - 1].label + 1;
+
+      if (!goes_on && (arms[i].arm.block != arms[i - 1].arm.block + 1 || arms[i].label != 0))
+        return FALSE;
+      is_scattered |= goes_on && arms[i].line != arms[i - 1].line;
+    }
+  return is_scattered;
+}
+
 static void
 add_branches (Record *self)
 {
@@ -268,6 +287,12 @@ add_branches (Record *self)
   const Arm *arms = (const Arm *)(gpointer)self->arms->data;
   guint next = 0, n_instances = 0;
 
+  if (has_only_targets (arms, self->arms->len)
+      && g_str_has_suffix (hl_builder_get_string (self->builder, self->file) ?: "", ".py"))
+    {
+      self->has_lost_branches = TRUE;
+      g_array_set_size (self->arms, 0);
+    }
   hl_array_sort (self->functions, HlCoveredFunction, compare_starts);
   hl_array_sort (self->arms, Arm, compare_arms);
   for (guint start = 0, end = 0; start < self->arms->len; start = end)
@@ -393,7 +418,13 @@ hl_lcov_reader_read (HlReader *reader, HlInput *input, GError **error)
     hl_input_warn (input, builder, _ ("the file ends early, in the middle of a record"));
   end_record (&self);
   hl_string_table_free (self.texts);
-  return hl_coverage_flush (coverage, input, NULL, error);
+  if (!hl_coverage_flush (coverage, input, NULL, error))
+    return FALSE;
+  if (self.has_lost_branches)
+    hl_builder_set_advice (builder, HL_HAS_BRANCHES,
+                           _ ("This file does not say on which lines its branches are. Write it "
+                              "with coverage.py 7.6.2 or later."));
+  return TRUE;
 }
 
 static void

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/overview/hl-call-chain.h"
+#include "binary/hl-source-frame.h"
 
 #define DEEPEST_LOOK 4
 
@@ -84,6 +85,58 @@ hl_finding_advise (const HlProjection *projection, const GArray *chain, const ch
   if (advice == NULL && meaning == HL_MEANING_WAITING)
     return _ ("See what it waits for, and make that faster or do other work meanwhile.");
   return advice ?: otherwise;
+}
+
+typedef struct
+{
+  const HlProjection *projection;
+  const HlPlace *place;
+  GArray *folded;
+  GHashTable *roles; /* by name */
+  HlCost costs[HL_N_ROLES];
+} InlinedCode;
+
+static void
+add_inlined (const HlDetail *detail, gpointer data)
+{
+  InlinedCode *self = data;
+  gpointer role = NULL;
+
+  if (detail->place.file != self->place->file || detail->place.line != self->place->line)
+    return;
+  hl_projection_list_folded (self->projection, detail, g_array_set_size (self->folded, 0));
+  for (guint i = 0; i < self->folded->len && role == NULL; i++)
+    {
+      const HlSourceFunction *function = &g_array_index (self->folded, HlSourceFunction, i);
+
+      if (function->name == NULL
+          || g_hash_table_lookup_extended (self->roles, function->name, NULL, &role))
+        continue;
+      role = GUINT_TO_POINTER (hl_library_name_get_role (function->name));
+      g_hash_table_insert (self->roles, (gpointer)function->name, role);
+    }
+  self->costs[GPOINTER_TO_UINT (role)]
+      = hl_cost_add (self->costs[GPOINTER_TO_UINT (role)], detail->cost);
+}
+
+const char *
+hl_finding_advise_on_inlined_code (const HlProjection *projection,
+                                   HlFinding *finding,
+                                   GCancellable *cancellable)
+{
+  g_autoptr (GArray) folded = g_array_new (FALSE, FALSE, sizeof (HlSourceFunction));
+  g_autoptr (GHashTable) roles = g_hash_table_new (NULL, NULL);
+  InlinedCode code = { projection, &finding->place, folded, roles };
+
+  hl_projection_foreach_detail (projection, finding->function, HL_DETAIL_SELF, add_inlined, &code,
+                                cancellable);
+  for (HlRole role = HL_ROLE_NONE; role < HL_N_ROLES; role++)
+    if (code.costs[role] > finding->cost / 2 && hl_role_get_advice (role) != NULL)
+      {
+        finding->is_library_work = TRUE;
+        return hl_role_get_advice (role);
+      }
+  return NULL;
 }
 
 void

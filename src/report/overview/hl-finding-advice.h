@@ -11,5 +11,10 @@ const char *hl_role_get_advice (HlRole role);
  * the projection's event, or else OTHERWISE. */
 const char *
 hl_finding_advise (const HlProjection *projection, const GArray *chain, const char *otherwise);
+/* For the library code that was inlined on the line of FINDING and has half of its cost, which
+ * makes that `is_library_work`. NULL if there is none. */
+const char *hl_finding_advise_on_inlined_code (const HlProjection *projection,
+                                               HlFinding *finding,
+                                               GCancellable *cancellable);
 /* Makes SITE the place of FINDING, with the advice for what it waits in, if there is any. */
 void hl_finding_name_wait (HlFinding *finding, const HlWaits *waits, const HlWaitSite *site);

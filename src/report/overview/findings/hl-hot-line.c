@@ -8,7 +8,6 @@
 #include "analysis/source/hl-line-table.h"
 #include "analysis/source/hl-own-lines.h"
 #include "analysis/source/hl-with-calls.h"
-#include "binary/hl-debug-info.h"
 #include "profile/hl-system-code.h"
 #include "report/overview/hl-finding-advice.h"
 #include "report/overview/hl-finding-words.h"
@@ -48,56 +47,12 @@ find_callee (const HlProjection *projection, const HlFinding *finding, GCancella
   return HL_NONE;
 }
 
-typedef struct
-{
-  const HlProjection *projection;
-  const HlPlace *place;
-  GArray *folded;
-  GHashTable *roles; /* by name */
-  HlCost costs[HL_N_ROLES];
-} InlinedCode;
-
-static void
-add_inlined (const HlDetail *detail, gpointer data)
-{
-  InlinedCode *self = data;
-  gpointer role = NULL;
-
-  if (detail->place.file != self->place->file || detail->place.line != self->place->line)
-    return;
-  hl_projection_list_folded (self->projection, detail, g_array_set_size (self->folded, 0));
-  for (guint i = 0; i < self->folded->len && role == NULL; i++)
-    {
-      const HlSourceFunction *function = &g_array_index (self->folded, HlSourceFunction, i);
-
-      if (function->name == NULL
-          || g_hash_table_lookup_extended (self->roles, function->name, NULL, &role))
-        continue;
-      role = GUINT_TO_POINTER (hl_library_name_get_role (function->name));
-      g_hash_table_insert (self->roles, (gpointer)function->name, role);
-    }
-  self->costs[GPOINTER_TO_UINT (role)]
-      = hl_cost_add (self->costs[GPOINTER_TO_UINT (role)], detail->cost);
-}
-
-/* By the inlined library code that has half of the line's cost, if there is any. */
 static const char *
 advise (const HlProjection *projection, HlFinding *finding, GCancellable *cancellable)
 {
-  g_autoptr (GArray) folded = g_array_new (FALSE, FALSE, sizeof (HlSourceFunction));
-  g_autoptr (GHashTable) roles = g_hash_table_new (NULL, NULL);
-  InlinedCode code = { projection, &finding->place, folded, roles };
-
-  hl_projection_foreach_detail (projection, finding->function, HL_DETAIL_SELF, add_inlined, &code,
-                                cancellable);
-  for (HlRole role = HL_ROLE_NONE; role < HL_N_ROLES; role++)
-    if (code.costs[role] > finding->cost / 2 && hl_role_get_advice (role) != NULL)
-      {
-        finding->is_library_work = TRUE;
-        return hl_role_get_advice (role);
-      }
-  return _ (
-      "Run it less often: move what does not change out of its loop, or keep results that repeat.");
+  return hl_finding_advise_on_inlined_code (projection, finding, cancellable)
+             ?: _ ("Run it less often: move what does not change out of its loop, or keep results "
+                   "that repeat.");
 }
 
 static char *

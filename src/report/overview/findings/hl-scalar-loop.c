@@ -4,6 +4,7 @@
 #include "analysis/branches/hl-loop-survey.h"
 #include "analysis/hl-own-code.h"
 #include "analysis/overview/hl-unoptimized-code.h"
+#include "report/overview/hl-finding-advice.h"
 #include "report/overview/hl-finding-words.h"
 #include "report/overview/hl-findings.h"
 
@@ -54,7 +55,7 @@ advise (const HlProgramLoop *loop, const HlRemark *reason)
 }
 
 static HlFinding
-describe (const HlProjection *projection, const HlProgramLoop *loop)
+describe (const HlProjection *projection, const HlProgramLoop *loop, GCancellable *cancellable)
 {
   const HlRemark *reason = hl_remark_choice_find (&loop->remarks, HL_REMARK_SCALAR_REASON);
   HlFinding finding = hl_finding_make (projection, loop->function, loop->now.self);
@@ -76,10 +77,12 @@ describe (const HlProjection *projection, const HlProgramLoop *loop)
     g_string_append_printf (text, " %s", _ ("The compiler also made a vector copy of it."));
   finding.title = _ ("Scalar loop");
   finding.message = g_string_free (text, FALSE);
-  finding.advice
-      = has_vector_copy
-            ? _ ("That copy runs only for enough iterations over arrays that do not overlap.")
-            : advise (loop, reason);
+  finding.advice = hl_finding_advise_on_inlined_code (projection, &finding, cancellable);
+  if (finding.advice == NULL)
+    finding.advice
+        = has_vector_copy
+              ? _ ("That copy runs only for enough iterations over arrays that do not overlap.")
+              : advise (loop, reason);
   finding.link = hl_link_to_code (loop->function, &loop->place);
   finding.details = reason != NULL ? g_strdup (reason->text) : NULL;
   return finding;
@@ -126,7 +129,7 @@ find (const HlProjection *projection, GArray *findings, GCancellable *cancellabl
       if (hl_share (loop->now.self, projection->total) >= LEAST_SHARE
           && could_be_vector (projection, loop) && !is_told (findings, first, loop))
         {
-          HlFinding finding = describe (projection, loop);
+          HlFinding finding = describe (projection, loop, cancellable);
 
           g_array_append_val (findings, finding);
         }
