@@ -97,8 +97,7 @@ run (HlCli *cli, GError **error)
   g_autoptr (HlProjection) projection = NULL;
   g_autoptr (HlChart) chart = NULL;
 
-  cli->view_options.filter.skip_idle = !cli->include_idle;
-  projection = hl_cli_project (cli, error);
+  projection = hl_cli_project_without_idle (cli, error);
   if (projection == NULL)
     return FALSE;
   chart = chosen->create (cli, projection, error);

@@ -92,8 +92,7 @@ run (HlCli *cli, GError **error)
       || ((activity || listing) && lacks_time (cli->profile, error)))
     return FALSE;
 
-  cli->view_options.filter.skip_idle = !cli->include_idle;
-  projection = hl_cli_project (cli, error);
+  projection = hl_cli_project_without_idle (cli, error);
   if (projection == NULL)
     return FALSE;
 

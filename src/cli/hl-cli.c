@@ -59,6 +59,13 @@ hl_cli_project (HlCli *cli, GError **error)
   return projection;
 }
 
+HlProjection *
+hl_cli_project_without_idle (HlCli *cli, GError **error)
+{
+  cli->view_options.filter.skip_idle = !cli->include_idle;
+  return hl_cli_project (cli, error);
+}
+
 static gboolean
 has_short_name (const HlFunction *function, const char *name)
 {

@@ -14,14 +14,13 @@ typedef struct
   HlDocument *base; /* from --base, or NULL */
   HlProfile *profile;
   HlResolver *resolver;
-  HlViewOptions view_options; /* idle threads are kept; a command that skips them sets that before
-                                 projecting */
+  HlViewOptions view_options;
   HlReportFormat format;
   gboolean has_event;   /* --event was given */
   gboolean has_inlined; /* --show-inlined was given */
   gboolean has_limit;
   guint32 limit;
-  gboolean include_idle;
+  gboolean include_idle;      /* by its option, or since --thread chooses */
   gboolean skips_stacks;      /* a command's check sets it if sums serve as well */
   gboolean needs_only_totals; /* likewise, if they serve once their totals are exact */
   gboolean needs_only_self;   /* likewise, if it shows nothing but self costs */
@@ -67,6 +66,8 @@ typedef struct
 } HlCliExport;
 
 HlProjection *hl_cli_project (HlCli *cli, GError **error);
+/* The same without idle threads, as in the window, unless the options ask for them. */
+HlProjection *hl_cli_project_without_idle (HlCli *cli, GError **error);
 /* The function that the options name, or else the own one that causes most cost; HL_NONE with an
  * error. */
 guint32 hl_cli_find_function (HlCli *cli, const HlProjection *projection, GError **error);

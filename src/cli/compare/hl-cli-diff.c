@@ -388,9 +388,7 @@ run (HlCli *cli, GError **error)
   long double before, after;
 
   /* Idle time shrinks by as much as the work grows. */
-  cli->view_options.filter.skip_idle
-      = !cli->include_idle && cli->view_options.filter.threads == NULL;
-  projection = hl_cli_project (cli, error);
+  projection = hl_cli_project_without_idle (cli, error);
   if (projection == NULL)
     return FALSE;
   report = hl_report_new (cli->format);

@@ -90,8 +90,7 @@ run (HlCli *cli, GError **error)
   g_autoptr (HlReport) report = NULL;
   g_autoptr (GArray) findings = NULL;
 
-  cli->view_options.filter.skip_idle = !cli->include_idle;
-  projection = hl_cli_project (cli, error);
+  projection = hl_cli_project_without_idle (cli, error);
   if (projection == NULL)
     return FALSE;
   findings = hl_findings_new (projection, NULL);

@@ -8,6 +8,7 @@
 #include "base/hl-strv.h"
 #include "base/hl-text.h"
 #include "formats/callgrind/hl-callgrind-scan.h"
+#include "formats/common/hl-descriptions.h"
 
 #define MAX_DESCRIPTIONS 256
 #define MAX_KEY_LENGTH 64
@@ -421,12 +422,12 @@ parse_event_description (HlCallgrindParser *self, const char *value)
 {
   g_auto (GStrv) words = g_strsplit (value, " ", 4);
 
-  if (g_str_has_prefix (value, "Main event: "))
-    hl_builder_set_main_event (self->builder, value + strlen ("Main event: "));
-  else if (g_str_equal (value, "Calls: counts are of samples"))
+  if (g_str_has_prefix (value, HL_DESCRIPTION_MAIN_EVENT " "))
+    hl_builder_set_main_event (self->builder, value + strlen (HL_DESCRIPTION_MAIN_EVENT " "));
+  else if (g_str_equal (value, HL_DESCRIPTION_SAMPLED_CALLS))
     hl_builder_add_caveats (self->builder, HL_CAVEAT_SAMPLED_CALLS);
-  else if (g_strv_length (words) == 4 && g_str_equal (words[0], "Unit:") && to_number (words[1]) > 0
-           && g_strv_contains (HL_STRV ("ns", "bytes"), words[2])
+  else if (g_strv_length (words) == 4 && g_str_equal (words[0], HL_DESCRIPTION_UNIT)
+           && to_number (words[1]) > 0 && g_strv_contains (HL_STRV ("ns", "bytes"), words[2])
            && g_hash_table_size (self->session->units) < HL_MAX_EVENTS)
     g_hash_table_insert (self->session->units, g_strdup (words[3]),
                          g_strconcat (words[1], words[2], NULL));

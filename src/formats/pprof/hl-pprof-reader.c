@@ -225,16 +225,15 @@ repeats_heap_profile (File *self)
 {
   gboolean is_allocs
       = g_str_equal (hl_pprof_get_string (self, self->numbers[DEFAULT_TYPE]), "alloc_space");
-  gboolean had_stray_id = self->has_stray_id;
-  guint64 mapping[N_TAGS];
+  guint64 mapping[N_TAGS] = { 0 };
   guint32 program;
 
   if (self->types->len != 4 || !has_type (self, 1, "alloc_space")
       || !has_type (self, 3, "inuse_space"))
     return FALSE;
   /* The first mapping is the program's, and need not be there. */
-  hl_pprof_find_field (self, MAPPING, 1, mapping);
-  self->has_stray_id = had_stray_id;
+  if (hl_index_table_find (&self->index, MAPPING, 1) != HL_NONE)
+    hl_pprof_find_field (self, MAPPING, 1, mapping);
   program = hl_builder_intern (hl_stack_log_get_builder (self->log),
                                hl_pprof_get_string (self, mapping[MAPPING_FILE]), -1);
   if (hl_index_table_find (&self->reader->heap_profiles, program, !is_allocs) != HL_NONE)

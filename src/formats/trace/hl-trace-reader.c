@@ -1,13 +1,8 @@
 #include <glib/gi18n.h>
 
-#include "base/hl-index-table.h"
-#include "base/hl-parallel.h"
 #include "base/hl-string-batch.h"
 #include "formats/common/hl-json-files.h"
-#include "formats/trace/hl-trace-async.h"
-#include "formats/trace/hl-trace-samples.h"
-
-#define NO_TIME G_MININT64
+#include "formats/trace/hl-trace-threads.h"
 
 G_DECLARE_FINAL_TYPE (HlTraceReader, hl_trace_reader, HL, TRACE_READER, HlReader)
 
@@ -16,20 +11,10 @@ struct _HlTraceReader
 {
   HlReader parent_instance;
 
-  gboolean has_spans;
-  gboolean has_samples;
+  HlTraceCosts costs; /* of all its files */
 };
 
 G_DEFINE_FINAL_TYPE (HlTraceReader, hl_trace_reader, HL_TYPE_READER)
-
-typedef struct
-{
-  HlTraceSpans spans;
-  guint32 name;        /* in `ids`, or HL_NONE */
-  guint32 logged;      /* the log's thread, or HL_NONE */
-  gint64 source_start; /* of Clang's last "b" event */
-  guint32 source_name;
-} Thread;
 
 /* The first of the ids. */
 enum
@@ -70,20 +55,11 @@ typedef struct
 
 typedef struct
 {
-  HlBuilder *builder;
-  HlStackLog *log;
-  HlInput *input;
+  HlTraceThreads all;
   HlJsonIn *json;
-  HlStringTable *ids;        /* of names, processes, threads and so on, which may be any text */
-  HlIndexTable thread_index; /* (process, thread); either may be HL_NONE to hold only a name */
-  GArray *threads;
-  HlTraceSamples *samples;
   HlIndexTable async_ids;
-  GArray *async_marks; /* with indexes into `threads`, until they are logged */
-  gint64 latest;       /* of those */
-  GString *detail;     /* of the event being read */
-  GString *file;       /* of the latest that had one */
-  gboolean is_sampled; /* its spans are frames that a sampler saw */
+  GString *detail; /* of the event being read */
+  GString *file;   /* of the latest that had one */
   RecentId recent_ids[N_RECENT_IDS];
   Batch batch;
 } Trace;
@@ -125,9 +101,9 @@ read_id (Trace *self)
   RecentId *recent = &self->recent_ids[hl_hash_mix (word, 0) % N_RECENT_IDS];
 
   if (text[sizeof word - 1] != '\0' && text[sizeof word] != '\0')
-    return hl_string_table_intern (self->ids, text, strlen (text));
+    return hl_string_table_intern (self->all.ids, text, strlen (text));
   if (G_UNLIKELY (recent->word != word))
-    *recent = (RecentId){ word, hl_string_table_intern (self->ids, text, strlen (text)) };
+    *recent = (RecentId){ word, hl_string_table_intern (self->all.ids, text, strlen (text)) };
   return recent->id;
 }
 
@@ -139,7 +115,7 @@ read_name (Trace *self)
   gsize length = strlen (text);
 
   if (length >= NAME_ROOM)
-    return hl_string_table_intern (self->ids, text, length);
+    return hl_string_table_intern (self->all.ids, text, length);
   batch->names[batch->length].bytes = memcpy (batch->texts[batch->length], text, length);
   batch->names[batch->length].length = length;
   return IN_BATCH;
@@ -148,28 +124,7 @@ read_name (Trace *self)
 static const char *
 get_id (const Trace *self, guint32 id)
 {
-  return id != HL_NONE ? hl_string_table_get (self->ids, id, NULL) : "0";
-}
-
-static guint32
-find_thread (Trace *self, guint32 pid, guint32 tid)
-{
-  guint32 index = hl_index_table_intern (&self->thread_index, pid, tid);
-
-  if (index == self->threads->len)
-    {
-      Thread thread = { .name = HL_NONE, .logged = HL_NONE, .source_start = NO_TIME };
-
-      hl_trace_spans_init (&thread.spans);
-      g_array_append_val (self->threads, thread);
-    }
-  return index;
-}
-
-static Thread *
-get_thread (const Trace *self, guint32 index)
-{
-  return &g_array_index (self->threads, Thread, index);
+  return hl_trace_threads_get_id (&self->all, id);
 }
 
 /* The event's name may follow, so whatever looks like a profile is read. */
@@ -184,7 +139,7 @@ read_data (Trace *self, Event *event)
       hl_json_in_skip (self->json);
     else
       {
-        event->profile = event->profile ?: hl_trace_samples_new_profile (self->samples);
+        event->profile = event->profile ?: hl_trace_samples_new_profile (self->all.samples);
         hl_v8_profile_read_member (event->profile, self->json, key);
       }
 }
@@ -269,7 +224,7 @@ read_event (Trace *self)
                   .scope = HL_NONE,
                   .is_local = TRUE,
                   .stack = HL_NONE,
-                  .time = NO_TIME,
+                  .time = HL_TRACE_NO_TIME,
                   .given_name = HL_NONE };
 
   if (self->detail->len > 0)
@@ -282,7 +237,8 @@ read_event (Trace *self)
 static guint32
 find_own_thread (Trace *self, const Event *event)
 {
-  return find_thread (self, event->pid, event->tid != HL_NONE ? event->tid : event->pid);
+  return hl_trace_threads_find (&self->all, event->pid,
+                                event->tid != HL_NONE ? event->tid : event->pid);
 }
 
 static guint32
@@ -298,17 +254,24 @@ intern_clang_name (Trace *self, const Event *event)
   if (self->detail->len == 0)
     return get_name (event, FALSE);
   g_string_prepend (g_string_prepend_c (self->detail, ' '), get_id (self, event->name));
-  return hl_string_table_intern (self->ids, self->detail->str, self->detail->len);
+  return hl_string_table_intern (self->all.ids, self->detail->str, self->detail->len);
 }
 
 /* As py-spy names the frame in its folded stacks. */
 static guint32
 intern_frame_name (Trace *self, const Event *event)
 {
-  self->is_sampled = TRUE;
+  self->all.is_sampled = TRUE;
   g_string_printf (self->detail, "%s (%s:%u)", get_id (self, event->name), self->file->str,
                    event->line);
-  return hl_string_table_intern (self->ids, self->detail->str, self->detail->len);
+  return hl_string_table_intern (self->all.ids, self->detail->str, self->detail->len);
+}
+
+/* Only then may a span's name decide anything, so each rule for a producer has a known category. */
+static inline gboolean
+has_known_producer (const Event *event)
+{
+  return event->category < G_N_ELEMENTS (known_ids) || event->is_sum;
 }
 
 /* Spans that only sum up others, or the recording itself. */
@@ -332,7 +295,7 @@ get_end (const Event *event)
 static void
 add_span (Trace *self, const Event *event)
 {
-  HlTraceSpans *spans = &get_thread (self, find_own_thread (self, event))->spans;
+  HlTraceSpans *spans = &hl_trace_threads_get (&self->all, find_own_thread (self, event))->spans;
 
   if (event->phase == 'X')
     hl_trace_spans_add (
@@ -350,28 +313,28 @@ static void
 add_async_mark (Trace *self, const Event *event)
 {
   guint32 index = find_own_thread (self, event);
-  Thread *thread = get_thread (self, index);
+  HlTraceThread *thread = hl_trace_threads_get (&self->all, index);
   gboolean is_end = event->phase == 'e' || event->phase == 'F';
   guint32 id;
 
   /* Clang 19 writes the spans of headers so. */
-  if (event->name == SOURCE && (!is_end || thread->source_start != NO_TIME)
+  if (event->name == SOURCE && (!is_end || thread->source_start != HL_TRACE_NO_TIME)
       && (event->category == EMPTY || event->category == SOURCE))
     {
       if (is_end)
         hl_trace_spans_add (&thread->spans, thread->source_name, thread->source_start, event->time);
       else
         thread->source_name = intern_clang_name (self, event);
-      thread->source_start = is_end ? NO_TIME : event->time;
+      thread->source_start = is_end ? HL_TRACE_NO_TIME : event->time;
       return;
     }
   id = hl_index_table_intern (&self->async_ids,
                               hl_pair (event->is_local ? event->pid : HL_NONE, event->category),
                               hl_pair (event->scope, event->id));
-  g_array_append_vals (self->async_marks,
+  g_array_append_vals (self->all.async_marks,
                        &(HlAsyncMark){ event->time, id, get_name (event, is_end), index, is_end },
                        1);
-  self->latest = MAX (self->latest, event->time);
+  self->all.latest = MAX (self->all.latest, event->time);
 }
 
 static void
@@ -380,25 +343,31 @@ add_name (Trace *self, const Event *event)
   guint32 thread;
 
   if (g_str_equal (get_id (self, event->name), "process_name"))
-    thread = find_thread (self, event->pid, HL_NONE);
+    thread = hl_trace_threads_find (&self->all, event->pid, HL_NONE);
   else if (!g_str_equal (get_id (self, event->name), "thread_name"))
     return;
   /* uftrace puts the thread's id where that of its process belongs. */
   else if (event->tid == HL_NONE)
-    thread = find_thread (self, HL_NONE, event->pid);
+    thread = hl_trace_threads_find (&self->all, HL_NONE, event->pid);
   else
-    thread = find_thread (self, event->pid, event->tid);
-  get_thread (self, thread)->name = event->given_name;
+    thread = hl_trace_threads_find (&self->all, event->pid, event->tid);
+  hl_trace_threads_get (&self->all, thread)->name = event->given_name;
 }
 
 static void
 add_sample (Trace *self, const Event *event, const char *kind)
 {
-  if (event->stack != HL_NONE && event->time != NO_TIME)
-    hl_trace_samples_add (self->samples, get_id (self, event->stack), event->time,
+  if (event->stack != HL_NONE && event->time != HL_TRACE_NO_TIME)
+    hl_trace_samples_add (self->all.samples, get_id (self, event->stack), event->time,
                           find_own_thread (self, event));
   else
-    hl_input_count_unread (self->input, kind, 1);
+    hl_input_count_unread (self->all.input, kind, 1);
+}
+
+static inline gboolean
+has_valid_times (const Event *event)
+{
+  return event->time != HL_TRACE_NO_TIME && event->length >= 0;
 }
 
 static void
@@ -412,8 +381,8 @@ add_event (Trace *self, Event *event)
     {
       if (is_bookkeeping (self, event))
         return;
-      if (event->time == NO_TIME || event->length < 0)
-        hl_input_count_unread (self->input, phase, 1);
+      if (!has_valid_times (event))
+        hl_input_count_unread (self->all.input, phase, 1);
       else
         (is_async ? add_async_mark : add_span) (self, event);
     }
@@ -422,17 +391,17 @@ add_event (Trace *self, Event *event)
   else if (g_str_equal (name = get_id (self, event->name), "Profile")
            || g_str_equal (name, "ProfileChunk") || g_str_equal (name, "CpuProfile"))
     hl_trace_samples_add_chunk (
-        self->samples,
+        self->all.samples,
         (HlTraceChunk){ g_steal_pointer (&event->profile)
-                            ?: hl_trace_samples_new_profile (self->samples),
+                            ?: hl_trace_samples_new_profile (self->all.samples),
                         *name == 'C' ? G_MAXUINT64 : hl_pair (event->pid, event->id),
-                        event->time != NO_TIME ? event->time : 0, find_own_thread (self, event),
-                        !g_str_equal (name, "ProfileChunk") });
+                        event->time != HL_TRACE_NO_TIME ? event->time : 0,
+                        find_own_thread (self, event), !g_str_equal (name, "ProfileChunk") });
   else if (*phase == 'P')
     add_sample (self, event, phase);
   /* Instants, counters, flows, objects and the like take no time. */
   else if (event->length > 0 && strchr ("iInRCstfTpNODMVvc()=", *phase) == NULL)
-    hl_input_count_unread (self->input, phase, 1);
+    hl_input_count_unread (self->all.input, phase, 1);
 }
 
 static void
@@ -440,10 +409,10 @@ name_batch (Trace *self)
 {
   Batch *batch = &self->batch;
 
-  hl_string_table_intern_all (self->ids, batch->names, batch->length);
+  hl_string_table_intern_all (self->all.ids, batch->names, batch->length);
   for (guint i = 0; i < batch->length; i++)
-    hl_trace_spans_set_name (&get_thread (self, batch->threads[i])->spans, batch->indexes[i],
-                             batch->names[i].index);
+    hl_trace_spans_set_name (&hl_trace_threads_get (&self->all, batch->threads[i])->spans,
+                             batch->indexes[i], batch->names[i].index);
   batch->length = 0;
 }
 
@@ -457,14 +426,14 @@ add_to_batch (Trace *self, Event *event)
 
   if (event->name != IN_BATCH)
     return FALSE;
-  if (event->phase != 'X' || event->category < G_N_ELEMENTS (known_ids) || event->is_sum
-      || event->time == NO_TIME || event->length < 0 || name->length == 0)
+  if (event->phase != 'X' || has_known_producer (event) || !has_valid_times (event)
+      || name->length == 0)
     {
-      event->name = hl_string_table_intern (self->ids, name->bytes, name->length);
+      event->name = hl_string_table_intern (self->all.ids, name->bytes, name->length);
       return FALSE;
     }
   batch->threads[batch->length] = find_own_thread (self, event);
-  spans = &get_thread (self, batch->threads[batch->length])->spans;
+  spans = &hl_trace_threads_get (&self->all, batch->threads[batch->length])->spans;
   batch->indexes[batch->length] = spans->spans->len;
   hl_trace_spans_add (spans, UNKNOWN, event->time, get_end (event));
   if (++batch->length == BATCH_LENGTH)
@@ -488,179 +457,21 @@ read_events (Trace *self, gboolean are_samples)
   name_batch (self);
 }
 
-static const char *
-find_name (const Trace *self, guint64 pid, guint64 tid)
-{
-  guint32 index = hl_index_table_find (&self->thread_index, pid, tid);
-
-  return index != HL_NONE && get_thread (self, index)->name != HL_NONE
-             ? get_id (self, get_thread (self, index)->name)
-             : NULL;
-}
-
-static guint32
-add_thread (const Trace *self, guint32 index)
-{
-  /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a thread's index is one of the table. */
-  HlIndexKey key = self->thread_index.keys[index];
-  g_autofree char *id = g_strjoin ("/", get_id (self, key.first), get_id (self, key.second), NULL);
-  guint32 thread = hl_stack_log_add_thread (self->log, find_name (self, key.first, key.second) ?: find_name (self, HL_NONE, key.second) ?: id, id);
-
-  hl_stack_log_describe_thread (
-      self->log, thread, find_name (self, key.first, HL_NONE) ?: get_id (self, key.first), FALSE);
-  return thread;
-}
-
-static guint32
-log_thread (gconstpointer data, guint32 index)
-{
-  Thread *thread = get_thread (data, index);
-
-  if (thread->logged == HL_NONE)
-    thread->logged = add_thread (data, index);
-  return thread->logged;
-}
-
-static void
-order_spans (guint thread, guint worker, gpointer data)
-{
-  const Trace *self = data;
-
-  if (!g_cancellable_is_cancelled (hl_input_get_cancellable (self->input)))
-    hl_trace_spans_order (&get_thread (self, thread)->spans);
-}
-
-static guint32
-add_span_event (Trace *self, const char *name, const char *long_name)
-{
-  guint32 index = hl_stack_log_add_event (self->log, name, HL_UNIT_TIME);
-  HlEvent *event = hl_builder_get_event (self->builder, index);
-
-  event->meaning = HL_MEANING_ELAPSED;
-  g_free (event->long_name);
-  event->long_name = g_strdup (long_name);
-  return index;
-}
-
-/* Gives the earliest start. SUMS gets the latest end, and the counts. */
-static gint64
-order_threads (Trace *self, HlTraceSpans *sums)
-{
-  gint64 start = G_MAXINT64;
-  guint64 n_events = 0;
-
-  for (guint i = 0; i < self->threads->len; i++)
-    n_events += get_thread (self, i)->spans.spans->len + get_thread (self, i)->spans.marks->len;
-  hl_parallel_for (self->threads->len, n_events, order_spans, self);
-  for (guint i = 0; i < self->threads->len; i++)
-    {
-      const HlTraceSpans *spans = &get_thread (self, i)->spans;
-
-      start = MIN (start, hl_trace_spans_get_start (spans));
-      sums->latest = MAX (sums->latest, spans->latest);
-      sums->n_dropped += spans->n_dropped;
-      sums->n_open += spans->n_open;
-    }
-  return start;
-}
-
-/* Gives the earliest start. */
-static gint64
-place_async_marks (Trace *self)
-{
-  gint64 start = G_MAXINT64;
-
-  for (guint i = 0; i < self->async_marks->len; i++)
-    {
-      HlAsyncMark *mark = &g_array_index (self->async_marks, HlAsyncMark, i);
-
-      mark->thread = log_thread (self, mark->thread);
-      start = mark->is_end ? start : MIN (start, mark->time);
-    }
-  return start;
-}
-
-/* FALSE if there was nothing. */
-static gboolean
-log_all (Trace *self, HlTraceReader *reader)
-{
-  HlTraceSpans sums = { .latest = self->latest }, async_sums;
-  gint64 first_sample = hl_trace_samples_place (self->samples, log_thread, self);
-  gint64 first_span = order_threads (self, &sums), first_async = place_async_marks (self);
-  g_autofree HlTraceFrame *frames = g_new0 (HlTraceFrame, hl_string_table_get_size (self->ids));
-  HlTraceOutput output = { self->log,
-                           HL_NONE,
-                           MIN (first_sample, MIN (first_span, first_async)),
-                           self->ids,
-                           frames,
-                           self->input,
-                           self->async_marks->len,
-                           .is_sampled = self->is_sampled };
-
-  for (guint i = 0; i < self->threads->len; i++)
-    output.n_spans += get_thread (self, i)->spans.spans->len;
-  if (first_span != G_MAXINT64)
-    output.event = add_span_event (self, "time", _ ("Time"));
-  for (guint i = 0; i < self->threads->len; i++)
-    {
-      HlTraceSpans *spans = &get_thread (self, i)->spans;
-
-      if (spans->spans->len > 0)
-        hl_trace_spans_log (spans, &output, log_thread (self, i));
-      hl_trace_spans_clear (spans);
-    }
-  hl_trace_samples_log (self->samples, self->log, output.origin);
-  async_sums = (HlTraceSpans){ .latest = sums.latest };
-  if (first_async != G_MAXINT64)
-    {
-      output.event = add_span_event (self, "async_time", _ ("Time in asynchronous spans"));
-      hl_trace_async_log (self->async_marks, &output, &async_sums);
-    }
-  reader->has_samples |= first_sample != G_MAXINT64;
-  reader->has_spans |= first_span != G_MAXINT64;
-
-  /* Beside other costs, it is the rule that some asynchronous spans outlast the recording. */
-  if (first_span == G_MAXINT64 && first_sample == G_MAXINT64)
-    sums = async_sums;
-  if (sums.n_dropped > 0)
-    hl_input_remark (self->input, self->builder,
-                     _ ("ends of spans that never began were left out: %u"), (guint)sums.n_dropped);
-  if (sums.n_open > 0)
-    hl_input_remark (self->input, self->builder,
-                     _ ("spans that never end were ended with their thread: %u"),
-                     (guint)sums.n_open);
-  return output.origin != G_MAXINT64;
-}
-
 static gboolean
 hl_trace_reader_read (HlReader *reader, HlInput *input, GError **error)
 {
   g_autoptr (HlJsonIn) json = hl_json_in_new (input);
-  g_autoptr (HlStringTable) ids = hl_string_table_new ();
-  g_autoptr (GArray) threads = g_array_new (FALSE, FALSE, sizeof (Thread));
-  g_autoptr (HlTraceSamples) samples = hl_trace_samples_new (reader, input);
-  g_autoptr (GArray) async_marks = g_array_new (FALSE, FALSE, sizeof (HlAsyncMark));
   g_autoptr (GString) detail = g_string_new (NULL);
   g_autoptr (GString) file = g_string_new (NULL);
-  Trace self = { hl_reader_get_builder (reader),
-                 hl_stack_log_begin (reader, input),
-                 input,
-                 json,
-                 ids,
-                 { 0 },
-                 threads,
-                 samples,
-                 { 0 },
-                 async_marks,
-                 NO_TIME,
-                 detail,
-                 file };
-  gboolean is_array, has_costs;
+  Trace self = { .json = json, .detail = detail, .file = file };
+  HlTraceCosts costs;
+  gboolean is_array;
 
+  hl_trace_threads_init (&self.all, reader, input);
   hl_input_set_later_share (input, HL_TRACE_LOGGING_SHARE);
   is_array = hl_json_in_has_array (json);
   for (gsize i = 0; i < G_N_ELEMENTS (known_ids); i++)
-    hl_string_table_intern (ids, known_ids[i], strlen (known_ids[i]));
+    hl_string_table_intern (self.all.ids, known_ids[i], strlen (known_ids[i]));
   if (is_array)
     read_events (&self, FALSE);
   else
@@ -669,7 +480,7 @@ hl_trace_reader_read (HlReader *reader, HlInput *input, GError **error)
         if (g_str_equal (key, "traceEvents") || g_str_equal (key, "samples"))
           read_events (&self, *key == 's');
         else if (g_str_equal (key, "stackFrames"))
-          hl_trace_samples_read_frames (samples, json);
+          hl_trace_samples_read_frames (self.all.samples, json);
         /* The kernel's own trace, as text. */
         else if (g_str_equal (key, "systemTraceEvents"))
           hl_input_count_unread (input, "systemTraceEvents",
@@ -677,13 +488,14 @@ hl_trace_reader_read (HlReader *reader, HlInput *input, GError **error)
         else
           hl_json_in_skip (json);
       }
-  has_costs = log_all (&self, HL_TRACE_READER (reader));
+  costs = hl_trace_threads_log (&self.all);
+  HL_TRACE_READER (reader)->costs |= costs;
   /* A program that is killed cannot close the array, so the format does without. */
   hl_json_files_end (reader, input, json, is_array,
-                     has_costs ? NULL : _ ("the trace has no spans or samples"));
-  hl_index_table_clear (&self.thread_index);
+                     costs != 0 ? NULL : _ ("the trace has no spans or samples"));
+  hl_trace_threads_clear (&self.all);
   hl_index_table_clear (&self.async_ids);
-  return hl_stack_log_end (self.log, error);
+  return hl_stack_log_end (self.all.log, error);
 }
 
 static gboolean
@@ -691,11 +503,11 @@ hl_trace_reader_finish (HlReader *reader, GError **error)
 {
   HlTraceReader *self = HL_TRACE_READER (reader);
 
-  if (!self->has_samples)
+  if (!(self->costs & HL_TRACE_SAMPLES))
     {
       hl_builder_add_features (hl_reader_get_builder (reader), HL_HAS_SPANS);
       hl_builder_set_main_event (hl_reader_get_builder (reader),
-                                 self->has_spans ? "time" : "async_time");
+                                 self->costs & HL_TRACE_SPANS ? "time" : "async_time");
     }
   return hl_json_files_finish (reader, error);
 }

@@ -3,6 +3,7 @@ formats_sources += files(
   'hl-trace-reader.c',
   'hl-trace-samples.c',
   'hl-trace-spans.c',
+  'hl-trace-threads.c',
 )
 
 readers += 'trace'

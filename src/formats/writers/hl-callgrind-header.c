@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "formats/common/hl-descriptions.h"
 #include "formats/writers/hl-callgrind-body.h"
 
 #define THREAD_PREFIX "thread "
@@ -116,8 +117,8 @@ describe_events (GString *out, const HlProfile *profile)
       if (event->unit != HL_UNIT_COUNT
           && (event->unit != known.unit || event->unit_scale != known.unit_scale))
         {
-          g_string_append_printf (out, "desc: Unit: %" G_GUINT64_FORMAT " %s", event->unit_scale,
-                                  event->unit == HL_UNIT_TIME ? "ns" : "bytes");
+          g_string_append_printf (out, "desc: " HL_DESCRIPTION_UNIT " %" G_GUINT64_FORMAT " %s",
+                                  event->unit_scale, event->unit == HL_UNIT_TIME ? "ns" : "bytes");
           append_event_name (out, event->name);
           g_string_append_c (out, '\n');
         }
@@ -129,7 +130,7 @@ describe_events (GString *out, const HlProfile *profile)
     first++;
   if (first > 0 && first < profile->n_recorded)
     {
-      g_string_append (out, "desc: Main event:");
+      g_string_append (out, "desc: " HL_DESCRIPTION_MAIN_EVENT);
       append_event_name (out, profile->events[first].name);
       g_string_append_c (out, '\n');
     }
@@ -155,7 +156,7 @@ hl_callgrind_append_header (GString *out,
 
   append_descriptions (out, part);
   if (hl_profile_has_caveat (profile, HL_CAVEAT_SAMPLED_CALLS))
-    append_text (out, "desc: ", "Calls: counts are of samples");
+    append_text (out, "desc: ", HL_DESCRIPTION_SAMPLED_CALLS);
 
   describe_events (out, profile);
   for (guint32 i = 0; i < profile->n_events; i++)
