@@ -207,7 +207,8 @@ hl_builder_add_track (HlBuilder *self, guint32 part, guint32 thread, guint32 eve
 void hl_builder_set_track_timeless (HlBuilder *self, guint32 track);
 void hl_builder_set_track_uncounted (HlBuilder *self, guint32 track);
 void hl_builder_set_track_entries (HlBuilder *self, guint32 track);
-/* FALSE, with nothing added, if an event's total or the time would pass 2^64. */
+/* FALSE, with nothing added, if an event's total or the time would pass 2^64. Groups without time
+ * and address may come from one thread while another adds frames. */
 gboolean hl_builder_add_samples (HlBuilder *self, guint32 track, const HlSampleGroup *group);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlBuilder, hl_builder_free)

@@ -100,14 +100,16 @@ G_GNUC_NO_INLINE static void
 append_frame (HlBuilder *self, HlFrame frame)
 {
   frame.owner = self->frames->len;
-  if (frame.caller != HL_NONE)
+  if (frame.caller != HL_NONE && frame.is_inlined)
+    frame.owner = g_array_index (self->frames, HlFrame, frame.caller).owner;
+  if (frame.caller != HL_NONE
+      && !(hl_profile_has (self->profile, HL_HAS_CALLS)
+           && hl_profile_has_caveat (self->profile, HL_CAVEAT_SAMPLED_CALLS)))
     {
       self->profile->features |= HL_HAS_CALLS;
       self->profile->caveats |= HL_CAVEAT_SAMPLED_CALLS;
-      if (frame.is_inlined)
-        frame.owner = g_array_index (self->frames, HlFrame, frame.caller).owner;
     }
-  if (frame.line != 0)
+  if (frame.line != 0 && !hl_profile_has (self->profile, HL_HAS_LINES))
     self->profile->features |= HL_HAS_LINES;
   hl_builder_get_draft (self, frame.function)->is_used = TRUE;
   *hl_array_push (self->frames, HlFrame) = frame;
@@ -205,7 +207,8 @@ add_to_totals (HlBuilder *self, const HlTrack *track, const HlSampleGroup *group
         return FALSE;
       self->totals[track->event] = weight;
     }
-  self->n_samples = count;
+  if (!track->is_uncounted)
+    self->n_samples = count;
   return TRUE;
 }
 
@@ -286,7 +289,9 @@ hl_builder_add_samples (HlBuilder *self, guint32 track_index, const HlSampleGrou
   if (++blocks->open.n_groups == RUNS_PER_BLOCK)
     hl_sample_blocks_close (blocks);
 
-  profile->duration = MAX (profile->duration, end + (track->period == 0));
+  /* Writing what has not changed would slow a thread that adds frames. */
+  if (end + (track->period == 0) > profile->duration)
+    profile->duration = end + (track->period == 0);
   if (group->time > 0)
     profile->features |= HL_HAS_TIME;
   return TRUE;

@@ -4,7 +4,7 @@
 #include "base/hl-forest.h"
 #include "base/hl-memory.h"
 
-/* A shown function on a stack. */
+/* A shown function that a stack comes to through hidden ones. */
 typedef struct
 {
   guint32 from; /* the graph's node of the shown function before it */
@@ -36,7 +36,8 @@ hl_graph_count_hidden (HlGraphDraft *draft, const HlGraphRun *run)
 {
   const HlTreeNode *tree = run->projection->tree;
   guint32 n_nodes = draft->nodes->len;
-  /* By tree node, the innermost visit on its stack. */
+  /* By tree node: the innermost shown function on its stack, and the innermost visit. */
+  g_autofree guint32 *shown_of = hl_new_zeros (guint32, (gsize)run->projection->n_tree_nodes + 1);
   g_autofree guint32 *visit_of = hl_new_zeros (guint32, (gsize)run->projection->n_tree_nodes + 1);
   g_autofree HlCost *hidden = g_new0 (HlCost, n_nodes);
   g_autoptr (GArray) visits = g_array_new (FALSE, FALSE, sizeof (Visit));
@@ -48,7 +49,7 @@ hl_graph_count_hidden (HlGraphDraft *draft, const HlGraphRun *run)
       const HlTreeNode *node = &tree[i];
       gboolean is_root = node->parent == HL_NONE;
       guint32 outer = visit_of[i] = is_root ? HL_NONE : visit_of[node->parent];
-      guint32 from = outer != HL_NONE ? g_array_index (visits, Visit, outer).to : 0;
+      guint32 from = shown_of[i] = is_root ? 0 : shown_of[node->parent];
       guint32 to = draft->node_of[node->function];
       gboolean is_in_hidden = !is_root && draft->node_of[tree[node->parent].function] == HL_NONE;
 
@@ -62,10 +63,13 @@ hl_graph_count_hidden (HlGraphDraft *draft, const HlGraphRun *run)
         hidden[from] -= MIN (hidden[from], node->total);
       if (is_root)
         hl_cost_pair_add (&hl_graph_draft_link (draft, 0, to, FALSE)->cost, run, node->total);
+      shown_of[i] = to;
+      if (!is_in_hidden || from == to)
+        continue;
       visit_of[i] = visits->len;
       *hl_array_push (visits, Visit) = (Visit){ from, to, node->total };
       *hl_array_push (parents, guint32) = outer;
-      *hl_array_push (edges, guint32) = is_in_hidden && from != to ? from * n_nodes + to : HL_NONE;
+      *hl_array_push (edges, guint32) = from * n_nodes + to;
     }
   for (guint32 i = 0; i < n_nodes; i++)
     hl_cost_pair_add (&hl_graph_draft_get_node (draft, i)->others[HL_TOWARD_CALLEES].cost, run,

@@ -3,7 +3,10 @@
 #include <glib/gi18n.h>
 
 #include "base/hl-memory.h"
+#include "base/hl-pipeline.h"
 #include "base/hl-tree-table.h"
+
+#define PATHS_PER_BATCH 16384
 
 struct _HlCallPaths
 {
@@ -71,54 +74,83 @@ hl_call_paths_renumber (HlCallPaths *self, const guint32 *functions)
     self->paths.keys[path].first = functions[self->paths.keys[path].first];
 }
 
-/* By path, the frame of its self costs. A caller has another frame for each line that calls. */
-static guint32 *
-add_frames (HlCallPaths *self, HlBuilder *builder)
+/* One part on its way into the builder. */
+typedef struct
 {
-  const HlTreeKey *keys = self->paths.keys;
-  g_autofree guint32 *callers = g_new (guint32, self->paths.size);
-  guint32 *frames = g_new (guint32, self->paths.size);
+  HlCallPaths *paths;
+  HlBuilder *builder;
+  guint32 *callers; /* by path: a caller has another frame for each line that calls */
+  guint32 *frames;  /* likewise: that of its self costs */
+  guint32 tracks[HL_MAX_EVENTS][2];
+  guint32 n_sampled; /* paths */
+} Transfer;
 
-  for (guint32 path = 0; path < self->paths.size; path++)
-    {
-      guint32 caller = keys[path].parent;
+static void
+add_frames (Transfer *self, guint32 path)
+{
+  const HlTreeKey *keys = self->paths->paths.keys;
+  guint32 caller = keys[path].parent;
 
-      callers[path]
-          = caller == HL_NONE
-                ? HL_NONE
-                : hl_builder_add_frame (builder, callers[caller], keys[caller].first, HL_NONE,
-                                        (guint32)(keys[path].second >> 32), FALSE);
-      frames[path] = hl_builder_add_frame (builder, callers[path], keys[path].first, HL_NONE,
-                                           (guint32)keys[path].second, FALSE);
-    }
-  return frames;
+  self->callers[path]
+      = caller == HL_NONE
+            ? HL_NONE
+            : hl_builder_add_frame (self->builder, self->callers[caller], keys[caller].first,
+                                    HL_NONE, (guint32)(keys[path].second >> 32), FALSE);
+  self->frames[path] = hl_builder_add_frame (self->builder, self->callers[path], keys[path].first,
+                                             HL_NONE, (guint32)keys[path].second, FALSE);
+}
+
+/* Up to the path whose frame lies at END. */
+static void
+add_samples (gpointer end, gpointer data)
+{
+  Transfer *self = data;
+  guint32 first = self->n_sampled;
+
+  self->n_sampled = (guint32)((guint32 *)end - self->frames);
+  for (guint32 column = 0; column < self->paths->n_events; column++)
+    for (guint32 path = first; path < self->n_sampled; path++)
+      {
+        const HlCost *sums = get_sums (self->paths, path);
+
+        hl_builder_add_samples (
+            self->builder, self->tracks[column][0],
+            &(HlSampleGroup){ 0, 1, sums[1 + column], HL_NO_ADDRESS, self->frames[path] });
+        hl_builder_add_samples (
+            self->builder, self->tracks[column][1],
+            &(HlSampleGroup){ 0, sums[0], 0, HL_NO_ADDRESS, self->frames[path] });
+      }
 }
 
 static void
 add_part (HlCallPaths *self, HlBuilder *builder, guint32 part)
 {
-  g_autofree guint32 *frames = add_frames (self, builder);
-  guint32 thread = hl_builder_get_part (builder, part)->thread;
+  guint32 n_paths = self->paths.size, thread = hl_builder_get_part (builder, part)->thread;
+  g_autofree guint32 *callers = hl_new_zeros (guint32, (gsize)n_paths + 1);
+  g_autofree guint32 *frames = hl_new_zeros (guint32, (gsize)n_paths + 1);
+  Transfer transfer = { self, builder, callers, frames };
+  HlPipeline *pipeline = hl_pipeline_new ("samples", add_samples, &transfer);
 
   for (guint32 column = 0; column < self->n_events; column++)
     {
       guint32 event = hl_builder_add_event (builder, self->events[column]);
-      guint32 costs = hl_builder_add_track (builder, part, thread, event, 0);
-      guint32 calls = hl_builder_add_track (builder, part, thread, event, 0);
+      guint32 *tracks = transfer.tracks[column];
 
-      hl_builder_set_track_uncounted (builder, costs);
-      hl_builder_set_track_entries (builder, calls);
-      for (guint32 path = 0; path < self->paths.size; path++)
-        {
-          const HlCost *sums = get_sums (self, path);
-
-          hl_builder_add_samples (
-              builder, costs,
-              &(HlSampleGroup){ 0, 1, sums[1 + column], HL_NO_ADDRESS, frames[path] });
-          hl_builder_add_samples (builder, calls,
-                                  &(HlSampleGroup){ 0, sums[0], 0, HL_NO_ADDRESS, frames[path] });
-        }
+      tracks[0] = hl_builder_add_track (builder, part, thread, event, 0);
+      tracks[1] = hl_builder_add_track (builder, part, thread, event, 0);
+      hl_builder_set_track_uncounted (builder, tracks[0]);
+      hl_builder_set_track_entries (builder, tracks[1]);
     }
+  for (guint32 path = 0; path < n_paths; path++)
+    {
+      add_frames (&transfer, path);
+      if ((path + 1) % PATHS_PER_BATCH == 0)
+        hl_pipeline_send (pipeline, &frames[path + 1]);
+    }
+  while (hl_pipeline_receive (pipeline, NULL) != NULL)
+    ;
+  hl_pipeline_free (pipeline);
+  add_samples (&frames[n_paths], &transfer);
 }
 
 void

@@ -5,6 +5,7 @@
 #include "analysis/overview/hl-call-chain.h"
 #include "analysis/overview/hl-evidence.h"
 #include "analysis/overview/hl-roles.h"
+#include "base/hl-parallel.h"
 #include "hl-config.h"
 #include "report/hl-format.h"
 
@@ -142,23 +143,43 @@ drop_chance (GArray *findings, const HlProjection *projection)
     }
 }
 
-GArray *
-hl_findings_new (const HlProjection *projection, GCancellable *cancellable)
+typedef struct
 {
-  GArray *findings = g_array_new (FALSE, FALSE, sizeof (HlFinding));
+  const HlProjection *projection;
+  GCancellable *cancellable;
+  GArray *findings[2]; /* by `stands_apart` */
+} Search;
 
-  g_array_set_clear_func (findings, clear_finding);
-  if (projection->total == 0 || projection->hottest == HL_NONE)
-    return findings;
+static void
+find_kinds (guint stands_apart, guint worker, gpointer data)
+{
+  const Search *search = data;
+  GArray *findings = search->findings[stands_apart];
 
   for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
     {
       guint first = findings->len;
 
-      kinds[i]->find (projection, findings, cancellable);
+      if (!kinds[i]->stands_apart == !stands_apart)
+        kinds[i]->find (search->projection, findings, search->cancellable);
       for (guint found = first; found < findings->len; found++)
-        complete (&g_array_index (findings, HlFinding, found), kinds[i], projection);
+        complete (&g_array_index (findings, HlFinding, found), kinds[i], search->projection);
     }
+}
+
+GArray *
+hl_findings_new (const HlProjection *projection, GCancellable *cancellable)
+{
+  GArray *findings = g_array_new (FALSE, FALSE, sizeof (HlFinding));
+  g_autoptr (GArray) apart = g_array_new (FALSE, FALSE, sizeof (HlFinding));
+
+  g_array_set_clear_func (findings, clear_finding);
+  if (projection->total == 0 || projection->hottest == HL_NONE)
+    return findings;
+
+  hl_parallel_for (2, projection->profile->n_frames, find_kinds,
+                   &(Search){ projection, cancellable, { findings, apart } });
+  g_array_append_vals (findings, apart->data, apart->len);
   drop_chance (findings, projection);
   merge_causes (findings, projection);
   g_array_sort (findings, compare_findings);

@@ -51,6 +51,8 @@ struct _HlFindingKind
   void (*write_json) (const HlFinding *finding, const HlProjection *projection, HlJson *json);
   /* It says where cost is, and not why. Any kind that says why absorbs it at the same place. */
   gboolean only_locates;
+  /* It needs no findings but those of such kinds, which are last and are looked for meanwhile. */
+  gboolean stands_apart;
 };
 
 /* The findings (HlFinding), the most important first, and the absorbed ones last. */

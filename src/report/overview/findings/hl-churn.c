@@ -112,4 +112,4 @@ find (const HlProjection *projection, GArray *findings, GCancellable *cancellabl
   hl_memory_findings_add (projection, meaning, judge, findings, cancellable);
 }
 
-const HlFindingKind hl_churn_finding = { "churn", "flame", .find = find };
+const HlFindingKind hl_churn_finding = { "churn", "flame", .find = find, .stands_apart = TRUE };

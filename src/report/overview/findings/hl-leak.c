@@ -28,4 +28,4 @@ find (const HlProjection *projection, GArray *findings, GCancellable *cancellabl
     hl_memory_findings_add (projection, HL_MEANING_LEAKED, judge, findings, cancellable);
 }
 
-const HlFindingKind hl_leak_finding = { "leak", "source", .find = find };
+const HlFindingKind hl_leak_finding = { "leak", "source", .find = find, .stands_apart = TRUE };

@@ -30,4 +30,4 @@ find (const HlProjection *projection, GArray *findings, GCancellable *cancellabl
                             findings, cancellable);
 }
 
-const HlFindingKind hl_peak_finding = { "peak", "timeline", .find = find };
+const HlFindingKind hl_peak_finding = { "peak", "timeline", .find = find, .stands_apart = TRUE };
