@@ -3,38 +3,18 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <unistd.h>
 #include <signal.h>
 #include <sys/prctl.h>
 
-/* Unlike a pipe, a file cannot raise SIGPIPE when the child ends early. */
-static int
-open_input (const char *input, GError **error)
-{
-  int fd = memfd_create ("heatline-input", MFD_CLOEXEC);
-  gsize length = strlen (input);
-  int cause;
-
-  if (fd >= 0 && pwrite (fd, input, length, 0) == (gssize)length)
-    return fd;
-  cause = errno;
-  g_set_error_literal (error, G_IO_ERROR, g_io_error_from_errno (cause), g_strerror (cause));
-  if (fd >= 0)
-    close (fd);
-  return -1;
-}
-
+/* With a whole path and no descriptors to close, GLib avoids the cost of forking a large process.
+ */
 static GSubprocess *
-spawn (const char *const *arguments, const char *input, GError **error)
+spawn (GSubprocessLauncher *launcher, const char *const *arguments, GError **error)
 {
-  /* With a whole path and no descriptors to close, GLib avoids the cost of forking a large process.
-   */
-  g_autoptr (GSubprocessLauncher) launcher
-      = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE
-                                   | G_SUBPROCESS_FLAGS_INHERIT_FDS);
   g_auto (GStrv) resolved = g_strdupv ((char **)arguments);
   char *program = g_find_program_in_path (arguments[0]);
-  int fd;
 
   if (program == NULL)
     {
@@ -43,10 +23,6 @@ spawn (const char *const *arguments, const char *input, GError **error)
     }
   g_free (resolved[0]);
   resolved[0] = program;
-  fd = open_input (input, error);
-  if (fd < 0)
-    return NULL;
-  g_subprocess_launcher_take_stdin_fd (launcher, fd);
   return g_subprocess_launcher_spawnv (launcher, (const char *const *)resolved, error);
 }
 
@@ -100,7 +76,6 @@ wait_for (GSubprocess *child, GMainContext *context, guint time_limit_ms, GCance
 
 gboolean
 hl_child_run (const char *const *arguments,
-              const char *input,
               guint time_limit_ms,
               GBytes **output,
               GBytes **messages,
@@ -110,7 +85,10 @@ hl_child_run (const char *const *arguments,
 {
   /* Must outlive the result, which locks it when freed, after giving up its own reference. */
   g_autoptr (GMainContext) context = g_main_context_new ();
-  g_autoptr (GSubprocess) child = spawn (arguments, input, error);
+  g_autoptr (GSubprocessLauncher) launcher
+      = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE
+                                   | G_SUBPROCESS_FLAGS_INHERIT_FDS);
+  g_autoptr (GSubprocess) child = spawn (launcher, arguments, error);
   g_autoptr (GAsyncResult) result = NULL;
   g_autoptr (GError) failure = NULL;
 
@@ -173,4 +151,91 @@ hl_child_start (const char *const *arguments,
   g_subprocess_launcher_set_child_setup (launcher, prepare_child,
                                          GINT_TO_POINTER (streams->is_detached), NULL);
   return g_subprocess_launcher_spawnv (launcher, arguments, error);
+}
+
+struct _HlChildDialog
+{
+  GSubprocess *child;
+  GSocket *socket; /* unlike a pipe, it raises no SIGPIPE when the child ends early */
+  int messages;
+};
+
+HlChildDialog *
+hl_child_dialog_new (const char *const *arguments, GError **error)
+{
+  g_autoptr (GSubprocessLauncher) launcher
+      = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_INHERIT_FDS);
+  g_autoptr (HlChildDialog) self = g_new0 (HlChildDialog, 1);
+  int ends[2];
+
+  self->messages = memfd_create ("heatline-messages", MFD_CLOEXEC);
+  if (self->messages < 0 || socketpair (AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+    {
+      int cause = errno;
+
+      g_set_error_literal (error, G_IO_ERROR, g_io_error_from_errno (cause), g_strerror (cause));
+      return NULL;
+    }
+  g_subprocess_launcher_take_stdin_fd (launcher, ends[1]);
+  g_subprocess_launcher_take_stdout_fd (launcher, copy_descriptor (ends[1]));
+  g_subprocess_launcher_take_stderr_fd (launcher, copy_descriptor (self->messages));
+  self->socket = g_socket_new_from_fd (ends[0], error);
+  self->child = self->socket != NULL ? spawn (launcher, arguments, error) : NULL;
+  return self->child != NULL ? g_steal_pointer (&self) : NULL;
+}
+
+void
+hl_child_dialog_free (HlChildDialog *self)
+{
+  if (self->child != NULL)
+    {
+      g_subprocess_force_exit (self->child);
+      g_subprocess_wait (self->child, NULL, NULL);
+    }
+  g_clear_object (&self->child);
+  g_clear_object (&self->socket);
+  if (self->messages >= 0)
+    close (self->messages);
+  g_free (self);
+}
+
+char *
+hl_child_dialog_ask (HlChildDialog *self,
+                     const char *input,
+                     gboolean (*is_whole) (const char *answer),
+                     guint time_limit_ms,
+                     GCancellable *cancellable,
+                     GError **error)
+{
+  gint64 deadline = g_get_monotonic_time () + time_limit_ms * G_TIME_SPAN_MILLISECOND;
+  g_autoptr (GString) answer = g_string_new (NULL);
+  int fd = g_socket_get_fd (self->socket);
+  gssize n_read = -1;
+  char piece[16384];
+
+  /* A child that has ended takes no more input, but may have answered. */
+  for (gsize left = strlen (input); n_read != 0 && !is_whole (answer->str);)
+    {
+      gssize n_sent;
+
+      if (!g_socket_condition_timed_wait (self->socket, left > 0 ? G_IO_IN | G_IO_OUT : G_IO_IN,
+                                          MAX (deadline - g_get_monotonic_time (), 0), cancellable,
+                                          error))
+        return NULL;
+      n_sent = send (fd, input, left, MSG_NOSIGNAL);
+      input += MAX (n_sent, 0);
+      left -= MAX (n_sent, 0);
+      n_read = recv (fd, piece, sizeof piece, 0);
+      n_read = n_read < 0 && errno != EAGAIN ? 0 : n_read;
+      g_string_append_len (answer, piece, MAX (n_read, 0));
+    }
+  return g_string_free (g_steal_pointer (&answer), FALSE);
+}
+
+char *
+hl_child_dialog_get_messages (const HlChildDialog *self, gsize most)
+{
+  g_autofree char *text = g_malloc0 (most + 1);
+
+  return g_utf8_make_valid (text, MAX (pread (self->messages, text, most, 0), 0));
 }

@@ -4,11 +4,10 @@
 
 #include <gio/gio.h>
 
-/* Feeds it INPUT, waits for its end, and gives what it printed. It is killed when cancelled, or
+/* Waits for its end, and gives what it printed. It is killed when cancelled, or
  * with G_IO_ERROR_TIMED_OUT after the time limit. A program that is not on the PATH gives
  * G_SPAWN_ERROR_NOENT. A status other than 0 is no error: SUCCEEDED, which may be NULL, tells. */
 gboolean hl_child_run (const char *const *arguments,
-                       const char *input,
                        guint time_limit_ms,
                        GBytes **output,
                        GBytes **messages,
@@ -34,3 +33,22 @@ GSubprocess *hl_child_start (const char *const *arguments,
                              char **environment,
                              const HlChildStreams *streams,
                              GError **error);
+
+/* A program that takes long to start, and answers one question after another. */
+typedef struct _HlChildDialog HlChildDialog;
+
+/* Errors are as for hl_child_run (), here and below. */
+HlChildDialog *hl_child_dialog_new (const char *const *arguments, GError **error);
+/* Kills it. */
+void hl_child_dialog_free (HlChildDialog *self);
+/* Feeds it INPUT, and gives what it prints until that IS_WHOLE or the program ends. */
+char *hl_child_dialog_ask (HlChildDialog *self,
+                           const char *input,
+                           gboolean (*is_whole) (const char *answer),
+                           guint time_limit_ms,
+                           GCancellable *cancellable,
+                           GError **error);
+/* The first bytes of its standard error, as valid text. */
+char *hl_child_dialog_get_messages (const HlChildDialog *self, gsize most);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (HlChildDialog, hl_child_dialog_free)

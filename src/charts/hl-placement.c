@@ -6,7 +6,6 @@
 #include <math.h>
 
 #include "base/hl-error.h"
-#include "charts/hl-dot.h"
 
 #define POINTS_PER_INCH 72.0
 #define CURVE_STEPS 12
@@ -261,10 +260,11 @@ hl_placement_crop (HlPlacement *self, double margin)
 }
 
 static gboolean
-try_placing (HlPlacement *self, gboolean has_groups, GCancellable *cancellable, GError **error)
+try_placing (
+    HlPlacement *self, HlDot *dot, gboolean has_groups, GCancellable *cancellable, GError **error)
 {
   g_autofree char *input = write_input (self, has_groups);
-  g_auto (yajl_val) output = hl_dot_run (input, HL_DOT_TIME_LIMIT_MS, cancellable, error);
+  g_auto (yajl_val) output = hl_dot_run (dot, input, HL_DOT_TIME_LIMIT_MS, cancellable, error);
 
   if (output == NULL)
     return FALSE;
@@ -279,11 +279,11 @@ try_placing (HlPlacement *self, gboolean has_groups, GCancellable *cancellable, 
 }
 
 gboolean
-hl_placement_run (HlPlacement *self, GCancellable *cancellable, GError **error)
+hl_placement_run (HlPlacement *self, HlDot *dot, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GError) failure = NULL;
 
-  if (!try_placing (self, TRUE, cancellable, &failure))
+  if (!try_placing (self, dot, TRUE, cancellable, &failure))
     {
       /* Dot's faults are nearly all in its clusters.  A graph without them is better than none. */
       if (self->n_groups == 0 || !g_error_matches (failure, HL_ERROR, HL_ERROR_DAMAGED))
@@ -291,7 +291,7 @@ hl_placement_run (HlPlacement *self, GCancellable *cancellable, GError **error)
           g_propagate_error (error, g_steal_pointer (&failure));
           return FALSE;
         }
-      if (!try_placing (self, FALSE, cancellable, error))
+      if (!try_placing (self, dot, FALSE, cancellable, error))
         return FALSE;
     }
   return TRUE;

@@ -6,6 +6,7 @@
 #include <gio/gio.h>
 
 #include "base/hl-types.h"
+#include "charts/hl-dot.h"
 
 typedef struct
 {
@@ -76,7 +77,8 @@ typedef struct
 
 void hl_placement_clear (HlPlacement *self);
 /* Has dot place the boxes and route the edges. It blocks. */
-gboolean hl_placement_run (HlPlacement *self, GCancellable *cancellable, GError **error);
+gboolean
+hl_placement_run (HlPlacement *self, HlDot *dot, GCancellable *cancellable, GError **error);
 /* Moves all to the origin, within MARGIN, and gives the size. */
 HlPoint hl_placement_crop (HlPlacement *self, double margin);
 

@@ -122,7 +122,7 @@ static void
 test_dot_sees_no_text (void)
 {
   g_autoptr (HlProjection) projection = made_up_project ("secret;" ODD_NAME " 5\n");
-  g_autofree char *directory = replace_dot ("tee input | dot \"$@\"");
+  g_autofree char *directory = replace_dot ("tee /dev/fd/3 3>&1 >input | dot \"$@\"");
   g_autoptr (HlGraphLayout) layout = fit (projection, HL_NONE, NULL);
   g_autofree char *input = read_file (directory, "input");
 
@@ -156,13 +156,50 @@ test_dot_misbehaves (void)
   g_assert_nonnull (strstr (error->message, "graphviz"));
 }
 
+static yajl_val
+run_dot (guint time_limit_ms, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (HlDot) dot = hl_dot_new ();
+
+  return hl_dot_run (dot, "digraph{}", time_limit_ms, cancellable, error);
+}
+
+/* The large graph is more than a socket holds. After the third, dot is started anew. */
+static void
+test_one_dot_lays_out_many_graphs (void)
+{
+  g_autofree char *directory = replace_dot ("printf x >>starts; exec dot \"$@\"");
+  g_autoptr (GString) large = g_string_new ("digraph g{");
+  g_autoptr (HlDot) dot = hl_dot_new ();
+  const char *graphs[] = { "digraph g{a}", NULL, "digraph g{layout=none}", "digraph g{b}" };
+  g_autofree char *starts = NULL;
+
+  while (large->len < 1 << 20)
+    g_string_append (large, "a;\n");
+  graphs[1] = g_string_append_c (large, '}')->str;
+  for (guint i = 0; i < G_N_ELEMENTS (graphs); i++)
+    {
+      g_autoptr (GError) error = NULL;
+      g_auto (yajl_val) output
+          = hl_dot_run (dot, graphs[i], 10 * HL_DOT_TIME_LIMIT_MS, NULL, &error);
+
+      if (i == 2)
+        g_assert_error (error, HL_ERROR, HL_ERROR_DAMAGED);
+      else
+        g_assert_cmpstr (output->u.object.values[0]->u.string, ==, "g");
+    }
+  starts = read_file (directory, "starts");
+  restore_dot ();
+  g_assert_cmpstr (starts, ==, "xx");
+}
+
 static void
 test_dot_is_too_slow (void)
 {
   g_autoptr (GError) error = NULL;
 
   g_free (replace_dot ("exec sleep 1000"));
-  g_assert_null (hl_dot_run ("digraph{}", 50, NULL, &error));
+  g_assert_null (run_dot (50, NULL, &error));
   restore_dot ();
   g_assert_error (error, HL_ERROR, HL_ERROR_TOOL);
   g_assert_nonnull (strstr (error->message, "too long"));
@@ -173,7 +210,7 @@ run_repeatedly (gpointer data)
 {
   for (guint i = 0; i < 2500; i++)
     {
-      g_auto (yajl_val) output = hl_dot_run ("digraph{}", G_MAXINT, NULL, NULL);
+      g_auto (yajl_val) output = run_dot (G_MAXINT, NULL, NULL);
 
       g_assert_nonnull (output);
       g_assert_cmpstr (output->u.object.values[0]->u.string, ==, "g");
@@ -200,7 +237,7 @@ run_until_cancelled (gpointer cancellable)
 {
   GError *error = NULL;
 
-  g_assert_null (hl_dot_run ("digraph{}", G_MAXINT, cancellable, &error));
+  g_assert_null (run_dot (G_MAXINT, cancellable, &error));
   return error;
 }
 
@@ -346,6 +383,7 @@ main (int argc, char **argv)
   g_test_add_func ("/layout/change-labels", test_change_labels);
   g_test_add_func ("/layout/dot/sees-no-text", test_dot_sees_no_text);
   g_test_add_func ("/layout/dot/misbehaves", test_dot_misbehaves);
+  g_test_add_func ("/layout/dot/lays-out-many-graphs", test_one_dot_lays_out_many_graphs);
   g_test_add_func ("/layout/dot/is-too-slow", test_dot_is_too_slow);
   g_test_add_func ("/layout/dot/runs-side-by-side", test_dot_runs_side_by_side);
   g_test_add_func ("/layout/dot/cancelling-ends-it", test_cancelling_ends_dot);

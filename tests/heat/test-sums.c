@@ -406,12 +406,16 @@ test_timeline (void)
 }
 
 static gboolean
-list_group (const HlTrack *track, const HlSampleGroup *group, gpointer data)
+list_groups (const HlListedGroup *groups, guint n_groups, gpointer data)
 {
-  Fact fact = { track->part, track->thread, group->stack, group->address, group->time, 1 };
+  for (const HlListedGroup *each = groups; each < groups + n_groups; each++)
+    {
+      Fact fact = { each->track->part,   each->track->thread, each->group.stack,
+                    each->group.address, each->group.time,    1 };
 
-  for (guint64 i = 0; i < group->count; i++, fact.time += PERIOD)
-    g_array_append_val (data, fact);
+      for (guint64 i = 0; i < each->group.count; i++, fact.time += PERIOD)
+        g_array_append_val (data, fact);
+    }
   return TRUE;
 }
 
@@ -425,7 +429,7 @@ test_listing (void)
       guint next = 0;
 
       begin_round (&round, seed);
-      hl_projection_list_groups (round.projection, list_group, listed);
+      hl_projection_list_groups (round.projection, list_groups, listed);
       g_assert_cmpuint (listed->len, ==, round.projection->total);
       for (guint i = 0; i < round.facts->len; i++)
         {

@@ -9,12 +9,6 @@
 
 typedef struct
 {
-  HlSampleGroup group;
-  const HlTrack *track;
-} Listed;
-
-typedef struct
-{
   GArray *groups;
   guint64 length;
   guint64 from;
@@ -37,7 +31,7 @@ gather_groups (const HlTrack *track, const HlSampleGroup *groups, gsize n_groups
   g_array_set_size (window->groups, n_listed + n_groups);
   for (gsize i = 0; i < n_groups; i++)
     {
-      g_array_index (window->groups, Listed, n_listed) = (Listed){ groups[i], track };
+      g_array_index (window->groups, HlListedGroup, n_listed) = (HlListedGroup){ groups[i], track };
       n_listed += groups[i].time >= window->from;
     }
   g_array_set_size (window->groups, n_listed);
@@ -66,7 +60,7 @@ fill_window (Window *window, const HlProjection *projection, guint32 part, guint
 static HlSortKey
 get_time (gconstpointer listed, gpointer data)
 {
-  return (HlSortKey){ .low = ((const Listed *)listed)->group.time };
+  return (HlSortKey){ .low = ((const HlListedGroup *)listed)->group.time };
 }
 
 static int
@@ -108,16 +102,16 @@ merge_window (gpointer groups, gpointer data)
         window.length = hl_cost_multiply (window.length, 2);
     }
   self->length = window.length;
-  hl_sort_by_key (window.groups->data, window.groups->len, sizeof (Listed), get_time, compare_times,
-                  NULL, &self->room);
+  hl_sort_by_key (window.groups->data, window.groups->len, sizeof (HlListedGroup), get_time,
+                  compare_times, NULL, &self->room);
 }
 
 /* A second thread merges the next window meanwhile. */
 static gboolean
 list_part (const HlProjection *projection, guint32 part, HlListedFunc func, gpointer data)
 {
-  g_autoptr (GArray) first = g_array_new (FALSE, FALSE, sizeof (Listed));
-  g_autoptr (GArray) second = g_array_new (FALSE, FALSE, sizeof (Listed));
+  g_autoptr (GArray) first = g_array_new (FALSE, FALSE, sizeof (HlListedGroup));
+  g_autoptr (GArray) second = g_array_new (FALSE, FALSE, sizeof (HlListedGroup));
   const HlFilter *filter = &projection->view_options.filter;
   Merge merge = { projection, part, filter->from, MIN (filter->to, projection->profile->duration),
                   FIRST_WINDOW_NS };
@@ -128,9 +122,7 @@ list_part (const HlProjection *projection, guint32 part, HlListedFunc func, gpoi
   hl_pipeline_send (pipeline, second);
   for (GArray *groups; goes_on && (groups = hl_pipeline_receive (pipeline, NULL))->len > 0;)
     {
-      for (guint i = 0; i < groups->len && goes_on; i++)
-        goes_on = func (g_array_index (groups, Listed, i).track,
-                        &g_array_index (groups, Listed, i).group, data);
+      goes_on = func (&g_array_index (groups, HlListedGroup, 0), groups->len, data);
       if (goes_on)
         hl_pipeline_send (pipeline, groups);
     }

@@ -4,8 +4,14 @@
 
 #include "analysis/hl-projection.h"
 
+typedef struct
+{
+  HlSampleGroup group;
+  const HlTrack *track;
+} HlListedGroup;
+
 /* Gives FALSE to end the listing. */
-typedef gboolean (*HlListedFunc) (const HlTrack *track, const HlSampleGroup *group, gpointer data);
+typedef gboolean (*HlListedFunc) (const HlListedGroup *groups, guint n_groups, gpointer data);
 
 /* Passes on the groups that a projection of samples counts, part by part and in order of time. Only
  * a bounded number of them is in memory at once. */

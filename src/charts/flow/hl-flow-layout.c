@@ -240,6 +240,7 @@ place (HlFlowLayout *self, GCancellable *cancellable, GError **error)
 {
   const GArray *links = self->graph.links;
   guint n_nodes = self->graph.nodes->len;
+  g_autoptr (HlDot) dot = hl_dot_new ();
   cairo_rectangle_t no_groups;
   g_auto (HlPlacement) placement
       = { g_new0 (HlPlacedNode, n_nodes), g_new0 (HlPlacedEdge, links->len), &no_groups, n_nodes,
@@ -256,7 +257,7 @@ place (HlFlowLayout *self, GCancellable *cancellable, GError **error)
           = (HlPlacedEdge){ link->from, link->to, link->closes_loop,
                             link->closes_loop ? 1 : 2 + (int)(12 * share), &self->edges[i] };
     }
-  if (!hl_placement_run (&placement, cancellable, error))
+  if (!hl_placement_run (&placement, dot, cancellable, error))
     return FALSE;
   self->size = hl_placement_crop (&placement, MARGIN);
   if (self->size.x < MAX_WIDTH_TO_HEIGHT * self->size.y || self->size.x < NARROW_WIDTH)
@@ -264,7 +265,7 @@ place (HlFlowLayout *self, GCancellable *cancellable, GError **error)
 
   /* The arms of a switch are better read as a column. */
   placement.is_sideways = TRUE;
-  if (!hl_placement_run (&placement, cancellable, error))
+  if (!hl_placement_run (&placement, dot, cancellable, error))
     return FALSE;
   self->size = hl_placement_crop (&placement, MARGIN);
   return TRUE;

@@ -31,6 +31,7 @@ typedef struct
   const HlLabelStyle *style;
   HlPoint page; /* the largest layout that is legible */
   GCancellable *cancellable;
+  HlDot *dot;
   guint64 effort;
 } Fitting;
 
@@ -56,7 +57,8 @@ lay_out (Fitting *self, HlGraphShape shape, gboolean is_sideways, GError **error
     return NULL;
   graph = hl_call_graph_new (self->source, &shape);
   self->effort += graph->projection->n_arcs + graph->projection->n_tree_nodes / STACKS_PER_CALL;
-  layout = hl_graph_layout_new (graph, self->style, is_sideways, self->cancellable, error);
+  layout
+      = hl_graph_layout_new (graph, self->style, is_sideways, self->dot, self->cancellable, error);
   if (layout != NULL)
     layout->shape = shape;
   return layout;
@@ -300,10 +302,12 @@ hl_graph_layout_fit (HlProjection *projection,
                   / HL_GRAPH_LEGIBLE_SCALE;
   Fitting fitting = { NULL, style, { room->width * growth, room->height * growth }, cancellable };
   g_autoptr (HlGraphSource) source = NULL;
+  g_autoptr (HlDot) dot = NULL;
   HlGraphLayout *layout;
 
   if (!hl_projection_check_calls (projection, error))
     return NULL;
+  fitting.dot = dot = hl_dot_new ();
   source = hl_graph_source_new (projection, options);
   fitting.source = source;
   if (room->shape.budget > 0)

@@ -159,6 +159,7 @@ HlGraphLayout *
 hl_graph_layout_new (HlCallGraph *graph,
                      const HlLabelStyle *style,
                      gboolean is_sideways,
+                     HlDot *dot,
                      GCancellable *cancellable,
                      GError **error)
 {
@@ -172,7 +173,7 @@ hl_graph_layout_new (HlCallGraph *graph,
   self->cycles = g_new0 (cairo_rectangle_t, graph->n_cycles + 1);
 
   measure (self);
-  return hl_graph_place (self, cancellable, error) ? g_steal_pointer (&self) : NULL;
+  return hl_graph_place (self, dot, cancellable, error) ? g_steal_pointer (&self) : NULL;
 }
 
 HlGraphLayout *

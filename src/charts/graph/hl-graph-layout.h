@@ -60,6 +60,7 @@ HlGraphLayout *hl_graph_layout_fit (HlProjection *projection,
 HlGraphLayout *hl_graph_layout_new (HlCallGraph *graph,
                                     const HlLabelStyle *style,
                                     gboolean is_sideways,
+                                    HlDot *dot,
                                     GCancellable *cancellable,
                                     GError **error);
 HlGraphLayout *hl_graph_layout_ref (HlGraphLayout *self);

@@ -43,11 +43,11 @@ hl_graph_crop (HlGraphLayout *layout)
 }
 
 gboolean
-hl_graph_place (HlGraphLayout *layout, GCancellable *cancellable, GError **error)
+hl_graph_place (HlGraphLayout *layout, HlDot *dot, GCancellable *cancellable, GError **error)
 {
   g_auto (HlPlacement) placement = describe (layout);
 
-  if (!hl_placement_run (&placement, cancellable, error))
+  if (!hl_placement_run (&placement, dot, cancellable, error))
     return FALSE;
   hl_graph_crop (layout);
   return TRUE;

@@ -13,7 +13,8 @@
 #define HL_GRAPH_LABEL_PADDING 6.0
 
 /* Has dot place the boxes of LAYOUT, whose sizes are known, and route its edges. */
-gboolean hl_graph_place (HlGraphLayout *layout, GCancellable *cancellable, GError **error);
+gboolean
+hl_graph_place (HlGraphLayout *layout, HlDot *dot, GCancellable *cancellable, GError **error);
 /* Moves a placed layout to the origin, and sets its size. */
 void hl_graph_crop (HlGraphLayout *layout);
 /* Multiplies the distances between the boxes of a placed layout, which nothing else sees yet. */

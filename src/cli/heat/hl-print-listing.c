@@ -7,6 +7,7 @@
 #include "base/hl-text.h"
 
 #define FLUSH_SIZE 65536
+#define GROUPS_AHEAD 8
 /* Of a line, without its function's name. */
 #define LONGEST_LINE 80
 
@@ -155,9 +156,8 @@ print_json_sample (
 }
 
 static gboolean
-print_group (const HlTrack *track, const HlSampleGroup *group, gpointer data)
+print_group (Listing *self, const HlTrack *track, const HlSampleGroup *group)
 {
-  Listing *self = data;
   /* A stretch of a span counts nanoseconds, and takes one line. */
   guint64 count = track->period == 1 ? 1 : group->count;
 
@@ -171,6 +171,25 @@ print_group (const HlTrack *track, const HlSampleGroup *group, gpointer data)
       if (self->json != NULL)
         print_json_sample (self, track, group, number, time);
       else if (!print_sample (self, track, group, number))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+print_groups (const HlListedGroup *groups, guint n_groups, gpointer data)
+{
+  Listing *self = data;
+
+  for (guint i = 0; i < n_groups; i++)
+    {
+      /* A large program's frames and names are more than the cache holds. */
+      if (i + 2 * GROUPS_AHEAD < n_groups)
+        {
+          __builtin_prefetch (&self->frames[groups[i + 2 * GROUPS_AHEAD].group.stack]);
+          __builtin_prefetch (self->frames[groups[i + GROUPS_AHEAD].group.stack].name);
+        }
+      if (!print_group (self, groups[i].track, &groups[i].group))
         return FALSE;
     }
   return TRUE;
@@ -219,7 +238,7 @@ hl_print_listing (HlCli *cli, const HlProjection *projection)
   else
     puts (" Sample  TID  PC");
 
-  hl_projection_list_groups (projection, print_group, &self);
+  hl_projection_list_groups (projection, print_groups, &self);
   flush (&self);
 
   if (self.json != NULL)

@@ -87,7 +87,7 @@ ask (HlRun *run, const char *request, GError **error)
       g_autoptr (GBytes) messages = NULL;
       gboolean succeeded = FALSE;
 
-      has_run = hl_child_run (HL_STRV ("vgdb", option, request), "", REQUEST_LIMIT_MS, &output,
+      has_run = hl_child_run (HL_STRV ("vgdb", option, request), REQUEST_LIMIT_MS, &output,
                               &messages, &succeeded, NULL, NULL);
       if (!succeeded)
         g_array_remove_index (pids, i);
