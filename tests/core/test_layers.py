@@ -16,6 +16,14 @@ def list_symbols(which, *paths):
     ).stdout.split()
 
 
+def list_members(which, libraries):
+    """The object file and the name of each symbol."""
+    listing = subprocess.run(
+        ["nm", "-gAP", which, *libraries], check=True, capture_output=True, text=True
+    ).stdout
+    return re.findall(r"\[(.*)\]: (\S+)", listing)
+
+
 def check_layers(includes):
     with tempfile.TemporaryDirectory() as name:
         for file, header in includes.items():
@@ -30,22 +38,13 @@ def check_layers(includes):
 
 class LayersTest(unittest.TestCase):
     def test_no_files_call_each_other_in_a_circle(self):
-        members = {}
-        for library in Path(CLI).parent.glob("*/libhl-*.a"):
-            names = subprocess.run(
-                ["ar", "t", library], check=True, capture_output=True, text=True
-            ).stdout
-            members.update({name: library.parent / name for name in names.split()})
-        owners = {
-            symbol: name
-            for name, path in members.items()
-            for symbol in list_symbols("--defined-only", path)
-            if symbol.startswith("hl_")
-        }
-        uses = {
-            name: {owners[symbol] for symbol in list_symbols("-u", path) if symbol in owners}
-            for name, path in members.items()
-        }
+        libraries = list(Path(CLI).parent.glob("*/libhl-*.a"))
+        owners = {symbol: member for member, symbol in list_members("--defined-only", libraries)
+                  if symbol.startswith("hl_")}
+        uses = {member: set() for member in owners.values()}
+        for member, symbol in list_members("-u", libraries):
+            if symbol in owners:
+                uses.setdefault(member, set()).add(owners[symbol])
         self.assertGreater(len(list(graphlib.TopologicalSorter(uses).static_order())), 100)
 
     def test_no_function_is_there_for_tests_alone(self):

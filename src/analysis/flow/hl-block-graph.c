@@ -51,7 +51,7 @@ flag_hot (const HlBlocks *blocks, guint n_hot)
     is_hot[g_array_index (ranked, Ranked, i).block]
         = n <= FEW_BLOCKS
           || g_array_index (ranked, Ranked, i).weight >= LEAST_HOT_SHARE * total / n_hot / n_hot;
-  is_hot[0] = TRUE;
+  is_hot[blocks->entry] = TRUE;
   return is_hot;
 }
 
@@ -179,10 +179,10 @@ add_links (HlBlockGraph *self, const HlBlocks *blocks, const guint32 *node_of)
   g_array_set_size (self->links, MIN (self->links->len, most));
 }
 
-/* Walks depth first, along the busiest links first. One that leads to a node on the way closes a
- * loop. */
+/* Walks depth first from ENTRY, along the busiest links first. One that leads to a node on the way
+ * closes a loop. */
 static void
-find_loops (HlBlockGraph *self)
+find_loops (HlBlockGraph *self, guint32 entry)
 {
   enum
   {
@@ -194,7 +194,7 @@ find_loops (HlBlockGraph *self)
   g_autofree guint *next = g_new0 (guint, self->nodes->len);
   g_autoptr (GArray) way = g_array_new (FALSE, FALSE, sizeof (guint32));
 
-  for (guint32 start = 0; start < self->nodes->len; start++)
+  for (guint32 i = 0, start = entry; i <= self->nodes->len; start = i++)
     for (g_array_append_vals (way, &start, states[start] == UNSEEN); way->len > 0;)
       {
         guint32 node = g_array_index (way, guint32, way->len - 1);
@@ -224,7 +224,7 @@ hl_block_graph_init (HlBlockGraph *self, const HlBlocks *blocks, guint n_hot)
                           g_array_new (FALSE, FALSE, sizeof (HlBlockLink)) };
   node_of = add_nodes (self, blocks, n_hot);
   add_links (self, blocks, node_of);
-  find_loops (self);
+  find_loops (self, node_of[blocks->entry]);
 }
 
 void

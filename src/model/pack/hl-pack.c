@@ -19,20 +19,19 @@ typedef struct
   const HlOwnership *ownership;
   const HlFunction *functions; /* the profile's, with their verdicts */
   GHashTable *files;           /* whether each is the user's own */
-  const HlFunction *function;  /* that was last asked about */
-  const char *file;
+  HlIndexTable asked;          /* one of those, and a file */
 } Survey;
 
 static void
 add_file (Survey *self, const HlFunction *function, const char *file)
 {
+  guint32 n_asked = self->asked.size;
   gboolean is_own;
 
-  if (file == NULL || (function == self->function && file == self->file)
+  if (file == NULL
+      || hl_index_table_intern (&self->asked, (guintptr)function, (guintptr)file) < n_asked
       || g_hash_table_lookup (self->files, file) != NULL)
     return;
-  self->function = function;
-  self->file = file;
   is_own = !hl_ownership_is_system_place (self->ownership, self->profile, function, file)
            && (!hl_path_is_installed (file)
                || hl_ownership_judge (self->ownership, self->profile, &(HlFunction){ .home = file })
@@ -62,7 +61,7 @@ add_profile (Survey *self, const HlProfile *profile)
     }
   for (const HlFrame *frame = profile->frames; frame < profile->frames + profile->n_frames; frame++)
     add_file (self, &functions[frame->function], hl_profile_get_string (profile, frame->file));
-  self->function = NULL;
+  hl_index_table_clear (&self->asked);
 }
 
 /* The line that calls inlined code may be in a file that only the binary names. */
@@ -81,7 +80,7 @@ add_callers (Survey *self, const char *object, const HlExcerpt *excerpt)
       if (file != NULL && g_utf8_validate (file, -1, NULL))
         add_file (self, &function, file);
     }
-  self->function = NULL;
+  hl_index_table_clear (&self->asked);
 }
 
 static void
