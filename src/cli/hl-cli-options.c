@@ -554,7 +554,6 @@ choose_filters (HlCli *cli, GError **error)
 {
   HlFilter *filter = &cli->view_options.filter, *baseline = cli->view_options.baseline;
 
-  cli->include_idle |= given.filter.threads != NULL;
   if (!choose_threads (cli, given.filter.threads, filter, error)
       || !choose_parts (cli, given.filter.parts, filter, error)
       || !choose_program (cli, filter, error))

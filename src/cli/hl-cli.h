@@ -20,7 +20,7 @@ typedef struct
   gboolean has_inlined; /* --show-inlined was given */
   gboolean has_limit;
   guint32 limit;
-  gboolean include_idle;      /* by its option, or since --thread chooses */
+  gboolean include_idle;
   gboolean skips_stacks;      /* a command's check sets it if sums serve as well */
   gboolean needs_only_totals; /* likewise, if they serve once their totals are exact */
   gboolean needs_only_self;   /* likewise, if it shows nothing but self costs */
@@ -66,7 +66,7 @@ typedef struct
 } HlCliExport;
 
 HlProjection *hl_cli_project (HlCli *cli, GError **error);
-/* The same without idle threads, as in the window, unless the options ask for them. */
+/* The same without idle threads, as in the window, unless --include-idle was given. */
 HlProjection *hl_cli_project_without_idle (HlCli *cli, GError **error);
 /* The function that the options name, or else the own one that causes most cost; HL_NONE with an
  * error. */

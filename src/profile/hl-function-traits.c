@@ -133,13 +133,14 @@ find_homes_in_frames (const Homes *self, const guint8 *may_be_inlined)
       self->functions[i].home = NULL;
 }
 
-/* The crate that a Rust function's name starts with. */
+/* The crate that a Rust function's name starts with. In "<u8 as core::…" that is none. */
 static guint64
 identify_crate (HlStringTable *crates, const HlFunction *function)
 {
   const char *name = function->name + (*function->name == '<');
+  gsize length = strcspn (name, ": ");
 
-  return hl_string_table_intern (crates, name, strcspn (name, ":"));
+  return hl_string_table_intern (crates, name, name[length] == ':' ? length : strlen (name));
 }
 
 /* A Rust function that ends in a call may have no instruction of its own. Its crate then tells. */

@@ -165,8 +165,6 @@ class Samples(JsonTest):
         self.finish(self.start("diff", "--fail-above=10", "--base", old, new), 3)
         for option, verdict in ("--include-idle", "same"), ("--thread=(idle)", "fell"):
             self.assertEqual(self.ask("diff", option, "--base", old, new)["verdict"], verdict)
-        self.assertEqual(self.ask("findings", "--thread=(idle)", new)["total"],
-                         self.ask("functions", "--thread=(idle)", new)["total"])
 
     def test_lines_of_inlined_callees_are_not_the_callers(self):
         script = self.write("a.js", "function near() {\n  return 1;\n}\nfunction run() {\n"

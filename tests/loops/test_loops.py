@@ -56,6 +56,7 @@ __attribute__((noinline)) int load (int n) {
 }
 int main (int argc, char **) {
   int sum = load (8 * argc) + load (500 * argc) + load (500 * argc);
+  for (int i = 0; i < 255 * (argc - 1); i++) sum += load (1);
   printf ("%d %d", caught, sum);
 }
 """
@@ -107,14 +108,35 @@ class Loops(BuildingTest):
             with self.subTest(compiler=compiler, level=level):
                 self.build(CATCHING, compiler, level, "-xc++")
                 self.assertEqual(self.call("./app").stdout.split()[0], "101")
-                self.assertEqual([(loop["line"], loop["entered"], loop["iterations"])
-                                  for loop in self.own_loops(self.profile())], [(7, 3, 1008)])
+                # With an argument, it returns more often than it catches.
+                for arguments, counts in ([], (3, 1008)), (["more"], (258, 2271)):
+                    loops = self.own_loops(self.profile(*arguments))
+                    self.assertEqual([(loop["line"], loop["entered"], loop["iterations"])
+                                      for loop in loops if loop["function"] != "main"],
+                                     [(7, *counts)])
 
     def test_a_loop_goes_on_through_its_cold_part(self):
         self.build(UNLIKELY, "gcc", "-O2")
         self.assertIn("sum.cold", self.call("nm", "app").stdout)
         self.assertEqual([(loop["function"], loop["entered"], loop["iterations"])
                           for loop in self.own_loops(self.profile())], [("sum", 2, 1000)])
+
+    def test_a_request_to_valgrind_does_not_break_its_loop(self):
+        self.build("#include <valgrind/valgrind.h>\nint main (void) {\n  int n = 0;\n"
+                   "  for (int i = 0; i < 500; i++) n += RUNNING_ON_VALGRIND;\n"
+                   "  return n == 1;\n}\n", "gcc", "-O2")
+        self.assertEqual([(loop["entered"], loop["iterations"])
+                          for loop in self.own_loops(self.profile())], [(1, 500)])
+
+    @unittest.skipUnless(platform.machine() == "x86_64", "x86 assembly")
+    def test_a_return_just_before_the_entry_is_no_loop(self):
+        self.build(r"""
+            __asm__ (".text\n1: ret\n.globl hop\n.type hop, @function\n"
+                     "hop: nop\njmp 1b\n.size hop, . - hop");
+            void hop (void);
+            int main (void) { for (int i = 0; i < 99999; i++) hop (); }""", "gcc", "-s")
+        loops = self.ask("loops", self.profile())["loops"]
+        self.assertEqual([loop["entered"] for loop in loops if loop["iterations"] == 99999], [1])
 
     def test_counts_of_coverage(self):
         truth = self.count_itself()

@@ -174,6 +174,7 @@ class InlinedCode(CliTest):
             "sun.part.0": "sky.c",
             "app::net::send": "src/net/mod.rs",
             "app::disk::send": "src/disk/mod.rs",
+            "<&T as core::ops::Add<app::Size>>::add": "src/size.rs",
             "app::only_collects": "/rustc/abc/library/alloc/src/vec/mod.rs",
         }
         calls = "".join(

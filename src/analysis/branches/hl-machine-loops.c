@@ -62,6 +62,7 @@ cut_blocks (const HlLoopSearch *search, const HlFunctionCode *code)
 {
   const HlProfile *profile = search->projection->profile;
   g_autoptr (GArray) instructions = NULL;
+  g_autoptr (HlBlocks) blocks = NULL;
 
   if (search->bytecode != NULL)
     instructions = hl_bytecode_list_instructions (profile, search->bytecode[code->function]);
@@ -69,6 +70,11 @@ cut_blocks (const HlLoopSearch *search, const HlFunctionCode *code)
     instructions = hl_binaries_decode_flow (search->binaries, code, FALSE, NULL);
   else if (calls_itself (code)) /* which may be a jump */
     instructions = hl_binaries_disassemble (search->binaries, code, FALSE, NULL);
+  blocks = hl_blocks_new_for_code (profile, code, instructions);
+  if (blocks == NULL || instructions != NULL || !blocks->lacks_entry)
+    return g_steal_pointer (&blocks);
+  /* A return just before the entry looks like falling into it. */
+  instructions = hl_binaries_disassemble (search->binaries, code, FALSE, NULL);
   return hl_blocks_new_for_code (profile, code, instructions);
 }
 

@@ -6,6 +6,8 @@
 #include "base/hl-index-table.h"
 #include "analysis/code/hl-bytecode-flow.h"
 
+/* In bytes. Valgrind counts the instructions of a request to it as one. */
+#define LONGEST_STEP 20
 #define MOST_THROWING_CALLS 64
 
 static gboolean
@@ -118,7 +120,7 @@ may_follow (const HlBlocks *self, guint32 step)
   if (last == NULL)
     return hl_blocks_get_step (self, step)->place.address
                - hl_blocks_get_step (self, step - 1)->place.address
-           <= HL_LONGEST_INSTRUCTION;
+           <= LONGEST_STEP;
   return last->flow != HL_FLOW_JUMP && !last->is_return
          && (last->length == 0
              || last->address + last->length >= hl_blocks_get_step (self, step)->place.address);
@@ -299,7 +301,27 @@ connect_handlers (HlBlocks *self, HlIndexTable *index, guint64 *left, guint64 *u
 }
 
 /* No record tells of a return or of falling through. What falls through is what one block has left
- * after its jumps, as far as the next has runs that no jump explains. */
+ * after its jumps, as far as the next has runs that no jump explains. Where those differ, a handler
+ * may follow a return, so ONLY_SURE leaves that for later. */
+static void
+connect_neighbours (
+    HlBlocks *self, HlIndexTable *index, guint64 *left, guint64 *unexplained, gboolean only_sure)
+{
+  for (guint32 i = 1; i < self->blocks->len; i++)
+    {
+      guint64 count = self->has_counts ? MIN (left[i - 1], unexplained[i]) : 0;
+
+      if (!may_follow (self, hl_blocks_get (self, i)->first_step)
+          || (count == 0 && self->has_counts)
+          || (only_sure && left[i - 1] != unexplained[i]
+              && !hl_blocks_get_last_step (self, i - 1)->is_call))
+        continue;
+      add_edge (self, index, i - 1, i, count);
+      left[i - 1] -= count;
+      unexplained[i] -= count;
+    }
+}
+
 static void
 connect_blocks (HlBlocks *self, const GArray *jumps, const guint32 *block_of)
 {
@@ -320,23 +342,16 @@ connect_blocks (HlBlocks *self, const GArray *jumps, const guint32 *block_of)
       unexplained[block_of[jump->to]] -= MIN (unexplained[block_of[jump->to]], jump->count);
       add_edge (self, &index, from, block_of[jump->to], jump->count);
     }
-  for (guint32 i = 1; i < self->blocks->len; i++)
-    {
-      guint64 count = self->has_counts ? MIN (left[i - 1], unexplained[i]) : 0;
-
-      if (may_follow (self, hl_blocks_get (self, i)->first_step)
-          && (count > 0 || !self->has_counts))
-        {
-          add_edge (self, &index, i - 1, i, count);
-          left[i - 1] -= count;
-          unexplained[i] -= count;
-        }
-    }
+  connect_neighbours (self, &index, left, unexplained, self->has_counts);
   if (self->has_counts)
-    connect_handlers (self, &index, left, unexplained);
+    {
+      connect_handlers (self, &index, left, unexplained);
+      connect_neighbours (self, &index, left, unexplained, FALSE);
+    }
   for (guint32 i = self->blocks->len; self->has_counts && i-- > 0;)
     if (unexplained[i] > 0)
       self->entry = i;
+  self->lacks_entry = self->has_counts && unexplained[self->entry] == 0;
   g_array_sort (self->edges, compare_edges);
 }
 

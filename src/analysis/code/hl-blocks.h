@@ -27,6 +27,7 @@ typedef struct
   GArray *blocks;            /* HlBlock, likewise; never empty */
   GArray *edges;             /* HlBlockEdge, by `from` */
   guint32 entry;             /* the block by which calls come; a cold part may lie before it */
+  gboolean lacks_entry;      /* edges have all its runs, so one may be wrong */
   gboolean has_runs;         /* else `executed` is unknown */
   gboolean has_counts;       /* else edges come from the machine code alone */
   gboolean has_nested_calls; /* whose cost no block has */

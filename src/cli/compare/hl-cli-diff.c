@@ -388,7 +388,8 @@ run (HlCli *cli, GError **error)
   long double before, after;
 
   /* Idle time shrinks by as much as the work grows. */
-  projection = hl_cli_project_without_idle (cli, error);
+  projection = cli->view_options.filter.threads == NULL ? hl_cli_project_without_idle (cli, error)
+                                                        : hl_cli_project (cli, error);
   if (projection == NULL)
     return FALSE;
   report = hl_report_new (cli->format);
