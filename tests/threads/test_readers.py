@@ -26,6 +26,26 @@ class ReadersTest(CliTest):
         self.assertEqual(self.self_costs(*files), {name: 2 * n for name, n in costs.items()})
         self.assertIn("function_12000", self.run_cli("functions", files[0]))
 
+    def test_xdebug_samples_beside_frames_and_findings_side_by_side(self):
+        def record(name, line, memory, callees):
+            return f"fl=a.php\nfn={name}\n{line} 1 {memory}\n" + "".join(
+                f"cfl=a.php\ncfn={callee}\ncalls=1 0 0\n{line} {time} 0\n"
+                for callee, time in callees) + "\n"
+
+        leaves = [(f"leaf{n}", 1) for n in range(260)]
+        middles = [(f"middle{n}", 261) for n in range(520)]
+        below = "".join(record(f"leaf{n}", 10 + n, 9000 * (n == 7), []) for n in range(260))
+        path = self.write("xdebug", (
+            "version: 1\ncreator: xdebug 3.2.0 (PHP 8.2.0)\ncmd: a.php\npart: 1\n"
+            "positions: line\n\nevents: Time_(10ns) Memory_(bytes)\n\n"
+            + "".join(below + record(name, 3, 0, leaves) for name, _ in middles)
+            + record("{main}", 1, 0, middles) + "summary: 135721 4680000\n\n"))
+        rows = self.ask("functions", "--collapse-recursion", "--limit", "1000", path)["functions"]
+        self.assertEqual({row["name"]: row["inclusive"] for row in rows},
+                         {"{main}": 135721, **dict(middles), **{name: 520 for name, _ in leaves}})
+        self.assertIn(("churn", "leaf7"), [(row["kind"], row["function"])
+                                           for row in self.ask("findings", path)["findings"]])
+
     def test_json_split_ahead_and_spans_ordered_by_thread(self):
         text = json.dumps({"traceEvents": [
             {"ph": "X", "pid": 1, "tid": n % 4, "ts": 10 * n, "dur": n % 4 + 1,

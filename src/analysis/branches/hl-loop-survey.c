@@ -273,7 +273,7 @@ search_function (Share *self, Side *now, Side *base, guint32 function)
 
       *gap = hl_cost_add (*gap, now->projection->self[function]);
     }
-  else if (self->base != NULL && has_code (base, function, 0) && may_loop (base, function)
+  else if (base->projection != NULL && has_code (base, function, 0) && may_loop (base, function)
            && !lacks_binary (base, function))
     add_base (self, now, base, function, first, code);
 }

@@ -307,9 +307,10 @@ hl_graph_layout_fit (HlProjection *projection,
 
   if (!hl_projection_check_calls (projection, error))
     return NULL;
-  fitting.dot = dot = hl_dot_new ();
+  dot = hl_dot_new ();
   source = hl_graph_source_new (projection, options);
   fitting.source = source;
+  fitting.dot = dot;
   if (room->shape.budget > 0)
     layout = lay_out (&fitting, room->shape, room->is_sideways, error);
   else if (options->budget > HL_GRAPH_DEFAULT_BUDGET)
