@@ -88,6 +88,24 @@ g_async_queue_timeout_pop (GAsyncQueue *queue, guint64 timeout)
   return acquire (REAL (g_async_queue_timeout_pop) (queue, timeout));
 }
 
+gboolean
+g_datalist_id_replace_data (GData **datalist,
+                            GQuark key_id,
+                            gpointer oldval,
+                            gpointer newval,
+                            GDestroyNotify destroy,
+                            GDestroyNotify *old_destroy)
+{
+  return REAL (g_datalist_id_replace_data) (datalist, key_id, oldval, release (newval), destroy,
+                                            old_destroy);
+}
+
+gpointer
+g_datalist_id_get_data (GData **datalist, GQuark key_id)
+{
+  return acquire (REAL (g_datalist_id_get_data) (datalist, key_id));
+}
+
 typedef struct
 {
   GFunc func;
