@@ -34,27 +34,18 @@ stop_on_time (gpointer data)
 }
 
 static void
-stop_on_cancel (GCancellable *cancellable, gpointer data)
-{
-  g_cancellable_cancel (data);
-}
-
-static void
 keep_result (GObject *source, GAsyncResult *result, gpointer data)
 {
   *(GAsyncResult **)data = g_object_ref (result);
 }
 
 static GAsyncResult *
-wait_for (GSubprocess *child, GMainContext *context, guint time_limit_ms, GCancellable *cancellable)
+wait_for (GSubprocess *child, GMainContext *context, guint time_limit_ms)
 {
   g_autoptr (GSource) timer = g_timeout_source_new (time_limit_ms);
   g_autoptr (GCancellable) stop = g_cancellable_new ();
-  gulong handler = 0;
   GAsyncResult *result = NULL;
 
-  if (cancellable != NULL)
-    handler = g_cancellable_connect (cancellable, G_CALLBACK (stop_on_cancel), stop, NULL);
   g_source_set_callback (timer, stop_on_time, stop, NULL);
   g_source_attach (timer, context);
 
@@ -70,7 +61,6 @@ wait_for (GSubprocess *child, GMainContext *context, guint time_limit_ms, GCance
   while (g_main_context_iteration (context, FALSE))
     ;
   g_main_context_pop_thread_default (context);
-  g_cancellable_disconnect (cancellable, handler);
   return result;
 }
 
@@ -79,31 +69,21 @@ hl_child_run (const char *const *arguments,
               guint time_limit_ms,
               GBytes **output,
               GBytes **messages,
-              gboolean *succeeded,
-              GCancellable *cancellable,
-              GError **error)
+              gboolean *succeeded)
 {
   /* Must outlive the result, which locks it when freed, after giving up its own reference. */
   g_autoptr (GMainContext) context = g_main_context_new ();
   g_autoptr (GSubprocessLauncher) launcher
       = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE
                                    | G_SUBPROCESS_FLAGS_INHERIT_FDS);
-  g_autoptr (GSubprocess) child = spawn (launcher, arguments, error);
+  g_autoptr (GSubprocess) child = spawn (launcher, arguments, NULL);
   g_autoptr (GAsyncResult) result = NULL;
-  g_autoptr (GError) failure = NULL;
 
   if (child == NULL)
     return FALSE;
-  result = wait_for (child, context, time_limit_ms, cancellable);
-  if (succeeded != NULL)
-    *succeeded = g_subprocess_get_successful (child);
-  if (g_subprocess_communicate_finish (child, result, output, messages, &failure))
-    return TRUE;
-  if (g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_CANCELLED)
-      && !g_cancellable_is_cancelled (cancellable))
-    failure->code = G_IO_ERROR_TIMED_OUT;
-  g_propagate_error (error, g_steal_pointer (&failure));
-  return FALSE;
+  result = wait_for (child, context, time_limit_ms);
+  *succeeded = g_subprocess_get_successful (child);
+  return g_subprocess_communicate_finish (child, result, output, messages, NULL);
 }
 
 gboolean

@@ -4,16 +4,13 @@
 
 #include <gio/gio.h>
 
-/* Waits for its end, and gives what it printed. It is killed when cancelled, or
- * with G_IO_ERROR_TIMED_OUT after the time limit. A program that is not on the PATH gives
- * G_SPAWN_ERROR_NOENT. A status other than 0 is no error: SUCCEEDED, which may be NULL, tells. */
+/* Waits for its end, and gives what it printed. FALSE if it could not be started, or was killed
+ * after the time limit. SUCCEEDED tells whether its status was 0. */
 gboolean hl_child_run (const char *const *arguments,
                        guint time_limit_ms,
                        GBytes **output,
                        GBytes **messages,
-                       gboolean *succeeded,
-                       GCancellable *cancellable,
-                       GError **error);
+                       gboolean *succeeded);
 /* Starts a program of the user's, which goes on by itself. */
 gboolean hl_child_launch (const char *const *arguments, GError **error);
 
@@ -37,11 +34,12 @@ GSubprocess *hl_child_start (const char *const *arguments,
 /* A program that takes long to start, and answers one question after another. */
 typedef struct _HlChildDialog HlChildDialog;
 
-/* Errors are as for hl_child_run (), here and below. */
+/* A program that is not on the PATH gives G_SPAWN_ERROR_NOENT. */
 HlChildDialog *hl_child_dialog_new (const char *const *arguments, GError **error);
 /* Kills it. */
 void hl_child_dialog_free (HlChildDialog *self);
-/* Feeds it INPUT, and gives what it prints until that IS_WHOLE or the program ends. */
+/* Feeds it INPUT, and gives what it prints until that IS_WHOLE or the program ends. Fails when
+ * cancelled, or with G_IO_ERROR_TIMED_OUT after the time limit. */
 char *hl_child_dialog_ask (HlChildDialog *self,
                            const char *input,
                            gboolean (*is_whole) (const char *answer),

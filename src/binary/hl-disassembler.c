@@ -5,9 +5,10 @@
 
 #include "base/hl-index-table.h"
 #include "base/hl-memory.h"
+#include "base/hl-scan.h"
 
 #define KNOWN_BITS 14
-#define LONGEST_KNOWN 15
+#define LONGEST_KNOWN (HL_LONGEST_INSTRUCTION - 1)
 /* So many bytes nearly always tell the length. */
 #define LEAD_SIZE 3
 /* What a listing of one function takes is not worth the tables. */
@@ -253,11 +254,11 @@ decode (HlDisassembler *self,
 
 /* Gives the hash of the first LENGTH bytes of CODE, which has more, and copies them to BYTES. */
 static inline guint
-take_bytes (const guint8 *code, guint length, guint64 *bytes)
+take_bytes (const guint8 *code, gsize length, guint64 *bytes)
 {
   memcpy (bytes, code, 2 * sizeof *bytes);
-  bytes[0] &= length < 8 ? GUINT64_TO_LE (((guint64)1 << 8 * length) - 1) : G_MAXUINT64;
-  bytes[1] &= length > 8 ? GUINT64_TO_LE (((guint64)1 << 8 * (length - 8)) - 1) : 0;
+  bytes[0] &= length < 8 ? GUINT64_TO_LE (hl_low_bits (8 * length)) : G_MAXUINT64;
+  bytes[1] &= length > 8 ? GUINT64_TO_LE (hl_low_bits (8 * (length - 8))) : 0;
   return (guint)(hl_hash_mix (hl_hash_mix (length, bytes[0]), bytes[1]) >> (64 - KNOWN_BITS));
 }
 

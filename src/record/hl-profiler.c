@@ -41,8 +41,7 @@ hl_profiler_ask (const char *const *command)
   g_autoptr (GBytes) messages = NULL;
   gboolean succeeded = FALSE;
 
-  if (!hl_child_run (command, QUESTION_LIMIT_MS, &output, &messages, &succeeded, NULL, NULL)
-      || !succeeded)
+  if (!hl_child_run (command, QUESTION_LIMIT_MS, &output, &messages, &succeeded) || !succeeded)
     return NULL;
   return g_strndup (g_bytes_get_data (output, NULL) ?: "", g_bytes_get_size (output));
 }

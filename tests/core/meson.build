@@ -1,5 +1,6 @@
 unit_tests += {
   'core/test-chart': [charts_dep],
+  'core/test-child': [],
   'core/test-compare': [],
   'core/test-containers': [],
   'core/test-transforms': [],

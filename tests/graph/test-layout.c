@@ -218,7 +218,6 @@ run_repeatedly (gpointer data)
   return NULL;
 }
 
-/* It takes thousands of runs for GLib's own thread to let go of one just as its caller does. */
 static void
 test_dot_runs_side_by_side (void)
 {

@@ -15,9 +15,10 @@ HlColdLink *
 hl_cold_parts_find (const HlProjection *projection)
 {
   HlColdLink *links = g_new (HlColdLink, (gsize)projection->n_functions + 1);
+  guint32 n_arcs = hl_profile_counts_jumps (projection->profile) ? projection->n_arcs : 0;
 
   memset (links, 0xff, projection->n_functions * sizeof *links);
-  for (guint32 i = 0; i < projection->n_arcs && hl_profile_counts_jumps (projection->profile); i++)
+  for (guint32 i = 0; i < n_arcs; i++)
     {
       const HlArc *arc = &projection->arcs[i];
 

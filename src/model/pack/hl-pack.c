@@ -19,7 +19,7 @@ typedef struct
   const HlOwnership *ownership;
   const HlFunction *functions; /* the profile's, with their verdicts */
   GHashTable *files;           /* whether each is the user's own */
-  HlIndexTable asked;          /* one of those, and a file */
+  HlIndexTable asked;          /* a function and a file that were judged */
 } Survey;
 
 static void

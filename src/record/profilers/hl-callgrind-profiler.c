@@ -88,7 +88,7 @@ ask (HlRun *run, const char *request, GError **error)
       gboolean succeeded = FALSE;
 
       has_run = hl_child_run (HL_STRV ("vgdb", option, request), REQUEST_LIMIT_MS, &output,
-                              &messages, &succeeded, NULL, NULL);
+                              &messages, &succeeded);
       if (!succeeded)
         g_array_remove_index (pids, i);
     }
